@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# What the cluster consists of, and where it lives.
+# shellcheck disable=SC2034  # The other parts read these.
+
+CLUSTER=${WEFT_CLUSTER_NAME:-weft-test}
+
+# Only root can create a name in /var/lib, and unlike /run it is not mounted noexec.
+STATE=/var/lib/$CLUSTER
+LOCAL_DISK=$STATE/local
+MUNGE_SOCKET=$STATE/run/munge.socket
+
+NODES=(node1 node2 node3)
+HOSTS=(head "${NODES[@]}")
+
+declare -A ADDRESS=([head]=10.77.0.10 [node1]=10.77.0.1 [node2]=10.77.0.2 [node3]=10.77.0.3)
+declare -A QUOTA_PERCENT=([node1]=80 [node2]=40 [node3]=20)
+declare -A MEMORY_MB=([node1]=4096 [node2]=2048 [node3]=1024)
+declare -A FEATURE=([node1]=fast [node2]=old [node3]=old)
+
+# The flags of `up` change these.
+declare -A CORES=([node1]=1 [node2]=1 [node3]=1)
+LINK_BITS_PER_SECOND=400000000
+TASK_PLUGIN=task/none
+PLUGINS=both
+BUILD=${CONTRIB%/*}/build
+
+is_host() {
+    [[ -n ${ADDRESS[$1]-} ]]
+}
