@@ -1,0 +1,45 @@
+# weft_library(NAME FOLDER [PROTO file] [PUBLIC libraries...] [PRIVATE libraries...])
+#
+# Builds every source of FOLDER as weft::NAME. Its headers are reachable, as "weft/NAME/x.hpp", only by
+# the targets that link it, so a dependency against the architecture does not compile.
+function(weft_library name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "PROTO" "PUBLIC;PRIVATE")
+  cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(weft_${name} STATIC ${sources})
+  add_library(weft::${name} ALIAS weft_${name})
+
+  set(headers ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${headers}/weft)
+  file(CREATE_LINK ${folder} ${headers}/weft/${name} SYMBOLIC)
+  target_include_directories(weft_${name} PUBLIC ${headers})
+  target_link_libraries(weft_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+
+  if(arg_PROTO)
+    weft_messages(weft_${name}_messages ${folder}/${arg_PROTO})
+    target_link_libraries(weft_${name} PUBLIC weft_${name}_messages)
+  endif()
+endfunction()
+
+add_custom_target(weft_generated COMMENT "Generating the sources that linters need")
+
+# Generated code is a target of its own, so that our warnings and linters pass over it.
+function(weft_messages target proto)
+  cmake_path(GET proto STEM stem)
+  cmake_path(GET proto PARENT_PATH folder)
+  set(out ${PROJECT_BINARY_DIR}/generated/${stem})
+  file(MAKE_DIRECTORY ${out})
+  add_custom_command(
+    OUTPUT ${out}/${stem}.pb.cc ${out}/${stem}.pb.h
+    COMMAND protobuf::protoc --proto_path=${folder} --cpp_out=${out} ${proto}
+    DEPENDS ${proto} VERBATIM)
+  add_custom_target(${target}_sources DEPENDS ${out}/${stem}.pb.cc)
+  add_dependencies(weft_generated ${target}_sources)
+
+  add_library(${target} STATIC ${out}/${stem}.pb.cc)
+  add_dependencies(${target} ${target}_sources)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+  target_compile_options(${target} PRIVATE -w)
+  target_include_directories(${target} SYSTEM PUBLIC ${out})
+  target_link_libraries(${target} PUBLIC protobuf::libprotobuf-lite)
+endfunction()

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "weft/model/workflow.hpp"
+
+namespace weft {
+
+/// A workflow's files by path. All outputs must be declared before any input is looked up.
+class FileIndex {
+ public:
+  FileIndex(IdVector<FileId, File>& files, std::filesystem::path folder)
+      : files_(&files), folder_(std::move(folder)) {}
+
+  /// One spelling for each file: no `./` or trailing slash, and relative if it is inside the workflow's
+  /// folder.
+  std::string normalize(const std::string& path) const;
+  FileId find_or_add(const std::string& path, int line);
+
+  /// The outputs that reading `path` waits for: itself, else a folder that holds it, else those inside it.
+  std::vector<FileId> outputs_behind(const std::string& path);
+  const std::vector<FileId>& outputs_matching(const std::string& pattern);
+
+ private:
+  std::optional<FileId> find_output(const std::string& path) const;
+  std::span<const FileId> outputs_starting_with(std::string_view prefix);
+
+  IdVector<FileId, File>* files_;
+  std::filesystem::path folder_;
+  std::unordered_map<std::string, FileId> by_path_;
+  std::optional<std::vector<FileId>> sorted_outputs_;
+  std::unordered_map<std::string, std::vector<FileId>> matches_;
+};
+
+}  // namespace weft

@@ -1,0 +1,143 @@
+#include "weft/formats/step_yaml.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/core.h>
+
+#include "weft/formats/variables.hpp"
+#include "weft/model/limits.hpp"
+
+namespace weft {
+namespace {
+
+/// An entry's own keys, over the defaults.
+struct LayeredKeys {
+  const YamlFields* own;
+  const std::optional<YamlFields>* defaults;
+
+  std::optional<YamlValue> inherited(std::string_view key) const {
+    const std::optional<YamlFields>& fields = *defaults;
+    return fields ? (*fields)[key] : std::nullopt;
+  }
+  std::optional<YamlValue> operator[](std::string_view key) const {
+    const auto value = (*own)[key];
+    return value ? value : inherited(key);
+  }
+};
+
+std::string read_step_name(const YamlValue& key) {
+  const std::string_view name = key.text();
+  const auto is_control = [](unsigned char letter) { return std::iscntrl(letter) != 0; };
+  if (name.empty() || std::ranges::any_of(name, is_control))
+    throw key.error("a task's name must be one line of text");
+  return std::string(name);
+}
+
+Command read_command(const YamlValue& run) {
+  if (!run.is_list()) {
+    if (run.text().empty())
+      throw run.error("run: the command is empty; write 'true' for a task that does nothing");
+    return read_argument(run);
+  }
+  std::vector<std::string> arguments;
+  for (const YamlValue& item : run.items()) arguments.push_back(read_argument(item));
+  if (arguments.empty() || arguments.front().empty())
+    throw run.error("run: the list must start with a program");
+  return arguments;
+}
+
+Estimate read_estimate(const YamlValue& value) {
+  if (!value.is_map()) return {.at_unit_speed = value.as(parse_estimate)};
+  Estimate estimate;
+  for (const auto& [place, time] : value.entries("node or feature")) {
+    estimate.by_place.emplace_back(place.text(), time.as(parse_estimate));
+  }
+  return estimate;
+}
+
+Seconds read_timeout(const YamlValue& value) {
+  const Seconds timeout = value.as(parse_duration);
+  if (timeout.count() == 0)
+    throw value.error("timeout: zero would end the task at once; leave it out for no limit");
+  return timeout;
+}
+
+void merge_env(const std::optional<YamlValue>& map, Variables& env) {
+  if (!map) return;
+  for (const auto& [key, value] : map->entries("variable")) {
+    std::string name = read_variable_name(key);
+    std::erase_if(env, [&](const auto& variable) { return variable.first == name; });
+    env.emplace_back(std::move(name), read_argument(value));
+  }
+}
+
+std::vector<MemberTemplate::Output> read_outputs(const YamlValue& value) {
+  std::vector<MemberTemplate::Output> outputs;
+  const auto add_sized = [&](const YamlValue& map) {
+    for (const auto& [path, size] : map.entries("output")) {
+      outputs.push_back({path, size.is_empty() ? Bytes{} : size.as(parse_size)});
+    }
+  };
+  for (const YamlValue& item : value.is_map() ? std::vector{value} : value.items()) {
+    if (item.is_map()) {
+      add_sized(item);
+    } else {
+      outputs.push_back({item, {}});
+    }
+  }
+  for (const MemberTemplate::Output& output : outputs) {
+    if (output.path.text().find('*') != std::string_view::npos) {
+      throw output.path.error(
+          fmt::format("the output '{}' is a pattern; name each file, or their folder", output.path.text()));
+    }
+  }
+  return outputs;
+}
+
+MemberTemplate read_member_template(const LayeredKeys& keys) {
+  MemberTemplate members{.inherits_after = !(*keys.own)["after"], .dir = keys["dir"]};
+  if (const auto value = keys["foreach"]; value && !value->is_empty()) members.sweep = Sweep(*value);
+  if (const auto value = keys["after"]) members.after = value->items();
+  if (const auto value = keys["inputs"]) members.inputs = value->items();
+  if (const auto value = keys["outputs"]) members.outputs = read_outputs(*value);
+  return members;
+}
+
+}  // namespace
+
+YamlFields read_task_keys(const YamlValue& map) {
+  static const std::vector<std::string_view> kKnown{"run",      "after", "inputs", "outputs",
+                                                    "estimate", "cores", "memory", "retries",
+                                                    "timeout",  "env",   "dir",    "foreach"};
+  static const std::vector<std::string_view> kUnsupported{
+      "script",   "gpus", "nodes", "constraint", "max_parallel", "after_failed", "after_ended",
+      "recovers", "join", "wait",  "when",       "workflow",     "repeat"};
+  return {map, kKnown, kUnsupported};
+}
+
+std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const std::optional<YamlFields>& defaults) {
+  Step step{.name = read_step_name(entry.key), .line = entry.key.line()};
+  if (!entry.value.is_map() && !entry.value.is_empty()) {
+    throw entry.value.error(fmt::format("task '{0}' must hold keys, as in {0}: {{run: COMMAND}}", step.name));
+  }
+  const YamlFields own = read_task_keys(entry.value);
+  const LayeredKeys keys{&own, &defaults};
+  const auto count_from = [](int least, int most) {
+    return [=](std::string_view text) { return parse_count(text, least, most); };
+  };
+
+  const auto run = keys["run"];
+  if (!run) throw entry.key.error(fmt::format("task '{}' has no 'run'", step.name));
+  step.command = read_command(*run);
+  if (const auto value = keys["estimate"]) step.estimate = read_estimate(*value);
+  if (const auto value = keys["cores"]) step.needs.cores = value->as(count_from(1, limits::kCores));
+  if (const auto value = keys["memory"]) step.needs.memory = value->as(parse_memory);
+  if (const auto value = keys["retries"]) step.retries = value->as(count_from(0, limits::kRetries));
+  if (const auto value = keys["timeout"]) step.timeout = read_timeout(*value);
+  merge_env(keys.inherited("env"), step.env);
+  merge_env(own["env"], step.env);
+  return {std::move(step), read_member_template(keys)};
+}
+
+}  // namespace weft

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "weft/formats/sweep.hpp"
+#include "weft/formats/yaml_value.hpp"
+#include "weft/model/workflow.hpp"
+
+namespace weft {
+
+/// The keys of an entry that differ between the members of its sweep, still as typed.
+struct MemberTemplate {
+  struct Output {
+    YamlValue path;
+    Bytes size;
+  };
+
+  Sweep sweep;
+  std::vector<YamlValue> after;
+  /// `after` came from `defaults`, so it may name this very entry.
+  bool inherits_after = false;
+  std::vector<YamlValue> inputs;
+  std::vector<Output> outputs;
+  std::optional<YamlValue> dir;
+};
+
+/// The keys of one entry under `tasks`, or of `defaults`.
+YamlFields read_task_keys(const YamlValue& map);
+
+std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const std::optional<YamlFields>& defaults);
+
+}  // namespace weft

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "weft/formats/yaml_value.hpp"
+#include "weft/model/workflow.hpp"
+
+namespace weft {
+
+/// The submitter's environment, by name.
+using Environment = std::function<std::optional<std::string>(const std::string&)>;
+
+/// A name that a shell can read, and that weft does not set itself.
+std::string read_variable_name(const YamlValue& key);
+/// Text short enough to be a program's argument or variable.
+std::string read_argument(const YamlValue& value);
+
+/// The variables that one task's paths may use, nearest first.
+struct Scope {
+  const Task* task;
+  const Step* step;
+  const Environment* environment;
+
+  /// Replaces `$name` and `${name}`; `$$` is a dollar sign. `$WEFT_LOCAL` stays, as only the node knows it.
+  std::string expand(const YamlValue& typed) const;
+  /// The same for fnmatch: wildcards that come from a variable's value are escaped.
+  std::string expand_pattern(const YamlValue& typed) const;
+};
+
+}  // namespace weft

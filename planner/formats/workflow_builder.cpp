@@ -1,0 +1,216 @@
+#include "weft/formats/workflow_builder.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "weft/model/limits.hpp"
+#include "weft/model/suggest.hpp"
+
+namespace weft {
+namespace {
+
+std::string too_many_edges() {
+  return fmt::format("this is past the limit of {} dependencies", limits::kEdges);
+}
+
+}  // namespace
+
+WorkflowBuilder::WorkflowBuilder(Workflow& workflow, const IdVector<StepId, MemberTemplate>& templates,
+                                 const std::filesystem::path& folder, const Environment& environment)
+    : workflow_(&workflow),
+      templates_(&templates),
+      environment_(&environment),
+      files_(workflow.files, folder) {}
+
+template <class Work>
+void WorkflowBuilder::for_each_task(Work work) {
+  std::optional<StepId> mistaken;
+  for (const TaskId task : workflow_->tasks.ids()) {
+    if (workflow_->tasks[task].step == mistaken) continue;
+    try {
+      work(task);
+    } catch (const FileError& mistake) {
+      mistakes_.add(mistake);
+      mistaken = workflow_->tasks[task].step;
+      if (edges_.size() >= limits::kEdges) return;
+    }
+  }
+}
+
+void WorkflowBuilder::build() {
+  require_within_limits();
+  for (const StepId step : workflow_->steps.ids()) add_tasks(step);
+  for_each_task([this](TaskId task) { add_outputs(task); });
+  for_each_task([this](TaskId task) {
+    link_after(task);
+    link_inputs(task);
+    if (const auto& dir = template_of(task).dir) workflow_->tasks[task].dir = path_for(task, *dir);
+  });
+  mistakes_.throw_if_any();
+  workflow_->graph = Graph(workflow_->tasks.size(), std::move(edges_));
+  require_no_cycle();
+}
+
+void WorkflowBuilder::require_within_limits() const {
+  std::size_t tasks = 0;
+  std::size_t paths = 0;
+  for (const StepId step : templates_->ids()) {
+    const MemberTemplate& members = (*templates_)[step];
+    tasks += members.sweep.size();
+    paths += members.sweep.size() * (members.inputs.size() + members.outputs.size());
+    if (tasks > limits::kTasks || paths > limits::kPaths) {
+      throw FileError(workflow_->source, workflow_->steps[step].line,
+                      fmt::format("the workflow is past the limit of {} tasks or {} inputs and outputs",
+                                  limits::kTasks, limits::kPaths));
+    }
+  }
+}
+
+void WorkflowBuilder::add_name(const std::string& name, Named tasks, int line) {
+  const auto [first, is_new] = names_.emplace(name, tasks);
+  if (is_new) return;
+  const int first_line = workflow_->step_of(first->second.first).line;
+  mistakes_.add({workflow_->source, line,
+                 first_line == line
+                     ? fmt::format("task '{}' is repeated; check the values of its foreach", name)
+                     : fmt::format("task '{}' is repeated; the first is on line {}", name, first_line)});
+}
+
+void WorkflowBuilder::add_tasks(StepId step) {
+  const Step& entry = workflow_->steps[step];
+  const Sweep& sweep = (*templates_)[step].sweep;
+  const auto first = static_cast<TaskId>(workflow_->tasks.size());
+  for (std::size_t member = 0; member < sweep.size(); ++member) {
+    Variables variables = sweep.member(member);
+    const std::string name = member_name(entry.name, variables);
+    const TaskId task = workflow_->tasks.add({.name = name, .step = step, .variables = std::move(variables)});
+    if (name != entry.name) add_name(name, {task}, entry.line);
+  }
+  add_name(entry.name, {first, sweep.size()}, entry.line);
+}
+
+std::string WorkflowBuilder::path_for(TaskId task, const YamlValue& typed) const {
+  if (typed.text().starts_with("~/")) throw typed.error("write $HOME instead of ~ in a path");
+  const std::string path = scope_of(task).expand(typed);
+  if (path.empty()) throw typed.error("a path cannot be empty");
+  return files_.normalize(path);
+}
+
+void WorkflowBuilder::add_outputs(TaskId task) {
+  for (const auto& [typed, size] : template_of(task).outputs) {
+    const FileId id = files_.find_or_add(path_for(task, typed), typed.line());
+    File& file = workflow_->files[id];
+    if (file.writer == task) continue;
+    if (file.writer) {
+      const Task& other = workflow_->tasks[*file.writer];
+      throw typed.error(fmt::format("'{}' has two writers, '{}' (line {}) and '{}'; {}", file.path,
+                                    other.name, file.line, workflow_->tasks[task].name,
+                                    other.step == workflow_->tasks[task].step
+                                        ? "put the sweep's variables in the path"
+                                        : "give each its own file"));
+    }
+    file.writer = task;
+    file.size = size;
+    workflow_->tasks[task].outputs.push_back(id);
+  }
+}
+
+void WorkflowBuilder::add_edge(const Edge& edge, const YamlValue& cause) {
+  if (edges_.size() >= limits::kEdges) throw cause.error(too_many_edges());
+  edges_.push_back(edge);
+}
+
+WorkflowBuilder::Named WorkflowBuilder::find_named(TaskId task, const YamlValue& typed) const {
+  if (const auto found = names_.find(std::string(typed.text())); found != names_.end()) return found->second;
+  const std::string name = scope_of(task).expand(typed);
+  if (const auto found = names_.find(name); found != names_.end()) return found->second;
+
+  std::vector<std::string_view> known;
+  for (const Step& step : workflow_->steps) known.push_back(step.name);
+  for (const Task& member : workflow_->tasks) {
+    if (name.find('.') != std::string::npos && !member.variables.empty()) known.push_back(member.name);
+  }
+  const bool looks_like_list = name.find_first_of(", ") != std::string::npos;
+  throw typed.error(
+      fmt::format("unknown task '{}'{}", name,
+                  looks_like_list ? "; write several as a list, as in [a, b]" : suggestion(name, known)));
+}
+
+void WorkflowBuilder::link_after(TaskId task) {
+  const MemberTemplate& members = template_of(task);
+  for (const YamlValue& typed : members.after) {
+    const Named parents = find_named(task, typed);
+    if (members.inherits_after && workflow_->tasks[parents.first].step == workflow_->tasks[task].step)
+      continue;
+    if (parents.count * members.sweep.size() > limits::kEdges &&
+        typed.text().find('$') == std::string::npos) {
+      throw typed.error(too_many_edges() + "; put one task between the two sweeps");
+    }
+    for (std::size_t offset = 0; offset < parents.count; ++offset) {
+      add_edge({.parent = static_cast<TaskId>(index_of(parents.first) + offset), .child = task}, typed);
+    }
+  }
+}
+
+void WorkflowBuilder::add_input(TaskId task, const YamlValue& typed) {
+  const std::string path = path_for(task, typed);
+  std::vector<FileId> read = files_.outputs_behind(path);
+  const bool reads_own_output = read.size() == 1 && workflow_->files[read.front()].path == path &&
+                                workflow_->files[read.front()].writer == task;
+  if (reads_own_output)
+    throw typed.error(fmt::format("'{}' is both an input and an output of this task", path));
+
+  const bool is_pattern = typed.text().find_first_of("*?[") != std::string_view::npos;
+  const std::string pattern = is_pattern ? files_.normalize(scope_of(task).expand_pattern(typed)) : path;
+  if (is_pattern) std::ranges::copy(files_.outputs_matching(pattern), std::back_inserter(read));
+  std::erase_if(read, [&](FileId file) { return workflow_->files[file].writer == task; });
+
+  std::vector<FileId>& inputs = workflow_->tasks[task].inputs;
+  if (read.empty()) {
+    if (is_node_local(path))
+      throw typed.error(fmt::format("no task writes '{}', and $WEFT_LOCAL starts empty", path));
+    inputs.push_back(files_.find_or_add(pattern, typed.line()));
+    workflow_->files[inputs.back()].is_pattern = is_pattern;
+  }
+  inputs.insert(inputs.end(), read.begin(), read.end());
+}
+
+void WorkflowBuilder::link_inputs(TaskId task) {
+  const std::vector<YamlValue>& typed = template_of(task).inputs;
+  for (const YamlValue& input : typed) add_input(task, input);
+  // A file that two patterns match travels once.
+  std::vector<FileId>& inputs = workflow_->tasks[task].inputs;
+  std::ranges::sort(inputs);
+  inputs.erase(std::ranges::unique(inputs).begin(), inputs.end());
+  for (const FileId id : inputs) {
+    const File& file = workflow_->files[id];
+    if (!file.writer) continue;
+    const Payload payload{1, static_cast<double>(file.size.count)};
+    add_edge({*file.writer, task, payload, is_node_local(file.path) ? payload : Payload{}}, typed.front());
+  }
+}
+
+void WorkflowBuilder::require_no_cycle() const {
+  std::vector<TaskId> cycle = workflow_->graph.find_cycle();
+  if (cycle.empty()) return;
+  std::ranges::reverse(cycle);
+  std::ranges::rotate(cycle, std::ranges::min_element(cycle));
+  cycle.push_back(cycle.front());
+
+  constexpr std::size_t kMostShown = 50;
+  std::vector<std::string> names;
+  for (std::size_t position = 0; position < cycle.size(); ++position) {
+    if (position < kMostShown || position + 1 == cycle.size()) {
+      names.push_back(workflow_->tasks[cycle[position]].name);
+    } else if (position == kMostShown) {
+      names.push_back(fmt::format("({} more)", cycle.size() - kMostShown - 1));
+    }
+  }
+  throw FileError(
+      workflow_->source, workflow_->step_of(cycle.front()).line,
+      fmt::format("dependency cycle: {}; each waits for the one before it, through after or inputs",
+                  fmt::join(names, " -> ")));
+}
+
+}  // namespace weft

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "weft/formats/file_index.hpp"
+#include "weft/formats/step_yaml.hpp"
+#include "weft/formats/variables.hpp"
+
+namespace weft {
+
+/// Expands steps into tasks, and their names and paths into dependencies.
+class WorkflowBuilder {
+ public:
+  /// `workflow` holds the steps, and `templates` the rest of each.
+  WorkflowBuilder(Workflow& workflow, const IdVector<StepId, MemberTemplate>& templates,
+                  const std::filesystem::path& folder, const Environment& environment);
+
+  /// Throws a FileError with the mistakes it found.
+  void build();
+
+ private:
+  /// The tasks that a name stands for: one, or a whole sweep.
+  struct Named {
+    TaskId first{};
+    std::size_t count = 1;
+  };
+
+  void require_within_limits() const;
+  void add_tasks(StepId step);
+  void add_name(const std::string& name, Named tasks, int line);
+  void add_outputs(TaskId task);
+  void link_after(TaskId task);
+  Named find_named(TaskId task, const YamlValue& typed) const;
+  void add_input(TaskId task, const YamlValue& typed);
+  void link_inputs(TaskId task);
+  void add_edge(const Edge& edge, const YamlValue& cause);
+  void require_no_cycle() const;
+  std::string path_for(TaskId task, const YamlValue& typed) const;
+  Scope scope_of(TaskId task) const {
+    return {&workflow_->tasks[task], &workflow_->step_of(task), environment_};
+  }
+  const MemberTemplate& template_of(TaskId task) const { return (*templates_)[workflow_->tasks[task].step]; }
+  /// Runs `work` on every task. A step's first mistake stands for all its members.
+  template <class Work>
+  void for_each_task(Work work);
+
+  Workflow* workflow_;
+  const IdVector<StepId, MemberTemplate>* templates_;
+  const Environment* environment_;
+  FileIndex files_;
+  std::unordered_map<std::string, Named> names_;
+  std::vector<Edge> edges_;
+  Mistakes mistakes_;
+};
+
+}  // namespace weft

@@ -1,0 +1,42 @@
+#include "weft/formats/workflow_yaml.hpp"
+
+#include "weft/formats/workflow_builder.hpp"
+
+namespace weft {
+
+Workflow parse_workflow_yaml(std::string_view bytes, const std::string& source,
+                             const std::filesystem::path& folder, const Environment& environment) {
+  const YamlDocument document = parse_yaml(bytes, source);
+  const YamlValue root = YamlValue::root(document);
+  const YamlFields fields(root, {"name", "defaults", "tasks"});
+
+  const auto name = fields["name"];
+  const bool is_named = name && !name->text().empty();
+  Workflow workflow{
+      .name = member_name(is_named ? name->text() : std::filesystem::path(source).stem().native(), {}),
+      .source = source};
+
+  std::optional<YamlFields> defaults;
+  if (const auto value = fields["defaults"]) defaults = read_task_keys(*value);
+  const auto tasks = fields["tasks"];
+  const std::vector<YamlEntry> entries = tasks ? tasks->entries("task") : std::vector<YamlEntry>();
+  if (entries.empty())
+    throw tasks.value_or(root).error("no tasks; start with 'tasks: {hello: {run: echo hello}}'");
+
+  Mistakes mistakes;
+  IdVector<StepId, MemberTemplate> templates;
+  for (const YamlEntry& entry : entries) {
+    try {
+      auto [step, members] = read_step(entry, defaults);
+      workflow.steps.add(std::move(step));
+      templates.add(std::move(members));
+    } catch (const FileError& mistake) {
+      mistakes.add(mistake);
+    }
+  }
+  mistakes.throw_if_any();
+  WorkflowBuilder(workflow, templates, folder, environment).build();
+  return workflow;
+}
+
+}  // namespace weft

@@ -1,0 +1,208 @@
+#include "weft/formats/yaml_document.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <unordered_map>
+
+#include <fmt/core.h>
+#include <yaml.h>
+
+#include "weft/model/input_error.hpp"
+#include "weft/model/limits.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::string_view kQuoteStar = "a value that starts with * needs quotes, as in [\"*.fits\"]";
+
+std::string_view text_of(const yaml_char_t* text) {
+  return text == nullptr ? "" : reinterpret_cast<const char*>(text);
+}
+
+std::string_view line_of(std::string_view bytes, std::size_t line) {
+  for (; line > 0; --line) bytes.remove_prefix(std::min(bytes.find('\n'), bytes.size() - 1) + 1);
+  return bytes.substr(0, bytes.find('\n'));
+}
+
+/// The likely mend for the mistakes that people make with commands and paths.
+std::string_view syntax_hint(std::string_view problem, std::string_view context, std::string_view line) {
+  const auto has = [](std::string_view text, std::string_view part) {
+    return text.find(part) != std::string::npos;
+  };
+  if (has(context, "alias")) return kQuoteStar;
+  if (has(context, "flow") && has(line, "${"))
+    return "inside brackets, ${name} needs quotes, as in [\"${name}.txt\"]";
+  if (has(line.substr(0, line.find_first_not_of(" \t")), "\t")) return "indent with spaces, not tabs";
+  if (has(problem, "mapping values"))
+    return "check the indentation; a value that holds ': ' needs quotes or a | block";
+  if (has(problem, "escape")) return "use single quotes around a value with a backslash";
+  if (has(context, "flow"))
+    return "check the commas and brackets, and put quotes around values that hold any";
+  if (has(context, "quoted")) return "a quote is never closed";
+  return "check the indentation; a value that starts with a quote, a bracket or a sign needs quotes around "
+         "all of it";
+}
+
+[[noreturn]] void throw_syntax_error(const yaml_parser_t& parser, std::string_view bytes,
+                                     std::string_view source) {
+  const std::string_view problem = parser.problem == nullptr ? "out of memory" : parser.problem;
+  if (parser.error == YAML_READER_ERROR) {
+    const auto line = std::ranges::count(bytes.substr(0, parser.problem_offset), '\n') + 1;
+    throw FileError(source, static_cast<int>(line), fmt::format("{}; save the file as UTF-8 text", problem));
+  }
+  const std::string_view context = parser.context == nullptr ? "" : parser.context;
+  // What is left open is only noticed further down, and the mistake is where it opened.
+  const bool left_open = context.ends_with("quoted scalar") || context.ends_with("simple key") ||
+                         (context.find("flow") != std::string::npos &&
+                          line_of(bytes, parser.problem_mark.line).find("${") == std::string::npos);
+  const std::size_t line = left_open ? parser.context_mark.line : parser.problem_mark.line;
+  throw FileError(
+      source, static_cast<int>(line) + 1,
+      fmt::format("not valid YAML ({}): {}", problem, syntax_hint(problem, context, line_of(bytes, line))));
+}
+
+class DocumentBuilder {
+ public:
+  explicit DocumentBuilder(std::string source) : document_{.source = std::move(source)} {}
+
+  void on_event(const yaml_event_t& event) {
+    line_ = static_cast<int>(event.start_mark.line) + 1;
+    const auto& data = event.data;
+    switch (event.type) {
+      case YAML_SCALAR_EVENT:
+        add_scalar(event);
+        break;
+      case YAML_SEQUENCE_START_EVENT:
+        open(YamlDocument::Kind::list, text_of(data.sequence_start.anchor));
+        break;
+      case YAML_MAPPING_START_EVENT:
+        open(YamlDocument::Kind::map, text_of(data.mapping_start.anchor));
+        break;
+      case YAML_SEQUENCE_END_EVENT:
+      case YAML_MAPPING_END_EVENT:
+        close();
+        break;
+      case YAML_ALIAS_EVENT:
+        add_alias(text_of(data.alias.anchor));
+        break;
+      default:
+        break;
+    }
+  }
+
+  YamlDocument finish() && {
+    if (document_.items.empty()) document_.items.emplace_back();
+    return std::move(document_);
+  }
+
+ private:
+  /// A finished value, with how large and deep it is once its aliases are expanded.
+  struct Built {
+    std::uint32_t item = 0;
+    std::size_t size = 1;
+    std::size_t depth = 0;
+  };
+  struct OpenCollection {
+    Built built;
+    std::string anchor;
+    std::size_t first_child = 0;
+  };
+
+  [[noreturn]] void fail(std::string_view what) const { throw FileError(document_.source, line_, what); }
+
+  void require_depth(std::size_t depth) const {
+    if (open_.size() + depth > limits::kYamlDepth) {
+      fail(fmt::format("nested deeper than the limit of {} levels", limits::kYamlDepth));
+    }
+  }
+
+  std::uint32_t add_item(YamlDocument::Item item) {
+    if (open_.empty() && !document_.items.empty())
+      fail("a second YAML document starts here; a file holds one");
+    item.line = line_;
+    document_.items.push_back(item);
+    return static_cast<std::uint32_t>(document_.items.size() - 1);
+  }
+
+  void attach(const Built& value, std::string_view anchor) {
+    if (!anchor.empty()) anchors_[std::string(anchor)] = value;
+    if (open_.empty()) return;
+    Built& parent = open_.back().built;
+    parent.size += value.size;
+    parent.depth = std::max(parent.depth, value.depth + 1);
+    open_children_.push_back(value.item);
+  }
+
+  void add_scalar(const yaml_event_t& event) {
+    const auto& scalar = event.data.scalar;
+    const std::string_view text = text_of(scalar.value);
+    if (text.size() != scalar.length) fail("a value cannot hold a NUL character");
+    const std::string_view tag = text_of(scalar.tag);
+    // YAML would silently drop the first word of `! grep x`.
+    if (!tag.empty() && !tag.ends_with(":str")) fail("a value that starts with ! needs quotes");
+    const bool quoted = scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    if (!quoted && text.empty() && open_.empty()) return;  // nothing after a `---`
+    const std::uint32_t item = add_item({.quoted = quoted,
+                                         .first = static_cast<std::uint32_t>(document_.text.size()),
+                                         .count = static_cast<std::uint32_t>(text.size())});
+    document_.text += text;
+    constexpr std::size_t kBytesPerValue = 16;
+    attach({.item = item, .size = 1 + (text.size() / kBytesPerValue)}, text_of(scalar.anchor));
+  }
+
+  void add_alias(std::string_view name) {
+    const auto anchor = anchors_.find(std::string(name));
+    if (anchor == anchors_.end()) fail(fmt::format("no anchor is named '{}'; {}", name, kQuoteStar));
+    require_depth(anchor->second.depth);
+    aliased_ += anchor->second.size;
+    if (aliased_ > limits::kYamlAliasValues) {
+      fail(fmt::format("aliases expand past the limit of {} values", limits::kYamlAliasValues));
+    }
+    attach(anchor->second, "");
+  }
+
+  void open(YamlDocument::Kind kind, std::string_view anchor) {
+    require_depth(1);
+    open_.push_back({{.item = add_item({.kind = kind})}, std::string(anchor), open_children_.size()});
+  }
+
+  void close() {
+    const OpenCollection closed = std::move(open_.back());
+    open_.pop_back();
+    YamlDocument::Item& item = document_.items[closed.built.item];
+    item.first = static_cast<std::uint32_t>(document_.children.size());
+    item.count = static_cast<std::uint32_t>(open_children_.size() - closed.first_child);
+    document_.children.insert(document_.children.end(), open_children_.end() - item.count,
+                              open_children_.end());
+    open_children_.resize(closed.first_child);
+    attach(closed.built, closed.anchor);
+  }
+
+  YamlDocument document_;
+  std::vector<OpenCollection> open_;
+  std::vector<std::uint32_t> open_children_;
+  std::unordered_map<std::string, Built> anchors_;
+  std::size_t aliased_ = 0;
+  int line_ = 1;
+};
+
+}  // namespace
+
+YamlDocument parse_yaml(std::string_view bytes, const std::string& source) {
+  yaml_parser_t parser;
+  if (yaml_parser_initialize(&parser) == 0) throw std::bad_alloc();
+  const std::unique_ptr<yaml_parser_t, decltype(&yaml_parser_delete)> parser_owner(&parser,
+                                                                                   yaml_parser_delete);
+  yaml_parser_set_input_string(
+      &parser, reinterpret_cast<const unsigned char*>(bytes.empty() ? "" : bytes.data()), bytes.size());
+  DocumentBuilder builder(source);
+  while (true) {
+    yaml_event_t event;
+    if (yaml_parser_parse(&parser, &event) == 0) throw_syntax_error(parser, bytes, source);
+    const std::unique_ptr<yaml_event_t, decltype(&yaml_event_delete)> event_owner(&event, yaml_event_delete);
+    if (event.type == YAML_STREAM_END_EVENT) return std::move(builder).finish();
+    builder.on_event(event);
+  }
+}
+
+}  // namespace weft

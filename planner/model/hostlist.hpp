@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft {
+
+/// Expands Slurm's notation for names, as in `old[01-08,12],gpu1`. Refuses more than `most` names.
+std::vector<std::string> expand_hostlist(std::string_view list, std::size_t most);
+
+/// The reverse, keeping the order.
+std::string compress_hostlist(const std::vector<std::string>& names);
+
+/// The parts of `text` between separators, less the empty ones.
+std::vector<std::string> split(std::string_view text, char separator);
+
+}  // namespace weft

@@ -1,0 +1,50 @@
+#include "weft/model/platform.hpp"
+
+#include <algorithm>
+
+namespace weft {
+
+std::optional<NodeId> Platform::find(std::string_view name) const {
+  for (const NodeId node : nodes.ids()) {
+    if (nodes[node].name == name) return node;
+  }
+  return std::nullopt;
+}
+
+Platform Platform::subset(const std::vector<NodeId>& kept) const {
+  Platform part{.network = network};
+  PerNode<std::optional<NodeId>> new_id(nodes.size());
+  for (const NodeId node : kept) new_id[node] = part.nodes.add(nodes[node]);
+  const auto renumber = [&](const std::vector<NodeId>& side) {
+    std::vector<NodeId> renumbered;
+    for (const NodeId node : side) {
+      if (const auto id = new_id[node]) renumbered.push_back(*id);
+    }
+    return renumbered;
+  };
+  for (const Link& link : links) {
+    Link inside{renumber(link.from), renumber(link.to), link.connection};
+    if (!inside.from.empty() && !inside.to.empty()) part.links.push_back(std::move(inside));
+  }
+  return part;
+}
+
+void Platform::connect(const PerNode<Connection>& interfaces) {
+  // Differences under this are the measurement's noise, and would only bury the real ones in links.
+  constexpr double kNotablySlower = 0.9;
+  std::vector<NodeId> all;
+  for (const NodeId node : nodes.ids()) all.push_back(node);
+  std::vector<NodeId> fastest_first = all;
+  const auto rate = [&](NodeId node) { return interfaces[node].bandwidth.bytes_per_second; };
+  std::ranges::stable_sort(fastest_first, std::greater(), rate);
+
+  network = interfaces[fastest_first[(nodes.size() - 1) / 2]];
+  links.clear();
+  for (const NodeId node : fastest_first) {
+    if (rate(node) < kNotablySlower * network.bandwidth.bytes_per_second) {
+      links.push_back({{node}, all, interfaces[node]});
+    }
+  }
+}
+
+}  // namespace weft

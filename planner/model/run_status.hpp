@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "weft/model/schedule.hpp"
+#include "weft/model/states.hpp"
+
+namespace weft {
+
+struct NodeStatus {
+  std::string name;
+  int cores = 0;
+  double speed = 0;
+  /// The agent's, on that node.
+  int pid = 0;
+  bool lost = false;
+};
+
+struct AttemptStatus {
+  NodeId node{};
+  Seconds start{0};
+  std::optional<Seconds> end;
+  Outcome outcome = Outcome::success;
+  /// 128 + N after signal N, as in a shell. Empty if no process ended.
+  std::optional<int> exit_code;
+  /// Of a failure: why in words, and the last of what the task printed.
+  std::string cause;
+  std::string output_tail;
+  /// Where to start looking for its output in its node's log.
+  std::uint64_t log_offset = 0;
+};
+
+struct TaskStatus {
+  std::string name;
+  TaskState state = TaskState::pending;
+  Slot predicted;
+  std::vector<AttemptStatus> attempts;
+  /// The failed task that blocks it.
+  std::optional<TaskId> blocked_by;
+};
+
+/// A run as its journal tells it.
+struct RunStatus {
+  std::string name;
+  RunState state = RunState::pending;
+  /// Why it ended, where its tasks do not say.
+  std::string reason;
+  std::string job_id;
+  /// The coordinator's.
+  std::string host;
+  int pid = 0;
+
+  std::string algorithm;
+  std::vector<std::string> caveats;
+  /// Made before the first task started, and never revised. Until then, the one made at submission.
+  std::optional<Seconds> predicted_makespan;
+  /// The latest estimate of the makespan.
+  std::optional<Seconds> forecast;
+  std::optional<Seconds> makespan;
+  /// Starting agents, measuring and planning, which come before time zero.
+  Seconds startup{0};
+  /// Time zero.
+  std::optional<std::chrono::system_clock::time_point> started;
+  /// The time of the latest event.
+  Seconds elapsed{0};
+
+  PerNode<NodeStatus> nodes;
+  PerTask<TaskStatus> tasks;
+
+  std::size_t count(TaskState wanted) const { return counts_.at(static_cast<std::size_t>(wanted)); }
+  std::size_t ended_count() const {
+    return tasks.size() - count(TaskState::pending) - count(TaskState::running);
+  }
+  /// The share of the planned work that has ended, so that a long task counts for more than a short one.
+  double progress() const;
+  /// "up", "lost", or "released" once the run has ended.
+  std::string_view state_of(const NodeStatus& node) const;
+
+  void set_tasks(PerTask<TaskStatus> pending);
+  void set_state(TaskId task, TaskState next);
+  /// Ends the run, and with it any task that has not ended.
+  void close(RunState final_state, std::string why);
+
+ private:
+  std::array<std::size_t, static_cast<std::size_t>(TaskState::cancelled) + 1> counts_{};
+  Seconds planned_work_{0};
+  Seconds ended_work_{0};
+};
+
+}  // namespace weft

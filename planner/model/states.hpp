@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace weft {
+
+// Journals store these numbers: add to the end, never renumber.
+
+enum class TaskState : std::uint8_t { pending, running, succeeded, failed, blocked, cancelled };
+
+enum class RunState : std::uint8_t { pending, running, succeeded, failed, cancelled, interrupted };
+
+/// How one attempt at a task ended.
+enum class Outcome : std::uint8_t {
+  success,
+  exit_status,
+  signal,
+  timeout,
+  missing_output,
+  could_not_start,
+  /// weft ended it, because the run was stopping.
+  stopped,
+  lost_node,
+};
+
+std::string_view to_text(TaskState state);
+std::string_view to_text(RunState state);
+
+inline bool has_ended(TaskState state) { return state != TaskState::pending && state != TaskState::running; }
+inline bool has_ended(RunState state) { return state != RunState::pending && state != RunState::running; }
+
+}  // namespace weft

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace weft {
+
+/// A length of time, or a moment counted from the start of a run.
+using Seconds = std::chrono::duration<double>;
+
+struct Bytes {
+  std::int64_t count = 0;
+
+  static constexpr Bytes mebibytes(std::int64_t amount) { return {amount * 1024 * 1024}; }
+  auto operator<=>(const Bytes&) const = default;
+};
+
+struct Bandwidth {
+  double bytes_per_second = 0;
+
+  auto operator<=>(const Bandwidth&) const = default;
+};
+
+// Each parser throws an InputError that names the text and the way to write it.
+
+/// `1.5s`, `250ms`, `1h30m`, `01:30:00`, `2-00:00:00`. A bare number is ambiguous and refused.
+Seconds parse_duration(std::string_view text);
+/// A duration, where a bare number is seconds.
+Seconds parse_estimate(std::string_view text);
+/// Bytes if bare; `MB` is decimal; `MiB` and Slurm's `M` are binary.
+Bytes parse_size(std::string_view text);
+/// A size, where a bare number is MiB as in Slurm.
+Bytes parse_memory(std::string_view text);
+/// `125MB/s`, `10Gbit/s`.
+Bandwidth parse_bandwidth(std::string_view text);
+/// A finite number that is not negative.
+double parse_number(std::string_view text);
+int parse_count(std::string_view text, int least, int most);
+
+// For people to read. The parsers accept what these write.
+std::string to_text(Seconds time);
+std::string to_text(Bytes size);
+std::string to_text(Bandwidth rate);
+
+/// "1 task", "2 tasks".
+std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace weft

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "weft/model/costs.hpp"
+
+namespace weft {
+
+using Paths = std::vector<std::vector<TaskId>>;
+
+/// Above this many tasks, critical_paths follows lengths computed once instead of updating them.
+inline constexpr std::size_t kExactPathsUpTo = 10'000;
+
+/// The longest path by mean costs, then the longest among the remaining tasks, and so on.
+Paths critical_paths(const Costs& costs);
+
+/// Khan's groups: going round the paths, what can be taken from the front of each because its parents are
+/// taken.
+Paths constrained_critical_paths(const Costs& costs);
+
+}  // namespace weft
