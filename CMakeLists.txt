@@ -27,4 +27,6 @@ include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
 
 add_subdirectory(planner)
+add_subdirectory(runtime)
+add_subdirectory(agent)
 

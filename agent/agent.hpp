@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace weft {
+
+/// What an agent may use of its machine.
+struct Grant {
+  std::string node;
+  int cores = 1;
+  /// All of the machine's if empty.
+  std::optional<std::int64_t> memory_bytes;
+  /// The cores are this agent's alone, so if it can run on no others it binds tasks to them.
+  bool exclusive_cores = false;
+  /// Where $WEFT_LOCAL goes unless the run names a place.
+  std::filesystem::path scratch;
+};
+
+/// Serves the coordinator that is named on standard input, until that closes or a signal says to stop.
+void run_agent(const Grant& grant);
+
+}  // namespace weft

@@ -1,0 +1,39 @@
+#include "weft/agent/declared_outputs.hpp"
+
+namespace weft {
+namespace {
+
+std::optional<std::filesystem::file_time_type> written_at(const os::Path& path) {
+  std::error_code missing;
+  const auto time = std::filesystem::last_write_time(path, missing);
+  return missing ? std::nullopt : std::optional(time);
+}
+
+}  // namespace
+
+void DeclaredOutputs::prepare(std::string declared, os::Path path) {
+  std::filesystem::create_directories(path.parent_path());
+  const auto before = written_at(path);
+  outputs_.push_back({std::move(declared), std::move(path), before});
+}
+
+std::optional<std::string> DeclaredOutputs::first_missing() const {
+  for (const Output& output : outputs_) {
+    if (!written_at(output.path)) return output.declared;
+  }
+  return std::nullopt;
+}
+
+void DeclaredOutputs::remove_written() const {
+  std::error_code ignored;
+  for (const Output& output : outputs_) {
+    if (written_at(output.path) == output.written_before) continue;
+    if (!output.written_before) {
+      std::filesystem::remove_all(output.path, ignored);
+    } else if (std::filesystem::is_regular_file(output.path, ignored)) {
+      std::filesystem::remove(output.path, ignored);
+    }
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,82 @@
+#include "weft/agent/link_probe.hpp"
+
+#include "weft/os/stopwatch.hpp"
+
+namespace weft {
+namespace {
+
+using wire::Timeout;
+
+constexpr Timeout kPeerPatience{5};
+/// Lets TCP's window open and a rate limiter's burst pass.
+constexpr Timeout kLinkWarmUp{0.05};
+constexpr Timeout kLinkTimed{0.2};
+constexpr std::size_t kChunkBytes = std::size_t{64} << 10U;
+constexpr int kChunksInFlight = 32;
+constexpr int kPings = 10;
+
+bool await_answer(wire::Caller& peer) {
+  wire::LinkProbe answer;
+  for (const os::Stopwatch watch; !peer.receive(answer);) {
+    if (watch.elapsed() > kPeerPatience) return false;
+    wire::wait_for_input({peer.socket()}, {}, kPeerPatience);
+  }
+  return true;
+}
+
+/// Half the shortest round trip.
+Timeout measure_latency(wire::Caller& peer) {
+  Timeout shortest = kPeerPatience;
+  for (int ping = 0; ping < kPings; ++ping) {
+    const os::Stopwatch watch;
+    if (!peer.send(wire::LinkProbe()) || !await_answer(peer)) break;
+    shortest = std::min(shortest, watch.elapsed());
+  }
+  return shortest / 2;
+}
+
+/// The least-squares slope of arrival times. Answers come in bursts on a busy node, so the first and last
+/// alone would mislead.
+double seconds_between(const std::vector<double>& arrivals) {
+  const double middle = static_cast<double>(arrivals.size() - 1) / 2;
+  double covariance = 0;
+  double variance = 0;
+  for (std::size_t index = 0; index < arrivals.size(); ++index) {
+    const double offset = static_cast<double>(index) - middle;
+    covariance += offset * arrivals[index];
+    variance += offset * offset;
+  }
+  return covariance / variance;
+}
+
+double measure_bytes_per_second(wire::Caller& peer) {
+  constexpr std::size_t kFewestArrivals = 4;
+  wire::LinkProbe chunk;
+  chunk.mutable_filler()->resize(kChunkBytes);
+  for (int sent = 0; sent < kChunksInFlight; ++sent) peer.send(chunk);
+  std::vector<double> arrivals;
+  for (const os::Stopwatch watch;
+       watch.elapsed() < kLinkWarmUp + kLinkTimed || arrivals.size() < kFewestArrivals;) {
+    if (!await_answer(peer) || !peer.send(chunk)) return 0;
+    if (watch.elapsed() > kLinkWarmUp) arrivals.push_back(watch.elapsed().count());
+  }
+  return kChunkBytes / seconds_between(arrivals);
+}
+
+}  // namespace
+
+wire::LinkMeasured measure_link(wire::Transport& transport, const wire::Endpoint& peer) {
+  wire::LinkMeasured link;
+  if (auto caller = wire::Caller::connect(transport, peer, kPeerPatience)) {
+    link.set_latency_seconds(measure_latency(*caller).count());
+    link.set_bytes_per_second(measure_bytes_per_second(*caller));
+  }
+  return link;
+}
+
+void answer_link_probes(wire::Listener& listener) {
+  wire::LinkProbe probe;
+  while (const auto peer = listener.receive(probe)) listener.send(*peer, wire::LinkProbe());
+}
+
+}  // namespace weft

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+
+#include "weft/agent/core_pool.hpp"
+#include "weft/agent/declared_outputs.hpp"
+#include "weft/agent/task_setting.hpp"
+#include "weft/os/stopwatch.hpp"
+#include "weft/output/output_log.hpp"
+
+namespace weft {
+
+/// One attempt, from its start to its report.
+class RunningTask {
+ public:
+  using Duration = std::chrono::duration<double>;
+
+  /// A failure to start is not thrown: it is the attempt's report.
+  RunningTask(wire::StartTask order, const TaskSetting& setting, CorePool& cores, OutputLogWriter& log);
+  RunningTask(const RunningTask&) = delete;
+  RunningTask& operator=(const RunningTask&) = delete;
+  ~RunningTask() { cores_->release(held_cores_); }
+
+  /// Zero once it has ended.
+  pid_t pid() const { return pid_; }
+  /// Negative once its output has closed.
+  int output_descriptor() const { return output_.get(); }
+
+  /// Logs a piece of what it has printed; false if there is none now.
+  bool read_output();
+  void on_exit(const os::Exit& exit);
+  /// Asks it to end, and kills it if it does not.
+  void stop() { terminate(wire::TaskEnded::STOPPED, "the run was stopped"); }
+
+  /// Acts on a deadline that has passed. Gives the report once it is due.
+  std::optional<wire::TaskEnded> advance();
+  Duration time_to_deadline() const { return deadline_ - age_.elapsed(); }
+
+ private:
+  void start(const TaskSetting& setting);
+  void terminate(wire::TaskEnded::Outcome outcome, std::string cause);
+  void fail(wire::TaskEnded::Outcome outcome, std::string cause);
+  bool has_failed() const { return report_.outcome() != wire::TaskEnded::SUCCESS; }
+
+  wire::StartTask order_;
+  CorePool* cores_;
+  OutputLogWriter* log_;
+  std::vector<unsigned> held_cores_;
+  DeclaredOutputs outputs_;
+  pid_t pid_ = 0;
+  os::Fd output_;
+  std::string tail_;
+  os::Stopwatch age_;
+  /// By `age_`: for the timeout, then for the kill, and after the exit for the report.
+  Duration deadline_ = Duration::max();
+  wire::TaskEnded report_;
+};
+
+}  // namespace weft

@@ -1,0 +1,69 @@
+#include "weft/coordinator/preflight.hpp"
+
+#include <fmt/core.h>
+#include <glob.h>
+
+#include "weft/model/suggest.hpp"
+
+namespace weft {
+namespace {
+
+bool matches_on_disk(const std::string& pattern, const os::Path& folder) {
+  std::string escaped_folder;
+  for (const char letter : folder.native()) {
+    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) escaped_folder += '\\';
+    escaped_folder += letter;
+  }
+  glob_t matches{};
+  const bool found = glob((os::Path(escaped_folder) / pattern).c_str(), GLOB_NOSORT, nullptr, &matches) == 0;
+  globfree(&matches);
+  return found;
+}
+
+bool is_present(const File& file, const os::Path& folder) {
+  std::error_code unreadable;
+  return std::filesystem::exists(folder / file.path, unreadable) ||
+         (file.is_pattern && matches_on_disk(file.path, folder));
+}
+
+std::string nearest_output(const Workflow& workflow, const File& missing) {
+  std::vector<std::string_view> outputs;
+  for (const File& file : workflow.files) {
+    if (file.writer) outputs.push_back(file.path);
+  }
+  return suggestion(missing.path, outputs);
+}
+
+}  // namespace
+
+std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::Path& folder) {
+  constexpr std::size_t kEnough = 10;
+  std::vector<FileError> missing;
+  for (const File& file : workflow.files) {
+    if (file.writer || is_present(file, folder)) continue;
+    missing.emplace_back(workflow.source, file.line,
+                         fmt::format("the input '{}' does not exist, and no task writes it{}", file.path,
+                                     nearest_output(workflow, file)));
+    if (missing.size() == kEnough) break;
+  }
+  return missing;
+}
+
+void require_inputs_present(const Workflow& workflow, const os::Path& folder) {
+  Mistakes mistakes;
+  for (const FileError& mistake : find_missing_inputs(workflow, folder)) mistakes.add(mistake);
+  mistakes.throw_if_any();
+}
+
+void require_no_local_files(const Workflow& workflow) {
+  for (const File& file : workflow.files) {
+    if (!is_node_local(file.path)) continue;
+    throw FileError(
+        workflow.source, file.line,
+        fmt::format("'{}': this version of weft plans $WEFT_LOCAL files but cannot move them between "
+                    "nodes; use a path on the shared file system",
+                    file.path));
+  }
+}
+
+}  // namespace weft

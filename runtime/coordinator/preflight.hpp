@@ -1,0 +1,17 @@
+#pragma once
+
+#include "weft/model/input_error.hpp"
+#include "weft/model/workflow.hpp"
+#include "weft/os/files.hpp"
+
+// What must hold before a run's first task starts.
+namespace weft {
+
+/// The first few inputs that no task writes and that are not in `folder` now.
+std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::Path& folder);
+void require_inputs_present(const Workflow& workflow, const os::Path& folder);
+
+/// Files under $WEFT_LOCAL can be planned, but agents cannot move them.
+void require_no_local_files(const Workflow& workflow);
+
+}  // namespace weft

@@ -1,0 +1,101 @@
+#include "weft/coordinator/survey.hpp"
+
+#include <spdlog/spdlog.h>
+
+namespace weft {
+namespace {
+
+std::vector<AgentReport> await_answers(Fleet& fleet, std::size_t count) {
+  constexpr Seconds kPatience{120};
+  std::vector<AgentReport> answers;
+  while (answers.size() < count) {
+    auto event = fleet.next_event(kPatience);
+    if (!event) throw std::runtime_error("an agent did not finish measuring its node");
+    if (const auto* lost = std::get_if<AgentLost>(&*event)) {
+      throw std::runtime_error(
+          fmt::format("lost {} while measuring it: {}", fleet.hello(lost->node).node(), lost->why));
+    }
+    answers.push_back(std::get<AgentReport>(std::move(*event)));
+  }
+  return answers;
+}
+
+void ask_speed(Fleet& fleet, NodeId node, int threads) {
+  wire::ToAgent request;
+  request.mutable_measure_speed()->set_threads(threads);
+  fleet.send(node, request);
+}
+
+NodeId next_in_ring(const Fleet& fleet, NodeId node) {
+  return static_cast<NodeId>((index_of(node) + 1) % fleet.size());
+}
+
+/// The senders of each round. No node is in two links at once; an odd ring needs a third round to close.
+std::vector<std::vector<NodeId>> ring_rounds(const Fleet& fleet) {
+  if (fleet.size() < 2) return {};
+  if (fleet.size() == 2) return {{NodeId{0}}};
+  std::vector<std::vector<NodeId>> rounds(2 + (fleet.size() % 2));
+  for (const NodeId node : fleet.nodes()) {
+    const bool closes_ring = index_of(node) + 1 == fleet.size();
+    (closes_ring ? rounds.back() : rounds[index_of(node) % 2]).push_back(node);
+  }
+  return rounds;
+}
+
+void keep_best(std::optional<Connection>& best, const Connection& link) {
+  best = best ? Connection{std::max(best->bandwidth, link.bandwidth), std::min(best->latency, link.latency)}
+              : link;
+}
+
+}  // namespace
+
+void apply_hellos(const Fleet& fleet, Platform& platform) {
+  for (const NodeId id : fleet.nodes()) {
+    const wire::Hello& hello = fleet.hello(id);
+    Node& node = platform.nodes[id];
+    node.capacity = {std::min(node.capacity.cores, hello.cores()),
+                     std::min(node.capacity.memory, Bytes{hello.memory_bytes()})};
+    node.topology = hello.topology();
+  }
+}
+
+PerNode<double> measure_speeds(Fleet& fleet) {
+  for (const NodeId node : fleet.nodes()) ask_speed(fleet, node, fleet.hello(node).cores());
+  PerNode<double> speeds(fleet.size());
+  for (const auto& [node, answer] : await_answers(fleet, fleet.size())) {
+    spdlog::info("{} has speed {:.3f}", fleet.hello(node).node(), answer.speed());
+    speeds[node] = answer.speed();
+  }
+  return speeds;
+}
+
+double measure_shared_speed(Fleet& fleet, int threads) {
+  ask_speed(fleet, NodeId{0}, threads);
+  return await_answers(fleet, 1).front().message.speed();
+}
+
+PerNode<std::optional<Connection>> measure_interfaces(Fleet& fleet) {
+  PerNode<std::optional<Connection>> interfaces(fleet.size());
+  for (const std::vector<NodeId>& senders : ring_rounds(fleet)) {
+    for (const NodeId sender : senders) {
+      wire::ToAgent request;
+      *request.mutable_measure_link() = fleet.hello(next_in_ring(fleet, sender)).peer_endpoint();
+      fleet.send(sender, request);
+    }
+    for (const auto& [sender, answer] : await_answers(fleet, senders.size())) {
+      const NodeId receiver = next_in_ring(fleet, sender);
+      const Connection link{{answer.link().bytes_per_second()}, Seconds(answer.link().latency_seconds())};
+      const std::string pair = fleet.hello(sender).node() + " to " + fleet.hello(receiver).node();
+      if (link.bandwidth.bytes_per_second <= 0) {
+        spdlog::warn("{}: no connection", pair);
+        continue;
+      }
+      spdlog::info("{}: {}, {}", pair, to_text(link.bandwidth), to_text(link.latency));
+      keep_best(interfaces[sender], link);
+      keep_best(interfaces[receiver], link);
+    }
+  }
+  return interfaces;
+}
+
+}  // namespace weft

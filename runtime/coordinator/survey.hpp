@@ -1,0 +1,21 @@
+#pragma once
+
+#include "weft/coordinator/fleet.hpp"
+#include "weft/model/platform.hpp"
+
+// Has the agents measure their nodes. Each throws if an agent is lost meanwhile.
+namespace weft {
+
+/// Lowers each node's cores and memory to what its agent reported, and adds its topology.
+void apply_hellos(const Fleet& fleet, Platform& platform);
+
+/// All nodes at once, each with all its cores busy.
+PerNode<double> measure_speeds(Fleet& fleet);
+/// For agents that share one machine: the first measures for all.
+double measure_shared_speed(Fleet& fleet, int threads);
+
+/// Each node with its two neighbours in a ring, so the cost grows with the nodes and not their pairs.
+/// A node's interface is the better of its two links; it is empty if it reached neither.
+PerNode<std::optional<Connection>> measure_interfaces(Fleet& fleet);
+
+}  // namespace weft

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "weft/model/run_status.hpp"
+#include "weft/os/files.hpp"
+
+namespace weft::journal {
+
+class Record;
+
+/// Brings `status` up to date with the next record. Throws an InputError if they do not fit together.
+void apply_record(const Record& record, RunStatus& status);
+
+/// A run whose coordinator is gone without having ended it is `interrupted`.
+RunStatus read_status(const os::Path& journal);
+
+}  // namespace weft::journal

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <limits>
+#include <string>
+#include <string_view>
+
+#include "weft/os/fd.hpp"
+
+// Everything here throws a std::system_error that names the file.
+namespace weft::os {
+
+using Path = std::filesystem::path;
+
+inline constexpr std::size_t kToTheEnd = std::numeric_limits<std::size_t>::max();
+
+/// `flags` as for open(2). No child process inherits it.
+Fd open_file(const Path& path, int flags);
+/// An unnamed file that holds `content`, positioned at its start.
+Fd memory_file(std::string_view content = {});
+
+/// Fewer than `most` bytes only at the end of the file.
+std::string read_up_to(int descriptor, std::size_t most, std::string_view name);
+std::string read_file(const Path& path, std::size_t most = kToTheEnd);
+void write_all(int descriptor, std::string_view bytes, std::string_view name);
+/// Readers see the old content or the new, never a part.
+void replace_file(const Path& path, std::string_view bytes);
+
+/// A new folder that only its owner can enter, removed with all it holds.
+class PrivateFolder {
+ public:
+  explicit PrivateFolder(const Path& parent);
+  PrivateFolder(const PrivateFolder&) = delete;
+  PrivateFolder& operator=(const PrivateFolder&) = delete;
+  ~PrivateFolder();
+
+  const Path& path() const { return path_; }
+
+ private:
+  Path path_;
+};
+
+}  // namespace weft::os

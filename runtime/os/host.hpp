@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace weft::os {
+
+/// Without the domain.
+std::string host_name();
+/// The IPv4 address of each interface that is up, loopback last.
+std::vector<std::string> host_addresses();
+std::filesystem::path this_program();
+
+std::optional<std::string> variable(const std::string& name);
+/// As `NAME=value`.
+std::vector<std::string> environment();
+
+}  // namespace weft::os

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <sys/types.h>
+
+#include "weft/os/files.hpp"
+
+namespace weft::os {
+
+using Arguments = std::vector<std::string>;
+
+struct SpawnOptions {
+  /// As `NAME=value`; ours if null.
+  const std::vector<std::string>* environment = nullptr;
+  /// Ours if empty.
+  Path folder;
+  int input = 0;
+  int output = 1;
+  int errors = 2;
+  /// Leaves our terminal and process group, so that Ctrl-C reaches us alone and its group can be signalled.
+  bool own_session = false;
+};
+
+struct Exit {
+  pid_t pid = 0;
+  /// 128 + `signal` after a signal, as in a shell.
+  int code = 0;
+  int signal = 0;
+};
+
+/// Looks along `search_path`, a list like $PATH whose relative entries start from `folder`.
+std::optional<Path> find_program(const std::string& name, std::string_view search_path,
+                                 const Path& folder = {});
+
+/// Finds the program on the child's own PATH. Throws a std::system_error if it cannot start.
+pid_t spawn(const Arguments& arguments, const SpawnOptions& options = {});
+Exit wait_for(pid_t child);
+/// A child that has ended, if there is one.
+std::optional<Exit> reap_child();
+
+struct Captured {
+  int code = 0;
+  std::string output;
+  std::string errors;
+};
+
+/// Runs a program to its end with no input, whatever `options` says of its streams.
+Captured capture(const Arguments& arguments, SpawnOptions options = {});
+
+/// One word for a POSIX shell, whatever `text` holds.
+std::string shell_quote(std::string_view text);
+
+}  // namespace weft::os

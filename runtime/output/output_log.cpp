@@ -1,0 +1,45 @@
+#include "weft/output/output_log.hpp"
+
+#include <fstream>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+namespace weft {
+
+OutputLogWriter::OutputLogWriter(os::Path path)
+    : path_(std::move(path)),
+      file_(os::open_file(path_, O_WRONLY | O_CREAT | O_APPEND)),
+      size_(std::filesystem::file_size(path_)) {}
+
+void OutputLogWriter::append(OutputSource source, std::string_view task_name, std::string_view bytes) {
+  const std::string piece =
+      fmt::format("==> {} {} {} {}\n{}\n", source.task, source.attempt, bytes.size(), task_name, bytes);
+  os::write_all(file_.get(), piece, path_.native());
+  size_ += piece.size();
+}
+
+void read_output_log(const os::Path& path, OutputSource source, std::uint64_t offset,
+                     const std::function<void(std::string_view)>& on_piece) {
+  constexpr std::streamsize kLargestPiece = 1 << 24;
+  std::ifstream file(path, std::ios::binary);
+  if (!file) os::throw_errno("cannot open " + path.native());
+  file.seekg(static_cast<std::streamoff>(offset));
+  std::string mark;
+  std::string text;
+  OutputSource piece;
+  std::streamsize size = 0;
+  while (file >> mark >> piece.task >> piece.attempt >> size && std::getline(file, text)) {
+    if (mark != "==>" || size < 0 || size > kLargestPiece) break;
+    if (piece == source) {
+      text.resize(size);
+      file.read(text.data(), size);
+      on_piece(std::string_view(text).substr(0, file.gcount()));
+    } else {
+      file.seekg(size, std::ios::cur);
+    }
+  }
+  if (!file.eof()) throw std::runtime_error(path.native() + " is damaged");
+}
+
+}  // namespace weft

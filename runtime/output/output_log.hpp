@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "weft/os/files.hpp"
+
+// What all of one node's tasks printed, in one file, because a file for each task would swamp a shared
+// file system. It is a series of pieces: the line `==> TASK ATTEMPT BYTES name`, the bytes, and a newline.
+namespace weft {
+
+struct OutputSource {
+  std::uint32_t task = 0;
+  std::uint32_t attempt = 0;
+  bool operator==(const OutputSource&) const = default;
+};
+
+inline os::Path output_log_path(const os::Path& folder, const std::string& node) {
+  return folder / (node + ".log");
+}
+
+class OutputLogWriter {
+ public:
+  explicit OutputLogWriter(os::Path path);
+
+  void append(OutputSource source, std::string_view task_name, std::string_view bytes);
+  /// Where the next piece will start.
+  std::uint64_t size() const { return size_; }
+
+ private:
+  os::Path path_;
+  os::Fd file_;
+  std::uint64_t size_ = 0;
+};
+
+/// Calls `on_piece` with what one attempt printed, searching from `offset`. The file may still be growing.
+void read_output_log(const os::Path& path, OutputSource source, std::uint64_t offset,
+                     const std::function<void(std::string_view)>& on_piece);
+
+}  // namespace weft

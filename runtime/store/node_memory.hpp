@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "weft/model/platform.hpp"
+#include "weft/os/files.hpp"
+
+namespace weft {
+
+/// What earlier probes measured of one cluster's nodes, so that a submission can be planned before it has
+/// any.
+class NodeMemory {
+ public:
+  /// A file that is missing or damaged holds nothing: the next probe makes it again.
+  explicit NodeMemory(const std::string& cluster);
+
+  bool knows(const std::string& node) const { return nodes_.contains(node); }
+  std::optional<double> speed_of(const std::string& node) const;
+  /// Since it was last saved.
+  Seconds age() const;
+  /// Gives the platform its measured speeds and links. An unknown node is taken to be like the known ones.
+  void apply_to(Platform& platform) const;
+
+  /// An empty `interface` keeps the one that is remembered.
+  void note(const std::string& node, double speed, const std::optional<Connection>& interface);
+  void save() const;
+
+ private:
+  struct Measured {
+    double speed = 1;
+    std::optional<Connection> interface;
+  };
+
+  os::Path file_;
+  std::map<std::string, Measured> nodes_;
+};
+
+}  // namespace weft

@@ -1,0 +1,84 @@
+#include "weft/store/run_folder.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fcntl.h>
+#include <fmt/chrono.h>
+
+#include "weft/model/input_error.hpp"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+os::Path make_dated_folder(const std::string& workflow_name) {
+  fs::create_directories(kRunsFolder);
+  const std::string stem = fmt::format("{}/{}-{:%Y%m%d-%H%M%S}", kRunsFolder, safe_name(workflow_name),
+                                       fmt::localtime(std::time(nullptr)));
+  std::string path = stem;
+  for (int number = 2; !fs::create_directory(path); ++number) path = fmt::format("{}-{}", stem, number);
+  return path;
+}
+
+}  // namespace
+
+std::string safe_name(std::string_view workflow_name) {
+  constexpr std::size_t kLongest = 48;
+  std::string name(workflow_name.substr(0, kLongest));
+  const auto is_unsafe = [](unsigned char letter) {
+    return std::isalnum(letter) == 0 && letter != '-' && letter != '.';
+  };
+  std::ranges::replace_if(name, is_unsafe, '_');
+  if (name.empty() || name.front() == '-' || name.front() == '.') name.insert(0, "_");
+  return name;
+}
+
+RunFolder RunFolder::create(const os::Path& chosen, const std::string& workflow_name,
+                            std::string_view workflow_text) {
+  try {
+    RunFolder folder(chosen.empty() ? make_dated_folder(workflow_name) : chosen);
+    folder.require_unused();
+    fs::create_directories(folder.path());
+    os::write_all(os::open_file(folder.workflow(), O_WRONLY | O_CREAT | O_EXCL).get(), workflow_text,
+                  folder.workflow().native());
+    fs::create_directory(folder.logs());
+    fs::create_directory(folder.output());
+    return folder;
+  } catch (const std::system_error& failure) {
+    throw InputError(fmt::format("cannot make a run folder in {}: {}; choose a place with --run-dir",
+                                 fs::absolute(chosen.empty() ? kRunsFolder : chosen).native(),
+                                 failure.code().message()));
+  }
+}
+
+void RunFolder::require_unused() const {
+  if (holds_run())
+    throw InputError(fmt::format("{} already holds a run; name another folder", display_name()));
+  for (const os::Path& own : {workflow(), platform(), logs(), output()}) {
+    if (fs::exists(own)) {
+      throw InputError(fmt::format("{} already holds '{}', a name that a run needs; name another folder",
+                                   display_name(), own.filename().native()));
+    }
+  }
+}
+
+void RunFolder::discard() const {
+  // A folder that holds anything else stays.
+  std::error_code ignored;
+  for (const os::Path& own : {journal(), workflow(), logs(), output(), path_}) fs::remove(own, ignored);
+  if (path_.parent_path().filename() == kRunsFolder) fs::remove(path_.parent_path(), ignored);
+}
+
+bool RunFolder::holds_run() const {
+  std::error_code unreadable;
+  return fs::is_regular_file(journal(), unreadable);
+}
+
+std::string RunFolder::display_name() const {
+  const std::string relative = path_.lexically_relative(fs::current_path());
+  return relative.starts_with("..") ? path_.native() : relative;
+}
+
+}  // namespace weft

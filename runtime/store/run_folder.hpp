@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+
+#include "weft/os/files.hpp"
+
+namespace weft {
+
+/// Where one run keeps everything.
+class RunFolder {
+ public:
+  explicit RunFolder(const os::Path& path)
+      : path_(std::filesystem::weakly_canonical(std::filesystem::absolute(path))) {}
+
+  /// Makes `chosen`, or if that is empty a new folder under weft-runs/, and saves the workflow's text in it.
+  static RunFolder create(const os::Path& chosen, const std::string& workflow_name,
+                          std::string_view workflow_text);
+  /// Throws an InputError if making a run in this folder would overwrite anything.
+  void require_unused() const;
+  /// Undoes `create`, for a job that Slurm did not take.
+  void discard() const;
+
+  bool holds_run() const;
+  const os::Path& path() const { return path_; }
+  /// Relative to the current folder if it is inside it.
+  std::string display_name() const;
+
+  os::Path journal() const { return path_ / "journal"; }
+  os::Path workflow() const { return path_ / "workflow.yaml"; }
+  os::Path platform() const { return path_ / "platform.yaml"; }
+  os::Path logs() const { return path_ / "logs"; }
+  os::Path output() const { return path_ / "output"; }
+
+ private:
+  os::Path path_;
+};
+
+inline constexpr std::string_view kRunsFolder = "weft-runs";
+
+/// A workflow's name, cut down to what is safe in a file name or a job name.
+std::string safe_name(std::string_view workflow_name);
+
+}  // namespace weft

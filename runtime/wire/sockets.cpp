@@ -1,0 +1,111 @@
+#include "weft/wire/sockets.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "weft/os/host.hpp"
+#include "weft/os/stopwatch.hpp"
+
+namespace weft::wire {
+namespace {
+
+constexpr std::string_view kLoopback = "127.0.0.1";
+
+zmq::message_t encode(const Message& message) {
+  zmq::message_t frame(message.ByteSizeLong());
+  message.SerializeWithCachedSizesToArray(frame.data<std::uint8_t>());
+  return frame;
+}
+
+bool decode(const zmq::message_t& frame, Message& message) {
+  return message.ParseFromArray(frame.data(), static_cast<int>(frame.size()));
+}
+
+void poll_items(std::vector<zmq::pollitem_t>& items, Timeout timeout) {
+  const auto milliseconds = std::chrono::ceil<std::chrono::milliseconds>(std::max(timeout, Timeout{0}));
+  if (zmq_poll(items.data(), static_cast<int>(items.size()), milliseconds.count()) < 0 && errno != EINTR) {
+    throw zmq::error_t();
+  }
+}
+
+}  // namespace
+
+Listener::Listener(Transport& transport, bool loopback_only) : socket_(transport.server_socket()) {
+  socket_.bind(fmt::format("tcp://{}:*", loopback_only ? kLoopback : "*"));
+  const std::string bound = socket_.get(zmq::sockopt::last_endpoint);
+  endpoint_.set_port(std::stoi(bound.substr(bound.rfind(':') + 1)));
+  if (loopback_only) {
+    endpoint_.add_hosts(std::string(kLoopback));
+    return;
+  }
+  // Interfaces differ between nodes, so offer all, after the name that the site itself resolves.
+  endpoint_.add_hosts(os::host_name());
+  for (const std::string& address : os::host_addresses()) endpoint_.add_hosts(address);
+}
+
+bool Listener::send(const Peer& peer, const Message& message) {
+  try {
+    return socket_.send(zmq::buffer(peer), zmq::send_flags::sndmore | zmq::send_flags::dontwait) &&
+           socket_.send(encode(message), zmq::send_flags::dontwait);
+  } catch (const zmq::error_t& error) {
+    if (error.num() != EHOSTUNREACH) throw;
+    return false;
+  }
+}
+
+std::optional<Peer> Listener::receive(Message& message) {
+  zmq::message_t peer;
+  zmq::message_t frame;
+  while (socket_.recv(peer, zmq::recv_flags::dontwait)) {
+    if (socket_.recv(frame) && decode(frame, message)) return peer.to_string();
+  }
+  return std::nullopt;
+}
+
+std::optional<Caller> Caller::connect(Transport& transport, const Endpoint& endpoint, Timeout patience) {
+  // Each host gets a head start on the next, so that the preferred one wins when it works.
+  constexpr Timeout kHeadStart{0.25};
+  std::vector<zmq::socket_t> sockets;
+  std::vector<zmq::pollitem_t> items;
+  const os::Stopwatch watch;
+  for (auto host = endpoint.hosts().begin(); watch.elapsed() < patience;) {
+    if (host != endpoint.hosts().end()) {
+      zmq::socket_t& socket = sockets.emplace_back(transport.client_socket());
+      socket.connect(fmt::format("tcp://{}:{}", *host++, endpoint.port()));
+      items.push_back({socket.handle(), 0, ZMQ_POLLOUT, 0});
+    }
+    poll_items(items, kHeadStart);
+    const auto ready =
+        std::ranges::find_if(items, [](const zmq::pollitem_t& item) { return item.revents != 0; });
+    if (ready != items.end()) return Caller(std::move(sockets[ready - items.begin()]));
+  }
+  return std::nullopt;
+}
+
+bool Caller::send(const Message& message) {
+  return socket_.send(encode(message), zmq::send_flags::dontwait).has_value();
+}
+
+bool Caller::receive(Message& message) {
+  zmq::message_t frame;
+  while (socket_.recv(frame, zmq::recv_flags::dontwait)) {
+    if (decode(frame, message)) return true;
+  }
+  return false;
+}
+
+std::vector<int> wait_for_input(std::initializer_list<zmq::socket_ref> sockets,
+                                std::span<const int> descriptors, Timeout timeout) {
+  std::vector<zmq::pollitem_t> items;
+  for (zmq::socket_ref socket : sockets) items.push_back({socket.handle(), -1, ZMQ_POLLIN, 0});
+  for (const int descriptor : descriptors) items.push_back({nullptr, descriptor, ZMQ_POLLIN, 0});
+  poll_items(items, timeout);
+  std::vector<int> readable;
+  for (const zmq::pollitem_t& item : items) {
+    if (item.socket == nullptr && item.revents != 0) readable.push_back(item.fd);
+  }
+  return readable;
+}
+
+}  // namespace weft::wire
