@@ -29,4 +29,7 @@ include(cmake/Library.cmake)
 add_subdirectory(planner)
 add_subdirectory(runtime)
 add_subdirectory(agent)
+add_subdirectory(slurm_plugin)
+add_subdirectory(report)
+add_subdirectory(cli)
 

@@ -1,0 +1,34 @@
+#include <csignal>
+
+#include <fmt/core.h>
+
+#include "weft/cli/console.hpp"
+#include "weft/cli/run_lookup.hpp"
+#include "weft/cli/subcommands.hpp"
+#include "weft/cluster/commands.hpp"
+#include "weft/model/input_error.hpp"
+#include "weft/os/host.hpp"
+
+namespace weft::cli {
+
+int cancel_command(Flags& flags) {
+  std::string typed;
+  flags.required("RUN", typed, "A run folder or a Slurm job id");
+  flags.parse();
+
+  const RunFolder run = find_run(typed);
+  const RunStatus status = current_status(run);
+  if (has_ended(status.state)) {
+    say(fmt::format("the run has already ended: {}", to_text(status.state)));
+  } else if (status.host == os::host_name() && status.pid > 0) {
+    // Not scancel, as a `weft run` may be only one part of the user's own job.
+    if (kill(status.pid, SIGTERM) != 0) os::throw_errno("cannot signal the run's coordinator");
+  } else if (!status.job_id.empty()) {
+    slurm::ask({"scancel", status.job_id});
+  } else {
+    throw InputError(fmt::format("the run is on {}; cancel it there", status.host));
+  }
+  return kSuccess;
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,36 @@
+#include <fmt/core.h>
+
+#include "weft/cli/console.hpp"
+#include "weft/cli/input_files.hpp"
+#include "weft/cli/subcommands.hpp"
+#include "weft/coordinator/preflight.hpp"
+#include "weft/report/json.hpp"
+
+namespace weft::cli {
+
+int check_command(Flags& flags) {
+  std::string path;
+  std::string platform;
+  bool json = false;
+  bool list = false;
+  flags.required("FILE", path, "The workflow");
+  flags.option("--platform", "FILE", platform,
+               "Also check this platform, and that its nodes can hold every task");
+  flags.flag("--json", json, "Print the counts as JSON");
+  flags.flag("--tasks", list, "Print JSON that also lists every task as it was expanded, parents first");
+  flags.parse();
+
+  const WorkflowFile file = WorkflowFile::read(path);
+  const Workflow& workflow = file.workflow;
+  if (!platform.empty()) require_needs_met(workflow, read_platform(platform));
+  // Not a mistake in the file: the data may come later, or lie on another machine.
+  for (const FileError& missing : find_missing_inputs(workflow, file.folder()))
+    say(fmt::format("warning: {}", missing.what()));
+  print_result(json || list
+                   ? report::check_json(workflow, list)
+                   : fmt::format("{}: {}, {}, no mistakes\n", path, counted(workflow.tasks.size(), "task"),
+                                 counted(workflow.graph.edge_count(), "edge")));
+  return kSuccess;
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+namespace weft::cli {
+
+/// To standard output. Throws if it cannot be written, as on a full disk.
+void print_result(std::string_view text);
+/// To standard error, as it is. A failure is ignored: a run must outlive its terminal.
+void print_aside(std::string_view text);
+/// One line on standard error, after "weft: ".
+void say(std::string_view line);
+
+}  // namespace weft::cli

@@ -1,0 +1,92 @@
+#include "weft/cli/dispatch.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "weft/cli/console.hpp"
+#include "weft/cli/subcommands.hpp"
+#include "weft/model/input_error.hpp"
+#include "weft/model/suggest.hpp"
+#include "weft/os/logging.hpp"
+#include "weft/report/table.hpp"
+#include "weft/sbatch/protocol.hpp"
+
+namespace weft::cli {
+namespace {
+
+struct Subcommand {
+  std::string_view name;
+  int (*run)(Flags&);
+  /// Empty for those that users do not type.
+  std::string_view summary;
+};
+
+constexpr auto kSubcommands = std::to_array<Subcommand>({
+    {"check", check_command, "Find the mistakes in a workflow; run nothing"},
+    {"plan", plan_command, "Show where each task would run, and the predicted makespan"},
+    {"submit", submit_command, "Submit a workflow to Slurm, like sbatch --dag but with no plugin"},
+    {"run", run_command, "Run a workflow in the Slurm allocation around it, else on this machine"},
+    {"status", status_command, "Show a run's progress, and predicted against actual"},
+    {"logs", logs_command, "Print what a task printed"},
+    {"cancel", cancel_command, "Stop a run"},
+    {"probe", probe_command, "Measure the allocation, or this machine, as a platform"},
+    {"agent", agent_command},
+    {"job", job_command},
+    {sbatch::kPrepareCommand, sbatch_prepare_command},
+    {sbatch::kSettleCommand, sbatch_settle_command},
+});
+
+std::string usage() {
+  std::vector<report::Row> rows;
+  for (const Subcommand& command : kSubcommands) {
+    if (!command.summary.empty()) rows.push_back({std::string(command.name), std::string(command.summary)});
+  }
+  return "weft plans and runs workflows on Slurm clusters.\n\nUsage: weft COMMAND [--help]\n\n" +
+         report::table(rows, "  ");
+}
+
+int run_subcommand(const std::vector<std::string>& arguments) {
+  const std::string& name = arguments.front();
+  if (name == "--version") {
+    print_result("weft " WEFT_VERSION "\n");
+    return kSuccess;
+  }
+  if (name == "--help" || name == "-h" || name == "help") throw HelpRequested(usage());
+  const auto* const command = std::ranges::find(kSubcommands, name, &Subcommand::name);
+  if (command == kSubcommands.end()) {
+    std::vector<std::string_view> names;
+    for (const Subcommand& known : kSubcommands) {
+      if (!known.summary.empty()) names.push_back(known.name);
+    }
+    throw InputError("unknown command '" + name + "'" + suggestion_or_choices(name, names));
+  }
+  Flags flags("weft " + name, std::string(command->summary), {arguments.begin() + 1, arguments.end()});
+  return command->run(flags);
+}
+
+}  // namespace
+
+int dispatch(const std::vector<std::string>& arguments) {
+  os::log_nowhere();
+  if (arguments.empty()) {
+    print_aside(usage());
+    return kBadInput;
+  }
+  try {
+    return run_subcommand(arguments);
+  } catch (const HelpRequested& help) {
+    print_result(help.what());
+    return kSuccess;
+  } catch (const FileError& mistake) {
+    print_aside(std::string(mistake.what()) + "\n");
+    return kBadInput;
+  } catch (const InputError& mistake) {
+    say(mistake.what());
+    return kBadInput;
+  } catch (const std::exception& failure) {
+    say(failure.what());
+    return kRunFailed;
+  }
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,70 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "weft/cli/console.hpp"
+#include "weft/cli/run_lookup.hpp"
+#include "weft/cli/subcommands.hpp"
+#include "weft/journal/replay.hpp"
+#include "weft/model/input_error.hpp"
+#include "weft/model/limits.hpp"
+#include "weft/model/suggest.hpp"
+#include "weft/output/output_log.hpp"
+
+namespace weft::cli {
+namespace {
+
+/// The task of that name, else the members of the sweep.
+std::vector<TaskId> tasks_named(const RunStatus& status, const std::string& name) {
+  if (status.tasks.empty()) throw InputError("the run has started no task");
+  std::vector<TaskId> members;
+  std::vector<std::string_view> names;
+  const std::string prefix = name + ".";
+  for (const TaskId task : status.tasks.ids()) {
+    if (status.tasks[task].name == name) return {task};
+    if (status.tasks[task].name.starts_with(prefix)) members.push_back(task);
+    names.push_back(status.tasks[task].name);
+  }
+  if (members.empty()) throw InputError(fmt::format("unknown task '{}'{}", name, suggestion(name, names)));
+  return members;
+}
+
+void print_attempt(const RunFolder& run, const RunStatus& status, TaskId task, std::size_t number) {
+  const AttemptStatus& attempt = status.tasks[task].attempts[number - 1];
+  read_output_log(output_log_path(run.output(), status.nodes[attempt.node].name),
+                  {index_of(task), static_cast<std::uint32_t>(number)}, attempt.log_offset, print_result);
+}
+
+}  // namespace
+
+int logs_command(Flags& flags) {
+  std::string typed_run;
+  std::string name;
+  int wanted = 0;
+  flags.option("RUN", "", typed_run, kRunHelp);
+  flags.option("TASK", "", name, "A task, or a sweep for all its members");
+  flags.count("--attempt", limits::kRetries + 1, wanted, "Print this attempt instead of the last");
+  flags.parse();
+  if (name.empty()) name.swap(typed_run);
+  if (name.empty()) throw InputError("name a task: weft logs [RUN] TASK");
+
+  const RunFolder run = find_run(typed_run);
+  const RunStatus status = journal::read_status(run.journal());
+  for (const TaskId id : tasks_named(status, name)) {
+    const TaskStatus& task = status.tasks[id];
+    const std::size_t made = task.attempts.size();
+    if (task.name != name) print_result(fmt::format("==> {} <==\n", task.name));
+    if (made == 0) {
+      say(fmt::format("{} has not run: it is {}", task.name, to_text(task.state)));
+    } else if (std::cmp_greater(wanted, made)) {
+      throw InputError(fmt::format("{} has had {}", task.name, counted(made, "attempt")));
+    } else {
+      if (wanted == 0 && made > 1)
+        say(fmt::format("this is attempt {}; --attempt shows an earlier one", made));
+      print_attempt(run, status, id, wanted > 0 ? wanted : made);
+    }
+  }
+  return kSuccess;
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,38 @@
+#include <fcntl.h>
+
+#include "weft/cli/console.hpp"
+#include "weft/cli/site.hpp"
+#include "weft/cli/subcommands.hpp"
+#include "weft/model/input_error.hpp"
+#include "weft/report/platform_file.hpp"
+
+namespace weft::cli {
+
+int probe_command(Flags& flags) {
+  std::string output;
+  bool json = false;
+  LocalAgents local;
+  flags.option("-o,--output", "FILE", output, "Write the platform to this file");
+  flags.flag("--json", json, "Write it as JSON");
+  local.declare(flags);
+  flags.parse();
+
+  os::SignalQueue signals;
+  Site site(local, "");
+  Fleet fleet(site.launch(), std::nullopt, signals);
+  site.survey(fleet, true);
+  const std::string text =
+      json ? report::platform_json(site.platform()) : report::platform_yaml(site.platform());
+  if (output.empty()) {
+    print_result(text);
+    return kSuccess;
+  }
+  try {
+    os::write_all(os::open_file(output, O_WRONLY | O_CREAT | O_TRUNC).get(), text, output);
+  } catch (const std::system_error& failure) {
+    throw InputError(failure.what());
+  }
+  return kSuccess;
+}
+
+}  // namespace weft::cli

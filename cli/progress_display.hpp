@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "weft/engine/engine.hpp"
+#include "weft/model/run_status.hpp"
+
+namespace weft::cli {
+
+/// Shows a run's progress on standard error: a bar on a terminal, plain lines in a log.
+class ProgressDisplay {
+ public:
+  ProgressDisplay();
+  ProgressDisplay(const ProgressDisplay&) = delete;
+  ProgressDisplay& operator=(const ProgressDisplay&) = delete;
+  ~ProgressDisplay();
+
+  bool on_terminal() const { return on_terminal_; }
+  void update(const RunStatus& status, Seconds now, std::optional<Attempt> ended);
+
+ private:
+  bool deserves_line(const RunStatus& status, Attempt ended) const;
+
+  bool on_terminal_;
+};
+
+}  // namespace weft::cli

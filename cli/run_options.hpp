@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "weft/cli/flags.hpp"
+#include "weft/os/process.hpp"
+#include "weft/sbatch/command_line.hpp"
+
+namespace weft::cli {
+
+/// The options that `weft run`, `weft submit` and `sbatch --dag-*` share.
+struct RunOptions {
+  std::string algorithm = "auto";
+  std::string platform;
+  std::string run_dir;
+  std::string local_dir;
+  std::string log_level = "info";
+
+  void declare(Flags& flags);
+  void take_from(const sbatch::CommandLine& line);
+  /// Throws an InputError for a value that is not among the choices.
+  void validate() const;
+  /// As flags for a process that may start in another folder.
+  os::Arguments as_flags() const;
+};
+
+}  // namespace weft::cli

@@ -1,0 +1,32 @@
+// The two halves of `sbatch --dag`, which spank_weft.so calls. sbatch/protocol.hpp has the contract.
+
+#include "weft/cli/console.hpp"
+#include "weft/cli/subcommands.hpp"
+#include "weft/cli/submission.hpp"
+
+namespace weft::cli {
+
+int sbatch_prepare_command(Flags& flags) {
+  const sbatch::CommandLine line(flags.take_passed_on("sbatch's arguments go after --"));
+  flags.parse();
+  RunOptions options;
+  options.take_from(line);
+  const Submission submission =
+      prepare_submission(line.find("dag").value_or(""), options, slurm::Request(line), true);
+
+  std::string fields =
+      (submission.run ? submission.run->path().native() : "") + '\0' + submission.job.script + '\0';
+  for (const std::string& variable : submission.job.control_variables) fields += variable + '\0';
+  print_result(fields);
+  return kSuccess;
+}
+
+int sbatch_settle_command(Flags& flags) {
+  std::string folder;
+  flags.required("RUN", folder, "The run folder");
+  flags.parse();
+  settle_submission(RunFolder(folder));
+  return kSuccess;
+}
+
+}  // namespace weft::cli

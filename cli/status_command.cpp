@@ -1,0 +1,57 @@
+#include <thread>
+
+#include "weft/cli/console.hpp"
+#include "weft/cli/progress_display.hpp"
+#include "weft/cli/run_lookup.hpp"
+#include "weft/cli/subcommands.hpp"
+#include "weft/journal/replay.hpp"
+#include "weft/os/stopwatch.hpp"
+#include "weft/report/json.hpp"
+#include "weft/report/progress.hpp"
+#include "weft/report/status_text.hpp"
+
+namespace weft::cli {
+namespace {
+
+RunStatus watch_until_end(const RunFolder& run) {
+  // The journal says when a job starts. Slurm is only asked whether it was cancelled while waiting.
+  constexpr Seconds kBetweenQuestions{30};
+  ProgressDisplay display;
+  RunStatus status = current_status(run);
+  if (status.state == RunState::pending) say("waiting for job " + status.job_id + " to start");
+  std::size_t shown = 0;
+  for (os::Stopwatch since_asked; !has_ended(status.state);) {
+    if (status.started) display.update(status, status.elapsed, std::nullopt);
+    if (!display.on_terminal() && std::exchange(shown, status.ended_count()) != status.ended_count()) {
+      print_aside(report::progress_words(status, status.elapsed) + "\n");
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    const bool ask_slurm = since_asked.elapsed() > kBetweenQuestions;
+    if (ask_slurm) since_asked.restart();
+    status = ask_slurm ? current_status(run) : journal::read_status(run.journal());
+  }
+  return status;
+}
+
+}  // namespace
+
+int status_command(Flags& flags) {
+  std::string typed;
+  bool watch = false;
+  bool json = false;
+  bool all = false;
+  flags.option("RUN", "", typed, kRunHelp);
+  flags.flag("--watch", watch, "Show progress until the run ends; exit with 1 unless it succeeded");
+  flags.flag("--json", json, "Print JSON");
+  flags.flag("--all", all, "List every task of a large run too");
+  flags.parse();
+
+  const RunFolder run = find_run(typed);
+  const RunStatus status = watch ? watch_until_end(run) : current_status(run);
+  print_result(json ? report::status_json(status, run.path())
+                    : (watch && !all ? "" : report::task_table(status, all)) +
+                          report::summary_text(status, run.display_name()));
+  return watch && status.state != RunState::succeeded ? kRunFailed : kSuccess;
+}
+
+}  // namespace weft::cli

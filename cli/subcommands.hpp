@@ -1,0 +1,27 @@
+#pragma once
+
+#include "weft/cli/flags.hpp"
+
+// One file each; dispatch.cpp has the table. Each declares its flags, parses them, and gives the exit status.
+namespace weft::cli {
+
+inline constexpr int kSuccess = 0;
+inline constexpr int kRunFailed = 1;
+inline constexpr int kBadInput = 2;
+
+int check_command(Flags& flags);
+int plan_command(Flags& flags);
+int probe_command(Flags& flags);
+int run_command(Flags& flags);
+int submit_command(Flags& flags);
+int status_command(Flags& flags);
+int logs_command(Flags& flags);
+int cancel_command(Flags& flags);
+
+// Started by weft itself or by its plugin.
+int agent_command(Flags& flags);
+int job_command(Flags& flags);
+int sbatch_prepare_command(Flags& flags);
+int sbatch_settle_command(Flags& flags);
+
+}  // namespace weft::cli

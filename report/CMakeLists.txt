@@ -1,0 +1,1 @@
+weft_library(report . PUBLIC weft::model PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,109 @@
+#include "weft/report/json.hpp"
+
+#include "weft/report/json_text.hpp"
+
+namespace weft::report {
+namespace {
+
+Json seconds_or_null(const std::optional<Seconds>& time) { return time ? Json(time->count()) : Json(); }
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json expanded_task(const Workflow& workflow, TaskId id) {
+  const Task& task = workflow.tasks[id];
+  const Step& step = workflow.steps[task.step];
+  const auto paths = [&](const std::vector<FileId>& files) {
+    Json list = Json::array();
+    for (const FileId file : files) list.push_back(workflow.files[file].path);
+    return list;
+  };
+  Json after = Json::array();
+  for (const Edge& edge : workflow.graph.parents(id)) after.push_back(workflow.tasks[edge.parent].name);
+  Json env = Json::object();
+  for (const Variables* variables : {&step.env, &task.variables}) {
+    for (const auto& [name, value] : *variables) env[name] = value;
+  }
+  return {{"name", task.name},
+          {"run", std::visit([](const auto& command) { return Json(command); }, step.command)},
+          {"env", env},
+          {"after", after},
+          {"inputs", paths(task.inputs)},
+          {"outputs", paths(task.outputs)}};
+}
+
+Json task_status(const RunStatus& status, const TaskStatus& task) {
+  const AttemptStatus none;
+  const bool started = !task.attempts.empty();
+  const AttemptStatus& last = started ? task.attempts.back() : none;
+  return {{"name", task.name},
+          {"state", to_text(task.state)},
+          {"node", started ? Json(status.nodes[last.node].name) : Json()},
+          {"attempts", task.attempts.size()},
+          {"exit_code", last.exit_code ? Json(*last.exit_code) : Json()},
+          {"start", started ? Json(last.start.count()) : Json()},
+          {"end", seconds_or_null(last.end)},
+          {"predicted_node", status.nodes[task.predicted.node].name},
+          {"predicted_start", task.predicted.start.count()},
+          {"predicted_end", task.predicted.end.count()},
+          {"cause", text_or_null(last.cause)},
+          {"blocked_by", task.blocked_by ? Json(status.tasks[*task.blocked_by].name) : Json()}};
+}
+
+}  // namespace
+
+std::string check_json(const Workflow& workflow, bool with_tasks) {
+  Json result{{"tasks", workflow.tasks.size()}, {"edges", workflow.graph.edge_count()}};
+  if (with_tasks) {
+    for (const TaskId task : workflow.graph.order())
+      result["task_list"].push_back(expanded_task(workflow, task));
+  }
+  return dump(result) + "\n";
+}
+
+std::string plan_json(const Costs& costs, const Plan& plan, Seconds planning) {
+  Json tasks = Json::array();
+  for (const TaskId task : costs.tasks()) {
+    const Slot& slot = plan.schedule[task];
+    tasks.push_back({{"name", costs.workflow().tasks[task].name},
+                     {"node", costs.platform().nodes[slot.node].name},
+                     {"start", slot.start.count()},
+                     {"end", slot.end.count()}});
+  }
+  return dump({{"algorithm", plan.algorithm},
+               {"makespan", plan.makespan.count()},
+               {"lower_bound", plan.lower_bound.count()},
+               {"planning_seconds", planning.count()},
+               {"caveats", plan.caveats},
+               {"tasks", std::move(tasks)}}) +
+         "\n";
+}
+
+std::string status_json(const RunStatus& status, const std::string& run_folder) {
+  Json nodes = Json::array();
+  for (const NodeStatus& node : status.nodes) {
+    nodes.push_back({{"name", node.name},
+                     {"cores", node.cores},
+                     {"speed", node.speed},
+                     {"pid", node.pid},
+                     {"state", status.state_of(node)}});
+  }
+  Json tasks = Json::array();
+  for (const TaskStatus& task : status.tasks) tasks.push_back(task_status(status, task));
+  return dump({{"name", status.name},
+               {"state", to_text(status.state)},
+               {"reason", text_or_null(status.reason)},
+               {"run_dir", run_folder},
+               {"job_id", text_or_null(status.job_id)},
+               {"algorithm", text_or_null(status.algorithm)},
+               {"caveats", status.caveats},
+               {"predicted_makespan", seconds_or_null(status.predicted_makespan)},
+               {"forecast_makespan", has_ended(status.state) ? Json() : seconds_or_null(status.forecast)},
+               {"makespan", seconds_or_null(status.makespan)},
+               {"startup_seconds", status.startup.count()},
+               {"progress", status.progress()},
+               {"nodes", std::move(nodes)},
+               {"tasks", std::move(tasks)}}) +
+         "\n";
+}
+
+}  // namespace weft::report

@@ -1,0 +1,149 @@
+#include "weft/report/status_text.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "weft/model/hostlist.hpp"
+#include "weft/report/progress.hpp"
+#include "weft/report/table.hpp"
+
+namespace weft::report {
+namespace {
+
+constexpr std::size_t kMostRows = 100;
+constexpr std::size_t kMostFailuresShown = 10;
+constexpr std::size_t kLinesOfOutput = 10;
+
+std::string last_lines(const std::string& output) {
+  // A progress meter redraws one line with carriage returns.
+  std::string text = output;
+  std::ranges::replace(text, '\r', '\n');
+  const std::vector<std::string> lines = split(text, '\n');
+  std::string shown;
+  for (std::size_t line = lines.size() - std::min(lines.size(), kLinesOfOutput); line < lines.size();
+       ++line) {
+    shown += "  | " + printable(lines[line]) + "\n";
+  }
+  return shown;
+}
+
+std::string blocked_by(const RunStatus& status, TaskId failed) {
+  constexpr std::size_t kMostNamed = 5;
+  std::vector<std::string> names;
+  std::size_t count = 0;
+  for (const TaskStatus& task : status.tasks) {
+    if (task.blocked_by == failed && ++count <= kMostNamed) names.push_back(task.name);
+  }
+  if (count == 0) return {};
+  return fmt::format("  blocks {}{}\n", fmt::join(names, ", "),
+                     count > kMostNamed ? fmt::format(" and {} more", count - kMostNamed) : "");
+}
+
+std::string failures(const RunStatus& status) {
+  std::string text;
+  std::size_t count = 0;
+  for (const TaskId id : status.tasks.ids()) {
+    const TaskStatus& task = status.tasks[id];
+    if (task.state != TaskState::failed || task.attempts.empty() || ++count > kMostFailuresShown) continue;
+    const AttemptStatus& last = task.attempts.back();
+    text += fmt::format("{} failed on {} after {}: {}\n{}{}\n", task.name, status.nodes[last.node].name,
+                        counted(task.attempts.size(), "attempt"), printable(last.cause),
+                        last_lines(last.output_tail), blocked_by(status, id));
+  }
+  if (count > kMostFailuresShown) text += fmt::format("and {} more failed\n\n", count - kMostFailuresShown);
+  return text;
+}
+
+std::string node_table(const RunStatus& status) {
+  if (status.nodes.empty() || status.nodes.size() > kMostRows) return {};
+  struct Load {
+    std::size_t tasks = 0;
+    Seconds predicted{0};
+    Seconds actual{0};
+  };
+  PerNode<Load> loads(status.nodes.size());
+  for (const TaskStatus& task : status.tasks) {
+    ++loads[task.predicted.node].tasks;
+    loads[task.predicted.node].predicted += task.predicted.end - task.predicted.start;
+    for (const AttemptStatus& attempt : task.attempts) {
+      loads[attempt.node].actual += attempt.end.value_or(status.elapsed) - attempt.start;
+    }
+  }
+  std::vector<Row> rows{{"NODE", "CORES", "SPEED", "TASKS", "PREDICTED TASK TIME", "ACTUAL"}};
+  for (const NodeId id : status.nodes.ids()) {
+    const NodeStatus& node = status.nodes[id];
+    rows.push_back({node.name + (node.lost ? " (lost)" : ""), std::to_string(node.cores),
+                    fmt::format("{:.2f}", node.speed), std::to_string(loads[id].tasks),
+                    to_text(loads[id].predicted), to_text(loads[id].actual)});
+  }
+  return table(rows) + "\n";
+}
+
+std::string task_counts(const RunStatus& status) {
+  std::vector<std::string> parts;
+  for (const TaskState state : {TaskState::succeeded, TaskState::failed, TaskState::blocked,
+                                TaskState::cancelled, TaskState::running, TaskState::pending}) {
+    if (status.count(state) > 0) parts.push_back(fmt::format("{} {}", status.count(state), to_text(state)));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string against_prediction(const RunStatus& status, Seconds actual) {
+  const Seconds predicted = status.predicted_makespan.value_or(Seconds{0});
+  if (status.state != RunState::succeeded || predicted.count() <= 0) return to_text(actual);
+  return fmt::format("{} ({:+.1f}%)", to_text(actual), ((actual / predicted) - 1) * 100);
+}
+
+std::string headline(const RunStatus& status, const std::string& run_folder) {
+  std::vector<Row> rows;
+  if (!status.tasks.empty()) rows.push_back({"tasks", task_counts(status)});
+  if (status.predicted_makespan) {
+    rows.push_back({"predicted", fmt::format("{} ({})", to_text(*status.predicted_makespan),
+                                             status.started ? status.algorithm : "at submission")});
+  }
+  if (status.makespan) rows.push_back({"actual", against_prediction(status, *status.makespan)});
+  if (status.started && !has_ended(status.state))
+    rows.push_back({"progress", progress_words(status, status.elapsed)});
+  if (status.started)
+    rows.push_back({"start-up", to_text(status.startup) + " before that, to start agents and plan"});
+  for (const std::string& caveat : status.caveats) rows.push_back({"note", caveat});
+  rows.push_back({"run", run_folder + (status.job_id.empty() ? "" : " (job " + status.job_id + ")")});
+  return fmt::format("{}: {}{}\n{}", status.name, to_text(status.state),
+                     status.reason.empty() ? "" : ": " + status.reason, table(rows, "  "));
+}
+
+Row task_row(const RunStatus& status, const TaskStatus& task) {
+  const auto span = [](Seconds start, const std::optional<Seconds>& end) {
+    return to_text(start) + " - " + (end ? to_text(*end) : "");
+  };
+  const AttemptStatus* last = task.attempts.empty() ? nullptr : &task.attempts.back();
+  return {task.name,
+          std::string(to_text(task.state)) +
+              (task.attempts.size() > 1 ? fmt::format(" (attempt {})", task.attempts.size()) : ""),
+          status.nodes[last == nullptr ? task.predicted.node : last->node].name,
+          span(task.predicted.start, task.predicted.end),
+          last == nullptr ? "" : span(last->start, last->end)};
+}
+
+}  // namespace
+
+std::string summary_text(const RunStatus& status, const std::string& run_folder) {
+  return node_table(status) + failures(status) + headline(status, run_folder);
+}
+
+std::string task_table(const RunStatus& status, bool all) {
+  std::vector<Row> rows{{"TASK", "STATE", "NODE", "PREDICTED", "ACTUAL"}};
+  for (const TaskStatus& task : status.tasks) {
+    const bool stands_out = task.state == TaskState::running || task.state == TaskState::failed;
+    if (all || status.tasks.size() <= kMostRows || (stands_out && rows.size() <= kMostRows)) {
+      rows.push_back(task_row(status, task));
+    }
+  }
+  const std::size_t hidden = status.tasks.size() + 1 - rows.size();
+  std::string text = rows.size() > 1 ? table(rows) : "";
+  if (hidden > 0) text += fmt::format("{} not shown; --all lists them\n", counted(hidden, "task"));
+  return text.empty() ? text : text + "\n";
+}
+
+}  // namespace weft::report

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft::report {
+
+using Row = std::vector<std::string>;
+
+/// Left-aligned columns, two spaces apart, each line starting with `indent`.
+std::string table(const std::vector<Row>& rows, std::string_view indent = "");
+
+/// Without the control characters that would act on a terminal.
+std::string printable(std::string_view text);
+
+}  // namespace weft::report

@@ -1,0 +1,25 @@
+# What the program and the plugins both know of sbatch. It uses the standard library alone.
+weft_library(sbatch sbatch)
+set_target_properties(weft_sbatch PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+weft_library(cluster cluster PUBLIC weft::model weft::os weft::sbatch PRIVATE weft::schedulers)
+
+if(NOT SLURM_INCLUDE_DIR)
+  message(STATUS "Slurm's headers were not found: building weft without its plugins")
+  return()
+endif()
+
+# Slurm's own symbols come from the program that loads the plugin.
+function(weft_plugin name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(${name}_weft MODULE ${sources})
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  set_target_properties(${name}_weft PROPERTIES PREFIX "" LINK_DEPENDS ${exports})
+  target_include_directories(${name}_weft SYSTEM PRIVATE ${SLURM_INCLUDE_DIR})
+  target_link_libraries(${name}_weft PRIVATE weft::sbatch)
+  target_link_options(${name}_weft PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed)
+  install(TARGETS ${name}_weft LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/weft)
+endfunction()
+
+weft_plugin(spank)
+weft_plugin(job_submit)

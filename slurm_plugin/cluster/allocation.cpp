@@ -1,0 +1,77 @@
+#include "weft/cluster/allocation.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include <fmt/core.h>
+
+#include "weft/cluster/node_records.hpp"
+#include "weft/model/hostlist.hpp"
+#include "weft/model/limits.hpp"
+#include "weft/os/host.hpp"
+
+namespace weft::slurm {
+namespace {
+
+/// Zero if it is not set.
+long long number_in(const std::string& variable) {
+  return std::strtoll(os::variable(variable).value_or("").c_str(), nullptr, 10);
+}
+
+}  // namespace
+
+std::vector<int> parse_cpus_per_node(std::string_view text) {
+  std::vector<int> cpus;
+  for (const std::string& group : split(text, ',')) {
+    const std::size_t repeat = group.find("(x");
+    cpus.insert(cpus.end(), repeat == std::string::npos ? 1 : std::stoul(group.substr(repeat + 2)),
+                std::stoi(group));
+  }
+  return cpus;
+}
+
+std::optional<Allocation> Allocation::around_us() {
+  const auto job_id = os::variable("SLURM_JOB_ID");
+  const auto nodes = os::variable("SLURM_JOB_NODELIST");
+  if (!job_id || !nodes) return std::nullopt;
+  return Allocation{*job_id, os::variable("SLURM_CLUSTER_NAME").value_or(""),
+                    expand_hostlist(*nodes, limits::kNodes)};
+}
+
+Platform Allocation::platform() const {
+  const std::vector<NodeRecord> records = read_node_records(compress_hostlist(nodes));
+  const std::vector<int> cpus = parse_cpus_per_node(os::variable("SLURM_JOB_CPUS_PER_NODE").value_or(""));
+  Platform found;
+  for (std::size_t index = 0; index < nodes.size(); ++index) {
+    const auto record =
+        std::ranges::find(records, nodes[index], [](const NodeRecord& one) { return one.node.name; });
+    Node node = record == records.end() ? Node{.name = nodes[index]} : record->node;
+    if (index < cpus.size()) node.capacity.cores = cpus[index];
+    found.nodes.add(std::move(node));
+  }
+  return found;
+}
+
+os::Arguments Allocation::once_on_each_node(const os::Arguments& program) const {
+  os::Arguments command{"srun", "--job-name=weft", fmt::format("--nodes={}", nodes.size()),
+                        fmt::format("--ntasks={}", nodes.size()), "--ntasks-per-node=1",
+                        // Everything the job has, which tasks' own steps may use too.
+                        "--whole", "--overlap",
+                        // One agent's end is for the coordinator to judge.
+                        "--kill-on-bad-exit=0", "--wait=0",
+                        // Whatever the site's or the user's defaults are.
+                        "--export=ALL", "--input=all", "--mpi=none", "--quiet"};
+  command.insert(command.end(), program.begin(), program.end());
+  return command;
+}
+
+StepShare StepShare::of_this_process() {
+  StepShare share{.node = os::variable("SLURMD_NODENAME").value_or(os::host_name()),
+                  .cores = static_cast<int>(std::max(1LL, number_in("SLURM_CPUS_ON_NODE")))};
+  const long long mebibytes =
+      std::max(number_in("SLURM_MEM_PER_NODE"), number_in("SLURM_MEM_PER_CPU") * share.cores);
+  if (mebibytes > 1) share.memory = Bytes::mebibytes(mebibytes);
+  return share;
+}
+
+}  // namespace weft::slurm

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "weft/model/platform.hpp"
+#include "weft/os/process.hpp"
+
+namespace weft::slurm {
+
+/// The Slurm job that this process runs in.
+struct Allocation {
+  /// Empty outside a job.
+  static std::optional<Allocation> around_us();
+
+  /// Its nodes by Slurm's records, each with the cores that the job has there.
+  Platform platform() const;
+  /// One step that runs `program` once on each node, with all that the job has there.
+  os::Arguments once_on_each_node(const os::Arguments& program) const;
+
+  std::string job_id;
+  std::string cluster;
+  std::vector<std::string> nodes;
+};
+
+/// What Slurm gave one process of such a step.
+struct StepShare {
+  static StepShare of_this_process();
+
+  std::string node;
+  int cores = 1;
+  /// Empty if the job has all of the node's.
+  std::optional<Bytes> memory;
+};
+
+/// Reads SLURM_JOB_CPUS_PER_NODE, as in `4(x2),1`.
+std::vector<int> parse_cpus_per_node(std::string_view text);
+
+}  // namespace weft::slurm

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "weft/os/process.hpp"
+
+// weft talks to Slurm through its commands, so that the program need not match Slurm's version.
+namespace weft::slurm {
+
+/// Whether this machine is set up as part of a cluster.
+bool is_configured();
+
+/// What the command prints. Throws with Slurm's own words if it fails.
+std::string ask(const os::Arguments& command);
+
+/// From `scontrol show config`, which is asked once.
+std::string setting(std::string_view name);
+bool has_job_submit_plugin();
+
+}  // namespace weft::slurm

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "weft/model/platform.hpp"
+
+namespace weft::slurm {
+
+/// A node as a member of one partition.
+struct NodeRecord {
+  Node node;
+  std::string partition;
+  bool in_default_partition = false;
+  /// The most nodes that one job of the partition may have.
+  std::size_t partition_max_nodes = 0;
+  /// As sinfo abbreviates it.
+  std::string state;
+
+  bool is_idle() const { return state == "idle"; }
+  /// Whether it will take jobs, now or once its present ones end.
+  bool is_usable() const;
+};
+
+/// Of all nodes, or of those in a host list.
+std::vector<NodeRecord> read_node_records(const std::string& hostlist = {});
+
+/// Reads what `read_node_records` asks of sinfo.
+std::vector<NodeRecord> parse_node_records(std::string_view lines);
+
+}  // namespace weft::slurm

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "weft/os/files.hpp"
+
+// sbatch tells no plugin the id of its job, so a job that has not started is known by its batch script.
+namespace weft::slurm {
+
+/// The user's waiting or running job whose script names the run folder.
+std::optional<std::string> find_job_for(const os::Path& run_folder);
+
+/// Empty if Slurm no longer has the job.
+std::string batch_script_of(const std::string& job_id);
+bool script_names(const std::string& script, const os::Path& run_folder);
+
+}  // namespace weft::slurm

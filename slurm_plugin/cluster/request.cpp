@@ -1,0 +1,168 @@
+#include "weft/cluster/request.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+
+#include <fmt/core.h>
+
+#include "weft/model/hostlist.hpp"
+#include "weft/model/input_error.hpp"
+#include "weft/model/limits.hpp"
+#include "weft/os/files.hpp"
+#include "weft/os/host.hpp"
+
+namespace weft::slurm {
+namespace {
+
+constexpr std::size_t kMostListedNodes = 100'000;
+
+/// The command line, over the variables that sbatch also reads.
+class Settings {
+ public:
+  explicit Settings(const sbatch::CommandLine& line) : line_(&line) {}
+
+  std::optional<std::string> operator[](std::string_view flag) const {
+    using Pair = std::pair<std::string_view, const char*>;
+    constexpr auto kVariables = std::to_array<Pair>({{"array", "SBATCH_ARRAY_INX"},
+                                                     {"clusters", "SBATCH_CLUSTERS"},
+                                                     {"constraint", "SBATCH_CONSTRAINT"},
+                                                     {"exclusive", "SBATCH_EXCLUSIVE"},
+                                                     {"gpus", "SBATCH_GPUS"},
+                                                     {"gpus-per-node", "SBATCH_GPUS_PER_NODE"},
+                                                     {"gres", "SBATCH_GRES"},
+                                                     {"mem", "SBATCH_MEM_PER_NODE"},
+                                                     {"mem-per-cpu", "SBATCH_MEM_PER_CPU"},
+                                                     {"partition", "SBATCH_PARTITION"},
+                                                     {"reservation", "SBATCH_RESERVATION"},
+                                                     {"time", "SBATCH_TIMELIMIT"}});
+    if (auto typed = line_->find(flag)) return typed;
+    const auto* const variable = std::ranges::find(kVariables, flag, &Pair::first);
+    return variable == kVariables.end() ? std::nullopt : os::variable(variable->second);
+  }
+
+  template <class Parse>
+  auto parse(std::string_view flag, Parse parser) const -> std::optional<decltype(parser(std::string()))> {
+    const auto text = (*this)[flag];
+    try {
+      return text ? std::optional(parser(*text)) : std::nullopt;
+    } catch (const InputError& mistake) {
+      throw InputError(fmt::format("--{}: {}", flag, mistake.what()));
+    }
+  }
+
+ private:
+  const sbatch::CommandLine* line_;
+};
+
+int parse_positive(const std::string& text) { return parse_count(text, 1, limits::kCores); }
+
+std::pair<int, int> parse_node_range(const std::string& text) {
+  const int least = parse_positive(text.substr(0, text.find('-')));
+  return {least, parse_count(text.substr(text.find('-') + 1), least, limits::kCores)};
+}
+
+/// sbatch takes `4GB` to mean 4G.
+Bytes parse_slurm_memory(const std::string& text) {
+  return parse_memory(text.substr(0, text.find_last_not_of("Bb") + 1));
+}
+
+std::vector<std::string> parse_node_list(const std::string& text) {
+  std::string list = text.find('/') == std::string::npos ? text : os::read_file(text);
+  std::ranges::replace(list, '\n', ',');
+  return expand_hostlist(list, kMostListedNodes);
+}
+
+/// All of `a&b`, or any of `a|b`; not Slurm's counts and brackets.
+bool is_simple(std::string_view constraint) {
+  return constraint.find_first_of("[]()*!") == std::string_view::npos &&
+         (constraint.find('|') == std::string_view::npos ||
+          constraint.find_first_of("&,") == std::string_view::npos);
+}
+
+std::string find_unfollowed_flag(const Settings& settings) {
+  for (const char* flag : {"reservation", "ntasks", "nodefile", "gres", "gpus", "gpus-per-node",
+                           "gpus-per-task", "mincpus", "tmp", "contiguous", "switches", "extra-node-info",
+                           "sockets-per-node", "cores-per-socket", "threads-per-core", "prefer"}) {
+    if (settings[flag]) return flag;
+  }
+  if (settings["partition"].value_or("").find(',') != std::string::npos) return "partition";
+  return is_simple(settings["constraint"].value_or("")) ? "" : "constraint";
+}
+
+void read_size(const Settings& settings, Request& request) {
+  if (const auto range = settings.parse("nodes", parse_node_range)) {
+    request.min_nodes = range->first;
+    request.max_nodes = range->second;
+  }
+  request.memory_per_node = settings.parse("mem", parse_slurm_memory);
+  request.memory_per_core = settings.parse("mem-per-cpu", parse_slurm_memory);
+  const auto tasks = settings.parse("ntasks", parse_positive);
+  const auto tasks_per_node = settings.parse("ntasks-per-node", parse_positive);
+  const auto cores_per_task = settings.parse("cpus-per-task", parse_positive);
+  const auto times_cores = [&](int count) {
+    return std::min(count, limits::kCores / cores_per_task.value_or(1)) * cores_per_task.value_or(1);
+  };
+  if (tasks) request.total_cores = times_cores(*tasks);
+  if (!settings["exclusive"] && (tasks || tasks_per_node || cores_per_task)) {
+    request.cores_per_node = times_cores(tasks_per_node.value_or(1));
+  }
+}
+
+}  // namespace
+
+std::optional<Seconds> parse_time_limit(std::string_view text) {
+  const std::size_t dash = text.find('-');
+  const bool has_days = dash != std::string_view::npos;
+  const std::vector<std::string> fields = split(text.substr(dash + 1), ':');
+  double total = has_days ? std::strtod(std::string(text.substr(0, dash)).c_str(), nullptr) * 86400 : 0;
+  double unit = has_days || fields.size() == 3 ? 3600 : 60;
+  for (const std::string& field : fields) {
+    total += std::strtod(field.c_str(), nullptr) * unit;
+    unit /= 60;
+  }
+  return total > 0 && std::isfinite(total) && dash != 0 ? std::optional(Seconds(total)) : std::nullopt;
+}
+
+Request::Request(const sbatch::CommandLine& line) {
+  const Settings settings(line);
+  if (line.script || settings["wrap"])
+    throw InputError("a workflow takes the place of a script; give one or the other");
+  if (settings["array"])
+    throw InputError("--array would run one workflow many times over; sweep with foreach instead");
+  if (settings["clusters"]) throw InputError("--clusters is not supported; submit from the cluster itself");
+
+  const std::string partitions = settings["partition"].value_or("");
+  partition = partitions.substr(0, partitions.find(','));
+  constraint = settings["constraint"].value_or("");
+  if (auto nodes = settings.parse("nodelist", parse_node_list)) required_nodes = std::move(*nodes);
+  if (const auto nodes = settings.parse("exclude", parse_node_list))
+    excluded_nodes = {nodes->begin(), nodes->end()};
+  read_size(settings, *this);
+  time_limit = parse_time_limit(settings["time"].value_or(""));
+  unfollowed_flag = find_unfollowed_flag(settings);
+  has_dependency = settings["dependency"].has_value();
+  test_only = settings["test-only"].has_value();
+  quiet = settings["quiet"].has_value();
+}
+
+bool Request::admits(const Node& node) const {
+  if (!is_simple(constraint)) return true;
+  const auto has = [&](const std::string& feature) { return std::ranges::count(node.features, feature) > 0; };
+  if (constraint.find('|') != std::string::npos) return std::ranges::any_of(split(constraint, '|'), has);
+  std::string all = constraint;
+  std::ranges::replace(all, ',', '&');
+  return std::ranges::all_of(split(all, '&'), has);
+}
+
+std::optional<Resources> Request::share_of(const Node& node) const {
+  Resources share{cores_per_node.value_or(node.capacity.cores), node.capacity.memory};
+  if (memory_per_node && memory_per_node->count > 0) share.memory = *memory_per_node;
+  if (memory_per_core && memory_per_core->count > 0) {
+    share.memory = {std::min(memory_per_core->count, kUnlimitedMemory.count / share.cores) * share.cores};
+  }
+  return node.capacity.covers(share) ? std::optional(share) : std::nullopt;
+}
+
+}  // namespace weft::slurm

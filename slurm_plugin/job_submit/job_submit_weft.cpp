@@ -1,0 +1,125 @@
+// Runs inside slurmctld for every job: it keeps no state, does no I/O, and never refuses a job.
+
+#include <algorithm>
+#include <cctype>
+#include <exception>
+#include <optional>
+#include <span>
+#include <string>
+
+#include <slurm/slurm.h>
+#include <slurm/slurm_errno.h>
+
+#include "weft/sbatch/protocol.hpp"
+
+extern "C" {
+extern const char plugin_name[] = "Pins weft jobs to their planned nodes";
+extern const char plugin_type[] = "job_submit/weft";
+extern const std::uint32_t plugin_version = SLURM_VERSION_NUMBER;
+
+// Slurm frees a job's strings with its own allocator, which it exports but does not declare publicly.
+char* slurm_xstrdup(const char* text);
+void slurm_xfree(void** pointer);
+}
+
+namespace {
+
+namespace protocol = weft::sbatch;
+
+constexpr std::size_t kLongestPrediction = 32;
+constexpr std::size_t kLongestNodeList = 65536;
+
+std::string_view text_or_empty(const char* text) { return text == nullptr ? "" : text; }
+
+void assign(char*& field, const std::string& text) {
+  slurm_xfree(reinterpret_cast<void**>(&field));
+  field = slurm_xstrdup(text.c_str());
+}
+
+void append(char*& field, std::string_view separator, const std::string& text) {
+  const std::string before(text_or_empty(field));
+  assign(field, before.empty() ? text : before + std::string(separator) + text);
+}
+
+std::string_view control_variable(const job_desc_msg_t& job, std::string_view name) {
+  constexpr std::string_view kPrefix = "SPANK_";
+  for (const char* variable :
+       std::span(job.spank_job_env, job.spank_job_env == nullptr ? 0 : job.spank_job_env_size)) {
+    std::string_view entry = text_or_empty(variable);
+    if (!entry.starts_with(kPrefix)) continue;
+    entry.remove_prefix(kPrefix.size());
+    if (entry.starts_with(name) && entry.substr(name.size()).starts_with('='))
+      return entry.substr(name.size() + 1);
+  }
+  return {};
+}
+
+/// The values come from the user. With no brackets, a list of nodes cannot expand inside Slurm.
+bool is_plain(std::string_view text, std::size_t longest, std::string_view punctuation) {
+  return !text.empty() && text.size() <= longest && std::ranges::all_of(text, [&](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           punctuation.find(letter) != std::string_view::npos;
+  });
+}
+
+bool excludes_any(const char* excluded, std::string_view nodes) {
+  auto* const list = slurm_hostlist_create(excluded);
+  if (list == nullptr) return true;
+  bool found = false;
+  while (!nodes.empty() && !found) {
+    const std::string node(nodes.substr(0, nodes.find(',')));
+    nodes.remove_prefix(std::min(node.size() + 1, nodes.size()));
+    found = slurm_hostlist_find(list, node.c_str()) >= 0;
+  }
+  slurm_hostlist_destroy(list);
+  return found;
+}
+
+/// The part of the job's true request that the planned nodes may not meet.
+std::optional<std::string> conflict_with(const job_desc_msg_t& job, std::string_view nodes,
+                                         std::uint32_t count) {
+  const std::string_view partition = text_or_empty(job.partition);
+  if (!text_or_empty(job.req_nodes).empty()) return "node list";
+  if (!text_or_empty(job.reservation).empty()) return "reservation";
+  if (!partition.empty() && partition != control_variable(job, protocol::kPartitionVariable))
+    return "partition";
+  if (text_or_empty(job.features) != control_variable(job, protocol::kConstraintVariable))
+    return "constraint";
+  if ((job.min_nodes != NO_VAL && count < job.min_nodes) ||
+      (job.max_nodes != NO_VAL && job.max_nodes != 0 && count > job.max_nodes)) {
+    return "node count";
+  }
+  if (!text_or_empty(job.exc_nodes).empty() && excludes_any(job.exc_nodes, nodes)) return "excluded nodes";
+  return std::nullopt;
+}
+
+void pin(job_desc_msg_t& job, std::string_view nodes, char** message) {
+  const auto count = static_cast<std::uint32_t>(std::ranges::count(nodes, ',') + 1);
+  if (const auto conflict = conflict_with(job, nodes, count)) {
+    if (message != nullptr) {
+      append(*message, "\n",
+             "weft: the plan does not fit the job's " + *conflict + ", so Slurm picks the nodes");
+    }
+    return;
+  }
+  assign(job.req_nodes, std::string(nodes));
+  job.min_nodes = job.max_nodes = count;
+}
+
+}  // namespace
+
+extern "C" int job_submit(job_desc_msg_t* job, std::uint32_t /*user*/, char** message) try {
+  const std::string_view prediction = control_variable(*job, protocol::kPredictionVariable);
+  if (!is_plain(prediction, kLongestPrediction, ". ()")) return SLURM_SUCCESS;
+  if (const std::string_view nodes = control_variable(*job, protocol::kNodesVariable);
+      is_plain(nodes, kLongestNodeList, ",._-")) {
+    pin(*job, nodes, message);
+  }
+  append(job->comment, "; ", std::string(protocol::kCommentPrefix).append(prediction));
+  return SLURM_SUCCESS;
+} catch (const std::exception&) {
+  return SLURM_SUCCESS;
+}
+
+// Its arguments differ between Slurm versions, and it reads none of them.
+extern "C" int job_modify() { return SLURM_SUCCESS; }

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft::sbatch {
+
+/// sbatch's arguments, read as sbatch will read them. SPANK has no access to sbatch's own result.
+struct CommandLine {
+  struct Option {
+    /// The long name, without dashes, even if it was typed short or abbreviated.
+    std::string name;
+    std::string value;
+  };
+
+  /// Without the program's name.
+  explicit CommandLine(const std::vector<std::string>& arguments);
+
+  /// The last one given.
+  std::optional<std::string> find(std::string_view name) const;
+
+  std::vector<Option> options;
+  /// The first argument that is no option. Those after it are the script's own.
+  std::optional<std::string> script;
+};
+
+}  // namespace weft::sbatch

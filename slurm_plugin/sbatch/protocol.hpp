@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+// What the weft program and its two plugins agree on.
+//
+// Before sbatch reads its script, spank_weft.so runs `weft sbatch-prepare -- ARGUMENTS`. That prints fields
+// that each end in a NUL: the run folder, the batch script, and any number of NAME=value for
+// job_submit_weft.so. When sbatch exits, the plugin runs `weft sbatch-settle -- RUN_FOLDER`.
+namespace weft::sbatch {
+
+inline constexpr std::string_view kPrepareCommand = "sbatch-prepare";
+inline constexpr std::string_view kSettleCommand = "sbatch-settle";
+
+struct DagOption {
+  std::string_view name;
+  std::string_view value_name;
+  std::string_view help;
+};
+
+/// After the first, each is `dag-` and then an option of `weft run`.
+inline constexpr auto kDagOptions = std::to_array<DagOption>({
+    {"dag", "FILE", "Check, plan and run this weft workflow; give no script"},
+    {"dag-algorithm", "NAME", "The scheduler: auto (the default), heft, peft, ceft, peftc, copeft or fifo"},
+    {"dag-platform", "FILE", "Take the nodes' speeds and links from this file instead of measuring them"},
+    {"dag-run-dir", "DIR", "Keep the run here instead of in a new folder under weft-runs/"},
+    {"dag-local-dir", "DIR", "Make each node's $WEFT_LOCAL under this folder"},
+    {"dag-log-level", "LEVEL", "For the run's logs: trace, debug, info (the default), warn, error or off"},
+});
+
+// The job's control variables. Slurm puts SPANK_ before each name, and any user can forge them.
+inline constexpr std::string_view kPredictionVariable = "WEFT_PREDICTION";
+/// Names with commas between them and no ranges. Absent if the job is not to be pinned.
+inline constexpr std::string_view kNodesVariable = "WEFT_NODES";
+/// What the planner took the job's partition and constraint to be.
+inline constexpr std::string_view kPartitionVariable = "WEFT_PARTITION";
+inline constexpr std::string_view kConstraintVariable = "WEFT_CONSTRAINT";
+
+/// Starts the job's comment, or the part of it that weft adds.
+inline constexpr std::string_view kCommentPrefix = "weft: predicted ";
+
+}  // namespace weft::sbatch

@@ -1,0 +1,143 @@
+#include "submission.hpp"
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <system_error>
+
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "weft/sbatch/command_line.hpp"
+#include "weft/sbatch/protocol.hpp"
+
+namespace weft::spank {
+namespace {
+
+using Words = std::vector<std::string>;
+
+class MemoryFile {
+ public:
+  MemoryFile() : descriptor_(memfd_create("weft", MFD_CLOEXEC)) {
+    if (descriptor_ < 0)
+      throw std::system_error(errno, std::generic_category(), "cannot make a file in memory");
+  }
+  MemoryFile(const MemoryFile&) = delete;
+  MemoryFile& operator=(const MemoryFile&) = delete;
+  ~MemoryFile() { close(descriptor_); }
+
+  int descriptor() const { return descriptor_; }
+  /// Opening this gives a stream of its own, at the file's start.
+  std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
+
+ private:
+  int descriptor_;
+};
+
+Words nul_terminated_fields(const std::string& path) {
+  std::ifstream file(path);
+  Words fields;
+  for (std::string field; std::getline(file, field, '\0');) fields.push_back(field);
+  return fields;
+}
+
+struct Outcome {
+  int status = 0;
+  Words fields;
+  std::string messages;
+};
+
+Outcome run_weft(const std::string& program, std::string_view command, const Words& arguments) {
+  Words words{program, std::string(command), "--"};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  std::vector<char*> argv;
+  for (std::string& word : words) argv.push_back(word.data());
+  argv.push_back(nullptr);
+
+  const MemoryFile output;
+  const MemoryFile errors;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, output.descriptor(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, errors.descriptor(), STDERR_FILENO);
+  pid_t pid = 0;
+  const int error = posix_spawnp(&pid, program.c_str(), &actions, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) {
+    return {1,
+            {},
+            "weft: cannot run " + program + ": " + std::strerror(error) +
+                "; ask the admin to check weft= in plugstack.conf\n"};
+  }
+  int status = 0;
+  TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
+  std::ostringstream messages;
+  messages << std::ifstream(errors.path()).rdbuf();
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 1, nul_terminated_fields(output.path()), messages.str()};
+}
+
+void put_on_standard_input(const std::string& script) {
+  const MemoryFile file;
+  if (!(std::ofstream(file.path()) << script << std::flush) || dup2(file.descriptor(), STDIN_FILENO) < 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot hand sbatch its script");
+  }
+}
+
+std::string program_in(const Words& settings) {
+  constexpr std::string_view kKey = "weft=";
+  for (const std::string& setting : settings) {
+    if (setting.starts_with(kKey)) return setting.substr(kKey.size());
+  }
+  return "weft";
+}
+
+/// salloc shares sbatch's plugin context, and its standard input is the user's terminal.
+bool is_sbatch() {
+  std::error_code unreadable;
+  return std::filesystem::read_symlink("/proc/self/exe", unreadable)
+      .filename()
+      .native()
+      .starts_with("sbatch");
+}
+
+}  // namespace
+
+std::optional<Submission> Submission::prepare_if_asked(const Words& settings) {
+  Words arguments = nul_terminated_fields("/proc/self/cmdline");
+  if (arguments.empty() || !is_sbatch()) return std::nullopt;
+  arguments.erase(arguments.begin());
+  const sbatch::CommandLine line(arguments);
+  if (!line.find("dag") || line.script || line.find("wrap") || line.find("help") || line.find("usage")) {
+    return std::nullopt;
+  }
+
+  Submission submission{.program = program_in(settings)};
+  Outcome outcome = run_weft(submission.program, sbatch::kPrepareCommand, arguments);
+  submission.messages = std::move(outcome.messages);
+  if (outcome.status != 0 || outcome.fields.size() < 2) {
+    submission.status = std::max(outcome.status, 1);
+    if (submission.messages.empty())
+      submission.messages = "weft: " + submission.program + " gave no batch script\n";
+    // Without a script, sbatch would wait for one on the terminal before we could refuse.
+    put_on_standard_input("#!/bin/sh\nexit 1\n");
+    return submission;
+  }
+  submission.run_folder = outcome.fields[0];
+  put_on_standard_input(outcome.fields[1]);
+  for (std::size_t index = 2; index < outcome.fields.size(); ++index) {
+    const std::string& field = outcome.fields[index];
+    submission.control_variables.emplace_back(field.substr(0, field.find('=')),
+                                              field.substr(field.find('=') + 1));
+  }
+  return submission;
+}
+
+void Submission::settle() const {
+  if (!run_folder.empty()) run_weft(program, sbatch::kSettleCommand, {run_folder});
+}
+
+}  // namespace weft::spank

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace weft::spank {
+
+/// One `sbatch --dag`, as the weft program prepared it.
+struct Submission {
+  /// Empty unless this process is sbatch with --dag among its own options. Else it runs weft, and puts the
+  /// batch script on standard input. `settings` are the words of the plugstack.conf line.
+  static std::optional<Submission> prepare_if_asked(const std::vector<std::string>& settings);
+
+  /// Lets weft note the job's id, or remove the run folder if Slurm did not take the job.
+  void settle() const;
+
+  std::string program;
+  /// Of weft; not 0 means the job must be refused.
+  int status = 0;
+  /// For the user, held back until Slurm's parser confirms that --dag was given.
+  std::string messages;
+  std::string run_folder;
+  std::vector<std::pair<std::string, std::string>> control_variables;
+};
+
+}  // namespace weft::spank
