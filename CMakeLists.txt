@@ -4,6 +4,10 @@ project(weft VERSION 0.1.0 LANGUAGES CXX)
 option(WEFT_TESTS "Build the tests" ON)
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
 
+# Third-party headers cost more than our code, for the compiler and the linter alike.
+option(CMAKE_UNITY_BUILD "Compile each library as one unit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -26,6 +30,8 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
 
+add_custom_target(products COMMENT "Built the program and the plugins")
+
 add_subdirectory(planner)
 add_subdirectory(runtime)
 add_subdirectory(agent)
@@ -33,3 +39,7 @@ add_subdirectory(slurm_plugin)
 add_subdirectory(report)
 add_subdirectory(cli)
 
+if(WEFT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

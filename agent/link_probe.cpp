@@ -9,8 +9,8 @@ using wire::Timeout;
 
 constexpr Timeout kPeerPatience{5};
 /// Lets TCP's window open and a rate limiter's burst pass.
-constexpr Timeout kLinkWarmUp{0.05};
-constexpr Timeout kLinkTimed{0.2};
+constexpr Timeout kLinkWarmUp{0.04};
+constexpr Timeout kLinkTimed{0.16};
 constexpr std::size_t kChunkBytes = std::size_t{64} << 10U;
 constexpr int kChunksInFlight = 32;
 constexpr int kPings = 10;

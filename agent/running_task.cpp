@@ -84,7 +84,7 @@ void RunningTask::terminate(Report::Outcome outcome, std::string cause) {
   deadline_ = age_.elapsed() + kGrace;
 }
 
-void RunningTask::on_exit(const os::Exit& exit) {
+void RunningTask::conclude(const os::Exit& exit) {
   // What it left in the background would hold cores that now belong to the next task.
   kill(-std::exchange(pid_, 0), SIGKILL);
   // Bounded, as a process that left the group may print for ever. A pipe holds at most a megabyte.
@@ -110,10 +110,14 @@ void RunningTask::on_exit(const os::Exit& exit) {
 }
 
 std::optional<Report> RunningTask::advance() {
+  // A shell dies of SIGTERM at once, but the programs that it started get the whole grace to clean up.
+  const bool in_grace = has_failed() && age_.elapsed() < deadline_ && !killed_;
+  if (pid_ != 0 && exit_ && !(in_grace && kill(-pid_, 0) == 0)) conclude(*exit_);
   if (age_.elapsed() < deadline_) return std::nullopt;
   if (pid_ == 0) return report_;
   if (has_failed()) {
     os::signal_tree(pid_, SIGKILL);
+    killed_ = true;
     deadline_ = Duration::max();
   } else {
     terminate(Report::TIMEOUT, fmt::format("timeout after {:g}s", order_.timeout_seconds()));

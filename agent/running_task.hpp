@@ -28,7 +28,7 @@ class RunningTask {
 
   /// Logs a piece of what it has printed; false if there is none now.
   bool read_output();
-  void on_exit(const os::Exit& exit);
+  void on_exit(const os::Exit& exit) { exit_ = exit; }
   /// Asks it to end, and kills it if it does not.
   void stop() { terminate(wire::TaskEnded::STOPPED, "the run was stopped"); }
 
@@ -38,6 +38,7 @@ class RunningTask {
 
  private:
   void start(const TaskSetting& setting);
+  void conclude(const os::Exit& exit);
   void terminate(wire::TaskEnded::Outcome outcome, std::string cause);
   void fail(wire::TaskEnded::Outcome outcome, std::string cause);
   bool has_failed() const { return report_.outcome() != wire::TaskEnded::SUCCESS; }
@@ -48,6 +49,8 @@ class RunningTask {
   std::vector<unsigned> held_cores_;
   DeclaredOutputs outputs_;
   pid_t pid_ = 0;
+  std::optional<os::Exit> exit_;
+  bool killed_ = false;
   os::Fd output_;
   std::string tail_;
   os::Stopwatch age_;

@@ -14,7 +14,12 @@ TaskSetting::TaskSetting(std::string node, os::Path workflow_folder, const os::P
       workflow_folder_(std::move(workflow_folder)),
       local_folder_(std::filesystem::absolute(local_parent)),
       bash_(os::find_program("bash", os::variable("PATH").value_or("")).value_or("/bin/bash")),
-      inherited_(os::environment()) {}
+      inherited_(os::environment()) {
+  // Slurm hands every node the batch host's, which bash would believe.
+  for (std::string& entry : inherited_) {
+    if (entry.starts_with("HOSTNAME=")) entry = "HOSTNAME=" + os::host_name();
+  }
+}
 
 os::Path TaskSetting::resolve(const std::string& path) const {
   constexpr std::string_view kLocal = "$WEFT_LOCAL/";

@@ -4,6 +4,9 @@ weft_library(cli .
           weft::store CLI11::CLI11)
 target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 
+set_source_files_properties(flags.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 add_executable(weft main/main.cpp)
 target_link_libraries(weft PRIVATE weft::cli)
 install(TARGETS weft)
+add_dependencies(products weft)

@@ -21,7 +21,8 @@ int agent_command(Flags& flags) {
     if (share.memory) grant.memory_bytes = share.memory->count;
   }
   const std::string temporary = os::variable("TMPDIR").value_or("");
-  grant.scratch = temporary.empty() ? scratch : temporary;
+  // Slurm sets TMPDIR to /tmp where the user left it unset, whatever its own TmpFS is.
+  grant.scratch = temporary.empty() || temporary == "/tmp" ? scratch : temporary;
   run_agent(grant);
   return kSuccess;
 }

@@ -21,8 +21,6 @@ function(weft_library name folder)
   endif()
 endfunction()
 
-add_custom_target(weft_generated COMMENT "Generating the sources that linters need")
-
 # Generated code is a target of its own, so that our warnings and linters pass over it.
 function(weft_messages target proto)
   cmake_path(GET proto STEM stem)
@@ -33,11 +31,7 @@ function(weft_messages target proto)
     OUTPUT ${out}/${stem}.pb.cc ${out}/${stem}.pb.h
     COMMAND protobuf::protoc --proto_path=${folder} --cpp_out=${out} ${proto}
     DEPENDS ${proto} VERBATIM)
-  add_custom_target(${target}_sources DEPENDS ${out}/${stem}.pb.cc)
-  add_dependencies(weft_generated ${target}_sources)
-
   add_library(${target} STATIC ${out}/${stem}.pb.cc)
-  add_dependencies(${target} ${target}_sources)
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
   target_compile_options(${target} PRIVATE -w)
   target_include_directories(${target} SYSTEM PUBLIC ${out})

@@ -19,6 +19,7 @@ function(weft_plugin name)
   target_link_libraries(${name}_weft PRIVATE weft::sbatch)
   target_link_options(${name}_weft PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed)
   install(TARGETS ${name}_weft LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/weft)
+  add_dependencies(products ${name}_weft)
 endfunction()
 
 weft_plugin(spank)

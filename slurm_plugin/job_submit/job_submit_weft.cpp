@@ -46,8 +46,7 @@ std::string_view control_variable(const job_desc_msg_t& job, std::string_view na
   for (const char* variable :
        std::span(job.spank_job_env, job.spank_job_env == nullptr ? 0 : job.spank_job_env_size)) {
     std::string_view entry = text_or_empty(variable);
-    if (!entry.starts_with(kPrefix)) continue;
-    entry.remove_prefix(kPrefix.size());
+    if (entry.starts_with(kPrefix)) entry.remove_prefix(kPrefix.size());
     if (entry.starts_with(name) && entry.substr(name.size()).starts_with('='))
       return entry.substr(name.size() + 1);
   }

@@ -29,7 +29,7 @@ inline constexpr auto kDagOptions = std::to_array<DagOption>({
     {"dag-log-level", "LEVEL", "For the run's logs: trace, debug, info (the default), warn, error or off"},
 });
 
-// The job's control variables. Slurm puts SPANK_ before each name, and any user can forge them.
+// The job's control variables. Slurm may put SPANK_ before each name, and any user can forge them.
 inline constexpr std::string_view kPredictionVariable = "WEFT_PREDICTION";
 /// Names with commas between them and no ranges. Absent if the job is not to be pinned.
 inline constexpr std::string_view kNodesVariable = "WEFT_NODES";

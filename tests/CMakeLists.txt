@@ -1,0 +1,42 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+weft_library(testing support PUBLIC weft::formats weft::os GTest::gmock nlohmann_json::nlohmann_json)
+target_compile_definitions(weft_testing PRIVATE WEFT_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+function(weft_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_executable(${name}_tests ${sources})
+  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_compile_options(${name}_tests PRIVATE -O0)
+  target_compile_definitions(${name}_tests PRIVATE WEFT_SOURCE="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_tests PRIVATE weft::testing GTest::gtest_main ${ARGN})
+endfunction()
+
+weft_tests(planner weft::schedulers weft::engine rapidcheck)
+weft_tests(runtime weft::journal weft::wire weft::output weft::cluster)
+weft_tests(cli)
+weft_tests(slurm)
+add_dependencies(cli_tests weft)
+
+foreach(suite planner runtime cli)
+  gtest_discover_tests(${suite}_tests PROPERTIES TIMEOUT 120)
+endforeach()
+
+# Each starts a test cluster with these flags, and runs the tests whose suite is named first.
+function(weft_cluster_test suite)
+  add_test(NAME Slurm.${suite}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm/on-cluster ${PROJECT_BINARY_DIR} ${suite} ${ARGN})
+  set_tests_properties(Slurm.${suite} PROPERTIES LABELS slurm RUN_SERIAL ON SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+
+if(SLURM_INCLUDE_DIR)
+  weft_cluster_test(Sbatch)
+  weft_cluster_test(Cluster)
+  weft_cluster_test(UnequalCores --cores 4,2,1)
+  weft_cluster_test(Binding --cores 2,2,2 --bind)
+  weft_cluster_test(SpankAlone --plugins spank)
+  weft_cluster_test(NoPlugins --plugins none)
+  weft_cluster_test(Mosaic)
+endif()

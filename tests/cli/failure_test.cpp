@@ -1,0 +1,113 @@
+#include "weft/testing/sandbox.hpp"
+
+namespace weft::test {
+namespace {
+
+using Failure = Sandbox;
+
+TEST_F(Failure, ItIsRetriedThenBlocksItsDependentsWhileTheRestGoesOn) {
+  write("flow.yaml", R"(
+tasks:
+  flaky: {run: 'echo try $WEFT_ATTEMPT; [ $WEFT_ATTEMPT = 3 ]', retries: 5}
+  broken: {run: 'seq 100; printf "\e[31mno luck\n" >&2; exit 7', retries: 1}
+  child: {run: touch child, after: broken}
+  grandchild: {run: touch child, after: [child, flaky]}
+  unrelated: {run: 'true', after: flaky}
+)");
+  const os::Captured result = sh("weft run flow.yaml --agents 2");
+  EXPECT_EQ(result.code, 1);
+  const std::string node = task("broken")["node"];
+  EXPECT_THAT(result.output,
+              AllOf(HasSubstr("broken failed on " + node + " after 2 attempts: exit status 7"),
+                    HasSubstr("| 100\n  | ?[31mno luck"), HasSubstr("blocks child, grandchild")));
+  EXPECT_EQ(status()["state"], "failed");
+  EXPECT_EQ(task("flaky")["attempts"], 3);
+  EXPECT_EQ(task("broken")["exit_code"], 7);
+  EXPECT_EQ(task("grandchild")["state"], "blocked");
+  EXPECT_EQ(task("unrelated")["state"], "succeeded");
+  EXPECT_FALSE(exists("child"));
+  EXPECT_EQ(out("weft logs flaky; weft logs flaky --attempt 1"), "try 3\ntry 1");
+}
+
+TEST_F(Failure, EachKindHasItsCause) {
+  write("flow.yaml", R"(
+tasks:
+  piped: {run: false | cat}
+  early: {run: 'false; true'}
+  killed: {run: kill -KILL $$}
+  terminated: {run: kill -TERM $$}
+  slow: {run: 'trap "exit 0" TERM; sleep 300', timeout: 200ms}
+  forgetful: {run: 'true', outputs: [result]}
+  absent: {run: [no-such-program]}
+)");
+  EXPECT_EQ(sh("weft run flow.yaml --cores 4").code, 1);
+  EXPECT_EQ(task("piped")["cause"], "exit status 1");
+  EXPECT_EQ(task("early")["cause"], "exit status 1");
+  EXPECT_EQ(task("killed")["cause"], "killed by SIGKILL");
+  EXPECT_EQ(task("terminated")["cause"], "killed by SIGTERM");
+  EXPECT_EQ(task("slow")["cause"], "timeout after 0.2s");
+  EXPECT_EQ(task("forgetful")["cause"], "missing output 'result'");
+  EXPECT_THAT(task("absent")["cause"].get<std::string>(), HasSubstr("cannot start no-such-program"));
+}
+
+TEST_F(Failure, ItRemovesWhatTheAttemptWroteAndNothingElse) {
+  write("untouched", "old");
+  write("folder/mine", "old");
+  write("flow.yaml", "tasks: {a: {run: 'touch half folder/new; false', outputs: [half, untouched, folder]}}");
+  EXPECT_EQ(sh("weft run flow.yaml").code, 1);
+  EXPECT_FALSE(exists("half"));
+  EXPECT_EQ(read("untouched") + read("folder/mine"), "oldold");
+}
+
+TEST_F(Failure, ATimeoutLetsProgramsCleanUpAndThenKillsThem) {
+  write("flow.yaml", R"(
+tasks:
+  a:
+    timeout: 1s
+    run: |
+      (trap '' TERM; exec sleep 300) & echo $! > pid
+      (trap 'sleep 0.2; touch cleaned' TERM; sleep 300 & wait) &
+      wait
+)");
+  EXPECT_EQ(sh("weft run flow.yaml").code, 1);
+  EXPECT_TRUE(exists("cleaned"));
+  out("gone $(cat pid)");
+}
+
+class Stopping : public Sandbox {
+ protected:
+  /// Does `action` in mid-run, checks that no process is left, and gives weft's exit status.
+  std::string exit_after(const std::string& action) const {
+    write_stubborn_workflow();
+    return out(
+        "weft run flow.yaml > summary & weft=$!; await test -e started; " + action +
+        "; code=0; wait $weft || code=$?; for pid in $(cat pids); do await gone $pid; done; echo $code");
+  }
+};
+
+TEST_F(Stopping, CtrlCLeavesNoProcess) {
+  EXPECT_EQ(exit_after("kill -INT $weft"), "1");
+  EXPECT_EQ(status()["state"], "cancelled");
+  EXPECT_EQ(task("stubborn")["attempts"], 1);
+  EXPECT_EQ(task("stubborn")["state"], "cancelled");
+  EXPECT_EQ(task("later")["state"], "cancelled");
+}
+
+TEST_F(Stopping, WeftCancelDoesTheSame) {
+  EXPECT_EQ(exit_after("weft cancel weft-runs/*"), "1");
+  EXPECT_THAT(read("summary"), HasSubstr("flow: cancelled"));
+}
+
+TEST_F(Stopping, AKilledCoordinatorLeavesAnInterruptedRunAndNoProcess) {
+  EXPECT_EQ(exit_after("kill -KILL $weft"), "137");
+  EXPECT_EQ(status()["state"], "interrupted");
+}
+
+TEST_F(Stopping, AKilledAgentFailsTheRunInsteadOfHangingIt) {
+  EXPECT_EQ(exit_after("kill -KILL $(weft status --json | jq .nodes[0].pid)"), "1");
+  EXPECT_EQ(status()["nodes"][0]["state"], "lost");
+  EXPECT_EQ(task("stubborn")["cause"], "its node was lost");
+}
+
+}  // namespace
+}  // namespace weft::test

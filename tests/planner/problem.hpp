@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "weft/model/schedule.hpp"
+
+namespace weft::test {
+
+/// A scheduling problem in plain numbers, so that the checker shares no code with the planner.
+struct Problem {
+  struct Input {
+    int writer = 0;
+    int bytes = 0;
+    bool local = false;
+  };
+  struct Job {
+    int work = 0;
+    int cores = 1;
+    int memory = 0;
+    std::vector<Input> inputs;
+  };
+  struct Machine {
+    double speed = 1;
+    int cores = 1;
+    int memory = 0;
+  };
+
+  std::vector<Job> jobs;
+  std::vector<Machine> machines;
+  int latency = 0;
+  int bandwidth = 1;
+  /// Between the first two machines.
+  int first_link_bandwidth = 1;
+
+  std::string workflow_yaml() const;
+  std::string platform_yaml() const;
+};
+
+/// What is wrong with the schedule, or nothing. Unless `classic`, each job takes `launch` more, and only
+/// local inputs travel.
+std::string check_schedule(const Problem& problem, const Schedule& schedule, bool classic, double launch);
+
+/// Tries a property on random problems, the same ones every time, with many ties and zero costs.
+/// It returns what went wrong, or nothing.
+void for_random_problems(const std::function<std::string(const Problem&)>& property);
+
+}  // namespace weft::test

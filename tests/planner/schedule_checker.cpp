@@ -1,0 +1,65 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "problem.hpp"
+
+namespace weft::test {
+namespace {
+
+constexpr double kRounding = 1e-7;
+
+bool starts_before_its_inputs(const Problem& problem, const Schedule& schedule, TaskId task, bool classic) {
+  const Slot& slot = schedule[task];
+  std::map<int, double> arrivals;
+  for (const Problem::Input& input : problem.jobs[index_of(task)].inputs) {
+    const Slot& writer = schedule[static_cast<TaskId>(input.writer)];
+    double& arrival = arrivals.try_emplace(input.writer, writer.end.count()).first->second;
+    if (writer.node == slot.node || !(classic || input.local)) continue;
+    const bool on_first_link = index_of(writer.node) + index_of(slot.node) == 1;
+    arrival += problem.latency +
+               (1.0 * input.bytes / (on_first_link ? problem.first_link_bandwidth : problem.bandwidth));
+  }
+  return std::ranges::any_of(
+      arrivals, [&](const auto& arrival) { return slot.start.count() < arrival.second - kRounding; });
+}
+
+/// Use only grows when a task starts. One of no length must fit beside those that run through its moment.
+bool overloads_its_node(const Problem& problem, const Schedule& schedule, TaskId task) {
+  const Slot& slot = schedule[task];
+  int cores = 0;
+  int memory = 0;
+  for (const TaskId other : schedule.ids()) {
+    const Slot& beside = schedule[other];
+    const bool began = slot.start == slot.end ? beside.start < slot.start : beside.start <= slot.start;
+    if (other == task ||
+        (beside.node == slot.node && began && beside.end.count() > slot.start.count() + kRounding)) {
+      cores += problem.jobs[index_of(other)].cores;
+      memory += problem.jobs[index_of(other)].memory;
+    }
+  }
+  const Problem::Machine& machine = problem.machines[index_of(slot.node)];
+  return cores > machine.cores || memory > machine.memory;
+}
+
+}  // namespace
+
+std::string check_schedule(const Problem& problem, const Schedule& schedule, bool classic, double launch) {
+  if (schedule.size() != problem.jobs.size()) return "not every task is placed";
+  for (const TaskId task : schedule.ids()) {
+    const Slot& slot = schedule[task];
+    const auto fault = [&](const char* what) { return fmt::format("t{} {}", index_of(task), what); };
+    if (index_of(slot.node) >= problem.machines.size() || slot.start.count() < 0)
+      return fault("is out of range");
+    const double length = (problem.jobs[index_of(task)].work / problem.machines[index_of(slot.node)].speed) +
+                          (classic ? 0 : launch);
+    if (std::abs((slot.end - slot.start).count() - length) > kRounding) return fault("has the wrong length");
+    if (starts_before_its_inputs(problem, schedule, task, classic)) return fault("starts before its inputs");
+    if (overloads_its_node(problem, schedule, task)) return fault("overloads its node");
+  }
+  return {};
+}
+
+}  // namespace weft::test

@@ -1,0 +1,119 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "problem.hpp"
+#include "weft/schedulers/critical_paths.hpp"
+#include "weft/schedulers/lower_bound.hpp"
+#include "weft/schedulers/planner.hpp"
+#include "weft/schedulers/ranks.hpp"
+#include "weft/testing/parsing.hpp"
+
+namespace weft::test {
+namespace {
+
+Plan classic_plan(const std::string& workflow_yaml, const std::string& platform_yaml,
+                  std::string_view algorithm) {
+  const Workflow workflow = workflow_from(workflow_yaml);
+  const Platform platform = platform_from(platform_yaml);
+  return make_plan(Costs(workflow, platform, CostModel::classic), algorithm);
+}
+
+std::string fault_in_plans(const Problem& problem, CostModel model) {
+  const Workflow workflow = workflow_from(problem.workflow_yaml());
+  const Platform platform = platform_from(problem.platform_yaml());
+  const Costs costs(workflow, platform, model);
+  const Plan best = make_plan(costs, kAutoAlgorithm);
+  for (const std::string_view algorithm : algorithm_names()) {
+    const Plan plan = make_plan(costs, algorithm);
+    std::string fault =
+        check_schedule(problem, plan.schedule, model == CostModel::classic, kLaunchCost.count());
+    if (plan.makespan < best.makespan * (1 - 1e-9)) fault = "beats auto";
+    if (plan.makespan < makespan_lower_bound(costs) * (1 - 1e-9)) fault = "beats the lower bound";
+    if (!fault.empty()) return fmt::format("{}: {}", algorithm, fault);
+  }
+  return {};
+}
+
+TEST(Schedulers, EveryPlanIsValidUnderTheClassicModel) {
+  for_random_problems([](const Problem& problem) { return fault_in_plans(problem, CostModel::classic); });
+}
+
+TEST(Schedulers, EveryPlanIsValidUnderTheRealModel) {
+  for_random_problems([](const Problem& problem) { return fault_in_plans(problem, CostModel::real); });
+}
+
+TEST(Schedulers, TheCheckerCatchesEachKindOfFault) {
+  const Problem problem{
+      .jobs = {{.work = 2}, {.work = 2, .inputs = {{.writer = 0, .bytes = 3}}}, {.work = 2}},
+      .machines = {{}, {}}};
+  const auto check = [&](std::uint32_t node, double start, double end) {
+    Schedule schedule;
+    schedule.add({NodeId{0}, Seconds(0), Seconds(2)});
+    schedule.add({NodeId{node}, Seconds(start), Seconds(end)});
+    schedule.add({NodeId{0}, Seconds(4), Seconds(6)});
+    return check_schedule(problem, schedule, true, 0);
+  };
+  EXPECT_EQ(check(0, 2, 4), "");
+  EXPECT_EQ(check(0, 2, 3), "t1 has the wrong length");
+  EXPECT_EQ(check(1, 4, 6), "t1 starts before its inputs");
+  EXPECT_EQ(check(0, 3, 5), "t2 overloads its node");
+}
+
+TEST(Schedulers, TasksShareANodeAsFarAsCoresAndMemoryAllow) {
+  const std::string platform = "nodes: {n: {cores: 4, memory: 8G}}";
+  const std::string sweep = "tasks: {t: {run: x, foreach: {i: 1..4}, estimate: 10, ";
+  for (const std::string_view algorithm : algorithm_names()) {
+    EXPECT_EQ(classic_plan(sweep + "cores: 1}}", platform, algorithm).makespan.count(), 10) << algorithm;
+    EXPECT_EQ(classic_plan(sweep + "cores: 2}}", platform, algorithm).makespan.count(), 20) << algorithm;
+    EXPECT_EQ(classic_plan(sweep + "memory: 5G}}", platform, algorithm).makespan.count(), 40) << algorithm;
+  }
+}
+
+TEST(Schedulers, FifoTakesTheNodeIdleLongestWhateverItsSpeed) {
+  const Plan plan =
+      classic_plan("defaults: {run: x, estimate: 8}\ntasks: {a: {}, b: {after: a}, c: {after: b}}",
+                   "nodes: {slow: {speed: 1}, fast: {speed: 8}}", "fifo");
+  EXPECT_EQ(plan.schedule[TaskId{0}].node, NodeId{0});
+  EXPECT_EQ(plan.schedule[TaskId{1}].node, NodeId{1});
+  EXPECT_EQ(plan.makespan.count(), 17);
+}
+
+TEST(Schedulers, AboveTenThousandTasksCriticalPathsAreApproximateAndThePlanSaysSo) {
+  const Plan plan = classic_plan(
+      "tasks: {a: {run: x, estimate: 1, foreach: {i: 1..10000}}, b: {run: x, estimate: 1, after: a}}",
+      "nodes:\n  n[1-4]:", "copeft");
+  EXPECT_EQ(plan.makespan.count(), 2501);
+  EXPECT_THAT(plan.caveats, ::testing::ElementsAre(::testing::HasSubstr("ranks computed once")));
+}
+
+/// The length of the longest path among the tasks that are left, searched afresh.
+Seconds longest_remaining(const Costs& costs, const PerTask<bool>& removed) {
+  const auto task_time = [&](TaskId task) { return removed[task] ? -kNever : costs.mean_run_time(task); };
+  const PerTask<Seconds> lengths = longest_paths(
+      costs.graph(), task_time, [&](const Edge& edge) { return costs.mean_transfer_time(edge); });
+  return *std::ranges::max_element(lengths);
+}
+
+TEST(Schedulers, EachCriticalPathIsTheLongestOfWhatRemains) {
+  for_random_problems([](const Problem& problem) {
+    const Workflow workflow = workflow_from(problem.workflow_yaml());
+    const Platform platform = platform_from(problem.platform_yaml());
+    const Costs costs(workflow, platform, CostModel::classic);
+    PerTask<bool> removed(costs.task_count());
+    for (const std::vector<TaskId>& path : critical_paths(costs)) {
+      Seconds excess = longest_remaining(costs, removed);
+      for (std::size_t position = 0; position < path.size(); ++position) {
+        removed[path[position]] = true;
+        excess -= costs.mean_run_time(path[position]);
+        if (position == 0) continue;
+        excess -= costs.mean_transfer_time(
+            *std::ranges::find(costs.graph().parents(path[position]), path[position - 1], &Edge::parent));
+      }
+      if (std::abs(excess.count()) > 1e-6) return "a longer path was left";
+    }
+    return std::ranges::count(std::as_const(removed), false) == 0 ? "" : "a task is on no path";
+  });
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,67 @@
+#include "weft/testing/sandbox.hpp"
+
+#include "weft/os/host.hpp"
+
+namespace weft::test {
+namespace {
+
+constexpr std::string_view kShellFunctions = R"(
+await() { for _ in {1..1200}; do if eval "$*"; then return; fi; sleep 0.05; done; echo "never: $*" >&2; return 1; }
+gone() { ! grep -qs '^State:.[^Z]' "/proc/$1/status"; }
+)";
+
+}  // namespace
+
+Sandbox::Sandbox() : folder_(std::filesystem::temp_directory_path()), environment_(os::environment()) {
+  const bool on_cluster = os::variable("WEFT_TEST_CLUSTER").has_value();
+  std::erase_if(environment_, [&](const std::string& entry) {
+    return entry.starts_with("PATH=") || entry.starts_with("XDG_STATE_HOME=") ||
+           (!on_cluster && entry.starts_with("SLURM_"));
+  });
+  environment_.push_back("PATH=" + std::string(on_cluster ? "" : WEFT_BIN ":") +
+                         os::variable("PATH").value_or(""));
+  environment_.push_back("XDG_STATE_HOME=" + (folder_.path() / ".state").native());
+}
+
+os::Captured Sandbox::sh(const std::string& script) const {
+  return os::capture({"bash", "-e", "-c", std::string(kShellFunctions) + script},
+                     {.environment = &environment_, .folder = folder_.path()});
+}
+
+std::string Sandbox::out(const std::string& script) const {
+  os::Captured result = sh(script);
+  EXPECT_EQ(result.code, 0) << script << "\n"
+                            << result.output << result.errors << sh("tail slurm-*.out").output;
+  if (result.output.ends_with('\n')) result.output.pop_back();
+  return result.output;
+}
+
+Json Sandbox::task(const std::string& name) const {
+  const Json run = status();
+  for (const Json& entry : run["tasks"]) {
+    if (entry["name"] == name) return entry;
+  }
+  throw std::out_of_range("no task " + name);
+}
+
+void Sandbox::write(const std::string& name, std::string_view text) const {
+  std::filesystem::create_directories((folder_.path() / name).parent_path());
+  os::replace_file(folder_.path() / name, text);
+}
+
+void Sandbox::write_stubborn_workflow() const {
+  write("flow.yaml", R"(
+tasks:
+  stubborn:
+    retries: 3
+    run: |
+      (trap '' TERM; exec sleep 300) & echo $! >> pids
+      (setsid sleep 300 & echo $! >> pids)
+      echo $$ $PPID >> pids
+      touch started
+      sleep 300
+  later: {run: touch later, after: stubborn}
+)");
+}
+
+}  // namespace weft::test

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "weft/os/process.hpp"
+
+namespace weft::test {
+
+using Json = nlohmann::json;
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+/// A user in an empty folder, with weft on the PATH and nothing remembered.
+class Sandbox : public ::testing::Test {
+ protected:
+  Sandbox();
+
+  /// Runs bash there. `await COMMAND` repeats a command until it succeeds, for a minute at most, and
+  /// `gone PID` says that a process has ended.
+  os::Captured sh(const std::string& script) const;
+  /// What the script prints, less the last newline. The test fails if the script does.
+  std::string out(const std::string& script) const;
+  Json json(const std::string& script) const { return Json::parse(out(script)); }
+  Json status() const { return json("weft status --json"); }
+  Json task(const std::string& name) const;
+
+  void write(const std::string& name, std::string_view text) const;
+  std::string read(const std::string& name) const { return os::read_file(folder_.path() / name); }
+  bool exists(const std::string& name) const { return std::filesystem::exists(folder_.path() / name); }
+
+  /// Writes flow.yaml, whose task starts processes that ignore SIGTERM or leave its session, notes them all
+  /// in `pids`, touches `started` and waits. A second task comes after it.
+  void write_stubborn_workflow() const;
+
+ private:
+  os::PrivateFolder folder_;
+  std::vector<std::string> environment_;
+};
+
+}  // namespace weft::test
