@@ -37,6 +37,10 @@ class Agent {
       const wire::RunPlaces& places = bootstrap.run();
       const bool binds = grant.exclusive_cores && std::ssize(topology_.cpus()) == grant.cores;
       spdlog::info("{} cores granted; tasks are {}bound to them", grant.cores, binds ? "" : "not ");
+      if (grant.exclusive_cores && std::ssize(topology_.cpus()) < grant.cores) {
+        spdlog::warn("this agent may run on only {} CPUs, which its tasks will share",
+                     topology_.cpus().size());
+      }
       tasks_.emplace(grant.node, places,
                      places.local_parent().empty() ? grant.scratch.native() : places.local_parent(),
                      CorePool(topology_, binds));

@@ -24,16 +24,27 @@ std::optional<std::string> DeclaredOutputs::first_missing() const {
   return std::nullopt;
 }
 
-void DeclaredOutputs::remove_written() const {
+std::optional<std::string> DeclaredOutputs::first_untouched() const {
+  std::error_code ignored;
+  for (const Output& output : outputs_) {
+    if (output.written_before && written_at(output.path) == output.written_before &&
+        std::filesystem::is_regular_file(std::filesystem::symlink_status(output.path, ignored))) {
+      return output.declared;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> DeclaredOutputs::remove_written() const {
+  std::optional<std::string> first;
   std::error_code ignored;
   for (const Output& output : outputs_) {
     if (written_at(output.path) == output.written_before) continue;
-    if (!output.written_before) {
-      std::filesystem::remove_all(output.path, ignored);
-    } else if (std::filesystem::is_regular_file(output.path, ignored)) {
-      std::filesystem::remove(output.path, ignored);
-    }
+    if (output.written_before && !std::filesystem::is_regular_file(output.path, ignored)) continue;
+    std::filesystem::remove_all(output.path, ignored);
+    if (!first) first = output.declared;
   }
+  return first;
 }
 
 }  // namespace weft

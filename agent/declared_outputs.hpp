@@ -14,11 +14,14 @@ class DeclaredOutputs {
   /// Makes the output's folder, and notes what is at its path already.
   void prepare(std::string declared, os::Path path);
 
-  /// As it was declared.
+  // Each of these names an output as it was declared.
+
   std::optional<std::string> first_missing() const;
+  /// A file that was there before the attempt and has not changed.
+  std::optional<std::string> first_untouched() const;
   /// After a failure, removes what the attempt wrote, so that half a result is never taken for a whole one.
-  /// A file that it did not touch stays, and so does a folder that was there before.
-  void remove_written() const;
+  /// A file that it did not touch stays, and so does a folder that was there before. Gives the first removed.
+  std::optional<std::string> remove_written() const;
 
  private:
   struct Output {

@@ -7,7 +7,6 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
-#include "weft/os/process_tree.hpp"
 #include "weft/os/signals.hpp"
 
 namespace weft {
@@ -15,7 +14,8 @@ namespace {
 
 using Report = wire::TaskEnded;
 
-/// Between SIGTERM and SIGKILL.
+/// Between SIGTERM and SIGKILL, and for what a command leaves behind to finish, like the tee of `exec > >(tee
+/// x)`.
 constexpr RunningTask::Duration kGrace{3};
 /// scancel signals tasks and their agent in any order. Holding a report this long lets the agent hear first,
 /// so that a cancelled task is not called failed.
@@ -29,7 +29,7 @@ RunningTask::RunningTask(wire::StartTask order, const TaskSetting& setting, Core
     : order_(std::move(order)), cores_(&cores), log_(&log) {
   report_.set_task(order_.task());
   report_.set_attempt(order_.attempt());
-  report_.set_log_offset(log.size());
+  report_.set_log_start(log.size());
   try {
     start(setting);
   } catch (const std::system_error& failure) {
@@ -47,16 +47,17 @@ void RunningTask::start(const TaskSetting& setting) {
   const os::Fd no_input = os::open_file("/dev/null", O_RDONLY);
   os::Pipe pipe = os::make_pipe();
   os::set_nonblocking(pipe.read_end);
-  pid_ = cores_->spawn_on(order_.cores(), held_cores_, setting.command_for(order_),
-                          {.environment = &environment,
-                           .folder = folder,
-                           .input = no_input.get(),
-                           .output = pipe.write_end.get(),
-                           .errors = pipe.write_end.get(),
-                           .own_session = true});
+  const pid_t leader = cores_->spawn_on(order_.cores(), held_cores_, setting.command_for(order_),
+                                        {.environment = &environment,
+                                         .folder = folder,
+                                         .input = no_input.get(),
+                                         .output = pipe.write_end.get(),
+                                         .errors = pipe.write_end.get(),
+                                         .own_session = true});
+  processes_.emplace(leader);
   output_ = std::move(pipe.read_end);
   if (order_.timeout_seconds() > 0) deadline_ = age_.elapsed() + Duration(order_.timeout_seconds());
-  spdlog::debug("started {}, attempt {}, as pid {}", order_.name(), order_.attempt(), pid_);
+  spdlog::debug("started {}, attempt {}, as pid {}", order_.name(), order_.attempt(), leader);
 }
 
 bool RunningTask::read_output() {
@@ -78,22 +79,30 @@ void RunningTask::fail(Report::Outcome outcome, std::string cause) {
 }
 
 void RunningTask::terminate(Report::Outcome outcome, std::string cause) {
-  if (pid_ == 0 || has_failed()) return;
+  if (!processes_ || has_failed()) return;
   fail(outcome, std::move(cause));
-  os::signal_tree(pid_, SIGTERM);
+  processes_->signal(SIGTERM);
   deadline_ = age_.elapsed() + kGrace;
 }
 
-void RunningTask::conclude(const os::Exit& exit) {
-  // What it left in the background would hold cores that now belong to the next task.
-  kill(-std::exchange(pid_, 0), SIGKILL);
-  // Bounded, as a process that left the group may print for ever. A pipe holds at most a megabyte.
+void RunningTask::on_exit(const os::Exit& exit) {
+  exit_ = exit;
+  if (!has_failed() || deadline_ == Duration::max()) deadline_ = age_.elapsed() + kGrace;
+}
+
+bool RunningTask::lingers(const TaskProcesses& processes) {
+  // Bounded, as it may print for ever.
   constexpr int kMostPieces = 32;
   for (int piece = 0; piece < kMostPieces && read_output(); ++piece) {
   }
-  output_.close();
+  return output_.is_open() || processes.any_left();
+}
 
+void RunningTask::conclude(const os::Exit& exit) {
+  processes_.reset();
+  output_.close();
   report_.set_exit_code(exit.code);
+  report_.set_log_end(log_->size());
   const bool may_be_cancelled = !has_failed() && exit.code == 128 + SIGTERM;
   deadline_ = may_be_cancelled ? age_.elapsed() + kCancelDelay : Duration{0};
   if (exit.signal != 0) {
@@ -104,22 +113,35 @@ void RunningTask::conclude(const os::Exit& exit) {
     fail(Report::MISSING_OUTPUT, fmt::format("missing output '{}'", *missing));
   }
   if (has_failed()) {
-    outputs_.remove_written();
     report_.set_output_tail(tail_);
+    if (const auto removed = outputs_.remove_written()) {
+      report_.add_notes(fmt::format(
+          "it did not succeed, so what it wrote of its outputs, such as '{}', was removed", *removed));
+    }
+  } else if (const auto stale = outputs_.first_untouched()) {
+    report_.add_notes(
+        fmt::format("it did not write its output '{}'; the file that was there before stands", *stale));
   }
 }
 
 std::optional<Report> RunningTask::advance() {
-  // A shell dies of SIGTERM at once, but the programs that it started get the whole grace to clean up.
-  const bool in_grace = has_failed() && age_.elapsed() < deadline_ && !killed_;
-  if (pid_ != 0 && exit_ && !(in_grace && kill(-pid_, 0) == 0)) conclude(*exit_);
-  if (age_.elapsed() < deadline_) return std::nullopt;
-  if (pid_ == 0) return report_;
-  if (has_failed()) {
-    os::signal_tree(pid_, SIGKILL);
-    killed_ = true;
+  const bool due = age_.elapsed() >= deadline_;
+  if (!processes_) return due ? std::optional(report_) : std::nullopt;
+  if (exit_) {
+    const bool is_lingering = lingers(*processes_);
+    if (is_lingering && !due) return std::nullopt;
+    // What is left would hold cores that now belong to the next task.
+    if (is_lingering && processes_->signal(SIGKILL) && !has_failed()) {
+      report_.add_notes(
+          "what it left running in the background was killed; end the command with wait to keep it");
+    }
+    conclude(*exit_);
+    return age_.elapsed() >= deadline_ ? std::optional(report_) : std::nullopt;
+  }
+  if (due && has_failed()) {
+    processes_->signal(SIGKILL);
     deadline_ = Duration::max();
-  } else {
+  } else if (due) {
     terminate(Report::TIMEOUT, fmt::format("timeout after {:g}s", order_.timeout_seconds()));
   }
   return std::nullopt;

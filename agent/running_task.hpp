@@ -4,6 +4,7 @@
 
 #include "weft/agent/core_pool.hpp"
 #include "weft/agent/declared_outputs.hpp"
+#include "weft/agent/task_processes.hpp"
 #include "weft/agent/task_setting.hpp"
 #include "weft/os/stopwatch.hpp"
 #include "weft/output/output_log.hpp"
@@ -21,14 +22,14 @@ class RunningTask {
   RunningTask& operator=(const RunningTask&) = delete;
   ~RunningTask() { cores_->release(held_cores_); }
 
-  /// Zero once it has ended.
-  pid_t pid() const { return pid_; }
+  /// Its command's, until that ends; then zero.
+  pid_t pid() const { return processes_ && !exit_ ? processes_->leader() : 0; }
   /// Negative once its output has closed.
   int output_descriptor() const { return output_.get(); }
 
   /// Logs a piece of what it has printed; false if there is none now.
   bool read_output();
-  void on_exit(const os::Exit& exit) { exit_ = exit; }
+  void on_exit(const os::Exit& exit);
   /// Asks it to end, and kills it if it does not.
   void stop() { terminate(wire::TaskEnded::STOPPED, "the run was stopped"); }
 
@@ -38,6 +39,8 @@ class RunningTask {
 
  private:
   void start(const TaskSetting& setting);
+  /// Whether anything that the command started is still running or printing.
+  bool lingers(const TaskProcesses& processes);
   void conclude(const os::Exit& exit);
   void terminate(wire::TaskEnded::Outcome outcome, std::string cause);
   void fail(wire::TaskEnded::Outcome outcome, std::string cause);
@@ -48,13 +51,13 @@ class RunningTask {
   OutputLogWriter* log_;
   std::vector<unsigned> held_cores_;
   DeclaredOutputs outputs_;
-  pid_t pid_ = 0;
+  /// Empty once the attempt is concluded.
+  std::optional<TaskProcesses> processes_;
   std::optional<os::Exit> exit_;
-  bool killed_ = false;
   os::Fd output_;
   std::string tail_;
   os::Stopwatch age_;
-  /// By `age_`: for the timeout, then for the kill, and after the exit for the report.
+  /// By `age_`: for the timeout, then for killing what is left, and last for the report.
   Duration deadline_ = Duration::max();
   wire::TaskEnded report_;
 };

@@ -54,7 +54,7 @@ double rounds_per_second(const os::Stopwatch& watch) {
   std::array<double, kWindows> rates{};
   for (double& rate : rates) {
     const auto start = watch.elapsed();
-    double rounds = 0;
+    int rounds = 0;
     for (; watch.elapsed() < start + kWindow; ++rounds) kernel.run_round();
     rate = rounds / (watch.elapsed() - start).count();
   }

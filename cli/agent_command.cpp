@@ -19,6 +19,7 @@ int agent_command(Flags& flags) {
     const slurm::StepShare share = slurm::StepShare::of_this_process();
     grant = {.node = share.node, .cores = share.cores, .exclusive_cores = true};
     if (share.memory) grant.memory_bytes = share.memory->count;
+    slurm::forget_step_variables();
   }
   const std::string temporary = os::variable("TMPDIR").value_or("");
   // Slurm sets TMPDIR to /tmp where the user left it unset, whatever its own TmpFS is.

@@ -20,11 +20,14 @@ int cancel_command(Flags& flags) {
   const RunStatus status = current_status(run);
   if (has_ended(status.state)) {
     say(fmt::format("the run has already ended: {}", to_text(status.state)));
+  } else if (status.submitted && !status.job_id.empty()) {
+    slurm::ask({"scancel", status.job_id});
   } else if (status.host == os::host_name() && status.pid > 0) {
-    // Not scancel, as a `weft run` may be only one part of the user's own job.
     if (kill(status.pid, SIGTERM) != 0) os::throw_errno("cannot signal the run's coordinator");
   } else if (!status.job_id.empty()) {
-    slurm::ask({"scancel", status.job_id});
+    // Not scancel, as a `weft run` may be only one part of the user's own job.
+    slurm::ask({"srun", "--jobid=" + status.job_id, "--overlap", "--nodes=1", "--ntasks=1",
+                "--nodelist=" + status.host, "sh", "-c", fmt::format("kill {}", status.pid)});
   } else {
     throw InputError(fmt::format("the run is on {}; cancel it there", status.host));
   }

@@ -21,9 +21,9 @@ int job_command(Flags& flags) {
   Execution execution(folder, options, allocation->job_id);
   return execution.conclude([&] {
     const WorkflowFile file = WorkflowFile::read_copy(folder.workflow(), path);
-    Site site({}, options.platform);
-    require_runnable(file, site.platform());
-    execution.execute(file, site);
+    const auto site = choose_site({}, options.platform);
+    require_runnable(file, site->platform());
+    execution.execute(file, *site);
   });
 }
 

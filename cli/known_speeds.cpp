@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "weft/cli/console.hpp"
 #include "weft/model/hostlist.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/store/node_memory.hpp"
@@ -24,6 +25,14 @@ std::string recall_speeds(const std::string& cluster, Platform& recorded) {
   return fmt::format(
       "{} of {} not been measured yet; for those this uses Slurm's node records and the others' mean speed",
       unknown, counted(recorded.nodes.size(), "node") + (unknown == 1 ? " has" : " have"));
+}
+
+void save_or_warn(const NodeMemory& memory) {
+  try {
+    memory.save();
+  } catch (const std::system_error& failure) {
+    say(fmt::format("the measurements will not be remembered: {}", failure.what()));
+  }
 }
 
 Platform as_stated(const Platform& recorded, const Platform& stated, MissingNodes missing) {

@@ -4,12 +4,16 @@
 #include <string>
 
 #include "weft/model/platform.hpp"
+#include "weft/store/node_memory.hpp"
 
 // Slurm's node records have no speeds or links. These add them without running anything.
 namespace weft::cli {
 
 /// From earlier probes. Gives a caveat for the user if some nodes were never measured.
 std::string recall_speeds(const std::string& cluster, Platform& recorded);
+
+/// A run goes on even if what it measured cannot be kept.
+void save_or_warn(const NodeMemory& memory);
 
 enum class MissingNodes : std::uint8_t { refuse, leave_out };
 

@@ -32,7 +32,8 @@ std::vector<TaskId> tasks_named(const RunStatus& status, const std::string& name
 void print_attempt(const RunFolder& run, const RunStatus& status, TaskId task, std::size_t number) {
   const AttemptStatus& attempt = status.tasks[task].attempts[number - 1];
   read_output_log(output_log_path(run.output(), status.nodes[attempt.node].name),
-                  {index_of(task), static_cast<std::uint32_t>(number)}, attempt.log_offset, print_result);
+                  {index_of(task), static_cast<std::uint32_t>(number)}, attempt.log_start, attempt.log_end,
+                  print_result);
 }
 
 }  // namespace

@@ -1,10 +1,11 @@
+#include <fmt/format.h>
+
 #include "weft/cli/console.hpp"
 #include "weft/cli/input_files.hpp"
-#include "weft/cli/known_speeds.hpp"
+#include "weft/cli/job_planning.hpp"
 #include "weft/cli/site.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/cluster/commands.hpp"
-#include "weft/cluster/node_choice.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/model/suggest.hpp"
 #include "weft/report/json.hpp"
@@ -26,14 +27,11 @@ PlanTarget plan_target(const std::string& platform_file, const Workflow& workflo
                        const std::string& algorithm) {
   if (!platform_file.empty()) return {read_platform(platform_file), platform_file, ""};
   if (slurm::Allocation::around_us() || !slurm::is_configured()) {
-    const Site site({}, "");
-    return {site.platform(), site.description(), site.caveat()};
+    const auto site = choose_site({}, "");
+    return {site->platform(), site->description(), site->caveat()};
   }
-  const slurm::Request request{sbatch::CommandLine({})};
-  slurm::Candidates candidates(slurm::read_node_records(), request);
-  std::string caveat = recall_speeds(slurm::setting("ClusterName"), candidates.platform);
-  return {choose_nodes(workflow, candidates, request, algorithm).platform,
-          "partition " + candidates.partition, std::move(caveat)};
+  slurm::NodeChoice choice = plan_job(workflow, {.algorithm = algorithm}, slurm::Request());
+  return {std::move(choice.platform), "partition " + choice.partition.name, std::move(choice.unmeasured)};
 }
 
 CostModel parse_model(const std::string& name) {
@@ -53,7 +51,7 @@ int plan_command(Flags& flags) {
   flags.required("FILE", path, "The workflow");
   flags.option("--platform", "FILE", platform_file, "The nodes; if left out, the cluster's or this machine");
   flags.option("--algorithm", "NAME", algorithm,
-               "auto (the default), heft, peft, ceft, peftc, copeft or fifo");
+               fmt::format("One of {}; the first is the default", fmt::join(algorithm_names(), ", ")));
   flags.option("--model", "NAME", model_name, "real (the default), or classic as in the papers");
   flags.flag("--json", json, "Print the plan as JSON");
   flags.parse();

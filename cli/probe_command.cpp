@@ -18,11 +18,11 @@ int probe_command(Flags& flags) {
   flags.parse();
 
   os::SignalQueue signals;
-  Site site(local, "");
-  Fleet fleet(site.launch(), std::nullopt, signals);
-  site.survey(fleet, true);
+  const auto site = choose_site(local, "");
+  Fleet fleet(site->launch(), std::nullopt, signals);
+  site->survey(fleet, true);
   const std::string text =
-      json ? report::platform_json(site.platform()) : report::platform_yaml(site.platform());
+      json ? report::platform_json(site->platform()) : report::platform_yaml(site->platform());
   if (output.empty()) {
     print_result(text);
     return kSuccess;

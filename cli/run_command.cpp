@@ -14,10 +14,10 @@ int run_command(Flags& flags) {
   options.validate();
 
   const WorkflowFile file = WorkflowFile::read(path);
-  Site site(local, options.platform);
-  require_runnable(file, site.platform());
-  Execution execution(create_run(file, options, std::nullopt), options, site.job_id());
-  return execution.conclude([&] { execution.execute(file, site); });
+  const auto site = choose_site(local, options.platform);
+  require_runnable(file, site->platform());
+  Execution execution(create_run(file, options, std::nullopt), options, site->job_id());
+  return execution.conclude([&] { execution.execute(file, *site); });
 }
 
 }  // namespace weft::cli

@@ -4,6 +4,7 @@
 #include "weft/cluster/queue.hpp"
 #include "weft/journal/replay.hpp"
 #include "weft/model/input_error.hpp"
+#include "weft/os/host.hpp"
 #include "weft/store/run_index.hpp"
 
 namespace weft::cli {
@@ -38,8 +39,12 @@ RunFolder find_run(const std::string& typed) {
 
 RunStatus current_status(const RunFolder& run) {
   RunStatus status = journal::read_status(run.journal());
-  if (status.state != RunState::pending || !status.predicted_makespan || !slurm::is_configured())
-    return status;
+  // Some sites mount with locks that other hosts cannot see.
+  if (status.state == RunState::interrupted && status.host != os::host_name() && !status.job_id.empty() &&
+      slurm::is_configured() && slurm::has_running_agents(status.job_id)) {
+    return journal::read_status(run.journal(), true);
+  }
+  if (status.state != RunState::pending || !status.submitted || !slurm::is_configured()) return status;
   const auto job_id = slurm::find_job_for(run.path());
   status = journal::read_status(run.journal());
   if (status.state != RunState::pending) return status;

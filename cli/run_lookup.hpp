@@ -13,7 +13,7 @@ inline constexpr const char* kRunHelp =
 /// Throws an InputError if there is no such run.
 RunFolder find_run(const std::string& typed);
 
-/// The journal's, but for a run that has not started, Slurm is asked whether its job is still waiting.
+/// The journal's. Slurm is asked only about a run that has not started, or whose coordinator seems gone.
 RunStatus current_status(const RunFolder& run);
 
 }  // namespace weft::cli

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "weft/cli/flags.hpp"
 #include "weft/cluster/allocation.hpp"
@@ -11,38 +11,47 @@ namespace weft::cli {
 
 /// `--agents` and `--cores`; zero where not given.
 struct LocalAgents {
+  static constexpr int kMost = 256;
+
   int agents = 0;
   int cores = 0;
 
   void declare(Flags& flags);
 };
 
-/// Where agents run: on the nodes of the Slurm allocation around us, or on this machine.
+/// Where agents run. With a platform file, a site takes its speeds and links from that, and measures nothing.
 class Site {
  public:
-  /// With a `platform_file`, nothing is measured, and outside Slurm there is an agent for each of its nodes.
-  Site(const LocalAgents& local, const std::string& platform_file);
+  Site() = default;
+  Site(const Site&) = delete;
+  Site& operator=(const Site&) = delete;
+  virtual ~Site() = default;
 
   /// Empty outside Slurm.
-  std::string job_id() const { return allocation_ ? allocation_->job_id : ""; }
-  std::string description() const { return allocation_ ? "job " + allocation_->job_id : "this machine"; }
-  Launch launch() const;
-  /// As far as is known before any agent has started.
+  virtual std::string job_id() const = 0;
+  virtual std::string description() const = 0;
+  virtual Launch launch() const = 0;
+  /// Brings `platform` up to date from the agents, and remembers what they measure. Unless `afresh`, it may
+  /// reuse a recent measurement.
+  virtual void survey(Fleet& fleet, bool afresh) = 0;
+
   const Platform& platform() const { return platform_; }
-  /// Empty if every node's speed is known.
+  /// Before a survey: which speeds are not known.
   const std::string& caveat() const { return caveat_; }
 
-  /// Brings `platform` up to date from the agents, and remembers what they measure. Under Slurm it always
-  /// measures; this machine's speed is reused for a day unless `afresh`.
-  void survey(Fleet& fleet, bool afresh);
+ protected:
+  /// Measures the links, and gives them and these speeds to the platform.
+  PerNode<std::optional<Connection>> take_measurements(Fleet& fleet, const PerNode<double>& speeds);
 
- private:
-  void recall();
-
-  std::optional<slurm::Allocation> allocation_;
   Platform platform_;
-  bool stated_ = false;
   std::string caveat_;
 };
+
+/// The Slurm allocation around us, unless there is none or `local` asks for this machine.
+std::unique_ptr<Site> choose_site(const LocalAgents& local, const std::string& platform_file);
+
+std::unique_ptr<Site> slurm_site(slurm::Allocation allocation, const std::optional<Platform>& stated);
+/// With a `stated` platform, there is an agent for each of its nodes.
+std::unique_ptr<Site> local_site(const LocalAgents& local, const std::optional<Platform>& stated);
 
 }  // namespace weft::cli

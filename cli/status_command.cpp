@@ -14,21 +14,29 @@ namespace weft::cli {
 namespace {
 
 RunStatus watch_until_end(const RunFolder& run) {
-  // The journal says when a job starts. Slurm is only asked whether it was cancelled while waiting.
-  constexpr Seconds kBetweenQuestions{30};
+  // Whether the run is still alive may take a question to Slurm.
+  constexpr Seconds kBetweenQuestions{10};
   ProgressDisplay display;
   RunStatus status = current_status(run);
   if (status.state == RunState::pending) say("waiting for job " + status.job_id + " to start");
   std::size_t shown = 0;
+  Seconds reading{0};
   for (os::Stopwatch since_asked; !has_ended(status.state);) {
     if (status.started) display.update(status, status.elapsed, std::nullopt);
     if (!display.on_terminal() && std::exchange(shown, status.ended_count()) != status.ended_count()) {
       print_aside(report::progress_words(status, status.elapsed) + "\n");
     }
-    std::this_thread::sleep_for(std::chrono::milliseconds(500));
-    const bool ask_slurm = since_asked.elapsed() > kBetweenQuestions;
-    if (ask_slurm) since_asked.restart();
-    status = ask_slurm ? current_status(run) : journal::read_status(run.journal());
+    // A long journal is read less often.
+    std::this_thread::sleep_for(std::max(Seconds{0.5}, reading * 10));
+    const os::Stopwatch watch;
+    RunStatus journalled = journal::read_status(run.journal(), true);
+    reading = watch.elapsed();
+    if (has_ended(journalled.state) || since_asked.elapsed() < kBetweenQuestions) {
+      status = std::move(journalled);
+    } else {
+      status = current_status(run);
+      since_asked.restart();
+    }
   }
   return status;
 }

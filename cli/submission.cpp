@@ -6,7 +6,7 @@
 
 #include "weft/cli/console.hpp"
 #include "weft/cli/execution.hpp"
-#include "weft/cli/known_speeds.hpp"
+#include "weft/cli/job_planning.hpp"
 #include "weft/cluster/commands.hpp"
 #include "weft/cluster/queue.hpp"
 #include "weft/coordinator/preflight.hpp"
@@ -26,20 +26,19 @@ void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const s
                   counted(workflow.tasks.size(), "task"), compress_hostlist(names), to_text(choice.makespan),
                   choice.algorithm));
   for (const std::string& caveat : choice.caveats) say(caveat);
+  if (!choice.unmeasured.empty()) say(choice.unmeasured);
   if (!request.unfollowed_flag.empty()) {
     say(fmt::format("with --{}, Slurm picks the nodes, and the run plans again on those",
                     request.unfollowed_flag));
   }
-  if (request.time_limit && choice.makespan > *request.time_limit) {
-    say(fmt::format("warning: that is longer than the time limit of {}", to_text(*request.time_limit)));
+  const auto limit = request.names_time ? request.time_limit : choice.partition.default_time;
+  if (limit && choice.makespan > *limit) {
+    say(fmt::format("warning: that is longer than the job's time limit of {}; see --time", to_text(*limit)));
   }
 }
 
 slurm::JobDescription describe_job(const WorkflowFile& file, const RunOptions& options, Seconds makespan) {
   slurm::JobDescription job{.name = safe_name(file.workflow.name), .prediction = to_text(makespan)};
-  for (const Step& step : file.workflow.steps) {
-    job.largest_task_memory = std::max(job.largest_task_memory, step.needs.memory);
-  }
   if (std::ranges::any_of(file.workflow.steps, [](const Step& step) { return step.estimate.is_guess(); })) {
     job.prediction += " (a guess)";
   }
@@ -61,16 +60,7 @@ Submission prepare_submission(const std::string& workflow_path, const RunOptions
   if (!request.has_dependency) require_inputs_present(file.workflow, file.folder());
   if (!options.run_dir.empty()) RunFolder(options.run_dir).require_unused();
 
-  slurm::Candidates candidates(slurm::read_node_records(), request);
-  std::string unmeasured;
-  if (options.platform.empty()) {
-    unmeasured = recall_speeds(slurm::setting("ClusterName"), candidates.platform);
-  } else {
-    candidates.platform =
-        as_stated(candidates.platform, read_platform(options.platform), MissingNodes::leave_out);
-  }
-  slurm::NodeChoice choice = choose_nodes(file.workflow, candidates, request, options.algorithm);
-  if (!unmeasured.empty()) choice.caveats.push_back(unmeasured);
+  const slurm::NodeChoice choice = plan_job(file.workflow, options, request);
 
   Submission submission;
   RunOptions in_job = options;
@@ -79,9 +69,8 @@ Submission prepare_submission(const std::string& workflow_path, const RunOptions
     in_job.run_dir = submission.run->path();
   }
   slurm::JobDescription job = describe_job(file, in_job, choice.makespan);
-  job.partition = candidates.partition;
   job.plugin_pins = through_plugin && slurm::has_job_submit_plugin();
-  submission.job = make_batch_job(job, choice.platform, request);
+  submission.job = make_batch_job(job, choice, request);
   if (!request.quiet) announce(file.workflow, choice, request);
   return submission;
 }

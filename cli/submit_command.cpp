@@ -1,3 +1,4 @@
+#include "weft/cli/console.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/cli/submission.hpp"
 #include "weft/model/input_error.hpp"
@@ -22,7 +23,12 @@ int submit_command(Flags& flags) {
   const os::Fd script = os::memory_file(submission.job.script);
   sbatch_command.insert(sbatch_command.begin(), "sbatch");
   const int status = os::wait_for(os::spawn(sbatch_command, {.input = script.get()})).code;
-  if (submission.run) settle_submission(*submission.run);
+  try {
+    if (submission.run) settle_submission(*submission.run);
+  } catch (const std::runtime_error& failure) {
+    // sbatch's answer stands, whatever became of this.
+    say(failure.what());
+  }
   return status;
 }
 

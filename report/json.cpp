@@ -46,6 +46,7 @@ Json task_status(const RunStatus& status, const TaskStatus& task) {
           {"predicted_start", task.predicted.start.count()},
           {"predicted_end", task.predicted.end.count()},
           {"cause", text_or_null(last.cause)},
+          {"notes", last.notes},
           {"blocked_by", task.blocked_by ? Json(status.tasks[*task.blocked_by].name) : Json()}};
 }
 

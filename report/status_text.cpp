@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "weft/model/hostlist.hpp"
+#include "weft/model/text.hpp"
 #include "weft/report/progress.hpp"
 #include "weft/report/table.hpp"
 
@@ -53,6 +53,19 @@ std::string failures(const RunStatus& status) {
   }
   if (count > kMostFailuresShown) text += fmt::format("and {} more failed\n\n", count - kMostFailuresShown);
   return text;
+}
+
+std::string task_notes(const RunStatus& status) {
+  std::string text;
+  std::size_t count = 0;
+  for (const TaskStatus& task : status.tasks) {
+    if (task.attempts.empty()) continue;
+    for (const std::string& note : task.attempts.back().notes) {
+      if (++count <= kMostFailuresShown) text += fmt::format("{}: {}\n", task.name, printable(note));
+    }
+  }
+  if (count > kMostFailuresShown) text += fmt::format("and {} more like these\n", count - kMostFailuresShown);
+  return text.empty() ? text : text + "\n";
 }
 
 std::string node_table(const RunStatus& status) {
@@ -129,7 +142,7 @@ Row task_row(const RunStatus& status, const TaskStatus& task) {
 }  // namespace
 
 std::string summary_text(const RunStatus& status, const std::string& run_folder) {
-  return node_table(status) + failures(status) + headline(status, run_folder);
+  return node_table(status) + task_notes(status) + failures(status) + headline(status, run_folder);
 }
 
 std::string task_table(const RunStatus& status, bool all) {

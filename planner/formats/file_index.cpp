@@ -44,28 +44,49 @@ std::span<const FileId> FileIndex::outputs_starting_with(std::string_view prefix
                                   [&](FileId file) { return path_of(file).substr(0, prefix.size()); });
 }
 
-std::vector<FileId> FileIndex::outputs_behind(const std::string& path) {
-  for (std::string holder = path; !holder.empty();) {
-    if (const auto output = find_output(holder)) return {*output};
-    const std::size_t slash = holder.rfind('/');
-    holder.resize(slash == std::string::npos ? 0 : slash);
+std::optional<FileId> FileIndex::output_holding(std::string path) const {
+  for (std::size_t slash = path.rfind('/'); slash != std::string::npos; slash = path.rfind('/')) {
+    path.resize(slash);
+    if (const auto output = find_output(path)) return output;
   }
+  return std::nullopt;
+}
+
+std::vector<FileId> FileIndex::outputs_behind(const std::string& path) {
+  if (const auto output = find_output(path)) return {*output};
+  if (const auto folder = output_holding(path)) return {*folder};
   const auto inside = outputs_starting_with(path + '/');
   return {inside.begin(), inside.end()};
 }
 
-const std::vector<FileId>& FileIndex::outputs_matching(const std::string& pattern) {
-  const auto [entry, is_new] = matches_.try_emplace(pattern);
-  if (!is_new) return entry->second;
+void FileIndex::add_matches(const std::string& pattern, int flags, std::vector<FileId>& matches) {
   const std::string_view text = pattern;
   const std::string_view suffix = text.substr(text.find_last_of("*?]\\") + 1);
   for (const FileId file : outputs_starting_with(text.substr(0, text.find_first_of("*?[\\")))) {
     const std::string& path = (*files_)[file].path;
-    if (path.ends_with(suffix) && fnmatch(pattern.c_str(), path.c_str(), FNM_PATHNAME) == 0) {
-      entry->second.push_back(file);
+    if (path.find(suffix) != std::string::npos &&
+        fnmatch(pattern.c_str(), path.c_str(), FNM_PATHNAME | flags) == 0) {
+      matches.push_back(file);
     }
   }
-  return entry->second;
+}
+
+const std::vector<FileId>& FileIndex::outputs_matching(const std::string& pattern) {
+  const auto [entry, is_new] = matches_.try_emplace(pattern);
+  std::vector<FileId>& matches = entry->second;
+  if (!is_new) return matches;
+  add_matches(pattern, FNM_LEADING_DIR, matches);
+  // `runs/*/x.csv` reads inside the outputs `runs/1` and `runs/2`.
+  const std::size_t wildcard = pattern.find_first_of("*?[");
+  for (std::size_t slash = pattern.find('/', wildcard); matches.empty() && slash != std::string::npos;
+       slash = pattern.find('/', slash + 1)) {
+    add_matches(pattern.substr(0, slash), 0, matches);
+    // A leading `*` fits every output beside the workflow, and those with an extension are hardly folders.
+    std::erase_if(matches, [&](FileId file) {
+      return wildcard == 0 && (*files_)[file].path.find('.') != std::string::npos;
+    });
+  }
+  return matches;
 }
 
 }  // namespace weft

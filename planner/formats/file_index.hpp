@@ -20,12 +20,16 @@ class FileIndex {
   std::string normalize(const std::string& path) const;
   FileId find_or_add(const std::string& path, int line);
 
+  /// The output that is a folder with `path` inside it.
+  std::optional<FileId> output_holding(std::string path) const;
   /// The outputs that reading `path` waits for: itself, else a folder that holds it, else those inside it.
   std::vector<FileId> outputs_behind(const std::string& path);
+  /// The outputs that fit, or lie in a folder that fits; else those that are folders in which it could fit.
   const std::vector<FileId>& outputs_matching(const std::string& pattern);
 
  private:
   std::optional<FileId> find_output(const std::string& path) const;
+  void add_matches(const std::string& pattern, int flags, std::vector<FileId>& matches);
   std::span<const FileId> outputs_starting_with(std::string_view prefix);
 
   IdVector<FileId, File>* files_;

@@ -67,6 +67,11 @@ void merge_env(const std::optional<YamlValue>& map, Variables& env) {
   if (!map) return;
   for (const auto& [key, value] : map->entries("variable")) {
     std::string name = read_variable_name(key);
+    if (name.ends_with("PATH") && (value.text().find("$" + name) != std::string::npos ||
+                                   value.text().find("${" + name) != std::string::npos)) {
+      throw value.error(fmt::format(
+          "env values are not expanded, so ${0} would stay as typed; export {0} in run instead", name));
+    }
     std::erase_if(env, [&](const auto& variable) { return variable.first == name; });
     env.emplace_back(std::move(name), read_argument(value));
   }

@@ -1,13 +1,12 @@
 #include "weft/formats/sweep.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <charconv>
 
 #include <fmt/core.h>
 
 #include "weft/formats/variables.hpp"
 #include "weft/model/limits.hpp"
+#include "weft/model/text.hpp"
 
 namespace weft {
 namespace {
@@ -109,9 +108,7 @@ Variables Sweep::member(std::size_t index) const {
 std::string member_name(std::string_view step, const Variables& variables) {
   std::string name(step);
   for (const auto& [variable, value] : variables) name.append(".").append(value);
-  // A name is printed on one line, whatever its values hold.
-  std::ranges::replace_if(name, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '_');
-  return name;
+  return one_line(std::move(name));
 }
 
 }  // namespace weft

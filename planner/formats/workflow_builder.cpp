@@ -43,6 +43,7 @@ void WorkflowBuilder::build() {
   for (const StepId step : workflow_->steps.ids()) add_tasks(step);
   for_each_task([this](TaskId task) { add_outputs(task); });
   for_each_task([this](TaskId task) {
+    require_own_folders(task);
     link_after(task);
     link_inputs(task);
     if (const auto& dir = template_of(task).dir) workflow_->tasks[task].dir = path_for(task, *dir);
@@ -113,6 +114,22 @@ void WorkflowBuilder::add_outputs(TaskId task) {
     file.writer = task;
     file.size = size;
     workflow_->tasks[task].outputs.push_back(id);
+  }
+}
+
+void WorkflowBuilder::require_own_folders(TaskId task) const {
+  for (const FileId output : workflow_->tasks[task].outputs) {
+    const File& file = workflow_->files[output];
+    const auto holder = files_.output_holding(file.path);
+    const TaskId owner = holder ? workflow_->files[*holder].writer.value_or(task) : task;
+    if (!holder || owner == task) continue;
+    const File& folder = workflow_->files[*holder];
+    throw FileError(
+        workflow_->source, file.line,
+        fmt::format("'{}' has two writers: '{}', and '{}' (line {}), whose output is all of '{}'; declare "
+                    "files instead of that folder",
+                    file.path, workflow_->tasks[task].name, workflow_->tasks[owner].name, folder.line,
+                    folder.path));
   }
 }
 

@@ -29,6 +29,7 @@ class WorkflowBuilder {
   void add_tasks(StepId step);
   void add_name(const std::string& name, Named tasks, int line);
   void add_outputs(TaskId task);
+  void require_own_folders(TaskId task) const;
   void link_after(TaskId task);
   Named find_named(TaskId task, const YamlValue& typed) const;
   void add_input(TaskId task, const YamlValue& typed);

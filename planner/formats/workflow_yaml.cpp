@@ -1,6 +1,7 @@
 #include "weft/formats/workflow_yaml.hpp"
 
 #include "weft/formats/workflow_builder.hpp"
+#include "weft/model/text.hpp"
 
 namespace weft {
 
@@ -13,7 +14,7 @@ Workflow parse_workflow_yaml(std::string_view bytes, const std::string& source,
   const auto name = fields["name"];
   const bool is_named = name && !name->text().empty();
   Workflow workflow{
-      .name = member_name(is_named ? name->text() : std::filesystem::path(source).stem().native(), {}),
+      .name = one_line(is_named ? std::string(name->text()) : std::filesystem::path(source).stem().native()),
       .source = source};
 
   std::optional<YamlFields> defaults;

@@ -15,6 +15,10 @@ namespace {
 
 constexpr std::string_view kQuoteStar = "a value that starts with * needs quotes, as in [\"*.fits\"]";
 
+constexpr std::string_view kNoBreakSpace = "\u00A0";
+constexpr std::string_view kRetypeSpace =
+    "this line has a no-break space, as text pasted from a web page may; retype its spaces";
+
 std::string_view text_of(const yaml_char_t* text) {
   return text == nullptr ? "" : reinterpret_cast<const char*>(text);
 }
@@ -29,6 +33,8 @@ std::string_view syntax_hint(std::string_view problem, std::string_view context,
   const auto has = [](std::string_view text, std::string_view part) {
     return text.find(part) != std::string::npos;
   };
+  if (has(line, kNoBreakSpace)) return kRetypeSpace;
+  if (line.starts_with("```")) return "remove the Markdown fence around the text";
   if (has(context, "alias")) return kQuoteStar;
   if (has(context, "flow") && has(line, "${"))
     return "inside brackets, ${name} needs quotes, as in [\"${name}.txt\"]";
@@ -141,6 +147,8 @@ class DocumentBuilder {
     // YAML would silently drop the first word of `! grep x`.
     if (!tag.empty() && !tag.ends_with(":str")) fail("a value that starts with ! needs quotes");
     const bool quoted = scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    if (!quoted && (text.starts_with(kNoBreakSpace) || text.find(":\u00A0") != std::string_view::npos))
+      fail(kRetypeSpace);
     if (!quoted && text.empty() && open_.empty()) return;  // nothing after a `---`
     const std::uint32_t item = add_item({.quoted = quoted,
                                          .first = static_cast<std::uint32_t>(document_.text.size()),

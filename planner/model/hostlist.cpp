@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "weft/model/input_error.hpp"
+#include "weft/model/text.hpp"
 #include "weft/model/units.hpp"
 
 namespace weft {
@@ -72,16 +73,6 @@ struct NumberedName {
 };
 
 }  // namespace
-
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts;
-  while (!text.empty()) {
-    const std::string_view part = text.substr(0, text.find(separator));
-    if (!part.empty()) parts.emplace_back(part);
-    text.remove_prefix(std::min(part.size() + 1, text.size()));
-  }
-  return parts;
-}
 
 std::vector<std::string> expand_hostlist(std::string_view list, std::size_t most) {
   std::vector<std::string> all;

@@ -12,7 +12,4 @@ std::vector<std::string> expand_hostlist(std::string_view list, std::size_t most
 /// The reverse, keeping the order.
 std::string compress_hostlist(const std::vector<std::string>& names);
 
-/// The parts of `text` between separators, less the empty ones.
-std::vector<std::string> split(std::string_view text, char separator);
-
 }  // namespace weft

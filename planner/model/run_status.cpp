@@ -20,7 +20,7 @@ void RunStatus::set_tasks(PerTask<TaskStatus> pending) {
 
 void RunStatus::set_state(TaskId task, TaskState next) {
   TaskStatus& status = tasks[task];
-  if (has_ended(next) && !has_ended(status.state))
+  if (has_ended(next) && next != TaskState::cancelled)
     ended_work_ += status.predicted.end - status.predicted.start;
   --counts_.at(static_cast<std::size_t>(status.state));
   ++counts_.at(static_cast<std::size_t>(next));

@@ -29,8 +29,11 @@ struct AttemptStatus {
   /// Of a failure: why in words, and the last of what the task printed.
   std::string cause;
   std::string output_tail;
-  /// Where to start looking for its output in its node's log.
-  std::uint64_t log_offset = 0;
+  /// What else the user should know of it, such as an output that it left as it was.
+  std::vector<std::string> notes;
+  /// The part of its node's log that holds its output; all of it until the attempt is reported.
+  std::uint64_t log_start = 0;
+  std::optional<std::uint64_t> log_end;
 };
 
 struct TaskStatus {
@@ -49,6 +52,8 @@ struct RunStatus {
   /// Why it ended, where its tasks do not say.
   std::string reason;
   std::string job_id;
+  /// The job is the run's own, from `sbatch --dag` or `weft submit`.
+  bool submitted = false;
   /// The coordinator's.
   std::string host;
   int pid = 0;

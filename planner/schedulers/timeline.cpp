@@ -9,6 +9,18 @@ std::size_t Timeline::span_at(Seconds time) const {
 }
 
 Seconds Timeline::earliest_start(Seconds ready, Seconds length, const Resources& needs) const {
+  // Nothing is ever freed, so a stretch that had no room for a task has none for the next one like it.
+  for (FullStretch& full : full_stretches_) {
+    if (full.needs == needs && full.length == length && full.from <= ready && ready <= full.to) {
+      return full.to = search(full.to, length, needs);
+    }
+  }
+  const Seconds start = search(ready, length, needs);
+  if (start > ready) full_stretches_.at(searches_++ % full_stretches_.size()) = {needs, length, ready, start};
+  return start;
+}
+
+Seconds Timeline::search(Seconds ready, Seconds length, const Resources& needs) const {
   Seconds start = ready;
   // The last span has the whole node free.
   for (std::size_t index = span_at(ready); index + 1 < spans_.size(); ++index) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "weft/model/resources.hpp"
@@ -26,11 +27,23 @@ class Timeline {
     Resources free;
   };
 
+  /// No task of this shape can start in it.
+  struct FullStretch {
+    Resources needs;
+    Seconds length{-1};
+    Seconds from{0};
+    Seconds to{0};
+  };
+
+  Seconds search(Seconds ready, Seconds length, const Resources& needs) const;
   std::size_t span_at(Seconds time) const;
   std::size_t split_at(Seconds time);
   void merge_with_previous(std::size_t index);
 
   std::vector<Span> spans_;
+  /// From the last few searches, so that a sweep's members do not each cross the same busy stretch.
+  mutable std::array<FullStretch, 8> full_stretches_{};
+  mutable std::size_t searches_ = 0;
 };
 
 }  // namespace weft

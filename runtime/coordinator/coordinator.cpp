@@ -10,6 +10,8 @@ namespace {
 constexpr Seconds kTick{0.1};
 /// How long after an agent's end a signal may still explain it: scancel reaches the nodes in any order.
 constexpr Seconds kCancelSkew{1};
+/// A task stuck on a dead file system ignores even SIGKILL.
+constexpr Seconds kStopPatience{10};
 
 }  // namespace
 
@@ -23,11 +25,12 @@ Coordinator::Coordinator(const Costs& costs, const Plan& plan, Fleet& fleet, jou
       engine_(costs, plan.schedule) {}
 
 void Coordinator::run(Seconds startup) {
+  fleet_->await_stop_request(Seconds{0});  // one may have come while we planned
   journal_->add(plan_record(*costs_, *plan_, *fleet_, startup));
   journal_->commit();
   spdlog::info("planned with {}: {}", plan_->algorithm, to_text(plan_->makespan));
   clock_.restart();
-  while (!engine_.finished()) {
+  while (!engine_.finished() && clock_.elapsed() < give_up_) {
     try {
       step();
     } catch (const StopRequested& request) {
@@ -107,6 +110,7 @@ void Coordinator::stop(Ending ending) {
   if (early_ending_) return;
   spdlog::info("stopping: {}", ending.reason);
   early_ending_ = std::move(ending);
+  give_up_ = clock_.elapsed() + kStopPatience;
   carry_out(engine_.on_stop());
   wire::ToAgent message;
   message.mutable_stop();

@@ -48,6 +48,7 @@ class Coordinator {
   Seconds next_tick_{0};
   Seconds next_forecast_{0};
   std::optional<Ending> early_ending_;
+  Seconds give_up_ = kNever;
 };
 
 }  // namespace weft

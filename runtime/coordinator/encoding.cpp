@@ -92,7 +92,9 @@ journal::Record end_record(const wire::TaskEnded& report, Outcome outcome) {
   if (report.has_exit_code()) ended.set_exit_code(report.exit_code());
   ended.set_cause(report.cause());
   ended.set_output_tail(report.output_tail());
-  ended.set_log_offset(report.log_offset());
+  *ended.mutable_notes() = report.notes();
+  ended.set_log_start(report.log_start());
+  if (report.has_log_end()) ended.set_log_end(report.log_end());
   return record;
 }
 

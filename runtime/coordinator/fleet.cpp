@@ -17,12 +17,15 @@ constexpr int kMostSilentBeats = 60;
 /// Slurm may run a prolog or boot a node first.
 constexpr Seconds kHelloPatience{300};
 
+std::string stop_reason(int signal) {
+  if (signal == SIGINT) return "stopped by Ctrl-C";
+  if (signal == SIGTERM) return "stopped by SIGTERM: a cancel, or the job's time limit";
+  return "stopped by " + os::signal_name(signal);
+}
+
 }  // namespace
 
-StopRequested::StopRequested(int signal)
-    : std::runtime_error(signal == SIGINT    ? "stopped by Ctrl-C"
-                         : signal == SIGTERM ? "stopped by SIGTERM: a cancel, or the job's time limit"
-                                             : "stopped by " + os::signal_name(signal)) {}
+StopRequested::StopRequested(int signal) : std::runtime_error(stop_reason(signal)) {}
 
 Fleet::Fleet(const Launch& launch, const std::optional<wire::RunPlaces>& run, os::SignalQueue& signals)
     : signals_(&signals), transport_(wire::RunKey::generate()), listener_(transport_, launch.loopback_only) {
@@ -44,11 +47,10 @@ void Fleet::await_hellos() {
       for (const Agent& agent : agents_) {
         if (agent.peer.empty()) absent.push_back(agent.name);
       }
-      throw std::runtime_error(
-          fmt::format("no agent started on {}; each node must see the weft program and the run folder at the "
-                      "same paths, and "
-                      "reach this host over TCP",
-                      compress_hostlist(absent)));
+      throw std::runtime_error(fmt::format(
+          "no agent started on {}; if no message above or in its log says why, check that it sees the weft "
+          "program and the run folder at the same paths, and reaches this host over TCP",
+          compress_hostlist(absent)));
     }
     wire::wait_for_input({listener_.socket()}, std::array{signals_->descriptor()}, kHeartbeat);
     check_signals();
@@ -115,6 +117,7 @@ void Fleet::exchange_heartbeats() {
 }
 
 void Fleet::await_stop_request(Seconds timeout) {
+  check_signals();
   for (const os::Stopwatch watch; watch.elapsed() < timeout;) {
     wire::wait_for_input({}, std::array{signals_->descriptor()}, timeout - watch.elapsed());
     check_signals();

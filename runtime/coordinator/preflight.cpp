@@ -39,13 +39,20 @@ std::string nearest_output(const Workflow& workflow, const File& missing) {
 std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::Path& folder) {
   constexpr std::size_t kEnough = 10;
   std::vector<FileError> missing;
+  std::size_t more = 0;
+  int first_unlisted_line = 0;
   for (const File& file : workflow.files) {
     if (file.writer || is_present(file, folder)) continue;
+    if (missing.size() == kEnough) {
+      if (more++ == 0) first_unlisted_line = file.line;
+      continue;
+    }
     missing.emplace_back(workflow.source, file.line,
                          fmt::format("the input '{}' does not exist, and no task writes it{}", file.path,
                                      nearest_output(workflow, file)));
-    if (missing.size() == kEnough) break;
   }
+  if (more > 0)
+    missing.emplace_back(workflow.source, first_unlisted_line, fmt::format("and {} more like these", more));
   return missing;
 }
 

@@ -59,7 +59,9 @@ void apply_end(const AttemptEnded& end, RunStatus& status) {
   if (end.has_exit_code()) attempt.exit_code = end.exit_code();
   attempt.cause = end.cause();
   attempt.output_tail = end.output_tail();
-  attempt.log_offset = end.log_offset();
+  attempt.notes.assign(end.notes().begin(), end.notes().end());
+  attempt.log_start = end.log_start();
+  if (end.has_log_end()) attempt.log_end = end.log_end();
   status.set_state(task, TaskState::pending);
 }
 
@@ -76,7 +78,8 @@ void apply_record(const Record& record, RunStatus& status) {
   switch (record.event_case()) {
     case Record::kCreated:
       status.name = record.created().name();
-      if (record.created().has_predicted_makespan()) {
+      status.submitted = record.created().has_predicted_makespan();
+      if (status.submitted) {
         status.predicted_makespan = Seconds(record.created().predicted_makespan());
       }
       break;
@@ -113,10 +116,10 @@ void apply_record(const Record& record, RunStatus& status) {
   }
 }
 
-RunStatus read_status(const os::Path& journal) {
+RunStatus read_status(const os::Path& journal, bool known_alive) {
   const os::Fd file = os::open_file(journal, O_RDONLY);
   // Asked before and after, so that a writer that ends or starts meanwhile is not taken for dead.
-  const bool had_writer = may_have_writer(file);
+  const bool had_writer = known_alive || may_have_writer(file);
   const std::string bytes = os::read_file(journal);
   RunStatus status;
   try {

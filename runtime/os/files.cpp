@@ -59,6 +59,7 @@ void replace_file(const Path& path, std::string_view bytes) {
 }
 
 PrivateFolder::PrivateFolder(const Path& parent) {
+  std::filesystem::create_directories(parent);
   std::string name = parent / "weft-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) throw_errno("cannot make a folder in " + parent.native());
   path_ = name;

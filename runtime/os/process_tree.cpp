@@ -5,6 +5,7 @@
 #include <csignal>
 #include <fstream>
 #include <map>
+#include <sstream>
 #include <thread>
 
 #include <sys/prctl.h>
@@ -16,32 +17,45 @@
 namespace weft::os {
 namespace {
 
-/// Empty if the process has ended meanwhile.
-std::optional<pid_t> parent_of(const Path& process_folder) {
+struct Kin {
+  pid_t parent = 0;
+  pid_t session = 0;
+};
+
+/// Empty if the process has ended, even if it has not been reaped.
+std::optional<Kin> kin_of(const Path& process_folder) {
   std::ifstream file(process_folder / "stat");
   std::string stat;
   std::getline(file, stat, '\0');
-  // "pid (name) S parent ...", where the name may hold anything.
-  const std::size_t name_end = stat.rfind(") ");
-  if (name_end == std::string::npos) return std::nullopt;
-  pid_t parent = 0;
-  std::from_chars(&stat[name_end + 4], stat.data() + stat.size(), parent);
-  return parent;
+  // "pid (name) state parent group session ...", where the name may hold anything.
+  std::istringstream fields(stat.substr(stat.rfind(')') + 1));
+  char state = 0;
+  pid_t group = 0;
+  Kin kin;
+  fields >> state >> kin.parent >> group >> kin.session;
+  return fields && state != 'Z' ? std::optional(kin) : std::nullopt;
 }
 
-std::vector<pid_t> descendants_of(pid_t root) {
+/// The processes that `is_root` picks, and their descendants.
+template <class IsRoot>
+std::vector<pid_t> family_of(IsRoot is_root) {
+  std::vector<pid_t> found;
   std::multimap<pid_t, pid_t> children;
   for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
     const std::string name = entry.path().filename();
     pid_t pid = 0;
     if (std::from_chars(name.data(), name.data() + name.size(), pid).ec != std::errc()) continue;
-    if (const auto parent = parent_of(entry.path())) children.emplace(*parent, pid);
+    const auto kin = kin_of(entry.path());
+    if (!kin) continue;
+    if (is_root(*kin)) {
+      found.push_back(pid);
+    } else {
+      children.emplace(kin->parent, pid);
+    }
   }
-  std::vector<pid_t> found{root};
   for (std::size_t next = 0; next < found.size(); ++next) {
     while (const auto child = children.extract(found[next])) found.push_back(child.mapped());
   }
-  found.erase(found.begin());
   return found;
 }
 
@@ -56,18 +70,16 @@ void adopt_orphans() {
   if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) throw_errno("cannot adopt orphaned processes");
 }
 
-void signal_tree(pid_t leader, int signal) {
-  for (const pid_t pid : descendants_of(leader)) {
-    if (getpgid(pid) != leader) kill(pid, signal);
-  }
-  kill(-leader, signal);
+std::vector<pid_t> processes_of_session(pid_t leader) {
+  return family_of([&](const Kin& kin) { return kin.session == leader; });
 }
 
 void kill_descendants() {
   // A process stuck on a dead file system ignores even SIGKILL, and must not hold us for ever.
   const auto give_up = std::chrono::steady_clock::now() + std::chrono::seconds(5);
   while (has_children() && std::chrono::steady_clock::now() < give_up) {
-    for (const pid_t pid : descendants_of(getpid())) kill(pid, SIGKILL);
+    for (const pid_t pid : family_of([self = getpid()](const Kin& kin) { return kin.parent == self; }))
+      kill(pid, SIGKILL);
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
     while (reap_child()) {
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include <sys/types.h>
 
 namespace weft::os {
@@ -7,8 +9,9 @@ namespace weft::os {
 /// Makes this process the parent of any descendant whose own parent ends, so that none can slip away.
 void adopt_orphans();
 
-/// Signals the process group that `leader` leads, and its descendants that left the group.
-void signal_tree(pid_t leader, int signal);
+/// The processes in the session that `leader` began, and their descendants that left it. It reads all of
+/// /proc.
+std::vector<pid_t> processes_of_session(pid_t leader);
 
 /// Kills and reaps every descendant of this process.
 void kill_descendants();

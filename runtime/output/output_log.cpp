@@ -1,6 +1,7 @@
 #include "weft/output/output_log.hpp"
 
 #include <fstream>
+#include <utility>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -19,17 +20,19 @@ void OutputLogWriter::append(OutputSource source, std::string_view task_name, st
   size_ += piece.size();
 }
 
-void read_output_log(const os::Path& path, OutputSource source, std::uint64_t offset,
+void read_output_log(const os::Path& path, OutputSource source, std::uint64_t start,
+                     std::optional<std::uint64_t> end,
                      const std::function<void(std::string_view)>& on_piece) {
   constexpr std::streamsize kLargestPiece = 1 << 24;
   std::ifstream file(path, std::ios::binary);
   if (!file) os::throw_errno("cannot open " + path.native());
-  file.seekg(static_cast<std::streamoff>(offset));
+  file.seekg(static_cast<std::streamoff>(start));
   std::string mark;
   std::string text;
   OutputSource piece;
   std::streamsize size = 0;
   while (file >> mark >> piece.task >> piece.attempt >> size && std::getline(file, text)) {
+    if (end && std::cmp_greater_equal(static_cast<std::streamoff>(file.tellg()), *end)) return;
     if (mark != "==>" || size < 0 || size > kLargestPiece) break;
     if (piece == source) {
       text.resize(size);

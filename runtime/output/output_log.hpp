@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string_view>
 
 #include "weft/os/files.hpp"
@@ -34,8 +35,9 @@ class OutputLogWriter {
   std::uint64_t size_ = 0;
 };
 
-/// Calls `on_piece` with what one attempt printed, searching from `offset`. The file may still be growing.
-void read_output_log(const os::Path& path, OutputSource source, std::uint64_t offset,
-                     const std::function<void(std::string_view)>& on_piece);
+/// Calls `on_piece` with what one attempt printed, searching from `start` to `end`. The file may still be
+/// growing.
+void read_output_log(const os::Path& path, OutputSource source, std::uint64_t start,
+                     std::optional<std::uint64_t> end, const std::function<void(std::string_view)>& on_piece);
 
 }  // namespace weft

@@ -47,9 +47,9 @@ RunFolder RunFolder::create(const os::Path& chosen, const std::string& workflow_
     fs::create_directory(folder.output());
     return folder;
   } catch (const std::system_error& failure) {
-    throw InputError(fmt::format("cannot make a run folder in {}: {}; choose a place with --run-dir",
-                                 fs::absolute(chosen.empty() ? kRunsFolder : chosen).native(),
-                                 failure.code().message()));
+    throw InputError(
+        fmt::format("cannot make a run folder in {}: {}; name one with --run-dir or --dag-run-dir",
+                    fs::absolute(chosen.empty() ? kRunsFolder : chosen).native(), failure.code().message()));
   }
 }
 

@@ -8,6 +8,7 @@
 #include "weft/cluster/node_records.hpp"
 #include "weft/model/hostlist.hpp"
 #include "weft/model/limits.hpp"
+#include "weft/model/text.hpp"
 #include "weft/os/host.hpp"
 
 namespace weft::slurm {
@@ -53,16 +54,26 @@ Platform Allocation::platform() const {
 }
 
 os::Arguments Allocation::once_on_each_node(const os::Arguments& program) const {
-  os::Arguments command{"srun", "--job-name=weft", fmt::format("--nodes={}", nodes.size()),
-                        fmt::format("--ntasks={}", nodes.size()), "--ntasks-per-node=1",
+  os::Arguments command{"srun", fmt::format("--job-name={}", kAgentStep),
+                        fmt::format("--nodes={}", nodes.size()), fmt::format("--ntasks={}", nodes.size()),
+                        "--ntasks-per-node=1",
                         // Everything the job has, which tasks' own steps may use too.
                         "--whole", "--overlap",
                         // One agent's end is for the coordinator to judge.
                         "--kill-on-bad-exit=0", "--wait=0",
                         // Whatever the site's or the user's defaults are.
-                        "--export=ALL", "--input=all", "--mpi=none", "--quiet"};
+                        "--export=ALL", "--input=all", "--mpi=none", "--cpu-bind=none", "--quiet"};
   command.insert(command.end(), program.begin(), program.end());
   return command;
+}
+
+void forget_step_variables() {
+  for (const std::string& entry : os::environment()) {
+    for (const char* prefix : {"SLURM_STEP", "SLURM_PROCID=", "SLURM_LOCALID=", "SLURM_GTIDS=",
+                               "SLURM_CPU_BIND", "SLURM_SRUN_COMM_", "SLURM_TASK_PID="}) {
+      if (entry.starts_with(prefix)) unsetenv(entry.substr(0, entry.find('=')).c_str());
+    }
+  }
 }
 
 StepShare StepShare::of_this_process() {

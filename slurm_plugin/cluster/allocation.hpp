@@ -8,6 +8,9 @@
 
 namespace weft::slurm {
 
+/// The name of the step that runs the agents.
+inline constexpr std::string_view kAgentStep = "weft";
+
 /// The Slurm job that this process runs in.
 struct Allocation {
   /// Empty outside a job.
@@ -32,6 +35,10 @@ struct StepShare {
   /// Empty if the job has all of the node's.
   std::optional<Bytes> memory;
 };
+
+/// Unsets the variables that describe this step, from which an MPI library would take a task for one of its
+/// ranks.
+void forget_step_variables();
 
 /// Reads SLURM_JOB_CPUS_PER_NODE, as in `4(x2),1`.
 std::vector<int> parse_cpus_per_node(std::string_view text);

@@ -9,19 +9,6 @@
 namespace weft::slurm {
 namespace {
 
-/// On parts of nodes, the job needs room for its largest task on each core that it has.
-std::optional<std::string> memory_directive(const JobDescription& job, const Platform& nodes,
-                                            const Request& request) {
-  if (request.names_memory()) return std::nullopt;
-  if (request.takes_whole_nodes()) return "--mem=0";
-  if (job.largest_task_memory.count == 0) return std::nullopt;
-  const std::int64_t mebibyte = Bytes::mebibytes(1).count;
-  const std::int64_t largest = (job.largest_task_memory.count + mebibyte - 1) / mebibyte;
-  std::int64_t wanted = largest * request.cores_per_node.value_or(1);
-  for (const Node& node : nodes.nodes) wanted = std::min(wanted, node.capacity.memory.count / mebibyte);
-  return wanted < largest ? "--mem=0" : fmt::format("--mem={}M", wanted);
-}
-
 std::string script_with(const std::vector<std::string>& directives, const JobDescription& job) {
   std::string script = "#!/bin/bash\n";
   for (const std::string& directive : directives) script += "#SBATCH " + directive + "\n";
@@ -38,9 +25,9 @@ std::string script_with(const std::vector<std::string>& directives, const JobDes
 
 }  // namespace
 
-BatchJob make_batch_job(const JobDescription& job, const Platform& nodes, const Request& request) {
+BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, const Request& request) {
   std::vector<std::string> names;
-  for (const Node& node : nodes.nodes) names.push_back(node.name);
+  for (const Node& node : choice.platform.nodes) names.push_back(node.name);
   const std::string list = fmt::format("{}", fmt::join(names, ","));
   const bool pins = request.unfollowed_flag.empty() && request.required_nodes.empty();
 
@@ -48,8 +35,7 @@ BatchJob make_batch_job(const JobDescription& job, const Platform& nodes, const 
   std::vector<std::string> directives{"--job-name=" + job.name, "--no-requeue"};
   if (!request.total_cores && request.required_nodes.empty())
     directives.push_back(fmt::format("--nodes={}", names.size()));
-  if (request.takes_whole_nodes()) directives.emplace_back("--exclusive");
-  if (const auto memory = memory_directive(job, nodes, request)) directives.push_back(*memory);
+  std::ranges::copy(choice.size_flags, std::back_inserter(directives));
 
   BatchJob batch;
   const auto control = [&](std::string_view name, const std::string& value) {
@@ -57,7 +43,7 @@ BatchJob make_batch_job(const JobDescription& job, const Platform& nodes, const 
   };
   if (job.plugin_pins) {
     control(sbatch::kPredictionVariable, job.prediction);
-    control(sbatch::kPartitionVariable, job.partition);
+    control(sbatch::kPartitionVariable, choice.partition.name);
     control(sbatch::kConstraintVariable, request.constraint);
     if (pins) control(sbatch::kNodesVariable, list);
   } else {

@@ -18,11 +18,8 @@ struct BatchJob {
 struct JobDescription {
   /// Must be safe on an #SBATCH line.
   std::string name;
-  std::string partition;
   /// As it will stand in the job's comment.
   std::string prediction;
-  /// The most memory that any one task needs.
-  Bytes largest_task_memory;
   /// Set for the job even under --export=NONE.
   Variables variables;
   os::Arguments command;
@@ -31,6 +28,6 @@ struct JobDescription {
 };
 
 /// The user's own flags override the script's #SBATCH lines, and those that would clash are left out.
-BatchJob make_batch_job(const JobDescription& job, const Platform& nodes, const Request& request);
+BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, const Request& request);
 
 }  // namespace weft::slurm

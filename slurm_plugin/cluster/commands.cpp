@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "weft/model/hostlist.hpp"
+#include "weft/model/text.hpp"
 #include "weft/os/host.hpp"
 
 namespace weft::slurm {

@@ -5,8 +5,6 @@
 #include <fmt/core.h>
 
 #include "weft/model/input_error.hpp"
-#include "weft/model/limits.hpp"
-#include "weft/model/suggest.hpp"
 #include "weft/schedulers/planner.hpp"
 
 namespace weft::slurm {
@@ -24,29 +22,13 @@ void fill_up(NodeIds& nodes, const NodeIds& from, std::size_t count) {
   }
 }
 
-std::vector<NodeRecord> in_partition(const std::vector<NodeRecord>& records, const std::string& name) {
-  std::vector<NodeRecord> members;
-  std::vector<std::string_view> partitions;
-  for (const NodeRecord& record : records) {
-    if (name.empty() ? record.in_default_partition : record.partition == name) members.push_back(record);
-    if (std::ranges::count(partitions, record.partition) == 0) partitions.push_back(record.partition);
-  }
-  if (members.empty()) {
-    throw InputError((name.empty() ? "the cluster has no default partition, so give -p"
-                                   : "no partition is named '" + name + "'") +
-                     suggestion_or_choices(name, partitions));
-  }
-  return members;
-}
-
 NodeIds required_by(const Request& request, const Candidates& candidates) {
   NodeIds nodes;
   for (const std::string& name : request.required_nodes) {
     const auto node = candidates.platform.find(name);
     if (!node) {
       throw InputError(
-          fmt::format("--nodelist: {} is not a node of partition '{}' that meets the other flags", name,
-                      candidates.partition));
+          fmt::format("--nodelist: {} is not in partition '{}'", name, candidates.partition.name));
     }
     add_once(nodes, *node);
   }
@@ -87,56 +69,36 @@ void limit_total_cores(Platform& platform, int total) {
   platform = platform.subset(kept);
 }
 
+std::size_t fewest_nodes_for(const Request& request, const Candidates& candidates) {
+  return request.min_nodes.value_or(candidates.partition.min_nodes);
+}
+
 std::size_t most_nodes_for(const Request& request, const Candidates& candidates) {
-  const std::size_t available = std::min(candidates.partition_max_nodes, candidates.platform.nodes.size());
-  if (request.min_nodes > available) {
-    throw InputError(fmt::format("--nodes asks for more than the {} that a job can have in partition '{}'",
-                                 counted(available, "node"), candidates.partition));
+  const std::size_t count = candidates.platform.nodes.size();
+  const std::size_t available = std::min(candidates.partition.max_nodes.value_or(count), count);
+  const std::size_t fewest = fewest_nodes_for(request, candidates);
+  if (fewest > available) {
+    throw InputError(fmt::format("the job needs more than the {} that it can have in partition '{}'",
+                                 counted(available, "node"), candidates.partition.name));
   }
   const std::size_t unasked =
       request.required_nodes.empty() ? kDefaultMaxNodes : request.required_nodes.size();
-  return std::min(available, request.max_nodes.value_or(unasked));
+  return std::clamp(request.max_nodes.value_or(unasked), fewest, available);
 }
 
-}  // namespace
-
-Candidates::Candidates(const std::vector<NodeRecord>& records, const Request& request) {
-  std::vector<NodeRecord> members = in_partition(records, request.partition);
-  partition = members.front().partition;
-  partition_max_nodes = members.front().partition_max_nodes;
-  std::ranges::stable_partition(members, &NodeRecord::is_idle);
-  for (NodeRecord& record : members) {
-    const auto share = request.share_of(record.node);
-    const bool is_named = std::ranges::count(request.required_nodes, record.node.name) > 0;
-    const bool is_open = record.is_usable() || request.unfollowed_flag == "reservation";
-    if (!share || !request.admits(record.node) || request.excluded_nodes.contains(record.node.name)) continue;
-    if (!is_named && (!is_open || platform.nodes.size() >= limits::kNodes)) continue;
-    // How --ntasks falls on the nodes is not known, so any of a node's cores may be the job's.
-    const int cores = request.total_cores ? record.node.capacity.cores : share->cores;
-    record.node.capacity = {cores, share->memory};
-    platform.nodes.add(std::move(record.node));
+/// Equal nodes never measure quite the same, and that must not make a job wait while a twin is idle.
+Platform with_busy_nodes_slowed(const Candidates& candidates) {
+  constexpr double kWorthWaitingFor = 1.15;
+  Platform platform = candidates.platform;
+  for (Node& node : platform.nodes) {
+    if (candidates.busy.contains(node.name)) node.speed /= kWorthWaitingFor;
   }
-  if (platform.nodes.empty()) {
-    throw InputError(fmt::format("no node of partition '{}' is up and meets the sbatch flags", partition));
-  }
+  return platform;
 }
 
-NodeChoice choose_nodes(const Workflow& workflow, const Candidates& candidates, const Request& request,
-                        std::string_view algorithm) {
-  const Platform& all = candidates.platform;
-  require_needs_met(workflow, all);
-  const NodeIds required = required_by(request, candidates);
-  const NodeIds ranked = most_capable_first(all);
-  const std::size_t most = std::max(most_nodes_for(request, candidates), required.size());
-  NodeIds offered = required;
-  cover_needs(offered, ranked, workflow, all);
-  offered.resize(std::min(offered.size(), most));
-  fill_up(offered, ranked, most);
-
-  Platform platform = all.subset(offered);
-  if (request.total_cores && !request.takes_whole_nodes()) limit_total_cores(platform, *request.total_cores);
-  Plan plan = make_plan(Costs(workflow, platform, CostModel::real), algorithm);
-
+/// The nodes that the plan uses, and any more that the job must have.
+Platform used_by(const Plan& plan, const Platform& platform, const Candidates& candidates,
+                 const Request& request) {
   PerNode<bool> used(platform.nodes.size());
   for (const Slot& slot : plan.schedule) used[slot.node] = true;
   NodeIds kept;
@@ -145,12 +107,58 @@ NodeChoice choose_nodes(const Workflow& workflow, const Candidates& candidates, 
     const bool is_required = std::ranges::count(request.required_nodes, platform.nodes[node].name) > 0;
     (used[node] || is_required ? kept : spare).push_back(node);
   }
-  fill_up(kept, spare, request.min_nodes.value_or(1));
+  fill_up(kept, spare, fewest_nodes_for(request, candidates));
   // Short numbers before long, so that node9 comes before node10.
   std::ranges::sort(kept, {}, [&](NodeId node) {
     return std::pair(platform.nodes[node].name.size(), platform.nodes[node].name);
   });
-  return {platform.subset(kept), plan.makespan, plan.algorithm, plan.caveats};
+  return platform.subset(kept);
+}
+
+NodeChoice choose_among(const Workflow& workflow, const Candidates& candidates, const Request& request,
+                        std::string_view algorithm) {
+  const Platform all = with_busy_nodes_slowed(candidates);
+  require_needs_met(workflow, all);
+  const NodeIds ranked = most_capable_first(all);
+  NodeIds offered = required_by(request, candidates);
+  const std::size_t most = std::max(most_nodes_for(request, candidates), offered.size());
+  cover_needs(offered, ranked, workflow, all);
+  offered.resize(std::min(offered.size(), most));
+  fill_up(offered, ranked, most);
+
+  Platform platform = all.subset(offered);
+  if (request.total_cores && request.cores_per_node) limit_total_cores(platform, *request.total_cores);
+  Plan plan = make_plan(Costs(workflow, platform, CostModel::real), algorithm);
+  platform = used_by(plan, platform, candidates, request);
+
+  bool was_slowed = false;
+  for (Node& node : platform.nodes) {
+    if (!candidates.busy.contains(node.name)) continue;
+    node.speed = std::ranges::find(candidates.platform.nodes, node.name, &Node::name)->speed;
+    was_slowed = true;
+  }
+  if (was_slowed) {
+    plan = make_plan(Costs(workflow, platform, CostModel::real), algorithm);
+    platform = used_by(plan, platform, candidates, request);
+  }
+  return {.partition = candidates.partition,
+          .size_flags = candidates.size_flags,
+          .platform = std::move(platform),
+          .makespan = plan.makespan,
+          .algorithm = plan.algorithm,
+          .caveats = plan.caveats};
+}
+
+}  // namespace
+
+NodeChoice choose_nodes(const Workflow& workflow, const Candidates& candidates, const Request& request,
+                        std::string_view algorithm) try {
+  return choose_among(workflow, candidates, request, algorithm);
+} catch (const FileError& unmet) {
+  throw FileError(
+      fmt::format("{}\nweft: that counts only the nodes of partition '{}' that are up, and of each only what "
+                  "the job would get; see its -c, -n, --mem, -C and -x",
+                  unmet.what(), candidates.partition.name));
 }
 
 }  // namespace weft::slurm

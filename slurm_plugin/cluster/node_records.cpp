@@ -5,8 +5,7 @@
 #include <cstdlib>
 
 #include "weft/cluster/commands.hpp"
-#include "weft/model/hostlist.hpp"
-#include "weft/model/limits.hpp"
+#include "weft/model/text.hpp"
 
 namespace weft::slurm {
 
@@ -18,7 +17,7 @@ bool NodeRecord::is_usable() const {
 }
 
 std::vector<NodeRecord> parse_node_records(std::string_view lines) {
-  constexpr std::size_t kFields = 7;
+  constexpr std::size_t kFields = 6;
   const auto number = [](const std::string& text) { return std::strtoll(text.c_str(), nullptr, 10); };
   std::vector<NodeRecord> records;
   for (const std::string& line : split(lines, '\n')) {
@@ -26,21 +25,18 @@ std::vector<NodeRecord> parse_node_records(std::string_view lines) {
     if (fields.size() != kFields) continue;
     NodeRecord& record = records.emplace_back();
     record.node.name = fields[0];
-    record.in_default_partition = fields[1].ends_with('*');
-    record.partition = fields[1].substr(0, fields[1].find('*'));
+    record.partition = fields[1];
     // RealMemory is 1 where the site does not state it.
     record.node.capacity = {static_cast<int>(number(fields[2])),
                             number(fields[3]) > 1 ? Bytes::mebibytes(number(fields[3])) : kUnlimitedMemory};
     if (fields[4] != "(null)") record.node.features = split(fields[4], ',');
     record.state = fields[5];
-    const long long most = number(fields[6].substr(fields[6].find('-') + 1));  // "1-8", "1-infinite" or "1"
-    record.partition_max_nodes = most > 0 ? most : limits::kNodes;
   }
   return records;
 }
 
 std::vector<NodeRecord> read_node_records(const std::string& hostlist) {
-  os::Arguments command{"sinfo", "--all", "--noheader", "--Node", "--format=%N|%P|%c|%m|%f|%t|%s"};
+  os::Arguments command{"sinfo", "--all", "--noheader", "--Node", "--format=%N|%R|%c|%m|%f|%t"};
   if (!hostlist.empty()) command.push_back("--nodes=" + hostlist);
   return parse_node_records(ask(command));
 }

@@ -11,9 +11,6 @@ namespace weft::slurm {
 struct NodeRecord {
   Node node;
   std::string partition;
-  bool in_default_partition = false;
-  /// The most nodes that one job of the partition may have.
-  std::size_t partition_max_nodes = 0;
   /// As sinfo abbreviates it.
   std::string state;
 

@@ -1,12 +1,26 @@
 #include "weft/cluster/queue.hpp"
 
+#include <algorithm>
+
+#include "weft/cluster/allocation.hpp"
 #include "weft/cluster/commands.hpp"
-#include "weft/model/hostlist.hpp"
+#include "weft/model/text.hpp"
 
 namespace weft::slurm {
 
 std::string batch_script_of(const std::string& job_id) {
-  return os::capture({"scontrol", "write", "batch_script", job_id, "-"}).output;
+  os::Captured answer = os::capture({"scontrol", "write", "batch_script", job_id, "-"});
+  // An interactive job has no script. Any other failure must not pass for "no such job".
+  const bool has_none = answer.errors.find("Invalid job id") != std::string::npos ||
+                        answer.errors.find("script not specified") != std::string::npos;
+  if (answer.code != 0 && !has_none) throw std::runtime_error("scontrol failed: " + answer.errors);
+  return std::move(answer.output);
+}
+
+bool has_running_agents(const std::string& job_id) {
+  const std::vector<std::string> steps =
+      split(ask({"squeue", "--all", "--steps", "--noheader", "--format=%A %j"}), '\n');
+  return std::ranges::count(steps, job_id + " " + std::string(kAgentStep)) > 0;
 }
 
 bool script_names(const std::string& script, const os::Path& run_folder) {
@@ -14,11 +28,12 @@ bool script_names(const std::string& script, const os::Path& run_folder) {
 }
 
 std::optional<std::string> find_job_for(const os::Path& run_folder) {
-  // Newest first, and only jobs whose script came on standard input, so the first is nearly always the one.
+  // Newest first, so the first is nearly always the one. Ours has no script file to show as its command.
   for (const std::string& line :
        split(ask({"squeue", "--me", "--all", "--noheader", "--sort=-i", "--format=%A %o"}), '\n')) {
-    const std::string job_id = line.substr(0, line.find(' '));
-    if (line.ends_with(" (null)") && script_names(batch_script_of(job_id), run_folder)) return job_id;
+    std::string job_id = line.substr(0, line.find(' '));
+    if (line.find('/') == std::string::npos && script_names(batch_script_of(job_id), run_folder))
+      return job_id;
   }
   return std::nullopt;
 }

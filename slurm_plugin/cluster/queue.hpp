@@ -8,8 +8,10 @@
 // sbatch tells no plugin the id of its job, so a job that has not started is known by its batch script.
 namespace weft::slurm {
 
-/// The user's waiting or running job whose script names the run folder.
+/// The user's waiting or running job whose script names the run folder. Throws if Slurm cannot say.
 std::optional<std::string> find_job_for(const os::Path& run_folder);
+
+bool has_running_agents(const std::string& job_id);
 
 /// Empty if Slurm no longer has the job.
 std::string batch_script_of(const std::string& job_id);

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <cstdlib>
 
 #include <fmt/core.h>
 
+#include "weft/cluster/partition.hpp"
 #include "weft/model/hostlist.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/model/limits.hpp"
+#include "weft/model/text.hpp"
 #include "weft/os/files.hpp"
 #include "weft/os/host.hpp"
 
@@ -98,6 +98,7 @@ void read_size(const Settings& settings, Request& request) {
   }
   request.memory_per_node = settings.parse("mem", parse_slurm_memory);
   request.memory_per_core = settings.parse("mem-per-cpu", parse_slurm_memory);
+  request.names_memory = request.memory_per_node || request.memory_per_core || settings["mem-per-gpu"];
   const auto tasks = settings.parse("ntasks", parse_positive);
   const auto tasks_per_node = settings.parse("ntasks-per-node", parse_positive);
   const auto cores_per_task = settings.parse("cpus-per-task", parse_positive);
@@ -105,25 +106,13 @@ void read_size(const Settings& settings, Request& request) {
     return std::min(count, limits::kCores / cores_per_task.value_or(1)) * cores_per_task.value_or(1);
   };
   if (tasks) request.total_cores = times_cores(*tasks);
-  if (!settings["exclusive"] && (tasks || tasks_per_node || cores_per_task)) {
+  if (!settings["exclusive"] &&
+      (tasks || tasks_per_node || cores_per_task || settings["oversubscribe"] || settings["cpus-per-gpu"])) {
     request.cores_per_node = times_cores(tasks_per_node.value_or(1));
   }
 }
 
 }  // namespace
-
-std::optional<Seconds> parse_time_limit(std::string_view text) {
-  const std::size_t dash = text.find('-');
-  const bool has_days = dash != std::string_view::npos;
-  const std::vector<std::string> fields = split(text.substr(dash + 1), ':');
-  double total = has_days ? std::strtod(std::string(text.substr(0, dash)).c_str(), nullptr) * 86400 : 0;
-  double unit = has_days || fields.size() == 3 ? 3600 : 60;
-  for (const std::string& field : fields) {
-    total += std::strtod(field.c_str(), nullptr) * unit;
-    unit /= 60;
-  }
-  return total > 0 && std::isfinite(total) && dash != 0 ? std::optional(Seconds(total)) : std::nullopt;
-}
 
 Request::Request(const sbatch::CommandLine& line) {
   const Settings settings(line);
@@ -133,15 +122,16 @@ Request::Request(const sbatch::CommandLine& line) {
     throw InputError("--array would run one workflow many times over; sweep with foreach instead");
   if (settings["clusters"]) throw InputError("--clusters is not supported; submit from the cluster itself");
 
-  const std::string partitions = settings["partition"].value_or("");
-  partition = partitions.substr(0, partitions.find(','));
+  partitions = split(settings["partition"].value_or(""), ',');
   constraint = settings["constraint"].value_or("");
   if (auto nodes = settings.parse("nodelist", parse_node_list)) required_nodes = std::move(*nodes);
   if (const auto nodes = settings.parse("exclude", parse_node_list))
     excluded_nodes = {nodes->begin(), nodes->end()};
   read_size(settings, *this);
+  names_time = settings["time"].has_value();
   time_limit = parse_time_limit(settings["time"].value_or(""));
   unfollowed_flag = find_unfollowed_flag(settings);
+  if (!required_nodes.empty() && max_nodes > required_nodes.size()) unfollowed_flag = "nodelist";
   has_dependency = settings["dependency"].has_value();
   test_only = settings["test-only"].has_value();
   quiet = settings["quiet"].has_value();
@@ -154,15 +144,6 @@ bool Request::admits(const Node& node) const {
   std::string all = constraint;
   std::ranges::replace(all, ',', '&');
   return std::ranges::all_of(split(all, '&'), has);
-}
-
-std::optional<Resources> Request::share_of(const Node& node) const {
-  Resources share{cores_per_node.value_or(node.capacity.cores), node.capacity.memory};
-  if (memory_per_node && memory_per_node->count > 0) share.memory = *memory_per_node;
-  if (memory_per_core && memory_per_core->count > 0) {
-    share.memory = {std::min(memory_per_core->count, kUnlimitedMemory.count / share.cores) * share.cores};
-  }
-  return node.capacity.covers(share) ? std::optional(share) : std::nullopt;
 }
 
 }  // namespace weft::slurm

@@ -22,7 +22,7 @@ struct DagOption {
 /// After the first, each is `dag-` and then an option of `weft run`.
 inline constexpr auto kDagOptions = std::to_array<DagOption>({
     {"dag", "FILE", "Check, plan and run this weft workflow; give no script"},
-    {"dag-algorithm", "NAME", "The scheduler: auto (the default), heft, peft, ceft, peftc, copeft or fifo"},
+    {"dag-algorithm", "NAME", "The scheduler, auto by default; weft plan --help lists them"},
     {"dag-platform", "FILE", "Take the nodes' speeds and links from this file instead of measuring them"},
     {"dag-run-dir", "DIR", "Keep the run here instead of in a new folder under weft-runs/"},
     {"dag-local-dir", "DIR", "Make each node's $WEFT_LOCAL under this folder"},

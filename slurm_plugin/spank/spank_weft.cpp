@@ -33,7 +33,7 @@ struct State {
 // Never destroyed, as sbatch calls the exit hook from an atexit handler, after static destructors may have
 // run.
 State& state() {
-  static State* const instance = new State();
+  static auto* const instance = new State();
   return *instance;
 }
 
@@ -75,8 +75,7 @@ int slurm_spank_init(spank_t spank, int count, char* settings[]) try {
 int slurm_spank_init_post_opt(spank_t spank, int /*count*/, char* /*settings*/[]) try {
   if (spank_context() != S_CTX_ALLOCATOR || !state().option_given) return ESPANK_SUCCESS;
   const std::optional<Submission>& submission = state().submission;
-  if (!submission)
-    refuse(2, "weft: --dag goes on sbatch's own command line, with no script: sbatch --dag FILE\n");
+  if (!submission) refuse(2, "weft: the form is sbatch --dag FILE, with no script and no --wrap\n");
   if (submission->status != 0) refuse(submission->status, submission->messages);
   static_cast<void>(std::fputs(submission->messages.c_str(), stderr));
   for (const auto& [name, value] : submission->control_variables) {

@@ -57,6 +57,25 @@ TEST_F(Failure, ItRemovesWhatTheAttemptWroteAndNothingElse) {
   EXPECT_EQ(sh("weft run flow.yaml").code, 1);
   EXPECT_FALSE(exists("half"));
   EXPECT_EQ(read("untouched") + read("folder/mine"), "oldold");
+  EXPECT_THAT(out("weft status"), HasSubstr("'half', was removed"));
+}
+
+TEST_F(Failure, AnOutputLeftOverFromBeforeIsPointedOut) {
+  write("result", "old");
+  write("flow.yaml", "tasks: {a: {run: 'true', outputs: [result]}}");
+  EXPECT_THAT(out("weft run flow.yaml"), HasSubstr("a: it did not write its output 'result'"));
+}
+
+TEST_F(Failure, WhatACommandLeavesBehindMayFinishBrieflyAndIsThenKilled) {
+  write("flow.yaml", R"(
+tasks:
+  piped: {run: 'seq 3 > >(sleep 0.3; tee copy)', outputs: [copy]}
+  leaky: {run: 'timeout 300 sleep 300 & echo $! > pid'}
+  next: {run: 'sleep 0.2; ! kill -0 $(cat pid)', after: leaky}
+)");
+  EXPECT_THAT(out("weft run flow.yaml --cores 2"),
+              HasSubstr("leaky: what it left running in the background was killed"));
+  EXPECT_EQ(read("copy") + out("weft logs piped"), "1\n2\n3\n1\n2\n3");
 }
 
 TEST_F(Failure, ATimeoutLetsProgramsCleanUpAndThenKillsThem) {
@@ -65,13 +84,14 @@ tasks:
   a:
     timeout: 1s
     run: |
-      (trap '' TERM; exec sleep 300) & echo $! > pid
+      setsid bash -c 'trap "" TERM; echo $$ > pid; sleep 300' &
       (trap 'sleep 0.2; touch cleaned' TERM; sleep 300 & wait) &
       wait
+  watcher: {run: 'sleep 0.5; while kill -0 $(cat pid); do sleep 0.1; done', timeout: 30s}
 )");
-  EXPECT_EQ(sh("weft run flow.yaml").code, 1);
+  EXPECT_EQ(sh("weft run flow.yaml --cores 2").code, 1);
   EXPECT_TRUE(exists("cleaned"));
-  out("gone $(cat pid)");
+  EXPECT_EQ(task("watcher")["state"], "succeeded") << "the detached process outlived its task";
 }
 
 class Stopping : public Sandbox {

@@ -40,6 +40,8 @@ TEST(Mistakes, ARepeatedTaskNamesBothLines) {
 }
 
 TEST(Mistakes, TwoWritersOfOneFileAreNamed) {
+  expect_mistake("  a: {run: x, outputs: [d/e/f]}\n  b: {run: x, outputs: [d]}", 2,
+                 "'b' (line 3), whose output is all of 'd'");
   expect_mistake("  a: {run: x, outputs: [f]}\n  b: {run: x, outputs: [./f]}", 3,
                  "two writers, 'a' (line 2) and 'b'");
   expect_mistake("  a: {run: x, foreach: {i: 1..9}, outputs: [f]}", 2,
@@ -53,6 +55,7 @@ TEST(Mistakes, ABadValueNamesItsKeyAndTheMend) {
   expect_mistake("  a: {run: x, foreach: {i: [1..5]}}", 2, "drop the brackets");
   expect_mistake("  a: {run: x, foreach: {i: 5..1}}", 2, "is empty");
   expect_mistake("  a: {run: x, env: {a-b: 1}}", 2, "cannot name a variable");
+  expect_mistake("  a: {run: x, env: {PATH: '$PATH:/opt'}}", 2, "not expanded");
   expect_mistake("  a: {cores: 1}", 2, "has no 'run'");
   expect_mistake("  a: {run: x, gpus: 1}", 2, "'gpus' is not supported");
   expect_mistake("  a: {run: x, inputs: [f], outputs: [f]}", 2, "both an input and an output");
@@ -65,6 +68,8 @@ TEST(Mistakes, YamlTrapsSayWhatToQuote) {
   expect_mistake("  a:\n    inputs: [*fits]", 3, "starts with * needs quotes");
   expect_mistake("  a:\n    run: echo note: x", 3, "needs quotes");
   expect_mistake("  a:\n    run: ! grep x f", 3, "starts with ! needs quotes");
+  expect_mistake("  a:\n    run:\u00A0x", 3, "no-break space");
+  expect_mistake("  a:\n  \u00A0\u00A0run: x", 3, "no-break space");
   expect_mistake("  a:\n\trun: x", 3, "not tabs");
   expect_mistake("  a:\n    run: 'open\n  b: {}\n", 3, "never closed");
   expect_mistake("  a:\n    run: caf\xE9 x\n", 3, "UTF-8");

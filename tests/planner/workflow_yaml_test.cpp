@@ -65,7 +65,7 @@ TEST(WorkflowYaml, ADefaultAfterPassesOverTheTaskItNames) {
 TEST(WorkflowYaml, ReadingAnOutputWaitsForItsWriterHoweverThePathIsSpelled) {
   for (const std::string input :
        {"out/a.txt", "./out//a.txt", "/study/out/a.txt", "../study/out/a.txt", "out/*.txt", "out/?.tx[t]",
-        "./*/a.txt", "out", "out/", "tree/leaf", "$SCRATCH/big"}) {
+        "./*/a.txt", "out", "out/", "tree/leaf", "tr*/leaf", "ou[t]", "$SCRATCH/big"}) {
     const Workflow workflow = workflow_from(
         "tasks:\n  w: {run: x, outputs: [out/a.txt, tree/, /scratch/me/big]}\n"
         "  other: {run: x, outputs: [outer.txt]}\n  r: {run: x, inputs: ['" +

@@ -17,7 +17,7 @@ TEST(OutputLog, KeepsAttemptsApartEvenWhenOutputLooksLikeItsOwnHeaders) {
 
   const auto output_of = [&](OutputSource source) {
     std::string text;
-    read_output_log(path, source, 0, [&](std::string_view piece) { text += piece; });
+    read_output_log(path, source, 0, std::nullopt, [&](std::string_view piece) { text += piece; });
     return text;
   };
   EXPECT_EQ(output_of({1, 1}), awkward + "end");

@@ -3,6 +3,7 @@
 #include "weft/cluster/allocation.hpp"
 #include "weft/cluster/node_choice.hpp"
 #include "weft/model/hostlist.hpp"
+#include "weft/model/text.hpp"
 #include "weft/testing/parsing.hpp"
 
 namespace weft::test {
@@ -43,19 +44,20 @@ TEST(SbatchFlags, CpusPerNodeExpand) {
   EXPECT_THAT(slurm::parse_cpus_per_node("4(x2),1"), ::testing::ElementsAre(4, 4, 1));
 }
 
-std::string nodes_for(std::string_view flags, const std::string& task_keys) {
+std::string nodes_for(std::string_view flags, const std::string& task_keys,
+                      const std::string& limits = "MaxNodes=3") {
   const std::vector<slurm::NodeRecord> records = slurm::parse_node_records(
-      "a1|main*|8|8000|new,ib|alloc|1-3\na2|main*|8|8000|new,ib|idle|1-3\na3|main*|8|8000|new|drain|1-3\n"
-      "b1|main*|2|64000|old,ib|idle~|1-3\nb2|main*|2|4000|old|idle|1-3\nb2|other|2|4000|old|idle|1-"
-      "infinite\n");
+      "a1|main|8|8000|new,ib|alloc\na2|main|8|8000|new,ib|idle\na3|main|8|8000|new|drain\n"
+      "b1|main|2|64000|old,ib|idle~\nb2|main|2|4000|old|idle\nb2|other|2|4000|old|idle\n");
   const Workflow workflow = workflow_from("tasks: {t: {run: x, estimate: 10, " + task_keys + "}}");
   const slurm::Request request(line_of(flags));
   std::vector<std::string> names;
   const std::string error = error_from([&] {
-    for (const Node& node :
-         choose_nodes(workflow, slurm::Candidates(records, request), request, "auto").platform.nodes) {
+    slurm::Candidates candidates(records, slurm::Partition::parse("PartitionName=main " + limits), request);
+    // The busy a1 measured a little faster than its idle twin.
+    if (const auto twin = candidates.platform.find("a1")) candidates.platform.nodes[*twin].speed = 1.02;
+    for (const Node& node : choose_nodes(workflow, candidates, request, "auto").platform.nodes)
       names.push_back(node.name);
-    }
   });
   return names.empty() ? error : compress_hostlist(names);
 }
@@ -70,7 +72,6 @@ TEST(NodeChoice, TakesOnlyTheNodesThatThePlanUses) {
 TEST(NodeChoice, FollowsTheUsersFlags) {
   const std::string wide = "foreach: {i: 1..1000}";
   EXPECT_EQ(nodes_for("-N2", "cores: 1"), "a[1-2]");
-  EXPECT_EQ(nodes_for("-p other", wide), "b2");
   EXPECT_EQ(nodes_for("-x a[1-2]", wide), "b[1-2]");
   EXPECT_EQ(nodes_for("-C old&ib", wide), "b1");
   EXPECT_EQ(nodes_for("-w b1,a1", "cores: 1"), "a1,b1");
@@ -78,11 +79,29 @@ TEST(NodeChoice, FollowsTheUsersFlags) {
   EXPECT_EQ(nodes_for("--mem=16GB", wide), "b1");
 }
 
+TEST(NodeChoice, AsksForWholeNodesOnlyWhereTheUserAndThePartitionAllow) {
+  const auto flags_for = [](std::string_view flags, const std::string& limits) {
+    const auto records = slurm::parse_node_records("n|p|8|8000|(null)|idle");
+    return slurm::Candidates(records, slurm::Partition::parse("PartitionName=p " + limits),
+                             slurm::Request(line_of(flags)))
+        .size_flags;
+  };
+  using ::testing::ElementsAre;
+  EXPECT_THAT(flags_for("", "MaxMemPerNode=UNLIMITED"), ElementsAre("--exclusive", "--mem=0M"));
+  EXPECT_THAT(flags_for("", "MaxCPUsPerNode=2 MaxMemPerNode=1000"),
+              ElementsAre("--cpus-per-task=2", "--mem=1000M"));
+  EXPECT_THAT(flags_for("--mem-per-gpu=1G", ""), ElementsAre("--exclusive"));
+  for (const char* sized : {"-n4", "-c2", "-s"}) EXPECT_THAT(flags_for(sized, ""), ElementsAre()) << sized;
+  EXPECT_EQ(nodes_for("", "cores: 1", "MinNodes=2"), "a[1-2]");
+}
+
 TEST(NodeChoice, SaysWhyARequestCannotBeMet) {
-  EXPECT_THAT(nodes_for("-p mian", "cores: 1"), HasSubstr("did you mean 'main'?"));
+  EXPECT_THAT(nodes_for("-c16", "cores: 1"), HasSubstr("has less than the 16 cores"));
+  EXPECT_THAT(nodes_for("-c2", "memory: 1G", "DefMemPerCPU=100"),
+              HasSubstr("with 2 cores and 200M of memory"));
   EXPECT_THAT(nodes_for("-N4", "cores: 1"), HasSubstr("more than the 3 nodes"));
   EXPECT_THAT(nodes_for("-C old", "cores: 4"), HasSubstr("needs 4 cores"));
-  EXPECT_THAT(nodes_for("-C arm", "cores: 1"), HasSubstr("no node of partition 'main'"));
+  EXPECT_THAT(nodes_for("-C arm", "cores: 1"), HasSubstr("does not meet --constraint"));
 }
 
 }  // namespace

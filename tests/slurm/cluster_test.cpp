@@ -54,6 +54,14 @@ TEST_F(Cluster, ScancelLeavesNoProcess) {
   EXPECT_EQ(task("stubborn")["attempts"], 1);
 }
 
+TEST_F(Cluster, WeftCancelStopsARunAndNotTheUsersJobAroundIt) {
+  write_stubborn_workflow();
+  out(R"(
+    job=$(sbatch --parsable -w node2 --wrap 'weft run flow.yaml; touch went-on'); await test -e started
+    weft cancel $job; await test -e went-on)");
+  EXPECT_EQ(status()["state"], "cancelled");
+}
+
 TEST_F(Cluster, AJobRunsTheWorkflowAsItWasSubmitted) {
   write("it's here/flow $x.yaml",
         "name: \"a\\n#SBATCH -N9 $(x)\"\ntasks: {a: {run: 'echo old $WEFT_LOCAL'}}");

@@ -34,6 +34,7 @@ TEST_F(Sbatch, ABadWorkflowIsRefusedAtThePrompt) {
       {"sbatch --dag typo.yaml", "typo.yaml:2: unknown key"},
       {"sbatch --dag=input.yaml", "input.yaml:2: the input"},
       {"sbatch --dag wide.yaml", "wide.yaml:2: task 'a' needs 64 cores"},
+      {"sbatch --dag flow.yaml -p mian", "did you mean 'main'?"},
       {"sbatch --dag absent.yaml", "cannot read"},
       {"sbatch --dag flow.yaml --dag-algorithm hetf", "did you mean 'heft'?"},
       {"sbatch --dag flow.yaml --array 1-3", "foreach"},
@@ -59,6 +60,8 @@ TEST_F(Sbatch, TheUsersOwnFlagsWin) {
   EXPECT_EQ(held("sbatch --dag flow.yaml -x node2", "%n"), "node[1,3]");
   EXPECT_EQ(held("sbatch --dag flow.yaml -C fast", "%n"), "node1");
   EXPECT_EQ(held("sbatch --dag flow.yaml --mem=1500M", "%n|%m"), "node[1-2]|1500M");
+  write("deep.yaml", "tasks: {a: {run: x, memory: 3G}}");
+  EXPECT_EQ(held("sbatch --dag deep.yaml -p slow,main", "%n"), "");
 }
 
 TEST_F(Sbatch, WaitGivesTheRunsExitStatusAndTheLogEndsWithTheSummary) {
@@ -78,6 +81,14 @@ TEST_F(Sbatch, NothingIsLeftOfAJobThatSlurmDidNotTake) {
   EXPECT_NE(sh("sbatch --dag flow.yaml --licenses=none-such").code, 0);
   EXPECT_NE(sh("sbatch --dag flow.yaml --no-such-flag").code, 0);
   EXPECT_EQ(out("squeue -h; ls"), "flow.yaml");
+}
+
+TEST_F(Sbatch, ARunIsKeptWhenSlurmCannotSayWhetherItTookTheJob) {
+  write(
+      "bin/scontrol",
+      "#!/bin/sh\n[ $1 != write ] || { echo timed out >&2; exit 1; }\nPATH=${PATH#*:} exec scontrol \"$@\"");
+  out("chmod +x bin/scontrol; PATH=$PWD/bin:$PATH sbatch --hold --dag flow.yaml");
+  EXPECT_EQ(status()["state"], "pending");
 }
 
 TEST_F(Sbatch, OtherJobsAreUntouchedEvenWithoutTheProgram) {

@@ -50,6 +50,12 @@ tasks:
   EXPECT_EQ(out("weft logs both"), "2");
 }
 
+TEST_F(Binding, ATaskStaysOnTheCoreThatTheJobWasGranted) {
+  write("flow.yaml", "tasks: {a: {run: nproc}}");
+  run_job("SLURM_CPU_BIND=cores sbatch --dag flow.yaml -c1");
+  EXPECT_EQ(out("weft logs a"), "1");
+}
+
 using SpankAlone = OnCluster;
 
 TEST_F(SpankAlone, TheScriptPinsTheJob) {

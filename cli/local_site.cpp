@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+
+#include "weft/agent/topology.hpp"
+#include "weft/cli/known_speeds.hpp"
+#include "weft/cli/site.hpp"
+#include "weft/coordinator/survey.hpp"
+#include "weft/model/input_error.hpp"
+#include "weft/os/host.hpp"
+
+namespace weft::cli {
+namespace {
+
+Platform this_machine(const LocalAgents& local) {
+  const Topology topology;
+  const int agents = std::max(local.agents, 1);
+  const int cores =
+      local.cores > 0 ? local.cores : std::max(static_cast<int>(topology.cpus().size()) / agents, 1);
+  Platform platform;
+  for (int agent = 1; agent <= agents; ++agent) {
+    platform.nodes.add({.name = agents == 1 ? os::host_name() : fmt::format("local{}", agent),
+                        .capacity = {cores, Bytes{topology.memory_bytes() / agents}}});
+  }
+  return platform;
+}
+
+Platform acted_out_here(const Platform& stated, const LocalAgents& local) {
+  const std::size_t agents = local.agents > 0 ? local.agents : stated.nodes.size();
+  if (agents > std::min<std::size_t>(stated.nodes.size(), LocalAgents::kMost)) {
+    throw InputError(fmt::format("cannot start {} for a platform of {}; give --agents up to {}",
+                                 counted(agents, "agent"), counted(stated.nodes.size(), "node"),
+                                 std::min<std::size_t>(stated.nodes.size(), LocalAgents::kMost)));
+  }
+  std::vector<NodeId> first;
+  for (const NodeId node : IdRange<NodeId>(agents)) first.push_back(node);
+  Platform platform = stated.subset(first);
+  for (Node& node : platform.nodes) node.capacity.cores = local.cores > 0 ? local.cores : node.capacity.cores;
+  return platform;
+}
+
+class LocalSite : public Site {
+ public:
+  LocalSite(const LocalAgents& local, const std::optional<Platform>& stated) : measures_(!stated) {
+    platform_ = stated ? acted_out_here(*stated, local) : this_machine(local);
+    if (stated) return;
+    const auto speed = memory_.speed_of(host_);
+    for (Node& node : platform_.nodes) node.speed = speed.value_or(1);
+    if (!speed)
+      caveat_ = "this machine has not been measured, so its speed is taken as 1; weft probe measures it";
+  }
+
+  std::string job_id() const override { return {}; }
+  std::string description() const override { return "this machine"; }
+
+  Launch launch() const override {
+    Launch launch;
+    for (const Node& node : platform_.nodes) {
+      launch.nodes.push_back(node.name);
+      launch.commands.push_back({os::this_program(), "agent", "--node=" + node.name,
+                                 fmt::format("--cores={}", node.capacity.cores)});
+    }
+    return launch;
+  }
+
+  void survey(Fleet& fleet, bool afresh) override {
+    if (!measures_) return;
+    apply_hellos(fleet, platform_);
+    if (!afresh && memory_.knows(host_) && memory_.age() < std::chrono::hours(24)) return;
+    const double speed = measure_shared_speed(fleet, static_cast<int>(Topology().cpus().size()));
+    take_measurements(fleet, PerNode<double>(fleet.size(), speed));
+    memory_.note(host_, speed, std::nullopt);
+    save_or_warn(memory_);
+  }
+
+ private:
+  bool measures_;
+  std::string host_ = os::host_name();
+  NodeMemory memory_{"host-" + host_};
+};
+
+}  // namespace
+
+std::unique_ptr<Site> local_site(const LocalAgents& local, const std::optional<Platform>& stated) {
+  return std::make_unique<LocalSite>(local, stated);
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,56 @@
+#include "weft/cli/known_speeds.hpp"
+#include "weft/cli/site.hpp"
+#include "weft/cluster/commands.hpp"
+#include "weft/coordinator/survey.hpp"
+#include "weft/os/host.hpp"
+
+namespace weft::cli {
+namespace {
+
+class SlurmSite : public Site {
+ public:
+  SlurmSite(slurm::Allocation allocation, const std::optional<Platform>& stated)
+      : allocation_(std::move(allocation)), measures_(!stated) {
+    platform_ = allocation_.platform();
+    if (stated) {
+      platform_ = as_stated(platform_, *stated, MissingNodes::refuse);
+    } else {
+      caveat_ = recall_speeds(allocation_.cluster, platform_);
+    }
+  }
+
+  std::string job_id() const override { return allocation_.job_id; }
+  std::string description() const override { return "job " + allocation_.job_id; }
+
+  Launch launch() const override {
+    const os::Arguments agent{os::this_program(), "agent", "--scratch=" + slurm::setting("TmpFS")};
+    return {.nodes = allocation_.nodes,
+            .commands = {allocation_.once_on_each_node(agent)},
+            .loopback_only = false};
+  }
+
+  /// Always afresh: a node's speed changes with its neighbours, and a job has already waited longer than
+  /// this.
+  void survey(Fleet& fleet, bool /*afresh*/) override {
+    apply_hellos(fleet, platform_);
+    if (!measures_) return;
+    const PerNode<double> speeds = measure_speeds(fleet);
+    const PerNode<std::optional<Connection>> interfaces = take_measurements(fleet, speeds);
+    NodeMemory memory(allocation_.cluster);
+    for (const NodeId node : fleet.nodes())
+      memory.note(platform_.nodes[node].name, speeds[node], interfaces[node]);
+    save_or_warn(memory);
+  }
+
+ private:
+  slurm::Allocation allocation_;
+  bool measures_;
+};
+
+}  // namespace
+
+std::unique_ptr<Site> slurm_site(slurm::Allocation allocation, const std::optional<Platform>& stated) {
+  return std::make_unique<SlurmSite>(std::move(allocation), stated);
+}
+
+}  // namespace weft::cli

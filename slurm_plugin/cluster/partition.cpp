@@ -1,0 +1,77 @@
+#include "weft/cluster/partition.hpp"
+
+#include <cmath>
+#include <cstdlib>
+#include <map>
+
+#include "weft/cluster/commands.hpp"
+#include "weft/model/input_error.hpp"
+#include "weft/model/suggest.hpp"
+#include "weft/model/text.hpp"
+
+namespace weft::slurm {
+namespace {
+
+/// Empty for UNLIMITED, NONE and zero.
+std::optional<int> positive_number(const std::string& text) {
+  const auto number = static_cast<int>(std::strtol(text.c_str(), nullptr, 10));
+  return number > 0 ? std::optional(number) : std::nullopt;
+}
+
+std::optional<Bytes> mebibytes_in(const std::string& text) {
+  const auto number = positive_number(text);
+  return number ? std::optional(Bytes::mebibytes(*number)) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Seconds> parse_time_limit(std::string_view text) {
+  const std::size_t dash = text.find('-');
+  const bool has_days = dash != std::string_view::npos;
+  const std::vector<std::string> fields = split(text.substr(dash + 1), ':');
+  double total = has_days ? std::strtod(std::string(text.substr(0, dash)).c_str(), nullptr) * 86400 : 0;
+  double unit = has_days || fields.size() == 3 ? 3600 : 60;
+  for (const std::string& field : fields) {
+    total += std::strtod(field.c_str(), nullptr) * unit;
+    unit /= 60;
+  }
+  return total > 0 && std::isfinite(total) && dash != 0 ? std::optional(Seconds(total)) : std::nullopt;
+}
+
+Partition Partition::parse(std::string_view line) {
+  std::map<std::string, std::string> fields;
+  for (const std::string& field : split(line, ' ')) {
+    fields[field.substr(0, field.find('='))] = field.substr(field.find('=') + 1);
+  }
+  const auto default_time = parse_time_limit(fields["DefaultTime"]);
+  return {.name = fields["PartitionName"],
+          .is_default = fields["Default"] == "YES",
+          .min_nodes = static_cast<std::size_t>(positive_number(fields["MinNodes"]).value_or(1)),
+          .max_nodes = positive_number(fields["MaxNodes"]),
+          .max_cores_per_node = positive_number(fields["MaxCPUsPerNode"]),
+          .max_memory_per_node = mebibytes_in(fields["MaxMemPerNode"]),
+          .default_memory_per_node = mebibytes_in(fields["DefMemPerNode"]),
+          .default_memory_per_core = mebibytes_in(fields["DefMemPerCPU"]),
+          .default_time = default_time ? default_time : parse_time_limit(fields["MaxTime"])};
+}
+
+Partition Partition::read(const std::string& name) {
+  std::vector<std::string> names;
+  for (const std::string& line : split(ask({"scontrol", "--all", "--oneliner", "show", "partition"}), '\n')) {
+    Partition partition = parse(line);
+    names.push_back(partition.name);
+    if (name.empty() ? !partition.is_default : partition.name != name) continue;
+    if (!partition.default_memory_per_node && !partition.default_memory_per_core) {
+      partition.default_memory_per_node = mebibytes_in(setting("DefMemPerNode"));
+      partition.default_memory_per_core = mebibytes_in(setting("DefMemPerCPU"));
+    }
+    if (!partition.max_memory_per_node)
+      partition.max_memory_per_node = mebibytes_in(setting("MaxMemPerNode"));
+    return partition;
+  }
+  throw InputError((name.empty() ? "the cluster has no default partition, so give -p"
+                                 : "no partition is named '" + name + "'") +
+                   suggestion_or_choices(name, {names.begin(), names.end()}));
+}
+
+}  // namespace weft::slurm

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "weft/model/units.hpp"
+
+namespace weft::slurm {
+
+/// A partition's limits and defaults for one job. Empty means none.
+struct Partition {
+  /// The default one if `name` is empty. Throws an InputError if there is no such partition.
+  static Partition read(const std::string& name);
+  /// Reads one line of `scontrol --oneliner show partition`.
+  static Partition parse(std::string_view line);
+
+  std::string name;
+  bool is_default = false;
+  std::size_t min_nodes = 1;
+  std::optional<std::size_t> max_nodes;
+  std::optional<int> max_cores_per_node;
+  std::optional<Bytes> max_memory_per_node;
+  std::optional<Bytes> default_memory_per_node;
+  std::optional<Bytes> default_memory_per_core;
+  /// What a job gets that names no time limit.
+  std::optional<Seconds> default_time;
+};
+
+/// Slurm's forms: minutes, M:S, H:M:S, D-H, D-H:M and D-H:M:S. Empty for no limit.
+std::optional<Seconds> parse_time_limit(std::string_view text);
+
+}  // namespace weft::slurm
