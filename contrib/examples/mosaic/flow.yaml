@@ -1,5 +1,6 @@
 # A sky mosaic from 16 overlapping tiles, made with Montage.
 # No order is given: a task waits for whichever tasks write its inputs.
+# Each estimate is the mean of earlier runs, scaled to a node of speed 1.
 name: mosaic
 
 tasks:
@@ -8,14 +9,14 @@ tasks:
     env: {LC_ALL: C}
     inputs: [sky.awk]
     outputs: [work/stars.tbl, work/clouds.tbl]
-    estimate: 35ms
+    estimate: 30ms
 
   observe:                            # 16 tasks, observe.1.1 to observe.4.4
     foreach: {row: 1..4, col: 1..4}
     run: ./observe.sh $row $col
     inputs: [observe.sh, work/stars.tbl, work/clouds.tbl]
     outputs: [work/raw/$row-$col.fits]
-    estimate: 910ms
+    estimate: 1s
 
   overlaps:                           # find which tiles overlap
     run: |
@@ -23,7 +24,7 @@ tasks:
       mOverlaps work/raw.tbl work/overlaps.tbl
     inputs: [index.sh, work/raw/*.fits]
     outputs: [work/raw.tbl, work/overlaps.tbl]
-    estimate: 120ms
+    estimate: 190ms
 
   project:                            # resample each tile onto the mosaic's grid
     foreach: {row: 1..4, col: 1..4}
@@ -35,21 +36,21 @@ tasks:
     outputs:
       - work/projected/$row-$col.fits
       - work/projected/$row-${col}_area.fits
-    estimate: 2.9s
+    estimate: 3.4s
 
   fit_row:                            # measure the steps between neighbours
     foreach: {row: 1..4}
     run: ./fit.sh $row-. work/fits/row$row.tbl
     inputs: [fit.sh, region.hdr, work/overlaps.tbl, work/projected/$row-*.fits]
     outputs: [work/fits/row$row.tbl]
-    estimate: 180ms
+    estimate: 190ms
 
   fit_col:
     foreach: {col: 1..4}
     run: ./fit.sh .-$col work/fits/col$col.tbl
     inputs: [fit.sh, region.hdr, work/overlaps.tbl, work/projected/*-$col*.fits]
     outputs: [work/fits/col$col.tbl]
-    estimate: 180ms
+    estimate: 190ms
 
   model:                              # find the backgrounds that cancel the steps
     run: |
@@ -58,7 +59,7 @@ tasks:
       mBgModel work/projected.tbl work/fits.tbl work/corrections.tbl
     inputs: [index.sh, work/projected/*.fits, work/fits/*.tbl]
     outputs: [work/projected.tbl, work/fits.tbl, work/corrections.tbl]
-    estimate: 290ms
+    estimate: 240ms
 
   correct:                            # subtract them
     foreach: {row: 1..4, col: 1..4}
@@ -73,7 +74,7 @@ tasks:
     outputs:
       - work/corrected/$row-$col.fits
       - work/corrected/$row-${col}_area.fits
-    estimate: 90ms
+    estimate: 110ms
 
   add:                                # average the tiles, trim the ragged edge
     run: |
@@ -86,10 +87,10 @@ tasks:
       - work/mosaic.fits
       - work/mosaic_area.fits
       - mosaic.fits
-    estimate: 260ms
+    estimate: 310ms
 
   render:
     run: mViewer -ct 0 -gray mosaic.fits 0.1% 99.95% log -out mosaic.png
     inputs: [mosaic.fits]
     outputs: [mosaic.png]
-    estimate: 370ms
+    estimate: 400ms
