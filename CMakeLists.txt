@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(weft VERSION 0.1.0 LANGUAGES CXX)
 
-option(WEFT_TESTS "Build the tests" ON)
+option(WEFT_TESTS "Build the tests and benchmarks" ON)
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
 
 # Third-party headers cost more than our code, for the compiler and the linter alike.
@@ -42,4 +42,5 @@ add_subdirectory(cli)
 if(WEFT_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

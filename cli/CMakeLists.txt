@@ -1,6 +1,6 @@
 weft_library(cli .
   PUBLIC weft::model
-  PRIVATE weft::agent weft::cluster weft::coordinator weft::formats weft::output weft::report weft::schedulers
+  PRIVATE weft::agent weft::cluster weft::coordinator weft::formats weft::output weft::report weft::comparison
           weft::store CLI11::CLI11)
 target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 

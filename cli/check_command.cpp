@@ -4,6 +4,7 @@
 #include "weft/cli/input_files.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/coordinator/preflight.hpp"
+#include "weft/model/needs.hpp"
 #include "weft/report/json.hpp"
 
 namespace weft::cli {
@@ -22,14 +23,14 @@ int check_command(Flags& flags) {
 
   const WorkflowFile file = WorkflowFile::read(path);
   const Workflow& workflow = file.workflow;
-  if (!platform.empty()) require_needs_met(workflow, read_platform(platform));
+  if (!platform.empty()) require_needs_met(workflow, load_platform(platform));
   // Not a mistake in the file: the data may come later, or lie on another machine.
   for (const FileError& missing : find_missing_inputs(workflow, file.folder()))
     say(fmt::format("warning: {}", missing.what()));
   print_result(json || list
                    ? report::check_json(workflow, list)
                    : fmt::format("{}: {}, {}, no mistakes\n", path, counted(workflow.tasks.size(), "task"),
-                                 counted(workflow.graph.edge_count(), "edge")));
+                                 counted(workflow.graph.dependency_count(), "edge")));
   return kSuccess;
 }
 

@@ -2,14 +2,25 @@
 
 #include <cstdio>
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "weft/model/input_error.hpp"
 #include "weft/os/files.hpp"
 
 namespace weft::cli {
 
 void print_result(std::string_view text) { os::write_all(STDOUT_FILENO, text, "standard output"); }
+
+void write_result(const std::string& file, std::string_view text) {
+  if (file.empty() || file == "-") return print_result(text);
+  try {
+    os::write_all(os::open_file(file, O_WRONLY | O_CREAT | O_TRUNC).get(), text, file);
+  } catch (const std::system_error& failure) {
+    throw InputError(failure.what());
+  }
+}
 
 void print_aside(std::string_view text) {
   static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));

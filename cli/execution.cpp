@@ -7,16 +7,16 @@
 #include "weft/cli/subcommands.hpp"
 #include "weft/coordinator/coordinator.hpp"
 #include "weft/coordinator/preflight.hpp"
+#include "weft/model/needs.hpp"
 #include "weft/os/logging.hpp"
 #include "weft/report/platform_file.hpp"
 #include "weft/report/status_text.hpp"
-#include "weft/schedulers/planner.hpp"
 #include "weft/store/run_index.hpp"
 
 namespace weft::cli {
 
 void require_runnable(const WorkflowFile& file, const Platform& platform) {
-  require_no_local_files(file.workflow);
+  require_supported(file.workflow);
   require_inputs_present(file.workflow, file.folder());
   require_needs_met(file.workflow, platform);
 }
@@ -50,7 +50,7 @@ void Execution::execute(const WorkflowFile& file, Site& site) {
   site.survey(fleet, false);
   os::replace_file(folder_.platform(), report::platform_yaml(site.platform()));
   const Costs costs(file.workflow, site.platform(), CostModel::real);
-  const Plan plan = make_plan(costs, options_.algorithm);
+  const Plan plan = make_plan(costs, options_.planning());
   say(fmt::format("{}: {} on {} of {}, predicted makespan {} ({})", file.workflow.name,
                   counted(costs.task_count(), "task"), counted(costs.node_count(), "node"),
                   site.description(), to_text(plan.makespan), plan.algorithm));

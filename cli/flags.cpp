@@ -42,6 +42,16 @@ void Flags::option(const std::string& name, const std::string& value_name, std::
   app_->add_option(name, value, help)->type_name(value_name);
 }
 
+void Flags::list(const std::string& name, const std::string& value_name, std::vector<std::string>& values,
+                 const std::string& help) {
+  const bool is_positional = !name.starts_with('-');
+  app_->add_option(name, values, help)
+      ->type_name(value_name)
+      ->take_all()
+      ->allow_extra_args(is_positional)
+      ->required(is_positional);
+}
+
 void Flags::count(const std::string& name, int most, int& value, const std::string& help) {
   const auto store = [name, most, &value](const std::string& text) {
     try {

@@ -29,6 +29,9 @@ class Flags {
   /// A positional argument if `name` has no dashes.
   void option(const std::string& name, const std::string& value_name, std::string& value,
               const std::string& help);
+  /// An option that may be repeated, or if `name` has no dashes, one or more positional arguments.
+  void list(const std::string& name, const std::string& value_name, std::vector<std::string>& values,
+            const std::string& help);
   /// From 1 to `most`.
   void count(const std::string& name, int most, int& value, const std::string& help);
   void flag(const std::string& name, bool& value, const std::string& help);

@@ -1,38 +1,36 @@
 #include "weft/cli/input_files.hpp"
 
-#include "weft/formats/platform_yaml.hpp"
-#include "weft/formats/workflow_yaml.hpp"
-#include "weft/model/limits.hpp"
-#include "weft/os/host.hpp"
+#include "weft/cli/console.hpp"
+#include "weft/model/input_error.hpp"
 
 namespace weft::cli {
-namespace {
 
-std::string read_input(const os::Path& path) try {
-  const bool is_too_large =
-      std::filesystem::is_regular_file(path) && std::filesystem::file_size(path) > limits::kFileBytes;
-  std::string text = is_too_large ? "" : os::read_file(path, limits::kFileBytes + 1);
-  if (is_too_large || text.size() > limits::kFileBytes) {
-    throw InputError(path.native() + " is larger than the limit of " + to_text(Bytes{limits::kFileBytes}));
-  }
-  return text;
-} catch (const std::system_error& failure) {
-  throw InputError("cannot read '" + path.native() + "': " + failure.code().message());
-}
+WorkflowFile WorkflowFile::read(const std::string& path) { return parse(read_input(path), path); }
 
-}  // namespace
-
-WorkflowFile WorkflowFile::read(const std::string& path) { return read_copy(path, path); }
-
-WorkflowFile WorkflowFile::read_copy(const os::Path& copy, const std::string& path) {
-  WorkflowFile file{.text = read_input(copy)};
+WorkflowFile WorkflowFile::parse(std::string text, const std::string& path) {
+  WorkflowFile file{.text = std::move(text)};
   // A link to a workflow runs where the link is.
   const os::Path absolute = std::filesystem::absolute(path);
   file.path = std::filesystem::weakly_canonical(absolute.parent_path()) / absolute.filename();
-  file.workflow = parse_workflow_yaml(file.text, path, file.folder(), os::variable);
+  file.workflow = parse_workflow(file.text, path, file.folder());
+  for (const std::string& warning : file.workflow.warnings) say("warning: " + warning);
   return file;
 }
 
-Platform read_platform(const std::string& path) { return parse_platform_yaml(read_input(path), path); }
+Workflow load_workflow(const std::string& path) { return WorkflowFile::read(path).workflow; }
+
+Platform load_platform(const std::string& path) { return load_platform(read_input(path), path); }
+
+Platform load_platform(std::string_view text, const std::string& path) {
+  Platform platform = parse_platform(text, path);
+  for (const std::string& warning : platform.warnings) say("warning: " + warning);
+  return platform;
+}
+
+void require_other_than(const std::string& input, const std::string& output) {
+  if (std::error_code missing; std::filesystem::equivalent(input, output, missing)) {
+    throw InputError("'" + output + "' is the input; give the output another name");
+  }
+}
 
 }  // namespace weft::cli

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "weft/model/platform.hpp"
-#include "weft/model/workflow.hpp"
+#include "weft/formats/formats.hpp"
 #include "weft/os/files.hpp"
 
 // Reads the files that the user names. Any trouble is an InputError.
@@ -9,8 +8,8 @@ namespace weft::cli {
 
 struct WorkflowFile {
   static WorkflowFile read(const std::string& path);
-  /// Reads `copy` as if it were the file at `path`.
-  static WorkflowFile read_copy(const os::Path& copy, const std::string& path);
+  /// Takes `text` as the file at `path`, and prints its warnings.
+  static WorkflowFile parse(std::string text, const std::string& path);
 
   /// Absolute. Tasks run in its folder.
   os::Path path;
@@ -20,6 +19,12 @@ struct WorkflowFile {
   os::Path folder() const { return path.parent_path(); }
 };
 
-Platform read_platform(const std::string& path);
+// These print the warnings too.
+Workflow load_workflow(const std::string& path);
+Platform load_platform(const std::string& path);
+Platform load_platform(std::string_view text, const std::string& path);
+
+/// Refuses to write over the input.
+void require_other_than(const std::string& input, const std::string& output);
 
 }  // namespace weft::cli

@@ -15,9 +15,9 @@ slurm::NodeChoice plan_among(slurm::Candidates candidates, const Workflow& workf
     unmeasured = recall_speeds(slurm::setting("ClusterName"), candidates.platform);
   } else {
     candidates.platform =
-        as_stated(candidates.platform, read_platform(options.platform), MissingNodes::leave_out);
+        as_stated(candidates.platform, load_platform(options.platform), MissingNodes::leave_out);
   }
-  slurm::NodeChoice choice = choose_nodes(workflow, candidates, request, options.algorithm);
+  slurm::NodeChoice choice = choose_nodes(workflow, candidates, request, options.planning());
   choice.unmeasured = std::move(unmeasured);
   return choice;
 }

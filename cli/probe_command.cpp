@@ -1,9 +1,8 @@
-#include <fcntl.h>
+
 
 #include "weft/cli/console.hpp"
 #include "weft/cli/site.hpp"
 #include "weft/cli/subcommands.hpp"
-#include "weft/model/input_error.hpp"
 #include "weft/report/platform_file.hpp"
 
 namespace weft::cli {
@@ -21,17 +20,8 @@ int probe_command(Flags& flags) {
   const auto site = choose_site(local, "");
   Fleet fleet(site->launch(), std::nullopt, signals);
   site->survey(fleet, true);
-  const std::string text =
-      json ? report::platform_json(site->platform()) : report::platform_yaml(site->platform());
-  if (output.empty()) {
-    print_result(text);
-    return kSuccess;
-  }
-  try {
-    os::write_all(os::open_file(output, O_WRONLY | O_CREAT | O_TRUNC).get(), text, output);
-  } catch (const std::system_error& failure) {
-    throw InputError(failure.what());
-  }
+  write_result(output,
+               json ? report::platform_json(site->platform()) : report::platform_yaml(site->platform()));
   return kSuccess;
 }
 

@@ -7,7 +7,6 @@
 #include "weft/model/suggest.hpp"
 #include "weft/os/logging.hpp"
 #include "weft/sbatch/protocol.hpp"
-#include "weft/schedulers/planner.hpp"
 
 namespace weft::cli {
 namespace {
@@ -25,9 +24,10 @@ consteval Field field(std::string_view name, std::string RunOptions::* member) {
 }
 
 constexpr std::array kFields{
-    field("dag-algorithm", &RunOptions::algorithm), field("dag-platform", &RunOptions::platform),
-    field("dag-run-dir", &RunOptions::run_dir), field("dag-local-dir", &RunOptions::local_dir),
-    field("dag-log-level", &RunOptions::log_level)};
+    field("dag-algorithm", &RunOptions::algorithm),     field("dag-search-time", &RunOptions::search_time),
+    field("dag-evaluations", &RunOptions::evaluations), field("dag-seed", &RunOptions::seed),
+    field("dag-platform", &RunOptions::platform),       field("dag-run-dir", &RunOptions::run_dir),
+    field("dag-local-dir", &RunOptions::local_dir),     field("dag-log-level", &RunOptions::log_level)};
 
 }  // namespace
 
@@ -44,7 +44,7 @@ void RunOptions::take_from(const sbatch::CommandLine& line) {
 }
 
 void RunOptions::validate() const {
-  require_known_algorithm(algorithm);
+  planning();
   const std::vector<std::string_view> levels = os::log_level_names();
   if (std::ranges::count(levels, log_level) == 0) {
     throw InputError("unknown log level '" + log_level + "'" + suggestion_or_choices(log_level, levels));

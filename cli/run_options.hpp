@@ -2,20 +2,21 @@
 
 #include <string>
 
-#include "weft/cli/flags.hpp"
+#include "weft/cli/plan_flags.hpp"
 #include "weft/os/process.hpp"
 #include "weft/sbatch/command_line.hpp"
 
 namespace weft::cli {
 
 /// The options that `weft run`, `weft submit` and `sbatch --dag-*` share.
-struct RunOptions {
+struct RunOptions : SearchFlags {
   std::string algorithm = "auto";
   std::string platform;
   std::string run_dir;
   std::string local_dir;
   std::string log_level = "info";
 
+  PlanOptions planning() const { return options_for(algorithm); }
   void declare(Flags& flags);
   void take_from(const sbatch::CommandLine& line);
   /// Throws an InputError for a value that is not among the choices.

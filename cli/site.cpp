@@ -24,7 +24,7 @@ PerNode<std::optional<Connection>> Site::take_measurements(Fleet& fleet, const P
 }
 
 std::unique_ptr<Site> choose_site(const LocalAgents& local, const std::string& platform_file) {
-  const auto stated = platform_file.empty() ? std::nullopt : std::optional(read_platform(platform_file));
+  const auto stated = platform_file.empty() ? std::nullopt : std::optional(load_platform(platform_file));
   auto allocation = local.agents == 0 && local.cores == 0 ? slurm::Allocation::around_us() : std::nullopt;
   return allocation ? slurm_site(std::move(*allocation), stated) : local_site(local, stated);
 }

@@ -11,6 +11,9 @@ inline constexpr int kBadInput = 2;
 
 int check_command(Flags& flags);
 int plan_command(Flags& flags);
+int compare_command(Flags& flags);
+int convert_command(Flags& flags);
+int graph_command(Flags& flags);
 int probe_command(Flags& flags);
 int run_command(Flags& flags);
 int submit_command(Flags& flags);

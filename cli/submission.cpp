@@ -55,7 +55,7 @@ Submission prepare_submission(const std::string& workflow_path, const RunOptions
                               const slurm::Request& request, bool through_plugin) {
   options.validate();
   const WorkflowFile file = WorkflowFile::read(workflow_path);
-  require_no_local_files(file.workflow);
+  require_supported(file.workflow);
   // The job that this one waits for may write them. The run checks again when it starts.
   if (!request.has_dependency) require_inputs_present(file.workflow, file.folder());
   if (!options.run_dir.empty()) RunFolder(options.run_dir).require_unused();

@@ -18,7 +18,7 @@ Json expanded_task(const Workflow& workflow, TaskId id) {
     return list;
   };
   Json after = Json::array();
-  for (const Edge& edge : workflow.graph.parents(id)) after.push_back(workflow.tasks[edge.parent].name);
+  for (const TaskId parent : workflow.graph.awaited_by(id)) after.push_back(workflow.tasks[parent].name);
   Json env = Json::object();
   for (const Variables* variables : {&step.env, &task.variables}) {
     for (const auto& [name, value] : *variables) env[name] = value;
@@ -27,7 +27,7 @@ Json expanded_task(const Workflow& workflow, TaskId id) {
           {"run", std::visit([](const auto& command) { return Json(command); }, step.command)},
           {"env", env},
           {"after", after},
-          {"inputs", paths(task.inputs)},
+          {"inputs", paths(workflow.inputs_of(id))},
           {"outputs", paths(task.outputs)}};
 }
 
@@ -53,30 +53,36 @@ Json task_status(const RunStatus& status, const TaskStatus& task) {
 }  // namespace
 
 std::string check_json(const Workflow& workflow, bool with_tasks) {
-  Json result{{"tasks", workflow.tasks.size()}, {"edges", workflow.graph.edge_count()}};
+  Json result{{"tasks", workflow.tasks.size()}, {"edges", workflow.graph.dependency_count()}};
   if (with_tasks) {
-    for (const TaskId task : workflow.graph.order())
+    for (const TaskId task : workflow.graph.task_order())
       result["task_list"].push_back(expanded_task(workflow, task));
   }
   return dump(result) + "\n";
 }
 
 std::string plan_json(const Costs& costs, const Plan& plan, Seconds planning) {
-  Json tasks = Json::array();
+  Json path = Json::array();
+  for (const TaskId task : plan.critical_path) path.push_back(costs.workflow().tasks[task].name);
+  std::string text = dump({{"algorithm", plan.algorithm},
+                           {"makespan", plan.makespan.count()},
+                           {"lower_bound", plan.lower_bound.count()},
+                           {"planning_seconds", planning.count()},
+                           {"caveats", plan.caveats},
+                           {"critical_path", std::move(path)},
+                           {"tasks", Json::array()}});
+  // One task at a time, since a tree of a million would be larger than the whole plan.
+  text.resize(text.rfind(']'));
+  Json entry;
   for (const TaskId task : costs.tasks()) {
     const Slot& slot = plan.schedule[task];
-    tasks.push_back({{"name", costs.workflow().tasks[task].name},
-                     {"node", costs.platform().nodes[slot.node].name},
-                     {"start", slot.start.count()},
-                     {"end", slot.end.count()}});
+    entry["name"] = costs.workflow().tasks[task].name;
+    entry["node"] = costs.platform().nodes[slot.node].name;
+    entry["start"] = slot.start.count();
+    entry["end"] = slot.end.count();
+    text.append(task == TaskId{0} ? "\n    " : ",\n    ").append(dump(entry, -1));
   }
-  return dump({{"algorithm", plan.algorithm},
-               {"makespan", plan.makespan.count()},
-               {"lower_bound", plan.lower_bound.count()},
-               {"planning_seconds", planning.count()},
-               {"caveats", plan.caveats},
-               {"tasks", std::move(tasks)}}) +
-         "\n";
+  return std::move(text) + "\n  ]\n}\n";
 }
 
 std::string status_json(const RunStatus& status, const std::string& run_folder) {

@@ -28,6 +28,12 @@ std::string table(const std::vector<Row>& rows, std::string_view indent) {
   return text;
 }
 
+std::string csv_text(std::string_view text) {
+  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
+  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+  return cell.find_first_of(",;\"\t\r\n") == std::string::npos ? cell : '"' + cell + '"';
+}
+
 std::string printable(std::string_view text) {
   std::string shown(text);
   std::ranges::replace_if(

@@ -11,6 +11,9 @@ using Row = std::vector<std::string>;
 /// Left-aligned columns, two spaces apart, each line starting with `indent`.
 std::string table(const std::vector<Row>& rows, std::string_view indent = "");
 
+/// One cell of CSV that a spreadsheet takes as text, never as a formula.
+std::string csv_text(std::string_view text);
+
 /// Without the control characters that would act on a terminal.
 std::string printable(std::string_view text);
 

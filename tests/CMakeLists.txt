@@ -5,6 +5,8 @@ include(GoogleTest)
 weft_library(testing support PUBLIC weft::formats weft::os GTest::gmock nlohmann_json::nlohmann_json)
 target_compile_definitions(weft_testing PRIVATE WEFT_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
+weft_library(oracle oracle PUBLIC weft::model)
+
 function(weft_tests name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name}_tests ${sources})
@@ -14,7 +16,7 @@ function(weft_tests name)
   target_link_libraries(${name}_tests PRIVATE weft::testing GTest::gtest_main ${ARGN})
 endfunction()
 
-weft_tests(planner weft::schedulers weft::engine rapidcheck)
+weft_tests(planner weft::comparison weft::oracle weft::schedulers weft::engine rapidcheck)
 weft_tests(runtime weft::journal weft::wire weft::output weft::cluster)
 weft_tests(cli)
 weft_tests(slurm)

@@ -14,16 +14,16 @@ Seconds slack_at(Seconds planned) { return Seconds{0.05} + (planned * 0.05); }
 Engine::Engine(const Costs& costs, const Schedule& schedule)
     : costs_(&costs),
       schedule_(&schedule),
-      order_(costs.graph().order()),
-      tasks_(costs.task_count()),
+      order_(costs.graph().task_order()),
+      tasks_(costs.graph().vertex_count()),
       unsettled_(costs.task_count()) {
   std::ranges::stable_sort(order_, {},
                            [&](TaskId task) { return std::pair(schedule[task].start, schedule[task].end); });
   for (const Node& node : costs.platform().nodes) nodes_.add({.free = node.capacity});
+  for (const TaskId task : tasks_.ids()) tasks_[task].awaited_parents = costs.graph().parents(task).size();
   for (Turn turn = 0; turn < order_.size(); ++turn) {
-    const TaskId task = order_[turn];
-    tasks_[task] = {.turn = turn, .awaited_parents = costs.graph().parents(task).size()};
-    enqueue(task);
+    tasks_[order_[turn]].turn = turn;
+    enqueue(order_[turn]);
   }
 }
 
@@ -40,8 +40,9 @@ Commands Engine::on_attempt_ended(Attempt attempt, Outcome outcome, Seconds now)
   const bool was_on_plan = std::exchange(
       on_plan_, outcome == Outcome::success && std::chrono::abs(now - planned.end) <= slack_at(planned.end));
 
+  std::vector<TaskId> released;
   if (outcome == Outcome::success) {
-    succeed(task, now);
+    released = succeed(task, now);
   } else if (stopping_ && outcome != Outcome::lost_node) {
     settle(task, TaskState::cancelled);
   } else if (!stopping_ && attempt.number <= costs_->workflow().step_of(task).retries) {
@@ -52,13 +53,13 @@ Commands Engine::on_attempt_ended(Attempt attempt, Outcome outcome, Seconds now)
 
   if (was_on_plan && !on_plan_) return on_tick(now);
   dispatch(planned.node, now);
-  for (const Edge* edge : costs_->graph().children(task)) dispatch((*schedule_)[edge->child].node, now);
+  for (const TaskId child : released) dispatch((*schedule_)[child].node, now);
   return std::exchange(commands_, {});
 }
 
 Commands Engine::on_stop() {
   stopping_ = true;
-  for (const TaskId task : tasks_.ids()) {
+  for (const TaskId task : costs_->tasks()) {
     if (tasks_[task].state == TaskState::pending) settle(task, TaskState::cancelled);
   }
   return std::exchange(commands_, {});
@@ -91,14 +92,27 @@ void Engine::settle(TaskId task, TaskState state, std::optional<TaskId> blocked_
   commands_.emplace_back(SettleTask{task, state, blocked_by});
 }
 
-void Engine::succeed(TaskId task, Seconds now) {
+std::vector<TaskId> Engine::succeed(TaskId task, Seconds now) {
   settle(task, TaskState::succeeded);
   succeeded_planned_ += planned_length(task);
   succeeded_actual_ += now - tasks_[task].started;
-  for (const Edge* edge : costs_->graph().children(task)) {
-    TaskProgress& child = tasks_[edge->child];
-    if (--child.awaited_parents == 0 && child.state == TaskState::pending) enqueue(edge->child);
+  const Graph& graph = costs_->graph();
+  std::vector<TaskId> released;
+  const auto is_released = [&](TaskId child) {
+    return --tasks_[child].awaited_parents == 0 && tasks_[child].state == TaskState::pending;
+  };
+  for (const Arc arc : graph.children(task)) {
+    if (!is_released(arc.child)) continue;
+    if (!graph.is_join(arc.child)) {
+      released.push_back(arc.child);
+      continue;
+    }
+    for (const Arc onward : graph.children(arc.child)) {
+      if (is_released(onward.child)) released.push_back(onward.child);
+    }
   }
+  for (const TaskId child : released) enqueue(child);
+  return released;
 }
 
 void Engine::fail(TaskId task) {
@@ -106,10 +120,11 @@ void Engine::fail(TaskId task) {
   for (std::vector<TaskId> unvisited{task}; !unvisited.empty();) {
     const TaskId parent = unvisited.back();
     unvisited.pop_back();
-    for (const Edge* edge : costs_->graph().children(parent)) {
-      if (tasks_[edge->child].state != TaskState::pending) continue;
-      settle(edge->child, TaskState::blocked, task);
-      unvisited.push_back(edge->child);
+    for (const Arc arc : costs_->graph().children(parent)) {
+      if (tasks_[arc.child].state != TaskState::pending) continue;
+      tasks_[arc.child].state = TaskState::blocked;
+      if (!costs_->graph().is_join(arc.child)) settle(arc.child, TaskState::blocked, task);
+      unvisited.push_back(arc.child);
     }
   }
 }

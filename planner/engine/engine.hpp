@@ -79,15 +79,16 @@ class Engine {
   Seconds planned_length(TaskId task) const { return (*schedule_)[task].end - (*schedule_)[task].start; }
   void enqueue(TaskId task);
   void settle(TaskId task, TaskState state, std::optional<TaskId> blocked_by = std::nullopt);
-  void succeed(TaskId task, Seconds now);
+  /// Gives the tasks that this makes ready.
+  std::vector<TaskId> succeed(TaskId task, Seconds now);
   void fail(TaskId task);
   bool is_reserved_for_earlier_task(const NodeProgress& node, Seconds now) const;
   void dispatch(NodeId node, Seconds now);
 
   const Costs* costs_;
   const Schedule* schedule_;
-  std::vector<TaskId> order_;  // by planned start, parents first
-  PerTask<TaskProgress> tasks_;
+  std::vector<TaskId> order_;    // by planned start, parents first
+  PerTask<TaskProgress> tasks_;  // and joins
   PerNode<NodeProgress> nodes_;
   std::size_t unsettled_;
   bool on_plan_ = true;

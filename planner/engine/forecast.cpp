@@ -1,5 +1,5 @@
 #include "weft/engine/engine.hpp"
-#include "weft/schedulers/timeline.hpp"
+#include "weft/schedulers/profile.hpp"
 
 namespace weft {
 
@@ -8,12 +8,15 @@ namespace weft {
 Seconds Engine::forecast(Seconds now) const {
   const double pace = succeeded_planned_.count() > 0 ? succeeded_actual_ / succeeded_planned_ : 1;
   PerTask<Seconds> ends(tasks_.size(), now);
-  PerNode<Timeline> timelines;
-  for (const Node& node : costs_->platform().nodes) timelines.add(Timeline(node.capacity));
+  PerNode<Profile> profiles;
+  for (const Node& node : costs_->platform().nodes) profiles.add(Profile(node.capacity));
   Seconds last = now;
   const auto occupy = [&](TaskId task, Seconds start, Seconds end) {
-    timelines[(*schedule_)[task].node].reserve(start, end, costs_->needs(task));
+    profiles[(*schedule_)[task].node].reserve(start, end, costs_->needs(task));
     ends[task] = end;
+    for (const Arc arc : costs_->graph().children(task)) {
+      if (costs_->graph().is_join(arc.child)) ends[arc.child] = std::max(ends[arc.child], end);
+    }
     last = std::max(last, end);
   };
 
@@ -28,7 +31,7 @@ Seconds Engine::forecast(Seconds now) const {
     Seconds ready = latest_start[node];
     for (const Edge& edge : costs_->graph().parents(task)) ready = std::max(ready, ends[edge.parent]);
     const Seconds length = planned_length(task) * pace;
-    latest_start[node] = timelines[node].earliest_start(ready, length, costs_->needs(task));
+    latest_start[node] = profiles[node].earliest_start(ready, length, costs_->needs(task));
     occupy(task, latest_start[node], latest_start[node] + length);
   }
   return last;

@@ -52,11 +52,13 @@ std::optional<FileId> FileIndex::output_holding(std::string path) const {
   return std::nullopt;
 }
 
-std::vector<FileId> FileIndex::outputs_behind(const std::string& path) {
-  if (const auto output = find_output(path)) return {*output};
-  if (const auto folder = output_holding(path)) return {*folder};
-  const auto inside = outputs_starting_with(path + '/');
-  return {inside.begin(), inside.end()};
+const std::vector<FileId>& FileIndex::outputs_inside(const std::string& folder) {
+  static const std::vector<FileId> kNoFiles;
+  const auto inside = outputs_starting_with(folder + '/');
+  if (inside.empty()) return kNoFiles;
+  const auto [entry, is_new] = contents_.try_emplace(folder, inside.begin(), inside.end());
+  if (is_new) std::ranges::sort(entry->second);
+  return entry->second;
 }
 
 void FileIndex::add_matches(const std::string& pattern, int flags, std::vector<FileId>& matches) {
@@ -86,6 +88,7 @@ const std::vector<FileId>& FileIndex::outputs_matching(const std::string& patter
       return wildcard == 0 && (*files_)[file].path.find('.') != std::string::npos;
     });
   }
+  std::ranges::sort(matches);
   return matches;
 }
 

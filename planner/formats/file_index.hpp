@@ -20,15 +20,16 @@ class FileIndex {
   std::string normalize(const std::string& path) const;
   FileId find_or_add(const std::string& path, int line);
 
+  std::optional<FileId> find_output(const std::string& path) const;
   /// The output that is a folder with `path` inside it.
   std::optional<FileId> output_holding(std::string path) const;
-  /// The outputs that reading `path` waits for: itself, else a folder that holds it, else those inside it.
-  std::vector<FileId> outputs_behind(const std::string& path);
+
+  // These two give sorted lists that last as long as the index.
+  const std::vector<FileId>& outputs_inside(const std::string& folder);
   /// The outputs that fit, or lie in a folder that fits; else those that are folders in which it could fit.
   const std::vector<FileId>& outputs_matching(const std::string& pattern);
 
  private:
-  std::optional<FileId> find_output(const std::string& path) const;
   void add_matches(const std::string& pattern, int flags, std::vector<FileId>& matches);
   std::span<const FileId> outputs_starting_with(std::string_view prefix);
 
@@ -37,6 +38,7 @@ class FileIndex {
   std::unordered_map<std::string, FileId> by_path_;
   std::optional<std::vector<FileId>> sorted_outputs_;
   std::unordered_map<std::string, std::vector<FileId>> matches_;
+  std::unordered_map<std::string, std::vector<FileId>> contents_;
 };
 
 }  // namespace weft

@@ -36,7 +36,7 @@ Node read_node(const YamlValue& map) {
   if (const auto value = fields["cores"]) node.capacity.cores = count(*value, 1);
   if (const auto value = fields["memory"]) node.capacity.memory = value->as(parse_memory);
   if (const auto value = fields["speed"]) node.speed = value->as(parse_speed);
-  if (const auto value = fields["gpus"]) node.gpus = count(*value, 0);
+  if (const auto value = fields["gpus"]) node.capacity.gpus = count(*value, 0);
   if (const auto value = fields["price"]) node.price_per_hour = value->as(parse_number);
   if (const auto value = fields["failure_rate"]) node.failures_per_hour = value->as(parse_number);
   if (const auto value = fields["topology"]) node.topology = value->text();

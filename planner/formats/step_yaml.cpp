@@ -56,6 +56,19 @@ Estimate read_estimate(const YamlValue& value) {
   return estimate;
 }
 
+/// A list means all of its features.
+Constraint read_constraint(const YamlValue& value) {
+  if (!value.is_list()) return value.as(Constraint::parse);
+  Constraint all;
+  for (const YamlValue& item : value.items()) {
+    const Constraint part = item.as(Constraint::parse);
+    if (part.any_will_do)
+      throw item.error("constraint: a list means all of its features; write a|b without brackets");
+    all.features.insert(all.features.end(), part.features.begin(), part.features.end());
+  }
+  return all;
+}
+
 Seconds read_timeout(const YamlValue& value) {
   const Seconds timeout = value.as(parse_duration);
   if (timeout.count() == 0)
@@ -112,12 +125,12 @@ MemberTemplate read_member_template(const LayeredKeys& keys) {
 }  // namespace
 
 YamlFields read_task_keys(const YamlValue& map) {
-  static const std::vector<std::string_view> kKnown{"run",      "after", "inputs", "outputs",
-                                                    "estimate", "cores", "memory", "retries",
-                                                    "timeout",  "env",   "dir",    "foreach"};
+  static const std::vector<std::string_view> kKnown{"run",   "after",   "inputs",  "outputs",   "estimate",
+                                                    "cores", "memory",  "retries", "timeout",   "env",
+                                                    "dir",   "foreach", "gpus",    "constraint"};
   static const std::vector<std::string_view> kUnsupported{
-      "script",   "gpus", "nodes", "constraint", "max_parallel", "after_failed", "after_ended",
-      "recovers", "join", "wait",  "when",       "workflow",     "repeat"};
+      "script", "nodes", "max_parallel", "after_failed", "after_ended", "recovers",
+      "join",   "wait",  "when",         "workflow",     "repeat"};
   return {map, kKnown, kUnsupported};
 }
 
@@ -138,6 +151,8 @@ std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const std::opt
   if (const auto value = keys["estimate"]) step.estimate = read_estimate(*value);
   if (const auto value = keys["cores"]) step.needs.cores = value->as(count_from(1, limits::kCores));
   if (const auto value = keys["memory"]) step.needs.memory = value->as(parse_memory);
+  if (const auto value = keys["gpus"]) step.needs.gpus = value->as(count_from(0, limits::kCores));
+  if (const auto value = keys["constraint"]) step.constraint = read_constraint(*value);
   if (const auto value = keys["retries"]) step.retries = value->as(count_from(0, limits::kRetries));
   if (const auto value = keys["timeout"]) step.timeout = read_timeout(*value);
   merge_env(keys.inherited("env"), step.env);

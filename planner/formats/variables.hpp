@@ -1,16 +1,12 @@
 #pragma once
 
-#include <functional>
-#include <optional>
 #include <string>
 
+#include "weft/formats/formats.hpp"
 #include "weft/formats/yaml_value.hpp"
 #include "weft/model/workflow.hpp"
 
 namespace weft {
-
-/// The submitter's environment, by name.
-using Environment = std::function<std::optional<std::string>(const std::string&)>;
 
 /// A name that a shell can read, and that weft does not set itself.
 std::string read_variable_name(const YamlValue& key);

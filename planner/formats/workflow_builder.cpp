@@ -4,24 +4,19 @@
 
 #include <fmt/format.h>
 
+#include "weft/formats/cycles.hpp"
 #include "weft/model/limits.hpp"
 #include "weft/model/suggest.hpp"
 
 namespace weft {
-namespace {
-
-std::string too_many_edges() {
-  return fmt::format("this is past the limit of {} dependencies", limits::kEdges);
-}
-
-}  // namespace
 
 WorkflowBuilder::WorkflowBuilder(Workflow& workflow, const IdVector<StepId, MemberTemplate>& templates,
                                  const std::filesystem::path& folder, const Environment& environment)
     : workflow_(&workflow),
       templates_(&templates),
       environment_(&environment),
-      files_(workflow.files, folder) {}
+      files_(workflow.files, folder),
+      dependencies_(workflow) {}
 
 template <class Work>
 void WorkflowBuilder::for_each_task(Work work) {
@@ -33,27 +28,28 @@ void WorkflowBuilder::for_each_task(Work work) {
     } catch (const FileError& mistake) {
       mistakes_.add(mistake);
       mistaken = workflow_->tasks[task].step;
-      if (edges_.size() >= limits::kEdges) return;
+      if (dependencies_.is_past_limit()) return;
     }
   }
 }
 
 void WorkflowBuilder::build() {
-  require_within_limits();
+  reserve_within_limits();
   for (const StepId step : workflow_->steps.ids()) add_tasks(step);
   for_each_task([this](TaskId task) { add_outputs(task); });
   for_each_task([this](TaskId task) {
     require_own_folders(task);
     link_after(task);
-    link_inputs(task);
+    for (const YamlValue& input : template_of(task).inputs) add_input(task, input);
     if (const auto& dir = template_of(task).dir) workflow_->tasks[task].dir = path_for(task, *dir);
   });
   mistakes_.throw_if_any();
-  workflow_->graph = Graph(workflow_->tasks.size(), std::move(edges_));
-  require_no_cycle();
+  names_ = {};
+  std::move(dependencies_).finish();
+  require_no_cycle(*workflow_, "after or inputs");
 }
 
-void WorkflowBuilder::require_within_limits() const {
+void WorkflowBuilder::reserve_within_limits() {
   std::size_t tasks = 0;
   std::size_t paths = 0;
   for (const StepId step : templates_->ids()) {
@@ -66,9 +62,11 @@ void WorkflowBuilder::require_within_limits() const {
                                   limits::kTasks, limits::kPaths));
     }
   }
+  workflow_->tasks.reserve(tasks);
+  names_.reserve(tasks);
 }
 
-void WorkflowBuilder::add_name(const std::string& name, Named tasks, int line) {
+void WorkflowBuilder::add_name(const std::string& name, TaskRange tasks, int line) {
   const auto [first, is_new] = names_.emplace(name, tasks);
   if (is_new) return;
   const int first_line = workflow_->step_of(first->second.first).line;
@@ -133,12 +131,7 @@ void WorkflowBuilder::require_own_folders(TaskId task) const {
   }
 }
 
-void WorkflowBuilder::add_edge(const Edge& edge, const YamlValue& cause) {
-  if (edges_.size() >= limits::kEdges) throw cause.error(too_many_edges());
-  edges_.push_back(edge);
-}
-
-WorkflowBuilder::Named WorkflowBuilder::find_named(TaskId task, const YamlValue& typed) const {
+TaskRange WorkflowBuilder::find_named(TaskId task, const YamlValue& typed) const {
   if (const auto found = names_.find(std::string(typed.text())); found != names_.end()) return found->second;
   const std::string name = scope_of(task).expand(typed);
   if (const auto found = names_.find(name); found != names_.end()) return found->second;
@@ -157,77 +150,41 @@ WorkflowBuilder::Named WorkflowBuilder::find_named(TaskId task, const YamlValue&
 void WorkflowBuilder::link_after(TaskId task) {
   const MemberTemplate& members = template_of(task);
   for (const YamlValue& typed : members.after) {
-    const Named parents = find_named(task, typed);
+    const TaskRange parents = find_named(task, typed);
     if (members.inherits_after && workflow_->tasks[parents.first].step == workflow_->tasks[task].step)
       continue;
-    if (parents.count * members.sweep.size() > limits::kEdges &&
-        typed.text().find('$') == std::string::npos) {
-      throw typed.error(too_many_edges() + "; put one task between the two sweeps");
-    }
-    for (std::size_t offset = 0; offset < parents.count; ++offset) {
-      add_edge({.parent = static_cast<TaskId>(index_of(parents.first) + offset), .child = task}, typed);
-    }
+    dependencies_.add_after(task, parents);
   }
 }
 
 void WorkflowBuilder::add_input(TaskId task, const YamlValue& typed) {
   const std::string path = path_for(task, typed);
-  std::vector<FileId> read = files_.outputs_behind(path);
-  const bool reads_own_output = read.size() == 1 && workflow_->files[read.front()].path == path &&
-                                workflow_->files[read.front()].writer == task;
-  if (reads_own_output)
-    throw typed.error(fmt::format("'{}' is both an input and an output of this task", path));
-
   const bool is_pattern = typed.text().find_first_of("*?[") != std::string_view::npos;
   const std::string pattern = is_pattern ? files_.normalize(scope_of(task).expand_pattern(typed)) : path;
-  if (is_pattern) std::ranges::copy(files_.outputs_matching(pattern), std::back_inserter(read));
-  std::erase_if(read, [&](FileId file) { return workflow_->files[file].writer == task; });
+  bool has_writer = false;
+  const auto read = [&](const std::vector<FileId>& outputs) {
+    has_writer |=
+        std::ranges::any_of(outputs, [&](FileId file) { return workflow_->files[file].writer != task; });
+    dependencies_.add_inputs(task, outputs);
+  };
 
-  std::vector<FileId>& inputs = workflow_->tasks[task].inputs;
-  if (read.empty()) {
-    if (is_node_local(path))
-      throw typed.error(fmt::format("no task writes '{}', and $WEFT_LOCAL starts empty", path));
-    inputs.push_back(files_.find_or_add(pattern, typed.line()));
-    workflow_->files[inputs.back()].is_pattern = is_pattern;
+  if (const auto output = files_.find_output(path)) {
+    if (workflow_->files[*output].writer == task)
+      throw typed.error(fmt::format("'{}' is both an input and an output of this task", path));
+    read({*output});
+  } else if (const auto folder = files_.output_holding(path)) {
+    read({*folder});
+  } else {
+    read(files_.outputs_inside(path));
   }
-  inputs.insert(inputs.end(), read.begin(), read.end());
-}
+  if (is_pattern) read(files_.outputs_matching(pattern));
+  if (has_writer) return;
 
-void WorkflowBuilder::link_inputs(TaskId task) {
-  const std::vector<YamlValue>& typed = template_of(task).inputs;
-  for (const YamlValue& input : typed) add_input(task, input);
-  // A file that two patterns match travels once.
-  std::vector<FileId>& inputs = workflow_->tasks[task].inputs;
-  std::ranges::sort(inputs);
-  inputs.erase(std::ranges::unique(inputs).begin(), inputs.end());
-  for (const FileId id : inputs) {
-    const File& file = workflow_->files[id];
-    if (!file.writer) continue;
-    const Payload payload{1, static_cast<double>(file.size.count)};
-    add_edge({*file.writer, task, payload, is_node_local(file.path) ? payload : Payload{}}, typed.front());
-  }
-}
-
-void WorkflowBuilder::require_no_cycle() const {
-  std::vector<TaskId> cycle = workflow_->graph.find_cycle();
-  if (cycle.empty()) return;
-  std::ranges::reverse(cycle);
-  std::ranges::rotate(cycle, std::ranges::min_element(cycle));
-  cycle.push_back(cycle.front());
-
-  constexpr std::size_t kMostShown = 50;
-  std::vector<std::string> names;
-  for (std::size_t position = 0; position < cycle.size(); ++position) {
-    if (position < kMostShown || position + 1 == cycle.size()) {
-      names.push_back(workflow_->tasks[cycle[position]].name);
-    } else if (position == kMostShown) {
-      names.push_back(fmt::format("({} more)", cycle.size() - kMostShown - 1));
-    }
-  }
-  throw FileError(
-      workflow_->source, workflow_->step_of(cycle.front()).line,
-      fmt::format("dependency cycle: {}; each waits for the one before it, through after or inputs",
-                  fmt::join(names, " -> ")));
+  if (is_node_local(path))
+    throw typed.error(fmt::format("no task writes '{}', and $WEFT_LOCAL starts empty", path));
+  const FileId file = files_.find_or_add(pattern, typed.line());
+  workflow_->files[file].is_pattern = is_pattern;
+  workflow_->tasks[task].inputs.push_back(file);
 }
 
 }  // namespace weft

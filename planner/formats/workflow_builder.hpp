@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "weft/formats/dependencies.hpp"
 #include "weft/formats/file_index.hpp"
 #include "weft/formats/step_yaml.hpp"
 #include "weft/formats/variables.hpp"
@@ -19,23 +20,15 @@ class WorkflowBuilder {
   void build();
 
  private:
-  /// The tasks that a name stands for: one, or a whole sweep.
-  struct Named {
-    TaskId first{};
-    std::size_t count = 1;
-  };
-
-  void require_within_limits() const;
+  void reserve_within_limits();
   void add_tasks(StepId step);
-  void add_name(const std::string& name, Named tasks, int line);
+  void add_name(const std::string& name, TaskRange tasks, int line);
   void add_outputs(TaskId task);
   void require_own_folders(TaskId task) const;
   void link_after(TaskId task);
-  Named find_named(TaskId task, const YamlValue& typed) const;
+  TaskRange find_named(TaskId task, const YamlValue& typed) const;
   void add_input(TaskId task, const YamlValue& typed);
-  void link_inputs(TaskId task);
-  void add_edge(const Edge& edge, const YamlValue& cause);
-  void require_no_cycle() const;
+
   std::string path_for(TaskId task, const YamlValue& typed) const;
   Scope scope_of(TaskId task) const {
     return {&workflow_->tasks[task], &workflow_->step_of(task), environment_};
@@ -49,8 +42,8 @@ class WorkflowBuilder {
   const IdVector<StepId, MemberTemplate>* templates_;
   const Environment* environment_;
   FileIndex files_;
-  std::unordered_map<std::string, Named> names_;
-  std::vector<Edge> edges_;
+  std::unordered_map<std::string, TaskRange> names_;
+  Dependencies dependencies_;
   Mistakes mistakes_;
 };
 

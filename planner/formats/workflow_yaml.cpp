@@ -1,6 +1,7 @@
 #include "weft/formats/workflow_yaml.hpp"
 
 #include "weft/formats/workflow_builder.hpp"
+#include "weft/model/limits.hpp"
 #include "weft/model/text.hpp"
 
 namespace weft {
@@ -24,8 +25,12 @@ Workflow parse_workflow_yaml(std::string_view bytes, const std::string& source,
   if (entries.empty())
     throw tasks.value_or(root).error("no tasks; start with 'tasks: {hello: {run: echo hello}}'");
 
+  if (entries.size() > limits::kTasks) throw entries[limits::kTasks].key.error(limits::past_tasks());
+
   Mistakes mistakes;
   IdVector<StepId, MemberTemplate> templates;
+  templates.reserve(entries.size());
+  workflow.steps.reserve(entries.size());
   for (const YamlEntry& entry : entries) {
     try {
       auto [step, members] = read_step(entry, defaults);

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <memory>
-#include <unordered_map>
 
 #include <fmt/core.h>
 #include <yaml.h>
 
+#include "weft/formats/document_builder.hpp"
 #include "weft/model/input_error.hpp"
-#include "weft/model/limits.hpp"
 
 namespace weft {
 namespace {
@@ -67,132 +66,46 @@ std::string_view syntax_hint(std::string_view problem, std::string_view context,
       fmt::format("not valid YAML ({}): {}", problem, syntax_hint(problem, context, line_of(bytes, line))));
 }
 
-class DocumentBuilder {
- public:
-  explicit DocumentBuilder(std::string source) : document_{.source = std::move(source)} {}
+void add_scalar(const yaml_event_t& event, DocumentBuilder& builder) {
+  const auto& scalar = event.data.scalar;
+  const std::string_view text = text_of(scalar.value);
+  if (text.size() != scalar.length) builder.fail("a value cannot hold a NUL character");
+  const std::string_view tag = text_of(scalar.tag);
+  // YAML would silently drop the first word of `! grep x`.
+  if (!tag.empty() && !tag.ends_with(":str")) builder.fail("a value that starts with ! needs quotes");
+  const bool quoted = scalar.style != YAML_PLAIN_SCALAR_STYLE;
+  if (!quoted && (text.starts_with(kNoBreakSpace) || text.find(":\u00A0") != std::string_view::npos))
+    builder.fail(kRetypeSpace);
+  if (!quoted && text.empty() && builder.is_at_top()) return;  // nothing after a `---`
+  builder.add_scalar(text, quoted, text_of(scalar.anchor));
+}
 
-  void on_event(const yaml_event_t& event) {
-    line_ = static_cast<int>(event.start_mark.line) + 1;
-    const auto& data = event.data;
-    switch (event.type) {
-      case YAML_SCALAR_EVENT:
-        add_scalar(event);
-        break;
-      case YAML_SEQUENCE_START_EVENT:
-        open(YamlDocument::Kind::list, text_of(data.sequence_start.anchor));
-        break;
-      case YAML_MAPPING_START_EVENT:
-        open(YamlDocument::Kind::map, text_of(data.mapping_start.anchor));
-        break;
-      case YAML_SEQUENCE_END_EVENT:
-      case YAML_MAPPING_END_EVENT:
-        close();
-        break;
-      case YAML_ALIAS_EVENT:
-        add_alias(text_of(data.alias.anchor));
-        break;
-      default:
-        break;
-    }
+void pass_on(const yaml_event_t& event, DocumentBuilder& builder) {
+  builder.set_line(static_cast<int>(event.start_mark.line) + 1);
+  const auto& data = event.data;
+  switch (event.type) {
+    case YAML_SCALAR_EVENT:
+      add_scalar(event, builder);
+      break;
+    case YAML_SEQUENCE_START_EVENT:
+      builder.open(YamlDocument::Kind::list, text_of(data.sequence_start.anchor));
+      break;
+    case YAML_MAPPING_START_EVENT:
+      builder.open(YamlDocument::Kind::map, text_of(data.mapping_start.anchor));
+      break;
+    case YAML_SEQUENCE_END_EVENT:
+    case YAML_MAPPING_END_EVENT:
+      builder.close();
+      break;
+    case YAML_ALIAS_EVENT:
+      if (const std::string_view name = text_of(data.alias.anchor); !builder.add_alias(name)) {
+        builder.fail(fmt::format("no anchor is named '{}'; {}", name, kQuoteStar));
+      }
+      break;
+    default:
+      break;
   }
-
-  YamlDocument finish() && {
-    if (document_.items.empty()) document_.items.emplace_back();
-    return std::move(document_);
-  }
-
- private:
-  /// A finished value, with how large and deep it is once its aliases are expanded.
-  struct Built {
-    std::uint32_t item = 0;
-    std::size_t size = 1;
-    std::size_t depth = 0;
-  };
-  struct OpenCollection {
-    Built built;
-    std::string anchor;
-    std::size_t first_child = 0;
-  };
-
-  [[noreturn]] void fail(std::string_view what) const { throw FileError(document_.source, line_, what); }
-
-  void require_depth(std::size_t depth) const {
-    if (open_.size() + depth > limits::kYamlDepth) {
-      fail(fmt::format("nested deeper than the limit of {} levels", limits::kYamlDepth));
-    }
-  }
-
-  std::uint32_t add_item(YamlDocument::Item item) {
-    if (open_.empty() && !document_.items.empty())
-      fail("a second YAML document starts here; a file holds one");
-    item.line = line_;
-    document_.items.push_back(item);
-    return static_cast<std::uint32_t>(document_.items.size() - 1);
-  }
-
-  void attach(const Built& value, std::string_view anchor) {
-    if (!anchor.empty()) anchors_[std::string(anchor)] = value;
-    if (open_.empty()) return;
-    Built& parent = open_.back().built;
-    parent.size += value.size;
-    parent.depth = std::max(parent.depth, value.depth + 1);
-    open_children_.push_back(value.item);
-  }
-
-  void add_scalar(const yaml_event_t& event) {
-    const auto& scalar = event.data.scalar;
-    const std::string_view text = text_of(scalar.value);
-    if (text.size() != scalar.length) fail("a value cannot hold a NUL character");
-    const std::string_view tag = text_of(scalar.tag);
-    // YAML would silently drop the first word of `! grep x`.
-    if (!tag.empty() && !tag.ends_with(":str")) fail("a value that starts with ! needs quotes");
-    const bool quoted = scalar.style != YAML_PLAIN_SCALAR_STYLE;
-    if (!quoted && (text.starts_with(kNoBreakSpace) || text.find(":\u00A0") != std::string_view::npos))
-      fail(kRetypeSpace);
-    if (!quoted && text.empty() && open_.empty()) return;  // nothing after a `---`
-    const std::uint32_t item = add_item({.quoted = quoted,
-                                         .first = static_cast<std::uint32_t>(document_.text.size()),
-                                         .count = static_cast<std::uint32_t>(text.size())});
-    document_.text += text;
-    constexpr std::size_t kBytesPerValue = 16;
-    attach({.item = item, .size = 1 + (text.size() / kBytesPerValue)}, text_of(scalar.anchor));
-  }
-
-  void add_alias(std::string_view name) {
-    const auto anchor = anchors_.find(std::string(name));
-    if (anchor == anchors_.end()) fail(fmt::format("no anchor is named '{}'; {}", name, kQuoteStar));
-    require_depth(anchor->second.depth);
-    aliased_ += anchor->second.size;
-    if (aliased_ > limits::kYamlAliasValues) {
-      fail(fmt::format("aliases expand past the limit of {} values", limits::kYamlAliasValues));
-    }
-    attach(anchor->second, "");
-  }
-
-  void open(YamlDocument::Kind kind, std::string_view anchor) {
-    require_depth(1);
-    open_.push_back({{.item = add_item({.kind = kind})}, std::string(anchor), open_children_.size()});
-  }
-
-  void close() {
-    const OpenCollection closed = std::move(open_.back());
-    open_.pop_back();
-    YamlDocument::Item& item = document_.items[closed.built.item];
-    item.first = static_cast<std::uint32_t>(document_.children.size());
-    item.count = static_cast<std::uint32_t>(open_children_.size() - closed.first_child);
-    document_.children.insert(document_.children.end(), open_children_.end() - item.count,
-                              open_children_.end());
-    open_children_.resize(closed.first_child);
-    attach(closed.built, closed.anchor);
-  }
-
-  YamlDocument document_;
-  std::vector<OpenCollection> open_;
-  std::vector<std::uint32_t> open_children_;
-  std::unordered_map<std::string, Built> anchors_;
-  std::size_t aliased_ = 0;
-  int line_ = 1;
-};
+}
 
 }  // namespace
 
@@ -209,7 +122,7 @@ YamlDocument parse_yaml(std::string_view bytes, const std::string& source) {
     if (yaml_parser_parse(&parser, &event) == 0) throw_syntax_error(parser, bytes, source);
     const std::unique_ptr<yaml_event_t, decltype(&yaml_event_delete)> event_owner(&event, yaml_event_delete);
     if (event.type == YAML_STREAM_END_EVENT) return std::move(builder).finish();
-    builder.on_event(event);
+    pass_on(event, builder);
   }
 }
 

@@ -30,5 +30,7 @@ struct YamlDocument {
 
 /// Throws a FileError that names `source`. An empty file gives an empty scalar.
 YamlDocument parse_yaml(std::string_view bytes, const std::string& source);
+/// The same for JSON, where `null` is an empty scalar.
+YamlDocument parse_json(std::string_view text, const std::string& source);
 
 }  // namespace weft

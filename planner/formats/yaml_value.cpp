@@ -28,7 +28,18 @@ std::vector<YamlValue> YamlValue::items() const {
   return all;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): merges nest no deeper than limits::kYamlDepth.
+std::optional<YamlValue> YamlValue::find(std::string_view key) const {
+  if (!is_map()) throw error(fmt::format("{}: expected a map with '{}'", label_, key));
+  for (std::uint32_t position = 0; position < item().count; position += 2) {
+    const std::string_view name = child(position, label_).text();
+    if (name != key) continue;
+    const YamlValue value = child(position + 1, name);
+    return value.is_empty() ? std::nullopt : std::optional(value);
+  }
+  return std::nullopt;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): merges nest no deeper than limits::kNesting.
 std::vector<YamlEntry> YamlValue::entries(std::string_view noun) const {
   if (is_empty()) return {};
   if (!is_map()) {

@@ -29,6 +29,9 @@ class YamlValue {
   /// In the file's order, with `<<` merged. `noun` says what a repeated key is.
   std::vector<YamlEntry> entries(std::string_view noun = "key") const;
 
+  /// A map's value for the key, unless it has none or an empty one. It does not follow `<<`.
+  std::optional<YamlValue> find(std::string_view key) const;
+
   FileError error(std::string_view what) const { return {document_->source, line(), what}; }
 
   /// Applies `parse` to the text, and gives its InputError this place.

@@ -1,10 +1,11 @@
 #include "weft/model/costs.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/core.h>
 
-#include "weft/model/input_error.hpp"
+#include "weft/model/needs.hpp"
 
 namespace weft {
 namespace {
@@ -19,111 +20,104 @@ std::optional<Seconds> time_stated_for(const Node& node, const Estimate& estimat
   return by_feature;
 }
 
-/// For the nodes that an estimate does not name, what it says of the others stands in.
-Seconds unit_speed_time(const Estimate& estimate, const Platform& platform) {
-  if (estimate.by_place.empty()) return estimate.at_unit_speed.value_or(kGuessedEstimate);
-  Seconds total{0};
-  int count = 0;
-  for (const Node& node : platform.nodes) {
-    if (const auto time = time_stated_for(node, estimate)) {
-      total += *time * node.speed;
-      ++count;
-    }
-  }
-  if (count > 0) return total / count;
-  for (const auto& [place, time] : estimate.by_place) total += time;
-  return total / estimate.by_place.size();
-}
-
 }  // namespace
 
-void require_needs_met(const Workflow& workflow, const Platform& platform) {
-  Mistakes mistakes;
-  for (const Step& step : workflow.steps) {
-    const auto holds_it = [&](const Node& node) { return node.capacity.covers(step.needs); };
-    if (std::ranges::any_of(platform.nodes, holds_it)) continue;
-    const Node& nearest = *std::ranges::max_element(platform.nodes, {}, [&](const Node& node) {
-      return std::pair(std::min(node.capacity.cores, step.needs.cores), node.capacity.memory);
-    });
-    mistakes.add({workflow.source, step.line,
-                  fmt::format("task '{}' needs {}, which no node has; the nearest is {}, with {}", step.name,
-                              to_text(step.needs), nearest.name, to_text(nearest.capacity))});
-  }
-  mistakes.throw_if_any();
-}
-
 Costs::Costs(const Workflow& workflow, const Platform& platform, CostModel model)
-    : workflow_(&workflow), platform_(&platform), model_(model) {
-  require_needs_met(workflow, platform);
-  time_steps();
-  time_wires();
-  note_guesses();
-}
-
-void Costs::time_steps() {
-  const Seconds launch = model_ == CostModel::real ? kLaunchCost : Seconds{0};
-  run_times_.reserve(workflow_->steps.size() * node_count());
-  for (const Step& step : workflow_->steps) {
-    const Seconds at_unit_speed = unit_speed_time(step.estimate, *platform_);
-    Seconds total{0};
-    int able = 0;
-    for (const Node& node : platform_->nodes) {
-      if (!node.capacity.covers(step.needs)) {
-        run_times_.push_back(kNever);
-        continue;
-      }
-      run_times_.push_back(launch +
-                           time_stated_for(node, step.estimate).value_or(at_unit_speed / node.speed));
-      total += run_times_.back();
-      ++able;
-    }
-    mean_run_times_.add(total / able);
+    : workflow_(&workflow),
+      platform_(&platform),
+      moved_(model == CostModel::classic ? &Edge::all : &Edge::local),
+      kinds_(workflow, platform),
+      network_(platform) {
+  const TaskCost join{.row = add_row(std::vector(kinds_.size(), Seconds{0}), false),
+                      .need = needs_.add({.cores = 0})};
+  tasks_ = PerTask<TaskCost>(graph().vertex_count(), join);
+  const auto steps = cost_steps(model == CostModel::real ? kLaunchCost : Seconds{0});
+  std::size_t guessed = 0;
+  for (const TaskId task : tasks()) {
+    tasks_[task] = steps[workflow.tasks[task].step];
+    if (workflow.step_of(task).estimate.is_guess()) ++guessed;
   }
-}
-
-void Costs::time_wires() {
-  const auto wire_of = [](const Connection& connection) {
-    return Wire{connection.latency.count(), 1 / connection.bandwidth.bytes_per_second};
-  };
-  const std::size_t count = node_count();
-  if (count == 1) return;
-  if (platform_->links.empty()) {
-    mean_wire_ = wire_of(platform_->network);
-    return;
-  }
-  wires_.assign(count * count, wire_of(platform_->network));
-  for (const Link& link : platform_->links) {
-    const Wire wire = wire_of(link.connection);
-    for (const NodeId a : link.from) {
-      for (const NodeId b : link.to) {
-        wires_[(index_of(a) * count) + index_of(b)] = wires_[(index_of(b) * count) + index_of(a)] = wire;
-      }
-    }
-  }
-  for (std::size_t node = 0; node < count; ++node) wires_[(node * count) + node] = {};
-  const auto pairs = static_cast<double>(count * (count - 1));
-  for (const Wire& wire : wires_) {
-    mean_wire_.seconds_per_file += wire.seconds_per_file / pairs;
-    mean_wire_.seconds_per_byte += wire.seconds_per_byte / pairs;
-  }
-}
-
-void Costs::note_guesses() {
-  const auto guessed = std::ranges::count_if(
-      workflow_->tasks, [&](const Task& task) { return workflow_->steps[task.step].estimate.is_guess(); });
   if (guessed > 0) {
     caveats_.push_back(fmt::format("the prediction is a guess: with no estimate, {} of {} count as {} each",
                                    guessed, counted(task_count(), "task"), to_text(kGuessedEstimate)));
   }
-  const auto misplaced = std::ranges::find_if(workflow_->steps, [&](const Step& step) {
-    const auto is_named = [&](const Node& node) { return time_stated_for(node, step.estimate).has_value(); };
-    return !step.estimate.by_place.empty() && std::ranges::none_of(platform_->nodes, is_named);
-  });
-  if (misplaced != workflow_->steps.end()) {
-    caveats_.push_back(
-        fmt::format("the estimate of '{}' names none of these nodes or their features; its mean stands in",
-                    misplaced->name));
+}
+
+IdVector<StepId, Costs::TaskCost> Costs::cost_steps(Seconds launch) {
+  IdVector<StepId, TaskCost> costs(workflow_->steps.size());
+  std::map<Resources, NeedId> need_ids;
+  std::map<std::vector<Seconds>, std::uint32_t> shared_rows;
+  const auto cost_of = [&](const Step& step, bool has_work) {
+    std::vector<Seconds> fixed = has_work ? std::vector(kinds_.size(), Seconds{0}) : stated_times(step);
+    for (std::size_t kind = 0; kind < fixed.size(); ++kind) {
+      fixed[kind] += can_hold(platform_->nodes[kinds_.examples()[kind]], step) ? launch : kNever;
+    }
+    if (std::ranges::min(fixed) == kNever) require_needs_met(*workflow_, *platform_);
+    if (!need_ids.contains(step.needs)) need_ids.emplace(step.needs, needs_.add(step.needs));
+    if (has_work && !shared_rows.contains(fixed)) shared_rows.emplace(fixed, add_row(fixed, true));
+    return TaskCost{.row = has_work ? shared_rows[fixed] : add_row(fixed, false),
+                    .need = need_ids[step.needs]};
+  };
+
+  const Step* previous = nullptr;
+  TaskCost cost;
+  for (const StepId id : costs.ids()) {
+    const Step& step = workflow_->steps[id];
+    const bool has_work = step.estimate.by_place.empty();
+    const bool is_like_previous = previous != nullptr && has_work && previous->needs == step.needs &&
+                                  previous->constraint == step.constraint;
+    if (!is_like_previous) cost = cost_of(step, has_work);
+    if (has_work) cost.work = step.estimate.at_unit_speed.value_or(kGuessedEstimate);
+    costs[id] = cost;
+    previous = has_work ? &step : nullptr;
   }
+  return costs;
+}
+
+/// By kind. For the nodes that the estimate does not name, what it says of the others stands in.
+std::vector<Seconds> Costs::stated_times(const Step& step) {
+  std::vector<Seconds> times(kinds_.size(), kNever);
+  Seconds total_work{0};
+  double count = 0;
+  for (std::size_t kind = 0; kind < times.size(); ++kind) {
+    if (const auto time = time_stated_for(platform_->nodes[kinds_.examples()[kind]], step.estimate)) {
+      times[kind] = *time;
+      total_work += *time * kinds_.speeds()[kind] * kinds_.node_counts()[kind];
+      count += kinds_.node_counts()[kind];
+    }
+  }
+  if (count == 0) {
+    for (const auto& [place, time] : step.estimate.by_place) total_work += time;
+    count = static_cast<double>(step.estimate.by_place.size());
+    if (caveats_.empty()) {
+      caveats_.push_back(fmt::format(
+          "the estimate of '{}' names none of these nodes or their features; its mean stands in", step.name));
+    }
+  }
+  for (std::size_t kind = 0; kind < times.size(); ++kind) {
+    if (times[kind] == kNever) times[kind] = total_work / count / kinds_.speeds()[kind];
+  }
+  return times;
+}
+
+std::uint32_t Costs::add_row(const std::vector<Seconds>& fixed, bool has_work) {
+  fixed_times_.insert(fixed_times_.end(), fixed.begin(), fixed.end());
+  const RunTimes times{fixed.data(), Seconds(has_work ? 1 : 0), kinds_.speeds().data()};
+  RowSummary row;
+  double able = 0;
+  for (std::uint32_t kind = 0; kind < fixed.size(); ++kind) {
+    if (fixed[kind] == kNever) continue;
+    const double count = kinds_.node_counts()[kind];
+    able += count;
+    row.mean_fixed += fixed[kind] * count;
+    row.mean_slowness += count / kinds_.speeds()[kind];
+    row.least_fixed_work = std::min(row.least_fixed_work, fixed[kind] * kinds_.speeds()[kind]);
+    if (times[kind] < times[row.fastest_kind]) row.fastest_kind = kind;
+  }
+  row.mean_fixed /= able;
+  row.mean_slowness /= able;
+  rows_.push_back(row);
+  return static_cast<std::uint32_t>(rows_.size() - 1);
 }
 
 }  // namespace weft

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "weft/model/platform.hpp"
-#include "weft/model/workflow.hpp"
+#include "weft/model/network.hpp"
+#include "weft/model/node_kinds.hpp"
 
 namespace weft {
 
@@ -24,66 +24,91 @@ inline constexpr Seconds kGuessedEstimate{1};
 /// From a task's end to the start of its successor: two messages, a journal record and a process.
 inline constexpr Seconds kLaunchCost{0.003};
 
-/// How long a workflow's tasks and transfers take on a platform. Both must outlive it.
+/// One task's run times, by the index of a kind of node.
+struct RunTimes {
+  /// What does not scale with speed: the launch, a time stated for that kind, or kNever.
+  const Seconds* fixed;
+  Seconds work;
+  const double* speeds;
+
+  Seconds operator[](std::size_t kind) const { return fixed[kind] + (work / speeds[kind]); }
+};
+
+/// How long a workflow's tasks and transfers take on a platform. Both must outlive it. A join takes no time
+/// and needs nothing.
 class Costs {
  public:
   /// Throws a FileError for a task that no node can hold.
-  Costs(const Workflow& workflow, const Platform& platform, CostModel model);
+  Costs(const Workflow& workflow, const Platform& platform, CostModel model = CostModel::real);
 
   const Workflow& workflow() const { return *workflow_; }
   const Platform& platform() const { return *platform_; }
   const Graph& graph() const { return workflow_->graph; }
+  const NodeKinds& kinds() const { return kinds_; }
+  const Network& network() const { return network_; }
   std::size_t task_count() const { return workflow_->tasks.size(); }
   std::size_t node_count() const { return platform_->nodes.size(); }
   IdRange<TaskId> tasks() const { return workflow_->tasks.ids(); }
   IdRange<NodeId> nodes() const { return platform_->nodes.ids(); }
 
-  const Resources& needs(TaskId task) const { return workflow_->step_of(task).needs; }
-  /// By node index.
-  std::span<const Seconds> run_times(TaskId task) const {
-    return {&run_times_[index_of(workflow_->tasks[task].step) * node_count()], node_count()};
-  }
-  Seconds run_time(TaskId task, NodeId node) const { return run_times(task)[index_of(node)]; }
-  bool can_run(TaskId task, NodeId node) const { return run_time(task, node) != kNever; }
-  /// Over the nodes that can run it.
-  Seconds mean_run_time(TaskId task) const { return mean_run_times_[workflow_->tasks[task].step]; }
+  /// Each different need once, after that of a join.
+  const IdVector<NeedId, Resources>& distinct_needs() const { return needs_; }
+  NeedId need_of(TaskId task) const { return tasks_[task].need; }
+  const Resources& needs(TaskId task) const { return needs_[need_of(task)]; }
 
+  RunTimes run_times(TaskId task) const {
+    return {&fixed_times_[tasks_[task].row * kinds_.size()], tasks_[task].work, kinds_.speeds().data()};
+  }
+  Seconds run_time(TaskId task, NodeId node) const { return run_times(task)[kinds_.of(node)]; }
+  bool can_run(TaskId task, NodeId node) const { return run_times(task).fixed[kinds_.of(node)] != kNever; }
+  /// Over the nodes that can run it.
+  Seconds mean_run_time(TaskId task) const {
+    return row_of(task).mean_fixed + (tasks_[task].work * row_of(task).mean_slowness);
+  }
+  Seconds least_run_time(TaskId task) const { return run_times(task)[row_of(task).fastest_kind]; }
+  /// The least of its run time times the node's speed.
+  Seconds least_work(TaskId task) const { return row_of(task).least_fixed_work + tasks_[task].work; }
+
+  /// What travels when the edge's ends are on different nodes.
+  const Payload& moved(const Edge& edge) const { return edge.*moved_; }
   Seconds transfer_time(const Edge& edge, NodeId from, NodeId to) const {
-    if (from == to) return Seconds{0};
-    return time_on(edge,
-                   wires_.empty() ? mean_wire_ : wires_[(index_of(from) * node_count()) + index_of(to)]);
+    return from == to ? Seconds{0} : network_.wire(from, to).time_for(moved(edge));
   }
   /// Over pairs of different nodes.
-  Seconds mean_transfer_time(const Edge& edge) const { return time_on(edge, mean_wire_); }
+  Seconds mean_transfer_time(const Edge& edge) const { return network_.mean_wire().time_for(moved(edge)); }
 
   /// Which of these times rest on a guess.
   const std::vector<std::string>& caveats() const { return caveats_; }
 
  private:
-  struct Wire {
-    double seconds_per_file = 0;
-    double seconds_per_byte = 0;
+  /// Tasks that differ only in their work share a row of `fixed_times_`, which keeps a million tasks small.
+  struct TaskCost {
+    Seconds work{0};
+    std::uint32_t row = 0;
+    NeedId need{};
+  };
+  struct RowSummary {
+    Seconds mean_fixed{0};
+    double mean_slowness = 0;
+    Seconds least_fixed_work = kNever;
+    std::uint32_t fastest_kind = 0;
   };
 
-  Seconds time_on(const Edge& edge, const Wire& wire) const {
-    const Payload& moved = model_ == CostModel::classic ? edge.all : edge.local;
-    return Seconds((moved.files * wire.seconds_per_file) + (moved.bytes * wire.seconds_per_byte));
-  }
-  void time_steps();
-  void time_wires();
-  void note_guesses();
+  const RowSummary& row_of(TaskId task) const { return rows_[tasks_[task].row]; }
+  IdVector<StepId, TaskCost> cost_steps(Seconds launch);
+  std::vector<Seconds> stated_times(const Step& step);
+  std::uint32_t add_row(const std::vector<Seconds>& fixed, bool has_work);
 
   const Workflow* workflow_;
   const Platform* platform_;
-  CostModel model_;
-  std::vector<Seconds> run_times_;  // steps × nodes
-  IdVector<StepId, Seconds> mean_run_times_;
-  std::vector<Wire> wires_;  // nodes × nodes; empty when all are alike
-  Wire mean_wire_;
+  Payload Edge::* moved_;
+  NodeKinds kinds_;
+  Network network_;
+  PerTask<TaskCost> tasks_;
+  IdVector<NeedId, Resources> needs_;
+  std::vector<Seconds> fixed_times_;  // rows × kinds
+  std::vector<RowSummary> rows_;
   std::vector<std::string> caveats_;
 };
-
-/// Throws a FileError that names each task that none of the platform's nodes can hold.
-void require_needs_met(const Workflow& workflow, const Platform& platform);
 
 }  // namespace weft

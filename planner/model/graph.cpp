@@ -13,7 +13,7 @@ void add_payload(Payload& total, const Payload& more) {
 
 void merge_parallel_edges(std::vector<Edge>& edges) {
   const auto ends = [](const Edge& edge) { return std::pair(edge.child, edge.parent); };
-  std::ranges::sort(edges, {}, ends);
+  if (!std::ranges::is_sorted(edges, {}, ends)) std::ranges::sort(edges, {}, ends);
   std::size_t kept = 0;
   for (const Edge& edge : edges) {
     if (kept > 0 && ends(edges[kept - 1]) == ends(edge)) {
@@ -26,61 +26,91 @@ void merge_parallel_edges(std::vector<Edge>& edges) {
   edges.resize(kept);
 }
 
-/// Where each task's edges begin when they are grouped by `end`.
-std::vector<std::size_t> group_starts(std::size_t task_count, const std::vector<Edge>& edges,
-                                      TaskId Edge::* end) {
-  std::vector<std::size_t> starts(task_count + 1);
-  for (const Edge& edge : edges) ++starts[index_of(edge.*end) + 1];
+}  // namespace
+
+Graph::Graph(std::size_t task_count, std::vector<Edge> edges, std::size_t join_count)
+    : task_count_(task_count), vertex_count_(task_count + join_count), edges_(std::move(edges)) {
+  merge_parallel_edges(edges_);
+  first_parent_ = group_starts(&Edge::child);
+  first_child_ = group_starts(&Edge::parent);
+  arcs_.resize(edges_.size());
+  Starts next = first_child_;
+  for (const Edge& edge : edges_) arcs_[next[index_of(edge.parent)]++] = {edge.child, id_of(edge)};
+  sort_topologically();
+}
+
+/// Where each vertex's edges begin when they are grouped by `end`.
+Graph::Starts Graph::group_starts(TaskId Edge::* end) const {
+  Starts starts(vertex_count_ + 1);
+  for (const Edge& edge : edges_) ++starts[index_of(edge.*end) + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   return starts;
 }
 
-template <class T>
-std::span<const T> group_of(TaskId task, const std::vector<T>& items,
-                            const std::vector<std::size_t>& starts) {
-  return {items.data() + starts[index_of(task)], items.data() + starts[index_of(task) + 1]};
+std::vector<TaskId> Graph::parents_of_all(const std::vector<TaskId>& joins) const {
+  std::vector<TaskId> all;
+  for (const TaskId join : joins) {
+    for (const Edge& edge : parents(join)) all.push_back(edge.parent);
+  }
+  sort_and_drop_repeats(all);
+  return all;
 }
 
-}  // namespace
-
-Graph::Graph(std::size_t task_count, std::vector<Edge> edges)
-    : task_count_(task_count), edges_(std::move(edges)) {
-  merge_parallel_edges(edges_);
-  first_parent_ = group_starts(task_count, edges_, &Edge::child);
-  first_child_ = group_starts(task_count, edges_, &Edge::parent);
-  by_parent_.resize(edges_.size());
-  std::vector<std::size_t> next = first_child_;
-  for (const Edge& edge : edges_) by_parent_[next[index_of(edge.parent)]++] = &edge;
-  sort_topologically();
+std::vector<TaskId> Graph::awaited_by(TaskId task) const {
+  std::vector<TaskId> joins;
+  std::vector<TaskId> awaited;
+  for (const Edge& edge : parents(task)) (is_join(edge.parent) ? joins : awaited).push_back(edge.parent);
+  std::ranges::copy(parents_of_all(joins), std::back_inserter(awaited));
+  sort_and_drop_repeats(awaited);
+  return awaited;
 }
 
-std::span<const Edge> Graph::parents(TaskId task) const { return group_of(task, edges_, first_parent_); }
+std::size_t Graph::dependency_count() const {
+  std::size_t count = 0;
+  // Neighbours in a sweep share their joins.
+  std::vector<TaskId> previous_joins;
+  std::vector<TaskId> joined;
+  for (const TaskId task : IdRange<TaskId>(task_count_)) {
+    std::vector<TaskId> joins;
+    for (const Edge& edge : parents(task)) {
+      if (is_join(edge.parent)) joins.push_back(edge.parent);
+    }
+    if (joins != previous_joins) joined = parents_of_all(joins);
+    count += joined.size() + std::ranges::count_if(parents(task), [&](const Edge& edge) {
+               return !is_join(edge.parent) && !std::ranges::binary_search(joined, edge.parent);
+             });
+    previous_joins = std::move(joins);
+  }
+  return count;
+}
 
-std::span<const Edge* const> Graph::children(TaskId task) const {
-  return group_of(task, by_parent_, first_child_);
+std::vector<TaskId> Graph::task_order() const {
+  std::vector<TaskId> tasks = order_;
+  std::erase_if(tasks, [&](TaskId vertex) { return is_join(vertex); });
+  return tasks;
 }
 
 void Graph::sort_topologically() {
-  PerTask<std::size_t> waiting(task_count_);
+  PerTask<std::size_t> waiting(vertex_count_);
   for (const TaskId task : waiting.ids()) {
     waiting[task] = parents(task).size();
     if (waiting[task] == 0) order_.push_back(task);
   }
   for (std::size_t next = 0; next < order_.size(); ++next) {
-    for (const Edge* edge : children(order_[next])) {
-      if (--waiting[edge->child] == 0) order_.push_back(edge->child);
+    for (const Arc arc : children(order_[next])) {
+      if (--waiting[arc.child] == 0) order_.push_back(arc.child);
     }
   }
 }
 
 std::vector<TaskId> Graph::find_cycle() const {
-  if (order_.size() == task_count_) return {};
-  PerTask<bool> ordered(task_count_);
+  if (order_.size() == vertex_count_) return {};
+  PerTask<bool> ordered(vertex_count_);
   for (const TaskId task : order_) ordered[task] = true;
 
   // Every unordered task has an unordered parent, so a walk through them must meet itself.
   std::vector<TaskId> walk;
-  PerTask<bool> walked(task_count_);
+  PerTask<bool> walked(vertex_count_);
   auto task = static_cast<TaskId>(std::ranges::find(std::as_const(ordered), false) - ordered.begin());
   while (!walked[task]) {
     walked[task] = true;
@@ -89,6 +119,7 @@ std::vector<TaskId> Graph::find_cycle() const {
         std::ranges::find_if(parents(task), [&](const Edge& edge) { return !ordered[edge.parent]; })->parent;
   }
   walk.erase(walk.begin(), std::ranges::find(walk, task));
+  std::erase_if(walk, [&](TaskId vertex) { return is_join(vertex); });
   return walk;
 }
 

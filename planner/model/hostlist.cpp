@@ -63,12 +63,19 @@ std::vector<std::string> take_names(std::string_view& list, std::size_t most) {
   return names;
 }
 
+/// Split at the last number before any domain.
 struct NumberedName {
   std::string_view stem;
   std::string_view digits;
+  std::string_view domain;
 
-  explicit NumberedName(std::string_view name)
-      : stem(name.substr(0, name.find_last_not_of("0123456789") + 1)), digits(name.substr(stem.size())) {}
+  explicit NumberedName(std::string_view name) {
+    const std::string_view host =
+        std::isdigit(static_cast<unsigned char>(name.back())) != 0 ? name : name.substr(0, name.find('.'));
+    stem = host.substr(0, host.find_last_not_of("0123456789") + 1);
+    digits = host.substr(stem.size());
+    domain = name.substr(host.size());
+  }
   bool has_number() const { return !digits.empty() && digits.size() < 9; }
 };
 
@@ -93,13 +100,14 @@ std::string compress_hostlist(const std::vector<std::string>& names) {
       const std::size_t number = parse_count(start.digits, 0, kLargestNodeNumber);
       while (first + count < names.size() &&
              names[first + count] ==
-                 fmt::format("{}{:0{}}", start.stem, number + count, start.digits.size())) {
+                 fmt::format("{}{:0{}}{}", start.stem, number + count, start.digits.size(), start.domain)) {
         ++count;
       }
     }
     const NumberedName last(names[first + count - 1]);
-    parts.push_back(count == 1 ? names[first]
-                               : fmt::format("{}[{}-{}]", start.stem, start.digits, last.digits));
+    parts.push_back(count == 1
+                        ? names[first]
+                        : fmt::format("{}[{}-{}]{}", start.stem, start.digits, last.digits, start.domain));
     first += count;
   }
   return fmt::format("{}", fmt::join(parts, ","));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -11,10 +12,19 @@ enum class TaskId : std::uint32_t {};
 enum class StepId : std::uint32_t {};
 enum class FileId : std::uint32_t {};
 enum class NodeId : std::uint32_t {};
+enum class EdgeId : std::uint32_t {};
+enum class NeedId : std::uint32_t {};
+enum class ZoneId : std::uint32_t {};
 
 template <class Id>
 constexpr std::uint32_t index_of(Id id) {
   return static_cast<std::uint32_t>(id);
+}
+
+template <class Id>
+void sort_and_drop_repeats(std::vector<Id>& ids) {
+  std::ranges::sort(ids);
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
 }
 
 /// The ids from 0 up to a count, for range-for.
@@ -47,6 +57,8 @@ class IdVector {
     items_.push_back(std::move(item));
     return static_cast<Id>(items_.size() - 1);
   }
+  void reserve(std::size_t count) { items_.reserve(count); }
+  void resize(std::size_t count) { items_.resize(count); }
   decltype(auto) operator[](Id id) { return items_[index_of(id)]; }
   decltype(auto) operator[](Id id) const { return items_[index_of(id)]; }
   bool contains(Id id) const { return index_of(id) < items_.size(); }

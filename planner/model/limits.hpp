@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 /// Input past these is refused before it is expanded. docs/workflow.md lists them.
 namespace weft::limits {
@@ -10,12 +11,24 @@ inline constexpr std::size_t kEdges = 20'000'000;
 inline constexpr std::size_t kPaths = 20'000'000;
 inline constexpr std::size_t kNodes = 4096;
 inline constexpr std::size_t kFileBytes = std::size_t{512} << 20U;
-inline constexpr std::size_t kYamlDepth = 32;
-inline constexpr std::size_t kYamlAliasValues = 50'000'000;
+inline constexpr std::size_t kNesting = 32;
+/// In a YAML or JSON file, and again in what its aliases expand to.
+inline constexpr std::size_t kValues = 50'000'000;
+/// What `{...} -> {...}` may add to the edges that a DOT file of its size could list.
+inline constexpr std::size_t kDotGroupEdges = 250'000;
+/// Of a task in another tool's format.
+inline constexpr std::size_t kNameBytes = 500;
 inline constexpr std::size_t kPathBytes = 4096;
 /// Linux refuses to start a program with a longer argument or variable.
 inline constexpr std::size_t kArgumentBytes = 131'000;
+/// Graphviz takes minutes to lay out more boxes and arrows.
+inline constexpr std::size_t kSvgShapes = 10'000;
 inline constexpr int kCores = 65'535;
 inline constexpr int kRetries = 1000;
+inline constexpr double kLongestSeconds = 3650.0 * 86'400;
+inline constexpr double kLargestSize = 1e17;
+
+inline std::string past_tasks() { return "past the limit of " + std::to_string(kTasks) + " tasks"; }
+inline std::string past_edges() { return "past the limit of " + std::to_string(kEdges) + " dependencies"; }
 
 }  // namespace weft::limits

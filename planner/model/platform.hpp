@@ -15,7 +15,7 @@ struct Node {
   /// Of one core while all are busy, as a multiple of the probe's reference rate.
   double speed = 1;
   std::vector<std::string> features;
-  int gpus = 0;
+
   double price_per_hour = 0;
   double failures_per_hour = 0;
   /// The hardware in words, as hwloc found it. Planning does not read it.
@@ -25,6 +25,8 @@ struct Node {
 struct Connection {
   Bandwidth bandwidth{125e6};
   Seconds latency{0};
+
+  auto operator<=>(const Connection&) const = default;
 };
 
 /// Sets the connection between each of `from` and each of `to`, both ways.
@@ -40,6 +42,9 @@ struct Platform {
   Connection network;
   /// Where several name a pair, the last one holds.
   std::vector<Link> links;
+
+  /// What was odd in its file, and how it was taken.
+  std::vector<std::string> warnings;
 
   std::optional<NodeId> find(std::string_view name) const;
   /// The given nodes alone, in the given order.

@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include "weft/model/input_error.hpp"
+#include "weft/model/limits.hpp"
 
 namespace weft {
 namespace {
@@ -23,8 +24,6 @@ struct Unit {
 constexpr double kMinute = 60;
 constexpr double kHour = 3600;
 constexpr double kDay = 86400;
-constexpr double kLongestTime = 3650 * kDay;
-constexpr double kLargestSize = 1e17;
 
 constexpr auto kTimeUnits = std::to_array<Unit>({{"ns", 1e-9},
                                                  {"us", 1e-6},
@@ -150,7 +149,7 @@ Seconds checked_time(std::optional<double> seconds, std::string_view text) {
     throw InputError(
         fmt::format("'{}' is not a duration; write it like 250ms, 1.5s, 1h30m or 01:30:00", text));
   }
-  if (*seconds > kLongestTime)
+  if (*seconds > limits::kLongestSeconds)
     throw InputError(fmt::format("'{}' is longer than the limit of ten years", text));
   return Seconds(*seconds);
 }
@@ -159,7 +158,8 @@ Bytes size_with_bare_unit(std::string_view text, double bare_unit) {
   const auto bare = bare_number(text);
   const auto bytes = bare ? *bare * bare_unit : quantity(text, kSizeUnits);
   if (!bytes) throw InputError(fmt::format("'{}' is not a size; write it like 500kB, 4MB, 2GiB or 2G", text));
-  if (*bytes > kLargestSize) throw InputError(fmt::format("'{}' is larger than the limit of 100 PB", text));
+  if (*bytes > limits::kLargestSize)
+    throw InputError(fmt::format("'{}' is larger than the limit of 100 PB", text));
   return {std::llround(*bytes)};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <string>
@@ -9,6 +10,13 @@ namespace weft {
 
 /// A length of time, or a moment counted from the start of a run.
 using Seconds = std::chrono::duration<double>;
+
+// On plain doubles these are one instruction each; std::max and std::min of durations branch.
+inline Seconds later(Seconds a, Seconds b) { return Seconds(std::max(a.count(), b.count())); }
+inline Seconds sooner(Seconds a, Seconds b) { return Seconds(std::min(a.count(), b.count())); }
+
+/// Speed 1, in the formats that count floating-point operations.
+inline constexpr double kFlopsAtSpeedOne = 1e9;
 
 struct Bytes {
   std::int64_t count = 0;

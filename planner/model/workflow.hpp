@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "weft/model/constraint.hpp"
 #include "weft/model/graph.hpp"
 #include "weft/model/ids.hpp"
 #include "weft/model/resources.hpp"
@@ -33,6 +34,7 @@ struct Step {
   Command command;
   Variables env;
   Resources needs;
+  Constraint constraint;
   Estimate estimate;
   int retries = 0;
   std::optional<Seconds> timeout;
@@ -63,6 +65,7 @@ struct Task {
   Variables variables;
   /// Where it runs, written like a File's path. Empty for the workflow's folder.
   std::string dir;
+  /// Less those that it reads through a join; see Workflow::inputs_of.
   std::vector<FileId> inputs;
   std::vector<FileId> outputs;
 };
@@ -75,8 +78,15 @@ struct Workflow {
   PerTask<Task> tasks;
   IdVector<FileId, File> files;
   Graph graph;
+  /// For each of the graph's joins, the files that all its children read.
+  std::vector<std::vector<FileId>> joined_inputs;
+  /// It came from a format that gives costs, and no commands to run.
+  bool is_description = false;
+  /// What was odd in the file, and how it was taken.
+  std::vector<std::string> warnings;
 
   const Step& step_of(TaskId task) const { return steps[tasks[task].step]; }
+  std::vector<FileId> inputs_of(TaskId task) const;
 };
 
 }  // namespace weft

@@ -6,10 +6,11 @@ namespace weft {
 
 /// CEFT's groups placed with PEFT's table: our reconstruction of CoPEFT (Mamani-Aliaga, 2018).
 Schedule schedule_copeft(const Costs& costs) {
-  const OptimisticCosts optimistic(costs);
+  const CostTable optimistic = CostTable::optimistic(costs);
   Placement placement(costs);
-  for (const Chain group : constrained_critical_paths(costs))
-    placement.place_for_best_outlook(group, optimistic);
+  const Paths groups = constrained_critical_paths(costs);
+  for (std::size_t group = 0; group < groups.size(); ++group)
+    placement.place_for_best_outlook(groups[group], optimistic);
   return std::move(placement).take();
 }
 

@@ -13,31 +13,35 @@ namespace {
 class RemainingPaths {
  public:
   explicit RemainingPaths(const Costs& costs)
-      : costs_(&costs),
-        exact_(costs.task_count() <= kExactPathsUpTo),
-        length_(upward_ranks(costs)),
-        next_(costs.task_count()),
-        position_(costs.task_count()),
-        removed_(costs.task_count()) {
+      : costs_(&costs), length_(upward_ranks(costs)), removed_(length_.size()) {}
+
+  /// Follows the lengths as they were at first.
+  Paths remove_all_by_first_lengths() {
+    Paths paths;
+    for (const TaskId task : sorted_by_rank(length_)) {
+      if (!removed_[task]) remove_path_from(task, paths);
+    }
+    return paths;
+  }
+
+  Paths remove_all_exactly() {
+    position_.resize(length_.size());
+    next_.resize(length_.size());
     std::size_t position = 0;
-    for (const TaskId task : costs.graph().order()) {
+    for (const TaskId task : costs_->graph().order()) {
       position_[task] = position++;
       next_[task] = best_continuation(task).child;
       by_length_.emplace(tie_key(length_[task]), task);
     }
-  }
-
-  bool empty() const { return by_length_.empty(); }
-
-  std::vector<TaskId> remove_longest() {
-    std::vector<TaskId> path;
-    for (std::optional task = by_length_.rbegin()->second; task; task = best_continuation(*task).child) {
-      path.push_back(*task);
-      removed_[*task] = true;
-      by_length_.erase({tie_key(length_[*task]), *task});
+    Paths paths;
+    for (; !by_length_.empty(); by_length_.pop()) {
+      const auto [key, task] = by_length_.top();
+      if (removed_[task] || key != tie_key(length_[task])) continue;
+      remove_path_from(task, paths);
+      // What this pushes is shorter than the top, which stays to be popped.
+      shorten_paths_into(paths[paths.size() - 1]);
     }
-    if (exact_) shorten_paths_into(path);
-    return path;
+    return paths;
   }
 
  private:
@@ -46,19 +50,27 @@ class RemainingPaths {
     Seconds length{0};
   };
 
+  void remove_path_from(TaskId first, Paths& paths) {
+    paths.start_new();
+    for (std::optional task = first; task; task = best_continuation(*task).child) {
+      paths.extend(*task);
+      removed_[*task] = true;
+    }
+  }
+
   /// Of equals, the later child.
   Continuation best_continuation(TaskId task) const {
     Continuation best;
-    for (const Edge* edge : costs_->graph().children(task)) {
-      if (removed_[edge->child]) continue;
-      const Seconds length = costs_->mean_transfer_time(*edge) + length_[edge->child];
-      if (!clearly_less(length, best.length)) best = {edge->child, length};
+    for (const Arc arc : costs_->graph().children(task)) {
+      if (removed_[arc.child]) continue;
+      const Seconds length = costs_->mean_transfer_time(costs_->graph().edge(arc)) + length_[arc.child];
+      if (!clearly_less(length, best.length)) best = {arc.child, length};
     }
     return best;
   }
 
   /// Only a task whose longest path led through a changed one changes; children are redone first.
-  void shorten_paths_into(const std::vector<TaskId>& path) {
+  void shorten_paths_into(std::span<const TaskId> path) {
     std::set<std::size_t, std::greater<>> stale;
     const auto mark_parents = [&](TaskId changed) {
       for (const Edge& edge : costs_->graph().parents(changed)) {
@@ -71,8 +83,7 @@ class RemainingPaths {
       const Continuation best = best_continuation(task);
       next_[task] = best.child;
       const Seconds length = costs_->mean_run_time(task) + best.length;
-      if (length == length_[task]) continue;
-      by_length_.erase({tie_key(length_[task]), task});
+      if (length >= length_[task]) continue;
       by_length_.emplace(tie_key(length), task);
       length_[task] = length;
       mark_parents(task);
@@ -80,44 +91,49 @@ class RemainingPaths {
   }
 
   const Costs* costs_;
-  bool exact_;
   PerTask<Seconds> length_;
+  PerTask<bool> removed_;
+  // Only for exact paths.
   PerTask<std::optional<TaskId>> next_;
   PerTask<std::size_t> position_;
-  PerTask<bool> removed_;
-  std::set<std::pair<double, TaskId>> by_length_;
+  /// With entries for lengths that are out of date. Of equals, the later task.
+  std::priority_queue<std::pair<std::uint64_t, TaskId>> by_length_;
 };
 
 }  // namespace
 
 Paths critical_paths(const Costs& costs) {
-  Paths paths;
-  for (RemainingPaths remaining(costs); !remaining.empty();) paths.push_back(remaining.remove_longest());
-  return paths;
+  RemainingPaths remaining(costs);
+  return costs.task_count() <= kExactPathsUpTo ? remaining.remove_all_exactly()
+                                               : remaining.remove_all_by_first_lengths();
 }
 
 Paths constrained_critical_paths(const Costs& costs) {
   const Paths paths = critical_paths(costs);
   Frontier frontier(costs.graph());
-  PerTask<std::size_t> path_of(costs.task_count());
+  PerTask<std::uint32_t> path_of(costs.graph().vertex_count());
   // Visiting only the paths whose front is ready keeps a round from costing as much as all paths.
-  std::set<std::size_t> open;
-  for (std::size_t path = 0; path < paths.size(); ++path) {
+  LeastFirst<std::uint32_t> this_round;
+  LeastFirst<std::uint32_t> next_round;
+  for (std::uint32_t path = 0; path < paths.size(); ++path) {
     for (const TaskId task : paths[path]) path_of[task] = path;
-    if (frontier.is_ready(paths[path].front())) open.insert(path);
+    if (frontier.is_ready(paths[path].front())) this_round.push(path);
   }
 
   Paths groups;
-  std::vector<std::size_t> taken(paths.size());
-  for (auto turn = open.begin(); !open.empty();) {
-    if (turn == open.end()) turn = open.begin();
-    const std::vector<TaskId>& path = paths[*turn];
-    std::vector<TaskId>& group = groups.emplace_back();
-    for (std::size_t& front = taken[*turn]; front < path.size() && frontier.is_ready(path[front]); ++front) {
-      group.push_back(path[front]);
-      frontier.take(path[front], [&](TaskId child) { open.insert(path_of[child]); });
+  std::vector<std::uint32_t> taken(paths.size());
+  while (!this_round.empty()) {
+    const std::uint32_t turn = this_round.top();
+    this_round.pop();
+    const std::span<const TaskId> path = paths[turn];
+    groups.start_new();
+    for (std::uint32_t& front = taken[turn]; front < path.size() && frontier.is_ready(path[front]); ++front) {
+      groups.extend(path[front]);
+      frontier.take(path[front], [&](TaskId child) {
+        if (path_of[child] != turn) (path_of[child] > turn ? this_round : next_round).push(path_of[child]);
+      });
     }
-    turn = open.erase(turn);
+    if (this_round.empty()) std::swap(this_round, next_round);
   }
   return groups;
 }

@@ -4,29 +4,42 @@
 #include "weft/schedulers/tolerance.hpp"
 
 namespace weft {
+namespace {
+
+void place_on_idlest_node(TaskId task, const Costs& costs, Placement& placement) {
+  NodeId idlest{};
+  Seconds idle_since = kNever;
+  for (const OpenNodes::Entry& open : placement.open_nodes()) {
+    if (!costs.can_run(task, open.node)) continue;
+    if (const Seconds since = placement.free_from(task, open.node); clearly_less(since, idle_since)) {
+      idlest = open.node;
+      idle_since = since;
+    }
+  }
+  placement.place(task, idlest, idle_since);
+}
+
+}  // namespace
 
 /// The baseline, blind to speed: the task ready longest goes to the node idle longest.
 Schedule schedule_fifo(const Costs& costs) {
-  // Minus the time at which it becomes ready, so that the earliest ranks highest.
-  PerTask<Seconds> ranks(costs.task_count());
-  RankedFrontier frontier(costs.graph(), ranks);
+  const Graph& graph = costs.graph();
+  Frontier frontier(graph);
   Placement placement(costs);
-  while (const auto task = frontier.best()) {
-    NodeId idlest{};
-    Seconds idle_since = kNever;
-    for (const NodeId node : costs.nodes()) {
-      if (!costs.can_run(*task, node)) continue;
-      if (const Seconds since = placement.timeline(node).free_from(costs.needs(*task));
-          clearly_less(since, idle_since)) {
-        idlest = node;
-        idle_since = since;
-      }
-    }
-    placement.place(*task, idlest, idle_since);
-    for (const Edge* edge : costs.graph().children(*task)) {
-      ranks[edge->child] = std::min(ranks[edge->child], -placement.slot(*task).end);
-    }
-    frontier.take(*task);
+  LeastFirst<std::pair<std::uint64_t, TaskId>> ready;
+  const auto offer = [&](TaskId task) {
+    Seconds since{0};
+    for (const Edge& edge : graph.parents(task)) since = later(since, placement.slot(edge.parent).end);
+    ready.emplace(graph.is_join(task) ? 0 : tie_key(since), task);
+  };
+  for (const TaskId task : graph.vertices()) {
+    if (frontier.is_ready(task)) offer(task);
+  }
+  while (!ready.empty()) {
+    const TaskId task = ready.top().second;
+    ready.pop();
+    place_on_idlest_node(task, costs, placement);
+    frontier.take(task, offer);
   }
   return std::move(placement).take();
 }

@@ -1,33 +1,64 @@
 #include "weft/schedulers/frontier.hpp"
 
+#include <algorithm>
+
 #include "weft/schedulers/tolerance.hpp"
 
 namespace weft {
 
-Frontier::Frontier(const Graph& graph) : graph_(&graph), untaken_parents_(graph.order().size()) {
-  for (const TaskId task : untaken_parents_.ids()) untaken_parents_[task] = graph.parents(task).size();
-}
-
-RankedFrontier::RankedFrontier(const Graph& graph, const PerTask<Seconds>& ranks)
-    : frontier_(graph), ranks_(&ranks) {
-  for (const TaskId task : ranks.ids()) {
-    if (is_ready(task)) offer(task);
+Frontier::Frontier(const Graph& graph) : graph_(&graph), untaken_parents_(graph.vertex_count()) {
+  for (const TaskId task : graph.vertices()) {
+    untaken_parents_[task] = static_cast<std::uint32_t>(graph.parents(task).size());
   }
 }
 
-void RankedFrontier::offer(TaskId task) { ready_.push({tie_key((*ranks_)[task]), task}); }
+std::vector<TaskId> sorted_by_rank(const PerTask<Seconds>& ranks) {
+  std::vector<std::pair<std::uint64_t, TaskId>> keyed;
+  keyed.reserve(ranks.size());
+  for (const TaskId task : ranks.ids()) keyed.emplace_back(~tie_key(ranks[task]), task);
+  std::ranges::stable_sort(keyed, {}, [](const auto& entry) { return entry.first; });
+  std::vector<TaskId> sorted(keyed.size());
+  std::ranges::transform(keyed, sorted.begin(), [](const auto& entry) { return entry.second; });
+  return sorted;
+}
+
+RankedFrontier::RankedFrontier(const Graph& graph, const PerTask<Seconds>& ranks)
+    : frontier_(graph), by_rank_(sorted_by_rank(ranks)), turn_of_(ranks.size()) {
+  for (std::uint32_t turn = 0; turn < by_rank_.size(); ++turn) turn_of_[by_rank_[turn]] = turn;
+}
 
 std::optional<TaskId> RankedFrontier::best() {
-  while (!ready_.empty() && !is_ready(ready_.top().task)) ready_.pop();
-  return ready_.empty() ? std::nullopt : std::optional(ready_.top().task);
+  for (; !late_turns_.empty(); late_turns_.pop()) {
+    if (is_ready(by_rank_[late_turns_.top()])) return by_rank_[late_turns_.top()];
+  }
+  for (; turn_ < by_rank_.size(); ++turn_) {
+    if (is_ready(by_rank_[turn_])) return by_rank_[turn_];
+  }
+  return std::nullopt;
+}
+
+std::optional<TaskId> RankedFrontier::runner_up() {
+  const auto first = best();
+  if (!first) return std::nullopt;
+  if (late_turns_.empty()) {
+    ++turn_;
+  } else {
+    late_turns_.pop();
+  }
+  const auto second = best();
+  late_turns_.push(turn_of_[*first]);
+  return second;
 }
 
 void RankedFrontier::take(TaskId task) {
-  frontier_.take(task, [this](TaskId child) { offer(child); });
+  frontier_.take(task, [this](TaskId child) {
+    if (turn_of_[child] < turn_) late_turns_.push(turn_of_[child]);
+  });
 }
 
 std::vector<TaskId> in_rank_order(const Graph& graph, const PerTask<Seconds>& ranks) {
   std::vector<TaskId> order;
+  order.reserve(ranks.size());
   RankedFrontier frontier(graph, ranks);
   while (const auto task = frontier.best()) {
     frontier.take(*task);

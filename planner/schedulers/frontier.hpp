@@ -8,6 +8,9 @@
 
 namespace weft {
 
+template <class T>
+using LeastFirst = std::priority_queue<T, std::vector<T>, std::greater<>>;
+
 /// Tracks which tasks are ready: not taken, with all their parents taken.
 class Frontier {
  public:
@@ -19,43 +22,41 @@ class Frontier {
   template <class OnReady>
   void take(TaskId task, OnReady on_ready) {
     untaken_parents_[task] = kTaken;
-    for (const Edge* edge : graph_->children(task)) {
-      if (--untaken_parents_[edge->child] == 0) on_ready(edge->child);
+    for (const Arc arc : graph_->children(task)) {
+      if (--untaken_parents_[arc.child] == 0) on_ready(arc.child);
     }
   }
 
  private:
-  static constexpr std::size_t kTaken = -1;
+  static constexpr std::uint32_t kTaken = -1;
 
   const Graph* graph_;
-  PerTask<std::size_t> untaken_parents_;
+  PerTask<std::uint32_t> untaken_parents_;
 };
 
-/// Hands out the ready task of highest rank; of equals, the first in the file.
+/// Hands out the ready task of highest rank; of equals, the first in the file. Ranks nearly always fall along
+/// the edges, so it walks a sorted list, and keeps a heap only for the tasks that were not ready in their
+/// turn.
 class RankedFrontier {
  public:
-  /// A task's rank is read when it becomes ready, so a scheduler may fill it in until then.
   RankedFrontier(const Graph& graph, const PerTask<Seconds>& ranks);
 
   std::optional<TaskId> best();
+  /// The best after that.
+  std::optional<TaskId> runner_up();
   bool is_ready(TaskId task) const { return frontier_.is_ready(task); }
   void take(TaskId task);
 
  private:
-  struct Entry {
-    double rank;
-    TaskId task;
-    bool operator<(const Entry& other) const {
-      return rank != other.rank ? rank < other.rank : task > other.task;
-    }
-  };
-
-  void offer(TaskId task);
-
   Frontier frontier_;
-  const PerTask<Seconds>* ranks_;
-  std::priority_queue<Entry> ready_;
+  std::vector<TaskId> by_rank_;
+  PerTask<std::uint32_t> turn_of_;
+  std::uint32_t turn_ = 0;
+  LeastFirst<std::uint32_t> late_turns_;
 };
+
+/// From the highest rank to the lowest; of equals, the first in the file.
+std::vector<TaskId> sorted_by_rank(const PerTask<Seconds>& ranks);
 
 /// Every task, always the ready one of highest rank next.
 std::vector<TaskId> in_rank_order(const Graph& graph, const PerTask<Seconds>& ranks);

@@ -1,31 +1,44 @@
 #include "weft/schedulers/lower_bound.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "weft/schedulers/ranks.hpp"
 
 namespace weft {
+namespace {
 
-Seconds makespan_lower_bound(const Costs& costs) {
-  const PerNode<Node>& nodes = costs.platform().nodes;
-  double total_speed = 0;
-  for (const Node& node : nodes) total_speed += node.speed * node.capacity.cores;
+/// Cores, memory and GPUs, each multiplied by something.
+struct Amounts {
+  double cores = 0;
+  double memory = 0;
+  double gpus = 0;
 
-  Seconds total_work{0};
-  for (const TaskId task : costs.tasks()) {
-    Seconds least = kNever;
-    for (const NodeId node : costs.nodes())
-      least = std::min(least, costs.run_time(task, node) * nodes[node].speed);
-    total_work += least * costs.needs(task).cores;
+  void add(const Resources& resources, double factor) {
+    cores += resources.cores * factor;
+    memory += static_cast<double>(resources.memory.count) * factor;
+    gpus += resources.gpus * factor;
   }
+};
 
-  Seconds bound = total_work / total_speed;
-  const auto shortest_run = [&](TaskId task) { return std::ranges::min(costs.run_times(task)); };
-  for (const Seconds path :
-       longest_paths(costs.graph(), shortest_run, [](const Edge&) { return Seconds{0}; })) {
-    bound = std::max(bound, path);
-  }
-  return bound;
+}  // namespace
+
+Seconds path_bound(const Costs& costs) {
+  const PerTask<Seconds> lengths = longest_paths(
+      costs.graph(), [&](TaskId task) { return costs.least_run_time(task); },
+      [](const Edge&) { return Seconds{0}; });
+  return std::accumulate(lengths.begin(), lengths.end(), Seconds{0}, later);
+}
+
+Seconds work_bound(const Costs& costs) {
+  Amounts supply;
+  for (const Node& node : costs.platform().nodes) supply.add(node.capacity, node.speed);
+  Amounts demand;
+  for (const TaskId task : costs.tasks()) demand.add(costs.needs(task), costs.least_work(task).count());
+  const auto time_for = [&](double Amounts::* resource) {
+    return Seconds(demand.*resource > 0 ? demand.*resource / supply.*resource : 0);
+  };
+  return std::max({time_for(&Amounts::cores), time_for(&Amounts::memory), time_for(&Amounts::gpus)});
 }
 
 }  // namespace weft

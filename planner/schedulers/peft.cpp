@@ -6,9 +6,9 @@ namespace weft {
 
 /// Predict Earliest Finish Time (Arabnejad and Barbosa, 2014).
 Schedule schedule_peft(const Costs& costs) {
-  const OptimisticCosts optimistic(costs);
+  const CostTable optimistic = CostTable::optimistic(costs);
   Placement placement(costs);
-  for (const TaskId task : in_rank_order(costs.graph(), optimistic.ranks())) {
+  for (const TaskId task : in_rank_order(costs.graph(), optimistic.means())) {
     placement.place_for_best_outlook({&task, 1}, optimistic);
   }
   return std::move(placement).take();

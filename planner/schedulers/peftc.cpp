@@ -11,10 +11,10 @@ std::optional<TaskId> next_in_cluster(TaskId last, const Costs& costs, const Per
                                       const RankedFrontier& frontier) {
   std::optional<TaskId> best;
   Seconds largest{0};
-  for (const Edge* edge : costs.graph().children(last)) {
-    const Seconds weight = ranks[edge->child] + costs.mean_transfer_time(*edge);
-    if (frontier.is_ready(edge->child) && (!best || clearly_less(largest, weight))) {
-      best = edge->child;
+  for (const Arc arc : costs.graph().children(last)) {
+    const Seconds weight = ranks[arc.child] + costs.mean_transfer_time(costs.graph().edge(arc));
+    if (frontier.is_ready(arc.child) && (!best || clearly_less(largest, weight))) {
+      best = arc.child;
       largest = weight;
     }
   }
@@ -25,13 +25,13 @@ std::optional<TaskId> next_in_cluster(TaskId last, const Costs& costs, const Per
 
 /// PEFT placing clusters of tasks: our reconstruction of PEFTC (Mamani-Aliaga, 2018).
 Schedule schedule_peftc(const Costs& costs) {
-  const OptimisticCosts optimistic(costs);
-  RankedFrontier frontier(costs.graph(), optimistic.ranks());
+  const CostTable optimistic = CostTable::optimistic(costs);
+  RankedFrontier frontier(costs.graph(), optimistic.means());
   Placement placement(costs);
   std::vector<TaskId> cluster;
   while (auto task = frontier.best()) {
     cluster.clear();
-    for (; task; task = next_in_cluster(*task, costs, optimistic.ranks(), frontier)) {
+    for (; task; task = next_in_cluster(*task, costs, optimistic.means(), frontier)) {
       frontier.take(*task);
       cluster.push_back(*task);
     }

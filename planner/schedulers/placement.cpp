@@ -4,76 +4,172 @@
 
 namespace weft {
 
-Placement::Placement(const Costs& costs)
-    : costs_(&costs), placed_(costs.task_count()), schedule_(costs.task_count()) {
-  for (const Node& node : costs.platform().nodes) timelines_.add(Timeline(node.capacity));
-}
-
-Slot Placement::earliest_slot(TaskId task, NodeId node, Seconds not_before) const {
-  Seconds ready = not_before;
-  for (const Edge& edge : costs_->graph().parents(task)) {
-    // An unplaced parent is earlier in a chain on trial, so on this node and over by `not_before`.
-    if (!placed_[edge.parent]) continue;
-    const Slot& parent = schedule_[edge.parent];
-    ready = std::max(ready, parent.end + costs_->transfer_time(edge, parent.node, node));
-  }
-  const Seconds length = costs_->run_time(task, node);
-  const Seconds start = timelines_[node].earliest_start(ready, length, costs_->needs(task));
-  return {node, start, start + length};
-}
-
-void Placement::place(TaskId task, NodeId node, Seconds not_before) {
-  const Slot found = earliest_slot(task, node, not_before);
-  timelines_[node].reserve(found.start, found.end, costs_->needs(task));
-  schedule_[task] = found;
-  placed_[task] = true;
-}
-
-std::size_t Placement::placeable_length(Chain chain) const {
+std::size_t placeable_length(Chain chain, const Costs& costs) {
+  if (chain.size() == 1 || costs.graph().is_join(chain.front())) return 1;
   std::size_t longest = 1;
-  for (const NodeId node : costs_->nodes()) {
-    if (longest == chain.size()) break;
-    const auto misfit =
-        std::ranges::find_if(chain, [&](TaskId task) { return !costs_->can_run(task, node); });
+  for (const NodeId node : costs.kinds().examples()) {
+    const auto misfit = std::ranges::find_if(
+        chain, [&](TaskId task) { return costs.graph().is_join(task) || !costs.can_run(task, node); });
     longest = std::max<std::size_t>(longest, misfit - chain.begin());
+    if (misfit == chain.end() || costs.graph().is_join(*misfit)) break;
   }
   return longest;
 }
 
-template <class Penalty>
-void Placement::place_where_least(Chain chain, Penalty penalty) {
-  // A chain's tasks never overlap, so a trial needs to reserve nothing.
-  const auto score = [&](Chain group, NodeId node) {
-    Seconds end{0};
-    Seconds worst{0};
-    for (const TaskId task : group) {
-      if (!costs_->can_run(task, node)) return kNever;
-      end = earliest_slot(task, node, end).end;
-      worst = std::max(worst, end + penalty(task, node));
+Placement::Placement(const Costs& costs)
+    : costs_(&costs),
+      zones_(costs.network().zone_count()),
+      shapes_(costs),
+      open_(costs),
+      schedule_(costs.graph().vertex_count(), kUnplaced),
+      joins_((schedule_.size() - costs.task_count()) * zones_),
+      arrivals_(zones_),
+      score_bounds_(costs.node_count()),
+      no_costs_(costs.kinds().size()) {
+  timelines_.reserve(costs.node_count());
+  for (const Node& node : costs.platform().nodes) timelines_.add(Timeline(node.capacity, shapes_));
+}
+
+Schedule Placement::take() && {
+  schedule_.resize(costs_->task_count());
+  return std::move(schedule_);
+}
+
+void Placement::find_arrivals(TaskId task, Arrivals arrivals) {
+  std::ranges::fill(arrivals, Arrival{});
+  for (const Edge& edge : costs_->graph().parents(task)) {
+    if (costs_->graph().is_join(edge.parent)) {
+      await_join(arrivals, arrivals_at_join(edge.parent));
+    } else if (schedule_[edge.parent].start != kUnplaced.start) {
+      await_parent(arrivals, edge, schedule_[edge.parent], *costs_);
     }
-    return worst;
-  };
-  while (!chain.empty()) {
-    const Chain group = chain.first(placeable_length(chain));
-    NodeId best{};
-    Seconds least = kNever;
-    for (const NodeId node : costs_->nodes()) {
-      if (const Seconds value = score(group, node); clearly_less(value, least)) {
-        best = node;
-        least = value;
-      }
-    }
-    for (const TaskId task : group) place(task, best);
-    chain = chain.subspan(group.size());
   }
 }
 
-void Placement::place_for_earliest_finish(Chain chain) {
-  place_where_least(chain, [](TaskId, NodeId) { return Seconds{0}; });
+void Placement::settle_join(TaskId join) {
+  find_arrivals(join, arrivals_at_join(join));
+  for (const Edge& edge : costs_->graph().parents(join)) {
+    schedule_[join].end = std::max(schedule_[join].end, schedule_[edge.parent].end);
+  }
 }
 
-void Placement::place_for_best_outlook(Chain chain, const OptimisticCosts& optimistic) {
-  place_where_least(chain, [&](TaskId task, NodeId node) { return optimistic.at(task, node); });
+Slot Placement::earliest_slot(TaskId task, NodeId node, Arrivals arrivals) const {
+  const Seconds length = costs_->run_time(task, node);
+  if (length == kNever) return {node, kNever, kNever};
+  const Seconds ready = arrivals[index_of(costs_->network().zone_of(node))].on(node);
+  const Seconds start = timelines_[node].earliest_start(ready, length, claim_of(task));
+  return {node, start, start + length};
+}
+
+void Placement::reserve(TaskId task, const Slot& slot) {
+  timelines_[slot.node].reserve(slot.start, slot.end, claim_of(task));
+  schedule_[task] = slot;
+  open_.use(slot.node);
+}
+
+void Placement::reserve_on_trial(TaskId task, const Slot& slot) {
+  timelines_[slot.node].reserve_on_trial(slot.start, slot.end, claim_of(task));
+  trials_.push_back({task, slot, open_.unopened_twin(slot.node)});
+  open_.use(slot.node);
+}
+
+void Placement::end_last_trial() {
+  const auto& [task, slot, opened_twin] = trials_.back();
+  timelines_[slot.node].end_trial(slot.start, slot.end, claim_of(task));
+  if (opened_twin) open_.close_twin(slot.node, *opened_twin);
+  trials_.pop_back();
+}
+
+void Placement::place(TaskId task, NodeId node, Seconds not_before) {
+  if (costs_->graph().is_join(task)) return settle_join(task);
+  const Arrivals arrivals = part_of(arrivals_, 0);
+  find_arrivals(task, arrivals);
+  arrivals[index_of(costs_->network().zone_of(node))].await({not_before, not_before, node});
+  reserve(task, earliest_slot(task, node, arrivals));
+}
+
+Slot Placement::best_slot(TaskId task, Arrivals arrivals, const CostTable* remaining) {
+  const RunTimes run_times = costs_->run_times(task);
+  const Claim claim = claim_of(task);
+  const Seconds* after = costs_after(task, remaining);
+  const std::span<const OpenNodes::Entry> open = open_.all();
+  Seconds* const bounds = score_bounds_.data();
+
+  // Which node leads is a coin toss for the branch predictor, so this pass over all of them does not branch.
+  Seconds least_bound = kNever;
+  for (std::size_t index = 0; index < open.size(); ++index) {
+    const auto [node, kind, zone] = open[index];
+    const Seconds length = run_times[kind];
+    const Seconds start =
+        timelines_[node].earliest_start_bound(arrivals[index_of(zone)].on(node), length, claim);
+    bounds[index] = start + length + after[kind];
+    least_bound = sooner(least_bound, bounds[index]);
+  }
+
+  Slot best;
+  Seconds least = kNever;
+  const auto consider = [&](const OpenNodes::Entry& entry) {
+    const Seconds length = run_times[entry.kind];
+    const Seconds start =
+        timelines_[entry.node].earliest_start(arrivals[index_of(entry.zone)].on(entry.node), length, claim);
+    const Seconds score = start + length + after[entry.kind];
+    if (entry.node < best.node ? clearly_less(least, score) : !clearly_less(score, least)) return;
+    best = {entry.node, start, start + length};
+    least = score;
+  };
+  std::size_t likeliest = 0;
+  while (clearly_less(least_bound, bounds[likeliest])) ++likeliest;
+  consider(open[likeliest]);
+  if (least == bounds[likeliest]) return best;
+  for (std::size_t index = 0; index < open.size(); ++index) {
+    if (index != likeliest && !clearly_less(least, bounds[index])) consider(open[index]);
+  }
+  return best;
+}
+
+NodeId Placement::best_node(Chain group, const CostTable* remaining) {
+  arrivals_.resize(std::max(arrivals_.size(), group.size() * zones_));
+
+  for (std::size_t position = 0; position < group.size(); ++position) {
+    find_arrivals(group[position], part_of(arrivals_, position));
+  }
+  NodeId best{};
+  Seconds least = kNever;
+  for (const auto& [node, kind, zone] : open_.all()) {
+    // A chain's tasks never overlap, so trying a node needs to reserve nothing.
+    Seconds end{0};
+    Seconds worst{0};
+    for (std::size_t position = 0; position < group.size() && clearly_less(worst, least); ++position) {
+      const TaskId task = group[position];
+      const Seconds length = costs_->run_times(task)[kind];
+      const Seconds ready = later(end, part_of(arrivals_, position)[index_of(zone)].on(node));
+      end =
+          length == kNever ? kNever : timelines_[node].earliest_start(ready, length, claim_of(task)) + length;
+      worst = later(worst, end + costs_after(task, remaining)[kind]);
+    }
+    if (clearly_less(worst, least)) {
+      best = node;
+      least = worst;
+    }
+  }
+  return best;
+}
+
+void Placement::place_where_least(Chain chain, const CostTable* remaining) {
+  while (!chain.empty()) {
+    const Chain group = chain.first(placeable_length(chain, *costs_));
+    chain = chain.subspan(group.size());
+    const TaskId first = group.front();
+    if (costs_->graph().is_join(first)) {
+      settle_join(first);
+    } else if (group.size() == 1) {
+      find_arrivals(first, part_of(arrivals_, 0));
+      reserve(first, best_slot(first, part_of(arrivals_, 0), remaining));
+    } else {
+      const NodeId node = best_node(group, remaining);
+      for (const TaskId task : group) place(task, node);
+    }
+  }
 }
 
 }  // namespace weft

@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "weft/model/costs.hpp"
-#include "weft/model/schedule.hpp"
-#include "weft/schedulers/optimistic_costs.hpp"
+#include "weft/schedulers/arrivals.hpp"
+#include "weft/schedulers/cost_table.hpp"
+#include "weft/schedulers/open_nodes.hpp"
 #include "weft/schedulers/timeline.hpp"
 
 namespace weft {
@@ -12,33 +12,79 @@ namespace weft {
 /// Tasks of which each is a child of the one before, and whose other parents are all placed.
 using Chain = std::span<const TaskId>;
 
-/// A schedule under construction.
+/// How many tasks from the chain's front one node can hold; at least one. A join stands alone.
+std::size_t placeable_length(Chain chain, const Costs& costs);
+
+/// A schedule under construction. A task's parents are placed before it. A join is placed like a task, but
+/// takes no node.
 class Placement {
  public:
   explicit Placement(const Costs& costs);
+  Placement(const Placement&) = delete;
+  Placement& operator=(const Placement&) = delete;
+  ~Placement() = default;
 
   /// Puts the chain on the node where its latest finish is least.
-  void place_for_earliest_finish(Chain chain);
-  /// Puts the chain on the node where its largest finish plus optimistic cost is least.
-  void place_for_best_outlook(Chain chain, const OptimisticCosts& optimistic);
+  void place_for_earliest_finish(Chain chain) { place_where_least(chain, nullptr); }
+  /// Puts the chain on the node where its largest finish plus remaining cost is least.
+  void place_for_best_outlook(Chain chain, const CostTable& remaining) {
+    place_where_least(chain, &remaining);
+  }
   /// Puts the task in the first gap on `node` that is no earlier than `not_before`.
   void place(TaskId task, NodeId node, Seconds not_before = Seconds{0});
 
-  const Timeline& timeline(NodeId node) const { return timelines_[node]; }
+  // For a scheduler that keeps the arrivals itself.
+  /// It ends at kNever if the node cannot hold the task.
+  Slot earliest_slot(TaskId task, NodeId node, Arrivals arrivals) const;
+  Slot earliest_finish(TaskId task, Arrivals arrivals) { return best_slot(task, arrivals, nullptr); }
+  void reserve(TaskId task, const Slot& slot);
+  /// Holds the slot until `end_last_trial`. Nothing else is placed meanwhile.
+  void reserve_on_trial(TaskId task, const Slot& slot);
+  void end_last_trial();
+
+  const std::vector<OpenNodes::Entry>& open_nodes() const { return open_.all(); }
+  /// The time after which the node has room for the task for good.
+  Seconds free_from(TaskId task, NodeId node) const { return timelines_[node].free_from(claim_of(task)); }
   const Slot& slot(TaskId task) const { return schedule_[task]; }
-  Schedule take() && { return std::move(schedule_); }
+  /// Without the joins.
+  Schedule take() &&;
 
  private:
-  template <class Penalty>
-  void place_where_least(Chain chain, Penalty penalty);
-  /// How many tasks from the chain's front one node can hold.
-  std::size_t placeable_length(Chain chain) const;
-  Slot earliest_slot(TaskId task, NodeId node, Seconds not_before) const;
+  static constexpr Slot kUnplaced{.start = Seconds{-1}};
+
+  struct Trial {
+    TaskId task;
+    Slot slot;
+    std::optional<NodeId> opened_twin;
+  };
+
+  const Claim& claim_of(TaskId task) const { return shapes_.claim(costs_->need_of(task)); }
+  Arrivals part_of(std::vector<Arrival>& all, std::size_t index) const {
+    return {&all[index * zones_], zones_};
+  }
+  Arrivals arrivals_at_join(TaskId join) { return part_of(joins_, index_of(join) - costs_->task_count()); }
+  /// Passes over the parents that are not placed yet: those earlier in the chain at hand.
+  void find_arrivals(TaskId task, Arrivals arrivals);
+  void settle_join(TaskId join);
+  /// By kind.
+  const Seconds* costs_after(TaskId task, const CostTable* remaining) const {
+    return remaining == nullptr ? no_costs_.data() : remaining->row(task).data();
+  }
+  Slot best_slot(TaskId task, Arrivals arrivals, const CostTable* remaining);
+  NodeId best_node(Chain group, const CostTable* remaining);
+  void place_where_least(Chain chain, const CostTable* remaining);
 
   const Costs* costs_;
+  std::size_t zones_;
+  Shapes shapes_;
+  OpenNodes open_;
   PerNode<Timeline> timelines_;
-  PerTask<bool> placed_;
   Schedule schedule_;
+  std::vector<Arrival> joins_;         // joins × zones
+  std::vector<Arrival> arrivals_;      // tasks at hand × zones
+  std::vector<Seconds> score_bounds_;  // by open node
+  std::vector<Seconds> no_costs_;
+  std::vector<Trial> trials_;
 };
 
 }  // namespace weft

@@ -9,22 +9,22 @@ namespace weft {
 /// The longest path from each task's start to an exit, by the given times for tasks and edges.
 template <class TaskTime, class EdgeTime>
 PerTask<Seconds> longest_paths(const Graph& graph, TaskTime task_time, EdgeTime edge_time) {
-  PerTask<Seconds> length(graph.order().size());
+  PerTask<Seconds> length(graph.vertex_count());
   for (std::size_t position = length.size(); position-- > 0;) {
     const TaskId task = graph.order()[position];
-    length[task] += task_time(task);
+    const Seconds from_start = length[task] += task_time(task);
     for (const Edge& edge : graph.parents(task)) {
-      length[edge.parent] = std::max(length[edge.parent], edge_time(edge) + length[task]);
+      length[edge.parent] = later(length[edge.parent], edge_time(edge) + from_start);
     }
   }
   return length;
 }
 
-/// HEFT's rank: the longest path to an exit by mean costs.
-inline PerTask<Seconds> upward_ranks(const Costs& costs) {
-  return longest_paths(
-      costs.graph(), [&](TaskId task) { return costs.mean_run_time(task); },
-      [&](const Edge& edge) { return costs.mean_transfer_time(edge); });
-}
+/// HEFT's rank: the longest path from a task's start to an exit, by mean costs.
+PerTask<Seconds> upward_ranks(const Costs& costs);
+
+/// The longest path from an entry to an exit through each task, by mean costs: its upward rank plus its
+/// downward one.
+PerTask<Seconds> through_ranks(const Costs& costs, const PerTask<Seconds>& upward);
 
 }  // namespace weft

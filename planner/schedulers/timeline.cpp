@@ -1,72 +1,40 @@
 #include "weft/schedulers/timeline.hpp"
 
-#include <algorithm>
-
 namespace weft {
 
-std::size_t Timeline::span_at(Seconds time) const {
-  return std::ranges::upper_bound(spans_, time, {}, &Span::start) - spans_.begin() - 1;
-}
+Timeline::Timeline(const Resources& capacity, const Shapes& shapes)
+    : is_exclusive_(shapes.lanes_in(capacity).value_or(2) <= 1),
+      first_gaps_(is_exclusive_ && shapes.has_instants()),
+      other_gaps_(is_exclusive_ ? 0 : shapes.all().size() - 1, first_gaps_),
+      profile_(capacity),
+      shapes_(&shapes) {}
 
-Seconds Timeline::earliest_start(Seconds ready, Seconds length, const Resources& needs) const {
-  // Nothing is ever freed, so a stretch that had no room for a task has none for the next one like it.
-  for (FullStretch& full : full_stretches_) {
-    if (full.needs == needs && full.length == length && full.from <= ready && ready <= full.to) {
-      return full.to = search(full.to, length, needs);
-    }
-  }
-  const Seconds start = search(ready, length, needs);
-  if (start > ready) full_stretches_.at(searches_++ % full_stretches_.size()) = {needs, length, ready, start};
-  return start;
-}
-
-Seconds Timeline::search(Seconds ready, Seconds length, const Resources& needs) const {
-  Seconds start = ready;
-  // The last span has the whole node free.
-  for (std::size_t index = span_at(ready); index + 1 < spans_.size(); ++index) {
-    const Seconds span_end = spans_[index + 1].start;
-    if (!spans_[index].free.covers(needs)) {
-      start = span_end;
-    } else if (start + length <= span_end && start < span_end) {
-      break;
-    }
+Seconds Timeline::pass_obstacles(Seconds start, Seconds length, const Claim& claim) const {
+  while (const auto clear = profile_.obstacle_until(start, length, claim.held)) {
+    start = gaps_for(claim).first_fit(*clear, length);
   }
   return start;
 }
 
-Seconds Timeline::free_from(const Resources& needs) const {
-  std::size_t index = spans_.size() - 1;
-  while (index > 0 && spans_[index - 1].free.covers(needs)) --index;
-  return spans_[index].start;
+void Timeline::reserve_share(Seconds start, Seconds end, const Claim& claim) {
+  const std::vector<Resources>& shapes = shapes_->all();
+  profile_.reserve(start, end, claim.held,
+                   [&](Seconds from, Seconds to, const Resources& before, const Resources& after) {
+                     for (std::size_t shape = 0; shape < shapes.size(); ++shape) {
+                       if (after.covers(shapes[shape]) || !before.covers(shapes[shape])) continue;
+                       (shape == 0 ? first_gaps_ : other_gaps_[shape - 1]).fill(from, to);
+                     }
+                   });
 }
 
-std::size_t Timeline::split_at(Seconds time) {
-  const std::size_t index = span_at(time);
-  if (spans_[index].start == time) return index;
-  spans_.insert(spans_.begin() + static_cast<std::ptrdiff_t>(index) + 1, {time, spans_[index].free});
-  return index + 1;
+void Timeline::reserve_on_trial(Seconds start, Seconds end, const Claim& claim) {
+  profile_.reserve(start, end, claim.held);
+  ++trials_;
 }
 
-void Timeline::merge_with_previous(std::size_t index) {
-  if (index > 0 && spans_[index - 1].free == spans_[index].free) {
-    spans_.erase(spans_.begin() + static_cast<std::ptrdiff_t>(index));
-  }
-}
-
-void Timeline::reserve(Seconds start, Seconds end, const Resources& needs) {
-  const std::size_t first = split_at(start);
-  if (start == end) {
-    Span instant = spans_[first];
-    instant.free -= needs;
-    spans_.insert(spans_.begin() + static_cast<std::ptrdiff_t>(first), instant);
-    return;
-  }
-  split_at(end);
-  std::size_t index = first;
-  for (; spans_[index].start < end; ++index) spans_[index].free -= needs;
-  // Merged spans let a search cross a long busy stretch in one step.
-  merge_with_previous(index);
-  merge_with_previous(first);
+void Timeline::end_trial(Seconds start, Seconds end, const Claim& claim) {
+  profile_.release(start, end, claim.held);
+  --trials_;
 }
 
 }  // namespace weft

@@ -1,49 +1,54 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
-#include "weft/model/resources.hpp"
+#include "weft/schedulers/gaps.hpp"
+#include "weft/schedulers/profile.hpp"
+#include "weft/schedulers/shapes.hpp"
 
 namespace weft {
 
-/// What is free on one node over time.
+/// When one node has room for a task. Claims must be of tasks that the node can hold.
 class Timeline {
  public:
-  explicit Timeline(const Resources& capacity) : spans_{{Seconds{0}, capacity}} {}
+  /// `shapes` must outlive it.
+  Timeline(const Resources& capacity, const Shapes& shapes);
 
-  /// The first time from `ready` on when `needs` are free for all of `length`. The node must be able to hold
-  /// them.
-  Seconds earliest_start(Seconds ready, Seconds length, const Resources& needs) const;
-  /// The time after which `needs` are free for good.
-  Seconds free_from(const Resources& needs) const;
-  void reserve(Seconds start, Seconds end, const Resources& needs);
+  /// The first time from `ready` on when the claim is free for all of `length`.
+  Seconds earliest_start(Seconds ready, Seconds length, const Claim& claim) const {
+    const Seconds start = gaps_for(claim).first_fit(ready, length);
+    const bool is_certain = trials_ == 0 && (is_exclusive_ || !claim.exceeds_shape);
+    return is_certain ? start : pass_obstacles(start, length, claim);
+  }
+  /// No later than `earliest_start`, in constant time.
+  Seconds earliest_start_bound(Seconds ready, Seconds length, const Claim& claim) const {
+    return gaps_for(claim).first_fit_bound(ready, length);
+  }
+  /// The time after which the claim's shape is free for good.
+  Seconds free_from(const Claim& claim) const { return gaps_for(claim).open_from(); }
+
+  /// Not while anything is on trial.
+  void reserve(Seconds start, Seconds end, const Claim& claim) {
+    is_exclusive_ ? first_gaps_.fill(start, end) : reserve_share(start, end, claim);
+  }
+  void reserve_on_trial(Seconds start, Seconds end, const Claim& claim);
+  void end_trial(Seconds start, Seconds end, const Claim& claim);
 
  private:
-  /// Lasts until the next one starts. A task of no length leaves a span of no length, which no task may
-  /// straddle.
-  struct Span {
-    Seconds start;
-    Resources free;
-  };
+  const Gaps& gaps_for(const Claim& claim) const {
+    return claim.shape == 0 || is_exclusive_ ? first_gaps_ : other_gaps_[claim.shape - 1];
+  }
+  Seconds pass_obstacles(Seconds start, Seconds length, const Claim& claim) const;
+  void reserve_share(Seconds start, Seconds end, const Claim& claim);
 
-  /// No task of this shape can start in it.
-  struct FullStretch {
-    Resources needs;
-    Seconds length{-1};
-    Seconds from{0};
-    Seconds to{0};
-  };
-
-  Seconds search(Seconds ready, Seconds length, const Resources& needs) const;
-  std::size_t span_at(Seconds time) const;
-  std::size_t split_at(Seconds time);
-  void merge_with_previous(std::size_t index);
-
-  std::vector<Span> spans_;
-  /// From the last few searches, so that a sweep's members do not each cross the same busy stretch.
-  mutable std::array<FullStretch, 8> full_stretches_{};
-  mutable std::size_t searches_ = 0;
+  /// It runs one task at a time, so one index serves all shapes, and the profile holds only trials.
+  bool is_exclusive_;
+  int trials_ = 0;
+  /// Kept in place, as most workflows have no other.
+  Gaps first_gaps_;
+  std::vector<Gaps> other_gaps_;
+  Profile profile_;
+  const Shapes* shapes_;
 };
 
 }  // namespace weft

@@ -37,6 +37,7 @@ std::string nearest_output(const Workflow& workflow, const File& missing) {
 }  // namespace
 
 std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::Path& folder) {
+  if (workflow.is_description) return {};
   constexpr std::size_t kEnough = 10;
   std::vector<FileError> missing;
   std::size_t more = 0;
@@ -62,7 +63,18 @@ void require_inputs_present(const Workflow& workflow, const os::Path& folder) {
   mistakes.throw_if_any();
 }
 
-void require_no_local_files(const Workflow& workflow) {
+void require_supported(const Workflow& workflow) {
+  if (workflow.is_description) {
+    throw FileError(workflow.source, 1,
+                    "this format gives run times but no commands, so it can be planned and not run; weft "
+                    "convert writes it as YAML that you can complete");
+  }
+  for (const Step& step : workflow.steps) {
+    if (step.needs.gpus == 0) continue;
+    throw FileError(
+        workflow.source, step.line,
+        fmt::format("task '{}': this version of weft plans GPUs but cannot hand them out", step.name));
+  }
   for (const File& file : workflow.files) {
     if (!is_node_local(file.path)) continue;
     throw FileError(

@@ -11,7 +11,7 @@ namespace weft {
 std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::Path& folder);
 void require_inputs_present(const Workflow& workflow, const os::Path& folder);
 
-/// Files under $WEFT_LOCAL can be planned, but agents cannot move them.
-void require_no_local_files(const Workflow& workflow);
+/// Refuses what can only be planned: another tool's format, GPUs, and files under $WEFT_LOCAL.
+void require_supported(const Workflow& workflow);
 
 }  // namespace weft

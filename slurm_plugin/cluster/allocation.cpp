@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "weft/cluster/node_records.hpp"
 #include "weft/model/hostlist.hpp"
@@ -40,7 +40,7 @@ std::optional<Allocation> Allocation::around_us() {
 }
 
 Platform Allocation::platform() const {
-  const std::vector<NodeRecord> records = read_node_records(compress_hostlist(nodes));
+  const std::vector<NodeRecord> records = read_node_records(fmt::to_string(fmt::join(nodes, ",")));
   const std::vector<int> cpus = parse_cpus_per_node(os::variable("SLURM_JOB_CPUS_PER_NODE").value_or(""));
   Platform found;
   for (std::size_t index = 0; index < nodes.size(); ++index) {

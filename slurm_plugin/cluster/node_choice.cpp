@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "weft/model/input_error.hpp"
-#include "weft/schedulers/planner.hpp"
+#include "weft/model/needs.hpp"
 
 namespace weft::slurm {
 namespace {
@@ -46,13 +46,13 @@ NodeIds most_capable_first(const Platform& platform) {
 
 /// Adds a node for each task that the chosen ones cannot hold, such as one with much memory.
 void cover_needs(NodeIds& chosen, const NodeIds& ranked, const Workflow& workflow, const Platform& platform) {
-  std::vector<Resources> needs;
-  for (const Step& step : workflow.steps) needs.push_back(step.needs);
+  std::vector<const Step*> steps;
+  for (const Step& step : workflow.steps) steps.push_back(&step);
   // The largest first, since a node for those often holds the rest.
-  std::ranges::sort(needs, std::greater(),
-                    [](const Resources& need) { return std::pair(need.memory, need.cores); });
-  for (const Resources& need : needs) {
-    const auto holds = [&](NodeId node) { return platform.nodes[node].capacity.covers(need); };
+  std::ranges::stable_sort(steps, std::greater(),
+                           [](const Step* step) { return std::pair(step->needs.memory, step->needs.cores); });
+  for (const Step* step : steps) {
+    const auto holds = [&](NodeId node) { return can_hold(platform.nodes[node], *step); };
     if (std::ranges::none_of(chosen, holds)) chosen.push_back(*std::ranges::find_if(ranked, holds));
   }
 }
@@ -116,7 +116,7 @@ Platform used_by(const Plan& plan, const Platform& platform, const Candidates& c
 }
 
 NodeChoice choose_among(const Workflow& workflow, const Candidates& candidates, const Request& request,
-                        std::string_view algorithm) {
+                        const PlanOptions& options) {
   const Platform all = with_busy_nodes_slowed(candidates);
   require_needs_met(workflow, all);
   const NodeIds ranked = most_capable_first(all);
@@ -128,19 +128,14 @@ NodeChoice choose_among(const Workflow& workflow, const Candidates& candidates, 
 
   Platform platform = all.subset(offered);
   if (request.total_cores && request.cores_per_node) limit_total_cores(platform, *request.total_cores);
-  Plan plan = make_plan(Costs(workflow, platform, CostModel::real), algorithm);
-  platform = used_by(plan, platform, candidates, request);
+  // The search would scatter tasks that have time to spare over nodes that the job does not need.
+  const PlanOptions without_search{.algorithm = options.algorithm, .evaluations = 0};
+  platform = used_by(make_plan(Costs(workflow, platform), without_search), platform, candidates, request);
 
-  bool was_slowed = false;
-  for (Node& node : platform.nodes) {
-    if (!candidates.busy.contains(node.name)) continue;
+  for (Node& node : platform.nodes)
     node.speed = std::ranges::find(candidates.platform.nodes, node.name, &Node::name)->speed;
-    was_slowed = true;
-  }
-  if (was_slowed) {
-    plan = make_plan(Costs(workflow, platform, CostModel::real), algorithm);
-    platform = used_by(plan, platform, candidates, request);
-  }
+  const Plan plan = make_plan(Costs(workflow, platform), options);
+  platform = used_by(plan, platform, candidates, request);
   return {.partition = candidates.partition,
           .size_flags = candidates.size_flags,
           .platform = std::move(platform),
@@ -152,8 +147,8 @@ NodeChoice choose_among(const Workflow& workflow, const Candidates& candidates, 
 }  // namespace
 
 NodeChoice choose_nodes(const Workflow& workflow, const Candidates& candidates, const Request& request,
-                        std::string_view algorithm) try {
-  return choose_among(workflow, candidates, request, algorithm);
+                        const PlanOptions& options) try {
+  return choose_among(workflow, candidates, request, options);
 } catch (const FileError& unmet) {
   throw FileError(
       fmt::format("{}\nweft: that counts only the nodes of partition '{}' that are up, and of each only what "

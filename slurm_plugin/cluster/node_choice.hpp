@@ -2,6 +2,7 @@
 
 #include "weft/cluster/candidates.hpp"
 #include "weft/model/workflow.hpp"
+#include "weft/search/planner.hpp"
 
 namespace weft::slurm {
 
@@ -22,6 +23,6 @@ struct NodeChoice {
 
 /// Plans on the most capable nodes that the request allows, and keeps those that the plan uses.
 NodeChoice choose_nodes(const Workflow& workflow, const Candidates& candidates, const Request& request,
-                        std::string_view algorithm);
+                        const PlanOptions& options);
 
 }  // namespace weft::slurm

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "weft/cluster/partition.hpp"
+#include "weft/model/constraint.hpp"
 #include "weft/model/hostlist.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/model/limits.hpp"
@@ -138,12 +139,7 @@ Request::Request(const sbatch::CommandLine& line) {
 }
 
 bool Request::admits(const Node& node) const {
-  if (!is_simple(constraint)) return true;
-  const auto has = [&](const std::string& feature) { return std::ranges::count(node.features, feature) > 0; };
-  if (constraint.find('|') != std::string::npos) return std::ranges::any_of(split(constraint, '|'), has);
-  std::string all = constraint;
-  std::ranges::replace(all, ',', '&');
-  return std::ranges::all_of(split(all, '&'), has);
+  return !is_simple(constraint) || Constraint::parse(constraint).admits(node.features);
 }
 
 }  // namespace weft::slurm

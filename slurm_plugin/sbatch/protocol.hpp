@@ -23,6 +23,9 @@ struct DagOption {
 inline constexpr auto kDagOptions = std::to_array<DagOption>({
     {"dag", "FILE", "Check, plan and run this weft workflow; give no script"},
     {"dag-algorithm", "NAME", "The scheduler, auto by default; weft plan --help lists them"},
+    {"dag-search-time", "TIME", "How long auto may take; if left out, a second at most"},
+    {"dag-evaluations", "N", "Stop auto after N evaluations instead, for the same plan every time"},
+    {"dag-seed", "N", "For auto's search; 1 if left out"},
     {"dag-platform", "FILE", "Take the nodes' speeds and links from this file instead of measuring them"},
     {"dag-run-dir", "DIR", "Keep the run here instead of in a new folder under weft-runs/"},
     {"dag-local-dir", "DIR", "Make each node's $WEFT_LOCAL under this folder"},

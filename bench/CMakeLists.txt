@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS planner/*.cpp)
+add_executable(planner_bench ${sources})
+set_target_properties(planner_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(planner_bench PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>")
+target_link_libraries(planner_bench PRIVATE weft::formats weft::oracle weft::os weft::search)
+add_dependencies(planner_bench weft)

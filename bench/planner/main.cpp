@@ -1,0 +1,27 @@
+#include <cstdio>
+
+#include <fmt/core.h>
+
+#include "benchmarks.hpp"
+#include "weft/formats/formats.hpp"
+
+int main(int count, char** arguments) try {
+  using namespace weft::bench;
+  const std::string_view name = count == 2 ? arguments[1] : "";
+  const auto corpus = weft::environment_variable("WEFT_CORPUS");
+  if (name == "layered") {
+    measure_layered();
+  } else if (name == "scaling") {
+    measure_scaling();
+  } else if (name != "quality" && name != "speed") {
+    throw std::invalid_argument("usage: planner_bench quality|layered|speed|scaling");
+  } else if (corpus) {
+    (name == "quality" ? measure_quality : measure_speed)(*corpus);
+  } else {
+    fmt::print("{}: skipped, as WEFT_CORPUS is not set\n", name);
+  }
+  return 0;
+} catch (const std::exception& failure) {
+  static_cast<void>(std::fprintf(stderr, "%s\n", failure.what()));
+  return 1;
+}

@@ -1,0 +1,41 @@
+#include <algorithm>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include "benchmarks.hpp"
+#include "weft/formats/formats.hpp"
+#include "weft/oracle/plain_schedulers.hpp"
+#include "weft/search/planner.hpp"
+
+namespace weft::bench {
+
+void measure_quality(const std::filesystem::path& corpus) {
+  std::istringstream table(read_input(corpus / "plan-quality/reference.tsv"));
+  std::string heading;
+  std::getline(table, heading);
+  std::vector<double> to_heft;
+  std::vector<double> known_to_heft;
+  std::vector<double> to_known;
+  for (std::string workflow_file, platform_file, unused; table >> workflow_file >> platform_file;) {
+    double best_known = 0;
+    table >> unused >> unused >> best_known >> unused;
+    const Workflow workflow = read_workflow(corpus / workflow_file);
+    const Platform platform = read_platform(corpus / "plan-quality" / platform_file);
+    const Costs costs(workflow, platform, CostModel::classic);
+    const plain::Problem problem(costs);
+    const double heft = plain::heft(problem).makespan();
+    const double ours = make_plan(costs, {.search_time = Seconds(0.5)}).makespan.count();
+    to_heft.push_back(ours / heft);
+    known_to_heft.push_back(best_known / heft);
+    to_known.push_back(ours / best_known);
+  }
+  fmt::print("quality, {} pairs at 500 ms: {:.4f} of HEFT (worst {:.4f}); best known {:.4f}\n",
+             to_heft.size(), geometric_mean(to_heft), std::ranges::max(to_heft),
+             geometric_mean(known_to_heft));
+  fmt::print("  against the best known: {} shorter and {} longer by over 0.1 %\n",
+             std::ranges::count_if(to_known, [](double ratio) { return ratio < 0.999; }),
+             std::ranges::count_if(to_known, [](double ratio) { return ratio > 1.001; }));
+}
+
+}  // namespace weft::bench

@@ -1,0 +1,61 @@
+#include <fmt/format.h>
+
+#include "weft/cli/console.hpp"
+#include "weft/cli/input_files.hpp"
+#include "weft/cli/plan_flags.hpp"
+#include "weft/cli/plan_target.hpp"
+#include "weft/cli/subcommands.hpp"
+#include "weft/comparison/compare.hpp"
+#include "weft/model/input_error.hpp"
+#include "weft/model/text.hpp"
+#include "weft/report/comparison.hpp"
+
+namespace weft::cli {
+
+int compare_command(Flags& flags) {
+  std::vector<std::string> paths;
+  std::vector<std::string> platform_files;
+  std::vector<std::string> algorithm_lists;
+  PlanFlags planning_flags;
+  bool json = false;
+  bool csv = false;
+  flags.list("FILE", "", paths, "The workflows");
+  flags.list("--platform,--platforms", "FILE", platform_files,
+             "The nodes, once for each platform; if left out, the cluster's or this machine");
+  flags.list(
+      "--algorithm,--algorithms", "NAMES", algorithm_lists,
+      fmt::format("Some of {}, with commas between; all if left out", fmt::join(algorithm_names(), ", ")));
+  planning_flags.declare(flags);
+  flags.flag("--json", json, "Print JSON instead of tables");
+  flags.flag("--csv", csv, "Print CSV instead of tables");
+  flags.parse();
+  if (json && csv) throw InputError("give --json or --csv, not both");
+
+  ComparisonRequest request{.model = planning_flags.model(),
+                            .search = planning_flags.options_for(std::string(kAutoAlgorithm))};
+  for (const std::string& list : algorithm_lists) {
+    for (const std::string& name : split(list, ','))
+      require_known_algorithm(request.algorithms.emplace_back(name));
+  }
+  for (const std::string& path : paths) request.workflows.push_back(load_workflow(path));
+  if (platform_files.empty()) platform_files.emplace_back();
+  const Workflow& largest =
+      *std::ranges::max_element(request.workflows, {}, [](const Workflow& any) { return any.tasks.size(); });
+  for (const std::string& file : platform_files) {
+    PlanTarget target = plan_target(file, largest, request.search.algorithm);
+    if (!target.caveat.empty()) say(target.caveat);
+    request.platforms.push_back({std::move(target.name), std::move(target.platform)});
+  }
+
+  const Comparison comparison = compare(request);
+  if (csv) {
+    print_result(report::comparison_csv(comparison));
+    say(report::recommendation(comparison));
+  } else {
+    print_result(json ? report::comparison_json(comparison) : report::comparison_text(comparison));
+  }
+  for (const std::string& caveat : comparison.caveats) say(caveat);
+  return kSuccess;
+}
+
+}  // namespace weft::cli

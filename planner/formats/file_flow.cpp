@@ -1,0 +1,100 @@
+#include "weft/formats/file_flow.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <unordered_map>
+
+#include <fmt/core.h>
+
+#include "weft/model/input_error.hpp"
+#include "weft/model/limits.hpp"
+
+namespace weft {
+namespace {
+
+void sort_by_name_and_task(std::vector<FileUse>& uses) {
+  const auto key = [](const FileUse& use) { return std::pair(use.name, use.task); };
+  std::ranges::stable_sort(uses, {}, key);
+  uses.erase(std::ranges::unique(uses, {}, key).begin(), uses.end());
+}
+
+/// Paths that weft's own format reads as they are, each different from the rest.
+class PlainPaths {
+ public:
+  std::string next_for(std::string_view name) {
+    constexpr std::size_t kLongest = 200;
+    std::string path(name.substr(name.size() - std::min(name.size(), kLongest)));
+    std::ranges::replace_if(
+        path,
+        [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '.' && letter != '-'; },
+        '_');
+    if (path.empty() || path.ends_with('.')) path += '_';
+    const int count = ++counts_[path];
+    return count == 1 ? path : fmt::format("{}+{}", path, count);
+  }
+
+ private:
+  std::unordered_map<std::string, int> counts_;
+};
+
+/// The positions in `writers`, which are sorted by task, of those whose files reach the reader.
+std::vector<std::size_t> writers_for(TaskId reader, std::span<const FileUse> writers, const Graph& declared) {
+  if (writers.size() == 1)
+    return writers.front().task == reader ? std::vector<std::size_t>() : std::vector<std::size_t>{0};
+  const std::span<const Edge> parents = declared.parents(reader);
+  std::vector<std::size_t> found;
+  if (writers.size() <= parents.size()) {
+    for (std::size_t position = 0; position < writers.size(); ++position) {
+      if (std::ranges::binary_search(parents, writers[position].task, {}, &Edge::parent))
+        found.push_back(position);
+    }
+    return found;
+  }
+  for (const Edge& edge : parents) {
+    const auto writer = std::ranges::lower_bound(writers, edge.parent, {}, &FileUse::task);
+    if (writer != writers.end() && writer->task == edge.parent) found.push_back(writer - writers.begin());
+  }
+  return found;
+}
+
+}  // namespace
+
+void connect_by_files(Workflow& workflow, std::vector<Edge> declared, std::vector<FileUse> reads,
+                      std::vector<FileUse> writes,
+                      const std::function<std::string_view(std::uint32_t)>& name_of) {
+  sort_by_name_and_task(reads);
+  sort_by_name_and_task(writes);
+  PlainPaths paths;
+  // The n-th of `writes` is the n-th file.
+  for (const FileUse& write : writes) {
+    workflow.tasks[write.task].outputs.push_back(
+        workflow.files.add({paths.next_for(name_of(write.name)), write.size, write.task, write.line}));
+  }
+
+  const Graph declared_graph(workflow.tasks.size(), declared);
+  std::vector<Edge> edges = std::move(declared);
+  const FileUse* previous = nullptr;
+  for (const FileUse& read : reads) {
+    const std::span<const FileUse> writers = std::ranges::equal_range(writes, read.name, {}, &FileUse::name);
+    std::vector<FileId>& inputs = workflow.tasks[read.task].inputs;
+    if (writers.empty()) {
+      if (previous == nullptr || previous->name != read.name) {
+        workflow.files.add(
+            {.path = paths.next_for(name_of(read.name)), .size = read.size, .line = read.line});
+      }
+      inputs.push_back(static_cast<FileId>(workflow.files.size() - 1));
+    }
+    for (const std::size_t position : writers_for(read.task, writers, declared_graph)) {
+      if (edges.size() >= limits::kEdges) throw FileError(workflow.source, read.line, limits::past_edges());
+      inputs.push_back(static_cast<FileId>(&writers[position] - writes.data()));
+      File& file = workflow.files[inputs.back()];
+      if (!is_node_local(file.path)) file.path = fmt::format("{}/{}", kLocalFolder, file.path);
+      const Payload payload{1, static_cast<double>(file.size.count)};
+      edges.push_back({writers[position].task, read.task, payload, payload});
+    }
+    previous = &read;
+  }
+  workflow.graph = Graph(workflow.tasks.size(), std::move(edges));
+}
+
+}  // namespace weft

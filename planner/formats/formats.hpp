@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "weft/model/platform.hpp"
+#include "weft/model/workflow.hpp"
+
+// Workflows and platforms in any format that weft reads, told apart by their content. Any trouble is an
+// InputError that says where it is.
+namespace weft {
+
+/// The variables that a workflow's paths may use, by name.
+using Environment = std::function<std::optional<std::string>(const std::string&)>;
+
+/// This process's own.
+std::optional<std::string> environment_variable(const std::string& name);
+
+/// `source` names the file in messages, and `folder` is the absolute path that its paths are relative to.
+Workflow parse_workflow(std::string_view bytes, const std::string& source,
+                        const std::filesystem::path& folder,
+                        const Environment& environment = environment_variable);
+Platform parse_platform(std::string_view bytes, const std::string& source);
+bool is_simgrid_platform(std::string_view bytes, const std::string& source);
+
+/// Refuses a file past the limit on size.
+std::string read_input(const std::filesystem::path& path);
+Workflow read_workflow(const std::filesystem::path& path);
+Platform read_platform(const std::filesystem::path& path);
+
+}  // namespace weft

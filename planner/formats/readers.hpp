@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "weft/model/platform.hpp"
+#include "weft/model/workflow.hpp"
+
+// Other tools' formats, one file each; formats.cpp has the table that tells them apart. Each takes UTF-8
+// text, and throws a FileError that names `source`.
+namespace weft {
+
+Workflow parse_dax(std::string_view text, const std::string& source);
+Workflow parse_pegasus_text(std::string_view text, const std::string& source);
+Workflow parse_wfformat(std::string_view text, const std::string& source);
+Workflow parse_dot(std::string_view text, const std::string& source);
+Platform parse_simgrid(std::string_view text, const std::string& source);
+
+}  // namespace weft

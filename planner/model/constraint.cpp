@@ -1,0 +1,38 @@
+#include "weft/model/constraint.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "weft/model/input_error.hpp"
+#include "weft/model/text.hpp"
+
+namespace weft {
+
+Constraint Constraint::parse(std::string_view text) {
+  std::string plain(text);
+  std::ranges::replace(plain, ',', '&');
+  const bool any_will_do = plain.find('|') != std::string::npos;
+  if (plain.find_first_of(any_will_do ? "[]()*!&" : "[]()*!") != std::string::npos) {
+    throw InputError(fmt::format("'{}' is not of the form a, a&b or a|b", text));
+  }
+  Constraint constraint{.any_will_do = any_will_do};
+  for (const std::string& part : split(plain, any_will_do ? '|' : '&')) {
+    const std::vector<std::string> words = split(part, ' ');
+    if (words.size() != 1) throw InputError(fmt::format("'{}' needs one & or | between features", text));
+    constraint.features.push_back(words.front());
+  }
+  return constraint;
+}
+
+bool Constraint::admits(const std::vector<std::string>& node_features) const {
+  const auto has = [&](const std::string& feature) { return std::ranges::count(node_features, feature) > 0; };
+  return features.empty() ||
+         (any_will_do ? std::ranges::any_of(features, has) : std::ranges::all_of(features, has));
+}
+
+std::string to_text(const Constraint& constraint) {
+  return fmt::to_string(fmt::join(constraint.features, constraint.any_will_do ? "|" : "&"));
+}
+
+}  // namespace weft

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft {
+
+/// The features that a node must have, in the plain forms of sbatch's --constraint.
+struct Constraint {
+  /// `a`, `a&b` or `a,b` for all, `a|b` for any. Throws an InputError for brackets, counts, or a mix.
+  static Constraint parse(std::string_view text);
+
+  bool admits(const std::vector<std::string>& node_features) const;
+  bool operator==(const Constraint&) const = default;
+
+  /// None admits every node.
+  std::vector<std::string> features;
+  bool any_will_do = false;
+};
+
+std::string to_text(const Constraint& constraint);
+
+}  // namespace weft

@@ -1,0 +1,50 @@
+#include "weft/model/needs.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include "weft/model/input_error.hpp"
+#include "weft/model/suggest.hpp"
+
+namespace weft {
+namespace {
+
+std::string unmet_constraint(const Step& step, const Platform& platform) {
+  std::vector<std::string_view> known;
+  for (const Node& node : platform.nodes)
+    known.insert(known.end(), node.features.begin(), node.features.end());
+  const auto unknown = std::ranges::find_if(step.constraint.features, [&](const std::string& feature) {
+    return std::ranges::count(known, feature) == 0;
+  });
+  return fmt::format("task '{}' has the constraint '{}', which no node meets{}", step.name,
+                     to_text(step.constraint),
+                     unknown == step.constraint.features.end() ? "" : suggestion(*unknown, known));
+}
+
+std::string unmet_need(const Step& step, const Platform& platform) {
+  const Node& nearest = *std::ranges::max_element(platform.nodes, {}, [&](const Node& node) {
+    return std::tuple(step.constraint.admits(node.features), std::min(node.capacity.gpus, step.needs.gpus),
+                      std::min(node.capacity.cores, step.needs.cores), node.capacity.memory);
+  });
+  if (!step.constraint.admits(nearest.features)) return unmet_constraint(step, platform);
+  return fmt::format("task '{}' needs {}, which no node{} has; the nearest is {}, with {}", step.name,
+                     to_text(step.needs),
+                     step.constraint.features.empty() ? "" : " that meets its constraint", nearest.name,
+                     to_text(nearest.capacity));
+}
+
+}  // namespace
+
+void require_needs_met(const Workflow& workflow, const Platform& platform) {
+  Mistakes mistakes;
+  for (const Step& step : workflow.steps) {
+    if (std::ranges::none_of(platform.nodes, [&](const Node& node) { return can_hold(node, step); })) {
+      mistakes.add({workflow.source, step.line, unmet_need(step, platform)});
+    }
+  }
+  mistakes.throw_if_any();
+}
+
+}  // namespace weft

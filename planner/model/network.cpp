@@ -1,0 +1,69 @@
+#include "weft/model/network.hpp"
+
+#include <set>
+#include <unordered_map>
+
+namespace weft {
+namespace {
+
+Wire wire_of(const Connection& connection) {
+  return {connection.latency.count(), 1 / connection.bandwidth.bytes_per_second};
+}
+
+}  // namespace
+
+Network::Network(const Platform& platform) {
+  find_zones(platform);
+  wires_.assign(zone_count_ * zone_count_, wire_of(platform.network));
+  const auto zones_of = [&](const std::vector<NodeId>& side) {
+    std::set<std::size_t> zones;
+    for (const NodeId node : side) zones.insert(index_of(zones_[node]));
+    return zones;
+  };
+  for (const Link& link : platform.links) {
+    const std::set<std::size_t> far_side = zones_of(link.to);
+    for (const std::size_t a : zones_of(link.from)) {
+      for (const std::size_t b : far_side) {
+        wires_[(a * zone_count_) + b] = wires_[(b * zone_count_) + a] = wire_of(link.connection);
+      }
+    }
+  }
+  average_wires();
+}
+
+void Network::find_zones(const Platform& platform) {
+  // Each side of a link splits the sets so far into the nodes that it names and those that it does not.
+  PerNode<std::size_t> labels(platform.nodes.size());
+  std::size_t last_label = 0;
+  for (const Link& link : platform.links) {
+    for (const std::vector<NodeId>* side : {&link.from, &link.to}) {
+      std::unordered_map<std::size_t, std::size_t> renamed;
+      for (const NodeId node : *side) {
+        const auto [entry, is_new] = renamed.try_emplace(labels[node], last_label + 1);
+        if (is_new) ++last_label;
+        labels[node] = entry->second;
+      }
+    }
+  }
+  std::unordered_map<std::size_t, ZoneId> zones;
+  for (const std::size_t label : labels) {
+    zones_.add(zones.try_emplace(label, static_cast<ZoneId>(zones.size())).first->second);
+  }
+  zone_count_ = zones.size();
+}
+
+void Network::average_wires() {
+  const auto nodes = static_cast<double>(zones_.size());
+  if (nodes < 2) return;
+  std::vector<double> sizes(zone_count_);
+  for (const ZoneId zone : zones_) ++sizes[index_of(zone)];
+  for (std::size_t a = 0; a < zone_count_; ++a) {
+    for (std::size_t b = 0; b < zone_count_; ++b) {
+      const double share = sizes[a] * (a == b ? sizes[b] - 1 : sizes[b]) / (nodes * (nodes - 1));
+      mean_wire_.seconds_per_file += share * wires_[(a * zone_count_) + b].seconds_per_file;
+      mean_wire_.seconds_per_byte += share * wires_[(a * zone_count_) + b].seconds_per_byte;
+    }
+  }
+}
+
+}  // namespace weft

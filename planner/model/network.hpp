@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "weft/model/graph.hpp"
+#include "weft/model/platform.hpp"
+
+namespace weft {
+
+/// What it costs to send files between two nodes.
+struct Wire {
+  double seconds_per_file = 0;
+  double seconds_per_byte = 0;
+
+  Seconds time_for(const Payload& payload) const {
+    return Seconds((payload.files * seconds_per_file) + (payload.bytes * seconds_per_byte));
+  }
+};
+
+/// A platform's connections as a table over zones: sets of nodes that no link tells apart.
+class Network {
+ public:
+  explicit Network(const Platform& platform);
+
+  std::size_t zone_count() const { return zone_count_; }
+  ZoneId zone_of(NodeId node) const { return zones_[node]; }
+  /// To the other nodes of each zone, by the zone's index.
+  const Wire* wires_from(NodeId node) const { return &wires_[index_of(zones_[node]) * zone_count_]; }
+  /// Between two different nodes.
+  const Wire& wire(NodeId from, NodeId to) const { return wires_from(from)[index_of(zones_[to])]; }
+  /// Over pairs of different nodes.
+  const Wire& mean_wire() const { return mean_wire_; }
+
+ private:
+  void find_zones(const Platform& platform);
+  void average_wires();
+
+  PerNode<ZoneId> zones_;
+  std::size_t zone_count_ = 0;
+  std::vector<Wire> wires_;  // zones × zones
+  Wire mean_wire_;
+};
+
+}  // namespace weft

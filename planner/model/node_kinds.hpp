@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "weft/model/platform.hpp"
+#include "weft/model/workflow.hpp"
+
+namespace weft {
+
+/// A platform's nodes in sets that no task of a workflow can tell apart, so that tables need one column a
+/// set.
+class NodeKinds {
+ public:
+  NodeKinds(const Workflow& workflow, const Platform& platform);
+
+  std::size_t size() const { return examples_.size(); }
+  /// The index of the node's kind.
+  std::uint32_t of(NodeId node) const { return kinds_[node]; }
+
+  // By the kind's index.
+  const std::vector<NodeId>& examples() const { return examples_; }
+  const std::vector<double>& speeds() const { return speeds_; }
+  const std::vector<double>& node_counts() const { return node_counts_; }
+
+ private:
+  PerNode<std::uint32_t> kinds_;
+  std::vector<NodeId> examples_;
+  std::vector<double> speeds_;
+  std::vector<double> node_counts_;
+};
+
+}  // namespace weft

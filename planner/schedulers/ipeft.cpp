@@ -1,0 +1,45 @@
+#include "weft/schedulers/frontier.hpp"
+#include "weft/schedulers/placement.hpp"
+#include "weft/schedulers/ranks.hpp"
+#include "weft/schedulers/schedulers.hpp"
+#include "weft/schedulers/tolerance.hpp"
+
+namespace weft {
+namespace {
+
+PerTask<Seconds> pessimistic_ranks(const Costs& costs) {
+  PerTask<Seconds> ranks = CostTable::pessimistic(costs).means();
+  for (const TaskId task : costs.tasks()) ranks[task] += costs.mean_run_time(task);
+  return ranks;
+}
+
+}  // namespace
+
+/// Improved Predict Earliest Finish Time (Zhou and others, 2017).
+Schedule schedule_ipeft(const Costs& costs) {
+  const Graph& graph = costs.graph();
+  const std::vector<TaskId> order = in_rank_order(graph, pessimistic_ranks(costs));
+
+  // A task's earliest and latest start are equal when a longest path runs through it.
+  const PerTask<Seconds> through = through_ranks(costs, upward_ranks(costs));
+  const Seconds longest = *std::ranges::max_element(through);
+  const auto is_critical = [&](TaskId task) { return !clearly_less(through[task], longest); };
+  PerTask<bool> has_critical_child(graph.vertex_count());
+  for (const Edge& edge : graph.edges()) {
+    if (is_critical(edge.child)) has_critical_child[edge.parent] = true;
+  }
+  const CostTable critical_costs = CostTable::optimistic(
+      costs, [&](const Edge& edge) { return is_critical(edge.child) || !has_critical_child[edge.parent]; });
+
+  Placement placement(costs);
+  for (const TaskId task : order) {
+    if (!is_critical(task) && has_critical_child[task]) {
+      placement.place_for_earliest_finish({&task, 1});
+    } else {
+      placement.place_for_best_outlook({&task, 1}, critical_costs);
+    }
+  }
+  return std::move(placement).take();
+}
+
+}  // namespace weft

@@ -1,0 +1,107 @@
+#include "weft/schedulers/frontier.hpp"
+#include "weft/schedulers/ranks.hpp"
+#include "weft/schedulers/schedulers.hpp"
+#include "weft/schedulers/tolerance.hpp"
+#include "weft/schedulers/trial_placement.hpp"
+
+namespace weft {
+namespace {
+
+class Lookahead {
+ public:
+  Lookahead(const Costs& costs, LookaheadOptions options)
+      : graph_(&costs.graph()),
+        options_(options),
+        ranks_(upward_ranks(costs)),
+        turn_(ranks_.size()),
+        placement_(costs) {
+    std::size_t turn = 0;
+    for (const TaskId task : in_rank_order(*graph_, ranks_)) turn_[task] = turn++;
+  }
+
+  Schedule run() && {
+    RankedFrontier frontier(*graph_, ranks_);
+    while (auto task = frontier.best()) {
+      // Two ready tasks never depend on each other.
+      const auto other = options_.reorders ? frontier.runner_up() : std::nullopt;
+      if (other && is_better_first(*other, *task)) task = other;
+      placement_.place(*task, graph_->is_join(*task) ? Slot{} : best_slot(*task));
+      frontier.take(*task);
+    }
+    return std::move(placement_).take();
+  }
+
+ private:
+  /// In the order in which HEFT would take them.
+  std::vector<TaskId> children_of(std::initializer_list<TaskId> tasks) const {
+    std::vector<TaskId> children;
+    for (const TaskId task : tasks) {
+      for (const Arc arc : graph_->children(task)) children.push_back(arc.child);
+    }
+    sort_and_drop_repeats(children);
+    std::ranges::sort(children, {}, [&](TaskId child) { return turn_[child]; });
+    return children;
+  }
+
+  /// Tries the children out by HEFT. Gives their latest finish, or the sum of their finishes by rank, which
+  /// compares like the weighted mean. It stops early once that is no longer below `to_beat`.
+  Seconds try_children(const std::vector<TaskId>& children, Seconds to_beat) {
+    Seconds measure{0};
+    for (const TaskId child : children) {
+      const Slot slot = placement_.earliest_finish(child);
+      measure =
+          options_.weighted ? measure + (slot.end * ranks_[child].count()) : std::max(measure, slot.end);
+      if (child == children.back() || !clearly_less(measure, to_beat)) break;
+      if (!graph_->is_join(child)) placement_.try_out(child, slot);
+    }
+    return measure;
+  }
+
+  Slot best_slot(TaskId task) {
+    const std::vector<TaskId> children = children_of({task});
+    if (children.empty()) return placement_.earliest_finish(task);
+    Slot best;
+    Seconds least = kNever;
+    // A copy, since a trial opens more nodes.
+    for (const OpenNodes::Entry& open : std::vector(placement_.open_nodes())) {
+      const Slot slot = placement_.earliest_slot(task, open.node);
+      if (slot.end == kNever) continue;
+      const TrialPlacement::Mark mark = placement_.mark();
+      placement_.try_out(task, slot);
+      if (const Seconds measure = try_children(children, least); clearly_less(measure, least)) {
+        best = slot;
+        least = measure;
+      }
+      placement_.take_back_to(mark);
+    }
+    return best;
+  }
+
+  Seconds try_pair(TaskId first, TaskId second) {
+    const TrialPlacement::Mark mark = placement_.mark();
+    for (const TaskId task : {first, second}) placement_.try_out(task, best_slot(task));
+    const Seconds measure = try_children(children_of({first, second}), kNever);
+    placement_.take_back_to(mark);
+    return measure;
+  }
+
+  bool is_better_first(TaskId task, TaskId other) {
+    return !graph_->is_join(task) && !graph_->is_join(other) &&
+           clearly_less(try_pair(task, other), try_pair(other, task));
+  }
+
+  const Graph* graph_;
+  LookaheadOptions options_;
+  PerTask<Seconds> ranks_;
+  PerTask<std::size_t> turn_;
+  TrialPlacement placement_;
+};
+
+}  // namespace
+
+/// HEFT with lookahead (Bittencourt, Sakellariou and Madeira, 2010).
+Schedule schedule_lookahead(const Costs& costs, LookaheadOptions options) {
+  return Lookahead(costs, options).run();
+}
+
+}  // namespace weft

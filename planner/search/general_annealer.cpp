@@ -1,0 +1,170 @@
+#include <algorithm>
+#include <cmath>
+
+#include "weft/schedulers/profile.hpp"
+#include "weft/schedulers/shapes.hpp"
+#include "weft/schedulers/tolerance.hpp"
+#include "weft/search/annealers.hpp"
+#include "weft/search/random.hpp"
+
+namespace weft {
+namespace {
+
+class GeneralAnnealer {
+ public:
+  GeneralAnnealer(const SearchStart& start, std::uint64_t seed)
+      : costs_(start.costs), lower_bound_(start.lower_bound), shapes_(*costs_), random_(seed) {
+    for (const Node& node : costs_->platform().nodes) profiles_.add(Profile(node.capacity));
+    current_.assignment = Assignment::of(*start.schedule, *costs_);
+    current_.slots.resize(costs_->graph().vertex_count());
+    evaluate(current_, 0);
+  }
+
+  Assignment run(Budget budget) && {
+    // In shares of a task's mean run time.
+    constexpr double kFirstTemperature = 0.03;
+    constexpr double kLastTemperature = 0.001;
+    const Seconds first_temperature = kFirstTemperature * mean_run_time_in(current_.slots);
+
+    State best = current_;
+    find_holdups();
+    while (const auto spent = budget.spend()) {
+      trial_ = current_;
+      evaluate(trial_, change(trial_.assignment));
+      const Seconds temperature = first_temperature * std::pow(kLastTemperature / kFirstTemperature, *spent);
+      if (trial_.energy > current_.energy - (temperature * std::log(1 - random_.fraction()))) continue;
+      std::swap(current_, trial_);
+      find_holdups();
+      if (current_.makespan < best.makespan) best = current_;
+      if (!clearly_less(lower_bound_, best.makespan)) break;
+    }
+    return std::move(best.assignment);
+  }
+
+ private:
+  struct State {
+    Assignment assignment;
+    /// With the joins, whose inputs count as crossing the network.
+    Schedule slots;
+    Seconds makespan{0};
+    /// Adds the mean end, so that a move that only makes room for a later one still counts for something.
+    Seconds energy{0};
+  };
+
+  Seconds arrival(const State& state, const Edge& edge) const {
+    const Slot& parent = state.slots[edge.parent];
+    return parent.end + (costs_->graph().is_join(edge.child)
+                             ? costs_->mean_transfer_time(edge)
+                             : costs_->transfer_time(edge, parent.node, state.assignment.nodes[edge.child]));
+  }
+
+  /// The first `unchanged` tasks keep their slots.
+  void evaluate(State& state, std::size_t unchanged) {
+    constexpr double kWeightOfMeanEnd = 0.5;
+    for (Profile& profile : profiles_) profile.release_all();
+    Seconds total_ends{0};
+    state.makespan = {};
+    for (std::size_t turn = 0; turn < state.slots.size(); ++turn) {
+      const TaskId task = state.assignment.order[turn];
+      const NodeId node = state.assignment.nodes[task];
+      const Resources& needs = shapes_.claim(costs_->need_of(task)).held;
+      Slot& slot = state.slots[task];
+      if (turn >= unchanged) {
+        Seconds ready{0};
+        for (const Edge& edge : costs_->graph().parents(task)) ready = later(ready, arrival(state, edge));
+        const Seconds length = costs_->run_time(task, node);
+        const Seconds start = profiles_[node].earliest_start(ready, length, needs);
+        slot = {node, start, start + length};
+      }
+      profiles_[node].reserve(slot.start, slot.end, needs);
+      total_ends += slot.end;
+      state.makespan = std::max(state.makespan, slot.end);
+    }
+    state.energy = state.makespan + (kWeightOfMeanEnd * total_ends / state.slots.size());
+  }
+
+  /// Back from the last task to end: each waited for the next one's data, or for its room.
+  void find_holdups() {
+    const Schedule& slots = current_.slots;
+    const std::vector<TaskId>& order = current_.assignment.order;
+    holdups_ = {static_cast<TaskId>(std::ranges::max_element(slots, {}, &Slot::end) - slots.begin())};
+    std::optional<TaskId> awaited = holdups_.back();
+    for (std::size_t turn = order.size(); turn-- > 0;) {
+      const TaskId task = order[turn];
+      const Slot& waiting = slots[holdups_.back()];
+      if (awaited ? task != awaited : slots[task].node != waiting.node || slots[task].end != waiting.start)
+        continue;
+      holdups_.push_back(task);
+      awaited.reset();
+      for (const Edge& edge : costs_->graph().parents(task)) {
+        if (arrival(current_, edge) == slots[task].start) awaited = edge.parent;
+      }
+    }
+  }
+
+  /// Makes one random move, and gives how many tasks come before the first that it touched.
+  std::size_t change(Assignment& assignment) {
+    constexpr std::size_t kNearbyTurns = 32;
+    std::vector<TaskId>& order = assignment.order;
+    const TaskId task =
+        random_.below(2) == 0 ? holdups_[random_.below(holdups_.size())] : order[random_.below(order.size())];
+    const std::size_t turn = std::ranges::find(order, task) - order.begin();
+    NodeId& node = assignment.nodes[task];
+    switch (random_.below(3)) {
+      case 0:
+        if (const auto other = static_cast<NodeId>(random_.below(costs_->node_count()));
+            other != node && costs_->can_run(task, other)) {
+          node = other;
+          return turn;
+        }
+        break;
+      case 1: {
+        const std::size_t first = turn - std::min(turn, kNearbyTurns);
+        const std::size_t other_turn =
+            first + random_.below(std::min(order.size(), turn + kNearbyTurns) - first);
+        NodeId& other = assignment.nodes[order[other_turn]];
+        if (other == node || !costs_->can_run(task, other) || !costs_->can_run(order[other_turn], node))
+          break;
+        std::swap(node, other);
+        return std::min(turn, other_turn);
+      }
+      default:
+        break;
+    }
+    return move_in_order(order, turn);
+  }
+
+  /// To anywhere between its parents and its children.
+  std::size_t move_in_order(std::vector<TaskId>& order, std::size_t turn) {
+    const TaskId task = order[turn];
+    const Graph& graph = costs_->graph();
+    std::size_t first = turn;
+    while (first > 0 && !std::ranges::binary_search(graph.parents(task), order[first - 1], {}, &Edge::parent))
+      --first;
+    std::size_t end = turn + 1;
+    while (end < order.size() &&
+           !std::ranges::binary_search(graph.children(task), order[end], {}, &Arc::child))
+      ++end;
+    const std::size_t new_turn = first + random_.below(end - first);
+    order.erase(order.begin() + static_cast<std::ptrdiff_t>(turn));
+    order.insert(order.begin() + static_cast<std::ptrdiff_t>(new_turn), task);
+    return std::min(turn, new_turn);
+  }
+
+  const Costs* costs_;
+  Seconds lower_bound_;
+  Shapes shapes_;
+  Random random_;
+  PerNode<Profile> profiles_;
+  State current_;
+  State trial_;
+  std::vector<TaskId> holdups_;
+};
+
+}  // namespace
+
+Assignment anneal_with_any_needs(const SearchStart& start, std::uint64_t seed, Budget budget) {
+  return GeneralAnnealer(start, seed).run(budget);
+}
+
+}  // namespace weft

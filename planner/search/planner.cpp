@@ -1,0 +1,112 @@
+#include "weft/search/planner.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "weft/model/input_error.hpp"
+#include "weft/model/suggest.hpp"
+#include "weft/schedulers/catalogue.hpp"
+#include "weft/schedulers/critical_paths.hpp"
+#include "weft/schedulers/lower_bound.hpp"
+#include "weft/schedulers/tolerance.hpp"
+#include "weft/search/search.hpp"
+
+namespace weft {
+namespace {
+
+constexpr Seconds kLongestDefaultSearch{1};
+
+const Scheduler& scheduler_named(std::string_view name) {
+  const auto found = std::ranges::find(all_schedulers(), name, &Scheduler::name);
+  if (found != all_schedulers().end()) return *found;
+  throw InputError(
+      fmt::format("unknown algorithm '{}'{}", name, suggestion_or_choices(name, algorithm_names())));
+}
+
+Plan plan_with(const Scheduler& scheduler, const Costs& costs) {
+  Plan plan{.algorithm = std::string(scheduler.name),
+            .schedule = scheduler.schedule(costs),
+            .caveats = costs.caveats()};
+  plan.makespan = makespan_of(plan.schedule);
+  if (scheduler.follows_critical_paths && costs.task_count() > kExactPathsUpTo) {
+    plan.caveats.push_back(
+        fmt::format("above {} tasks, {} follows ranks computed once, not exact critical paths",
+                    kExactPathsUpTo, scheduler.name));
+  }
+  return plan;
+}
+
+/// Short enough never to cost more than it could gain, and a few tasks need no more.
+Seconds default_search_time(const Costs& costs, Seconds makespan) {
+  constexpr double kShareOfMakespan = 0.01;
+  constexpr Seconds kPerTask{0.01};
+  return std::min({kLongestDefaultSearch, makespan * kShareOfMakespan,
+                   kPerTask * static_cast<double>(costs.task_count())});
+}
+
+Plan plan_automatically(const Costs& costs, const PlanOptions& options, Seconds bound) {
+  // Under this, a scheduler runs whatever the search time: starting the program takes longer.
+  constexpr Seconds kNegligible{0.001};
+  // Lookahead seldom gains what the search does in the same time.
+  constexpr double kShareForSlowScheduler = 0.02;
+  const Budget::Clock::time_point began = Budget::Clock::now();
+  const Scheduler& first = all_schedulers().front();
+  Plan best = plan_with(first, costs);
+  const Seconds time = options.search_time.value_or(
+      options.evaluations ? kLongestDefaultSearch : default_search_time(costs, best.makespan));
+  Seconds likely_spent = first.likely_time(costs);
+  const auto time_left = [&] {
+    return time - (options.evaluations ? likely_spent : Budget::Clock::now() - began);
+  };
+  const auto can_improve = [&] { return clearly_less(bound, best.makespan); };
+
+  for (const Scheduler& scheduler : all_schedulers().subspan(1)) {
+    if (!can_improve()) return best;
+    const Seconds likely = scheduler.likely_time(costs);
+    const Seconds allowed = time_left() * (scheduler.child_trials > 0 ? kShareForSlowScheduler : 0.5);
+    if (likely > std::max(allowed, kNegligible)) continue;
+    likely_spent += likely;
+    if (Plan plan = plan_with(scheduler, costs); clearly_less(plan.makespan, best.makespan))
+      best = std::move(plan);
+  }
+
+  // Setting the search up and laying its result out each take about as long as a scheduler.
+  const Seconds overhead = first.likely_time(costs);
+  const Seconds search_time = time_left() - overhead;
+  if (!can_improve() || (options.evaluations ? options.evaluations == 0 : search_time < 4 * overhead))
+    return best;
+  const SearchStart start{&costs, &best.schedule, bound};
+  Schedule found = options.evaluations ? search_through(*options.evaluations, start, options.seed)
+                                       : search_for(search_time, start, options.seed);
+  if (clearly_less(makespan_of(found), best.makespan)) {
+    best = {
+        .algorithm = best.algorithm + "+search", .schedule = std::move(found), .caveats = costs.caveats()};
+    best.makespan = makespan_of(best.schedule);
+  }
+  return best;
+}
+
+}  // namespace
+
+std::vector<std::string_view> algorithm_names() {
+  std::vector<std::string_view> names{kAutoAlgorithm};
+  for (const Scheduler& scheduler : all_schedulers()) names.push_back(scheduler.name);
+  return names;
+}
+
+void require_known_algorithm(std::string_view algorithm) {
+  if (algorithm != kAutoAlgorithm) scheduler_named(algorithm);
+}
+
+Plan make_plan(const Costs& costs, const PlanOptions& options) {
+  const Seconds bound = makespan_lower_bound(costs);
+  Plan plan = options.algorithm == kAutoAlgorithm ? plan_automatically(costs, options, bound)
+                                                  : plan_with(scheduler_named(options.algorithm), costs);
+  // Rounding can leave the bound a hair above a plan that meets it.
+  plan.lower_bound = std::min(bound, plan.makespan);
+  plan.critical_path = critical_path_of(plan.schedule, costs);
+  return plan;
+}
+
+}  // namespace weft

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace weft::plain {
+
+/// A seeded random graph in layers, as weft's YAML. Tasks take 10 to 100 s, and have one to three parents in
+/// the layer before.
+struct LayeredGraph {
+  int tasks = 100;
+  int width = 10;
+  int nodes = 8;
+  /// A task's time on each node differs from its mean by up to this share. With none, it has one estimate.
+  double variation = 0;
+  /// An edge's mean time over a task's.
+  double transfer_ratio = 1;
+  /// With more than one, nodes have twice as many cores.
+  int most_cores = 1;
+  std::uint32_t seed = 1;
+
+  std::string workflow_yaml() const;
+  /// Nodes of speed 1, joined at 1 MB/s.
+  std::string platform_yaml() const;
+};
+
+}  // namespace weft::plain

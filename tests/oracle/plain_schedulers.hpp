@@ -1,0 +1,12 @@
+#pragma once
+
+#include "weft/oracle/plain_problem.hpp"
+
+// HEFT and PEFT as their papers give them, with none of the planner's code: the tests' oracle and the
+// benchmarks' baseline.
+namespace weft::plain {
+
+Board heft(const Problem& problem);
+Board peft(const Problem& problem);
+
+}  // namespace weft::plain
