@@ -3,6 +3,7 @@ project(weft VERSION 0.1.0 LANGUAGES CXX)
 
 option(WEFT_TESTS "Build the tests and benchmarks" ON)
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
+option(WEFT_FUZZ "Build the readers' libFuzzer targets, with Clang and sanitizers" OFF)
 
 # Third-party headers cost more than our code, for the compiler and the linter alike.
 option(CMAKE_UNITY_BUILD "Compile each library as one unit" ON)
@@ -24,6 +25,12 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
                     -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict) # GCC bug 105329: a false alarm inside std::string
+endif()
+
+if(WEFT_FUZZ)
+  add_compile_options(-g1 -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+                      -Wno-deprecated-declarations)
+  add_link_options(-fsanitize=address,undefined)
 endif()
 
 include(GNUInstallDirs)

@@ -12,7 +12,7 @@ function(weft_library name folder)
   set(headers ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${headers}/weft)
   file(CREATE_LINK ${folder} ${headers}/weft/${name} SYMBOLIC)
-  target_include_directories(weft_${name} PUBLIC ${headers})
+  target_include_directories(weft_${name} PUBLIC $<BUILD_INTERFACE:${headers}>)
   target_link_libraries(weft_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 
   if(arg_PROTO)

@@ -10,3 +10,26 @@ weft_library(engine engine PUBLIC weft::model PRIVATE weft::schedulers)
 target_compile_options(weft_schedulers PRIVATE $<$<CONFIG:Release>:-O3>)
 # Its macros would leak into the other files of the unit.
 set_source_files_properties(formats/dot_graph.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# The library for other programs: find_package(weft), and weft::planner.
+add_library(weft_planner INTERFACE)
+add_library(weft::planner ALIAS weft_planner)
+target_link_libraries(weft_planner INTERFACE weft::comparison weft::formats weft::search)
+target_compile_features(weft_planner INTERFACE cxx_std_20)
+foreach(name planner model formats schedulers search comparison)
+  set_target_properties(weft_${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS weft_${name} EXPORT weftTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+endforeach()
+
+file(GLOB model_headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} model/*.hpp)
+foreach(header ${model_headers} formats/formats.hpp formats/yaml_writer.hpp search/planner.hpp comparison/compare.hpp)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft/${folder})
+endforeach()
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(weftConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT weftTargets NAMESPACE weft:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/weft)
+install(FILES ../cmake/weftConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/weftConfigVersion.cmake
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/weft)
+install(DIRECTORY ../contrib/examples/platforms DESTINATION ${CMAKE_INSTALL_DATADIR}/weft)

@@ -3,28 +3,35 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 weft_library(testing support PUBLIC weft::formats weft::os GTest::gmock nlohmann_json::nlohmann_json)
-target_compile_definitions(weft_testing PRIVATE WEFT_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_compile_definitions(weft_testing PRIVATE WEFT_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+                                        PUBLIC WEFT_SOURCE="${PROJECT_SOURCE_DIR}")
 
 weft_library(oracle oracle PUBLIC weft::model)
+add_subdirectory(fuzz)
 
 function(weft_tests name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name}_tests ${sources})
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_compile_options(${name}_tests PRIVATE -O0)
-  target_compile_definitions(${name}_tests PRIVATE WEFT_SOURCE="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name}_tests PRIVATE weft::testing GTest::gtest_main ${ARGN})
 endfunction()
 
-weft_tests(planner weft::comparison weft::oracle weft::schedulers weft::engine rapidcheck)
+weft_tests(formats weft::fuzz weft::search)
+weft_tests(planner weft::search weft::oracle weft::schedulers weft::engine rapidcheck)
 weft_tests(runtime weft::journal weft::wire weft::output weft::cluster)
 weft_tests(cli)
 weft_tests(slurm)
 add_dependencies(cli_tests weft)
 
-foreach(suite planner runtime cli)
+foreach(suite formats planner runtime cli)
   gtest_discover_tests(${suite}_tests PROPERTIES TIMEOUT 120)
 endforeach()
+
+# Also built in the tree, for the warnings and the linter.
+add_library(library_example OBJECT ../contrib/examples/library/makespan.cpp)
+target_link_libraries(library_example PRIVATE weft::planner)
+add_test(NAME Library.TheExampleBuildsOutsideTheTree COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-library-example ${PROJECT_BINARY_DIR})
 
 # Each starts a test cluster with these flags, and runs the tests whose suite is named first.
 function(weft_cluster_test suite)

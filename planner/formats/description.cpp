@@ -13,9 +13,10 @@
 namespace weft {
 
 std::uint32_t Description::Names::number_of(std::string_view name) {
-  if (const auto found = numbers_.find(name); found != numbers_.end()) return found->second;
-  const auto number = static_cast<std::uint32_t>(names_.size());
-  numbers_.emplace(names_.emplace_back(name), number);
+  if (const auto found = numbers_.find(name)) return *found;
+  const auto number = static_cast<std::uint32_t>(starts_.size() - 1);
+  starts_.push_back(text_.append(name).size());
+  numbers_.add(number);
   return number;
 }
 
@@ -55,7 +56,7 @@ void Description::add_task(const TaskFacts& task) {
                                        workflow_.step_of(*first).line));
   }
   const std::string program = one_line(std::string(task.program.substr(0, limits::kNameBytes)));
-  Step step{.name = task_names_[number], .line = task.line, .command = program};
+  Step step{.name = std::string(task_names_[number]), .line = task.line, .command = program};
   if (task.seconds) {
     if (*task.seconds > limits::kLongestSeconds)
       throw error(task.line, "this run time is longer than the limit of ten years");
@@ -66,8 +67,8 @@ void Description::add_task(const TaskFacts& task) {
     throw error(task.line, fmt::format("past the limit of {} cores", limits::kCores));
   step.needs = {static_cast<int>(std::max(std::ceil(task.cores.value_or(1)), 1.0)),
                 size_of(task.memory_bytes.value_or(0), task.line)};
-  mentions_[number].task =
-      workflow_.tasks.add({.name = task_names_[number], .step = workflow_.steps.add(std::move(step))});
+  mentions_[number].task = workflow_.tasks.add(
+      {.name = std::string(task_names_[number]), .step = workflow_.steps.add(std::move(step))});
 }
 
 void Description::add_edge(std::string_view parent, std::string_view child, int line) {
@@ -107,9 +108,9 @@ Workflow Description::finish() && {
   for (std::vector<FileUse>* uses : {&reads_, &writes_}) {
     for (FileUse& use : *uses) use.task = resolve(index_of(use.task));
   }
-  task_names_ = {};
+
   connect_by_files(workflow_, std::move(edges_), std::move(reads_), std::move(writes_),
-                   [&](std::uint32_t name) { return std::string_view(file_names_[name]); });
+                   [&](std::uint32_t name) { return file_names_[name]; });
   require_no_cycle(workflow_, "an edge or a file");
   if (negative_times_ + negative_sizes_ > 0) {
     workflow_.warnings.push_back(fmt::format("{}: {} and {} count as zero", workflow_.source,

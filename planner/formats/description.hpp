@@ -1,12 +1,11 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "weft/formats/file_flow.hpp"
+#include "weft/formats/name_index.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/model/workflow.hpp"
 
@@ -46,13 +45,20 @@ class Description {
   /// Numbers for names, in the order in which they are first mentioned.
   class Names {
    public:
+    Names() : numbers_([this](std::uint32_t number) { return (*this)[number]; }) {}
+    Names(const Names&) = delete;
+    Names& operator=(const Names&) = delete;
+    ~Names() = default;
+
     std::uint32_t number_of(std::string_view name);
-    const std::string& operator[](std::uint32_t number) const { return names_[number]; }
-    std::size_t size() const { return names_.size(); }
+    std::string_view operator[](std::uint32_t number) const {
+      return std::string_view(text_).substr(starts_[number], starts_[number + 1] - starts_[number]);
+    }
 
    private:
-    std::deque<std::string> names_;
-    std::unordered_map<std::string_view, std::uint32_t> numbers_;
+    std::string text_;
+    std::vector<std::size_t> starts_{0};
+    NameIndex<std::uint32_t> numbers_;
   };
   struct Mention {
     std::optional<TaskId> task;

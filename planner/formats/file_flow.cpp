@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "weft/formats/name_index.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/model/limits.hpp"
 
@@ -18,23 +19,34 @@ void sort_by_name_and_task(std::vector<FileUse>& uses) {
   uses.erase(std::ranges::unique(uses, {}, key).begin(), uses.end());
 }
 
-/// Paths that weft's own format reads as they are, each different from the rest.
-class PlainPaths {
+/// Adds files under paths that weft's own format reads as they are, each different from the rest.
+class PlainFiles {
  public:
-  std::string next_for(std::string_view name) {
+  explicit PlainFiles(IdVector<FileId, File>& files)
+      : files_(&files), first_by_path_([&files](FileId file) {
+          const std::string_view path = files[file].path;
+          return path.substr(path.find('/') + 1);
+        }) {}
+
+  FileId add(std::string_view name, File file) {
     constexpr std::size_t kLongest = 200;
-    std::string path(name.substr(name.size() - std::min(name.size(), kLongest)));
+    file.path = name.substr(name.size() - std::min(name.size(), kLongest));
     std::ranges::replace_if(
-        path,
+        file.path,
         [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '.' && letter != '-'; },
         '_');
-    if (path.empty() || path.ends_with('.')) path += '_';
-    const int count = ++counts_[path];
-    return count == 1 ? path : fmt::format("{}+{}", path, count);
+    if (file.path.ends_with('.')) file.path += '_';
+    const auto first = first_by_path_.find(file.path);
+    if (first) file.path += fmt::format("+{}", ++repeats_[*first] + 1);
+    const FileId id = files_->add(std::move(file));
+    if (!first) first_by_path_.add(id);
+    return id;
   }
 
  private:
-  std::unordered_map<std::string, int> counts_;
+  IdVector<FileId, File>* files_;
+  NameIndex<FileId> first_by_path_;
+  std::unordered_map<FileId, int> repeats_;
 };
 
 /// The positions in `writers`, which are sorted by task, of those whose files reach the reader.
@@ -64,11 +76,11 @@ void connect_by_files(Workflow& workflow, std::vector<Edge> declared, std::vecto
                       const std::function<std::string_view(std::uint32_t)>& name_of) {
   sort_by_name_and_task(reads);
   sort_by_name_and_task(writes);
-  PlainPaths paths;
+  PlainFiles files(workflow.files);
   // The n-th of `writes` is the n-th file.
   for (const FileUse& write : writes) {
     workflow.tasks[write.task].outputs.push_back(
-        workflow.files.add({paths.next_for(name_of(write.name)), write.size, write.task, write.line}));
+        files.add(name_of(write.name), {.size = write.size, .writer = write.task, .line = write.line}));
   }
 
   const Graph declared_graph(workflow.tasks.size(), declared);
@@ -79,8 +91,7 @@ void connect_by_files(Workflow& workflow, std::vector<Edge> declared, std::vecto
     std::vector<FileId>& inputs = workflow.tasks[read.task].inputs;
     if (writers.empty()) {
       if (previous == nullptr || previous->name != read.name) {
-        workflow.files.add(
-            {.path = paths.next_for(name_of(read.name)), .size = read.size, .line = read.line});
+        files.add(name_of(read.name), {.size = read.size, .line = read.line});
       }
       inputs.push_back(static_cast<FileId>(workflow.files.size() - 1));
     }

@@ -19,15 +19,15 @@ std::string FileIndex::normalize(const std::string& path) const {
 }
 
 FileId FileIndex::find_or_add(const std::string& path, int line) {
-  const auto [entry, is_new] = by_path_.try_emplace(path);
-  if (is_new) entry->second = files_->add({.path = path, .line = line});
-  return entry->second;
+  if (const auto known = by_path_.find(path)) return *known;
+  const FileId file = files_->add({.path = path, .line = line});
+  by_path_.add(file);
+  return file;
 }
 
 std::optional<FileId> FileIndex::find_output(const std::string& path) const {
   const auto found = by_path_.find(path);
-  return found != by_path_.end() && (*files_)[found->second].writer ? std::optional(found->second)
-                                                                    : std::nullopt;
+  return found && (*files_)[*found].writer ? found : std::nullopt;
 }
 
 std::span<const FileId> FileIndex::outputs_starting_with(std::string_view prefix) {

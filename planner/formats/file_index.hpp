@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "weft/formats/name_index.hpp"
 #include "weft/model/workflow.hpp"
 
 namespace weft {
@@ -13,7 +14,9 @@ namespace weft {
 class FileIndex {
  public:
   FileIndex(IdVector<FileId, File>& files, std::filesystem::path folder)
-      : files_(&files), folder_(std::move(folder)) {}
+      : files_(&files),
+        folder_(std::move(folder)),
+        by_path_([&files](FileId file) { return std::string_view(files[file].path); }) {}
 
   /// One spelling for each file: no `./` or trailing slash, and relative if it is inside the workflow's
   /// folder.
@@ -35,7 +38,7 @@ class FileIndex {
 
   IdVector<FileId, File>* files_;
   std::filesystem::path folder_;
-  std::unordered_map<std::string, FileId> by_path_;
+  NameIndex<FileId> by_path_;
   std::optional<std::vector<FileId>> sorted_outputs_;
   std::unordered_map<std::string, std::vector<FileId>> matches_;
   std::unordered_map<std::string, std::vector<FileId>> contents_;

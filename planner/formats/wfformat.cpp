@@ -1,3 +1,5 @@
+#include <unordered_map>
+
 #include <fmt/core.h>
 
 #include "weft/formats/description.hpp"

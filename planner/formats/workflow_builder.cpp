@@ -16,6 +16,8 @@ WorkflowBuilder::WorkflowBuilder(Workflow& workflow, const IdVector<StepId, Memb
       templates_(&templates),
       environment_(&environment),
       files_(workflow.files, folder),
+      steps_by_name_([&workflow](StepId step) { return std::string_view(workflow.steps[step].name); }),
+      members_by_name_([&workflow](TaskId task) { return std::string_view(workflow.tasks[task].name); }),
       dependencies_(workflow) {}
 
 template <class Work>
@@ -44,7 +46,7 @@ void WorkflowBuilder::build() {
     if (const auto& dir = template_of(task).dir) workflow_->tasks[task].dir = path_for(task, *dir);
   });
   mistakes_.throw_if_any();
-  names_ = {};
+
   std::move(dependencies_).finish();
   require_no_cycle(*workflow_, "after or inputs");
 }
@@ -52,10 +54,12 @@ void WorkflowBuilder::build() {
 void WorkflowBuilder::reserve_within_limits() {
   std::size_t tasks = 0;
   std::size_t paths = 0;
+  std::size_t outputs = 0;
   for (const StepId step : templates_->ids()) {
     const MemberTemplate& members = (*templates_)[step];
     tasks += members.sweep.size();
     paths += members.sweep.size() * (members.inputs.size() + members.outputs.size());
+    outputs += members.sweep.size() * members.outputs.size();
     if (tasks > limits::kTasks || paths > limits::kPaths) {
       throw FileError(workflow_->source, workflow_->steps[step].line,
                       fmt::format("the workflow is past the limit of {} tasks or {} inputs and outputs",
@@ -63,30 +67,38 @@ void WorkflowBuilder::reserve_within_limits() {
     }
   }
   workflow_->tasks.reserve(tasks);
-  names_.reserve(tasks);
+  workflow_->files.reserve(outputs);
 }
 
-void WorkflowBuilder::add_name(const std::string& name, TaskRange tasks, int line) {
-  const auto [first, is_new] = names_.emplace(name, tasks);
-  if (is_new) return;
-  const int first_line = workflow_->step_of(first->second.first).line;
+std::optional<TaskRange> WorkflowBuilder::find_name(std::string_view name) const {
+  if (const auto step = steps_by_name_.find(name))
+    return TaskRange{first_members_[*step], (*templates_)[*step].sweep.size()};
+  if (const auto member = members_by_name_.find(name)) return TaskRange{*member};
+  return std::nullopt;
+}
+
+bool WorkflowBuilder::is_new_name(const std::string& name, int line) {
+  const auto first = find_name(name);
+  if (!first) return true;
+  const int first_line = workflow_->step_of(first->first).line;
   mistakes_.add({workflow_->source, line,
                  first_line == line
                      ? fmt::format("task '{}' is repeated; check the values of its foreach", name)
                      : fmt::format("task '{}' is repeated; the first is on line {}", name, first_line)});
+  return false;
 }
 
 void WorkflowBuilder::add_tasks(StepId step) {
   const Step& entry = workflow_->steps[step];
   const Sweep& sweep = (*templates_)[step].sweep;
-  const auto first = static_cast<TaskId>(workflow_->tasks.size());
+  first_members_.add(static_cast<TaskId>(workflow_->tasks.size()));
   for (std::size_t member = 0; member < sweep.size(); ++member) {
     Variables variables = sweep.member(member);
     const std::string name = member_name(entry.name, variables);
     const TaskId task = workflow_->tasks.add({.name = name, .step = step, .variables = std::move(variables)});
-    if (name != entry.name) add_name(name, {task}, entry.line);
+    if (name != entry.name && is_new_name(name, entry.line)) members_by_name_.add(task);
   }
-  add_name(entry.name, {first, sweep.size()}, entry.line);
+  if (is_new_name(entry.name, entry.line)) steps_by_name_.add(step);
 }
 
 std::string WorkflowBuilder::path_for(TaskId task, const YamlValue& typed) const {
@@ -132,9 +144,9 @@ void WorkflowBuilder::require_own_folders(TaskId task) const {
 }
 
 TaskRange WorkflowBuilder::find_named(TaskId task, const YamlValue& typed) const {
-  if (const auto found = names_.find(std::string(typed.text())); found != names_.end()) return found->second;
+  if (const auto found = find_name(typed.text())) return *found;
   const std::string name = scope_of(task).expand(typed);
-  if (const auto found = names_.find(name); found != names_.end()) return found->second;
+  if (const auto found = find_name(name)) return *found;
 
   std::vector<std::string_view> known;
   for (const Step& step : workflow_->steps) known.push_back(step.name);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "weft/formats/dependencies.hpp"
 #include "weft/formats/file_index.hpp"
 #include "weft/formats/step_yaml.hpp"
@@ -22,7 +20,9 @@ class WorkflowBuilder {
  private:
   void reserve_within_limits();
   void add_tasks(StepId step);
-  void add_name(const std::string& name, TaskRange tasks, int line);
+  /// Notes a mistake if it is not.
+  bool is_new_name(const std::string& name, int line);
+  std::optional<TaskRange> find_name(std::string_view name) const;
   void add_outputs(TaskId task);
   void require_own_folders(TaskId task) const;
   void link_after(TaskId task);
@@ -42,7 +42,10 @@ class WorkflowBuilder {
   const IdVector<StepId, MemberTemplate>* templates_;
   const Environment* environment_;
   FileIndex files_;
-  std::unordered_map<std::string, TaskRange> names_;
+  IdVector<StepId, TaskId> first_members_;
+  NameIndex<StepId> steps_by_name_;
+  /// Those of sweeps.
+  NameIndex<TaskId> members_by_name_;
   Dependencies dependencies_;
   Mistakes mistakes_;
 };

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +22,7 @@ struct YamlDocument {
 
   std::string source;
   /// The root comes first.
-  std::deque<Item> items;
+  std::vector<Item> items;
   std::vector<std::uint32_t> children;
   std::string text;
 };

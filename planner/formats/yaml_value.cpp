@@ -1,39 +1,48 @@
 #include "weft/formats/yaml_value.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include <fmt/core.h>
 
+#include "weft/formats/name_index.hpp"
 #include "weft/model/suggest.hpp"
 
 namespace weft {
 
+YamlEntry YamlValue::entry_at(std::uint32_t position) const {
+  const YamlValue key = child(position);
+  return {key, {*document_, child(position + 1).index_, key.index_}};
+}
+
+std::string_view YamlValue::label() const {
+  const YamlDocument::Item& key = document_->items[key_];
+  return key_ == 0 ? "the file" : std::string_view(document_->text).substr(key.first, key.count);
+}
+
 std::string_view YamlValue::text() const {
-  if (is_map() || is_list()) {
-    throw error(fmt::format("{}: expected one value, found a {}; if it is text, put quotes around it", label_,
-                            is_map() ? "map" : "list"));
+  const YamlDocument::Item& scalar = item();
+  if (scalar.kind != YamlDocument::Kind::scalar) {
+    throw error(fmt::format("{}: expected one value, found a {}; if it is text, put quotes around it",
+                            label(), is_map() ? "map" : "list"));
   }
-  return std::string_view(document_->text).substr(item().first, item().count);
+  return std::string_view(document_->text).substr(scalar.first, scalar.count);
 }
 
 std::vector<YamlValue> YamlValue::items() const {
-  if (is_map()) throw error(fmt::format("{}: expected a list, as in [a, b], found a map", label_));
+  if (is_map()) throw error(fmt::format("{}: expected a list, as in [a, b], found a map", label()));
   if (is_empty()) return {};
   if (!is_list()) return {*this};
   std::vector<YamlValue> all;
   all.reserve(item().count);
-  for (std::uint32_t position = 0; position < item().count; ++position)
-    all.push_back(child(position, label_));
+  for (std::uint32_t position = 0; position < item().count; ++position) all.push_back(child(position));
   return all;
 }
 
 std::optional<YamlValue> YamlValue::find(std::string_view key) const {
-  if (!is_map()) throw error(fmt::format("{}: expected a map with '{}'", label_, key));
+  if (!is_map()) throw error(fmt::format("{}: expected a map with '{}'", label(), key));
   for (std::uint32_t position = 0; position < item().count; position += 2) {
-    const std::string_view name = child(position, label_).text();
-    if (name != key) continue;
-    const YamlValue value = child(position + 1, name);
+    const auto [name, value] = entry_at(position);
+    if (name.text() != key) continue;
     return value.is_empty() ? std::nullopt : std::optional(value);
   }
   return std::nullopt;
@@ -43,30 +52,30 @@ std::optional<YamlValue> YamlValue::find(std::string_view key) const {
 std::vector<YamlEntry> YamlValue::entries(std::string_view noun) const {
   if (is_empty()) return {};
   if (!is_map()) {
-    throw error(fmt::format("{}: expected lines of the form 'name: value', found {}", label_,
+    throw error(fmt::format("{}: expected lines of the form 'name: value', found {}", label(),
                             is_list() ? "a list" : "text"));
   }
   std::vector<YamlEntry> all;
   std::vector<YamlValue> merged;
-  std::unordered_map<std::string_view, int> first_line;
+  all.reserve(item().count / 2);
+  NameIndex<std::uint32_t> positions([&](std::uint32_t position) { return all[position].key.text(); });
+  const auto add_unless_known = [&](const YamlEntry& entry) {
+    const auto first = positions.find(entry.key.text());
+    if (first) return first;
+    all.push_back(entry);
+    positions.add(static_cast<std::uint32_t>(all.size() - 1));
+    return first;
+  };
   for (std::uint32_t position = 0; position < item().count; position += 2) {
-    const YamlValue key = child(position, label_);
-    const YamlValue value = child(position + 1, key.text());
-    if (const auto [first, is_new] = first_line.emplace(key.text(), key.line()); !is_new) {
-      throw key.error(
-          fmt::format("{} '{}' is repeated; the first is on line {}", noun, key.text(), first->second));
-    }
+    const auto [key, value] = entry_at(position);
     if (key.text() == "<<" && !key.is_quoted()) {
-      merged = value.is_list() ? value.items() : std::vector{value};
-    } else {
-      all.push_back({key, value});
+      std::ranges::copy(value.is_list() ? value.items() : std::vector{value}, std::back_inserter(merged));
+    } else if (const auto first = add_unless_known({key, value})) {
+      throw key.error(fmt::format("{} '{}' is repeated; the first is on line {}", noun, key.text(),
+                                  all[*first].key.line()));
     }
   }
-  for (const YamlValue& map : merged) {
-    for (const YamlEntry& entry : map.entries(noun)) {
-      if (first_line.emplace(entry.key.text(), entry.key.line()).second) all.push_back(entry);
-    }
-  }
+  for (const YamlValue& map : merged) std::ranges::for_each(map.entries(noun), add_unless_known);
   return all;
 }
 

@@ -14,7 +14,7 @@ struct YamlEntry;
 /// A place in a YamlDocument, which must outlive it. Asking for the wrong shape throws a FileError.
 class YamlValue {
  public:
-  static YamlValue root(const YamlDocument& document) { return {document, 0, "the file"}; }
+  static YamlValue root(const YamlDocument& document) { return {document, 0, 0}; }
 
   int line() const { return item().line; }
   bool is_list() const { return item().kind == YamlDocument::Kind::list; }
@@ -41,22 +41,25 @@ class YamlValue {
     try {
       return parse(typed);
     } catch (const InputError& mistake) {
-      throw error(std::string(label_) + ": " + mistake.what());
+      throw error(std::string(label()) + ": " + mistake.what());
     }
   }
 
  private:
-  YamlValue(const YamlDocument& document, std::uint32_t index, std::string_view label)
-      : document_(&document), index_(index), label_(label) {}
+  YamlValue(const YamlDocument& document, std::uint32_t index, std::uint32_t key)
+      : document_(&document), index_(index), key_(key) {}
   const YamlDocument::Item& item() const { return document_->items[index_]; }
-  YamlValue child(std::uint32_t position, std::string_view label) const {
-    return {*document_, document_->children[item().first + position], label};
+  YamlValue child(std::uint32_t position) const {
+    return {*document_, document_->children[item().first + position], key_};
   }
+  YamlEntry entry_at(std::uint32_t position) const;
+  /// For messages.
+  std::string_view label() const;
 
   const YamlDocument* document_;
   std::uint32_t index_;
-  /// The key it stands under, for messages.
-  std::string_view label_;
+  /// The item of the key it stands under; the root's for none.
+  std::uint32_t key_;
 };
 
 struct YamlEntry {

@@ -90,15 +90,18 @@ std::vector<TaskId> Graph::task_order() const {
   return tasks;
 }
 
+/// As near the file's order as can be, so that a pass in this order reads the edges in theirs.
 void Graph::sort_topologically() {
-  PerTask<std::size_t> waiting(vertex_count_);
-  for (const TaskId task : waiting.ids()) {
-    waiting[task] = parents(task).size();
-    if (waiting[task] == 0) order_.push_back(task);
-  }
-  for (std::size_t next = 0; next < order_.size(); ++next) {
-    for (const Arc arc : children(order_[next])) {
-      if (--waiting[arc.child] == 0) order_.push_back(arc.child);
+  PerTask<std::uint32_t> waiting(vertex_count_);
+  for (const TaskId task : vertices()) waiting[task] = static_cast<std::uint32_t>(parents(task).size());
+  order_.reserve(vertex_count_);
+  for (const TaskId reached : vertices()) {
+    if (waiting[reached] > 0) continue;
+    order_.push_back(reached);
+    for (std::size_t next = order_.size() - 1; next < order_.size(); ++next) {
+      for (const Arc arc : children(order_[next])) {
+        if (--waiting[arc.child] == 0 && arc.child < reached) order_.push_back(arc.child);
+      }
     }
   }
 }

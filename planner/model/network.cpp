@@ -59,11 +59,13 @@ void Network::average_wires() {
   for (const ZoneId zone : zones_) ++sizes[index_of(zone)];
   for (std::size_t a = 0; a < zone_count_; ++a) {
     for (std::size_t b = 0; b < zone_count_; ++b) {
-      const double share = sizes[a] * (a == b ? sizes[b] - 1 : sizes[b]) / (nodes * (nodes - 1));
-      mean_wire_.seconds_per_file += share * wires_[(a * zone_count_) + b].seconds_per_file;
-      mean_wire_.seconds_per_byte += share * wires_[(a * zone_count_) + b].seconds_per_byte;
+      const double pairs = sizes[a] * (a == b ? sizes[b] - 1 : sizes[b]);
+      mean_wire_.seconds_per_file += pairs * wires_[(a * zone_count_) + b].seconds_per_file;
+      mean_wire_.seconds_per_byte += pairs * wires_[(a * zone_count_) + b].seconds_per_byte;
     }
   }
+  mean_wire_.seconds_per_file /= nodes * (nodes - 1);
+  mean_wire_.seconds_per_byte /= nodes * (nodes - 1);
 }
 
 }  // namespace weft

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <span>
 
 #include "weft/model/costs.hpp"
@@ -15,13 +14,19 @@ struct Arrival {
   Seconds on_sender{0};
   NodeId sender{};
 
-  Seconds on(NodeId node) const { return std::array{elsewhere, on_sender}[node == sender ? 1 : 0]; }
+  /// Of what the edge's parent sends from its slot.
+  static Arrival from(const Slot& parent, const Edge& edge, std::size_t zone, const Costs& costs) {
+    return {parent.end + costs.network().wires_from(parent.node)[zone].time_for(costs.moved(edge)),
+            parent.end, parent.node};
+  }
 
-  /// Adds an input.
+  Seconds on(NodeId node) const { return node == sender ? on_sender : elsewhere; }
+
+  /// Adds an input, or all those of a join.
   void await(const Arrival& input) {
     if (input.sender == sender) {
       on_sender = later(on_sender, input.on_sender);
-    } else if (input.elsewhere > elsewhere) {
+    } else if (input.elsewhere.count() > elsewhere.count()) {
       on_sender = later(elsewhere, input.on_sender);
       sender = input.sender;
     } else {
@@ -33,18 +38,5 @@ struct Arrival {
 
 /// By the zone's index.
 using Arrivals = std::span<Arrival>;
-
-/// Adds what the edge's parent sends from its slot.
-inline void await_parent(Arrivals arrivals, const Edge& edge, const Slot& parent, const Costs& costs) {
-  const Wire* wires = costs.network().wires_from(parent.node);
-  for (std::size_t zone = 0; zone < arrivals.size(); ++zone) {
-    arrivals[zone].await({parent.end + wires[zone].time_for(costs.moved(edge)), parent.end, parent.node});
-  }
-}
-
-/// Adds all that a join waits for.
-inline void await_join(Arrivals arrivals, std::span<const Arrival> join) {
-  for (std::size_t zone = 0; zone < arrivals.size(); ++zone) arrivals[zone].await(join[zone]);
-}
 
 }  // namespace weft

@@ -6,11 +6,7 @@ namespace weft {
 
 /// Constrained Earliest Finish Time (Khan, 2012).
 Schedule schedule_ceft(const Costs& costs) {
-  Placement placement(costs);
-  const Paths groups = constrained_critical_paths(costs);
-  for (std::size_t group = 0; group < groups.size(); ++group)
-    placement.place_for_earliest_finish(groups[group]);
-  return std::move(placement).take();
+  return place_in_order(costs, constrained_critical_paths(costs));
 }
 
 }  // namespace weft

@@ -7,11 +7,7 @@ namespace weft {
 /// CEFT's groups placed with PEFT's table: our reconstruction of CoPEFT (Mamani-Aliaga, 2018).
 Schedule schedule_copeft(const Costs& costs) {
   const CostTable optimistic = CostTable::optimistic(costs);
-  Placement placement(costs);
-  const Paths groups = constrained_critical_paths(costs);
-  for (std::size_t group = 0; group < groups.size(); ++group)
-    placement.place_for_best_outlook(groups[group], optimistic);
-  return std::move(placement).take();
+  return place_in_order(costs, constrained_critical_paths(costs), &optimistic);
 }
 
 }  // namespace weft

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "weft/schedulers/prefetch.hpp"
+
 namespace weft {
 
 CostTable::CostTable(const Costs& costs)
@@ -12,11 +14,14 @@ CostTable::CostTable(const Costs& costs)
 
 template <class PassUp>
 void CostTable::fill(const Costs& costs, PassUp pass_up) {
+  constexpr std::size_t kFetchedAhead = 3;
   const double* node_counts = costs.kinds().node_counts().data();
   std::vector<Seconds> from_start(width_);
   const std::vector<TaskId>& order = costs.graph().order();
   for (std::size_t position = order.size(); position-- > 0;) {
     const TaskId task = order[position];
+    for (const Edge& soon : costs.graph().parents(order[position - std::min(position, kFetchedAhead)]))
+      prefetch_all(row(soon.parent));
     const Seconds* own = row_to_fill(task);
     const RunTimes run_times = costs.run_times(task);
     for (std::size_t kind = 0; kind < from_start.size(); ++kind)

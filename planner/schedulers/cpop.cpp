@@ -58,7 +58,7 @@ Schedule schedule_cpop(const Costs& costs) {
     if (const auto node = pinned[task]) {
       placement.place(task, *node);
     } else {
-      placement.place_for_earliest_finish({&task, 1});
+      placement.place_where_least({&task, 1});
     }
   }
   return std::move(placement).take();

@@ -50,6 +50,11 @@ std::optional<TaskId> RankedFrontier::runner_up() {
   return second;
 }
 
+bool RankedFrontier::ranks_follow(const Graph& graph) const {
+  return std::ranges::all_of(graph.edges(),
+                             [&](const Edge& edge) { return turn_of_[edge.parent] < turn_of_[edge.child]; });
+}
+
 void RankedFrontier::take(TaskId task) {
   frontier_.take(task, [this](TaskId child) {
     if (turn_of_[child] < turn_) late_turns_.push(turn_of_[child]);
@@ -57,9 +62,10 @@ void RankedFrontier::take(TaskId task) {
 }
 
 std::vector<TaskId> in_rank_order(const Graph& graph, const PerTask<Seconds>& ranks) {
+  RankedFrontier frontier(graph, ranks);
+  if (frontier.ranks_follow(graph)) return std::move(frontier).by_rank();
   std::vector<TaskId> order;
   order.reserve(ranks.size());
-  RankedFrontier frontier(graph, ranks);
   while (const auto task = frontier.best()) {
     frontier.take(*task);
     order.push_back(*task);

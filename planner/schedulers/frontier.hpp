@@ -47,6 +47,10 @@ class RankedFrontier {
   bool is_ready(TaskId task) const { return frontier_.is_ready(task); }
   void take(TaskId task);
 
+  /// Every parent comes before its child in `by_rank`.
+  bool ranks_follow(const Graph& graph) const;
+  std::vector<TaskId> by_rank() && { return std::move(by_rank_); }
+
  private:
   Frontier frontier_;
   std::vector<TaskId> by_rank_;

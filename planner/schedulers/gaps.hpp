@@ -17,9 +17,9 @@ class Gaps {
 
   /// There is room for good from here on.
   Seconds open_from() const { return open_from_; }
-  /// No later than `first_fit`, and nearly always the same, with no search and no branch.
+  /// No later than `first_fit`, and nearly always the same, with no search.
   Seconds first_fit_bound(Seconds ready, Seconds length) const {
-    return later(ready, open_from_ * static_cast<double>(!may_fit_inside(ready, length)));
+    return may_fit_inside(ready, length) ? ready : later(ready, open_from_);
   }
   /// The first start from `ready` on with room for all of `length`.
   Seconds first_fit(Seconds ready, Seconds length) const {
@@ -48,7 +48,7 @@ class Gaps {
   };
 
   bool may_fit_inside(Seconds ready, Seconds length) const {
-    return later(length - most_room_, ready + length - last_end_).count() <= 0;
+    return length.count() <= most_room_.count() && (ready + length).count() <= last_end_.count();
   }
   bool is_worth_keeping(Seconds from, Seconds to) const { return from < to || keeps_instants_; }
   Seconds search(Seconds ready, Seconds length) const;

@@ -7,11 +7,7 @@ namespace weft {
 
 /// Heterogeneous Earliest Finish Time (Topcuoglu, Hariri and Wu, 2002).
 Schedule schedule_heft(const Costs& costs) {
-  Placement placement(costs);
-  for (const TaskId task : in_rank_order(costs.graph(), upward_ranks(costs))) {
-    placement.place_for_earliest_finish({&task, 1});
-  }
-  return std::move(placement).take();
+  return place_in_order(costs, Paths(in_rank_order(costs.graph(), upward_ranks(costs))));
 }
 
 }  // namespace weft

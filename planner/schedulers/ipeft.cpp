@@ -33,11 +33,8 @@ Schedule schedule_ipeft(const Costs& costs) {
 
   Placement placement(costs);
   for (const TaskId task : order) {
-    if (!is_critical(task) && has_critical_child[task]) {
-      placement.place_for_earliest_finish({&task, 1});
-    } else {
-      placement.place_for_best_outlook({&task, 1}, critical_costs);
-    }
+    const bool only_feeds_critical_task = !is_critical(task) && has_critical_child[task];
+    placement.place_where_least({&task, 1}, only_feeds_critical_task ? nullptr : &critical_costs);
   }
   return std::move(placement).take();
 }

@@ -27,17 +27,15 @@ std::optional<TaskId> next_in_cluster(TaskId last, const Costs& costs, const Per
 Schedule schedule_peftc(const Costs& costs) {
   const CostTable optimistic = CostTable::optimistic(costs);
   RankedFrontier frontier(costs.graph(), optimistic.means());
-  Placement placement(costs);
-  std::vector<TaskId> cluster;
+  Paths clusters;
   while (auto task = frontier.best()) {
-    cluster.clear();
+    clusters.start_new();
     for (; task; task = next_in_cluster(*task, costs, optimistic.means(), frontier)) {
       frontier.take(*task);
-      cluster.push_back(*task);
+      clusters.extend(*task);
     }
-    placement.place_for_best_outlook(cluster, optimistic);
   }
-  return std::move(placement).take();
+  return place_in_order(costs, clusters, &optimistic);
 }
 
 }  // namespace weft

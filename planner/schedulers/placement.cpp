@@ -1,5 +1,6 @@
 #include "weft/schedulers/placement.hpp"
 
+#include "weft/schedulers/prefetch.hpp"
 #include "weft/schedulers/tolerance.hpp"
 
 namespace weft {
@@ -25,6 +26,7 @@ Placement::Placement(const Costs& costs)
       joins_((schedule_.size() - costs.task_count()) * zones_),
       arrivals_(zones_),
       score_bounds_(costs.node_count()),
+      lengths_(costs.kinds().size()),
       no_costs_(costs.kinds().size()) {
   timelines_.reserve(costs.node_count());
   for (const Node& node : costs.platform().nodes) timelines_.add(Timeline(node.capacity, shapes_));
@@ -36,13 +38,17 @@ Schedule Placement::take() && {
 }
 
 void Placement::find_arrivals(TaskId task, Arrivals arrivals) {
-  std::ranges::fill(arrivals, Arrival{});
-  for (const Edge& edge : costs_->graph().parents(task)) {
-    if (costs_->graph().is_join(edge.parent)) {
-      await_join(arrivals, arrivals_at_join(edge.parent));
-    } else if (schedule_[edge.parent].start != kUnplaced.start) {
-      await_parent(arrivals, edge, schedule_[edge.parent], *costs_);
+  const Graph& graph = costs_->graph();
+  for (std::size_t zone = 0; zone < arrivals.size(); ++zone) {
+    Arrival arrival;
+    for (const Edge& edge : graph.parents(task)) {
+      if (graph.is_join(edge.parent)) {
+        arrival.await(arrivals_at_join(edge.parent)[zone]);
+      } else if (const Slot& parent = schedule_[edge.parent]; parent.start.count() >= 0) {
+        arrival.await(Arrival::from(parent, edge, zone, *costs_));
+      }
     }
+    arrivals[zone] = arrival;
   }
 }
 
@@ -89,27 +95,29 @@ void Placement::place(TaskId task, NodeId node, Seconds not_before) {
 }
 
 Slot Placement::best_slot(TaskId task, Arrivals arrivals, const CostTable* remaining) {
-  const RunTimes run_times = costs_->run_times(task);
   const Claim claim = claim_of(task);
-  const Seconds* after = costs_after(task, remaining);
+  const Seconds* const after = costs_after(task, remaining);
   const std::span<const OpenNodes::Entry> open = open_.all();
-  Seconds* const bounds = score_bounds_.data();
+  const RunTimes run_times = costs_->run_times(task);
+  const std::span<Seconds> lengths = lengths_;
+  for (std::size_t kind = 0; kind < lengths.size(); ++kind) lengths[kind] = run_times[kind];
 
-  // Which node leads is a coin toss for the branch predictor, so this pass over all of them does not branch.
+  // Which node leads is a coin toss for the branch predictor, so this pass only notes how well each could do.
+  Seconds* const bounds = score_bounds_.data();
   Seconds least_bound = kNever;
   for (std::size_t index = 0; index < open.size(); ++index) {
-    const auto [node, kind, zone] = open[index];
-    const Seconds length = run_times[kind];
-    const Seconds start =
-        timelines_[node].earliest_start_bound(arrivals[index_of(zone)].on(node), length, claim);
-    bounds[index] = start + length + after[kind];
+    const OpenNodes::Entry& entry = open[index];
+    const Seconds length = lengths[entry.kind];
+    const Seconds ready = arrivals[index_of(entry.zone)].on(entry.node);
+    bounds[index] =
+        timelines_[entry.node].earliest_start_bound(ready, length, claim) + length + after[entry.kind];
     least_bound = sooner(least_bound, bounds[index]);
   }
 
   Slot best;
   Seconds least = kNever;
   const auto consider = [&](const OpenNodes::Entry& entry) {
-    const Seconds length = run_times[entry.kind];
+    const Seconds length = lengths[entry.kind];
     const Seconds start =
         timelines_[entry.node].earliest_start(arrivals[index_of(entry.zone)].on(entry.node), length, claim);
     const Seconds score = start + length + after[entry.kind];
@@ -170,6 +178,30 @@ void Placement::place_where_least(Chain chain, const CostTable* remaining) {
       for (const TaskId task : group) place(task, node);
     }
   }
+}
+
+void Placement::expect(std::span<const TaskId> tasks, const CostTable* remaining) const {
+  for (const TaskId task : tasks) {
+    prefetch(costs_->graph().parents(task).data());
+    prefetch(costs_->run_times(task).fixed);
+    prefetch(&schedule_[task]);
+    if (remaining != nullptr) prefetch_all(remaining->row(task));
+  }
+  for (const TaskId task : tasks) {
+    for (const Edge& edge : costs_->graph().parents(task)) prefetch(&schedule_[edge.parent]);
+  }
+}
+
+Schedule place_in_order(const Costs& costs, const Paths& chains, const CostTable* remaining) {
+  constexpr std::size_t kBatch = 32;
+  constexpr std::size_t kTasksThatStayInCache = 5000;
+  Placement placement(costs);
+  for (std::size_t chain = 0; chain < chains.size(); ++chain) {
+    if (chain % kBatch == 0 && costs.task_count() > kTasksThatStayInCache)
+      placement.expect(chains.tasks_of(chain, chain + kBatch), remaining);
+    placement.place_where_least(chains[chain], remaining);
+  }
+  return std::move(placement).take();
 }
 
 }  // namespace weft

@@ -5,6 +5,7 @@
 #include "weft/schedulers/arrivals.hpp"
 #include "weft/schedulers/cost_table.hpp"
 #include "weft/schedulers/open_nodes.hpp"
+#include "weft/schedulers/paths.hpp"
 #include "weft/schedulers/timeline.hpp"
 
 namespace weft {
@@ -24,12 +25,12 @@ class Placement {
   Placement& operator=(const Placement&) = delete;
   ~Placement() = default;
 
-  /// Puts the chain on the node where its latest finish is least.
-  void place_for_earliest_finish(Chain chain) { place_where_least(chain, nullptr); }
-  /// Puts the chain on the node where its largest finish plus remaining cost is least.
-  void place_for_best_outlook(Chain chain, const CostTable& remaining) {
-    place_where_least(chain, &remaining);
-  }
+  /// Puts the chain on the node where its latest finish is least, or with a table, its largest finish plus
+  /// remaining cost.
+  void place_where_least(Chain chain, const CostTable* remaining = nullptr);
+  /// Starts fetching what placing these will read. A large workflow's tasks come in no order that a cache
+  /// likes.
+  void expect(std::span<const TaskId> tasks, const CostTable* remaining) const;
   /// Puts the task in the first gap on `node` that is no earlier than `not_before`.
   void place(TaskId task, NodeId node, Seconds not_before = Seconds{0});
 
@@ -72,7 +73,6 @@ class Placement {
   }
   Slot best_slot(TaskId task, Arrivals arrivals, const CostTable* remaining);
   NodeId best_node(Chain group, const CostTable* remaining);
-  void place_where_least(Chain chain, const CostTable* remaining);
 
   const Costs* costs_;
   std::size_t zones_;
@@ -83,8 +83,12 @@ class Placement {
   std::vector<Arrival> joins_;         // joins × zones
   std::vector<Arrival> arrivals_;      // tasks at hand × zones
   std::vector<Seconds> score_bounds_;  // by open node
+  std::vector<Seconds> lengths_;       // by kind
   std::vector<Seconds> no_costs_;
   std::vector<Trial> trials_;
 };
+
+/// Places each chain in turn, as Placement::place_where_least does.
+Schedule place_in_order(const Costs& costs, const Paths& chains, const CostTable* remaining = nullptr);
 
 }  // namespace weft

@@ -8,6 +8,7 @@ namespace weft {
 namespace {
 
 constexpr std::size_t kMostShapes = 32;
+constexpr std::size_t kExactGapsUpTo = 10'000;
 
 bool can_run_out_of_memory(const Costs& costs) {
   std::int64_t most_per_core = 0;
@@ -40,14 +41,14 @@ Shapes::Shapes(const Costs& costs)
     most_need_ = most_of(most_need_, need);
   }
   for (const int bits : {64, 5, 4, 3, 2, 1}) {
-    if (group_by_leading_bits(bits)) break;
+    if (group_by_leading_bits(bits, costs.task_count() > kExactGapsUpTo)) break;
   }
   for (Claim& claim : claims_)
-    claim.exceeds_shape = claim.held.cores > 0 && claim.held != shapes_[claim.shape];
+    claim.exceeds_shape = claim.held.cores > 0 && !shapes_[claim.shape].covers(claim.held);
   for (const TaskId task : costs.tasks()) has_instants_ |= costs.least_run_time(task) == Seconds{0};
 }
 
-bool Shapes::group_by_leading_bits(int bits) {
+bool Shapes::group_by_leading_bits(int bits, bool rounds_up) {
   shapes_.clear();
   std::map<Resources, std::uint32_t> groups;
   for (Claim& claim : claims_) {
@@ -60,7 +61,7 @@ bool Shapes::group_by_leading_bits(int bits) {
     if (is_new) shapes_.push_back(need);
     if (bits > 1 && shapes_.size() > kMostShapes) return false;
     claim.shape = group->second;
-    shapes_[claim.shape] = least_of(shapes_[claim.shape], need);
+    shapes_[claim.shape] = (rounds_up ? most_of : least_of)(shapes_[claim.shape], need);
   }
   return true;
 }

@@ -18,7 +18,8 @@ struct Claim {
 };
 
 /// The few sizes for which each node keeps an index of gaps. Where a workflow has many different needs,
-/// similar ones share a shape that is no larger than any of them.
+/// similar ones share a shape. That is the least of them, and each gap is checked; or in a large workflow,
+/// where those checks would outgrow it, the largest, and a task may miss a gap that only it would fit.
 class Shapes {
  public:
   explicit Shapes(const Costs& costs);
@@ -32,7 +33,7 @@ class Shapes {
 
  private:
   /// Says whether the shapes are few enough.
-  bool group_by_leading_bits(int bits);
+  bool group_by_leading_bits(int bits, bool rounds_up);
 
   IdVector<NeedId, Claim> claims_;
   std::vector<Resources> shapes_;

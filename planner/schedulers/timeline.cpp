@@ -6,8 +6,10 @@ Timeline::Timeline(const Resources& capacity, const Shapes& shapes)
     : is_exclusive_(shapes.lanes_in(capacity).value_or(2) <= 1),
       first_gaps_(is_exclusive_ && shapes.has_instants()),
       other_gaps_(is_exclusive_ ? 0 : shapes.all().size() - 1, first_gaps_),
-      profile_(capacity),
-      shapes_(&shapes) {}
+      profile_(capacity) {
+  if (is_exclusive_) return;
+  for (const Resources& shape : shapes.all()) shapes_.push_back(least_of(shape, capacity));
+}
 
 Seconds Timeline::pass_obstacles(Seconds start, Seconds length, const Claim& claim) const {
   while (const auto clear = profile_.obstacle_until(start, length, claim.held)) {
@@ -17,11 +19,10 @@ Seconds Timeline::pass_obstacles(Seconds start, Seconds length, const Claim& cla
 }
 
 void Timeline::reserve_share(Seconds start, Seconds end, const Claim& claim) {
-  const std::vector<Resources>& shapes = shapes_->all();
   profile_.reserve(start, end, claim.held,
                    [&](Seconds from, Seconds to, const Resources& before, const Resources& after) {
-                     for (std::size_t shape = 0; shape < shapes.size(); ++shape) {
-                       if (after.covers(shapes[shape]) || !before.covers(shapes[shape])) continue;
+                     for (std::size_t shape = 0; shape < shapes_.size(); ++shape) {
+                       if (after.covers(shapes_[shape]) || !before.covers(shapes_[shape])) continue;
                        (shape == 0 ? first_gaps_ : other_gaps_[shape - 1]).fill(from, to);
                      }
                    });

@@ -11,7 +11,6 @@ namespace weft {
 /// When one node has room for a task. Claims must be of tasks that the node can hold.
 class Timeline {
  public:
-  /// `shapes` must outlive it.
   Timeline(const Resources& capacity, const Shapes& shapes);
 
   /// The first time from `ready` on when the claim is free for all of `length`.
@@ -48,7 +47,8 @@ class Timeline {
   Gaps first_gaps_;
   std::vector<Gaps> other_gaps_;
   Profile profile_;
-  const Shapes* shapes_;
+  /// Cut down to this node.
+  std::vector<Resources> shapes_;
 };
 
 }  // namespace weft

@@ -18,10 +18,9 @@ void TrialPlacement::tell_children(TaskId task, const Slot& slot, bool on_trial)
       changed_.push_back(arc.child);
       before_.insert(before_.end(), child.begin(), child.end());
     }
-    if (graph.is_join(task)) {
-      await_join(child, arrivals_at(task));
-    } else {
-      await_parent(child, graph.edge(arc), slot, *costs_);
+    for (std::size_t zone = 0; zone < child.size(); ++zone) {
+      child[zone].await(graph.is_join(task) ? arrivals_at(task)[zone]
+                                            : Arrival::from(slot, graph.edge(arc), zone, *costs_));
     }
   }
 }

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "weft/schedulers/planner.hpp"
+#include "weft/search/planner.hpp"
 #include "weft/testing/parsing.hpp"
 
 namespace weft::test {
@@ -46,7 +46,7 @@ TEST(Costs, AnEstimateByNodeOrFeatureIsNotScaledAndStandsInForOtherNodes) {
 TEST(Costs, APlanSaysWhenItIsAGuess) {
   const Platform platform = platform_from(kMixedSite);
   const Workflow workflow = workflow_from("tasks: {a: {run: x}, b: {run: x, estimate: 1}}");
-  EXPECT_THAT(make_plan(Costs(workflow, platform, CostModel::real), "auto").caveats,
+  EXPECT_THAT(make_plan(Costs(workflow, platform, CostModel::real)).caveats,
               ::testing::ElementsAre(::testing::HasSubstr("1 of 2 tasks")));
 }
 

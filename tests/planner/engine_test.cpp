@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "problem.hpp"
-#include "weft/schedulers/planner.hpp"
+#include "weft/search/planner.hpp"
 #include "weft/testing/parsing.hpp"
 
 namespace weft::test {
@@ -43,7 +43,7 @@ class Rehearsal {
   Workflow workflow_;
   Platform platform_;
   Costs costs_{workflow_, platform_, CostModel::classic};
-  Plan plan_ = make_plan(costs_, "heft");
+  Plan plan_ = make_plan(costs_, {"heft"});
   Engine engine_{costs_, plan_.schedule};
 };
 
@@ -113,7 +113,7 @@ std::string fault_in_play(Problem problem, int stretch_of_odd_tasks) {
   const Workflow workflow = workflow_from(problem.workflow_yaml());
   const Platform platform = platform_from(problem.platform_yaml());
   const Costs planning(workflow, platform, CostModel::real);
-  const Plan plan = make_plan(planning, kAutoAlgorithm);
+  const Plan plan = make_plan(planning, {.evaluations = 20});
   const auto stretch = [&](TaskId task) {
     const double planned = planning.run_time(task, plan.schedule[task].node).count();
     const double launch = kLaunchCost.count();
@@ -122,7 +122,10 @@ std::string fault_in_play(Problem problem, int stretch_of_odd_tasks) {
   const Schedule actual = play(planning, plan.schedule, stretch);
   for (const TaskId task : actual.ids()) {
     if (actual[task].node != plan.schedule[task].node) return "a task left its planned node";
-    if (index_of(task) % 2 == 1) problem.jobs[index_of(task)].work *= stretch_of_odd_tasks;
+    if (index_of(task) % 2 == 0) continue;
+    Problem::Job& job = problem.jobs[index_of(task)];
+    job.work *= stretch_of_odd_tasks;
+    job.work_on_first *= stretch_of_odd_tasks;
   }
   if (stretch_of_odd_tasks == 1 && makespan_of(actual) > plan.makespan + Seconds(1e-6))
     return "slower than its plan";

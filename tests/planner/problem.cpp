@@ -20,7 +20,8 @@ Problem any_problem() {
       .latency = any_from(0, 1), .bandwidth = any_from(1, 4), .first_link_bandwidth = any_from(1, 9)};
   problem.machines.resize(any_from(1, 5));
   for (Problem::Machine& machine : problem.machines)
-    machine = {any_from(1, 6) / 2.0, any_from(1, 4), any_from(0, 8)};
+    machine = {any_from(1, 6) / 2.0, any_from(1, 4), any_from(0, 8), any_from(0, 2), any_from(0, 1) == 1};
+  if (any_from(0, 1) == 1) problem.machines.push_back(problem.machines.back());
 
   // Shuffled, so that the file's order is not a valid order to run in.
   std::vector<int> order(any_from(1, 30));
@@ -31,7 +32,12 @@ Problem any_problem() {
     const Problem::Machine& fits =
         problem.machines[any_from(0, static_cast<int>(problem.machines.size()) - 1)];
     Problem::Job& job = problem.jobs[order[position]];
-    job = {any_from(0, 6), any_from(1, fits.cores), any_from(0, fits.memory)};
+    job = {any_from(0, 6),
+           any_from(1, fits.cores),
+           any_from(0, fits.memory),
+           any_from(0, fits.gpus),
+           fits.has_feature && any_from(0, 2) == 0,
+           any_from(-12, 6)};
     job.inputs.resize(any_from(0, std::min(position, 3)));
     for (Problem::Input& input : job.inputs)
       input = {order[any_from(0, position - 1)], any_from(0, 12), any_from(0, 1) == 1};
@@ -40,6 +46,11 @@ Problem any_problem() {
 }
 
 }  // namespace
+
+double Problem::run_time(std::size_t job, std::size_t machine) const {
+  return (machine == 0 && jobs[job].work_on_first >= 0 ? jobs[job].work_on_first : jobs[job].work) /
+         machines[machine].speed;
+}
 
 std::string Problem::workflow_yaml() const {
   std::vector<std::string> reads(jobs.size());
@@ -54,9 +65,15 @@ std::string Problem::workflow_yaml() const {
   }
   std::string yaml = "tasks:\n";
   for (std::size_t job = 0; job < jobs.size(); ++job) {
-    yaml +=
-        fmt::format("  t{}: {{run: x, estimate: {}, cores: {}, memory: {}, inputs: [{}], outputs: {{{}}}}}\n",
-                    job, jobs[job].work, jobs[job].cores, jobs[job].memory, reads[job], writes[job]);
+    const Job& keys = jobs[job];
+    std::string times;
+    for (std::size_t machine = 0; machine < machines.size(); ++machine)
+      times += fmt::format("n{}: {}, ", machine, run_time(job, machine));
+    yaml += fmt::format(
+        "  t{}: {{run: x, estimate: {}, cores: {}, memory: {}, gpus: {}, constraint: [{}], inputs: [{}], "
+        "outputs: {{{}}}}}\n",
+        job, keys.work_on_first < 0 ? std::to_string(keys.work) : "{" + times + "}", keys.cores, keys.memory,
+        keys.gpus, keys.needs_feature ? "f" : "", reads[job], writes[job]);
   }
   return yaml;
 }
@@ -65,8 +82,9 @@ std::string Problem::platform_yaml() const {
   std::string yaml = fmt::format("network: {{bandwidth: {}B/s, latency: {}s}}\nnodes:\n", bandwidth, latency);
   int number = 0;
   for (const Machine& machine : machines) {
-    yaml += fmt::format("  n{}: {{speed: {}, cores: {}, memory: {}}}\n", number++, machine.speed,
-                        machine.cores, machine.memory);
+    yaml += fmt::format("  n{}: {{speed: {}, cores: {}, memory: {}, gpus: {}, features: [{}]}}\n", number++,
+                        machine.speed, machine.cores, machine.memory, machine.gpus,
+                        machine.has_feature ? "f" : "");
   }
   if (number > 1)
     yaml += fmt::format("links: [{{between: [n0, n1], bandwidth: {}B/s}}]\n", first_link_bandwidth);

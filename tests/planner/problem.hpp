@@ -19,12 +19,18 @@ struct Problem {
     int work = 0;
     int cores = 1;
     int memory = 0;
+    int gpus = 0;
+    bool needs_feature = false;
+    /// If not negative, its estimate names every machine, and this is its work on the first.
+    int work_on_first = -1;
     std::vector<Input> inputs;
   };
   struct Machine {
     double speed = 1;
     int cores = 1;
     int memory = 0;
+    int gpus = 0;
+    bool has_feature = false;
   };
 
   std::vector<Job> jobs;
@@ -34,6 +40,7 @@ struct Problem {
   /// Between the first two machines.
   int first_link_bandwidth = 1;
 
+  double run_time(std::size_t job, std::size_t machine) const;
   std::string workflow_yaml() const;
   std::string platform_yaml() const;
 };

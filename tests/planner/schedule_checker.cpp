@@ -31,6 +31,7 @@ bool overloads_its_node(const Problem& problem, const Schedule& schedule, TaskId
   const Slot& slot = schedule[task];
   int cores = 0;
   int memory = 0;
+  int gpus = 0;
   for (const TaskId other : schedule.ids()) {
     const Slot& beside = schedule[other];
     const bool began = slot.start == slot.end ? beside.start < slot.start : beside.start <= slot.start;
@@ -38,10 +39,11 @@ bool overloads_its_node(const Problem& problem, const Schedule& schedule, TaskId
         (beside.node == slot.node && began && beside.end.count() > slot.start.count() + kRounding)) {
       cores += problem.jobs[index_of(other)].cores;
       memory += problem.jobs[index_of(other)].memory;
+      gpus += problem.jobs[index_of(other)].gpus;
     }
   }
   const Problem::Machine& machine = problem.machines[index_of(slot.node)];
-  return cores > machine.cores || memory > machine.memory;
+  return cores > machine.cores || memory > machine.memory || gpus > machine.gpus;
 }
 
 }  // namespace
@@ -53,8 +55,9 @@ std::string check_schedule(const Problem& problem, const Schedule& schedule, boo
     const auto fault = [&](const char* what) { return fmt::format("t{} {}", index_of(task), what); };
     if (index_of(slot.node) >= problem.machines.size() || slot.start.count() < 0)
       return fault("is out of range");
-    const double length = (problem.jobs[index_of(task)].work / problem.machines[index_of(slot.node)].speed) +
-                          (classic ? 0 : launch);
+    if (problem.jobs[index_of(task)].needs_feature && !problem.machines[index_of(slot.node)].has_feature)
+      return fault("lacks its feature");
+    const double length = problem.run_time(index_of(task), index_of(slot.node)) + (classic ? 0 : launch);
     if (std::abs((slot.end - slot.start).count() - length) > kRounding) return fault("has the wrong length");
     if (starts_before_its_inputs(problem, schedule, task, classic)) return fault("starts before its inputs");
     if (overloads_its_node(problem, schedule, task)) return fault("overloads its node");

@@ -4,8 +4,8 @@
 #include "problem.hpp"
 #include "weft/schedulers/critical_paths.hpp"
 #include "weft/schedulers/lower_bound.hpp"
-#include "weft/schedulers/planner.hpp"
 #include "weft/schedulers/ranks.hpp"
+#include "weft/search/planner.hpp"
 #include "weft/testing/parsing.hpp"
 
 namespace weft::test {
@@ -15,16 +15,16 @@ Plan classic_plan(const std::string& workflow_yaml, const std::string& platform_
                   std::string_view algorithm) {
   const Workflow workflow = workflow_from(workflow_yaml);
   const Platform platform = platform_from(platform_yaml);
-  return make_plan(Costs(workflow, platform, CostModel::classic), algorithm);
+  return make_plan(Costs(workflow, platform, CostModel::classic), {std::string(algorithm)});
 }
 
 std::string fault_in_plans(const Problem& problem, CostModel model) {
   const Workflow workflow = workflow_from(problem.workflow_yaml());
   const Platform platform = platform_from(problem.platform_yaml());
   const Costs costs(workflow, platform, model);
-  const Plan best = make_plan(costs, kAutoAlgorithm);
+  const Plan best = make_plan(costs, {.evaluations = 60});
   for (const std::string_view algorithm : algorithm_names()) {
-    const Plan plan = make_plan(costs, algorithm);
+    const Plan plan = make_plan(costs, {.algorithm = std::string(algorithm), .evaluations = 60});
     std::string fault =
         check_schedule(problem, plan.schedule, model == CostModel::classic, kLaunchCost.count());
     if (plan.makespan < best.makespan * (1 - 1e-9)) fault = "beats auto";
@@ -42,10 +42,17 @@ TEST(Schedulers, EveryPlanIsValidUnderTheRealModel) {
   for_random_problems([](const Problem& problem) { return fault_in_plans(problem, CostModel::real); });
 }
 
+TEST(Schedulers, EveryPlanIsValidWhereAllTasksNeedTheSame) {
+  for_random_problems([](Problem problem) {
+    for (Problem::Job& job : problem.jobs)
+      job = {.work = job.work, .work_on_first = job.work_on_first, .inputs = job.inputs};
+    return fault_in_plans(problem, CostModel::classic);
+  });
+}
+
 TEST(Schedulers, TheCheckerCatchesEachKindOfFault) {
-  const Problem problem{
-      .jobs = {{.work = 2}, {.work = 2, .inputs = {{.writer = 0, .bytes = 3}}}, {.work = 2}},
-      .machines = {{}, {}}};
+  Problem problem{.jobs = {{.work = 2}, {.work = 2, .inputs = {{.writer = 0, .bytes = 3}}}, {.work = 2}},
+                  .machines = {{}, {}}};
   const auto check = [&](std::uint32_t node, double start, double end) {
     Schedule schedule;
     schedule.add({NodeId{0}, Seconds(0), Seconds(2)});
@@ -57,6 +64,10 @@ TEST(Schedulers, TheCheckerCatchesEachKindOfFault) {
   EXPECT_EQ(check(0, 2, 3), "t1 has the wrong length");
   EXPECT_EQ(check(1, 4, 6), "t1 starts before its inputs");
   EXPECT_EQ(check(0, 3, 5), "t2 overloads its node");
+  problem.jobs[1].gpus = 1;
+  EXPECT_EQ(check(0, 2, 4), "t1 overloads its node");
+  problem.jobs[1].needs_feature = true;
+  EXPECT_EQ(check(0, 2, 4), "t1 lacks its feature");
 }
 
 TEST(Schedulers, TasksShareANodeAsFarAsCoresAndMemoryAllow) {
@@ -66,6 +77,30 @@ TEST(Schedulers, TasksShareANodeAsFarAsCoresAndMemoryAllow) {
     EXPECT_EQ(classic_plan(sweep + "cores: 1}}", platform, algorithm).makespan.count(), 10) << algorithm;
     EXPECT_EQ(classic_plan(sweep + "cores: 2}}", platform, algorithm).makespan.count(), 20) << algorithm;
     EXPECT_EQ(classic_plan(sweep + "memory: 5G}}", platform, algorithm).makespan.count(), 40) << algorithm;
+  }
+}
+
+TEST(Schedulers, WeightedLookaheadHeedsAnUrgentChildWhereThePlainFormSeesOnlyTheLatest) {
+  // On p, slow ends at 9 and urgent at 16; on q, at 17 and 2. Urgent has far more to follow it.
+  const std::string workflow =
+      "defaults: {run: x}\ntasks:\n  a: {estimate: 1, outputs: {s: 8, u: 14}}\n"
+      "  slow: {estimate: 8, constraint: P, inputs: [s]}\n  urgent: {estimate: 1, constraint: Q, inputs: "
+      "[u]}\n"
+      "  rest: {estimate: 100, after: urgent, constraint: Q}";
+  const std::string platform = "network: {bandwidth: 1B/s}\nnodes: {p: {features: P}, q: {features: Q}}";
+  EXPECT_EQ(classic_plan(workflow, platform, "lookahead").makespan.count(), 116);
+  EXPECT_EQ(classic_plan(workflow, platform, "lookahead-weighted").makespan.count(), 102);
+}
+
+TEST(Schedulers, ReorderingLookaheadLetsTheSecondTaskGoFirstWhereItsChildrenGain) {
+  // The transfer raises a's rank above b's, but will not be needed.
+  const std::string workflow =
+      "defaults: {run: x, constraint: P}\ntasks:\n  a: {estimate: 5, outputs: {f: 50}}\n  b: {estimate: 1}\n"
+      "  c: {estimate: 1, inputs: [f]}\n  d: {estimate: 20, after: b, constraint: Q}";
+  const std::string platform = "network: {bandwidth: 1B/s}\nnodes: {p: {features: P}, q: {features: Q}}";
+  for (const std::string form : {"lookahead", "lookahead-weighted"}) {
+    EXPECT_EQ(classic_plan(workflow, platform, form).makespan.count(), 26);
+    EXPECT_EQ(classic_plan(workflow, platform, form + "-reorder").makespan.count(), 21);
   }
 }
 
@@ -86,6 +121,15 @@ TEST(Schedulers, AboveTenThousandTasksCriticalPathsAreApproximateAndThePlanSaysS
   EXPECT_THAT(plan.caveats, ::testing::ElementsAre(::testing::HasSubstr("ranks computed once")));
 }
 
+TEST(Schedulers, ALargeWorkflowWithManyNeedsStillFitsItsNodes) {
+  Problem problem{.machines = {{.cores = 8, .memory = 1000}, {.speed = 2, .cores = 4, .memory = 700}}};
+  for (int job = 0; job <= 10'000; ++job)
+    problem.jobs.push_back({.work = 1 + (job % 7), .cores = 1 + (job % 3), .memory = job * 37 % 999});
+  const Plan plan = classic_plan(problem.workflow_yaml(), problem.platform_yaml(), "heft");
+  EXPECT_EQ(check_schedule(problem, plan.schedule, true, 0), "");
+  EXPECT_LT(plan.makespan, plan.lower_bound * 1.3);
+}
+
 /// The length of the longest path among the tasks that are left, searched afresh.
 Seconds longest_remaining(const Costs& costs, const PerTask<bool>& removed) {
   const auto task_time = [&](TaskId task) { return removed[task] ? -kNever : costs.mean_run_time(task); };
@@ -100,7 +144,9 @@ TEST(Schedulers, EachCriticalPathIsTheLongestOfWhatRemains) {
     const Platform platform = platform_from(problem.platform_yaml());
     const Costs costs(workflow, platform, CostModel::classic);
     PerTask<bool> removed(costs.task_count());
-    for (const std::vector<TaskId>& path : critical_paths(costs)) {
+    const Paths paths = critical_paths(costs);
+    for (std::size_t number = 0; number < paths.size(); ++number) {
+      const std::span<const TaskId> path = paths[number];
       Seconds excess = longest_remaining(costs, removed);
       for (std::size_t position = 0; position < path.size(); ++position) {
         removed[path[position]] = true;

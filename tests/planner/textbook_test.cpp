@@ -6,10 +6,10 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include "weft/schedulers/cost_table.hpp"
 #include "weft/schedulers/critical_paths.hpp"
-#include "weft/schedulers/optimistic_costs.hpp"
-#include "weft/schedulers/planner.hpp"
 #include "weft/schedulers/ranks.hpp"
+#include "weft/search/planner.hpp"
 #include "weft/testing/parsing.hpp"
 
 namespace weft::test {
@@ -32,6 +32,13 @@ std::string yaml_of(const nlohmann::json& example) {
   return "tasks: " + tasks.dump(1);
 }
 
+nlohmann::json lists_of(const Paths& paths) {
+  nlohmann::json lists;
+  for (std::size_t path = 0; path < paths.size(); ++path)
+    lists.push_back(std::vector(paths[path].begin(), paths[path].end()));
+  return lists;
+}
+
 class Textbook : public ::testing::TestWithParam<const char*> {
  protected:
   nlohmann::json example_ =
@@ -44,31 +51,34 @@ class Textbook : public ::testing::TestWithParam<const char*> {
 
 TEST_P(Textbook, RanksAndTablesMatch) {
   const PerTask<Seconds> upward = upward_ranks(costs_);
-  const OptimisticCosts optimistic(costs_);
+  const CostTable optimistic = CostTable::optimistic(costs_);
+  const CostTable pessimistic = CostTable::pessimistic(costs_);
   for (const TaskId task : costs_.tasks()) {
     EXPECT_NEAR(upward[task].count(), example_["rank_u"][index_of(task)], 0.001);
-    EXPECT_NEAR(optimistic.ranks()[task].count(), example_["rank_oct"][index_of(task)], 0.001);
+    EXPECT_NEAR(optimistic.means()[task].count(), example_["rank_oct"][index_of(task)], 0.001);
     for (const NodeId node : costs_.nodes()) {
-      EXPECT_EQ(optimistic.at(task, node).count(), example_["oct"][index_of(task)][index_of(node)]);
+      const std::uint32_t kind = costs_.kinds().of(node);
+      EXPECT_EQ(optimistic.row(task)[kind].count(), example_["oct"][index_of(task)][index_of(node)]);
+      EXPECT_EQ(pessimistic.row(task)[kind].count(), example_["pct"][index_of(task)][index_of(node)]);
     }
   }
 }
 
 TEST_P(Textbook, CriticalPathsAndTheirGroupsMatch) {
-  EXPECT_EQ(nlohmann::json(critical_paths(costs_)), example_["critical_paths"]);
-  EXPECT_EQ(nlohmann::json(constrained_critical_paths(costs_)), example_["groups"]);
+  EXPECT_EQ(lists_of(critical_paths(costs_)), example_["critical_paths"]);
+  EXPECT_EQ(lists_of(constrained_critical_paths(costs_)), example_["groups"]);
 }
 
 TEST_P(Textbook, MakespansMatch) {
   for (const auto& [algorithm, makespan] : example_["makespan"].items()) {
-    EXPECT_EQ(make_plan(costs_, algorithm).makespan.count(), makespan) << algorithm;
+    EXPECT_EQ(make_plan(costs_, {algorithm}).makespan.count(), makespan) << algorithm;
   }
 }
 
 TEST_P(Textbook, SchedulesMatch) {
-  for (const char* algorithm : {"heft", "peft", "ceft"}) {
+  for (const char* algorithm : {"heft", "cpop", "lookahead", "peft", "ipeft", "ceft"}) {
     nlohmann::json slots;
-    for (const Slot& slot : make_plan(costs_, algorithm).schedule) {
+    for (const Slot& slot : make_plan(costs_, {algorithm}).schedule) {
       slots.push_back({index_of(slot.node), slot.start.count(), slot.end.count()});
     }
     EXPECT_EQ(slots, example_[algorithm]) << algorithm;

@@ -56,7 +56,7 @@ std::string nodes_for(std::string_view flags, const std::string& task_keys,
     slurm::Candidates candidates(records, slurm::Partition::parse("PartitionName=main " + limits), request);
     // The busy a1 measured a little faster than its idle twin.
     if (const auto twin = candidates.platform.find("a1")) candidates.platform.nodes[*twin].speed = 1.02;
-    for (const Node& node : choose_nodes(workflow, candidates, request, "auto").platform.nodes)
+    for (const Node& node : choose_nodes(workflow, candidates, request, {.evaluations = 100}).platform.nodes)
       names.push_back(node.name);
   });
   return names.empty() ? error : compress_hostlist(names);

@@ -1,17 +1,19 @@
 #include "weft/testing/parsing.hpp"
 
-#include "weft/formats/platform_yaml.hpp"
-#include "weft/formats/workflow_yaml.hpp"
+#include "weft/formats/formats.hpp"
+#include "weft/model/input_error.hpp"
 
 namespace weft::test {
 
 Workflow workflow_from(std::string_view yaml) {
-  return parse_workflow_yaml(yaml, "flow.yaml", "/study", [](const std::string& name) {
+  return parse_workflow(yaml, "flow.yaml", "/study", [](const std::string& name) {
     return name == "SCRATCH" ? std::optional<std::string>("/scratch/me") : std::nullopt;
   });
 }
 
-Platform platform_from(std::string_view yaml) { return parse_platform_yaml(yaml, "site.yaml"); }
+Platform platform_from(std::string_view yaml) { return parse_platform(yaml, "site.yaml"); }
+
+std::string sample(const std::string& name) { return read_input(WEFT_SOURCE "/tests/samples/" + name); }
 
 std::string error_from(const std::function<void()>& action) {
   try {

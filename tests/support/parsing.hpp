@@ -13,6 +13,9 @@ Workflow workflow_from(std::string_view yaml);
 /// As the file site.yaml.
 Platform platform_from(std::string_view yaml);
 
+/// The text of a file in tests/samples.
+std::string sample(const std::string& name);
+
 /// The message of the InputError that `action` throws, or "no error".
 std::string error_from(const std::function<void()>& action);
 

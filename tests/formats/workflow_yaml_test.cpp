@@ -54,7 +54,7 @@ tasks:
   EXPECT_THAT(parents_in(workflow, "all"), ElementsAre("a.1", "a.2"));
   EXPECT_THAT(parents_in(workflow, "one"), ElementsAre("a.2"));
   EXPECT_THAT(parents_in(workflow, "b.1"), ElementsAre("a.1"));
-  EXPECT_EQ(workflow.graph.edge_count(), 5);
+  EXPECT_EQ(workflow.graph.dependency_count(), 5);
 }
 
 TEST(WorkflowYaml, ADefaultAfterPassesOverTheTaskItNames) {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "weft/model/costs.hpp"
+#include "weft/model/needs.hpp"
 #include "weft/testing/parsing.hpp"
 
 namespace weft::test {
@@ -57,7 +57,8 @@ TEST(Mistakes, ABadValueNamesItsKeyAndTheMend) {
   expect_mistake("  a: {run: x, env: {a-b: 1}}", 2, "cannot name a variable");
   expect_mistake("  a: {run: x, env: {PATH: '$PATH:/opt'}}", 2, "not expanded");
   expect_mistake("  a: {cores: 1}", 2, "has no 'run'");
-  expect_mistake("  a: {run: x, gpus: 1}", 2, "'gpus' is not supported");
+  expect_mistake("  a: {run: x, nodes: 2}", 2, "'nodes' is not supported");
+  expect_mistake("  a: {run: x, constraint: a&b|c}", 2, "not of the form");
   expect_mistake("  a: {run: x, inputs: [f], outputs: [f]}", 2, "both an input and an output");
   expect_mistake("  a: {run: x, inputs: [$WEFT_LOCAL/f]}", 2, "no task writes");
 }
@@ -82,8 +83,7 @@ TEST(Mistakes, SeveralAreReportedAtOnce) {
 
 TEST(Mistakes, InputPastALimitIsRefused) {
   expect_mistake("  a: {run: x, foreach: {i: 1..100000, j: 1..100000}}", 2, "limit");
-  expect_mistake("  a: {run: x, foreach: {i: 1..5000}}\n  b: {run: x, foreach: {i: 1..5000}, after: a}", 3,
-                 "limit");
+  expect_mistake("  a: {run: x, foreach: {i: 1..5000}, outputs: [o/$i], inputs: [o/*]}", 2, "limit");
   expect_mistake("  a: " + std::string(100000, '['), 2, "limit");
   std::string bomb = "  a: [&a0 [x]";
   for (int level = 1; level < 12; ++level) {
@@ -100,6 +100,13 @@ TEST(Mistakes, ANeedMustBeMetByOneNode) {
   const Workflow workflow = workflow_from("tasks:\n  a: {run: x, cores: 4, memory: 2G}");
   EXPECT_THAT(error_from([&] { require_needs_met(workflow, platform); }),
               StartsWith("flow.yaml:2: task 'a' needs 4 cores and 2G of memory, which no node has"));
+  const Platform gpus = platform_from("nodes: {g: {gpus: 2, features: a100}, c: {cores: 8}}");
+  const auto error_for = [&](const std::string& keys) {
+    return error_from([&] { require_needs_met(workflow_from("tasks: {a: {run: x, " + keys + "}}"), gpus); });
+  };
+  EXPECT_THAT(error_for("gpus: 3"), HasSubstr("the nearest is g, with 1 core and 2 GPUs"));
+  EXPECT_THAT(error_for("constraint: a10"), HasSubstr("which no node meets; did you mean 'a100'?"));
+  EXPECT_THAT(error_for("constraint: a100|v100, cores: 2"), HasSubstr("no node that meets its constraint"));
 }
 
 TEST(Mistakes, APlatformsAreReportedTheSameWay) {

@@ -1,0 +1,8 @@
+include(CMakeFindDependencyMacro)
+find_dependency(fmt)
+find_dependency(pugixml)
+find_dependency(Threads)
+find_dependency(PkgConfig)
+pkg_check_modules(yaml QUIET REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(cgraph QUIET REQUIRED IMPORTED_TARGET libcgraph)
+include(${CMAKE_CURRENT_LIST_DIR}/weftTargets.cmake)
