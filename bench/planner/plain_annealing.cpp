@@ -31,9 +31,9 @@ void move_in_order(Solution& solution, int task, const plain::Problem& problem, 
 }  // namespace
 
 double anneal_plainly(const plain::Problem& problem, Seconds time) {
-  // In shares of the makespan for each task. These did best of those tried on the layered graphs.
-  const double kFirstTemperature = getenv("PA0") ? atof(getenv("PA0")) : 0.3;
-  const double kLastTemperature = kFirstTemperature / 30;
+  // In shares of the makespan for each task.
+  constexpr double kFirstTemperature = 0.3;
+  constexpr double kLastTemperature = 0.01;
   const os::Stopwatch watch;
   plain::Board board = plain::heft(problem);
   Solution current{.order = problem.order, .makespan = board.makespan()};
