@@ -40,8 +40,11 @@ class LaneAnnealer {
   /// A small plan freezes early, so it is cooled several times, ever more slowly and from varied heats.
   Assignment run(Budget budget) && {
     double most_sweeps = 20.0 * static_cast<double>(best_.order.size());
-    for (double heat = 1; cool(budget, most_sweeps, heat); most_sweeps *= 1.5)
+    double heat = 1;
+    while (cool(budget, most_sweeps, heat)) {
       heat = Ramp{4, 0.7}.at(random_.fraction());
+      most_sweeps *= 1.5;
+    }
     return std::move(best_);
   }
 

@@ -22,6 +22,7 @@ Schedule best_of_chains(std::size_t count, const SearchStart& start, std::uint64
   const Costs& costs = *start.costs;
   std::atomic<bool> is_bound_met = false;
   std::vector<Budget> budgets;
+  budgets.reserve(count);
   for (std::size_t chain = 0; chain < count; ++chain) budgets.push_back(budget_of(chain, is_bound_met));
   const std::optional<Lanes> lanes = Lanes::of(costs);
   const auto run_chain = [&](std::uint64_t chain_seed, Budget budget) {
