@@ -8,6 +8,7 @@
 #include "weft/agent/link_probe.hpp"
 #include "weft/agent/speed_kernel.hpp"
 #include "weft/agent/task_runner.hpp"
+#include "weft/courier/courier.hpp"
 #include "weft/os/logging.hpp"
 #include "weft/os/signals.hpp"
 #include "weft/wire/bootstrap.hpp"
@@ -17,6 +18,8 @@ namespace {
 
 constexpr wire::Timeout kBeatInterval{1};
 constexpr wire::Timeout kCoordinatorPatience{60};
+/// While it has other tasks to go on with, an agent gathers reports for this long at most.
+constexpr wire::Timeout kLongestReportDelay{0.01};
 
 wire::Caller call_coordinator(wire::Transport& transport, const wire::Endpoint& endpoint) {
   auto caller = wire::Caller::connect(transport, endpoint, kCoordinatorPatience);
@@ -44,6 +47,7 @@ class Agent {
       tasks_.emplace(grant.node, places,
                      places.local_parent().empty() ? grant.scratch.native() : places.local_parent(),
                      CorePool(topology_, binds));
+      courier_.emplace(transport_, bootstrap.loopback_only(), tasks_->local_folder());
     }
     say_hello(grant);
   }
@@ -53,9 +57,10 @@ class Agent {
       const std::vector<int> readable = wait();
       if (const auto signal = signals_.take_stop_request()) leave(os::signal_name(*signal));
       if (std::ranges::count(readable, STDIN_FILENO) > 0) leave("the coordinator is done");
-      if (tasks_) report(tasks_->advance(readable));
+      if (tasks_) tasks_->advance(readable, *unsent_.mutable_reports());
+      report_if_due();
       for (wire::ToAgent message; coordinator_.receive(message);) obey(message);
-      answer_link_probes(peers_);
+      if (!has_orders_) answer_link_probes(peers_);
       if (since_beat_.elapsed() >= kBeatInterval) send_heartbeat();
     }
   }
@@ -70,6 +75,7 @@ class Agent {
     hello.set_memory_bytes(grant.memory_bytes.value_or(topology_.memory_bytes()));
     hello.set_topology(topology_.describe());
     *hello.mutable_peer_endpoint() = peers_.endpoint();
+    if (courier_) *hello.mutable_courier_endpoint() = courier_->endpoint();
     send(message);
   }
 
@@ -77,33 +83,49 @@ class Agent {
     std::vector<int> descriptors = tasks_ ? tasks_->descriptors() : std::vector<int>();
     descriptors.push_back(signals_.descriptor());
     if (!leaving_) descriptors.push_back(STDIN_FILENO);
-    const wire::Timeout to_beat = kBeatInterval - since_beat_.elapsed();
-    return wire::wait_for_input({coordinator_.socket(), peers_.socket()}, descriptors,
-                                tasks_ ? std::min(to_beat, tasks_->time_to_deadline()) : to_beat);
+    if (courier_) descriptors.push_back(courier_->descriptor());
+    std::vector<zmq::socket_ref> sockets{coordinator_.socket()};
+    if (!has_orders_) sockets.push_back(peers_.socket());
+    wire::Timeout timeout = kBeatInterval - since_beat_.elapsed();
+    if (tasks_) timeout = std::min(timeout, tasks_->time_to_deadline());
+    if (unsent_.reports().ended_size() > 0)
+      timeout = std::min(timeout, kLongestReportDelay - since_report_.elapsed());
+    return wire::wait_for_input(sockets, descriptors, timeout);
   }
 
   void obey(const wire::ToAgent& order) {
     wire::FromAgent answer;
     if (leaving_) return;
     if (order.has_measure_speed()) {
-      answer.set_speed(measure_speed(order.measure_speed().threads()));
+      const MeasuredSpeed measured =
+          measure_speed(order.measure_speed().threads(), order.measure_speed().quick());
+      answer.mutable_speed()->set_speed(measured.speed);
+      answer.mutable_speed()->set_cpu_share(measured.cpu_share);
       send(answer);
     } else if (order.has_measure_link()) {
       *answer.mutable_link() = measure_link(transport_, order.measure_link());
       send(answer);
-    } else if (order.has_start_task() && tasks_) {
-      tasks_->start(order.start_task());
+    } else if (order.has_orders() && tasks_ && courier_) {
+      has_orders_ = true;
+      for (const wire::Fetch& fetch : order.orders().fetches()) courier_->fetch(fetch);
+      tasks_->take(order.orders());
+      for (const std::string& path : order.orders().removals()) courier_->remove(path);
     } else if (order.has_stop() && tasks_) {
       tasks_->stop_all();
     }
   }
 
-  void report(const std::vector<wire::TaskEnded>& ended) {
-    for (const wire::TaskEnded& attempt : ended) {
-      wire::FromAgent message;
-      *message.mutable_task_ended() = attempt;
-      send(message);
-    }
+  void report_if_due() {
+    if (!tasks_ || !courier_) return;
+    wire::Reports& reports = *unsent_.mutable_reports();
+    for (wire::FetchEnded& result : courier_->take_results()) *reports.add_fetched() = std::move(result);
+    const bool are_ends_due =
+        reports.ended_size() > 0 && (std::cmp_greater_equal(reports.ended_size(), tasks_->held_count()) ||
+                                     since_report_.elapsed() >= kLongestReportDelay);
+    if (!are_ends_due && reports.fetched().empty() && reports.returned().empty()) return;
+    send(unsent_);
+    reports.Clear();
+    since_report_.restart();
   }
 
   void send_heartbeat() {
@@ -130,7 +152,12 @@ class Agent {
   wire::Listener peers_;
   wire::Caller coordinator_;
   std::optional<TaskRunner> tasks_;
+  std::optional<Courier> courier_;
+  wire::FromAgent unsent_;
+  os::Stopwatch since_report_;
   os::Stopwatch since_beat_;
+  /// The probing is over.
+  bool has_orders_ = false;
   bool leaving_ = false;
 };
 

@@ -17,6 +17,13 @@ void DeclaredOutputs::prepare(std::string declared, os::Path path) {
   outputs_.push_back({std::move(declared), std::move(path), before});
 }
 
+std::vector<std::int64_t> DeclaredOutputs::sizes() const {
+  std::vector<std::int64_t> all;
+  all.reserve(outputs_.size());
+  for (const Output& output : outputs_) all.push_back(os::size_on_disk(output.path));
+  return all;
+}
+
 std::optional<std::string> DeclaredOutputs::first_missing() const {
   for (const Output& output : outputs_) {
     if (!written_at(output.path)) return output.declared;
@@ -41,7 +48,7 @@ std::optional<std::string> DeclaredOutputs::remove_written() const {
   for (const Output& output : outputs_) {
     if (written_at(output.path) == output.written_before) continue;
     if (output.written_before && !std::filesystem::is_regular_file(output.path, ignored)) continue;
-    std::filesystem::remove_all(output.path, ignored);
+    os::remove_tree(output.path);
     if (!first) first = output.declared;
   }
   return first;

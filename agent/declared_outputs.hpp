@@ -14,6 +14,8 @@ class DeclaredOutputs {
   /// Makes the output's folder, and notes what is at its path already.
   void prepare(std::string declared, os::Path path);
 
+  std::vector<std::int64_t> sizes() const;
+
   // Each of these names an output as it was declared.
 
   std::optional<std::string> first_missing() const;

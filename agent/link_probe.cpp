@@ -49,27 +49,27 @@ double seconds_between(const std::vector<double>& arrivals) {
   return covariance / variance;
 }
 
-double measure_bytes_per_second(wire::Caller& peer) {
+double measure_bytes_per_second(wire::Caller& peer, double share_of_time) {
   constexpr std::size_t kFewestArrivals = 4;
   wire::LinkProbe chunk;
   chunk.mutable_filler()->resize(kChunkBytes);
   for (int sent = 0; sent < kChunksInFlight; ++sent) peer.send(chunk);
   std::vector<double> arrivals;
   for (const os::Stopwatch watch;
-       watch.elapsed() < kLinkWarmUp + kLinkTimed || arrivals.size() < kFewestArrivals;) {
+       watch.elapsed() < (kLinkWarmUp + kLinkTimed) * share_of_time || arrivals.size() < kFewestArrivals;) {
     if (!await_answer(peer) || !peer.send(chunk)) return 0;
-    if (watch.elapsed() > kLinkWarmUp) arrivals.push_back(watch.elapsed().count());
+    if (watch.elapsed() > kLinkWarmUp * share_of_time) arrivals.push_back(watch.elapsed().count());
   }
   return kChunkBytes / seconds_between(arrivals);
 }
 
 }  // namespace
 
-wire::LinkMeasured measure_link(wire::Transport& transport, const wire::Endpoint& peer) {
+wire::LinkMeasured measure_link(wire::Transport& transport, const wire::MeasureLink& order) {
   wire::LinkMeasured link;
-  if (auto caller = wire::Caller::connect(transport, peer, kPeerPatience)) {
+  if (auto caller = wire::Caller::connect(transport, order.peer(), kPeerPatience)) {
     link.set_latency_seconds(measure_latency(*caller).count());
-    link.set_bytes_per_second(measure_bytes_per_second(*caller));
+    link.set_bytes_per_second(measure_bytes_per_second(*caller, order.quick() ? 0.05 : 1));
   }
   return link;
 }

@@ -5,7 +5,7 @@
 namespace weft {
 
 /// Measures the link to another agent over the same encrypted transport that weft itself uses.
-wire::LinkMeasured measure_link(wire::Transport& transport, const wire::Endpoint& peer);
+wire::LinkMeasured measure_link(wire::Transport& transport, const wire::MeasureLink& order);
 
 /// The other agent's part.
 void answer_link_probes(wire::Listener& listener);

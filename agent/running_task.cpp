@@ -3,10 +3,10 @@
 #include <array>
 #include <csignal>
 
-#include <fcntl.h>
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include "weft/agent/plain_command.hpp"
 #include "weft/os/signals.hpp"
 
 namespace weft {
@@ -25,8 +25,10 @@ constexpr std::size_t kTailBytes = 2048;
 }  // namespace
 
 RunningTask::RunningTask(wire::StartTask order, const TaskSetting& setting, CorePool& cores,
-                         OutputLogWriter& log)
-    : order_(std::move(order)), cores_(&cores), log_(&log) {
+                         OutputLogWriter& log, const RunClock& clock)
+    : order_(std::move(order)), cores_(&cores), log_(&log), clock_(&clock) {
+  report_.set_start(clock.now());
+  report_.set_end(report_.start());
   report_.set_task(order_.task());
   report_.set_attempt(order_.attempt());
   report_.set_log_start(log.size());
@@ -38,22 +40,34 @@ RunningTask::RunningTask(wire::StartTask order, const TaskSetting& setting, Core
   }
 }
 
+pid_t RunningTask::spawn(const TaskSetting& setting, const os::SpawnOptions& options) {
+  const auto spawn_as = [&](const os::Arguments& command) {
+    return cores_->spawn_on(order_.cores(), held_cores_, command, options);
+  };
+  const auto plain = as_plain_command(order_.script(), *options.environment);
+  if (!plain) return spawn_as(setting.command_for(order_));
+  try {
+    return spawn_as(*plain);
+  } catch (const std::system_error&) {
+    // Bash runs a script that has no #! line, and has the usual words for anything else.
+    return spawn_as(setting.command_for(order_));
+  }
+}
+
 void RunningTask::start(const TaskSetting& setting) {
   const os::Path folder = setting.resolve(order_.dir());
   if (!order_.dir().empty()) std::filesystem::create_directories(folder);
   for (const std::string& output : order_.outputs()) outputs_.prepare(output, setting.resolve(output));
 
   const std::vector<std::string> environment = setting.environment_for(order_, folder);
-  const os::Fd no_input = os::open_file("/dev/null", O_RDONLY);
   os::Pipe pipe = os::make_pipe();
   os::set_nonblocking(pipe.read_end);
-  const pid_t leader = cores_->spawn_on(order_.cores(), held_cores_, setting.command_for(order_),
-                                        {.environment = &environment,
-                                         .folder = folder,
-                                         .input = no_input.get(),
-                                         .output = pipe.write_end.get(),
-                                         .errors = pipe.write_end.get(),
-                                         .own_session = true});
+  const pid_t leader = spawn(setting, {.environment = &environment,
+                                       .folder = folder,
+                                       .input = setting.no_input(),
+                                       .output = pipe.write_end.get(),
+                                       .errors = pipe.write_end.get(),
+                                       .own_session = true});
   processes_.emplace(leader);
   output_ = std::move(pipe.read_end);
   if (order_.timeout_seconds() > 0) deadline_ = age_.elapsed() + Duration(order_.timeout_seconds());
@@ -103,6 +117,8 @@ void RunningTask::conclude(const os::Exit& exit) {
   output_.close();
   report_.set_exit_code(exit.code);
   report_.set_log_end(log_->size());
+  report_.set_cpu_seconds(exit.cpu_seconds);
+  report_.set_peak_memory_bytes(exit.peak_memory_bytes);
   const bool may_be_cancelled = !has_failed() && exit.code == 128 + SIGTERM;
   deadline_ = may_be_cancelled ? age_.elapsed() + kCancelDelay : Duration{0};
   if (exit.signal != 0) {
@@ -122,6 +138,9 @@ void RunningTask::conclude(const os::Exit& exit) {
     report_.add_notes(
         fmt::format("it did not write its output '{}'; the file that was there before stands", *stale));
   }
+  for (const std::int64_t size : has_failed() ? std::vector<std::int64_t>() : outputs_.sizes())
+    report_.add_output_sizes(size);
+  report_.set_end(clock_->now());
 }
 
 std::optional<Report> RunningTask::advance() {

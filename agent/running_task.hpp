@@ -4,6 +4,7 @@
 
 #include "weft/agent/core_pool.hpp"
 #include "weft/agent/declared_outputs.hpp"
+#include "weft/agent/run_clock.hpp"
 #include "weft/agent/task_processes.hpp"
 #include "weft/agent/task_setting.hpp"
 #include "weft/os/stopwatch.hpp"
@@ -17,7 +18,8 @@ class RunningTask {
   using Duration = std::chrono::duration<double>;
 
   /// A failure to start is not thrown: it is the attempt's report.
-  RunningTask(wire::StartTask order, const TaskSetting& setting, CorePool& cores, OutputLogWriter& log);
+  RunningTask(wire::StartTask order, const TaskSetting& setting, CorePool& cores, OutputLogWriter& log,
+              const RunClock& clock);
   RunningTask(const RunningTask&) = delete;
   RunningTask& operator=(const RunningTask&) = delete;
   ~RunningTask() { cores_->release(held_cores_); }
@@ -39,6 +41,7 @@ class RunningTask {
 
  private:
   void start(const TaskSetting& setting);
+  pid_t spawn(const TaskSetting& setting, const os::SpawnOptions& options);
   /// Whether anything that the command started is still running or printing.
   bool lingers(const TaskProcesses& processes);
   void conclude(const os::Exit& exit);
@@ -49,6 +52,7 @@ class RunningTask {
   wire::StartTask order_;
   CorePool* cores_;
   OutputLogWriter* log_;
+  const RunClock* clock_;
   std::vector<unsigned> held_cores_;
   DeclaredOutputs outputs_;
   /// Empty once the attempt is concluded.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cmath>
 #include <cstdint>
+#include <ctime>
 #include <thread>
 #include <vector>
 
@@ -48,34 +48,68 @@ class Kernel {
   double sum_ = 0;
 };
 
-double rounds_per_second(const os::Stopwatch& watch) {
+double cpu_seconds(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_nsec) / 1e9);
+}
+
+/// Using the result keeps the compiler from dropping the work.
+void use_result(const Kernel& kernel) { [[maybe_unused]] const volatile double sum = kernel.sum(); }
+
+MeasuredSpeed measure_one_thread(const os::Stopwatch& watch, double share_of_time) {
   Kernel kernel;
-  while (watch.elapsed() < kWarmUp) kernel.run_round();
-  std::array<double, kWindows> rates{};
-  for (double& rate : rates) {
+  while (watch.elapsed() < kWarmUp * share_of_time) kernel.run_round();
+  std::array<MeasuredSpeed, kWindows> windows{};
+  for (MeasuredSpeed& window : windows) {
     const auto start = watch.elapsed();
+    const double cpu_before = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
     int rounds = 0;
-    for (; watch.elapsed() < start + kWindow; ++rounds) kernel.run_round();
-    rate = rounds / (watch.elapsed() - start).count();
+    for (; rounds == 0 || watch.elapsed() < start + (kWindow * share_of_time); ++rounds) kernel.run_round();
+    const double seconds = (watch.elapsed() - start).count();
+    window = {rounds / seconds / kRoundsPerSecondAtSpeedOne,
+              (cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - cpu_before) / seconds};
   }
+  use_result(kernel);
   // The second best, as a passing disturbance slows some windows and a quota's slack can flatter one.
-  std::ranges::sort(rates, std::greater());
-  // Using the result keeps the compiler from dropping the work.
-  return std::isnan(kernel.sum()) ? 0 : rates[1];
+  std::ranges::sort(windows, std::greater(), &MeasuredSpeed::speed);
+  return windows[1];
+}
+
+template <class Work>
+void on_threads(int count, Work work) {
+  std::vector<std::jthread> workers;
+  workers.reserve(count);
+  for (int worker = 0; worker < count; ++worker) workers.emplace_back(work);
 }
 
 }  // namespace
 
-double measure_speed(int threads) {
-  std::atomic<double> total = 0;
-  {
-    const os::Stopwatch watch;
-    std::vector<std::jthread> workers;
-    workers.reserve(threads);
-    for (int worker = 0; worker < threads; ++worker)
-      workers.emplace_back([&] { total += rounds_per_second(watch); });
-  }
-  return total / threads / kRoundsPerSecondAtSpeedOne;
+MeasuredSpeed measure_speed(int threads, bool quick) {
+  std::atomic<double> speed = 0;
+  std::atomic<double> cpu_share = 0;
+  const os::Stopwatch watch;
+  on_threads(threads, [&] {
+    const MeasuredSpeed one = measure_one_thread(watch, quick ? 0.025 : 1);
+    speed += one.speed / threads;
+    cpu_share += one.cpu_share / threads;
+  });
+  return {speed, cpu_share};
+}
+
+void compute_for(double seconds, int threads) {
+  constexpr int kRoundsAtOnce = 20;
+  const double head_start = cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
+  on_threads(threads, [&] {
+    Kernel kernel;
+    std::int64_t rounds = 0;
+    do {
+      for (int round = 0; round < kRoundsAtOnce; ++round) kernel.run_round();
+      rounds += kRoundsAtOnce;
+    } while (static_cast<double>(rounds) * (1 + (head_start / cpu_seconds(CLOCK_THREAD_CPUTIME_ID))) <
+             seconds * kRoundsPerSecondAtSpeedOne);
+    use_result(kernel);
+  });
 }
 
 }  // namespace weft

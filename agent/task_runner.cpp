@@ -5,6 +5,12 @@
 #include "weft/os/process_tree.hpp"
 
 namespace weft {
+namespace {
+
+/// Held this long, a task is behind one that was not brief after all, and another node may be free for it.
+constexpr RunningTask::Duration kLongestHold{0.1};
+
+}  // namespace
 
 TaskRunner::TaskRunner(const std::string& node, const wire::RunPlaces& places, const os::Path& local_parent,
                        CorePool cores)
@@ -16,7 +22,26 @@ TaskRunner::TaskRunner(const std::string& node, const wire::RunPlaces& places, c
 
 TaskRunner::~TaskRunner() { os::kill_descendants(); }
 
+void TaskRunner::take(const wire::Orders& orders) {
+  clock_.hear(orders.time());
+  for (const wire::StartTask& order : orders.starts()) {
+    if (order.lanes() > 0) {
+      held_.push_back({order});
+    } else {
+      tasks_.emplace_back(order, setting_, cores_, log_, clock_);
+    }
+  }
+  start_held();
+}
+
+void TaskRunner::start_held() {
+  for (; !is_stopping_ && !held_.empty() && std::ssize(tasks_) < held_.front().order.lanes();
+       held_.pop_front())
+    tasks_.emplace_back(std::move(held_.front().order), setting_, cores_, log_, clock_);
+}
+
 void TaskRunner::stop_all() {
+  is_stopping_ = true;
   for (RunningTask& task : tasks_) task.stop();
 }
 
@@ -29,12 +54,12 @@ std::vector<int> TaskRunner::descriptors() const {
 }
 
 RunningTask::Duration TaskRunner::time_to_deadline() const {
-  auto soonest = RunningTask::Duration::max();
+  auto soonest = held_.empty() ? RunningTask::Duration::max() : kLongestHold - held_.front().age.elapsed();
   for (const RunningTask& task : tasks_) soonest = std::min(soonest, task.time_to_deadline());
   return soonest;
 }
 
-std::vector<wire::TaskEnded> TaskRunner::advance(const std::vector<int>& readable) {
+void TaskRunner::advance(const std::vector<int>& readable, wire::Reports& reports) {
   for (RunningTask& task : tasks_) {
     if (std::ranges::count(readable, task.output_descriptor()) > 0) task.read_output();
   }
@@ -42,13 +67,18 @@ std::vector<wire::TaskEnded> TaskRunner::advance(const std::vector<int>& readabl
     const auto task = std::ranges::find(tasks_, exit->pid, &RunningTask::pid);
     if (task != tasks_.end()) task->on_exit(*exit);
   }
-  std::vector<wire::TaskEnded> ended;
   for (auto task = tasks_.begin(); task != tasks_.end();) {
     auto report = task->advance();
-    if (report) ended.push_back(std::move(*report));
+    if (report) *reports.add_ended() = std::move(*report);
     task = report ? tasks_.erase(task) : std::next(task);
   }
-  return ended;
+  start_held();
+  if (held_.empty() || (!is_stopping_ && held_.front().age.elapsed() < kLongestHold)) return;
+  for (const Held& held : std::exchange(held_, {})) {
+    wire::TaskReturned& returned = *reports.add_returned();
+    returned.set_task(held.order.task());
+    returned.set_attempt(held.order.attempt());
+  }
 }
 
 }  // namespace weft

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <list>
 
 #include "weft/agent/running_task.hpp"
@@ -15,21 +16,34 @@ class TaskRunner {
   TaskRunner& operator=(const TaskRunner&) = delete;
   ~TaskRunner();
 
-  void start(const wire::StartTask& order) { tasks_.emplace_back(order, setting_, cores_, log_); }
+  const os::Path& local_folder() const { return setting_.local_folder(); }
+  /// Starts its tasks, or holds them until they have room.
+  void take(const wire::Orders& orders);
+  std::size_t held_count() const { return held_.size(); }
   void stop_all();
-  bool idle() const { return tasks_.empty(); }
+  bool idle() const { return tasks_.empty() && held_.empty(); }
 
   /// What to wait for, and how long at most, before the next `advance`.
   std::vector<int> descriptors() const;
   RunningTask::Duration time_to_deadline() const;
-  /// Logs output, reaps processes and keeps deadlines. Gives the attempts that have ended.
-  std::vector<wire::TaskEnded> advance(const std::vector<int>& readable);
+  /// Logs output, reaps processes and keeps deadlines. Adds the attempts that have ended or waited too long.
+  void advance(const std::vector<int>& readable, wire::Reports& reports);
 
  private:
+  struct Held {
+    wire::StartTask order;
+    os::Stopwatch age;
+  };
+
+  void start_held();
+
+  RunClock clock_;
   TaskSetting setting_;
   CorePool cores_;
   OutputLogWriter log_;
   std::list<RunningTask> tasks_;
+  std::deque<Held> held_;
+  bool is_stopping_ = false;
 };
 
 }  // namespace weft

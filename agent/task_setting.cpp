@@ -1,10 +1,12 @@
 #include "weft/agent/task_setting.hpp"
 
 #include <algorithm>
-#include <set>
+#include <span>
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
+#include "weft/courier/local_folder.hpp"
 #include "weft/os/host.hpp"
 
 namespace weft {
@@ -14,7 +16,8 @@ TaskSetting::TaskSetting(std::string node, os::Path workflow_folder, const os::P
       workflow_folder_(std::move(workflow_folder)),
       local_folder_(std::filesystem::absolute(local_parent)),
       bash_(os::find_program("bash", os::variable("PATH").value_or("")).value_or("/bin/bash")),
-      inherited_(os::environment()) {
+      inherited_(os::environment()),
+      no_input_(os::open_file("/dev/null", O_RDONLY)) {
   // Slurm hands every node the batch host's, which bash would believe.
   for (std::string& entry : inherited_) {
     if (entry.starts_with("HOSTNAME=")) entry = "HOSTNAME=" + os::host_name();
@@ -22,10 +25,9 @@ TaskSetting::TaskSetting(std::string node, os::Path workflow_folder, const os::P
 }
 
 os::Path TaskSetting::resolve(const std::string& path) const {
-  constexpr std::string_view kLocal = "$WEFT_LOCAL/";
   if (path.empty()) return workflow_folder_;
-  if ((path + '/').starts_with(kLocal)) return local_folder_.path().native() + path.substr(kLocal.size() - 1);
-  return workflow_folder_ / path;
+  const os::Path local = in_local_folder(local_folder(), path);
+  return local.empty() ? workflow_folder_ / path : local;
 }
 
 os::Arguments TaskSetting::command_for(const wire::StartTask& task) const {
@@ -35,21 +37,23 @@ os::Arguments TaskSetting::command_for(const wire::StartTask& task) const {
 
 std::vector<std::string> TaskSetting::environment_for(const wire::StartTask& task,
                                                       const os::Path& folder) const {
-  const std::vector<std::string> own{"WEFT_TASK=" + task.name(),
-                                     "WEFT_NODE=" + node_,
-                                     fmt::format("WEFT_CORES={}", task.cores()),
-                                     "WEFT_LOCAL=" + local_folder_.path().native(),
-                                     fmt::format("WEFT_ATTEMPT={}", task.attempt()),
-                                     "WEFT_ITERATION=1",
-                                     "PWD=" + folder.native()};
-  std::vector<std::string> environment;
-  std::set<std::string_view> names;
-  const auto add_unless_set = [&](const std::string& entry) {
-    if (names.insert(std::string_view(entry).substr(0, entry.find('='))).second) environment.push_back(entry);
+  std::vector<std::string> environment{"WEFT_TASK=" + task.name(),
+                                       "WEFT_NODE=" + node_,
+                                       fmt::format("WEFT_CORES={}", task.cores()),
+                                       "WEFT_LOCAL=" + local_folder().native(),
+                                       fmt::format("WEFT_ATTEMPT={}", task.attempt()),
+                                       "WEFT_ITERATION=1",
+                                       "PWD=" + folder.native()};
+  environment.reserve(environment.size() + task.variables().size() + inherited_.size());
+  const auto add_unless_among_first = [&](std::size_t count, const std::string& entry) {
+    const std::string_view name = std::string_view(entry).substr(0, entry.find('=') + 1);
+    const auto has_name = [&](const std::string& other) { return other.starts_with(name); };
+    if (std::ranges::none_of(std::span(environment).first(count), has_name)) environment.push_back(entry);
   };
-  std::ranges::for_each(own, add_unless_set);
-  std::for_each(task.variables().rbegin(), task.variables().rend(), add_unless_set);
-  std::ranges::for_each(inherited_, add_unless_set);
+  for (auto entry = task.variables().rbegin(); entry != task.variables().rend(); ++entry)
+    add_unless_among_first(environment.size(), *entry);
+  const std::size_t own = environment.size();
+  for (const std::string& entry : inherited_) add_unless_among_first(own, entry);
   return environment;
 }
 

@@ -12,6 +12,8 @@ class TaskSetting {
  public:
   TaskSetting(std::string node, os::Path workflow_folder, const os::Path& local_parent);
 
+  const os::Path& local_folder() const { return local_folder_.path(); }
+  int no_input() const { return no_input_.get(); }
   /// A path as a workflow writes it.
   os::Path resolve(const std::string& path) const;
   os::Arguments command_for(const wire::StartTask& task) const;
@@ -24,6 +26,7 @@ class TaskSetting {
   os::PrivateFolder local_folder_;
   std::string bash_;
   std::vector<std::string> inherited_;
+  os::Fd no_input_;
 };
 
 }  // namespace weft

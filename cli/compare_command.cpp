@@ -37,7 +37,7 @@ int compare_command(Flags& flags) {
     for (const std::string& name : split(list, ','))
       require_known_algorithm(request.algorithms.emplace_back(name));
   }
-  for (const std::string& path : paths) request.workflows.push_back(load_workflow(path));
+  for (const std::string& path : paths) request.workflows.push_back(planning_flags.load_workflow(path));
   if (platform_files.empty()) platform_files.emplace_back();
   const Workflow& largest =
       *std::ranges::max_element(request.workflows, {}, [](const Workflow& any) { return any.tasks.size(); });

@@ -30,11 +30,13 @@ constexpr auto kSubcommands = std::to_array<Subcommand>({
     {"logs", logs_command, "Print what a task printed"},
     {"cancel", cancel_command, "Stop a run"},
     {"probe", probe_command, "Measure the allocation, or this machine, as a platform"},
+    {"simulate", simulate_command, "Rehearse a run with noise and faults; run nothing"},
     {"compare", compare_command, "Find which algorithm suits these workflows and platforms"},
     {"convert", convert_command, "Write another tool's workflow or platform as weft's YAML"},
     {"graph", graph_command, "Draw a workflow as DOT or SVG"},
     {"agent", agent_command},
     {"job", job_command},
+    {"stand-in", stand_in_command},
     {sbatch::kPrepareCommand, sbatch_prepare_command},
     {sbatch::kSettleCommand, sbatch_settle_command},
 });

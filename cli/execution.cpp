@@ -3,17 +3,26 @@
 #include <fmt/core.h>
 
 #include "weft/cli/console.hpp"
+#include "weft/cli/past_runs.hpp"
 #include "weft/cli/progress_display.hpp"
+#include "weft/cli/stand_ins.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/coordinator/coordinator.hpp"
 #include "weft/coordinator/preflight.hpp"
 #include "weft/model/needs.hpp"
 #include "weft/os/logging.hpp"
 #include "weft/report/platform_file.hpp"
+#include "weft/report/prediction_text.hpp"
 #include "weft/report/status_text.hpp"
 #include "weft/store/run_index.hpp"
 
 namespace weft::cli {
+
+WorkflowFile as_it_will_run(WorkflowFile file, const RunOptions& options) {
+  if (const auto scale = options.scale_of_replay()) replace_with_stand_ins(file.workflow, *scale);
+  if (options.uses_history()) recall_history(file, true);
+  return file;
+}
 
 void require_runnable(const WorkflowFile& file, const Platform& platform) {
   require_supported(file.workflow);
@@ -50,16 +59,21 @@ void Execution::execute(const WorkflowFile& file, Site& site) {
   site.survey(fleet, false);
   os::replace_file(folder_.platform(), report::platform_yaml(site.platform()));
   const Costs costs(file.workflow, site.platform(), CostModel::real);
-  const Plan plan = make_plan(costs, options_.planning());
+  const Plan plan = predict(costs, options_.planning());
   say(fmt::format("{}: {} on {} of {}, predicted makespan {} ({})", file.workflow.name,
                   counted(costs.task_count(), "task"), counted(costs.node_count(), "node"),
                   site.description(), to_text(plan.makespan), plan.algorithm));
+  say(report::range_text(plan.range, plan.basis));
 
   ProgressDisplay display;
   const auto show = [&](const RunStatus& status, Seconds now, std::optional<Attempt> ended) {
     display.update(status, now, ended);
   };
-  Coordinator(costs, plan, fleet, journal_, show).run(since_start_.elapsed());
+  Coordinator coordinator(costs, plan, options_.policy(), fleet, journal_, show);
+  coordinator.run(since_start_.elapsed());
+  if (options_.uses_history())
+    keep_history(file,
+                 digest_run(file.workflow, site.platform(), journal_.status(), coordinator.node_slowdowns()));
 }
 
 int Execution::conclude(const std::function<void()>& work) {

@@ -10,6 +10,10 @@
 
 namespace weft::cli {
 
+/// The workflow as these options would run it: with stand-ins for a replay, and with what earlier runs
+/// measured.
+WorkflowFile as_it_will_run(WorkflowFile file, const RunOptions& options);
+
 /// Throws an InputError for anything that would stop the workflow on these nodes.
 void require_runnable(const WorkflowFile& file, const Platform& platform);
 

@@ -20,7 +20,8 @@ int job_command(Flags& flags) {
   }
   Execution execution(folder, options, allocation->job_id);
   return execution.conclude([&] {
-    const WorkflowFile file = WorkflowFile::parse(read_input(folder.workflow()), path);
+    const WorkflowFile file =
+        as_it_will_run(WorkflowFile::parse(read_input(folder.workflow()), path), options);
     const auto site = choose_site({}, options.platform);
     require_runnable(file, site->platform());
     execution.execute(file, *site);

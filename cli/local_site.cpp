@@ -42,9 +42,8 @@ class LocalSite : public Site {
   LocalSite(const LocalAgents& local, const std::optional<Platform>& stated) : measures_(!stated) {
     platform_ = stated ? acted_out_here(*stated, local) : this_machine(local);
     if (stated) return;
-    const auto speed = memory_.speed_of(host_);
-    for (Node& node : platform_.nodes) node.speed = speed.value_or(1);
-    if (!speed)
+    take_remembered();
+    if (!memory_.knows(host_))
       caveat_ = "this machine has not been measured, so its speed is taken as 1; weft probe measures it";
   }
 
@@ -64,14 +63,22 @@ class LocalSite : public Site {
   void survey(Fleet& fleet, bool afresh) override {
     if (!measures_) return;
     apply_hellos(fleet, platform_);
-    if (!afresh && memory_.knows(host_) && memory_.age() < std::chrono::hours(24)) return;
-    const double speed = measure_shared_speed(fleet, static_cast<int>(Topology().cpus().size()));
-    take_measurements(fleet, PerNode<double>(fleet.size(), speed));
-    memory_.note(host_, speed, std::nullopt);
+    const bool is_recent = !afresh && memory_.knows(host_) && memory_.age() < std::chrono::hours(24);
+    if (is_recent && (fleet.size() == 1 || memory_.interface_of(host_))) return;
+    const double speed =
+        is_recent ? platform_.nodes[NodeId{0}].speed
+                  : measure_shared_speed(fleet, static_cast<int>(Topology().cpus().size()), !afresh);
+    memory_.note(host_, speed, measure_shared_link(fleet, !afresh));
     save_or_warn(memory_);
+    take_remembered();
   }
 
  private:
+  void take_remembered() {
+    for (Node& node : platform_.nodes) node.speed = memory_.speed_of(host_).value_or(1);
+    platform_.network = memory_.interface_of(host_).value_or(platform_.network);
+  }
+
   bool measures_;
   std::string host_ = os::host_name();
   NodeMemory memory_{"host-" + host_};

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "weft/cli/console.hpp"
-#include "weft/cli/input_files.hpp"
 #include "weft/cli/plan_flags.hpp"
 #include "weft/cli/plan_target.hpp"
 #include "weft/cli/subcommands.hpp"
@@ -27,11 +26,11 @@ int plan_command(Flags& flags) {
   const PlanOptions options = planning_flags.options_for(algorithm);
   const CostModel model = planning_flags.model();
 
-  const Workflow workflow = load_workflow(path);
+  const Workflow workflow = planning_flags.load_workflow(path);
   const PlanTarget target = plan_target(platform_file, workflow, algorithm);
   const os::Stopwatch watch;
   const Costs costs(workflow, target.platform, model);
-  Plan plan = make_plan(costs, options);
+  Plan plan = predict(costs, options);
   const Seconds planning = watch.elapsed();
 
   if (!target.caveat.empty()) plan.caveats.push_back(target.caveat);

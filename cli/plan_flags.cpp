@@ -2,6 +2,9 @@
 
 #include <charconv>
 
+#include <fmt/core.h>
+
+#include "weft/cli/past_runs.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/model/suggest.hpp"
 
@@ -21,7 +24,31 @@ Seconds parse_search_time(const std::string& text) try {
   throw InputError(std::string("--search-time: ") + mistake.what());
 }
 
+bool is_on(const std::string& flag, const std::string& text) {
+  if (text.empty() || text == "on" || text == "off") return text != "off";
+  throw InputError(flag + ": '" + text + "' is neither on nor off");
+}
+
 }  // namespace
+
+double parse_flag_number(const std::string& flag, std::string_view text, double least, double most) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error == std::errc() && end == text.end() && value >= least && value <= most) return value;
+  throw InputError(fmt::format("{}: '{}' is not a number from {:g} to {:g}", flag, text, least, most));
+}
+
+Policy policy_from(const std::string& algorithm, const std::string& replan) {
+  return is_on("--replan", replan) ? policy_for(algorithm) : Policy::fixed;
+}
+
+bool SearchFlags::uses_history() const { return is_on("--history", history); }
+
+Workflow PlanFlags::load_workflow(const std::string& path) const {
+  WorkflowFile file = WorkflowFile::read(path);
+  if (uses_history() && model() == CostModel::real) recall_history(file, false);
+  return std::move(file.workflow);
+}
 
 PlanOptions SearchFlags::options_for(const std::string& algorithm) const {
   require_known_algorithm(algorithm);
@@ -39,7 +66,8 @@ void PlanFlags::declare(Flags& flags) {
   flags.option("--search-time", "TIME", search_time, "How long auto may take; if left out, a second at most");
   flags.option("--evaluations", "N", evaluations,
                "Stop auto after N evaluations instead, for the same plan every time");
-  flags.option("--seed", "N", seed, "For auto's search; 1 if left out");
+  flags.option("--seed", "N", seed, "For auto's search, and for any noise; 1 if left out");
+  flags.option("--history", "on|off", history, "With off, earlier runs' times are not used");
 }
 
 CostModel PlanFlags::model() const {

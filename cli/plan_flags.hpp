@@ -3,26 +3,35 @@
 #include <string>
 
 #include "weft/cli/flags.hpp"
-#include "weft/search/planner.hpp"
+#include "weft/simulator/prediction.hpp"
 
 namespace weft::cli {
 
-/// The flags of `auto`'s search, as typed; empty where not given.
+// Each throws an InputError that names the flag.
+double parse_flag_number(const std::string& flag, std::string_view text, double least, double most);
+/// `replan` is the value of --replan, or empty.
+Policy policy_from(const std::string& algorithm, const std::string& replan);
+
+/// The flags that shape a plan, as typed; empty where not given.
 struct SearchFlags {
   std::string search_time;
   std::string evaluations;
   std::string seed;
+  std::string history;
 
   /// Throws an InputError for a bad value.
   PlanOptions options_for(const std::string& algorithm) const;
+  bool uses_history() const;
 };
 
-/// What `weft plan` and `weft compare` share.
+/// What `weft plan`, `weft compare` and `weft simulate` share.
 struct PlanFlags : SearchFlags {
   std::string model_name = "real";
 
   void declare(Flags& flags);
   CostModel model() const;
+  /// With what earlier runs measured, unless the flags say otherwise.
+  Workflow load_workflow(const std::string& path) const;
 };
 
 }  // namespace weft::cli

@@ -13,7 +13,7 @@ int run_command(Flags& flags) {
   flags.parse();
   options.validate();
 
-  const WorkflowFile file = WorkflowFile::read(path);
+  const WorkflowFile file = as_it_will_run(WorkflowFile::read(path), options);
   const auto site = choose_site(local, options.platform);
   require_runnable(file, site->platform());
   Execution execution(create_run(file, options, std::nullopt), options, site->job_id());

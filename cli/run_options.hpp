@@ -15,8 +15,14 @@ struct RunOptions : SearchFlags {
   std::string run_dir;
   std::string local_dir;
   std::string log_level = "info";
+  std::string replan;
+  std::string replay_scale;
+  bool replay = false;
 
   PlanOptions planning() const { return options_for(algorithm); }
+  Policy policy() const { return policy_from(algorithm, replan); }
+  /// Empty unless it is a replay.
+  std::optional<double> scale_of_replay() const;
   void declare(Flags& flags);
   void take_from(const sbatch::CommandLine& line);
   /// Throws an InputError for a value that is not among the choices.

@@ -12,17 +12,6 @@ void LocalAgents::declare(Flags& flags) {
               "Give each of them this many cores, oversubscribed if need be");
 }
 
-PerNode<std::optional<Connection>> Site::take_measurements(Fleet& fleet, const PerNode<double>& speeds) {
-  PerNode<std::optional<Connection>> interfaces = measure_interfaces(fleet);
-  PerNode<Connection> connections;
-  for (const NodeId node : fleet.nodes()) {
-    platform_.nodes[node].speed = speeds[node];
-    connections.add(interfaces[node].value_or(platform_.network));
-  }
-  platform_.connect(connections);
-  return interfaces;
-}
-
 std::unique_ptr<Site> choose_site(const LocalAgents& local, const std::string& platform_file) {
   const auto stated = platform_file.empty() ? std::nullopt : std::optional(load_platform(platform_file));
   auto allocation = local.agents == 0 && local.cores == 0 ? slurm::Allocation::around_us() : std::nullopt;

@@ -40,9 +40,6 @@ class Site {
   const std::string& caveat() const { return caveat_; }
 
  protected:
-  /// Measures the links, and gives them and these speeds to the platform.
-  PerNode<std::optional<Connection>> take_measurements(Fleet& fleet, const PerNode<double>& speeds);
-
   Platform platform_;
   std::string caveat_;
 };

@@ -34,11 +34,15 @@ class SlurmSite : public Site {
   void survey(Fleet& fleet, bool /*afresh*/) override {
     apply_hellos(fleet, platform_);
     if (!measures_) return;
-    const PerNode<double> speeds = measure_speeds(fleet);
-    const PerNode<std::optional<Connection>> interfaces = take_measurements(fleet, speeds);
+    measure_speeds(fleet, platform_);
+    const PerNode<std::optional<Connection>> interfaces = measure_interfaces(fleet);
     NodeMemory memory(allocation_.cluster);
-    for (const NodeId node : fleet.nodes())
-      memory.note(platform_.nodes[node].name, speeds[node], interfaces[node]);
+    PerNode<Connection> connections;
+    for (const NodeId node : fleet.nodes()) {
+      memory.note(platform_.nodes[node].name, platform_.nodes[node].speed, interfaces[node]);
+      connections.add(interfaces[node].value_or(platform_.network));
+    }
+    platform_.connect(connections);
     save_or_warn(memory);
   }
 

@@ -51,14 +51,14 @@ int status_command(Flags& flags) {
   flags.option("RUN", "", typed, kRunHelp);
   flags.flag("--watch", watch, "Show progress until the run ends; exit with 1 unless it succeeded");
   flags.flag("--json", json, "Print JSON");
-  flags.flag("--all", all, "List every task of a large run too");
+  flags.flag("--all", all, "List every task and replan of a large run too");
   flags.parse();
 
   const RunFolder run = find_run(typed);
   const RunStatus status = watch ? watch_until_end(run) : current_status(run);
   print_result(json ? report::status_json(status, run.path())
                     : (watch && !all ? "" : report::task_table(status, all)) +
-                          report::summary_text(status, run.display_name()));
+                          report::summary_text(status, run.display_name(), all));
   return watch && status.state != RunState::succeeded ? kRunFailed : kSuccess;
 }
 

@@ -11,6 +11,7 @@ inline constexpr int kBadInput = 2;
 
 int check_command(Flags& flags);
 int plan_command(Flags& flags);
+int simulate_command(Flags& flags);
 int compare_command(Flags& flags);
 int convert_command(Flags& flags);
 int graph_command(Flags& flags);
@@ -23,6 +24,7 @@ int cancel_command(Flags& flags);
 
 // Started by weft itself or by its plugin.
 int agent_command(Flags& flags);
+int stand_in_command(Flags& flags);
 int job_command(Flags& flags);
 int sbatch_prepare_command(Flags& flags);
 int sbatch_settle_command(Flags& flags);

@@ -13,6 +13,7 @@
 #include "weft/journal/replay.hpp"
 #include "weft/model/hostlist.hpp"
 #include "weft/os/host.hpp"
+#include "weft/report/prediction_text.hpp"
 #include "weft/store/run_index.hpp"
 #include "weft/store/state_folder.hpp"
 
@@ -25,6 +26,7 @@ void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const s
   say(fmt::format("{}: {} on {}, predicted makespan {} ({})", workflow.name,
                   counted(workflow.tasks.size(), "task"), compress_hostlist(names), to_text(choice.makespan),
                   choice.algorithm));
+  say(report::range_text(choice.range, choice.basis));
   for (const std::string& caveat : choice.caveats) say(caveat);
   if (!choice.unmeasured.empty()) say(choice.unmeasured);
   if (!request.unfollowed_flag.empty()) {
@@ -54,7 +56,7 @@ slurm::JobDescription describe_job(const WorkflowFile& file, const RunOptions& o
 Submission prepare_submission(const std::string& workflow_path, const RunOptions& options,
                               const slurm::Request& request, bool through_plugin) {
   options.validate();
-  const WorkflowFile file = WorkflowFile::read(workflow_path);
+  const WorkflowFile file = as_it_will_run(WorkflowFile::read(workflow_path), options);
   require_supported(file.workflow);
   // The job that this one waits for may write them. The run checks again when it starts.
   if (!request.has_dependency) require_inputs_present(file.workflow, file.folder());

@@ -3,8 +3,10 @@ weft_library(formats formats PUBLIC weft::model
   PRIVATE PkgConfig::yaml PkgConfig::cgraph pugixml::pugixml $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 weft_library(schedulers schedulers PUBLIC weft::model)
 weft_library(search search PUBLIC weft::model PRIVATE weft::schedulers Threads::Threads)
-weft_library(comparison comparison PUBLIC weft::search PRIVATE weft::schedulers)
 weft_library(engine engine PUBLIC weft::model PRIVATE weft::schedulers)
+weft_library(simulator simulator PUBLIC weft::engine weft::search PRIVATE weft::schedulers)
+weft_library(learning learning PUBLIC weft::model PRIVATE PkgConfig::xxhash)
+weft_library(comparison comparison PUBLIC weft::simulator PRIVATE weft::schedulers)
 
 # At -O2, GCC leaves the loops over nodes scalar.
 target_compile_options(weft_schedulers PRIVATE $<$<CONFIG:Release>:-O3>)
@@ -16,13 +18,14 @@ add_library(weft_planner INTERFACE)
 add_library(weft::planner ALIAS weft_planner)
 target_link_libraries(weft_planner INTERFACE weft::comparison weft::formats weft::search)
 target_compile_features(weft_planner INTERFACE cxx_std_20)
-foreach(name planner model formats schedulers search comparison)
+foreach(name planner model formats schedulers search engine simulator comparison)
   set_target_properties(weft_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS weft_${name} EXPORT weftTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endforeach()
 
 file(GLOB model_headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} model/*.hpp)
-foreach(header ${model_headers} formats/formats.hpp formats/yaml_writer.hpp search/planner.hpp comparison/compare.hpp)
+foreach(header ${model_headers} formats/formats.hpp formats/yaml_writer.hpp search/planner.hpp
+               engine/commands.hpp simulator/simulator.hpp simulator/prediction.hpp comparison/compare.hpp)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft/${folder})
 endforeach()

@@ -9,6 +9,36 @@ Json seconds_or_null(const std::optional<Seconds>& time) { return time ? Json(ti
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+Json range_or_null(const std::optional<MakespanRange>& range) {
+  return range ? Json{{"p10", range->low.count()}, {"p90", range->high.count()}} : Json();
+}
+
+Json replan_list(const std::vector<Replan>& replans) {
+  Json list = Json::array();
+  for (const Replan& replan : replans) {
+    list.push_back({{"time", replan.time.count()},
+                    {"reason", replan.reason},
+                    {"moved", replan.moved},
+                    {"forecast_makespan", replan.forecast.count()}});
+  }
+  return list;
+}
+
+/// Adds "tasks" one at a time, since a tree of a million would be larger than the whole plan.
+template <class Describe>
+std::string dump_with_tasks(Json head, const Costs& costs, Describe describe) {
+  head["tasks"] = Json::array();
+  std::string text = dump(head);
+  text.resize(text.rfind(']'));
+  Json entry;
+  for (const TaskId task : costs.tasks()) {
+    entry["name"] = costs.workflow().tasks[task].name;
+    describe(task, entry);
+    text.append(task == TaskId{0} ? "\n    " : ",\n    ").append(dump(entry, -1));
+  }
+  return std::move(text) + "\n  ]\n}\n";
+}
+
 Json expanded_task(const Workflow& workflow, TaskId id) {
   const Task& task = workflow.tasks[id];
   const Step& step = workflow.steps[task.step];
@@ -45,6 +75,8 @@ Json task_status(const RunStatus& status, const TaskStatus& task) {
           {"predicted_node", status.nodes[task.predicted.node].name},
           {"predicted_start", task.predicted.start.count()},
           {"predicted_end", task.predicted.end.count()},
+          {"cpu_seconds", last.exit_code ? Json(last.cpu_time.count()) : Json()},
+          {"peak_memory_bytes", last.exit_code ? Json(last.peak_memory.count) : Json()},
           {"cause", text_or_null(last.cause)},
           {"notes", last.notes},
           {"blocked_by", task.blocked_by ? Json(status.tasks[*task.blocked_by].name) : Json()}};
@@ -64,25 +96,40 @@ std::string check_json(const Workflow& workflow, bool with_tasks) {
 std::string plan_json(const Costs& costs, const Plan& plan, Seconds planning) {
   Json path = Json::array();
   for (const TaskId task : plan.critical_path) path.push_back(costs.workflow().tasks[task].name);
-  std::string text = dump({{"algorithm", plan.algorithm},
-                           {"makespan", plan.makespan.count()},
-                           {"lower_bound", plan.lower_bound.count()},
-                           {"planning_seconds", planning.count()},
-                           {"caveats", plan.caveats},
-                           {"critical_path", std::move(path)},
-                           {"tasks", Json::array()}});
-  // One task at a time, since a tree of a million would be larger than the whole plan.
-  text.resize(text.rfind(']'));
-  Json entry;
-  for (const TaskId task : costs.tasks()) {
+  Json head{{"algorithm", plan.algorithm},
+            {"makespan", plan.makespan.count()},
+            {"range", range_or_null(plan.range)},
+            {"basis", text_or_null(plan.basis)},
+            {"lower_bound", plan.lower_bound.count()},
+            {"planning_seconds", planning.count()},
+            {"caveats", plan.caveats},
+            {"critical_path", std::move(path)}};
+  return dump_with_tasks(std::move(head), costs, [&](TaskId task, Json& entry) {
     const Slot& slot = plan.schedule[task];
-    entry["name"] = costs.workflow().tasks[task].name;
     entry["node"] = costs.platform().nodes[slot.node].name;
     entry["start"] = slot.start.count();
     entry["end"] = slot.end.count();
-    text.append(task == TaskId{0} ? "\n    " : ",\n    ").append(dump(entry, -1));
-  }
-  return std::move(text) + "\n  ]\n}\n";
+  });
+}
+
+std::string simulation_json(const Costs& costs, const Plan& plan, const Simulation& run) {
+  Json head{{"state", to_text(run.succeeded ? RunState::succeeded : RunState::failed)},
+            {"algorithm", plan.algorithm},
+            {"predicted_makespan", plan.makespan.count()},
+            {"makespan", run.makespan.count()},
+            {"transfers", run.transfer_count},
+            {"transferred_bytes", run.transferred.count},
+            {"replans", replan_list(run.replans)}};
+  return dump_with_tasks(std::move(head), costs, [&](TaskId task, Json& entry) {
+    const Slot& slot = run.schedule[task];
+    const bool started = run.tasks[task].attempts > 0;
+    entry["state"] = to_text(run.tasks[task].state);
+    entry["attempts"] = run.tasks[task].attempts;
+    entry["node"] = started ? Json(costs.platform().nodes[slot.node].name) : Json();
+    entry["start"] = started ? Json(slot.start.count()) : Json();
+    entry["end"] = started ? Json(slot.end.count()) : Json();
+    entry["predicted_node"] = costs.platform().nodes[plan.schedule[task].node].name;
+  });
 }
 
 std::string status_json(const RunStatus& status, const std::string& run_folder) {
@@ -104,10 +151,15 @@ std::string status_json(const RunStatus& status, const std::string& run_folder) 
                {"algorithm", text_or_null(status.algorithm)},
                {"caveats", status.caveats},
                {"predicted_makespan", seconds_or_null(status.predicted_makespan)},
+               {"predicted_range", range_or_null(status.predicted_range)},
+               {"basis", text_or_null(status.basis)},
                {"forecast_makespan", has_ended(status.state) ? Json() : seconds_or_null(status.forecast)},
                {"makespan", seconds_or_null(status.makespan)},
                {"startup_seconds", status.startup.count()},
                {"progress", status.progress()},
+               {"transfers", status.transfers},
+               {"transferred_bytes", status.transferred.count},
+               {"replans", replan_list(status.replans)},
                {"nodes", std::move(nodes)},
                {"tasks", std::move(tasks)}}) +
          "\n";

@@ -1,10 +1,12 @@
 #include "weft/report/plan_text.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <fmt/format.h>
 
+#include "weft/report/prediction_text.hpp"
 #include "weft/report/table.hpp"
 
 namespace weft::report {
@@ -40,10 +42,33 @@ std::string plan_text(const Costs& costs, const Plan& plan, std::string_view pla
     rows.push_back({costs.workflow().tasks[task].name, costs.platform().nodes[slot.node].name,
                     to_text(slot.start), to_text(slot.end)});
   }
-  return fmt::format("{}\n{}: {} on {} of {} ({})\npredicted makespan {} by {}; lower bound {}\n{}",
+  return fmt::format("{}\n{}: {} on {} of {} ({})\npredicted makespan {} by {}; lower bound {}\n{}{}",
                      table(rows), costs.workflow().name, counted(costs.task_count(), "task"), used.size(),
                      counted(costs.node_count(), "node"), platform_name, to_text(plan.makespan),
-                     plan.algorithm, to_text(plan.lower_bound), critical_path_text(costs, plan));
+                     plan.algorithm, to_text(plan.lower_bound),
+                     plan.range ? range_text(plan.range, plan.basis) + "\n" : "",
+                     critical_path_text(costs, plan));
+}
+
+std::string simulation_text(const Costs& costs, const Plan& plan, const Simulation& run) {
+  std::map<TaskState, std::size_t> counts;
+  std::size_t retries = 0;
+  for (const Simulation::OfTask& task : run.tasks) {
+    ++counts[task.state];
+    retries += std::max(task.attempts - 1, 0);
+  }
+  std::vector<std::string> parts;
+  for (const auto& [state, count] : counts) parts.push_back(fmt::format("{} {}", count, to_text(state)));
+  std::vector<Row> rows{
+      {"tasks", fmt::format("{}", fmt::join(parts, ", "))},
+      {"predicted", fmt::format("{} ({})", to_text(plan.makespan), plan.algorithm)},
+      {"simulated", run.succeeded ? against(run.makespan, plan.makespan) : to_text(run.makespan)}};
+  if (retries > 0) rows.push_back({"retries", std::to_string(retries)});
+  if (run.transfer_count > 0)
+    rows.push_back({"moved", to_text(run.transferred) + " in " + counted(run.transfer_count, "transfer")});
+  return fmt::format("{}{}: {} in simulation on {}\n{}", replan_table(run.replans, false),
+                     costs.workflow().name, run.succeeded ? "succeeded" : "failed",
+                     counted(costs.node_count(), "node"), table(rows, "  "));
 }
 
 }  // namespace weft::report

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "weft/model/text.hpp"
+#include "weft/report/prediction_text.hpp"
 #include "weft/report/progress.hpp"
 #include "weft/report/table.hpp"
 
@@ -77,7 +78,7 @@ std::string node_table(const RunStatus& status) {
   };
   PerNode<Load> loads(status.nodes.size());
   for (const TaskStatus& task : status.tasks) {
-    ++loads[task.predicted.node].tasks;
+    ++loads[task.attempts.empty() ? task.predicted.node : task.attempts.back().node].tasks;
     loads[task.predicted.node].predicted += task.predicted.end - task.predicted.start;
     for (const AttemptStatus& attempt : task.attempts) {
       loads[attempt.node].actual += attempt.end.value_or(status.elapsed) - attempt.start;
@@ -103,9 +104,8 @@ std::string task_counts(const RunStatus& status) {
 }
 
 std::string against_prediction(const RunStatus& status, Seconds actual) {
-  const Seconds predicted = status.predicted_makespan.value_or(Seconds{0});
-  if (status.state != RunState::succeeded || predicted.count() <= 0) return to_text(actual);
-  return fmt::format("{} ({:+.1f}%)", to_text(actual), ((actual / predicted) - 1) * 100);
+  return status.state == RunState::succeeded ? against(actual, status.predicted_makespan.value_or(Seconds{0}))
+                                             : to_text(actual);
 }
 
 std::string headline(const RunStatus& status, const std::string& run_folder) {
@@ -115,11 +115,14 @@ std::string headline(const RunStatus& status, const std::string& run_folder) {
     rows.push_back({"predicted", fmt::format("{} ({})", to_text(*status.predicted_makespan),
                                              status.started ? status.algorithm : "at submission")});
   }
+  if (status.predicted_range) rows.push_back({"", range_text(status.predicted_range, status.basis)});
   if (status.makespan) rows.push_back({"actual", against_prediction(status, *status.makespan)});
   if (status.started && !has_ended(status.state))
     rows.push_back({"progress", progress_words(status, status.elapsed)});
   if (status.started)
     rows.push_back({"start-up", to_text(status.startup) + " before that, to start agents and plan"});
+  if (status.transfers > 0)
+    rows.push_back({"moved", to_text(status.transferred) + " in " + counted(status.transfers, "transfer")});
   for (const std::string& caveat : status.caveats) rows.push_back({"note", caveat});
   rows.push_back({"run", run_folder + (status.job_id.empty() ? "" : " (job " + status.job_id + ")")});
   return fmt::format("{}: {}{}\n{}", status.name, to_text(status.state),
@@ -141,8 +144,9 @@ Row task_row(const RunStatus& status, const TaskStatus& task) {
 
 }  // namespace
 
-std::string summary_text(const RunStatus& status, const std::string& run_folder) {
-  return node_table(status) + task_notes(status) + failures(status) + headline(status, run_folder);
+std::string summary_text(const RunStatus& status, const std::string& run_folder, bool all) {
+  return replan_table(status.replans, all) + node_table(status) + task_notes(status) + failures(status) +
+         headline(status, run_folder);
 }
 
 std::string task_table(const RunStatus& status, bool all) {

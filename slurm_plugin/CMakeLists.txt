@@ -2,7 +2,7 @@
 weft_library(sbatch sbatch)
 set_target_properties(weft_sbatch PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
-weft_library(cluster cluster PUBLIC weft::search weft::os weft::sbatch)
+weft_library(cluster cluster PUBLIC weft::simulator weft::os weft::sbatch)
 
 if(NOT SLURM_INCLUDE_DIR)
   message(STATUS "Slurm's headers were not found: building weft without its plugins")

@@ -8,6 +8,7 @@
 #include "weft/comparison/doubling.hpp"
 #include "weft/comparison/measures.hpp"
 #include "weft/schedulers/catalogue.hpp"
+#include "weft/simulator/prediction.hpp"
 
 namespace weft {
 namespace {
@@ -48,14 +49,14 @@ class WorkflowComparison {
     PlanOptions options = request_->search;
     options.algorithm = algorithm;
     const auto makespan_on = [&](const Workflow& workflow, const Platform& platform) {
-      return make_plan(Costs(workflow, platform, request_->model), options).makespan;
+      return predict(Costs(workflow, platform, request_->model), options).makespan;
     };
     const std::vector<NamedPlatform>& sites = request_->platforms;
     std::vector<Comparison::Result> results;
     for (const auto& [name, platform] : sites) {
       const auto began = std::chrono::steady_clock::now();
       const Costs costs(*workflow_, platform, request_->model);
-      const Plan plan = make_plan(costs, options);
+      const Plan plan = predict(costs, options);
       Comparison::Result& result = results.emplace_back(
           Comparison::Result{workflow_->source, name, algorithm, plan.makespan, plan.lower_bound,
                              std::chrono::steady_clock::now() - began});

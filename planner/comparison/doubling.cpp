@@ -9,11 +9,26 @@ Workflow doubled(const Workflow& workflow) {
   Workflow twice{.source = workflow.source, .steps = workflow.steps};
   std::vector<Edge> edges;
   for (const std::size_t copy : {0, 1}) {
-    for (const Task& task : workflow.tasks) twice.tasks.add({.step = task.step});
     const auto in_copy = [&](TaskId vertex) {
       return static_cast<TaskId>(index_of(vertex) +
                                  (graph.is_join(vertex) ? tasks + (copy * joins) : copy * tasks));
     };
+    const auto copied = [&](std::vector<FileId> files) {
+      for (FileId& file : files) file = static_cast<FileId>(index_of(file) + (copy * workflow.files.size()));
+      return files;
+    };
+    for (const Task& task : workflow.tasks) {
+      twice.tasks.add({.step = task.step,
+                       .inputs = copied(task.inputs),
+                       .outputs = copied(task.outputs),
+                       .learned_work = task.learned_work});
+    }
+    for (File file : workflow.files) {
+      if (file.writer) file.writer = in_copy(*file.writer);
+      twice.files.add(std::move(file));
+    }
+    for (const std::vector<FileId>& files : workflow.joined_inputs)
+      twice.joined_inputs.push_back(copied(files));
     for (const Edge& edge : graph.edges())
       edges.push_back({in_copy(edge.parent), in_copy(edge.child), edge.all, edge.local});
   }

@@ -3,116 +3,157 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/core.h>
+
 namespace weft {
-namespace {
 
-/// How far from a planned moment still counts as on plan.
-Seconds slack_at(Seconds planned) { return Seconds{0.05} + (planned * 0.05); }
-
-}  // namespace
-
-Engine::Engine(const Costs& costs, const Schedule& schedule)
+Engine::Engine(const Costs& costs, const Plan& plan, EngineOptions options)
     : costs_(&costs),
-      schedule_(&schedule),
-      order_(costs.graph().task_order()),
+      options_(options),
+      agenda_(costs, plan),
+      supply_(costs, agenda_, commands_, options.policy == Policy::fifo),
+      pace_(costs),
+      drift_(costs, plan.makespan),
       tasks_(costs.graph().vertex_count()),
       unsettled_(costs.task_count()) {
-  std::ranges::stable_sort(order_, {},
-                           [&](TaskId task) { return std::pair(schedule[task].start, schedule[task].end); });
-  for (const Node& node : costs.platform().nodes) nodes_.add({.free = node.capacity});
-  for (const TaskId task : tasks_.ids()) tasks_[task].awaited_parents = costs.graph().parents(task).size();
-  for (Turn turn = 0; turn < order_.size(); ++turn) {
-    tasks_[order_[turn]].turn = turn;
-    enqueue(order_[turn]);
+  for (const Node& node : costs.platform().nodes) stir(nodes_.add({.free = node.capacity}));
+  for (const TaskId vertex : tasks_.ids()) {
+    tasks_[vertex].awaited_parents = static_cast<std::uint32_t>(costs.graph().parents(vertex).size());
+    if (tasks_[vertex].awaited_parents == 0) release(vertex);
   }
 }
 
-Commands Engine::on_tick(Seconds now) {
-  for (const NodeId node : nodes_.ids()) dispatch(node, now);
-  return std::exchange(commands_, {});
+void Engine::on_tick(Seconds now) {
+  for (const NodeId node : nodes_.ids()) {
+    for (const TaskId task : nodes_[node].running) drift_.on_task_running(task, agenda_.slot(task), now);
+    if (!agenda_.ready_on(node).empty()) stir(node);
+  }
 }
 
-Commands Engine::on_attempt_ended(Attempt attempt, Outcome outcome, Seconds now) {
-  const TaskId task = attempt.task;
-  const Slot& planned = (*schedule_)[task];
-  node_of(task).running.erase(tasks_[task].turn);
-  node_of(task).free += costs_->needs(task);
-  const bool was_on_plan = std::exchange(
-      on_plan_, outcome == Outcome::success && std::chrono::abs(now - planned.end) <= slack_at(planned.end));
+void Engine::on_attempt_ended(const AttemptEnd& end) {
+  const TaskId task = end.attempt.task;
+  leave_node(task);
+  nodes_[agenda_.node_of(task)].may_hold = true;
+  if (end.outcome == Outcome::success) return succeed(end);
+  if (stopping_ && end.outcome != Outcome::lost_node) return settle(task, TaskState::cancelled);
 
-  std::vector<TaskId> released;
-  if (outcome == Outcome::success) {
-    released = succeed(task, now);
-  } else if (stopping_ && outcome != Outcome::lost_node) {
-    settle(task, TaskState::cancelled);
-  } else if (!stopping_ && attempt.number <= costs_->workflow().step_of(task).retries) {
-    enqueue(task);
+  drift_.on_upset(fmt::format("{} failed", costs_->workflow().tasks[task].name));
+  if (!stopping_ && end.attempt.number <= costs_->workflow().step_of(task).retries) {
+    tasks_[task].state = TaskState::pending;
+    supply_.place(task);
+    queue(task);
   } else {
     fail(task);
   }
-
-  if (was_on_plan && !on_plan_) return on_tick(now);
-  dispatch(planned.node, now);
-  for (const TaskId child : released) dispatch((*schedule_)[child].node, now);
-  return std::exchange(commands_, {});
 }
 
-Commands Engine::on_stop() {
+void Engine::on_attempt_returned(Attempt attempt) {
+  leave_node(attempt.task);
+  nodes_[agenda_.node_of(attempt.task)].may_hold = false;
+  --tasks_[attempt.task].attempts;
+  if (stopping_) return settle(attempt.task, TaskState::cancelled);
+  tasks_[attempt.task].state = TaskState::pending;
+  supply_.place(attempt.task);
+  queue(attempt.task);
+}
+
+void Engine::on_transfer_ended(FileId file, NodeId node, bool succeeded, Seconds now) {
+  std::vector<TaskId> woken;
+  const auto delivery = supply_.on_transfer_ended(file, node, succeeded, now, woken);
+  for (const TaskId task : woken) {
+    if (agenda_.stage(task) == Stage::fetching && agenda_.node_of(task) == node) queue(task);
+  }
+  if (!delivery || !pace_.learn(*delivery, node)) return;
+  const PerNode<Node>& nodes = costs_->platform().nodes;
+  drift_.on_upset(fmt::format("a transfer from {} to {} took {}, not {}", nodes[delivery->from].name,
+                              nodes[node].name, to_text(delivery->took), to_text(delivery->expected)));
+}
+
+void Engine::on_stop() {
   stopping_ = true;
+  unplaced_.clear();
   for (const TaskId task : costs_->tasks()) {
     if (tasks_[task].state == TaskState::pending) settle(task, TaskState::cancelled);
+  }
+}
+
+Commands Engine::decide(Seconds now) {
+  if (!stopping_) {
+    dispatch_stirred(now);
+    if (options_.policy == Policy::fifo) hand_out_in_turn(now);
+    if (options_.policy == Policy::adaptive && drift_.has_strayed()) share_work(now);
+    supply_.start_transfers(now);
   }
   return std::exchange(commands_, {});
 }
 
 bool Engine::is_running(Attempt attempt, NodeId node) const {
   return tasks_.contains(attempt.task) && tasks_[attempt.task].state == TaskState::running &&
-         tasks_[attempt.task].attempts == attempt.number && (*schedule_)[attempt.task].node == node;
+         tasks_[attempt.task].attempts == attempt.number && agenda_.node_of(attempt.task) == node;
 }
 
 std::vector<Attempt> Engine::running_on(NodeId node) const {
   std::vector<Attempt> attempts;
-  for (const Turn turn : nodes_[node].running)
-    attempts.push_back({order_[turn], tasks_[order_[turn]].attempts});
+  for (const TaskId task : nodes_[node].running) attempts.push_back({task, tasks_[task].attempts});
   return attempts;
 }
 
-void Engine::enqueue(TaskId task) {
-  TaskProgress& progress = tasks_[task];
-  progress.state = TaskState::pending;
-  node_of(task).pending.insert(progress.turn);
-  if (progress.awaited_parents == 0) node_of(task).ready.insert(progress.turn);
+void Engine::stir(NodeId node) {
+  if (!std::exchange(nodes_[node].is_stirred, true)) stirred_.push_back(node);
+}
+
+void Engine::queue(TaskId task) {
+  agenda_.set_stage(task, supply_.is_supplied(task) ? Stage::ready : Stage::fetching);
+  stir(agenda_.node_of(task));
+}
+
+void Engine::release(TaskId task) {
+  if (options_.policy != Policy::fifo) return queue(task);
+  agenda_.set_stage(task, Stage::unplaced);
+  unplaced_.push_back(task);
+}
+
+void Engine::leave_node(TaskId task) {
+  NodeProgress& node = nodes_[agenda_.node_of(task)];
+  node.running.erase(std::ranges::find(node.running, task));
+  node.free += costs_->needs(task);
+  stir(agenda_.node_of(task));
 }
 
 void Engine::settle(TaskId task, TaskState state, std::optional<TaskId> blocked_by) {
   tasks_[task].state = state;
-  node_of(task).pending.erase(tasks_[task].turn);
-  node_of(task).ready.erase(tasks_[task].turn);
+  agenda_.set_stage(task, Stage::off_agenda);
+  stir(agenda_.node_of(task));
   --unsettled_;
   commands_.emplace_back(SettleTask{task, state, blocked_by});
+  supply_.on_reader_ended(task);
 }
 
-std::vector<TaskId> Engine::succeed(TaskId task, Seconds now) {
+void Engine::succeed(const AttemptEnd& end) {
+  const TaskId task = end.attempt.task;
+  const NodeId node = agenda_.node_of(task);
   settle(task, TaskState::succeeded);
-  succeeded_planned_ += planned_length(task);
-  succeeded_actual_ += now - tasks_[task].started;
+  supply_.on_outputs_written(task, end.output_sizes);
+  drift_.on_task_ended(task, agenda_.slot(task), {node, end.start, end.end});
+  if (pace_.learn(end, node)) {
+    drift_.on_upset(fmt::format("{} runs at {:.0f}% of its measured speed",
+                                costs_->platform().nodes[node].name, 100 / pace_.node_slowdowns()[node]));
+  }
+
   const Graph& graph = costs_->graph();
-  std::vector<TaskId> released;
   const auto is_released = [&](TaskId child) {
     return --tasks_[child].awaited_parents == 0 && tasks_[child].state == TaskState::pending;
   };
   for (const Arc arc : graph.children(task)) {
     if (!is_released(arc.child)) continue;
     if (!graph.is_join(arc.child)) {
-      released.push_back(arc.child);
+      release(arc.child);
       continue;
     }
     for (const Arc onward : graph.children(arc.child)) {
-      if (is_released(onward.child)) released.push_back(onward.child);
+      if (is_released(onward.child)) release(onward.child);
     }
   }
-  for (const TaskId child : released) enqueue(child);
-  return released;
 }
 
 void Engine::fail(TaskId task) {
@@ -126,31 +167,6 @@ void Engine::fail(TaskId task) {
       if (!costs_->graph().is_join(arc.child)) settle(arc.child, TaskState::blocked, task);
       unvisited.push_back(arc.child);
     }
-  }
-}
-
-bool Engine::is_reserved_for_earlier_task(const NodeProgress& node, Seconds now) const {
-  const Turn first = *node.pending.begin();
-  if (!on_plan_ || first == *node.ready.begin()) return false;
-  const TaskId awaited = order_[first];
-  const Seconds due = (*schedule_)[awaited].start;
-  // A start that rests on guessed run times is not worth an idle core.
-  return !costs_->workflow().step_of(awaited).estimate.is_guess() && now <= due + slack_at(due);
-}
-
-void Engine::dispatch(NodeId node, Seconds now) {
-  NodeProgress& progress = nodes_[node];
-  while (!progress.ready.empty() && !is_reserved_for_earlier_task(progress, now)) {
-    const Turn turn = *progress.ready.begin();
-    const TaskId task = order_[turn];
-    // Letting smaller tasks pass could starve a wide one.
-    if (!progress.free.covers(costs_->needs(task))) return;
-    progress.free -= costs_->needs(task);
-    progress.pending.erase(turn);
-    progress.running.insert(progress.ready.extract(turn));
-    tasks_[task].state = TaskState::running;
-    tasks_[task].started = now;
-    commands_.emplace_back(StartAttempt{{task, ++tasks_[task].attempts}, node});
   }
 }
 

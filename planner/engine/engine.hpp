@@ -1,101 +1,134 @@
 #pragma once
 
+#include <deque>
 #include <set>
-#include <variant>
 #include <vector>
 
-#include "weft/model/costs.hpp"
-#include "weft/model/schedule.hpp"
-#include "weft/model/states.hpp"
+#include "weft/engine/agenda.hpp"
+#include "weft/engine/commands.hpp"
+#include "weft/engine/drift.hpp"
+#include "weft/engine/pace.hpp"
+#include "weft/engine/replanning.hpp"
+#include "weft/engine/supply.hpp"
 
 namespace weft {
 
-struct Attempt {
-  TaskId task{};
-  /// From 1.
-  int number = 0;
-  bool operator==(const Attempt&) const = default;
+struct EngineOptions {
+  Policy policy = Policy::adaptive;
+  /// Nodes can hold brief tasks until a core is free, which hides the round trip between them.
+  bool nodes_hold_tasks = false;
 };
 
-struct StartAttempt {
-  Attempt attempt;
-  NodeId node{};
-  bool operator==(const StartAttempt&) const = default;
-};
-
-/// A task reached its final state.
-struct SettleTask {
-  TaskId task{};
-  TaskState state{};
-  std::optional<TaskId> blocked_by;
-  bool operator==(const SettleTask&) const = default;
-};
-
-using Commands = std::vector<std::variant<StartAttempt, SettleTask>>;
-
-/// The state of a run. Events and the time go in, commands come out; it has no clock and touches nothing.
-///
-/// Every task runs on its planned node. While tasks end when the plan said, each node starts them in the
-/// planned order, even if a core must wait. Once the run has drifted, that order is only a priority.
+/// The state of a run. It has no clock and touches nothing: its driver tells it what happened, and then calls
+/// `decide` for what to do.
 class Engine {
  public:
-  /// Both must outlive it.
-  Engine(const Costs& costs, const Schedule& schedule);
+  /// The costs must outlive it.
+  Engine(const Costs& costs, const Plan& plan, EngineOptions options = {});
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  ~Engine() = default;
 
-  /// Starts the run, and must be called now and then to notice tasks that are overdue.
-  Commands on_tick(Seconds now);
+  /// Notices what is overdue. It should come again within `patience`.
+  void on_tick(Seconds now);
   /// The attempt must be running.
-  Commands on_attempt_ended(Attempt attempt, Outcome outcome, Seconds now);
+  void on_attempt_ended(const AttemptEnd& end);
+  /// A held attempt waited too long, and its node has given it back unstarted.
+  void on_attempt_returned(Attempt attempt);
+  /// The file must be coming.
+  void on_transfer_ended(FileId file, NodeId node, bool succeeded, Seconds now);
   /// Cancels what has not started and starts nothing more. Running attempts are still to be reported.
-  Commands on_stop();
+  void on_stop();
+  Commands decide(Seconds now);
+
+  /// If a replan is due. The driver gives it to `plan_the_rest`, and the result, whenever it has it, to
+  /// `on_replanned`.
+  std::optional<Situation> situation_to_replan(Seconds now);
+  /// Gives what the user should be told, if anything.
+  std::optional<Replan> on_replanned(const Revision& revision, Seconds now);
 
   /// False for a report that is stale or repeated.
   bool is_running(Attempt attempt, NodeId node) const;
+  bool is_coming(FileId file, NodeId node) const { return supply_.is_coming(file, node); }
   std::vector<Attempt> running_on(NodeId node) const;
   bool finished() const { return unsettled_ == 0; }
-  /// The makespan that now seems likely.
-  Seconds forecast(Seconds now) const;
+  Seconds patience(Seconds now) const { return drift_.slack(now); }
+  /// The makespan by the latest plan.
+  Seconds forecast() const { return drift_.forecast(); }
+  const PerNode<double>& node_slowdowns() const { return pace_.node_slowdowns(); }
+  /// By the priority that they have now.
+  const std::vector<TaskId>& order() const { return agenda_.order(); }
 
  private:
-  /// A place in `order_`.
-  using Turn = std::size_t;
-
   struct TaskProgress {
     TaskState state = TaskState::pending;
-    int attempts = 0;
-    Turn turn = 0;
-    std::size_t awaited_parents = 0;
+    std::uint16_t attempts = 0;
+    std::uint32_t awaited_parents = 0;
     Seconds started{0};
   };
   struct NodeProgress {
+    /// Below zero while it holds tasks.
     Resources free;
-    std::set<Turn> pending;
-    /// Those of `pending` whose parents have succeeded.
-    std::set<Turn> ready;
-    std::set<Turn> running;
+    /// Oldest first, so those that it holds are last.
+    std::vector<TaskId> running;
+    bool may_hold = true;
+    bool is_stirred = false;
+    /// Its key in `idle_`, while it is there.
+    std::optional<double> idle_rank;
+  };
+  struct Bargain {
+    TaskId task;
+    Slot slot;
   };
 
-  NodeProgress& node_of(TaskId task) { return nodes_[(*schedule_)[task].node]; }
-  Seconds planned_length(TaskId task) const { return (*schedule_)[task].end - (*schedule_)[task].start; }
-  void enqueue(TaskId task);
+  // engine.cpp: the tasks' lives.
+  /// Its parents have succeeded, and it has a node.
+  void queue(TaskId task);
+  void release(TaskId task);
   void settle(TaskId task, TaskState state, std::optional<TaskId> blocked_by = std::nullopt);
-  /// Gives the tasks that this makes ready.
-  std::vector<TaskId> succeed(TaskId task, Seconds now);
+  void succeed(const AttemptEnd& end);
   void fail(TaskId task);
-  bool is_reserved_for_earlier_task(const NodeProgress& node, Seconds now) const;
+  void leave_node(TaskId task);
+  void stir(NodeId node);
+
+  // dispatch.cpp: what a node starts next.
   void dispatch(NodeId node, Seconds now);
+  void dispatch_stirred(Seconds now);
+  bool is_reserved_against(TaskId task, NodeId node, Seconds now);
+  /// Zero if the node should not hold it.
+  int lanes_for_holding(TaskId task, NodeId node) const;
+
+  // sharing.cpp: work for idle nodes.
+  void note_idleness(NodeId node, Seconds now);
+  void move(TaskId task, const Slot& slot);
+  void hand_out_in_turn(Seconds now);
+  void share_work(Seconds now);
+  std::optional<Bargain> best_bargain_for(NodeId idle, Seconds now);
+  std::optional<Bargain> first_bargain_from(NodeId busy, NodeId idle, Seconds now);
+  std::optional<Slot> better_slot(TaskId task, Seconds wait, NodeId idle, Seconds now);
+
+  // revision.cpp: to and from a replan.
+  void describe_running(Situation& situation) const;
+  std::size_t adopt(const Revision& revision);
 
   const Costs* costs_;
-  const Schedule* schedule_;
-  std::vector<TaskId> order_;    // by planned start, parents first
+  EngineOptions options_;
+  Commands commands_;
+  Agenda agenda_;
+  Supply supply_;
+  Pace pace_;
+  Drift drift_;
   PerTask<TaskProgress> tasks_;  // and joins
   PerNode<NodeProgress> nodes_;
+  std::vector<NodeId> stirred_;
+  /// Nodes with a core that nothing is promised: under fifo by how long, else the fastest first.
+  std::set<std::pair<double, NodeId>> idle_;
+  /// Nodes with tasks that wait for room or data.
+  std::set<NodeId> backlogged_;
+  NodeId last_searched_{};
+  std::deque<TaskId> unplaced_;
   std::size_t unsettled_;
-  bool on_plan_ = true;
   bool stopping_ = false;
-  Seconds succeeded_planned_{0};
-  Seconds succeeded_actual_{0};
-  Commands commands_;
 };
 
 }  // namespace weft

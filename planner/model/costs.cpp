@@ -22,56 +22,96 @@ std::optional<Seconds> time_stated_for(const Node& node, const Estimate& estimat
 
 }  // namespace
 
-Costs::Costs(const Workflow& workflow, const Platform& platform, CostModel model)
+Costs::Costs(const Workflow& workflow, const Platform& platform, CostModel model,
+             const Corrections& corrections)
     : workflow_(&workflow),
       platform_(&platform),
+      model_(model),
       moved_(model == CostModel::classic ? &Edge::all : &Edge::local),
-      kinds_(workflow, platform),
-      network_(platform) {
-  const TaskCost join{.row = add_row(std::vector(kinds_.size(), Seconds{0}), false),
+      kinds_(workflow, platform, corrections.node_slowdowns),
+      network_(platform, corrections.link_slowdowns) {
+  const TaskCost join{.row = add_row({std::vector(kinds_.size(), Seconds{0}), kinds_.speeds()}, false),
                       .need = needs_.add({.cores = 0})};
   tasks_ = PerTask<TaskCost>(graph().vertex_count(), join);
-  const auto steps = cost_steps(model == CostModel::real ? kLaunchCost : Seconds{0});
+  const auto steps = cost_steps(corrections);
   std::size_t guessed = 0;
   for (const TaskId task : tasks()) {
+    const Estimate& estimate = workflow.step_of(task).estimate;
     tasks_[task] = steps[workflow.tasks[task].step];
-    if (workflow.step_of(task).estimate.is_guess()) ++guessed;
+    if (estimate.learned) tasks_[task].work *= workflow.tasks[task].learned_work.count();
+    if (estimate.is_guess()) ++guessed;
   }
   if (guessed > 0) {
-    caveats_.push_back(fmt::format("the prediction is a guess: with no estimate, {} of {} count as {} each",
-                                   guessed, counted(task_count(), "task"), to_text(kGuessedEstimate)));
+    caveats_.push_back(
+        fmt::format("the prediction is a guess: with no estimate or earlier run, {} of {} count as {} each",
+                    guessed, counted(task_count(), "task"), to_text(kGuessedEstimate)));
   }
 }
 
-IdVector<StepId, Costs::TaskCost> Costs::cost_steps(Seconds launch) {
+/// A learned step's work is for each second of a task's own.
+IdVector<StepId, Costs::TaskCost> Costs::cost_steps(const Corrections& corrections) {
   IdVector<StepId, TaskCost> costs(workflow_->steps.size());
   std::map<Resources, NeedId> need_ids;
-  std::map<std::vector<Seconds>, std::uint32_t> shared_rows;
-  const auto cost_of = [&](const Step& step, bool has_work) {
-    std::vector<Seconds> fixed = has_work ? std::vector(kinds_.size(), Seconds{0}) : stated_times(step);
-    for (std::size_t kind = 0; kind < fixed.size(); ++kind) {
-      fixed[kind] += can_hold(platform_->nodes[kinds_.examples()[kind]], step) ? launch : kNever;
-    }
-    if (std::ranges::min(fixed) == kNever) require_needs_met(*workflow_, *platform_);
-    if (!need_ids.contains(step.needs)) need_ids.emplace(step.needs, needs_.add(step.needs));
-    if (has_work && !shared_rows.contains(fixed)) shared_rows.emplace(fixed, add_row(fixed, true));
-    return TaskCost{.row = has_work ? shared_rows[fixed] : add_row(fixed, false),
-                    .need = need_ids[step.needs]};
+  std::map<Row, std::uint32_t> shared_rows;
+  const auto cost_of = [&](const Step& step, Corrections::OfStep pace) {
+    const Resources needs = needs_of(step);
+    const Row row = row_for(step, needs, pace, corrections.node_slowdowns);
+    if (!need_ids.contains(needs)) need_ids.emplace(needs, needs_.add(needs));
+    if (step.estimate.is_by_place()) return TaskCost{.row = add_row(row, false), .need = need_ids[needs]};
+    if (!shared_rows.contains(row)) shared_rows.emplace(row, add_row(row, true));
+    return TaskCost{.row = shared_rows[row], .need = need_ids[needs]};
   };
 
   const Step* previous = nullptr;
   TaskCost cost;
   for (const StepId id : costs.ids()) {
     const Step& step = workflow_->steps[id];
-    const bool has_work = step.estimate.by_place.empty();
-    const bool is_like_previous = previous != nullptr && has_work && previous->needs == step.needs &&
+    const Estimate& estimate = step.estimate;
+    const Corrections::OfStep pace =
+        corrections.steps.empty() ? Corrections::OfStep{.busy = estimate.busy()} : corrections.steps[id];
+    const bool is_plain = estimate.by_place.empty() && !estimate.learned && pace.busy == 1;
+    const bool is_like_previous = previous != nullptr && is_plain && previous->needs == step.needs &&
                                   previous->constraint == step.constraint;
-    if (!is_like_previous) cost = cost_of(step, has_work);
-    if (has_work) cost.work = step.estimate.at_unit_speed.value_or(kGuessedEstimate);
+    if (!is_like_previous) cost = cost_of(step, pace);
+    if (!estimate.is_by_place())
+      cost.work =
+          pace.factor * (estimate.learned ? Seconds{1} : estimate.at_unit_speed.value_or(kGuessedEstimate));
     costs[id] = cost;
-    previous = has_work ? &step : nullptr;
+    previous = is_plain ? &step : nullptr;
   }
   return costs;
+}
+
+/// Memory that a step was seen to use counts where it states none, but never so that no node is left for it.
+Resources Costs::needs_of(const Step& step) const {
+  // A process's peak includes that of the agent that started it.
+  constexpr Bytes kNotable = Bytes::mebibytes(100);
+  Resources needs = step.needs;
+  const Bytes peak = step.estimate.learned ? step.estimate.learned->peak_memory : Bytes{};
+  if (needs.memory.count > 0 || peak < kNotable) return needs;
+  for (const NodeId example : kinds_.examples()) {
+    const Node& node = platform_->nodes[example];
+    if (can_hold(node, step)) needs.memory = std::max(needs.memory, std::min(peak, node.capacity.memory));
+  }
+  return needs;
+}
+
+Costs::Row Costs::row_for(const Step& step, const Resources& needs, Corrections::OfStep pace,
+                          const PerNode<double>& slowdowns) {
+  const Estimate& estimate = step.estimate;
+  Row row{estimate.is_by_place() ? stated_times(step) : std::vector(kinds_.size(), Seconds{0}),
+          kinds_.speeds()};
+  for (std::size_t kind = 0; kind < kinds_.size(); ++kind) {
+    const NodeId example = kinds_.examples()[kind];
+    const Node& node = platform_->nodes[example];
+    const double stretch =
+        Corrections::stretch(estimate, pace.busy, node.speed, slowdowns.empty() ? 1 : slowdowns[example]);
+    const bool fits = can_hold(node, step) && node.capacity.covers(needs);
+    row.fixed[kind] = (row.fixed[kind] * pace.factor * stretch) + (fits ? launch_cost() : kNever);
+    row.speeds[kind] = (estimate.learned ? 1 / estimate.learned->slowness_on(node) : node.speed) / stretch;
+  }
+  if (std::ranges::min(row.fixed) == kNever) require_needs_met(*workflow_, *platform_);
+  return row;
 }
 
 /// By kind. For the nodes that the estimate does not name, what it says of the others stands in.
@@ -100,23 +140,25 @@ std::vector<Seconds> Costs::stated_times(const Step& step) {
   return times;
 }
 
-std::uint32_t Costs::add_row(const std::vector<Seconds>& fixed, bool has_work) {
-  fixed_times_.insert(fixed_times_.end(), fixed.begin(), fixed.end());
-  const RunTimes times{fixed.data(), Seconds(has_work ? 1 : 0), kinds_.speeds().data()};
-  RowSummary row;
+std::uint32_t Costs::add_row(const Row& row, bool has_work) {
+  fixed_times_.insert(fixed_times_.end(), row.fixed.begin(), row.fixed.end());
+  speeds_.insert(speeds_.end(), row.speeds.begin(), row.speeds.end());
+  const RunTimes times{row.fixed.data(), Seconds(has_work ? 1 : 0), row.speeds.data()};
+  RowSummary summary;
   double able = 0;
-  for (std::uint32_t kind = 0; kind < fixed.size(); ++kind) {
-    if (fixed[kind] == kNever) continue;
+  for (std::uint32_t kind = 0; kind < kinds_.size(); ++kind) {
+    if (row.fixed[kind] == kNever) continue;
     const double count = kinds_.node_counts()[kind];
     able += count;
-    row.mean_fixed += fixed[kind] * count;
-    row.mean_slowness += count / kinds_.speeds()[kind];
-    row.least_fixed_work = std::min(row.least_fixed_work, fixed[kind] * kinds_.speeds()[kind]);
-    if (times[kind] < times[row.fastest_kind]) row.fastest_kind = kind;
+    summary.mean_fixed += row.fixed[kind] * count;
+    summary.mean_slowness += count / row.speeds[kind];
+    summary.least_fixed_work = std::min(summary.least_fixed_work, row.fixed[kind] * kinds_.speeds()[kind]);
+    summary.least_work_factor = std::min(summary.least_work_factor, kinds_.speeds()[kind] / row.speeds[kind]);
+    if (times[kind] < times[summary.fastest_kind]) summary.fastest_kind = kind;
   }
-  row.mean_fixed /= able;
-  row.mean_slowness /= able;
-  rows_.push_back(row);
+  summary.mean_fixed /= able;
+  summary.mean_slowness /= able;
+  rows_.push_back(summary);
   return static_cast<std::uint32_t>(rows_.size() - 1);
 }
 

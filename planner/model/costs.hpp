@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "weft/model/corrections.hpp"
 #include "weft/model/network.hpp"
 #include "weft/model/node_kinds.hpp"
 
@@ -22,13 +23,14 @@ inline constexpr Seconds kNever{std::numeric_limits<double>::infinity()};
 /// The run time, at speed 1, of a task with no estimate.
 inline constexpr Seconds kGuessedEstimate{1};
 /// From a task's end to the start of its successor: two messages, a journal record and a process.
-inline constexpr Seconds kLaunchCost{0.003};
+inline constexpr Seconds kLaunchCost{0.001};
 
 /// One task's run times, by the index of a kind of node.
 struct RunTimes {
   /// What does not scale with speed: the launch, a time stated for that kind, or kNever.
   const Seconds* fixed;
   Seconds work;
+  /// As this task feels them.
   const double* speeds;
 
   Seconds operator[](std::size_t kind) const { return fixed[kind] + (work / speeds[kind]); }
@@ -39,10 +41,13 @@ struct RunTimes {
 class Costs {
  public:
   /// Throws a FileError for a task that no node can hold.
-  Costs(const Workflow& workflow, const Platform& platform, CostModel model = CostModel::real);
+  Costs(const Workflow& workflow, const Platform& platform, CostModel model = CostModel::real,
+        const Corrections& corrections = {});
 
   const Workflow& workflow() const { return *workflow_; }
   const Platform& platform() const { return *platform_; }
+  CostModel model() const { return model_; }
+  Seconds launch_cost() const { return model_ == CostModel::real ? kLaunchCost : Seconds{0}; }
   const Graph& graph() const { return workflow_->graph; }
   const NodeKinds& kinds() const { return kinds_; }
   const Network& network() const { return network_; }
@@ -57,7 +62,8 @@ class Costs {
   const Resources& needs(TaskId task) const { return needs_[need_of(task)]; }
 
   RunTimes run_times(TaskId task) const {
-    return {&fixed_times_[tasks_[task].row * kinds_.size()], tasks_[task].work, kinds_.speeds().data()};
+    const std::size_t first = tasks_[task].row * kinds_.size();
+    return {&fixed_times_[first], tasks_[task].work, &speeds_[first]};
   }
   Seconds run_time(TaskId task, NodeId node) const { return run_times(task)[kinds_.of(node)]; }
   bool can_run(TaskId task, NodeId node) const { return run_times(task).fixed[kinds_.of(node)] != kNever; }
@@ -67,7 +73,9 @@ class Costs {
   }
   Seconds least_run_time(TaskId task) const { return run_times(task)[row_of(task).fastest_kind]; }
   /// The least of its run time times the node's speed.
-  Seconds least_work(TaskId task) const { return row_of(task).least_fixed_work + tasks_[task].work; }
+  Seconds least_work(TaskId task) const {
+    return row_of(task).least_fixed_work + (tasks_[task].work * row_of(task).least_work_factor);
+  }
 
   /// What travels when the edge's ends are on different nodes.
   const Payload& moved(const Edge& edge) const { return edge.*moved_; }
@@ -81,32 +89,45 @@ class Costs {
   const std::vector<std::string>& caveats() const { return caveats_; }
 
  private:
-  /// Tasks that differ only in their work share a row of `fixed_times_`, which keeps a million tasks small.
+  /// Tasks that differ only in their work share a row of the tables, which keeps a million tasks small.
   struct TaskCost {
     Seconds work{0};
     std::uint32_t row = 0;
     NeedId need{};
   };
+  /// By kind.
+  struct Row {
+    std::vector<Seconds> fixed;
+    std::vector<double> speeds;
+
+    auto operator<=>(const Row&) const = default;
+  };
   struct RowSummary {
     Seconds mean_fixed{0};
     double mean_slowness = 0;
     Seconds least_fixed_work = kNever;
+    double least_work_factor = kNever.count();
     std::uint32_t fastest_kind = 0;
   };
 
   const RowSummary& row_of(TaskId task) const { return rows_[tasks_[task].row]; }
-  IdVector<StepId, TaskCost> cost_steps(Seconds launch);
+  IdVector<StepId, TaskCost> cost_steps(const Corrections& corrections);
+  Resources needs_of(const Step& step) const;
+  Row row_for(const Step& step, const Resources& needs, Corrections::OfStep pace,
+              const PerNode<double>& slowdowns);
   std::vector<Seconds> stated_times(const Step& step);
-  std::uint32_t add_row(const std::vector<Seconds>& fixed, bool has_work);
+  std::uint32_t add_row(const Row& row, bool has_work);
 
   const Workflow* workflow_;
   const Platform* platform_;
-  Payload Edge::* moved_;
+  CostModel model_;
+  Payload Edge::*moved_;
   NodeKinds kinds_;
   Network network_;
   PerTask<TaskCost> tasks_;
   IdVector<NeedId, Resources> needs_;
   std::vector<Seconds> fixed_times_;  // rows × kinds
+  std::vector<double> speeds_;        // rows × kinds
   std::vector<RowSummary> rows_;
   std::vector<std::string> caveats_;
 };

@@ -13,7 +13,7 @@ void add_payload(Payload& total, const Payload& more) {
 
 void merge_parallel_edges(std::vector<Edge>& edges) {
   const auto ends = [](const Edge& edge) { return std::pair(edge.child, edge.parent); };
-  if (!std::ranges::is_sorted(edges, {}, ends)) std::ranges::sort(edges, {}, ends);
+  if (!std::ranges::is_sorted(edges, {}, ends)) std::ranges::stable_sort(edges, {}, ends);
   std::size_t kept = 0;
   for (const Edge& edge : edges) {
     if (kept > 0 && ends(edges[kept - 1]) == ends(edge)) {
@@ -40,11 +40,17 @@ Graph::Graph(std::size_t task_count, std::vector<Edge> edges, std::size_t join_c
 }
 
 /// Where each vertex's edges begin when they are grouped by `end`.
-Graph::Starts Graph::group_starts(TaskId Edge::* end) const {
+Graph::Starts Graph::group_starts(TaskId Edge::*end) const {
   Starts starts(vertex_count_ + 1);
   for (const Edge& edge : edges_) ++starts[index_of(edge.*end) + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   return starts;
+}
+
+void Graph::add_bytes(TaskId parent, TaskId child, double bytes, bool are_local) {
+  Edge& edge = edges_[index_of(id_of(*std::ranges::lower_bound(parents(child), parent, {}, &Edge::parent)))];
+  edge.all.bytes += bytes;
+  if (are_local) edge.local.bytes += bytes;
 }
 
 std::vector<TaskId> Graph::parents_of_all(const std::vector<TaskId>& joins) const {

@@ -52,6 +52,9 @@ class Graph {
   /// By child.
   std::span<const Arc> children(TaskId vertex) const { return group_of(vertex, arcs_, first_child_); }
 
+  /// To an edge that exists.
+  void add_bytes(TaskId parent, TaskId child, double bytes, bool are_local);
+
   /// The tasks that this one waits for, directly or through a join, each once.
   std::vector<TaskId> awaited_by(TaskId task) const;
   /// The sum of that over all tasks.
@@ -71,7 +74,7 @@ class Graph {
   static std::span<const T> group_of(TaskId vertex, const std::vector<T>& items, const Starts& starts) {
     return {items.data() + starts[index_of(vertex)], items.data() + starts[index_of(vertex) + 1]};
   }
-  Starts group_starts(TaskId Edge::* end) const;
+  Starts group_starts(TaskId Edge::*end) const;
   void sort_topologically();
   std::vector<TaskId> parents_of_all(const std::vector<TaskId>& joins) const;
 

@@ -12,8 +12,8 @@ Wire wire_of(const Connection& connection) {
 
 }  // namespace
 
-Network::Network(const Platform& platform) {
-  find_zones(platform);
+Network::Network(const Platform& platform, const PerNode<double>& slowdowns) {
+  find_zones(platform, slowdowns);
   wires_.assign(zone_count_ * zone_count_, wire_of(platform.network));
   const auto zones_of = [&](const std::vector<NodeId>& side) {
     std::set<std::size_t> zones;
@@ -28,13 +28,24 @@ Network::Network(const Platform& platform) {
       }
     }
   }
+  if (!slowdowns.empty()) slow_down(slowdowns);
   average_wires();
 }
 
-void Network::find_zones(const Platform& platform) {
+void Network::slow_down(const PerNode<double>& slowdowns) {
+  std::vector<double> of_zone(zone_count_);
+  for (const NodeId node : zones_.ids()) of_zone[index_of(zones_[node])] = slowdowns[node];
+  for (std::size_t pair = 0; pair < wires_.size(); ++pair)
+    wires_[pair].seconds_per_byte *= std::max(of_zone[pair / zone_count_], of_zone[pair % zone_count_]);
+}
+
+void Network::find_zones(const Platform& platform, const PerNode<double>& slowdowns) {
   // Each side of a link splits the sets so far into the nodes that it names and those that it does not.
   PerNode<std::size_t> labels(platform.nodes.size());
-  std::size_t last_label = 0;
+  std::unordered_map<double, std::size_t> by_slowdown;
+  for (const NodeId node : slowdowns.ids())
+    labels[node] = by_slowdown.try_emplace(slowdowns[node], by_slowdown.size()).first->second;
+  std::size_t last_label = by_slowdown.size();
   for (const Link& link : platform.links) {
     for (const std::vector<NodeId>* side : {&link.from, &link.to}) {
       std::unordered_map<std::size_t, std::size_t> renamed;

@@ -20,7 +20,8 @@ struct Wire {
 /// A platform's connections as a table over zones: sets of nodes that no link tells apart.
 class Network {
  public:
-  explicit Network(const Platform& platform);
+  /// A connection is slowed by the greater slowdown of its two nodes.
+  explicit Network(const Platform& platform, const PerNode<double>& slowdowns = {});
 
   std::size_t zone_count() const { return zone_count_; }
   ZoneId zone_of(NodeId node) const { return zones_[node]; }
@@ -32,7 +33,8 @@ class Network {
   const Wire& mean_wire() const { return mean_wire_; }
 
  private:
-  void find_zones(const Platform& platform);
+  void find_zones(const Platform& platform, const PerNode<double>& slowdowns);
+  void slow_down(const PerNode<double>& slowdowns);
   void average_wires();
 
   PerNode<ZoneId> zones_;

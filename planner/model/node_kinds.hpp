@@ -11,7 +11,7 @@ namespace weft {
 /// set.
 class NodeKinds {
  public:
-  NodeKinds(const Workflow& workflow, const Platform& platform);
+  NodeKinds(const Workflow& workflow, const Platform& platform, const PerNode<double>& slowdowns = {});
 
   std::size_t size() const { return examples_.size(); }
   /// The index of the node's kind.

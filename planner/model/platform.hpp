@@ -18,8 +18,10 @@ struct Node {
 
   double price_per_hour = 0;
   double failures_per_hour = 0;
-  /// The hardware in words, as hwloc found it. Planning does not read it.
+  /// The hardware in words, as hwloc found it.
   std::string topology;
+  /// The processor time that a busy thread gets in a second; under 1 with a quota.
+  double cpu_share = 1;
 };
 
 struct Connection {

@@ -34,6 +34,11 @@ struct AttemptStatus {
   /// The part of its node's log that holds its output; all of it until the attempt is reported.
   std::uint64_t log_start = 0;
   std::optional<std::uint64_t> log_end;
+  /// Of its command and the processes that this waited for; the memory is that of the largest.
+  Seconds cpu_time{0};
+  Bytes peak_memory;
+  /// Of a success, in the order of the task's outputs.
+  std::vector<Bytes> output_sizes;
 };
 
 struct TaskStatus {
@@ -62,6 +67,13 @@ struct RunStatus {
   std::vector<std::string> caveats;
   /// Made before the first task started, and never revised. Until then, the one made at submission.
   std::optional<Seconds> predicted_makespan;
+  std::optional<MakespanRange> predicted_range;
+  /// What the prediction rests on, in words.
+  std::string basis;
+  std::vector<Replan> replans;
+  /// Of node-local files between nodes.
+  std::size_t transfers = 0;
+  Bytes transferred;
   /// The latest estimate of the makespan.
   std::optional<Seconds> forecast;
   std::optional<Seconds> makespan;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,12 @@ inline Seconds mean_run_time_in(const Schedule& schedule) {
   return total / schedule.size();
 }
 
+/// The makespan is likely between these: its 10th and 90th percentiles.
+struct MakespanRange {
+  Seconds low{0};
+  Seconds high{0};
+};
+
 struct Plan {
   /// The scheduler that made it, with "+search" if the search improved on that; never "auto".
   std::string algorithm;
@@ -40,6 +47,23 @@ struct Plan {
   std::vector<TaskId> critical_path;
   /// What the user should know before trusting it.
   std::vector<std::string> caveats;
+
+  // Only a prediction has the rest.
+  /// The tasks by priority, parents first. If empty, it is that of their starts.
+  std::vector<TaskId> order;
+  std::optional<MakespanRange> range;
+  /// What it rests on, in words.
+  std::string basis;
+};
+
+/// A run's plan was made again.
+struct Replan {
+  Seconds time{0};
+  std::string reason;
+  /// How many tasks have changed node since the plan before.
+  std::size_t moved = 0;
+  /// The makespan that it gave.
+  Seconds forecast{0};
 };
 
 }  // namespace weft

@@ -22,6 +22,8 @@ enum class Outcome : std::uint8_t {
   /// weft ended it, because the run was stopping.
   stopped,
   lost_node,
+  /// A node-local input could not be brought to its node.
+  missing_input,
 };
 
 std::string_view to_text(TaskState state);

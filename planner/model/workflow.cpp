@@ -4,11 +4,36 @@
 
 namespace weft {
 
+double Estimate::shared_spread() const {
+  constexpr double kOfGuess = 1.8;
+  constexpr double kOfStated = 0.3;
+  if (learned) return learned->shared_spread;
+  return is_guess() ? kOfGuess : kOfStated;
+}
+
+double Estimate::own_spread() const {
+  constexpr double kOfGuess = 0.7;
+  constexpr double kOfStated = 0.3;
+  if (learned) return learned->own_spread;
+  return is_guess() ? kOfGuess : kOfStated;
+}
+
+void Workflow::resize_files(const IdVector<FileId, Bytes>& sizes) {
+  for (const TaskId reader : graph.vertices()) {
+    for (const FileId id : own_inputs(reader)) {
+      const File& file = files[id];
+      const auto growth = static_cast<double>(sizes[id].count - file.size.count);
+      if (file.writer && growth != 0) graph.add_bytes(*file.writer, reader, growth, is_node_local(file.path));
+    }
+  }
+  for (const FileId id : files.ids()) files[id].size = sizes[id];
+}
+
 std::vector<FileId> Workflow::inputs_of(TaskId task) const {
   std::vector<FileId> all = tasks[task].inputs;
   for (const Edge& edge : graph.parents(task)) {
     if (!graph.is_join(edge.parent)) continue;
-    const std::vector<FileId>& shared = joined_inputs[index_of(edge.parent) - tasks.size()];
+    const std::vector<FileId>& shared = own_inputs(edge.parent);
     all.insert(all.end(), shared.begin(), shared.end());
   }
   sort_and_drop_repeats(all);

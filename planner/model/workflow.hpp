@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "weft/model/constraint.hpp"
+#include "weft/model/experience.hpp"
 #include "weft/model/graph.hpp"
 #include "weft/model/ids.hpp"
 #include "weft/model/resources.hpp"
@@ -18,13 +20,30 @@ using Variables = std::vector<std::pair<std::string, std::string>>;
 /// Text for bash, or a program and its arguments.
 using Command = std::variant<std::string, std::vector<std::string>>;
 
+/// What a run time rests on.
+enum class Basis : std::uint8_t { guess, stated, measured };
+
 struct Estimate {
   /// Run time on a node of speed 1.
   std::optional<Seconds> at_unit_speed;
   /// Run times by node name or feature.
   std::vector<std::pair<std::string, Seconds>> by_place;
 
-  bool is_guess() const { return !at_unit_speed && by_place.empty(); }
+  /// If set, it and each task's `learned_work` replace the above.
+  std::shared_ptr<const Experience> learned;
+
+  bool is_guess() const { return !at_unit_speed && by_place.empty() && !learned; }
+  bool is_by_place() const { return !by_place.empty() && !learned; }
+  Basis basis() const {
+    if (learned) return Basis::measured;
+    return is_guess() ? Basis::guess : Basis::stated;
+  }
+  double busy() const { return learned ? learned->busy : 1; }
+  // Standard deviations of the logarithm of the error.
+  /// What the step's tasks have in common.
+  double shared_spread() const;
+  /// Each one's own.
+  double own_spread() const;
 };
 
 /// One entry of a workflow file: a single task, or all that the members of a sweep share.
@@ -68,6 +87,8 @@ struct Task {
   /// Less those that it reads through a join; see Workflow::inputs_of.
   std::vector<FileId> inputs;
   std::vector<FileId> outputs;
+  /// Its run time at speed 1, where its step's estimate is learned.
+  Seconds learned_work{0};
 };
 
 struct Workflow {
@@ -87,6 +108,12 @@ struct Workflow {
 
   const Step& step_of(TaskId task) const { return steps[tasks[task].step]; }
   std::vector<FileId> inputs_of(TaskId task) const;
+  /// Of a task, those that it does not read through a join; of a join, those that all its children read.
+  const std::vector<FileId>& own_inputs(TaskId vertex) const {
+    return graph.is_join(vertex) ? joined_inputs[index_of(vertex) - tasks.size()] : tasks[vertex].inputs;
+  }
+  /// Sets the files' sizes, and with them the edges'.
+  void resize_files(const IdVector<FileId, Bytes>& sizes);
 };
 
 }  // namespace weft

@@ -43,6 +43,10 @@ class Placement {
   void reserve_on_trial(TaskId task, const Slot& slot);
   void end_last_trial();
 
+  /// For when idle nodes of one kind differ by the data that they hold.
+  void open_all_nodes() {
+    for (const NodeId node : costs_->nodes()) open_.use(node);
+  }
   const std::vector<OpenNodes::Entry>& open_nodes() const { return open_.all(); }
   /// The time after which the node has room for the task for good.
   Seconds free_from(TaskId task, NodeId node) const { return timelines_[node].free_from(claim_of(task)); }

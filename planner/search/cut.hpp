@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "weft/model/random.hpp"
 #include "weft/search/lanes.hpp"
-#include "weft/search/random.hpp"
 #include "weft/search/soft_costs.hpp"
 
 namespace weft {

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "weft/model/random.hpp"
 #include "weft/schedulers/profile.hpp"
 #include "weft/schedulers/shapes.hpp"
 #include "weft/schedulers/tolerance.hpp"
 #include "weft/search/annealers.hpp"
-#include "weft/search/random.hpp"
 
 namespace weft {
 namespace {

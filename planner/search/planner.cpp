@@ -41,6 +41,8 @@ Plan plan_with(const Scheduler& scheduler, const Costs& costs) {
 Seconds default_search_time(const Costs& costs, Seconds makespan) {
   constexpr double kShareOfMakespan = 0.01;
   constexpr Seconds kPerTask{0.01};
+  const auto is_guess = [](const Step& step) { return step.estimate.is_guess(); };
+  if (std::ranges::all_of(costs.workflow().steps, is_guess)) return Seconds{0};
   return std::min({kLongestDefaultSearch, makespan * kShareOfMakespan,
                    kPerTask * static_cast<double>(costs.task_count())});
 }

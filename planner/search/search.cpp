@@ -5,8 +5,8 @@
 
 #include <sched.h>
 
+#include "weft/model/random.hpp"
 #include "weft/schedulers/tolerance.hpp"
-#include "weft/search/random.hpp"
 
 namespace weft {
 namespace {

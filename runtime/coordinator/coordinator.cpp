@@ -15,14 +15,14 @@ constexpr Seconds kStopPatience{10};
 
 }  // namespace
 
-Coordinator::Coordinator(const Costs& costs, const Plan& plan, Fleet& fleet, journal::Writer& journal,
-                         Observer observer)
+Coordinator::Coordinator(const Costs& costs, const Plan& plan, Policy policy, Fleet& fleet,
+                         journal::Writer& journal, Observer observer)
     : costs_(&costs),
       plan_(&plan),
       fleet_(&fleet),
       journal_(&journal),
       observer_(std::move(observer)),
-      engine_(costs, plan.schedule) {}
+      engine_(costs, plan, {policy, true}) {}
 
 void Coordinator::run(Seconds startup) {
   fleet_->await_stop_request(Seconds{0});  // one may have come while we planned
@@ -30,9 +30,9 @@ void Coordinator::run(Seconds startup) {
   journal_->commit();
   spdlog::info("planned with {}: {}", plan_->algorithm, to_text(plan_->makespan));
   clock_.restart();
-  while (!engine_.finished() && clock_.elapsed() < give_up_) {
+  for (act(); !engine_.finished() && clock_.elapsed() < give_up_; act()) {
     try {
-      step();
+      listen();
     } catch (const StopRequested& request) {
       stop({RunState::cancelled, request.what()});
     }
@@ -44,29 +44,56 @@ void Coordinator::run(Seconds startup) {
   journal_->end(ending.state, ending.reason);
 }
 
-void Coordinator::step() {
-  if (clock_.elapsed() >= next_tick_) {
-    next_tick_ = clock_.elapsed() + kTick;
-    carry_out(engine_.on_tick(clock_.elapsed()));
-    update_forecast();
-    observer_(journal_->status(), clock_.elapsed(), std::nullopt);
-  }
-  const auto event = fleet_->next_event(next_tick_ - clock_.elapsed());
-  if (!event) return;
-  if (const auto* report = std::get_if<AgentReport>(&*event)) {
-    on_report(*report);
-  } else {
-    on_lost(std::get<AgentLost>(*event));
+void Coordinator::listen() {
+  // The replan's thread has no way to wake this one.
+  constexpr Seconds kBetweenLooksAtReplan{0.002};
+  const Seconds to_tick = next_tick_ - clock_.elapsed();
+  auto event = fleet_->next_event(revision_.valid() ? sooner(to_tick, kBetweenLooksAtReplan) : to_tick);
+  for (; event; event = fleet_->has_event() ? fleet_->next_event(Seconds{0}) : std::nullopt) {
+    if (const auto* report = std::get_if<AgentReport>(&*event)) {
+      on_reports(report->node, report->message.reports());
+    } else {
+      on_lost(std::get<AgentLost>(*event));
+    }
   }
 }
 
-void Coordinator::on_report(const AgentReport& report) {
-  const wire::TaskEnded& ended = report.message.task_ended();
-  if (engine_.is_running({TaskId{ended.task()}, static_cast<int>(ended.attempt())}, report.node)) {
-    end_attempt(ended, outcome_of(ended));
-  } else {
-    spdlog::warn("dropping a stale report from {}", fleet_->hello(report.node).node());
+void Coordinator::on_reports(NodeId node, const wire::Reports& reports) {
+  const auto current_attempt = [&](const auto& report) -> std::optional<Attempt> {
+    const Attempt attempt{TaskId{report.task()}, static_cast<int>(report.attempt())};
+    if (engine_.is_running(attempt, node)) return attempt;
+    spdlog::warn("dropping a stale report from {}", fleet_->hello(node).node());
+    return std::nullopt;
+  };
+  for (const wire::TaskEnded& ended : reports.ended()) {
+    if (current_attempt(ended)) end_attempt(node, ended, outcome_of(ended));
   }
+  for (const wire::TaskReturned& returned : reports.returned()) {
+    const auto attempt = current_attempt(returned);
+    if (!attempt) continue;
+    journal::Record entry;
+    entry.set_attempt_returned(returned.task());
+    record(std::move(entry));
+    engine_.on_attempt_returned(*attempt);
+  }
+  for (const wire::FetchEnded& fetched : reports.fetched()) on_fetched(node, fetched);
+}
+
+void Coordinator::on_fetched(NodeId node, const wire::FetchEnded& report) {
+  const FileId file{report.file()};
+  if (!engine_.is_coming(file, node)) return;
+  const std::string& path = costs_->workflow().files[file].path;
+  const std::string& source = fleet_->hello(NodeId{report.source()}).node();
+  if (report.error().empty()) {
+    record(transfer_record(costs_->workflow(), report, node));
+    spdlog::debug("{} went from {} to {}: {} bytes in {:.6f} s", path, source, fleet_->hello(node).node(),
+                  report.bytes(), report.seconds());
+  } else {
+    const std::string cause = fmt::format("cannot bring '{}' from {}: {}", path, source, report.error());
+    spdlog::warn("{}: {}", fleet_->hello(node).node(), cause);
+    transfer_errors_[{file, node}] = cause;
+  }
+  engine_.on_transfer_ended(file, node, report.error().empty(), clock_.elapsed());
 }
 
 void Coordinator::on_lost(const AgentLost& lost) {
@@ -74,15 +101,12 @@ void Coordinator::on_lost(const AgentLost& lost) {
   if (!expected) {
     journal::Record loss;
     loss.set_node_lost(index_of(lost.node));
-    record(loss);
+    record(std::move(loss));
     stop({RunState::failed, fmt::format("lost {}: {}", fleet_->hello(lost.node).node(), lost.why)});
   }
   for (const Attempt attempt : engine_.running_on(lost.node)) {
-    wire::TaskEnded ended;
-    ended.set_task(index_of(attempt.task));
-    ended.set_attempt(attempt.number);
-    ended.set_cause(expected ? "the run was stopped" : "its node was lost");
-    end_attempt(ended, expected ? Outcome::stopped : Outcome::lost_node);
+    end_attempt(lost.node, attempt, expected ? Outcome::stopped : Outcome::lost_node,
+                expected ? "the run was stopped" : "its node was lost");
   }
 }
 
@@ -96,14 +120,26 @@ bool Coordinator::stop_follows() {
   }
 }
 
-void Coordinator::end_attempt(const wire::TaskEnded& report, Outcome outcome) {
+void Coordinator::end_attempt(NodeId node, const wire::TaskEnded& report, Outcome outcome) {
   const Attempt attempt{TaskId{report.task()}, static_cast<int>(report.attempt())};
   record(end_record(report, outcome));
-  carry_out(engine_.on_attempt_ended(attempt, outcome, clock_.elapsed()));
+  const AttemptStatus& ended = journal_->status().tasks[attempt.task].attempts.back();
+  const Seconds end = ended.end.value_or(ended.start);
+  const Node& host = costs_->platform().nodes[node];
+  const double busy = SplitTime::of(end - ended.start, ended.cpu_time, host.speed, host.cpu_share).busy();
+  engine_.on_attempt_ended({attempt, outcome, ended.start, end, busy, ended.output_sizes});
   spdlog::log(outcome == Outcome::success ? spdlog::level::debug : spdlog::level::info,
               "{}, attempt {}, ended: {}", costs_->workflow().tasks[attempt.task].name, attempt.number,
               outcome == Outcome::success ? "success" : report.cause());
-  observer_(journal_->status(), clock_.elapsed(), attempt);
+  unannounced_.push_back(attempt);
+}
+
+void Coordinator::end_attempt(NodeId node, Attempt attempt, Outcome outcome, std::string cause) {
+  wire::TaskEnded ended;
+  ended.set_task(index_of(attempt.task));
+  ended.set_attempt(attempt.number);
+  ended.set_cause(std::move(cause));
+  end_attempt(node, ended, outcome);
 }
 
 void Coordinator::stop(Ending ending) {
@@ -111,38 +147,73 @@ void Coordinator::stop(Ending ending) {
   spdlog::info("stopping: {}", ending.reason);
   early_ending_ = std::move(ending);
   give_up_ = clock_.elapsed() + kStopPatience;
-  carry_out(engine_.on_stop());
+  engine_.on_stop();
   wire::ToAgent message;
   message.mutable_stop();
   for (const NodeId node : fleet_->nodes()) fleet_->send(node, message);
 }
 
-void Coordinator::carry_out(const Commands& commands) {
+void Coordinator::act() {
+  const bool is_tick = clock_.elapsed() >= next_tick_;
+  if (is_tick) {
+    next_tick_ = clock_.elapsed() + sooner(kTick, engine_.patience(clock_.elapsed()));
+    engine_.on_tick(clock_.elapsed());
+  }
+  adopt_replan_if_ready();
+  for (bool has_news = true; has_news;) {
+    const std::vector<StartAttempt> doomed = carry_out(engine_.decide(clock_.elapsed()));
+    for (const Attempt attempt : std::exchange(unannounced_, {}))
+      observer_(journal_->status(), clock_.elapsed(), attempt);
+    for (const StartAttempt& start : doomed) {
+      end_attempt(start.node, start.attempt, Outcome::missing_input,
+                  transfer_errors_[{start.undelivered.value_or(FileId{}), start.node}]);
+    }
+    has_news = !doomed.empty();
+  }
+  if (auto situation = engine_.situation_to_replan(clock_.elapsed()))
+    revision_ = std::async([taken = std::move(*situation)] { return plan_the_rest(taken); });
+  if (is_tick) observer_(journal_->status(), clock_.elapsed(), std::nullopt);
+}
+
+std::vector<StartAttempt> Coordinator::carry_out(const Commands& commands) {
+  const Workflow& workflow = costs_->workflow();
+  std::vector<StartAttempt> doomed;
+  std::map<NodeId, wire::ToAgent> messages;
+  const auto orders_for = [&](NodeId node) { return messages[node].mutable_orders(); };
   for (const auto& command : commands) {
-    const auto* start = std::get_if<StartAttempt>(&command);
-    record(start == nullptr ? settlement_record(std::get<SettleTask>(command)) : start_record(*start));
+    if (const auto* start = std::get_if<StartAttempt>(&command)) {
+      record(start_record(*start));
+      if (start->undelivered) {
+        doomed.push_back(*start);
+      } else {
+        *orders_for(start->node)->add_starts() = start_order(workflow, *start);
+      }
+    } else if (const auto* transfer = std::get_if<StartTransfer>(&command)) {
+      *orders_for(transfer->to)->add_fetches() = fetch_order(workflow, *transfer, *fleet_);
+    } else if (const auto* removal = std::get_if<RemoveFile>(&command)) {
+      orders_for(removal->node)->add_removals(workflow.files[removal->file].path);
+    } else {
+      record(settlement_record(std::get<SettleTask>(command)));
+    }
   }
   // Nothing starts before the journal holds it and all that it depends on.
   journal_->commit();
-  for (const auto& command : commands) {
-    if (const auto* start = std::get_if<StartAttempt>(&command)) {
-      fleet_->send(start->node, start_message(costs_->workflow(), start->attempt));
-    }
+  for (auto& [node, message] : messages) {
+    message.mutable_orders()->set_time(clock_.elapsed().count());
+    fleet_->send(node, message);
   }
+  return doomed;
 }
 
-void Coordinator::update_forecast() {
-  const Seconds now = clock_.elapsed();
-  if (now < next_forecast_ || early_ending_) return;
-  const Seconds forecast = engine_.forecast(now);
-  // It walks the whole plan, so a large one is forecast less often: a hundredth of the time at most.
-  next_forecast_ = now + std::max(Seconds{1}, (clock_.elapsed() - now) * 100);
-  if (std::chrono::abs(forecast - journal_->status().forecast.value_or(Seconds{0})) < forecast * 0.005)
-    return;
+void Coordinator::adopt_replan_if_ready() {
+  if (!revision_.valid() || revision_.wait_for(Seconds{0}) == std::future_status::timeout) return;
+  if (const auto replan = engine_.on_replanned(revision_.get(), clock_.elapsed())) {
+    spdlog::info("planned again: {}; {} moved", replan->reason, counted(replan->moved, "task"));
+    record(replan_record(*replan));
+  }
   journal::Record update;
-  update.set_forecast(forecast.count());
-  record(update);
-  journal_->commit();
+  update.set_forecast(engine_.forecast().count());
+  record(std::move(update));
 }
 
 void Coordinator::record(journal::Record record) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <future>
+#include <map>
 
 #include "weft/coordinator/fleet.hpp"
 #include "weft/engine/engine.hpp"
@@ -15,11 +17,12 @@ class Coordinator {
   using Observer = std::function<void(const RunStatus&, Seconds, std::optional<Attempt>)>;
 
   /// The platform's nodes are the fleet's, in order. All arguments must outlive it.
-  Coordinator(const Costs& costs, const Plan& plan, Fleet& fleet, journal::Writer& journal,
+  Coordinator(const Costs& costs, const Plan& plan, Policy policy, Fleet& fleet, journal::Writer& journal,
               Observer observer);
 
   /// Runs the plan and ends the journal. `startup` is how long it took to get here.
   void run(Seconds startup);
+  const PerNode<double>& node_slowdowns() const { return engine_.node_slowdowns(); }
 
  private:
   struct Ending {
@@ -27,15 +30,21 @@ class Coordinator {
     std::string reason;
   };
 
-  void step();
-  void on_report(const AgentReport& report);
+  /// Waits for events, and tells the engine of all that have come.
+  void listen();
+  void on_reports(NodeId node, const wire::Reports& reports);
+  void on_fetched(NodeId node, const wire::FetchEnded& report);
   void on_lost(const AgentLost& lost);
   /// Whether a signal to stop comes in a moment, in which case the run is now stopping.
   bool stop_follows();
-  void end_attempt(const wire::TaskEnded& report, Outcome outcome);
+  void end_attempt(NodeId node, const wire::TaskEnded& report, Outcome outcome);
+  /// For an attempt that its node will not report.
+  void end_attempt(NodeId node, Attempt attempt, Outcome outcome, std::string cause);
   void stop(Ending ending);
-  void carry_out(const Commands& commands);
-  void update_forecast();
+  void act();
+  /// Gives the attempts that cannot start.
+  std::vector<StartAttempt> carry_out(const Commands& commands);
+  void adopt_replan_if_ready();
   void record(journal::Record record);
 
   const Costs* costs_;
@@ -46,7 +55,10 @@ class Coordinator {
   Engine engine_;
   os::Stopwatch clock_;
   Seconds next_tick_{0};
-  Seconds next_forecast_{0};
+  std::future<Revision> revision_;
+  std::vector<Attempt> unannounced_;
+  /// Why each file last failed to reach each node.
+  std::map<std::pair<FileId, NodeId>, std::string> transfer_errors_;
   std::optional<Ending> early_ending_;
   Seconds give_up_ = kNever;
 };

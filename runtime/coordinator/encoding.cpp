@@ -2,11 +2,11 @@
 
 namespace weft {
 
-wire::ToAgent start_message(const Workflow& workflow, Attempt attempt) {
+wire::StartTask start_order(const Workflow& workflow, const StartAttempt& command) {
+  const Attempt attempt = command.attempt;
   const Task& task = workflow.tasks[attempt.task];
   const Step& step = workflow.steps[task.step];
-  wire::ToAgent message;
-  wire::StartTask& start = *message.mutable_start_task();
+  wire::StartTask start;
   start.set_task(index_of(attempt.task));
   start.set_attempt(attempt.number);
   start.set_name(task.name);
@@ -24,7 +24,17 @@ wire::ToAgent start_message(const Workflow& workflow, Attempt attempt) {
   for (const FileId output : task.outputs) start.add_outputs(workflow.files[output].path);
   start.set_cores(step.needs.cores);
   start.set_timeout_seconds(step.timeout.value_or(Seconds{0}).count());
-  return message;
+  start.set_lanes(command.lanes);
+  return start;
+}
+
+wire::Fetch fetch_order(const Workflow& workflow, const StartTransfer& command, const Fleet& fleet) {
+  wire::Fetch fetch;
+  fetch.set_file(index_of(command.file));
+  fetch.set_path(workflow.files[command.file].path);
+  fetch.set_source(index_of(command.from));
+  *fetch.mutable_source_endpoint() = fleet.hello(command.from).courier_endpoint();
+  return fetch;
 }
 
 Outcome outcome_of(const wire::TaskEnded& report) {
@@ -53,6 +63,11 @@ journal::Record plan_record(const Costs& costs, const Plan& plan, const Fleet& f
   planned.set_makespan(plan.makespan.count());
   planned.set_lower_bound(plan.lower_bound.count());
   for (const std::string& caveat : plan.caveats) planned.add_caveats(caveat);
+  if (plan.range) {
+    planned.set_low_makespan(plan.range->low.count());
+    planned.set_high_makespan(plan.range->high.count());
+  }
+  planned.set_basis(plan.basis);
   planned.set_startup_seconds(startup.count());
   planned.set_unix_time(Seconds(std::chrono::system_clock::now().time_since_epoch()).count());
   for (const NodeId id : costs.nodes()) {
@@ -95,6 +110,11 @@ journal::Record end_record(const wire::TaskEnded& report, Outcome outcome) {
   *ended.mutable_notes() = report.notes();
   ended.set_log_start(report.log_start());
   if (report.has_log_end()) ended.set_log_end(report.log_end());
+  if (report.has_start()) ended.set_start(report.start());
+  if (report.has_end()) ended.set_end(report.end());
+  ended.set_cpu_seconds(report.cpu_seconds());
+  ended.set_peak_memory_bytes(report.peak_memory_bytes());
+  *ended.mutable_output_sizes() = report.output_sizes();
   return record;
 }
 
@@ -104,6 +124,26 @@ journal::Record settlement_record(const SettleTask& settlement) {
   settled.set_task(index_of(settlement.task));
   settled.set_state(static_cast<std::uint32_t>(settlement.state));
   if (settlement.blocked_by) settled.set_blocked_by(index_of(*settlement.blocked_by));
+  return record;
+}
+
+journal::Record replan_record(const Replan& replan) {
+  journal::Record record;
+  journal::Replanned& replanned = *record.mutable_replanned();
+  replanned.set_reason(replan.reason);
+  replanned.set_moved(replan.moved);
+  replanned.set_forecast(replan.forecast.count());
+  return record;
+}
+
+journal::Record transfer_record(const Workflow& workflow, const wire::FetchEnded& report, NodeId to) {
+  journal::Record record;
+  journal::Transferred& transferred = *record.mutable_transferred();
+  transferred.set_path(workflow.files[FileId{report.file()}].path);
+  transferred.set_from(report.source());
+  transferred.set_to(index_of(to));
+  transferred.set_bytes(report.bytes());
+  transferred.set_seconds(report.seconds());
   return record;
 }
 

@@ -76,7 +76,8 @@ void Fleet::receive_reports() {
   while (const auto peer = listener_.receive(message)) {
     if (const auto known = by_peer_.find(*peer); known != by_peer_.end()) {
       agents_[known->second].silent_beats = 0;
-      if (!message.has_heartbeat()) events_.emplace_back(AgentReport{known->second, message});
+      if (!message.has_heartbeat())
+        events_.emplace_back(AgentReport{known->second, std::exchange(message, {})});
     } else if (message.has_hello()) {
       welcome(*peer, message.hello());
     }

@@ -53,6 +53,8 @@ class Fleet {
   void send(NodeId node, const wire::ToAgent& message);
   /// Empty if nothing happens in time. Throws StopRequested.
   std::optional<Event> next_event(Seconds timeout);
+  /// Whether `next_event` has one at hand.
+  bool has_event() const { return !events_.empty(); }
   /// Waits for nothing else, and throws StopRequested if it comes.
   void await_stop_request(Seconds timeout);
 

@@ -8,14 +8,15 @@
 namespace weft {
 namespace {
 
-bool matches_on_disk(const std::string& pattern, const os::Path& folder) {
+std::vector<os::Path> matches_on_disk(const std::string& pattern, const os::Path& folder) {
   std::string escaped_folder;
   for (const char letter : folder.native()) {
     if (std::string_view("*?[\\").find(letter) != std::string_view::npos) escaped_folder += '\\';
     escaped_folder += letter;
   }
   glob_t matches{};
-  const bool found = glob((os::Path(escaped_folder) / pattern).c_str(), GLOB_NOSORT, nullptr, &matches) == 0;
+  glob((os::Path(escaped_folder) / pattern).c_str(), GLOB_NOSORT, nullptr, &matches);
+  std::vector<os::Path> found(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
   globfree(&matches);
   return found;
 }
@@ -23,7 +24,7 @@ bool matches_on_disk(const std::string& pattern, const os::Path& folder) {
 bool is_present(const File& file, const os::Path& folder) {
   std::error_code unreadable;
   return std::filesystem::exists(folder / file.path, unreadable) ||
-         (file.is_pattern && matches_on_disk(file.path, folder));
+         (file.is_pattern && !matches_on_disk(file.path, folder).empty());
 }
 
 std::string nearest_output(const Workflow& workflow, const File& missing) {
@@ -63,10 +64,20 @@ void require_inputs_present(const Workflow& workflow, const os::Path& folder) {
   mistakes.throw_if_any();
 }
 
+void measure_inputs(Workflow& workflow, const os::Path& folder) {
+  for (File& file : workflow.files) {
+    if (file.writer) continue;
+    file.size = {};
+    for (const os::Path& path :
+         file.is_pattern ? matches_on_disk(file.path, folder) : std::vector{folder / file.path})
+      file.size.count += os::size_on_disk(path);
+  }
+}
+
 void require_supported(const Workflow& workflow) {
   if (workflow.is_description) {
     throw FileError(workflow.source, 1,
-                    "this format gives run times but no commands, so it can be planned and not run; weft "
+                    "this format gives run times but no commands; --replay runs stand-ins for them, and weft "
                     "convert writes it as YAML that you can complete");
   }
   for (const Step& step : workflow.steps) {
@@ -76,12 +87,10 @@ void require_supported(const Workflow& workflow) {
         fmt::format("task '{}': this version of weft plans GPUs but cannot hand them out", step.name));
   }
   for (const File& file : workflow.files) {
-    if (!is_node_local(file.path)) continue;
+    if (file.path != kLocalFolder) continue;
     throw FileError(
         workflow.source, file.line,
-        fmt::format("'{}': this version of weft plans $WEFT_LOCAL files but cannot move them between "
-                    "nodes; use a path on the shared file system",
-                    file.path));
+        "all of $WEFT_LOCAL cannot be one task's output, as other tasks use it too; name a folder in it");
   }
 }
 

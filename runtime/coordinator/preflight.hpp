@@ -11,7 +11,10 @@ namespace weft {
 std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::Path& folder);
 void require_inputs_present(const Workflow& workflow, const os::Path& folder);
 
-/// Refuses what can only be planned: another tool's format, GPUs, and files under $WEFT_LOCAL.
+/// Gives the inputs that no task writes the sizes that they have now.
+void measure_inputs(Workflow& workflow, const os::Path& folder);
+
+/// Refuses what can only be planned, such as another tool's format and GPUs.
 void require_supported(const Workflow& workflow);
 
 }  // namespace weft

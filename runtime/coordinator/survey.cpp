@@ -20,14 +20,35 @@ std::vector<AgentReport> await_answers(Fleet& fleet, std::size_t count) {
   return answers;
 }
 
-void ask_speed(Fleet& fleet, NodeId node, int threads) {
+void ask_speed(Fleet& fleet, NodeId node, int threads, bool quick) {
   wire::ToAgent request;
+  request.mutable_measure_speed()->set_quick(quick);
   request.mutable_measure_speed()->set_threads(threads);
   fleet.send(node, request);
 }
 
 NodeId next_in_ring(const Fleet& fleet, NodeId node) {
   return static_cast<NodeId>((index_of(node) + 1) % fleet.size());
+}
+
+void ask_link(Fleet& fleet, NodeId sender, bool quick) {
+  wire::ToAgent request;
+  *request.mutable_measure_link()->mutable_peer() = fleet.hello(next_in_ring(fleet, sender)).peer_endpoint();
+  request.mutable_measure_link()->set_quick(quick);
+  fleet.send(sender, request);
+}
+
+std::optional<Connection> link_from(const Fleet& fleet, const AgentReport& answer) {
+  const wire::LinkMeasured& measured = answer.message.link();
+  const Connection link{{measured.bytes_per_second()}, Seconds(measured.latency_seconds())};
+  const std::string pair =
+      fleet.hello(answer.node).node() + " to " + fleet.hello(next_in_ring(fleet, answer.node)).node();
+  if (link.bandwidth.bytes_per_second <= 0) {
+    spdlog::warn("{}: no connection", pair);
+    return std::nullopt;
+  }
+  spdlog::info("{}: {}, {}", pair, to_text(link.bandwidth), to_text(link.latency));
+  return link;
 }
 
 /// The senders of each round. No node is in two links at once; an odd ring needs a third round to close.
@@ -59,40 +80,35 @@ void apply_hellos(const Fleet& fleet, Platform& platform) {
   }
 }
 
-PerNode<double> measure_speeds(Fleet& fleet) {
-  for (const NodeId node : fleet.nodes()) ask_speed(fleet, node, fleet.hello(node).cores());
-  PerNode<double> speeds(fleet.size());
+void measure_speeds(Fleet& fleet, Platform& platform) {
+  for (const NodeId node : fleet.nodes()) ask_speed(fleet, node, fleet.hello(node).cores(), false);
   for (const auto& [node, answer] : await_answers(fleet, fleet.size())) {
-    spdlog::info("{} has speed {:.3f}", fleet.hello(node).node(), answer.speed());
-    speeds[node] = answer.speed();
+    spdlog::info("{} has speed {:.3f}", fleet.hello(node).node(), answer.speed().speed());
+    platform.nodes[node].speed = answer.speed().speed();
+    platform.nodes[node].cpu_share = answer.speed().cpu_share();
   }
-  return speeds;
 }
 
-double measure_shared_speed(Fleet& fleet, int threads) {
-  ask_speed(fleet, NodeId{0}, threads);
-  return await_answers(fleet, 1).front().message.speed();
+double measure_shared_speed(Fleet& fleet, int threads, bool quick) {
+  ask_speed(fleet, NodeId{0}, threads, quick);
+  return await_answers(fleet, 1).front().message.speed().speed();
+}
+
+std::optional<Connection> measure_shared_link(Fleet& fleet, bool quick) {
+  if (fleet.size() < 2) return std::nullopt;
+  ask_link(fleet, NodeId{0}, quick);
+  return link_from(fleet, await_answers(fleet, 1).front());
 }
 
 PerNode<std::optional<Connection>> measure_interfaces(Fleet& fleet) {
   PerNode<std::optional<Connection>> interfaces(fleet.size());
   for (const std::vector<NodeId>& senders : ring_rounds(fleet)) {
-    for (const NodeId sender : senders) {
-      wire::ToAgent request;
-      *request.mutable_measure_link() = fleet.hello(next_in_ring(fleet, sender)).peer_endpoint();
-      fleet.send(sender, request);
-    }
-    for (const auto& [sender, answer] : await_answers(fleet, senders.size())) {
-      const NodeId receiver = next_in_ring(fleet, sender);
-      const Connection link{{answer.link().bytes_per_second()}, Seconds(answer.link().latency_seconds())};
-      const std::string pair = fleet.hello(sender).node() + " to " + fleet.hello(receiver).node();
-      if (link.bandwidth.bytes_per_second <= 0) {
-        spdlog::warn("{}: no connection", pair);
-        continue;
-      }
-      spdlog::info("{}: {}, {}", pair, to_text(link.bandwidth), to_text(link.latency));
-      keep_best(interfaces[sender], link);
-      keep_best(interfaces[receiver], link);
+    for (const NodeId sender : senders) ask_link(fleet, sender, false);
+    for (const AgentReport& answer : await_answers(fleet, senders.size())) {
+      const auto link = link_from(fleet, answer);
+      if (!link) continue;
+      keep_best(interfaces[answer.node], *link);
+      keep_best(interfaces[next_in_ring(fleet, answer.node)], *link);
     }
   }
   return interfaces;

@@ -10,9 +10,10 @@ namespace weft {
 void apply_hellos(const Fleet& fleet, Platform& platform);
 
 /// All nodes at once, each with all its cores busy.
-PerNode<double> measure_speeds(Fleet& fleet);
-/// For agents that share one machine: the first measures for all.
-double measure_shared_speed(Fleet& fleet, int threads);
+void measure_speeds(Fleet& fleet, Platform& platform);
+// For agents that share one machine: the first measures for all. A quick look takes milliseconds.
+double measure_shared_speed(Fleet& fleet, int threads, bool quick);
+std::optional<Connection> measure_shared_link(Fleet& fleet, bool quick);
 
 /// Each node with its two neighbours in a ring, so the cost grows with the nodes and not their pairs.
 /// A node's interface is the better of its two links; it is empty if it reached neither.

@@ -31,6 +31,9 @@ void apply_plan(const Planned& plan, RunStatus& status) {
   status.algorithm = plan.algorithm();
   status.predicted_makespan = status.forecast = Seconds(plan.makespan());
   status.caveats.assign(plan.caveats().begin(), plan.caveats().end());
+  if (plan.has_low_makespan())
+    status.predicted_range = {Seconds(plan.low_makespan()), Seconds(plan.high_makespan())};
+  status.basis = plan.basis();
   status.startup = Seconds(plan.startup_seconds());
   status.started = std::chrono::system_clock::time_point(
       std::chrono::duration_cast<std::chrono::system_clock::duration>(Seconds(plan.unix_time())));
@@ -54,14 +57,24 @@ void apply_end(const AttemptEnded& end, RunStatus& status) {
   const TaskId task = id_in(status.tasks, end.task());
   require_fit(!status.tasks[task].attempts.empty());
   AttemptStatus& attempt = status.tasks[task].attempts.back();
-  attempt.end = status.elapsed;
-  attempt.outcome = enum_up_to(Outcome::lost_node, end.outcome());
+  if (end.has_start()) attempt.start = Seconds(end.start());
+  attempt.end = end.has_end() ? Seconds(end.end()) : status.elapsed;
+  attempt.cpu_time = Seconds(end.cpu_seconds());
+  attempt.peak_memory = {end.peak_memory_bytes()};
+  for (const std::int64_t size : end.output_sizes()) attempt.output_sizes.push_back({size});
+  attempt.outcome = enum_up_to(Outcome::missing_input, end.outcome());
   if (end.has_exit_code()) attempt.exit_code = end.exit_code();
   attempt.cause = end.cause();
   attempt.output_tail = end.output_tail();
   attempt.notes.assign(end.notes().begin(), end.notes().end());
   attempt.log_start = end.log_start();
   if (end.has_log_end()) attempt.log_end = end.log_end();
+  status.set_state(task, TaskState::pending);
+}
+
+void apply_return(TaskId task, RunStatus& status) {
+  require_fit(!status.tasks[task].attempts.empty());
+  status.tasks[task].attempts.pop_back();
   status.set_state(task, TaskState::pending);
 }
 
@@ -103,6 +116,17 @@ void apply_record(const Record& record, RunStatus& status) {
       break;
     case Record::kForecast:
       status.forecast = Seconds(record.forecast());
+      break;
+    case Record::kAttemptReturned:
+      apply_return(id_in(status.tasks, record.attempt_returned()), status);
+      break;
+    case Record::kReplanned:
+      status.replans.push_back({status.elapsed, record.replanned().reason(), record.replanned().moved(),
+                                Seconds(record.replanned().forecast())});
+      break;
+    case Record::kTransferred:
+      ++status.transfers;
+      status.transferred.count += record.transferred().bytes();
       break;
     case Record::kNodeLost:
       status.nodes[id_in(status.nodes, record.node_lost())].lost = true;

@@ -27,11 +27,12 @@ Fd memory_file(std::string_view content) {
 }
 
 std::string read_up_to(int descriptor, std::size_t most, std::string_view name) {
-  constexpr std::size_t kChunk = 65536;
+  // A short limit is read at once, and no limit in pieces.
+  const std::size_t chunk = most <= (1U << 20U) ? most : 65536;
   std::string bytes;
   while (bytes.size() < most) {
     const std::size_t had = bytes.size();
-    bytes.resize(had + std::min(kChunk, most - had));
+    bytes.resize(had + std::min(chunk, most - had));
     const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, &bytes[had], bytes.size() - had));
     if (count < 0) throw_errno(fmt::format("cannot read {}", name));
     bytes.resize(had + count);
@@ -58,6 +59,34 @@ void replace_file(const Path& path, std::string_view bytes) {
   std::filesystem::rename(draft, path);
 }
 
+std::int64_t size_on_disk(const Path& path) {
+  constexpr int kMostEntries = 10'000;
+  std::error_code unreadable;
+  std::uintmax_t total = std::filesystem::file_size(path, unreadable);
+  if (!unreadable) return static_cast<std::int64_t>(total);
+  total = 0;
+  std::filesystem::recursive_directory_iterator entry(path, unreadable);
+  for (int seen = 0; entry != end(entry) && seen < kMostEntries; entry.increment(unreadable), ++seen) {
+    const std::uintmax_t size = entry->file_size(unreadable);
+    if (!unreadable && !entry->is_symlink(unreadable)) total += size;
+  }
+  return static_cast<std::int64_t>(total);
+}
+
+void remove_tree(const Path& path) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  fs::remove_all(path, error);
+  if (!error) return;
+  const auto open_up = [&](const Path& any) {
+    if (fs::is_directory(fs::symlink_status(any, error))) fs::permissions(any, fs::perms::owner_all, error);
+  };
+  open_up(path);
+  for (fs::recursive_directory_iterator entry(path, error); entry != end(entry); entry.increment(error))
+    open_up(*entry);
+  fs::remove_all(path, error);
+}
+
 PrivateFolder::PrivateFolder(const Path& parent) {
   std::filesystem::create_directories(parent);
   std::string name = parent / "weft-XXXXXX";
@@ -65,9 +94,6 @@ PrivateFolder::PrivateFolder(const Path& parent) {
   path_ = name;
 }
 
-PrivateFolder::~PrivateFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
+PrivateFolder::~PrivateFolder() { remove_tree(path_); }
 
 }  // namespace weft::os

@@ -26,6 +26,11 @@ void write_all(int descriptor, std::string_view bytes, std::string_view name);
 /// Readers see the old content or the new, never a part.
 void replace_file(const Path& path, std::string_view bytes);
 
+/// Of a file, or of the first 10,000 entries of a folder; zero if it cannot be read. It does not throw.
+std::int64_t size_on_disk(const Path& path);
+/// A file or a whole folder, even one that its owner made read-only. It does not throw.
+void remove_tree(const Path& path);
+
 /// A new folder that only its owner can enter, removed with all it holds.
 class PrivateFolder {
  public:

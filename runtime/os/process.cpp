@@ -6,6 +6,7 @@
 #include <memory>
 
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -95,8 +96,14 @@ Exit wait_for(pid_t child) {
 
 std::optional<Exit> reap_child() {
   int status = 0;
-  const pid_t pid = waitpid(-1, &status, WNOHANG);
-  return pid > 0 ? std::optional(exit_of(pid, status)) : std::nullopt;
+  rusage usage{};
+  const pid_t pid = wait4(-1, &status, WNOHANG, &usage);
+  if (pid <= 0) return std::nullopt;
+  Exit exit = exit_of(pid, status);
+  for (const timeval& time : {usage.ru_utime, usage.ru_stime})
+    exit.cpu_seconds += static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_usec) / 1e6);
+  exit.peak_memory_bytes = usage.ru_maxrss * 1024;
+  return exit;
 }
 
 Captured capture(const Arguments& arguments, SpawnOptions options) {

@@ -29,6 +29,9 @@ struct Exit {
   /// 128 + `signal` after a signal, as in a shell.
   int code = 0;
   int signal = 0;
+  /// Of it and the children that it waited for; the memory is that of the largest.
+  double cpu_seconds = 0;
+  std::int64_t peak_memory_bytes = 0;
 };
 
 /// Looks along `search_path`, a list like $PATH whose relative entries start from `folder`.

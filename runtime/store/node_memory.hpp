@@ -17,6 +17,9 @@ class NodeMemory {
 
   bool knows(const std::string& node) const { return nodes_.contains(node); }
   std::optional<double> speed_of(const std::string& node) const;
+  std::optional<Connection> interface_of(const std::string& node) const {
+    return knows(node) ? nodes_.at(node).interface : std::nullopt;
+  }
   /// Since it was last saved.
   Seconds age() const;
   /// Gives the platform its measured speeds and links. An unknown node is taken to be like the known ones.

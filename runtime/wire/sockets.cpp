@@ -95,8 +95,8 @@ bool Caller::receive(Message& message) {
   return false;
 }
 
-std::vector<int> wait_for_input(std::initializer_list<zmq::socket_ref> sockets,
-                                std::span<const int> descriptors, Timeout timeout) {
+std::vector<int> wait_for_input(const std::vector<zmq::socket_ref>& sockets, std::span<const int> descriptors,
+                                Timeout timeout) {
   std::vector<zmq::pollitem_t> items;
   for (zmq::socket_ref socket : sockets) items.push_back({socket.handle(), -1, ZMQ_POLLIN, 0});
   for (const int descriptor : descriptors) items.push_back({nullptr, descriptor, ZMQ_POLLIN, 0});

@@ -54,7 +54,7 @@ class Caller {
 };
 
 /// Waits until a socket or a descriptor has something to read, or the time is up. Gives those descriptors.
-std::vector<int> wait_for_input(std::initializer_list<zmq::socket_ref> sockets,
-                                std::span<const int> descriptors, Timeout timeout);
+std::vector<int> wait_for_input(const std::vector<zmq::socket_ref>& sockets, std::span<const int> descriptors,
+                                Timeout timeout);
 
 }  // namespace weft::wire

@@ -134,12 +134,14 @@ NodeChoice choose_among(const Workflow& workflow, const Candidates& candidates, 
 
   for (Node& node : platform.nodes)
     node.speed = std::ranges::find(candidates.platform.nodes, node.name, &Node::name)->speed;
-  const Plan plan = make_plan(Costs(workflow, platform), options);
+  const Plan plan = predict(Costs(workflow, platform), options);
   platform = used_by(plan, platform, candidates, request);
   return {.partition = candidates.partition,
           .size_flags = candidates.size_flags,
           .platform = std::move(platform),
           .makespan = plan.makespan,
+          .range = plan.range,
+          .basis = plan.basis,
           .algorithm = plan.algorithm,
           .caveats = plan.caveats};
 }

@@ -2,7 +2,7 @@
 
 #include "weft/cluster/candidates.hpp"
 #include "weft/model/workflow.hpp"
-#include "weft/search/planner.hpp"
+#include "weft/simulator/prediction.hpp"
 
 namespace weft::slurm {
 
@@ -15,6 +15,8 @@ struct NodeChoice {
   /// The nodes to ask for.
   Platform platform;
   Seconds makespan{0};
+  std::optional<MakespanRange> range;
+  std::string basis;
   std::string algorithm;
   std::vector<std::string> caveats;
   /// Which of the candidates' speeds were not known; for the caller to fill in.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numbers>
 
 namespace weft {
 
@@ -22,6 +24,11 @@ class Random {
   }
   /// From 0 up to 1.
   double fraction() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }
+  /// Of mean 0 and deviation 1.
+  double normal() {
+    const double radius = std::sqrt(-2 * std::log(1 - fraction()));
+    return radius * std::cos(2 * std::numbers::pi * fraction());
+  }
 
  private:
   std::uint64_t state_;

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "weft/os/files.hpp"
+
+namespace weft {
+
+/// Where a path that starts with $WEFT_LOCAL is on this node; empty for any other.
+inline os::Path in_local_folder(const os::Path& folder, const std::string& path) {
+  constexpr std::string_view kLocal = "$WEFT_LOCAL/";
+  return (path + '/').starts_with(kLocal) ? folder.native() + path.substr(kLocal.size() - 1) : "";
+}
+
+}  // namespace weft

@@ -1,0 +1,62 @@
+#include "weft/courier/sender.hpp"
+
+#include <algorithm>
+
+#include "weft/courier/local_folder.hpp"
+
+namespace weft {
+
+void Sender::take_pulls() {
+  wire::Pull pull;
+  while (const auto peer = listener_.receive(pull)) {
+    const Key key{*peer, pull.parcel()};
+    if (!pull.path().empty()) {
+      parcels_.emplace(key, Outgoing{Packer(in_local_folder(local_folder_, pull.path()))});
+    } else if (pull.abandon()) {
+      parcels_.erase(key);
+    } else if (const auto parcel = parcels_.find(key); parcel != parcels_.end()) {
+      --parcel->second.unacknowledged;
+    }
+  }
+}
+
+void Sender::send_piece(const Key& key, Outgoing& parcel) {
+  wire::Piece piece;
+  try {
+    parcel.packer.fill(piece);
+  } catch (const std::runtime_error& failure) {
+    piece.Clear();
+    piece.set_error(failure.what());
+    piece.set_is_last(true);
+  }
+  piece.set_parcel(key.second);
+  parcel.since_sent.restart();
+  const bool is_sent = listener_.send(key.first, piece);
+  parcel.is_all_sent = piece.is_last() || !is_sent;
+  parcel.unacknowledged = is_sent ? parcel.unacknowledged + 1 : 0;
+}
+
+void Sender::advance() {
+  // Enough to keep a link busy while a CPU quota holds either end back.
+  constexpr int kMostForOne = 8;
+  constexpr int kMostForAll = 64;
+  constexpr wire::Timeout kReceiverPatience{60};
+  take_pulls();
+  std::erase_if(parcels_, [&](const auto& entry) {
+    const Outgoing& parcel = entry.second;
+    return parcel.unacknowledged == 0 ? parcel.is_all_sent : parcel.since_sent.elapsed() > kReceiverPatience;
+  });
+
+  int in_flight = 0;
+  for (const auto& [key, parcel] : parcels_) in_flight += parcel.unacknowledged;
+  for (; in_flight < kMostForAll && !parcels_.empty(); ++in_flight) {
+    auto& [key, parcel] = *std::ranges::min_element(parcels_, {}, [](const auto& entry) {
+      return std::tuple(entry.second.is_all_sent, entry.second.unacknowledged,
+                        -entry.second.since_sent.elapsed());
+    });
+    if (parcel.is_all_sent || parcel.unacknowledged == kMostForOne) return;
+    send_piece(key, parcel);
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+
+#include "weft/courier/parcel.hpp"
+#include "weft/os/stopwatch.hpp"
+#include "weft/wire/sockets.hpp"
+
+namespace weft {
+
+/// Serves this node's local files to other couriers. It reads on only as they acknowledge, so its memory does
+/// not depend on the files' sizes or on how many ask.
+class Sender {
+ public:
+  Sender(wire::Transport& transport, bool loopback_only, os::Path local_folder)
+      : listener_(transport, loopback_only), local_folder_(std::move(local_folder)) {}
+
+  const wire::Endpoint& endpoint() const { return listener_.endpoint(); }
+  zmq::socket_ref socket() { return listener_.socket(); }
+  /// Does not wait.
+  void advance();
+
+ private:
+  struct Outgoing {
+    Packer packer;
+    int unacknowledged = 0;
+    bool is_all_sent = false;
+    os::Stopwatch since_sent;
+  };
+  using Key = std::pair<wire::Peer, std::uint64_t>;
+
+  void take_pulls();
+  void send_piece(const Key& key, Outgoing& parcel);
+
+  wire::Listener listener_;
+  os::Path local_folder_;
+  std::map<Key, Outgoing> parcels_;
+};
+
+}  // namespace weft

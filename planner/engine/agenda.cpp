@@ -1,0 +1,67 @@
+#include "weft/engine/agenda.hpp"
+
+#include <algorithm>
+
+namespace weft {
+
+void sort_by_start(std::vector<TaskId>& tasks, const Schedule& schedule) {
+  // Sorting the times themselves spares a large plan a cache miss for each comparison.
+  struct Timed {
+    double start;
+    double end;
+    TaskId task;
+  };
+  std::vector<Timed> timed;
+  timed.reserve(tasks.size());
+  for (const TaskId task : tasks)
+    timed.push_back({schedule[task].start.count(), schedule[task].end.count(), task});
+  std::ranges::stable_sort(timed, [](const Timed& a, const Timed& b) {
+    return a.start < b.start || (a.start == b.start && a.end < b.end);
+  });
+  std::ranges::transform(timed, tasks.begin(), &Timed::task);
+}
+
+Agenda::Agenda(const Costs& costs, const Plan& plan)
+    : costs_(&costs), slots_(plan.schedule), entries_(costs.task_count()), queues_(costs.node_count()) {
+  std::vector<TaskId> order = plan.order.empty() ? costs.graph().task_order() : plan.order;
+  if (plan.order.empty()) sort_by_start(order, slots_);
+  set_order(std::move(order));
+}
+
+void Agenda::set_order(std::vector<TaskId> order) {
+  order_ = std::move(order);
+  for (Queue& queue : queues_) queue.waiting.clear();
+  for (auto turn = static_cast<Turn>(order_.size()); turn-- > 0;) {
+    const TaskId task = order_[turn];
+    entries_[task].turn = turn;
+    if (stage(task) == Stage::waiting) queues_[node_of(task)].waiting.push_back(turn);
+  }
+}
+
+std::optional<TaskId> Agenda::first_awaited_on(NodeId node) {
+  Queue& queue = queues_[node];
+  while (!queue.waiting.empty() && stage(order_[queue.waiting.back()]) != Stage::waiting)
+    queue.waiting.pop_back();
+  auto first = static_cast<Turn>(order_.size());
+  if (!queue.waiting.empty()) first = queue.waiting.back();
+  if (!queue.fetching.empty()) first = std::min(first, *queue.fetching.begin());
+  return first < order_.size() ? std::optional(order_[first]) : std::nullopt;
+}
+
+void Agenda::set_stage(TaskId task, Stage stage) {
+  Queue& queue = queues_[node_of(task)];
+  const auto set_for = [&](Stage any) -> std::set<Turn>* {
+    if (any == Stage::ready) return &queue.ready;
+    return any == Stage::fetching ? &queue.fetching : nullptr;
+  };
+  if (std::set<Turn>* before = set_for(std::exchange(entries_[task].stage, stage))) {
+    before->erase(turn_of(task));
+    queue.promised -= costs_->needs(task);
+  }
+  if (std::set<Turn>* after = set_for(stage)) {
+    after->insert(turn_of(task));
+    queue.promised += costs_->needs(task);
+  }
+}
+
+}  // namespace weft

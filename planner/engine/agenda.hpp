@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "weft/model/costs.hpp"
+#include "weft/model/schedule.hpp"
+
+namespace weft {
+
+/// A task's place in the order of priority.
+using Turn = std::uint32_t;
+
+enum class Stage : std::uint8_t {
+  /// For its parents.
+  waiting,
+  /// It has no node yet.
+  unplaced,
+  /// Its inputs are on their way to its node.
+  fetching,
+  ready,
+  /// Running, or ended.
+  off_agenda,
+};
+
+/// Where and in what order the tasks are to run, and how near each is to starting.
+class Agenda {
+ public:
+  /// All tasks are `waiting`.
+  Agenda(const Costs& costs, const Plan& plan);
+
+  const Slot& slot(TaskId task) const { return slots_[task]; }
+  NodeId node_of(TaskId task) const { return slots_[task].node; }
+  Turn turn_of(TaskId task) const { return entries_[task].turn; }
+  Stage stage(TaskId task) const { return entries_[task].stage; }
+  /// It holds every task that has not ended.
+  const std::vector<TaskId>& order() const { return order_; }
+
+  const std::set<Turn>& ready_on(NodeId node) const { return queues_[node].ready; }
+  const std::set<Turn>& fetching_on(NodeId node) const { return queues_[node].fetching; }
+  /// What the tasks that are ready or fetching there need in all.
+  const Resources& promised_on(NodeId node) const { return queues_[node].promised; }
+  /// The first task there that is not ready.
+  std::optional<TaskId> first_awaited_on(NodeId node);
+
+  void set_stage(TaskId task, Stage stage);
+  /// The task must not be ready or fetching.
+  void set_slot(TaskId task, const Slot& slot) { slots_[task] = slot; }
+  /// No task may be ready or fetching.
+  void set_order(std::vector<TaskId> order);
+
+ private:
+  struct Entry {
+    Turn turn = 0;
+    Stage stage = Stage::waiting;
+  };
+  struct Queue {
+    /// Last first. It may still list tasks that have stopped waiting.
+    std::vector<Turn> waiting;
+    std::set<Turn> fetching;
+    std::set<Turn> ready;
+    Resources promised{.cores = 0};
+  };
+
+  const Costs* costs_;
+  Schedule slots_;
+  PerTask<Entry> entries_;
+  std::vector<TaskId> order_;
+  PerNode<Queue> queues_;
+};
+
+/// Sorts tasks, which must come parents first, by their starts.
+void sort_by_start(std::vector<TaskId>& tasks, const Schedule& schedule);
+
+}  // namespace weft

@@ -1,0 +1,75 @@
+// What the engine hears from its driver, and what it asks of it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "weft/model/ids.hpp"
+#include "weft/model/states.hpp"
+#include "weft/model/units.hpp"
+
+namespace weft {
+
+struct Attempt {
+  TaskId task{};
+  /// From 1.
+  int number = 0;
+
+  bool operator==(const Attempt&) const = default;
+};
+
+struct AttemptEnd {
+  Attempt attempt;
+  Outcome outcome = Outcome::success;
+  Seconds start{0};
+  Seconds end{0};
+  /// The share of its time, as it would be at speed 1, that it spent computing.
+  std::optional<double> busy;
+  /// In the order of the task's outputs. If empty, they are as the workflow says.
+  std::span<const Bytes> output_sizes;
+};
+
+struct StartAttempt {
+  Attempt attempt;
+  NodeId node{};
+  /// If not zero, the node is full: it holds the attempt until fewer than this many are running.
+  int lanes = 0;
+  /// An input that could not be brought there. The driver then fails the attempt instead of starting it.
+  std::optional<FileId> undelivered;
+};
+
+/// A task reached its final state.
+struct SettleTask {
+  TaskId task{};
+  TaskState state{};
+  std::optional<TaskId> blocked_by;
+};
+
+struct StartTransfer {
+  FileId file{};
+  NodeId from{};
+  NodeId to{};
+  Bytes size;
+};
+
+/// No task will read this copy again.
+struct RemoveFile {
+  FileId file{};
+  NodeId node{};
+};
+
+using Commands = std::vector<std::variant<StartAttempt, SettleTask, StartTransfer, RemoveFile>>;
+
+/// How a run treats its plan.
+enum class Policy : std::uint8_t {
+  /// Follows it while it holds; then shares work with idle nodes, and plans the rest again.
+  adaptive,
+  /// Each node runs its planned tasks in their planned order, whatever happens.
+  fixed,
+  /// Ignores it: the task ready longest goes to the node idle longest.
+  fifo,
+};
+
+}  // namespace weft

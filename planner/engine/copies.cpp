@@ -1,0 +1,95 @@
+#include "weft/engine/copies.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace weft {
+
+Copies::Copies(const Costs& costs)
+    : costs_(&costs), files_(costs.workflow().files.size()), traffic_(costs.node_count()) {}
+
+Copies::State Copies::state(FileId file, NodeId node) const {
+  if (is_written(file) && files_[file].holders.front() == node) return State::here;
+  const auto transfer = transfers_.find(key(file, node));
+  return transfer == transfers_.end() ? State::absent : transfer->second.state;
+}
+
+Seconds Copies::time_alone(FileId file, NodeId from, NodeId to) const {
+  return costs_->network().wire(from, to).time_for({1, static_cast<double>(size(file).count)});
+}
+
+int Copies::sharers(NodeId from, NodeId to) const {
+  if (costs_->model() == CostModel::classic) return 1;
+  return std::max({traffic_[from].long_outgoing, traffic_[to].long_incoming, 1});
+}
+
+NodeId Copies::best_source(FileId file, NodeId node) const {
+  constexpr std::size_t kNewestConsidered = 16;
+  const std::span<const NodeId> holders = files_[file].holders;
+  if (holders.size() == 1 || costs_->model() == CostModel::classic) return holders.front();
+  return *std::ranges::min_element(
+      holders.last(std::min(holders.size(), kNewestConsidered)), {},
+      [&](NodeId from) { return time_alone(file, from, node) * (1 + traffic_[from].long_outgoing); });
+}
+
+Seconds Copies::time_to_bring(FileId file, NodeId node, const PerNode<double>& link_slowdowns,
+                              Seconds now) const {
+  const State present = state(file, node);
+  if (present == State::here) return Seconds{0};
+  const Transfer* const coming = present == State::coming ? &transfers_.at(key(file, node)) : nullptr;
+  const NodeId from = coming == nullptr ? best_source(file, node) : coming->from;
+  const Seconds alone = time_alone(file, from, node) * std::max(link_slowdowns[from], link_slowdowns[node]);
+  const bool is_shared = costs_->model() == CostModel::real;
+  if (coming == nullptr) return alone * (is_shared ? 1 + traffic_[from].long_outgoing : 1);
+  const int senders = is_shared ? std::max(traffic_[from].long_outgoing, 1) : 1;
+  return later(Seconds{0}, (alone * senders) - (now - coming->started));
+}
+
+bool Copies::has_room(NodeId node) const {
+  // A second long transfer fills the link when the first one's source is shared.
+  constexpr int kMostLong = 2;
+  constexpr int kMost = 32;
+  const Traffic& traffic = traffic_[node];
+  return costs_->model() == CostModel::classic ||
+         (traffic.long_incoming < kMostLong && traffic.incoming < kMost);
+}
+
+void Copies::add_original(FileId file, NodeId node, Bytes size) { files_[file] = {size, {node}}; }
+
+StartTransfer Copies::start_transfer(FileId file, NodeId node, Seconds now) {
+  constexpr double kBriefSeconds = 0.01;
+  const NodeId from = best_source(file, node);
+  const bool is_long =
+      static_cast<double>(size(file).count) * costs_->network().wire(from, node).seconds_per_byte >
+      kBriefSeconds;
+  ++traffic_[node].incoming;
+  traffic_[node].long_incoming += is_long ? 1 : 0;
+  traffic_[from].long_outgoing += is_long ? 1 : 0;
+  Transfer& transfer = transfers_[key(file, node)];
+  transfer = {State::coming, is_long, transfer.failures, from, sharers(from, node), now};
+  return {file, from, node, size(file)};
+}
+
+std::optional<Delivery> Copies::end_transfer(FileId file, NodeId node, bool succeeded, Seconds now) {
+  constexpr int kTries = 3;
+  Transfer& transfer = transfers_.at(key(file, node));
+  const int most_sharers = std::max(transfer.sharers, sharers(transfer.from, node));
+  --traffic_[node].incoming;
+  traffic_[node].long_incoming -= transfer.is_long ? 1 : 0;
+  traffic_[transfer.from].long_outgoing -= transfer.is_long ? 1 : 0;
+  if (!succeeded) {
+    transfer.state = ++transfer.failures < kTries ? State::absent : State::undeliverable;
+    return std::nullopt;
+  }
+  transfer.state = State::here;
+  files_[file].holders.push_back(node);
+  return Delivery{transfer.from, now - transfer.started,
+                  time_alone(file, transfer.from, node) * most_sharers};
+}
+
+std::vector<NodeId> Copies::remove(FileId file) {
+  for (const NodeId holder : files_[file].holders) transfers_.erase(key(file, holder));
+  return std::exchange(files_[file].holders, {});
+}
+
+}  // namespace weft

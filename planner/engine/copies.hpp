@@ -1,0 +1,79 @@
+#pragma once
+
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "weft/engine/commands.hpp"
+#include "weft/model/costs.hpp"
+
+namespace weft {
+
+/// A transfer that succeeded.
+struct Delivery {
+  NodeId from{};
+  Seconds took{0};
+  /// At the platform's rate, shared with the other transfers that its two nodes had.
+  Seconds expected{0};
+};
+
+/// Which nodes hold each file that travels, and the transfers between them.
+class Copies {
+ public:
+  enum class State : std::uint8_t { absent, coming, here, undeliverable };
+
+  explicit Copies(const Costs& costs);
+
+  bool is_written(FileId file) const { return !files_[file].holders.empty(); }
+  Bytes size(FileId file) const { return files_[file].size; }
+  State state(FileId file, NodeId node) const;
+  /// How long until a written file would be there, if it is asked for now.
+  Seconds time_to_bring(FileId file, NodeId node, const PerNode<double>& link_slowdowns, Seconds now) const;
+  /// Whether a further transfer to the node would not slow more urgent ones.
+  bool has_room(NodeId node) const;
+
+  void add_original(FileId file, NodeId node, Bytes size);
+  /// From the holder that can send it soonest.
+  StartTransfer start_transfer(FileId file, NodeId node, Seconds now);
+  /// The file is then `here`; or `absent`, and after some failures `undeliverable`.
+  std::optional<Delivery> end_transfer(FileId file, NodeId node, bool succeeded, Seconds now);
+  /// Lets an undeliverable file be tried again.
+  void forget_failures(FileId file, NodeId node) { transfers_.erase(key(file, node)); }
+  /// Forgets the file, and gives the nodes that held it.
+  std::vector<NodeId> remove(FileId file);
+
+ private:
+  struct Stored {
+    Bytes size;
+    /// The writer's node first.
+    std::vector<NodeId> holders;
+  };
+  /// Kept after its end, as the record of a copy.
+  struct Transfer {
+    State state = State::absent;
+    bool is_long = false;
+    std::uint8_t failures = 0;
+    NodeId from{};
+    int sharers = 1;
+    Seconds started{0};
+  };
+  struct Traffic {
+    int incoming = 0;
+    int long_incoming = 0;
+    int long_outgoing = 0;
+  };
+
+  static std::uint64_t key(FileId file, NodeId node) {
+    return (std::uint64_t{index_of(file)} << 32U) | index_of(node);
+  }
+  Seconds time_alone(FileId file, NodeId from, NodeId to) const;
+  int sharers(NodeId from, NodeId to) const;
+  NodeId best_source(FileId file, NodeId node) const;
+
+  const Costs* costs_;
+  IdVector<FileId, Stored> files_;
+  std::unordered_map<std::uint64_t, Transfer> transfers_;
+  PerNode<Traffic> traffic_;
+};
+
+}  // namespace weft

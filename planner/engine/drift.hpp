@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "weft/model/costs.hpp"
+#include "weft/model/schedule.hpp"
+
+namespace weft {
+
+/// Watches a run stray from its plan, and says when and why to plan again.
+class Drift {
+ public:
+  Drift(const Costs& costs, Seconds makespan);
+
+  /// Once true, it stays so.
+  bool has_strayed() const { return has_strayed_; }
+  /// How far from a planned moment still counts as on plan.
+  Seconds slack(Seconds now) const;
+  Seconds forecast() const { return forecast_; }
+
+  void on_task_ended(TaskId task, const Slot& planned, const Slot& actual);
+  void on_task_running(TaskId task, const Slot& planned, Seconds now);
+  /// Something that outweighs any one task's delay.
+  void on_upset(std::string reason);
+  void on_task_moved() { ++moved_; }
+
+  /// The reason, if a replan is due. No other is due until `on_replanned`.
+  std::optional<std::string> take_reason(Seconds now, std::size_t tasks_left);
+  /// Gives it back, counting the tasks that idle nodes took, unless it changes too little to tell of.
+  std::optional<Replan> on_replanned(Replan replan, bool is_new_layout);
+
+ private:
+  bool is_worst(Seconds deviation, Seconds now) const { return deviation > later(slack(now), worst_); }
+  void note(Seconds deviation, std::string reason);
+
+  const Costs* costs_;
+  Seconds replan_time_;
+  /// What passes between replans, as a share of the time or the tasks that were left.
+  double gap_;
+  bool has_strayed_;
+  bool is_replanning_ = false;
+  Seconds forecast_;
+  Seconds told_forecast_;
+  Seconds last_time_{0};
+  std::size_t last_tasks_left_;
+  Seconds worst_{0};
+  std::string reason_;
+  std::size_t moved_ = 0;
+};
+
+}  // namespace weft

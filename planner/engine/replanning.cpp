@@ -1,0 +1,164 @@
+#include "weft/engine/replanning.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "weft/engine/agenda.hpp"
+#include "weft/schedulers/catalogue.hpp"
+#include "weft/schedulers/frontier.hpp"
+#include "weft/schedulers/placement.hpp"
+#include "weft/schedulers/ranks.hpp"
+
+namespace weft {
+namespace {
+
+using Phase = Situation::Phase;
+
+/// A schedule for the rest of a run, with times counted from the situation's.
+class Remainder {
+ public:
+  Remainder(const Situation& situation, const Costs& costs)
+      : situation_(&situation), costs_(&costs), placement_(costs), inputs_(costs.network().zone_count()) {
+    placement_.open_all_nodes();
+    for (const TaskId task : situation.order) {
+      const Situation::OfTask& known = situation.tasks[task];
+      if (known.phase == Phase::running) reserve(task, {known.node, Seconds{0}, known.wait});
+    }
+  }
+
+  void keep(TaskId task) {
+    find_inputs(task);
+    reserve(task, slot_where_it_is(task));
+  }
+
+  void place_best(TaskId task) {
+    find_inputs(task);
+    const Slot kept = slot_where_it_is(task);
+    const Slot best = placement_.earliest_finish(task, inputs_.all);
+    reserve(task, best.node != kept.node && best.end < kept.end ? best : kept);
+  }
+
+  Seconds length() const { return length_; }
+  Schedule take() && { return std::move(placement_).take(); }
+
+ private:
+  /// By zone.
+  struct Inputs {
+    explicit Inputs(std::size_t zones) : all(zones), unwritten(zones) {}
+
+    std::vector<Arrival> all;
+    std::vector<Arrival> unwritten;
+  };
+
+  void reserve(TaskId task, const Slot& slot) {
+    placement_.reserve(task, slot);
+    length_ = later(length_, slot.end);
+  }
+
+  /// Only here is it known what copies the node already has.
+  Slot slot_where_it_is(TaskId task) {
+    const Situation::OfTask& known = situation_->tasks[task];
+    inputs_.unwritten[index_of(costs_->network().zone_of(known.node))].await(
+        {known.wait, known.wait, known.node});
+    return placement_.earliest_slot(task, known.node, inputs_.unwritten);
+  }
+
+  Seconds sending_time(const Edge& edge, NodeId from, std::size_t zone) const {
+    Payload payload = costs_->moved(edge);
+    payload.bytes =
+        std::max(0.0, payload.bytes + (payload.files * situation_->tasks[edge.parent].growth_per_file));
+    return costs_->network().wires_from(from)[zone].time_for(payload);
+  }
+
+  void add_from_tasks(TaskId vertex, Inputs& inputs) const {
+    for (std::size_t zone = 0; zone < inputs.all.size(); ++zone) {
+      Arrival written;
+      Arrival unwritten;
+      Seconds written_time{0};
+      for (const Edge& edge : costs_->graph().parents(vertex)) {
+        if (costs_->graph().is_join(edge.parent)) break;
+        const Situation::OfTask& parent = situation_->tasks[edge.parent];
+        const Slot slot = parent.phase == Phase::ended ? Slot{parent.node} : placement_.slot(edge.parent);
+        const Seconds time = sending_time(edge, slot.node, zone);
+        (parent.phase == Phase::ended ? written : unwritten).await({slot.end + time, slot.end, slot.node});
+        if (parent.phase == Phase::ended) written_time += time;
+      }
+      // Files that are all there to be sent share the reader's link.
+      if (costs_->model() == CostModel::real)
+        written = {written_time, written_time - written.elsewhere, written.sender};
+      inputs.all[zone] = inputs.unwritten[zone] = unwritten;
+      inputs.all[zone].await(written);
+    }
+  }
+
+  void find_inputs(TaskId task) {
+    add_from_tasks(task, inputs_);
+    const std::span<const Edge> parents = costs_->graph().parents(task);
+    for (auto edge = parents.rbegin(); edge != parents.rend() && costs_->graph().is_join(edge->parent);
+         ++edge) {
+      const auto [join, is_new] = joins_.try_emplace(edge->parent, inputs_.all.size());
+      if (is_new) add_from_tasks(edge->parent, join->second);
+      for (std::size_t zone = 0; zone < inputs_.all.size(); ++zone) {
+        inputs_.all[zone].await(join->second.all[zone]);
+        inputs_.unwritten[zone].await(join->second.unwritten[zone]);
+      }
+    }
+  }
+
+  const Situation* situation_;
+  const Costs* costs_;
+  Placement placement_;
+  Inputs inputs_;
+  std::unordered_map<TaskId, Inputs> joins_;
+  Seconds length_{0};
+};
+
+Revision revision_from(Remainder&& remainder, std::vector<TaskId> unstarted, const Situation& situation,
+                       bool is_new_layout) {
+  Revision revision{.makespan = situation.now + remainder.length(),
+                    .reason = situation.reason,
+                    .is_new_layout = is_new_layout};
+  revision.schedule = std::move(remainder).take();
+  sort_by_start(unstarted, revision.schedule);
+  std::ranges::copy_if(situation.order, std::back_inserter(revision.order),
+                       [&](TaskId task) { return situation.tasks[task].phase != Phase::unstarted; });
+  revision.order.insert(revision.order.end(), unstarted.begin(), unstarted.end());
+  for (const TaskId task : revision.order) {
+    Slot& slot = revision.schedule[task];
+    if (situation.tasks[task].phase == Phase::ended) slot = {situation.tasks[task].node};
+    slot.start += situation.now;
+    slot.end += situation.now;
+  }
+  return revision;
+}
+
+}  // namespace
+
+Revision plan_the_rest(const Situation& situation) {
+  // Moving tasks wastes transfers that are under way.
+  constexpr double kClearlyShorter = 0.995;
+  const Costs& planned = *situation.costs;
+  const Costs costs(planned.workflow(), planned.platform(), planned.model(), situation.corrections);
+  const auto unstarted_of = [&](std::vector<TaskId> order) {
+    std::erase_if(order, [&](TaskId task) {
+      return costs.graph().is_join(task) || situation.tasks[task].phase != Phase::unstarted;
+    });
+    return order;
+  };
+
+  const std::vector<TaskId> present_order = unstarted_of(situation.order);
+  Remainder kept(situation, costs);
+  for (const TaskId task : present_order) kept.keep(task);
+  if (!situation.keeps_layout) {
+    const std::vector<TaskId> by_rank = unstarted_of(in_rank_order(costs.graph(), upward_ranks(costs)));
+    Remainder fresh(situation, costs);
+    for (const TaskId task : by_rank) fresh.place_best(task);
+    if (fresh.length() < kept.length() * kClearlyShorter)
+      return revision_from(std::move(fresh), by_rank, situation, true);
+  }
+  return revision_from(std::move(kept), present_order, situation, false);
+}
+
+Seconds likely_replan_time(const Costs& costs) { return all_schedulers().front().likely_time(costs) * 2; }
+
+}  // namespace weft

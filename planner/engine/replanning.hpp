@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "weft/model/costs.hpp"
+#include "weft/model/schedule.hpp"
+
+namespace weft {
+
+/// A run at one moment: all that planning its rest needs, so that this can go on while the run does.
+struct Situation {
+  enum class Phase : std::uint8_t { ended, running, unstarted };
+  struct OfTask {
+    Phase phase = Phase::ended;
+    NodeId node{};
+    /// Until a running task ends, or until an unstarted one's written inputs are on its node.
+    Seconds wait{0};
+    /// How much larger its outputs are, or are likely to be, than the workflow says.
+    double growth_per_file = 0;
+  };
+
+  /// As planned. It must outlive this.
+  const Costs* costs = nullptr;
+  Seconds now{0};
+  std::string reason;
+  Corrections corrections;
+  PerTask<OfTask> tasks;
+  /// The tasks that have not ended, by priority.
+  std::vector<TaskId> order;
+  /// Only lay the present plan out again, for a forecast.
+  bool keeps_layout = false;
+};
+
+struct Revision {
+  /// Meaningful for the tasks of `order`: those that had not ended, by priority.
+  Schedule schedule;
+  std::vector<TaskId> order;
+  Seconds makespan{0};
+  std::string reason;
+  /// Else only the times have changed.
+  bool is_new_layout = false;
+};
+
+/// Plans the unstarted tasks afresh, and takes that if it clearly beats going on as planned.
+Revision plan_the_rest(const Situation& situation);
+
+/// Roughly how long that takes, the same on every machine.
+Seconds likely_replan_time(const Costs& costs);
+
+}  // namespace weft

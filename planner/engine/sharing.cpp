@@ -1,0 +1,135 @@
+#include <algorithm>
+#include <ranges>
+
+#include "weft/engine/engine.hpp"
+
+namespace weft {
+namespace {
+
+// These bound the work of one decision, however large the run. A replan finds what they miss.
+constexpr int kMostIdleNodesTried = 4;
+constexpr std::size_t kMostBusyNodesSearched = 16;
+constexpr int kMostTasksWeighed = 8;
+constexpr std::size_t kMostInputsWeighed = 256;
+
+}  // namespace
+
+void Engine::note_idleness(NodeId node, Seconds now) {
+  NodeProgress& progress = nodes_[node];
+  const int promised = agenda_.promised_on(node).cores;
+  if (promised > 0) {
+    backlogged_.insert(node);
+  } else {
+    backlogged_.erase(node);
+  }
+
+  const bool is_idle = progress.free.cores > promised && agenda_.ready_on(node).empty();
+  if (is_idle == progress.idle_rank.has_value()) return;
+  if (progress.idle_rank) {
+    idle_.erase({*progress.idle_rank, node});
+    progress.idle_rank.reset();
+    return;
+  }
+  const double speed = costs_->platform().nodes[node].speed / pace_.node_slowdowns()[node];
+  progress.idle_rank = options_.policy == Policy::fifo ? now.count() : -speed;
+  idle_.emplace(*progress.idle_rank, node);
+}
+
+void Engine::move(TaskId task, const Slot& slot) {
+  stir(agenda_.node_of(task));
+  agenda_.set_stage(task, Stage::unplaced);
+  agenda_.set_slot(task, slot);
+  supply_.place(task);
+  queue(task);
+}
+
+void Engine::hand_out_in_turn(Seconds now) {
+  for (; !unplaced_.empty(); unplaced_.pop_front()) {
+    const TaskId task = unplaced_.front();
+    const auto idlest = std::ranges::find_if(idle_, [&](const std::pair<double, NodeId>& idle) {
+      Resources room = nodes_[idle.second].free;
+      room -= agenda_.promised_on(idle.second);
+      return costs_->can_run(task, idle.second) && room.covers(costs_->needs(task));
+    });
+    if (idlest == idle_.end()) return;
+    const NodeId node = idlest->second;
+    move(task, {node, now, now + pace_.run_time(task, node)});
+    dispatch_stirred(now);
+  }
+}
+
+/// `wait` is how long the task would wait for room where it is.
+std::optional<Slot> Engine::better_slot(TaskId task, Seconds wait, NodeId idle, Seconds now) {
+  const double kClearlySooner = getenv("CS") ? atof(getenv("CS")) : 0.9;
+  Resources room = nodes_[idle].free;
+  room -= agenda_.promised_on(idle);
+  if (!costs_->can_run(task, idle) || !room.covers(costs_->needs(task))) return std::nullopt;
+  const auto time_to_supply = [&](NodeId node) {
+    return supply_.time_to_supply(task, node, pace_.link_slowdowns(), now, kMostInputsWeighed);
+  };
+  const NodeId busy = agenda_.node_of(task);
+  if (agenda_.stage(task) == Stage::fetching) wait = later(wait, time_to_supply(busy));
+  const Seconds worth_it = (wait + pace_.run_time(task, busy)) * kClearlySooner;
+  const Seconds length = pace_.run_time(task, idle);
+  if (length >= worth_it) return std::nullopt;
+  const Seconds start = time_to_supply(idle);
+  if (start + length >= worth_it || is_reserved_against(task, idle, now)) return std::nullopt;
+  return Slot{idle, now + start, now + start + length};
+}
+
+/// The most urgent of the busy node's tasks that would end sooner on the idle one.
+std::optional<Engine::Bargain> Engine::first_bargain_from(NodeId busy, NodeId idle, Seconds now) {
+  const NodeProgress& progress = nodes_[busy];
+  const double cores = costs_->platform().nodes[busy].capacity.cores;
+  Seconds first_free =
+      progress.free.cores > agenda_.promised_on(busy).cores || progress.running.empty() ? Seconds{0} : kNever;
+  for (const TaskId task :
+       std::span(progress.running).first(std::min<std::size_t>(progress.running.size(), kMostTasksWeighed)))
+    first_free = sooner(first_free, pace_.time_left(task, busy, now - tasks_[task].started));
+
+  Seconds ahead{0};
+  int weighed = 0;
+  for (const std::set<Turn>* turns : {&agenda_.ready_on(busy), &agenda_.fetching_on(busy)}) {
+    for (auto turn = turns->begin(); turn != turns->end() && weighed < kMostTasksWeighed; ++turn, ++weighed) {
+      const TaskId task = agenda_.order()[*turn];
+      if (const auto slot = better_slot(task, first_free + ahead, idle, now)) return Bargain{task, *slot};
+      ahead += pace_.run_time(task, busy) * costs_->needs(task).cores / cores;
+    }
+  }
+  // The last of a long queue gains even from a slow node.
+  const std::set<Turn>& ready = agenda_.ready_on(busy);
+  if (std::ssize(ready) <= kMostTasksWeighed) return std::nullopt;
+  const TaskId last = agenda_.order()[*ready.rbegin()];
+  const auto slot = better_slot(last, first_free + (ahead * std::ssize(ready) / weighed), idle, now);
+  return slot ? std::optional(Bargain{last, *slot}) : std::nullopt;
+}
+
+std::optional<Engine::Bargain> Engine::best_bargain_for(NodeId idle, Seconds now) {
+  std::optional<Bargain> best;
+  auto busy = backlogged_.upper_bound(last_searched_);
+  for (std::size_t left = std::min(backlogged_.size(), kMostBusyNodesSearched); left > 0; --left, ++busy) {
+    if (busy == backlogged_.end()) busy = backlogged_.begin();
+    last_searched_ = *busy;
+    const auto bargain = *busy == idle ? std::nullopt : first_bargain_from(*busy, idle, now);
+    if (bargain && (!best || agenda_.turn_of(bargain->task) < agenda_.turn_of(best->task))) best = bargain;
+  }
+  return best;
+}
+
+void Engine::share_work(Seconds now) {
+  int in_vain = 0;
+  for (auto idle = idle_.begin();
+       idle != idle_.end() && !backlogged_.empty() && in_vain < kMostIdleNodesTried;) {
+    const std::pair<double, NodeId> tried = *idle;
+    const auto bargain = best_bargain_for(tried.second, now);
+    if (bargain) {
+      drift_.on_task_moved();
+      move(bargain->task, bargain->slot);
+      dispatch_stirred(now);
+    }
+    in_vain += bargain ? 0 : 1;
+    idle = bargain ? idle_.lower_bound(tried) : std::next(idle);
+  }
+}
+
+}  // namespace weft

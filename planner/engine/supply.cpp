@@ -1,0 +1,225 @@
+#include "weft/engine/supply.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace weft {
+
+Supply::Supply(const Costs& costs, const Agenda& agenda, Commands& commands, bool places_late)
+    : costs_(&costs),
+      agenda_(&agenda),
+      commands_(&commands),
+      places_late_(places_late),
+      files_(costs),
+      copies_(costs),
+      inboxes_(costs.node_count()) {
+  if (files_.empty()) return;
+  for (const FileId file : costs.workflow().files.ids())
+    readers_left_.add(static_cast<std::uint32_t>(files_.readers_of(file).size()));
+  present_.resize(costs.task_count());
+  growths_.resize(costs.task_count());
+  for (const TaskId vertex : costs.graph().vertices()) {
+    if (costs.graph().is_join(vertex))
+      joins_.push_back({.children_left = costs.graph().children(vertex).size()});
+  }
+  if (!places_late && !joins_.empty()) place_all_again();
+}
+
+template <class Visit>
+void Supply::for_each_join_of(TaskId task, Visit visit) const {
+  if (joins_.empty()) return;
+  const std::span<const Edge> parents = costs_->graph().parents(task);
+  for (auto edge = parents.rbegin(); edge != parents.rend() && costs_->graph().is_join(edge->parent);
+       ++edge) {
+    if (!files_.read_by(edge->parent).empty()) visit(edge->parent);
+  }
+}
+
+void Supply::request(FileId file, NodeId node, Turn turn, TaskId reader) {
+  if (copies_.state(file, node) != Copies::State::absent) return;
+  inboxes_[node].requests.push({turn, file, reader});
+  stirred_.insert(node);
+}
+
+void Supply::request_written(TaskId reader, NodeId node, Turn turn) {
+  for (const FileId file : files_.read_by(reader)) {
+    if (copies_.is_written(file)) request(file, node, turn, reader);
+  }
+}
+
+void Supply::place(TaskId task) {
+  if (files_.empty()) return;
+  const NodeId node = agenda_->node_of(task);
+  const Turn turn = agenda_->turn_of(task);
+  present_[task] = 0;
+  request_written(task, node, turn);
+  for_each_join_of(task, [&](TaskId join) {
+    if (join_at(join).gatherings.try_emplace(node, Gathering{turn}).second) request_written(join, node, turn);
+  });
+}
+
+void Supply::place_all_again() {
+  if (files_.empty()) return;
+  for (Inbox& inbox : inboxes_) inbox = {};
+  for (Join& join : joins_) join.gatherings.clear();
+  for (const TaskId task : agenda_->order()) {
+    if (agenda_->stage(task) != Stage::off_agenda) place(task);
+  }
+}
+
+bool Supply::has_all(TaskId reader, NodeId node, std::uint32_t& present) {
+  for (const FileId file : files_.read_by(reader).subspan(present)) {
+    const Copies::State state = copies_.state(file, node);
+    if (state == Copies::State::absent || state == Copies::State::coming) {
+      // After a failure, no request is left.
+      if (has_failures_) request(file, node, 0, reader);
+      inboxes_[node].waiters[file].push_back(reader);
+      return false;
+    }
+    ++present;
+  }
+  return true;
+}
+
+bool Supply::is_supplied(TaskId task) {
+  if (files_.empty()) return true;
+  const NodeId node = agenda_->node_of(task);
+  bool supplied = has_all(task, node, present_[task]);
+  for_each_join_of(task, [&](TaskId join) {
+    Gathering& gathering = join_at(join).gatherings.at(node);
+    if (!supplied || (gathering.waiters.empty() && has_all(join, node, gathering.present))) return;
+    gathering.waiters.push_back(task);
+    supplied = false;
+  });
+  return supplied;
+}
+
+std::optional<FileId> Supply::take_undelivered(TaskId task) {
+  if (!has_failures_) return std::nullopt;
+  const NodeId node = agenda_->node_of(task);
+  std::optional<FileId> missing;
+  const auto look_through = [&](TaskId reader) {
+    for (const FileId file : files_.read_by(reader)) {
+      const Copies::State state = copies_.state(file, node);
+      if (state != Copies::State::here) missing = file;
+      if (state == Copies::State::undeliverable) copies_.forget_failures(file, node);
+    }
+  };
+  look_through(task);
+  for_each_join_of(task, [&](TaskId join) {
+    look_through(join);
+    if (missing) join_at(join).gatherings.at(node).present = 0;
+  });
+  return missing;
+}
+
+Seconds Supply::time_to_supply(TaskId task, NodeId node, const PerNode<double>& link_slowdowns, Seconds now,
+                               std::size_t most_files) const {
+  if (files_.read_by(task).size() > most_files) return kNever;
+  Seconds total{0};
+  const auto add = [&](Seconds time) {
+    total = costs_->model() == CostModel::real ? total + time : later(total, time);
+  };
+  for (const FileId file : files_.read_by(task)) {
+    if (copies_.is_written(file)) add(copies_.time_to_bring(file, node, link_slowdowns, now));
+  }
+  // A join's files are too many to look at for each child, and where it gathers they are mostly there.
+  for_each_join_of(task, [&](TaskId join) {
+    if (join_at(join).gatherings.contains(node)) return;
+    add(costs_->network().mean_wire().time_for({1, join_at(join).written_bytes}) * link_slowdowns[node]);
+  });
+  return total;
+}
+
+void Supply::request_for_readers(FileId file) {
+  for (const TaskId reader : files_.readers_of(file)) {
+    if (costs_->graph().is_join(reader)) {
+      join_at(reader).written_bytes += static_cast<double>(copies_.size(file).count);
+      for (const auto& [node, gathering] : join_at(reader).gatherings)
+        request(file, node, gathering.turn, reader);
+    } else if (!places_late_) {
+      request(file, agenda_->node_of(reader), agenda_->turn_of(reader), reader);
+    }
+  }
+}
+
+void Supply::on_outputs_written(TaskId writer, std::span<const Bytes> sizes) {
+  if (files_.empty()) return;
+  const std::vector<FileId>& outputs = costs_->workflow().tasks[writer].outputs;
+  double growth = 0;
+  double count = 0;
+  for (std::size_t position = 0; position < outputs.size(); ++position) {
+    const FileId file = outputs[position];
+    if (files_.readers_of(file).empty()) continue;
+    const Bytes declared = costs_->workflow().files[file].size;
+    const Bytes size = position < sizes.size() ? sizes[position] : declared;
+    growth += static_cast<double>(size.count - declared.count);
+    growths_[writer] = static_cast<float>(growth / ++count);
+    copies_.add_original(file, agenda_->node_of(writer), size);
+    request_for_readers(file);
+    remove_if_unread(file);
+  }
+}
+
+void Supply::remove_if_unread(FileId file) {
+  if (readers_left_[file] > 0) return;
+  for (const NodeId holder : copies_.remove(file)) commands_->emplace_back(RemoveFile{file, holder});
+}
+
+void Supply::drop_reader(TaskId reader) {
+  for (const FileId file : files_.read_by(reader)) {
+    --readers_left_[file];
+    remove_if_unread(file);
+  }
+}
+
+void Supply::on_reader_ended(TaskId task) {
+  drop_reader(task);
+  for_each_join_of(task, [&](TaskId join) {
+    if (--join_at(join).children_left == 0) drop_reader(join);
+  });
+}
+
+bool Supply::is_coming(FileId file, NodeId node) const {
+  return readers_left_.contains(file) && copies_.state(file, node) == Copies::State::coming;
+}
+
+std::optional<Delivery> Supply::on_transfer_ended(FileId file, NodeId node, bool succeeded, Seconds now,
+                                                  std::vector<TaskId>& woken) {
+  const std::optional<Delivery> delivery = copies_.end_transfer(file, node, succeeded, now);
+  stirred_.insert(node);
+  // One that set out for a task that then moved may find its source already removed.
+  has_failures_ |= !succeeded && readers_left_[file] > 0;
+  remove_if_unread(file);
+
+  const auto waiters = inboxes_[node].waiters.extract(file);
+  if (waiters.empty()) return delivery;
+  for (const TaskId reader : waiters.mapped()) {
+    if (!costs_->graph().is_join(reader)) {
+      woken.push_back(reader);
+    } else if (Gathering& gathering = join_at(reader).gatherings.at(node);
+               has_all(reader, node, gathering.present)) {
+      std::ranges::copy(std::exchange(gathering.waiters, {}), std::back_inserter(woken));
+    }
+  }
+  return delivery;
+}
+
+bool Supply::is_still_wanted(const Request& request, NodeId node) const {
+  if (!copies_.is_written(request.file) || copies_.state(request.file, node) != Copies::State::absent)
+    return false;
+  return costs_->graph().is_join(request.reader) ||
+         (agenda_->node_of(request.reader) == node && agenda_->stage(request.reader) != Stage::off_agenda);
+}
+
+void Supply::start_transfers(Seconds now) {
+  for (const NodeId node : std::exchange(stirred_, {})) {
+    for (auto& requests = inboxes_[node].requests; !requests.empty() && copies_.has_room(node);
+         requests.pop()) {
+      if (is_still_wanted(requests.top(), node))
+        commands_->emplace_back(copies_.start_transfer(requests.top().file, node, now));
+    }
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <map>
+#include <queue>
+#include <set>
+#include <unordered_map>
+#include <vector>
+
+#include "weft/engine/agenda.hpp"
+#include "weft/engine/copies.hpp"
+#include "weft/engine/travelling_files.hpp"
+
+namespace weft {
+
+/// Brings each task's node-local inputs to its node, as soon as they are written and the most urgent first,
+/// and removes them after their last reader.
+class Supply {
+ public:
+  /// It adds its transfers and removals to `commands`. With `places_late`, a task has no node until `place`.
+  Supply(const Costs& costs, const Agenda& agenda, Commands& commands, bool places_late);
+
+  /// Asks for the task's written inputs on the node that the agenda gives it.
+  void place(TaskId task);
+  /// After a new plan, drops what was asked for and has not set out.
+  void place_all_again();
+  /// The task's parents must have succeeded. If not, `on_transfer_ended` will name it when it may be.
+  bool is_supplied(TaskId task);
+  /// An input of a supplied task that could not be brought. The next `place` tries it again.
+  std::optional<FileId> take_undelivered(TaskId task);
+  /// How long until the written inputs would be there; kNever if they are more than `most_files`.
+  Seconds time_to_supply(TaskId task, NodeId node, const PerNode<double>& link_slowdowns, Seconds now,
+                         std::size_t most_files) const;
+
+  void on_outputs_written(TaskId writer, std::span<const Bytes> sizes);
+  /// The task has ended for good.
+  void on_reader_ended(TaskId task);
+  bool is_coming(FileId file, NodeId node) const;
+  /// Adds to `woken` the tasks that may now be supplied.
+  std::optional<Delivery> on_transfer_ended(FileId file, NodeId node, bool succeeded, Seconds now,
+                                            std::vector<TaskId>& woken);
+  void start_transfers(Seconds now);
+
+  /// How much larger the task's travelling outputs were, on average, than the workflow said.
+  double growth_per_file(TaskId writer) const { return growths_.empty() ? 0 : growths_[writer]; }
+
+ private:
+  struct Request {
+    Turn turn;
+    FileId file;
+    TaskId reader;
+
+    auto operator<=>(const Request&) const = default;
+  };
+  struct Inbox {
+    std::priority_queue<Request, std::vector<Request>, std::greater<>> requests;
+    /// Tasks and joins, by the first of their files that is missing here.
+    std::unordered_map<FileId, std::vector<TaskId>> waiters;
+  };
+  /// A join's files, as they come together on a node that has some of its children.
+  struct Gathering {
+    Turn turn = 0;
+    std::uint32_t present = 0;
+    std::vector<TaskId> waiters;
+  };
+  struct Join {
+    std::map<NodeId, Gathering> gatherings;
+    std::size_t children_left = 0;
+    double written_bytes = 0;
+  };
+
+  template <class Visit>
+  void for_each_join_of(TaskId task, Visit visit) const;
+  Join& join_at(TaskId vertex) { return joins_[index_of(vertex) - costs_->task_count()]; }
+  const Join& join_at(TaskId vertex) const { return joins_[index_of(vertex) - costs_->task_count()]; }
+  void request(FileId file, NodeId node, Turn turn, TaskId reader);
+  void request_written(TaskId reader, NodeId node, Turn turn);
+  void request_for_readers(FileId file);
+  bool is_still_wanted(const Request& request, NodeId node) const;
+  /// Counts on through the reader's files that are there, and has it wait for the first that is not.
+  bool has_all(TaskId reader, NodeId node, std::uint32_t& present);
+  void drop_reader(TaskId reader);
+  void remove_if_unread(FileId file);
+
+  const Costs* costs_;
+  const Agenda* agenda_;
+  Commands* commands_;
+  bool places_late_;
+  TravellingFiles files_;
+  Copies copies_;
+  IdVector<FileId, std::uint32_t> readers_left_;
+  PerTask<std::uint32_t> present_;
+  PerTask<float> growths_;
+  std::vector<Join> joins_;
+  PerNode<Inbox> inboxes_;
+  std::set<NodeId> stirred_;
+  bool has_failures_ = false;
+};
+
+}  // namespace weft

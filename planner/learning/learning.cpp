@@ -1,0 +1,53 @@
+#include "weft/learning/learning.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "weft/learning/step_history.hpp"
+#include "weft/model/limits.hpp"
+
+namespace weft {
+
+void learn_from(std::span<const PastRun> runs, Workflow& workflow) {
+  struct Known {
+    StepHistory history;
+    double doubt = 0;
+    double members = 0;
+  };
+  std::map<StepId, Known> steps;
+  for (const StepId step : workflow.steps.ids()) {
+    if (auto history = StepHistory::of(workflow.steps[step], runs))
+      steps.emplace(step, Known{std::move(*history)});
+  }
+
+  // Parents first, so that a larger input makes all that follows from it larger.
+  IdVector<FileId, Bytes> sizes = file_sizes_of(workflow);
+  InputSizes inputs(workflow, sizes);
+  for (const TaskId id : workflow.graph.task_order()) {
+    Task& task = workflow.tasks[id];
+    const auto step = steps.find(task.step);
+    if (step == steps.end()) continue;
+    Known& known = step->second;
+    const auto input = static_cast<double>(inputs.of(id).count);
+    const Trend::Guess work = known.history.work().at(member_key(task), input);
+    task.learned_work = Seconds(std::min(work.value, limits::kLongestSeconds));
+    known.doubt += work.doubt;
+    ++known.members;
+    if (known.history.outputs().size() != task.outputs.size()) continue;
+    for (std::size_t output = 0; output < task.outputs.size(); ++output) {
+      const double size = known.history.outputs()[output].at(member_key(task), input).value - 1;
+      sizes[task.outputs[output]] = {std::llround(std::clamp(size, 0.0, limits::kLargestSize))};
+    }
+  }
+  workflow.resize_files(sizes);
+
+  for (const auto& [step, known] : steps) {
+    Experience experience = known.history.experience();
+    const double doubt = known.doubt / std::max(known.members, 1.0);
+    experience.shared_spread = std::hypot(experience.shared_spread, doubt / 2);
+    experience.own_spread = std::hypot(experience.own_spread, doubt);
+    workflow.steps[step].estimate.learned = std::make_shared<const Experience>(std::move(experience));
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+#include "weft/learning/past_run.hpp"
+
+namespace weft {
+
+/// Replaces the estimates and output sizes of the steps that these runs, newest first, have measured. The
+/// workflow's own inputs must have their sizes.
+void learn_from(std::span<const PastRun> runs, Workflow& workflow);
+
+}  // namespace weft

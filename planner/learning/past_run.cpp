@@ -1,0 +1,93 @@
+#include "weft/learning/past_run.hpp"
+
+#include <xxhash.h>
+
+#include "weft/model/limits.hpp"
+
+namespace weft {
+namespace {
+
+std::uint64_t chained(std::uint64_t hash, std::string_view text) {
+  return XXH3_64bits_withSeed(text.data(), text.size(), hash);
+}
+
+}  // namespace
+
+std::uint64_t step_key(const Step& step) {
+  std::uint64_t key = chained(step.needs.cores, step.name);
+  if (const auto* script = std::get_if<std::string>(&step.command)) {
+    key = chained(key, *script);
+  } else {
+    for (const std::string& argument : std::get<std::vector<std::string>>(step.command))
+      key = chained(key, argument);
+  }
+  // In any order.
+  std::uint64_t variables = 0;
+  for (const auto& [name, value] : step.env) variables += chained(chained(0, name), value);
+  return key + variables;
+}
+
+std::uint64_t member_key(const Task& task) { return chained(0, task.name); }
+
+Bytes InputSizes::own(TaskId vertex) const {
+  double total = 0;
+  for (const FileId file : workflow_->own_inputs(vertex)) total += static_cast<double>((*sizes_)[file].count);
+  return {static_cast<std::int64_t>(std::min(total, limits::kLargestSize))};
+}
+
+Bytes InputSizes::of(TaskId task) {
+  Bytes total = own(task);
+  for (const Edge& edge : workflow_->graph.parents(task)) {
+    if (!workflow_->graph.is_join(edge.parent)) continue;
+    const auto [join, is_new] = joins_.try_emplace(edge.parent);
+    if (is_new) join->second = own(edge.parent);
+    total.count += join->second.count;
+  }
+  return total;
+}
+
+IdVector<FileId, Bytes> file_sizes_of(const Workflow& workflow) {
+  IdVector<FileId, Bytes> sizes;
+  for (const File& file : workflow.files) sizes.add(file.size);
+  return sizes;
+}
+
+PastRun digest_run(const Workflow& workflow, const Platform& platform, const RunStatus& status,
+                   const PerNode<double>& node_slowdowns) {
+  constexpr std::size_t kMostNumbers = 150'000;
+  constexpr std::size_t kNumbersOfSample = 6;
+  constexpr double kFaultySlowdown = 2;
+  PastRun run;
+  for (const Node& node : platform.nodes) run.nodes.add({Hardware::of(node), node.cpu_share});
+
+  IdVector<FileId, Bytes> sizes = file_sizes_of(workflow);
+  std::vector<TaskId> measured;
+  std::size_t numbers = 0;
+  for (const TaskId task : status.tasks.ids()) {
+    if (status.tasks[task].state != TaskState::succeeded) continue;
+    const AttemptStatus& last = status.tasks[task].attempts.back();
+    for (std::size_t output = 0; output < last.output_sizes.size(); ++output)
+      sizes[workflow.tasks[task].outputs.at(output)] = last.output_sizes[output];
+    if (workflow.step_of(task).estimate.learned && node_slowdowns[last.node] >= kFaultySlowdown) continue;
+    measured.push_back(task);
+    numbers += kNumbersOfSample + last.output_sizes.size();
+  }
+
+  // Each step's first member is kept too, as far as there is room.
+  const std::size_t stride = 1 + (numbers / kMostNumbers);
+  InputSizes inputs(workflow, sizes);
+  std::size_t kept = 0;
+  for (std::size_t index = 0; index < measured.size() && kept < 2 * kMostNumbers; ++index) {
+    const TaskId id = measured[index];
+    const Task& task = workflow.tasks[id];
+    if (index % stride != 0 && task.step == workflow.tasks[measured[index - 1]].step) continue;
+    const AttemptStatus& last = status.tasks[id].attempts.back();
+    run.samples[step_key(workflow.steps[task.step])].push_back(
+        {member_key(task), last.node, last.end.value_or(last.start) - last.start, last.cpu_time,
+         last.peak_memory, inputs.of(id), last.output_sizes});
+    kept += kNumbersOfSample + last.output_sizes.size();
+  }
+  return run;
+}
+
+}  // namespace weft

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "weft/model/run_status.hpp"
+#include "weft/model/workflow.hpp"
+
+namespace weft {
+
+/// What one run measured, in terms that hold for the next.
+struct PastRun {
+  struct Machine {
+    Hardware hardware;
+    double cpu_share = 1;
+  };
+  /// One task that succeeded.
+  struct Sample {
+    std::uint64_t member = 0;
+    NodeId node{};
+    Seconds wall{0};
+    Seconds cpu{0};
+    Bytes peak_memory;
+    Bytes input_size;
+    std::vector<Bytes> output_sizes;
+  };
+
+  PerNode<Machine> nodes;
+  /// By `step_key`.
+  std::map<std::uint64_t, std::vector<Sample>> samples;
+};
+
+/// The same in any run for a step of this name, command, environment and cores. Histories store it: never
+/// change how it is made.
+std::uint64_t step_key(const Step& step);
+std::uint64_t member_key(const Task& task);
+
+/// The total of each task's inputs, by sizes that may still change for the tasks not yet asked about.
+class InputSizes {
+ public:
+  InputSizes(const Workflow& workflow, const IdVector<FileId, Bytes>& sizes)
+      : workflow_(&workflow), sizes_(&sizes) {}
+
+  Bytes of(TaskId task);
+
+ private:
+  Bytes own(TaskId vertex) const;
+
+  const Workflow* workflow_;
+  const IdVector<FileId, Bytes>* sizes_;
+  std::map<TaskId, Bytes> joins_;
+};
+
+IdVector<FileId, Bytes> file_sizes_of(const Workflow& workflow);
+
+/// Of a large run, an even sample. The workflow's own inputs must have their sizes. A node that was far
+/// slower than earlier runs found it is left out, as it tells of a fault and not of its tasks.
+PastRun digest_run(const Workflow& workflow, const Platform& platform, const RunStatus& status,
+                   const PerNode<double>& node_slowdowns);
+
+}  // namespace weft

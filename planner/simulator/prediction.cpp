@@ -1,0 +1,104 @@
+#include "weft/simulator/prediction.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "weft/engine/agenda.hpp"
+#include "weft/search/assignment.hpp"
+#include "weft/simulator/simulator.hpp"
+
+namespace weft {
+namespace {
+
+/// Gives the plan the times that running it would take.
+void rehearse(const Costs& costs, Plan& plan, Policy policy) {
+  plan.order = costs.graph().task_order();
+  sort_by_start(plan.order, plan.schedule);
+  Simulation run = simulate(costs, plan, {.policy = policy});
+  plan.schedule = std::move(run.schedule);
+  plan.makespan = run.makespan;
+}
+
+/// The schedulers take no account of shared links. Where that cost much, a run that adapts finds a better
+/// layout.
+void adapt_to_contention(const Costs& costs, Plan& plan, const Plan& unrehearsed) {
+  constexpr double kCostly = 1.02;
+  constexpr std::size_t kMostTasks = 5000;
+  if (plan.makespan <= unrehearsed.makespan * kCostly || costs.task_count() > kMostTasks) return;
+  Plan adapted = unrehearsed;
+  rehearse(costs, adapted, Policy::adaptive);
+  rehearse(costs, adapted, Policy::fixed);
+  if (adapted.makespan < plan.makespan) plan = std::move(adapted);
+}
+
+/// Errors that a step's tasks share carry over to the makespan in full. Each task's own mostly cancel, but a
+/// wait for many is a wait for the slowest; noisy rehearsals tell by how much.
+MakespanRange range_of(const Costs& costs, const Plan& plan, Policy policy) {
+  constexpr double kNinetiethPercentile = 1.2816;
+  constexpr int kRehearsals = 8;
+  constexpr std::size_t kMostTasks = 2000;
+  constexpr double kDrownsTheRest = 1;
+
+  double shared = 0;
+  Seconds total{0};
+  for (const TaskId task : costs.tasks()) {
+    const Seconds length = plan.schedule[task].end - plan.schedule[task].start;
+    shared += costs.workflow().step_of(task).estimate.shared_spread() * length.count();
+    total += length;
+  }
+  shared /= total.count();
+
+  double mean = 0;
+  double mean_square = 0;
+  for (int seed = 0; seed < kRehearsals && costs.task_count() <= kMostTasks && shared < kDrownsTheRest;
+       ++seed) {
+    const SimulationOptions noisy{
+        policy, {.noise = std::nullopt, .seed = static_cast<std::uint64_t>(seed)}, false};
+    const double log = std::log(simulate(costs, plan, noisy).makespan / plan.makespan);
+    mean += log / kRehearsals;
+    mean_square += log * log / kRehearsals;
+  }
+  const double reach = kNinetiethPercentile * std::sqrt((shared * shared) + mean_square - (mean * mean));
+  return {plan.makespan * std::exp(std::min(mean - reach, 0.0)),
+          plan.makespan * std::exp(std::max(mean + reach, 0.0))};
+}
+
+std::string basis_in_words(const Workflow& workflow) {
+  std::array<std::size_t, 3> counts{};
+  int runs = 0;
+  for (const Task& task : workflow.tasks) {
+    const Estimate& estimate = workflow.steps[task.step].estimate;
+    ++counts.at(static_cast<std::size_t>(estimate.basis()));
+    if (estimate.learned) runs = std::max(runs, estimate.learned->runs);
+  }
+  const std::array<std::string, 3> words{"a guess", "the workflow's estimates", counted(runs, "earlier run")};
+  std::vector<std::string> parts;
+  for (std::size_t basis = counts.size(); basis-- > 0;) {
+    if (counts.at(basis) == workflow.tasks.size()) return words.at(basis);
+    if (counts.at(basis) > 0)
+      parts.push_back(fmt::format("{} for {}", words.at(basis), counted(counts.at(basis), "task")));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+Plan predict(const Costs& costs, const PlanOptions& options) {
+  Plan plan = make_plan(costs, options);
+  if (costs.model() == CostModel::classic) return plan;
+
+  const Policy policy = policy_for(options.algorithm);
+  const Plan unrehearsed = options.algorithm == kAutoAlgorithm ? plan : Plan{.makespan = kNever};
+  rehearse(costs, plan, policy == Policy::fifo ? policy : Policy::fixed);
+  adapt_to_contention(costs, plan, unrehearsed);
+  plan.lower_bound = std::min(plan.lower_bound, plan.makespan);
+  plan.critical_path = critical_path_of(plan.schedule, costs);
+  plan.range = range_of(costs, plan, policy);
+  plan.basis = basis_in_words(costs.workflow());
+  return plan;
+}
+
+}  // namespace weft

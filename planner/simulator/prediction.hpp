@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "weft/engine/commands.hpp"
+#include "weft/search/planner.hpp"
+
+namespace weft {
+
+/// What a run with this algorithm does, unless it is told to keep to its plan.
+inline Policy policy_for(std::string_view algorithm) {
+  return algorithm == "fifo" ? Policy::fifo : Policy::adaptive;
+}
+
+/// Makes a plan. Under the real model, its times are then those of a simulated run with shared links, and it
+/// has a range and a basis.
+Plan predict(const Costs& costs, const PlanOptions& options = {});
+
+}  // namespace weft

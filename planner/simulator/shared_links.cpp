@@ -1,0 +1,118 @@
+#include "weft/simulator/shared_links.hpp"
+
+#include <algorithm>
+
+namespace weft {
+
+SharedLinks::SharedLinks(const Costs& costs) : network_(&costs.network()) {
+  std::vector<int> zone_sizes(network_->zone_count());
+  for (const NodeId node : costs.nodes()) ++zone_sizes[index_of(network_->zone_of(node))];
+  for (const NodeId node : costs.nodes()) {
+    double fastest = 0;
+    for (std::size_t zone = 0; zone < zone_sizes.size(); ++zone) {
+      if (zone_sizes[zone] > (zone == index_of(network_->zone_of(node)) ? 1 : 0))
+        fastest = std::max(fastest, 1 / network_->wires_from(node)[zone].seconds_per_byte);
+    }
+    ports_.insert(ports_.end(), 2, {.own_rate = fastest});
+  }
+}
+
+void SharedLinks::reach(PortIndex port) {
+  if (!std::exchange(ports_[port].is_reached, true)) reached_.push_back(port);
+}
+
+void SharedLinks::add(Tag tag, NodeId from, NodeId to, double bytes) {
+  if (unused_.empty()) {
+    unused_.push_back(static_cast<FlowIndex>(flows_.size()));
+    flows_.emplace_back();
+  }
+  const FlowIndex index = unused_.back();
+  unused_.pop_back();
+  flows_[index] = {.tag = tag,
+                   .ports = {2 * index_of(from), (2 * index_of(to)) + 1},
+                   .most_rate = 1 / network_->wire(from, to).seconds_per_byte,
+                   .bytes_left = bytes};
+  for (const PortIndex port : flows_[index].ports) {
+    ports_[port].flows.push_back(index);
+    reach(port);
+  }
+}
+
+void SharedLinks::scale(NodeId node, double share) {
+  for (const PortIndex port : {2 * index_of(node), (2 * index_of(node)) + 1}) {
+    ports_[port].share = share;
+    reach(port);
+  }
+}
+
+SharedLinks::Tag SharedLinks::take_next() {
+  const FlowIndex index = ends_.extract(ends_.begin()).value().second;
+  unused_.push_back(index);
+  for (const PortIndex port : flows_[index].ports) {
+    std::erase(ports_[port].flows, index);
+    reach(port);
+  }
+  return flows_[index].tag;
+}
+
+/// A change can ripple through a whole cluster, but fades as it goes, so flows far from it keep their rates.
+void SharedLinks::open_nearby_flows() {
+  constexpr std::size_t kEnough = 48;
+  const std::size_t changed = reached_.size();
+  for (std::size_t next = 0; next < reached_.size() && (next < changed || open_.size() < kEnough); ++next) {
+    for (const FlowIndex index : ports_[reached_[next]].flows) {
+      if (std::exchange(flows_[index].is_open, true)) continue;
+      open_.push_back(index);
+      for (const PortIndex port : flows_[index].ports) reach(port);
+    }
+  }
+  for (const PortIndex index : reached_) {
+    Port& port = ports_[index];
+    port.is_reached = false;
+    port.spare = port.own_rate * port.share;
+    port.open_flows = 0;
+    for (const FlowIndex flow : port.flows) {
+      port.spare -= flows_[flow].is_open ? 0 : flows_[flow].rate;
+      port.open_flows += flows_[flow].is_open ? 1 : 0;
+    }
+  }
+  reached_.clear();
+}
+
+double SharedLinks::fair_rate(const Flow& flow) const {
+  const Port& out = ports_[flow.ports[0]];
+  const Port& in = ports_[flow.ports[1]];
+  return std::min({flow.most_rate, out.spare / out.open_flows, in.spare / in.open_flows});
+}
+
+void SharedLinks::set_rate(FlowIndex index, double rate, Seconds now) {
+  Flow& flow = flows_[index];
+  flow.is_open = false;
+  for (const PortIndex port : flow.ports) {
+    ports_[port].spare -= rate;
+    --ports_[port].open_flows;
+  }
+  if (rate == flow.rate) return;
+  ends_.erase({flow.end, index});
+  flow.bytes_left = std::max(0.0, flow.bytes_left - (flow.rate * (now - flow.since).count()));
+  flow.rate = rate;
+  flow.since = now;
+  flow.end = now + Seconds(flow.bytes_left / rate);
+  ends_.emplace(flow.end, index);
+}
+
+void SharedLinks::settle(Seconds now) {
+  constexpr double kRounding = 1 + 1e-9;
+  open_nearby_flows();
+  while (!open_.empty()) {
+    double least = kNever.count();
+    for (const FlowIndex index : open_) least = std::min(least, fair_rate(flows_[index]));
+    std::erase_if(open_, [&](FlowIndex index) {
+      if (fair_rate(flows_[index]) > least * kRounding) return false;
+      set_rate(index, least, now);
+      return true;
+    });
+  }
+}
+
+}  // namespace weft

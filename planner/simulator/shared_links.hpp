@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <set>
+#include <vector>
+
+#include "weft/model/costs.hpp"
+
+namespace weft {
+
+/// Flows of bytes that share the nodes' links. Each node has a link out and a link in, as fast as its fastest
+/// connection; flows get max-min fair shares of those, and no more than their own connection's rate.
+class SharedLinks {
+ public:
+  /// The caller's name for a flow.
+  using Tag = std::uint64_t;
+
+  explicit SharedLinks(const Costs& costs);
+
+  void add(Tag tag, NodeId from, NodeId to, double bytes);
+  /// From now on, the node's links carry this share of their own rate.
+  void scale(NodeId node, double share);
+  /// Shares the links out anew after changes, which all happened at `now`.
+  void settle(Seconds now);
+  Seconds next_end() const { return ends_.empty() ? kNever : ends_.begin()->first; }
+  /// Removes the flow that ends first.
+  Tag take_next();
+
+ private:
+  using FlowIndex = std::uint32_t;
+  using PortIndex = std::uint32_t;
+  struct Flow {
+    Tag tag = 0;
+    std::array<PortIndex, 2> ports{};
+    double most_rate = 0;
+    /// As of `since`.
+    double bytes_left = 0;
+    double rate = 0;
+    Seconds since{0};
+    Seconds end = kNever;
+    bool is_open = false;
+  };
+  struct Port {
+    double own_rate = 0;
+    double share = 1;
+    std::vector<FlowIndex> flows;
+    // While sharing out.
+    bool is_reached = false;
+    double spare = 0;
+    int open_flows = 0;
+  };
+
+  void reach(PortIndex port);
+  void open_nearby_flows();
+  double fair_rate(const Flow& flow) const;
+  void set_rate(FlowIndex index, double rate, Seconds now);
+
+  const Network* network_;
+  std::vector<Port> ports_;  // each node's out, then its in
+  std::vector<Flow> flows_;
+  std::vector<FlowIndex> unused_;
+  std::set<std::pair<Seconds, FlowIndex>> ends_;
+  std::vector<PortIndex> reached_;
+  std::vector<FlowIndex> open_;
+};
+
+}  // namespace weft

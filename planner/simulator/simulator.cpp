@@ -1,0 +1,193 @@
+#include "weft/simulator/simulator.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <queue>
+#include <stdexcept>
+#include <unordered_map>
+
+#include "weft/engine/engine.hpp"
+#include "weft/model/random.hpp"
+#include "weft/simulator/shared_links.hpp"
+
+namespace weft {
+namespace {
+
+class World {
+ public:
+  World(const Costs& costs, const Plan& plan, const SimulationOptions& options)
+      : costs_(&costs),
+        options_(&options),
+        engine_(costs, plan, {.policy = options.policy}),
+        links_(costs),
+        speed_shares_(costs.node_count(), 1),
+        result_{.schedule = Schedule(costs.task_count()),
+                .tasks = PerTask<Simulation::OfTask>(costs.task_count())} {
+    const std::vector<Slowdown>& slowdowns = options.conditions.slowdowns;
+    for (std::size_t index = 0; index < slowdowns.size(); ++index)
+      expect(slowdowns[index].time, Kind::slowdown, index);
+    if (options.policy == Policy::adaptive) expect(Seconds{0}, Kind::tick);
+  }
+
+  Simulation run() && {
+    for (obey_engine(); !engine_.finished(); obey_engine()) {
+      now_ = sooner(events_.empty() ? kNever : events_.top().time, links_.next_end());
+      if (now_ == kNever) throw std::logic_error("the simulated run is stuck");
+      while (!events_.empty() && events_.top().time <= now_) {
+        const Event event = events_.top();
+        events_.pop();
+        handle(event);
+      }
+      while (links_.next_end() <= now_) end_transfer(links_.take_next());
+    }
+    result_.makespan = now_;
+    return std::move(result_);
+  }
+
+ private:
+  enum class Kind : std::uint8_t { slowdown, attempt_ends, flow_begins, transfer_ends, replan_ends, tick };
+  struct Event {
+    Seconds time;
+    Kind kind;
+    std::uint64_t subject;
+
+    auto operator<=>(const Event&) const = default;
+  };
+  struct Fate {
+    double factor = 1;
+    bool fails = false;
+  };
+
+  void expect(Seconds time, Kind kind, std::uint64_t subject = 0) { events_.push({time, kind, subject}); }
+
+  void handle(const Event& event) {
+    switch (event.kind) {
+      case Kind::slowdown:
+        return slow_down(options_->conditions.slowdowns[event.subject]);
+      case Kind::attempt_ends:
+        return end_attempt(static_cast<TaskId>(event.subject), event.time);
+      case Kind::flow_begins: {
+        const Simulation::Transfer& transfer = transfers_.at(event.subject);
+        return links_.add(event.subject, transfer.from, transfer.to,
+                          static_cast<double>(transfer.size.count));
+      }
+      case Kind::transfer_ends:
+        return end_transfer(event.subject);
+      case Kind::replan_ends:
+        if (const auto replan = engine_.on_replanned(revision_, now_)) result_.replans.push_back(*replan);
+        return;
+      case Kind::tick:
+        engine_.on_tick(now_);
+        // Ticks grow apart with the run, so that a long one needs few.
+        return expect(now_ + later(engine_.patience(now_), now_ * 0.002), Kind::tick);
+    }
+  }
+
+  void obey_engine() {
+    for (const auto& command : engine_.decide(now_))
+      std::visit([this](const auto& any) { obey(any); }, command);
+    links_.settle(now_);
+    if (options_->policy != Policy::adaptive || !options_->replans) return;
+    if (const auto situation = engine_.situation_to_replan(now_)) {
+      revision_ = plan_the_rest(*situation);
+      expect(now_ + likely_replan_time(*costs_), Kind::replan_ends);
+    }
+  }
+
+  Fate fate_of(Attempt attempt) const {
+    const Conditions& conditions = options_->conditions;
+    const double noise =
+        conditions.noise.value_or(costs_->workflow().step_of(attempt.task).estimate.own_spread());
+    if (noise == 0 && conditions.failure_chance == 0) return {};
+    const std::uint64_t name = (std::uint64_t{index_of(attempt.task)} << 16U) + attempt.number;
+    Random random(Random(conditions.seed).bits() ^ Random(name).bits());
+    const double factor = std::exp(noise * random.normal());
+    if (random.fraction() >= conditions.failure_chance) return {factor};
+    return {factor * random.fraction(), true};
+  }
+
+  double stretch_of(TaskId task, NodeId node, double share) const {
+    const Estimate& estimate = costs_->workflow().step_of(task).estimate;
+    return Corrections::stretch(estimate, estimate.busy(), costs_->platform().nodes[node].speed, 1 / share);
+  }
+
+  void obey(const StartAttempt& start) {
+    const TaskId task = start.attempt.task;
+    const double factor =
+        fate_of(start.attempt).factor * stretch_of(task, start.node, speed_shares_[start.node]);
+    const Seconds expected = costs_->run_time(task, start.node);
+    result_.tasks[task] = {TaskState::running, start.attempt.number};
+    result_.schedule[task] = {start.node, now_,
+                              now_ + expected + ((expected - costs_->launch_cost()) * (factor - 1))};
+    expect(result_.schedule[task].end, Kind::attempt_ends, index_of(task));
+  }
+
+  void obey(const SettleTask& settlement) {
+    result_.tasks[settlement.task].state = settlement.state;
+    result_.succeeded &= settlement.state == TaskState::succeeded;
+  }
+
+  void obey(const StartTransfer& transfer) {
+    const std::uint64_t tag = next_tag_++;
+    transfers_.emplace(tag,
+                       Simulation::Transfer{transfer.file, transfer.from, transfer.to, transfer.size, now_});
+    const Wire& wire = costs_->network().wire(transfer.from, transfer.to);
+    if (costs_->model() == CostModel::classic || transfer.size.count == 0) {
+      expect(now_ + wire.time_for({1, static_cast<double>(transfer.size.count)}), Kind::transfer_ends, tag);
+    } else {
+      expect(now_ + Seconds(wire.seconds_per_file), Kind::flow_begins, tag);
+    }
+  }
+
+  static void obey(const RemoveFile& /*removal*/) {}
+
+  void end_attempt(TaskId task, Seconds time) {
+    const Slot& slot = result_.schedule[task];
+    const Attempt attempt{task, result_.tasks[task].attempts};
+    // A slowdown leaves the event for the old end behind.
+    if (time != slot.end || !engine_.is_running(attempt, slot.node)) return;
+    engine_.on_attempt_ended(
+        {attempt, fate_of(attempt).fails ? Outcome::exit_status : Outcome::success, slot.start, slot.end});
+  }
+
+  void end_transfer(std::uint64_t tag) {
+    Simulation::Transfer transfer = transfers_.extract(tag).mapped();
+    transfer.end = now_;
+    ++result_.transfer_count;
+    result_.transferred.count += transfer.size.count;
+    if (options_->lists_transfers) result_.transfers.push_back(transfer);
+    engine_.on_transfer_ended(transfer.file, transfer.to, true, now_);
+  }
+
+  void slow_down(const Slowdown& slowdown) {
+    const NodeId node = slowdown.node;
+    if (slowdown.is_of_link) return links_.scale(node, slowdown.share);
+    const double before = std::exchange(speed_shares_[node], slowdown.share);
+    for (const Attempt attempt : engine_.running_on(node)) {
+      Seconds& end = result_.schedule[attempt.task].end;
+      end = now_ + ((end - now_) * stretch_of(attempt.task, node, slowdown.share) /
+                    stretch_of(attempt.task, node, before));
+      expect(end, Kind::attempt_ends, index_of(attempt.task));
+    }
+  }
+
+  const Costs* costs_;
+  const SimulationOptions* options_;
+  Engine engine_;
+  SharedLinks links_;
+  PerNode<double> speed_shares_;
+  Simulation result_;
+  Seconds now_{0};
+  std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
+  std::unordered_map<std::uint64_t, Simulation::Transfer> transfers_;
+  std::uint64_t next_tag_ = 0;
+  Revision revision_;
+};
+
+}  // namespace
+
+Simulation simulate(const Costs& costs, const Plan& plan, const SimulationOptions& options) {
+  return World(costs, plan, options).run();
+}
+
+}  // namespace weft

@@ -1,0 +1,144 @@
+#include "weft/store/history.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <functional>
+
+#include <fmt/core.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include "history.pb.h"
+#include "weft/os/host.hpp"
+#include "weft/store/run_folder.hpp"
+#include "weft/store/state_folder.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::string_view kHistoryHeader = "weft history 1 ";
+
+std::string digest_of(std::string_view bytes) {
+  return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
+}
+
+std::string encode_run(const PastRun& run) {
+  history::Run stored;
+  for (const auto& [hardware, cpu_share] : run.nodes) {
+    history::Run::Node& node = *stored.add_nodes();
+    node.set_processor(hardware.processor);
+    node.set_speed(hardware.speed);
+    node.set_cpu_share(cpu_share);
+  }
+  for (const auto& [key, samples] : run.samples) {
+    history::Run::Step& step = *stored.add_steps();
+    step.set_key(key);
+    for (const PastRun::Sample& sample : samples) {
+      history::Run::Sample& entry = *step.add_samples();
+      entry.set_member(sample.member);
+      entry.set_node(index_of(sample.node));
+      entry.set_wall_seconds(static_cast<float>(sample.wall.count()));
+      entry.set_cpu_seconds(static_cast<float>(sample.cpu.count()));
+      entry.set_peak_memory(sample.peak_memory.count);
+      entry.set_input_size(sample.input_size.count);
+      for (const Bytes size : sample.output_sizes) entry.add_output_sizes(size.count);
+    }
+  }
+  const std::string body = stored.SerializeAsString();
+  return fmt::format("{}{}\n{}", kHistoryHeader, digest_of(body), body);
+}
+
+std::optional<PastRun> decode_run(std::string_view bytes) {
+  const std::string_view body = bytes.substr(bytes.find('\n') + 1);
+  history::Run stored;
+  if (!bytes.starts_with(std::string(kHistoryHeader) + digest_of(body)) ||
+      !stored.ParseFromArray(body.data(), static_cast<int>(body.size())))
+    return std::nullopt;
+  PastRun run;
+  for (const history::Run::Node& node : stored.nodes())
+    run.nodes.add({{node.processor(), node.speed()}, node.cpu_share()});
+  for (const history::Run::Step& step : stored.steps()) {
+    for (const history::Run::Sample& entry : step.samples()) {
+      PastRun::Sample sample{entry.member(),
+                             NodeId{entry.node()},
+                             Seconds(entry.wall_seconds()),
+                             Seconds(entry.cpu_seconds()),
+                             {entry.peak_memory()},
+                             {entry.input_size()}};
+      if (!run.nodes.contains(sample.node)) return std::nullopt;
+      for (const std::int64_t size : entry.output_sizes()) sample.output_sizes.push_back({size});
+      run.samples[step.key()].push_back(std::move(sample));
+    }
+  }
+  return run;
+}
+
+/// Others may remove entries at any moment, so here and below an error only means that one is gone.
+std::vector<os::Path> newest_first_in(const os::Path& folder) {
+  std::error_code gone;
+  std::vector<os::Path> entries;
+  for (std::filesystem::directory_iterator entry(folder, gone); entry != end(entry); entry.increment(gone))
+    entries.push_back(entry->path());
+  std::ranges::sort(entries, std::greater());
+  return entries;
+}
+
+void forget_old_runs(const os::Path& folder) {
+  constexpr std::size_t kMostRuns = 30;
+  constexpr std::uintmax_t kMostBytes = 4'000'000;
+  std::error_code gone;
+  std::size_t count = 0;
+  std::uintmax_t bytes = 0;
+  for (const os::Path& file : newest_first_in(folder)) {
+    const std::uintmax_t size = std::filesystem::file_size(file, gone);
+    bytes += gone ? 0 : size;
+    if (++count > kMostRuns || (count > 1 && bytes > kMostBytes)) std::filesystem::remove(file, gone);
+  }
+}
+
+void forget_old_workflows(const os::Path& all) {
+  constexpr std::size_t kMostWorkflows = 100;
+  const std::vector<os::Path> folders = newest_first_in(all);
+  if (folders.size() <= kMostWorkflows) return;
+  std::error_code gone;
+  std::multimap<std::filesystem::file_time_type, os::Path> by_use;
+  for (const os::Path& folder : folders)
+    by_use.emplace(std::filesystem::last_write_time(folder, gone), folder);
+  while (by_use.size() > kMostWorkflows)
+    std::filesystem::remove_all(by_use.extract(by_use.begin()).mapped(), gone);
+}
+
+}  // namespace
+
+History::History(const std::string& workflow_name, const os::Path& folder)
+    : folder_(state_folder() / "history" / (safe_name(workflow_name) + "-" + digest_of(workflow_name))),
+      origin_(digest_of(folder.native())) {}
+
+std::vector<PastRun> History::recent_runs() const {
+  // More than a step needs, as a run that failed early has measured few.
+  constexpr std::size_t kMostRead = 10;
+  std::vector<os::Path> files = newest_first_in(folder_);
+  const auto is_from_here = [&](const os::Path& file) { return file.native().ends_with(origin_); };
+  if (std::ranges::any_of(files, is_from_here)) std::erase_if(files, std::not_fn(is_from_here));
+  std::vector<PastRun> runs;
+  for (const os::Path& file : files) {
+    if (runs.size() == kMostRead) break;
+    try {
+      if (auto run = decode_run(os::read_file(file))) runs.push_back(std::move(*run));
+    } catch (const std::system_error&) {
+      continue;
+    }
+  }
+  return runs;
+}
+
+void History::add(const PastRun& run) const {
+  std::filesystem::create_directories(folder_);
+  const auto now = std::chrono::system_clock::now().time_since_epoch().count();
+  os::replace_file(folder_ / fmt::format("{:020}-{}-{}-{}", now, os::host_name(), getpid(), origin_),
+                   encode_run(run));
+  forget_old_runs(folder_);
+  forget_old_workflows(folder_.parent_path());
+}
+
+}  // namespace weft
