@@ -8,14 +8,11 @@ namespace {
 
 /// Bash's builtins and keywords, less `true` and `false`, whose programs do the same.
 constexpr std::string_view kWordsOfBash =
-    " . : alias bg bind break builtin caller case cd command compgen complete compopt continue coproc "
-    "declare dirs "
-    "disown do done echo elif else enable esac eval exec exit export fc fg fi for function getopts hash help "
-    "history "
-    "if in jobs kill let local logout mapfile popd printf pushd pwd read readarray readonly return select "
-    "set shift "
-    "shopt source suspend test then time times trap type typeset ulimit umask unalias unset until wait "
-    "while ";
+    " . : alias bg bind break builtin caller case cd command compgen complete compopt continue coproc"
+    " declare dirs disown do done echo elif else enable esac eval exec exit export fc fg fi for function"
+    " getopts hash help history if in jobs kill let local logout mapfile popd printf pushd pwd read"
+    " readarray readonly return select set shift shopt source suspend test then time times trap type"
+    " typeset ulimit umask unalias unset until wait while ";
 
 bool is_plain_letter(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||

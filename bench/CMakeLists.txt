@@ -1,6 +1,17 @@
-file(GLOB sources CONFIGURE_DEPENDS planner/*.cpp)
-add_executable(planner_bench ${sources})
-set_target_properties(planner_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+weft_library(corpus corpus PUBLIC weft::formats)
+
+function(weft_bench name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_executable(${name}_bench ${sources})
+  set_target_properties(${name}_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${name}_bench PRIVATE weft::corpus weft::simulator ${ARGN})
+endfunction()
+
+weft_bench(planner weft::oracle weft::os)
 target_compile_definitions(planner_bench PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>")
-target_link_libraries(planner_bench PRIVATE weft::formats weft::oracle weft::os weft::search)
 add_dependencies(planner_bench weft)
+
+pkg_check_modules(simgrid IMPORTED_TARGET simgrid)
+if(simgrid_FOUND)
+  weft_bench(simgrid weft::os PkgConfig::simgrid)
+endif()

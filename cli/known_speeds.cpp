@@ -19,8 +19,7 @@ std::string recall_speeds(const std::string& cluster, Platform& recorded) {
   if (unknown == 0) return {};
   if (unknown == recorded.nodes.size()) {
     return "no node has been measured yet, so this uses Slurm's node records and takes every speed as 1; a "
-           "run "
-           "measures its nodes and plans again";
+           "run measures its nodes and plans again";
   }
   return fmt::format(
       "{} of {} not been measured yet; for those this uses Slurm's node records and the others' mean speed",

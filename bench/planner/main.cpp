@@ -1,4 +1,5 @@
 #include <cstdio>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -9,14 +10,16 @@ int main(int count, char** arguments) try {
   using namespace weft::bench;
   const std::string_view name = count == 2 ? arguments[1] : "";
   const auto corpus = weft::environment_variable("WEFT_CORPUS");
+  const std::map<std::string_view, void (*)(const std::filesystem::path&)> on_corpus{
+      {"quality", measure_quality}, {"speed", measure_speed}, {"adapting", measure_adapting}};
   if (name == "layered") {
     measure_layered();
   } else if (name == "scaling") {
     measure_scaling();
-  } else if (name != "quality" && name != "speed") {
-    throw std::invalid_argument("usage: planner_bench quality|layered|speed|scaling");
+  } else if (!on_corpus.contains(name)) {
+    throw std::invalid_argument("usage: planner_bench quality|layered|speed|scaling|adapting");
   } else if (corpus) {
-    (name == "quality" ? measure_quality : measure_speed)(*corpus);
+    on_corpus.at(name)(*corpus);
   } else {
     fmt::print("{}: skipped, as WEFT_CORPUS is not set\n", name);
   }

@@ -1,27 +1,19 @@
 #include <algorithm>
-#include <sstream>
 
 #include <fmt/core.h>
 
 #include "benchmarks.hpp"
-#include "weft/formats/formats.hpp"
+#include "weft/corpus/public_pairs.hpp"
 #include "weft/oracle/plain_schedulers.hpp"
 #include "weft/search/planner.hpp"
 
 namespace weft::bench {
 
 void measure_quality(const std::filesystem::path& corpus) {
-  std::istringstream table(read_input(corpus / "plan-quality/reference.tsv"));
-  std::string heading;
-  std::getline(table, heading);
   std::vector<double> to_heft;
   std::vector<double> known_to_heft;
   std::vector<double> to_known;
-  for (std::string workflow_file, platform_file, unused; table >> workflow_file >> platform_file;) {
-    double best_known = 0;
-    table >> unused >> unused >> best_known >> unused;
-    const Workflow workflow = read_workflow(corpus / workflow_file);
-    const Platform platform = read_platform(corpus / "plan-quality" / platform_file);
+  for (const auto& [workflow, platform, best_known] : read_public_pairs(corpus)) {
     const Costs costs(workflow, platform, CostModel::classic);
     const plain::Problem problem(costs);
     const double heft = plain::heft(problem).makespan();

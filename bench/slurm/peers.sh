@@ -5,7 +5,7 @@ through_weft() {
     sbatch --quiet --dag flow.yaml
 }
 
-# One job a task, as a user would script it. Slurm places them.
+# One job a task, as a user would script it. Slurm places them, and all files are on the shared disk.
 through_dependencies() {
     local -A job_of
     local name script parents parent after
@@ -17,9 +17,10 @@ through_dependencies() {
     done < <(weft check --tasks flow.yaml | jq --join-output '.task_list[] | (
         .name,
         (.after | join(" ")),
-        ([ "#!/bin/bash", "set -eo pipefail",
+        ([ "#!/bin/bash", "set -eo pipefail", "export WEFT_LOCAL=$PWD/work",
            (.env | to_entries[] | "export \(.key)=\(.value | @sh)"),
-           (.outputs | map(select(contains("/")) | sub("/[^/]*$"; "")) | unique[] | "mkdir -p \(@sh)"),
+           (.outputs | map(select(contains("/")) | sub("/[^/]*$"; "") | sub("^[$]WEFT_LOCAL"; "work"))
+                     | unique[] | "mkdir -p \(@sh)"),
            .run ] | join("\n"))
     ) + "\u0000"')
 }

@@ -2,10 +2,11 @@
 # Usage: fit.sh PATTERN TABLE
 # For each overlap between two tiles whose names match PATTERN (an extended
 # regular expression), subtracts one from the other and fits a plane to what
-# is left. Writes the planes to TABLE.
+# is left. Writes the planes to TABLE, under $WEFT_LOCAL.
 set -euo pipefail
-pattern=$1 table=$2
-tmp=$(mktemp -d work/fit.XXXXXX)
+pattern=$1 table=$2 region=$PWD/region.hdr
+cd "$WEFT_LOCAL"
+tmp=$(mktemp -d fit.XXXXXX)
 trap 'rm -rf "$tmp"' EXIT
 
 # mDiffExec and mFitExec count their failures but still exit 0.
@@ -17,6 +18,6 @@ strictly() {
 }
 
 awk -v pattern="$pattern" '/^[|\\]/ || ($3 ~ pattern && $4 ~ pattern)' \
-    work/overlaps.tbl >"$tmp/overlaps.tbl"
-strictly mDiffExec -p work/projected "$tmp/overlaps.tbl" region.hdr "$tmp"
+    overlaps.tbl >"$tmp/overlaps.tbl"
+strictly mDiffExec -p projected "$tmp/overlaps.tbl" "$region" "$tmp"
 strictly mFitExec "$tmp/overlaps.tbl" "$table" "$tmp"

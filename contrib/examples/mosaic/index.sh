@@ -1,10 +1,12 @@
 #!/bin/bash
 # Usage: index.sh STAGE
-# Lists the tiles of work/STAGE/ in work/STAGE.tbl, in name order. Left alone,
-# mImgtbl takes them in directory order, which would change their numbers and
-# the rounding of every sum.
+# Lists the tiles of $WEFT_LOCAL/STAGE/ in STAGE.tbl there, in name order.
+# Left alone, mImgtbl takes them in directory order, which would change their
+# numbers and the rounding of every sum. The paths are relative, so that the
+# table holds on any node.
 set -euo pipefail
-folder=work/$1
+folder=$1
+cd "$WEFT_LOCAL"
 trap 'rm -f "$folder.list"' EXIT
 
 {

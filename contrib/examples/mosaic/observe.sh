@@ -1,11 +1,12 @@
 #!/bin/bash
 # Usage: observe.sh ROW COL
 # Plays the telescope: exposes one tile of the 4 x 4 grid, with a slight
-# tilt and a sky background of its own, as work/raw/ROW-COL.fits.
+# tilt and a sky background of its own, as $WEFT_LOCAL/raw/ROW-COL.fits.
 set -euo pipefail
 row=$1 col=$2
 n=$((4 * row + col))
-tmp=$(mktemp -d work/observe.XXXXXX)
+cd "$WEFT_LOCAL"
+tmp=$(mktemp -d observe.XXXXXX)
 trap 'rm -rf "$tmp"' EXIT
 
 # mMakeImg omits a source whose centre is off the image, which would cut its
@@ -40,9 +41,9 @@ dx=$((n * 5 % 16 * 40 - 300)) dy=$((n * 11 % 16 * 40 - 300))
 # their haloes, then the clouds.
 mMakeImg -n 25 \
     -b $level $((level + dx)) $((level + dx + dy)) $((level + dy)) \
-    -t work/stars.tbl flux 2.2 equ 2000 1 flux gaussian \
-    -t work/stars.tbl flux 6 equ 2000 0.025 flux gaussian \
-    -t work/stars.tbl flux 18 equ 2000 0.002 flux gaussian \
-    -t work/clouds.tbl flux 80 equ 2000 1 flux gaussian \
+    -t stars.tbl flux 2.2 equ 2000 1 flux gaussian \
+    -t stars.tbl flux 6 equ 2000 0.025 flux gaussian \
+    -t stars.tbl flux 18 equ 2000 0.002 flux gaussian \
+    -t clouds.tbl flux 80 equ 2000 1 flux gaussian \
     "$tmp/hdr" "$tmp/wide.fits"
-mSubimage -p "$tmp/wide.fits" "work/raw/$row-$col.fits" $margin $margin 400 290
+mSubimage -p "$tmp/wide.fits" "raw/$row-$col.fits" $margin $margin 400 290

@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# Tasks that do nothing, two at a time, timed by the whole process. All but srun run on the head, which has
+# no quota.
+set -euo pipefail
+
+# write_all SHAPE COUNT: a bag or a chain, for each tool. Makeflow wants every rule to write a file.
+write_all() {
+    awk -v chained="$([[ $1 == chain ]] && echo 1)" -v count="$2" 'BEGIN {
+        print "defaults: {run: \"true\"}\ntasks:" > "flow.yaml"
+        printf "all:" > "Makefile"
+        for (task = 1; task <= count; task++) printf " t%d", task > "Makefile"
+        for (task = 1; task <= count; task++) {
+            before = chained && task > 1 ? "t" (task - 1) : ""
+            printf "  t%d: {after: [%s]}\n", task, before > "flow.yaml"
+            printf "\nt%d: %s\n\t@true\n", task, before > "Makefile"
+            printf "t%d: %s\n\ttouch t%d\n", task, before, task > "flow.makeflow"
+        }
+    }'
+}
+
+with_weft() { weft run flow.yaml --cores 2 --history off; }
+with_make() { make --no-builtin-rules --jobs 2; }
+with_makeflow() (cd "$(mktemp -d -p .)" && cp ../flow.makeflow . && makeflow --max-local 2 flow.makeflow)
+# with_srun COUNT AT_ONCE
+with_srun() { seq "$1" | salloc --nodelist node1 xargs --max-procs "$2" --max-args 1 srun --overlap true; }
+
+seconds_for() {
+    local start=$EPOCHREALTIME end
+    "$@" >output 2>&1 || { tail output >&2; return 1; }
+    end=$EPOCHREALTIME
+    jq -n "$end - $start"
+}
+
+median() { jq --slurp 'sort | .[length / 2 | floor]' "$1"; }
+
+# race REPEATS: sets weft and make to their median seconds.
+race() {
+    rm -f weft.times make.times
+    for _ in $(seq "$1"); do
+        seconds_for with_weft >>weft.times
+        seconds_for with_make >>make.times
+    done
+    weft=$(median weft.times) make=$(median make.times)
+}
+
+# row LABEL TOOL COUNT SECONDS, against make's time for each of the `count` tasks of the last race.
+row() {
+    printf 'dispatch, %-16s %-9s %8.3f ms a task, %7.2f times make\n' "$1" "$2" "$(jq -n "$4 / $3 * 1000")" \
+        "$(jq -n "($4 / $3) / ($make / $count)")"
+}
+
+weft probe >output 2>&1
+for trial in bag:10000:5 chain:1000:9 bag:100000:1 chain:4:21; do
+    IFS=: read -r shape count repeats <<<"$trial"
+    write_all "$shape" "$count"
+    race "$repeats"
+    row "$shape of $count" make "$count" "$make"
+    row "$shape of $count" weft "$count" "$weft"
+    if ((count == 4)); then
+        printf 'dispatch, a small workflow takes %.0f ms more than with make\n' "$(jq -n "($weft - $make) * 1000")"
+    elif ((count <= 10000)); then
+        write_all "$shape" 1000
+        row "$shape of 1000" Makeflow 1000 "$(seconds_for with_makeflow)"
+        row "$shape of 200" srun 200 "$(seconds_for with_srun 200 "$([[ $shape == bag ]] && echo 2 || echo 1)")"
+    fi
+done
