@@ -28,6 +28,11 @@ void print_gains(const std::vector<PublicPair>& pairs, CostModel model) {
       over_fifo.push_back(makespan(Policy::fifo, noisy) / adaptive);
       over_fixed.push_back(makespan(Policy::fixed, noisy) / adaptive);
     }
+    if (getenv("V"))
+      fmt::print("{} {} {} {}: exact {:.3f} fifo {:.3f} fixed {:.3f}\n", pair.workflow.name,
+                 costs.task_count(), costs.node_count(), pair.platform.network.bandwidth.bytes_per_second,
+                 exact_to_fixed.back(), geometric_mean({over_fifo.end() - 5, over_fifo.end()}),
+                 geometric_mean({over_fixed.end() - 5, over_fixed.end()}));  // TMP
   }
   fmt::print(
       "adapting, {} pairs, {:7}: {:.3f} times as fast as fifo, {:.3f} as the fixed plan; with exact "

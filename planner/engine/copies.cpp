@@ -18,11 +18,6 @@ Seconds Copies::time_alone(FileId file, NodeId from, NodeId to) const {
   return costs_->network().wire(from, to).time_for({1, static_cast<double>(size(file).count)});
 }
 
-int Copies::sharers(NodeId from, NodeId to) const {
-  if (costs_->model() == CostModel::classic) return 1;
-  return std::max({traffic_[from].long_outgoing, traffic_[to].long_incoming, 1});
-}
-
 NodeId Copies::best_source(FileId file, NodeId node) const {
   constexpr std::size_t kNewestConsidered = 16;
   const std::span<const NodeId> holders = files_[file].holders;
@@ -66,25 +61,39 @@ StartTransfer Copies::start_transfer(FileId file, NodeId node, Seconds now) {
   traffic_[node].long_incoming += is_long ? 1 : 0;
   traffic_[from].long_outgoing += is_long ? 1 : 0;
   Transfer& transfer = transfers_[key(file, node)];
-  transfer = {State::coming, is_long, transfer.failures, from, sharers(from, node), now};
+  transfer = {State::coming,
+              is_long,
+              transfer.failures,
+              from,
+              traffic_[from].long_sent,
+              traffic_[node].long_received,
+              now};
   return {file, from, node, size(file)};
 }
 
 std::optional<Delivery> Copies::end_transfer(FileId file, NodeId node, bool succeeded, Seconds now) {
   constexpr int kTries = 3;
   Transfer& transfer = transfers_.at(key(file, node));
-  const int most_sharers = std::max(transfer.sharers, sharers(transfer.from, node));
-  --traffic_[node].incoming;
-  traffic_[node].long_incoming -= transfer.is_long ? 1 : 0;
-  traffic_[transfer.from].long_outgoing -= transfer.is_long ? 1 : 0;
+  Traffic& out = traffic_[transfer.from];
+  Traffic& in = traffic_[node];
+  const int met = std::max(out.long_sent - transfer.long_sent_before + out.long_outgoing,
+                           in.long_received - transfer.long_received_before + in.long_incoming);
+  --in.incoming;
+  if (transfer.is_long) {
+    --in.long_incoming;
+    ++in.long_received;
+    --out.long_outgoing;
+    ++out.long_sent;
+  }
   if (!succeeded) {
     transfer.state = ++transfer.failures < kTries ? State::absent : State::undeliverable;
     return std::nullopt;
   }
   transfer.state = State::here;
   files_[file].holders.push_back(node);
-  return Delivery{transfer.from, now - transfer.started,
-                  time_alone(file, transfer.from, node) * most_sharers};
+  const Seconds alone = time_alone(file, transfer.from, node);
+  return Delivery{transfer.from, now - transfer.started, alone,
+                  alone * (costs_->model() == CostModel::classic ? 1 : std::max(met, 1))};
 }
 
 std::vector<NodeId> Copies::remove(FileId file) {

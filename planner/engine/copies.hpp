@@ -13,8 +13,10 @@ namespace weft {
 struct Delivery {
   NodeId from{};
   Seconds took{0};
-  /// At the platform's rate, shared with the other transfers that its two nodes had.
-  Seconds expected{0};
+  /// At the platform's rate: with its links to itself, and had it shared them throughout with every transfer
+  /// that it met.
+  Seconds alone{0};
+  Seconds crowded{0};
 };
 
 /// Which nodes hold each file that travels, and the transfers between them.
@@ -54,20 +56,24 @@ class Copies {
     bool is_long = false;
     std::uint8_t failures = 0;
     NodeId from{};
-    int sharers = 1;
+    /// Its two nodes' counts when it set out.
+    int long_sent_before = 0;
+    int long_received_before = 0;
     Seconds started{0};
   };
   struct Traffic {
     int incoming = 0;
     int long_incoming = 0;
     int long_outgoing = 0;
+    /// Of those that have ended.
+    int long_sent = 0;
+    int long_received = 0;
   };
 
   static std::uint64_t key(FileId file, NodeId node) {
     return (std::uint64_t{index_of(file)} << 32U) | index_of(node);
   }
   Seconds time_alone(FileId file, NodeId from, NodeId to) const;
-  int sharers(NodeId from, NodeId to) const;
   NodeId best_source(FileId file, NodeId node) const;
 
   const Costs* costs_;

@@ -11,7 +11,7 @@ namespace weft {
 Drift::Drift(const Costs& costs, Seconds makespan)
     : costs_(&costs),
       replan_time_(likely_replan_time(costs)),
-      gap_(std::clamp(replan_time_ / Seconds{2}, 0.02, 0.6)),
+      gap_(std::clamp(replan_time_ / Seconds{2}, getenv("GAP") ? atof(getenv("GAP")) : 0.02, 0.6)),
       has_strayed_(std::ranges::any_of(costs.workflow().steps,
                                        [](const Step& step) { return step.estimate.is_guess(); })),
       forecast_(makespan),

@@ -66,7 +66,7 @@ void Engine::on_transfer_ended(FileId file, NodeId node, bool succeeded, Seconds
   if (!delivery || !pace_.learn(*delivery, node)) return;
   const PerNode<Node>& nodes = costs_->platform().nodes;
   drift_.on_upset(fmt::format("a transfer from {} to {} took {}, not {}", nodes[delivery->from].name,
-                              nodes[node].name, to_text(delivery->took), to_text(delivery->expected)));
+                              nodes[node].name, to_text(delivery->took), to_text(delivery->alone)));
 }
 
 void Engine::on_stop() {

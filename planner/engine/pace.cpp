@@ -123,13 +123,18 @@ bool Pace::learn(const Delivery& delivery, NodeId to) {
   constexpr double kSlow = 1.8;
   constexpr double kGrade = 0.4;
   if (delivery.took < kTelling) return false;
-  const double ratio = delivery.took / later(delivery.expected, kTelling / 2);
-  const double seen = ratio < kSlow ? 1 : graded(std::log(ratio), kGrade);
+  const auto slowdown_against = [&](Seconds expected) {
+    const double ratio = delivery.took / later(expected, kTelling / 2);
+    return ratio < kSlow ? 1 : graded(std::log(ratio), kGrade);
+  };
+  const double least = slowdown_against(delivery.crowded);
+  const double most = slowdown_against(delivery.alone);
   const double suspected = std::max(link_slowdowns_[delivery.from], link_slowdowns_[to]);
   bool changed = false;
   for (const NodeId end : {delivery.from, to}) {
     double& slowdown = link_slowdowns_[end];
-    if (seen < slowdown || slowdown == suspected) changed |= std::exchange(slowdown, seen) != seen;
+    const double seen = std::clamp(slowdown, slowdown == suspected ? least : 1, most);
+    changed |= std::exchange(slowdown, seen) != seen;
   }
   return changed;
 }

@@ -136,7 +136,7 @@ Revision revision_from(Remainder&& remainder, std::vector<TaskId> unstarted, con
 
 Revision plan_the_rest(const Situation& situation) {
   // Moving tasks wastes transfers that are under way.
-  constexpr double kClearlyShorter = 0.995;
+  static const double kClearlyShorter = getenv("SH") ? atof(getenv("SH")) : 0.995;
   const Costs& planned = *situation.costs;
   const Costs costs(planned.workflow(), planned.platform(), planned.model(), situation.corrections);
   const auto unstarted_of = [&](std::vector<TaskId> order) {

@@ -60,7 +60,7 @@ void Engine::hand_out_in_turn(Seconds now) {
 
 /// `wait` is how long the task would wait for room where it is.
 std::optional<Slot> Engine::better_slot(TaskId task, Seconds wait, NodeId idle, Seconds now) {
-  const double kClearlySooner = getenv("CS") ? atof(getenv("CS")) : 0.9;
+  static const double kClearlySooner = getenv("CS") ? atof(getenv("CS")) : 0.9;
   Resources room = nodes_[idle].free;
   room -= agenda_.promised_on(idle);
   if (!costs_->can_run(task, idle) || !room.covers(costs_->needs(task))) return std::nullopt;

@@ -6,21 +6,11 @@
 
 #include <fmt/format.h>
 
-#include "weft/engine/agenda.hpp"
 #include "weft/search/assignment.hpp"
 #include "weft/simulator/simulator.hpp"
 
 namespace weft {
 namespace {
-
-/// Gives the plan the times that running it would take.
-void rehearse(const Costs& costs, Plan& plan, Policy policy) {
-  plan.order = costs.graph().task_order();
-  sort_by_start(plan.order, plan.schedule);
-  Simulation run = simulate(costs, plan, {.policy = policy});
-  plan.schedule = std::move(run.schedule);
-  plan.makespan = run.makespan;
-}
 
 /// The schedulers take no account of shared links. Where that cost much, a run that adapts finds a better
 /// layout.

@@ -187,7 +187,20 @@ class World {
 }  // namespace
 
 Simulation simulate(const Costs& costs, const Plan& plan, const SimulationOptions& options) {
-  return World(costs, plan, options).run();
+  if (options.policy != Policy::adaptive || !plan.order.empty()) return World(costs, plan, options).run();
+  // A scheduler's own times would count as drift.
+  Plan rehearsed = plan;
+  rehearse(costs, rehearsed, Policy::fixed);
+  return World(costs, rehearsed, options).run();
+}
+
+void rehearse(const Costs& costs, Plan& plan, Policy policy) {
+  plan.order = costs.graph().task_order();
+  sort_by_start(plan.order, plan.schedule);
+  const SimulationOptions exact{policy};
+  Simulation run = World(costs, plan, exact).run();
+  plan.schedule = std::move(run.schedule);
+  plan.makespan = run.makespan;
 }
 
 }  // namespace weft

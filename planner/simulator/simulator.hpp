@@ -39,4 +39,7 @@ struct SimulationOptions {
 /// not shared.
 Simulation simulate(const Costs& costs, const Plan& plan, const SimulationOptions& options = {});
 
+/// Gives the plan the times that running it with exact estimates would take.
+void rehearse(const Costs& costs, Plan& plan, Policy policy);
+
 }  // namespace weft
