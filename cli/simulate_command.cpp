@@ -35,11 +35,6 @@ Slowdown parse_slowdown(const std::string& flag, const std::string& text, const 
   return slowdown;
 }
 
-/// A search by the clock would give another plan each time.
-std::uint64_t repeatable_evaluations(const Workflow& workflow) {
-  return std::min<std::uint64_t>(2000, 500'000 / workflow.tasks.size());
-}
-
 }  // namespace
 
 int simulate_command(Flags& flags) {

@@ -52,6 +52,8 @@ struct StartTransfer {
   NodeId from{};
   NodeId to{};
   Bytes size;
+  /// The task or join that it is for.
+  TaskId reader{};
 };
 
 /// No task will read this copy again.

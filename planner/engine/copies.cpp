@@ -92,8 +92,7 @@ std::optional<Delivery> Copies::end_transfer(FileId file, NodeId node, bool succ
   transfer.state = State::here;
   files_[file].holders.push_back(node);
   const Seconds alone = time_alone(file, transfer.from, node);
-  return Delivery{transfer.from, now - transfer.started, alone,
-                  alone * (costs_->model() == CostModel::classic ? 1 : std::max(met, 1))};
+  return Delivery{transfer.from, now - transfer.started, alone, alone * std::max(met, 1)};
 }
 
 std::vector<NodeId> Copies::remove(FileId file) {

@@ -7,7 +7,7 @@ namespace weft {
 /// Whether the node should keep its room for a task whose turn comes first, but which is not ready.
 bool Engine::is_reserved_against(TaskId task, NodeId node, Seconds now) {
   // Off plan, a wait must be this short beside the task that would be in the way.
-  static const double kWorthWaiting = getenv("WW") ? atof(getenv("WW")) : 0.25;
+  constexpr double kWorthWaiting = 0.15;
   if (options_.policy == Policy::fifo) return false;
   const auto awaited = agenda_.first_awaited_on(node);
   if (!awaited || agenda_.turn_of(*awaited) > agenda_.turn_of(task)) return false;

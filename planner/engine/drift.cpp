@@ -11,7 +11,7 @@ namespace weft {
 Drift::Drift(const Costs& costs, Seconds makespan)
     : costs_(&costs),
       replan_time_(likely_replan_time(costs)),
-      gap_(std::clamp(replan_time_ / Seconds{2}, getenv("GAP") ? atof(getenv("GAP")) : 0.02, 0.6)),
+      gap_(std::clamp(replan_time_ / Seconds{2}, 0.02, 0.6)),
       has_strayed_(std::ranges::any_of(costs.workflow().steps,
                                        [](const Step& step) { return step.estimate.is_guess(); })),
       forecast_(makespan),
@@ -33,17 +33,20 @@ void Drift::on_task_ended(TaskId task, const Slot& planned, const Slot& actual) 
   if (!is_worst(off, actual.end)) return;
   const std::string& name = costs_->workflow().tasks[task].name;
   const Seconds took = actual.end - actual.start;
-  const Seconds expected = planned.end - planned.start;
+  const Seconds expected = costs_->run_time(task, actual.node);
   const std::string_view way = actual.end > planned.end ? "late" : "early";
   note(off, std::chrono::abs(took - expected) > off / 2
                 ? fmt::format("{} took {}, not {}", name, to_text(took), to_text(expected))
                 : fmt::format("{} ended {} {}", name, to_text(off), way));
 }
 
-void Drift::on_task_running(TaskId task, const Slot& planned, Seconds now) {
+void Drift::on_task_running(TaskId task, const Slot& planned, Seconds age, Seconds now) {
   const Seconds off = now - planned.end;
-  if (is_worst(off, now))
-    note(off, fmt::format("{} is {} overdue", costs_->workflow().tasks[task].name, to_text(off)));
+  if (!is_worst(off, now)) return;
+  const std::string& name = costs_->workflow().tasks[task].name;
+  const Seconds expected = costs_->run_time(task, planned.node);
+  note(off, age > expected ? fmt::format("{} has run for {}, not {}", name, to_text(age), to_text(expected))
+                           : fmt::format("{} is {} overdue", name, to_text(off)));
 }
 
 void Drift::on_upset(std::string reason) { note(kNever, std::move(reason)); }
@@ -61,7 +64,7 @@ std::optional<std::string> Drift::take_reason(Seconds now, std::size_t tasks_lef
   return std::exchange(reason_, {});
 }
 
-std::optional<Replan> Drift::on_replanned(Replan replan, bool is_new_layout) {
+std::optional<Replan> Drift::on_replanned(Replan replan) {
   constexpr double kWorthTelling = 0.05;
   is_replanning_ = false;
   // What went wrong meanwhile was measured against the old plan.
@@ -70,7 +73,7 @@ std::optional<Replan> Drift::on_replanned(Replan replan, bool is_new_layout) {
   forecast_ = replan.forecast;
   replan.moved += std::exchange(moved_, 0);
   const bool is_news = std::chrono::abs(forecast_ - told_forecast_) > told_forecast_ * kWorthTelling;
-  if (!is_new_layout && replan.moved == 0 && !is_news) return std::nullopt;
+  if (replan.moved == 0 && !is_news) return std::nullopt;
   told_forecast_ = forecast_;
   return replan;
 }

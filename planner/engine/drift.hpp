@@ -20,7 +20,7 @@ class Drift {
   Seconds forecast() const { return forecast_; }
 
   void on_task_ended(TaskId task, const Slot& planned, const Slot& actual);
-  void on_task_running(TaskId task, const Slot& planned, Seconds now);
+  void on_task_running(TaskId task, const Slot& planned, Seconds age, Seconds now);
   /// Something that outweighs any one task's delay.
   void on_upset(std::string reason);
   void on_task_moved() { ++moved_; }
@@ -28,7 +28,7 @@ class Drift {
   /// The reason, if a replan is due. No other is due until `on_replanned`.
   std::optional<std::string> take_reason(Seconds now, std::size_t tasks_left);
   /// Gives it back, counting the tasks that idle nodes took, unless it changes too little to tell of.
-  std::optional<Replan> on_replanned(Replan replan, bool is_new_layout);
+  std::optional<Replan> on_replanned(Replan replan);
 
  private:
   bool is_worst(Seconds deviation, Seconds now) const { return deviation > later(slack(now), worst_); }

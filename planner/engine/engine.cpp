@@ -25,7 +25,8 @@ Engine::Engine(const Costs& costs, const Plan& plan, EngineOptions options)
 
 void Engine::on_tick(Seconds now) {
   for (const NodeId node : nodes_.ids()) {
-    for (const TaskId task : nodes_[node].running) drift_.on_task_running(task, agenda_.slot(task), now);
+    for (const TaskId task : nodes_[node].running)
+      drift_.on_task_running(task, agenda_.slot(task), now - tasks_[task].started, now);
     if (!agenda_.ready_on(node).empty()) stir(node);
   }
 }
@@ -63,7 +64,7 @@ void Engine::on_transfer_ended(FileId file, NodeId node, bool succeeded, Seconds
   for (const TaskId task : woken) {
     if (agenda_.stage(task) == Stage::fetching && agenda_.node_of(task) == node) queue(task);
   }
-  if (!delivery || !pace_.learn(*delivery, node)) return;
+  if (!delivery || costs_->model() == CostModel::classic || !pace_.learn(*delivery, node)) return;
   const PerNode<Node>& nodes = costs_->platform().nodes;
   drift_.on_upset(fmt::format("a transfer from {} to {} took {}, not {}", nodes[delivery->from].name,
                               nodes[node].name, to_text(delivery->took), to_text(delivery->alone)));

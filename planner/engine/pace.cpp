@@ -139,6 +139,11 @@ bool Pace::learn(const Delivery& delivery, NodeId to) {
   return changed;
 }
 
+double Pace::caution() const {
+  constexpr double kDeviations = 2;
+  return std::clamp(kDeviations * std::sqrt(std::ranges::max(bases_, {}, &OfBasis::count).noise), 0.01, 1.5);
+}
+
 Corrections Pace::corrections() const {
   Corrections corrections{.node_slowdowns = node_slowdowns_, .link_slowdowns = link_slowdowns_};
   corrections.steps.reserve(steps_.size());

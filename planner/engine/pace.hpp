@@ -28,6 +28,9 @@ class Pace {
   const PerNode<double>& node_slowdowns() const { return node_slowdowns_; }
   const PerNode<double>& link_slowdowns() const { return link_slowdowns_; }
   Corrections corrections() const;
+  /// The share of a task's length that a choice of node should count again. Errors grow with the length, so
+  /// of two nodes where it is expected to end together, the faster is the safer.
+  double caution() const;
 
  private:
   struct Belief {

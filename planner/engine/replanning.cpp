@@ -1,6 +1,7 @@
 #include "weft/engine/replanning.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <unordered_map>
 
 #include "weft/engine/agenda.hpp"
@@ -18,7 +19,11 @@ using Phase = Situation::Phase;
 class Remainder {
  public:
   Remainder(const Situation& situation, const Costs& costs)
-      : situation_(&situation), costs_(&costs), placement_(costs), inputs_(costs.network().zone_count()) {
+      : situation_(&situation),
+        costs_(&costs),
+        placement_(costs),
+        inputs_(costs.network().zone_count()),
+        risks_(costs.kinds().size()) {
     placement_.open_all_nodes();
     for (const TaskId task : situation.order) {
       const Situation::OfTask& known = situation.tasks[task];
@@ -33,11 +38,22 @@ class Remainder {
 
   void place_best(TaskId task) {
     find_inputs(task);
-    const Slot kept = slot_where_it_is(task);
-    const Slot best = placement_.earliest_finish(task, inputs_.all);
-    reserve(task, best.node != kept.node && best.end < kept.end ? best : kept);
+    for (std::size_t kind = 0; kind < risks_.size(); ++kind)
+      risks_[kind] = costs_->run_times(task)[kind] * situation_->caution;
+    Slot best = slot_where_it_is(task);
+    Seconds least = cautious_end(best) + traffic_to(task, best.node);
+    for (const Slot& slot : {placement_.best_slot(task, inputs_.all, risks_.data()),
+                             placement_.earliest_slot(task, inputs_.all.front().sender, inputs_.all)}) {
+      if (slot.node == situation_->tasks[task].node || slot.end == kNever) continue;
+      const Seconds cost = cautious_end(slot) + traffic_to(task, slot.node);
+      if (cost < least) std::tie(best, least) = std::pair(slot, cost);
+    }
+    reserve(task, best);
   }
 
+  /// What to compare layouts by: the length, with something for risk and for the load on the links, of which
+  /// a transfer takes two.
+  Seconds cost() const { return cautious_length_ + (2 * traffic_ / costs_->node_count()); }
   Seconds length() const { return length_; }
   Schedule take() && { return std::move(placement_).take(); }
 
@@ -53,6 +69,27 @@ class Remainder {
   void reserve(TaskId task, const Slot& slot) {
     placement_.reserve(task, slot);
     length_ = later(length_, slot.end);
+    cautious_length_ = later(cautious_length_, cautious_end(slot));
+    if (situation_->tasks[task].phase == Phase::unstarted) traffic_ += traffic_to(task, slot.node);
+  }
+
+  Seconds cautious_end(const Slot& slot) const {
+    return slot.end + ((slot.end - slot.start) * situation_->caution);
+  }
+
+  /// How long the task's inputs would take up shared links, and so delay others.
+  Seconds traffic_to(TaskId task, NodeId node) const {
+    if (costs_->model() == CostModel::classic) return Seconds{0};
+    const Situation::OfTask& known = situation_->tasks[task];
+    Seconds total = node == known.node ? known.wait : Seconds{0};
+    for (const Edge& edge : costs_->graph().parents(task)) {
+      if (costs_->graph().is_join(edge.parent)) break;
+      const Situation::OfTask& parent = situation_->tasks[edge.parent];
+      const NodeId from = parent.phase == Phase::ended ? parent.node : placement_.slot(edge.parent).node;
+      if (from != node && (parent.phase != Phase::ended || node != known.node))
+        total += sending_time(edge, from, index_of(costs_->network().zone_of(node)));
+    }
+    return total;
   }
 
   /// Only here is it known what copies the node already has.
@@ -110,14 +147,15 @@ class Remainder {
   Placement placement_;
   Inputs inputs_;
   std::unordered_map<TaskId, Inputs> joins_;
+  /// By kind, for the task at hand.
+  std::vector<Seconds> risks_;
   Seconds length_{0};
+  Seconds cautious_length_{0};
+  Seconds traffic_{0};
 };
 
-Revision revision_from(Remainder&& remainder, std::vector<TaskId> unstarted, const Situation& situation,
-                       bool is_new_layout) {
-  Revision revision{.makespan = situation.now + remainder.length(),
-                    .reason = situation.reason,
-                    .is_new_layout = is_new_layout};
+Revision revision_from(Remainder&& remainder, std::vector<TaskId> unstarted, const Situation& situation) {
+  Revision revision{.makespan = situation.now + remainder.length(), .reason = situation.reason};
   revision.schedule = std::move(remainder).take();
   sort_by_start(unstarted, revision.schedule);
   std::ranges::copy_if(situation.order, std::back_inserter(revision.order),
@@ -135,8 +173,6 @@ Revision revision_from(Remainder&& remainder, std::vector<TaskId> unstarted, con
 }  // namespace
 
 Revision plan_the_rest(const Situation& situation) {
-  // Moving tasks wastes transfers that are under way.
-  static const double kClearlyShorter = getenv("SH") ? atof(getenv("SH")) : 0.995;
   const Costs& planned = *situation.costs;
   const Costs costs(planned.workflow(), planned.platform(), planned.model(), situation.corrections);
   const auto unstarted_of = [&](std::vector<TaskId> order) {
@@ -147,18 +183,24 @@ Revision plan_the_rest(const Situation& situation) {
   };
 
   const std::vector<TaskId> present_order = unstarted_of(situation.order);
-  Remainder kept(situation, costs);
-  for (const TaskId task : present_order) kept.keep(task);
-  if (!situation.keeps_layout) {
-    const std::vector<TaskId> by_rank = unstarted_of(in_rank_order(costs.graph(), upward_ranks(costs)));
-    Remainder fresh(situation, costs);
-    for (const TaskId task : by_rank) fresh.place_best(task);
-    if (fresh.length() < kept.length() * kClearlyShorter)
-      return revision_from(std::move(fresh), by_rank, situation, true);
+  auto best = std::make_unique<Remainder>(situation, costs);
+  for (const TaskId task : present_order) best->keep(task);
+  if (situation.keeps_layout) return revision_from(std::move(*best), present_order, situation);
+
+  const std::vector<TaskId> by_rank = unstarted_of(in_rank_order(costs.graph(), upward_ranks(costs)));
+  const std::vector<TaskId>* best_order = &present_order;
+  Seconds to_beat = best->cost();
+  for (const std::vector<TaskId>* order : {&by_rank, &present_order}) {
+    auto fresh = std::make_unique<Remainder>(situation, costs);
+    for (const TaskId task : *order) fresh->place_best(task);
+    if (fresh->cost() >= to_beat) continue;
+    to_beat = fresh->cost();
+    best = std::move(fresh);
+    best_order = order;
   }
-  return revision_from(std::move(kept), present_order, situation, false);
+  return revision_from(std::move(*best), *best_order, situation);
 }
 
-Seconds likely_replan_time(const Costs& costs) { return all_schedulers().front().likely_time(costs) * 2; }
+Seconds likely_replan_time(const Costs& costs) { return all_schedulers().front().likely_time(costs) * 3; }
 
 }  // namespace weft

@@ -25,6 +25,8 @@ struct Situation {
   Seconds now{0};
   std::string reason;
   Corrections corrections;
+  /// Above zero; see Pace::caution.
+  double caution = 1;
   PerTask<OfTask> tasks;
   /// The tasks that have not ended, by priority.
   std::vector<TaskId> order;
@@ -38,11 +40,9 @@ struct Revision {
   std::vector<TaskId> order;
   Seconds makespan{0};
   std::string reason;
-  /// Else only the times have changed.
-  bool is_new_layout = false;
 };
 
-/// Plans the unstarted tasks afresh, and takes that if it clearly beats going on as planned.
+/// Plans the unstarted tasks afresh, and takes that if it beats going on as planned.
 Revision plan_the_rest(const Situation& situation);
 
 /// Roughly how long that takes, the same on every machine.

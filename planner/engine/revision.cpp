@@ -45,6 +45,7 @@ std::optional<Situation> Engine::situation_to_replan(Seconds now) {
                       .now = now,
                       .reason = std::move(*reason),
                       .corrections = pace_.corrections(),
+                      .caution = pace_.caution(),
                       .keeps_layout = options_.policy == Policy::fixed};
   std::vector<TaskId> succeeded;
   situation.tasks.reserve(costs_->task_count());
@@ -90,8 +91,8 @@ std::size_t Engine::adopt(const Revision& revision) {
 
 std::optional<Replan> Engine::on_replanned(const Revision& revision, Seconds now) {
   const bool adopts = options_.policy == Policy::adaptive && !stopping_;
-  const auto replan = drift_.on_replanned(
-      {now, revision.reason, adopts ? adopt(revision) : 0, revision.makespan}, revision.is_new_layout);
+  const auto replan =
+      drift_.on_replanned({now, revision.reason, adopts ? adopt(revision) : 0, revision.makespan});
   return adopts ? replan : std::nullopt;
 }
 

@@ -60,7 +60,7 @@ void Engine::hand_out_in_turn(Seconds now) {
 
 /// `wait` is how long the task would wait for room where it is.
 std::optional<Slot> Engine::better_slot(TaskId task, Seconds wait, NodeId idle, Seconds now) {
-  static const double kClearlySooner = getenv("CS") ? atof(getenv("CS")) : 0.9;
+  constexpr double kClearlySooner = 0.95;
   Resources room = nodes_[idle].free;
   room -= agenda_.promised_on(idle);
   if (!costs_->can_run(task, idle) || !room.covers(costs_->needs(task))) return std::nullopt;
@@ -69,11 +69,12 @@ std::optional<Slot> Engine::better_slot(TaskId task, Seconds wait, NodeId idle, 
   };
   const NodeId busy = agenda_.node_of(task);
   if (agenda_.stage(task) == Stage::fetching) wait = later(wait, time_to_supply(busy));
-  const Seconds worth_it = (wait + pace_.run_time(task, busy)) * kClearlySooner;
+  const double weight = 1 + pace_.caution();
+  const Seconds worth_it = (wait + (pace_.run_time(task, busy) * weight)) * kClearlySooner;
   const Seconds length = pace_.run_time(task, idle);
-  if (length >= worth_it) return std::nullopt;
+  if (length * weight >= worth_it) return std::nullopt;
   const Seconds start = time_to_supply(idle);
-  if (start + length >= worth_it || is_reserved_against(task, idle, now)) return std::nullopt;
+  if (start + (length * weight) >= worth_it || is_reserved_against(task, idle, now)) return std::nullopt;
   return Slot{idle, now + start, now + start + length};
 }
 

@@ -120,9 +120,16 @@ Seconds Supply::time_to_supply(TaskId task, NodeId node, const PerNode<double>& 
   const auto add = [&](Seconds time) {
     total = costs_->model() == CostModel::real ? total + time : later(total, time);
   };
+  // Under either model, one writer's files come one after another.
+  std::optional<TaskId> writer;
+  Seconds from_writer{0};
   for (const FileId file : files_.read_by(task)) {
-    if (copies_.is_written(file)) add(copies_.time_to_bring(file, node, link_slowdowns, now));
+    if (!copies_.is_written(file)) continue;
+    const std::optional<TaskId> next_writer = costs_->workflow().files[file].writer;
+    if (std::exchange(writer, next_writer) != next_writer) add(std::exchange(from_writer, {}));
+    from_writer += copies_.time_to_bring(file, node, link_slowdowns, now);
   }
+  add(from_writer);
   // A join's files are too many to look at for each child, and where it gathers they are mostly there.
   for_each_join_of(task, [&](TaskId join) {
     if (join_at(join).gatherings.contains(node)) return;
@@ -216,8 +223,10 @@ void Supply::start_transfers(Seconds now) {
   for (const NodeId node : std::exchange(stirred_, {})) {
     for (auto& requests = inboxes_[node].requests; !requests.empty() && copies_.has_room(node);
          requests.pop()) {
-      if (is_still_wanted(requests.top(), node))
-        commands_->emplace_back(copies_.start_transfer(requests.top().file, node, now));
+      if (!is_still_wanted(requests.top(), node)) continue;
+      StartTransfer transfer = copies_.start_transfer(requests.top().file, node, now);
+      transfer.reader = requests.top().reader;
+      commands_->emplace_back(transfer);
     }
   }
 }

@@ -94,9 +94,8 @@ void Placement::place(TaskId task, NodeId node, Seconds not_before) {
   reserve(task, earliest_slot(task, node, arrivals));
 }
 
-Slot Placement::best_slot(TaskId task, Arrivals arrivals, const CostTable* remaining) {
+Slot Placement::best_slot(TaskId task, Arrivals arrivals, const Seconds* after) {
   const Claim claim = claim_of(task);
-  const Seconds* const after = costs_after(task, remaining);
   const std::span<const OpenNodes::Entry> open = open_.all();
   const RunTimes run_times = costs_->run_times(task);
   const std::span<Seconds> lengths = lengths_;
@@ -172,7 +171,7 @@ void Placement::place_where_least(Chain chain, const CostTable* remaining) {
       settle_join(first);
     } else if (group.size() == 1) {
       find_arrivals(first, part_of(arrivals_, 0));
-      reserve(first, best_slot(first, part_of(arrivals_, 0), remaining));
+      reserve(first, best_slot(first, part_of(arrivals_, 0), costs_after(first, remaining)));
     } else {
       const NodeId node = best_node(group, remaining);
       for (const TaskId task : group) place(task, node);

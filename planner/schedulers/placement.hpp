@@ -37,7 +37,9 @@ class Placement {
   // For a scheduler that keeps the arrivals itself.
   /// It ends at kNever if the node cannot hold the task.
   Slot earliest_slot(TaskId task, NodeId node, Arrivals arrivals) const;
-  Slot earliest_finish(TaskId task, Arrivals arrivals) { return best_slot(task, arrivals, nullptr); }
+  Slot earliest_finish(TaskId task, Arrivals arrivals) { return best_slot(task, arrivals, no_costs_.data()); }
+  /// Where its end plus a cost, which is by kind, is least.
+  Slot best_slot(TaskId task, Arrivals arrivals, const Seconds* after);
   void reserve(TaskId task, const Slot& slot);
   /// Holds the slot until `end_last_trial`. Nothing else is placed meanwhile.
   void reserve_on_trial(TaskId task, const Slot& slot);
@@ -75,7 +77,6 @@ class Placement {
   const Seconds* costs_after(TaskId task, const CostTable* remaining) const {
     return remaining == nullptr ? no_costs_.data() : remaining->row(task).data();
   }
-  Slot best_slot(TaskId task, Arrivals arrivals, const CostTable* remaining);
   NodeId best_node(Chain group, const CostTable* remaining);
 
   const Costs* costs_;

@@ -12,6 +12,11 @@ inline Policy policy_for(std::string_view algorithm) {
   return algorithm == "fifo" ? Policy::fifo : Policy::adaptive;
 }
 
+/// How long `weft simulate` searches, as a search by the clock would give another plan each time.
+inline std::uint64_t repeatable_evaluations(const Workflow& workflow) {
+  return std::min<std::uint64_t>(2000, 500'000 / workflow.tasks.size());
+}
+
 /// Makes a plan. Under the real model, its times are then those of a simulated run with shared links, and it
 /// has a range and a basis.
 Plan predict(const Costs& costs, const PlanOptions& options = {});

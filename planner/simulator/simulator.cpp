@@ -127,13 +127,24 @@ class World {
     result_.succeeded &= settlement.state == TaskState::succeeded;
   }
 
+  /// In the papers, an edge's files arrive as one.
+  Payload edge_carrying(const StartTransfer& transfer) const {
+    const TaskId writer = costs_->workflow().files[transfer.file].writer.value_or(TaskId{});
+    const std::span<const Edge> edges = costs_->graph().parents(transfer.reader);
+    const auto edge = std::ranges::lower_bound(edges, writer, {}, &Edge::parent);
+    const bool is_direct = edge != edges.end() && edge->parent == writer;
+    return is_direct ? costs_->moved(*edge) : Payload{1, static_cast<double>(transfer.size.count)};
+  }
+
   void obey(const StartTransfer& transfer) {
     const std::uint64_t tag = next_tag_++;
     transfers_.emplace(tag,
                        Simulation::Transfer{transfer.file, transfer.from, transfer.to, transfer.size, now_});
     const Wire& wire = costs_->network().wire(transfer.from, transfer.to);
-    if (costs_->model() == CostModel::classic || transfer.size.count == 0) {
-      expect(now_ + wire.time_for({1, static_cast<double>(transfer.size.count)}), Kind::transfer_ends, tag);
+    if (costs_->model() == CostModel::classic) {
+      expect(now_ + wire.time_for(edge_carrying(transfer)), Kind::transfer_ends, tag);
+    } else if (transfer.size.count == 0) {
+      expect(now_ + Seconds(wire.seconds_per_file), Kind::transfer_ends, tag);
     } else {
       expect(now_ + Seconds(wire.seconds_per_file), Kind::flow_begins, tag);
     }

@@ -13,7 +13,7 @@ tasks:
   gather: {run: cat part/* > all, inputs: [part/*], outputs: [all]}
   part: {foreach: {i: 1..9}, run: echo $WEFT_TASK $WEFT_NODE > part/$i, outputs: [part/$i]}
 )");
-  EXPECT_THAT(out("weft run flow.yaml --platform site.yaml"),
+  EXPECT_THAT(out("weft run flow.yaml --platform site.yaml --replan off --evaluations 9"),
               AllOf(HasSubstr("flow: succeeded"), HasSubstr("predicted"), HasSubstr("actual")));
   const Json run = status();
   std::string expected;
@@ -25,7 +25,9 @@ tasks:
   }
   EXPECT_EQ(read("all"), expected);
   EXPECT_THAT(expected, AllOf(HasSubstr("slow"), HasSubstr("fast")));
-  EXPECT_EQ(run["predicted_makespan"], json("weft plan flow.yaml --platform site.yaml --json")["makespan"]);
+  EXPECT_EQ(
+      run["predicted_makespan"],
+      json("weft plan flow.yaml --platform site.yaml --json --history off --evaluations 9")["makespan"]);
   EXPECT_GE(run["makespan"], run["tasks"][0]["end"]);
 }
 
@@ -67,7 +69,7 @@ TEST_F(Running, NothingStartsWhenTheRunCannotFinish) {
       {"inputs: [raw/*.fits]", "does not exist"},
       {"cores: 3", "needs 3 cores"},
       {"memory: 999T", "which no node has"},
-      {"outputs: [$WEFT_LOCAL/f]", "cannot move them"}};
+      {"outputs: [$WEFT_LOCAL]", "name a folder in it"}};
   for (const auto& [keys, words] : cases) {
     write("flow.yaml", "tasks:\n  a: {run: touch ran}\n  b: {run: 'true', after: a, " + keys + "}");
     const os::Captured result = sh("weft run flow.yaml --cores 2");
@@ -109,6 +111,33 @@ TEST_F(Running, ATerminalGetsABarAndALogGetsPlainLines) {
               AllOf(HasSubstr("[...."), HasSubstr(" left (")));
   EXPECT_THAT(sh("weft run flow.yaml").errors,
               AllOf(HasSubstr("a succeeded on"), Not(HasSubstr("\r")), Not(HasSubstr("\x1b"))));
+}
+
+TEST_F(Running, APlainCommandMeansWhatItWouldToBash) {
+  write("script", "echo no first line");
+  write("flow.yaml", R"(
+tasks:
+  direct: {run: cat /proc/self/stat}
+  script: {run: ./script}
+  builtin: {run: type cd}
+  assignment: {run: A=1 printenv A}
+  function: {run: date}
+  absent: {run: no-such-program}
+)");
+  sh("chmod +x script; date() { echo mine; }; export -f date; weft run flow.yaml");
+  EXPECT_EQ(out("weft logs direct | cut -d' ' -f4"), status()["nodes"][0]["pid"].dump());
+  EXPECT_EQ(out("for name in script builtin assignment function; do weft logs $name; done"),
+            "no first line\ncd is a shell builtin\n1\nmine");
+  EXPECT_EQ(task("absent")["exit_code"], 127);
+}
+
+TEST_F(Running, BriefTasksEachRunOnceAndNeverMoreThanTheCores) {
+  write("flow.yaml", "tasks: {a: {run: echo $i >> ran, foreach: {i: 1..500}, estimate: 1ms}}");
+  out("weft run flow.yaml --cores 2");
+  EXPECT_EQ(out("sort -n ran"), out("seq 500"));
+  EXPECT_EQ(out("weft status --json | jq '[.tasks[] | [.start, 1], [.end, -1]] | sort | "
+                "[foreach .[] as $step (0; . + $step[1])] | max'"),
+            "2");
 }
 
 TEST_F(Running, LargeOutputIsKeptWhole) {

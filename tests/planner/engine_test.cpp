@@ -1,10 +1,8 @@
 #include "weft/engine/engine.hpp"
 
-#include <map>
-
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "problem.hpp"
 #include "weft/search/planner.hpp"
 #include "weft/testing/parsing.hpp"
 
@@ -14,52 +12,75 @@ namespace {
 /// An engine over a HEFT plan, whose commands come out as words.
 class Rehearsal {
  public:
-  Rehearsal(const std::string& workflow, const std::string& platform)
+  Rehearsal(const std::string& workflow, const std::string& platform, EngineOptions options = {})
       : workflow_(workflow_from("defaults: {run: x, estimate: 10}\ntasks: " + workflow)),
-        platform_(platform_from(platform)) {}
+        platform_(platform_from(platform)),
+        engine_(costs_, plan_, options) {}
 
-  std::string tick(double now) { return words(engine_.on_tick(Seconds(now))); }
-  std::string end(std::string_view task, Outcome outcome, double now, int attempt = 1) {
-    return words(engine_.on_attempt_ended({task_named(workflow_, task), attempt}, outcome, Seconds(now)));
+  std::string tick(double now) {
+    engine_.on_tick(Seconds(now));
+    return decide(now);
   }
-  std::string stop() { return words(engine_.on_stop()); }
-  const Engine& engine() const { return engine_; }
+  std::string end(std::string_view task, Outcome outcome, double now, int attempt = 1) {
+    engine_.on_attempt_ended({{task_named(workflow_, task), attempt}, outcome, Seconds{0}, Seconds(now)});
+    return decide(now);
+  }
+  /// Of the workflow's first file.
+  std::string deliver(const std::string& node, bool succeeded, double now) {
+    engine_.on_transfer_ended(FileId{0}, platform_.find(node).value_or(NodeId{}), succeeded, Seconds(now));
+    return decide(now);
+  }
+  std::string give_back(std::string_view task, double now) {
+    engine_.on_attempt_returned({task_named(workflow_, task), 1});
+    return decide(now);
+  }
+  std::string stop() {
+    engine_.on_stop();
+    return decide(0);
+  }
+  Engine& engine() { return engine_; }
 
  private:
-  std::string words(const Commands& commands) const {
+  std::string decide(double now) {
     std::string text;
-    for (const auto& command : commands) {
-      if (const auto* start = std::get_if<StartAttempt>(&command)) {
-        text += "start " + workflow_.tasks[start->attempt.task].name + "#" +
-                std::to_string(start->attempt.number) + "; ";
-      } else {
-        const auto& settle = std::get<SettleTask>(command);
-        text += workflow_.tasks[settle.task].name + " " + std::string(to_text(settle.state)) + "; ";
-      }
-    }
+    for (const auto& command : engine_.decide(Seconds(now)))
+      text += std::visit([this](const auto& any) { return words(any); }, command) + "; ";
     return text;
   }
+  const std::string& name(NodeId node) const { return platform_.nodes[node].name; }
+  std::string words(const StartAttempt& start) const {
+    return fmt::format("{} {}#{} on {}{}", start.lanes > 0 ? "hold" : "start",
+                       workflow_.tasks[start.attempt.task].name, start.attempt.number, name(start.node),
+                       start.undelivered ? " in vain" : "");
+  }
+  std::string words(const SettleTask& settle) const {
+    return fmt::format("{} {}", workflow_.tasks[settle.task].name, to_text(settle.state));
+  }
+  std::string words(const StartTransfer& transfer) const {
+    return fmt::format("send from {} to {}", name(transfer.from), name(transfer.to));
+  }
+  std::string words(const RemoveFile& removal) const { return "remove on " + name(removal.node); }
 
   Workflow workflow_;
   Platform platform_;
-  Costs costs_{workflow_, platform_, CostModel::classic};
+  Costs costs_{workflow_, platform_, CostModel::real};
   Plan plan_ = make_plan(costs_, {"heft"});
-  Engine engine_{costs_, plan_.schedule};
+  Engine engine_;
 };
 
 TEST(Engine, RetriesThenBlocksWhatDependsOnTheFailureAndGoesOnWithTheRest) {
   Rehearsal run("{a: {retries: 1}, b: {after: a}, c: {after: b}, other: {}}", "nodes: {n: {}}");
-  EXPECT_EQ(run.tick(0), "start a#1; ");
-  EXPECT_EQ(run.end("a", Outcome::exit_status, 1), "start a#2; ");
+  EXPECT_EQ(run.tick(0), "start a#1 on n; ");
+  EXPECT_EQ(run.end("a", Outcome::exit_status, 1), "start a#2 on n; ");
   EXPECT_FALSE(run.engine().is_running({TaskId{0}, 1}, NodeId{0}));
-  EXPECT_EQ(run.end("a", Outcome::timeout, 2, 2), "a failed; b blocked; c blocked; start other#1; ");
+  EXPECT_EQ(run.end("a", Outcome::timeout, 2, 2), "a failed; b blocked; c blocked; start other#1 on n; ");
   EXPECT_EQ(run.end("other", Outcome::success, 12), "other succeeded; ");
   EXPECT_TRUE(run.engine().finished());
 }
 
 TEST(Engine, StoppingCancelsTheUnstartedAndKeepsALateSuccess) {
   Rehearsal run("{a: {retries: 5}, b: {}, c: {after: [a, b]}}", "nodes: {n: {cores: 2}}");
-  EXPECT_EQ(run.tick(0), "start a#1; start b#1; ");
+  EXPECT_EQ(run.tick(0), "start a#1 on n; start b#1 on n; ");
   EXPECT_EQ(run.stop(), "c cancelled; ");
   EXPECT_EQ(run.end("a", Outcome::stopped, 1), "a cancelled; ");
   EXPECT_EQ(run.end("b", Outcome::success, 1), "b succeeded; ");
@@ -71,74 +92,69 @@ TEST(Engine, HoldsACoreForAnUrgentTaskOnlyUntilItIsOverdue) {
       "{feed: {estimate: {p: 1, q: 99}}, urgent: {after: feed, estimate: {p: 999, q: 50}}, filler: "
       "{estimate: {p: 99, q: 5}}}",
       "nodes: {p: {}, q: {}}");
-  EXPECT_EQ(run.tick(0), "start feed#1; ");
+  EXPECT_EQ(run.tick(0), "start feed#1 on p; ");
   EXPECT_EQ(run.tick(1), "");
-  EXPECT_EQ(run.tick(2), "start filler#1; ");
+  EXPECT_EQ(run.tick(2), "start filler#1 on q; ");
 }
 
-TEST(Engine, TheForecastFollowsThePaceSoFar) {
+TEST(Engine, AnIdleNodeTakesAWaitingTaskUnlessThePlanIsFixed) {
+  for (const auto& [policy, taken] : {std::pair(Policy::adaptive, "start c#1 on q; "), {Policy::fixed, ""}}) {
+    Rehearsal run("{a: {}, b: {}, c: {}}", "nodes: {p: {}, q: {}}", {policy});
+    EXPECT_EQ(run.tick(0), "start a#1 on p; start b#1 on q; ");
+    EXPECT_EQ(run.end("b", Outcome::success, 1), std::string("b succeeded; ") + taken);
+  }
+}
+
+TEST(Engine, DispatchGoesOnDuringAReplanWhoseForecastFollowsThePace) {
   Rehearsal run("{a: {}, b: {after: a}, c: {after: b}}", "nodes: {n: {}}");
   run.tick(0);
-  EXPECT_EQ(run.engine().forecast(Seconds(0)).count(), 30);
-  run.end("a", Outcome::success, 20);
-  EXPECT_EQ(run.engine().forecast(Seconds(25)).count(), 60);
+  EXPECT_NEAR(run.engine().forecast().count(), 30, 0.01);
+  EXPECT_FALSE(run.engine().situation_to_replan(Seconds(5)));
+  run.end("a", Outcome::success, 15);
+  const Situation situation = run.engine().situation_to_replan(Seconds(15)).value_or(Situation{});
+  ASSERT_EQ(situation.reason, "a took 15s, not 10s");
+  EXPECT_EQ(run.end("b", Outcome::success, 16), "b succeeded; start c#1 on n; ");
+  run.engine().on_replanned(plan_the_rest(situation), Seconds(17));
+  EXPECT_THAT(run.engine().forecast().count(), testing::AllOf(testing::Gt(36), testing::Lt(45)));
+  EXPECT_EQ(run.end("c", Outcome::success, 30), "c succeeded; ");
 }
 
-/// Runs the engine to its end, each task taking its planned time scaled by `stretch`.
-Schedule play(const Costs& costs, const Schedule& plan, const std::function<double(TaskId)>& stretch) {
-  Engine engine(costs, plan);
-  Schedule actual(plan.size(), {.start = -kNever});
-  std::multimap<Seconds, Attempt> running;
-  Seconds now{0};
-  for (Commands commands = engine.on_tick(now); !engine.finished();) {
-    for (const auto& command : commands) {
-      const auto* start = std::get_if<StartAttempt>(&command);
-      if (start == nullptr) continue;
-      const TaskId task = start->attempt.task;
-      actual[task] = {start->node, now, now + (costs.run_time(task, start->node) * stretch(task))};
-      running.emplace(actual[task].end, start->attempt);
-    }
-    if (running.empty()) break;
-    const auto next = running.extract(running.begin());
-    now = next.key();
-    commands = engine.on_attempt_ended(next.mapped(), Outcome::success, now);
-  }
-  return actual;
+TEST(Engine, ANodeHoldsBriefTasksAndGivingOneBackCostsNoAttempt) {
+  Rehearsal run("{t: {foreach: {i: 1..2}, estimate: 1ms}}", "nodes: {n: {}}", {.nodes_hold_tasks = true});
+  EXPECT_EQ(run.tick(0), "start t.1#1 on n; hold t.2#1 on n; ");
+  EXPECT_EQ(run.give_back("t.2", 0.1), "");
+  EXPECT_EQ(run.end("t.1", Outcome::success, 1), "t.1 succeeded; start t.2#1 on n; ");
+  EXPECT_EQ(Rehearsal("{a: {}, b: {}}", "nodes: {n: {}}", {.nodes_hold_tasks = true}).tick(0),
+            "start a#1 on n; ");
 }
 
-std::string fault_in_play(Problem problem, int stretch_of_odd_tasks) {
-  for (Problem::Job& job : problem.jobs) {
-    for (Problem::Input& input : job.inputs) input.local = false;
-  }
-  const Workflow workflow = workflow_from(problem.workflow_yaml());
-  const Platform platform = platform_from(problem.platform_yaml());
-  const Costs planning(workflow, platform, CostModel::real);
-  const Plan plan = make_plan(planning, {.evaluations = 20});
-  const auto stretch = [&](TaskId task) {
-    const double planned = planning.run_time(task, plan.schedule[task].node).count();
-    const double launch = kLaunchCost.count();
-    return index_of(task) % 2 == 0 ? 1 : (launch + ((planned - launch) * stretch_of_odd_tasks)) / planned;
-  };
-  const Schedule actual = play(planning, plan.schedule, stretch);
-  for (const TaskId task : actual.ids()) {
-    if (actual[task].node != plan.schedule[task].node) return "a task left its planned node";
-    if (index_of(task) % 2 == 0) continue;
-    Problem::Job& job = problem.jobs[index_of(task)];
-    job.work *= stretch_of_odd_tasks;
-    job.work_on_first *= stretch_of_odd_tasks;
-  }
-  if (stretch_of_odd_tasks == 1 && makespan_of(actual) > plan.makespan + Seconds(1e-6))
-    return "slower than its plan";
-  return check_schedule(problem, actual, false, kLaunchCost.count());
+class LocalFile : public testing::Test {
+ protected:
+  Rehearsal run_{
+      "{write: {outputs: [$WEFT_LOCAL/f], constraint: p}, other: {after: write, constraint: p}, "
+      "read: {inputs: [$WEFT_LOCAL/f], after: other, constraint: q, retries: 1}}",
+      "nodes: {p: {features: p}, q: {features: q}}"};
+};
+
+TEST_F(LocalFile, LeavesAsSoonAsItIsWrittenAndIsRemovedAfterItsLastReader) {
+  run_.tick(0);
+  EXPECT_EQ(run_.end("write", Outcome::success, 10),
+            "write succeeded; start other#1 on p; send from p to q; ");
+  EXPECT_EQ(run_.end("other", Outcome::success, 20), "other succeeded; ");
+  EXPECT_EQ(run_.deliver("q", true, 21), "start read#1 on q; ");
+  EXPECT_EQ(run_.end("read", Outcome::exit_status, 22), "start read#2 on q; ");
+  EXPECT_EQ(run_.end("read", Outcome::success, 30, 2), "read succeeded; remove on p; remove on q; ");
 }
 
-TEST(Engine, WithExactEstimatesARunIsValidAndNoSlowerThanItsPlan) {
-  for_random_problems([](const Problem& problem) { return fault_in_play(problem, 1); });
-}
-
-TEST(Engine, WithWrongEstimatesARunIsStillValid) {
-  for_random_problems(
-      [](const Problem& problem) { return fault_in_play(problem, 0) + fault_in_play(problem, 3); });
+TEST_F(LocalFile, IsSentThreeTimesBeforeItsReadersAttemptFails) {
+  run_.tick(0);
+  run_.end("write", Outcome::success, 10);
+  run_.end("other", Outcome::success, 20);
+  EXPECT_EQ(run_.deliver("q", false, 21), "send from p to q; ");
+  EXPECT_EQ(run_.deliver("q", false, 22), "send from p to q; ");
+  EXPECT_EQ(run_.deliver("q", false, 23), "start read#1 on q in vain; ");
+  EXPECT_EQ(run_.end("read", Outcome::missing_input, 23), "send from p to q; ");
+  EXPECT_EQ(run_.deliver("q", true, 24), "start read#2 on q; ");
 }
 
 }  // namespace

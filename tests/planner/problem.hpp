@@ -49,6 +49,9 @@ struct Problem {
 /// local inputs travel.
 std::string check_schedule(const Problem& problem, const Schedule& schedule, bool classic, double launch);
 
+/// The same for a run, whose lengths may differ from the problem's. It does not look at transfers.
+std::string check_order_and_room(Problem problem, const Schedule& schedule);
+
 /// Tries a property on random problems, the same ones every time, with many ties and zero costs.
 /// It returns what went wrong, or nothing.
 void for_random_problems(const std::function<std::string(const Problem&)>& property);

@@ -46,9 +46,7 @@ bool overloads_its_node(const Problem& problem, const Schedule& schedule, TaskId
   return cores > machine.cores || memory > machine.memory || gpus > machine.gpus;
 }
 
-}  // namespace
-
-std::string check_schedule(const Problem& problem, const Schedule& schedule, bool classic, double launch) {
+std::string check_slots(const Problem& problem, const Schedule& schedule, bool classic) {
   if (schedule.size() != problem.jobs.size()) return "not every task is placed";
   for (const TaskId task : schedule.ids()) {
     const Slot& slot = schedule[task];
@@ -57,12 +55,30 @@ std::string check_schedule(const Problem& problem, const Schedule& schedule, boo
       return fault("is out of range");
     if (problem.jobs[index_of(task)].needs_feature && !problem.machines[index_of(slot.node)].has_feature)
       return fault("lacks its feature");
-    const double length = problem.run_time(index_of(task), index_of(slot.node)) + (classic ? 0 : launch);
-    if (std::abs((slot.end - slot.start).count() - length) > kRounding) return fault("has the wrong length");
     if (starts_before_its_inputs(problem, schedule, task, classic)) return fault("starts before its inputs");
     if (overloads_its_node(problem, schedule, task)) return fault("overloads its node");
   }
   return {};
+}
+
+}  // namespace
+
+std::string check_schedule(const Problem& problem, const Schedule& schedule, bool classic, double launch) {
+  if (std::string fault = check_slots(problem, schedule, classic); !fault.empty()) return fault;
+  for (const TaskId task : schedule.ids()) {
+    const Slot& slot = schedule[task];
+    const double length = problem.run_time(index_of(task), index_of(slot.node)) + (classic ? 0 : launch);
+    if (std::abs((slot.end - slot.start).count() - length) > kRounding)
+      return fmt::format("t{} has the wrong length", index_of(task));
+  }
+  return {};
+}
+
+std::string check_order_and_room(Problem problem, const Schedule& schedule) {
+  for (Problem::Job& job : problem.jobs) {
+    for (Problem::Input& input : job.inputs) input.local = false;
+  }
+  return check_slots(problem, schedule, false);
 }
 
 }  // namespace weft::test

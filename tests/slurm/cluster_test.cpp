@@ -9,7 +9,7 @@ namespace {
 using Cluster = OnCluster;
 
 TEST_F(Cluster, TasksRunOnTheirPlannedNodesAndTheNextSubmissionKnowsTheSpeeds) {
-  const std::string job = run_job("sbatch --dag flow.yaml");
+  const std::string job = run_job("sbatch --dag flow.yaml --dag-replan off --dag-history off");
   const Json run = status();
   std::map<std::string, int> tasks_on;
   for (const Json& entry : run["tasks"]) {
@@ -86,6 +86,20 @@ TEST_F(Cluster, AnInputMayComeFromTheJobThatIsWaitedFor) {
   write("flow.yaml", "tasks: {a: {run: cat data, inputs: [data]}}");
   run_job("sbatch --dag flow.yaml -d afterok:$(sbatch --parsable --wrap 'sleep 1; echo late > data')");
   EXPECT_EQ(out("weft logs a"), "late");
+}
+
+TEST_F(Cluster, ALocalFileCrossesBetweenNodesAndLeavesNothingBehind) {
+  write("flow.yaml", R"(
+defaults: {dir: $WEFT_LOCAL}
+tasks:
+  write: {run: head -c 20MB /dev/urandom | tee f | cksum, outputs: [$WEFT_LOCAL/f], constraint: fast}
+  read: {run: cksum < f, inputs: [$WEFT_LOCAL/f], constraint: old}
+)");
+  run_job("sbatch --dag flow.yaml");
+  EXPECT_EQ(out("weft logs read"), out("weft logs write"));
+  EXPECT_EQ(status()["transferred_bytes"], 20'000'000);
+  EXPECT_EQ(out("srun -N3 find $WEFT_TEST_CLUSTER/local -name f"), "");
+  EXPECT_THAT(sh("sbatch --test-only --dag flow.yaml").errors, HasSubstr("from 1 earlier run"));
 }
 
 using Mosaic = OnCluster;

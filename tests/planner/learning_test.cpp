@@ -1,0 +1,110 @@
+#include "weft/learning/learning.hpp"
+
+#include <gmock/gmock.h>
+
+#include "weft/learning/trend.hpp"
+#include "weft/model/costs.hpp"
+#include "weft/testing/parsing.hpp"
+
+namespace weft::test {
+namespace {
+
+constexpr NodeId kSlow{0};
+constexpr NodeId kFast{1};
+constexpr TaskId kFirst{0};
+
+class Learning : public testing::Test {
+ protected:
+  /// One run in which each task, in order, did this.
+  void remember(const Workflow& workflow, const std::vector<AttemptStatus>& attempts) {
+    PerTask<TaskStatus> tasks;
+    for (const AttemptStatus& attempt : attempts)
+      tasks.add({.state = TaskState::succeeded, .attempts = {attempt}});
+    RunStatus status;
+    status.tasks = tasks;
+    runs_.insert(runs_.begin(), digest_run(workflow, platform_, status, PerNode<double>(2, 1)));
+  }
+
+  Workflow learned(Workflow workflow) const {
+    learn_from(runs_, workflow);
+    return workflow;
+  }
+  double seconds(const Workflow& workflow, TaskId task, NodeId node) const {
+    const Workflow taught = learned(workflow);
+    return Costs(taught, platform_).run_time(task, node).count();
+  }
+  static AttemptStatus computed(double seconds, NodeId node = kSlow) {
+    return {.node = node, .end = Seconds(seconds), .cpu_time = Seconds(seconds)};
+  }
+
+  Platform platform_ = platform_from("nodes: {slow: {memory: 1G}, fast: {speed: 4, memory: 8G}}");
+  std::vector<PastRun> runs_;
+};
+
+TEST_F(Learning, ComputingGainsFromAFastNodeAndWaitingDoesNot) {
+  const Workflow workflow = workflow_from("tasks: {compute: {run: x, estimate: 1}, sleep: {run: y}}");
+  remember(workflow, {computed(20), {.end = Seconds(20)}});
+  EXPECT_NEAR(seconds(workflow, kFirst, kSlow), 20, 0.01);
+  EXPECT_NEAR(seconds(workflow, kFirst, kFast), 5, 0.01);
+  EXPECT_NEAR(seconds(workflow, TaskId{1}, kFast), 20, 0.01);
+}
+
+TEST_F(Learning, AKindOfNodeThatWasMeasuredCountsAsItWasFound) {
+  const Workflow workflow = workflow_from("tasks: {a: {run: x, foreach: {i: 1..8}}}");
+  remember(workflow, std::vector(8, computed(20, kSlow)));
+  remember(workflow, std::vector(8, computed(15, kFast)));
+  EXPECT_NEAR(seconds(workflow, kFirst, kSlow), 20, 0.5);
+  EXPECT_NEAR(seconds(workflow, kFirst, kFast), 15, 0.5);
+}
+
+TEST_F(Learning, AChangedCommandOrEnvironmentIsANewTask) {
+  remember(workflow_from("tasks: {a: {run: x, env: {A: 1, B: 2}}}"), {computed(20)});
+  for (const auto& [keys, expected] : {std::pair("run: x, env: {B: 2, A: 1}, retries: 3", 20.0),
+                                       {"run: x -v, env: {A: 1, B: 2}", 1},
+                                       {"run: x, env: {A: 1, B: 3}", 1}}) {
+    EXPECT_NEAR(seconds(workflow_from("tasks: {a: {" + std::string(keys) + "}}"), kFirst, kSlow), expected,
+                0.01);
+  }
+}
+
+TEST_F(Learning, AMemberKeepsItsOwnTimeAndANewOneGetsTheMean) {
+  remember(workflow_from("tasks: {a: {run: x, foreach: {i: [p, q]}}}"), {computed(10), computed(30)});
+  const Workflow next = workflow_from("tasks: {a: {run: x, foreach: {i: [q, r]}}}");
+  EXPECT_NEAR(seconds(next, kFirst, kSlow), 30, 0.01);
+  EXPECT_NEAR(seconds(next, TaskId{1}, kSlow), 20, 0.01);
+}
+
+TEST_F(Learning, ALargerInputMakesAllThatFollowsLarger) {
+  Workflow workflow =
+      workflow_from("tasks: {a: {run: x, inputs: [raw], outputs: [half]}, b: {run: y, inputs: [half]}}");
+  File& raw = workflow.files[workflow.tasks[kFirst].inputs[0]];
+  raw.size = {1'000'000'000};
+  AttemptStatus first = computed(10);
+  first.output_sizes = {{500'000'000}};
+  remember(workflow, {first, computed(4)});
+  raw.size.count *= 3;
+  EXPECT_NEAR(seconds(workflow, kFirst, kSlow), 30, 0.01);
+  EXPECT_NEAR(seconds(workflow, TaskId{1}, kSlow), 12, 0.01);
+  EXPECT_NEAR(learned(workflow).graph.parents(TaskId{1})[0].all.bytes, 1.5e9, 1e6);
+}
+
+TEST_F(Learning, ATaskIsKeptFromANodeWithLessMemoryThanItUsed) {
+  const Workflow workflow = workflow_from("tasks: {a: {run: x}}");
+  AttemptStatus hungry = computed(10, kFast);
+  hungry.peak_memory = Bytes::mebibytes(2000);
+  remember(workflow, {hungry});
+  EXPECT_EQ(seconds(workflow, kFirst, kSlow), kNever.count());
+  EXPECT_NEAR(seconds(workflow, kFirst, kFast), 10, 0.01);
+}
+
+TEST(Trend, FindsAConstantALineOrAPower) {
+  for (const auto law : {+[](double) { return 7.0; }, +[](double size) { return 5 + (size / 1e6); },
+                         +[](double size) { return size * size / 1e12; }}) {
+    std::vector<Trend::Point> points;
+    for (const double size : {1e6, 2e6, 5e6, 9e6}) points.push_back({points.size(), size, law(size)});
+    EXPECT_NEAR(Trend(points).at(99, 2e7).value, law(2e7), 1e-6);
+  }
+}
+
+}  // namespace
+}  // namespace weft::test

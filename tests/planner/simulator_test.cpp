@@ -1,0 +1,168 @@
+#include "weft/simulator/simulator.hpp"
+
+#include <map>
+
+#include <gmock/gmock.h>
+
+#include "problem.hpp"
+#include "weft/simulator/prediction.hpp"
+#include "weft/testing/parsing.hpp"
+
+namespace weft::test {
+namespace {
+
+using testing::Contains;
+using testing::Field;
+using testing::HasSubstr;
+
+struct Scene {
+  Workflow workflow;
+  Platform platform;
+  Costs costs;
+  Plan plan;
+
+  Scene(const std::string& workflow_yaml, const std::string& platform_yaml, CostModel model = CostModel::real)
+      : workflow(workflow_from(workflow_yaml)),
+        platform(platform_from(platform_yaml)),
+        costs(workflow, platform, model),
+        plan(predict(costs, {.evaluations = 20})) {}
+
+  Simulation run(Policy policy, const Conditions& conditions = {}) const {
+    return simulate(costs, plan, {.policy = policy, .conditions = conditions, .lists_transfers = true});
+  }
+};
+
+/// Each local file must leave a node that has it, take its time, and reach its readers before they start.
+std::string fault_in_transfers(const Scene& scene, const Simulation& run) {
+  std::map<std::pair<FileId, NodeId>, Seconds> arrivals;
+  const auto has = [&](NodeId node, FileId file, Seconds time) {
+    const Slot& writer = run.schedule[scene.workflow.files[file].writer.value_or(TaskId{})];
+    if (writer.node == node) return writer.end <= time;
+    return arrivals.contains({file, node}) && arrivals.at({file, node}) <= time;
+  };
+  for (const Simulation::Transfer& transfer : run.transfers) {
+    const Wire& wire = scene.costs.network().wire(transfer.from, transfer.to);
+    if (!has(transfer.from, transfer.file, transfer.start)) return "a file left a node that lacked it";
+    if (transfer.end - transfer.start <
+        wire.time_for({1, static_cast<double>(transfer.size.count)}) - Seconds(1e-6))
+      return "a file outran its link";
+    if (!arrivals.emplace(std::pair(transfer.file, transfer.to), transfer.end).second)
+      return "a file went to one node twice";
+  }
+  for (const TaskId task : scene.costs.tasks()) {
+    for (const FileId file : scene.workflow.inputs_of(task)) {
+      if (run.tasks[task].attempts > 0 && is_node_local(scene.workflow.files[file].path) &&
+          !has(run.schedule[task].node, file, run.schedule[task].start))
+        return "a task started without its file";
+    }
+  }
+  return {};
+}
+
+std::string fault_in_run(const Problem& problem, const Scene& scene, const Simulation& run) {
+  if (!run.succeeded) return "it did not succeed";
+  return check_order_and_room(problem, run.schedule) + fault_in_transfers(scene, run);
+}
+
+TEST(Simulator, WithExactEstimatesARunIsValidAndTakesAsLongAsPredicted) {
+  for_random_problems([](const Problem& problem) -> std::string {
+    const Scene scene(problem.workflow_yaml(), problem.platform_yaml());
+    for (const Policy policy : {Policy::fixed, Policy::adaptive}) {
+      const Simulation run = scene.run(policy);
+      if (std::chrono::abs(run.makespan - scene.plan.makespan) > Seconds(1e-6)) return "not as predicted";
+      if (std::string fault = fault_in_run(problem, scene, run); !fault.empty()) return fault;
+    }
+    return {};
+  });
+}
+
+TEST(Simulator, WithNoiseAndSlowdownsARunIsStillValid) {
+  for_random_problems([](const Problem& problem) {
+    const Scene scene(problem.workflow_yaml(), problem.platform_yaml());
+    const Conditions rough{.noise = 1,
+                           .slowdowns = {{NodeId{0}, 0.2, Seconds(2)}, {NodeId{0}, 0.1, Seconds(1), true}}};
+    std::string faults;
+    for (const Policy policy : {Policy::fixed, Policy::adaptive, Policy::fifo})
+      faults += fault_in_run(problem, scene, scene.run(policy, rough));
+    return faults;
+  });
+}
+
+TEST(Simulator, WithFailuresEveryTaskStillEnds) {
+  for_random_problems([](const Problem& problem) {
+    const Scene scene("defaults: {retries: 1}\n" + problem.workflow_yaml(), problem.platform_yaml());
+    std::string faults;
+    for (const Policy policy : {Policy::fixed, Policy::adaptive, Policy::fifo}) {
+      const Simulation run = scene.run(policy, {.noise = 0.5, .failure_chance = 0.3});
+      for (const Simulation::OfTask& task : run.tasks) {
+        if (!has_ended(task.state) || (task.state == TaskState::failed && task.attempts != 2))
+          faults = "a task did not end as it should";
+      }
+      faults += fault_in_transfers(scene, run);
+    }
+    return faults;
+  });
+}
+
+TEST(Simulator, TwoFilesShareTheirSendersLinkButNotInTheClassicModel) {
+  const std::string workflow = R"(
+defaults: {run: x, estimate: 0}
+tasks:
+  write: {outputs: {$WEFT_LOCAL/b: 100, $WEFT_LOCAL/c: 300}, constraint: a}
+  b: {inputs: [$WEFT_LOCAL/b], constraint: b}
+  c: {inputs: [$WEFT_LOCAL/c], constraint: c}
+)";
+  const std::string platform =
+      "network: {bandwidth: 10B/s}\nnodes: {a: {features: a}, b: {features: b}, c: {features: c}}";
+  const Scene real(workflow, platform);
+  EXPECT_NEAR(real.plan.schedule[TaskId{1}].start.count(), 20, 0.01);
+  EXPECT_NEAR(real.plan.makespan.count(), 40, 0.01);
+  EXPECT_NEAR(real.run(Policy::fixed, {.slowdowns = {{NodeId{2}, 0.5, Seconds(20), true}}}).makespan.count(),
+              60, 0.01);
+  EXPECT_EQ(Scene(workflow, platform, CostModel::classic).run(Policy::fixed).makespan.count(), 30);
+}
+
+TEST(Simulator, InTheClassicModelAnEdgesFilesTakeTheirSum) {
+  const Scene scene(
+      "defaults: {run: x, estimate: 1}\ntasks: {a: {outputs: {f: 10, g: 20}, constraint: a}, b: {inputs: [f, "
+      "g], constraint: b}}",
+      "network: {bandwidth: 10B/s}\nnodes: {a: {features: a}, b: {features: b}}", CostModel::classic);
+  EXPECT_EQ(scene.run(Policy::adaptive).makespan.count(), 5);
+}
+
+TEST(Simulator, ARunNoticesASlowNodeAndBeatsTheFixedPlan) {
+  const Scene scene("tasks: {t: {run: x, foreach: {i: 1..120}, estimate: 10}}",
+                    "nodes: {fast: {speed: 4}, slow: {speed: 2}}");
+  const Conditions throttled{.slowdowns = {{NodeId{0}, 0.25, Seconds(50)}}};
+  EXPECT_NEAR(scene.run(Policy::fixed, throttled).makespan.count(), 650, 1);
+  const Simulation run = scene.run(Policy::adaptive, throttled);
+  EXPECT_NEAR(run.makespan.count(), 350, 6);
+  EXPECT_THAT(run.replans, Contains(Field(&Replan::reason, HasSubstr("fast runs at 2"))));
+}
+
+TEST(Simulator, FilesCrossFromOneLargeSweepToTheNext) {
+  const Scene scene(R"(
+defaults: {run: x, estimate: 1, foreach: {i: 1..110}}
+tasks: {write: {outputs: {$WEFT_LOCAL/$i: 1MB}}, read: {inputs: [$WEFT_LOCAL/*]}})",
+                    "nodes: {'n[1-3]': {cores: 2}}");
+  ASSERT_GT(scene.workflow.graph.vertex_count(), scene.workflow.tasks.size());
+  for (const Policy policy : {Policy::fixed, Policy::adaptive, Policy::fifo}) {
+    const Simulation run = scene.run(policy, {.noise = 1});
+    EXPECT_EQ(fault_in_transfers(scene, run), "");
+    EXPECT_EQ(run.transfer_count, 220);
+  }
+}
+
+TEST(Prediction, AGuessIsCalledAGuessAndHasAWiderRange) {
+  const Scene guessed("tasks: {a: {run: x}}", "nodes: {n: {}}");
+  const Scene stated("tasks: {a: {run: x, estimate: 1}}", "nodes: {n: {}}");
+  EXPECT_EQ(guessed.plan.basis, "a guess");
+  EXPECT_EQ(stated.plan.basis, "the workflow's estimates");
+  const MakespanRange wide = guessed.plan.range.value_or(MakespanRange{});
+  const MakespanRange narrow = stated.plan.range.value_or(MakespanRange{});
+  const std::vector rising{Seconds{0}, wide.low, narrow.low, stated.plan.makespan, narrow.high, wide.high};
+  EXPECT_EQ(std::ranges::adjacent_find(rising, std::greater_equal()), rising.end());
+}
+
+}  // namespace
+}  // namespace weft::test
