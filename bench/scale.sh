@@ -39,4 +39,4 @@ awk -v tick="$(getconf CLK_TCK)" -v kb="$(weft logs last | tr -cd 0-9)" -v bytes
 write_stages 500000 60s 10MB
 echo 'nodes: {"a[1-500]": {cores: 8}, "b[1-500]": {cores: 8, speed: 2}}' >nodes.yaml
 command time --format 'scale, 1,000 nodes and a million tasks: simulated in %e s and %M kB' \
-    weft simulate flow.yaml --platform nodes.yaml --noise 0.5 | tail -n 8
+    weft simulate flow.yaml --platform nodes.yaml --noise 0.5 --history off | tail -n 8

@@ -20,7 +20,11 @@ write_all() {
 
 with_weft() { weft run flow.yaml --cores 2 --history off; }
 with_make() { make --no-builtin-rules --jobs 2; }
-with_makeflow() (cd "$(mktemp -d -p .)" && cp ../flow.makeflow . && makeflow --max-local 2 flow.makeflow)
+# Debian's build starts MPI, which here needs no network.
+with_makeflow() (
+    cd "$(mktemp -d -p .)" && cp ../flow.makeflow . &&
+        OMPI_MCA_btl=self OMPI_MCA_ess_singleton_isolated=1 makeflow --max-local 2 flow.makeflow
+)
 # with_srun COUNT AT_ONCE
 with_srun() { seq "$1" | salloc --nodelist node1 xargs --max-procs "$2" --max-args 1 srun --overlap true; }
 
@@ -50,17 +54,22 @@ row() {
 }
 
 weft probe >output 2>&1
-for trial in bag:10000:5 chain:1000:9 bag:100000:1 chain:4:21; do
+for trial in chain:4:21 chain:1000:9 bag:10000:3; do
     IFS=: read -r shape count repeats <<<"$trial"
     write_all "$shape" "$count"
     race "$repeats"
+    if ((count == 4)); then
+        printf 'dispatch, a chain of 4 takes %.0f ms more than with make\n' "$(jq -n "($weft - $make) * 1000")"
+        continue
+    fi
     row "$shape of $count" make "$count" "$make"
     row "$shape of $count" weft "$count" "$weft"
-    if ((count == 4)); then
-        printf 'dispatch, a small workflow takes %.0f ms more than with make\n' "$(jq -n "($weft - $make) * 1000")"
-    elif ((count <= 10000)); then
-        write_all "$shape" 1000
-        row "$shape of 1000" Makeflow 1000 "$(seconds_for with_makeflow)"
-        row "$shape of 200" srun 200 "$(seconds_for with_srun 200 "$([[ $shape == bag ]] && echo 2 || echo 1)")"
-    fi
+    write_all "$shape" 1000
+    seconds=$(seconds_for with_makeflow)
+    row "$shape of 1000" Makeflow 1000 "$seconds"
+    seconds=$(seconds_for with_srun 100 "$([[ $shape == bag ]] && echo 2 || echo 1)")
+    row "$shape of 100" srun 100 "$seconds"
 done
+write_all bag 100000
+seconds=$(seconds_for with_weft)
+row "bag of 100000" weft 100000 "$seconds"
