@@ -1,5 +1,7 @@
 #include "weft/agent/declared_outputs.hpp"
 
+#include "weft/courier/local_folder.hpp"
+
 namespace weft {
 namespace {
 
@@ -15,6 +17,24 @@ void DeclaredOutputs::prepare(std::string declared, os::Path path) {
   std::filesystem::create_directories(path.parent_path());
   const auto before = written_at(path);
   outputs_.push_back({std::move(declared), std::move(path), before});
+}
+
+void DeclaredOutputs::detach_local_links() const {
+  namespace fs = std::filesystem;
+  const auto holds = [](const os::Path& folder, const os::Path& path) {
+    return path.native().starts_with(folder.native() + '/');
+  };
+  for (const Output& output : outputs_) {
+    if (in_local_folder(local_folder_, output.declared).empty() || !fs::is_symlink(output.path)) continue;
+    const os::Path target = fs::canonical(output.path);
+    if (!holds(fs::canonical(local_folder_), target) ||
+        holds(target, fs::canonical(output.path.parent_path()) / ""))
+      continue;
+    fs::remove(output.path);
+    fs::copy(
+        target, output.path,
+        fs::copy_options::recursive | fs::copy_options::copy_symlinks | fs::copy_options::create_hard_links);
+  }
 }
 
 std::vector<std::int64_t> DeclaredOutputs::sizes() const {

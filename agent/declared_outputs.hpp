@@ -11,6 +11,8 @@ namespace weft {
 /// The files that one attempt promised to write, checked on the node that writes them.
 class DeclaredOutputs {
  public:
+  explicit DeclaredOutputs(os::Path local_folder) : local_folder_(std::move(local_folder)) {}
+
   /// Makes the output's folder, and notes what is at its path already.
   void prepare(std::string declared, os::Path path);
 
@@ -24,6 +26,9 @@ class DeclaredOutputs {
   /// After a failure, removes what the attempt wrote, so that half a result is never taken for a whole one.
   /// A file that it did not touch stays, and so does a folder that was there before. Gives the first removed.
   std::optional<std::string> remove_written() const;
+  /// Turns each local output that is a symbolic link to another local file into hard links, as that file may
+  /// be removed first.
+  void detach_local_links() const;
 
  private:
   struct Output {
@@ -32,6 +37,7 @@ class DeclaredOutputs {
     std::optional<std::filesystem::file_time_type> written_before;
   };
 
+  os::Path local_folder_;
   std::vector<Output> outputs_;
 };
 

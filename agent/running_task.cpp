@@ -26,7 +26,7 @@ constexpr std::size_t kTailBytes = 2048;
 
 RunningTask::RunningTask(wire::StartTask order, const TaskSetting& setting, CorePool& cores,
                          OutputLogWriter& log, const RunClock& clock)
-    : order_(std::move(order)), cores_(&cores), log_(&log), clock_(&clock) {
+    : order_(std::move(order)), cores_(&cores), log_(&log), clock_(&clock), outputs_(setting.local_folder()) {
   report_.set_start(clock.now());
   report_.set_end(report_.start());
   report_.set_task(order_.task());
@@ -127,6 +127,11 @@ void RunningTask::conclude(const os::Exit& exit) {
     fail(Report::EXIT_STATUS, fmt::format("exit status {}", exit.code));
   } else if (const auto missing = outputs_.first_missing()) {
     fail(Report::MISSING_OUTPUT, fmt::format("missing output '{}'", *missing));
+  }
+  try {
+    if (!has_failed()) outputs_.detach_local_links();
+  } catch (const std::system_error& failure) {
+    fail(Report::MISSING_OUTPUT, failure.what());
   }
   if (has_failed()) {
     report_.set_output_tail(tail_);

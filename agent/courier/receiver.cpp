@@ -13,9 +13,16 @@ Receiver::Source& Receiver::source_for(const wire::Fetch& order) {
   if (const auto known = sources_.find(order.source()); known != sources_.end()) return known->second;
   if (sources_.size() >= kMostKeptOpen)
     std::erase_if(sources_, [](const auto& any) { return any.second.parcels.empty(); });
-  auto caller = wire::Caller::connect(*transport_, order.source_endpoint(), kConnectPatience);
-  if (!caller)
+  // Trying holds up this node's other transfers, so a source that just failed is not tried for each file.
+  const auto failure = since_unreachable_.find(order.source());
+  const bool is_hopeless =
+      failure != since_unreachable_.end() && failure->second.elapsed() < kConnectPatience;
+  auto caller = is_hopeless ? std::nullopt
+                            : wire::Caller::connect(*transport_, order.source_endpoint(), kConnectPatience);
+  if (!caller) {
+    if (!is_hopeless) since_unreachable_[order.source()].restart();
     throw std::runtime_error(fmt::format("cannot reach its TCP port {}", order.source_endpoint().port()));
+  }
   return sources_.emplace(order.source(), Source{std::move(*caller)}).first->second;
 }
 

@@ -44,6 +44,7 @@ class Receiver {
   /// Beside the local folder, so that no task sees a part of a file.
   std::optional<os::PrivateFolder> drafts_;
   std::map<std::uint32_t, Source> sources_;
+  std::map<std::uint32_t, os::Stopwatch> since_unreachable_;
   std::uint64_t last_parcel_ = 0;
 };
 

@@ -80,18 +80,18 @@ class Activities {
   }
 
   void add_transfers(const Workflow& workflow, const Simulation& run) {
-    std::map<std::pair<NodeId, Seconds>, s4u::CommPtr> arrivals;
+    std::map<Seconds, s4u::CommPtr> arrivals;
     for (const Simulation::Transfer& transfer : run.transfers) {
       const s4u::CommPtr comm = s4u::Comm::sendto_init()->set_payload_size(transfer.size.count);
       if (const auto source = copies_.find({transfer.file, transfer.from}); source != copies_.end())
         order(source->second, comm);
       order(tasks_[workflow.files[transfer.file].writer.value_or(TaskId{})], comm);
-      // The one whose place it took in its node's queue.
-      if (const auto ahead = arrivals.find({transfer.to, transfer.start}); ahead != arrivals.end())
+      // The one whose end made room for it.
+      if (const auto ahead = arrivals.find(transfer.start); ahead != arrivals.end())
         order(ahead->second, comm);
       comm->set_source(hosts_[transfer.from])->set_destination(hosts_[transfer.to]);
       copies_[{transfer.file, transfer.to}] = comm;
-      arrivals.try_emplace({transfer.to, transfer.end}, comm);
+      arrivals.try_emplace(transfer.end, comm);
     }
   }
 

@@ -17,7 +17,8 @@ for shape in shuffle mixed mosaic; do
         def rounded: . * 10 | round / 10;
         "prediction, \($shape): runs of \(map(.makespan) | sort | .[2] | rounded) s"
         + " that move \(map(.transferred_bytes) | sort | .[2] / 1e6 | round) MB;"
-        + " % off \(map((.makespan / .predicted_makespan - 1) * 100 | rounded))"'
+        + " % off \(map((.makespan / .predicted_makespan - 1) * 100 | rounded));"
+        + " the slowest took \(map(.makespan) | (max / min - 1) * 100 | rounded) % longer than the fastest"'
 done
 jq --slurp --raw-output '
     "prediction: \(map(.makespan / .predicted_makespan - 1 | fabs) | sort | .[length / 2 | floor] * 1000 | round / 10)"

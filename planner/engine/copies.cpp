@@ -40,23 +40,35 @@ Seconds Copies::time_to_bring(FileId file, NodeId node, const PerNode<double>& l
   return later(Seconds{0}, (alone * senders) - (now - coming->started));
 }
 
-bool Copies::has_room(NodeId node) const {
+bool Copies::takes_long(FileId file, NodeId from, NodeId to) const {
+  constexpr double kBriefSeconds = 0.01;
+  return static_cast<double>(size(file).count) * costs_->network().wire(from, to).seconds_per_byte >
+         kBriefSeconds;
+}
+
+std::optional<NodeId> Copies::bottleneck(FileId file, NodeId node) const {
   // A second long transfer fills the link when the first one's source is shared.
-  constexpr int kMostLong = 2;
-  constexpr int kMost = 32;
-  const Traffic& traffic = traffic_[node];
-  return costs_->model() == CostModel::classic ||
-         (traffic.long_incoming < kMostLong && traffic.incoming < kMost);
+  constexpr int kMostLongIn = 2;
+  constexpr int kMostIn = 32;
+  // So a file that many read spreads as a tree, and a sender has few files open.
+  constexpr int kMostLongOut = 4;
+  constexpr int kMostOut = 128;
+  if (costs_->model() == CostModel::classic) return std::nullopt;
+  const NodeId from = best_source(file, node);
+  const bool is_long = takes_long(file, from, node);
+  const Traffic& in = traffic_[node];
+  const Traffic& out = traffic_[from];
+  if (in.incoming >= kMostIn || (is_long && in.long_incoming >= kMostLongIn)) return node;
+  if (out.outgoing >= kMostOut || (is_long && out.long_outgoing >= kMostLongOut)) return from;
+  return std::nullopt;
 }
 
 void Copies::add_original(FileId file, NodeId node, Bytes size) { files_[file] = {size, {node}}; }
 
 StartTransfer Copies::start_transfer(FileId file, NodeId node, Seconds now) {
-  constexpr double kBriefSeconds = 0.01;
   const NodeId from = best_source(file, node);
-  const bool is_long =
-      static_cast<double>(size(file).count) * costs_->network().wire(from, node).seconds_per_byte >
-      kBriefSeconds;
+  const bool is_long = takes_long(file, from, node);
+  ++traffic_[from].outgoing;
   ++traffic_[node].incoming;
   traffic_[node].long_incoming += is_long ? 1 : 0;
   traffic_[from].long_outgoing += is_long ? 1 : 0;
@@ -79,6 +91,7 @@ std::optional<Delivery> Copies::end_transfer(FileId file, NodeId node, bool succ
   const int met = std::max(out.long_sent - transfer.long_sent_before + out.long_outgoing,
                            in.long_received - transfer.long_received_before + in.long_incoming);
   --in.incoming;
+  --out.outgoing;
   if (transfer.is_long) {
     --in.long_incoming;
     ++in.long_received;

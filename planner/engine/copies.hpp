@@ -31,8 +31,10 @@ class Copies {
   State state(FileId file, NodeId node) const;
   /// How long until a written file would be there, if it is asked for now.
   Seconds time_to_bring(FileId file, NodeId node, const PerNode<double>& link_slowdowns, Seconds now) const;
-  /// Whether a further transfer to the node would not slow more urgent ones.
-  bool has_room(NodeId node) const;
+  /// The node whose link has no room for a written file to go to `node` now: that one, or its best source.
+  std::optional<NodeId> bottleneck(FileId file, NodeId node) const;
+  /// Of a file that is coming.
+  NodeId source(FileId file, NodeId node) const { return transfers_.at(key(file, node)).from; }
 
   void add_original(FileId file, NodeId node, Bytes size);
   /// From the holder that can send it soonest.
@@ -63,6 +65,7 @@ class Copies {
   };
   struct Traffic {
     int incoming = 0;
+    int outgoing = 0;
     int long_incoming = 0;
     int long_outgoing = 0;
     /// Of those that have ended.
@@ -74,6 +77,7 @@ class Copies {
     return (std::uint64_t{index_of(file)} << 32U) | index_of(node);
   }
   Seconds time_alone(FileId file, NodeId from, NodeId to) const;
+  bool takes_long(FileId file, NodeId from, NodeId to) const;
   NodeId best_source(FileId file, NodeId node) const;
 
   const Costs* costs_;

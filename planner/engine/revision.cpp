@@ -39,14 +39,15 @@ void Engine::describe_running(Situation& situation) const {
 }
 
 std::optional<Situation> Engine::situation_to_replan(Seconds now) {
-  auto reason = stopping_ || finished() ? std::nullopt : drift_.take_reason(now, unsettled_);
+  if (stopping_ || finished()) return std::nullopt;
+  auto reason = drift_.take_reason(now, unsettled_);
   if (!reason) return std::nullopt;
   Situation situation{.costs = costs_,
                       .now = now,
                       .reason = std::move(*reason),
                       .corrections = pace_.corrections(),
                       .caution = pace_.caution(),
-                      .keeps_layout = options_.policy == Policy::fixed};
+                      .keeps_layout = options_.policy != Policy::adaptive};
   std::vector<TaskId> succeeded;
   situation.tasks.reserve(costs_->task_count());
   for (const TaskId task : costs_->tasks()) {

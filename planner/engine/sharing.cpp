@@ -82,19 +82,26 @@ std::optional<Slot> Engine::better_slot(TaskId task, Seconds wait, NodeId idle, 
 std::optional<Engine::Bargain> Engine::first_bargain_from(NodeId busy, NodeId idle, Seconds now) {
   const NodeProgress& progress = nodes_[busy];
   const double cores = costs_->platform().nodes[busy].capacity.cores;
-  Seconds first_free =
-      progress.free.cores > agenda_.promised_on(busy).cores || progress.running.empty() ? Seconds{0} : kNever;
+  Seconds first_free = kNever;
   for (const TaskId task :
        std::span(progress.running).first(std::min<std::size_t>(progress.running.size(), kMostTasksWeighed)))
     first_free = sooner(first_free, pace_.time_left(task, busy, now - tasks_[task].started));
 
+  Resources room = progress.free;
   Seconds ahead{0};
   int weighed = 0;
   for (const std::set<Turn>* turns : {&agenda_.ready_on(busy), &agenda_.fetching_on(busy)}) {
     for (auto turn = turns->begin(); turn != turns->end() && weighed < kMostTasksWeighed; ++turn, ++weighed) {
       const TaskId task = agenda_.order()[*turn];
-      if (const auto slot = better_slot(task, first_free + ahead, idle, now)) return Bargain{task, *slot};
-      ahead += pace_.run_time(task, busy) * costs_->needs(task).cores / cores;
+      const bool fits = room.covers(costs_->needs(task));
+      if (const auto slot = better_slot(task, fits ? Seconds{0} : first_free + ahead, idle, now))
+        return Bargain{task, *slot};
+      if (fits) {
+        room -= costs_->needs(task);
+        first_free = sooner(first_free, pace_.run_time(task, busy));
+      } else {
+        ahead += pace_.run_time(task, busy) * costs_->needs(task).cores / cores;
+      }
     }
   }
   // The last of a long queue gains even from a slow node.

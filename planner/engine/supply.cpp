@@ -61,6 +61,7 @@ void Supply::place(TaskId task) {
 void Supply::place_all_again() {
   if (files_.empty()) return;
   for (Inbox& inbox : inboxes_) inbox = {};
+  lines_.clear();
   for (Join& join : joins_) join.gatherings.clear();
   for (const TaskId task : agenda_->order()) {
     if (agenda_->stage(task) != Stage::off_agenda) place(task);
@@ -193,6 +194,7 @@ bool Supply::is_coming(FileId file, NodeId node) const {
 
 std::optional<Delivery> Supply::on_transfer_ended(FileId file, NodeId node, bool succeeded, Seconds now,
                                                   std::vector<TaskId>& woken) {
+  relieved_.insert(copies_.source(file, node));
   const std::optional<Delivery> delivery = copies_.end_transfer(file, node, succeeded, now);
   stirred_.insert(node);
   // One that set out for a task that then moved may find its source already removed.
@@ -219,16 +221,31 @@ bool Supply::is_still_wanted(const Request& request, NodeId node) const {
          (agenda_->node_of(request.reader) == node && agenda_->stage(request.reader) != Stage::off_agenda);
 }
 
+void Supply::serve(NodeId node, Seconds now) {
+  Inbox& inbox = inboxes_[node];
+  for (; !inbox.requests.empty(); inbox.requests.pop()) {
+    const Request& next = inbox.requests.top();
+    if (!is_still_wanted(next, node)) continue;
+    if (const auto full = copies_.bottleneck(next.file, node)) {
+      if (*full != node && std::exchange(inbox.in_line_at, full) != full) lines_[*full].push_back(node);
+      return;
+    }
+    StartTransfer transfer = copies_.start_transfer(next.file, node, now);
+    transfer.reader = next.reader;
+    commands_->emplace_back(transfer);
+  }
+}
+
 void Supply::start_transfers(Seconds now) {
-  for (const NodeId node : std::exchange(stirred_, {})) {
-    for (auto& requests = inboxes_[node].requests; !requests.empty() && copies_.has_room(node);
-         requests.pop()) {
-      if (!is_still_wanted(requests.top(), node)) continue;
-      StartTransfer transfer = copies_.start_transfer(requests.top().file, node, now);
-      transfer.reader = requests.top().reader;
-      commands_->emplace_back(transfer);
+  for (const NodeId source : std::exchange(relieved_, {})) {
+    std::deque<NodeId>& line = lines_[source];
+    for (bool is_full = false; !is_full && !line.empty(); line.pop_front()) {
+      inboxes_[line.front()].in_line_at.reset();
+      serve(line.front(), now);
+      is_full = inboxes_[line.front()].in_line_at == source;
     }
   }
+  for (const NodeId node : std::exchange(stirred_, {})) serve(node, now);
 }
 
 }  // namespace weft

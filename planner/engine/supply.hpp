@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <queue>
 #include <set>
@@ -55,6 +56,8 @@ class Supply {
     std::priority_queue<Request, std::vector<Request>, std::greater<>> requests;
     /// Tasks and joins, by the first of their files that is missing here.
     std::unordered_map<FileId, std::vector<TaskId>> waiters;
+    /// The source in whose line it last stood.
+    std::optional<NodeId> in_line_at;
   };
   /// A join's files, as they come together on a node that has some of its children.
   struct Gathering {
@@ -74,6 +77,8 @@ class Supply {
   const Join& join_at(TaskId vertex) const { return joins_[index_of(vertex) - costs_->task_count()]; }
   void request(FileId file, NodeId node, Turn turn, TaskId reader);
   void request_written(TaskId reader, NodeId node, Turn turn);
+  /// Starts what the node has asked for, until its own link or a source is full.
+  void serve(NodeId node, Seconds now);
   void request_for_readers(FileId file);
   bool is_still_wanted(const Request& request, NodeId node) const;
   /// Counts on through the reader's files that are there, and has it wait for the first that is not.
@@ -93,6 +98,9 @@ class Supply {
   std::vector<Join> joins_;
   PerNode<Inbox> inboxes_;
   std::set<NodeId> stirred_;
+  /// The nodes that wait for each source, and the sources that have new room.
+  std::map<NodeId, std::deque<NodeId>> lines_;
+  std::set<NodeId> relieved_;
   bool has_failures_ = false;
 };
 

@@ -32,6 +32,7 @@ std::vector<Observation> gather(std::uint64_t key, std::span<const PastRun> runs
   constexpr int kMostRuns = 5;
   std::vector<Observation> observations;
   SplitTime total;
+  std::vector<Bytes> peaks;
   for (const PastRun& run : runs) {
     const auto samples = run.samples.find(key);
     if (samples == run.samples.end() || experience.runs == kMostRuns) continue;
@@ -46,10 +47,13 @@ std::vector<Observation> gather(std::uint64_t key, std::span<const PastRun> runs
       observations.push_back({&sample, experience.runs, kind});
       const SplitTime split = SplitTime::of(sample.wall, sample.cpu, hardware.speed, cpu_share);
       total = {total.computing + split.computing, total.waiting + split.waiting};
-      experience.peak_memory = std::max(experience.peak_memory, sample.peak_memory);
+      peaks.push_back(sample.peak_memory);
     }
     ++experience.runs;
   }
+  // Not the greatest: one giant would keep all its sweep from sharing a node.
+  std::ranges::sort(peaks);
+  if (!peaks.empty()) experience.peak_memory = peaks[peaks.size() * 9 / 10];
   experience.busy = total.busy();
   for (Experience::OnHardware& kind : experience.measured)
     kind.slowness = slowness_of(experience.busy, kind.hardware.speed);

@@ -52,7 +52,7 @@ Trend::Curve Trend::fit(const std::vector<Point>& points) {
   for (const Point& point : points) mean += point.value / static_cast<double>(points.size());
 
   const auto [least, most] = std::ranges::minmax(points, {}, &Point::input);
-  if (most.input <= std::max(least.input, 1.0) * kTellingRange) {
+  if (most.input + kNegligibleInput <= (least.input + kNegligibleInput) * kTellingRange) {
     // Until sizes have differed, take it to be in proportion.
     const double per_byte =
         least.input == 0 ? 0 : mean / (kNegligibleInput + ((least.input + most.input) / 2));

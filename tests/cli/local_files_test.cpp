@@ -34,6 +34,22 @@ tasks:
   EXPECT_EQ(out("ls -A disk"), "");
 }
 
+TEST_F(LocalFiles, ALinkOutlivesTheInputThatItPointsTo) {
+  write("flow.yaml", R"(
+defaults: {dir: $WEFT_LOCAL, constraint: p}
+tasks:
+  write: {run: echo 1 > file; mkdir tree; echo 2 > tree/leaf, outputs: [$WEFT_LOCAL/file, $WEFT_LOCAL/tree]}
+  link:
+    run: ln -s file a; ln -s "$WEFT_LOCAL/tree" b
+    inputs: [$WEFT_LOCAL/file, $WEFT_LOCAL/tree]
+    outputs: [$WEFT_LOCAL/a, $WEFT_LOCAL/b]
+  here: {run: 'while [ -e file -o -e tree ]; do sleep 0.02; done; cat a b/leaf', inputs: [$WEFT_LOCAL/a, $WEFT_LOCAL/b]}
+  there: {run: cat a b/leaf, inputs: [$WEFT_LOCAL/a, $WEFT_LOCAL/b], constraint: q}
+)");
+  out(kRun);
+  EXPECT_EQ(out("weft logs here; weft logs there"), "1\n2\n1\n2");
+}
+
 TEST_F(LocalFiles, ManyAgentsExchangeFiles) {
   write("flow.yaml", R"(
 tasks:

@@ -105,6 +105,12 @@ TEST(Engine, AnIdleNodeTakesAWaitingTaskUnlessThePlanIsFixed) {
   }
 }
 
+TEST(Engine, ATaskThatWaitsForMemoryBesideAFreeCoreGoesToAnIdleNode) {
+  Rehearsal run("{t: {foreach: {i: 1..3}, memory: 1G}}", "nodes: {'n[1-2]': {cores: 4, memory: 1G}}");
+  EXPECT_EQ(run.tick(0), "start t.1#1 on n1; start t.2#1 on n2; ");
+  EXPECT_EQ(run.end("t.2", Outcome::success, 1), "t.2 succeeded; start t.3#1 on n2; ");
+}
+
 TEST(Engine, DispatchGoesOnDuringAReplanWhoseForecastFollowsThePace) {
   Rehearsal run("{a: {}, b: {after: a}, c: {after: b}}", "nodes: {n: {}}");
   run.tick(0);

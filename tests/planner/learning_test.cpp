@@ -97,6 +97,18 @@ TEST_F(Learning, ATaskIsKeptFromANodeWithLessMemoryThanItUsed) {
   EXPECT_NEAR(seconds(workflow, kFirst, kFast), 10, 0.01);
 }
 
+TEST_F(Learning, OneGiantDoesNotSetItsSweepsMemory) {
+  const Workflow workflow = workflow_from("tasks: {a: {run: x, foreach: {i: 1..20}}}");
+  std::vector attempts(20, computed(10));
+  attempts[3].peak_memory = Bytes::mebibytes(2000);
+  remember(workflow, attempts);
+  EXPECT_NEAR(seconds(workflow, kFirst, kSlow), 10, 0.01);
+}
+
+TEST(Trend, AnEditedScriptIsNoLaw) {
+  EXPECT_NEAR(Trend({{0, 1250, 15}, {0, 1000, 10}}).at(0, 4000).value, 12.5, 1);
+}
+
 TEST(Trend, FindsAConstantALineOrAPower) {
   for (const auto law : {+[](double) { return 7.0; }, +[](double size) { return 5 + (size / 1e6); },
                          +[](double size) { return size * size / 1e12; }}) {

@@ -153,6 +153,30 @@ tasks: {write: {outputs: {$WEFT_LOCAL/$i: 1MB}}, read: {inputs: [$WEFT_LOCAL/*]}
   }
 }
 
+TEST(Simulator, AFileThatManyReadSpreadsAsATree) {
+  const Scene scene(R"(
+defaults: {run: x}
+tasks:
+  write: {estimate: 1, outputs: {$WEFT_LOCAL/f: 125MB}}
+  read: {estimate: 1000, foreach: {i: 1..100}, inputs: [$WEFT_LOCAL/f]})",
+                    "nodes: {'n[1-100]': {}}");
+  const Simulation run = scene.run(Policy::fixed);
+  EXPECT_EQ(fault_in_transfers(scene, run), "");
+  EXPECT_LT(run.makespan.count(), 1001 + 20);
+}
+
+TEST(Simulator, AnUrgentSmallFilePassesLargeOnes) {
+  const Scene scene(R"(
+defaults: {run: x, estimate: 1, constraint: p}
+tasks:
+  large: {outputs: {$WEFT_LOCAL/a: 10GB, $WEFT_LOCAL/b: 10GB}}
+  small: {after: large, outputs: {$WEFT_LOCAL/c: 1kB}}
+  early: {inputs: [$WEFT_LOCAL/c], constraint: q}
+  late: {inputs: [$WEFT_LOCAL/a, $WEFT_LOCAL/b], constraint: q})",
+                    "nodes: {p: {features: p}, q: {features: q}}");
+  EXPECT_NEAR(scene.plan.schedule[TaskId{2}].start.count(), 2, 0.1);
+}
+
 TEST(Prediction, AGuessIsCalledAGuessAndHasAWiderRange) {
   const Scene guessed("tasks: {a: {run: x}}", "nodes: {n: {}}");
   const Scene stated("tasks: {a: {run: x, estimate: 1}}", "nodes: {n: {}}");
