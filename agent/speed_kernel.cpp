@@ -50,7 +50,7 @@ class Kernel {
 
 double cpu_seconds(clockid_t clock) {
   timespec time{};
-  clock_gettime(clock, &time);
+  static_cast<void>(clock_gettime(clock, &time));
   return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_nsec) / 1e9);
 }
 

@@ -1,6 +1,7 @@
 #include "weft/agent/task_setting.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 #include <fcntl.h>
@@ -50,8 +51,8 @@ std::vector<std::string> TaskSetting::environment_for(const wire::StartTask& tas
     const auto has_name = [&](const std::string& other) { return other.starts_with(name); };
     if (std::ranges::none_of(std::span(environment).first(count), has_name)) environment.push_back(entry);
   };
-  for (auto entry = task.variables().rbegin(); entry != task.variables().rend(); ++entry)
-    add_unless_among_first(environment.size(), *entry);
+  for (const std::string& entry : std::views::reverse(task.variables()))
+    add_unless_among_first(environment.size(), entry);
   const std::size_t own = environment.size();
   for (const std::string& entry : inherited_) add_unless_among_first(own, entry);
   return environment;

@@ -13,13 +13,13 @@ namespace {
 
 struct Field {
   sbatch::DagOption option;
-  std::string RunOptions::*member;
+  std::string RunOptions::* member;
 
   std::string flag() const { return "--" + std::string(option.name.substr(std::string_view("dag-").size())); }
   bool is_path() const { return option.value_name == "FILE" || option.value_name == "DIR"; }
 };
 
-consteval Field field(std::string_view name, std::string RunOptions::*member) {
+consteval Field field(std::string_view name, std::string RunOptions::* member) {
   return {*std::ranges::find(sbatch::kDagOptions, name, &sbatch::DagOption::name), member};
 }
 

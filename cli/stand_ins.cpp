@@ -19,9 +19,8 @@ void replace_with_stand_ins(Workflow& workflow, double scale) {
   // Starting the stand-in takes about this long.
   constexpr Seconds kShortestStandIn{0.005};
   if (!workflow.is_description) {
-    throw InputError(
-        fmt::format("--replay is for other tools' workflows, which have no commands; run {} without it",
-                    workflow.source));
+    throw InputError(fmt::format(
+        "a replay is for other tools' workflows, which have no commands; {} has its own", workflow.source));
   }
   workflow.is_description = false;
 

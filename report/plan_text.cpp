@@ -58,11 +58,18 @@ std::string simulation_text(const Costs& costs, const Plan& plan, const Simulati
     retries += std::max(task.attempts - 1, 0);
   }
   std::vector<std::string> parts;
+  parts.reserve(counts.size());
   for (const auto& [state, count] : counts) parts.push_back(fmt::format("{} {}", count, to_text(state)));
   std::vector<Row> rows{
       {"tasks", fmt::format("{}", fmt::join(parts, ", "))},
       {"predicted", fmt::format("{} ({})", to_text(plan.makespan), plan.algorithm)},
       {"simulated", run.succeeded ? against(run.makespan, plan.makespan) : to_text(run.makespan)}};
+  const auto failed = std::ranges::find(run.tasks, TaskState::failed, &Simulation::OfTask::state);
+  if (failed != run.tasks.end()) {
+    const std::string& name = costs.workflow().tasks[static_cast<TaskId>(failed - run.tasks.begin())].name;
+    rows.push_back({"failed", fmt::format("{}{}, with no retries left", name,
+                                          counts[TaskState::failed] > 1 ? " and others" : "")});
+  }
   if (retries > 0) rows.push_back({"retries", std::to_string(retries)});
   if (run.transfer_count > 0)
     rows.push_back({"moved", to_text(run.transferred) + " in " + counted(run.transfer_count, "transfer")});

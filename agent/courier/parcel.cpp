@@ -1,6 +1,7 @@
 #include "weft/courier/parcel.hpp"
 
 #include <array>
+#include <ranges>
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -22,7 +23,7 @@ os::Path inside(const os::Path& top, const std::string& name) { return name.empt
 }  // namespace
 
 void Packer::describe(const os::Path& path, bool is_top, wire::Piece::Entry& entry) {
-  struct stat facts {};
+  struct stat facts{};
   if ((is_top ? stat : lstat)(path.c_str(), &facts) != 0) os::throw_errno("cannot read " + path.native());
   if (!is_top) entry.set_name(path.lexically_relative(top_));
   entry.set_mode(facts.st_mode);
@@ -119,7 +120,7 @@ void Unpacker::take(const wire::Piece& piece) {
   std::filesystem::create_directories(target_.parent_path());
   os::remove_tree(target_);
   std::filesystem::rename(draft_, target_);
-  for (auto folder = folders_.rbegin(); folder != folders_.rend(); ++folder) set_attributes(target_, *folder);
+  for (const Attributes& folder : std::views::reverse(folders_)) set_attributes(target_, folder);
 }
 
 }  // namespace weft

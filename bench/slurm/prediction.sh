@@ -12,7 +12,7 @@ for shape in shuffle mixed mosaic; do
     (
         cd "$shape"
         run_job >/dev/null
-        for _ in 1 2 3 4 5; do run_job_and_forget; done
+        for _ in 1 2 3 4 5; do run_job_and_forget --job-name "$shape"; done
     ) | tee -a runs.json | jq --slurp --raw-output --arg shape "$shape" '
         def rounded: . * 10 | round / 10;
         "prediction, \($shape): runs of \(map(.makespan) | sort | .[2] | rounded) s"

@@ -80,6 +80,7 @@ void Engine::on_stop() {
 
 Commands Engine::decide(Seconds now) {
   if (!stopping_) {
+    if (options_.policy == Policy::adaptive) spare_slowed_nodes(now);
     dispatch_stirred(now);
     if (options_.policy == Policy::fifo) hand_out_in_turn(now);
     if (options_.policy == Policy::adaptive && drift_.has_strayed()) share_work(now);

@@ -103,6 +103,8 @@ class Engine {
   void move(TaskId task, const Slot& slot);
   void hand_out_in_turn(Seconds now);
   void share_work(Seconds now);
+  /// Before a node that has slowed down starts a task, offers that to an idle one.
+  void spare_slowed_nodes(Seconds now);
   std::optional<Bargain> best_bargain_for(NodeId idle, Seconds now);
   std::optional<Bargain> first_bargain_from(NodeId busy, NodeId idle, Seconds now);
   std::optional<Slot> better_slot(TaskId task, Seconds wait, NodeId idle, Seconds now);

@@ -124,6 +124,23 @@ std::optional<Engine::Bargain> Engine::best_bargain_for(NodeId idle, Seconds now
   return best;
 }
 
+void Engine::spare_slowed_nodes(Seconds now) {
+  std::vector<NodeId> slowed;
+  std::ranges::copy_if(stirred_, std::back_inserter(slowed),
+                       [&](NodeId node) { return pace_.node_slowdowns()[node] > 1; });
+  for (const NodeId node : slowed) {
+    if (agenda_.ready_on(node).empty()) continue;
+    const TaskId task = agenda_.order()[*agenda_.ready_on(node).begin()];
+    for (const auto& [rank, idle] : idle_ | std::views::take(kMostIdleNodesTried)) {
+      const auto slot = better_slot(task, Seconds{0}, idle, now);
+      if (!slot) continue;
+      drift_.on_task_moved();
+      move(task, *slot);
+      break;
+    }
+  }
+}
+
 void Engine::share_work(Seconds now) {
   int in_vain = 0;
   for (auto idle = idle_.begin();

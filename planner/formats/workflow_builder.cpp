@@ -105,13 +105,20 @@ std::string WorkflowBuilder::path_for(TaskId task, const YamlValue& typed) const
   if (typed.text().starts_with("~/")) throw typed.error("write $HOME instead of ~ in a path");
   const std::string path = scope_of(task).expand(typed);
   if (path.empty()) throw typed.error("a path cannot be empty");
-  return files_.normalize(path);
+  std::string normal = files_.normalize(path);
+  if (is_node_local(path) && !is_node_local(normal))
+    throw typed.error("a path cannot leave $WEFT_LOCAL with ..");
+  return normal;
 }
 
 void WorkflowBuilder::add_outputs(TaskId task) {
   for (const auto& [typed, size] : template_of(task).outputs) {
     const FileId id = files_.find_or_add(path_for(task, typed), typed.line());
     File& file = workflow_->files[id];
+    if (file.path == kLocalFolder) {
+      throw typed.error(
+          "all of $WEFT_LOCAL cannot be one task's output, as other tasks use it too; name a folder in it");
+    }
     if (file.writer == task) continue;
     if (file.writer) {
       const Task& other = workflow_->tasks[*file.writer];

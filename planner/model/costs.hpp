@@ -121,7 +121,7 @@ class Costs {
   const Workflow* workflow_;
   const Platform* platform_;
   CostModel model_;
-  Payload Edge::*moved_;
+  Payload Edge::* moved_;
   NodeKinds kinds_;
   Network network_;
   PerTask<TaskCost> tasks_;

@@ -40,7 +40,7 @@ Graph::Graph(std::size_t task_count, std::vector<Edge> edges, std::size_t join_c
 }
 
 /// Where each vertex's edges begin when they are grouped by `end`.
-Graph::Starts Graph::group_starts(TaskId Edge::*end) const {
+Graph::Starts Graph::group_starts(TaskId Edge::* end) const {
   Starts starts(vertex_count_ + 1);
   for (const Edge& edge : edges_) ++starts[index_of(edge.*end) + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());

@@ -74,7 +74,7 @@ class Graph {
   static std::span<const T> group_of(TaskId vertex, const std::vector<T>& items, const Starts& starts) {
     return {items.data() + starts[index_of(vertex)], items.data() + starts[index_of(vertex) + 1]};
   }
-  Starts group_starts(TaskId Edge::*end) const;
+  Starts group_starts(TaskId Edge::* end) const;
   void sort_topologically();
   std::vector<TaskId> parents_of_all(const std::vector<TaskId>& joins) const;
 

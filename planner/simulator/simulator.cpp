@@ -85,7 +85,7 @@ class World {
 
   void obey_engine() {
     for (const auto& command : engine_.decide(now_))
-      std::visit([this](const auto& any) { obey(any); }, command);
+      std::visit([this](const auto& any) { this->obey(any); }, command);
     links_.settle(now_);
     if (options_->policy != Policy::adaptive || !options_->replans) return;
     if (const auto situation = engine_.situation_to_replan(now_)) {

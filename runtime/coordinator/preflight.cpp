@@ -76,21 +76,16 @@ void measure_inputs(Workflow& workflow, const os::Path& folder) {
 
 void require_supported(const Workflow& workflow) {
   if (workflow.is_description) {
-    throw FileError(workflow.source, 1,
-                    "this format gives run times but no commands; --replay runs stand-ins for them, and weft "
-                    "convert writes it as YAML that you can complete");
+    throw FileError(
+        workflow.source, 1,
+        "this format gives run times but no commands; --replay (with sbatch, --dag-replay-scale "
+        "0.01) runs stand-ins for them, and weft convert writes it as YAML that you can complete");
   }
   for (const Step& step : workflow.steps) {
     if (step.needs.gpus == 0) continue;
     throw FileError(
         workflow.source, step.line,
         fmt::format("task '{}': this version of weft plans GPUs but cannot hand them out", step.name));
-  }
-  for (const File& file : workflow.files) {
-    if (file.path != kLocalFolder) continue;
-    throw FileError(
-        workflow.source, file.line,
-        "all of $WEFT_LOCAL cannot be one task's output, as other tasks use it too; name a folder in it");
   }
 }
 

@@ -92,7 +92,8 @@ void forget_old_runs(const os::Path& folder) {
   for (const os::Path& file : newest_first_in(folder)) {
     const std::uintmax_t size = std::filesystem::file_size(file, gone);
     bytes += gone ? 0 : size;
-    if (++count > kMostRuns || (count > 1 && bytes > kMostBytes)) std::filesystem::remove(file, gone);
+    ++count;
+    if (count > kMostRuns || (count > 1 && bytes > kMostBytes)) std::filesystem::remove(file, gone);
   }
 }
 

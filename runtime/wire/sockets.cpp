@@ -98,6 +98,7 @@ bool Caller::receive(Message& message) {
 std::vector<int> wait_for_input(const std::vector<zmq::socket_ref>& sockets, std::span<const int> descriptors,
                                 Timeout timeout) {
   std::vector<zmq::pollitem_t> items;
+  items.reserve(sockets.size() + descriptors.size());
   for (zmq::socket_ref socket : sockets) items.push_back({socket.handle(), -1, ZMQ_POLLIN, 0});
   for (const int descriptor : descriptors) items.push_back({nullptr, descriptor, ZMQ_POLLIN, 0});
   poll_items(items, timeout);

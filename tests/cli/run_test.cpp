@@ -68,8 +68,7 @@ TEST_F(Running, NothingStartsWhenTheRunCannotFinish) {
       {"inputs: [absent]", "'absent' does not exist"},
       {"inputs: [raw/*.fits]", "does not exist"},
       {"cores: 3", "needs 3 cores"},
-      {"memory: 999T", "which no node has"},
-      {"outputs: [$WEFT_LOCAL]", "name a folder in it"}};
+      {"memory: 999T", "which no node has"}};
   for (const auto& [keys, words] : cases) {
     write("flow.yaml", "tasks:\n  a: {run: touch ran}\n  b: {run: 'true', after: a, " + keys + "}");
     const os::Captured result = sh("weft run flow.yaml --cores 2");

@@ -24,6 +24,12 @@ TEST(Mistakes, ACycleIsShownAsItsPath) {
   expect_mistake("  a: {run: x, after: a}", 2, "a -> a");
 }
 
+TEST(Mistakes, ALocalPathMustLieInsideTheLocalFolder) {
+  expect_mistake("  a: {run: x, outputs: [$WEFT_LOCAL/]}", 2, "name a folder in it");
+  expect_mistake("  a: {run: x, outputs: [$WEFT_LOCAL/../x]}", 2, "cannot leave $WEFT_LOCAL");
+  expect_mistake("  a: {run: x, inputs: [$WEFT_LOCAL/a/../../x]}", 2, "cannot leave $WEFT_LOCAL");
+}
+
 TEST(Mistakes, AnUnknownNameGetsTheNearestMatch) {
   expect_mistake("  project: {run: x}\n  add:\n    run: x\n    after: [projcet]", 5,
                  "'projcet'; did you mean 'project'?");

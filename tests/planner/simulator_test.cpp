@@ -140,6 +140,13 @@ TEST(Simulator, ARunNoticesASlowNodeAndBeatsTheFixedPlan) {
   EXPECT_THAT(run.replans, Contains(Field(&Replan::reason, HasSubstr("fast runs at 2"))));
 }
 
+TEST(Simulator, AChainLeavesANodeAsSoonAsThatIsKnownToBeSlow) {
+  const Scene scene("defaults: {run: x, estimate: 10}\ntasks: {a: {}, b: {after: a}, c: {after: b}}",
+                    "nodes: {p: {}, q: {speed: 0.9}}");
+  EXPECT_EQ(scene.run(Policy::adaptive, {.slowdowns = {{NodeId{0}, 0.1}}}).schedule[TaskId{2}].node,
+            NodeId{1});
+}
+
 TEST(Simulator, FilesCrossFromOneLargeSweepToTheNext) {
   const Scene scene(R"(
 defaults: {run: x, estimate: 1, foreach: {i: 1..110}}
