@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 #include <yaml.h>
 
 #include "weft/model/hostlist.hpp"
@@ -10,6 +11,13 @@
 
 namespace weft {
 namespace {
+
+/// libyaml would write a surrogate, which it cannot read back.
+void require_utf8(const std::string& text) try {
+  static_cast<void>(nlohmann::json(text).dump());
+} catch (const nlohmann::json::type_error&) {
+  throw InputError("a name is not UTF-8 text; save the file as UTF-8");
+}
 
 /// libyaml decides what needs quotes.
 class Emitter {
@@ -27,9 +35,12 @@ class Emitter {
   ~Emitter() { yaml_emitter_delete(&emitter_); }
 
   Emitter& scalar(const std::string& text) {
+    require_utf8(text);
+    // Unquoted, weft would read these as a merge and as a slip in pasting.
+    const bool needs_quotes = text == "<<" || text.find("\u00A0") != std::string::npos;
     emit(yaml_scalar_event_initialize, nullptr, nullptr, reinterpret_cast<const yaml_char_t*>(text.data()),
          static_cast<int>(text.size()), 1, 1,
-         text == "<<" ? YAML_SINGLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
+         needs_quotes ? YAML_SINGLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
     return *this;
   }
   template <class Fill>
@@ -64,7 +75,7 @@ class Emitter {
   void emit(Initialize initialize, Arguments... arguments) {
     yaml_event_t event;
     if (initialize(&event, arguments...) == 0 || yaml_emitter_emit(&emitter_, &event) == 0) {
-      throw InputError("a name is not UTF-8 text; save the file as UTF-8");
+      throw std::runtime_error("cannot write YAML");
     }
   }
 

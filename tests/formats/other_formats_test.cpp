@@ -75,6 +75,10 @@ TEST(OtherFormats, OddNamesStayTextThroughConversion) {
       "FILE $x/* 1\nFILE _x__ 2\nFILE .. 4\nTASK a x 1\nTASK b x 1\nOUTPUTS a $x/* _x__ ..\nINPUTS b $x/* "
       "_x__ ..");
   EXPECT_EQ(outline_of(workflow_from(to_yaml(files))), "a 1; b 1 <a:7; ");
+  const Workflow spaced = workflow_from("<adag><job id='&#xa0;a' name='&#xa0;'/></adag>");
+  EXPECT_EQ(outline_of(workflow_from(to_yaml(spaced))), outline_of(spaced));
+  EXPECT_THAT(error_from([] { to_yaml(workflow_from("<adag><job id='&#xd800;'/></adag>")); }),
+              ::testing::HasSubstr("not UTF-8"));
 }
 
 TEST(OtherFormats, AMistakeIsGivenWithItsLine) {

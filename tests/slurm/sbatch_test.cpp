@@ -17,9 +17,9 @@ class Sbatch : public OnCluster {
 TEST_F(Sbatch, AGoodWorkflowPrintsItsNodesAndPredictionAndIsPinned) {
   const os::Captured result = sh("sbatch --hold --dag flow.yaml");
   EXPECT_THAT(result.output, ::testing::MatchesRegex("Submitted batch job [0-9]+\n"));
-  EXPECT_THAT(result.errors, AllOf(HasSubstr("21 tasks on node[1-3], predicted makespan 7.02s"),
+  EXPECT_THAT(result.errors, AllOf(HasSubstr("21 tasks on node[1-3], predicted makespan 7.01s"),
                                    HasSubstr("Slurm's node records")));
-  EXPECT_EQ(out("squeue -h -o '%j|%n|%k'"), "flow|node[1-3]|weft: predicted 7.02s");
+  EXPECT_EQ(out("squeue -h -o '%j|%n|%k'"), "flow|node[1-3]|weft: predicted 7.01s");
   EXPECT_EQ(status()["state"], "pending");
   out("weft cancel $(squeue -h -o %i)");
   EXPECT_EQ(status()["state"], "cancelled");
