@@ -189,12 +189,10 @@ Revision plan_the_rest(const Situation& situation) {
 
   const std::vector<TaskId> by_rank = unstarted_of(in_rank_order(costs.graph(), upward_ranks(costs)));
   const std::vector<TaskId>* best_order = &present_order;
-  Seconds to_beat = best->cost();
   for (const std::vector<TaskId>* order : {&by_rank, &present_order}) {
     auto fresh = std::make_unique<Remainder>(situation, costs);
     for (const TaskId task : *order) fresh->place_best(task);
-    if (fresh->cost() >= to_beat) continue;
-    to_beat = fresh->cost();
+    if (fresh->cost() >= best->cost()) continue;
     best = std::move(fresh);
     best_order = order;
   }

@@ -84,6 +84,9 @@ TEST(Simulator, WithNoiseAndSlowdownsARunIsStillValid) {
     std::string faults;
     for (const Policy policy : {Policy::fixed, Policy::adaptive, Policy::fifo})
       faults += fault_in_run(problem, scene, scene.run(policy, rough));
+    if (!std::ranges::equal(scene.run(Policy::fixed, rough).schedule, scene.plan.schedule, {}, &Slot::node,
+                            &Slot::node))
+      faults += "a task left its node in a fixed plan";
     return faults;
   });
 }
