@@ -49,18 +49,22 @@ double seconds_between(const std::vector<double>& arrivals) {
   return covariance / variance;
 }
 
-double measure_bytes_per_second(wire::Caller& peer, double share_of_time) {
+void measure_stream(wire::Caller& peer, double share_of_time, wire::LinkMeasured& link) {
   constexpr std::size_t kFewestArrivals = 4;
   wire::LinkProbe chunk;
   chunk.mutable_filler()->resize(kChunkBytes);
-  for (int sent = 0; sent < kChunksInFlight; ++sent) peer.send(chunk);
+  const double cpu_before = os::process_cpu_seconds();
+  int sent = 0;
+  for (; sent < kChunksInFlight; ++sent) peer.send(chunk);
   std::vector<double> arrivals;
   for (const os::Stopwatch watch;
        watch.elapsed() < (kLinkWarmUp + kLinkTimed) * share_of_time || arrivals.size() < kFewestArrivals;) {
-    if (!await_answer(peer) || !peer.send(chunk)) return 0;
+    if (!await_answer(peer) || !peer.send(chunk)) return;
+    ++sent;
     if (watch.elapsed() > kLinkWarmUp * share_of_time) arrivals.push_back(watch.elapsed().count());
   }
-  return kChunkBytes / seconds_between(arrivals);
+  link.set_bytes_per_second(kChunkBytes / seconds_between(arrivals));
+  link.set_cpu_seconds_per_byte((os::process_cpu_seconds() - cpu_before) / sent / kChunkBytes);
 }
 
 }  // namespace
@@ -69,7 +73,7 @@ wire::LinkMeasured measure_link(wire::Transport& transport, const wire::MeasureL
   wire::LinkMeasured link;
   if (auto caller = wire::Caller::connect(transport, order.peer(), kPeerPatience)) {
     link.set_latency_seconds(measure_latency(*caller).count());
-    link.set_bytes_per_second(measure_bytes_per_second(*caller, order.quick() ? 0.05 : 1));
+    measure_stream(*caller, order.quick() ? 0.05 : 1, link);
   }
   return link;
 }

@@ -22,6 +22,8 @@ constexpr RunningTask::Duration kGrace{3};
 constexpr RunningTask::Duration kCancelDelay{0.25};
 constexpr std::size_t kTailBytes = 2048;
 
+double cpu_seconds_of_other_threads() { return os::process_cpu_seconds() - os::thread_cpu_seconds(); }
+
 }  // namespace
 
 RunningTask::RunningTask(wire::StartTask order, const TaskSetting& setting, CorePool& cores,
@@ -32,6 +34,7 @@ RunningTask::RunningTask(wire::StartTask order, const TaskSetting& setting, Core
   report_.set_task(order_.task());
   report_.set_attempt(order_.attempt());
   report_.set_log_start(log.size());
+  transfer_cpu_before_ = cpu_seconds_of_other_threads();
   try {
     start(setting);
   } catch (const std::system_error& failure) {
@@ -118,6 +121,7 @@ void RunningTask::conclude(const os::Exit& exit) {
   report_.set_exit_code(exit.code);
   report_.set_log_end(log_->size());
   report_.set_cpu_seconds(exit.cpu_seconds);
+  report_.set_transfer_cpu_seconds(cpu_seconds_of_other_threads() - transfer_cpu_before_);
   report_.set_peak_memory_bytes(exit.peak_memory_bytes);
   const bool may_be_cancelled = !has_failed() && exit.code == 128 + SIGTERM;
   deadline_ = may_be_cancelled ? age_.elapsed() + kCancelDelay : Duration{0};

@@ -61,6 +61,7 @@ class RunningTask {
   os::Fd output_;
   std::string tail_;
   os::Stopwatch age_;
+  double transfer_cpu_before_ = 0;
   /// By `age_`: for the timeout, then for killing what is left, and last for the report.
   Duration deadline_ = Duration::max();
   wire::TaskEnded report_;

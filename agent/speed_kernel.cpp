@@ -4,7 +4,6 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <ctime>
 #include <thread>
 #include <vector>
 
@@ -48,32 +47,30 @@ class Kernel {
   double sum_ = 0;
 };
 
-double cpu_seconds(clockid_t clock) {
-  timespec time{};
-  static_cast<void>(clock_gettime(clock, &time));
-  return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_nsec) / 1e9);
-}
-
 /// Using the result keeps the compiler from dropping the work.
 void use_result(const Kernel& kernel) { [[maybe_unused]] const volatile double sum = kernel.sum(); }
 
 MeasuredSpeed measure_one_thread(const os::Stopwatch& watch, double share_of_time) {
   Kernel kernel;
   while (watch.elapsed() < kWarmUp * share_of_time) kernel.run_round();
-  std::array<MeasuredSpeed, kWindows> windows{};
-  for (MeasuredSpeed& window : windows) {
+  // Rounds in a second of processor time, and that time in a second.
+  std::array<double, kWindows> rates{};
+  std::array<double, kWindows> shares{};
+  for (std::size_t window = 0; window < kWindows; ++window) {
     const auto start = watch.elapsed();
-    const double cpu_before = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+    const double cpu_before = os::thread_cpu_seconds();
     int rounds = 0;
     for (; rounds == 0 || watch.elapsed() < start + (kWindow * share_of_time); ++rounds) kernel.run_round();
-    const double seconds = (watch.elapsed() - start).count();
-    window = {rounds / seconds / kRoundsPerSecondAtSpeedOne,
-              (cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - cpu_before) / seconds};
+    const double cpu = os::thread_cpu_seconds() - cpu_before;
+    rates.at(window) = rounds / cpu;
+    shares.at(window) = cpu / (watch.elapsed() - start).count();
   }
   use_result(kernel);
-  // The second best, as a passing disturbance slows some windows and a quota's slack can flatter one.
-  std::ranges::sort(windows, std::greater(), &MeasuredSpeed::speed);
-  return windows[1];
+  // A passing disturbance slows some windows, and a quota's slack flatters one at the cost of the next.
+  std::ranges::sort(rates, std::greater());
+  std::ranges::sort(shares, std::greater());
+  const double share = (shares[1] + shares[2] + shares[3]) / 3;
+  return {share * rates[1] / kRoundsPerSecondAtSpeedOne, share};
 }
 
 template <class Work>
@@ -99,14 +96,14 @@ MeasuredSpeed measure_speed(int threads, bool quick) {
 
 void compute_for(double seconds, int threads) {
   constexpr int kRoundsAtOnce = 20;
-  const double head_start = cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
+  const double head_start = os::process_cpu_seconds();
   on_threads(threads, [&] {
     Kernel kernel;
     std::int64_t rounds = 0;
     do {
       for (int round = 0; round < kRoundsAtOnce; ++round) kernel.run_round();
       rounds += kRoundsAtOnce;
-    } while (static_cast<double>(rounds) * (1 + (head_start / cpu_seconds(CLOCK_THREAD_CPUTIME_ID))) <
+    } while (static_cast<double>(rounds) * (1 + (head_start / os::thread_cpu_seconds())) <
              seconds * kRoundsPerSecondAtSpeedOne);
     use_result(kernel);
   });

@@ -29,14 +29,15 @@ class SlurmSite : public Site {
             .loopback_only = false};
   }
 
-  /// Always afresh: a node's speed changes with its neighbours, and a job has already waited longer than
+  /// It always measures: a node's speed changes with its neighbours, and a job has already waited longer than
   /// this.
-  void survey(Fleet& fleet, bool /*afresh*/) override {
+  void survey(Fleet& fleet, bool afresh) override {
     apply_hellos(fleet, platform_);
     if (!measures_) return;
     measure_speeds(fleet, platform_);
-    const PerNode<std::optional<Connection>> interfaces = measure_interfaces(fleet);
+    const PerNode<std::optional<Connection>> interfaces = measure_interfaces(fleet, platform_);
     NodeMemory memory(allocation_.cluster);
+    if (!afresh) memory.discount_passing_slowness(platform_);
     PerNode<Connection> connections;
     for (const NodeId node : fleet.nodes()) {
       memory.note(platform_.nodes[node].name, platform_.nodes[node].speed, interfaces[node]);

@@ -7,6 +7,6 @@ tasks:
     outputs: [$WEFT_LOCAL/1/$i, $WEFT_LOCAL/2/$i, $WEFT_LOCAL/3/$i]
   read:
     foreach: {part: 1..3}
-    run: cat "$WEFT_LOCAL/$part"/* | md5sum > sums/$part
+    run: cat "$WEFT_LOCAL/$part"/* | gzip | cksum > sums/$part
     inputs: [$WEFT_LOCAL/$part/*]
     outputs: [sums/$part]

@@ -29,6 +29,8 @@ struct AttemptEnd {
   std::optional<double> busy;
   /// In the order of the task's outputs. If empty, they are as the workflow says.
   std::span<const Bytes> output_sizes;
+  /// What it lost to transfers that shared its node's processors.
+  Seconds hindered{0};
 };
 
 struct StartAttempt {

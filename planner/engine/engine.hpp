@@ -107,6 +107,7 @@ class Engine {
   void spare_slowed_nodes(Seconds now);
   std::optional<Bargain> best_bargain_for(NodeId idle, Seconds now);
   std::optional<Bargain> first_bargain_from(NodeId busy, NodeId idle, Seconds now);
+  Seconds added_sending(TaskId task, NodeId node) const;
   std::optional<Slot> better_slot(TaskId task, Seconds wait, NodeId idle, Seconds now);
 
   // revision.cpp: to and from a replan.

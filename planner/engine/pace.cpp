@@ -75,7 +75,7 @@ bool Pace::learn(const AttemptEnd& success, NodeId node) {
   constexpr double kNodeWander = 0.015 * 0.015;
   constexpr double kGrade = 0.1;
   const TaskId task = success.attempt.task;
-  const Seconds took = success.end - success.start;
+  const Seconds took = success.end - success.start - success.hindered;
   OfBasis& basis = bases_.at(static_cast<std::size_t>(estimate_of(task).basis()));
   OfStep& step = steps_[costs_->workflow().tasks[task].step];
   OfNode& host = nodes_[node];

@@ -58,6 +58,21 @@ void Engine::hand_out_in_turn(Seconds now) {
   }
 }
 
+/// How much longer the task's outputs would take up links, were they written on `node`.
+Seconds Engine::added_sending(TaskId task, NodeId node) const {
+  const std::span<const Arc> children = costs_->graph().children(task);
+  Seconds added{0};
+  if (costs_->model() == CostModel::classic || children.size() > kMostInputsWeighed) return added;
+  for (const Arc arc : children) {
+    if (costs_->graph().is_join(arc.child)) break;
+    const Edge& edge = costs_->graph().edge(arc);
+    const NodeId reader = agenda_.node_of(arc.child);
+    added += costs_->transfer_time(edge, node, reader) -
+             costs_->transfer_time(edge, agenda_.node_of(task), reader);
+  }
+  return later(added, Seconds{0});
+}
+
 /// `wait` is how long the task would wait for room where it is.
 std::optional<Slot> Engine::better_slot(TaskId task, Seconds wait, NodeId idle, Seconds now) {
   constexpr double kClearlySooner = 0.95;
@@ -74,7 +89,9 @@ std::optional<Slot> Engine::better_slot(TaskId task, Seconds wait, NodeId idle, 
   const Seconds length = pace_.run_time(task, idle);
   if (length * weight >= worth_it) return std::nullopt;
   const Seconds start = time_to_supply(idle);
-  if (start + (length * weight) >= worth_it || is_reserved_against(task, idle, now)) return std::nullopt;
+  if (start + (length * weight) + added_sending(task, idle) >= worth_it ||
+      is_reserved_against(task, idle, now))
+    return std::nullopt;
   return Slot{idle, now + start, now + start + length};
 }
 

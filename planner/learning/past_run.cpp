@@ -58,7 +58,7 @@ PastRun digest_run(const Workflow& workflow, const Platform& platform, const Run
   constexpr std::size_t kNumbersOfSample = 6;
   constexpr double kFaultySlowdown = 2;
   PastRun run;
-  for (const Node& node : platform.nodes) run.nodes.add({Hardware::of(node), node.cpu_share});
+  for (const Node& node : platform.nodes) run.nodes.add(Hardware::of(node));
 
   IdVector<FileId, Bytes> sizes = file_sizes_of(workflow);
   std::vector<TaskId> measured;
@@ -83,8 +83,8 @@ PastRun digest_run(const Workflow& workflow, const Platform& platform, const Run
     if (index % stride != 0 && task.step == workflow.tasks[measured[index - 1]].step) continue;
     const AttemptStatus& last = status.tasks[id].attempts.back();
     run.samples[step_key(workflow.steps[task.step])].push_back(
-        {member_key(task), last.node, last.end.value_or(last.start) - last.start, last.cpu_time,
-         last.peak_memory, inputs.of(id), last.output_sizes});
+        {member_key(task), last.node, last.end.value_or(last.start) - last.start - last.hindered,
+         last.cpu_time, last.peak_memory, inputs.of(id), last.output_sizes});
     kept += kNumbersOfSample + last.output_sizes.size();
   }
   return run;

@@ -10,14 +10,11 @@ namespace weft {
 
 /// What one run measured, in terms that hold for the next.
 struct PastRun {
-  struct Machine {
-    Hardware hardware;
-    double cpu_share = 1;
-  };
   /// One task that succeeded.
   struct Sample {
     std::uint64_t member = 0;
     NodeId node{};
+    /// Less what it lost to transfers.
     Seconds wall{0};
     Seconds cpu{0};
     Bytes peak_memory;
@@ -25,7 +22,7 @@ struct PastRun {
     std::vector<Bytes> output_sizes;
   };
 
-  PerNode<Machine> nodes;
+  PerNode<Hardware> nodes;
   /// By `step_key`.
   std::map<std::uint64_t, std::vector<Sample>> samples;
 };

@@ -37,15 +37,15 @@ std::vector<Observation> gather(std::uint64_t key, std::span<const PastRun> runs
     const auto samples = run.samples.find(key);
     if (samples == run.samples.end() || experience.runs == kMostRuns) continue;
     for (const PastRun::Sample& sample : samples->second) {
-      const auto& [hardware, cpu_share] = run.nodes[sample.node];
+      const Hardware& hardware = run.nodes[sample.node];
       std::vector<Experience::OnHardware>& kinds = experience.measured;
-      const auto is_like = [&like = hardware](const Experience::OnHardware& kind) {
-        return kind.hardware.is_like(like);
+      const auto is_like = [&](const Experience::OnHardware& kind) {
+        return kind.hardware.is_like(hardware);
       };
       const std::size_t kind = std::ranges::find_if(kinds, is_like) - kinds.begin();
       if (kind == kinds.size()) kinds.push_back({hardware});
       observations.push_back({&sample, experience.runs, kind});
-      const SplitTime split = SplitTime::of(sample.wall, sample.cpu, hardware.speed, cpu_share);
+      const SplitTime split = SplitTime::of(sample.wall, sample.cpu, hardware.speed, hardware.cpu_share);
       total = {total.computing + split.computing, total.waiting + split.waiting};
       peaks.push_back(sample.peak_memory);
     }

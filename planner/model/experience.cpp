@@ -3,10 +3,16 @@
 #include <cmath>
 
 namespace weft {
+namespace {
+
+/// Even a task that only computes loses some time to its agent and the kernel.
+constexpr double kAsGoodAsAll = 0.8;
+
+bool is_within_probe_error(double one, double other) { return std::abs(std::log(one / other)) <= 0.12; }
+
+}  // namespace
 
 SplitTime SplitTime::of(Seconds wall, Seconds cpu, double speed, double cpu_share) {
-  // Even a task that only computes loses some time to its agent and the kernel.
-  constexpr double kAsGoodAsAll = 0.8;
   const Seconds computing = cpu / cpu_share > wall * kAsGoodAsAll ? wall : cpu / cpu_share;
   return {computing * speed, wall - computing};
 }
@@ -16,16 +22,36 @@ double SplitTime::busy() const {
   return waiting.count() > 0 ? std::round(computing / (computing + waiting) * kGrades) / kGrades : 1;
 }
 
+Seconds time_lost_to_transfers(Seconds wall, Seconds cpu, Seconds transfer_cpu, const Node& node) {
+  constexpr Seconds kNegligible{0.01};
+  // Beside a transfer's two threads, a task that wanted the processor would have had more than this.
+  constexpr double kLeastShare = 0.25;
+  const Seconds own = cpu / node.cpu_share;
+  const Seconds taken = transfer_cpu / (node.cpu_share * node.capacity.cores);
+  const bool competed =
+      taken > kNegligible && own >= taken * kLeastShare && own + taken >= wall * kAsGoodAsAll;
+  return competed ? later(sooner(taken, wall - own), Seconds{0}) : Seconds{0};
+}
+
 bool Hardware::is_like(const Hardware& other) const {
-  constexpr double kProbeError = 0.12;
   return (processor == other.processor || processor.empty() || other.processor.empty()) &&
-         std::abs(std::log(speed / other.speed)) <= kProbeError;
+         is_within_probe_error(speed, other.speed);
+}
+
+bool Hardware::may_be(const Hardware& other) const {
+  constexpr double kClockRange = 0.45;
+  return !processor.empty() && processor == other.processor &&
+         is_within_probe_error(cpu_share, other.cpu_share) &&
+         std::abs(std::log(speed / other.speed)) <= kClockRange;
 }
 
 double Experience::slowness_on(const Node& node) const {
   const Hardware here = Hardware::of(node);
-  for (const OnHardware& known : measured) {
-    if (known.hardware.is_like(here)) return known.slowness;
+  // Whole tasks have seen more of a wandering clock than the probe has.
+  for (const auto matches : {&Hardware::is_like, &Hardware::may_be}) {
+    for (const OnHardware& known : measured) {
+      if ((known.hardware.*matches)(here)) return known.slowness;
+    }
   }
   return slowness_of(busy, node.speed);
 }

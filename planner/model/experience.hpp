@@ -21,17 +21,23 @@ struct SplitTime {
   double busy() const;
 };
 
+/// How much of a task's `wall` time it lost to transfers, which took `transfer_cpu` of its node meanwhile.
+Seconds time_lost_to_transfers(Seconds wall, Seconds cpu, Seconds transfer_cpu, const Node& node);
+
 /// A kind of node, as it is known again in a later run.
 struct Hardware {
   /// Empty if it was not probed.
   std::string processor;
   double speed = 1;
+  double cpu_share = 1;
 
   static Hardware of(const Node& node) {
-    return {node.topology.substr(0, node.topology.rfind(':')), node.speed};
+    return {node.topology.substr(0, node.topology.rfind(':')), node.speed, node.cpu_share};
   }
   /// No probe measures one node the same twice.
   bool is_like(const Hardware& other) const;
+  /// The same processor and quota, at speeds that differ no more than its clock may from moment to moment.
+  bool may_be(const Hardware& other) const;
 };
 
 /// What earlier runs showed of a step's tasks.

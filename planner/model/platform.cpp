@@ -12,7 +12,7 @@ std::optional<NodeId> Platform::find(std::string_view name) const {
 }
 
 Platform Platform::subset(const std::vector<NodeId>& kept) const {
-  Platform part{.network = network};
+  Platform part{.network = network, .transfer_cpu_seconds_per_byte = transfer_cpu_seconds_per_byte};
   PerNode<std::optional<NodeId>> new_id(nodes.size());
   for (const NodeId node : kept) new_id[node] = part.nodes.add(nodes[node]);
   const auto renumber = [&](const std::vector<NodeId>& side) {

@@ -47,6 +47,8 @@ struct Platform {
 
   /// What was odd in its file, and how it was taken.
   std::vector<std::string> warnings;
+  /// The processor time that moving a byte takes at each end. Only a probe finds it.
+  double transfer_cpu_seconds_per_byte = 0;
 
   std::optional<NodeId> find(std::string_view name) const;
   /// The given nodes alone, in the given order.

@@ -39,6 +39,8 @@ struct AttemptStatus {
   Bytes peak_memory;
   /// Of a success, in the order of the task's outputs.
   std::vector<Bytes> output_sizes;
+  /// What it lost to transfers that shared its node's processors.
+  Seconds hindered{0};
 };
 
 struct TaskStatus {

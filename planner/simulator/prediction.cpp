@@ -12,16 +12,27 @@
 namespace weft {
 namespace {
 
-/// The schedulers take no account of shared links. Where that cost much, a run that adapts finds a better
-/// layout.
-void adapt_to_contention(const Costs& costs, Plan& plan, const Plan& unrehearsed) {
+/// The schedulers take no account of shared links. Where that cost much, a run that adapts may find a better
+/// layout, and so may a plan for slower links.
+void adapt_to_contention(const Costs& costs, Plan& plan, const Plan& unrehearsed, std::uint64_t seed) {
   constexpr double kCostly = 1.02;
   constexpr std::size_t kMostTasks = 5000;
   if (plan.makespan <= unrehearsed.makespan * kCostly || costs.task_count() > kMostTasks) return;
+  const auto keep_if_shorter = [&](Plan other) {
+    rehearse(costs, other, Policy::fixed);
+    if (other.makespan >= plan.makespan) return;
+    other.lower_bound = plan.lower_bound;
+    plan = std::move(other);
+  };
   Plan adapted = unrehearsed;
   rehearse(costs, adapted, Policy::adaptive);
-  rehearse(costs, adapted, Policy::fixed);
-  if (adapted.makespan < plan.makespan) plan = std::move(adapted);
+  keep_if_shorter(std::move(adapted));
+  for (const double slowdown : {2.0, 6.0}) {
+    const Costs crowded(costs.workflow(), costs.platform(), costs.model(),
+                        {.link_slowdowns = PerNode<double>(costs.node_count(), slowdown)});
+    keep_if_shorter(
+        make_plan(crowded, {.evaluations = repeatable_evaluations(costs.workflow()) / 4, .seed = seed}));
+  }
 }
 
 /// Errors that a step's tasks share carry over to the makespan in full. Each task's own mostly cancel, but a
@@ -83,7 +94,7 @@ Plan predict(const Costs& costs, const PlanOptions& options) {
   const Policy policy = policy_for(options.algorithm);
   const Plan unrehearsed = options.algorithm == kAutoAlgorithm ? plan : Plan{.makespan = kNever};
   rehearse(costs, plan, policy == Policy::fifo ? policy : Policy::fixed);
-  adapt_to_contention(costs, plan, unrehearsed);
+  adapt_to_contention(costs, plan, unrehearsed, options.seed);
   plan.lower_bound = std::min(plan.lower_bound, plan.makespan);
   plan.critical_path = critical_path_of(plan.schedule, costs);
   plan.range = range_of(costs, plan, policy);

@@ -4,7 +4,8 @@
 
 namespace weft {
 
-SharedLinks::SharedLinks(const Costs& costs) : network_(&costs.network()) {
+SharedLinks::SharedLinks(const Costs& costs)
+    : network_(&costs.network()), takes_processors_(costs.platform().transfer_cpu_seconds_per_byte > 0) {
   std::vector<int> zone_sizes(network_->zone_count());
   for (const NodeId node : costs.nodes()) ++zone_sizes[index_of(network_->zone_of(node))];
   for (const NodeId node : costs.nodes()) {
@@ -14,6 +15,10 @@ SharedLinks::SharedLinks(const Costs& costs) : network_(&costs.network()) {
         fastest = std::max(fastest, 1 / network_->wires_from(node)[zone].seconds_per_byte);
     }
     ports_.insert(ports_.end(), 2, {.own_rate = fastest});
+    const Node& host = costs.platform().nodes[node];
+    ports_.push_back({.own_rate = takes_processors_ ? host.capacity.cores * host.cpu_share /
+                                                          costs.platform().transfer_cpu_seconds_per_byte
+                                                    : kNever.count()});
   }
 }
 
@@ -28,27 +33,40 @@ void SharedLinks::add(Tag tag, NodeId from, NodeId to, double bytes) {
   }
   const FlowIndex index = unused_.back();
   unused_.pop_back();
-  flows_[index] = {.tag = tag,
-                   .ports = {2 * index_of(from), (2 * index_of(to)) + 1},
-                   .most_rate = 1 / network_->wire(from, to).seconds_per_byte,
-                   .bytes_left = bytes};
-  for (const PortIndex port : flows_[index].ports) {
+  flows_[index] = {
+      .tag = tag,
+      .ports = {port_of(from, out), port_of(to, in), port_of(from, processors), port_of(to, processors)},
+      .most_rate = 1 / network_->wire(from, to).seconds_per_byte,
+      .bytes_left = bytes};
+  for (const PortIndex port : ports_of(flows_[index])) {
     ports_[port].flows.push_back(index);
     reach(port);
   }
 }
 
 void SharedLinks::scale(NodeId node, double share) {
-  for (const PortIndex port : {2 * index_of(node), (2 * index_of(node)) + 1}) {
+  for (const PortIndex port : {port_of(node, out), port_of(node, in)}) {
     ports_[port].share = share;
     reach(port);
   }
 }
 
+void SharedLinks::allow_load(NodeId node, double share) {
+  ports_[port_of(node, processors)].share = share;
+  reach(port_of(node, processors));
+}
+
+double SharedLinks::load_on(NodeId node) const {
+  const Port& port = ports_[port_of(node, processors)];
+  double rate = 0;
+  for (const FlowIndex flow : port.flows) rate += flows_[flow].rate;
+  return rate / port.own_rate;
+}
+
 SharedLinks::Tag SharedLinks::take_next() {
   const FlowIndex index = ends_.extract(ends_.begin()).value().second;
   unused_.push_back(index);
-  for (const PortIndex port : flows_[index].ports) {
+  for (const PortIndex port : ports_of(flows_[index])) {
     std::erase(ports_[port].flows, index);
     reach(port);
   }
@@ -63,7 +81,7 @@ void SharedLinks::open_nearby_flows() {
     for (const FlowIndex index : ports_[reached_[next]].flows) {
       if (std::exchange(flows_[index].is_open, true)) continue;
       open_.push_back(index);
-      for (const PortIndex port : flows_[index].ports) reach(port);
+      for (const PortIndex port : ports_of(flows_[index])) reach(port);
     }
   }
   for (const PortIndex index : reached_) {
@@ -76,19 +94,19 @@ void SharedLinks::open_nearby_flows() {
       port.open_flows += flows_[flow].is_open ? 1 : 0;
     }
   }
-  reached_.clear();
 }
 
 double SharedLinks::fair_rate(const Flow& flow) const {
-  const Port& out = ports_[flow.ports[0]];
-  const Port& in = ports_[flow.ports[1]];
-  return std::min({flow.most_rate, out.spare / out.open_flows, in.spare / in.open_flows});
+  double rate = flow.most_rate;
+  for (const PortIndex port : ports_of(flow))
+    rate = std::min(rate, ports_[port].spare / ports_[port].open_flows);
+  return rate;
 }
 
 void SharedLinks::set_rate(FlowIndex index, double rate, Seconds now) {
   Flow& flow = flows_[index];
   flow.is_open = false;
-  for (const PortIndex port : flow.ports) {
+  for (const PortIndex port : ports_of(flow)) {
     ports_[port].spare -= rate;
     --ports_[port].open_flows;
   }
@@ -101,7 +119,7 @@ void SharedLinks::set_rate(FlowIndex index, double rate, Seconds now) {
   ends_.emplace(flow.end, index);
 }
 
-void SharedLinks::settle(Seconds now) {
+std::vector<NodeId> SharedLinks::settle(Seconds now) {
   constexpr double kRounding = 1 + 1e-9;
   open_nearby_flows();
   while (!open_.empty()) {
@@ -113,6 +131,12 @@ void SharedLinks::settle(Seconds now) {
       return true;
     });
   }
+  std::vector<NodeId> loaded;
+  for (const PortIndex port : reached_) {
+    if (port % side_count == processors) loaded.push_back(NodeId{port / side_count});
+  }
+  reached_.clear();
+  return loaded;
 }
 
 }  // namespace weft

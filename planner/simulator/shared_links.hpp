@@ -2,6 +2,7 @@
 
 #include <array>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "weft/model/costs.hpp"
@@ -10,6 +11,7 @@ namespace weft {
 
 /// Flows of bytes that share the nodes' links. Each node has a link out and a link in, as fast as its fastest
 /// connection; flows get max-min fair shares of those, and no more than their own connection's rate.
+/// Where a transfer takes processor time, each end's processors limit it in the same way.
 class SharedLinks {
  public:
   /// The caller's name for a flow.
@@ -20,8 +22,13 @@ class SharedLinks {
   void add(Tag tag, NodeId from, NodeId to, double bytes);
   /// From now on, the node's links carry this share of their own rate.
   void scale(NodeId node, double share);
-  /// Shares the links out anew after changes, which all happened at `now`.
-  void settle(Seconds now);
+  /// From now on, flows may take this share of the node's processors.
+  void allow_load(NodeId node, double share);
+  /// The share of the node's processors that flows take.
+  double load_on(NodeId node) const;
+  /// Shares the links out anew after changes, which all happened at `now`. Gives the nodes whose load may
+  /// have changed.
+  std::vector<NodeId> settle(Seconds now);
   Seconds next_end() const { return ends_.empty() ? kNever : ends_.begin()->first; }
   /// Removes the flow that ends first.
   Tag take_next();
@@ -29,9 +36,10 @@ class SharedLinks {
  private:
   using FlowIndex = std::uint32_t;
   using PortIndex = std::uint32_t;
+  enum Side : std::uint8_t { out, in, processors, side_count };
   struct Flow {
     Tag tag = 0;
-    std::array<PortIndex, 2> ports{};
+    std::array<PortIndex, 4> ports{};
     double most_rate = 0;
     /// As of `since`.
     double bytes_left = 0;
@@ -50,13 +58,18 @@ class SharedLinks {
     int open_flows = 0;
   };
 
+  static PortIndex port_of(NodeId node, Side side) { return (side_count * index_of(node)) + side; }
+  std::span<const PortIndex> ports_of(const Flow& flow) const {
+    return std::span(flow.ports).first(takes_processors_ ? 4 : 2);
+  }
   void reach(PortIndex port);
   void open_nearby_flows();
   double fair_rate(const Flow& flow) const;
   void set_rate(FlowIndex index, double rate, Seconds now);
 
   const Network* network_;
-  std::vector<Port> ports_;  // each node's out, then its in
+  bool takes_processors_;
+  std::vector<Port> ports_;
   std::vector<Flow> flows_;
   std::vector<FlowIndex> unused_;
   std::set<std::pair<Seconds, FlowIndex>> ends_;

@@ -20,7 +20,8 @@ class World {
         options_(&options),
         engine_(costs, plan, {.policy = options.policy}),
         links_(costs),
-        speed_shares_(costs.node_count(), 1),
+        hosts_(costs.node_count()),
+        hindrances_(costs.platform().transfer_cpu_seconds_per_byte > 0 ? costs.task_count() : 0),
         result_{.schedule = Schedule(costs.task_count()),
                 .tasks = PerTask<Simulation::OfTask>(costs.task_count())} {
     const std::vector<Slowdown>& slowdowns = options.conditions.slowdowns;
@@ -57,6 +58,12 @@ class World {
     double factor = 1;
     bool fails = false;
   };
+  struct Host {
+    /// Of its speed: what a slowdown leaves it, and what transfers leave its tasks.
+    double own_share = 1;
+    double tasks_share = 1;
+    int busy_cores = 0;
+  };
 
   void expect(Seconds time, Kind kind, std::uint64_t subject = 0) { events_.push({time, kind, subject}); }
 
@@ -86,7 +93,7 @@ class World {
   void obey_engine() {
     for (const auto& command : engine_.decide(now_))
       std::visit([this](const auto& any) { this->obey(any); }, command);
-    links_.settle(now_);
+    for (const NodeId node : links_.settle(now_)) share_processors(node);
     if (options_->policy != Policy::adaptive || !options_->replans) return;
     if (const auto situation = engine_.situation_to_replan(now_)) {
       revision_ = plan_the_rest(*situation);
@@ -113,13 +120,49 @@ class World {
 
   void obey(const StartAttempt& start) {
     const TaskId task = start.attempt.task;
+    const Host& host = hosts_[start.node];
     const double factor =
-        fate_of(start.attempt).factor * stretch_of(task, start.node, speed_shares_[start.node]);
+        fate_of(start.attempt).factor * stretch_of(task, start.node, host.own_share * host.tasks_share);
     const Seconds expected = costs_->run_time(task, start.node);
+    const Seconds end = now_ + expected + ((expected - costs_->launch_cost()) * (factor - 1));
     result_.tasks[task] = {TaskState::running, start.attempt.number};
-    result_.schedule[task] = {start.node, now_,
-                              now_ + expected + ((expected - costs_->launch_cost()) * (factor - 1))};
-    expect(result_.schedule[task].end, Kind::attempt_ends, index_of(task));
+    result_.schedule[task] = {start.node, now_, end};
+    expect(end, Kind::attempt_ends, index_of(task));
+    if (hindrances_.empty()) return;
+    hindrances_[task] =
+        (end - now_) * (1 - (stretch_of(task, start.node, host.own_share) /
+                             stretch_of(task, start.node, host.own_share * host.tasks_share)));
+    occupy(start.node, costs_->needs(task).cores);
+  }
+
+  double busy_share_of(NodeId node) const {
+    return 1.0 * hosts_[node].busy_cores / costs_->platform().nodes[node].capacity.cores;
+  }
+
+  /// Transfers have two threads, against which a task keeps a third of its core.
+  void occupy(NodeId node, int cores) {
+    hosts_[node].busy_cores += cores;
+    links_.allow_load(node, 1 - (busy_share_of(node) / 3));
+  }
+
+  void share_processors(NodeId node) {
+    Host& host = hosts_[node];
+    const double share =
+        host.busy_cores == 0 ? 1 : std::clamp((1 - links_.load_on(node)) / busy_share_of(node), 1.0 / 3, 1.0);
+    const double before = std::exchange(host.tasks_share, share);
+    if (share == before) return;
+    for (const Attempt attempt : engine_.running_on(node))
+      hindrances_[attempt.task] += change_pace(attempt.task, host.own_share * before, host.own_share * share);
+  }
+
+  /// Gives the delay.
+  Seconds change_pace(TaskId task, double before, double after) {
+    Slot& slot = result_.schedule[task];
+    const Seconds delay =
+        (slot.end - now_) * ((stretch_of(task, slot.node, after) / stretch_of(task, slot.node, before)) - 1);
+    slot.end = later(slot.end + delay, now_);
+    expect(slot.end, Kind::attempt_ends, index_of(task));
+    return delay;
   }
 
   void obey(const SettleTask& settlement) {
@@ -157,8 +200,13 @@ class World {
     const Attempt attempt{task, result_.tasks[task].attempts};
     // A slowdown leaves the event for the old end behind.
     if (time != slot.end || !engine_.is_running(attempt, slot.node)) return;
-    engine_.on_attempt_ended(
-        {attempt, fate_of(attempt).fails ? Outcome::exit_status : Outcome::success, slot.start, slot.end});
+    AttemptEnd end{attempt, fate_of(attempt).fails ? Outcome::exit_status : Outcome::success, slot.start,
+                   slot.end};
+    if (!hindrances_.empty()) {
+      end.hindered = hindrances_[task];
+      occupy(slot.node, -costs_->needs(task).cores);
+    }
+    engine_.on_attempt_ended(end);
   }
 
   void end_transfer(std::uint64_t tag) {
@@ -173,20 +221,19 @@ class World {
   void slow_down(const Slowdown& slowdown) {
     const NodeId node = slowdown.node;
     if (slowdown.is_of_link) return links_.scale(node, slowdown.share);
-    const double before = std::exchange(speed_shares_[node], slowdown.share);
-    for (const Attempt attempt : engine_.running_on(node)) {
-      Seconds& end = result_.schedule[attempt.task].end;
-      end = now_ + ((end - now_) * stretch_of(attempt.task, node, slowdown.share) /
-                    stretch_of(attempt.task, node, before));
-      expect(end, Kind::attempt_ends, index_of(attempt.task));
-    }
+    Host& host = hosts_[node];
+    const double before = std::exchange(host.own_share, slowdown.share);
+    for (const Attempt attempt : engine_.running_on(node))
+      change_pace(attempt.task, before * host.tasks_share, host.own_share * host.tasks_share);
   }
 
   const Costs* costs_;
   const SimulationOptions* options_;
   Engine engine_;
   SharedLinks links_;
-  PerNode<double> speed_shares_;
+  PerNode<Host> hosts_;
+  /// Empty if transfers take no processor time.
+  PerTask<Seconds> hindrances_;
   Simulation result_;
   Seconds now_{0};
   std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;

@@ -122,12 +122,13 @@ bool Coordinator::stop_follows() {
 
 void Coordinator::end_attempt(NodeId node, const wire::TaskEnded& report, Outcome outcome) {
   const Attempt attempt{TaskId{report.task()}, static_cast<int>(report.attempt())};
-  record(end_record(report, outcome));
+  const Node& host = costs_->platform().nodes[node];
+  record(end_record(report, outcome, host));
   const AttemptStatus& ended = journal_->status().tasks[attempt.task].attempts.back();
   const Seconds end = ended.end.value_or(ended.start);
-  const Node& host = costs_->platform().nodes[node];
-  const double busy = SplitTime::of(end - ended.start, ended.cpu_time, host.speed, host.cpu_share).busy();
-  engine_.on_attempt_ended({attempt, outcome, ended.start, end, busy, ended.output_sizes});
+  const double busy =
+      SplitTime::of(end - ended.start - ended.hindered, ended.cpu_time, host.speed, host.cpu_share).busy();
+  engine_.on_attempt_ended({attempt, outcome, ended.start, end, busy, ended.output_sizes, ended.hindered});
   spdlog::log(outcome == Outcome::success ? spdlog::level::debug : spdlog::level::info,
               "{}, attempt {}, ended: {}", costs_->workflow().tasks[attempt.task].name, attempt.number,
               outcome == Outcome::success ? "success" : report.cause());

@@ -98,7 +98,7 @@ journal::Record start_record(const StartAttempt& start) {
   return record;
 }
 
-journal::Record end_record(const wire::TaskEnded& report, Outcome outcome) {
+journal::Record end_record(const wire::TaskEnded& report, Outcome outcome, const Node& node) {
   journal::Record record;
   journal::AttemptEnded& ended = *record.mutable_attempt_ended();
   ended.set_task(report.task());
@@ -113,6 +113,10 @@ journal::Record end_record(const wire::TaskEnded& report, Outcome outcome) {
   if (report.has_start()) ended.set_start(report.start());
   if (report.has_end()) ended.set_end(report.end());
   ended.set_cpu_seconds(report.cpu_seconds());
+  const Seconds hindered =
+      time_lost_to_transfers(Seconds(report.end() - report.start()), Seconds(report.cpu_seconds()),
+                             Seconds(report.transfer_cpu_seconds()), node);
+  ended.set_hindered_seconds(static_cast<float>(hindered.count()));
   ended.set_peak_memory_bytes(report.peak_memory_bytes());
   *ended.mutable_output_sizes() = report.output_sizes();
   return record;

@@ -14,7 +14,7 @@ Outcome outcome_of(const wire::TaskEnded& report);
 
 journal::Record plan_record(const Costs& costs, const Plan& plan, const Fleet& fleet, Seconds startup);
 journal::Record start_record(const StartAttempt& start);
-journal::Record end_record(const wire::TaskEnded& report, Outcome outcome);
+journal::Record end_record(const wire::TaskEnded& report, Outcome outcome, const Node& node);
 journal::Record settlement_record(const SettleTask& settlement);
 journal::Record replan_record(const Replan& replan);
 journal::Record transfer_record(const Workflow& workflow, const wire::FetchEnded& report, NodeId to);

@@ -1,5 +1,7 @@
 #include "weft/coordinator/survey.hpp"
 
+#include <algorithm>
+
 #include <spdlog/spdlog.h>
 
 namespace weft {
@@ -100,17 +102,23 @@ std::optional<Connection> measure_shared_link(Fleet& fleet, bool quick) {
   return link_from(fleet, await_answers(fleet, 1).front());
 }
 
-PerNode<std::optional<Connection>> measure_interfaces(Fleet& fleet) {
+PerNode<std::optional<Connection>> measure_interfaces(Fleet& fleet, Platform& platform) {
+  std::vector<double> costs;
   PerNode<std::optional<Connection>> interfaces(fleet.size());
   for (const std::vector<NodeId>& senders : ring_rounds(fleet)) {
     for (const NodeId sender : senders) ask_link(fleet, sender, false);
     for (const AgentReport& answer : await_answers(fleet, senders.size())) {
       const auto link = link_from(fleet, answer);
       if (!link) continue;
+      costs.push_back(answer.message.link().cpu_seconds_per_byte());
       keep_best(interfaces[answer.node], *link);
       keep_best(interfaces[next_in_ring(fleet, answer.node)], *link);
     }
   }
+  std::ranges::sort(costs);
+  if (!costs.empty()) platform.transfer_cpu_seconds_per_byte = costs[costs.size() / 2];
+  spdlog::info("a transfer takes {} of processor time for each GB",
+               to_text(Seconds(platform.transfer_cpu_seconds_per_byte * 1e9)));
   return interfaces;
 }
 

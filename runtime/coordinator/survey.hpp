@@ -16,7 +16,8 @@ double measure_shared_speed(Fleet& fleet, int threads, bool quick);
 std::optional<Connection> measure_shared_link(Fleet& fleet, bool quick);
 
 /// Each node with its two neighbours in a ring, so the cost grows with the nodes and not their pairs.
-/// A node's interface is the better of its two links; it is empty if it reached neither.
-PerNode<std::optional<Connection>> measure_interfaces(Fleet& fleet);
+/// A node's interface is the better of its two links; it is empty if it reached neither. It also gives the
+/// platform the cost of a transfer in processor time.
+PerNode<std::optional<Connection>> measure_interfaces(Fleet& fleet, Platform& platform);
 
 }  // namespace weft

@@ -60,6 +60,7 @@ void apply_end(const AttemptEnded& end, RunStatus& status) {
   if (end.has_start()) attempt.start = Seconds(end.start());
   attempt.end = end.has_end() ? Seconds(end.end()) : status.elapsed;
   attempt.cpu_time = Seconds(end.cpu_seconds());
+  attempt.hindered = Seconds(end.hindered_seconds());
   attempt.peak_memory = {end.peak_memory_bytes()};
   for (const std::int64_t size : end.output_sizes()) attempt.output_sizes.push_back({size});
   attempt.outcome = enum_up_to(Outcome::missing_input, end.outcome());

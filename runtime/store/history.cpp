@@ -24,11 +24,11 @@ std::string digest_of(std::string_view bytes) {
 
 std::string encode_run(const PastRun& run) {
   history::Run stored;
-  for (const auto& [hardware, cpu_share] : run.nodes) {
+  for (const Hardware& hardware : run.nodes) {
     history::Run::Node& node = *stored.add_nodes();
     node.set_processor(hardware.processor);
     node.set_speed(hardware.speed);
-    node.set_cpu_share(cpu_share);
+    node.set_cpu_share(hardware.cpu_share);
   }
   for (const auto& [key, samples] : run.samples) {
     history::Run::Step& step = *stored.add_steps();
@@ -56,7 +56,7 @@ std::optional<PastRun> decode_run(std::string_view bytes) {
     return std::nullopt;
   PastRun run;
   for (const history::Run::Node& node : stored.nodes())
-    run.nodes.add({{node.processor(), node.speed()}, node.cpu_share()});
+    run.nodes.add({node.processor(), node.speed(), node.cpu_share()});
   for (const history::Run::Step& step : stored.steps()) {
     for (const history::Run::Sample& entry : step.samples()) {
       PastRun::Sample sample{entry.member(),

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "weft/model/experience.hpp"
 #include "weft/store/run_folder.hpp"
 #include "weft/store/state_folder.hpp"
 
@@ -23,8 +24,10 @@ NodeMemory::NodeMemory(const std::string& cluster)
       const Connection interface{{node.value("bytes_per_second", 0.0)},
                                  Seconds(node.value("latency_seconds", 0.0))};
       const double speed = node.at("speed");
-      if (speed > 0)
-        note(name, speed, interface.bandwidth.bytes_per_second > 0 ? std::optional(interface) : std::nullopt);
+      if (speed <= 0) continue;
+      nodes_[name] = {speed,
+                      interface.bandwidth.bytes_per_second > 0 ? std::optional(interface) : std::nullopt,
+                      node.value("slow_probes", 0)};
     }
   } catch (const nlohmann::json::exception&) {
     nodes_.clear();
@@ -62,6 +65,22 @@ void NodeMemory::apply_to(Platform& platform) const {
   platform.connect(interfaces);
 }
 
+void NodeMemory::discount_passing_slowness(Platform& probed) {
+  constexpr int kTelling = 3;
+  std::map<std::string, double> best_rates;
+  for (const Node& node : probed.nodes) {
+    double& best = best_rates[Hardware::of(node).processor];
+    best = std::max(best, node.speed / node.cpu_share);
+  }
+  for (Node& node : probed.nodes) {
+    const Hardware measured = Hardware::of(node);
+    const Hardware twin{measured.processor, best_rates[measured.processor] * node.cpu_share, node.cpu_share};
+    int& slow_probes = nodes_[node.name].slow_probes;
+    slow_probes = measured.is_like(twin) ? 0 : std::min(slow_probes + 1, kTelling);
+    if (slow_probes > 0 && slow_probes < kTelling && measured.may_be(twin)) node.speed = twin.speed;
+  }
+}
+
 void NodeMemory::note(const std::string& node, double speed, const std::optional<Connection>& interface) {
   nodes_[node].speed = speed;
   if (interface) nodes_[node].interface = interface;
@@ -72,6 +91,7 @@ void NodeMemory::save() const {
   for (const auto& [name, measured] : nodes_) {
     nlohmann::json& node = stored["nodes"][name];
     node["speed"] = measured.speed;
+    node["slow_probes"] = measured.slow_probes;
     if (!measured.interface) continue;
     node["bytes_per_second"] = measured.interface->bandwidth.bytes_per_second;
     node["latency_seconds"] = measured.interface->latency.count();

@@ -25,6 +25,10 @@ class NodeMemory {
   /// Gives the platform its measured speeds and links. An unknown node is taken to be like the known ones.
   void apply_to(Platform& platform) const;
 
+  /// A processor's clock wanders, and a probe sees only a moment of it. So a node that was just probed gets
+  /// the clock of its fastest twin, unless it has now been the slower three times in a row.
+  void discount_passing_slowness(Platform& probed);
+
   /// An empty `interface` keeps the one that is remembered.
   void note(const std::string& node, double speed, const std::optional<Connection>& interface);
   void save() const;
@@ -33,6 +37,7 @@ class NodeMemory {
   struct Measured {
     double speed = 1;
     std::optional<Connection> interface;
+    int slow_probes = 0;
   };
 
   os::Path file_;

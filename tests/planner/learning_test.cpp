@@ -41,6 +41,28 @@ class Learning : public testing::Test {
   std::vector<PastRun> runs_;
 };
 
+TEST_F(Learning, AProbeThatCaughtASlowClockDoesNotRescaleWhatTasksTookButAQuotaDoes) {
+  const Workflow workflow = workflow_from("tasks: {compute: {run: x}}");
+  Node& node = platform_.nodes[kSlow];
+  node.topology = "Xeon: 1 core";
+  remember(workflow, {computed(20)});
+  node.speed = 0.7;
+  EXPECT_NEAR(seconds(workflow, kFirst, kSlow), 20, 0.01);
+  node.cpu_share = 0.7;
+  EXPECT_NEAR(seconds(workflow, kFirst, kSlow), 20 / 0.7, 0.01);
+}
+
+TEST_F(Learning, OnlyATaskThatWantedTheProcessorLosesTimeToTransfers) {
+  const Node half{.cpu_share = 0.5};
+  EXPECT_EQ(time_lost_to_transfers(Seconds(10), Seconds(2), Seconds(3), half), Seconds(6));
+  EXPECT_EQ(time_lost_to_transfers(Seconds(10), Seconds(0.01), Seconds(5), half), Seconds(0));
+  EXPECT_EQ(time_lost_to_transfers(Seconds(10), Seconds(1), Seconds(1), half), Seconds(0));
+
+  const Workflow workflow = workflow_from("tasks: {compute: {run: x}}");
+  remember(workflow, {{.end = Seconds(10), .cpu_time = Seconds(4), .hindered = Seconds(6)}});
+  EXPECT_NEAR(seconds(workflow, kFirst, kFast), 1, 0.01);
+}
+
 TEST_F(Learning, ComputingGainsFromAFastNodeAndWaitingDoesNot) {
   const Workflow workflow = workflow_from("tasks: {compute: {run: x, estimate: 1}, sleep: {run: y}}");
   remember(workflow, {computed(20), {.end = Seconds(20)}});

@@ -198,5 +198,24 @@ TEST(Prediction, AGuessIsCalledAGuessAndHasAWiderRange) {
   EXPECT_EQ(std::ranges::adjacent_find(rising, std::greater_equal()), rising.end());
 }
 
+TEST(Simulator, TransfersAndTasksShareANodesProcessors) {
+  Scene scene(R"(
+defaults: {run: x, constraint: p}
+tasks:
+  write: {estimate: 1, outputs: {$WEFT_LOCAL/f: 1000MB}}
+  compute: {estimate: 20, after: write}
+  read: {estimate: 1, inputs: [$WEFT_LOCAL/f], constraint: q})",
+              "{network: {bandwidth: 100MB/s}, nodes: {p: {features: p}, q: {features: q}}}");
+  const auto ends_at = [&](double cpu_seconds_per_byte) {
+    scene.platform.transfer_cpu_seconds_per_byte = cpu_seconds_per_byte;
+    const Schedule run = scene.run(Policy::fixed).schedule;
+    return std::pair(std::round(run[TaskId{1}].end.count()), std::round(run[TaskId{2}].end.count()));
+  };
+  EXPECT_EQ(ends_at(0), std::pair(21.0, 12.0));
+  EXPECT_EQ(ends_at(5e-9), std::pair(26.0, 12.0));
+  // Its 20 s of processor time take 30, at two thirds of the core.
+  EXPECT_EQ(ends_at(20e-9), std::pair(41.0, 32.0));
+}
+
 }  // namespace
 }  // namespace weft::test

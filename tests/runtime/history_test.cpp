@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "weft/store/node_memory.hpp"
 #include "weft/store/state_folder.hpp"
 
 namespace weft::test {
@@ -13,7 +14,7 @@ class StoredHistory : public testing::Test {
 
   static PastRun run_of(double seconds) {
     PastRun run;
-    run.nodes.add({{"cpu", 2}, 0.5});
+    run.nodes.add({"cpu", 2, 0.5});
     run.samples[7].push_back({.wall = Seconds(seconds), .output_sizes = {{42}}});
     return run;
   }
@@ -65,6 +66,20 @@ TEST_F(StoredHistory, ItStaysBounded) {
   EXPECT_EQ(times_in(History("flow", "/a")).front(), 40);
   for (int workflow = 0; workflow < 110; ++workflow) History(std::to_string(workflow), "/a").add(run_of(1));
   EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(state_folder() / "history")), 100);
+}
+
+TEST(NodeMemory, ANodeThatIsALittleSlowerThanItsTwinIsBelievedTheThirdTime) {
+  NodeMemory memory("no such cluster");
+  const auto speeds_taken = [&] {
+    Platform probed;
+    for (const double speed : {1.0, 0.7, 0.3})
+      probed.nodes.add({.name = std::to_string(speed), .speed = speed, .topology = "Xeon: 1 core"});
+    memory.discount_passing_slowness(probed);
+    return std::pair(probed.nodes[NodeId{1}].speed, probed.nodes[NodeId{2}].speed);
+  };
+  EXPECT_EQ(speeds_taken(), std::pair(1.0, 0.3));
+  EXPECT_EQ(speeds_taken(), std::pair(1.0, 0.3));
+  EXPECT_EQ(speeds_taken(), std::pair(0.7, 0.3));
 }
 
 }  // namespace
