@@ -19,7 +19,8 @@ struct Grant {
   std::filesystem::path scratch;
 };
 
-/// Serves the coordinator that is named on standard input, until that closes or a signal says to stop.
-void run_agent(const Grant& grant);
+/// Serves the coordinator that is named on standard input, until that closes or a signal says to stop. Gives
+/// the exit status.
+int run_agent(const Grant& grant);
 
 }  // namespace weft

@@ -1,5 +1,8 @@
 #include "weft/agent/declared_outputs.hpp"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include "weft/courier/local_folder.hpp"
 
 namespace weft {
@@ -11,9 +14,23 @@ std::optional<std::filesystem::file_time_type> written_at(const os::Path& path) 
   return missing ? std::nullopt : std::optional(time);
 }
 
+/// A folder on a file system that keeps no birth times counts as old.
+bool is_from_after(const os::Path& path, double unix_time) {
+  struct statx facts{};
+  if (statx(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW, STATX_TYPE | STATX_MTIME | STATX_BTIME, &facts) != 0)
+    return false;
+  const auto is_after = [&](const statx_timestamp& time) {
+    return static_cast<double>(time.tv_sec) + (time.tv_nsec / 1e9) >= unix_time;
+  };
+  if (S_ISDIR(facts.stx_mode)) return (facts.stx_mask & STATX_BTIME) != 0 && is_after(facts.stx_btime);
+  return (S_ISREG(facts.stx_mode) || S_ISLNK(facts.stx_mode)) && is_after(facts.stx_mtime);
+}
+
 }  // namespace
 
-void DeclaredOutputs::prepare(std::string declared, os::Path path) {
+void DeclaredOutputs::prepare(std::string declared, os::Path path, double clear_since) {
+  const bool is_local = in_local_folder(local_folder_, declared).has_filename() && path != local_folder_;
+  if (clear_since > 0 && (is_local || is_from_after(path, clear_since))) os::remove_tree(path);
   std::filesystem::create_directories(path.parent_path());
   const auto before = written_at(path);
   outputs_.push_back({std::move(declared), std::move(path), before});

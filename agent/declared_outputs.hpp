@@ -13,8 +13,9 @@ class DeclaredOutputs {
  public:
   explicit DeclaredOutputs(os::Path local_folder) : local_folder_(std::move(local_folder)) {}
 
-  /// Makes the output's folder, and notes what is at its path already.
-  void prepare(std::string declared, os::Path path);
+  /// Makes the output's folder, and notes what is at its path already. First it removes a file that was
+  /// changed, or a folder that was made, since `clear_since`: seconds after 1970, or zero for never.
+  void prepare(std::string declared, os::Path path, double clear_since);
 
   std::vector<std::int64_t> sizes() const;
 

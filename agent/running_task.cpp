@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "weft/agent/plain_command.hpp"
+#include "weft/model/units.hpp"
 #include "weft/os/signals.hpp"
 
 namespace weft {
@@ -26,26 +27,34 @@ double cpu_seconds_of_other_threads() { return os::process_cpu_seconds() - os::t
 
 }  // namespace
 
-RunningTask::RunningTask(wire::StartTask order, const TaskSetting& setting, CorePool& cores,
-                         OutputLogWriter& log, const RunClock& clock)
-    : order_(std::move(order)), cores_(&cores), log_(&log), clock_(&clock), outputs_(setting.local_folder()) {
-  report_.set_start(clock.now());
+RunningTask::RunningTask(wire::StartTask order, TaskTools& tools)
+    : order_(std::move(order)),
+      tools_(&tools),
+      outputs_(tools.setting.local_folder()),
+      memory_kills_before_(tools.memory_kills.recent_count()) {
+  ++tools.users;
+  report_.set_start(tools.clock.now());
   report_.set_end(report_.start());
   report_.set_task(order_.task());
   report_.set_attempt(order_.attempt());
-  report_.set_log_start(log.size());
+  report_.set_log_start(tools.log.size());
   transfer_cpu_before_ = cpu_seconds_of_other_threads();
   try {
-    start(setting);
+    start(tools.setting);
   } catch (const std::system_error& failure) {
     fail(Report::COULD_NOT_START, failure.what());
     deadline_ = Duration{0};
   }
 }
 
+RunningTask::~RunningTask() {
+  tools_->cores.release(held_cores_);
+  --tools_->users;
+}
+
 pid_t RunningTask::spawn(const TaskSetting& setting, const os::SpawnOptions& options) {
   const auto spawn_as = [&](const os::Arguments& command) {
-    return cores_->spawn_on(order_.cores(), held_cores_, command, options);
+    return tools_->cores.spawn_on(order_.cores(), held_cores_, command, options);
   };
   const auto plain = as_plain_command(order_.script(), *options.environment);
   if (!plain) return spawn_as(setting.command_for(order_));
@@ -60,7 +69,8 @@ pid_t RunningTask::spawn(const TaskSetting& setting, const os::SpawnOptions& opt
 void RunningTask::start(const TaskSetting& setting) {
   const os::Path folder = setting.resolve(order_.dir());
   if (!order_.dir().empty()) std::filesystem::create_directories(folder);
-  for (const std::string& output : order_.outputs()) outputs_.prepare(output, setting.resolve(output));
+  for (const std::string& output : order_.outputs())
+    outputs_.prepare(output, setting.resolve(output), order_.clear_since());
 
   const std::vector<std::string> environment = setting.environment_for(order_, folder);
   os::Pipe pipe = os::make_pipe();
@@ -83,7 +93,7 @@ bool RunningTask::read_output() {
   if (count == 0) output_.close();
   if (count <= 0) return false;
   const std::string_view piece(buffer.data(), count);
-  log_->append({order_.task(), order_.attempt()}, order_.name(), piece);
+  tools_->log.append({order_.task(), order_.attempt()}, order_.name(), piece);
   tail_ += piece.substr(piece.size() - std::min(piece.size(), kTailBytes));
   tail_.erase(0, tail_.size() - std::min(tail_.size(), kTailBytes));
   return true;
@@ -115,28 +125,31 @@ bool RunningTask::lingers(const TaskProcesses& processes) {
   return output_.is_open() || processes.any_left();
 }
 
+void RunningTask::judge(const os::Exit& exit) {
+  if (tools_->memory_kills.has_hit(exit, memory_kills_before_, tools_->users))
+    return fail(Report::OUT_OF_MEMORY, "out of memory: killed at " + to_text(Bytes{exit.peak_memory_bytes}));
+  if (exit.signal != 0) return fail(Report::SIGNAL, "killed by " + os::signal_name(exit.signal));
+  if (exit.code != 0) return fail(Report::EXIT_STATUS, fmt::format("exit status {}", exit.code));
+  if (const auto missing = outputs_.first_missing())
+    return fail(Report::MISSING_OUTPUT, fmt::format("missing output '{}'", *missing));
+  try {
+    outputs_.detach_local_links();
+  } catch (const std::system_error& failure) {
+    fail(Report::MISSING_OUTPUT, failure.what());
+  }
+}
+
 void RunningTask::conclude(const os::Exit& exit) {
   processes_.reset();
   output_.close();
   report_.set_exit_code(exit.code);
-  report_.set_log_end(log_->size());
+  report_.set_log_end(tools_->log.size());
   report_.set_cpu_seconds(exit.cpu_seconds);
   report_.set_transfer_cpu_seconds(cpu_seconds_of_other_threads() - transfer_cpu_before_);
   report_.set_peak_memory_bytes(exit.peak_memory_bytes);
   const bool may_be_cancelled = !has_failed() && exit.code == 128 + SIGTERM;
   deadline_ = may_be_cancelled ? age_.elapsed() + kCancelDelay : Duration{0};
-  if (exit.signal != 0) {
-    fail(Report::SIGNAL, "killed by " + os::signal_name(exit.signal));
-  } else if (exit.code != 0) {
-    fail(Report::EXIT_STATUS, fmt::format("exit status {}", exit.code));
-  } else if (const auto missing = outputs_.first_missing()) {
-    fail(Report::MISSING_OUTPUT, fmt::format("missing output '{}'", *missing));
-  }
-  try {
-    if (!has_failed()) outputs_.detach_local_links();
-  } catch (const std::system_error& failure) {
-    fail(Report::MISSING_OUTPUT, failure.what());
-  }
+  if (!has_failed()) judge(exit);
   if (has_failed()) {
     report_.set_output_tail(tail_);
     if (const auto removed = outputs_.remove_written()) {
@@ -149,7 +162,7 @@ void RunningTask::conclude(const os::Exit& exit) {
   }
   for (const std::int64_t size : has_failed() ? std::vector<std::int64_t>() : outputs_.sizes())
     report_.add_output_sizes(size);
-  report_.set_end(clock_->now());
+  report_.set_end(tools_->clock.now());
 }
 
 std::optional<Report> RunningTask::advance() {

@@ -2,13 +2,9 @@
 
 #include <optional>
 
-#include "weft/agent/core_pool.hpp"
 #include "weft/agent/declared_outputs.hpp"
-#include "weft/agent/run_clock.hpp"
 #include "weft/agent/task_processes.hpp"
-#include "weft/agent/task_setting.hpp"
-#include "weft/os/stopwatch.hpp"
-#include "weft/output/output_log.hpp"
+#include "weft/agent/task_tools.hpp"
 
 namespace weft {
 
@@ -18,12 +14,12 @@ class RunningTask {
   using Duration = std::chrono::duration<double>;
 
   /// A failure to start is not thrown: it is the attempt's report.
-  RunningTask(wire::StartTask order, const TaskSetting& setting, CorePool& cores, OutputLogWriter& log,
-              const RunClock& clock);
+  RunningTask(wire::StartTask order, TaskTools& tools);
   RunningTask(const RunningTask&) = delete;
   RunningTask& operator=(const RunningTask&) = delete;
-  ~RunningTask() { cores_->release(held_cores_); }
+  ~RunningTask();
 
+  const wire::StartTask& order() const { return order_; }
   /// Its command's, until that ends; then zero.
   pid_t pid() const { return processes_ && !exit_ ? processes_->leader() : 0; }
   /// Negative once its output has closed.
@@ -44,15 +40,14 @@ class RunningTask {
   pid_t spawn(const TaskSetting& setting, const os::SpawnOptions& options);
   /// Whether anything that the command started is still running or printing.
   bool lingers(const TaskProcesses& processes);
+  void judge(const os::Exit& exit);
   void conclude(const os::Exit& exit);
   void terminate(wire::TaskEnded::Outcome outcome, std::string cause);
   void fail(wire::TaskEnded::Outcome outcome, std::string cause);
   bool has_failed() const { return report_.outcome() != wire::TaskEnded::SUCCESS; }
 
   wire::StartTask order_;
-  CorePool* cores_;
-  OutputLogWriter* log_;
-  const RunClock* clock_;
+  TaskTools* tools_;
   std::vector<unsigned> held_cores_;
   DeclaredOutputs outputs_;
   /// Empty once the attempt is concluded.
@@ -62,6 +57,7 @@ class RunningTask {
   std::string tail_;
   os::Stopwatch age_;
   double transfer_cpu_before_ = 0;
+  std::int64_t memory_kills_before_ = 0;
   /// By `age_`: for the timeout, then for killing what is left, and last for the report.
   Duration deadline_ = Duration::max();
   wire::TaskEnded report_;

@@ -12,23 +12,19 @@ constexpr RunningTask::Duration kLongestHold{0.1};
 
 }  // namespace
 
-TaskRunner::TaskRunner(const std::string& node, const wire::RunPlaces& places, const os::Path& local_parent,
-                       CorePool cores)
-    : setting_(node, places.workflow_folder(), local_parent),
-      cores_(std::move(cores)),
-      log_(output_log_path(places.output_folder(), node)) {
+TaskRunner::TaskRunner(TaskTools tools, Courier& courier) : tools_(std::move(tools)), courier_(&courier) {
   os::adopt_orphans();
 }
 
 TaskRunner::~TaskRunner() { os::kill_descendants(); }
 
 void TaskRunner::take(const wire::Orders& orders) {
-  clock_.hear(orders.time());
+  tools_.clock.hear(orders.time());
   for (const wire::StartTask& order : orders.starts()) {
     if (order.lanes() > 0) {
       held_.push_back({order});
     } else {
-      tasks_.emplace_back(order, setting_, cores_, log_, clock_);
+      tasks_.emplace_back(order, tools_);
     }
   }
   start_held();
@@ -37,12 +33,18 @@ void TaskRunner::take(const wire::Orders& orders) {
 void TaskRunner::start_held() {
   for (; !is_stopping_ && !held_.empty() && std::ssize(tasks_) < held_.front().order.lanes();
        held_.pop_front())
-    tasks_.emplace_back(std::move(held_.front().order), setting_, cores_, log_, clock_);
+    tasks_.emplace_back(std::move(held_.front().order), tools_);
 }
 
 void TaskRunner::stop_all() {
   is_stopping_ = true;
   for (RunningTask& task : tasks_) task.stop();
+}
+
+void TaskRunner::abandon_all() {
+  os::kill_descendants();
+  tasks_.clear();
+  held_.clear();
 }
 
 std::vector<int> TaskRunner::descriptors() const {
@@ -69,6 +71,9 @@ void TaskRunner::advance(const std::vector<int>& readable, wire::Reports& report
   }
   for (auto task = tasks_.begin(); task != tasks_.end();) {
     auto report = task->advance();
+    if (report && report->outcome() == wire::TaskEnded::SUCCESS) {
+      for (const std::string& output : task->order().outputs()) courier_->offer(output);
+    }
     if (report) *reports.add_ended() = std::move(*report);
     task = report ? tasks_.erase(task) : std::next(task);
   }

@@ -4,23 +4,27 @@
 #include <list>
 
 #include "weft/agent/running_task.hpp"
+#include "weft/courier/courier.hpp"
 
 namespace weft {
 
 /// All of one node's tasks. When it is destroyed, none of their processes remain.
 class TaskRunner {
  public:
-  TaskRunner(const std::string& node, const wire::RunPlaces& places, const os::Path& local_parent,
-             CorePool cores);
+  /// It offers the courier the outputs of each success. That must outlive it.
+  TaskRunner(TaskTools tools, Courier& courier);
   TaskRunner(const TaskRunner&) = delete;
   TaskRunner& operator=(const TaskRunner&) = delete;
   ~TaskRunner();
 
-  const os::Path& local_folder() const { return setting_.local_folder(); }
+  /// Empty unless the tasks' output cannot be kept.
+  const std::string& trouble() const { return tools_.log.failure(); }
   /// Starts its tasks, or holds them until they have room.
   void take(const wire::Orders& orders);
   std::size_t held_count() const { return held_.size(); }
   void stop_all();
+  /// Kills them at once, with no report, and leaves their outputs, which another attempt may own by now.
+  void abandon_all();
   bool idle() const { return tasks_.empty() && held_.empty(); }
 
   /// What to wait for, and how long at most, before the next `advance`.
@@ -37,10 +41,8 @@ class TaskRunner {
 
   void start_held();
 
-  RunClock clock_;
-  TaskSetting setting_;
-  CorePool cores_;
-  OutputLogWriter log_;
+  TaskTools tools_;
+  Courier* courier_;
   std::list<RunningTask> tasks_;
   std::deque<Held> held_;
   bool is_stopping_ = false;

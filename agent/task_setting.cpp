@@ -12,10 +12,10 @@
 
 namespace weft {
 
-TaskSetting::TaskSetting(std::string node, os::Path workflow_folder, const os::Path& local_parent)
+TaskSetting::TaskSetting(std::string node, os::Path workflow_folder, os::Path local_folder)
     : node_(std::move(node)),
       workflow_folder_(std::move(workflow_folder)),
-      local_folder_(std::filesystem::absolute(local_parent)),
+      local_folder_(std::move(local_folder)),
       bash_(os::find_program("bash", os::variable("PATH").value_or("")).value_or("/bin/bash")),
       inherited_(os::environment()),
       no_input_(os::open_file("/dev/null", O_RDONLY)) {
@@ -42,7 +42,8 @@ std::vector<std::string> TaskSetting::environment_for(const wire::StartTask& tas
                                        "WEFT_NODE=" + node_,
                                        fmt::format("WEFT_CORES={}", task.cores()),
                                        "WEFT_LOCAL=" + local_folder().native(),
-                                       fmt::format("WEFT_ATTEMPT={}", task.attempt()),
+                                       fmt::format("WEFT_ATTEMPT={}", task.attempt_of_run()),
+                                       fmt::format("WEFT_MEMORY={}", task.memory_bytes() >> 20U),
                                        "WEFT_ITERATION=1",
                                        "PWD=" + folder.native()};
   environment.reserve(environment.size() + task.variables().size() + inherited_.size());

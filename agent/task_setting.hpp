@@ -10,9 +10,9 @@ namespace weft {
 /// What tasks find around them on this node: folders, variables and a shell.
 class TaskSetting {
  public:
-  TaskSetting(std::string node, os::Path workflow_folder, const os::Path& local_parent);
+  TaskSetting(std::string node, os::Path workflow_folder, os::Path local_folder);
 
-  const os::Path& local_folder() const { return local_folder_.path(); }
+  const os::Path& local_folder() const { return local_folder_; }
   int no_input() const { return no_input_.get(); }
   /// A path as a workflow writes it.
   os::Path resolve(const std::string& path) const;
@@ -23,7 +23,7 @@ class TaskSetting {
  private:
   std::string node_;
   os::Path workflow_folder_;
-  os::PrivateFolder local_folder_;
+  os::Path local_folder_;
   std::string bash_;
   std::vector<std::string> inherited_;
   os::Fd no_input_;

@@ -1,7 +1,7 @@
 weft_library(cli .
   PUBLIC weft::model
   PRIVATE weft::agent weft::cluster weft::coordinator weft::formats weft::output weft::report weft::comparison
-          weft::store CLI11::CLI11)
+          weft::store spdlog::spdlog CLI11::CLI11)
 target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 
 set_source_files_properties(flags.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -24,8 +24,7 @@ int agent_command(Flags& flags) {
   const std::string temporary = os::variable("TMPDIR").value_or("");
   // Slurm sets TMPDIR to /tmp where the user left it unset, whatever its own TmpFS is.
   grant.scratch = temporary.empty() || temporary == "/tmp" ? scratch : temporary;
-  run_agent(grant);
-  return kSuccess;
+  return run_agent(grant);
 }
 
 }  // namespace weft::cli

@@ -36,6 +36,7 @@ constexpr auto kSubcommands = std::to_array<Subcommand>({
     {"graph", graph_command, "Draw a workflow as DOT or SVG"},
     {"agent", agent_command},
     {"job", job_command},
+    {"rescue", rescue_command},
     {"stand-in", stand_in_command},
     {sbatch::kPrepareCommand, sbatch_prepare_command},
     {sbatch::kSettleCommand, sbatch_settle_command},

@@ -1,31 +1,88 @@
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "records.pb.h"
+#include "weft/cli/console.hpp"
 #include "weft/cli/execution.hpp"
 #include "weft/cli/subcommands.hpp"
-#include "weft/model/input_error.hpp"
+#include "weft/cli/submission.hpp"
+#include "weft/cluster/queue.hpp"
+#include "weft/os/host.hpp"
+#include "weft/os/signals.hpp"
+#include "weft/os/supervision.hpp"
 
 namespace weft::cli {
+namespace {
 
-/// The body of a submitted job. It runs the workflow as it was at submission, whatever the file holds now.
+/// Forks a coordinator, and another whenever one is killed. Each gets nothing, and the parent the last one's
+/// exit status.
+std::optional<int> keep_coordinator_going() {
+  constexpr int kMostRestarts = 100;
+  for (int restarts = 0;; ++restarts) {
+    const auto ended = os::fork_and_supervise([](pid_t) { return std::chrono::minutes(1); });
+    if (!ended) return std::nullopt;
+    if (ended->exit.signal == 0 || ended->was_asked_to_stop || restarts == kMostRestarts)
+      return ended->exit.code;
+    say("the coordinator was killed by " + os::signal_name(ended->exit.signal) + "; starting another");
+  }
+}
+
+/// Whoever submitted the job may hold the run a moment longer.
+std::unique_ptr<HeldRun> hold_when_free(const RunFolder& folder, const RunOptions& options) {
+  for (const os::Stopwatch watch;; std::this_thread::sleep_for(options.timing().beat())) {
+    try {
+      return std::make_unique<HeldRun>(folder, options, true);
+    } catch (const RunInUse&) {
+      if (watch.elapsed() > options.timing().node_timeout * 4) throw;
+    }
+  }
+}
+
+void require_progress(const RunStatus& status) {
+  constexpr int kMostCrashes = 5;
+  if (status.crashes_without_progress < kMostCrashes) return;
+  throw std::runtime_error(
+      fmt::format("{} coordinators in a row died before any task succeeded; a task may be killing its host",
+                  kMostCrashes));
+}
+
+}  // namespace
+
+/// The body of a submitted job. It runs the workflow as it was at submission, whatever the file holds now,
+/// and goes on from wherever the run stands.
 int job_command(Flags& flags) {
   std::string path;
   RunOptions options;
   flags.required("FILE", path, "Where the workflow was submitted from");
   options.declare(flags);
+  const os::Arguments sbatch_flags = flags.take_passed_on("The job's sbatch flags go after --");
   flags.parse();
   const auto allocation = slurm::Allocation::around_us();
   if (!allocation) throw InputError("this command is for the batch script that weft writes; use weft run");
-
   const RunFolder folder(options.run_dir);
   if (!folder.holds_run()) {
     throw InputError(folder.path().native() + " holds no run on this node; submit from a shared file system");
   }
-  Execution execution(folder, options, allocation->job_id);
-  return execution.conclude([&] {
-    const WorkflowFile file =
-        as_it_will_run(WorkflowFile::parse(read_input(folder.workflow()), path), options);
+  if (const auto status = keep_coordinator_going()) return *status;
+
+  const auto run = hold_when_free(folder, options);
+  Execution execution(*run, options, allocation->job_id,
+                      job_arguments("rescue", options, path, sbatch_flags));
+  const int status = execution.conclude([&] {
+    require_progress(run->status());
+    const Work work(WorkflowFile::parse(read_input(folder.workflow()), path), options, run->status());
     const auto site = choose_site({}, options.platform);
-    require_runnable(file, site->platform());
-    execution.execute(file, *site);
+    work.require_runnable(site->platform());
+    execution.execute(work, *site);
   });
+  if (run->status().state == RunState::cancelled && slurm::is_being_requeued(allocation->job_id)) {
+    run->journal().add(journal::created_record(run->status().name, path,
+                                               run->status().predicted_makespan.value_or(Seconds{0})));
+    run->journal().commit_and_sync();
+    say("Slurm has requeued the job, and the run will go on then");
+  }
+  return status;
 }
 
 }  // namespace weft::cli

@@ -51,12 +51,12 @@ class LocalSite : public Site {
   std::string description() const override { return "this machine"; }
 
   Launch launch() const override {
-    Launch launch;
-    for (const Node& node : platform_.nodes) {
-      launch.nodes.push_back(node.name);
-      launch.commands.push_back({os::this_program(), "agent", "--node=" + node.name,
-                                 fmt::format("--cores={}", node.capacity.cores)});
-    }
+    Launch launch{.command_for = [nodes = platform_.nodes](const std::vector<NodeId>& one) -> os::Arguments {
+      const Node& node = nodes[one.front()];
+      return {os::this_program(), "agent", "--node=" + node.name,
+              fmt::format("--cores={}", node.capacity.cores)};
+    }};
+    for (const Node& node : platform_.nodes) launch.nodes.push_back(node.name);
     return launch;
   }
 
@@ -65,10 +65,11 @@ class LocalSite : public Site {
     apply_hellos(fleet, platform_);
     const bool is_recent = !afresh && memory_.knows(host_) && memory_.age() < std::chrono::hours(24);
     if (is_recent && (fleet.size() == 1 || memory_.interface_of(host_))) return;
-    const double speed =
+    const std::optional<double> speed =
         is_recent ? platform_.nodes[NodeId{0}].speed
                   : measure_shared_speed(fleet, static_cast<int>(Topology().cpus().size()), !afresh);
-    memory_.note(host_, speed, measure_shared_link(fleet, !afresh));
+    if (!speed) return;
+    memory_.note(host_, *speed, measure_shared_link(fleet, !afresh));
     save_or_warn(memory_);
     take_remembered();
   }

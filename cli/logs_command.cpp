@@ -5,9 +5,7 @@
 #include "weft/cli/console.hpp"
 #include "weft/cli/run_lookup.hpp"
 #include "weft/cli/subcommands.hpp"
-#include "weft/journal/replay.hpp"
 #include "weft/model/input_error.hpp"
-#include "weft/model/limits.hpp"
 #include "weft/model/suggest.hpp"
 #include "weft/output/output_log.hpp"
 
@@ -31,9 +29,8 @@ std::vector<TaskId> tasks_named(const RunStatus& status, const std::string& name
 
 void print_attempt(const RunFolder& run, const RunStatus& status, TaskId task, std::size_t number) {
   const AttemptStatus& attempt = status.tasks[task].attempts[number - 1];
-  read_output_log(output_log_path(run.output(), status.nodes[attempt.node].name),
-                  {index_of(task), static_cast<std::uint32_t>(number)}, attempt.log_start, attempt.log_end,
-                  print_result);
+  read_output_log(output_log_path(run.output(attempt.epoch), status.nodes[attempt.node].name),
+                  {attempt.log_task, attempt.log_attempt}, attempt.log_start, attempt.log_end, print_result);
 }
 
 }  // namespace
@@ -44,13 +41,13 @@ int logs_command(Flags& flags) {
   int wanted = 0;
   flags.option("RUN", "", typed_run, kRunHelp);
   flags.option("TASK", "", name, "A task, or a sweep for all its members");
-  flags.count("--attempt", limits::kRetries + 1, wanted, "Print this attempt instead of the last");
+  flags.count("--attempt", std::numeric_limits<int>::max(), wanted, "Print this attempt instead of the last");
   flags.parse();
   if (name.empty()) name.swap(typed_run);
   if (name.empty()) throw InputError("name a task: weft logs [RUN] TASK");
 
   const RunFolder run = find_run(typed_run);
-  const RunStatus status = journal::read_status(run.journal());
+  const RunStatus status = journalled_status(run);
   for (const TaskId id : tasks_named(status, name)) {
     const TaskStatus& task = status.tasks[id];
     const std::size_t made = task.attempts.size();

@@ -18,8 +18,12 @@ int probe_command(Flags& flags) {
 
   os::SignalQueue signals;
   const auto site = choose_site(local, "");
-  Fleet fleet(site->launch(), std::nullopt, signals);
+  Fleet fleet(site->launch(), std::nullopt, {}, signals);
   site->survey(fleet, true);
+  for (const NodeId node : fleet.nodes()) {
+    if (!fleet.is_up(node))
+      throw std::runtime_error("cannot measure " + fleet.name(node) + ": its agent is lost");
+  }
   write_result(output,
                json ? report::platform_json(site->platform()) : report::platform_yaml(site->platform()));
   return kSuccess;

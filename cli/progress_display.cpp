@@ -37,7 +37,18 @@ bool ProgressDisplay::deserves_line(const RunStatus& status, Attempt ended) cons
          status.count(TaskState::succeeded) % (1 + ((status.tasks.size() - 1) / kMostLines)) == 0;
 }
 
+/// Those from before this display are left to the summary.
+void ProgressDisplay::tell_incidents(const RunStatus& status) {
+  const std::size_t count = status.incidents.size();
+  for (std::size_t next = std::exchange(incidents_told_, count).value_or(count); next < count; ++next) {
+    const Incident& incident = status.incidents[next];
+    print_aside(
+        fmt::format("{}{:>7}  {}\n", on_terminal_ ? kClearLine : "", to_text(incident.time), incident.what));
+  }
+}
+
 void ProgressDisplay::update(const RunStatus& status, Seconds now, std::optional<Attempt> ended) {
+  tell_incidents(status);
   if (ended && deserves_line(status, *ended)) {
     const std::string line = report::attempt_line(status, ended->task, ended->number);
     print_aside(on_terminal_ ? fmt::format("{}{}\n", kClearLine, line)

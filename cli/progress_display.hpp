@@ -19,9 +19,11 @@ class ProgressDisplay {
   void update(const RunStatus& status, Seconds now, std::optional<Attempt> ended);
 
  private:
+  void tell_incidents(const RunStatus& status);
   bool deserves_line(const RunStatus& status, Attempt ended) const;
 
   bool on_terminal_;
+  std::optional<std::size_t> incidents_told_;
 };
 
 }  // namespace weft::cli

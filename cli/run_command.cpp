@@ -2,6 +2,16 @@
 #include "weft/cli/subcommands.hpp"
 
 namespace weft::cli {
+namespace {
+
+/// Whether Slurm has started the user's own script again, and this is the run that it began before.
+bool was_requeued_with(const std::string& run_dir, const std::string& job_id) {
+  if (run_dir.empty() || job_id.empty() || slurm::restart_count() == 0) return false;
+  const RunFolder run(run_dir);
+  return run.holds_run() && journal::read(run.journal()).job_id == job_id;
+}
+
+}  // namespace
 
 int run_command(Flags& flags) {
   std::string path;
@@ -13,11 +23,21 @@ int run_command(Flags& flags) {
   flags.parse();
   options.validate();
 
-  const WorkflowFile file = as_it_will_run(WorkflowFile::read(path), options);
+  WorkflowFile file = WorkflowFile::read(path);
   const auto site = choose_site(local, options.platform);
-  require_runnable(file, site->platform());
-  Execution execution(create_run(file, options, std::nullopt), options, site->job_id());
-  return execution.conclude([&] { execution.execute(file, *site); });
+  const bool has_remote_agents = !site->job_id().empty();
+  std::optional<HeldRun> run;
+  if (options.resume || was_requeued_with(options.run_dir, site->job_id()))
+    run.emplace(run_to_resume(file, options), options, has_remote_agents);
+  const Work work(std::move(file), options, run ? run->status() : RunStatus{});
+  work.require_runnable(site->platform());
+  if (run) {
+    run->renew(work.file(), std::nullopt);
+  } else {
+    run.emplace(create_run(work.file(), options, std::nullopt), options, has_remote_agents);
+  }
+  Execution execution(*run, options, site->job_id());
+  return execution.conclude([&] { execution.execute(work, *site); });
 }
 
 }  // namespace weft::cli

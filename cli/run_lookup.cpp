@@ -2,9 +2,9 @@
 
 #include "weft/cluster/commands.hpp"
 #include "weft/cluster/queue.hpp"
-#include "weft/journal/replay.hpp"
+#include "weft/journal/journal_file.hpp"
 #include "weft/model/input_error.hpp"
-#include "weft/os/host.hpp"
+#include "weft/os/stopwatch.hpp"
 #include "weft/store/run_index.hpp"
 
 namespace weft::cli {
@@ -37,20 +37,33 @@ RunFolder find_run(const std::string& typed) {
   throw InputError("no run is known for job " + typed + "; name its run folder");
 }
 
+RunStatus journalled_status(const RunFolder& run) {
+  RunStatus status = journal::read(run.journal());
+  if (status.state == RunState::running && status.started)
+    status.elapsed = std::max<Seconds>(status.elapsed, std::chrono::system_clock::now() - *status.started);
+  return status;
+}
+
 RunStatus current_status(const RunFolder& run) {
-  RunStatus status = journal::read_status(run.journal());
-  // Some sites mount with locks that other hosts cannot see.
-  if (status.state == RunState::interrupted && status.host != os::host_name() && !status.job_id.empty() &&
-      slurm::is_configured() && slurm::has_running_agents(status.job_id)) {
-    return journal::read_status(run.journal(), true);
-  }
-  if (status.state != RunState::pending || !status.submitted || !slurm::is_configured()) return status;
-  const auto job_id = slurm::find_job_for(run.path());
-  status = journal::read_status(run.journal());
-  if (status.state != RunState::pending) return status;
+  // Asked before and after, so that a coordinator that ends or starts meanwhile is not taken for dead.
+  const bool was_held = Claim::is_held(run.claims());
+  RunStatus status = journalled_status(run);
+  const bool is_held = was_held || Claim::is_held(run.claims());
+  if (has_ended(status.state) || (status.state == RunState::running && is_held)) return status;
+
+  // A job that is still there will go on with its run.
+  const bool asks_slurm = status.submitted && slurm::is_configured();
+  const auto job_id = asks_slurm ? slurm::find_job_for(run.path()) : std::nullopt;
   if (job_id) {
     status.job_id = *job_id;
-  } else {
+    return status;
+  }
+  const int epoch = status.epoch;
+  status = journal::read(run.journal());
+  if (has_ended(status.state) || status.epoch > epoch) return status;
+  if (status.state == RunState::running) {
+    status.close(RunState::interrupted, "its coordinator on " + status.host + " ended without a word");
+  } else if (asks_slurm && !is_held) {
     status.close(RunState::cancelled, "its job left the queue without starting the run");
   }
   return status;

@@ -13,7 +13,10 @@ inline constexpr const char* kRunHelp =
 /// Throws an InputError if there is no such run.
 RunFolder find_run(const std::string& typed);
 
-/// The journal's. Slurm is asked only about a run that has not started, or whose coordinator seems gone.
+/// As if its coordinator were alive.
+RunStatus journalled_status(const RunFolder& run);
+/// A run whose coordinator is gone, with no job to go on with it, is `interrupted`. Slurm is asked only about
+/// a run that has not started, or whose coordinator seems gone.
 RunStatus current_status(const RunFolder& run);
 
 }  // namespace weft::cli

@@ -11,15 +11,17 @@
 namespace weft::cli {
 namespace {
 
+template <class Value>
 struct Field {
   sbatch::DagOption option;
-  std::string RunOptions::* member;
+  Value RunOptions::* member;
 
   std::string flag() const { return "--" + std::string(option.name.substr(std::string_view("dag-").size())); }
   bool is_path() const { return option.value_name == "FILE" || option.value_name == "DIR"; }
 };
 
-consteval Field field(std::string_view name, std::string RunOptions::* member) {
+template <class Value, class Options>
+consteval Field<Value> field(std::string_view name, Value Options::* member) {
   return {*std::ranges::find(sbatch::kDagOptions, name, &sbatch::DagOption::name), member};
 }
 
@@ -33,22 +35,36 @@ constexpr std::array kFields{field("dag-algorithm", &RunOptions::algorithm),
                              field("dag-log-level", &RunOptions::log_level),
                              field("dag-replan", &RunOptions::replan),
                              field("dag-history", &RunOptions::history),
-                             field("dag-replay-scale", &RunOptions::replay_scale)};
+                             field("dag-replay-scale", &RunOptions::replay_scale),
+                             field("dag-node-timeout", &RunOptions::node_timeout)};
+constexpr std::array kSwitches{field("dag-replay", &RunOptions::replay),
+                               field("dag-resume", &RunOptions::resume)};
 
 }  // namespace
 
 void RunOptions::declare(Flags& flags) {
-  for (const Field& entry : kFields) {
+  for (const auto& entry : kFields) {
     flags.option(entry.flag(), std::string(entry.option.value_name), this->*entry.member,
                  std::string(entry.option.help));
   }
-  flags.flag("--replay", replay,
-             "Run stand-ins for another tool's workflow, at a hundredth of its times and sizes");
+  for (const auto& entry : kSwitches)
+    flags.flag(entry.flag(), this->*entry.member, std::string(entry.option.help));
 }
 
 void RunOptions::take_from(const sbatch::CommandLine& line) {
-  for (const Field& entry : kFields)
+  for (const auto& entry : kFields)
     this->*entry.member = line.find(entry.option.name).value_or(this->*entry.member);
+  for (const auto& entry : kSwitches) this->*entry.member = line.find(entry.option.name).has_value();
+}
+
+wire::Timing RunOptions::timing() const try {
+  const wire::Timing timing =
+      node_timeout.empty() ? wire::Timing{} : wire::Timing{parse_duration(node_timeout)};
+  if (timing.node_timeout < std::chrono::seconds(1) || timing.node_timeout > std::chrono::hours(24))
+    throw InputError("'" + node_timeout + "' is not a time from 1s to 24h");
+  return timing;
+} catch (const InputError& mistake) {
+  throw InputError(std::string("--node-timeout: ") + mistake.what());
 }
 
 std::optional<double> RunOptions::scale_of_replay() const {
@@ -60,6 +76,7 @@ std::optional<double> RunOptions::scale_of_replay() const {
 void RunOptions::validate() const {
   planning();
   policy();
+  timing();
   uses_history();
   scale_of_replay();
   const std::vector<std::string_view> levels = os::log_level_names();
@@ -70,8 +87,10 @@ void RunOptions::validate() const {
 
 os::Arguments RunOptions::as_flags() const {
   os::Arguments words;
-  if (replay) words.emplace_back("--replay");
-  for (const Field& entry : kFields) {
+  for (const auto& entry : kSwitches) {
+    if (this->*entry.member) words.push_back(entry.flag());
+  }
+  for (const auto& entry : kFields) {
     const std::string& value = this->*entry.member;
     if (value.empty()) continue;
     words.push_back(entry.flag());

@@ -5,6 +5,7 @@
 #include "weft/cli/plan_flags.hpp"
 #include "weft/os/process.hpp"
 #include "weft/sbatch/command_line.hpp"
+#include "weft/wire/timing.hpp"
 
 namespace weft::cli {
 
@@ -17,10 +18,13 @@ struct RunOptions : SearchFlags {
   std::string log_level = "info";
   std::string replan;
   std::string replay_scale;
+  std::string node_timeout;
   bool replay = false;
+  bool resume = false;
 
   PlanOptions planning() const { return options_for(algorithm); }
   Policy policy() const { return policy_from(algorithm, replan); }
+  wire::Timing timing() const;
   /// Empty unless it is a replay.
   std::optional<double> scale_of_replay() const;
   void declare(Flags& flags);

@@ -7,12 +7,13 @@
 namespace weft::cli {
 
 int sbatch_prepare_command(Flags& flags) {
-  const sbatch::CommandLine line(flags.take_passed_on("sbatch's arguments go after --"));
+  const os::Arguments sbatch_flags = flags.take_passed_on("sbatch's arguments go after --");
+  const sbatch::CommandLine line(sbatch_flags);
   flags.parse();
   RunOptions options;
   options.take_from(line);
   const Submission submission =
-      prepare_submission(line.find("dag").value_or(""), options, slurm::Request(line), true);
+      prepare_submission(line.find("dag").value_or(""), options, sbatch_flags, true);
 
   std::string fields =
       (submission.run ? submission.run->path().native() : "") + '\0' + submission.job.script + '\0';

@@ -13,26 +13,29 @@
 namespace weft::cli {
 namespace {
 
+NodeId node_named(const std::string& flag, const std::string& name, const Platform& platform) {
+  if (const auto node = platform.find(name)) return *node;
+  std::vector<std::string_view> names;
+  for (const Node& known : platform.nodes) names.push_back(known.name);
+  throw InputError(fmt::format("{}: unknown node '{}'{}", flag, name, suggestion(name, names)));
+}
+
+/// What follows the @, or zero.
+Seconds time_in(const std::string& flag, const std::string& text) try {
+  const std::size_t at = text.find('@');
+  return at == std::string::npos ? Seconds{0} : parse_duration(text.substr(at + 1));
+} catch (const InputError& mistake) {
+  throw InputError(flag + ": " + mistake.what());
+}
+
 Slowdown parse_slowdown(const std::string& flag, const std::string& text, const Platform& platform) {
   const std::size_t equals = text.find('=');
   const std::size_t at = text.find('@');
   if (equals == std::string::npos || at < equals)
     throw InputError(
         fmt::format("{}: write '{}' as NODE=SHARE or NODE=SHARE@TIME, such as n1=0.25@30s", flag, text));
-  const std::string name = text.substr(0, equals);
-  const auto node = platform.find(name);
-  if (!node) {
-    std::vector<std::string_view> names;
-    for (const Node& known : platform.nodes) names.push_back(known.name);
-    throw InputError(fmt::format("{}: unknown node '{}'{}", flag, name, suggestion(name, names)));
-  }
-  Slowdown slowdown{*node, parse_flag_number(flag, text.substr(0, at).substr(equals + 1), 1e-6, 1000)};
-  try {
-    if (at != std::string::npos) slowdown.time = parse_duration(text.substr(at + 1));
-  } catch (const InputError& mistake) {
-    throw InputError(flag + ": " + mistake.what());
-  }
-  return slowdown;
+  return {node_named(flag, text.substr(0, equals), platform),
+          parse_flag_number(flag, text.substr(0, at).substr(equals + 1), 1e-6, 1000), time_in(flag, text)};
 }
 
 }  // namespace
@@ -46,6 +49,7 @@ int simulate_command(Flags& flags) {
   std::string failures = "0";
   std::vector<std::string> slow_nodes;
   std::vector<std::string> slow_links;
+  std::vector<std::string> lost_nodes;
   PlanFlags planning_flags;
   bool json = false;
   flags.required("FILE", path, "The workflow");
@@ -60,6 +64,7 @@ int simulate_command(Flags& flags) {
              "From then on, the node has this share of its speed");
   flags.list("--slow-link", "NODE=SHARE[@TIME]", slow_links,
              "From then on, the node's link has this share of its rate");
+  flags.list("--lose-node", "NODE[@TIME]", lost_nodes, "From then on, the node is gone with its files");
   planning_flags.declare(flags);
   flags.flag("--json", json, "Print JSON, with every task");
   flags.parse();
@@ -79,6 +84,11 @@ int simulate_command(Flags& flags) {
     slowdowns.push_back(parse_slowdown("--slow-node", text, target.platform));
   for (const std::string& text : slow_links)
     slowdowns.emplace_back(parse_slowdown("--slow-link", text, target.platform)).is_of_link = true;
+  for (const std::string& text : lost_nodes) {
+    options.conditions.losses.push_back(
+        {node_named("--lose-node", text.substr(0, text.find('@')), target.platform),
+         time_in("--lose-node", text)});
+  }
 
   const Costs costs(workflow, target.platform, planning_flags.model());
   const Plan plan = predict(costs, planning);

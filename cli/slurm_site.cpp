@@ -24,9 +24,13 @@ class SlurmSite : public Site {
 
   Launch launch() const override {
     const os::Arguments agent{os::this_program(), "agent", "--scratch=" + slurm::setting("TmpFS")};
-    return {.nodes = allocation_.nodes,
-            .commands = {allocation_.once_on_each_node(agent)},
-            .loopback_only = false};
+    const auto command_for = [agent, all = allocation_.nodes](const std::vector<NodeId>& nodes) {
+      std::vector<std::string> names;
+      names.reserve(nodes.size());
+      for (const NodeId node : nodes) names.push_back(all[index_of(node)]);
+      return slurm::Allocation::once_on_each_of(names, agent);
+    };
+    return {allocation_.nodes, command_for, false};
   }
 
   /// It always measures: a node's speed changes with its neighbours, and a job has already waited longer than
@@ -40,7 +44,8 @@ class SlurmSite : public Site {
     if (!afresh) memory.discount_passing_slowness(platform_);
     PerNode<Connection> connections;
     for (const NodeId node : fleet.nodes()) {
-      memory.note(platform_.nodes[node].name, platform_.nodes[node].speed, interfaces[node]);
+      if (fleet.is_up(node))
+        memory.note(platform_.nodes[node].name, platform_.nodes[node].speed, interfaces[node]);
       connections.add(interfaces[node].value_or(platform_.network));
     }
     platform_.connect(connections);

@@ -4,7 +4,6 @@
 #include "weft/cli/progress_display.hpp"
 #include "weft/cli/run_lookup.hpp"
 #include "weft/cli/subcommands.hpp"
-#include "weft/journal/replay.hpp"
 #include "weft/os/stopwatch.hpp"
 #include "weft/report/json.hpp"
 #include "weft/report/progress.hpp"
@@ -29,7 +28,7 @@ RunStatus watch_until_end(const RunFolder& run) {
     // A long journal is read less often.
     std::this_thread::sleep_for(std::max(Seconds{0.5}, reading * 10));
     const os::Stopwatch watch;
-    RunStatus journalled = journal::read_status(run.journal(), true);
+    RunStatus journalled = journalled_status(run);
     reading = watch.elapsed();
     if (has_ended(journalled.state) || since_asked.elapsed() < kBetweenQuestions) {
       status = std::move(journalled);

@@ -26,6 +26,7 @@ int cancel_command(Flags& flags);
 int agent_command(Flags& flags);
 int stand_in_command(Flags& flags);
 int job_command(Flags& flags);
+int rescue_command(Flags& flags);
 int sbatch_prepare_command(Flags& flags);
 int sbatch_settle_command(Flags& flags);
 

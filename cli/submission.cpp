@@ -5,12 +5,11 @@
 #include <fmt/core.h>
 
 #include "weft/cli/console.hpp"
-#include "weft/cli/execution.hpp"
 #include "weft/cli/job_planning.hpp"
+#include "weft/cli/work.hpp"
 #include "weft/cluster/commands.hpp"
 #include "weft/cluster/queue.hpp"
 #include "weft/coordinator/preflight.hpp"
-#include "weft/journal/replay.hpp"
 #include "weft/model/hostlist.hpp"
 #include "weft/os/host.hpp"
 #include "weft/report/prediction_text.hpp"
@@ -39,50 +38,98 @@ void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const s
   }
 }
 
-slurm::JobDescription describe_job(const WorkflowFile& file, const RunOptions& options, Seconds makespan) {
+slurm::JobDescription describe_job(const WorkflowFile& file, Seconds makespan) {
   slurm::JobDescription job{.name = safe_name(file.workflow.name), .prediction = to_text(makespan)};
   if (std::ranges::any_of(file.workflow.steps, [](const Step& step) { return step.estimate.is_guess(); })) {
     job.prediction += " (a guess)";
   }
-  job.command = {os::this_program(), "job"};
-  std::ranges::copy(options.as_flags(), std::back_inserter(job.command));
-  job.command.push_back(file.path);
   job.variables = {{"XDG_STATE_HOME", state_home()}};
   return job;
 }
 
-}  // namespace
+/// With nothing left to run, a job only ends the run.
+slurm::NodeChoice plan_what_is_left(const Work& work, const RunOptions& options,
+                                    const slurm::Request& request) {
+  if (!work.left().tasks.empty()) return plan_job(work.left(), options, request);
+  return plan_job(
+      WorkflowFile::parse("tasks: {end: {run: 'true', estimate: 1ms}}", work.file().path).workflow, options,
+      request);
+}
 
-Submission prepare_submission(const std::string& workflow_path, const RunOptions& options,
-                              const slurm::Request& request, bool through_plugin) {
-  options.validate();
-  const WorkflowFile file = as_it_will_run(WorkflowFile::read(workflow_path), options);
-  require_supported(file.workflow);
+/// `enter_run` is given the predicted makespan, and gives the run.
+Submission prepare_job(const Work& work, RunOptions options, const SbatchFlags& flags,
+                       const std::function<RunFolder(Seconds)>& enter_run) {
+  const slurm::Request request{sbatch::CommandLine(flags.of_job)};
   // The job that this one waits for may write them. The run checks again when it starts.
-  if (!request.has_dependency) require_inputs_present(file.workflow, file.folder());
-  if (!options.run_dir.empty()) RunFolder(options.run_dir).require_unused();
-
-  const slurm::NodeChoice choice = plan_job(file.workflow, options, request);
+  if (!request.has_dependency) require_inputs_present(work.file().workflow, work.file().folder());
+  const slurm::NodeChoice choice = plan_what_is_left(work, options, request);
 
   Submission submission;
-  RunOptions in_job = options;
-  if (!request.test_only) {
-    submission.run = create_run(file, options, choice.makespan);
-    in_job.run_dir = submission.run->path();
-  }
-  slurm::JobDescription job = describe_job(file, in_job, choice.makespan);
-  job.plugin_pins = through_plugin && slurm::has_job_submit_plugin();
+  if (!request.test_only) options.run_dir = submission.run.emplace(enter_run(choice.makespan)).path();
+  slurm::JobDescription job = describe_job(work.file(), choice.makespan);
+  job.command = job_arguments("job", options, work.file().path, flags.of_user);
+  job.plugin_pins = flags.through_plugin && slurm::has_job_submit_plugin();
   submission.job = make_batch_job(job, choice, request);
-  if (!request.quiet) announce(file.workflow, choice, request);
+  if (request.quiet) return submission;
+  work.explain();
+  if (!work.left().tasks.empty()) announce(work.left(), choice, request);
   return submission;
 }
 
+}  // namespace
+
+os::Arguments job_arguments(const std::string& subcommand, const RunOptions& options,
+                            const os::Path& workflow_file, const os::Arguments& sbatch_flags) {
+  os::Arguments words{os::this_program(), subcommand};
+  std::ranges::copy(options.as_flags(), std::back_inserter(words));
+  words.insert(words.end(), {workflow_file, "--"});
+  words.insert(words.end(), sbatch_flags.begin(), sbatch_flags.end());
+  return words;
+}
+
+Submission prepare_submission(const std::string& workflow_path, const RunOptions& options,
+                              const os::Arguments& sbatch_flags, bool through_plugin) {
+  options.validate();
+  const SbatchFlags flags{sbatch_flags, sbatch_flags, through_plugin};
+  WorkflowFile file = WorkflowFile::read(workflow_path);
+  if (options.resume) {
+    HeldRun run(run_to_resume(file, options), options, false);
+    return prepare_resumption(run, file, options, flags);
+  }
+  if (!options.run_dir.empty()) RunFolder(options.run_dir).require_unused();
+  const Work work(std::move(file), options);
+  return prepare_job(work, options, flags,
+                     [&](Seconds makespan) { return create_run(work.file(), options, makespan); });
+}
+
+Submission prepare_resumption(HeldRun& run, const WorkflowFile& file, const RunOptions& options,
+                              const SbatchFlags& flags) {
+  return prepare_job(Work(file, options, run.status()), options, flags, [&](Seconds makespan) {
+    run.renew(file, makespan);
+    return run.folder();
+  });
+}
+
+int run_sbatch(const Submission& submission, os::Arguments flags,
+               const std::vector<std::string>& environment) {
+  const os::Fd script = os::memory_file(submission.job.script);
+  flags.insert(flags.begin(), "sbatch");
+  const int status =
+      os::wait_for(os::spawn(flags, {.environment = &environment, .input = script.get()})).code;
+  try {
+    if (submission.run) settle_submission(*submission.run);
+  } catch (const std::runtime_error& failure) {
+    // sbatch's answer stands, whatever became of this.
+    say(failure.what());
+  }
+  return status;
+}
+
 void settle_submission(const RunFolder& run) {
-  const auto has_started = [&] { return journal::read_status(run.journal()).state != RunState::pending; };
-  if (has_started()) return;
+  if (journal::read(run.journal()).state != RunState::pending) return;
   if (const auto job_id = slurm::find_job_for(run.path())) {
     run_index::add_job(*job_id, run);
-  } else if (!has_started()) {  // a short job may have come and gone since we looked
+  } else if (!std::filesystem::exists(run.claims())) {  // it was resumed, or a short job has come and gone
     run.discard();
   }
 }

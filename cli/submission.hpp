@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "weft/cli/run_options.hpp"
+#include "weft/cli/held_run.hpp"
 #include "weft/cluster/batch_job.hpp"
 #include "weft/store/run_folder.hpp"
 
@@ -15,11 +15,29 @@ struct Submission {
   std::optional<RunFolder> run;
 };
 
-/// Checks and plans the workflow, tells the user, and creates its run. Throws an InputError to refuse it.
-Submission prepare_submission(const std::string& workflow_path, const RunOptions& options,
-                              const slurm::Request& request, bool through_plugin);
+struct SbatchFlags {
+  os::Arguments of_job;
+  /// A successor starts from these.
+  os::Arguments of_user;
+  bool through_plugin = false;
+};
 
-/// Notes the run's job, or discards the run if Slurm has no job for it.
+/// Checks and plans the workflow, tells the user, and creates or renews its run. Throws an InputError to
+/// refuse it.
+Submission prepare_submission(const std::string& workflow_path, const RunOptions& options,
+                              const os::Arguments& sbatch_flags, bool through_plugin);
+Submission prepare_resumption(HeldRun& run, const WorkflowFile& file, const RunOptions& options,
+                              const SbatchFlags& flags);
+
+/// Gives sbatch's exit status.
+int run_sbatch(const Submission& submission, os::Arguments flags,
+               const std::vector<std::string>& environment);
+
+/// One of the subcommands that a job runs, with all that was said at its submission.
+os::Arguments job_arguments(const std::string& subcommand, const RunOptions& options,
+                            const os::Path& workflow_file, const os::Arguments& sbatch_flags);
+
+/// Notes the run's job, or discards a new run if Slurm has no job for it.
 void settle_submission(const RunFolder& run);
 
 }  // namespace weft::cli

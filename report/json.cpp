@@ -77,6 +77,8 @@ Json task_status(const RunStatus& status, const TaskStatus& task) {
           {"predicted_end", task.predicted.end.count()},
           {"cpu_seconds", last.exit_code ? Json(last.cpu_time.count()) : Json()},
           {"peak_memory_bytes", last.exit_code ? Json(last.peak_memory.count) : Json()},
+          {"outcome", last.end ? Json(to_text(last.outcome)) : Json()},
+          {"rerun_reason", text_or_null(task.rerun_reason)},
           {"cause", text_or_null(last.cause)},
           {"notes", last.notes},
           {"blocked_by", task.blocked_by ? Json(status.tasks[*task.blocked_by].name) : Json()}};
@@ -141,6 +143,9 @@ std::string status_json(const RunStatus& status, const std::string& run_folder) 
                      {"pid", node.pid},
                      {"state", status.state_of(node)}});
   }
+  Json incidents = Json::array();
+  for (const Incident& incident : status.incidents)
+    incidents.push_back({{"time", incident.time.count()}, {"what", incident.what}});
   Json tasks = Json::array();
   for (const TaskStatus& task : status.tasks) tasks.push_back(task_status(status, task));
   return dump({{"name", status.name},
@@ -148,6 +153,8 @@ std::string status_json(const RunStatus& status, const std::string& run_folder) 
                {"reason", text_or_null(status.reason)},
                {"run_dir", run_folder},
                {"job_id", text_or_null(status.job_id)},
+               {"host", text_or_null(status.host)},
+               {"pid", status.pid > 0 ? Json(status.pid) : Json()},
                {"algorithm", text_or_null(status.algorithm)},
                {"caveats", status.caveats},
                {"predicted_makespan", seconds_or_null(status.predicted_makespan)},
@@ -160,6 +167,7 @@ std::string status_json(const RunStatus& status, const std::string& run_folder) 
                {"transfers", status.transfers},
                {"transferred_bytes", status.transferred.count},
                {"replans", replan_list(status.replans)},
+               {"incidents", std::move(incidents)},
                {"nodes", std::move(nodes)},
                {"tasks", std::move(tasks)}}) +
          "\n";

@@ -43,9 +43,8 @@ std::string attempt_line(const RunStatus& status, TaskId task, int attempt) {
   const AttemptStatus& last = ended.attempts.at(attempt - 1);
   const std::string where = fmt::format("on {} after {}", status.nodes[last.node].name,
                                         to_text(last.end.value_or(last.start) - last.start));
-  if (ended.state == TaskState::succeeded || ended.state == TaskState::cancelled) {
-    return fmt::format("{} {} {}", ended.name, to_text(ended.state), where);
-  }
+  if (last.succeeded()) return fmt::format("{} succeeded {}", ended.name, where);
+  if (ended.state == TaskState::cancelled) return fmt::format("{} cancelled {}", ended.name, where);
   return fmt::format("{} failed {}: {}{}", ended.name, where, printable(last.cause),
                      ended.state == TaskState::failed ? "" : "; retrying");
 }

@@ -69,6 +69,33 @@ std::string task_notes(const RunStatus& status) {
   return text.empty() ? text : text + "\n";
 }
 
+std::string incident_table(const RunStatus& status, bool all) {
+  const std::size_t hidden =
+      all ? 0 : status.incidents.size() - std::min(status.incidents.size(), 2 * kMostFailuresShown);
+  std::vector<Row> rows{{"AT", "INCIDENT"}};
+  if (hidden > 0) rows.push_back({"...", fmt::format("{} before these, which --all lists", hidden)});
+  for (const Incident& incident : std::span(status.incidents).subspan(hidden))
+    rows.push_back({to_text(incident.time), printable(incident.what)});
+  return status.incidents.empty() ? "" : table(rows) + "\n";
+}
+
+std::string rerun_table(const RunStatus& status, bool all) {
+  std::vector<Row> rows{{"RUN AGAIN", "BECAUSE"}};
+  std::size_t count = 0;
+  for (const TaskStatus& task : status.tasks) {
+    if (!task.rerun_reason.empty() && (++count <= kMostFailuresShown || all))
+      rows.push_back({task.name, printable(task.rerun_reason)});
+  }
+  if (count >= rows.size())
+    rows.push_back({"...", fmt::format("{} more, which --all lists", count + 1 - rows.size())});
+  return count == 0 ? "" : table(rows) + "\n";
+}
+
+std::string remark_on(const NodeStatus& node) {
+  if (node.lost) return " (lost)";
+  return node.is_set_aside ? " (set aside)" : "";
+}
+
 std::string node_table(const RunStatus& status) {
   if (status.nodes.empty() || status.nodes.size() > kMostRows) return {};
   struct Load {
@@ -87,7 +114,7 @@ std::string node_table(const RunStatus& status) {
   std::vector<Row> rows{{"NODE", "CORES", "SPEED", "TASKS", "PREDICTED TASK TIME", "ACTUAL"}};
   for (const NodeId id : status.nodes.ids()) {
     const NodeStatus& node = status.nodes[id];
-    rows.push_back({node.name + (node.lost ? " (lost)" : ""), std::to_string(node.cores),
+    rows.push_back({node.name + remark_on(node), std::to_string(node.cores),
                     fmt::format("{:.2f}", node.speed), std::to_string(loads[id].tasks),
                     to_text(loads[id].predicted), to_text(loads[id].actual)});
   }
@@ -113,7 +140,7 @@ std::string headline(const RunStatus& status, const std::string& run_folder) {
   if (!status.tasks.empty()) rows.push_back({"tasks", task_counts(status)});
   if (status.predicted_makespan) {
     rows.push_back({"predicted", fmt::format("{} ({})", to_text(*status.predicted_makespan),
-                                             status.started ? status.algorithm : "at submission")});
+                                             !status.tasks.empty() ? status.algorithm : "at submission")});
   }
   if (status.predicted_range) rows.push_back({"", range_text(status.predicted_range, status.basis)});
   if (status.makespan) rows.push_back({"actual", against_prediction(status, *status.makespan)});
@@ -125,6 +152,8 @@ std::string headline(const RunStatus& status, const std::string& run_folder) {
     rows.push_back({"moved", to_text(status.transferred) + " in " + counted(status.transfers, "transfer")});
   for (const std::string& caveat : status.caveats) rows.push_back({"note", caveat});
   rows.push_back({"run", run_folder + (status.job_id.empty() ? "" : " (job " + status.job_id + ")")});
+  if (has_ended(status.state) && status.state != RunState::succeeded)
+    rows.push_back({"", resume_hint(status, run_folder)});
   return fmt::format("{}: {}{}\n{}", status.name, to_text(status.state),
                      status.reason.empty() ? "" : ": " + status.reason, table(rows, "  "));
 }
@@ -144,9 +173,16 @@ Row task_row(const RunStatus& status, const TaskStatus& task) {
 
 }  // namespace
 
+std::string resume_hint(const RunStatus& status, const std::string& run_folder) {
+  return fmt::format(
+      fmt::runtime(status.submitted ? "to go on with it, submit it again with --dag-resume --dag-run-dir {}"
+                                    : "to go on with it, run it again with --resume --run-dir {}"),
+      printable(run_folder));
+}
+
 std::string summary_text(const RunStatus& status, const std::string& run_folder, bool all) {
-  return replan_table(status.replans, all) + node_table(status) + task_notes(status) + failures(status) +
-         headline(status, run_folder);
+  return replan_table(status.replans, all) + incident_table(status, all) + rerun_table(status, all) +
+         node_table(status) + task_notes(status) + failures(status) + headline(status, run_folder);
 }
 
 std::string task_table(const RunStatus& status, bool all) {

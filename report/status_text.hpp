@@ -13,4 +13,6 @@ std::string summary_text(const RunStatus& status, const std::string& run_folder,
 /// ones.
 std::string task_table(const RunStatus& status, bool all);
 
+std::string resume_hint(const RunStatus& status, const std::string& run_folder);
+
 }  // namespace weft::report

@@ -89,14 +89,27 @@ void Unpacker::end_file() {
   set_attributes(draft_, file_attributes_);
 }
 
+/// Each entry but the first must lie in a folder that an earlier one made, so none can lead out through a
+/// link.
+void Unpacker::require_inside(const os::Path& name) {
+  const std::string last = name.filename();
+  const bool is_plain =
+      !last.empty() && last != "." && last != ".." && name.native().find('\0') == std::string::npos;
+  if (std::exchange(has_begun_, true) ? !is_plain || !folder_names_.contains(name.parent_path())
+                                      : !name.empty())
+    throw std::runtime_error("it names a place outside itself");
+}
+
 void Unpacker::begin_entry(const wire::Piece::Entry& entry) {
   end_file();
+  require_inside(entry.name());
   const os::Path path = inside(draft_, entry.name());
   const Attributes attributes{
       entry.name(), entry.mode(), {entry.modified_seconds(), entry.modified_nanoseconds()}};
   if (S_ISDIR(entry.mode())) {
-    std::filesystem::create_directory(path);
+    if (mkdir(path.c_str(), S_IRWXU) != 0) os::throw_errno("cannot write " + target_.native());
     folders_.push_back(attributes);
+    folder_names_.insert(entry.name());
   } else if (S_ISLNK(entry.mode())) {
     std::filesystem::create_symlink(entry.data(), path);
   } else {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
+#include <set>
 #include <vector>
 
 #include "messages.pb.h"
@@ -50,6 +50,7 @@ class Unpacker {
     timespec modified{};
   };
 
+  void require_inside(const os::Path& name);
   void begin_entry(const wire::Piece::Entry& entry);
   void end_file();
   static void set_attributes(const os::Path& top, const Attributes& attributes);
@@ -60,6 +61,8 @@ class Unpacker {
   Attributes file_attributes_;
   /// Theirs are set last, as filling a folder changes its time and needs leave to write.
   std::vector<Attributes> folders_;
+  std::set<std::string> folder_names_;
+  bool has_begun_ = false;
   std::uint64_t checksum_ = 0;
   std::int64_t bytes_ = 0;
 };

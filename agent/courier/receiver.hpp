@@ -4,47 +4,61 @@
 #include <memory>
 #include <optional>
 
+#include "weft/courier/local_folder.hpp"
 #include "weft/courier/parcel.hpp"
+#include "weft/courier/shelf.hpp"
 #include "weft/os/mailbox.hpp"
-#include "weft/os/stopwatch.hpp"
 #include "weft/wire/sockets.hpp"
 
 namespace weft {
 
-/// Fetches local files from other couriers, and posts how each ended.
+/// Fetches local files from other couriers, and posts how each ended. It never waits.
 class Receiver {
  public:
-  Receiver(wire::Transport& transport, os::Path local_folder, os::Mailbox<wire::FetchEnded>& results)
-      : transport_(&transport), local_folder_(std::move(local_folder)), results_(&results) {}
+  /// A fetch fails once its source has been silent for `longest_silence`.
+  Receiver(wire::Transport& transport, LocalFolders folders, Shelf& shelf,
+           os::Mailbox<wire::FetchEnded>& results, wire::Timeout longest_silence)
+      : transport_(&transport),
+        folders_(std::move(folders)),
+        shelf_(&shelf),
+        results_(&results),
+        longest_silence_(longest_silence) {}
 
   void fetch(const wire::Fetch& order);
+  void abandon(std::uint32_t node, const std::string& why);
+  void forget_all() { sources_.clear(); }
+
+  /// What to wait for, and how long at most, before the next `advance`.
   std::vector<zmq::socket_ref> sockets();
-  /// Does not wait.
+  wire::Timeout patience() const;
   void advance();
 
  private:
   struct Incoming {
-    std::uint32_t file = 0;
+    wire::Fetch order;
     std::unique_ptr<Unpacker> unpacker;
+    bool is_asked_for = false;
     os::Stopwatch age;
   };
   struct Source {
-    wire::Caller caller;
+    std::uint32_t port = 0;
+    /// Until there is a caller.
+    std::optional<wire::Dialer> dialer;
+    std::optional<wire::Caller> caller;
     std::map<std::uint64_t, Incoming> parcels;
     os::Stopwatch since_heard;
   };
 
-  Source& source_for(const wire::Fetch& order);
-  void take(std::uint32_t node, Source& source, const wire::Piece& piece);
-  void report(std::uint32_t node, const Incoming& parcel, const std::string& error);
+  static void ask_for_parcels(Source& source);
+  void take(Source& source, wire::Caller& caller, const wire::Piece& piece);
+  void report(const Incoming& parcel, const std::string& error, bool is_gone = false);
 
   wire::Transport* transport_;
-  os::Path local_folder_;
+  LocalFolders folders_;
+  Shelf* shelf_;
   os::Mailbox<wire::FetchEnded>* results_;
-  /// Beside the local folder, so that no task sees a part of a file.
-  std::optional<os::PrivateFolder> drafts_;
+  wire::Timeout longest_silence_;
   std::map<std::uint32_t, Source> sources_;
-  std::map<std::uint32_t, os::Stopwatch> since_unreachable_;
   std::uint64_t last_parcel_ = 0;
 };
 

@@ -10,7 +10,9 @@ void Sender::take_pulls() {
   wire::Pull pull;
   while (const auto peer = listener_.receive(pull)) {
     const Key key{*peer, pull.parcel()};
-    if (!pull.path().empty()) {
+    if (!pull.path().empty() && !shelf_->holds(pull.path())) {
+      refuse(key, "it is no file of this run on that node", true);
+    } else if (!pull.path().empty()) {
       parcels_.emplace(key, Outgoing{Packer(in_local_folder(local_folder_, pull.path()))});
     } else if (pull.abandon()) {
       parcels_.erase(key);
@@ -20,14 +22,26 @@ void Sender::take_pulls() {
   }
 }
 
+void Sender::refuse(const Key& key, const std::string& why, bool is_gone) {
+  wire::Piece piece;
+  piece.set_parcel(key.second);
+  piece.set_error(why);
+  piece.set_is_gone(is_gone);
+  listener_.send(key.first, piece);
+}
+
 void Sender::send_piece(const Key& key, Outgoing& parcel) {
   wire::Piece piece;
   try {
     parcel.packer.fill(piece);
   } catch (const std::runtime_error& failure) {
-    piece.Clear();
-    piece.set_error(failure.what());
-    piece.set_is_last(true);
+    const auto* const system = dynamic_cast<const std::system_error*>(&failure);
+    refuse(key, failure.what(),
+           system != nullptr && (system->code() == std::errc::no_such_file_or_directory ||
+                                 system->code() == std::errc::io_error));
+    parcel.is_all_sent = true;
+    parcel.unacknowledged = 0;
+    return;
   }
   piece.set_parcel(key.second);
   parcel.since_sent.restart();

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "weft/courier/parcel.hpp"
+#include "weft/courier/shelf.hpp"
 #include "weft/os/stopwatch.hpp"
 #include "weft/wire/sockets.hpp"
 
@@ -12,8 +13,8 @@ namespace weft {
 /// not depend on the files' sizes or on how many ask.
 class Sender {
  public:
-  Sender(wire::Transport& transport, bool loopback_only, os::Path local_folder)
-      : listener_(transport, loopback_only), local_folder_(std::move(local_folder)) {}
+  Sender(wire::Transport& transport, bool loopback_only, os::Path local_folder, const Shelf& shelf)
+      : listener_(transport, loopback_only), local_folder_(std::move(local_folder)), shelf_(&shelf) {}
 
   const wire::Endpoint& endpoint() const { return listener_.endpoint(); }
   zmq::socket_ref socket() { return listener_.socket(); }
@@ -30,10 +31,12 @@ class Sender {
   using Key = std::pair<wire::Peer, std::uint64_t>;
 
   void take_pulls();
+  void refuse(const Key& key, const std::string& why, bool is_gone);
   void send_piece(const Key& key, Outgoing& parcel);
 
   wire::Listener listener_;
   os::Path local_folder_;
+  const Shelf* shelf_;
   std::map<Key, Outgoing> parcels_;
 };
 

@@ -31,7 +31,7 @@ controller_listens() {
 }
 
 start_controller() {
-    mkdir "$STATE/spool/head"
+    mkdir -p "$STATE/spool/head"
     start_daemon slurmctld head slurmctld -D
     wait_until 20 controller_listens || die_with_log slurmctld "slurmctld does not answer"
 }

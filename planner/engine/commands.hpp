@@ -31,6 +31,14 @@ struct AttemptEnd {
   std::span<const Bytes> output_sizes;
   /// What it lost to transfers that shared its node's processors.
   Seconds hindered{0};
+  Bytes peak_memory;
+};
+
+enum class Arrived : std::uint8_t {
+  yes,
+  no,
+  /// Its source cannot read it.
+  no_such_copy,
 };
 
 struct StartAttempt {
@@ -40,6 +48,21 @@ struct StartAttempt {
   int lanes = 0;
   /// An input that could not be brought there. The driver then fails the attempt instead of starting it.
   std::optional<FileId> undelivered;
+  /// Its step's, or more if it has run out of them.
+  Bytes memory;
+  std::optional<Seconds> timeout;
+};
+
+/// A task that has succeeded must run again, as a file that it wrote is lost and still needed.
+struct ReopenTask {
+  TaskId task{};
+  FileId lost{};
+};
+
+/// The node has failed so much that it gets no work for a while; or with `failures` zero, it is tried again.
+struct SetAside {
+  NodeId node{};
+  std::size_t failures = 0;
 };
 
 /// A task reached its final state.
@@ -64,7 +87,8 @@ struct RemoveFile {
   NodeId node{};
 };
 
-using Commands = std::vector<std::variant<StartAttempt, SettleTask, StartTransfer, RemoveFile>>;
+using Commands =
+    std::vector<std::variant<StartAttempt, SettleTask, StartTransfer, RemoveFile, ReopenTask, SetAside>>;
 
 /// How a run treats its plan.
 enum class Policy : std::uint8_t {

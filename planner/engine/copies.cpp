@@ -40,6 +40,15 @@ Seconds Copies::time_to_bring(FileId file, NodeId node, const PerNode<double>& l
   return later(Seconds{0}, (alone * senders) - (now - coming->started));
 }
 
+Seconds Copies::link_time_to_bring(FileId file, NodeId node, const PerNode<double>& link_slowdowns,
+                                   Seconds now) const {
+  const State present = state(file, node);
+  const Seconds time = time_to_bring(file, node, link_slowdowns, now);
+  if (present == State::here || costs_->model() == CostModel::classic) return time;
+  if (present == State::coming) return time / std::max(traffic_[source(file, node)].long_outgoing, 1);
+  return time / (1 + traffic_[best_source(file, node)].long_outgoing);
+}
+
 bool Copies::takes_long(FileId file, NodeId from, NodeId to) const {
   constexpr double kBriefSeconds = 0.01;
   return static_cast<double>(size(file).count) * costs_->network().wire(from, to).seconds_per_byte >
@@ -63,11 +72,22 @@ std::optional<NodeId> Copies::bottleneck(FileId file, NodeId node) const {
   return std::nullopt;
 }
 
+std::vector<NodeId> Copies::fetchers_from(NodeId source) const {
+  std::vector<NodeId> fetchers;
+  for (const auto& [name, transfer] : transfers_) {
+    if (transfer.state == State::coming && transfer.from == source)
+      fetchers.push_back(static_cast<NodeId>(name & UINT32_MAX));
+  }
+  sort_and_drop_repeats(fetchers);
+  return fetchers;
+}
+
 void Copies::add_original(FileId file, NodeId node, Bytes size) { files_[file] = {size, {node}}; }
 
 StartTransfer Copies::start_transfer(FileId file, NodeId node, Seconds now) {
   const NodeId from = best_source(file, node);
   const bool is_long = takes_long(file, from, node);
+  ++files_[file].in_flight;
   ++traffic_[from].outgoing;
   ++traffic_[node].incoming;
   traffic_[node].long_incoming += is_long ? 1 : 0;
@@ -83,23 +103,30 @@ StartTransfer Copies::start_transfer(FileId file, NodeId node, Seconds now) {
   return {file, from, node, size(file)};
 }
 
+void Copies::free_links(FileId file, NodeId node, const Transfer& transfer) {
+  Traffic& out = traffic_[transfer.from];
+  Traffic& in = traffic_[node];
+  --files_[file].in_flight;
+  --in.incoming;
+  --out.outgoing;
+  if (!transfer.is_long) return;
+  --in.long_incoming;
+  ++in.long_received;
+  --out.long_outgoing;
+  ++out.long_sent;
+}
+
 std::optional<Delivery> Copies::end_transfer(FileId file, NodeId node, bool succeeded, Seconds now) {
   constexpr int kTries = 3;
   Transfer& transfer = transfers_.at(key(file, node));
-  Traffic& out = traffic_[transfer.from];
-  Traffic& in = traffic_[node];
+  const Traffic& out = traffic_[transfer.from];
+  const Traffic& in = traffic_[node];
   const int met = std::max(out.long_sent - transfer.long_sent_before + out.long_outgoing,
                            in.long_received - transfer.long_received_before + in.long_incoming);
-  --in.incoming;
-  --out.outgoing;
-  if (transfer.is_long) {
-    --in.long_incoming;
-    ++in.long_received;
-    --out.long_outgoing;
-    ++out.long_sent;
-  }
+  free_links(file, node, transfer);
   if (!succeeded) {
-    transfer.state = ++transfer.failures < kTries ? State::absent : State::undeliverable;
+    transfer.state =
+        transfer.is_source_lost || ++transfer.failures < kTries ? State::absent : State::undeliverable;
     return std::nullopt;
   }
   transfer.state = State::here;
@@ -111,6 +138,33 @@ std::optional<Delivery> Copies::end_transfer(FileId file, NodeId node, bool succ
 std::vector<NodeId> Copies::remove(FileId file) {
   for (const NodeId holder : files_[file].holders) transfers_.erase(key(file, holder));
   return std::exchange(files_[file].holders, {});
+}
+
+bool Copies::drop_copy(FileId file, NodeId node) {
+  if (std::erase(files_[file].holders, node) == 0) return false;
+  transfers_.erase(key(file, node));
+  return true;
+}
+
+void Copies::restore_copy(FileId file, NodeId node) {
+  files_[file].holders.push_back(node);
+  transfers_[key(file, node)] = {State::here};
+}
+
+std::vector<FileId> Copies::lose(NodeId node) {
+  for (auto entry = transfers_.begin(); entry != transfers_.end();) {
+    auto& [name, transfer] = *entry;
+    const auto file = static_cast<FileId>(name >> 32U);
+    const bool is_to_node = name == key(file, node);
+    transfer.is_source_lost |= transfer.from == node;
+    if (is_to_node && transfer.state == State::coming) free_links(file, node, transfer);
+    entry = is_to_node ? transfers_.erase(entry) : std::next(entry);
+  }
+  std::vector<FileId> held;
+  for (const FileId file : files_.ids()) {
+    if (drop_copy(file, node)) held.push_back(file);
+  }
+  return held;
 }
 
 }  // namespace weft

@@ -29,28 +29,40 @@ class Copies {
   bool is_written(FileId file) const { return !files_[file].holders.empty(); }
   Bytes size(FileId file) const { return files_[file].size; }
   State state(FileId file, NodeId node) const;
+  bool is_travelling(FileId file) const { return files_[file].in_flight > 0; }
   /// How long until a written file would be there, if it is asked for now.
   Seconds time_to_bring(FileId file, NodeId node, const PerNode<double>& link_slowdowns, Seconds now) const;
+  /// How much of its links' time that would take, whatever else they carry.
+  Seconds link_time_to_bring(FileId file, NodeId node, const PerNode<double>& link_slowdowns,
+                             Seconds now) const;
   /// The node whose link has no room for a written file to go to `node` now: that one, or its best source.
   std::optional<NodeId> bottleneck(FileId file, NodeId node) const;
   /// Of a file that is coming.
   NodeId source(FileId file, NodeId node) const { return transfers_.at(key(file, node)).from; }
+  std::vector<NodeId> fetchers_from(NodeId source) const;
 
   void add_original(FileId file, NodeId node, Bytes size);
   /// From the holder that can send it soonest.
   StartTransfer start_transfer(FileId file, NodeId node, Seconds now);
-  /// The file is then `here`; or `absent`, and after some failures `undeliverable`.
+  /// The file is then `here`; or `absent`, and after some failures `undeliverable`. The loss of the source is
+  /// no such failure.
   std::optional<Delivery> end_transfer(FileId file, NodeId node, bool succeeded, Seconds now);
   /// Lets an undeliverable file be tried again.
   void forget_failures(FileId file, NodeId node) { transfers_.erase(key(file, node)); }
   /// Forgets the file, and gives the nodes that held it.
   std::vector<NodeId> remove(FileId file);
+  /// False if the node held none.
+  bool drop_copy(FileId file, NodeId node);
+  void restore_copy(FileId file, NodeId node);
+  /// Forgets the transfers to the node, and its copies, which it gives. Those from it are still to be ended.
+  std::vector<FileId> lose(NodeId node);
 
  private:
   struct Stored {
     Bytes size;
-    /// The writer's node first.
+    /// Oldest first.
     std::vector<NodeId> holders;
+    int in_flight = 0;
   };
   /// Kept after its end, as the record of a copy.
   struct Transfer {
@@ -62,6 +74,7 @@ class Copies {
     int long_sent_before = 0;
     int long_received_before = 0;
     Seconds started{0};
+    bool is_source_lost = false;
   };
   struct Traffic {
     int incoming = 0;
@@ -79,6 +92,7 @@ class Copies {
   Seconds time_alone(FileId file, NodeId from, NodeId to) const;
   bool takes_long(FileId file, NodeId from, NodeId to) const;
   NodeId best_source(FileId file, NodeId node) const;
+  void free_links(FileId file, NodeId node, const Transfer& transfer);
 
   const Costs* costs_;
   IdVector<FileId, Stored> files_;

@@ -30,8 +30,8 @@ int Engine::lanes_for_holding(TaskId task, NodeId node) const {
   const int lanes = count_fitting(costs_->needs(task), costs_->platform().nodes[node].capacity);
   const int depth = static_cast<int>(progress.running.size()) / lanes;
   const auto is_brief_and_alike = [&](TaskId other) {
-    return costs_->need_of(other) == costs_->need_of(task) &&
-           pace_.run_time(other, node) * depth <= kLongestQueue;
+    return costs_->need_of(other) == costs_->need_of(task) && !setbacks_.has_any(other) &&
+           !tasks_[other].stands && pace_.run_time(other, node) * depth <= kLongestQueue;
   };
   if (depth > kMostPerLane || !is_brief_and_alike(task)) return 0;
   // Those that it already holds were checked in their turn.
@@ -41,19 +41,29 @@ int Engine::lanes_for_holding(TaskId task, NodeId node) const {
 
 void Engine::dispatch(NodeId node, Seconds now) {
   NodeProgress& progress = nodes_[node];
-  while (!agenda_.ready_on(node).empty()) {
+  while (!agenda_.ready_on(node).empty() && health_.state(node) != NodeState::lost) {
     const TaskId task = agenda_.order()[*agenda_.ready_on(node).begin()];
-    const bool fits = progress.free.covers(costs_->needs(task));
+    const Resources claim = setbacks_.claim(task, node);
+    const bool fits = progress.free.covers(claim);
     const int lanes = fits ? 0 : lanes_for_holding(task, node);
     // Letting smaller tasks pass could starve a wide one.
     if ((!fits && lanes == 0) || is_reserved_against(task, node, now)) return;
+    if (tasks_[task].stands && are_outputs_in_use(task)) {
+      pause(task, now + drift_.slack(now));
+      continue;
+    }
+    if (std::exchange(tasks_[task].stands, false)) supply_.remove_outputs(task);
     agenda_.set_stage(task, Stage::off_agenda);
-    progress.free -= costs_->needs(task);
+    progress.free -= claim;
     progress.running.push_back(task);
     tasks_[task].state = TaskState::running;
     tasks_[task].started = now;
-    commands_.emplace_back(
-        StartAttempt{{task, ++tasks_[task].attempts}, node, lanes, supply_.take_undelivered(task)});
+    commands_.emplace_back(StartAttempt{{task, ++tasks_[task].attempts},
+                                        node,
+                                        lanes,
+                                        supply_.take_undelivered(task),
+                                        claim.memory,
+                                        setbacks_.timeout(task)});
   }
 }
 

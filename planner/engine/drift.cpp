@@ -64,6 +64,11 @@ std::optional<std::string> Drift::take_reason(Seconds now, std::size_t tasks_lef
   return std::exchange(reason_, {});
 }
 
+void Drift::on_replan_outdated(const std::string& reason) {
+  is_replanning_ = false;
+  if (reason_.empty()) on_upset(reason);
+}
+
 std::optional<Replan> Drift::on_replanned(Replan replan) {
   constexpr double kWorthTelling = 0.05;
   is_replanning_ = false;

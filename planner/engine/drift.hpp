@@ -29,6 +29,7 @@ class Drift {
   std::optional<std::string> take_reason(Seconds now, std::size_t tasks_left);
   /// Gives it back, counting the tasks that idle nodes took, unless it changes too little to tell of.
   std::optional<Replan> on_replanned(Replan replan);
+  void on_replan_outdated(const std::string& reason);
 
  private:
   bool is_worst(Seconds deviation, Seconds now) const { return deviation > later(slack(now), worst_); }

@@ -11,7 +11,9 @@ Engine::Engine(const Costs& costs, const Plan& plan, EngineOptions options)
     : costs_(&costs),
       options_(options),
       agenda_(costs, plan),
-      supply_(costs, agenda_, commands_, options.policy == Policy::fifo),
+      health_(costs.node_count(), commands_),
+      setbacks_(costs),
+      supply_(costs, agenda_, health_, commands_, options.policy == Policy::fifo),
       pace_(costs),
       drift_(costs, plan.makespan),
       tasks_(costs.graph().vertex_count()),
@@ -36,16 +38,23 @@ void Engine::on_attempt_ended(const AttemptEnd& end) {
   leave_node(task);
   nodes_[agenda_.node_of(task)].may_hold = true;
   if (end.outcome == Outcome::success) return succeed(end);
-  if (stopping_ && end.outcome != Outcome::lost_node) return settle(task, TaskState::cancelled);
+  if (stopping_) return settle(task, TaskState::cancelled);
+  if (end.outcome != Outcome::lost_node) return retry_or_fail(end);
+  if (!setbacks_.on_node_lost(task)) return fail(task);
+  tasks_[task].state = TaskState::pending;
+  needs_recovery_ = true;
+}
 
+void Engine::retry_or_fail(const AttemptEnd& end) {
+  const TaskId task = end.attempt.task;
+  const NodeId node = agenda_.node_of(task);
   drift_.on_upset(fmt::format("{} failed", costs_->workflow().tasks[task].name));
-  if (!stopping_ && end.attempt.number <= costs_->workflow().step_of(task).retries) {
-    tasks_[task].state = TaskState::pending;
-    supply_.place(task);
-    queue(task);
-  } else {
-    fail(task);
-  }
+  if (could_run_elsewhere(task)) needs_recovery_ |= health_.on_failure(task, node, end.end);
+  const auto delay = setbacks_.on_failure(end, node);
+  if (!delay) return fail(task);
+  if (delay->count() > 0) pause(task, end.end + *delay);
+  rehome(task, end.end);
+  put_back(task);
 }
 
 void Engine::on_attempt_returned(Attempt attempt) {
@@ -53,14 +62,42 @@ void Engine::on_attempt_returned(Attempt attempt) {
   nodes_[agenda_.node_of(attempt.task)].may_hold = false;
   --tasks_[attempt.task].attempts;
   if (stopping_) return settle(attempt.task, TaskState::cancelled);
-  tasks_[attempt.task].state = TaskState::pending;
-  supply_.place(attempt.task);
-  queue(attempt.task);
+  needs_recovery_ |= health_.state(agenda_.node_of(attempt.task)) != NodeState::up;
+  put_back(attempt.task);
 }
 
-void Engine::on_transfer_ended(FileId file, NodeId node, bool succeeded, Seconds now) {
+void Engine::put_back(TaskId task) {
+  tasks_[task].state = TaskState::pending;
+  // A parent was reopened while it ran.
+  needs_recovery_ |= tasks_[task].awaited_parents > 0;
+  if (needs_recovery_) return;
+  supply_.place(task);
+  queue(task);
+}
+
+void Engine::pause(TaskId task, Seconds until) {
+  tasks_[task].is_paused = true;
+  pauses_.emplace(until, task);
+  agenda_.set_stage(task, Stage::unplaced);
+}
+
+void Engine::end_pauses(Seconds now) {
+  while (!pauses_.empty() && pauses_.begin()->first <= now) {
+    const TaskId task = pauses_.extract(pauses_.begin()).value().second;
+    tasks_[task].is_paused = false;
+    if (tasks_[task].state == TaskState::pending && tasks_[task].awaited_parents == 0) release(task);
+  }
+}
+
+void Engine::on_transfer_ended(FileId file, NodeId node, Arrived arrived, Seconds now) {
+  if (arrived == Arrived::no_such_copy && supply_.is_awaited(file)) {
+    supply_.drop_source(file, node);
+    needs_recovery_ = true;
+  }
+  // It got away from a node that is lost.
+  needs_recovery_ |= arrived == Arrived::yes && !supply_.has_copy(file) && supply_.is_awaited(file);
   std::vector<TaskId> woken;
-  const auto delivery = supply_.on_transfer_ended(file, node, succeeded, now, woken);
+  const auto delivery = supply_.on_transfer_ended(file, node, arrived == Arrived::yes, now, woken);
   for (const TaskId task : woken) {
     if (agenda_.stage(task) == Stage::fetching && agenda_.node_of(task) == node) queue(task);
   }
@@ -73,6 +110,7 @@ void Engine::on_transfer_ended(FileId file, NodeId node, bool succeeded, Seconds
 void Engine::on_stop() {
   stopping_ = true;
   unplaced_.clear();
+  pauses_.clear();
   for (const TaskId task : costs_->tasks()) {
     if (tasks_[task].state == TaskState::pending) settle(task, TaskState::cancelled);
   }
@@ -80,6 +118,8 @@ void Engine::on_stop() {
 
 Commands Engine::decide(Seconds now) {
   if (!stopping_) {
+    if (health_.pardon_those_due(now) || needs_recovery_) recover(now);
+    end_pauses(now);
     if (options_.policy == Policy::adaptive) spare_slowed_nodes(now);
     dispatch_stirred(now);
     if (options_.policy == Policy::fifo) hand_out_in_turn(now);
@@ -105,12 +145,13 @@ void Engine::stir(NodeId node) {
 }
 
 void Engine::queue(TaskId task) {
+  if (tasks_[task].is_paused) return agenda_.set_stage(task, Stage::unplaced);
   agenda_.set_stage(task, supply_.is_supplied(task) ? Stage::ready : Stage::fetching);
   stir(agenda_.node_of(task));
 }
 
 void Engine::release(TaskId task) {
-  if (options_.policy != Policy::fifo) return queue(task);
+  if (options_.policy != Policy::fifo || tasks_[task].is_paused) return queue(task);
   agenda_.set_stage(task, Stage::unplaced);
   unplaced_.push_back(task);
 }
@@ -118,7 +159,7 @@ void Engine::release(TaskId task) {
 void Engine::leave_node(TaskId task) {
   NodeProgress& node = nodes_[agenda_.node_of(task)];
   node.running.erase(std::ranges::find(node.running, task));
-  node.free += costs_->needs(task);
+  node.free += setbacks_.claim(task, agenda_.node_of(task));
   stir(agenda_.node_of(task));
 }
 
@@ -135,6 +176,8 @@ void Engine::succeed(const AttemptEnd& end) {
   const TaskId task = end.attempt.task;
   const NodeId node = agenda_.node_of(task);
   settle(task, TaskState::succeeded);
+  tasks_[task].stands = tasks_[task].has_succeeded = true;
+  health_.on_success(node);
   supply_.on_outputs_written(task, end.output_sizes);
   drift_.on_task_ended(task, agenda_.slot(task), {node, end.start, end.end});
   if (pace_.learn(end, node)) {
@@ -160,6 +203,10 @@ void Engine::succeed(const AttemptEnd& end) {
 
 void Engine::fail(TaskId task) {
   settle(task, TaskState::failed);
+  block_after(task);
+}
+
+void Engine::block_after(TaskId task) {
   for (std::vector<TaskId> unvisited{task}; !unvisited.empty();) {
     const TaskId parent = unvisited.back();
     unvisited.pop_back();

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <set>
+#include <tuple>
 #include <vector>
 
 #include "weft/engine/agenda.hpp"
@@ -9,6 +10,7 @@
 #include "weft/engine/drift.hpp"
 #include "weft/engine/pace.hpp"
 #include "weft/engine/replanning.hpp"
+#include "weft/engine/setbacks.hpp"
 #include "weft/engine/supply.hpp"
 
 namespace weft {
@@ -36,7 +38,12 @@ class Engine {
   /// A held attempt waited too long, and its node has given it back unstarted.
   void on_attempt_returned(Attempt attempt);
   /// The file must be coming.
-  void on_transfer_ended(FileId file, NodeId node, bool succeeded, Seconds now);
+  void on_transfer_ended(FileId file, NodeId node, Arrived arrived, Seconds now);
+  /// The attempts that ran there must have been ended. The transfers to it are void; those from it are still
+  /// to be reported.
+  void on_node_lost(NodeId node);
+  /// The node must be lost. With `kept_files`, it still has what it held then.
+  void on_node_rejoined(NodeId node, bool kept_files);
   /// Cancels what has not started and starts nothing more. Running attempts are still to be reported.
   void on_stop();
   Commands decide(Seconds now);
@@ -50,8 +57,16 @@ class Engine {
   /// False for a report that is stale or repeated.
   bool is_running(Attempt attempt, NodeId node) const;
   bool is_coming(FileId file, NodeId node) const { return supply_.is_coming(file, node); }
+  std::vector<NodeId> fetchers_from(NodeId source) const { return supply_.fetchers_from(source); }
   std::vector<Attempt> running_on(NodeId node) const;
   bool finished() const { return unsettled_ == 0; }
+  /// When `decide` has something to do even if nothing happens.
+  Seconds next_wake() const {
+    return sooner(health_.next_pardon(), pauses_.empty() ? kNever : pauses_.begin()->first);
+  }
+  /// A task that only lost nodes can run.
+  std::optional<TaskId> stranded_task() const;
+  bool is_suspect(TaskId task) const { return setbacks_.is_suspect(task); }
   Seconds patience(Seconds now) const { return drift_.slack(now); }
   /// The makespan by the latest plan.
   Seconds forecast() const { return drift_.forecast(); }
@@ -62,7 +77,11 @@ class Engine {
  private:
   struct TaskProgress {
     TaskState state = TaskState::pending;
-    std::uint16_t attempts = 0;
+    bool has_succeeded = false;
+    /// Its last attempt succeeded, even if it is pending again.
+    bool stands = false;
+    bool is_paused = false;
+    int attempts = 0;
     std::uint32_t awaited_parents = 0;
     Seconds started{0};
   };
@@ -75,6 +94,8 @@ class Engine {
     bool is_stirred = false;
     /// Its key in `idle_`, while it is there.
     std::optional<double> idle_rank;
+    /// While it is lost: the files that it held, each with the attempt that wrote it.
+    std::vector<std::pair<FileId, Attempt>> held;
   };
   struct Bargain {
     TaskId task;
@@ -88,6 +109,12 @@ class Engine {
   void settle(TaskId task, TaskState state, std::optional<TaskId> blocked_by = std::nullopt);
   void succeed(const AttemptEnd& end);
   void fail(TaskId task);
+  void block_after(TaskId task);
+  void retry_or_fail(const AttemptEnd& end);
+  /// It is no longer running, and will run again.
+  void put_back(TaskId task);
+  void pause(TaskId task, Seconds until);
+  void end_pauses(Seconds now);
   void leave_node(TaskId task);
   void stir(NodeId node);
 
@@ -97,6 +124,27 @@ class Engine {
   bool is_reserved_against(TaskId task, NodeId node, Seconds now);
   /// Zero if the node should not hold it.
   int lanes_for_holding(TaskId task, NodeId node) const;
+
+  // rehoming.cpp: another node for a task whose own will not do.
+  /// What speaks against the node, the gravest first: it is lost, set aside, short of memory, or has failed
+  /// the task.
+  using Objections = std::tuple<bool, bool, std::int64_t, std::ptrdiff_t>;
+  Objections objections(TaskId task, NodeId node) const;
+  bool may_move(TaskId task, NodeId node) const;
+  bool could_run_elsewhere(TaskId task) const;
+  /// How long it keeps the whole node busy, in effect.
+  Seconds busy_time(TaskId task, NodeId node) const;
+  /// `loads` is how long each node is busy already.
+  void rehome(TaskId task, PerNode<Seconds>& loads, Seconds now);
+  void rehome(TaskId task, Seconds now);
+  void rehome_all(const std::vector<TaskId>& unfinished, Seconds now);
+
+  // recovery.cpp: after a node or a file is lost or is back.
+  void recover(Seconds now);
+  std::optional<FileId> lost_output_needed(TaskId task, const PerTask<bool>& will_run) const;
+  void reopen_writers_of_lost_files();
+  void count_awaited_parents();
+  bool are_outputs_in_use(TaskId task) const;
 
   // sharing.cpp: work for idle nodes.
   void note_idleness(NodeId node, Seconds now);
@@ -118,6 +166,8 @@ class Engine {
   EngineOptions options_;
   Commands commands_;
   Agenda agenda_;
+  NodeHealth health_;
+  Setbacks setbacks_;
   Supply supply_;
   Pace pace_;
   Drift drift_;
@@ -130,7 +180,13 @@ class Engine {
   std::set<NodeId> backlogged_;
   NodeId last_searched_{};
   std::deque<TaskId> unplaced_;
+  /// Tasks by when they may go on.
+  std::set<std::pair<Seconds, TaskId>> pauses_;
+  std::vector<TaskId> stranded_;
   std::size_t unsettled_;
+  bool needs_recovery_ = false;
+  /// Since the last situation was taken.
+  bool has_recovered_ = false;
   bool stopping_ = false;
 };
 

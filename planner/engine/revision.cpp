@@ -1,5 +1,3 @@
-#include <limits>
-
 #include "weft/engine/engine.hpp"
 
 namespace weft {
@@ -39,7 +37,7 @@ void Engine::describe_running(Situation& situation) const {
 }
 
 std::optional<Situation> Engine::situation_to_replan(Seconds now) {
-  if (stopping_ || finished()) return std::nullopt;
+  if (stopping_ || finished() || needs_recovery_) return std::nullopt;
   auto reason = drift_.take_reason(now, unsettled_);
   if (!reason) return std::nullopt;
   Situation situation{.costs = costs_,
@@ -48,6 +46,11 @@ std::optional<Situation> Engine::situation_to_replan(Seconds now) {
                       .corrections = pace_.corrections(),
                       .caution = pace_.caution(),
                       .keeps_layout = options_.policy != Policy::adaptive};
+  has_recovered_ = false;
+  for (const NodeId node : nodes_.ids()) {
+    if (health_.state(node) != NodeState::up)
+      situation.corrections.node_slowdowns[node] = Corrections::kOutOfUse;
+  }
   std::vector<TaskId> succeeded;
   situation.tasks.reserve(costs_->task_count());
   for (const TaskId task : costs_->tasks()) {
@@ -55,8 +58,7 @@ std::optional<Situation> Engine::situation_to_replan(Seconds now) {
     if (tasks_[task].state == TaskState::succeeded) succeeded.push_back(task);
     if (tasks_[task].state == TaskState::pending) {
       known.phase = Situation::Phase::unstarted;
-      known.wait = supply_.time_to_supply(task, known.node, pace_.link_slowdowns(), now,
-                                          std::numeric_limits<std::size_t>::max());
+      known.wait = supply_.time_to_supply(task, known.node, pace_.link_slowdowns(), now, std::nullopt);
     }
     situation.tasks.add(known);
   }
@@ -80,6 +82,7 @@ std::size_t Engine::adopt(const Revision& revision) {
       agenda_.set_stage(task, Stage::unplaced);
       released.push_back(task);
     }
+    if (!may_move(task, slot.node)) continue;
     moved += slot.node == agenda_.node_of(task) ? 0 : 1;
     agenda_.set_slot(task, slot);
   }
@@ -91,6 +94,10 @@ std::size_t Engine::adopt(const Revision& revision) {
 }
 
 std::optional<Replan> Engine::on_replanned(const Revision& revision, Seconds now) {
+  if (has_recovered_ || needs_recovery_) {
+    drift_.on_replan_outdated(revision.reason);
+    return std::nullopt;
+  }
   const bool adopts = options_.policy == Policy::adaptive && !stopping_;
   const auto replan =
       drift_.on_replanned({now, revision.reason, adopts ? adopt(revision) : 0, revision.makespan});

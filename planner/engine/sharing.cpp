@@ -23,7 +23,10 @@ void Engine::note_idleness(NodeId node, Seconds now) {
     backlogged_.erase(node);
   }
 
-  const bool is_idle = progress.free.cores > promised && agenda_.ready_on(node).empty();
+  // Under fifo, only an idle node is given the tasks that no other can hold.
+  const bool takes_work = health_.state(node) == NodeState::up ||
+                          (options_.policy == Policy::fifo && health_.state(node) == NodeState::set_aside);
+  const bool is_idle = takes_work && progress.free.cores > promised && agenda_.ready_on(node).empty();
   if (is_idle == progress.idle_rank.has_value()) return;
   if (progress.idle_rank) {
     idle_.erase({*progress.idle_rank, node});
@@ -49,7 +52,7 @@ void Engine::hand_out_in_turn(Seconds now) {
     const auto idlest = std::ranges::find_if(idle_, [&](const std::pair<double, NodeId>& idle) {
       Resources room = nodes_[idle.second].free;
       room -= agenda_.promised_on(idle.second);
-      return costs_->can_run(task, idle.second) && room.covers(costs_->needs(task));
+      return may_move(task, idle.second) && room.covers(setbacks_.claim(task, idle.second));
     });
     if (idlest == idle_.end()) return;
     const NodeId node = idlest->second;
@@ -78,7 +81,7 @@ std::optional<Slot> Engine::better_slot(TaskId task, Seconds wait, NodeId idle, 
   constexpr double kClearlySooner = 0.95;
   Resources room = nodes_[idle].free;
   room -= agenda_.promised_on(idle);
-  if (!costs_->can_run(task, idle) || !room.covers(costs_->needs(task))) return std::nullopt;
+  if (!may_move(task, idle) || !room.covers(setbacks_.claim(task, idle))) return std::nullopt;
   const auto time_to_supply = [&](NodeId node) {
     return supply_.time_to_supply(task, node, pace_.link_slowdowns(), now, kMostInputsWeighed);
   };

@@ -5,9 +5,11 @@
 
 namespace weft {
 
-Supply::Supply(const Costs& costs, const Agenda& agenda, Commands& commands, bool places_late)
+Supply::Supply(const Costs& costs, const Agenda& agenda, const NodeHealth& health, Commands& commands,
+               bool places_late)
     : costs_(&costs),
       agenda_(&agenda),
+      health_(&health),
       commands_(&commands),
       places_late_(places_late),
       files_(costs),
@@ -22,7 +24,7 @@ Supply::Supply(const Costs& costs, const Agenda& agenda, Commands& commands, boo
     if (costs.graph().is_join(vertex))
       joins_.push_back({.children_left = costs.graph().children(vertex).size()});
   }
-  if (!places_late && !joins_.empty()) place_all_again();
+  if (!joins_.empty()) place_all_again();
 }
 
 template <class Visit>
@@ -64,7 +66,7 @@ void Supply::place_all_again() {
   lines_.clear();
   for (Join& join : joins_) join.gatherings.clear();
   for (const TaskId task : agenda_->order()) {
-    if (agenda_->stage(task) != Stage::off_agenda) place(task);
+    if (!places_late_ && agenda_->stage(task) != Stage::off_agenda) place(task);
   }
 }
 
@@ -115,8 +117,8 @@ std::optional<FileId> Supply::take_undelivered(TaskId task) {
 }
 
 Seconds Supply::time_to_supply(TaskId task, NodeId node, const PerNode<double>& link_slowdowns, Seconds now,
-                               std::size_t most_files) const {
-  if (files_.read_by(task).size() > most_files) return kNever;
+                               std::optional<std::size_t> most_files) const {
+  if (most_files && files_.read_by(task).size() > *most_files) return kNever;
   Seconds total{0};
   const auto add = [&](Seconds time) {
     total = costs_->model() == CostModel::real ? total + time : later(total, time);
@@ -128,7 +130,8 @@ Seconds Supply::time_to_supply(TaskId task, NodeId node, const PerNode<double>& 
     if (!copies_.is_written(file)) continue;
     const std::optional<TaskId> next_writer = costs_->workflow().files[file].writer;
     if (std::exchange(writer, next_writer) != next_writer) add(std::exchange(from_writer, {}));
-    from_writer += copies_.time_to_bring(file, node, link_slowdowns, now);
+    from_writer += most_files ? copies_.time_to_bring(file, node, link_slowdowns, now)
+                              : copies_.link_time_to_bring(file, node, link_slowdowns, now);
   }
   add(from_writer);
   // A join's files are too many to look at for each child, and where it gathers they are mostly there.
@@ -169,9 +172,35 @@ void Supply::on_outputs_written(TaskId writer, std::span<const Bytes> sizes) {
   }
 }
 
-void Supply::remove_if_unread(FileId file) {
-  if (readers_left_[file] > 0) return;
+void Supply::remove(FileId file) {
   for (const NodeId holder : copies_.remove(file)) commands_->emplace_back(RemoveFile{file, holder});
+}
+
+void Supply::remove_if_unread(FileId file) {
+  if (readers_left_[file] == 0) remove(file);
+}
+
+bool Supply::is_sending_outputs(TaskId writer) const {
+  return std::ranges::any_of(costs_->workflow().tasks[writer].outputs,
+                             [&](FileId file) { return copies_.is_travelling(file); });
+}
+
+void Supply::remove_outputs(TaskId writer) {
+  for (const FileId file : costs_->workflow().tasks[writer].outputs) remove(file);
+}
+
+void Supply::count_readers(const PerTask<bool>& will_run) {
+  if (files_.empty()) return;
+  for (const FileId file : readers_left_.ids()) {
+    readers_left_[file] = static_cast<std::uint32_t>(
+        std::ranges::count_if(files_.readers_of(file), [&](TaskId reader) { return will_run[reader]; }));
+    remove_if_unread(file);
+  }
+  for (const TaskId vertex : costs_->graph().vertices()) {
+    if (!costs_->graph().is_join(vertex)) continue;
+    join_at(vertex).children_left =
+        std::ranges::count_if(costs_->graph().children(vertex), [&](Arc arc) { return will_run[arc.child]; });
+  }
 }
 
 void Supply::drop_reader(TaskId reader) {
@@ -222,6 +251,7 @@ bool Supply::is_still_wanted(const Request& request, NodeId node) const {
 }
 
 void Supply::serve(NodeId node, Seconds now) {
+  if (health_->state(node) == NodeState::lost) return;
   Inbox& inbox = inboxes_[node];
   for (; !inbox.requests.empty(); inbox.requests.pop()) {
     const Request& next = inbox.requests.top();

@@ -9,6 +9,7 @@
 
 #include "weft/engine/agenda.hpp"
 #include "weft/engine/copies.hpp"
+#include "weft/engine/node_health.hpp"
 #include "weft/engine/travelling_files.hpp"
 
 namespace weft {
@@ -18,7 +19,8 @@ namespace weft {
 class Supply {
  public:
   /// It adds its transfers and removals to `commands`. With `places_late`, a task has no node until `place`.
-  Supply(const Costs& costs, const Agenda& agenda, Commands& commands, bool places_late);
+  Supply(const Costs& costs, const Agenda& agenda, const NodeHealth& health, Commands& commands,
+         bool places_late);
 
   /// Asks for the task's written inputs on the node that the agenda gives it.
   void place(TaskId task);
@@ -28,9 +30,10 @@ class Supply {
   bool is_supplied(TaskId task);
   /// An input of a supplied task that could not be brought. The next `place` tries it again.
   std::optional<FileId> take_undelivered(TaskId task);
-  /// How long until the written inputs would be there; kNever if they are more than `most_files`.
+  /// How long until the written inputs would be there; kNever if they are more than `most_files`. Without
+  /// that limit it is for a replan, which counts other traffic itself.
   Seconds time_to_supply(TaskId task, NodeId node, const PerNode<double>& link_slowdowns, Seconds now,
-                         std::size_t most_files) const;
+                         std::optional<std::size_t> most_files) const;
 
   void on_outputs_written(TaskId writer, std::span<const Bytes> sizes);
   /// The task has ended for good.
@@ -40,6 +43,23 @@ class Supply {
   std::optional<Delivery> on_transfer_ended(FileId file, NodeId node, bool succeeded, Seconds now,
                                             std::vector<TaskId>& woken);
   void start_transfers(Seconds now);
+
+  // After a loss. The caller then uses `count_readers` and `place_all_again`.
+  /// Gives the files that it held.
+  std::vector<FileId> lose(NodeId node) { return copies_.lose(node); }
+  void restore_copy(FileId file, NodeId node) { copies_.restore_copy(file, node); }
+  /// Of a file that is coming.
+  void drop_source(FileId file, NodeId node) { copies_.drop_copy(file, copies_.source(file, node)); }
+  std::vector<NodeId> fetchers_from(NodeId source) const { return copies_.fetchers_from(source); }
+  bool has_copy(FileId file) const { return copies_.is_written(file); }
+  bool is_awaited(FileId file) const { return readers_left_[file] > 0; }
+  std::span<const TaskId> readers_of(FileId file) const { return files_.readers_of(file); }
+  /// `will_run` is by task and join.
+  void count_readers(const PerTask<bool>& will_run);
+
+  // Before a task that has succeeded runs again, so that no reader gets files of two attempts.
+  bool is_sending_outputs(TaskId writer) const;
+  void remove_outputs(TaskId writer);
 
   /// How much larger the task's travelling outputs were, on average, than the workflow said.
   double growth_per_file(TaskId writer) const { return growths_.empty() ? 0 : growths_[writer]; }
@@ -85,9 +105,11 @@ class Supply {
   bool has_all(TaskId reader, NodeId node, std::uint32_t& present);
   void drop_reader(TaskId reader);
   void remove_if_unread(FileId file);
+  void remove(FileId file);
 
   const Costs* costs_;
   const Agenda* agenda_;
+  const NodeHealth* health_;
   Commands* commands_;
   bool places_late_;
   TravellingFiles files_;

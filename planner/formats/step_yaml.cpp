@@ -76,6 +76,26 @@ Seconds read_timeout(const YamlValue& value) {
   return timeout;
 }
 
+/// Zero is the same in any unit.
+Seconds parse_delay(std::string_view text) { return text == "0" ? Seconds{0} : parse_duration(text); }
+
+float parse_factor(std::string_view text) {
+  constexpr double kLargest = 100;
+  const double factor = parse_number(text.ends_with('x') ? text.substr(0, text.size() - 1) : text);
+  if (factor < 1 || factor > kLargest)
+    throw InputError(fmt::format("'{}' is not a factor from 1 to {}", text, kLargest));
+  return static_cast<float>(factor);
+}
+
+Escalation read_escalation(const YamlValue& value) {
+  if (!value.is_map()) throw value.error("escalate: name what grows, as in {memory: 2, timeout: 1.5}");
+  const YamlFields factors(value, {"memory", "timeout"});
+  Escalation escalation;
+  if (const auto factor = factors["memory"]) escalation.memory = factor->as(parse_factor);
+  if (const auto factor = factors["timeout"]) escalation.timeout = factor->as(parse_factor);
+  return escalation;
+}
+
 void merge_env(const std::optional<YamlValue>& map, Variables& env) {
   if (!map) return;
   for (const auto& [key, value] : map->entries("variable")) {
@@ -125,9 +145,9 @@ MemberTemplate read_member_template(const LayeredKeys& keys) {
 }  // namespace
 
 YamlFields read_task_keys(const YamlValue& map) {
-  static const std::vector<std::string_view> kKnown{"run",   "after",   "inputs",  "outputs",   "estimate",
-                                                    "cores", "memory",  "retries", "timeout",   "env",
-                                                    "dir",   "foreach", "gpus",    "constraint"};
+  static const std::vector<std::string_view> kKnown{
+      "run",     "after", "inputs", "outputs", "estimate", "cores",      "memory",      "retries",
+      "timeout", "env",   "dir",    "foreach", "gpus",     "constraint", "retry_delay", "escalate"};
   static const std::vector<std::string_view> kUnsupported{
       "script", "nodes", "max_parallel", "after_failed", "after_ended", "recovers",
       "join",   "wait",  "when",         "workflow",     "repeat"};
@@ -155,6 +175,8 @@ std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const std::opt
   if (const auto value = keys["constraint"]) step.constraint = read_constraint(*value);
   if (const auto value = keys["retries"]) step.retries = value->as(count_from(0, limits::kRetries));
   if (const auto value = keys["timeout"]) step.timeout = read_timeout(*value);
+  if (const auto value = keys["retry_delay"]) step.retry_delay = value->as(parse_delay);
+  if (const auto value = keys["escalate"]) step.escalation = read_escalation(*value);
   merge_env(keys.inherited("env"), step.env);
   merge_env(own["env"], step.env);
   return {std::move(step), read_member_template(keys)};

@@ -66,8 +66,9 @@ PastRun digest_run(const Workflow& workflow, const Platform& platform, const Run
   for (const TaskId task : status.tasks.ids()) {
     if (status.tasks[task].state != TaskState::succeeded) continue;
     const AttemptStatus& last = status.tasks[task].attempts.back();
-    for (std::size_t output = 0; output < last.output_sizes.size(); ++output)
+    for (std::size_t output = 0; last.succeeded() && output < last.output_sizes.size(); ++output)
       sizes[workflow.tasks[task].outputs.at(output)] = last.output_sizes[output];
+    if (last.epoch < status.epoch) continue;
     if (workflow.step_of(task).estimate.learned && node_slowdowns[last.node] >= kFaultySlowdown) continue;
     measured.push_back(task);
     numbers += kNumbersOfSample + last.output_sizes.size();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "weft/model/workflow.hpp"
 
 namespace weft {
@@ -11,6 +13,9 @@ struct Corrections {
     double factor = 1;
     double busy = 1;
   };
+
+  /// As a node's slowdown: it gets only the tasks that no other node can hold.
+  static constexpr double kOutOfUse = std::numeric_limits<double>::infinity();
 
   IdVector<StepId, OfStep> steps;
   /// By how many times each node computes, and each node's link carries, more slowly.

@@ -101,12 +101,20 @@ Costs::Row Costs::row_for(const Step& step, const Resources& needs, Corrections:
   const Estimate& estimate = step.estimate;
   Row row{estimate.is_by_place() ? stated_times(step) : std::vector(kinds_.size(), Seconds{0}),
           kinds_.speeds()};
+  const auto holds = [&](NodeId id) {
+    return can_hold(platform_->nodes[id], step) && platform_->nodes[id].capacity.covers(needs);
+  };
+  const auto is_in_use = [&](NodeId id) {
+    return slowdowns.empty() || slowdowns[id] != Corrections::kOutOfUse;
+  };
+  const bool has_choice =
+      std::ranges::any_of(kinds_.examples(), [&](NodeId id) { return is_in_use(id) && holds(id); });
   for (std::size_t kind = 0; kind < kinds_.size(); ++kind) {
     const NodeId example = kinds_.examples()[kind];
     const Node& node = platform_->nodes[example];
-    const double stretch =
-        Corrections::stretch(estimate, pace.busy, node.speed, slowdowns.empty() ? 1 : slowdowns[example]);
-    const bool fits = can_hold(node, step) && node.capacity.covers(needs);
+    const double slowdown = slowdowns.empty() || !is_in_use(example) ? 1 : slowdowns[example];
+    const double stretch = Corrections::stretch(estimate, pace.busy, node.speed, slowdown);
+    const bool fits = holds(example) && (is_in_use(example) || !has_choice);
     row.fixed[kind] = (row.fixed[kind] * pace.factor * stretch) + (fits ? launch_cost() : kNever);
     row.speeds[kind] = (estimate.learned ? 1 / estimate.learned->slowness_on(node) : node.speed) / stretch;
   }

@@ -8,7 +8,8 @@ double RunStatus::progress() const {
 
 std::string_view RunStatus::state_of(const NodeStatus& node) const {
   if (node.lost) return "lost";
-  return has_ended(state) ? "released" : "up";
+  if (has_ended(state) || node.is_former) return "released";
+  return node.is_set_aside ? "set_aside" : "up";
 }
 
 void RunStatus::set_tasks(PerTask<TaskStatus> pending) {
@@ -20,8 +21,8 @@ void RunStatus::set_tasks(PerTask<TaskStatus> pending) {
 
 void RunStatus::set_state(TaskId task, TaskState next) {
   TaskStatus& status = tasks[task];
-  if (has_ended(next) && next != TaskState::cancelled)
-    ended_work_ += status.predicted.end - status.predicted.start;
+  const auto counts = [](TaskState any) { return has_ended(any) && any != TaskState::cancelled ? 1 : 0; };
+  ended_work_ += (status.predicted.end - status.predicted.start) * (counts(next) - counts(status.state));
   --counts_.at(static_cast<std::size_t>(status.state));
   ++counts_.at(static_cast<std::size_t>(next));
   status.state = next;

@@ -17,6 +17,9 @@ struct NodeStatus {
   /// The agent's, on that node.
   int pid = 0;
   bool lost = false;
+  bool is_set_aside = false;
+  /// It belonged to an earlier coordinator of the run, and not to the latest.
+  bool is_former = false;
 };
 
 struct AttemptStatus {
@@ -41,6 +44,26 @@ struct AttemptStatus {
   std::vector<Bytes> output_sizes;
   /// What it lost to transfers that shared its node's processors.
   Seconds hindered{0};
+  /// Its coordinator's number, from 1, and that one's numbers for the task and the attempt, which its log
+  /// uses.
+  int epoch = 1;
+  std::uint32_t log_task = 0;
+  std::uint32_t log_attempt = 0;
+
+  bool succeeded() const { return end && outcome == Outcome::success; }
+};
+
+/// What a task's result depends on, besides other tasks.
+struct Fingerprint {
+  std::uint64_t definition = 0;
+  /// Of those that no task writes.
+  std::uint64_t inputs = 0;
+};
+
+/// Something that happened to a node or to the coordinator.
+struct Incident {
+  Seconds time{0};
+  std::string what;
 };
 
 struct TaskStatus {
@@ -50,6 +73,12 @@ struct TaskStatus {
   std::vector<AttemptStatus> attempts;
   /// The failed task that blocks it.
   std::optional<TaskId> blocked_by;
+  Fingerprint fingerprint;
+  /// It has succeeded as it is now defined, so what came after it stands, even if it runs again for a lost
+  /// file.
+  bool has_result = false;
+  /// Why it last had to run again after it had ended.
+  std::string rerun_reason;
 };
 
 /// A run as its journal tells it.
@@ -89,15 +118,29 @@ struct RunStatus {
   PerNode<NodeStatus> nodes;
   PerTask<TaskStatus> tasks;
 
+  std::string workflow_file;
+  std::vector<Incident> incidents;
+  /// How many coordinators it has had, and how many have died since a task last succeeded.
+  int epoch = 0;
+  int crashes_without_progress = 0;
+  bool has_crashed = false;
+  /// When the first coordinator began, after 1970.
+  Seconds first_opened{0};
+  /// The latest coordinator counts time from here, and knows the tasks that it runs by their places in this
+  /// list. Its nodes are the first of `nodes`.
+  Seconds epoch_start{0};
+  PerTask<TaskId> tasks_of_epoch;
+
   std::size_t count(TaskState wanted) const { return counts_.at(static_cast<std::size_t>(wanted)); }
   std::size_t ended_count() const {
     return tasks.size() - count(TaskState::pending) - count(TaskState::running);
   }
   /// The share of the planned work that has ended, so that a long task counts for more than a short one.
   double progress() const;
-  /// "up", "lost", or "released" once the run has ended.
+  /// "up", "lost", "set_aside", or "released" once the run has ended.
   std::string_view state_of(const NodeStatus& node) const;
 
+  /// They must be pending.
   void set_tasks(PerTask<TaskStatus> pending);
   void set_state(TaskId task, TaskState next);
   /// Ends the run, and with it any task that has not ended.

@@ -24,8 +24,12 @@ enum class Outcome : std::uint8_t {
   lost_node,
   /// A node-local input could not be brought to its node.
   missing_input,
+  out_of_memory,
 };
 
+enum class NodeState : std::uint8_t { up, lost, set_aside };
+
+std::string_view to_text(Outcome outcome);
 std::string_view to_text(TaskState state);
 std::string_view to_text(RunState state);
 

@@ -46,6 +46,12 @@ struct Estimate {
   double own_spread() const;
 };
 
+/// By what factor a retry asks for more of what the attempt before it ran out of.
+struct Escalation {
+  float memory = 2;
+  float timeout = 1;
+};
+
 /// One entry of a workflow file: a single task, or all that the members of a sweep share.
 struct Step {
   std::string name;
@@ -57,6 +63,9 @@ struct Step {
   Estimate estimate;
   int retries = 0;
   std::optional<Seconds> timeout;
+  /// Before the first retry; it doubles with each further one.
+  Seconds retry_delay{1};
+  Escalation escalation;
 };
 
 /// A path that is relative to the workflow's folder, absolute, or starts with kLocalFolder.

@@ -63,14 +63,25 @@ double SharedLinks::load_on(NodeId node) const {
   return rate / port.own_rate;
 }
 
-SharedLinks::Tag SharedLinks::take_next() {
-  const FlowIndex index = ends_.extract(ends_.begin()).value().second;
+void SharedLinks::remove(FlowIndex index) {
+  ends_.erase({flows_[index].end, index});
   unused_.push_back(index);
   for (const PortIndex port : ports_of(flows_[index])) {
     std::erase(ports_[port].flows, index);
     reach(port);
   }
+}
+
+SharedLinks::Tag SharedLinks::take_next() {
+  const FlowIndex index = ends_.begin()->second;
+  remove(index);
   return flows_[index].tag;
+}
+
+void SharedLinks::drop_flows_of(NodeId node) {
+  for (const PortIndex port : {port_of(node, out), port_of(node, in)}) {
+    while (!ports_[port].flows.empty()) remove(ports_[port].flows.back());
+  }
 }
 
 /// A change can ripple through a whole cluster, but fades as it goes, so flows far from it keep their rates.

@@ -32,6 +32,7 @@ class SharedLinks {
   Seconds next_end() const { return ends_.empty() ? kNever : ends_.begin()->first; }
   /// Removes the flow that ends first.
   Tag take_next();
+  void drop_flows_of(NodeId node);
 
  private:
   using FlowIndex = std::uint32_t;
@@ -63,6 +64,7 @@ class SharedLinks {
     return std::span(flow.ports).first(takes_processors_ ? 4 : 2);
   }
   void reach(PortIndex port);
+  void remove(FlowIndex index);
   void open_nearby_flows();
   double fair_rate(const Flow& flow) const;
   void set_rate(FlowIndex index, double rate, Seconds now);

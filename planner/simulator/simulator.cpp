@@ -27,12 +27,15 @@ class World {
     const std::vector<Slowdown>& slowdowns = options.conditions.slowdowns;
     for (std::size_t index = 0; index < slowdowns.size(); ++index)
       expect(slowdowns[index].time, Kind::slowdown, index);
+    for (const NodeLoss& loss : options.conditions.losses)
+      expect(loss.time, Kind::node_is_lost, index_of(loss.node));
     if (options.policy == Policy::adaptive) expect(Seconds{0}, Kind::tick);
   }
 
   Simulation run() && {
     for (obey_engine(); !engine_.finished(); obey_engine()) {
-      now_ = sooner(events_.empty() ? kNever : events_.top().time, links_.next_end());
+      now_ = sooner(events_.empty() ? kNever : events_.top().time,
+                    sooner(links_.next_end(), engine_.next_wake()));
       if (now_ == kNever) throw std::logic_error("the simulated run is stuck");
       while (!events_.empty() && events_.top().time <= now_) {
         const Event event = events_.top();
@@ -46,7 +49,15 @@ class World {
   }
 
  private:
-  enum class Kind : std::uint8_t { slowdown, attempt_ends, flow_begins, transfer_ends, replan_ends, tick };
+  enum class Kind : std::uint8_t {
+    slowdown,
+    attempt_ends,
+    flow_begins,
+    transfer_ends,
+    replan_ends,
+    tick,
+    node_is_lost
+  };
   struct Event {
     Seconds time;
     Kind kind;
@@ -73,11 +84,10 @@ class World {
         return slow_down(options_->conditions.slowdowns[event.subject]);
       case Kind::attempt_ends:
         return end_attempt(static_cast<TaskId>(event.subject), event.time);
-      case Kind::flow_begins: {
-        const Simulation::Transfer& transfer = transfers_.at(event.subject);
-        return links_.add(event.subject, transfer.from, transfer.to,
-                          static_cast<double>(transfer.size.count));
-      }
+      case Kind::flow_begins:
+        return begin_flow(event.subject);
+      case Kind::node_is_lost:
+        return lose(static_cast<NodeId>(event.subject));
       case Kind::transfer_ends:
         return end_transfer(event.subject);
       case Kind::replan_ends:
@@ -91,14 +101,22 @@ class World {
   }
 
   void obey_engine() {
-    for (const auto& command : engine_.decide(now_))
-      std::visit([this](const auto& any) { this->obey(any); }, command);
+    obey(engine_.decide(now_));
+    if (engine_.stranded_task()) {
+      engine_.on_stop();
+      obey(engine_.decide(now_));
+    }
     for (const NodeId node : links_.settle(now_)) share_processors(node);
     if (options_->policy != Policy::adaptive || !options_->replans) return;
     if (const auto situation = engine_.situation_to_replan(now_)) {
       revision_ = plan_the_rest(*situation);
       expect(now_ + likely_replan_time(*costs_), Kind::replan_ends);
     }
+  }
+
+  void obey(const Commands& commands) {
+    for (const auto& command : commands)
+      std::visit([this](const auto& any) { this->obey_one(any); }, command);
   }
 
   Fate fate_of(Attempt attempt) const {
@@ -118,7 +136,7 @@ class World {
     return Corrections::stretch(estimate, estimate.busy(), costs_->platform().nodes[node].speed, 1 / share);
   }
 
-  void obey(const StartAttempt& start) {
+  void obey_one(const StartAttempt& start) {
     const TaskId task = start.attempt.task;
     const Host& host = hosts_[start.node];
     const double factor =
@@ -165,7 +183,7 @@ class World {
     return delay;
   }
 
-  void obey(const SettleTask& settlement) {
+  void obey_one(const SettleTask& settlement) {
     result_.tasks[settlement.task].state = settlement.state;
     result_.succeeded &= settlement.state == TaskState::succeeded;
   }
@@ -179,7 +197,7 @@ class World {
     return is_direct ? costs_->moved(*edge) : Payload{1, static_cast<double>(transfer.size.count)};
   }
 
-  void obey(const StartTransfer& transfer) {
+  void obey_one(const StartTransfer& transfer) {
     const std::uint64_t tag = next_tag_++;
     transfers_.emplace(tag,
                        Simulation::Transfer{transfer.file, transfer.from, transfer.to, transfer.size, now_});
@@ -193,7 +211,28 @@ class World {
     }
   }
 
-  static void obey(const RemoveFile& /*removal*/) {}
+  static void obey_one(const auto& /*only_for_the_record*/) {}
+
+  void begin_flow(std::uint64_t tag) {
+    const auto entry = transfers_.find(tag);
+    if (entry != transfers_.end())
+      links_.add(tag, entry->second.from, entry->second.to, static_cast<double>(entry->second.size.count));
+  }
+
+  void lose(NodeId node) {
+    for (const Attempt attempt : engine_.running_on(node)) {
+      Slot& slot = result_.schedule[attempt.task];
+      slot.end = now_;
+      engine_.on_attempt_ended({attempt, Outcome::lost_node, slot.start, now_});
+    }
+    engine_.on_node_lost(node);
+    links_.drop_flows_of(node);
+    std::erase_if(transfers_, [&](const auto& entry) {
+      const Simulation::Transfer& transfer = entry.second;
+      if (transfer.from == node) engine_.on_transfer_ended(transfer.file, transfer.to, Arrived::no, now_);
+      return transfer.from == node || transfer.to == node;
+    });
+  }
 
   void end_attempt(TaskId task, Seconds time) {
     const Slot& slot = result_.schedule[task];
@@ -210,12 +249,13 @@ class World {
   }
 
   void end_transfer(std::uint64_t tag) {
+    if (!transfers_.contains(tag)) return;
     Simulation::Transfer transfer = transfers_.extract(tag).mapped();
     transfer.end = now_;
     ++result_.transfer_count;
     result_.transferred.count += transfer.size.count;
     if (options_->lists_transfers) result_.transfers.push_back(transfer);
-    engine_.on_transfer_ended(transfer.file, transfer.to, true, now_);
+    engine_.on_transfer_ended(transfer.file, transfer.to, Arrived::yes, now_);
   }
 
   void slow_down(const Slowdown& slowdown) {

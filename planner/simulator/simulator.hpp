@@ -16,6 +16,12 @@ struct Slowdown {
   bool is_of_link = false;
 };
 
+/// At `time`, the run finds that the node is gone for good, with its files.
+struct NodeLoss {
+  NodeId node{};
+  Seconds time{0};
+};
+
 /// How the simulated world differs from the estimates. One seed gives each attempt the same fate under any
 /// plan and policy.
 struct Conditions {
@@ -25,6 +31,7 @@ struct Conditions {
   double failure_chance = 0;
   std::vector<Slowdown> slowdowns;
   std::uint64_t seed = 1;
+  std::vector<NodeLoss> losses;
 };
 
 struct SimulationOptions {

@@ -3,25 +3,43 @@
 #include <functional>
 #include <future>
 #include <map>
+#include <set>
 
-#include "weft/coordinator/fleet.hpp"
+#include "weft/coordinator/agents.hpp"
 #include "weft/engine/engine.hpp"
 #include "weft/journal/journal.hpp"
+#include "weft/wire/timing.hpp"
 
 namespace weft {
 
-/// Drives the engine with real agents and a real clock, and journals all that happens.
+/// Drives the engine with what agents report, gives them its orders, and journals all that happens. It has no
+/// socket and no clock: its times are counted from its plan, which the journal must hold.
 class Coordinator {
  public:
-  /// Called often, with the time and the attempt that just ended, if one did.
+  /// Called often, with the run's time and, if an attempt just ended, its task and number in the status.
   using Observer = std::function<void(const RunStatus&, Seconds, std::optional<Attempt>)>;
 
-  /// The platform's nodes are the fleet's, in order. All arguments must outlive it.
-  Coordinator(const Costs& costs, const Plan& plan, Policy policy, Fleet& fleet, journal::Writer& journal,
-              Observer observer);
+  struct Options {
+    Policy policy = Policy::adaptive;
+    wire::Timing timing;
+    /// Deferred, a replan takes no thread, and is ready at the next `act`.
+    std::launch replanning = std::launch::async;
+    Observer observer = [](const RunStatus&, Seconds, std::optional<Attempt>) {};
+  };
 
-  /// Runs the plan and ends the journal. `startup` is how long it took to get here.
-  void run(Seconds startup);
+  /// The platform's nodes are the agents', in order. All of these must outlive it.
+  Coordinator(const Costs& costs, const Plan& plan, Agents& agents, journal::Writer& journal,
+              Options options);
+
+  void on_event(const AgentEvent& event, Seconds now);
+  void on_stop_request(std::string reason, Seconds now);
+  /// After events, and by `next_act` in any case.
+  void act(Seconds now);
+  Seconds next_act() const;
+  bool is_done() const { return engine_.finished() || now_ >= give_up_; }
+  /// Ends the journal.
+  void finish();
+
   const PerNode<double>& node_slowdowns() const { return engine_.node_slowdowns(); }
 
  private:
@@ -29,36 +47,55 @@ class Coordinator {
     RunState state;
     std::string reason;
   };
+  /// What one decision has for each agent.
+  using Outbox = std::map<NodeId, wire::ToAgent>;
 
-  /// Waits for events, and tells the engine of all that have come.
-  void listen();
-  void on_reports(NodeId node, const wire::Reports& reports);
+  // coordinator.cpp: what agents report.
+  void on(const AgentJoined& joined);
+  void on(const AgentReport& report);
+  void on(const AgentLost& lost);
   void on_fetched(NodeId node, const wire::FetchEnded& report);
-  void on_lost(const AgentLost& lost);
-  /// Whether a signal to stop comes in a moment, in which case the run is now stopping.
-  bool stop_follows();
   void end_attempt(NodeId node, const wire::TaskEnded& report, Outcome outcome);
   /// For an attempt that its node will not report.
   void end_attempt(NodeId node, Attempt attempt, Outcome outcome, std::string cause);
   void stop(Ending ending);
-  void act();
-  /// Gives the attempts that cannot start.
-  std::vector<StartAttempt> carry_out(const Commands& commands);
+
+  // acting.cpp: what the engine decides.
+  void carry_out(const Commands& commands);
+  void carry_out_one(const StartAttempt& start);
+  void carry_out_one(const StartTransfer& transfer);
+  void carry_out_one(const RemoveFile& removal);
+  void carry_out_one(const SettleTask& settlement);
+  void carry_out_one(const ReopenTask& reopening);
+  void carry_out_one(const SetAside& change);
   void adopt_replan_if_ready();
+  void help_stranded_tasks();
+
+  const TaskStatus& status_of(TaskId task) const {
+    return journal_->status().tasks[journal_->status().tasks_of_epoch[task]];
+  }
+  const std::string& name_of(NodeId node) const { return costs_->platform().nodes[node].name; }
+  wire::Orders& orders_for(NodeId node) { return *outbox_[node].mutable_orders(); }
   void record(journal::Record record);
+  void record_change(NodeId node, NodeState state, const std::string& why);
 
   const Costs* costs_;
-  const Plan* plan_;
-  Fleet* fleet_;
+  Agents* agents_;
   journal::Writer* journal_;
-  Observer observer_;
+  Options options_;
   Engine engine_;
-  os::Stopwatch clock_;
+  Seconds now_{0};
   Seconds next_tick_{0};
   std::future<Revision> revision_;
+  Outbox outbox_;
+  bool must_sync_ = false;
+  std::vector<StartAttempt> doomed_;
   std::vector<Attempt> unannounced_;
   /// Why each file last failed to reach each node.
   std::map<std::pair<FileId, NodeId>, std::string> transfer_errors_;
+  /// The lost nodes on which no new agent has been tried.
+  std::set<NodeId> restartable_;
+  Seconds last_progress_{0};
   std::optional<Ending> early_ending_;
   Seconds give_up_ = kNever;
 };

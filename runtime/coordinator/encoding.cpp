@@ -1,8 +1,23 @@
 #include "weft/coordinator/encoding.hpp"
 
-namespace weft {
+#include <fmt/core.h>
 
-wire::StartTask start_order(const Workflow& workflow, const StartAttempt& command) {
+#include "weft/os/stopwatch.hpp"
+
+namespace weft {
+namespace {
+
+/// An agent cleans up after a failure that it sees. A power cut can take an attempt's start from the journal.
+bool may_have_left_outputs(const TaskStatus& past, const RunStatus& run) {
+  return run.has_crashed || std::ranges::any_of(past.attempts, [](const AttemptStatus& attempt) {
+           return attempt.succeeded() || !attempt.exit_code;
+         });
+}
+
+}  // namespace
+
+wire::StartTask start_order(const Workflow& workflow, const StartAttempt& command, const TaskStatus& past,
+                            const RunStatus& run) {
   const Attempt attempt = command.attempt;
   const Task& task = workflow.tasks[attempt.task];
   const Step& step = workflow.steps[task.step];
@@ -23,17 +38,20 @@ wire::StartTask start_order(const Workflow& workflow, const StartAttempt& comman
   start.set_dir(task.dir);
   for (const FileId output : task.outputs) start.add_outputs(workflow.files[output].path);
   start.set_cores(step.needs.cores);
-  start.set_timeout_seconds(step.timeout.value_or(Seconds{0}).count());
+  start.set_timeout_seconds(command.timeout.value_or(Seconds{0}).count());
+  start.set_memory_bytes(command.memory.count);
+  start.set_attempt_of_run(static_cast<std::uint32_t>(past.attempts.size() + 1));
+  if (may_have_left_outputs(past, run)) start.set_clear_since(run.first_opened.count());
   start.set_lanes(command.lanes);
   return start;
 }
 
-wire::Fetch fetch_order(const Workflow& workflow, const StartTransfer& command, const Fleet& fleet) {
+wire::Fetch fetch_order(const Workflow& workflow, const StartTransfer& command, const Agents& agents) {
   wire::Fetch fetch;
   fetch.set_file(index_of(command.file));
   fetch.set_path(workflow.files[command.file].path);
   fetch.set_source(index_of(command.from));
-  *fetch.mutable_source_endpoint() = fleet.hello(command.from).courier_endpoint();
+  *fetch.mutable_source_endpoint() = agents.hello(command.from).courier_endpoint();
   return fetch;
 }
 
@@ -51,13 +69,29 @@ Outcome outcome_of(const wire::TaskEnded& report) {
       return Outcome::could_not_start;
     case wire::TaskEnded::STOPPED:
       return Outcome::stopped;
+    case wire::TaskEnded::OUT_OF_MEMORY:
+      return Outcome::out_of_memory;
     default:
       return Outcome::exit_status;
   }
 }
 
-journal::Record plan_record(const Costs& costs, const Plan& plan, const Fleet& fleet, Seconds startup) {
+journal::Record verdicts_record(const Workflow& whole, const PerTask<Verdict>& verdicts) {
   journal::Record record;
+  record.mutable_planned()->set_unix_time(os::unix_now().count());
+  for (const TaskId id : whole.tasks.ids()) {
+    journal::Planned::Task& entry = *record.mutable_planned()->add_tasks();
+    entry.set_name(whole.tasks[id].name);
+    entry.set_definition(verdicts[id].fingerprint.definition);
+    entry.set_inputs(verdicts[id].fingerprint.inputs);
+    entry.set_verdict(static_cast<std::uint32_t>(verdicts[id].kind));
+    if (!verdicts[id].reason.empty()) entry.set_reason(verdicts[id].reason);
+  }
+  return record;
+}
+
+void add_plan(journal::Record& record, const Costs& costs, const Plan& plan, const Agents& agents,
+              Seconds startup) {
   journal::Planned& planned = *record.mutable_planned();
   planned.set_algorithm(plan.algorithm);
   planned.set_makespan(plan.makespan.count());
@@ -69,23 +103,39 @@ journal::Record plan_record(const Costs& costs, const Plan& plan, const Fleet& f
   }
   planned.set_basis(plan.basis);
   planned.set_startup_seconds(startup.count());
-  planned.set_unix_time(Seconds(std::chrono::system_clock::now().time_since_epoch()).count());
   for (const NodeId id : costs.nodes()) {
     const Node& node = costs.platform().nodes[id];
     journal::Planned::Node& entry = *planned.add_nodes();
     entry.set_name(node.name);
     entry.set_cores(node.capacity.cores);
     entry.set_speed(node.speed);
-    entry.set_pid(fleet.hello(id).pid());
+    entry.set_pid(agents.hello(id).pid());
   }
-  for (const TaskId id : costs.tasks()) {
-    const Slot& slot = plan.schedule[id];
-    journal::Planned::Task& entry = *planned.add_tasks();
-    entry.set_name(costs.workflow().tasks[id].name);
+  std::uint32_t next = 0;
+  for (journal::Planned::Task& entry : *planned.mutable_tasks()) {
+    if (entry.verdict() == static_cast<std::uint32_t>(Verdict::Kind::stands)) continue;
+    const Slot& slot = plan.schedule[TaskId{next++}];
     entry.set_node(index_of(slot.node));
     entry.set_start(slot.start.count());
     entry.set_end(slot.end.count());
   }
+}
+
+journal::Record node_record(NodeId node, NodeState state, const std::string& why, int pid) {
+  journal::Record record;
+  journal::NodeChanged& change = *record.mutable_node_changed();
+  change.set_node(index_of(node));
+  change.set_state(static_cast<std::uint32_t>(state));
+  change.set_why(why);
+  change.set_pid(pid);
+  return record;
+}
+
+journal::Record reopening_record(const Workflow& workflow, const ReopenTask& reopening) {
+  journal::Record record;
+  record.mutable_task_reopened()->set_task(index_of(reopening.task));
+  record.mutable_task_reopened()->set_reason(
+      fmt::format("its output '{}' is gone, and still needed", workflow.files[reopening.lost].path));
   return record;
 }
 

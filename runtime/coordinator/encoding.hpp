@@ -2,17 +2,26 @@
 
 #include "messages.pb.h"
 #include "records.pb.h"
-#include "weft/coordinator/fleet.hpp"
+#include "weft/coordinator/agents.hpp"
 #include "weft/engine/engine.hpp"
+#include "weft/resume/verdicts.hpp"
 
 // The model's values as messages to agents and records for the journal.
 namespace weft {
 
-wire::StartTask start_order(const Workflow& workflow, const StartAttempt& command);
-wire::Fetch fetch_order(const Workflow& workflow, const StartTransfer& command, const Fleet& fleet);
+/// `past` does not have this attempt yet.
+wire::StartTask start_order(const Workflow& workflow, const StartAttempt& command, const TaskStatus& past,
+                            const RunStatus& run);
+wire::Fetch fetch_order(const Workflow& workflow, const StartTransfer& command, const Agents& agents);
 Outcome outcome_of(const wire::TaskEnded& report);
 
-journal::Record plan_record(const Costs& costs, const Plan& plan, const Fleet& fleet, Seconds startup);
+/// Unless all tasks stand, it needs `add_plan`.
+journal::Record verdicts_record(const Workflow& whole, const PerTask<Verdict>& verdicts);
+/// The costs and the plan are those of the tasks that do not stand.
+void add_plan(journal::Record& record, const Costs& costs, const Plan& plan, const Agents& agents,
+              Seconds startup);
+journal::Record node_record(NodeId node, NodeState state, const std::string& why, int pid);
+journal::Record reopening_record(const Workflow& workflow, const ReopenTask& reopening);
 journal::Record start_record(const StartAttempt& start);
 journal::Record end_record(const wire::TaskEnded& report, Outcome outcome, const Node& node);
 journal::Record settlement_record(const SettleTask& settlement);

@@ -11,132 +11,134 @@
 namespace weft {
 namespace {
 
-constexpr Seconds kHeartbeat{1};
-/// Counted in beats, not time, so that a suspended job does not wake to find every node lost.
-constexpr int kMostSilentBeats = 60;
-/// Slurm may run a prolog or boot a node first.
-constexpr Seconds kHelloPatience{300};
-
 std::string stop_reason(int signal) {
   if (signal == SIGINT) return "stopped by Ctrl-C";
   if (signal == SIGTERM) return "stopped by SIGTERM: a cancel, or the job's time limit";
   return "stopped by " + os::signal_name(signal);
 }
 
+wire::Bootstrap bootstrap_for(const wire::Transport& transport, const wire::Listener& listener, bool is_local,
+                              wire::Timing timing, const std::optional<wire::RunPlaces>& run) {
+  wire::Bootstrap bootstrap;
+  bootstrap.set_secret_key(transport.key().secret);
+  *bootstrap.mutable_coordinator() = listener.endpoint();
+  bootstrap.set_loopback_only(is_local);
+  bootstrap.set_node_timeout_seconds(timing.node_timeout.count());
+  if (run) *bootstrap.mutable_run() = *run;
+  return bootstrap;
+}
+
 }  // namespace
 
 StopRequested::StopRequested(int signal) : std::runtime_error(stop_reason(signal)) {}
 
-Fleet::Fleet(const Launch& launch, const std::optional<wire::RunPlaces>& run, os::SignalQueue& signals)
-    : signals_(&signals), transport_(wire::RunKey::generate()), listener_(transport_, launch.loopback_only) {
-  for (const std::string& name : launch.nodes) agents_.add({.name = name});
-  wire::Bootstrap bootstrap;
-  bootstrap.set_secret_key(transport_.key().secret);
-  *bootstrap.mutable_coordinator() = listener_.endpoint();
-  bootstrap.set_loopback_only(launch.loopback_only);
-  if (run) *bootstrap.mutable_run() = *run;
+Fleet::Fleet(Launch launch, const std::optional<wire::RunPlaces>& run, wire::Timing timing,
+             os::SignalQueue& signals)
+    : launch_(std::move(launch)),
+      timing_(timing),
+      signals_(&signals),
+      transport_(wire::RunKey::generate()),
+      listener_(transport_, launch_.is_local),
+      launchers_(bootstrap_for(transport_, listener_, launch_.is_local, timing, run)),
+      roster_(launch_.nodes, timing),
+      peers_(size()),
+      understudy_(timing.beat(), wire::Timing::kMostBeatsAway, [this] { exchange_envelopes(); }) {
   spdlog::info("listening on port {} for {}", listener_.endpoint().port(), counted(size(), "agent"));
-  for (const os::Arguments& command : launch.commands) launchers_.start(command, bootstrap);
+  std::vector<NodeId> all;
+  for (const NodeId node : nodes()) all.push_back(node);
+  if (launch_.is_local) {
+    for (const NodeId node : all) restart(node);
+  } else {
+    launchers_.start(launch_.command_for(all), all);
+  }
   await_hellos();
 }
 
+Fleet::~Fleet() {
+  for (const NodeId node : nodes()) {
+    if (!is_up(node)) launchers_.expect_no_clean_end();
+  }
+}
+
 void Fleet::await_hellos() {
-  for (const os::Stopwatch watch; by_peer_.size() < size();) {
-    if (!events_.empty() || launcher_ended_ || watch.elapsed() > kHelloPatience) {
-      std::vector<std::string> absent;
-      for (const Agent& agent : agents_) {
-        if (agent.peer.empty()) absent.push_back(agent.name);
-      }
-      throw std::runtime_error(fmt::format(
-          "no agent started on {}; if no message above or in its log says why, check that it sees the weft "
-          "program and the run folder at the same paths, and reaches this host over TCP",
-          compress_hostlist(absent)));
-    }
-    wire::wait_for_input({listener_.socket()}, std::array{signals_->descriptor()}, kHeartbeat);
-    check_signals();
-    receive_reports();
+  // Slurm may run a prolog first.
+  constexpr Seconds kPatienceForFirst{300};
+  std::set<NodeId> absent;
+  for (const NodeId node : nodes()) absent.insert(node);
+  const auto is_anyone_coming = [&] { return !std::ranges::includes(unlaunched_, absent); };
+  for (os::Stopwatch since_last;
+       is_anyone_coming() &&
+       since_last.elapsed() < (absent.size() == size() ? kPatienceForFirst : timing_.node_timeout * 2);) {
+    const auto event = next_event(timing_.beat() / 10);
+    if (!event || !std::holds_alternative<AgentJoined>(*event)) continue;
+    absent.erase(std::get<AgentJoined>(*event).node);
+    since_last.restart();
   }
+  if (absent.size() < size()) return;
+  throw std::runtime_error(fmt::format(
+      "no agent started on {}; if no message above or in its log says why, check that it sees the weft "
+      "program and the run folder at the same paths, and reaches this host over TCP",
+      compress_hostlist(launch_.nodes)));
 }
 
-void Fleet::welcome(const wire::Peer& peer, const wire::Hello& hello) {
-  const auto agent = std::ranges::find(agents_, hello.node(), &Agent::name);
-  if (agent == agents_.end() || agent->hello.pid() != 0) {
-    spdlog::warn("ignoring an unexpected agent named {}", hello.node());
-    return;
-  }
-  spdlog::info("{} joined: pid {}, {}; {}", hello.node(), hello.pid(), counted(hello.cores(), "core"),
-               hello.topology());
-  agent->hello = hello;
-  agent->peer = peer;
-  by_peer_.emplace(peer, static_cast<NodeId>(agent - agents_.begin()));
+void Fleet::send_due() {
+  for (const auto& [node, envelope] : roster_.take_due(os::steady_now()))
+    listener_.send(peers_[node], envelope);
 }
 
-void Fleet::receive_reports() {
-  wire::FromAgent message;
-  while (const auto peer = listener_.receive(message)) {
-    if (const auto known = by_peer_.find(*peer); known != by_peer_.end()) {
-      agents_[known->second].silent_beats = 0;
-      if (!message.has_heartbeat())
-        events_.emplace_back(AgentReport{known->second, std::exchange(message, {})});
-    } else if (message.has_hello()) {
-      welcome(*peer, message.hello());
-    }
+void Fleet::exchange_envelopes() {
+  wire::Envelope envelope;
+  while (auto peer = listener_.receive(envelope)) {
+    if (const auto node = roster_.receive(envelope, os::steady_now())) peers_[*node] = std::move(*peer);
   }
+  roster_.check(os::steady_now());
+  send_due();
 }
 
 void Fleet::check_signals() {
   const auto stop = signals_->take_stop_request();
-  while (const auto exit = launchers_.reap()) {
-    spdlog::info("launcher {} ended with status {}", exit->pid, exit->code);
-    launcher_ended_ = true;
+  is_stopping_ |= stop.has_value();
+  while (const auto ended = launchers_.reap()) {
+    unlaunched_.insert(ended->nodes.begin(), ended->nodes.end());
+    // Else the agents may outlive it, and only their silence proves their tasks gone.
+    if (!launch_.is_local || ended->was_killed) continue;
+    exchange_envelopes();
+    for (const NodeId node : ended->nodes) roster_.lose(node, "its agent ended");
   }
+  for (const NodeId node : is_stopping_ ? unlaunched_ : std::set<NodeId>())
+    roster_.lose(node, "its agent ended");
   if (stop) throw StopRequested(*stop);
 }
 
-void Fleet::lose(NodeId node, std::string why) {
-  spdlog::warn("lost {}: {}", agents_[node].name, why);
-  by_peer_.erase(std::exchange(agents_[node].peer, {}));
-  events_.emplace_back(AgentLost{node, std::move(why)});
-}
-
 void Fleet::send(NodeId node, const wire::ToAgent& message) {
-  const wire::Peer& peer = agents_[node].peer;
-  if (!peer.empty() && !listener_.send(peer, message)) lose(node, "its agent ended, or its connection broke");
+  const auto lock = understudy_.take_over();
+  roster_.post(node, message);
+  send_due();
 }
 
-void Fleet::exchange_heartbeats() {
-  if (since_heartbeat_.elapsed() < kHeartbeat) return;
-  since_heartbeat_.restart();
-  wire::ToAgent heartbeat;
-  heartbeat.mutable_heartbeat();
-  for (const NodeId node : nodes()) {
-    if (!agents_[node].peer.empty() && ++agents_[node].silent_beats > kMostSilentBeats) {
-      lose(node, fmt::format("its agent was silent for {}", to_text(kHeartbeat * kMostSilentBeats)));
-    }
-    send(node, heartbeat);
+std::optional<AgentEvent> Fleet::event_at_hand() {
+  const auto lock = understudy_.take_over();
+  auto event = roster_.take_event();
+  if (const auto* joined = event ? std::get_if<AgentJoined>(&*event) : nullptr) {
+    spdlog::info("{} joined: pid {}, {}; {}", name(joined->node), joined->hello.pid(),
+                 counted(joined->hello.cores(), "core"), joined->hello.topology());
+    unlaunched_.erase(joined->node);
   }
+  return event;
 }
 
-void Fleet::await_stop_request(Seconds timeout) {
-  check_signals();
-  for (const os::Stopwatch watch; watch.elapsed() < timeout;) {
-    wire::wait_for_input({}, std::array{signals_->descriptor()}, timeout - watch.elapsed());
-    check_signals();
-  }
-}
-
-std::optional<Fleet::Event> Fleet::next_event(Seconds timeout) {
-  for (const os::Stopwatch watch; events_.empty();) {
-    const Seconds wait = std::min(timeout - watch.elapsed(), kHeartbeat - since_heartbeat_.elapsed());
+std::optional<AgentEvent> Fleet::next_event(Seconds timeout) {
+  const os::Stopwatch watch;
+  auto lock = understudy_.take_over();
+  do {
+    const Seconds wait =
+        roster_.has_event() ? Seconds{0} : sooner(timeout - watch.elapsed(), timing_.beat() / 4);
     if (!wire::wait_for_input({listener_.socket()}, std::array{signals_->descriptor()}, wait).empty())
       check_signals();
-    receive_reports();
-    exchange_heartbeats();
-    if (events_.empty() && watch.elapsed() >= timeout) return std::nullopt;
-  }
-  Event event = std::move(events_.front());
-  events_.pop_front();
-  return event;
+    exchange_envelopes();
+  } while (!roster_.has_event() && watch.elapsed() < timeout);
+  lock.unlock();
+  return event_at_hand();
 }
 
 }  // namespace weft

@@ -12,31 +12,34 @@
 
 namespace weft {
 
-Launchers::Launchers() { os::adopt_orphans(); }
+Launchers::Launchers(wire::Bootstrap bootstrap) : bootstrap_(std::move(bootstrap)) { os::adopt_orphans(); }
 
 Launchers::~Launchers() {
-  // Longer than an agent gives its tasks to end.
-  constexpr std::chrono::seconds kPatience(15);
-  for (auto& [pid, input] : inputs_) input.close();
-  for (const os::Stopwatch watch; !inputs_.empty() && watch.elapsed() < kPatience;) {
+  for (auto& [pid, launcher] : running_) wire::say_farewell(std::move(launcher.input));
+  for (const os::Stopwatch watch; !running_.empty() && watch.elapsed() < patience_;) {
     if (!reap()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   os::kill_descendants();
 }
 
-void Launchers::start(const os::Arguments& command, const wire::Bootstrap& bootstrap) {
+void Launchers::start(const os::Arguments& command, std::vector<NodeId> nodes) {
   spdlog::debug("starting {}", fmt::format("{}", fmt::join(command, " ")));
   os::Pipe input = os::make_pipe();
-  wire::write_bootstrap(input.write_end.get(), bootstrap);
+  wire::write_bootstrap(input.write_end.get(), bootstrap_);
   const os::Fd nowhere = os::open_file("/dev/null", O_WRONLY);
   const pid_t pid =
       os::spawn(command, {.input = input.read_end.get(), .output = nowhere.get(), .own_session = true});
-  inputs_.emplace(pid, std::move(input.write_end));
+  for (auto& [other, launcher] : running_)
+    std::erase_if(launcher.nodes, [&](NodeId node) { return std::ranges::count(nodes, node) > 0; });
+  running_.emplace(pid, Running{std::move(input.write_end), std::move(nodes)});
 }
 
-std::optional<os::Exit> Launchers::reap() {
+std::optional<Launchers::Ended> Launchers::reap() {
   while (const auto exit = os::reap_child()) {
-    if (inputs_.erase(exit->pid) > 0) return exit;
+    auto launcher = running_.extract(exit->pid);
+    if (!launcher) continue;
+    spdlog::info("launcher {} ended with status {}", exit->pid, exit->code);
+    return Ended{std::move(launcher.mapped().nodes), exit->signal != 0};
   }
   return std::nullopt;
 }

@@ -1,27 +1,54 @@
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "messages.pb.h"
+#include "weft/model/ids.hpp"
+#include "weft/model/units.hpp"
 #include "weft/os/process.hpp"
 
 namespace weft {
 
+/// How to start one agent for each node.
+struct Launch {
+  std::vector<std::string> nodes;
+  /// The command that starts the agents of these nodes, and passes its standard input on to them.
+  std::function<os::Arguments(const std::vector<NodeId>&)> command_for;
+  /// Then each agent has a command of its own, which ends only after its tasks have.
+  bool is_local = true;
+};
+
 /// The child processes that are agents, or that start them.
 class Launchers {
  public:
-  Launchers();
+  struct Ended {
+    std::vector<NodeId> nodes;
+    bool was_killed = false;
+  };
+
+  explicit Launchers(wire::Bootstrap bootstrap);
   Launchers(const Launchers&) = delete;
   Launchers& operator=(const Launchers&) = delete;
-  /// Tells the agents to exit, by closing their standard input, and kills whatever then remains.
+  /// Tells the agents to exit, and kills whatever then remains.
   ~Launchers();
 
-  void start(const os::Arguments& command, const wire::Bootstrap& bootstrap);
-  /// One that has ended since the last call.
-  std::optional<os::Exit> reap();
+  void start(const os::Arguments& command, std::vector<NodeId> nodes);
+  /// One that has ended since the last call, with the nodes for which no later one was started.
+  std::optional<Ended> reap();
+  /// One that waits for a dead node never ends by itself.
+  void expect_no_clean_end() { patience_ = Seconds{2}; }
 
  private:
-  std::map<pid_t, os::Fd> inputs_;
+  struct Running {
+    os::Fd input;
+    std::vector<NodeId> nodes;
+  };
+
+  wire::Bootstrap bootstrap_;
+  std::map<pid_t, Running> running_;
+  /// Longer than an agent gives its tasks to end.
+  Seconds patience_{15};
 };
 
 }  // namespace weft

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <glob.h>
+#include <sys/stat.h>
 
 #include "weft/model/suggest.hpp"
 
@@ -15,10 +16,14 @@ std::vector<os::Path> matches_on_disk(const std::string& pattern, const os::Path
     escaped_folder += letter;
   }
   glob_t matches{};
-  glob((os::Path(escaped_folder) / pattern).c_str(), GLOB_NOSORT, nullptr, &matches);
+  glob((os::Path(escaped_folder) / pattern).c_str(), 0, nullptr, &matches);
   std::vector<os::Path> found(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
   globfree(&matches);
   return found;
+}
+
+std::vector<os::Path> paths_of(const File& input, const os::Path& folder) {
+  return input.is_pattern ? matches_on_disk(input.path, folder) : std::vector{folder / input.path};
 }
 
 bool is_present(const File& file, const os::Path& folder) {
@@ -68,10 +73,25 @@ void measure_inputs(Workflow& workflow, const os::Path& folder) {
   for (File& file : workflow.files) {
     if (file.writer) continue;
     file.size = {};
-    for (const os::Path& path :
-         file.is_pattern ? matches_on_disk(file.path, folder) : std::vector{folder / file.path})
-      file.size.count += os::size_on_disk(path);
+    for (const os::Path& path : paths_of(file, folder)) file.size.count += os::size_on_disk(path);
   }
+}
+
+std::string stamp_of_input(const File& input, const os::Path& folder) {
+  std::string stamp;
+  for (const os::Path& path : paths_of(input, folder)) {
+    // A folder's time says little of what it holds.
+    if (struct stat facts{}; stat(path.c_str(), &facts) == 0 && S_ISREG(facts.st_mode))
+      stamp += fmt::format("{} {} {}.{}\n", path.filename().native(), facts.st_size, facts.st_mtim.tv_sec,
+                           facts.st_mtim.tv_nsec);
+  }
+  return stamp;
+}
+
+bool output_survives(const File& output, Bytes size_as_written, const os::Path& folder) {
+  std::error_code missing;
+  const bool is_empty = std::filesystem::is_empty(folder / output.path, missing);
+  return std::filesystem::exists(folder / output.path, missing) && (!is_empty || size_as_written.count == 0);
 }
 
 void require_supported(const Workflow& workflow) {

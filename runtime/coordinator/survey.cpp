@@ -7,17 +7,16 @@
 namespace weft {
 namespace {
 
-std::vector<AgentReport> await_answers(Fleet& fleet, std::size_t count) {
+/// A node that is lost gives none.
+std::vector<AgentReport> await_answers(Fleet& fleet, std::vector<NodeId> asked) {
   constexpr Seconds kPatience{120};
+  std::erase_if(asked, [&](NodeId node) { return !fleet.is_up(node); });
   std::vector<AgentReport> answers;
-  while (answers.size() < count) {
+  while (!asked.empty()) {
     auto event = fleet.next_event(kPatience);
     if (!event) throw std::runtime_error("an agent did not finish measuring its node");
-    if (const auto* lost = std::get_if<AgentLost>(&*event)) {
-      throw std::runtime_error(
-          fmt::format("lost {} while measuring it: {}", fleet.hello(lost->node).node(), lost->why));
-    }
-    answers.push_back(std::get<AgentReport>(std::move(*event)));
+    std::erase(asked, std::visit([](const auto& any) { return any.node; }, *event));
+    if (auto* answer = std::get_if<AgentReport>(&*event)) answers.push_back(std::move(*answer));
   }
   return answers;
 }
@@ -43,8 +42,7 @@ void ask_link(Fleet& fleet, NodeId sender, bool quick) {
 std::optional<Connection> link_from(const Fleet& fleet, const AgentReport& answer) {
   const wire::LinkMeasured& measured = answer.message.link();
   const Connection link{{measured.bytes_per_second()}, Seconds(measured.latency_seconds())};
-  const std::string pair =
-      fleet.hello(answer.node).node() + " to " + fleet.hello(next_in_ring(fleet, answer.node)).node();
+  const std::string pair = fleet.name(answer.node) + " to " + fleet.name(next_in_ring(fleet, answer.node));
   if (link.bandwidth.bytes_per_second <= 0) {
     spdlog::warn("{}: no connection", pair);
     return std::nullopt;
@@ -75,6 +73,7 @@ void keep_best(std::optional<Connection>& best, const Connection& link) {
 void apply_hellos(const Fleet& fleet, Platform& platform) {
   for (const NodeId id : fleet.nodes()) {
     const wire::Hello& hello = fleet.hello(id);
+    if (hello.cores() == 0) continue;
     Node& node = platform.nodes[id];
     node.capacity = {std::min(node.capacity.cores, hello.cores()),
                      std::min(node.capacity.memory, Bytes{hello.memory_bytes()})};
@@ -83,23 +82,27 @@ void apply_hellos(const Fleet& fleet, Platform& platform) {
 }
 
 void measure_speeds(Fleet& fleet, Platform& platform) {
-  for (const NodeId node : fleet.nodes()) ask_speed(fleet, node, fleet.hello(node).cores(), false);
-  for (const auto& [node, answer] : await_answers(fleet, fleet.size())) {
-    spdlog::info("{} has speed {:.3f}", fleet.hello(node).node(), answer.speed().speed());
+  std::vector<NodeId> all;
+  for (const NodeId node : fleet.nodes())
+    ask_speed(fleet, all.emplace_back(node), fleet.hello(node).cores(), false);
+  for (const auto& [node, answer] : await_answers(fleet, all)) {
+    spdlog::info("{} has speed {:.3f}", fleet.name(node), answer.speed().speed());
     platform.nodes[node].speed = answer.speed().speed();
     platform.nodes[node].cpu_share = answer.speed().cpu_share();
   }
 }
 
-double measure_shared_speed(Fleet& fleet, int threads, bool quick) {
+std::optional<double> measure_shared_speed(Fleet& fleet, int threads, bool quick) {
   ask_speed(fleet, NodeId{0}, threads, quick);
-  return await_answers(fleet, 1).front().message.speed().speed();
+  const std::vector<AgentReport> answers = await_answers(fleet, {NodeId{0}});
+  return answers.empty() ? std::nullopt : std::optional(answers.front().message.speed().speed());
 }
 
 std::optional<Connection> measure_shared_link(Fleet& fleet, bool quick) {
   if (fleet.size() < 2) return std::nullopt;
   ask_link(fleet, NodeId{0}, quick);
-  return link_from(fleet, await_answers(fleet, 1).front());
+  const std::vector<AgentReport> answers = await_answers(fleet, {NodeId{0}});
+  return answers.empty() ? std::nullopt : link_from(fleet, answers.front());
 }
 
 PerNode<std::optional<Connection>> measure_interfaces(Fleet& fleet, Platform& platform) {
@@ -107,7 +110,7 @@ PerNode<std::optional<Connection>> measure_interfaces(Fleet& fleet, Platform& pl
   PerNode<std::optional<Connection>> interfaces(fleet.size());
   for (const std::vector<NodeId>& senders : ring_rounds(fleet)) {
     for (const NodeId sender : senders) ask_link(fleet, sender, false);
-    for (const AgentReport& answer : await_answers(fleet, senders.size())) {
+    for (const AgentReport& answer : await_answers(fleet, senders)) {
       const auto link = link_from(fleet, answer);
       if (!link) continue;
       costs.push_back(answer.message.link().cpu_seconds_per_byte());

@@ -36,23 +36,25 @@ void append_frame(std::string& file, std::string_view record) {
   file.append(length).append(checksum(length)).append(checksum(record)).append(record);
 }
 
-void read_frames(std::string_view file, const std::function<void(std::string_view)>& on_record) {
-  if (kHeader.starts_with(file)) return;
-  if (!file.starts_with(kHeader)) throw InputError("it is not a journal, or a newer weft wrote it");
+std::size_t read_frames(std::string_view file, const std::function<void(std::string_view)>& on_record) {
   // After a power cut, a file can end in zeros where its last writes would have gone.
   const std::size_t written = file.find_last_not_of('\0') + 1;
-  for (std::size_t offset = kHeader.size(); file.size() - offset >= kFrameHead;) {
+  if (written < kHeader.size() && kHeader.starts_with(file.substr(0, written))) return 0;
+  if (!file.starts_with(kHeader)) throw InputError("it is not a journal, or a newer weft wrote it");
+  std::size_t offset = kHeader.size();
+  while (file.size() - offset >= kFrameHead) {
     const std::string_view frame = file.substr(offset);
     const bool length_holds = checksum(frame.substr(0, kWord)) == frame.substr(kWord, kWord);
     const std::size_t size = kFrameHead + (length_holds ? value_of(frame) : 0);
     const std::string_view record = frame.substr(kFrameHead, size - kFrameHead);
     if (!length_holds || size > frame.size() || checksum(record) != frame.substr(2 * kWord, kWord)) {
-      if (offset + size > written) return;
+      if (offset + size > written) break;
       throw InputError(fmt::format("it is damaged at byte {}", offset));
     }
     on_record(record);
     offset += size;
   }
+  return offset;
 }
 
 }  // namespace weft::journal

@@ -1,44 +1,51 @@
 #pragma once
 
-#include <atomic>
-#include <thread>
-
 #include "weft/model/run_status.hpp"
-#include "weft/os/files.hpp"
 
 namespace weft::journal {
 
 class Record;
 
-/// Starts the journal of a run that no coordinator has yet. Fails if the file exists.
-void create(const os::Path& path, const std::string& name, const os::Path& workflow_file,
-            std::optional<Seconds> predicted_makespan);
+/// Where a journal's bytes go. Any failure is thrown, and nothing is written after one.
+class Medium {
+ public:
+  Medium() = default;
+  Medium(const Medium&) = delete;
+  Medium& operator=(const Medium&) = delete;
+  virtual ~Medium() = default;
+
+  /// They reach the disk within a second, without the caller waiting.
+  virtual void append(std::string_view bytes) = 0;
+  /// Waits for the disk.
+  virtual void sync() = 0;
+};
 
 /// The one writer of a journal, which keeps the status that a reader would get.
 class Writer {
  public:
-  /// Takes a run that was created and never started. Throws an InputError for any other.
-  Writer(os::Path path, const std::string& job_id);
+  /// The medium holds the header, and the records that gave this status.
+  Writer(Medium& medium, RunStatus status) : medium_(&medium), status_(std::move(status)) {}
 
   /// Holds the record until the next `commit`.
   void add(const Record& record);
-  /// Writes what was added. It reaches the disk within a second, without the caller waiting.
   void commit();
-  /// Writes the last record and waits for the disk.
+  /// For what no power cut may take back.
+  void commit_and_sync();
+  /// Writes this coordinator's last record.
   void end(RunState state, const std::string& reason);
 
   const RunStatus& status() const { return status_; }
 
  private:
-  void sync_until(const std::stop_token& stop);
-
-  os::Path path_;
-  os::Fd file_;
+  Medium* medium_;
   RunStatus status_;
   std::string unwritten_;
-  std::atomic<bool> unsynced_ = false;
-  std::atomic<int> write_error_ = 0;
-  std::jthread syncer_;
 };
+
+/// With a prediction, the run is a submitted job's.
+Record created_record(const std::string& name, const std::string& workflow_file,
+                      std::optional<Seconds> predicted_makespan);
+/// By this process.
+Record opened_record(const std::string& job_id);
 
 }  // namespace weft::journal

@@ -1,69 +1,44 @@
 #include "weft/journal/replay.hpp"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-
 #include "records.pb.h"
+#include "weft/journal/epochs.hpp"
+#include "weft/journal/fitting.hpp"
 #include "weft/journal/framing.hpp"
-#include "weft/journal/writer_lock.hpp"
-#include "weft/model/input_error.hpp"
 
 namespace weft::journal {
 namespace {
 
-void require_fit(bool fits) {
-  if (!fits) throw InputError("a record does not fit the ones before it");
+TaskId task_numbered(std::uint32_t number, const RunStatus& status) {
+  return status.tasks_of_epoch[id_in(status.tasks_of_epoch, number)];
 }
 
-template <class Id, class T>
-Id id_in(const IdVector<Id, T>& items, std::uint32_t index) {
-  require_fit(items.contains(Id{index}));
-  return Id{index};
-}
-
-template <class Enum>
-Enum enum_up_to(Enum last, std::uint32_t number) {
-  require_fit(number <= static_cast<std::uint32_t>(last));
-  return static_cast<Enum>(number);
-}
-
-void apply_plan(const Planned& plan, RunStatus& status) {
-  status.algorithm = plan.algorithm();
-  status.predicted_makespan = status.forecast = Seconds(plan.makespan());
-  status.caveats.assign(plan.caveats().begin(), plan.caveats().end());
-  if (plan.has_low_makespan())
-    status.predicted_range = {Seconds(plan.low_makespan()), Seconds(plan.high_makespan())};
-  status.basis = plan.basis();
-  status.startup = Seconds(plan.startup_seconds());
-  status.started = std::chrono::system_clock::time_point(
-      std::chrono::duration_cast<std::chrono::system_clock::duration>(Seconds(plan.unix_time())));
-  for (const Planned::Node& node : plan.nodes())
-    status.nodes.add({node.name(), node.cores(), node.speed(), node.pid()});
-  PerTask<TaskStatus> tasks;
-  for (const Planned::Task& task : plan.tasks()) {
-    tasks.add({.name = task.name(),
-               .predicted = {id_in(status.nodes, task.node()), Seconds(task.start()), Seconds(task.end())}});
-  }
-  status.set_tasks(std::move(tasks));
+TaskId running_task(std::uint32_t number, const RunStatus& status) {
+  const TaskId task = task_numbered(number, status);
+  const std::vector<AttemptStatus>& attempts = status.tasks[task].attempts;
+  require_fit(!attempts.empty() && !attempts.back().end);
+  return task;
 }
 
 void apply_start(const AttemptStarted& start, RunStatus& status) {
-  const TaskId task = id_in(status.tasks, start.task());
-  status.tasks[task].attempts.push_back({.node = id_in(status.nodes, start.node()), .start = status.elapsed});
+  const TaskId task = task_numbered(start.task(), status);
+  status.tasks[task].attempts.push_back({.node = id_in(status.nodes, start.node()),
+                                         .start = status.elapsed,
+                                         .epoch = status.epoch,
+                                         .log_task = start.task(),
+                                         .log_attempt = start.attempt()});
   status.set_state(task, TaskState::running);
 }
 
 void apply_end(const AttemptEnded& end, RunStatus& status) {
-  const TaskId task = id_in(status.tasks, end.task());
-  require_fit(!status.tasks[task].attempts.empty());
+  const TaskId task = running_task(end.task(), status);
   AttemptStatus& attempt = status.tasks[task].attempts.back();
-  if (end.has_start()) attempt.start = Seconds(end.start());
-  attempt.end = end.has_end() ? Seconds(end.end()) : status.elapsed;
+  if (end.has_start()) attempt.start = status.epoch_start + Seconds(end.start());
+  attempt.end = end.has_end() ? status.epoch_start + Seconds(end.end()) : status.elapsed;
   attempt.cpu_time = Seconds(end.cpu_seconds());
   attempt.hindered = Seconds(end.hindered_seconds());
   attempt.peak_memory = {end.peak_memory_bytes()};
   for (const std::int64_t size : end.output_sizes()) attempt.output_sizes.push_back({size});
-  attempt.outcome = enum_up_to(Outcome::missing_input, end.outcome());
+  attempt.outcome = enum_up_to(Outcome::out_of_memory, end.outcome());
   if (end.has_exit_code()) attempt.exit_code = end.exit_code();
   attempt.cause = end.cause();
   attempt.output_tail = end.output_tail();
@@ -71,99 +46,101 @@ void apply_end(const AttemptEnded& end, RunStatus& status) {
   attempt.log_start = end.log_start();
   if (end.has_log_end()) attempt.log_end = end.log_end();
   status.set_state(task, TaskState::pending);
+  if (!attempt.succeeded()) return;
+  if (!std::exchange(status.tasks[task].has_result, true)) status.crashes_without_progress = 0;
 }
 
 void apply_return(TaskId task, RunStatus& status) {
-  require_fit(!status.tasks[task].attempts.empty());
   status.tasks[task].attempts.pop_back();
   status.set_state(task, TaskState::pending);
 }
 
 void apply_settlement(const TaskSettled& settled, RunStatus& status) {
-  const TaskId task = id_in(status.tasks, settled.task());
-  status.set_state(task, enum_up_to(TaskState::cancelled, settled.state()));
-  if (settled.has_blocked_by()) status.tasks[task].blocked_by = id_in(status.tasks, settled.blocked_by());
+  const TaskId task = task_numbered(settled.task(), status);
+  const TaskState state = enum_up_to(TaskState::cancelled, settled.state());
+  require_fit(state != TaskState::succeeded || status.tasks[task].has_result);
+  status.set_state(task, state);
+  if (settled.has_blocked_by()) status.tasks[task].blocked_by = task_numbered(settled.blocked_by(), status);
+  // Its lost file came back before it could start again.
+  if (state == TaskState::succeeded && status.tasks[task].attempts.size() == 1)
+    status.tasks[task].rerun_reason.clear();
+}
+
+void apply_reopening(const TaskReopened& reopened, RunStatus& status) {
+  const TaskId task = task_numbered(reopened.task(), status);
+  status.set_state(task, TaskState::pending);
+  status.tasks[task].rerun_reason = reopened.reason();
+}
+
+void apply_node_change(const NodeChanged& change, RunStatus& status) {
+  NodeStatus& node = status.nodes[id_in(status.nodes, change.node())];
+  const NodeState state = enum_up_to(NodeState::set_aside, change.state());
+  node.lost = state == NodeState::lost;
+  node.is_set_aside = state == NodeState::set_aside;
+  node.pid = change.pid();
+  status.incidents.push_back({status.elapsed, node.name + " " + change.why()});
+}
+
+void apply_ending(const Ended& ended, RunStatus& status) {
+  status.close(enum_up_to(RunState::interrupted, ended.state()), ended.reason());
+  status.crashes_without_progress = 0;
+  if (!status.tasks.empty()) status.makespan = status.elapsed;
 }
 
 }  // namespace
 
 void apply_record(const Record& record, RunStatus& status) {
-  status.elapsed = Seconds(record.time());
+  if (!record.has_created() && !record.has_opened())
+    status.elapsed = status.epoch_start + Seconds(record.time());
   switch (record.event_case()) {
     case Record::kCreated:
-      status.name = record.created().name();
-      status.submitted = record.created().has_predicted_makespan();
-      if (status.submitted) {
-        status.predicted_makespan = Seconds(record.created().predicted_makespan());
-      }
-      break;
+      return apply_creation(record.created(), status);
     case Record::kOpened:
-      status.state = RunState::running;
-      status.job_id = record.opened().job_id();
-      status.host = record.opened().host();
-      status.pid = record.opened().pid();
-      break;
+      return apply_opening(record.opened(), status);
     case Record::kPlanned:
-      apply_plan(record.planned(), status);
-      break;
+      return apply_plan(record.planned(), status);
     case Record::kAttemptStarted:
-      apply_start(record.attempt_started(), status);
-      break;
+      return apply_start(record.attempt_started(), status);
     case Record::kAttemptEnded:
-      apply_end(record.attempt_ended(), status);
-      break;
-    case Record::kTaskSettled:
-      apply_settlement(record.task_settled(), status);
-      break;
-    case Record::kForecast:
-      status.forecast = Seconds(record.forecast());
-      break;
+      return apply_end(record.attempt_ended(), status);
     case Record::kAttemptReturned:
-      apply_return(id_in(status.tasks, record.attempt_returned()), status);
+      return apply_return(running_task(record.attempt_returned(), status), status);
+    case Record::kTaskSettled:
+      return apply_settlement(record.task_settled(), status);
+    case Record::kTaskReopened:
+      return apply_reopening(record.task_reopened(), status);
+    case Record::kNodeChanged:
+      return apply_node_change(record.node_changed(), status);
+    case Record::kEnded:
+      return apply_ending(record.ended(), status);
+    case Record::kForecast:
+      status.forecast = status.epoch_start + Seconds(record.forecast());
       break;
     case Record::kReplanned:
       status.replans.push_back({status.elapsed, record.replanned().reason(), record.replanned().moved(),
-                                Seconds(record.replanned().forecast())});
+                                status.epoch_start + Seconds(record.replanned().forecast())});
       break;
     case Record::kTransferred:
       ++status.transfers;
-      status.transferred.count += record.transferred().bytes();
+      require_fit(!__builtin_add_overflow(status.transferred.count, record.transferred().bytes(),
+                                          &status.transferred.count));
       break;
     case Record::kNodeLost:
       status.nodes[id_in(status.nodes, record.node_lost())].lost = true;
-      break;
-    case Record::kEnded:
-      status.close(enum_up_to(RunState::interrupted, record.ended().state()), record.ended().reason());
-      if (status.started) status.makespan = status.elapsed;
       break;
     case Record::EVENT_NOT_SET:  // a kind of record from a later weft
       break;
   }
 }
 
-RunStatus read_status(const os::Path& journal, bool known_alive) {
-  const os::Fd file = os::open_file(journal, O_RDONLY);
-  // Asked before and after, so that a writer that ends or starts meanwhile is not taken for dead.
-  const bool had_writer = known_alive || may_have_writer(file);
-  const std::string bytes = os::read_file(journal);
-  RunStatus status;
-  try {
-    Record record;
-    read_frames(bytes, [&](std::string_view encoded) {
-      require_fit(record.ParseFromArray(encoded.data(), static_cast<int>(encoded.size())));
-      apply_record(record, status);
-    });
-  } catch (const InputError& damage) {
-    throw InputError(fmt::format("cannot read {}: {}", journal.native(), damage.what()));
-  }
-  if (status.state != RunState::running) return status;
-  if (!had_writer && !may_have_writer(file)) {
-    status.close(RunState::interrupted,
-                 fmt::format("its coordinator on {} ended without a word", status.host));
-  } else if (status.started) {
-    status.elapsed = std::max<Seconds>(status.elapsed, std::chrono::system_clock::now() - *status.started);
-  }
-  return status;
+Replayed replay(std::string_view journal) {
+  Replayed replayed;
+  Record record;
+  replayed.whole = read_frames(journal, [&](std::string_view encoded) {
+    require_fit(record.ParseFromArray(encoded.data(), static_cast<int>(encoded.size())));
+    apply_record(record, replayed.status);
+  });
+  return replayed;
 }
 
 }  // namespace weft::journal

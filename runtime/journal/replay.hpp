@@ -1,17 +1,21 @@
 #pragma once
 
 #include "weft/model/run_status.hpp"
-#include "weft/os/files.hpp"
 
+// Each of these throws an InputError for damage, or for records that do not fit together.
 namespace weft::journal {
 
 class Record;
 
-/// Brings `status` up to date with the next record. Throws an InputError if they do not fit together.
+/// Brings `status` up to date with the next record.
 void apply_record(const Record& record, RunStatus& status);
 
-/// A run whose coordinator is gone without having ended it is `interrupted`. That is judged by its lock,
-/// unless the caller knows better.
-RunStatus read_status(const os::Path& journal, bool known_alive = false);
+struct Replayed {
+  RunStatus status;
+  /// How many of the bytes hold whole records.
+  std::size_t whole = 0;
+};
+
+Replayed replay(std::string_view journal);
 
 }  // namespace weft::journal

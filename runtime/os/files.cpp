@@ -53,10 +53,21 @@ void write_all(int descriptor, std::string_view bytes, std::string_view name) {
   }
 }
 
-void replace_file(const Path& path, std::string_view bytes) {
+void sync(const Fd& file, std::string_view name) {
+  if (fdatasync(file.get()) != 0) throw_errno(fmt::format("cannot write {}", name));
+}
+
+void replace_file(const Path& path, std::string_view bytes, Durability durability) {
   const Path draft = fmt::format("{}.{}-{}", path.native(), host_name(), getpid());
-  write_all(open_file(draft, O_WRONLY | O_CREAT | O_TRUNC).get(), bytes, path.native());
-  std::filesystem::rename(draft, path);
+  try {
+    const Fd file = open_file(draft, O_WRONLY | O_CREAT | O_TRUNC);
+    write_all(file.get(), bytes, path.native());
+    if (durability == Durability::synced) sync(file, path.native());
+    std::filesystem::rename(draft, path);
+  } catch (const std::system_error&) {
+    unlink(draft.c_str());
+    throw;
+  }
 }
 
 std::int64_t size_on_disk(const Path& path) {

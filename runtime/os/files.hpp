@@ -23,8 +23,13 @@ Fd memory_file(std::string_view content = {});
 std::string read_up_to(int descriptor, std::size_t most, std::string_view name);
 std::string read_file(const Path& path, std::size_t most = kToTheEnd);
 void write_all(int descriptor, std::string_view bytes, std::string_view name);
+/// Waits for the disk.
+void sync(const Fd& file, std::string_view name);
+
+enum class Durability : std::uint8_t { cached, synced };
+
 /// Readers see the old content or the new, never a part.
-void replace_file(const Path& path, std::string_view bytes);
+void replace_file(const Path& path, std::string_view bytes, Durability durability = Durability::cached);
 
 /// Of a file, or of the first 10,000 entries of a folder; zero if it cannot be read. It does not throw.
 std::int64_t size_on_disk(const Path& path);

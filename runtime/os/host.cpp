@@ -11,7 +11,7 @@
 #include <net/if.h>
 #include <unistd.h>
 
-#include "weft/os/fd.hpp"
+#include "weft/os/files.hpp"
 
 namespace weft::os {
 
@@ -38,6 +38,11 @@ std::vector<std::string> host_addresses() {
   std::ranges::stable_partition(addresses,
                                 [](const std::string& address) { return !address.starts_with("127."); });
   return addresses;
+}
+
+std::string boot_id() {
+  constexpr std::size_t kLength = 36;
+  return read_file("/proc/sys/kernel/random/boot_id", kLength);
 }
 
 std::filesystem::path this_program() { return std::filesystem::read_symlink("/proc/self/exe"); }

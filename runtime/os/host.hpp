@@ -11,6 +11,8 @@ namespace weft::os {
 std::string host_name();
 /// The IPv4 address of each interface that is up, loopback last.
 std::vector<std::string> host_addresses();
+/// Names the running kernel: processes that share it see each other's locks.
+std::string boot_id();
 std::filesystem::path this_program();
 
 std::optional<std::string> variable(const std::string& name);

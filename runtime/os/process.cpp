@@ -33,6 +33,16 @@ std::string search_path_of(const SpawnOptions& options) {
   return std::string(kUsualPath);
 }
 
+/// As it was before `allow_all_descriptors`.
+const rlimit& usual_descriptor_limit() {
+  static const rlimit kUsual = [] {
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    return limit;
+  }();
+  return kUsual;
+}
+
 Exit exit_of(pid_t pid, int status) {
   constexpr int kShellSignalBase = 128;
   if (WIFSIGNALED(status)) return {pid, kShellSignalBase + WTERMSIG(status), WTERMSIG(status)};
@@ -40,6 +50,11 @@ Exit exit_of(pid_t pid, int status) {
 }
 
 }  // namespace
+
+void allow_all_descriptors() {
+  const rlimit most{usual_descriptor_limit().rlim_max, usual_descriptor_limit().rlim_max};
+  setrlimit(RLIMIT_NOFILE, &most);
+}
 
 std::optional<Path> find_program(const std::string& name, std::string_view search_path, const Path& folder) {
   if (name.find('/') != std::string::npos) return name;
@@ -68,7 +83,7 @@ pid_t spawn(const Arguments& arguments, const SpawnOptions& options) {
   sigset_t signals;
   sigemptyset(&signals);
   posix_spawnattr_setsigmask(&attributes, &signals);
-  for (const int signal : {SIGPIPE, SIGINT, SIGQUIT, SIGTERM}) sigaddset(&signals, signal);
+  for (const int signal : {SIGPIPE, SIGXFSZ, SIGINT, SIGQUIT, SIGTERM}) sigaddset(&signals, signal);
   posix_spawnattr_setsigdefault(&attributes, &signals);
   constexpr short kResetSignals = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF;
   posix_spawnattr_setflags(&attributes,
@@ -78,10 +93,14 @@ pid_t spawn(const Arguments& arguments, const SpawnOptions& options) {
   const std::vector<char*> variables =
       options.environment == nullptr ? std::vector<char*>() : null_terminated(*options.environment);
   pid_t pid = 0;
+  // posix_spawn cannot set a limit, but the child inherits ours.
+  rlimit own_limit{};
+  prlimit(0, RLIMIT_NOFILE, &usual_descriptor_limit(), &own_limit);
   const int error =
       program ? posix_spawn(&pid, program->c_str(), &actions, &attributes, null_terminated(arguments).data(),
                             variables.empty() ? environ : variables.data())
               : ENOENT;
+  setrlimit(RLIMIT_NOFILE, &own_limit);
   posix_spawnattr_destroy(&attributes);
   if (error != 0)
     throw std::system_error(error, std::generic_category(), "cannot start " + arguments.front());

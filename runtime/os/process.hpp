@@ -34,6 +34,9 @@ struct Exit {
   std::int64_t peak_memory_bytes = 0;
 };
 
+/// Raises this process's limit on open files as far as it may. Children still get the usual one.
+void allow_all_descriptors();
+
 /// Looks along `search_path`, a list like $PATH whose relative entries start from `folder`.
 std::optional<Path> find_program(const std::string& name, std::string_view search_path,
                                  const Path& folder = {});

@@ -74,12 +74,15 @@ std::vector<pid_t> processes_of_session(pid_t leader) {
   return family_of([&](const Kin& kin) { return kin.session == leader; });
 }
 
+std::vector<pid_t> descendants() {
+  return family_of([self = getpid()](const Kin& kin) { return kin.parent == self; });
+}
+
 void kill_descendants() {
   // A process stuck on a dead file system ignores even SIGKILL, and must not hold us for ever.
   const auto give_up = std::chrono::steady_clock::now() + std::chrono::seconds(5);
   while (has_children() && std::chrono::steady_clock::now() < give_up) {
-    for (const pid_t pid : family_of([self = getpid()](const Kin& kin) { return kin.parent == self; }))
-      kill(pid, SIGKILL);
+    for (const pid_t pid : descendants()) kill(pid, SIGKILL);
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
     while (reap_child()) {
     }

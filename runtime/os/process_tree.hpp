@@ -13,6 +13,9 @@ void adopt_orphans();
 /// /proc.
 std::vector<pid_t> processes_of_session(pid_t leader);
 
+/// Of this process. It reads all of /proc.
+std::vector<pid_t> descendants();
+
 /// Kills and reaps every descendant of this process.
 void kill_descendants();
 

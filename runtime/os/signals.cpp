@@ -17,8 +17,10 @@ SignalQueue::SignalQueue() {
   sigaction(SIGHUP, nullptr, &hangup);
   if (hangup.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);  // else we run under nohup
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  // An ignored SIGCHLD would discard exit statuses, and a closed pipe must not end a run.
-  if (std::signal(SIGCHLD, SIG_DFL) == SIG_ERR || std::signal(SIGPIPE, SIG_IGN) == SIG_ERR) {
+  // An ignored SIGCHLD would discard exit statuses, and a closed pipe or a limit on file size must not end a
+  // run without a word.
+  if (std::signal(SIGCHLD, SIG_DFL) == SIG_ERR || std::signal(SIGPIPE, SIG_IGN) == SIG_ERR ||
+      std::signal(SIGXFSZ, SIG_IGN) == SIG_ERR) {
     throw_errno("cannot set up signals");
   }
   queue_ = Fd(signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));

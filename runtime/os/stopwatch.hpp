@@ -20,6 +20,13 @@ inline double seconds_on(clockid_t clock) {
   return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_nsec) / 1e9);
 }
 
+/// The same in every process of a host.
+inline std::chrono::duration<double> steady_now() {
+  return std::chrono::steady_clock::now().time_since_epoch();
+}
+inline std::chrono::duration<double> unix_now() {
+  return std::chrono::system_clock::now().time_since_epoch();
+}
 inline double thread_cpu_seconds() { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }
 inline double process_cpu_seconds() { return seconds_on(CLOCK_PROCESS_CPUTIME_ID); }
 

@@ -13,11 +13,14 @@ OutputLogWriter::OutputLogWriter(os::Path path)
       file_(os::open_file(path_, O_WRONLY | O_CREAT | O_APPEND)),
       size_(std::filesystem::file_size(path_)) {}
 
-void OutputLogWriter::append(OutputSource source, std::string_view task_name, std::string_view bytes) {
+void OutputLogWriter::append(OutputSource source, std::string_view task_name, std::string_view bytes) try {
+  if (!failure_.empty()) return;
   const std::string piece =
       fmt::format("==> {} {} {} {}\n{}\n", source.task, source.attempt, bytes.size(), task_name, bytes);
   os::write_all(file_.get(), piece, path_.native());
   size_ += piece.size();
+} catch (const std::system_error& failure) {
+  failure_ = failure.what();
 }
 
 void read_output_log(const os::Path& path, OutputSource source, std::uint64_t start,

@@ -25,14 +25,18 @@ class OutputLogWriter {
  public:
   explicit OutputLogWriter(os::Path path);
 
+  /// After a failure it drops everything, so that the log ends as if it was cut short.
   void append(OutputSource source, std::string_view task_name, std::string_view bytes);
   /// Where the next piece will start.
   std::uint64_t size() const { return size_; }
+  /// Empty while all is well.
+  const std::string& failure() const { return failure_; }
 
  private:
   os::Path path_;
   os::Fd file_;
   std::uint64_t size_ = 0;
+  std::string failure_;
 };
 
 /// Calls `on_piece` with what one attempt printed, searching from `start` to `end`. The file may still be

@@ -55,8 +55,11 @@ RunFolder RunFolder::create(const os::Path& chosen, const std::string& workflow_
 
 void RunFolder::require_unused() const {
   if (holds_run())
-    throw InputError(fmt::format("{} already holds a run; name another folder", display_name()));
-  for (const os::Path& own : {workflow(), platform(), logs(), output()}) {
+    throw InputError(
+        fmt::format("{} already holds a run; go on with it by --resume (with sbatch, --dag-resume), or name "
+                    "another folder",
+                    display_name()));
+  for (const os::Path& own : {workflow(), platform(), logs(), output(), claims()}) {
     if (fs::exists(own)) {
       throw InputError(fmt::format("{} already holds '{}', a name that a run needs; name another folder",
                                    display_name(), own.filename().native()));

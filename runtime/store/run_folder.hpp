@@ -30,6 +30,9 @@ class RunFolder {
   os::Path platform() const { return path_ / "platform.yaml"; }
   os::Path logs() const { return path_ / "logs"; }
   os::Path output() const { return path_ / "output"; }
+  /// A crash can leave half a piece at the end of a log, so each later coordinator has its own.
+  os::Path output(int epoch) const { return epoch <= 1 ? output() : output() / std::to_string(epoch); }
+  os::Path claims() const { return path_ / "claims"; }
 
  private:
   os::Path path_;

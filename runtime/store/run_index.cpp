@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 
 #include <fmt/core.h>
 #include <zlib.h>
@@ -57,14 +58,17 @@ std::optional<RunFolder> newest_under(const std::string& key) {
 }
 
 /// For runs that the index has forgotten, or that were copied here.
-std::optional<RunFolder> newest_in_runs_folder() {
-  std::optional<RunFolder> newest;
-  const auto made = [](const RunFolder& run) { return std::filesystem::last_write_time(run.journal()); };
+std::vector<RunFolder> newest_first_in_runs_folder() {
+  std::multimap<std::filesystem::file_time_type, RunFolder, std::greater<>> by_time;
   std::error_code missing;
   for (const auto& entry : std::filesystem::directory_iterator(kRunsFolder, missing)) {
-    if (const RunFolder run(entry); run.holds_run() && (!newest || made(run) > made(*newest))) newest = run;
+    if (const RunFolder run(entry); run.holds_run())
+      by_time.emplace(std::filesystem::last_write_time(run.journal()), run);
   }
-  return newest;
+  std::vector<RunFolder> runs;
+  runs.reserve(by_time.size());
+  for (const auto& [time, run] : by_time) runs.push_back(run);
+  return runs;
 }
 
 }  // namespace
@@ -74,8 +78,15 @@ void add_started_here(const RunFolder& run) { add_link(key_for_here(), run); }
 void add_job(const std::string& job_id, const RunFolder& run) { add_link(key_for_job(job_id), run); }
 
 std::optional<RunFolder> latest_started_here() {
-  const auto indexed = newest_under(key_for_here());
-  return indexed ? indexed : newest_in_runs_folder();
+  if (auto indexed = newest_under(key_for_here())) return indexed;
+  const std::vector<RunFolder> others = newest_first_in_runs_folder();
+  return others.empty() ? std::nullopt : std::optional(others.front());
+}
+
+std::vector<RunFolder> all_started_here() {
+  std::vector<RunFolder> runs = runs_under(key_for_here(), SIZE_MAX);
+  std::ranges::copy(newest_first_in_runs_folder(), std::back_inserter(runs));
+  return runs;
 }
 
 std::optional<RunFolder> find_job(const std::string& job_id) { return newest_under(key_for_job(job_id)); }

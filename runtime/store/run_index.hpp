@@ -14,6 +14,8 @@ void add_started_here(const RunFolder& run);
 void add_job(const std::string& job_id, const RunFolder& run);
 
 std::optional<RunFolder> latest_started_here();
+/// Newest first, with any others under weft-runs/ after them.
+std::vector<RunFolder> all_started_here();
 std::optional<RunFolder> find_job(const std::string& job_id);
 /// Newest first.
 std::vector<RunFolder> recent_runs();

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "weft/os/files.hpp"
 
@@ -29,6 +30,15 @@ Bootstrap read_bootstrap(int descriptor) {
     throw std::runtime_error("no instructions came on standard input; agents are started by weft itself");
   }
   return bootstrap;
+}
+
+void say_farewell(os::Fd pipe) {
+  [[maybe_unused]] const ssize_t unless_they_are_gone = write(pipe.get(), ".", 1);
+}
+
+bool hears_farewell(int descriptor) {
+  char byte = 0;
+  return read(descriptor, &byte, 1) == 1;
 }
 
 }  // namespace weft::wire

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "messages.pb.h"
+#include "weft/os/fd.hpp"
+#include "weft/wire/timing.hpp"
 
 // The run's key reaches agents through a pipe, so that it is in no file, argument or environment.
 namespace weft::wire {
@@ -8,5 +10,11 @@ namespace weft::wire {
 void write_bootstrap(int descriptor, const Bootstrap& bootstrap);
 /// Leaves the descriptor open, as its end is a message too.
 Bootstrap read_bootstrap(int descriptor);
+inline Timing timing_of(const Bootstrap& bootstrap) { return {Timeout(bootstrap.node_timeout_seconds())}; }
+
+/// Tells the agents that the coordinator is done, and not dead.
+void say_farewell(os::Fd pipe);
+/// The descriptor must be readable.
+bool hears_farewell(int descriptor);
 
 }  // namespace weft::wire

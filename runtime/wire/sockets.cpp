@@ -11,6 +11,8 @@ namespace weft::wire {
 namespace {
 
 constexpr std::string_view kLoopback = "127.0.0.1";
+/// Each host gets this on the next, so that the preferred one wins when it works.
+constexpr Timeout kHeadStart{0.25};
 
 zmq::message_t encode(const Message& message) {
   zmq::message_t frame(message.ByteSizeLong());
@@ -63,24 +65,37 @@ std::optional<Peer> Listener::receive(Message& message) {
   return std::nullopt;
 }
 
+Caller::Caller(Transport& transport, std::string address, bool queues)
+    : address_(std::move(address)), socket_(transport.client_socket()) {
+  // Else it is writable only once the handshake is done, which is how a dialer tells which address works.
+  socket_.set(zmq::sockopt::immediate, !queues);
+  socket_.connect(address_);
+}
+
 std::optional<Caller> Caller::connect(Transport& transport, const Endpoint& endpoint, Timeout patience) {
-  // Each host gets a head start on the next, so that the preferred one wins when it works.
-  constexpr Timeout kHeadStart{0.25};
-  std::vector<zmq::socket_t> sockets;
-  std::vector<zmq::pollitem_t> items;
-  const os::Stopwatch watch;
-  for (auto host = endpoint.hosts().begin(); watch.elapsed() < patience;) {
-    if (host != endpoint.hosts().end()) {
-      zmq::socket_t& socket = sockets.emplace_back(transport.client_socket());
-      socket.connect(fmt::format("tcp://{}:{}", *host++, endpoint.port()));
-      items.push_back({socket.handle(), 0, ZMQ_POLLOUT, 0});
-    }
-    poll_items(items, kHeadStart);
-    const auto ready =
-        std::ranges::find_if(items, [](const zmq::pollitem_t& item) { return item.revents != 0; });
-    if (ready != items.end()) return Caller(std::move(sockets[ready - items.begin()]));
+  Dialer dialer(transport, endpoint);
+  for (const os::Stopwatch watch; watch.elapsed() < patience;) {
+    if (auto caller = dialer.advance(kHeadStart)) return caller;
   }
   return std::nullopt;
+}
+
+void Caller::redial(Transport& transport) { *this = Caller(transport, address_, true); }
+
+std::optional<Caller> Dialer::advance(Timeout patience) {
+  if (std::ssize(tries_) < endpoint_.hosts_size() &&
+      (tries_.empty() || since_last_try_.elapsed() >= kHeadStart)) {
+    const std::string& host = endpoint_.hosts(static_cast<int>(tries_.size()));
+    tries_.push_back({*transport_, fmt::format("tcp://{}:{}", host, endpoint_.port()), false});
+    since_last_try_.restart();
+  }
+  std::vector<zmq::pollitem_t> items;
+  items.reserve(tries_.size());
+  for (Caller& caller : tries_) items.push_back({caller.socket().handle(), 0, ZMQ_POLLOUT, 0});
+  poll_items(items, patience);
+  const auto ready =
+      std::ranges::find_if(items, [](const zmq::pollitem_t& item) { return item.revents != 0; });
+  return ready == items.end() ? std::nullopt : std::optional(std::move(tries_[ready - items.begin()]));
 }
 
 bool Caller::send(const Message& message) {

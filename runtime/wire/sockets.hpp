@@ -7,15 +7,15 @@
 #include <vector>
 
 #include "messages.pb.h"
+#include "weft/os/stopwatch.hpp"
+#include "weft/wire/timing.hpp"
 #include "weft/wire/transport.hpp"
 
 namespace weft::wire {
 
 using Message = google::protobuf::MessageLite;
-using Timeout = std::chrono::duration<double>;
 
-/// One connection to a Listener. A caller that reconnects is a new peer, as messages may have been lost
-/// between.
+/// One connection to a Listener. A caller that reconnects is a new peer.
 using Peer = std::string;
 
 /// Accepts callers on a port of the system's choice.
@@ -38,9 +38,12 @@ class Listener {
 /// A connection to a Listener.
 class Caller {
  public:
-  /// Takes the first of the endpoint's hosts that proves to hold the key; empty if none does in time.
+  /// Waits for a Dialer; empty if it finds none in time.
   static std::optional<Caller> connect(Transport& transport, const Endpoint& endpoint, Timeout patience);
 
+  /// Takes a new connection to the same address. After a break, TCP would wait ever longer to try the old
+  /// one.
+  void redial(Transport& transport);
   /// False if the connection has closed.
   bool send(const Message& message);
   /// Does not wait.
@@ -48,9 +51,26 @@ class Caller {
   zmq::socket_ref socket() { return socket_; }
 
  private:
-  explicit Caller(zmq::socket_t socket) : socket_(std::move(socket)) {}
+  friend class Dialer;
+  Caller(Transport& transport, std::string address, bool queues);
 
+  std::string address_;
   zmq::socket_t socket_;
+};
+
+/// Finds the first of an endpoint's hosts that proves to hold the key.
+class Dialer {
+ public:
+  Dialer(Transport& transport, Endpoint endpoint) : transport_(&transport), endpoint_(std::move(endpoint)) {}
+
+  /// Waits no longer than `patience`. Once it has given a caller, it is spent.
+  std::optional<Caller> advance(Timeout patience = {});
+
+ private:
+  Transport* transport_;
+  Endpoint endpoint_;
+  std::vector<Caller> tries_;
+  os::Stopwatch since_last_try_;
 };
 
 /// Waits until a socket or a descriptor has something to read, or the time is up. Gives those descriptors.

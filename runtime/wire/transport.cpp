@@ -5,12 +5,16 @@
 
 #include <zmq_addon.hpp>
 
+#include "weft/os/process.hpp"
+
 namespace weft::wire {
 namespace {
 
 /// In ZeroMQ's printable encoding.
 constexpr std::size_t kKeyLength = 40;
-constexpr std::int64_t kLargestMessage = std::int64_t{64} << 20U;
+/// It also bounds what a stranger can have us buffer before its handshake fails.
+constexpr std::int64_t kLargestMessage = std::int64_t{2} << 20U;
+constexpr int kHandshakeMilliseconds = 10'000;
 
 /// Answers ZAP (ZeroMQ RFC 27), without which CURVE encrypts but lets any client in.
 void admit_only(zmq::socket_t requests, const std::string& public_half) {
@@ -56,6 +60,8 @@ RunKey RunKey::from_secret(std::string secret) {
 }
 
 Transport::Transport(RunKey key) : key_(std::move(key)) {
+  // Anyone can open connections, and each holds a descriptor until its handshake fails.
+  os::allow_all_descriptors();
   zmq::socket_t requests(context_, zmq::socket_type::rep);
   requests.set(zmq::sockopt::linger, 0);
   requests.bind("inproc://zeromq.zap.01");
@@ -82,6 +88,7 @@ zmq::socket_t Transport::server_socket() {
   socket.set(zmq::sockopt::curve_server, true);
   socket.set(zmq::sockopt::zap_domain, "weft");
   socket.set(zmq::sockopt::router_mandatory, true);
+  socket.set(zmq::sockopt::handshake_ivl, kHandshakeMilliseconds);
   socket.set(zmq::sockopt::backlog, 4096);
   return socket;
 }
@@ -90,8 +97,6 @@ zmq::socket_t Transport::client_socket() {
   zmq::socket_t socket = new_socket(zmq::socket_type::dealer);
   socket.set(zmq::sockopt::curve_publickey, key_.public_half);
   socket.set(zmq::sockopt::curve_serverkey, key_.public_half);
-  // Writable only once the handshake is done, which is how a caller tells which address works.
-  socket.set(zmq::sockopt::immediate, true);
   return socket;
 }
 

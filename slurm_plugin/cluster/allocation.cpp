@@ -53,19 +53,22 @@ Platform Allocation::platform() const {
   return found;
 }
 
-os::Arguments Allocation::once_on_each_node(const os::Arguments& program) const {
+os::Arguments Allocation::once_on_each_of(const std::vector<std::string>& nodes,
+                                          const os::Arguments& program) {
   os::Arguments command{"srun", fmt::format("--job-name={}", kAgentStep),
                         fmt::format("--nodes={}", nodes.size()), fmt::format("--ntasks={}", nodes.size()),
-                        "--ntasks-per-node=1",
+                        "--ntasks-per-node=1", "--nodelist=" + compress_hostlist(nodes),
                         // Everything the job has, which tasks' own steps may use too.
                         "--whole", "--overlap",
                         // One agent's end is for the coordinator to judge.
-                        "--kill-on-bad-exit=0", "--wait=0",
+                        "--no-kill", "--kill-on-bad-exit=0", "--wait=0",
                         // Whatever the site's or the user's defaults are.
                         "--export=ALL", "--input=all", "--mpi=none", "--cpu-bind=none", "--quiet"};
   command.insert(command.end(), program.begin(), program.end());
   return command;
 }
+
+int restart_count() { return static_cast<int>(number_in("SLURM_RESTART_COUNT")); }
 
 void forget_step_variables() {
   for (const std::string& entry : os::environment()) {

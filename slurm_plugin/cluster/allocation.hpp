@@ -18,8 +18,8 @@ struct Allocation {
 
   /// Its nodes by Slurm's records, each with the cores that the job has there.
   Platform platform() const;
-  /// One step that runs `program` once on each node, with all that the job has there.
-  os::Arguments once_on_each_node(const os::Arguments& program) const;
+  /// One step that runs `program` once on each of these nodes, with all that the job has there.
+  static os::Arguments once_on_each_of(const std::vector<std::string>& nodes, const os::Arguments& program);
 
   std::string job_id;
   std::string cluster;
@@ -39,6 +39,9 @@ struct StepShare {
 /// Unsets the variables that describe this step, from which an MPI library would take a task for one of its
 /// ranks.
 void forget_step_variables();
+
+/// How often Slurm has requeued the job around us.
+int restart_count();
 
 /// Reads SLURM_JOB_CPUS_PER_NODE, as in `4(x2),1`.
 std::vector<int> parse_cpus_per_node(std::string_view text);

@@ -31,8 +31,7 @@ BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, con
   const std::string list = fmt::format("{}", fmt::join(names, ","));
   const bool pins = request.unfollowed_flag.empty() && request.required_nodes.empty();
 
-  // A requeued job would find its run already started.
-  std::vector<std::string> directives{"--job-name=" + job.name, "--no-requeue"};
+  std::vector<std::string> directives{"--job-name=" + job.name, "--no-kill"};
   if (!request.total_cores && request.required_nodes.empty())
     directives.push_back(fmt::format("--nodes={}", names.size()));
   std::ranges::copy(choice.size_flags, std::back_inserter(directives));

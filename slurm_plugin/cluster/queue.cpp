@@ -17,10 +17,22 @@ std::string batch_script_of(const std::string& job_id) {
   return std::move(answer.output);
 }
 
-bool has_running_agents(const std::string& job_id) {
-  const std::vector<std::string> steps =
-      split(ask({"squeue", "--all", "--steps", "--noheader", "--format=%A %j"}), '\n');
-  return std::ranges::count(steps, job_id + " " + std::string(kAgentStep)) > 0;
+std::string batch_host_of(const std::string& job_id) {
+  const std::string line = ask({"squeue", "--all", "--noheader", "--jobs=" + job_id, "--format=%B"});
+  return line.substr(0, line.find('\n'));
+}
+
+bool is_running(const std::string& job_id) {
+  return std::ranges::count(split(ask({"squeue", "--me", "--all", "--noheader", "--states=RUNNING,SUSPENDED",
+                                       "--format=%A"}),
+                                  '\n'),
+                            job_id) > 0;
+}
+
+bool is_being_requeued(const std::string& job_id) {
+  const std::string count =
+      ask({"squeue", "--all", "--noheader", "--states=all", "--jobs=" + job_id, "--Format=RestartCnt"});
+  return std::strtol(count.c_str(), nullptr, 10) > restart_count();
 }
 
 bool script_names(const std::string& script, const os::Path& run_folder) {
@@ -30,7 +42,10 @@ bool script_names(const std::string& script, const os::Path& run_folder) {
 std::optional<std::string> find_job_for(const os::Path& run_folder) {
   // Newest first, so the first is nearly always the one. Ours has no script file to show as its command.
   for (const std::string& line :
-       split(ask({"squeue", "--me", "--all", "--noheader", "--sort=-i", "--format=%A %o"}), '\n')) {
+       split(ask({"squeue", "--me", "--all", "--noheader",
+                  "--states=PENDING,CONFIGURING,RUNNING,SUSPENDED,REQUEUED,REQUEUE_HOLD", "--sort=-i",
+                  "--format=%A %o"}),
+             '\n')) {
     std::string job_id = line.substr(0, line.find(' '));
     if (line.find('/') == std::string::npos && script_names(batch_script_of(job_id), run_folder))
       return job_id;

@@ -11,7 +11,11 @@ namespace weft::slurm {
 /// The user's waiting or running job whose script names the run folder. Throws if Slurm cannot say.
 std::optional<std::string> find_job_for(const os::Path& run_folder);
 
-bool has_running_agents(const std::string& job_id);
+std::string batch_host_of(const std::string& job_id);
+/// Whether the job is running, and so is not being ended.
+bool is_running(const std::string& job_id);
+/// Whether Slurm is ending this run of the job only to start it again.
+bool is_being_requeued(const std::string& job_id);
 
 /// Empty if Slurm no longer has the job.
 std::string batch_script_of(const std::string& job_id);

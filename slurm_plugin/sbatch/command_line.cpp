@@ -20,6 +20,8 @@ struct KnownOption {
 /// Every option without a value, and those with one that weft reads. Any other is taken to have a value.
 constexpr auto kKnownOptions = std::to_array<KnownOption>({
     {"array", 'a'},
+    {"begin", 'b'},
+    {"chdir", 'D'},
     {"clusters", 'M'},
     {"comment"},
     {"constraint", 'C'},
@@ -77,7 +79,8 @@ KnownOption by_long_name(std::string_view typed) {
     if (!abbreviated && option.name.starts_with(typed)) abbreviated = option;
   }
   for (const DagOption& option : kDagOptions) {
-    if (!abbreviated && option.name.starts_with(typed)) abbreviated = KnownOption{option.name};
+    if (!abbreviated && option.name.starts_with(typed))
+      abbreviated = KnownOption{option.name, 0, option.value_name.empty() ? Takes::nothing : Takes::value};
   }
   return abbreviated.value_or(KnownOption{typed});
 }

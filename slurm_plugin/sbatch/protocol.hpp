@@ -15,6 +15,7 @@ inline constexpr std::string_view kSettleCommand = "sbatch-settle";
 
 struct DagOption {
   std::string_view name;
+  /// Empty if it takes none.
   std::string_view value_name;
   std::string_view help;
 };
@@ -29,9 +30,12 @@ inline constexpr auto kDagOptions = std::to_array<DagOption>({
     {"dag-platform", "FILE", "Take the nodes' speeds and links from this file instead of measuring them"},
     {"dag-replan", "on|off", "With off, every task runs on its planned node and in its planned order"},
     {"dag-history", "on|off", "With off, earlier runs' times are not used, and this run's are not kept"},
+    {"dag-replay", "", "Run stand-ins for another tool's workflow, at a hundredth of its times and sizes"},
     {"dag-replay-scale", "FACTOR",
      "Run stand-ins for another tool's workflow, with its times and sizes times this"},
     {"dag-run-dir", "DIR", "Keep the run here instead of in a new folder under weft-runs/"},
+    {"dag-resume", "", "Go on with the run in the run folder, else with this workflow's latest one"},
+    {"dag-node-timeout", "TIME", "How soon a silent node or coordinator counts as lost; 15s if left out"},
     {"dag-local-dir", "DIR", "Make each node's $WEFT_LOCAL under this folder"},
     {"dag-log-level", "LEVEL", "For the run's logs: trace, debug, info (the default), warn, error or off"},
 });

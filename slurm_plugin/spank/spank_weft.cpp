@@ -46,7 +46,12 @@ void register_options(spank_t spank) {
   for (const weft::sbatch::DagOption& option : weft::sbatch::kDagOptions) {
     // These views are whole string literals, which Slurm copies.
     const auto c_text = [](std::string_view text) { return const_cast<char*>(text.begin()); };
-    spank_option entry{c_text(option.name), c_text(option.value_name), c_text(option.help), 1, 0, on_option};
+    spank_option entry{c_text(option.name),
+                       c_text(option.value_name),
+                       c_text(option.help),
+                       option.value_name.empty() ? 0 : 1,
+                       0,
+                       on_option};
     spank_option_register(spank, &entry);
   }
 }

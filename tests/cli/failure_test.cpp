@@ -94,6 +94,27 @@ tasks:
   EXPECT_EQ(task("watcher")["state"], "succeeded") << "the detached process outlived its task";
 }
 
+TEST_F(Failure, ARetryWaitsTriesAnotherNodeAndMayHaveMoreTime) {
+  write("flow.yaml", R"(
+defaults: {retries: 2, retry_delay: 200ms}
+tasks:
+  moody: {run: 'echo $WEFT_NODE $EPOCHREALTIME >> tries; test $WEFT_ATTEMPT = 3'}
+  slow: {run: sleep 0.5, timeout: 100ms, escalate: {timeout: 100x}}
+)");
+  out("weft run flow.yaml --agents 3 --cores 1");
+  EXPECT_EQ(out("cut -d' ' -f1 tries | sort -u | wc -l"), "3");
+  EXPECT_EQ(out("awk 'NR > 1 { print ($2 - last >= 0.2 * (NR - 1)) } { last = $2 }' tries | xargs"), "1 1");
+  EXPECT_EQ(task("slow")["attempts"], 2);
+}
+
+TEST_F(Failure, ATaskThatPrintsWithoutEndTakesNoMemory) {
+  write("flow.yaml",
+        "tasks: {a: {run: 'grep VmHWM /proc/$PPID/status > peaks; head -c 300MB /dev/zero; grep VmHWM "
+        "/proc/$PPID/status >> peaks'}}");
+  out("ASAN_OPTIONS=quarantine_size_mb=1 weft run flow.yaml");
+  EXPECT_LT(json("awk '{ growth = $2 - last; last = $2 } END { print growth }' peaks"), 30'000);
+}
+
 class Stopping : public Sandbox {
  protected:
   /// Does `action` in mid-run, checks that no process is left, and gives weft's exit status.
@@ -121,12 +142,6 @@ TEST_F(Stopping, WeftCancelDoesTheSame) {
 TEST_F(Stopping, AKilledCoordinatorLeavesAnInterruptedRunAndNoProcess) {
   EXPECT_EQ(exit_after("kill -KILL $weft"), "137");
   EXPECT_EQ(status()["state"], "interrupted");
-}
-
-TEST_F(Stopping, AKilledAgentFailsTheRunInsteadOfHangingIt) {
-  EXPECT_EQ(exit_after("kill -KILL $(weft status --json | jq .nodes[0].pid)"), "1");
-  EXPECT_EQ(status()["nodes"][0]["state"], "lost");
-  EXPECT_EQ(task("stubborn")["cause"], "its node was lost");
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace {
 class Rehearsal {
  public:
   Rehearsal(const std::string& workflow, const std::string& platform, EngineOptions options = {})
-      : workflow_(workflow_from("defaults: {run: x, estimate: 10}\ntasks: " + workflow)),
+      : workflow_(workflow_from("defaults: {run: x, estimate: 10, retry_delay: 0}\ntasks: " + workflow)),
         platform_(platform_from(platform)),
         engine_(costs_, plan_, options) {}
 
@@ -27,7 +27,8 @@ class Rehearsal {
   }
   /// Of the workflow's first file.
   std::string deliver(const std::string& node, bool succeeded, double now) {
-    engine_.on_transfer_ended(FileId{0}, platform_.find(node).value_or(NodeId{}), succeeded, Seconds(now));
+    engine_.on_transfer_ended(FileId{0}, platform_.find(node).value_or(NodeId{}),
+                              succeeded ? Arrived::yes : Arrived::no, Seconds(now));
     return decide(now);
   }
   std::string give_back(std::string_view task, double now) {
@@ -60,6 +61,12 @@ class Rehearsal {
     return fmt::format("send from {} to {}", name(transfer.from), name(transfer.to));
   }
   std::string words(const RemoveFile& removal) const { return "remove on " + name(removal.node); }
+  std::string words(const ReopenTask& reopening) const {
+    return "reopen " + workflow_.tasks[reopening.task].name;
+  }
+  std::string words(const SetAside& change) const {
+    return (change.failures > 0 ? "set aside " : "pardon ") + name(change.node);
+  }
 
   Workflow workflow_;
   Platform platform_;

@@ -1,0 +1,89 @@
+#include "weft/agent/coordinator_line.hpp"
+
+#include <random>
+
+#include <fmt/format.h>
+
+namespace weft {
+namespace {
+
+wire::Caller call_coordinator(wire::Transport& transport, const wire::Endpoint& endpoint) {
+  constexpr wire::Timeout kPatience{60};
+  auto caller = wire::Caller::connect(transport, endpoint, kPatience);
+  if (!caller) {
+    throw std::runtime_error(fmt::format("cannot reach the coordinator on TCP port {} of {}", endpoint.port(),
+                                         fmt::format("{}", fmt::join(endpoint.hosts(), ", "))));
+  }
+  return std::move(*caller);
+}
+
+std::uint64_t random_name() {
+  std::random_device source;
+  return std::uniform_int_distribution<std::uint64_t>(1)(source);
+}
+
+}  // namespace
+
+CoordinatorLine::CoordinatorLine(wire::Transport& transport, const wire::Endpoint& coordinator,
+                                 wire::Hello hello, wire::Timing timing, Lease& lease)
+    : transport_(&transport),
+      timing_(timing),
+      lease_(&lease),
+      caller_(call_coordinator(transport, coordinator)),
+      uplink_(std::move(hello), random_name(), timing, os::steady_now()),
+      understudy_(timing.beat(), wire::Timing::kMostBeatsAway, [this] { exchange_envelopes(); }) {}
+
+void CoordinatorLine::exchange_envelopes() {
+  for (wire::Envelope envelope; caller_.receive(envelope); since_heard_.restart()) uplink_.receive(envelope);
+  if (const auto end = uplink_.lease_end()) lease_->renew(*end);
+  const wire::Timeout now = os::steady_now();
+  if (now >= uplink_.next_beat() && since_heard_.elapsed() > timing_.beat() * 2.5 &&
+      since_dialled_.elapsed() > timing_.beat() * 1.5) {
+    caller_.redial(*transport_);
+    since_dialled_.restart();
+  }
+  for (const wire::Envelope& envelope : uplink_.take_due(now)) caller_.send(envelope);
+}
+
+std::vector<int> CoordinatorLine::wait(std::vector<zmq::socket_ref> sockets, std::span<const int> descriptors,
+                                       wire::Timeout timeout) {
+  const auto lock = understudy_.take_over();
+  const wire::Timeout now = os::steady_now();
+  sockets.push_back(caller_.socket());
+  std::vector<int> readable = wire::wait_for_input(
+      sockets, descriptors,
+      uplink_.has_order(now) ? wire::Timeout{0} : std::min(timeout, uplink_.next_beat() - now));
+  exchange_envelopes();
+  return readable;
+}
+
+void CoordinatorLine::send(const wire::FromAgent& message) {
+  const auto lock = understudy_.take_over();
+  // It might report as failed what the warden killed.
+  if (lease_->has_lapsed()) return;
+  uplink_.post(message);
+  for (const wire::Envelope& envelope : uplink_.take_due(os::steady_now())) caller_.send(envelope);
+}
+
+std::optional<wire::ToAgent> CoordinatorLine::take_order() {
+  const auto lock = understudy_.take_over();
+  return lease_->has_lapsed() ? std::nullopt : uplink_.take_order(os::steady_now());
+}
+
+bool CoordinatorLine::is_cut_off() {
+  const auto lock = understudy_.take_over();
+  return lease_->has_lapsed() || uplink_.is_hopeless(os::steady_now());
+}
+
+void CoordinatorLine::begin_life() {
+  const auto lock = understudy_.take_over();
+  uplink_.begin_life(os::steady_now());
+  lease_->release();
+}
+
+wire::Timeout CoordinatorLine::silence() {
+  const auto lock = understudy_.take_over();
+  return since_heard_.elapsed();
+}
+
+}  // namespace weft

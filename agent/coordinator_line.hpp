@@ -1,0 +1,41 @@
+#pragma once
+
+#include "weft/agent/lease.hpp"
+#include "weft/os/understudy.hpp"
+#include "weft/wire/sockets.hpp"
+#include "weft/wire/uplink.hpp"
+
+namespace weft {
+
+/// An agent's uplink on a real socket and the real clock. It keeps the lease, even while the agent is busy.
+class CoordinatorLine {
+ public:
+  /// Throws if the coordinator cannot be reached.
+  CoordinatorLine(wire::Transport& transport, const wire::Endpoint& coordinator, wire::Hello hello,
+                  wire::Timing timing, Lease& lease);
+
+  /// As wire::wait_for_input, and also for the coordinator.
+  std::vector<int> wait(std::vector<zmq::socket_ref> sockets, std::span<const int> descriptors,
+                        wire::Timeout timeout);
+  void send(const wire::FromAgent& message);
+  std::optional<wire::ToAgent> take_order();
+
+  /// The agent must end its tasks and then `begin_life`.
+  bool is_cut_off();
+  void begin_life();
+  wire::Timeout silence();
+
+ private:
+  void exchange_envelopes();
+
+  wire::Transport* transport_;
+  wire::Timing timing_;
+  Lease* lease_;
+  wire::Caller caller_;
+  wire::Uplink uplink_;
+  os::Stopwatch since_heard_;
+  os::Stopwatch since_dialled_;
+  os::Understudy understudy_;
+};
+
+}  // namespace weft

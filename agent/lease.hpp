@@ -1,0 +1,33 @@
+#pragma once
+
+#include <atomic>
+#include <limits>
+
+#include "weft/wire/timing.hpp"
+
+namespace weft {
+
+/// Until when an agent's tasks may run, by the steady clock. It is in memory that a fork shares.
+class Lease {
+ public:
+  Lease();
+  Lease(const Lease&) = delete;
+  Lease& operator=(const Lease&) = delete;
+  ~Lease();
+
+  wire::Timeout end() const { return wire::Timeout(end_->load()); }
+  bool has_lapsed() const { return *end_ == kLapsed; }
+
+  /// One that has lapsed stays so until `release`.
+  void renew(wire::Timeout end);
+  void lapse_if_due(wire::Timeout now);
+  /// No task is running, so there is nothing to end.
+  void release() { *end_ = std::numeric_limits<double>::infinity(); }
+
+ private:
+  static constexpr double kLapsed = -1;
+
+  std::atomic<double>* end_;
+};
+
+}  // namespace weft

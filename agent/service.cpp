@@ -1,0 +1,154 @@
+#include "weft/agent/service.hpp"
+
+#include <algorithm>
+
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include "weft/agent/link_probe.hpp"
+#include "weft/agent/speed_kernel.hpp"
+#include "weft/wire/bootstrap.hpp"
+
+namespace weft {
+namespace {
+
+/// While it has other tasks to go on with, an agent gathers reports for this long at most.
+constexpr wire::Timeout kLongestReportDelay{0.01};
+
+TaskTools tools_for(const Grant& grant, const wire::RunPlaces& places, const os::Path& local_folder,
+                    const Topology& topology) {
+  const bool binds = grant.exclusive_cores && std::ssize(topology.cpus()) == grant.cores;
+  spdlog::info("{} cores granted; tasks are {}bound to them", grant.cores, binds ? "" : "not ");
+  if (grant.exclusive_cores && std::ssize(topology.cpus()) < grant.cores)
+    spdlog::warn("this agent may run on only {} CPUs, which its tasks will share", topology.cpus().size());
+  return {{grant.node, places.workflow_folder(), local_folder},
+          {topology, binds},
+          OutputLogWriter(output_log_path(places.output_folder(), grant.node)),
+          MemoryKills(topology.memory_bytes())};
+}
+
+}  // namespace
+
+Service::Service(const Grant& grant, const wire::Bootstrap& bootstrap,
+                 const std::optional<LocalFolders>& folders, Lease& lease, os::SignalQueue& signals)
+    : signals_(&signals),
+      transport_(wire::RunKey::from_secret(bootstrap.secret_key())),
+      peers_(transport_, bootstrap.loopback_only()),
+      courier_(folders ? std::make_unique<Courier>(transport_, bootstrap.loopback_only(), *folders,
+                                                   wire::timing_of(bootstrap))
+                       : nullptr),
+      tasks_(folders ? std::make_unique<TaskRunner>(
+                           tools_for(grant, bootstrap.run(), folders->files, topology_), *courier_)
+                     : nullptr),
+      line_(transport_, bootstrap.coordinator(), hello_for(grant), wire::timing_of(bootstrap), lease) {}
+
+wire::Hello Service::hello_for(const Grant& grant) const {
+  wire::Hello hello;
+  hello.set_node(grant.node);
+  hello.set_pid(getpid());
+  hello.set_cores(grant.cores);
+  hello.set_memory_bytes(grant.memory_bytes.value_or(topology_.memory_bytes()));
+  hello.set_topology(topology_.describe());
+  *hello.mutable_peer_endpoint() = peers_.endpoint();
+  if (courier_) *hello.mutable_courier_endpoint() = courier_->endpoint();
+  return hello;
+}
+
+Service::Pause Service::serve() {
+  while (!leaving_ || (tasks_ && !tasks_->idle())) {
+    const std::vector<int> readable = wait();
+    if (const auto signal = signals_->take_stop_request()) leave(Pause::done, os::signal_name(*signal));
+    if (std::ranges::count(readable, STDIN_FILENO) > 0) {
+      const bool is_done = wire::hears_farewell(STDIN_FILENO);
+      leave(is_done ? Pause::done : Pause::orphaned,
+            is_done ? "the coordinator is done" : "the coordinator is gone");
+    }
+    if (line_.is_cut_off()) {
+      begin_afresh();
+      break;
+    }
+    if (tasks_) tasks_->advance(readable, *unsent_.mutable_reports());
+    report_if_due();
+    while (const auto order = line_.take_order()) obey(*order);
+    if (!has_orders_) answer_link_probes(peers_);
+  }
+  return leaving_.value_or(Pause::cut_off);
+}
+
+std::vector<int> Service::wait() {
+  std::vector<int> descriptors = tasks_ ? tasks_->descriptors() : std::vector<int>();
+  descriptors.push_back(signals_->descriptor());
+  if (!leaving_) descriptors.push_back(STDIN_FILENO);
+  if (courier_) descriptors.push_back(courier_->descriptor());
+  std::vector<zmq::socket_ref> sockets;
+  if (!has_orders_) sockets.push_back(peers_.socket());
+  wire::Timeout timeout = tasks_ ? tasks_->time_to_deadline() : wire::Timeout::max();
+  if (unsent_.reports().ended_size() > 0)
+    timeout = std::min(timeout, kLongestReportDelay - since_report_.elapsed());
+  return line_.wait(std::move(sockets), descriptors, timeout);
+}
+
+void Service::obey(const wire::ToAgent& order) {
+  wire::FromAgent answer;
+  if (leaving_) return;
+  if (order.has_measure_speed()) {
+    const MeasuredSpeed measured =
+        measure_speed(order.measure_speed().threads(), order.measure_speed().quick());
+    answer.mutable_speed()->set_speed(measured.speed);
+    answer.mutable_speed()->set_cpu_share(measured.cpu_share);
+    send(answer);
+  } else if (order.has_measure_link()) {
+    *answer.mutable_link() = measure_link(transport_, order.measure_link());
+    send(answer);
+  } else if (order.has_orders() && tasks_) {
+    has_orders_ = true;
+    for (const std::uint32_t source : order.orders().lost_sources()) courier_->abandon(source);
+    for (const std::string& path : order.orders().removals()) courier_->remove(path);
+    for (const wire::Fetch& fetch : order.orders().fetches()) courier_->fetch(fetch);
+    tasks_->take(order.orders());
+  } else if (order.has_stop() && tasks_) {
+    tasks_->stop_all();
+  }
+}
+
+void Service::report_if_due() {
+  if (!tasks_) return;
+  if (!tasks_->trouble().empty() && !std::exchange(has_told_trouble_, true)) {
+    wire::FromAgent message;
+    message.set_trouble(tasks_->trouble());
+    send(message);
+  }
+  wire::Reports& reports = *unsent_.mutable_reports();
+  for (wire::FetchEnded& result : courier_->take_results()) *reports.add_fetched() = std::move(result);
+  const bool are_ends_due =
+      reports.ended_size() > 0 && (std::cmp_greater_equal(reports.ended_size(), tasks_->held_count()) ||
+                                   since_report_.elapsed() >= kLongestReportDelay);
+  if (!are_ends_due && reports.fetched().empty() && reports.returned().empty()) return;
+  send(unsent_);
+  reports.Clear();
+  since_report_.restart();
+}
+
+/// A leaving agent says nothing more: its tasks did not fail, they went with it.
+void Service::send(const wire::FromAgent& message) {
+  if (!leaving_) line_.send(message);
+}
+
+void Service::leave(Pause how, std::string_view why) {
+  if (std::exchange(leaving_, std::min(how, leaving_.value_or(how)))) return;
+  spdlog::info("leaving: {}", why);
+  if (tasks_) tasks_->stop_all();
+}
+
+void Service::begin_afresh() {
+  if (tasks_) {
+    tasks_->abandon_all();
+    courier_->abandon_all();
+  }
+  unsent_.Clear();
+  has_told_trouble_ = false;
+  line_.begin_life();
+  spdlog::warn("cut off from the coordinator: ended the tasks, and trying to rejoin");
+}
+
+}  // namespace weft

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "weft/agent/agent.hpp"
+#include "weft/agent/coordinator_line.hpp"
+#include "weft/agent/task_runner.hpp"
+#include "weft/os/signals.hpp"
+
+namespace weft {
+
+/// An agent's loop: it takes orders, runs tasks and reports on them.
+class Service {
+ public:
+  /// Without `folders`, it only measures. All the rest must outlive it.
+  Service(const Grant& grant, const wire::Bootstrap& bootstrap, const std::optional<LocalFolders>& folders,
+          Lease& lease, os::SignalQueue& signals);
+
+  enum class Pause : std::uint8_t {
+    done,
+    /// Standard input closed with no farewell.
+    orphaned,
+    /// It has ended its tasks, and is trying to rejoin: `serve` may be called again.
+    cut_off,
+  };
+
+  /// When it returns, no task is running.
+  Pause serve();
+  wire::Timeout silence() { return line_.silence(); }
+
+ private:
+  wire::Hello hello_for(const Grant& grant) const;
+  std::vector<int> wait();
+  void obey(const wire::ToAgent& order);
+  void report_if_due();
+  void send(const wire::FromAgent& message);
+  void leave(Pause how, std::string_view why);
+  void begin_afresh();
+
+  os::SignalQueue* signals_;
+  Topology topology_;
+  wire::Transport transport_;
+  wire::Listener peers_;
+  std::unique_ptr<Courier> courier_;
+  std::unique_ptr<TaskRunner> tasks_;
+  CoordinatorLine line_;
+  wire::FromAgent unsent_;
+  os::Stopwatch since_report_;
+  /// The probing is over.
+  bool has_orders_ = false;
+  bool has_told_trouble_ = false;
+  std::optional<Pause> leaving_;
+};
+
+}  // namespace weft

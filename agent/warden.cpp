@@ -1,0 +1,43 @@
+#include "weft/agent/warden.hpp"
+
+#include <algorithm>
+#include <csignal>
+
+#include "weft/os/process_tree.hpp"
+#include "weft/os/stopwatch.hpp"
+#include "weft/os/supervision.hpp"
+
+namespace weft {
+namespace {
+
+void kill_tasks(const Lease& lease, pid_t agent) {
+  const std::vector<pid_t> processes = os::descendants();
+  // Else the agent has seen to it, and some of these may be new.
+  if (!lease.has_lapsed()) return;
+  for (const pid_t pid : processes) {
+    if (pid != agent) kill(pid, SIGKILL);
+  }
+}
+
+}  // namespace
+
+std::optional<int> fork_warden(Lease& lease, wire::Timing timing) {
+  wire::Timeout last_look = os::steady_now();
+  wire::Timeout reprieve{0};
+  const auto supervised = os::fork_and_supervise([&](pid_t agent) {
+    const wire::Timeout now = os::steady_now();
+    // The whole job was suspended, most likely with its coordinator, so the lease gets a moment to be
+    // renewed.
+    if (now - std::exchange(last_look, now) > timing.lease() / 2) reprieve = now + (timing.beat() * 3);
+    if (now >= reprieve) lease.lapse_if_due(now);
+    if (lease.has_lapsed()) kill_tasks(lease, agent);
+    return lease.has_lapsed()
+               ? timing.beat() / 4
+               : std::clamp(std::max(lease.end(), reprieve) - now, wire::Timeout{0}, timing.beat());
+  });
+  if (!supervised) return std::nullopt;
+  os::kill_descendants();
+  return supervised->exit.code;
+}
+
+}  // namespace weft

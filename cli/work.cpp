@@ -1,0 +1,48 @@
+#include "weft/cli/work.hpp"
+
+#include <fmt/core.h>
+
+#include "weft/cli/console.hpp"
+#include "weft/cli/past_runs.hpp"
+#include "weft/cli/stand_ins.hpp"
+#include "weft/coordinator/preflight.hpp"
+#include "weft/model/needs.hpp"
+#include "weft/report/table.hpp"
+#include "weft/resume/fingerprints.hpp"
+#include "weft/resume/remainder.hpp"
+
+namespace weft::cli {
+
+Work::Work(WorkflowFile file, const RunOptions& options, const RunStatus& past) : file_(std::move(file)) {
+  if (const auto scale = options.scale_of_replay()) replace_with_stand_ins(file_.workflow, *scale);
+  require_supported(file_.workflow);
+  if (options.uses_history()) recall_history(file_, true);
+  const os::Path folder = file_.folder();
+  verdicts_ = judge_tasks(
+      file_.workflow,
+      fingerprints_of(file_.workflow, [&](const File& input) { return stamp_of_input(input, folder); }), past,
+      [&](const File& output, Bytes size) { return output_survives(output, size, folder); });
+  if (!past.tasks.empty()) remainder_ = remainder_of(file_.workflow, verdicts_);
+}
+
+void Work::require_runnable(const Platform& platform) const {
+  require_inputs_present(file_.workflow, file_.folder());
+  require_needs_met(left(), platform);
+}
+
+void Work::explain() const {
+  constexpr std::size_t kMostTold = 10;
+  if (!remainder_) return;
+  const Workflow& whole = file_.workflow;
+  say(fmt::format("resuming {}: {} done, {} to run", whole.name,
+                  counted(whole.tasks.size() - left().tasks.size(), "task"), left().tasks.size()));
+  std::size_t told = 0;
+  for (const TaskId task : whole.graph.task_order()) {
+    if (!verdicts_[task].reason.empty() && ++told <= kMostTold)
+      say(fmt::format("{} will run: {}", whole.tasks[task].name, report::printable(verdicts_[task].reason)));
+  }
+  if (told > kMostTold)
+    say(fmt::format("and {} more, for reasons that weft status --json gives", told - kMostTold));
+}
+
+}  // namespace weft::cli

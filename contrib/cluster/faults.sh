@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# The `fault` command.
+
+FAULTS=(power-off power-on partition heal restart-controller)
+
+node_is_empty() {
+    local pids
+    mapfile -t pids < <(ip netns pids "$(namespace_of "$1")")
+    ((${#pids[@]})) || return 0
+    kill -KILL "${pids[@]}" 2>/dev/null
+    return 1
+}
+
+# The link goes first, as a host without power closes no connection. Its disk goes with its last process.
+fault_power_off() {
+    ip_on head link set "$1" down
+    wait_until 30 node_is_empty "$1" || die "some processes on $1 will not end"
+}
+
+fault_power_on() {
+    is_running "$1-anchor" "$1" && die "$1 is already on"
+    ip_on head link set "$1" up
+    boot_host "$1"
+    start_daemon "slurmd-$1" "$1" slurmd -D -N "$1"
+}
+
+fault_partition() {
+    run_on "$1" nft --file "$CONTRIB/cluster/partition.nft"
+}
+
+fault_heal() {
+    run_on "$1" nft flush ruleset
+}
+
+controller_is_gone() {
+    ! is_running slurmctld head
+}
+
+fault_restart_controller() {
+    kill "$(pid_of slurmctld)"
+    wait_until 30 controller_is_gone || die "slurmctld will not end"
+    start_controller
+}
+
+cluster_fault() {
+    state_is_ours || die "$CLUSTER is not up"
+    "fault_${FAULT//-/_}" "$FAULT_NODE"
+}

@@ -1,0 +1,128 @@
+#include <algorithm>
+#include <ranges>
+
+#include <fmt/core.h>
+
+#include "weft/engine/engine.hpp"
+
+namespace weft {
+
+void Engine::on_node_lost(NodeId node) {
+  health_.on_lost(node);
+  for (const FileId file : supply_.lose(node)) {
+    const TaskId writer = costs_->workflow().files[file].writer.value_or(TaskId{});
+    nodes_[node].held.emplace_back(file, Attempt{writer, tasks_[writer].attempts});
+  }
+  drift_.on_upset(fmt::format("{} was lost", costs_->platform().nodes[node].name));
+  needs_recovery_ = true;
+}
+
+void Engine::on_node_rejoined(NodeId node, bool kept_files) {
+  health_.on_rejoined(node);
+  for (const auto& [file, attempt] : std::exchange(nodes_[node].held, {})) {
+    if (!kept_files) break;
+    if (tasks_[attempt.task].stands && tasks_[attempt.task].attempts == attempt.number) {
+      supply_.restore_copy(file, node);
+    } else {
+      commands_.emplace_back(RemoveFile{file, node});
+    }
+  }
+  drift_.on_upset(fmt::format("{} is back", costs_->platform().nodes[node].name));
+  needs_recovery_ = true;
+}
+
+std::optional<FileId> Engine::lost_output_needed(TaskId task, const PerTask<bool>& will_run) const {
+  for (const FileId file : costs_->workflow().tasks[task].outputs) {
+    if (!supply_.has_copy(file) &&
+        std::ranges::any_of(supply_.readers_of(file), [&](TaskId reader) { return will_run[reader]; }))
+      return file;
+  }
+  return std::nullopt;
+}
+
+/// Readers come before their writers, so one pass finds the fewest. It also closes those that are no longer
+/// needed.
+void Engine::reopen_writers_of_lost_files() {
+  const Graph& graph = costs_->graph();
+  PerTask<bool> will_run(graph.vertex_count());
+  for (const TaskId vertex : std::views::reverse(graph.order())) {
+    TaskProgress& progress = tasks_[vertex];
+    if (graph.is_join(vertex)) {
+      will_run[vertex] =
+          std::ranges::any_of(graph.children(vertex), [&](Arc arc) -> bool { return will_run[arc.child]; });
+      progress.state = TaskState::pending;
+      continue;
+    }
+    const auto lost = progress.stands ? lost_output_needed(vertex, will_run) : std::nullopt;
+    if (lost && progress.state == TaskState::succeeded) {
+      progress.state = TaskState::pending;
+      ++unsettled_;
+      commands_.emplace_back(ReopenTask{vertex, *lost});
+    } else if (!lost && progress.stands && progress.state == TaskState::pending) {
+      progress.state = TaskState::succeeded;
+      agenda_.set_stage(vertex, Stage::off_agenda);
+      --unsettled_;
+      commands_.emplace_back(SettleTask{vertex, TaskState::succeeded});
+    }
+    will_run[vertex] = !has_ended(progress.state);
+  }
+  supply_.count_readers(will_run);
+}
+
+void Engine::count_awaited_parents() {
+  const Graph& graph = costs_->graph();
+  const auto is_awaited = [&](const Edge& edge) {
+    const TaskProgress& parent = tasks_[edge.parent];
+    return graph.is_join(edge.parent) ? parent.awaited_parents > 0 : parent.state != TaskState::succeeded;
+  };
+  for (const TaskId vertex : graph.order()) {
+    TaskProgress& progress = tasks_[vertex];
+    progress.awaited_parents =
+        static_cast<std::uint32_t>(std::ranges::count_if(graph.parents(vertex), is_awaited));
+    if (progress.state == TaskState::failed ||
+        (progress.state == TaskState::blocked && !graph.is_join(vertex)))
+      block_after(vertex);
+  }
+}
+
+/// Works everything out afresh from the tasks' states and the copies that are left. That takes a pass over
+/// the workflow, and is right however faults combine.
+void Engine::recover(Seconds now) {
+  needs_recovery_ = false;
+  has_recovered_ = true;
+  reopen_writers_of_lost_files();
+  count_awaited_parents();
+
+  // What is made again is the most urgent.
+  std::vector<TaskId> order = costs_->graph().task_order();
+  std::erase_if(order,
+                [&](TaskId task) { return has_ended(tasks_[task].state) || !tasks_[task].has_succeeded; });
+  std::ranges::copy_if(agenda_.order(), std::back_inserter(order), [&](TaskId task) {
+    return !has_ended(tasks_[task].state) && !tasks_[task].has_succeeded;
+  });
+  for (const TaskId task : order) {
+    if (tasks_[task].state == TaskState::pending) agenda_.set_stage(task, Stage::waiting);
+  }
+  rehome_all(order, now);
+  agenda_.set_order(std::move(order));
+  supply_.place_all_again();
+
+  unplaced_.clear();
+  for (const TaskId task : agenda_.order()) {
+    if (tasks_[task].state == TaskState::pending && tasks_[task].awaited_parents == 0) release(task);
+  }
+  for (const NodeId node : nodes_.ids()) stir(node);
+}
+
+/// Running the task again would change files under their readers.
+bool Engine::are_outputs_in_use(TaskId task) const {
+  const Graph& graph = costs_->graph();
+  const auto is_running = [&](Arc arc) { return tasks_[arc.child].state == TaskState::running; };
+  return supply_.is_sending_outputs(task) || std::ranges::any_of(graph.children(task), [&](Arc arc) {
+           if (graph.edge(arc).all.files == 0) return false;
+           return graph.is_join(arc.child) ? std::ranges::any_of(graph.children(arc.child), is_running)
+                                           : is_running(arc);
+         });
+}
+
+}  // namespace weft

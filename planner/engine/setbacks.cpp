@@ -1,0 +1,48 @@
+#include "weft/engine/setbacks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "weft/model/limits.hpp"
+
+namespace weft {
+
+std::optional<Seconds> Setbacks::on_failure(const AttemptEnd& end, NodeId node) {
+  constexpr std::size_t kMostDoublings = 6;
+  const TaskId task = end.attempt.task;
+  const Step& step = costs_->workflow().step_of(task);
+  OfTask& past = tasks_[task];
+  const std::size_t earlier = past.failed_on.size();
+  if (std::cmp_greater_equal(earlier, step.retries)) return std::nullopt;
+  past.failed_on.push_back(node);
+  if (end.outcome == Outcome::out_of_memory && step.escalation.memory > 1) {
+    const auto had = static_cast<double>(std::max(memory(task), end.peak_memory).count);
+    past.memory = {std::llround(std::min(had * step.escalation.memory, limits::kLargestSize))};
+  }
+  if (const auto had = timeout(task); had && end.outcome == Outcome::timeout)
+    past.timeout = sooner(*had * step.escalation.timeout, Seconds(limits::kLongestSeconds));
+  return step.retry_delay * std::exp2(std::min(earlier, kMostDoublings));
+}
+
+std::ptrdiff_t Setbacks::failures_on(TaskId task, NodeId node) const {
+  return has_any(task) ? std::ranges::count(find(task)->failed_on, node) : 0;
+}
+
+Bytes Setbacks::memory(TaskId task) const {
+  return std::max(costs_->needs(task).memory, has_any(task) ? find(task)->memory : Bytes{});
+}
+
+Resources Setbacks::grown_claim(TaskId task, NodeId node) const {
+  const Resources& capacity = costs_->platform().nodes[node].capacity;
+  Resources claim = costs_->needs(task);
+  claim.memory = std::min(memory(task), capacity.memory);
+  if (is_suspect(task)) claim.cores = capacity.cores;
+  return claim;
+}
+
+std::optional<Seconds> Setbacks::timeout(TaskId task) const {
+  return has_any(task) && find(task)->timeout ? find(task)->timeout
+                                              : costs_->workflow().step_of(task).timeout;
+}
+
+}  // namespace weft

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+
+#include "weft/model/run_status.hpp"
+#include "weft/model/workflow.hpp"
+
+namespace weft {
+
+/// What a coordinator does about one task of a run that it takes up.
+struct Verdict {
+  /// Journals store these numbers.
+  enum class Kind : std::uint8_t {
+    /// And so does all that depends on it.
+    runs,
+    /// Only for a lost output; its finished readers stand.
+    remakes,
+    stands,
+  };
+
+  Kind kind = Kind::runs;
+  Fingerprint fingerprint;
+  /// Empty unless it had ended, or is new.
+  std::string reason;
+};
+
+/// Whether a file on the shared file system is still there. It had this size when it was written.
+using Survives = std::function<bool(const File&, Bytes)>;
+
+/// Tasks are matched with those of `past` by name. No node-local file survives.
+PerTask<Verdict> judge_tasks(const Workflow& workflow, const PerTask<Fingerprint>& fingerprints,
+                             const RunStatus& past, const Survives& survives);
+
+}  // namespace weft

@@ -1,0 +1,114 @@
+#include <spdlog/spdlog.h>
+
+#include "weft/coordinator/coordinator.hpp"
+#include "weft/coordinator/encoding.hpp"
+
+namespace weft {
+
+Seconds Coordinator::next_act() const {
+  // The replan's thread has no way to wake this one.
+  constexpr Seconds kBetweenLooksAtReplan{0.002};
+  return sooner(sooner(next_tick_, early_ending_ ? kNever : engine_.next_wake()),
+                revision_.valid() ? now_ + kBetweenLooksAtReplan : kNever);
+}
+
+void Coordinator::act(Seconds now) {
+  constexpr Seconds kTick{0.1};
+  now_ = now;
+  const RunStatus& status = journal_->status();
+  const bool is_tick = now >= next_tick_;
+  if (is_tick) {
+    next_tick_ = now + sooner(kTick, engine_.patience(now));
+    engine_.on_tick(now);
+    help_stranded_tasks();
+  }
+  adopt_replan_if_ready();
+  do {
+    for (const StartAttempt& start : std::exchange(doomed_, {})) {
+      end_attempt(start.node, start.attempt, Outcome::missing_input,
+                  transfer_errors_[{start.undelivered.value_or(FileId{}), start.node}]);
+    }
+    carry_out(engine_.decide(now));
+    for (const Attempt attempt : std::exchange(unannounced_, {}))
+      options_.observer(status, status.epoch_start + now, attempt);
+  } while (!doomed_.empty());
+  if (auto situation = engine_.situation_to_replan(now))
+    revision_ =
+        std::async(options_.replanning, [taken = std::move(*situation)] { return plan_the_rest(taken); });
+  if (is_tick) options_.observer(status, status.epoch_start + now, std::nullopt);
+}
+
+void Coordinator::carry_out(const Commands& commands) {
+  for (const auto& command : commands)
+    std::visit([this](const auto& any) { this->carry_out_one(any); }, command);
+  // Nothing starts before the journal holds it and all that it depends on.
+  if (std::exchange(must_sync_, false)) {
+    journal_->commit_and_sync();
+  } else {
+    journal_->commit();
+  }
+  for (auto& [node, message] : std::exchange(outbox_, {})) {
+    message.mutable_orders()->set_time(now_.count());
+    agents_->send(node, message);
+  }
+}
+
+void Coordinator::carry_out_one(const StartAttempt& start) {
+  const TaskStatus& task = status_of(start.attempt.task);
+  // It will overwrite outputs that the journal calls whole.
+  must_sync_ |= task.has_result;
+  if (start.undelivered) {
+    doomed_.push_back(start);
+  } else {
+    *orders_for(start.node).add_starts() = start_order(costs_->workflow(), start, task, journal_->status());
+  }
+  record(start_record(start));
+}
+
+void Coordinator::carry_out_one(const StartTransfer& transfer) {
+  *orders_for(transfer.to).add_fetches() = fetch_order(costs_->workflow(), transfer, *agents_);
+}
+
+void Coordinator::carry_out_one(const RemoveFile& removal) {
+  orders_for(removal.node).add_removals(costs_->workflow().files[removal.file].path);
+}
+
+void Coordinator::carry_out_one(const SettleTask& settlement) { record(settlement_record(settlement)); }
+
+void Coordinator::carry_out_one(const ReopenTask& reopening) {
+  record(reopening_record(costs_->workflow(), reopening));
+}
+
+void Coordinator::carry_out_one(const SetAside& change) {
+  if (!agents_->is_up(change.node)) return;
+  if (change.failures == 0) return record_change(change.node, NodeState::up, "is tried again");
+  record_change(change.node, NodeState::set_aside,
+                fmt::format("was set aside: it failed {} in a row", counted(change.failures, "task")));
+}
+
+void Coordinator::adopt_replan_if_ready() {
+  if (!revision_.valid() || revision_.wait_for(Seconds{0}) == std::future_status::timeout) return;
+  if (const auto replan = engine_.on_replanned(revision_.get(), now_)) {
+    spdlog::info("planned again: {}; {} moved", replan->reason, counted(replan->moved, "task"));
+    record(replan_record(*replan));
+  }
+  journal::Record update;
+  update.set_forecast(engine_.forecast().count());
+  record(std::move(update));
+}
+
+/// An agent is started again only when it must be, as what ended the first may well end the next.
+void Coordinator::help_stranded_tasks() {
+  constexpr int kTimeoutsOfPatience = 4;
+  const auto task = engine_.stranded_task();
+  if (!task || journal_->status().count(TaskState::running) > 0) last_progress_ = now_;
+  if (!task || early_ending_) return;
+  std::erase_if(restartable_, [&](NodeId node) {
+    if (costs_->can_run(*task, node)) agents_->restart(node);
+    return costs_->can_run(*task, node);
+  });
+  if (now_ - last_progress_ > options_.timing.node_timeout * kTimeoutsOfPatience)
+    stop({RunState::failed, fmt::format("every node that can run {} is lost", status_of(*task).name)});
+}
+
+}  // namespace weft

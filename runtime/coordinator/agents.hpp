@@ -1,0 +1,47 @@
+#pragma once
+
+#include <variant>
+
+#include "messages.pb.h"
+#include "weft/model/ids.hpp"
+
+namespace weft {
+
+struct AgentJoined {
+  NodeId node{};
+  wire::Hello hello;
+  /// It is the process that was lost, so its files are as they were.
+  bool kept_files = false;
+};
+
+struct AgentReport {
+  NodeId node{};
+  wire::FromAgent message;
+};
+
+/// None of its tasks is running any more.
+struct AgentLost {
+  NodeId node{};
+  std::string why;
+};
+
+using AgentEvent = std::variant<AgentJoined, AgentReport, AgentLost>;
+
+/// A run's agents, real or simulated, as of the last event that was taken from them.
+class Agents {
+ public:
+  Agents() = default;
+  Agents(const Agents&) = delete;
+  Agents& operator=(const Agents&) = delete;
+  virtual ~Agents() = default;
+
+  virtual bool is_up(NodeId node) const = 0;
+  /// Empty if it has never joined.
+  virtual const wire::Hello& hello(NodeId node) const = 0;
+  /// It arrives once and in order, unless the agent is lost first.
+  virtual void send(NodeId node, const wire::ToAgent& message) = 0;
+  /// Tries to start a new agent on a lost node.
+  virtual void restart(NodeId node) = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,106 @@
+#include "weft/coordinator/roster.hpp"
+
+#include <utility>
+
+namespace weft {
+
+Roster::Roster(const std::vector<std::string>& names, wire::Timing timing)
+    : timing_(timing), known_(names.size()) {
+  for (const std::string& name : names) by_name_.emplace(name, members_.add({}));
+}
+
+std::optional<NodeId> Roster::receive(const wire::Envelope& envelope, Seconds now) {
+  const auto named = by_name_.find(envelope.node());
+  if (named == by_name_.end()) return std::nullopt;
+  const NodeId node = named->second;
+  Member& member = members_[node];
+  const bool is_other_process = envelope.process() != member.process;
+  if (is_other_process && member.bond == Bond::joined) return std::nullopt;
+
+  std::uint32_t& life = member.lives[envelope.process()];
+  if (envelope.life() > life) {
+    // It begins a new life only once it has ended its tasks.
+    lose(node, "its agent was cut off");
+    life = envelope.life();
+    member.process = envelope.process();
+    member.bond = Bond::knocking;
+  } else if (is_other_process || envelope.life() < life) {
+    return std::nullopt;
+  }
+  stirred_.insert(node);
+  member.owes_answer |= envelope.sequence() == 0;
+  if (member.bond == Bond::none) return node;
+  member.heard = now;
+  if (const auto bytes = member.channel.receive(envelope)) deliver(node, *bytes);
+  return node;
+}
+
+void Roster::deliver(NodeId node, const std::string& bytes) {
+  Member& member = members_[node];
+  wire::FromAgent message;
+  if (!message.ParseFromString(bytes)) return;
+  if (member.bond == Bond::joined) {
+    events_.emplace_back(AgentReport{node, std::move(message)});
+  } else if (message.has_hello()) {
+    member.bond = Bond::joined;
+    ++member.untaken_joinings;
+    const bool kept_files = std::exchange(member.last_joined, member.process) == member.process;
+    events_.emplace_back(AgentJoined{node, message.hello(), kept_files});
+  }
+}
+
+void Roster::check(Seconds now) {
+  const Seconds gap = now - checked_.value_or(now);
+  if (checked_ && gap < timing_.beat() / 4) return;
+  checked_ = now;
+  for (const NodeId node : members_.ids()) {
+    Member& member = members_[node];
+    // A suspended job must not wake to find every node lost.
+    if (gap > timing_.lease() / 2) member.heard = now;
+    if (member.bond != Bond::none && now - member.heard >= timing_.silence())
+      lose(node, "its agent was silent for " + to_text(timing_.silence()));
+  }
+}
+
+void Roster::lose(NodeId node, std::string why) {
+  Member& member = members_[node];
+  if (std::exchange(member.bond, Bond::none) == Bond::joined)
+    events_.emplace_back(AgentLost{node, std::move(why)});
+  member.channel = {};
+}
+
+void Roster::post(NodeId node, const wire::ToAgent& message) {
+  Member& member = members_[node];
+  if (member.bond != Bond::joined || member.untaken_joinings > 0) return;
+  member.channel.post(message);
+  stirred_.insert(node);
+}
+
+std::vector<std::pair<NodeId, wire::Envelope>> Roster::take_due(Seconds now) {
+  std::vector<std::pair<NodeId, wire::Envelope>> due;
+  for (const NodeId node : std::exchange(stirred_, {})) {
+    Member& member = members_[node];
+    for (wire::Envelope& envelope : member.channel.take_due(now, std::exchange(member.owes_answer, false))) {
+      envelope.set_process(member.process);
+      envelope.set_life(member.lives[member.process]);
+      envelope.set_dismisses(member.bond == Bond::none);
+      due.emplace_back(node, std::move(envelope));
+    }
+  }
+  return due;
+}
+
+std::optional<AgentEvent> Roster::take_event() {
+  if (events_.empty()) return std::nullopt;
+  AgentEvent event = std::move(events_.front());
+  events_.pop_front();
+  if (const auto* joined = std::get_if<AgentJoined>(&event)) {
+    --members_[joined->node].untaken_joinings;
+    known_[joined->node] = {true, joined->hello};
+  } else if (const auto* lost = std::get_if<AgentLost>(&event)) {
+    known_[lost->node].is_up = false;
+  }
+  return event;
+}
+
+}  // namespace weft

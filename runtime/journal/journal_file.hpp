@@ -1,0 +1,41 @@
+#pragma once
+
+#include "weft/claim/claim.hpp"
+#include "weft/journal/journal.hpp"
+
+namespace weft::journal {
+
+/// Starts a journal with this record. Fails if the file exists.
+void create(const os::Path& path, const Record& first);
+
+/// As far as the records go: a run whose coordinator died is still `running`. Throws an InputError for
+/// damage.
+RunStatus read(const os::Path& path);
+
+/// The one that the run began with, from the first record alone; empty if that cannot be read.
+std::string workflow_file_in(const os::Path& path);
+
+/// A journal on disk, open for the holder of its run's claim, which must outlive it.
+class OpenJournal : private Medium {
+ public:
+  /// It drops a last record that is not whole.
+  OpenJournal(os::Path path, Claim& claim);
+
+  Writer& writer() { return writer_; }
+  const RunStatus& status() const { return writer_.status(); }
+
+ private:
+  RunStatus open();
+  void append(std::string_view bytes) override;
+  void sync() override;
+
+  os::Path path_;
+  Claim* claim_;
+  os::Fd file_;
+  std::atomic<bool> unsynced_ = false;
+  std::atomic<int> write_error_ = 0;
+  Writer writer_;
+  os::Metronome syncer_;
+};
+
+}  // namespace weft::journal

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "messages.pb.h"
+#include "weft/wire/timing.hpp"
+
+namespace weft::wire {
+
+/// One end of a conversation in which each message arrives once and in order, though envelopes are lost,
+/// repeated and delayed. It has no socket and no clock.
+///
+/// A message is sent again when the other end echoes a later time without acknowledging it, so that a slow
+/// link never fills with copies.
+class Channel {
+ public:
+  void post(const google::protobuf::MessageLite& message);
+  /// What is to be sent now. With `beats`, at least a heartbeat.
+  std::vector<Envelope> take_due(Timeout now, bool beats);
+  /// Gives the message that the envelope completes.
+  std::optional<std::string> receive(const Envelope& envelope);
+  /// When the latest envelope that the other end has answered was sent.
+  std::optional<Timeout> confirmed() const { return confirmed_; }
+
+ private:
+  struct Part {
+    std::string bytes;
+    bool continues = false;
+    Timeout sent{0};
+  };
+
+  std::deque<Part> unacknowledged_;
+  /// How many of those are on their way.
+  std::size_t under_way_ = 0;
+  std::uint64_t acknowledged_ = 0;
+  std::uint64_t received_ = 0;
+  std::string incomplete_;
+  std::optional<double> echo_;
+  std::optional<Timeout> confirmed_;
+};
+
+}  // namespace weft::wire

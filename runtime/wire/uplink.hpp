@@ -1,0 +1,42 @@
+#pragma once
+
+#include "weft/wire/channel.hpp"
+
+namespace weft::wire {
+
+/// An agent's side of its bond with the coordinator. It has no socket and no clock.
+///
+/// The bond is a series of lives. Each begins with no task running and nothing owed, and lasts while
+/// heartbeats are answered. Its owner must end its tasks by `lease_end`, and only then `begin_life`.
+class Uplink {
+ public:
+  /// `process` must differ between the agents that a node ever has.
+  Uplink(Hello hello, std::uint64_t process, Timing timing, Timeout now);
+
+  void begin_life(Timeout now);
+  /// Empty until the coordinator has answered in this life.
+  std::optional<Timeout> lease_end() const;
+  /// The coordinator has given this life up, or never answered it.
+  bool is_hopeless(Timeout now) const;
+
+  void post(const FromAgent& message) { channel_.post(message); }
+  void receive(const Envelope& envelope);
+  /// Orders wait while there is no lease.
+  std::optional<ToAgent> take_order(Timeout now);
+  bool has_order(Timeout now) const { return !orders_.empty() && lease_end() > now; }
+  std::vector<Envelope> take_due(Timeout now);
+  Timeout next_beat() const { return next_beat_; }
+
+ private:
+  FromAgent greeting_;
+  std::uint64_t process_;
+  Timing timing_;
+  std::uint32_t life_ = 0;
+  Timeout born_{0};
+  Timeout next_beat_{0};
+  bool is_dismissed_ = false;
+  Channel channel_;
+  std::deque<ToAgent> orders_;
+};
+
+}  // namespace weft::wire

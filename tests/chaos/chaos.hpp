@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace weft::test {
+
+/// How often each kind of fault struck, and each way to recover was taken.
+using Tally = std::map<std::string, long>;
+
+/// Runs a random workflow with the real coordinator, engine, delivery, journal and resume, on a simulated
+/// clock, network and disk, under faults that then stop. Gives the promise that was broken, or nothing.
+std::string run_under_faults(std::uint64_t seed, Tally& tally);
+
+}  // namespace weft::test

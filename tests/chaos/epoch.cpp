@@ -1,0 +1,127 @@
+#include "weft/chaos/epoch.hpp"
+
+#include "weft/coordinator/encoding.hpp"
+#include "weft/resume/fingerprints.hpp"
+#include "weft/resume/remainder.hpp"
+#include "weft/search/planner.hpp"
+
+namespace weft::test {
+namespace {
+
+constexpr Seconds kStep{0.25};
+/// Far longer than any scenario takes on one node.
+constexpr Seconds kTimeToFinish{20'000};
+
+std::vector<std::string> names_in(const Platform& platform) {
+  std::vector<std::string> names;
+  for (const Node& node : platform.nodes) names.push_back(node.name);
+  return names;
+}
+
+void require_same(const RunStatus& kept, const RunStatus& read) {
+  for (const TaskId task : kept.tasks.ids()) {
+    require(read.tasks.contains(task) && read.tasks[task].state == kept.tasks[task].state &&
+                read.tasks[task].attempts.size() == kept.tasks[task].attempts.size(),
+            kept.tasks[task].name, "is not in the journal as it happened");
+  }
+}
+
+}  // namespace
+
+Epoch::Epoch(World& world, Referee& referee, SimulatedJournal& journal, int number)
+    : world_(&world),
+      referee_(&referee),
+      journal_(&journal),
+      number_(number),
+      roster_(names_in(world.scenario.platform), world.timing) {
+  for (const NodeId node : world.scenario.platform.nodes.ids()) Epoch::restart(node);
+}
+
+void Epoch::restart(NodeId node) {
+  if (world_->strikes("agent not starting", 0.1)) return;
+  ++processes_;
+  agents_.try_emplace(processes_, *world_, *referee_, node, number_, processes_);
+}
+
+void Epoch::strike_nodes() {
+  World& world = *world_;
+  for (const NodeId node : world.scenario.platform.nodes.ids()) {
+    if (!world.strikes("partition", 0.003)) continue;
+    const Seconds end = world.now + Seconds(30 * world.random.fraction());
+    const std::uint32_t ways = world.random.below(4);
+    if (ways != 0) world.deaf_until[node] = end;
+    if (ways != 1) world.mute_until[node] = end;
+  }
+  for (auto agent = agents_.begin(); agent != agents_.end();) {
+    const bool dies = world.strikes("agent killed", 0.0015);
+    if (dies) agent->second.kill_tasks();
+    agent = dies ? agents_.erase(agent) : std::next(agent);
+  }
+}
+
+void Epoch::advance_world(bool has_coordinator) {
+  World& world = *world_;
+  world.now += kStep;
+  require(world.now < world.faults_end + kTimeToFinish, "the run",
+          "does not finish though the faults have stopped");
+  if (has_coordinator) {
+    for (auto& [node, envelope] : roster_.take_due(world.now))
+      world.send({node, false, number_, std::move(envelope)});
+  }
+  strike_nodes();
+  for (const Letter& letter : world.take_arrivals()) {
+    if (letter.is_for_coordinator && has_coordinator && letter.epoch == number_)
+      roster_.receive(letter.envelope, world.now);
+    for (auto& [process, agent] : agents_) {
+      if (!letter.is_for_coordinator && agent.node() == letter.node) agent.receive(letter);
+    }
+  }
+  for (auto& [process, agent] : agents_) agent.advance(agents_);
+  if (has_coordinator) roster_.check(world.now);
+}
+
+RunState Epoch::coordinate() {
+  World& world = *world_;
+  const Workflow& whole = world.scenario.workflow;
+  journal::Writer writer(*journal_, journal_->open());
+  writer.add(journal::opened_record(""));
+  writer.commit();
+  const PerTask<Verdict> verdicts =
+      judge_tasks(whole, fingerprints_of(whole, [](const File&) { return ""; }), writer.status(),
+                  [&](const File& file, Bytes) { return world.shared_disk.contains(file.path); });
+  const Workflow rest = remainder_of(whole, verdicts);
+  journal::Record planned = verdicts_record(whole, verdicts);
+  if (rest.tasks.empty()) {
+    writer.add(planned);
+    writer.end(RunState::succeeded, "");
+    return RunState::succeeded;
+  }
+
+  for (const Seconds start = world.now; world.now < start + Seconds{2}; advance_world(true)) {
+    while (roster_.take_event()) {
+    }
+  }
+  const Costs costs(rest, world.scenario.platform);
+  const Plan plan = make_plan(costs, {"heft"});
+  add_plan(planned, costs, plan, *this, Seconds{0});
+  writer.add(planned);
+  Coordinator coordinator(costs, plan, *this, writer,
+                          {world.scenario.policy, world.timing, std::launch::deferred});
+  for (const Seconds start = world.now; !coordinator.is_done(); advance_world(true)) {
+    if (world.strikes("coordinator killed", 0.002)) throw Crash();
+    if (world.strikes("run cancelled", 0.0005)) coordinator.on_stop_request("", world.now - start);
+    // It may be busy while its roster goes on.
+    if (world.random.below(8) == 0) continue;
+    while (const auto event = roster_.take_event()) coordinator.on_event(*event, world.now - start);
+    coordinator.act(world.now - start);
+  }
+  coordinator.finish();
+  require_same(writer.status(), journal_->read());
+  return writer.status().state;
+}
+
+void Epoch::leave_agents_alone() {
+  for (const Seconds end = world_->now + world_->timing.silence(); world_->now < end;) advance_world(false);
+}
+
+}  // namespace weft::test

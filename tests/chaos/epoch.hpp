@@ -1,0 +1,38 @@
+#pragma once
+
+#include "weft/chaos/simulated_agent.hpp"
+#include "weft/chaos/simulated_journal.hpp"
+#include "weft/coordinator/coordinator.hpp"
+#include "weft/coordinator/roster.hpp"
+
+namespace weft::test {
+
+/// One coordinator, which takes the run up as `weft run --resume` does, and its agents.
+class Epoch : private Agents {
+ public:
+  Epoch(World& world, Referee& referee, SimulatedJournal& journal, int number);
+
+  /// Gives the run's state once it has ended. Throws a Crash.
+  RunState coordinate();
+  /// After that, the agents find themselves alone until the next coordinator may start.
+  void leave_agents_alone();
+
+ private:
+  bool is_up(NodeId node) const override { return roster_.is_up(node); }
+  const wire::Hello& hello(NodeId node) const override { return roster_.hello(node); }
+  void send(NodeId node, const wire::ToAgent& message) override { roster_.post(node, message); }
+  void restart(NodeId node) override;
+
+  void advance_world(bool has_coordinator);
+  void strike_nodes();
+
+  World* world_;
+  Referee* referee_;
+  SimulatedJournal* journal_;
+  int number_;
+  Roster roster_;
+  SimulatedAgent::All agents_;
+  std::uint32_t processes_ = 0;
+};
+
+}  // namespace weft::test

@@ -1,0 +1,65 @@
+#include "weft/chaos/scenario.hpp"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "weft/formats/formats.hpp"
+
+namespace weft::test {
+namespace {
+
+std::string random_workflow(Random& random) {
+  constexpr std::array kWidths{1, 1, 1, 2, 3, 9};
+  constexpr std::array kEstimates{"1ms", "1s", "3s", "8s", "20s"};
+  std::vector<int> widths;
+  std::string yaml = "defaults: {run: x}\ntasks:\n";
+  for (std::uint32_t step = 0, steps = 2 + random.below(7); step < steps; ++step) {
+    std::string inputs;
+    std::string after;
+    for (std::uint32_t left = step == 0 ? 0 : random.below(4); left > 0; --left) {
+      const std::uint32_t parent = random.below(step);
+      const std::string member =
+          random.below(2) == 0 ? "*" : std::to_string(1 + random.below(widths[parent]));
+      constexpr std::array kFolders{"$WEFT_LOCAL/a", "$WEFT_LOCAL/a", "$WEFT_LOCAL/b", "shared"};
+      if (const std::uint32_t kind = random.below(kFolders.size() + 1); kind < kFolders.size()) {
+        inputs += fmt::format("'{}{}/{}', ", kFolders.at(kind), parent, member);
+      } else {
+        after += fmt::format("t{}, ", parent);
+      }
+    }
+    widths.push_back(kWidths.at(random.below(kWidths.size())));
+    yaml += fmt::format("  t{0}:\n    foreach: {{i: 1..{1}}}\n    inputs: [{2}]\n    after: [{3}]\n", step,
+                        widths.back(), inputs, after);
+    yaml += fmt::format(
+        "    outputs: {{$WEFT_LOCAL/a{0}/$i: 100MB, $WEFT_LOCAL/b{0}/$i: 1kB, shared{0}/$i: 1}}\n", step);
+    yaml += fmt::format("    estimate: {}\n", kEstimates.at(random.below(kEstimates.size())));
+    yaml += fmt::format("    retries: {}\n", random.below(3));
+    if (random.below(5) == 0) yaml += "    cores: 2\n";
+    if (random.below(8) == 0) yaml += "    constraint: first\n";
+  }
+  return yaml;
+}
+
+std::string random_platform(Random& random) {
+  std::string yaml = "nodes:\n  n0: {cores: 2, features: first}\n";
+  for (std::uint32_t node = random.below(5); node > 0; --node) {
+    yaml += fmt::format("  n{}: {{cores: {}, ", node, 1 + random.below(3));
+    yaml += fmt::format("speed: {}}}\n", 0.5 * (1 + random.below(4)));
+  }
+  return yaml;
+}
+
+Policy random_policy(Random& random) {
+  constexpr std::array kPolicies{Policy::adaptive, Policy::adaptive, Policy::fixed, Policy::fifo};
+  return kPolicies.at(random.below(kPolicies.size()));
+}
+
+}  // namespace
+
+Scenario::Scenario(Random& random)
+    : workflow(parse_workflow(random_workflow(random), "flow.yaml", "/study")),
+      platform(parse_platform(random_platform(random), "nodes.yaml")),
+      policy(random_policy(random)) {}
+
+}  // namespace weft::test

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "weft/engine/commands.hpp"
+#include "weft/model/platform.hpp"
+#include "weft/model/random.hpp"
+#include "weft/model/workflow.hpp"
+
+namespace weft::test {
+
+/// Single tasks and sweeps, joined by local files, shared files and plain order, on a few unequal nodes.
+struct Scenario {
+  explicit Scenario(Random& random);
+
+  Workflow workflow;
+  Platform platform;
+  Policy policy;
+};
+
+}  // namespace weft::test

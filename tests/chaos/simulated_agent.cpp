@@ -1,0 +1,154 @@
+#include "weft/chaos/simulated_agent.hpp"
+
+namespace weft::test {
+namespace {
+
+wire::Hello hello_of(const Node& node, std::uint32_t process) {
+  wire::Hello hello;
+  hello.set_node(node.name);
+  hello.mutable_courier_endpoint()->set_port(process);
+  return hello;
+}
+
+}  // namespace
+
+SimulatedAgent::SimulatedAgent(World& world, Referee& referee, NodeId node, int epoch, std::uint32_t process)
+    : world_(&world),
+      referee_(&referee),
+      node_(node),
+      epoch_(epoch),
+      uplink_(hello_of(world.scenario.platform.nodes[node], process), process, world.timing, world.now) {}
+
+void SimulatedAgent::receive(const Letter& letter) {
+  if (letter.epoch == epoch_ && world_->now >= frozen_until_) uplink_.receive(letter.envelope);
+}
+
+void SimulatedAgent::kill_tasks() {
+  for (const Process& process : std::exchange(running_, {})) referee_->on_process_killed(process.task);
+}
+
+bool SimulatedAgent::is_cut_off() const {
+  return world_->now < world_->deaf_until[node_] || world_->now < world_->mute_until[node_];
+}
+
+void SimulatedAgent::advance(const All& all) {
+  const Seconds now = world_->now;
+  has_lapsed_ |= uplink_.lease_end().value_or(Seconds::max()) <= now;
+  if (has_lapsed_) kill_tasks();
+  if (world_->strikes("agent frozen", 0.001)) frozen_until_ = now + Seconds(30 * world_->random.fraction());
+  if (world_->strikes("node failing every task", 0.001)) broken_until_ = now + Seconds(60);
+  if (!disk_.empty() && world_->strikes("local file vanished", 0.001)) {
+    const auto file = std::next(disk_.begin(), world_->random.below(disk_.size()));
+    referee_->on_copy_vanished(file->first);
+    disk_.erase(file);
+  }
+  if (now < frozen_until_) return;
+  if (std::exchange(has_lapsed_, false) || uplink_.is_hopeless(now)) {
+    kill_tasks();
+    held_.clear();
+    transfers_.clear();
+    uplink_.begin_life(now);
+  }
+
+  std::erase_if(running_, [&](const Process& process) {
+    if (process.end <= now) finish(process);
+    return process.end <= now;
+  });
+  start_or_return_held();
+  std::erase_if(transfers_, [&](const Transfer& transfer) { return advance(transfer, all); });
+  while (const auto order = uplink_.take_order(now)) {
+    for (Process& process : running_) process.end = order->has_stop() ? now : process.end;
+    if (order->has_orders()) obey(order->orders());
+  }
+  if (unsent_.has_reports()) uplink_.post(std::exchange(unsent_, {}));
+  for (wire::Envelope& envelope : uplink_.take_due(now))
+    world_->send({node_, true, epoch_, std::move(envelope)});
+}
+
+void SimulatedAgent::obey(const wire::Orders& orders) {
+  run_clock_offset_ = Seconds(orders.time()) - world_->now;
+  std::erase_if(transfers_, [&](const Transfer& transfer) {
+    const bool is_lost = std::ranges::count(orders.lost_sources(), transfer.order.source()) > 0;
+    if (is_lost) report(transfer, "it is lost");
+    return is_lost;
+  });
+  for (const std::string& path : orders.removals()) disk_.erase(path);
+  for (const wire::Fetch& fetch : orders.fetches())
+    transfers_.push_back({fetch, world_->now + Seconds(2 * world_->random.fraction()),
+                          world_->now + (world_->timing.node_timeout * 1.5)});
+  for (const wire::StartTask& order : orders.starts()) {
+    if (order.lanes() > 0) {
+      held_.push_back(order);
+    } else {
+      start(order);
+    }
+  }
+}
+
+void SimulatedAgent::start_or_return_held() {
+  for (const wire::StartTask& order : std::exchange(held_, {})) {
+    if (!unsent_.reports().returned().empty() || std::ssize(running_) >= order.lanes()) {
+      wire::TaskReturned& returned = *unsent_.mutable_reports()->add_returned();
+      returned.set_task(order.task());
+      returned.set_attempt(order.attempt());
+    } else {
+      start(order);
+    }
+  }
+}
+
+void SimulatedAgent::start(const wire::StartTask& order) {
+  const TaskId task = referee_->task_named(order.name());
+  const Node& node = world_->scenario.platform.nodes[node_];
+  const Seconds length =
+      world_->scenario.workflow.step_of(task).estimate.at_unit_speed.value_or(Seconds{1}) / node.speed;
+  running_.push_back({order, task, referee_->on_process_started(task, disk_),
+                      world_->now + (length * std::exp(0.5 * world_->random.normal()))});
+  int cores = 0;
+  for (const Process& process : running_) cores += process.order.cores();
+  require(cores <= node.capacity.cores, node.name, "runs more than it has cores for");
+  for (const std::string& path : order.outputs()) {
+    require(order.clear_since() > 0 || !disk_for(path).contains(path), order.name(),
+            "finds what an earlier attempt left");
+    disk_for(path)[path] = {running_.back().number, false};
+  }
+}
+
+void SimulatedAgent::finish(const Process& process) {
+  const bool is_unlucky =
+      world_->now < sooner(broken_until_, world_->faults_end) || world_->strikes("task failed", 0.03);
+  const bool succeeds = referee_->on_process_ended(process.task, disk_, !is_unlucky) && !is_unlucky;
+  for (const std::string& path : process.order.outputs()) {
+    disk_for(path)[path] = {process.number, true};
+    if (!succeeds) disk_for(path).erase(path);
+  }
+  wire::TaskEnded& ended = *unsent_.mutable_reports()->add_ended();
+  ended.set_task(process.order.task());
+  ended.set_attempt(process.order.attempt());
+  ended.set_outcome(succeeds ? wire::TaskEnded::SUCCESS : wire::TaskEnded::EXIT_STATUS);
+  ended.set_exit_code(succeeds ? 0 : 1);
+  ended.set_end((world_->now + run_clock_offset_).count());
+}
+
+bool SimulatedAgent::advance(const Transfer& transfer, const All& all) {
+  const auto source = all.find(transfer.order.source_endpoint().port());
+  if (source == all.end() || source->second.is_cut_off() || is_cut_off() || world_->now < transfer.end) {
+    if (world_->now >= transfer.give_up) report(transfer, "nothing came");
+    return world_->now >= transfer.give_up;
+  }
+  const auto file = source->second.disk_.find(transfer.order.path());
+  const bool is_gone = file == source->second.disk_.end();
+  if (!is_gone) disk_[file->first] = file->second;
+  report(transfer, is_gone ? "no such file" : "", is_gone);
+  return true;
+}
+
+void SimulatedAgent::report(const Transfer& transfer, const std::string& error, bool is_gone) {
+  wire::FetchEnded& ended = *unsent_.mutable_reports()->add_fetched();
+  ended.set_file(transfer.order.file());
+  ended.set_source(transfer.order.source());
+  ended.set_error(error);
+  ended.set_is_gone_at_source(is_gone);
+}
+
+}  // namespace weft::test

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <list>
+
+#include "weft/chaos/referee.hpp"
+#include "weft/wire/uplink.hpp"
+
+namespace weft::test {
+
+/// A real uplink, with simulated tasks, transfers and warden.
+class SimulatedAgent {
+ public:
+  /// By process, which is also the port that each gives for its files.
+  using All = std::map<std::uint32_t, SimulatedAgent>;
+
+  SimulatedAgent(World& world, Referee& referee, NodeId node, int epoch, std::uint32_t process);
+
+  NodeId node() const { return node_; }
+  void receive(const Letter& letter);
+  void advance(const All& all);
+  /// As its warden would after it died.
+  void kill_tasks();
+
+ private:
+  struct Process {
+    wire::StartTask order;
+    TaskId task{};
+    int number = 0;
+    Seconds end{0};
+  };
+  struct Transfer {
+    wire::Fetch order;
+    Seconds end{0};
+    Seconds give_up{0};
+  };
+
+  void obey(const wire::Orders& orders);
+  void start(const wire::StartTask& order);
+  void finish(const Process& process);
+  void start_or_return_held();
+  /// False while it is under way.
+  bool advance(const Transfer& transfer, const All& all);
+  void report(const Transfer& transfer, const std::string& error, bool is_gone = false);
+  Disk& disk_for(const std::string& path) { return is_node_local(path) ? disk_ : world_->shared_disk; }
+  bool is_cut_off() const;
+
+  World* world_;
+  Referee* referee_;
+  NodeId node_;
+  int epoch_;
+  wire::Uplink uplink_;
+  Disk disk_;
+  std::list<Process> running_;
+  std::list<wire::StartTask> held_;
+  std::list<Transfer> transfers_;
+  wire::FromAgent unsent_;
+  Seconds run_clock_offset_{0};
+  Seconds frozen_until_{0};
+  Seconds broken_until_{0};
+  bool has_lapsed_ = false;
+};
+
+}  // namespace weft::test

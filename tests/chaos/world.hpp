@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <stdexcept>
+
+#include "messages.pb.h"
+#include "weft/chaos/chaos.hpp"
+#include "weft/chaos/scenario.hpp"
+#include "weft/wire/timing.hpp"
+
+namespace weft::test {
+
+inline void require(bool holds, std::string_view subject, std::string_view broken_promise) {
+  if (!holds) throw std::logic_error(std::string(subject).append(" ").append(broken_promise));
+}
+
+/// A file as one process wrote it, or is writing it.
+struct Content {
+  int writer = 0;
+  bool is_whole = false;
+
+  bool operator==(const Content&) const = default;
+};
+using Disk = std::map<std::string, Content>;
+
+struct Letter {
+  NodeId node{};
+  bool is_for_coordinator = false;
+  /// It stands for the key, which each coordinator makes anew.
+  int epoch = 0;
+  wire::Envelope envelope;
+};
+
+/// The clock, the network and the shared disk.
+struct World {
+  World(std::uint64_t seed, Tally& counts) : random(seed), tally(&counts) {}
+
+  /// Never once the faults have stopped.
+  bool strikes(const char* fault, double chance);
+  void send(const Letter& letter);
+  std::vector<Letter> take_arrivals();
+
+  Random random;
+  Tally* tally;
+  Scenario scenario{random};
+  wire::Timing timing;
+  Seconds now{0};
+  Seconds faults_end{20 + (random.fraction() * 200)};
+  /// Seeds range from calm to hopeless.
+  double harshness = random.fraction() * 2;
+  Disk shared_disk;
+  /// Until when nothing gets into each node, and nothing out.
+  PerNode<Seconds> deaf_until{scenario.platform.nodes.size()};
+  PerNode<Seconds> mute_until{scenario.platform.nodes.size()};
+  std::multimap<Seconds, Letter> in_flight;
+};
+
+}  // namespace weft::test

@@ -1,0 +1,36 @@
+#include "on_cluster.hpp"
+
+namespace weft::test {
+namespace {
+
+class Recovery : public OnCluster {
+ protected:
+  void SetUp() override {
+    OnCluster::SetUp();
+    write("flow.yaml", R"(
+tasks:
+  first: {run: echo first >> ran}
+  second: {after: first, run: 'echo second >> ran; if [ ! -e started ]; then touch started; sleep 300; fi'}
+)");
+  }
+};
+
+TEST_F(Recovery, ACancelledRunIsResumedOnceItsJobIsGone) {
+  const std::string job = out("sbatch --parsable --dag flow.yaml; await test -e started");
+  EXPECT_THAT(sh("sbatch --dag-resume --dag flow.yaml").errors, HasSubstr("still going, in job " + job));
+  out("weft cancel " + job + R"sh(; await '[ -z "$(squeue -h)" ]')sh");
+  EXPECT_NE(sh("sbatch --dag flow.yaml --dag-resume --comment x --qos none --licenses none").code, 0);
+  run_job("sbatch --dag flow.yaml --dag-resume");
+  run_job("weft submit flow.yaml --resume --");
+  EXPECT_EQ(read("ran"), "first\nsecond\nsecond\n");
+}
+
+TEST_F(Recovery, ARequeuedJobGoesOnFromItsJournal) {
+  out(R"sh(job=$(sbatch --parsable --dag flow.yaml); await test -e started; scontrol requeue $job
+           await '[ "$(squeue -h -o %t)" = PD ]'; weft status --json | jq -r .state > between
+           scontrol update JobId=$job StartTime=now; weft status --watch $job)sh");
+  EXPECT_EQ(read("between") + read("ran"), "pending\nfirst\nsecond\nsecond\n");
+}
+
+}  // namespace
+}  // namespace weft::test
