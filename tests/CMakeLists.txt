@@ -49,5 +49,8 @@ if(SLURM_INCLUDE_DIR)
   weft_cluster_test(SpankAlone --plugins spank)
   weft_cluster_test(NoPlugins --plugins none)
   weft_cluster_test(Recovery)
+  weft_cluster_test(Mosaic)
+  # It mostly waits, and must stand up to a busy machine anyway.
   weft_cluster_test(Soak)
+  set_tests_properties(Slurm.Soak PROPERTIES RUN_SERIAL OFF COST 1000)
 endif()

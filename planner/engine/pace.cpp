@@ -99,7 +99,10 @@ bool Pace::learn(const AttemptEnd& success, NodeId node) {
         squared(miss / kSurprising) > miss_variance() ? static_cast<int>(std::copysign(1, miss)) : 0;
     const bool is_repeated = surprise != 0 && std::exchange(host.surprise, surprise) == surprise;
     if (surprise == 0) host.surprise = 0;
-    host.variance += is_repeated ? squared(miss) : kNodeWander;
+    // The probe saw the node at its best, so tasks that beat that tell of their step.
+    const bool is_of_node = surprise > 0 || host.log > kGrade;
+    host.variance += is_repeated && is_of_node ? squared(miss) : kNodeWander;
+    step.variance += is_repeated && !is_of_node ? squared(miss) : 0;
     if (surprise != 0 && !is_repeated) return false;
   }
   const double total = miss_variance();

@@ -102,5 +102,16 @@ tasks:
   EXPECT_THAT(sh("sbatch --test-only --dag flow.yaml").errors, HasSubstr("from 1 earlier run"));
 }
 
+using Mosaic = OnCluster;
+
+TEST_F(Mosaic, HasTheSamePixelsAsASerialRun) {
+  out(R"(
+    cp -R ~/examples/mosaic serial; cp -R ~/examples/mosaic parallel
+    (cd serial; ./serial.sh) & (cd parallel; sbatch --wait --dag flow.yaml); wait $!)");
+  EXPECT_GT(read("serial/mosaic.png").size(), 100'000);
+  EXPECT_EQ(out("cmp serial/mosaic.png parallel/mosaic.png; cmp serial/mosaic.fits parallel/mosaic.fits"),
+            "");
+}
+
 }  // namespace
 }  // namespace weft::test
