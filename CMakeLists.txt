@@ -4,6 +4,7 @@ project(weft VERSION 0.1.0 LANGUAGES CXX)
 option(WEFT_TESTS "Build the tests and benchmarks" ON)
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
 option(WEFT_FUZZ "Build the readers' libFuzzer targets, with Clang and sanitizers" OFF)
+set(WEFT_SANITIZE "" CACHE STRING "What -fsanitize= gets; see CMakePresets.json")
 
 # Third-party headers cost more than our code, for the compiler and the linter alike.
 option(CMAKE_UNITY_BUILD "Compile each library as one unit" ON)
@@ -28,9 +29,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 
 if(WEFT_FUZZ)
-  add_compile_options(-g1 -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
-                      -Wno-deprecated-declarations)
-  add_link_options(-fsanitize=address,undefined)
+  set(WEFT_SANITIZE address,undefined)
+  add_compile_options(-fsanitize=fuzzer-no-link -Wno-deprecated-declarations)
+endif()
+if(WEFT_SANITIZE)
+  add_compile_options(-g1 -O1 -fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${WEFT_SANITIZE})
 endif()
 
 include(GNUInstallDirs)

@@ -39,12 +39,23 @@ RunningTask::RunningTask(wire::StartTask order, TaskTools& tools)
   report_.set_attempt(order_.attempt());
   report_.set_log_start(tools.log.size());
   transfer_cpu_before_ = cpu_seconds_of_other_threads();
+  start_once_inputs_show();
+}
+
+void RunningTask::start_once_inputs_show() {
+  constexpr Duration kPatience{5};
+  const auto shows = [&](const std::string& input) {
+    return os::exists_after_refresh(tools_->setting.resolve(input));
+  };
+  awaits_inputs_ =
+      !has_failed() && age_.elapsed() < kPatience && !std::ranges::all_of(order_.fresh_inputs(), shows);
+  deadline_ = awaits_inputs_ ? age_.elapsed() + (kPatience / 100) : Duration::max();
   try {
-    start(tools.setting);
+    if (!awaits_inputs_ && !has_failed()) start(tools_->setting);
   } catch (const std::system_error& failure) {
     fail(Report::COULD_NOT_START, failure.what());
-    deadline_ = Duration{0};
   }
+  if (has_failed()) deadline_ = Duration{0};
 }
 
 RunningTask::~RunningTask() {
@@ -106,6 +117,7 @@ void RunningTask::fail(Report::Outcome outcome, std::string cause) {
 }
 
 void RunningTask::terminate(Report::Outcome outcome, std::string cause) {
+  if (awaits_inputs_) return fail(outcome, std::move(cause));
   if (!processes_ || has_failed()) return;
   fail(outcome, std::move(cause));
   processes_->signal(SIGTERM);
@@ -166,8 +178,9 @@ void RunningTask::conclude(const os::Exit& exit) {
 }
 
 std::optional<Report> RunningTask::advance() {
+  if (awaits_inputs_ && age_.elapsed() >= deadline_) start_once_inputs_show();
   const bool due = age_.elapsed() >= deadline_;
-  if (!processes_) return due ? std::optional(report_) : std::nullopt;
+  if (!processes_) return due && !awaits_inputs_ ? std::optional(report_) : std::nullopt;
   if (exit_) {
     const bool is_lingering = lingers(*processes_);
     if (is_lingering && !due) return std::nullopt;

@@ -36,6 +36,7 @@ class RunningTask {
   Duration time_to_deadline() const { return deadline_ - age_.elapsed(); }
 
  private:
+  void start_once_inputs_show();
   void start(const TaskSetting& setting);
   pid_t spawn(const TaskSetting& setting, const os::SpawnOptions& options);
   /// Whether anything that the command started is still running or printing.
@@ -52,13 +53,15 @@ class RunningTask {
   DeclaredOutputs outputs_;
   /// Empty once the attempt is concluded.
   std::optional<TaskProcesses> processes_;
+  bool awaits_inputs_ = true;
   std::optional<os::Exit> exit_;
   os::Fd output_;
   std::string tail_;
   os::Stopwatch age_;
   double transfer_cpu_before_ = 0;
   std::int64_t memory_kills_before_ = 0;
-  /// By `age_`: for the timeout, then for killing what is left, and last for the report.
+  /// By `age_`: for the next look at its inputs, for the timeout, then for killing what is left, and last for
+  /// the report.
   Duration deadline_ = Duration::max();
   wire::TaskEnded report_;
 };

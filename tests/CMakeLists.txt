@@ -10,12 +10,15 @@ weft_library(oracle oracle PUBLIC weft::model)
 weft_library(chaos chaos PRIVATE weft::coordinator weft::formats weft::search)
 add_subdirectory(fuzz)
 
+add_custom_target(test_programs)
+
 function(weft_tests name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name}_tests ${sources})
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_compile_options(${name}_tests PRIVATE -O0)
   target_link_libraries(${name}_tests PRIVATE weft::testing GTest::gtest_main ${ARGN})
+  add_dependencies(test_programs ${name}_tests)
 endfunction()
 
 weft_tests(formats weft::fuzz weft::search)
@@ -26,7 +29,7 @@ weft_tests(slurm)
 add_dependencies(cli_tests weft)
 
 foreach(suite formats planner runtime cli)
-  gtest_discover_tests(${suite}_tests PROPERTIES TIMEOUT 120)
+  gtest_discover_tests(${suite}_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 endforeach()
 
 # Also built in the tree, for the warnings and the linter.

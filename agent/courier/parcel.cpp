@@ -8,7 +8,6 @@
 #include <xxhash.h>
 
 namespace weft {
-namespace {
 
 std::uint64_t checksum_after(std::uint64_t checksum, const wire::Piece& piece) {
   for (const wire::Piece::Entry& entry : piece.entries()) {
@@ -17,6 +16,8 @@ std::uint64_t checksum_after(std::uint64_t checksum, const wire::Piece& piece) {
   }
   return checksum;
 }
+
+namespace {
 
 os::Path inside(const os::Path& top, const std::string& name) { return name.empty() ? top : top / name; }
 

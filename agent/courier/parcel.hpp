@@ -10,6 +10,9 @@
 
 namespace weft {
 
+/// Of a parcel so far, from that before this piece.
+std::uint64_t checksum_after(std::uint64_t checksum, const wire::Piece& piece);
+
 class Packer {
  public:
   /// If `top` is a link, what it points to travels.

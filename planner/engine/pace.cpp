@@ -89,7 +89,8 @@ bool Pace::learn(const AttemptEnd& success, NodeId node) {
   const Seconds expected = later(work_time(task, node, std::exp(host.log)), kShortest);
   const double miss = std::log(later(took - costs_->launch_cost(), kShortest) / expected);
   const double felt = took > 10 * kJitter ? step.busy : 0;
-  const double noise = basis.noise + squared(kJitter / later(took, expected));
+  // What it lost to transfers is only roughly known.
+  const double noise = basis.noise + squared((kJitter + (2 * success.hindered)) / later(took, expected));
   const auto miss_variance = [&] {
     return noise + basis.variance + step.variance + (squared(felt) * host.variance);
   };

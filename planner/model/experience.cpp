@@ -28,8 +28,7 @@ Seconds time_lost_to_transfers(Seconds wall, Seconds cpu, Seconds transfer_cpu, 
   constexpr double kLeastShare = 0.25;
   const Seconds own = cpu / node.cpu_share;
   const Seconds taken = transfer_cpu / (node.cpu_share * node.capacity.cores);
-  const bool competed =
-      taken > kNegligible && own >= taken * kLeastShare && own + taken >= wall * kAsGoodAsAll;
+  const bool competed = taken > kNegligible && own >= taken * kLeastShare && own + taken >= wall / 2;
   return competed ? later(sooner(taken, wall - own), Seconds{0}) : Seconds{0};
 }
 

@@ -1,5 +1,7 @@
 #include "weft/coordinator/encoding.hpp"
 
+#include <ranges>
+
 #include <fmt/core.h>
 
 #include "weft/os/stopwatch.hpp"
@@ -12,6 +14,19 @@ bool may_have_left_outputs(const TaskStatus& past, const RunStatus& run) {
   return run.has_crashed || std::ranges::any_of(past.attempts, [](const AttemptStatus& attempt) {
            return attempt.succeeded() || !attempt.exit_code;
          });
+}
+
+void add_fresh_inputs(const Workflow& workflow, TaskId reader, NodeId node, const RunStatus& run,
+                      wire::StartTask& start) {
+  // Looking at one file refreshes its whole folder.
+  constexpr std::size_t kMostLookedAt = 32;
+  const std::vector<FileId>& inputs = workflow.own_inputs(reader);
+  for (const FileId id : std::span(inputs).last(std::min(inputs.size(), kMostLookedAt))) {
+    const File& file = workflow.files[id];
+    if (!file.writer || is_node_local(file.path)) continue;
+    if (run.tasks[run.tasks_of_epoch[*file.writer]].attempts.back().node != node)
+      start.add_fresh_inputs(file.path);
+  }
 }
 
 }  // namespace
@@ -37,6 +52,11 @@ wire::StartTask start_order(const Workflow& workflow, const StartAttempt& comman
   }
   start.set_dir(task.dir);
   for (const FileId output : task.outputs) start.add_outputs(workflow.files[output].path);
+  add_fresh_inputs(workflow, attempt.task, command.node, run, start);
+  for (const Edge& edge : std::views::reverse(workflow.graph.parents(attempt.task))) {
+    if (!workflow.graph.is_join(edge.parent)) break;
+    add_fresh_inputs(workflow, edge.parent, command.node, run, start);
+  }
   start.set_cores(step.needs.cores);
   start.set_timeout_seconds(command.timeout.value_or(Seconds{0}).count());
   start.set_memory_bytes(command.memory.count);

@@ -70,6 +70,14 @@ void replace_file(const Path& path, std::string_view bytes, Durability durabilit
   }
 }
 
+bool exists_after_refresh(const Path& path) {
+  if (access(path.c_str(), F_OK) == 0) return true;
+  for (Path folder = path.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    if (Fd(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).is_open()) break;
+  }
+  return access(path.c_str(), F_OK) == 0;
+}
+
 std::int64_t size_on_disk(const Path& path) {
   constexpr int kMostEntries = 10'000;
   std::error_code unreadable;

@@ -31,6 +31,8 @@ enum class Durability : std::uint8_t { cached, synced };
 /// Readers see the old content or the new, never a part.
 void replace_file(const Path& path, std::string_view bytes, Durability durability = Durability::cached);
 
+/// NFS remembers that a file was not there until its folder is opened. It does not throw.
+bool exists_after_refresh(const Path& path);
 /// Of a file, or of the first 10,000 entries of a folder; zero if it cannot be read. It does not throw.
 std::int64_t size_on_disk(const Path& path);
 /// A file or a whole folder, even one that its owner made read-only. It does not throw.

@@ -61,10 +61,13 @@ bool is_plain(std::string_view text, std::size_t longest, std::string_view punct
   });
 }
 
-bool excludes_any(const char* excluded, std::string_view nodes) {
+/// Also true where finding out would hold up the controller.
+bool excludes_any(const char* excluded, std::string_view nodes, std::uint32_t count) {
+  constexpr std::int64_t kMostComparisons = 1'000'000;
+  if (text_or_empty(excluded).size() > kLongestNodeList) return true;
   auto* const list = slurm_hostlist_create(excluded);
   if (list == nullptr) return true;
-  bool found = false;
+  bool found = std::int64_t{slurm_hostlist_count(list)} * count > kMostComparisons;
   while (!nodes.empty() && !found) {
     const std::string node(nodes.substr(0, nodes.find(',')));
     nodes.remove_prefix(std::min(node.size() + 1, nodes.size()));
@@ -88,7 +91,8 @@ std::optional<std::string> conflict_with(const job_desc_msg_t& job, std::string_
       (job.max_nodes != NO_VAL && job.max_nodes != 0 && count > job.max_nodes)) {
     return "node count";
   }
-  if (!text_or_empty(job.exc_nodes).empty() && excludes_any(job.exc_nodes, nodes)) return "excluded nodes";
+  if (!text_or_empty(job.exc_nodes).empty() && excludes_any(job.exc_nodes, nodes, count))
+    return "excluded nodes";
   return std::nullopt;
 }
 

@@ -111,8 +111,20 @@ TEST_F(Failure, ATaskThatPrintsWithoutEndTakesNoMemory) {
   write("flow.yaml",
         "tasks: {a: {run: 'grep VmHWM /proc/$PPID/status > peaks; head -c 300MB /dev/zero; grep VmHWM "
         "/proc/$PPID/status >> peaks'}}");
-  out("ASAN_OPTIONS=quarantine_size_mb=1 weft run flow.yaml");
+  out("ASAN_OPTIONS+=:quarantine_size_mb=1 weft run flow.yaml");
   EXPECT_LT(json("awk '{ growth = $2 - last; last = $2 } END { print growth }' peaks"), 30'000);
+}
+
+TEST_F(Failure, AnInputThatShowsLateOnItsReadersNodeIsWaitedFor) {
+  write("site.yaml", "nodes: {p: {features: p}, q: {features: q}}");
+  write("flow.yaml", R"(
+tasks:
+  write: {constraint: p, run: echo 1 > f, outputs: [f]}
+  hide: {constraint: p, after: write, run: mv f hidden}
+  show: {constraint: p, after: hide, run: sleep 0.5; mv hidden f}
+  read: {constraint: q, after: hide, run: cat f, inputs: [f]}
+)");
+  EXPECT_EQ(out("weft run flow.yaml --platform site.yaml >&2; weft logs read"), "1");
 }
 
 class Stopping : public Sandbox {

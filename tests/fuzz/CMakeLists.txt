@@ -1,7 +1,7 @@
-weft_library(fuzz . PRIVATE weft::planner)
+weft_library(fuzz . PRIVATE weft::planner weft::coordinator weft::courier weft::report)
 
 if(WEFT_FUZZ)
-  foreach(reader workflow platform dax pegasus wfformat dot simgrid)
+  foreach(reader workflow platform dax pegasus wfformat dot simgrid journal messages)
     add_executable(fuzz_${reader} target/target.cpp)
     target_compile_definitions(fuzz_${reader} PRIVATE WEFT_READER="${reader}")
     target_link_libraries(fuzz_${reader} PRIVATE weft::fuzz -fsanitize=fuzzer)

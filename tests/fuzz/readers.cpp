@@ -6,6 +6,7 @@
 #include "weft/formats/formats.hpp"
 #include "weft/formats/readers.hpp"
 #include "weft/formats/yaml_writer.hpp"
+#include "weft/fuzz/run_readers.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/search/planner.hpp"
 
@@ -54,10 +55,15 @@ void read_with(std::string_view bytes) {
 
 void exercise_reader(std::string_view reader, std::string_view bytes) try {
   static const std::map<std::string_view, void (*)(std::string_view)> kReaders{
-      {"workflow", read_with<any_workflow>},   {"platform", read_with<parse_platform>},
-      {"dax", read_with<parse_dax>},           {"pegasus", read_with<parse_pegasus_text>},
-      {"wfformat", read_with<parse_wfformat>}, {"dot", read_with<parse_dot>},
-      {"simgrid", read_with<parse_simgrid>}};
+      {"workflow", read_with<any_workflow>},
+      {"platform", read_with<parse_platform>},
+      {"dax", read_with<parse_dax>},
+      {"pegasus", read_with<parse_pegasus_text>},
+      {"wfformat", read_with<parse_wfformat>},
+      {"dot", read_with<parse_dot>},
+      {"simgrid", read_with<parse_simgrid>},
+      {"journal", read_journal},
+      {"messages", read_messages}};
   kReaders.at(reader)(bytes);
 } catch (const InputError&) {
   return;

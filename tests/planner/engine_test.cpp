@@ -35,6 +35,17 @@ class Rehearsal {
     engine_.on_attempt_returned({task_named(workflow_, task), 1});
     return decide(now);
   }
+  std::string lose(const std::string& name, double now) {
+    const NodeId node = platform_.find(name).value_or(NodeId{});
+    for (const Attempt attempt : engine_.running_on(node))
+      engine_.on_attempt_ended({attempt, Outcome::lost_node});
+    engine_.on_node_lost(node);
+    return decide(now);
+  }
+  std::string rejoin(const std::string& name, bool kept_files, double now) {
+    engine_.on_node_rejoined(platform_.find(name).value_or(NodeId{}), kept_files);
+    return decide(now);
+  }
   std::string stop() {
     engine_.on_stop();
     return decide(0);
@@ -168,6 +179,38 @@ TEST_F(LocalFile, IsSentThreeTimesBeforeItsReadersAttemptFails) {
   EXPECT_EQ(run_.deliver("q", false, 23), "start read#1 on q in vain; ");
   EXPECT_EQ(run_.end("read", Outcome::missing_input, 23), "send from p to q; ");
   EXPECT_EQ(run_.deliver("q", true, 24), "start read#2 on q; ");
+}
+
+TEST_F(LocalFile, ThatComesBackWithItsNodeIsNotMadeAgain) {
+  run_.tick(0);
+  run_.end("write", Outcome::success, 10);
+  EXPECT_EQ(run_.lose("p", 11), "reopen write; ");
+  EXPECT_EQ(run_.engine().stranded_task(), TaskId{0});
+  EXPECT_EQ(run_.deliver("q", false, 11), "");
+  EXPECT_EQ(run_.rejoin("p", true, 12), "write succeeded; start other#2 on p; send from p to q; ");
+}
+
+TEST_F(LocalFile, ThatGotAwayFromItsLostNodeIsNotMadeAgain) {
+  run_.tick(0);
+  run_.end("write", Outcome::success, 10);
+  run_.lose("p", 11);
+  EXPECT_EQ(run_.deliver("q", true, 11), "write succeeded; ");
+  EXPECT_EQ(run_.rejoin("p", false, 12), "start other#2 on p; ");
+}
+
+TEST(NodeHealth, ANodeIsSetAsideForItsOwnFailuresAndNotForThoseOfTasksThatFailEverywhere) {
+  Commands commands;
+  NodeHealth health(3, commands);
+  for (int success = 0; success < 10; ++success) health.on_success(NodeId{2});
+  for (const TaskId task : IdRange<TaskId>(3)) health.on_failure(task, NodeId{0}, Seconds{0});
+  EXPECT_EQ(health.state(NodeId{0}), NodeState::set_aside);
+  health.pardon_those_due(Seconds{60});
+  EXPECT_EQ(health.state(NodeId{0}), NodeState::up);
+  health.on_failure(TaskId{3}, NodeId{0}, Seconds{60});
+  EXPECT_EQ(health.next_pardon(), Seconds{180});
+  for (const TaskId task : IdRange<TaskId>(3)) health.on_failure(task, NodeId{1}, Seconds{61});
+  EXPECT_EQ(health.state(NodeId{0}), NodeState::up);
+  EXPECT_EQ(health.state(NodeId{1}), NodeState::up);
 }
 
 }  // namespace

@@ -217,5 +217,16 @@ tasks:
   EXPECT_EQ(ends_at(20e-9), std::pair(41.0, 32.0));
 }
 
+TEST(Simulator, ALostNodesWorkIsDoneElsewhereUnlessNoneIsLeft) {
+  const Scene scene(
+      "tasks: {a: {run: x, estimate: 10, outputs: [$WEFT_LOCAL/f]}, b: {run: x, estimate: 10, inputs: "
+      "[$WEFT_LOCAL/f]}}",
+      "nodes: {p: {speed: 2}, q: {}}");
+  for (const Policy policy : {Policy::adaptive, Policy::fixed}) {
+    EXPECT_NEAR(scene.run(policy, {.losses = {{NodeId{0}, Seconds(7)}}}).makespan.count(), 27, 0.01);
+    EXPECT_FALSE(scene.run(policy, {.losses = {{NodeId{0}, Seconds(7)}, {NodeId{1}, Seconds(8)}}}).succeeded);
+  }
+}
+
 }  // namespace
 }  // namespace weft::test

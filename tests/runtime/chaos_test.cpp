@@ -13,14 +13,12 @@ TEST(Chaos, ThePromisesHoldUnderAnyFaultsAndTheRunFinishesOnceTheyStop) {
   const std::uint64_t count = std::stoull(os::variable("WEFT_SEEDS").value_or("1000"));
   os::log_nowhere();
   Tally tally;
-  int broken = 0;
-  for (std::uint64_t seed = first; seed < first + count && broken < 5; ++seed) {
+  for (std::uint64_t seed = first; seed < first + count; ++seed) {
     const std::string promise = run_under_faults(seed, tally);
-    EXPECT_EQ(promise, "") << "seed " << seed;
-    broken += promise.empty() ? 0 : 1;
+    ASSERT_TRUE(promise.empty()) << "seed " << seed << ", " << promise;
   }
   for (const auto& [what, times] : tally) std::cout << times << "\t" << what << "\n";
-  if (count < 1000 || broken > 0) return;
+  if (count < 1000) return;
   for (const char* recovery : {"node given up", "node taken back", "node set aside", "output made again",
                                "power cut under the journal"})
     EXPECT_GT(tally[recovery], 20) << recovery;

@@ -1,6 +1,7 @@
 #include "weft/courier/parcel.hpp"
 
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 
 namespace weft::test {
 namespace {
@@ -45,6 +46,23 @@ TEST_F(Parcel, AChangedOrMissingPieceIsRefusedAndLeavesNothing) {
   for (const auto& damaged : {changed, short_of_one}) {
     EXPECT_THAT([&] { unpack(damaged); }, ThrowsMessage<std::runtime_error>(HasSubstr("checksum")));
     EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(folder_.path())), 1);
+  }
+}
+
+TEST_F(Parcel, NoEntryCanLeadOutOfIt) {
+  for (const char* name : {"../escaped", "link/escaped", "/escaped", "..", ""}) {
+    wire::Piece piece;
+    const auto add = [&](const std::string& entry_name, mode_t mode) {
+      wire::Piece::Entry& entry = *piece.add_entries();
+      entry.set_name(entry_name);
+      entry.set_mode(mode);
+      entry.set_data("..");
+    };
+    add("", S_IFDIR);
+    add("link", S_IFLNK);
+    add(name, S_IFREG);
+    piece.set_checksum(checksum_after(0, piece));
+    EXPECT_THAT([&] { unpack({piece}); }, ThrowsMessage<std::runtime_error>(HasSubstr("outside"))) << name;
   }
 }
 

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "weft/wire/channel.hpp"
 #include "weft/wire/sockets.hpp"
 
 namespace weft::test {
@@ -49,6 +50,27 @@ TEST_F(Wire, ACallerPassesOverAnAddressThatDoesNotAnswer) {
 TEST_F(Wire, ACallerDoesNotTrustAListenerOfAnotherRun) {
   wire::Transport other(wire::RunKey::generate());
   EXPECT_FALSE(wire::Caller::connect(other, listener_.endpoint(), wire::Timeout(0.3)));
+}
+
+TEST(Channel, ALargeMessageGoesInPartsAndOnlyThoseAfterALossGoAgain) {
+  wire::Channel sender;
+  wire::Channel receiver;
+  wire::FromAgent large;
+  large.set_trouble(std::string(600'000, 'x'));
+  sender.post(large);
+  const std::vector<wire::Envelope> first = sender.take_due(wire::Timeout{1}, false);
+  ASSERT_EQ(first.size(), 3);
+  for (const int part : {0, 2, 0}) EXPECT_FALSE(receiver.receive(first[part]));
+  sender.receive(receiver.take_due(wire::Timeout{1}, true).at(0));
+  const std::vector<wire::Envelope> heartbeat = sender.take_due(wire::Timeout{9}, true);
+  ASSERT_EQ(heartbeat.size(), 1) << "the parts may only be slow";
+
+  receiver.receive(heartbeat[0]);
+  sender.receive(receiver.take_due(wire::Timeout{9}, true).at(0));
+  const std::vector<wire::Envelope> again = sender.take_due(wire::Timeout{10}, false);
+  ASSERT_EQ(again.size(), 2);
+  EXPECT_FALSE(receiver.receive(again[0]));
+  EXPECT_EQ(receiver.receive(again[1]), large.SerializeAsString());
 }
 
 }  // namespace

@@ -21,7 +21,14 @@ Sandbox::Sandbox() : folder_(std::filesystem::temp_directory_path()), environmen
   environment_.push_back("PATH=" + std::string(on_cluster ? "" : WEFT_BIN ":") +
                          os::variable("PATH").value_or(""));
   environment_.push_back("XDG_STATE_HOME=" + (folder_.path() / ".state").native());
+  for (const std::string name : {"ASAN_OPTIONS", "TSAN_OPTIONS", "UBSAN_OPTIONS"}) {
+    std::erase_if(environment_, [&](const std::string& entry) { return entry.starts_with(name); });
+    environment_.push_back(name + "=" + os::variable(name).value_or("") +
+                           ":log_path=" + (folder_.path() / ".sanitizer").native());
+  }
 }
+
+Sandbox::~Sandbox() { EXPECT_EQ(sh("cat .sanitizer.*").output, ""); }
 
 os::Captured Sandbox::sh(const std::string& script) const {
   return os::capture({"bash", "-e", "-c", std::string(kShellFunctions) + script},

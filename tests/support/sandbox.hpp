@@ -18,6 +18,8 @@ using ::testing::Not;
 class Sandbox : public ::testing::Test {
  protected:
   Sandbox();
+  /// Fails the test if a sanitizer had anything to say of any process, as a run outlives an agent's crash.
+  ~Sandbox() override;
 
   /// Runs bash there. `await COMMAND` repeats a command until it succeeds, for a minute at most, and
   /// `gone PID` says that a process has ended.

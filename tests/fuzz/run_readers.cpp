@@ -1,0 +1,127 @@
+#include "weft/fuzz/run_readers.hpp"
+
+#include "weft/coordinator/coordinator.hpp"
+#include "weft/coordinator/encoding.hpp"
+#include "weft/coordinator/roster.hpp"
+#include "weft/courier/parcel.hpp"
+#include "weft/formats/formats.hpp"
+#include "weft/journal/framing.hpp"
+#include "weft/journal/replay.hpp"
+#include "weft/os/logging.hpp"
+#include "weft/report/json.hpp"
+#include "weft/report/status_text.hpp"
+#include "weft/resume/fingerprints.hpp"
+#include "weft/search/planner.hpp"
+#include "weft/wire/uplink.hpp"
+
+namespace weft::test {
+namespace {
+
+std::vector<std::string> cut_up(std::string_view bytes) {
+  std::vector<std::string> parts;
+  while (!bytes.empty()) {
+    parts.emplace_back(bytes.substr(1, static_cast<unsigned char>(bytes.front())));
+    bytes.remove_prefix(parts.back().size() + 1);
+  }
+  return parts;
+}
+
+const Workflow& small_workflow() {
+  static const Workflow kWorkflow = parse_workflow(
+      "{defaults: {run: x, retries: 1, retry_delay: 0}, tasks: {a: {outputs: [$WEFT_LOCAL/f]}, b: {foreach: "
+      "{i: 1..3}, inputs: [$WEFT_LOCAL/f]}}}",
+      "flow.yaml", "/study");
+  return kWorkflow;
+}
+
+PerTask<Verdict> verdicts_after(const RunStatus& past) {
+  return judge_tasks(small_workflow(), fingerprints_of(small_workflow(), [](const File&) { return ""; }),
+                     past, [](const File&, Bytes) { return true; });
+}
+
+struct Void : Agents, journal::Medium {
+  bool is_up(NodeId /*node*/) const override { return true; }
+  const wire::Hello& hello(NodeId /*node*/) const override { return wire::Hello::default_instance(); }
+  void send(NodeId /*node*/, const wire::ToAgent& /*message*/) override {}
+  void restart(NodeId /*node*/) override {}
+  void append(std::string_view /*bytes*/) override {}
+  void sync() override {}
+};
+
+void read_envelopes(const std::vector<std::string>& parts) {
+  Roster roster({""}, {});
+  wire::Uplink uplink({}, 0, {}, Seconds{0});
+  Seconds now{0};
+  for (const std::string& part : parts) {
+    wire::Envelope envelope;
+    if (!envelope.ParseFromString(part)) continue;
+    roster.receive(envelope, ++now);
+    roster.check(now);
+    roster.post(NodeId{0}, {});
+    roster.take_due(now);
+    roster.take_event();
+    uplink.receive(envelope);
+    uplink.take_order(now);
+    uplink.take_due(now);
+  }
+}
+
+void read_reports(const std::vector<std::string>& parts) {
+  static const Platform kNodes = parse_platform("nodes: {p: {}, q: {}}", "nodes");
+  static const Costs kCosts(small_workflow(), kNodes);
+  static const Plan kPlan = make_plan(kCosts, {"heft"});
+  Void nothing;
+  journal::Writer writer(nothing, {});
+  journal::Record planned = verdicts_record(small_workflow(), verdicts_after({}));
+  add_plan(planned, kCosts, kPlan, nothing, Seconds{0});
+  writer.add(planned);
+  Coordinator coordinator(kCosts, kPlan, nothing, writer, {.replanning = std::launch::deferred});
+  Seconds now{0};
+  for (const std::string& part : parts) {
+    coordinator.act(++now);
+    wire::FromAgent message;
+    if (!message.mutable_reports()->ParseFromString(part)) continue;
+    for (const NodeId node : kCosts.nodes()) coordinator.on_event(AgentReport{node, message}, now);
+  }
+}
+
+void read_pieces(const std::vector<std::string>& parts) {
+  static const os::PrivateFolder kFolder(std::filesystem::temp_directory_path());
+  try {
+    Unpacker unpacker(kFolder.path() / "draft", kFolder.path() / "target");
+    std::uint64_t checksum = 0;
+    wire::Piece piece;
+    for (auto part = parts.begin(); part != parts.end() && !piece.is_last() && piece.ParseFromString(*part);
+         ++part) {
+      piece.set_checksum(checksum = checksum_after(checksum, piece));
+      unpacker.take(piece);
+    }
+  } catch (const std::runtime_error&) {
+    os::remove_tree(kFolder.path() / "draft");
+  }
+  os::remove_tree(kFolder.path() / "target");
+  if (!std::filesystem::is_empty(kFolder.path())) throw std::logic_error("a parcel wrote outside itself");
+}
+
+}  // namespace
+
+void read_journal(std::string_view bytes) {
+  std::string file(journal::kHeader);
+  for (const std::string& record : cut_up(bytes)) journal::append_frame(file, record);
+  const RunStatus status = journal::replay(file).status;
+  report::status_json(status, "run");
+  report::task_table(status, true);
+  report::summary_text(status, "run", true);
+  verdicts_after(status);
+  journal::replay(file.append(bytes));
+}
+
+void read_messages(std::string_view bytes) {
+  os::log_nowhere();
+  const std::vector<std::string> parts = cut_up(bytes);
+  read_envelopes(parts);
+  read_pieces(parts);
+  read_reports(parts);
+}
+
+}  // namespace weft::test
