@@ -49,6 +49,7 @@ void serve_to_the_end(const Grant& grant, const wire::Bootstrap& bootstrap,
     }
   }
   lease.release();
+  if (pause == Service::Pause::orphaned && folders) os::remove_tree(folders->files);
   // The wait lets a coordinator that crashed start again on its own host, or a cancel arrive.
   while (pause == Service::Pause::orphaned && can_rescue) {
     std::this_thread::sleep_for(timing.beat() * 3);

@@ -14,23 +14,30 @@ std::optional<std::filesystem::file_time_type> written_at(const os::Path& path) 
   return missing ? std::nullopt : std::optional(time);
 }
 
-/// A folder on a file system that keeps no birth times counts as old.
-bool is_from_after(const os::Path& path, double unix_time) {
+/// On a file system that keeps no birth times, nothing counts as made.
+bool is_left_by(const wire::StartTask::Earlier& attempt, const os::Path& path) {
   struct statx facts{};
   if (statx(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW, STATX_TYPE | STATX_MTIME | STATX_BTIME, &facts) != 0)
     return false;
-  const auto is_after = [&](const statx_timestamp& time) {
-    return static_cast<double>(time.tv_sec) + (time.tv_nsec / 1e9) >= unix_time;
+  const auto seconds = [](const statx_timestamp& time) {
+    return static_cast<double>(time.tv_sec) + (time.tv_nsec / 1e9);
   };
-  if (S_ISDIR(facts.stx_mode)) return (facts.stx_mask & STATX_BTIME) != 0 && is_after(facts.stx_btime);
-  return (S_ISREG(facts.stx_mode) || S_ISLNK(facts.stx_mode)) && is_after(facts.stx_mtime);
+  const bool was_made = (facts.stx_mask & STATX_BTIME) != 0 && seconds(facts.stx_btime) >= attempt.start();
+  if (attempt.has_success()) return was_made && seconds(facts.stx_mtime) <= attempt.success();
+  return was_made || (S_ISREG(facts.stx_mode) && seconds(facts.stx_mtime) >= attempt.start());
 }
 
 }  // namespace
 
-void DeclaredOutputs::prepare(std::string declared, os::Path path, double clear_since) {
+void DeclaredOutputs::remove(const os::Path& path) const {
+  if (!lease_->has_lapsed()) os::remove_tree(path);
+}
+
+void DeclaredOutputs::prepare(std::string declared, os::Path path, const wire::StartTask& order) {
   const bool is_local = in_local_folder(local_folder_, declared).has_filename() && path != local_folder_;
-  if (clear_since > 0 && (is_local || is_from_after(path, clear_since))) os::remove_tree(path);
+  if ((is_local && order.attempt_of_run() > 1) ||
+      std::ranges::any_of(order.earlier(), [&](const auto& attempt) { return is_left_by(attempt, path); }))
+    remove(path);
   std::filesystem::create_directories(path.parent_path());
   const auto before = written_at(path);
   outputs_.push_back({std::move(declared), std::move(path), before});
@@ -85,7 +92,7 @@ std::optional<std::string> DeclaredOutputs::remove_written() const {
   for (const Output& output : outputs_) {
     if (written_at(output.path) == output.written_before) continue;
     if (output.written_before && !std::filesystem::is_regular_file(output.path, ignored)) continue;
-    os::remove_tree(output.path);
+    remove(output.path);
     if (!first) first = output.declared;
   }
   return first;

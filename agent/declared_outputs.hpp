@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "messages.pb.h"
+#include "weft/agent/lease.hpp"
 #include "weft/os/files.hpp"
 
 namespace weft {
@@ -11,11 +13,12 @@ namespace weft {
 /// The files that one attempt promised to write, checked on the node that writes them.
 class DeclaredOutputs {
  public:
-  explicit DeclaredOutputs(os::Path local_folder) : local_folder_(std::move(local_folder)) {}
+  /// It removes nothing once the lease has lapsed.
+  DeclaredOutputs(os::Path local_folder, const Lease& lease)
+      : local_folder_(std::move(local_folder)), lease_(&lease) {}
 
-  /// Makes the output's folder, and notes what is at its path already. First it removes a file that was
-  /// changed, or a folder that was made, since `clear_since`: seconds after 1970, or zero for never.
-  void prepare(std::string declared, os::Path path, double clear_since);
+  /// Removes what earlier attempts left of the output, makes its folder, and notes what is at its path still.
+  void prepare(std::string declared, os::Path path, const wire::StartTask& order);
 
   std::vector<std::int64_t> sizes() const;
 
@@ -38,7 +41,10 @@ class DeclaredOutputs {
     std::optional<std::filesystem::file_time_type> written_before;
   };
 
+  void remove(const os::Path& path) const;
+
   os::Path local_folder_;
+  const Lease* lease_;
   std::vector<Output> outputs_;
 };
 

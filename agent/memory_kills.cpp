@@ -57,10 +57,12 @@ std::int64_t MemoryKills::recent_count() {
 }
 
 /// A script can outlive the child that was killed, and even succeed. The kernel picks the largest process, so
-/// then only a task with a large one is blamed, and only for a kill that no other task explains.
+/// then only a task with a large one is blamed, and only for a kill that no other task explains. To fail a
+/// success, that process must have had half of all that its control group may.
 bool MemoryKills::has_hit(const os::Exit& task, std::int64_t count_at_start, std::size_t tasks) {
   const bool was_killed = task.code == 128 + SIGKILL;
-  if (!was_killed && task.peak_memory_bytes < limit_ / static_cast<std::int64_t>(2 * tasks)) return false;
+  const auto sharers = static_cast<std::int64_t>(task.code == 0 ? 1 : tasks);
+  if (!was_killed && task.peak_memory_bytes < limit_ / (2 * sharers)) return false;
   read_count();
   if (count_ == count_at_start || (!was_killed && count_ <= explained_)) return false;
   explained_ = std::max(explained_, count_at_start) + 1;

@@ -30,7 +30,7 @@ double cpu_seconds_of_other_threads() { return os::process_cpu_seconds() - os::t
 RunningTask::RunningTask(wire::StartTask order, TaskTools& tools)
     : order_(std::move(order)),
       tools_(&tools),
-      outputs_(tools.setting.local_folder()),
+      outputs_(tools.setting.local_folder(), *tools.lease),
       memory_kills_before_(tools.memory_kills.recent_count()) {
   ++tools.users;
   report_.set_start(tools.clock.now());
@@ -65,6 +65,8 @@ RunningTask::~RunningTask() {
 
 pid_t RunningTask::spawn(const TaskSetting& setting, const os::SpawnOptions& options) {
   const auto spawn_as = [&](const os::Arguments& command) {
+    if (tools_->lease->has_lapsed())
+      throw std::system_error(std::make_error_code(std::errc::operation_canceled));
     return tools_->cores.spawn_on(order_.cores(), held_cores_, command, options);
   };
   const auto plain = as_plain_command(order_.script(), *options.environment);
@@ -81,7 +83,7 @@ void RunningTask::start(const TaskSetting& setting) {
   const os::Path folder = setting.resolve(order_.dir());
   if (!order_.dir().empty()) std::filesystem::create_directories(folder);
   for (const std::string& output : order_.outputs())
-    outputs_.prepare(output, setting.resolve(output), order_.clear_since());
+    outputs_.prepare(output, setting.resolve(output), order_);
 
   const std::vector<std::string> environment = setting.environment_for(order_, folder);
   os::Pipe pipe = os::make_pipe();

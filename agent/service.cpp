@@ -16,7 +16,7 @@ namespace {
 constexpr wire::Timeout kLongestReportDelay{0.01};
 
 TaskTools tools_for(const Grant& grant, const wire::RunPlaces& places, const os::Path& local_folder,
-                    const Topology& topology) {
+                    const Topology& topology, const Lease& lease) {
   const bool binds = grant.exclusive_cores && std::ssize(topology.cpus()) == grant.cores;
   spdlog::info("{} cores granted; tasks are {}bound to them", grant.cores, binds ? "" : "not ");
   if (grant.exclusive_cores && std::ssize(topology.cpus()) < grant.cores)
@@ -24,7 +24,8 @@ TaskTools tools_for(const Grant& grant, const wire::RunPlaces& places, const os:
   return {{grant.node, places.workflow_folder(), local_folder},
           {topology, binds},
           OutputLogWriter(output_log_path(places.output_folder(), grant.node)),
-          MemoryKills(topology.memory_bytes())};
+          MemoryKills(topology.memory_bytes()),
+          &lease};
 }
 
 }  // namespace
@@ -38,7 +39,7 @@ Service::Service(const Grant& grant, const wire::Bootstrap& bootstrap,
                                                    wire::timing_of(bootstrap))
                        : nullptr),
       tasks_(folders ? std::make_unique<TaskRunner>(
-                           tools_for(grant, bootstrap.run(), folders->files, topology_), *courier_)
+                           tools_for(grant, bootstrap.run(), folders->files, topology_, lease), *courier_)
                      : nullptr),
       line_(transport_, bootstrap.coordinator(), hello_for(grant), wire::timing_of(bootstrap), lease) {}
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weft/agent/core_pool.hpp"
+#include "weft/agent/lease.hpp"
 #include "weft/agent/memory_kills.hpp"
 #include "weft/agent/run_clock.hpp"
 #include "weft/agent/task_setting.hpp"
@@ -14,6 +15,8 @@ struct TaskTools {
   CorePool cores;
   OutputLogWriter log;
   MemoryKills memory_kills;
+  /// Once it has lapsed, a task's outputs may be another attempt's. A stalled disk can hide that for long.
+  const Lease* lease;
   RunClock clock;
   /// How many are running.
   std::size_t users = 0;

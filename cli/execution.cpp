@@ -6,6 +6,7 @@
 #include "weft/cli/past_runs.hpp"
 #include "weft/cli/progress_display.hpp"
 #include "weft/cli/subcommands.hpp"
+#include "weft/cluster/queue.hpp"
 #include "weft/coordinator/encoding.hpp"
 #include "weft/coordinator/event_loop.hpp"
 #include "weft/os/logging.hpp"
@@ -46,7 +47,11 @@ void Execution::execute(const Work& work, Site& site) {
 
   std::filesystem::create_directories(run_->folder().output(run_->status().epoch));
   os::log_to_file(run_->folder().logs() / "coordinator.log", options_.log_level);
-  Fleet fleet(site.launch(), places_for(work.file()), options_.timing(), signals_);
+  Launch launch = site.launch();
+  for (const NodeStatus& node : run_->status().nodes) {
+    if (node.lost) launch.doubtful.insert(node.name);
+  }
+  Fleet fleet(std::move(launch), places_for(work.file()), options_.timing(), signals_);
   site.survey(fleet, false);
   os::replace_file(run_->folder().platform(), report::platform_yaml(site.platform()));
   const Costs costs(work.left(), site.platform(), CostModel::real);
@@ -69,17 +74,31 @@ void Execution::execute(const Work& work, Site& site) {
   Coordinator coordinator(costs, plan, fleet, journal,
                           {.policy = options_.policy(), .timing = options_.timing(), .observer = show});
   run_event_loop(coordinator, fleet);
-  coordinator.finish();
+  end(coordinator.ending().state, coordinator.ending().reason);
   if (options_.uses_history())
     keep_history(work.file(),
                  digest_run(whole, site.platform(), journal.status(), coordinator.node_slowdowns()));
+}
+
+void Execution::end(RunState state, const std::string& reason) {
+  const RunStatus& status = run_->status();
+  journal::Writer& journal = run_->journal();
+  spdlog::info("the run {}", to_text(state));
+  if (state != RunState::cancelled || !status.submitted || !slurm::is_being_requeued(status.job_id))
+    return journal.end(state, reason);
+  // In one write, so that nobody who watches the run sees it ended.
+  journal.add(journal::ended_record(status, state, reason));
+  journal.add(journal::created_record(status.name, status.workflow_file,
+                                      status.predicted_makespan.value_or(Seconds{0})));
+  journal.commit_and_sync();
+  say("Slurm has requeued the job, and the run will go on then");
 }
 
 int Execution::conclude(const std::function<void()>& work) {
   try {
     work();
   } catch (const StopRequested& request) {
-    run_->journal().end(RunState::cancelled, request.what());
+    end(RunState::cancelled, request.what());
   } catch (const InputError& mistake) {
     run_->journal().end(RunState::failed, mistake.what());
     throw;

@@ -22,6 +22,7 @@ class Execution {
 
  private:
   wire::RunPlaces places_for(const WorkflowFile& file) const;
+  void end(RunState state, const std::string& reason);
 
   os::Stopwatch since_start_;
   os::SignalQueue signals_;

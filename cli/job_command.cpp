@@ -7,7 +7,6 @@
 #include "weft/cli/execution.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/cli/submission.hpp"
-#include "weft/cluster/queue.hpp"
 #include "weft/os/host.hpp"
 #include "weft/os/signals.hpp"
 #include "weft/os/supervision.hpp"
@@ -67,22 +66,16 @@ int job_command(Flags& flags) {
   if (const auto status = keep_coordinator_going()) return *status;
 
   const auto run = hold_when_free(folder, options);
-  Execution execution(*run, options, allocation->job_id,
-                      job_arguments("rescue", options, path, sbatch_flags));
-  const int status = execution.conclude([&] {
+  os::Arguments rescue = job_arguments("rescue", options, path, sbatch_flags);
+  rescue.insert(rescue.begin() + 2, fmt::format("--epoch={}", run->status().epoch + 1));
+  Execution execution(*run, options, allocation->job_id, std::move(rescue));
+  return execution.conclude([&] {
     require_progress(run->status());
     const Work work(WorkflowFile::parse(read_input(folder.workflow()), path), options, run->status());
     const auto site = choose_site({}, options.platform);
     work.require_runnable(site->platform());
     execution.execute(work, *site);
   });
-  if (run->status().state == RunState::cancelled && slurm::is_being_requeued(allocation->job_id)) {
-    run->journal().add(journal::created_record(run->status().name, path,
-                                               run->status().predicted_makespan.value_or(Seconds{0})));
-    run->journal().commit_and_sync();
-    say("Slurm has requeued the job, and the run will go on then");
-  }
-  return status;
 }
 
 }  // namespace weft::cli

@@ -1,4 +1,5 @@
-#include <algorithm>
+#include <random>
+#include <thread>
 
 #include "weft/cli/console.hpp"
 #include "weft/cli/held_run.hpp"
@@ -31,6 +32,33 @@ void submit_successor(HeldRun& run, const WorkflowFile& file, const RunOptions& 
     throw std::runtime_error("Slurm did not take a successor");
 }
 
+/// If that cannot be done, the run is left for its user to resume.
+void hand_on(HeldRun& run, const std::string& path, const RunOptions& options, const os::Arguments& first,
+             const slurm::Allocation& allocation) {
+  constexpr int kTries = 4;
+  const std::vector<std::string> dead = dead_nodes(run.status(), allocation);
+  for (int tried = 1;; ++tried) {
+    try {
+      // Every other try may have the lost nodes, and so would wait for them.
+      return submit_successor(run, WorkflowFile::parse(read_input(run.folder().workflow()), path), options,
+                              first, tried % 2 == 1 ? dead : std::vector<std::string>());
+    } catch (const std::runtime_error& failure) {
+      say(failure.what());
+      if (tried == kTries)
+        return run.journal().end(
+            RunState::interrupted,
+            std::string("its batch host was lost, and no job could take over: ") + failure.what());
+    }
+    if (tried % 2 == 0) std::this_thread::sleep_for(options.timing().node_timeout);
+  }
+}
+
+/// All of a job's agents ask at once, and again if need be, and each would read the whole journal.
+bool is_our_turn(const slurm::Allocation& allocation) {
+  constexpr std::size_t kEnough = 8;
+  return std::random_device()() % allocation.nodes.size() < kEnough;
+}
+
 }  // namespace
 
 /// What an agent starts when it has lost its coordinator. If that is dead, it submits a job that goes on with
@@ -39,26 +67,26 @@ int rescue_command(Flags& flags) {
   std::string path;
   RunOptions options;
   flags.required("FILE", path, "Where the workflow was submitted from");
+  int epoch = 0;
+  flags.count("--epoch", std::numeric_limits<int>::max(), epoch, "The lost coordinator's number");
   options.declare(flags);
   const os::Arguments first = flags.take_passed_on("The job's sbatch flags go after --");
   flags.parse();
   const auto allocation = slurm::Allocation::around_us();
   if (!allocation) throw InputError("this command is for weft's agents");
   const RunFolder folder(options.run_dir);
+  if (!is_our_turn(*allocation)) throw RunInUse("others are looking");
 
-  if (journal::read(folder.journal()).job_id == allocation->job_id) {
+  const auto is_taken_over = [&](const RunStatus& status) { return status.epoch > epoch; };
+  if (const RunStatus seen = journal::read(folder.journal()); is_taken_over(seen)) {
+    if (seen.job_id == allocation->job_id) return kSuccess;
+  } else {
     if (Claim::is_held(folder.claims())) throw RunInUse("it is alive");
     HeldRun run(folder, options, false);
+    if (is_taken_over(run.status())) throw RunInUse("another has just taken over");
     if (!slurm::is_running(allocation->job_id)) return kSuccess;
-    if (!has_ended(run.status().state) && slurm::find_job_for(folder.path()) == allocation->job_id) {
-      const WorkflowFile file = WorkflowFile::parse(read_input(folder.workflow()), path);
-      try {
-        submit_successor(run, file, options, first, dead_nodes(run.status(), *allocation));
-      } catch (const std::runtime_error& failure) {
-        say(std::string(failure.what()) + "\nweft: so it will wait for the lost nodes");
-        submit_successor(run, file, options, first, {});
-      }
-    }
+    if (!has_ended(run.status().state) && slurm::find_job_for(folder.path()) == allocation->job_id)
+      hand_on(run, path, options, first, *allocation);
   }
   slurm::ask({"scancel", allocation->job_id});
   return kSuccess;

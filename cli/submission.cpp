@@ -9,7 +9,6 @@
 #include "weft/cli/work.hpp"
 #include "weft/cluster/commands.hpp"
 #include "weft/cluster/queue.hpp"
-#include "weft/coordinator/preflight.hpp"
 #include "weft/model/hostlist.hpp"
 #include "weft/os/host.hpp"
 #include "weft/report/prediction_text.hpp"
@@ -61,7 +60,7 @@ Submission prepare_job(const Work& work, RunOptions options, const SbatchFlags& 
                        const std::function<RunFolder(Seconds)>& enter_run) {
   const slurm::Request request{sbatch::CommandLine(flags.of_job)};
   // The job that this one waits for may write them. The run checks again when it starts.
-  if (!request.has_dependency) require_inputs_present(work.file().workflow, work.file().folder());
+  if (!request.has_dependency) work.require_inputs();
   const slurm::NodeChoice choice = plan_what_is_left(work, options, request);
 
   Submission submission;

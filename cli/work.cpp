@@ -25,8 +25,23 @@ Work::Work(WorkflowFile file, const RunOptions& options, const RunStatus& past) 
   if (!past.tasks.empty()) remainder_ = remainder_of(file_.workflow, verdicts_);
 }
 
+void Work::require_inputs() const {
+  const Workflow& whole = file_.workflow;
+  if (!remainder_) return require_inputs_present(whole, file_.folder());
+  std::vector<FileId> needed;
+  for (const TaskId task : whole.tasks.ids()) {
+    if (verdicts_[task].kind != Verdict::Kind::stands && verdicts_[task].fingerprint.lacks_input &&
+        needed.size() < whole.files.size())
+      std::ranges::copy(whole.inputs_of(task), std::back_inserter(needed));
+  }
+  sort_and_drop_repeats(needed);
+  Workflow lacking{.source = whole.source};
+  for (const FileId file : needed) lacking.files.add(whole.files[file]);
+  require_inputs_present(lacking, file_.folder());
+}
+
 void Work::require_runnable(const Platform& platform) const {
-  require_inputs_present(file_.workflow, file_.folder());
+  require_inputs();
   require_needs_met(left(), platform);
 }
 

@@ -17,6 +17,8 @@ class Work {
   /// It may have no tasks.
   const Workflow& left() const { return remainder_ ? *remainder_ : file_.workflow; }
 
+  /// Of the tasks that are left. Throws an InputError.
+  void require_inputs() const;
   /// Throws an InputError for anything that would stop it on these nodes.
   void require_runnable(const Platform& platform) const;
   /// Tells the user what stands, and why the rest of what had ended runs again.

@@ -9,7 +9,7 @@ namespace weft {
 Courier::Courier(wire::Transport& transport, bool loopback_only, const LocalFolders& folders,
                  wire::Timing timing)
     : folders_(folders),
-      sender_(transport, loopback_only, folders.files, shelf_),
+      sender_(transport, loopback_only, folders.files, shelf_, timing.node_timeout * 1.5),
       // A source that is lost must be noticed as such before fetching from it counts as a failure.
       receiver_(transport, folders, shelf_, results_, timing.node_timeout * 1.5),
       thread_([this] { serve(); }) {}

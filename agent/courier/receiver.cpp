@@ -61,7 +61,11 @@ void Receiver::report(const Incoming& parcel, const std::string& error, bool is_
 }
 
 void Receiver::ask_for_parcels(Source& source) {
-  if (source.dialer) source.caller = source.dialer->advance();
+  try {
+    if (source.dialer) source.caller = source.dialer->advance();
+  } catch (const zmq::error_t&) {
+    return;  // no descriptor is free just now
+  }
   if (!source.caller) return;
   source.dialer.reset();
   for (auto& [id, parcel] : source.parcels) {

@@ -54,11 +54,10 @@ void Sender::advance() {
   // Enough to keep a link busy while a CPU quota holds either end back.
   constexpr int kMostForOne = 8;
   constexpr int kMostForAll = 64;
-  constexpr wire::Timeout kReceiverPatience{60};
   take_pulls();
   std::erase_if(parcels_, [&](const auto& entry) {
     const Outgoing& parcel = entry.second;
-    return parcel.unacknowledged == 0 ? parcel.is_all_sent : parcel.since_sent.elapsed() > kReceiverPatience;
+    return parcel.unacknowledged == 0 ? parcel.is_all_sent : parcel.since_sent.elapsed() > longest_silence_;
   });
 
   int in_flight = 0;

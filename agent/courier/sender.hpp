@@ -13,8 +13,12 @@ namespace weft {
 /// not depend on the files' sizes or on how many ask.
 class Sender {
  public:
-  Sender(wire::Transport& transport, bool loopback_only, os::Path local_folder, const Shelf& shelf)
-      : listener_(transport, loopback_only), local_folder_(std::move(local_folder)), shelf_(&shelf) {}
+  Sender(wire::Transport& transport, bool loopback_only, os::Path local_folder, const Shelf& shelf,
+         wire::Timeout longest_silence)
+      : listener_(transport, loopback_only),
+        local_folder_(std::move(local_folder)),
+        shelf_(&shelf),
+        longest_silence_(longest_silence) {}
 
   const wire::Endpoint& endpoint() const { return listener_.endpoint(); }
   zmq::socket_ref socket() { return listener_.socket(); }
@@ -37,6 +41,7 @@ class Sender {
   wire::Listener listener_;
   os::Path local_folder_;
   const Shelf* shelf_;
+  wire::Timeout longest_silence_;
   std::map<Key, Outgoing> parcels_;
 };
 

@@ -39,8 +39,8 @@ void Engine::on_attempt_ended(const AttemptEnd& end) {
   nodes_[agenda_.node_of(task)].may_hold = true;
   if (end.outcome == Outcome::success) return succeed(end);
   if (stopping_) return settle(task, TaskState::cancelled);
-  if (end.outcome != Outcome::lost_node) return retry_or_fail(end);
-  if (!setbacks_.on_node_lost(task)) return fail(task);
+  if (end.outcome != Outcome::lost_node && end.outcome != Outcome::stopped) return retry_or_fail(end);
+  if (end.outcome == Outcome::lost_node && !setbacks_.on_node_lost(task)) return fail(task);
   tasks_[task].state = TaskState::pending;
   needs_recovery_ = true;
 }

@@ -49,6 +49,8 @@ struct AttemptStatus {
   int epoch = 1;
   std::uint32_t log_task = 0;
   std::uint32_t log_attempt = 0;
+  /// What to add to its times for those after 1970.
+  Seconds time_zero{0};
 
   bool succeeded() const { return end && outcome == Outcome::success; }
 };
@@ -58,6 +60,8 @@ struct Fingerprint {
   std::uint64_t definition = 0;
   /// Of those that no task writes.
   std::uint64_t inputs = 0;
+  /// Then `inputs` says nothing.
+  bool lacks_input = false;
 };
 
 /// Something that happened to a node or to the coordinator.
@@ -123,9 +127,6 @@ struct RunStatus {
   /// How many coordinators it has had, and how many have died since a task last succeeded.
   int epoch = 0;
   int crashes_without_progress = 0;
-  bool has_crashed = false;
-  /// When the first coordinator began, after 1970.
-  Seconds first_opened{0};
   /// The latest coordinator counts time from here, and knows the tasks that it runs by their places in this
   /// list. Its nodes are the first of `nodes`.
   Seconds epoch_start{0};

@@ -28,9 +28,12 @@ std::uint64_t hash_of(const Command& run) {
 }  // namespace
 
 PerTask<Fingerprint> fingerprints_of(const Workflow& workflow, const StampOf& stamp_of) {
-  IdVector<FileId, std::uint64_t> stamps;
-  for (const File& file : workflow.files)
-    stamps.add(file.writer ? 0 : hash_of(hash_of(Role::input, file.path), stamp_of(file)));
+  IdVector<FileId, std::optional<std::uint64_t>> stamps;
+  for (const File& file : workflow.files) {
+    const std::optional<std::string> stamp = file.writer ? std::nullopt : stamp_of(file);
+    const FileId id = stamps.add(file.writer ? std::optional<std::uint64_t>(0) : std::nullopt);
+    if (stamp) stamps[id] = hash_of(hash_of(Role::input, file.path), *stamp);
+  }
   IdVector<StepId, std::uint64_t> steps;
   for (const Step& step : workflow.steps) steps.add(hash_of(step.command) + hash_of(step.env));
 
@@ -40,13 +43,15 @@ PerTask<Fingerprint> fingerprints_of(const Workflow& workflow, const StampOf& st
     Fingerprint& print = prints[vertex];
     for (const FileId file : workflow.own_inputs(vertex)) {
       print.definition += hash_of(Role::input, workflow.files[file].path);
-      print.inputs += stamps[file];
+      print.inputs += stamps[file].value_or(0);
+      print.lacks_input |= !stamps[file];
     }
     for (const Edge& edge : graph.parents(vertex)) {
       const bool is_join = graph.is_join(edge.parent);
       print.definition +=
           is_join ? prints[edge.parent].definition : hash_of(Role::parent, workflow.tasks[edge.parent].name);
       print.inputs += is_join ? prints[edge.parent].inputs : 0;
+      print.lacks_input |= is_join && prints[edge.parent].lacks_input;
     }
     if (graph.is_join(vertex)) continue;
     const Task& task = workflow.tasks[vertex];

@@ -7,8 +7,9 @@
 
 namespace weft {
 
-/// What tells one state of a file that no task writes from another, such as its size and time.
-using StampOf = std::function<std::string(const File&)>;
+/// What tells one state of a file that no task writes from another, such as its size and time. Empty if it is
+/// gone.
+using StampOf = std::function<std::optional<std::string>(const File&)>;
 
 /// A definition is a task's command, variables, folder, inputs, outputs and parents: not its needs, retries
 /// or estimate. Journals store these: never change how they are made.

@@ -70,7 +70,10 @@ class Holder {
   }
 
   bool has_let_go() const { return touched_.count() == 0; }
-  bool seems_alive() const { return !has_let_go() && holds_lock_.value_or(age() < terms_.timeout); }
+  bool seems_alive() const {
+    if (has_let_go() || holds_lock_) return holds_lock_.value_or(false) && !has_let_go();
+    return age() < terms_.timeout + (is_locked(path_, kHolderByte).value_or(false) ? kClockSkew : Seconds{0});
+  }
 
   void require_dead(const std::function<void()>& on_wait) const {
     if (has_let_go()) return;
@@ -85,10 +88,12 @@ class Holder {
   }
 
   /// Watching for its touches has already taken as long as that can.
-  void outwait_agents(const std::function<void()>& on_wait) const {
+  void outwait_agents(const os::Path& next_claim, const std::function<void()>& on_wait) const {
     if (has_let_go() || !holds_lock_) return;
     const auto may_be_running = [&] {
-      return terms_.has_remote_agents ? age() < terms_.timeout : is_locked(path_, kAgentsByte).value_or(true);
+      // Both times are the file server's.
+      return terms_.has_remote_agents ? touch_time_of(next_claim) - touched_ < terms_.timeout
+                                      : is_locked(path_, kAgentsByte).value_or(true);
     };
     wait_while(may_be_running, terms_.timeout, on_wait);
   }
@@ -143,7 +148,7 @@ Claim::Claim(const os::Path& folder, Terms terms, const std::function<void()>& o
   touch();
   pulse_.emplace(terms.timeout / kTouchesInTimeout, [this] { touch(); });
   if (!before || !follows_crash_) return;
-  before->outwait_agents(on_wait);
+  before->outwait_agents(path_, on_wait);
   describe(terms.has_remote_agents);
 }
 

@@ -23,6 +23,8 @@ struct AgentReport {
 struct AgentLost {
   NodeId node{};
   std::string why;
+  /// It was the coordinator that was away.
+  bool is_blameless = false;
 };
 
 using AgentEvent = std::variant<AgentJoined, AgentReport, AgentLost>;

@@ -13,9 +13,8 @@ Coordinator::Coordinator(const Costs& costs, const Plan& plan, Agents& agents, j
       journal_(&journal),
       options_(std::move(options)),
       engine_(costs, plan, {options_.policy, true}) {
-  // Whoever takes the run up after a power cut must know that tasks may have started, and which results the
-  // plan voids.
-  journal.commit_and_sync();
+  // The plan may void results that the records before it vouch for.
+  if (journal.status().epoch > 1) journal.commit_and_sync();
   for (const NodeId node : costs.nodes()) {
     if (!agents.is_up(node)) on(AgentLost{node, "its agent was not there when the run began"});
   }
@@ -31,13 +30,10 @@ void Coordinator::on_stop_request(std::string reason, Seconds now) {
   stop({RunState::cancelled, std::move(reason)});
 }
 
-void Coordinator::finish() {
+Coordinator::Ending Coordinator::ending() const {
   const RunStatus& status = journal_->status();
-  const Ending ending = status.count(TaskState::succeeded) == status.tasks.size()
-                            ? Ending{RunState::succeeded, ""}
-                            : early_ending_.value_or(Ending{RunState::failed, ""});
-  spdlog::info("the run {}", to_text(ending.state));
-  journal_->end(ending.state, ending.reason);
+  if (status.count(TaskState::succeeded) == status.tasks.size()) return {RunState::succeeded, ""};
+  return early_ending_.value_or(Ending{RunState::failed, ""});
 }
 
 void Coordinator::on(const AgentJoined& joined) {
@@ -92,8 +88,8 @@ void Coordinator::on_fetched(NodeId node, const wire::FetchEnded& report) {
 void Coordinator::on(const AgentLost& lost) {
   if (!early_ending_) record_change(lost.node, NodeState::lost, "was lost: " + lost.why);
   for (const Attempt attempt : engine_.running_on(lost.node)) {
-    if (early_ending_) {
-      end_attempt(lost.node, attempt, Outcome::stopped, "the run was stopped");
+    if (early_ending_ || lost.is_blameless) {
+      end_attempt(lost.node, attempt, Outcome::stopped, early_ending_ ? "the run was stopped" : lost.why);
     } else {
       end_attempt(lost.node, attempt, Outcome::lost_node,
                   engine_.is_suspect(attempt.task)

@@ -19,6 +19,10 @@ class Coordinator {
   /// Called often, with the run's time and, if an attempt just ended, its task and number in the status.
   using Observer = std::function<void(const RunStatus&, Seconds, std::optional<Attempt>)>;
 
+  struct Ending {
+    RunState state;
+    std::string reason;
+  };
   struct Options {
     Policy policy = Policy::adaptive;
     wire::Timing timing;
@@ -37,16 +41,12 @@ class Coordinator {
   void act(Seconds now);
   Seconds next_act() const;
   bool is_done() const { return engine_.finished() || now_ >= give_up_; }
-  /// Ends the journal.
-  void finish();
+  /// Once it is done.
+  Ending ending() const;
 
   const PerNode<double>& node_slowdowns() const { return engine_.node_slowdowns(); }
 
  private:
-  struct Ending {
-    RunState state;
-    std::string reason;
-  };
   /// What one decision has for each agent.
   using Outbox = std::map<NodeId, wire::ToAgent>;
 

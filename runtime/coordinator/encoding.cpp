@@ -9,11 +9,19 @@
 namespace weft {
 namespace {
 
-/// An agent cleans up after a failure that it sees. A power cut can take an attempt's start from the journal.
-bool may_have_left_outputs(const TaskStatus& past, const RunStatus& run) {
-  return run.has_crashed || std::ranges::any_of(past.attempts, [](const AttemptStatus& attempt) {
-           return attempt.succeeded() || !attempt.exit_code;
-         });
+/// An agent has cleaned up after a failure that it saw.
+void add_earlier_attempts(const TaskStatus& past, wire::StartTask& start) {
+  // Files get their times from a coarser clock, and the run's is a little behind.
+  constexpr Seconds kBefore{0.02};
+  constexpr Seconds kAfter{2};
+  for (const AttemptStatus& attempt : std::views::reverse(past.attempts)) {
+    if (attempt.exit_code && !attempt.succeeded()) return;
+    if (attempt.outcome == Outcome::missing_input || attempt.outcome == Outcome::could_not_start) continue;
+    wire::StartTask::Earlier& earlier = *start.add_earlier();
+    earlier.set_start((attempt.time_zero + attempt.start - kBefore).count());
+    if (attempt.succeeded())
+      return earlier.set_success((attempt.time_zero + attempt.end.value_or(attempt.start) + kAfter).count());
+  }
 }
 
 void add_fresh_inputs(const Workflow& workflow, TaskId reader, NodeId node, const RunStatus& run,
@@ -61,7 +69,7 @@ wire::StartTask start_order(const Workflow& workflow, const StartAttempt& comman
   start.set_timeout_seconds(command.timeout.value_or(Seconds{0}).count());
   start.set_memory_bytes(command.memory.count);
   start.set_attempt_of_run(static_cast<std::uint32_t>(past.attempts.size() + 1));
-  if (may_have_left_outputs(past, run)) start.set_clear_since(run.first_opened.count());
+  add_earlier_attempts(past, start);
   start.set_lanes(command.lanes);
   return start;
 }

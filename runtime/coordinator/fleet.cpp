@@ -44,13 +44,15 @@ Fleet::Fleet(Launch launch, const std::optional<wire::RunPlaces>& run, wire::Tim
       peers_(size()),
       understudy_(timing.beat(), wire::Timing::kMostBeatsAway, [this] { exchange_envelopes(); }) {
   spdlog::info("listening on port {} for {}", listener_.endpoint().port(), counted(size(), "agent"));
-  std::vector<NodeId> all;
-  for (const NodeId node : nodes()) all.push_back(node);
-  if (launch_.is_local) {
-    for (const NodeId node : all) restart(node);
-  } else {
-    launchers_.start(launch_.command_for(all), all);
+  std::vector<NodeId> together;
+  for (const NodeId node : nodes()) {
+    if (launch_.is_local || launch_.doubtful.contains(name(node))) {
+      restart(node);
+    } else {
+      together.push_back(node);
+    }
   }
+  if (!together.empty()) launchers_.start(launch_.command_for(together), together);
   await_hellos();
 }
 
@@ -99,11 +101,11 @@ void Fleet::check_signals() {
   const auto stop = signals_->take_stop_request();
   is_stopping_ |= stop.has_value();
   while (const auto ended = launchers_.reap()) {
-    unlaunched_.insert(ended->nodes.begin(), ended->nodes.end());
-    // Else the agents may outlive it, and only their silence proves their tasks gone.
-    if (!launch_.is_local || ended->was_killed) continue;
+    unlaunched_.insert(ended->begin(), ended->end());
+    // Agents on other hosts may outlive it, and only their silence proves their tasks gone.
+    if (!launch_.is_local) continue;
     exchange_envelopes();
-    for (const NodeId node : ended->nodes) roster_.lose(node, "its agent ended");
+    for (const NodeId node : *ended) roster_.lose(node, "its agent ended");
   }
   for (const NodeId node : is_stopping_ ? unlaunched_ : std::set<NodeId>())
     roster_.lose(node, "its agent ended");

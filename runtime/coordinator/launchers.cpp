@@ -34,12 +34,17 @@ void Launchers::start(const os::Arguments& command, std::vector<NodeId> nodes) {
   running_.emplace(pid, Running{std::move(input.write_end), std::move(nodes)});
 }
 
-std::optional<Launchers::Ended> Launchers::reap() {
+std::optional<std::vector<NodeId>> Launchers::reap() {
   while (const auto exit = os::reap_child()) {
     auto launcher = running_.extract(exit->pid);
     if (!launcher) continue;
     spdlog::info("launcher {} ended with status {}", exit->pid, exit->code);
-    return Ended{std::move(launcher.mapped().nodes), exit->signal != 0};
+    if (exit->signal != 0) {
+      std::set<pid_t> alive;
+      for (const auto& [pid, other] : running_) alive.insert(pid);
+      os::kill_descendants(alive);
+    }
+    return std::move(launcher.mapped().nodes);
   }
   return std::nullopt;
 }

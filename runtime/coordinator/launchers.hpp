@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 
 #include "messages.pb.h"
 #include "weft/model/ids.hpp"
@@ -17,16 +18,13 @@ struct Launch {
   std::function<os::Arguments(const std::vector<NodeId>&)> command_for;
   /// Then each agent has a command of its own, which ends only after its tasks have.
   bool is_local = true;
+  /// Each of these has a command of its own too, as one that cannot reach a node starts on none.
+  std::set<std::string> doubtful;
 };
 
 /// The child processes that are agents, or that start them.
 class Launchers {
  public:
-  struct Ended {
-    std::vector<NodeId> nodes;
-    bool was_killed = false;
-  };
-
   explicit Launchers(wire::Bootstrap bootstrap);
   Launchers(const Launchers&) = delete;
   Launchers& operator=(const Launchers&) = delete;
@@ -34,8 +32,9 @@ class Launchers {
   ~Launchers();
 
   void start(const os::Arguments& command, std::vector<NodeId> nodes);
-  /// One that has ended since the last call, with the nodes for which no later one was started.
-  std::optional<Ended> reap();
+  /// Of one that has ended since the last call, the nodes for which no later one was started. Nothing that it
+  /// started on this host is left.
+  std::optional<std::vector<NodeId>> reap();
   /// One that waits for a dead node never ends by itself.
   void expect_no_clean_end() { patience_ = Seconds{2}; }
 

@@ -77,7 +77,8 @@ void measure_inputs(Workflow& workflow, const os::Path& folder) {
   }
 }
 
-std::string stamp_of_input(const File& input, const os::Path& folder) {
+std::optional<std::string> stamp_of_input(const File& input, const os::Path& folder) {
+  if (!is_present(input, folder)) return std::nullopt;
   std::string stamp;
   for (const os::Path& path : paths_of(input, folder)) {
     // A folder's time says little of what it holds.

@@ -14,8 +14,8 @@ void require_inputs_present(const Workflow& workflow, const os::Path& folder);
 /// Gives the inputs that no task writes the sizes that they have now.
 void measure_inputs(Workflow& workflow, const os::Path& folder);
 
-/// The size and time of each plain file that the input names.
-std::string stamp_of_input(const File& input, const os::Path& folder);
+/// The size and time of each plain file that the input names; empty if it is gone.
+std::optional<std::string> stamp_of_input(const File& input, const os::Path& folder);
 /// It is there, and not emptied, as a power cut leaves a file that was not yet on the disk.
 bool output_survives(const File& output, Bytes size_as_written, const os::Path& folder);
 

@@ -10,6 +10,7 @@ Roster::Roster(const std::vector<std::string>& names, wire::Timing timing)
 }
 
 std::optional<NodeId> Roster::receive(const wire::Envelope& envelope, Seconds now) {
+  note_waking(now);
   const auto named = by_name_.find(envelope.node());
   if (named == by_name_.end()) return std::nullopt;
   const NodeId node = named->second;
@@ -20,7 +21,8 @@ std::optional<NodeId> Roster::receive(const wire::Envelope& envelope, Seconds no
   std::uint32_t& life = member.lives[envelope.process()];
   if (envelope.life() > life) {
     // It begins a new life only once it has ended its tasks.
-    lose(node, "its agent was cut off");
+    const bool was_away = woken_ && now - *woken_ < timing_.silence();
+    lose(node, was_away ? "the coordinator was suspended" : "its agent was cut off", was_away);
     life = envelope.life();
     member.process = envelope.process();
     member.bond = Bond::knocking;
@@ -49,23 +51,28 @@ void Roster::deliver(NodeId node, const std::string& bytes) {
   }
 }
 
+/// A suspended job must not wake to find every node lost.
+void Roster::note_waking(Seconds now) {
+  if (!checked_ || now - *checked_ <= timing_.lease() / 2) return;
+  checked_ = woken_ = now;
+  for (Member& member : members_) member.heard = now;
+}
+
 void Roster::check(Seconds now) {
-  const Seconds gap = now - checked_.value_or(now);
-  if (checked_ && gap < timing_.beat() / 4) return;
+  note_waking(now);
+  if (checked_ && now - *checked_ < timing_.beat() / 4) return;
   checked_ = now;
   for (const NodeId node : members_.ids()) {
-    Member& member = members_[node];
-    // A suspended job must not wake to find every node lost.
-    if (gap > timing_.lease() / 2) member.heard = now;
+    const Member& member = members_[node];
     if (member.bond != Bond::none && now - member.heard >= timing_.silence())
       lose(node, "its agent was silent for " + to_text(timing_.silence()));
   }
 }
 
-void Roster::lose(NodeId node, std::string why) {
+void Roster::lose(NodeId node, std::string why, bool is_blameless) {
   Member& member = members_[node];
   if (std::exchange(member.bond, Bond::none) == Bond::joined)
-    events_.emplace_back(AgentLost{node, std::move(why)});
+    events_.emplace_back(AgentLost{node, std::move(why), is_blameless});
   member.channel = {};
 }
 

@@ -21,7 +21,7 @@ class Roster {
   /// Gives up the agents that are silent. It should be called every beat, after what has come was received.
   void check(Seconds now);
   /// For an agent whose tasks are known to be gone.
-  void lose(NodeId node, std::string why);
+  void lose(NodeId node, std::string why, bool is_blameless = false);
   std::vector<std::pair<NodeId, wire::Envelope>> take_due(Seconds now);
 
   bool has_event() const { return !events_.empty(); }
@@ -51,6 +51,7 @@ class Roster {
     wire::Hello hello;
   };
 
+  void note_waking(Seconds now);
   void deliver(NodeId node, const std::string& bytes);
 
   wire::Timing timing_;
@@ -60,6 +61,7 @@ class Roster {
   std::set<NodeId> stirred_;
   std::deque<AgentEvent> events_;
   std::optional<Seconds> checked_;
+  std::optional<Seconds> woken_;
 };
 
 }  // namespace weft

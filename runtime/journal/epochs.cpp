@@ -13,7 +13,6 @@ namespace {
 /// Time stands still between two coordinators.
 void close_epoch(RunStatus& status) {
   if (status.state == RunState::running) {
-    status.has_crashed = true;
     ++status.crashes_without_progress;
     status.incidents.push_back({status.elapsed, fmt::format("the coordinator on {} was lost", status.host)});
   }
@@ -101,7 +100,6 @@ void apply_opening(const Opened& opened, RunStatus& status) {
   status.job_id = opened.job_id();
   status.host = opened.host();
   status.pid = opened.pid();
-  if (status.first_opened.count() == 0) status.first_opened = Seconds(opened.unix_time());
   if (++status.epoch == 1) return;
   status.incidents.push_back(
       {status.elapsed,

@@ -6,7 +6,6 @@
 #include "weft/journal/framing.hpp"
 #include "weft/journal/replay.hpp"
 #include "weft/os/host.hpp"
-#include "weft/os/stopwatch.hpp"
 
 namespace weft::journal {
 
@@ -23,12 +22,16 @@ void Writer::commit_and_sync() {
 }
 
 void Writer::end(RunState state, const std::string& reason) {
+  add(ended_record(status_, state, reason));
+  commit_and_sync();
+}
+
+Record ended_record(const RunStatus& status, RunState state, const std::string& reason) {
   Record record;
-  record.set_time((status_.elapsed - status_.epoch_start).count());
+  record.set_time((status.elapsed - status.epoch_start).count());
   record.mutable_ended()->set_state(static_cast<std::uint32_t>(state));
   record.mutable_ended()->set_reason(reason);
-  add(record);
-  commit_and_sync();
+  return record;
 }
 
 Record created_record(const std::string& name, const std::string& workflow_file,
@@ -47,7 +50,6 @@ Record opened_record(const std::string& job_id) {
   opened.set_job_id(job_id);
   opened.set_host(os::host_name());
   opened.set_pid(getpid());
-  opened.set_unix_time(os::unix_now().count());
   return record;
 }
 

@@ -45,6 +45,7 @@ class Writer {
 /// With a prediction, the run is a submitted job's.
 Record created_record(const std::string& name, const std::string& workflow_file,
                       std::optional<Seconds> predicted_makespan);
+Record ended_record(const RunStatus& status, RunState state, const std::string& reason);
 /// By this process.
 Record opened_record(const std::string& job_id);
 

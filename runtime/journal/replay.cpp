@@ -21,11 +21,13 @@ TaskId running_task(std::uint32_t number, const RunStatus& status) {
 
 void apply_start(const AttemptStarted& start, RunStatus& status) {
   const TaskId task = task_numbered(start.task(), status);
-  status.tasks[task].attempts.push_back({.node = id_in(status.nodes, start.node()),
-                                         .start = status.elapsed,
-                                         .epoch = status.epoch,
-                                         .log_task = start.task(),
-                                         .log_attempt = start.attempt()});
+  status.tasks[task].attempts.push_back(
+      {.node = id_in(status.nodes, start.node()),
+       .start = status.elapsed,
+       .epoch = status.epoch,
+       .log_task = start.task(),
+       .log_attempt = start.attempt(),
+       .time_zero = status.started.value_or(std::chrono::system_clock::time_point()).time_since_epoch()});
   status.set_state(task, TaskState::running);
 }
 

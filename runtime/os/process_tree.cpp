@@ -18,6 +18,7 @@ namespace weft::os {
 namespace {
 
 struct Kin {
+  pid_t pid = 0;
   pid_t parent = 0;
   pid_t session = 0;
 };
@@ -45,8 +46,9 @@ std::vector<pid_t> family_of(IsRoot is_root) {
     const std::string name = entry.path().filename();
     pid_t pid = 0;
     if (std::from_chars(name.data(), name.data() + name.size(), pid).ec != std::errc()) continue;
-    const auto kin = kin_of(entry.path());
+    auto kin = kin_of(entry.path());
     if (!kin) continue;
+    kin->pid = pid;
     if (is_root(*kin)) {
       found.push_back(pid);
     } else {
@@ -78,13 +80,18 @@ std::vector<pid_t> descendants() {
   return family_of([self = getpid()](const Kin& kin) { return kin.parent == self; });
 }
 
-void kill_descendants() {
+void kill_descendants(const std::set<pid_t>& spared) {
+  const auto is_doomed = [&, self = getpid()](const Kin& kin) {
+    return kin.parent == self && !spared.contains(kin.pid);
+  };
   // A process stuck on a dead file system ignores even SIGKILL, and must not hold us for ever.
   const auto give_up = std::chrono::steady_clock::now() + std::chrono::seconds(5);
   while (has_children() && std::chrono::steady_clock::now() < give_up) {
-    for (const pid_t pid : descendants()) kill(pid, SIGKILL);
+    const std::vector<pid_t> doomed = family_of(is_doomed);
+    if (doomed.empty() && !spared.empty()) return;
+    for (const pid_t pid : doomed) kill(pid, SIGKILL);
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    while (reap_child()) {
+    while (spared.empty() && reap_child()) {
     }
   }
 }

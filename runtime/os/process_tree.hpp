@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include <sys/types.h>
@@ -16,7 +17,8 @@ std::vector<pid_t> processes_of_session(pid_t leader);
 /// Of this process. It reads all of /proc.
 std::vector<pid_t> descendants();
 
-/// Kills and reaps every descendant of this process.
-void kill_descendants();
+/// Kills every descendant of this process but the `spared` children and theirs. With none spared, it reaps
+/// them too.
+void kill_descendants(const std::set<pid_t>& spared = {});
 
 }  // namespace weft::os

@@ -80,7 +80,11 @@ std::optional<Caller> Caller::connect(Transport& transport, const Endpoint& endp
   return std::nullopt;
 }
 
-void Caller::redial(Transport& transport) { *this = Caller(transport, address_, true); }
+void Caller::redial(Transport& transport) try {
+  *this = Caller(transport, address_, true);
+} catch (const zmq::error_t&) {
+  return;  // no descriptor is free just now
+}
 
 std::optional<Caller> Dialer::advance(Timeout patience) {
   if (std::ssize(tries_) < endpoint_.hosts_size() &&

@@ -29,10 +29,12 @@ bool is_running(const std::string& job_id) {
                             job_id) > 0;
 }
 
-bool is_being_requeued(const std::string& job_id) {
+bool is_being_requeued(const std::string& job_id) try {
   const std::string count =
       ask({"squeue", "--all", "--noheader", "--states=all", "--jobs=" + job_id, "--Format=RestartCnt"});
   return std::strtol(count.c_str(), nullptr, 10) > restart_count();
+} catch (const std::runtime_error&) {
+  return false;
 }
 
 bool script_names(const std::string& script, const os::Path& run_folder) {

@@ -14,7 +14,7 @@ std::optional<std::string> find_job_for(const os::Path& run_folder);
 std::string batch_host_of(const std::string& job_id);
 /// Whether the job is running, and so is not being ended.
 bool is_running(const std::string& job_id);
-/// Whether Slurm is ending this run of the job only to start it again.
+/// Whether Slurm is ending this run of the job only to start it again; false if it cannot say.
 bool is_being_requeued(const std::string& job_id);
 
 /// Empty if Slurm no longer has the job.

@@ -115,7 +115,7 @@ RunState Epoch::coordinate() {
     while (const auto event = roster_.take_event()) coordinator.on_event(*event, world.now - start);
     coordinator.act(world.now - start);
   }
-  coordinator.finish();
+  writer.end(coordinator.ending().state, "");
   require_same(writer.status(), journal_->read());
   return writer.status().state;
 }

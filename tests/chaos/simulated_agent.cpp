@@ -108,7 +108,8 @@ void SimulatedAgent::start(const wire::StartTask& order) {
   for (const Process& process : running_) cores += process.order.cores();
   require(cores <= node.capacity.cores, node.name, "runs more than it has cores for");
   for (const std::string& path : order.outputs()) {
-    require(order.clear_since() > 0 || !disk_for(path).contains(path), order.name(),
+    const bool is_cleared = is_node_local(path) ? order.attempt_of_run() > 1 : !order.earlier().empty();
+    require(is_cleared || world_->has_lost_records || !disk_for(path).contains(path), order.name(),
             "finds what an earlier attempt left");
     disk_for(path)[path] = {running_.back().number, false};
   }

@@ -22,6 +22,7 @@ void SimulatedJournal::append(std::string_view bytes) {
 }
 
 void SimulatedJournal::cut_power() {
+  world_->has_lost_records = true;
   const std::size_t size = bytes_.size();
   bytes_.resize(synced_ + world_->random.below(size - synced_ + 1));
   if (world_->random.below(2) == 0) bytes_.resize(size);

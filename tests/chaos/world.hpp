@@ -49,6 +49,7 @@ struct World {
   /// Seeds range from calm to hopeless.
   double harshness = random.fraction() * 2;
   Disk shared_disk;
+  bool has_lost_records = false;
   /// Until when nothing gets into each node, and nothing out.
   PerNode<Seconds> deaf_until{scenario.platform.nodes.size()};
   PerNode<Seconds> mute_until{scenario.platform.nodes.size()};

@@ -27,6 +27,20 @@ TEST_F(LostNode, AKilledAgentsTaskRunsElsewhereWithNoRetryAndNothingOfItIsLeft) 
             out("cat node"));
 }
 
+TEST_F(LostNode, NeitherIsAnythingLeftWhenTheWardenIsKilledToo) {
+  write("flow.yaml", std::string("tasks:").append(kVictim));
+  out("weft run flow.yaml --local-dir disk & await test -e started; kill -KILL $(ps -o ppid= $(cat agent)) "
+      "$(cat agent); wait $!");
+  EXPECT_EQ(read("half") + out("ls -A disk"), "2\n");
+}
+
+TEST_F(LostNode, SuspendingTheCoordinatorAloneIsNotHeldAgainstATask) {
+  write("flow.yaml", "tasks: {a: {run: 'echo $$ > $WEFT_ATTEMPT; test $WEFT_ATTEMPT = 4 || sleep 300'}}");
+  out("weft run flow.yaml --node-timeout 2s & for n in 1 2 3; do await test -s $n; kill -STOP $!; await gone "
+      "$(cat $n); kill -CONT $!; done; wait $!");
+  EXPECT_EQ(task("a")["attempts"], 4);
+}
+
 TEST_F(LostNode, AFrozenAgentsTaskIsEndedBeforeItStartsElsewhereAndTheAgentRejoins) {
   write("flow.yaml", std::string("tasks:").append(kVictim) +
                          "  last: {after: victim, run: 'touch thaw; until [ -e go ]; do sleep 0.05; done'}");

@@ -49,6 +49,24 @@ TEST_F(Resume, ALostOutputIsMadeAgainOnlyIfItIsAResultOrIsNeeded) {
   EXPECT_EQ(task("d")["attempts"], 1);
 }
 
+TEST_F(Resume, ARerunClearsWhatItsTaskMadeButNotAFileThatWasThereBefore) {
+  write("table", "mine\n");
+  write("flow.yaml",
+        "tasks: {a: {run: 'mkdir made; echo $X | tee -a table >> fresh', env: {X: 1}, outputs: [table, made, "
+        "fresh]}}");
+  out("sleep 0.1; weft run flow.yaml; sed -i 's/X: 1/X: 2/' flow.yaml");
+  if (out("stat -c %W fresh") == "0") GTEST_SKIP() << "this file system keeps no birth times";
+  out("weft run flow.yaml --resume");
+  EXPECT_EQ(read("table") + read("fresh"), "mine\n1\n2\n2\n");
+}
+
+TEST_F(Resume, AnInputThatIsGoneMattersOnlyToATaskThatMustRun) {
+  run_once();
+  EXPECT_EQ(rerun_after("rm source e.out"), "e");
+  EXPECT_THAT(sh("rm d.out; weft run flow.yaml --resume").errors,
+              HasSubstr("the input 'source' does not exist"));
+}
+
 TEST_F(Resume, AMendedFailureRunsWithWhatItBlocked) {
   out("cp flow.yaml mended; sed -i 's/^  c: {/&run: exit 3, /' flow.yaml");
   EXPECT_THAT(sh("weft run flow.yaml --cores 1").output, HasSubstr("--resume --run-dir weft-runs/flow-"));

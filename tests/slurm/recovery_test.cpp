@@ -25,6 +25,15 @@ TEST_F(Recovery, ACancelledRunIsResumedOnceItsJobIsGone) {
   EXPECT_EQ(read("ran"), "first\nsecond\nsecond\n");
 }
 
+TEST_F(Recovery, AKilledCoordinatorIsReplacedInItsJobAndItsAgentsGo) {
+  out(R"sh(sed -i 's/; fi/; else until [ -e go ]; do sleep 0.1; done; fi/' flow.yaml
+           job=$(sbatch --parsable -N3 --dag flow.yaml --dag-node-timeout 3s); await test -e started
+           old=$(weft status --json | jq '.pid, .nodes[].pid'); kill -KILL ${old%%$'\n'*}
+           for pid in $old; do await gone $pid; done; touch go; weft status --watch $job; echo $job > job)sh");
+  EXPECT_EQ(read("ran"), "first\nsecond\nsecond\n");
+  EXPECT_EQ(status()["job_id"], out("cat job"));
+}
+
 TEST_F(Recovery, ARequeuedJobGoesOnFromItsJournal) {
   out(R"sh(job=$(sbatch --parsable --dag flow.yaml); await test -e started; scontrol requeue $job
            await '[ "$(squeue -h -o %t)" = PD ]'; weft status --json | jq -r .state > between
