@@ -45,6 +45,9 @@ std::string attempt_line(const RunStatus& status, TaskId task, int attempt) {
                                         to_text(last.end.value_or(last.start) - last.start));
   if (last.succeeded()) return fmt::format("{} succeeded {}", ended.name, where);
   if (ended.state == TaskState::cancelled) return fmt::format("{} cancelled {}", ended.name, where);
+  if (ended.state != TaskState::failed &&
+      (last.outcome == Outcome::lost_node || last.outcome == Outcome::stopped))
+    return fmt::format("{} was interrupted {}: {}", ended.name, where, printable(last.cause));
   return fmt::format("{} failed {}: {}{}", ended.name, where, printable(last.cause),
                      ended.state == TaskState::failed ? "" : "; retrying");
 }

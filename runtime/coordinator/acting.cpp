@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <spdlog/spdlog.h>
 
 #include "weft/coordinator/coordinator.hpp"
@@ -20,7 +22,7 @@ void Coordinator::act(Seconds now) {
   if (is_tick) {
     next_tick_ = now + sooner(kTick, engine_.patience(now));
     engine_.on_tick(now);
-    help_stranded_tasks();
+    if (!early_ending_) tend_lost_nodes();
   }
   adopt_replan_if_ready();
   do {
@@ -97,18 +99,21 @@ void Coordinator::adopt_replan_if_ready() {
   record(std::move(update));
 }
 
-/// An agent is started again only when it must be, as what ended the first may well end the next.
-void Coordinator::help_stranded_tasks() {
-  constexpr int kTimeoutsOfPatience = 4;
-  const auto task = engine_.stranded_task();
-  if (!task || journal_->status().count(TaskState::running) > 0) last_progress_ = now_;
-  if (!task || early_ending_) return;
-  std::erase_if(restartable_, [&](NodeId node) {
-    if (costs_->can_run(*task, node)) agents_->restart(node);
-    return costs_->can_run(*task, node);
-  });
-  if (now_ - last_progress_ > options_.timing.node_timeout * kTimeoutsOfPatience)
-    stop({RunState::failed, fmt::format("every node that can run {} is lost", status_of(*task).name)});
+/// A new agent is tried ever less often, and at once only if it must be: the old may rejoin with its files.
+void Coordinator::tend_lost_nodes() {
+  const Seconds patience = options_.timing.node_timeout * 4;
+  const auto stranded = engine_.stranded_task();
+  for (auto& [node, absence] : absences_) {
+    const bool is_needed = absence.tries == 0 && stranded && costs_->can_run(*stranded, node);
+    if (!is_needed && now_ < absence.since + (patience * std::exp2(absence.tries))) continue;
+    ++absence.tries;
+    agents_->restart(node);
+  }
+  if (!stranded || journal_->status().count(TaskState::running) > 0) {
+    last_progress_ = now_;
+  } else if (now_ - last_progress_ > patience) {
+    stop({RunState::failed, fmt::format("every node that can run {} is lost", status_of(*stranded).name)});
+  }
 }
 
 }  // namespace weft

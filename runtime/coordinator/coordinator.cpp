@@ -37,7 +37,7 @@ Coordinator::Ending Coordinator::ending() const {
 }
 
 void Coordinator::on(const AgentJoined& joined) {
-  restartable_.erase(joined.node);
+  absences_.erase(joined.node);
   record_change(joined.node, NodeState::up, joined.kept_files ? "is back" : "has a new agent");
   engine_.on_node_rejoined(joined.node, joined.kept_files);
 }
@@ -101,7 +101,7 @@ void Coordinator::on(const AgentLost& lost) {
     orders_for(fetcher).add_lost_sources(index_of(lost.node));
   outbox_.erase(lost.node);
   engine_.on_node_lost(lost.node);
-  restartable_.insert(lost.node);
+  absences_[lost.node] = {now_};
   last_progress_ = now_;
 }
 

@@ -3,7 +3,6 @@
 #include <functional>
 #include <future>
 #include <map>
-#include <set>
 
 #include "weft/coordinator/agents.hpp"
 #include "weft/engine/engine.hpp"
@@ -47,8 +46,12 @@ class Coordinator {
   const PerNode<double>& node_slowdowns() const { return engine_.node_slowdowns(); }
 
  private:
-  /// What one decision has for each agent.
-  using Outbox = std::map<NodeId, wire::ToAgent>;
+  /// Of a lost node.
+  struct Absence {
+    Seconds since{0};
+    /// How many new agents have been tried on it.
+    int tries = 0;
+  };
 
   // coordinator.cpp: what agents report.
   void on(const AgentJoined& joined);
@@ -69,7 +72,7 @@ class Coordinator {
   void carry_out_one(const ReopenTask& reopening);
   void carry_out_one(const SetAside& change);
   void adopt_replan_if_ready();
-  void help_stranded_tasks();
+  void tend_lost_nodes();
 
   const TaskStatus& status_of(TaskId task) const {
     return journal_->status().tasks[journal_->status().tasks_of_epoch[task]];
@@ -87,14 +90,14 @@ class Coordinator {
   Seconds now_{0};
   Seconds next_tick_{0};
   std::future<Revision> revision_;
-  Outbox outbox_;
+  /// What the next decision has for each agent.
+  std::map<NodeId, wire::ToAgent> outbox_;
   bool must_sync_ = false;
   std::vector<StartAttempt> doomed_;
   std::vector<Attempt> unannounced_;
   /// Why each file last failed to reach each node.
   std::map<std::pair<FileId, NodeId>, std::string> transfer_errors_;
-  /// The lost nodes on which no new agent has been tried.
-  std::set<NodeId> restartable_;
+  std::map<NodeId, Absence> absences_;
   Seconds last_progress_{0};
   std::optional<Ending> early_ending_;
   Seconds give_up_ = kNever;

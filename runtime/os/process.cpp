@@ -4,6 +4,7 @@
 #include <cctype>
 #include <csignal>
 #include <memory>
+#include <utility>
 
 #include <spawn.h>
 #include <sys/resource.h>
@@ -93,9 +94,12 @@ pid_t spawn(const Arguments& arguments, const SpawnOptions& options) {
   const std::vector<char*> variables =
       options.environment == nullptr ? std::vector<char*>() : null_terminated(*options.environment);
   pid_t pid = 0;
-  // posix_spawn cannot set a limit, but the child inherits ours.
+  // posix_spawn cannot set a limit, but the child inherits ours. Where many descriptors are open, lowering
+  // that for a moment would fail other threads.
+  const bool has_room =
+      std::cmp_less(std::max(options.input, options.output), usual_descriptor_limit().rlim_cur / 2);
   rlimit own_limit{};
-  prlimit(0, RLIMIT_NOFILE, &usual_descriptor_limit(), &own_limit);
+  prlimit(0, RLIMIT_NOFILE, has_room ? &usual_descriptor_limit() : nullptr, &own_limit);
   const int error =
       program ? posix_spawn(&pid, program->c_str(), &actions, &attributes, null_terminated(arguments).data(),
                             variables.empty() ? environ : variables.data())

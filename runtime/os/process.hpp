@@ -34,7 +34,8 @@ struct Exit {
   std::int64_t peak_memory_bytes = 0;
 };
 
-/// Raises this process's limit on open files as far as it may. Children still get the usual one.
+/// Raises this process's limit on open files as far as it may. Children still get the usual one, unless half
+/// of that is in use.
 void allow_all_descriptors();
 
 /// Looks along `search_path`, a list like $PATH whose relative entries start from `folder`.

@@ -48,9 +48,9 @@ tasks:
 TEST_F(Exhaustion, StrangersWhoFloodEveryPortOfARunStallNothing) {
   write("flow.yaml", R"(
 tasks:
-  gate: {run: 'touch started; until [ -e go ]; do sleep 0.05; done'}
-  write: {foreach: {i: 1..6}, after: gate, run: ulimit -Sn > $WEFT_LOCAL/$i, outputs: [$WEFT_LOCAL/$i]}
-  read: {foreach: {i: 1..6}, run: cat $WEFT_LOCAL/* | uniq > limit, inputs: [$WEFT_LOCAL/*]}
+  gate: {run: 'ulimit -Sn > limit; touch started; until [ -e go ]; do sleep 0.05; done'}
+  write: {foreach: {i: 1..6}, after: gate, run: echo $i > $WEFT_LOCAL/$i, outputs: [$WEFT_LOCAL/$i]}
+  read: {foreach: {i: 1..6}, run: cat $WEFT_LOCAL/*, inputs: [$WEFT_LOCAL/*]}
 )");
   out(R"sh(ulimit -Sn hard; (ulimit -Sn 128; exec weft run flow.yaml --agents 2 --cores 1) & run=$!; await test -e started
     pids=$(weft status --json | jq -r '[.pid, .nodes[].pid] | join("|")')

@@ -31,8 +31,11 @@ Sandbox::Sandbox() : folder_(std::filesystem::temp_directory_path()), environmen
 Sandbox::~Sandbox() { EXPECT_EQ(sh("cat .sanitizer.*").output, ""); }
 
 os::Captured Sandbox::sh(const std::string& script) const {
-  return os::capture({"bash", "-e", "-c", std::string(kShellFunctions) + script},
-                     {.environment = &environment_, .folder = folder_.path()});
+  os::Captured result = os::capture({"bash", "-e", "-c", std::string(kShellFunctions) + script},
+                                    {.environment = &environment_, .folder = folder_.path()});
+  // Beside the address sanitizer, GCC's for undefined behaviour ignores its log_path.
+  EXPECT_THAT(result.errors, Not(HasSubstr(": runtime error: ")));
+  return result;
 }
 
 std::string Sandbox::out(const std::string& script) const {
