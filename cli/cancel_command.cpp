@@ -24,6 +24,7 @@ int cancel_command(Flags& flags) {
     slurm::ask({"scancel", status.job_id});
   } else if (status.host == os::host_name() && status.pid > 0) {
     if (kill(status.pid, SIGTERM) != 0) os::throw_errno("cannot signal the run's coordinator");
+    kill(status.pid, SIGCONT);
   } else if (!status.job_id.empty()) {
     // Not scancel, as a `weft run` may be only one part of the user's own job.
     slurm::ask({"srun", "--jobid=" + status.job_id, "--overlap", "--nodes=1", "--ntasks=1",

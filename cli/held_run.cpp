@@ -13,7 +13,11 @@ namespace {
 RunFolder latest_run_of(const WorkflowFile& file) {
   for (const RunFolder& run : run_index::all_started_here()) {
     // The first record is enough, and so another run's damage is no obstacle.
-    if (journal::workflow_file_in(run.journal()) == file.path) return run;
+    const os::Path first = journal::workflow_file_in(run.journal());
+    std::error_code unreadable;
+    const bool has_moved =
+        first.filename() == file.path.filename() && !std::filesystem::exists(first, unreadable);
+    if (first == file.path || has_moved) return run;
   }
   throw InputError(fmt::format(
       "no run of {} was started from this folder; name one with --run-dir (with sbatch, --dag-run-dir)",
@@ -25,8 +29,13 @@ RunFolder latest_run_of(const WorkflowFile& file) {
 RunFolder create_run(const WorkflowFile& file, const RunOptions& options,
                      std::optional<Seconds> predicted_makespan) {
   RunFolder folder = RunFolder::create(options.run_dir, file.workflow.name, file.text);
-  journal::create(folder.journal(),
-                  journal::created_record(file.workflow.name, file.path, predicted_makespan));
+  try {
+    journal::create(folder.journal(),
+                    journal::created_record(file.workflow.name, file.path, predicted_makespan));
+  } catch (const std::system_error&) {
+    folder.discard();
+    throw;
+  }
   run_index::add_started_here(folder);
   return folder;
 }

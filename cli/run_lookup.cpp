@@ -63,8 +63,12 @@ RunStatus current_status(const RunFolder& run) {
   if (has_ended(status.state) || status.epoch > epoch) return status;
   if (status.state == RunState::running) {
     status.close(RunState::interrupted, "its coordinator on " + status.host + " ended without a word");
+  } else if (status.name.empty() && !is_held) {
+    status.name = run.path().filename();
+    status.close(RunState::interrupted, "its journal is empty");
   } else if (asks_slurm && !is_held) {
-    status.close(RunState::cancelled, "its job left the queue without starting the run");
+    status.close(RunState::cancelled, status.epoch == 0 ? "its job left the queue without starting the run"
+                                                        : "the job that was to go on with it left the queue");
   }
   return status;
 }

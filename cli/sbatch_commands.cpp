@@ -3,6 +3,7 @@
 #include "weft/cli/console.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/cli/submission.hpp"
+#include "weft/sbatch/protocol.hpp"
 
 namespace weft::cli {
 
@@ -24,10 +25,13 @@ int sbatch_prepare_command(Flags& flags) {
 
 int sbatch_settle_command(Flags& flags) {
   std::string folder;
+  std::string wait;
   flags.required("RUN", folder, "The run folder");
+  flags.option("WAIT", "", wait, "Any word, to wait for the run's end");
   flags.parse();
-  settle_submission(RunFolder(folder));
-  return kSuccess;
+  const RunFolder run(folder);
+  settle_submission(run);
+  return wait.empty() || !fails_in_the_end(run) ? kSuccess : sbatch::kRunDidNotSucceed;
 }
 
 }  // namespace weft::cli

@@ -1,11 +1,13 @@
 #include "weft/cli/submission.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include <fmt/core.h>
 
 #include "weft/cli/console.hpp"
 #include "weft/cli/job_planning.hpp"
+#include "weft/cli/run_lookup.hpp"
 #include "weft/cli/work.hpp"
 #include "weft/cluster/commands.hpp"
 #include "weft/cluster/queue.hpp"
@@ -122,6 +124,15 @@ int run_sbatch(const Submission& submission, os::Arguments flags,
     say(failure.what());
   }
   return status;
+}
+
+bool fails_in_the_end(const RunFolder& run) {
+  constexpr Seconds kBetweenLooks{10};
+  for (; run.holds_run(); std::this_thread::sleep_for(kBetweenLooks)) {
+    if (const RunState state = current_status(run).state; has_ended(state))
+      return state != RunState::succeeded;
+  }
+  return false;
 }
 
 void settle_submission(const RunFolder& run) {

@@ -40,4 +40,7 @@ os::Arguments job_arguments(const std::string& subcommand, const RunOptions& opt
 /// Notes the run's job, or discards a new run if Slurm has no job for it.
 void settle_submission(const RunFolder& run);
 
+/// For sbatch --wait, whose job may have handed the run on. False if the run was discarded.
+bool fails_in_the_end(const RunFolder& run);
+
 }  // namespace weft::cli

@@ -17,7 +17,10 @@ int submit_command(Flags& flags) {
     throw InputError("sbatch is not on the PATH; without Slurm, use weft run");
   }
 
-  return run_sbatch(prepare_submission(path, options, sbatch_flags, false), sbatch_flags, os::environment());
+  const Submission submission = prepare_submission(path, options, sbatch_flags, false);
+  const int status = run_sbatch(submission, sbatch_flags, os::environment());
+  if (status != 0 || !submission.run || !sbatch::CommandLine(sbatch_flags).find("wait")) return status;
+  return fails_in_the_end(*submission.run) ? kRunFailed : kSuccess;
 }
 
 }  // namespace weft::cli

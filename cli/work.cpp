@@ -1,5 +1,7 @@
 #include "weft/cli/work.hpp"
 
+#include <unordered_set>
+
 #include <fmt/core.h>
 
 #include "weft/cli/console.hpp"
@@ -22,7 +24,18 @@ Work::Work(WorkflowFile file, const RunOptions& options, const RunStatus& past) 
       file_.workflow,
       fingerprints_of(file_.workflow, [&](const File& input) { return stamp_of_input(input, folder); }), past,
       [&](const File& output, Bytes size) { return output_survives(output, size, folder); });
-  if (!past.tasks.empty()) remainder_ = remainder_of(file_.workflow, verdicts_);
+  if (past.tasks.empty()) return;
+  remainder_ = remainder_of(file_.workflow, verdicts_);
+  std::unordered_set<std::string_view> names;
+  for (const Task& task : file_.workflow.tasks) names.insert(task.name);
+  for (const TaskStatus& task : past.tasks) {
+    if (task.has_result && !names.contains(task.name)) dropped_.push_back(task.name);
+  }
+  if (!dropped_.empty() &&
+      std::ranges::none_of(past.tasks, [&](const TaskStatus& task) { return names.contains(task.name); }))
+    throw InputError(fmt::format(
+        "{} has no task in common with that run, which is of {}; leave out --resume to start a new one",
+        file_.workflow.source, past.workflow_file));
 }
 
 void Work::require_inputs() const {
@@ -51,6 +64,12 @@ void Work::explain() const {
   const Workflow& whole = file_.workflow;
   say(fmt::format("resuming {}: {} done, {} to run", whole.name,
                   counted(whole.tasks.size() - left().tasks.size(), "task"), left().tasks.size()));
+  if (!dropped_.empty()) {
+    say(
+        fmt::format("warning: the workflow no longer has {} that had succeeded, such as {}; what they wrote "
+                    "stays, and a wildcard in a command will find it",
+                    counted(dropped_.size(), "task"), dropped_.front()));
+  }
   std::size_t told = 0;
   for (const TaskId task : whole.graph.task_order()) {
     if (!verdicts_[task].reason.empty() && ++told <= kMostTold)

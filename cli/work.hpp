@@ -10,6 +10,7 @@ namespace weft::cli {
 class Work {
  public:
   /// It gives the workflow stand-ins for a replay, and what earlier runs measured. `past` is the run so far.
+  /// Throws an InputError if that seems to be of another workflow.
   Work(WorkflowFile file, const RunOptions& options, const RunStatus& past = {});
 
   const WorkflowFile& file() const { return file_; }
@@ -28,6 +29,8 @@ class Work {
   WorkflowFile file_;
   PerTask<Verdict> verdicts_;
   std::optional<Workflow> remainder_;
+  /// Tasks with results that the workflow no longer has.
+  std::vector<std::string> dropped_;
 };
 
 }  // namespace weft::cli

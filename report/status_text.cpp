@@ -165,6 +165,9 @@ Row task_row(const RunStatus& status, const TaskStatus& task) {
   const AttemptStatus* last = task.attempts.empty() ? nullptr : &task.attempts.back();
   return {task.name,
           std::string(to_text(task.state)) +
+              (task.state == TaskState::pending && last != nullptr && !last->cause.empty()
+                   ? " again, after " + std::string(to_text(last->outcome))
+                   : "") +
               (task.attempts.size() > 1 ? fmt::format(" (attempt {})", task.attempts.size()) : ""),
           status.nodes[last == nullptr ? task.predicted.node : last->node].name,
           span(task.predicted.start, task.predicted.end),

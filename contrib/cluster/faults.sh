@@ -1,7 +1,9 @@
 # shellcheck shell=bash
 # The `fault` command.
 
-FAULTS=(power-off power-on partition heal restart-controller)
+# The command line sets these.
+FAULT=
+FAULT_NODE=
 
 node_is_empty() {
     local pids

@@ -131,6 +131,7 @@ class Engine {
   using Objections = std::tuple<bool, bool, std::int64_t, std::ptrdiff_t>;
   Objections objections(TaskId task, NodeId node) const;
   bool may_move(TaskId task, NodeId node) const;
+  bool is_worth_going_back(TaskId task, NodeId node, Seconds wait) const;
   bool could_run_elsewhere(TaskId task) const;
   /// How long it keeps the whole node busy, in effect.
   Seconds busy_time(TaskId task, NodeId node) const;

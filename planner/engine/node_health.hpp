@@ -15,6 +15,7 @@ class NodeHealth {
   NodeHealth(std::size_t node_count, Commands& commands) : commands_(&commands), nodes_(node_count) {}
 
   NodeState state(NodeId node) const { return nodes_[node].state; }
+  std::size_t failures_in_a_row(NodeId node) const { return nodes_[node].streak.size(); }
   Seconds next_pardon() const { return next_pardon_; }
 
   void on_lost(NodeId node) { nodes_[node].state = NodeState::lost; }

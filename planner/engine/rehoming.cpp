@@ -14,6 +14,15 @@ bool Engine::may_move(TaskId task, NodeId node) const {
   return costs_->can_run(task, node) && objections(task, node) <= objections(task, agenda_.node_of(task));
 }
 
+/// To a node that has failed it, but not others, rather than wait many times its length.
+bool Engine::is_worth_going_back(TaskId task, NodeId node, Seconds wait) const {
+  constexpr Seconds kAnyWait{10};
+  constexpr double kLengths = 4;
+  return setbacks_.failures_on(task, node) > 0 && health_.failures_in_a_row(node) <= 1 &&
+         costs_->platform().nodes[node].capacity.memory >= setbacks_.memory(task) &&
+         wait > kAnyWait + (pace_.run_time(task, node) * kLengths);
+}
+
 bool Engine::could_run_elsewhere(TaskId task) const {
   for (const NodeId node : nodes_.ids()) {
     if (node != agenda_.node_of(task) && costs_->can_run(task, node)) return true;

@@ -81,7 +81,9 @@ std::optional<Slot> Engine::better_slot(TaskId task, Seconds wait, NodeId idle, 
   constexpr double kClearlySooner = 0.95;
   Resources room = nodes_[idle].free;
   room -= agenda_.promised_on(idle);
-  if (!may_move(task, idle) || !room.covers(setbacks_.claim(task, idle))) return std::nullopt;
+  if (!(may_move(task, idle) || is_worth_going_back(task, idle, wait)) ||
+      !room.covers(setbacks_.claim(task, idle)))
+    return std::nullopt;
   const auto time_to_supply = [&](NodeId node) {
     return supply_.time_to_supply(task, node, pace_.link_slowdowns(), now, kMostInputsWeighed);
   };

@@ -81,9 +81,11 @@ Seconds parse_delay(std::string_view text) { return text == "0" ? Seconds{0} : p
 
 float parse_factor(std::string_view text) {
   constexpr double kLargest = 100;
-  const double factor = parse_number(text.ends_with('x') ? text.substr(0, text.size() - 1) : text);
+  const std::string_view number = text.ends_with('x') ? text.substr(0, text.size() - 1) : text;
+  const double factor =
+      number.find_first_not_of("0123456789.") == std::string_view::npos ? parse_number(number) : 0;
   if (factor < 1 || factor > kLargest)
-    throw InputError(fmt::format("'{}' is not a factor from 1 to {}", text, kLargest));
+    throw InputError(fmt::format("'{}' is not a factor from 1 to {} to escalate by", text, kLargest));
   return static_cast<float>(factor);
 }
 

@@ -39,7 +39,10 @@ std::string suggestion(std::string_view typed, const std::vector<std::string_vie
   std::string_view nearest;
   for (const std::string_view candidate : candidates) {
     const auto [shorter, longer] = std::minmax({typed.size(), candidate.size()});
-    const bool abbreviates = shorter >= 3 && (candidate.starts_with(typed) || typed.starts_with(candidate));
+    // As "retry" does "retries".
+    const std::string_view stem =
+        typed.size() > 4 && typed.ends_with('y') ? typed.substr(0, typed.size() - 1) : typed;
+    const bool abbreviates = shorter >= 3 && (candidate.starts_with(stem) || typed.starts_with(candidate));
     if (!abbreviates && longer - shorter >= least) continue;
     if (abbreviates && nearest.empty()) nearest = candidate;
     if (const std::size_t distance = edit_distance(typed, candidate); distance < least) {

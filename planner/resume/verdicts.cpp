@@ -15,7 +15,8 @@ Verdict judge_alone(const TaskStatus* before, const Fingerprint& now) {
   if (before == nullptr) return {Kind::runs, now, "it is new"};
   if (!before->has_result)
     return {Kind::runs, now, before->state == TaskState::failed ? "it failed" : before->rerun_reason};
-  if (before->fingerprint.definition != now.definition) return {Kind::runs, now, "its definition changed"};
+  if (before->fingerprint.definition != now.definition)
+    return {Kind::runs, now, "its command, variables, paths or parents changed"};
   if (now.lacks_input) return {Kind::stands, {now.definition, before->fingerprint.inputs, true}};
   if (before->fingerprint.inputs != now.inputs) return {Kind::runs, now, "an input of its changed"};
   return {Kind::stands, now};

@@ -67,15 +67,18 @@ void Fleet::await_hellos() {
   constexpr Seconds kPatienceForFirst{300};
   std::set<NodeId> absent;
   for (const NodeId node : nodes()) absent.insert(node);
-  const auto is_anyone_coming = [&] { return !std::ranges::includes(unlaunched_, absent); };
+  const auto patience = [&] {
+    return absent.size() == size() ? kPatienceForFirst : timing_.node_timeout * 2;
+  };
   for (os::Stopwatch since_last;
-       is_anyone_coming() &&
-       since_last.elapsed() < (absent.size() == size() ? kPatienceForFirst : timing_.node_timeout * 2);) {
+       !std::ranges::includes(unlaunched_, absent) && since_last.elapsed() < patience();) {
     const auto event = next_event(timing_.beat() / 10);
-    if (!event || !std::holds_alternative<AgentJoined>(*event)) continue;
-    absent.erase(std::get<AgentJoined>(*event).node);
+    if (!event) continue;
+    if (const auto* joined = std::get_if<AgentJoined>(&*event)) absent.erase(joined->node);
+    if (const auto* lost = std::get_if<AgentLost>(&*event)) absent.insert(lost->node);
     since_last.restart();
   }
+  splits_left_ = 0;
   if (absent.size() < size()) return;
   throw std::runtime_error(fmt::format(
       "no agent started on {}; if no message above or in its log says why, check that it sees the weft "
@@ -97,10 +100,26 @@ void Fleet::exchange_envelopes() {
   send_due();
 }
 
+/// srun ends its whole step if it cannot reach one node. No task has started yet, so those agents can be
+/// given up at once.
+void Fleet::launch_in_halves(const std::vector<NodeId>& failed) {
+  --splits_left_;
+  exchange_envelopes();
+  for (const NodeId node : failed) roster_.lose(node, "its step failed to start");
+  const auto middle = failed.begin() + (std::ssize(failed) / 2);
+  for (const std::vector<NodeId>& half :
+       {std::vector(failed.begin(), middle), std::vector(middle, failed.end())})
+    launchers_.start(launch_.command_for(half), half);
+}
+
 void Fleet::check_signals() {
   const auto stop = signals_->take_stop_request();
   is_stopping_ |= stop.has_value();
   while (const auto ended = launchers_.reap()) {
+    if (ended->size() > 1 && splits_left_ > 0 && !is_stopping_) {
+      launch_in_halves(*ended);
+      continue;
+    }
     unlaunched_.insert(ended->begin(), ended->end());
     // Agents on other hosts may outlive it, and only their silence proves their tasks gone.
     if (!launch_.is_local) continue;

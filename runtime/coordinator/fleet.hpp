@@ -41,6 +41,7 @@ class Fleet final : public Agents {
   void await_hellos();
   void exchange_envelopes();
   void send_due();
+  void launch_in_halves(const std::vector<NodeId>& failed);
   void check_signals();
 
   Launch launch_;
@@ -53,6 +54,8 @@ class Fleet final : public Agents {
   PerNode<wire::Peer> peers_;
   /// Those whose launcher has ended, until they join again.
   std::set<NodeId> unlaunched_;
+  /// Enough to single out a few dead nodes among thousands, while the agents first start.
+  int splits_left_ = 30;
   bool is_stopping_ = false;
   os::Understudy understudy_;
 };

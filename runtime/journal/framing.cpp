@@ -49,7 +49,9 @@ std::size_t read_frames(std::string_view file, const std::function<void(std::str
     const std::string_view record = frame.substr(kFrameHead, size - kFrameHead);
     if (!length_holds || size > frame.size() || checksum(record) != frame.substr(2 * kWord, kWord)) {
       if (offset + size > written) break;
-      throw InputError(fmt::format("it is damaged at byte {}", offset));
+      throw InputError(fmt::format(
+          "it is damaged at byte {0}; cutting it there (truncate -s {0}) gives up all that it records later",
+          offset));
     }
     on_record(record);
     offset += size;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <optional>
 
 #include <fcntl.h>
 #include <fmt/chrono.h>
@@ -37,18 +38,21 @@ std::string safe_name(std::string_view workflow_name) {
 
 RunFolder RunFolder::create(const os::Path& chosen, const std::string& workflow_name,
                             std::string_view workflow_text) {
+  std::optional<RunFolder> made;
   try {
     RunFolder folder(chosen.empty() ? make_dated_folder(workflow_name) : chosen);
     folder.require_unused();
     fs::create_directories(folder.path());
-    os::write_all(os::open_file(folder.workflow(), O_WRONLY | O_CREAT | O_EXCL).get(), workflow_text,
-                  folder.workflow().native());
+    const os::Fd copy = os::open_file(folder.workflow(), O_WRONLY | O_CREAT | O_EXCL);
+    made = folder;
+    os::write_all(copy.get(), workflow_text, folder.workflow().native());
     fs::create_directory(folder.logs());
     fs::create_directory(folder.output());
     return folder;
   } catch (const std::system_error& failure) {
+    if (made) made->discard();
     throw InputError(
-        fmt::format("cannot make a run folder in {}: {}; name one with --run-dir or --dag-run-dir",
+        fmt::format("cannot make a run folder in {}: {}; name another place with --run-dir or --dag-run-dir",
                     fs::absolute(chosen.empty() ? kRunsFolder : chosen).native(), failure.code().message()));
   }
 }

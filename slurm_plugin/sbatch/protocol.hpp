@@ -7,11 +7,14 @@
 //
 // Before sbatch reads its script, spank_weft.so runs `weft sbatch-prepare -- ARGUMENTS`. That prints fields
 // that each end in a NUL: the run folder, the batch script, and any number of NAME=value for
-// job_submit_weft.so. When sbatch exits, the plugin runs `weft sbatch-settle -- RUN_FOLDER`.
+// job_submit_weft.so. When sbatch exits, the plugin runs `weft sbatch-settle -- RUN_FOLDER`, and after
+// --wait adds the word `wait`.
 namespace weft::sbatch {
 
 inline constexpr std::string_view kPrepareCommand = "sbatch-prepare";
 inline constexpr std::string_view kSettleCommand = "sbatch-settle";
+/// The exit status of the second if it waited, and the run did not succeed.
+inline constexpr int kRunDidNotSucceed = 3;
 
 struct DagOption {
   std::string_view name;

@@ -93,7 +93,11 @@ int slurm_spank_init_post_opt(spank_t spank, int /*count*/, char* /*settings*/[]
 }
 
 int slurm_spank_exit(spank_t /*spank*/, int /*count*/, char* /*settings*/[]) try {
-  if (const std::optional<Submission>& submission = state().submission) submission->settle();
+  // Slurm gives status 0 for a job whose batch host died.
+  if (const std::optional<Submission>& submission = state().submission; submission && !submission->settle()) {
+    static_cast<void>(std::fflush(nullptr));
+    std::_Exit(1);
+  }
   return ESPANK_SUCCESS;
 } catch (const std::exception& failure) {
   slurm_error("weft: %s", failure.what());

@@ -115,7 +115,7 @@ std::optional<Submission> Submission::prepare_if_asked(const Words& settings) {
     return std::nullopt;
   }
 
-  Submission submission{.program = program_in(settings)};
+  Submission submission{.program = program_in(settings), .waits = line.find("wait").has_value()};
   Outcome outcome = run_weft(submission.program, sbatch::kPrepareCommand, arguments);
   submission.messages = std::move(outcome.messages);
   if (outcome.status != 0 || outcome.fields.size() < 2) {
@@ -136,8 +136,10 @@ std::optional<Submission> Submission::prepare_if_asked(const Words& settings) {
   return submission;
 }
 
-void Submission::settle() const {
-  if (!run_folder.empty()) run_weft(program, sbatch::kSettleCommand, {run_folder});
+bool Submission::settle() const {
+  if (run_folder.empty()) return true;
+  const Words arguments = waits ? Words{run_folder, "wait"} : Words{run_folder};
+  return run_weft(program, sbatch::kSettleCommand, arguments).status != sbatch::kRunDidNotSucceed;
 }
 
 }  // namespace weft::spank

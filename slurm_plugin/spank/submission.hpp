@@ -13,10 +13,12 @@ struct Submission {
   /// batch script on standard input. `settings` are the words of the plugstack.conf line.
   static std::optional<Submission> prepare_if_asked(const std::vector<std::string>& settings);
 
-  /// Lets weft note the job's id, or remove the run folder if Slurm did not take the job.
-  void settle() const;
+  /// Lets weft note the job's id, or remove the run folder if Slurm did not take the job. Under --wait it
+  /// also waits for any successor, and is false unless the run succeeds.
+  bool settle() const;
 
   std::string program;
+  bool waits = false;
   /// Of weft; not 0 means the job must be refused.
   int status = 0;
   /// For the user, held back until Slurm's parser confirms that --dag was given.

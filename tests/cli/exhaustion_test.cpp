@@ -45,6 +45,12 @@ tasks:
   EXPECT_EQ(out("weft run flow.yaml --platform site.yaml --resume >&2; weft logs read"), "3000000");
 }
 
+TEST_F(Exhaustion, ARunFolderThatCouldNotBeMadeIsNotInTheWayOfTheNextTry) {
+  write("flow.yaml", "tasks: {a: {run: 'true'}}");
+  EXPECT_EQ(sh("trap '' XFSZ; ulimit -f 0; weft run flow.yaml --run-dir run").code, 2);
+  out("weft run flow.yaml --run-dir run");
+}
+
 TEST_F(Exhaustion, StrangersWhoFloodEveryPortOfARunStallNothing) {
   write("flow.yaml", R"(
 tasks:

@@ -31,11 +31,16 @@ TEST_F(Resume, ItRerunsWhatChangedAndAllThatDependsOnItAndSaysWhy) {
   EXPECT_EQ(rerun_after("sed -i 's/^  e: {/&retries: 3, memory: 1M, estimate: 1h, /' flow.yaml"), "");
   EXPECT_EQ(rerun_after("sed -i 's/^  b: {/&env: {X: 1}, /' flow.yaml"), "a b c d");
   EXPECT_THAT(read("said"),
-              AllOf(HasSubstr("b will run: its definition changed"), HasSubstr("c will run: it depends on b"),
+              AllOf(HasSubstr("b will run: its command, variables"), HasSubstr("c will run: it depends on b"),
                     HasSubstr("a will run: its output '$WEFT_LOCAL/a' is lost, and d needs it")));
   EXPECT_EQ(rerun_after("echo 2 > source"), "a b c d");
   EXPECT_EQ(task("a")["rerun_reason"], "an input of its changed");
   EXPECT_EQ(rerun_after("sed -i 's/^tasks:/&\\n  new: {after: e}/; /^  d:/d' flow.yaml"), "new");
+  EXPECT_THAT(read("said"), HasSubstr("no longer has 1 task that had succeeded, such as d"));
+  EXPECT_THAT(
+      sh("echo 'tasks: {z: {run: x}}' > other.yaml; weft run other.yaml --resume --run-dir weft-runs/*")
+          .errors,
+      HasSubstr("no task in common"));
   EXPECT_EQ(out("weft logs e; weft logs b; weft logs b --attempt 2"), "e 1\nb 3\nb 2");
   EXPECT_EQ(status()["predicted_makespan"], predicted);
   EXPECT_EQ(out("ls weft-runs | wc -l"), "1");

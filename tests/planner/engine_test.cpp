@@ -152,6 +152,15 @@ TEST(Engine, ANodeHoldsBriefTasksAndGivingOneBackCostsNoAttempt) {
             "start a#1 on n; ");
 }
 
+TEST(Engine, ARetryWaitsForAnotherNodeButNotForLong) {
+  for (const auto& [length, retry] : {std::pair("5", ""), {"100", "start flaky#2 on q; "}}) {
+    Rehearsal run(fmt::format("{{long: {{estimate: {}}}, flaky: {{estimate: 1, retries: 1}}}}", length),
+                  "nodes: {p: {}, q: {}}");
+    EXPECT_EQ(run.tick(0), "start long#1 on p; start flaky#1 on q; ");
+    EXPECT_EQ(run.end("flaky", Outcome::exit_status, 1), retry);
+  }
+}
+
 class LocalFile : public testing::Test {
  protected:
   Rehearsal run_{
