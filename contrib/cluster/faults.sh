@@ -23,7 +23,8 @@ fault_power_on() {
     is_running "$1-anchor" "$1" && die "$1 is already on"
     ip_on head link set "$1" up
     boot_host "$1"
-    start_daemon "slurmd-$1" "$1" slurmd -D -N "$1"
+    # The kernel has not restarted, so slurmd must say that the node has.
+    start_daemon "slurmd-$1" "$1" slurmd -D -b -N "$1"
 }
 
 fault_partition() {
