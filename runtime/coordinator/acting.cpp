@@ -104,9 +104,11 @@ void Coordinator::tend_lost_nodes() {
   const Seconds patience = options_.timing.node_timeout * 4;
   const auto stranded = engine_.stranded_task();
   for (auto& [node, absence] : absences_) {
-    const bool is_needed = absence.tries == 0 && stranded && costs_->can_run(*stranded, node);
+    const bool is_needed = stranded && costs_->can_run(*stranded, node) &&
+                           now_ >= absence.last_try + options_.timing.node_timeout;
     if (!is_needed && now_ < absence.since + (patience * std::exp2(absence.tries))) continue;
     ++absence.tries;
+    absence.last_try = now_;
     agents_->restart(node);
   }
   if (!stranded || journal_->status().count(TaskState::running) > 0) {

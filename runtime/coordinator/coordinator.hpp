@@ -51,6 +51,7 @@ class Coordinator {
     Seconds since{0};
     /// How many new agents have been tried on it.
     int tries = 0;
+    Seconds last_try = -kNever;
   };
 
   // coordinator.cpp: what agents report.
