@@ -113,6 +113,10 @@ RunState Epoch::coordinate() {
     // It may be busy while its roster goes on.
     if (world.random.below(8) == 0) continue;
     while (const auto event = roster_.take_event()) coordinator.on_event(*event, world.now - start);
+    if (world.strikes("coordinator stalled", 0.01)) {
+      for (const Seconds end = world.now + Seconds(30 * world.random.fraction()); world.now < end;)
+        advance_world(true);
+    }
     coordinator.act(world.now - start);
   }
   writer.end(coordinator.ending().state, "");
