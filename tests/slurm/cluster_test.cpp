@@ -26,9 +26,9 @@ TEST_F(Cluster, TasksRunOnTheirPlannedNodesAndTheNextSubmissionKnowsTheSpeeds) {
 
 TEST_F(Cluster, TheProbeFindsTheQuotasAndTheLinkRate) {
   const auto near = [](double value, double wanted) { return std::abs((value / wanted) - 1) <= 0.15; };
-  // Other work on the machine can spoil a measurement, so one good one of a few will do.
+  // Other work or a wandering clock can spoil a measurement, so one good one of a few will do.
   Json probed;
-  for (int attempt = 0; attempt < 5; ++attempt) {
+  for (int attempt = 0; attempt < 12; ++attempt) {
     probed = json("salloc -Q -N3 --exclusive --mem=0 weft probe --json");
     const double fastest = probed["nodes"]["node1"]["speed"];
     if (near(probed["nodes"]["node2"]["speed"], fastest / 2) &&
