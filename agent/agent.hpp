@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace weft {
 
@@ -17,10 +18,15 @@ struct Grant {
   bool exclusive_cores = false;
   /// Where $WEFT_LOCAL goes unless the run names a place.
   std::filesystem::path scratch;
+  /// As CUDA_VISIBLE_DEVICES names them.
+  std::vector<std::string> gpus;
 };
 
 /// Serves the coordinator that is named on standard input, until that closes or a signal says to stop. Gives
 /// the exit status.
 int run_agent(const Grant& grant);
+
+/// Runs the one task in a file that holds a wire::TaskJob, and answers in files beside it.
+void run_task_job(const Grant& grant, const std::filesystem::path& order);
 
 }  // namespace weft

@@ -6,6 +6,7 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include "weft/agent/batch_streams.hpp"
 #include "weft/agent/plain_command.hpp"
 #include "weft/model/units.hpp"
 #include "weft/os/signals.hpp"
@@ -39,7 +40,21 @@ RunningTask::RunningTask(wire::StartTask order, TaskTools& tools)
   report_.set_attempt(order_.attempt());
   report_.set_log_start(tools.log.size());
   transfer_cpu_before_ = cpu_seconds_of_other_threads();
+  if (!order_.saved_inputs().empty()) {
+    restoring_ =
+        std::async(std::launch::async, [files = tools.setting.saved_files(), paths = order_.saved_inputs()] {
+          return files.restore(paths);
+        });
+  }
   start_once_inputs_show();
+}
+
+bool RunningTask::is_restoring() {
+  if (!restoring_.valid()) return false;
+  if (restoring_.wait_for(Duration{0}) == std::future_status::timeout) return true;
+  if (std::string trouble = restoring_.get(); !trouble.empty())
+    fail(Report::COULD_NOT_START, std::move(trouble));
+  return false;
 }
 
 void RunningTask::start_once_inputs_show() {
@@ -47,15 +62,15 @@ void RunningTask::start_once_inputs_show() {
   const auto shows = [&](const std::string& input) {
     return os::exists_after_refresh(tools_->setting.resolve(input));
   };
-  awaits_inputs_ =
-      !has_failed() && age_.elapsed() < kPatience && !std::ranges::all_of(order_.fresh_inputs(), shows);
+  awaits_inputs_ = is_restoring() || (!has_failed() && age_.elapsed() < kPatience &&
+                                      !std::ranges::all_of(order_.fresh_inputs(), shows));
   deadline_ = awaits_inputs_ ? age_.elapsed() + (kPatience / 100) : Duration::max();
   try {
     if (!awaits_inputs_ && !has_failed()) start(tools_->setting);
   } catch (const std::system_error& failure) {
     fail(Report::COULD_NOT_START, failure.what());
   }
-  if (has_failed()) deadline_ = Duration{0};
+  if (has_failed() && !awaits_inputs_) deadline_ = Duration{0};
 }
 
 RunningTask::~RunningTask() {
@@ -70,7 +85,7 @@ pid_t RunningTask::spawn(const TaskSetting& setting, const os::SpawnOptions& opt
     return tools_->cores.spawn_on(order_.cores(), held_cores_, command, options);
   };
   const auto plain = as_plain_command(order_.script(), *options.environment);
-  if (!plain) return spawn_as(setting.command_for(order_));
+  if (!plain || order_.is_step()) return spawn_as(setting.command_for(order_));
   try {
     return spawn_as(*plain);
   } catch (const std::system_error&) {
@@ -88,12 +103,17 @@ void RunningTask::start(const TaskSetting& setting) {
   const std::vector<std::string> environment = setting.environment_for(order_, folder);
   os::Pipe pipe = os::make_pipe();
   os::set_nonblocking(pipe.read_end);
-  const pid_t leader = spawn(setting, {.environment = &environment,
-                                       .folder = folder,
-                                       .input = setting.no_input(),
-                                       .output = pipe.write_end.get(),
-                                       .errors = pipe.write_end.get(),
-                                       .own_session = true});
+  os::SpawnOptions options{.environment = &environment,
+                           .folder = folder,
+                           .input = setting.no_input(),
+                           .output = pipe.write_end.get(),
+                           .errors = pipe.write_end.get(),
+                           .own_session = true};
+  const BatchStreams streams(order_, setting.node(), options);
+  errors_file_ = streams.errors_path();
+  if (!streams.notice().empty())
+    tools_->log.append({order_.task(), order_.attempt()}, order_.name(), streams.notice());
+  const pid_t leader = spawn(setting, options);
   processes_.emplace(leader);
   output_ = std::move(pipe.read_end);
   if (order_.timeout_seconds() > 0) deadline_ = age_.elapsed() + Duration(order_.timeout_seconds());
@@ -165,7 +185,7 @@ void RunningTask::conclude(const os::Exit& exit) {
   deadline_ = may_be_cancelled ? age_.elapsed() + kCancelDelay : Duration{0};
   if (!has_failed()) judge(exit);
   if (has_failed()) {
-    report_.set_output_tail(tail_);
+    report_.set_output_tail(errors_file_.empty() ? tail_ : last_bytes_of(errors_file_, kTailBytes));
     if (const auto removed = outputs_.remove_written()) {
       report_.add_notes(fmt::format(
           "it did not succeed, so what it wrote of its outputs, such as '{}', was removed", *removed));

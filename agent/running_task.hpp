@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <optional>
 
 #include "weft/agent/declared_outputs.hpp"
@@ -29,13 +30,14 @@ class RunningTask {
   bool read_output();
   void on_exit(const os::Exit& exit);
   /// Asks it to end, and kills it if it does not.
-  void stop() { terminate(wire::TaskEnded::STOPPED, "the run was stopped"); }
+  void stop() { terminate(wire::TaskEnded::STOPPED, "weft stopped it"); }
 
   /// Acts on a deadline that has passed. Gives the report once it is due.
   std::optional<wire::TaskEnded> advance();
   Duration time_to_deadline() const { return deadline_ - age_.elapsed(); }
 
  private:
+  bool is_restoring();
   void start_once_inputs_show();
   void start(const TaskSetting& setting);
   pid_t spawn(const TaskSetting& setting, const os::SpawnOptions& options);
@@ -57,6 +59,9 @@ class RunningTask {
   std::optional<os::Exit> exit_;
   os::Fd output_;
   std::string tail_;
+  /// Where its errors go instead of the log, if anywhere.
+  os::Path errors_file_;
+  std::future<std::string> restoring_;
   os::Stopwatch age_;
   double transfer_cpu_before_ = 0;
   std::int64_t memory_kills_before_ = 0;

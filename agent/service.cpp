@@ -15,13 +15,14 @@ namespace {
 /// While it has other tasks to go on with, an agent gathers reports for this long at most.
 constexpr wire::Timeout kLongestReportDelay{0.01};
 
-TaskTools tools_for(const Grant& grant, const wire::RunPlaces& places, const os::Path& local_folder,
+TaskTools tools_for(Grant grant, const wire::RunPlaces& places, const os::Path& local_folder,
                     const Topology& topology, const Lease& lease) {
   const bool binds = grant.exclusive_cores && std::ssize(topology.cpus()) == grant.cores;
   spdlog::info("{} cores granted; tasks are {}bound to them", grant.cores, binds ? "" : "not ");
   if (grant.exclusive_cores && std::ssize(topology.cpus()) < grant.cores)
     spdlog::warn("this agent may run on only {} CPUs, which its tasks will share", topology.cpus().size());
-  return {{grant.node, places.workflow_folder(), local_folder},
+  grant.memory_bytes = grant.memory_bytes.value_or(topology.memory_bytes());
+  return {{grant, places, local_folder},
           {topology, binds},
           OutputLogWriter(output_log_path(places.output_folder(), grant.node)),
           MemoryKills(topology.memory_bytes()),
@@ -49,6 +50,7 @@ wire::Hello Service::hello_for(const Grant& grant) const {
   hello.set_pid(getpid());
   hello.set_cores(grant.cores);
   hello.set_memory_bytes(grant.memory_bytes.value_or(topology_.memory_bytes()));
+  *hello.mutable_gpus() = {grant.gpus.begin(), grant.gpus.end()};
   hello.set_topology(topology_.describe());
   *hello.mutable_peer_endpoint() = peers_.endpoint();
   if (courier_) *hello.mutable_courier_endpoint() = courier_->endpoint();
@@ -86,6 +88,7 @@ std::vector<int> Service::wait() {
   wire::Timeout timeout = tasks_ ? tasks_->time_to_deadline() : wire::Timeout::max();
   if (unsent_.reports().ended_size() > 0)
     timeout = std::min(timeout, kLongestReportDelay - since_report_.elapsed());
+  if (saving_.valid()) timeout = std::min(timeout, kLongestReportDelay);
   return line_.wait(std::move(sockets), descriptors, timeout);
 }
 
@@ -109,11 +112,22 @@ void Service::obey(const wire::ToAgent& order) {
     tasks_->take(order.orders());
   } else if (order.has_stop() && tasks_) {
     tasks_->stop_all();
+  } else if (order.has_save() && tasks_) {
+    saving_ = std::async(std::launch::async, [files = tasks_->saved_files(), save = order.save()] {
+      return files.save(save.paths());
+    });
+  } else if (order.has_leave()) {
+    leave(Pause::done, "the node is given back");
   }
 }
 
 void Service::report_if_due() {
   if (!tasks_) return;
+  if (saving_.valid() && saving_.wait_for(wire::Timeout{0}) == std::future_status::ready) {
+    wire::FromAgent message;
+    message.set_saved(saving_.get());
+    send(message);
+  }
   if (!tasks_->trouble().empty() && !std::exchange(has_told_trouble_, true)) {
     wire::FromAgent message;
     message.set_trouble(tasks_->trouble());

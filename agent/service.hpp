@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "weft/agent/agent.hpp"
 #include "weft/agent/coordinator_line.hpp"
 #include "weft/agent/task_runner.hpp"
@@ -43,6 +45,7 @@ class Service {
   std::unique_ptr<TaskRunner> tasks_;
   CoordinatorLine line_;
   wire::FromAgent unsent_;
+  std::future<std::string> saving_;
   os::Stopwatch since_report_;
   /// The probing is over.
   bool has_orders_ = false;

@@ -27,6 +27,11 @@ void TaskRunner::take(const wire::Orders& orders) {
       tasks_.emplace_back(order, tools_);
     }
   }
+  for (const wire::AttemptId& stop : orders.stops()) {
+    for (RunningTask& task : tasks_) {
+      if (task.order().task() == stop.task() && task.order().attempt() == stop.attempt()) task.stop();
+    }
+  }
   start_held();
 }
 
@@ -80,7 +85,7 @@ void TaskRunner::advance(const std::vector<int>& readable, wire::Reports& report
   start_held();
   if (held_.empty() || (!is_stopping_ && held_.front().age.elapsed() < kLongestHold)) return;
   for (const Held& held : std::exchange(held_, {})) {
-    wire::TaskReturned& returned = *reports.add_returned();
+    wire::AttemptId& returned = *reports.add_returned();
     returned.set_task(held.order.task());
     returned.set_attempt(held.order.attempt());
   }

@@ -21,6 +21,7 @@ class TaskRunner {
   const std::string& trouble() const { return tools_.log.failure(); }
   /// Starts its tasks, or holds them until they have room.
   void take(const wire::Orders& orders);
+  SavedFiles saved_files() const { return tools_.setting.saved_files(); }
   std::size_t held_count() const { return held_.size(); }
   void stop_all();
   /// Kills them at once, with no report, and leaves their outputs, which another attempt may own by now.

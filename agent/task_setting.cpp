@@ -7,15 +7,19 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include "weft/agent/share_variables.hpp"
 #include "weft/courier/local_folder.hpp"
 #include "weft/os/host.hpp"
 
 namespace weft {
 
-TaskSetting::TaskSetting(std::string node, os::Path workflow_folder, os::Path local_folder)
-    : node_(std::move(node)),
-      workflow_folder_(std::move(workflow_folder)),
+TaskSetting::TaskSetting(Grant grant, const wire::RunPlaces& run, os::Path local_folder)
+    : grant_(std::move(grant)),
+      workflow_folder_(run.workflow_folder()),
       local_folder_(std::move(local_folder)),
+      saved_folder_(run.saved_folder()),
+      tools_folder_(run.tools_folder()),
+      program_(os::this_program()),
       bash_(os::find_program("bash", os::variable("PATH").value_or("")).value_or("/bin/bash")),
       inherited_(os::environment()),
       no_input_(os::open_file("/dev/null", O_RDONLY)) {
@@ -23,6 +27,7 @@ TaskSetting::TaskSetting(std::string node, os::Path workflow_folder, os::Path lo
   for (std::string& entry : inherited_) {
     if (entry.starts_with("HOSTNAME=")) entry = "HOSTNAME=" + os::host_name();
   }
+  if (!tools_folder_.empty()) std::erase_if(inherited_, describes_whole_job);
 }
 
 os::Path TaskSetting::resolve(const std::string& path) const {
@@ -32,20 +37,28 @@ os::Path TaskSetting::resolve(const std::string& path) const {
 }
 
 os::Arguments TaskSetting::command_for(const wire::StartTask& task) const {
-  if (task.arguments().empty()) return {bash_, "-e", "-o", "pipefail", "-c", "--", task.script(), "bash"};
-  return {task.arguments().begin(), task.arguments().end()};
+  os::Arguments command{task.arguments().begin(), task.arguments().end()};
+  if (command.empty()) command = {bash_, "-e", "-o", "pipefail", "-c", "--", task.script(), "bash"};
+  if (task.is_step()) command.insert(command.begin(), {"srun", "--kill-on-bad-exit=1", "--"});
+  return command;
 }
 
 std::vector<std::string> TaskSetting::environment_for(const wire::StartTask& task,
                                                       const os::Path& folder) const {
   std::vector<std::string> environment{"WEFT_TASK=" + task.name(),
-                                       "WEFT_NODE=" + node_,
+                                       "WEFT_NODE=" + node(),
+                                       "WEFT_FOLDER=" + workflow_folder_.native(),
+                                       "WEFT_PROGRAM=" + program_,
                                        fmt::format("WEFT_CORES={}", task.cores()),
                                        "WEFT_LOCAL=" + local_folder().native(),
                                        fmt::format("WEFT_ATTEMPT={}", task.attempt_of_run()),
                                        fmt::format("WEFT_MEMORY={}", task.memory_bytes() >> 20U),
                                        "WEFT_ITERATION=1",
                                        "PWD=" + folder.native()};
+  std::ranges::move(gpu_variables_for(task), std::back_inserter(environment));
+  if (!tools_folder_.empty())
+    std::ranges::move(slurm_variables_for(task, grant_), std::back_inserter(environment));
+  if (task.has_batch()) environment.push_back("SLURM_SUBMIT_DIR=" + folder.native());
   environment.reserve(environment.size() + task.variables().size() + inherited_.size());
   const auto add_unless_among_first = [&](std::size_t count, const std::string& entry) {
     const std::string_view name = std::string_view(entry).substr(0, entry.find('=') + 1);
@@ -56,6 +69,10 @@ std::vector<std::string> TaskSetting::environment_for(const wire::StartTask& tas
     add_unless_among_first(environment.size(), entry);
   const std::size_t own = environment.size();
   for (const std::string& entry : inherited_) add_unless_among_first(own, entry);
+  const auto path =
+      std::ranges::find_if(environment, [](const std::string& entry) { return entry.starts_with("PATH="); });
+  if (path != environment.end() && !tools_folder_.empty())
+    path->insert(path->find('=') + 1, tools_folder_ + ":");
   return environment;
 }
 

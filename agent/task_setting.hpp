@@ -3,6 +3,8 @@
 #include <string>
 
 #include "messages.pb.h"
+#include "weft/agent/agent.hpp"
+#include "weft/agent/saved_files.hpp"
 #include "weft/os/process.hpp"
 
 namespace weft {
@@ -10,7 +12,10 @@ namespace weft {
 /// What tasks find around them on this node: folders, variables and a shell.
 class TaskSetting {
  public:
-  TaskSetting(std::string node, os::Path workflow_folder, os::Path local_folder);
+  TaskSetting(Grant grant, const wire::RunPlaces& run, os::Path local_folder);
+
+  const std::string& node() const { return grant_.node; }
+  SavedFiles saved_files() const { return {local_folder_, saved_folder_}; }
 
   const os::Path& local_folder() const { return local_folder_; }
   int no_input() const { return no_input_.get(); }
@@ -21,9 +26,13 @@ class TaskSetting {
   std::vector<std::string> environment_for(const wire::StartTask& task, const os::Path& folder) const;
 
  private:
-  std::string node_;
+  Grant grant_;
   os::Path workflow_folder_;
   os::Path local_folder_;
+  os::Path saved_folder_;
+  /// Empty unless the agent is part of a Slurm step.
+  std::string tools_folder_;
+  std::string program_;
   std::string bash_;
   std::vector<std::string> inherited_;
   os::Fd no_input_;

@@ -24,6 +24,7 @@ int check_command(Flags& flags) {
   const WorkflowFile file = WorkflowFile::read(path);
   const Workflow& workflow = file.workflow;
   if (!platform.empty()) require_needs_met(workflow, load_platform(platform));
+  for (const std::string& warning : workflow.allocation_warnings) say("warning: " + warning);
   // Not a mistake in the file: the data may come later, or lie on another machine.
   for (const FileError& missing : find_missing_inputs(workflow, file.folder()))
     say(fmt::format("warning: {}", missing.what()));

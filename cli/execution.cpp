@@ -9,6 +9,7 @@
 #include "weft/cluster/queue.hpp"
 #include "weft/coordinator/encoding.hpp"
 #include "weft/coordinator/event_loop.hpp"
+#include "weft/os/host.hpp"
 #include "weft/os/logging.hpp"
 #include "weft/report/platform_file.hpp"
 #include "weft/report/prediction_text.hpp"
@@ -16,6 +17,15 @@
 #include "weft/store/run_index.hpp"
 
 namespace weft::cli {
+namespace {
+
+std::size_t results_and_failures_in(const RunStatus& status) {
+  std::size_t count = 0;
+  for (const TaskStatus& task : status.tasks) count += task.failures + (task.has_result ? 1 : 0);
+  return count;
+}
+
+}  // namespace
 
 Execution::Execution(HeldRun& run, RunOptions options, const std::string& job_id, os::Arguments rescue)
     : run_(&run), options_(std::move(options)), rescue_(std::move(rescue)) {
@@ -31,28 +41,46 @@ wire::RunPlaces Execution::places_for(const WorkflowFile& file) const {
   places.set_output_folder(run_->folder().output(run_->status().epoch));
   if (!options_.local_dir.empty()) places.set_local_parent(std::filesystem::absolute(options_.local_dir));
   places.set_log_level(options_.log_level);
+  places.set_saved_folder(run_->folder().saved());
   places.set_claim(run_->claim());
   *places.mutable_rescue() = {rescue_.begin(), rescue_.end()};
   return places;
 }
 
-void Execution::execute(const Work& work, Site& site) {
+void Execution::forget_stale_files(const Workflow& left) const {
+  if (!std::filesystem::exists(run_->folder().saved())) return;
+  for (const File& file : left.files) {
+    if (file.writer && is_node_local(file.path))
+      os::remove_tree(run_->folder().saved() / file.path.substr(kLocalFolder.size() + 1));
+  }
+}
+
+Coordinator::Options Execution::options_for(const Site& site, const slurm::JobTime& time) const {
+  Coordinator::Options options{
+      .policy = options_.policy(), .timing = options_.timing(), .tasks_are_jobs = options_.tasks_are_jobs()};
+  // What is left is for planning and submitting a successor.
+  if (time.limit && time.left)
+    options.time_limit = *time.left - std::clamp(*time.limit / 50, Seconds{3}, Seconds{120});
+  if (run_->status().submitted && options_.gives_back() && !options.tasks_are_jobs)
+    options.own_node = site.platform().find(os::variable("SLURMD_NODENAME").value_or(""));
+  return options;
+}
+
+std::optional<Execution::TimeUp> Execution::execute(const Work& work, Site& site) {
   const Workflow& whole = work.file().workflow;
   journal::Writer& journal = run_->journal();
   work.explain();
   if (work.left().tasks.empty()) {
     journal.add(verdicts_record(whole, work.verdicts()));
-    return journal.end(RunState::succeeded, "");
+    end(RunState::succeeded, "");
+    return std::nullopt;
   }
 
   std::filesystem::create_directories(run_->folder().output(run_->status().epoch));
   os::log_to_file(run_->folder().logs() / "coordinator.log", options_.log_level);
-  Launch launch = site.launch();
-  for (const NodeStatus& node : run_->status().nodes) {
-    if (node.lost) launch.doubtful.insert(node.name);
-  }
-  Fleet fleet(std::move(launch), places_for(work.file()), options_.timing(), signals_);
-  site.survey(fleet, false);
+  const auto agents = site.start(
+      {&work.left(), &run_->folder(), &run_->status(), &options_, &signals_, places_for(work.file())});
+  forget_stale_files(work.left());
   os::replace_file(run_->folder().platform(), report::platform_yaml(site.platform()));
   const Costs costs(work.left(), site.platform(), CostModel::real);
   const Plan plan = predict(costs, options_.planning());
@@ -60,30 +88,37 @@ void Execution::execute(const Work& work, Site& site) {
                   counted(costs.task_count(), "task"), counted(costs.node_count(), "node"),
                   site.description(), to_text(plan.makespan), plan.algorithm));
   say(report::range_text(plan.range, plan.basis));
+  const slurm::JobTime time = site.job_id().empty() ? slurm::JobTime{} : slurm::JobTime::of(site.job_id());
   spdlog::info("planned with {}: {}", plan.algorithm, to_text(plan.makespan));
   {
     journal::Record planned = verdicts_record(whole, work.verdicts());
-    add_plan(planned, costs, plan, fleet, since_start_.elapsed());
+    add_plan(planned, costs, plan, *agents, since_start_.elapsed());
     journal.add(planned);
   }
 
   ProgressDisplay display;
-  const auto show = [&](const RunStatus& status, Seconds now, std::optional<Attempt> ended) {
+  Coordinator::Options options = options_for(site, time);
+  options.observer = [&](const RunStatus& status, Seconds now, std::optional<Attempt> ended) {
     display.update(status, now, ended);
   };
-  Coordinator coordinator(costs, plan, fleet, journal,
-                          {.policy = options_.policy(), .timing = options_.timing(), .observer = show});
-  run_event_loop(coordinator, fleet);
-  end(coordinator.ending().state, coordinator.ending().reason);
+  const std::size_t progress_before = results_and_failures_in(journal.status());
+  Coordinator coordinator(costs, plan, *agents, journal, std::move(options));
+  run_event_loop(coordinator, *agents);
+  const Coordinator::Ending ending = coordinator.ending();
+  if (!ending.is_out_of_time) end(ending.state, ending.reason);
   if (options_.uses_history())
     keep_history(work.file(),
                  digest_run(whole, site.platform(), journal.status(), coordinator.node_slowdowns()));
+  if (!ending.is_out_of_time) return std::nullopt;
+  return TimeUp{time.limit.value_or(Seconds{0}), results_and_failures_in(journal.status()) > progress_before,
+                ending.reason};
 }
 
 void Execution::end(RunState state, const std::string& reason) {
   const RunStatus& status = run_->status();
   journal::Writer& journal = run_->journal();
   spdlog::info("the run {}", to_text(state));
+  if (state == RunState::succeeded) os::remove_tree(run_->folder().saved());
   if (state != RunState::cancelled || !status.submitted || !slurm::is_being_requeued(status.job_id))
     return journal.end(state, reason);
   // In one write, so that nobody who watches the run sees it ended.
@@ -112,6 +147,8 @@ int Execution::conclude(const std::function<void()>& work) {
     }
     return kRunFailed;
   }
+  // Slurm should not call a job failed that has handed its run on.
+  if (run_->status().was_handed_on && run_->status().state == RunState::pending) return kSuccess;
   print_result(report::summary_text(run_->status(), run_->folder().display_name()));
   return run_->status().state == RunState::succeeded ? kSuccess : kRunFailed;
 }

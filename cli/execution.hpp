@@ -5,6 +5,8 @@
 #include "weft/cli/held_run.hpp"
 #include "weft/cli/site.hpp"
 #include "weft/cli/work.hpp"
+#include "weft/cluster/queue.hpp"
+#include "weft/coordinator/coordinator.hpp"
 
 namespace weft::cli {
 
@@ -17,11 +19,20 @@ class Execution {
   /// Calls `work`, which should `execute`. If that throws, the journal says why the run ended. Prints the
   /// summary and gives the exit status.
   int conclude(const std::function<void()>& work);
-  /// Starts agents, measures, plans, and runs the tasks.
-  void execute(const Work& work, Site& site);
+  struct TimeUp {
+    Seconds limit{0};
+    /// Some task has got a result, or used up an attempt.
+    bool made_progress = false;
+    std::string reason;
+  };
+  /// Starts agents, measures, plans, and runs the tasks. If the job's time runs out first, it saves what a
+  /// later one needs and leaves the run for the caller to end or to hand on.
+  std::optional<TimeUp> execute(const Work& work, Site& site);
 
  private:
   wire::RunPlaces places_for(const WorkflowFile& file) const;
+  Coordinator::Options options_for(const Site& site, const slurm::JobTime& time) const;
+  void forget_stale_files(const Workflow& left) const;
   void end(RunState state, const std::string& reason);
 
   os::Stopwatch since_start_;

@@ -67,6 +67,10 @@ void Flags::flag(const std::string& name, bool& value, const std::string& help) 
   app_->add_flag(name, value, help);
 }
 
+void Flags::hidden_option(const std::string& name, std::string& value) {
+  app_->add_option(name, value)->group("");
+}
+
 std::vector<std::string> Flags::take_passed_on(const std::string& help) {
   app_->footer(help);
   const auto dashes = std::ranges::find(arguments_, "--");

@@ -57,9 +57,11 @@ HeldRun::HeldRun(RunFolder folder, const RunOptions& options, bool has_remote_ag
              [] { say("waiting until the last coordinator and its tasks must be gone"); }),
       journal_(folder_.journal(), claim_) {}
 
-void HeldRun::renew(const WorkflowFile& file, std::optional<Seconds> predicted_makespan) {
+void HeldRun::renew(const WorkflowFile& file, std::optional<Seconds> predicted_makespan, bool is_handover) {
   os::replace_file(folder_.workflow(), file.text);
-  journal().add(journal::created_record(file.workflow.name, file.path, predicted_makespan));
+  journal::Record created = journal::created_record(file.workflow.name, file.path, predicted_makespan);
+  created.mutable_created()->set_is_handover(is_handover);
+  journal().add(created);
   journal().commit_and_sync();
   run_index::add_started_here(folder_);
 }

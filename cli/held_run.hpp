@@ -26,7 +26,7 @@ class HeldRun {
   const RunStatus& status() const { return journal_.status(); }
 
   /// The run now waits for a coordinator, which is to run this workflow.
-  void renew(const WorkflowFile& file, std::optional<Seconds> predicted_makespan);
+  void renew(const WorkflowFile& file, std::optional<Seconds> predicted_makespan, bool is_handover = false);
 
  private:
   RunFolder folder_;

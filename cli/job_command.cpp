@@ -7,6 +7,7 @@
 #include "weft/cli/execution.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/cli/submission.hpp"
+#include "weft/cli/successors.hpp"
 #include "weft/os/host.hpp"
 #include "weft/os/signals.hpp"
 #include "weft/os/supervision.hpp"
@@ -71,10 +72,13 @@ int job_command(Flags& flags) {
   Execution execution(*run, options, allocation->job_id, std::move(rescue));
   return execution.conclude([&] {
     require_progress(run->status());
-    const Work work(WorkflowFile::parse(read_input(folder.workflow()), path), options, run->status());
-    const auto site = choose_site({}, options.platform);
+    const Work work(WorkflowFile::parse(read_input(folder.workflow()), path), options, run.get());
+    const std::unique_ptr<Site> site = options.tasks_are_jobs()
+                                           ? jobs_site(*allocation, work.left(), options, sbatch_flags)
+                                           : choose_site({}, options.platform);
     work.require_runnable(site->platform());
-    execution.execute(work, *site);
+    if (const auto time_up = execution.execute(work, *site))
+      go_on_after_time_limit({run.get(), path, options, sbatch_flags, allocation->job_id}, *time_up);
   });
 }
 

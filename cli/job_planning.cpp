@@ -1,41 +1,187 @@
 #include "weft/cli/job_planning.hpp"
 
+#include <unistd.h>
+
 #include "weft/cli/input_files.hpp"
 #include "weft/cli/known_speeds.hpp"
+#include "weft/cluster/batch_job.hpp"
 #include "weft/cluster/commands.hpp"
 #include "weft/model/input_error.hpp"
+#include "weft/model/limits.hpp"
+#include "weft/model/needs.hpp"
+#include "weft/sbatch/site_policy.hpp"
 
 namespace weft::cli {
 namespace {
 
-slurm::NodeChoice plan_among(slurm::Candidates candidates, const Workflow& workflow,
-                             const RunOptions& options, const slurm::Request& request) {
-  std::string unmeasured;
-  if (options.platform.empty()) {
-    unmeasured = recall_speeds(slurm::setting("ClusterName"), candidates.platform);
-  } else {
-    candidates.platform =
-        as_stated(candidates.platform, load_platform(options.platform), MissingNodes::leave_out);
+/// Stands for those that the workflow was submitted to.
+constexpr const char* kOwnPartitions = "(the workflow's)";
+
+/// Gives a caveat if some are not known.
+std::string add_speeds(Platform& platform, const RunOptions& options) {
+  if (options.platform.empty()) return recall_speeds(slurm::setting("ClusterName"), platform);
+  platform = as_stated(platform, load_platform(options.platform), MissingNodes::leave_out);
+  return {};
+}
+
+std::vector<slurm::NodeRecord> records_for(const slurm::Request& request) {
+  std::vector<slurm::NodeRecord> records = slurm::read_node_records();
+  const std::vector<std::string> reserved = request.reservation.empty()
+                                                ? std::vector<std::string>()
+                                                : slurm::nodes_of_reservation(request.reservation);
+  const std::set<std::string> kept(reserved.begin(), reserved.end());
+  if (!kept.empty())
+    std::erase_if(records, [&](const slurm::NodeRecord& record) { return !kept.contains(record.node.name); });
+  return records;
+}
+
+/// The user's, else the default, or the first that the site allows. Throws if it allows no such run.
+std::vector<slurm::Partition> partitions_for(const slurm::Request& request, std::size_t tasks) {
+  const sbatch::SitePolicy policy = sbatch::SitePolicy::read();
+  std::vector<slurm::Partition> partitions;
+  for (const std::string& name : request.partitions) partitions.push_back(slurm::Partition::read(name));
+  if (partitions.empty()) partitions.push_back(slurm::Partition::read(""));
+  if (request.partitions.empty() && !policy.partitions.empty() &&
+      std::ranges::count(policy.partitions, partitions.front().name) == 0)
+    partitions.front() = slurm::Partition::read(policy.partitions.front());
+  const std::size_t nodes = std::max(request.max_nodes.value_or(1), request.required_nodes.size());
+  for (slurm::Partition& partition : partitions) {
+    if (const std::string objection = policy.objection_to({getuid(), getgid(), partition.name, nodes, tasks});
+        !objection.empty())
+      throw InputError(objection);
+    if (policy.max_nodes)
+      partition.max_nodes = std::min(*policy.max_nodes, partition.max_nodes.value_or(*policy.max_nodes));
   }
-  slurm::NodeChoice choice = choose_nodes(workflow, candidates, request, options.planning());
-  choice.unmeasured = std::move(unmeasured);
+  return partitions;
+}
+
+/// The slowest node that the tasks can spare a core of, and one that is free if there is any.
+std::string node_for_coordinator(const Workflow& workflow, const JobsPlatform& found,
+                                 const std::string& partition) {
+  std::vector<const Node*> nodes;
+  for (const Node& node : found.platform.nodes) {
+    if (std::ranges::count(node.features, partition_feature(partition)) > 0) nodes.push_back(&node);
+  }
+  std::ranges::sort(nodes, {}, [&](const Node* node) {
+    return std::tuple(found.busy.contains(node->name), node->capacity.gpus, node->speed,
+                      node->capacity.memory);
+  });
+  for (const Node* node : nodes) {
+    const Platform rest = without_coordinator(found.platform, node->name);
+    const bool is_enough = std::ranges::all_of(workflow.steps, [&](const Step& step) {
+      return std::ranges::count_if(rest.nodes, [&](const Node& other) { return can_hold(other, step); }) >=
+             step.nodes;
+    });
+    if (is_enough) return node->name;
+  }
+  throw InputError(
+      "the tasks need every node that could spare a core for the job that submits them; leave out "
+      "--dag-mode=jobs");
+}
+
+slurm::NodeChoice plan_coordinator(const Workflow& workflow, const RunOptions& options,
+                                   const slurm::Request& request) {
+  if (request.min_nodes || !request.required_nodes.empty() || request.cores_per_node ||
+      request.is_exclusive || request.names_gpus)
+    throw InputError(
+        "with --dag-mode=jobs each task sizes its own job, so leave out -N, -n, -c, -w, --exclusive and "
+        "--gres");
+  const JobsPlatform found = platform_for_jobs(workflow, options, request);
+  require_needs_met(workflow, found.platform);
+  const slurm::Partition partition = partitions_for(request, workflow.tasks.size()).front();
+  const std::string node = node_for_coordinator(workflow, found, partition.name);
+  const Platform rest = without_coordinator(found.platform, node);
+  const Plan plan = predict(Costs(workflow, rest), options.planning());
+
+  slurm::NodeChoice choice{
+      {.size_flags = {"--ntasks=1", "--cpus-per-task=1"},
+       .is_pinned = !found.busy.contains(node) && !request.starts_later && request.unfollowed_flag.empty(),
+       .makespan = plan.makespan},
+      partition,
+      request.names_time ? std::nullopt : partition.max_time,
+      std::nullopt,
+      plan.range,
+      plan.basis,
+      plan.algorithm,
+      plan.caveats,
+      found.unmeasured};
+  choice.platform.nodes.add({.name = node});
+  if (!request.names_memory)
+    choice.size_flags.push_back(fmt::format("--mem={}M", 200 + (workflow.tasks.size() / 500)));
   return choice;
 }
 
 }  // namespace
 
-slurm::NodeChoice plan_job(const Workflow& workflow, const RunOptions& options,
-                           const slurm::Request& request) {
-  const std::vector<slurm::NodeRecord> records = slurm::read_node_records();
-  for (std::size_t index = 0;; ++index) {
-    const slurm::Partition partition =
-        slurm::Partition::read(request.partitions.empty() ? "" : request.partitions[index]);
-    try {
-      return plan_among({records, partition, request}, workflow, options, request);
+slurm::NodeChoice plan_job(const Workflow& workflow, const RunOptions& options, const slurm::Request& request,
+                           const os::Arguments& sbatch_flags) {
+  if (options.tasks_are_jobs()) return plan_coordinator(workflow, options, request);
+  const std::vector<slurm::Partition> partitions = partitions_for(request, workflow.tasks.size());
+  const std::vector<slurm::NodeRecord> records = records_for(request);
+  const auto will_run = [&](const slurm::NodeChoice& choice) {
+    return slurm::will_run(choice, request, sbatch_flags);
+  };
+  for (std::size_t index = 0;; ++index) try {
+      slurm::Candidates candidates(records, partitions[index], request);
+      std::string unmeasured = add_speeds(candidates.platform, options);
+      slurm::NodeChoice choice = choose_nodes(workflow, candidates, request, options.planning(), will_run);
+      choice.unmeasured = std::move(unmeasured);
+      return choice;
     } catch (const InputError&) {
-      if (index + 1 >= request.partitions.size()) throw;
+      if (index + 1 == partitions.size()) throw;
+    }
+}
+
+void confine_to_partitions(Workflow& workflow) {
+  for (Step& step : workflow.steps) {
+    const bool names_own = step.batch && !step.batch->partitions.empty();
+    step.constraint.partitions =
+        names_own ? step.batch->partitions : std::vector<std::string>{kOwnPartitions};
+  }
+}
+
+JobsPlatform platform_for_jobs(const Workflow& workflow, const RunOptions& options,
+                               const slurm::Request& request) {
+  JobsPlatform found;
+  slurm::Request of_tasks = request;
+  for (const slurm::Partition& partition : partitions_for(request, workflow.tasks.size()))
+    found.own_partitions.push_back(partition.name);
+  std::set<std::string> names(found.own_partitions.begin(), found.own_partitions.end());
+  for (const Step& step : workflow.steps)
+    names.insert(step.constraint.partitions.begin(), step.constraint.partitions.end());
+  names.erase(kOwnPartitions);
+  of_tasks.partitions.assign(names.begin(), names.end());
+  of_tasks.memory_per_node = of_tasks.memory_per_core = std::nullopt;
+
+  const std::vector<slurm::NodeRecord> records = records_for(request);
+  std::map<std::string, std::vector<std::string>> features;
+  for (const slurm::Partition& partition : partitions_for(of_tasks, workflow.tasks.size())) {
+    if (partition.max_time) found.max_times[partition.name] = *partition.max_time;
+    const slurm::Candidates candidates(records, partition, of_tasks);
+    for (const Node& node : candidates.platform.nodes) {
+      if (!features.contains(node.name) && features.size() == limits::kNodes) continue;
+      if (!features.contains(node.name)) found.platform.nodes.add(node);
+      if (candidates.busy.contains(node.name) && candidates.busy.at(node.name).cores == 0)
+        found.busy.insert(node.name);
+      features[node.name].push_back(partition_feature(partition.name));
+      if (std::ranges::count(found.own_partitions, partition.name) > 0)
+        features[node.name].push_back(partition_feature(kOwnPartitions));
     }
   }
+  found.unmeasured = add_speeds(found.platform, options);
+  for (Node& node : found.platform.nodes)
+    std::ranges::copy(features[node.name], std::back_inserter(node.features));
+  return found;
+}
+
+Platform without_coordinator(const Platform& platform, const std::string& node) {
+  std::vector<NodeId> kept;
+  for (const NodeId id : platform.nodes.ids()) {
+    if (platform.nodes[id].name != node || platform.nodes[id].capacity.cores > 1) kept.push_back(id);
+  }
+  Platform rest = platform.subset(kept);
+  if (const auto shared = rest.find(node)) --rest.nodes[*shared].capacity.cores;
+  return rest;
 }
 
 }  // namespace weft::cli

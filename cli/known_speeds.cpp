@@ -1,18 +1,76 @@
 #include "weft/cli/known_speeds.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/core.h>
 
 #include "weft/cli/console.hpp"
+#include "weft/cli/input_files.hpp"
 #include "weft/model/hostlist.hpp"
 #include "weft/model/input_error.hpp"
+#include "weft/model/network.hpp"
+#include "weft/report/platform_file.hpp"
+#include "weft/sbatch/site_policy.hpp"
 #include "weft/store/node_memory.hpp"
 
 namespace weft::cli {
 
+namespace {
+
+os::Path site_platform_file() { return sbatch::site_folder() / "weft-platform.yaml"; }
+
+Platform site_platform() {
+  std::error_code unreadable;
+  return std::filesystem::exists(site_platform_file(), unreadable) ? load_platform(site_platform_file())
+                                                                   : Platform{};
+}
+
+/// Each node's best connection.
+PerNode<Connection> interfaces_in(const Platform& platform) {
+  PerNode<Connection> interfaces(platform.nodes.size(), platform.network);
+  if (platform.links.empty()) return interfaces;
+  const Network network(platform, {});
+  for (const NodeId node : platform.nodes.ids()) {
+    std::optional<Wire> best;
+    for (const NodeId other : platform.nodes.ids()) {
+      if (other != node && (!best || network.wire(node, other).seconds_per_byte < best->seconds_per_byte))
+        best = network.wire(node, other);
+    }
+    if (best) interfaces[node] = {{1 / best->seconds_per_byte}, Seconds(best->seconds_per_file)};
+  }
+  return interfaces;
+}
+
+}  // namespace
+
+os::Path add_to_site_platform(const Platform& measured) {
+  Platform all;
+  PerNode<Connection> interfaces;
+  std::map<std::string, std::pair<Node, Connection>> by_name;
+  for (const Platform& platform : {site_platform(), measured}) {
+    const PerNode<Connection> own = interfaces_in(platform);
+    for (const NodeId node : platform.nodes.ids())
+      by_name[platform.nodes[node].name] = {platform.nodes[node], own[node]};
+  }
+  for (const auto& [name, known] : by_name) {
+    all.nodes.add(known.first);
+    interfaces.add(known.second);
+  }
+  all.connect(interfaces);
+  os::replace_file(site_platform_file(), report::platform_yaml(all));
+  using std::filesystem::perms;
+  std::filesystem::permissions(site_platform_file(), perms::group_read | perms::others_read,
+                               std::filesystem::perm_options::add);
+  return site_platform_file();
+}
+
 std::string recall_speeds(const std::string& cluster, Platform& recorded) {
-  const NodeMemory memory(cluster);
+  NodeMemory memory(cluster);
+  const Platform site = site_platform();
+  const PerNode<Connection> interfaces = interfaces_in(site);
+  for (const NodeId node : site.nodes.ids())
+    memory.note(site.nodes[node].name, site.nodes[node].speed, interfaces[node]);
   memory.apply_to(recorded);
   const auto unknown = static_cast<std::size_t>(
       std::ranges::count_if(recorded.nodes, [&](const Node& node) { return !memory.knows(node.name); }));
@@ -53,7 +111,7 @@ Platform as_stated(const Platform& recorded, const Platform& stated, MissingNode
   for (const NodeId id : platform.nodes.ids()) {
     Resources& capacity = platform.nodes[id].capacity;
     const Resources& limit = granted[index_of(id)];
-    capacity = {std::min(capacity.cores, limit.cores), std::min(capacity.memory, limit.memory)};
+    capacity = least_of(capacity, limit);
   }
   return platform;
 }

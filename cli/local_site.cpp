@@ -5,10 +5,15 @@
 #include "weft/cli/site.hpp"
 #include "weft/coordinator/survey.hpp"
 #include "weft/model/input_error.hpp"
+#include "weft/model/text.hpp"
 #include "weft/os/host.hpp"
 
 namespace weft::cli {
 namespace {
+
+std::vector<std::string> visible_gpus() {
+  return split(os::variable("CUDA_VISIBLE_DEVICES").value_or(""), ',');
+}
 
 Platform this_machine(const LocalAgents& local) {
   const Topology topology;
@@ -18,7 +23,8 @@ Platform this_machine(const LocalAgents& local) {
   Platform platform;
   for (int agent = 1; agent <= agents; ++agent) {
     platform.nodes.add({.name = agents == 1 ? os::host_name() : fmt::format("local{}", agent),
-                        .capacity = {cores, Bytes{topology.memory_bytes() / agents}}});
+                        .capacity = {cores, Bytes{topology.memory_bytes() / agents},
+                                     static_cast<int>(visible_gpus().size()) / agents}});
   }
   return platform;
 }
@@ -37,7 +43,7 @@ Platform acted_out_here(const Platform& stated, const LocalAgents& local) {
   return platform;
 }
 
-class LocalSite : public Site {
+class LocalSite : public AgentSite {
  public:
   LocalSite(const LocalAgents& local, const std::optional<Platform>& stated) : measures_(!stated) {
     platform_ = stated ? acted_out_here(*stated, local) : this_machine(local);
@@ -53,8 +59,15 @@ class LocalSite : public Site {
   Launch launch() const override {
     Launch launch{.command_for = [nodes = platform_.nodes](const std::vector<NodeId>& one) -> os::Arguments {
       const Node& node = nodes[one.front()];
+      // A platform file may claim more than can be seen.
+      const std::vector<std::string> visible = visible_gpus();
+      std::string gpus = "--gpus=" + node.name + "=";
+      std::size_t next = 0;
+      for (const NodeId before : IdRange<NodeId>(index_of(one.front()))) next += nodes[before].capacity.gpus;
+      for (int count = 0; count < node.capacity.gpus; ++count, ++next)
+        gpus += (next < visible.size() ? visible[next] : std::to_string(next)) + ",";
       return {os::this_program(), "agent", "--node=" + node.name,
-              fmt::format("--cores={}", node.capacity.cores)};
+              fmt::format("--cores={}", node.capacity.cores), gpus};
     }};
     for (const Node& node : platform_.nodes) launch.nodes.push_back(node.name);
     return launch;
@@ -87,7 +100,7 @@ class LocalSite : public Site {
 
 }  // namespace
 
-std::unique_ptr<Site> local_site(const LocalAgents& local, const std::optional<Platform>& stated) {
+std::unique_ptr<AgentSite> local_site(const LocalAgents& local, const std::optional<Platform>& stated) {
   return std::make_unique<LocalSite>(local, stated);
 }
 

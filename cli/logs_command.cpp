@@ -29,8 +29,13 @@ std::vector<TaskId> tasks_named(const RunStatus& status, const std::string& name
 
 void print_attempt(const RunFolder& run, const RunStatus& status, TaskId task, std::size_t number) {
   const AttemptStatus& attempt = status.tasks[task].attempts[number - 1];
-  read_output_log(output_log_path(run.output(attempt.epoch), status.nodes[attempt.node].name),
-                  {attempt.log_task, attempt.log_attempt}, attempt.log_start, attempt.log_end, print_result);
+  const OutputSource source{attempt.log_task, attempt.log_attempt};
+  const os::Path folder = run.output(attempt.epoch);
+  const os::Path log = attempt.is_job ? output_log_path(folder, source)
+                                      : output_log_path(folder, status.nodes[attempt.node].name);
+  // A job that has not begun has none.
+  if (attempt.is_job && !std::filesystem::exists(log)) return;
+  read_output_log(log, source, attempt.log_start, attempt.log_end, print_result);
 }
 
 }  // namespace

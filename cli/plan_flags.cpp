@@ -24,12 +24,12 @@ Seconds parse_search_time(const std::string& text) try {
   throw InputError(std::string("--search-time: ") + mistake.what());
 }
 
+}  // namespace
+
 bool is_on(const std::string& flag, const std::string& text) {
   if (text.empty() || text == "on" || text == "off") return text != "off";
   throw InputError(flag + ": '" + text + "' is neither on nor off");
 }
-
-}  // namespace
 
 double parse_flag_number(const std::string& flag, std::string_view text, double least, double most) {
   double value = 0;

@@ -9,6 +9,8 @@ namespace weft::cli {
 
 // Each throws an InputError that names the flag.
 double parse_flag_number(const std::string& flag, std::string_view text, double least, double most);
+/// Also if it is empty.
+bool is_on(const std::string& flag, const std::string& text);
 /// `replan` is the value of --replan, or empty.
 Policy policy_from(const std::string& algorithm, const std::string& replan);
 

@@ -17,7 +17,7 @@ PlanTarget plan_target(const std::string& platform_file, const Workflow& workflo
   RunOptions no_search;
   no_search.algorithm = algorithm;
   no_search.evaluations = "0";
-  slurm::NodeChoice choice = plan_job(workflow, no_search, slurm::Request());
+  slurm::NodeChoice choice = plan_job(workflow, no_search, slurm::Request(), {});
   return {std::move(choice.platform), "partition " + choice.partition.name, std::move(choice.unmeasured)};
 }
 

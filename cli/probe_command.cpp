@@ -1,9 +1,14 @@
 
 
+#include <unistd.h>
+
 #include "weft/cli/console.hpp"
+#include "weft/cli/known_speeds.hpp"
 #include "weft/cli/site.hpp"
 #include "weft/cli/subcommands.hpp"
+#include "weft/model/input_error.hpp"
 #include "weft/report/platform_file.hpp"
+#include "weft/sbatch/site_policy.hpp"
 
 namespace weft::cli {
 
@@ -13,17 +18,27 @@ int probe_command(Flags& flags) {
   LocalAgents local;
   flags.option("-o,--output", "FILE", output, "Write the platform to this file");
   flags.flag("--json", json, "Write it as JSON");
+  bool for_site = false;
+  flags.flag("--site", for_site,
+             "Add these nodes to the platform beside slurm.conf, which all users plan from");
   local.declare(flags);
   flags.parse();
 
   os::SignalQueue signals;
   const auto site = choose_site(local, "");
+  if (for_site && site->job_id().empty())
+    throw InputError(
+        "--site measures an allocation, as in: salloc -N 16 --exclusive --mem=0 weft probe --site");
+  if (for_site && access(sbatch::site_folder().c_str(), W_OK) != 0)
+    throw InputError("--site writes in " + sbatch::site_folder().native() +
+                     ", which only the site's admin may do");
   Fleet fleet(site->launch(), std::nullopt, {}, signals);
   site->survey(fleet, true);
   for (const NodeId node : fleet.nodes()) {
     if (!fleet.is_up(node))
       throw std::runtime_error("cannot measure " + fleet.name(node) + ": its agent is lost");
   }
+  if (for_site) say("wrote " + add_to_site_platform(site->platform()).native());
   write_result(output,
                json ? report::platform_json(site->platform()) : report::platform_yaml(site->platform()));
   return kSuccess;

@@ -1,14 +1,12 @@
 #include <random>
 #include <thread>
 
-#include "weft/cli/console.hpp"
 #include "weft/cli/held_run.hpp"
 #include "weft/cli/subcommands.hpp"
-#include "weft/cli/submission.hpp"
+#include "weft/cli/successors.hpp"
 #include "weft/cluster/allocation.hpp"
 #include "weft/cluster/commands.hpp"
 #include "weft/cluster/queue.hpp"
-#include "weft/cluster/successor.hpp"
 #include "weft/os/host.hpp"
 
 namespace weft::cli {
@@ -22,35 +20,6 @@ std::vector<std::string> dead_nodes(const RunStatus& status, const slurm::Alloca
       dead.push_back(node.name);
   }
   return dead;
-}
-
-void submit_successor(HeldRun& run, const WorkflowFile& file, const RunOptions& options,
-                      const os::Arguments& first, const std::vector<std::string>& avoided) {
-  const os::Arguments flags = slurm::successor_flags(sbatch::CommandLine(first), avoided);
-  const Submission submission = prepare_resumption(run, file, options, {flags, first});
-  if (run_sbatch(submission, flags, slurm::successor_environment()) != 0)
-    throw std::runtime_error("Slurm did not take a successor");
-}
-
-/// If that cannot be done, the run is left for its user to resume.
-void hand_on(HeldRun& run, const std::string& path, const RunOptions& options, const os::Arguments& first,
-             const slurm::Allocation& allocation) {
-  constexpr int kTries = 4;
-  const std::vector<std::string> dead = dead_nodes(run.status(), allocation);
-  for (int tried = 1;; ++tried) {
-    try {
-      // Every other try may have the lost nodes, and so would wait for them.
-      return submit_successor(run, WorkflowFile::parse(read_input(run.folder().workflow()), path), options,
-                              first, tried % 2 == 1 ? dead : std::vector<std::string>());
-    } catch (const std::runtime_error& failure) {
-      say(failure.what());
-      if (tried == kTries)
-        return run.journal().end(
-            RunState::interrupted,
-            std::string("its batch host was lost, and no job could take over: ") + failure.what());
-    }
-    if (tried % 2 == 0) std::this_thread::sleep_for(options.timing().node_timeout);
-  }
 }
 
 /// All of a job's agents ask at once, and again if need be, and each would read the whole journal.
@@ -86,7 +55,8 @@ int rescue_command(Flags& flags) {
     if (is_taken_over(run.status())) throw RunInUse("another has just taken over");
     if (!slurm::is_running(allocation->job_id)) return kSuccess;
     if (!has_ended(run.status().state) && slurm::find_job_for(folder.path()) == allocation->job_id)
-      hand_on(run, path, options, first, *allocation);
+      go_on_without_nodes({&run, path, options, first, allocation->job_id},
+                          dead_nodes(run.status(), *allocation));
   }
   slurm::ask({"scancel", allocation->job_id});
   return kSuccess;

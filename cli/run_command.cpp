@@ -11,6 +11,15 @@ bool was_requeued_with(const std::string& run_dir, const std::string& job_id) {
   return run.holds_run() && journal::read(run.journal()).job_id == job_id;
 }
 
+void require_single_nodes(const Workflow& workflow) {
+  for (const Step& step : workflow.steps) {
+    if (step.nodes > 1)
+      throw FileError(
+          workflow.source, step.line,
+          fmt::format("task '{}' spans nodes, which takes Slurm; submit it with sbatch --dag", step.name));
+  }
+}
+
 }  // namespace
 
 int run_command(Flags& flags) {
@@ -22,6 +31,7 @@ int run_command(Flags& flags) {
   local.declare(flags);
   flags.parse();
   options.validate();
+  if (options.tasks_are_jobs()) throw InputError("--mode jobs is for sbatch --dag and weft submit");
 
   WorkflowFile file = WorkflowFile::read(path);
   const auto site = choose_site(local, options.platform);
@@ -29,7 +39,8 @@ int run_command(Flags& flags) {
   std::optional<HeldRun> run;
   if (options.resume || was_requeued_with(options.run_dir, site->job_id()))
     run.emplace(run_to_resume(file, options), options, has_remote_agents);
-  const Work work(std::move(file), options, run ? run->status() : RunStatus{});
+  const Work work(std::move(file), options, run ? &*run : nullptr);
+  if (!has_remote_agents) require_single_nodes(work.left());
   work.require_runnable(site->platform());
   if (run) {
     run->renew(work.file(), std::nullopt);
@@ -37,7 +48,10 @@ int run_command(Flags& flags) {
     run.emplace(create_run(work.file(), options, std::nullopt), options, has_remote_agents);
   }
   Execution execution(*run, options, site->job_id());
-  return execution.conclude([&] { execution.execute(work, *site); });
+  return execution.conclude([&] {
+    if (const auto time_up = execution.execute(work, *site))
+      run->journal().end(RunState::interrupted, time_up->reason);
+  });
 }
 
 }  // namespace weft::cli

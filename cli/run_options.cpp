@@ -36,7 +36,10 @@ constexpr std::array kFields{field("dag-algorithm", &RunOptions::algorithm),
                              field("dag-replan", &RunOptions::replan),
                              field("dag-history", &RunOptions::history),
                              field("dag-replay-scale", &RunOptions::replay_scale),
-                             field("dag-node-timeout", &RunOptions::node_timeout)};
+                             field("dag-node-timeout", &RunOptions::node_timeout),
+                             field("dag-mode", &RunOptions::mode),
+                             field("dag-max-jobs", &RunOptions::max_jobs),
+                             field("dag-give-back", &RunOptions::give_back)};
 constexpr std::array kSwitches{field("dag-replay", &RunOptions::replay),
                                field("dag-resume", &RunOptions::resume)};
 
@@ -73,7 +76,17 @@ std::optional<double> RunOptions::scale_of_replay() const {
   return parse_flag_number("--replay-scale", replay_scale, 1e-9, 1000);
 }
 
+std::size_t RunOptions::most_jobs() const {
+  constexpr std::size_t kUsual = 50;
+  return max_jobs.empty() ? kUsual
+                          : static_cast<std::size_t>(parse_flag_number("--max-jobs", max_jobs, 1, 100'000));
+}
+
 void RunOptions::validate() const {
+  if (!mode.empty() && mode != "allocation" && !tasks_are_jobs())
+    throw InputError("unknown mode '" + mode + "'" + suggestion_or_choices(mode, {"allocation", "jobs"}));
+  most_jobs();
+  gives_back();
   planning();
   policy();
   timing();

@@ -19,12 +19,18 @@ struct RunOptions : SearchFlags {
   std::string replan;
   std::string replay_scale;
   std::string node_timeout;
+  std::string mode;
+  std::string max_jobs;
+  std::string give_back;
   bool replay = false;
   bool resume = false;
 
   PlanOptions planning() const { return options_for(algorithm); }
   Policy policy() const { return policy_from(algorithm, replan); }
   wire::Timing timing() const;
+  bool tasks_are_jobs() const { return mode == "jobs"; }
+  std::size_t most_jobs() const;
+  bool gives_back() const { return is_on("--give-back", give_back); }
   /// Empty unless it is a replay.
   std::optional<double> scale_of_replay() const;
   void declare(Flags& flags);

@@ -12,7 +12,17 @@ void LocalAgents::declare(Flags& flags) {
               "Give each of them this many cores, oversubscribed if need be");
 }
 
-std::unique_ptr<Site> choose_site(const LocalAgents& local, const std::string& platform_file) {
+std::unique_ptr<LiveAgents> AgentSite::start(Run run) {
+  Launch how = launch();
+  for (const NodeStatus& node : run.past->nodes) {
+    if (node.lost) how.doubtful.insert(node.name);
+  }
+  auto fleet = std::make_unique<Fleet>(std::move(how), run.places, run.options->timing(), *run.signals);
+  survey(*fleet, false);
+  return fleet;
+}
+
+std::unique_ptr<AgentSite> choose_site(const LocalAgents& local, const std::string& platform_file) {
   const auto stated = platform_file.empty() ? std::nullopt : std::optional(load_platform(platform_file));
   auto allocation = local.agents == 0 && local.cores == 0 ? slurm::Allocation::around_us() : std::nullopt;
   return allocation ? slurm_site(std::move(*allocation), stated) : local_site(local, stated);

@@ -3,9 +3,12 @@
 #include <memory>
 
 #include "weft/cli/flags.hpp"
+#include "weft/cli/run_options.hpp"
 #include "weft/cluster/allocation.hpp"
 #include "weft/coordinator/fleet.hpp"
 #include "weft/model/platform.hpp"
+#include "weft/model/run_status.hpp"
+#include "weft/store/run_folder.hpp"
 
 namespace weft::cli {
 
@@ -19,7 +22,7 @@ struct LocalAgents {
   void declare(Flags& flags);
 };
 
-/// Where agents run. With a platform file, a site takes its speeds and links from that, and measures nothing.
+/// Where tasks run. With a platform file, a site takes its speeds and links from that, and measures nothing.
 class Site {
  public:
   Site() = default;
@@ -27,16 +30,24 @@ class Site {
   Site& operator=(const Site&) = delete;
   virtual ~Site() = default;
 
+  /// All of it must outlive the agents.
+  struct Run {
+    const Workflow* workflow;
+    const RunFolder* folder;
+    const RunStatus* past;
+    const RunOptions* options;
+    os::SignalQueue* signals;
+    wire::RunPlaces places;
+  };
+
   /// Empty outside Slurm.
   virtual std::string job_id() const = 0;
   virtual std::string description() const = 0;
-  virtual Launch launch() const = 0;
-  /// Brings `platform` up to date from the agents, and remembers what they measure. Unless `afresh`, it may
-  /// reuse a recent measurement.
-  virtual void survey(Fleet& fleet, bool afresh) = 0;
+  /// It also brings `platform` up to date.
+  virtual std::unique_ptr<LiveAgents> start(Run run) = 0;
 
   const Platform& platform() const { return platform_; }
-  /// Before a survey: which speeds are not known.
+  /// Before it starts: which speeds are not known.
   const std::string& caveat() const { return caveat_; }
 
  protected:
@@ -44,11 +55,25 @@ class Site {
   std::string caveat_;
 };
 
-/// The Slurm allocation around us, unless there is none or `local` asks for this machine.
-std::unique_ptr<Site> choose_site(const LocalAgents& local, const std::string& platform_file);
+/// One with an agent on each node.
+class AgentSite : public Site {
+ public:
+  std::unique_ptr<LiveAgents> start(Run run) override;
 
-std::unique_ptr<Site> slurm_site(slurm::Allocation allocation, const std::optional<Platform>& stated);
+  virtual Launch launch() const = 0;
+  /// Brings `platform` up to date from the agents, and remembers what they measure. Unless `afresh`, it may
+  /// reuse a recent measurement.
+  virtual void survey(Fleet& fleet, bool afresh) = 0;
+};
+
+/// The Slurm allocation around us, unless there is none or `local` asks for this machine.
+std::unique_ptr<AgentSite> choose_site(const LocalAgents& local, const std::string& platform_file);
+
+std::unique_ptr<AgentSite> slurm_site(slurm::Allocation allocation, const std::optional<Platform>& stated);
 /// With a `stated` platform, there is an agent for each of its nodes.
-std::unique_ptr<Site> local_site(const LocalAgents& local, const std::optional<Platform>& stated);
+std::unique_ptr<AgentSite> local_site(const LocalAgents& local, const std::optional<Platform>& stated);
+/// The partitions around a job that only coordinates, and was submitted with these flags.
+std::unique_ptr<Site> jobs_site(const slurm::Allocation& allocation, const Workflow& workflow,
+                                const RunOptions& options, const os::Arguments& sbatch_flags);
 
 }  // namespace weft::cli

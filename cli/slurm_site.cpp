@@ -1,17 +1,24 @@
+#include <fmt/format.h>
+
+#include "weft/cli/console.hpp"
 #include "weft/cli/known_speeds.hpp"
 #include "weft/cli/site.hpp"
 #include "weft/cluster/commands.hpp"
+#include "weft/cluster/step_tools.hpp"
 #include "weft/coordinator/survey.hpp"
 #include "weft/os/host.hpp"
 
 namespace weft::cli {
 namespace {
 
-class SlurmSite : public Site {
+class SlurmSite : public AgentSite {
  public:
   SlurmSite(slurm::Allocation allocation, const std::optional<Platform>& stated)
       : allocation_(std::move(allocation)), measures_(!stated) {
     platform_ = allocation_.platform();
+    if (std::ranges::any_of(platform_.nodes, [](const Node& node) { return node.capacity.gpus > 0; }))
+      gpus_ = allocation_.granted_gpus();
+    for (Node& node : platform_.nodes) node.capacity.gpus = static_cast<int>(gpus_[node.name].size());
     if (stated) {
       platform_ = as_stated(platform_, *stated, MissingNodes::refuse);
     } else {
@@ -22,15 +29,33 @@ class SlurmSite : public Site {
   std::string job_id() const override { return allocation_.job_id; }
   std::string description() const override { return "job " + allocation_.job_id; }
 
+  std::unique_ptr<LiveAgents> start(Run run) override {
+    run.places.set_tools_folder(slurm::write_step_tools(run.folder->tools(), allocation_));
+    return AgentSite::start(std::move(run));
+  }
+
   Launch launch() const override {
-    const os::Arguments agent{os::this_program(), "agent", "--scratch=" + slurm::setting("TmpFS")};
+    os::Arguments agent{os::this_program(), "agent", "--scratch=" + slurm::setting("TmpFS")};
+    for (const auto& [node, gpus] : gpus_) {
+      if (!gpus.empty()) agent.push_back(fmt::format("--gpus={}={}", node, fmt::join(gpus, ",")));
+    }
     const auto command_for = [agent, all = allocation_.nodes](const std::vector<NodeId>& nodes) {
       std::vector<std::string> names;
       names.reserve(nodes.size());
       for (const NodeId node : nodes) names.push_back(all[index_of(node)]);
       return slurm::Allocation::once_on_each_of(names, agent);
     };
-    return {allocation_.nodes, command_for, false};
+    const auto give_back = [allocation = allocation_,
+                            kept = allocation_.nodes](const std::vector<NodeId>& nodes) mutable {
+      for (const NodeId node : nodes) std::erase(kept, allocation.nodes[index_of(node)]);
+      try {
+        allocation.shrink_to(kept);
+      } catch (const std::runtime_error& refusal) {
+        say(fmt::format("Slurm did not take the spare nodes back: {}", refusal.what()));
+      }
+    };
+    return {
+        .nodes = allocation_.nodes, .command_for = command_for, .is_local = false, .give_back = give_back};
   }
 
   /// It always measures: a node's speed changes with its neighbours, and a job has already waited longer than
@@ -55,11 +80,12 @@ class SlurmSite : public Site {
  private:
   slurm::Allocation allocation_;
   bool measures_;
+  std::map<std::string, std::vector<std::string>> gpus_;
 };
 
 }  // namespace
 
-std::unique_ptr<Site> slurm_site(slurm::Allocation allocation, const std::optional<Platform>& stated) {
+std::unique_ptr<AgentSite> slurm_site(slurm::Allocation allocation, const std::optional<Platform>& stated) {
   return std::make_unique<SlurmSite>(std::move(allocation), stated);
 }
 

@@ -21,13 +21,18 @@ int submit_command(Flags& flags);
 int status_command(Flags& flags);
 int logs_command(Flags& flags);
 int cancel_command(Flags& flags);
+int doctor_command(Flags& flags);
 
 // Started by weft itself or by its plugin.
 int agent_command(Flags& flags);
+int task_command(Flags& flags);
 int stand_in_command(Flags& flags);
 int job_command(Flags& flags);
 int rescue_command(Flags& flags);
 int sbatch_prepare_command(Flags& flags);
 int sbatch_settle_command(Flags& flags);
+
+/// Where this node's $WEFT_LOCAL goes unless the run names a place, given Slurm's TmpFS.
+std::string local_disk(const std::string& of_site);
 
 }  // namespace weft::cli

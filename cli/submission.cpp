@@ -4,6 +4,7 @@
 #include <thread>
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "weft/cli/console.hpp"
 #include "weft/cli/job_planning.hpp"
@@ -20,27 +21,53 @@
 namespace weft::cli {
 namespace {
 
-void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const slurm::Request& request) {
+std::string place_in_words(const slurm::NodeChoice& choice, const slurm::Request& request,
+                           const RunOptions& options) {
+  if (options.tasks_are_jobs()) return "as a job each";
   std::vector<std::string> names;
   for (const Node& node : choice.platform.nodes) names.push_back(node.name);
-  say(fmt::format("{}: {} on {}, predicted makespan {} ({})", workflow.name,
-                  counted(workflow.tasks.size(), "task"), compress_hostlist(names), to_text(choice.makespan),
-                  choice.algorithm));
+  if (choice.is_pinned || !request.required_nodes.empty()) return "on " + compress_hostlist(names);
+  return fmt::format("on {} like {}", counted(names.size(), "node"), compress_hostlist(names));
+}
+
+void announce_request(const slurm::NodeChoice& choice) {
+  constexpr Seconds kAtOnce{5};
+  std::string flags = fmt::to_string(fmt::join(choice.size_flags, " "));
+  if (choice.time_limit)
+    flags += fmt::format("{}--time={:.0f}", flags.empty() ? "" : " ", choice.time_limit->count() / 60);
+  if (!flags.empty()) say("asking for " + flags);
+  if (choice.wait > slurm::kUnknownWait) {
+    say("Slurm cannot say when it will start: it waits for jobs that have no time limit");
+  } else if (choice.wait > kAtOnce) {
+    say("Slurm expects it to start in " + to_text(choice.wait.value_or(kAtOnce)));
+  }
+}
+
+void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const slurm::Request& request,
+              const RunOptions& options) {
+  say(fmt::format("{}: {} {}, predicted makespan {} ({})", workflow.name,
+                  counted(workflow.tasks.size(), "task"), place_in_words(choice, request, options),
+                  to_text(choice.makespan), choice.algorithm));
   say(report::range_text(choice.range, choice.basis));
   for (const std::string& caveat : choice.caveats) say(caveat);
   if (!choice.unmeasured.empty()) say(choice.unmeasured);
-  if (!request.unfollowed_flag.empty()) {
+  announce_request(choice);
+  if (!request.unfollowed_flag.empty() && !options.tasks_are_jobs()) {
     say(fmt::format("with --{}, Slurm picks the nodes, and the run plans again on those",
                     request.unfollowed_flag));
   }
-  const auto limit = request.names_time ? request.time_limit : choice.partition.default_time;
+  const auto unnamed = choice.time_limit ? choice.time_limit : choice.partition.default_time;
+  const auto limit = request.names_time ? request.time_limit : unnamed;
   if (limit && choice.makespan > *limit) {
-    say(fmt::format("warning: that is longer than the job's time limit of {}; see --time", to_text(*limit)));
+    say(fmt::format("the run is longer than the job's time limit of {}, so it will go on in further jobs",
+                    to_text(*limit)));
   }
 }
 
 slurm::JobDescription describe_job(const WorkflowFile& file, Seconds makespan) {
-  slurm::JobDescription job{.name = safe_name(file.workflow.name), .prediction = to_text(makespan)};
+  slurm::JobDescription job{.name = safe_name(file.workflow.name),
+                            .prediction = to_text(makespan),
+                            .tasks = file.workflow.tasks.size()};
   if (std::ranges::any_of(file.workflow.steps, [](const Step& step) { return step.estimate.is_guess(); })) {
     job.prediction += " (a guess)";
   }
@@ -49,21 +76,23 @@ slurm::JobDescription describe_job(const WorkflowFile& file, Seconds makespan) {
 }
 
 /// With nothing left to run, a job only ends the run.
-slurm::NodeChoice plan_what_is_left(const Work& work, const RunOptions& options,
-                                    const slurm::Request& request) {
-  if (!work.left().tasks.empty()) return plan_job(work.left(), options, request);
+slurm::NodeChoice plan_what_is_left(const Work& work, RunOptions options, const slurm::Request& request,
+                                    const os::Arguments& flags) {
+  if (!work.left().tasks.empty()) return plan_job(work.left(), options, request, flags);
+  options.mode.clear();
   return plan_job(
       WorkflowFile::parse("tasks: {end: {run: 'true', estimate: 1ms}}", work.file().path).workflow, options,
-      request);
+      request, flags);
 }
 
 /// `enter_run` is given the predicted makespan, and gives the run.
 Submission prepare_job(const Work& work, RunOptions options, const SbatchFlags& flags,
                        const std::function<RunFolder(Seconds)>& enter_run) {
-  const slurm::Request request{sbatch::CommandLine(flags.of_job)};
+  slurm::Request request{sbatch::CommandLine(flags.of_job)};
+  request.least_time = flags.least_time.value_or(Seconds{0});
   // The job that this one waits for may write them. The run checks again when it starts.
   if (!request.has_dependency) work.require_inputs();
-  const slurm::NodeChoice choice = plan_what_is_left(work, options, request);
+  const slurm::NodeChoice choice = plan_what_is_left(work, options, request, flags.of_job);
 
   Submission submission;
   if (!request.test_only) options.run_dir = submission.run.emplace(enter_run(choice.makespan)).path();
@@ -73,7 +102,7 @@ Submission prepare_job(const Work& work, RunOptions options, const SbatchFlags& 
   submission.job = make_batch_job(job, choice, request);
   if (request.quiet) return submission;
   work.explain();
-  if (!work.left().tasks.empty()) announce(work.left(), choice, request);
+  if (!work.left().tasks.empty()) announce(work.left(), choice, request, options);
   return submission;
 }
 
@@ -105,8 +134,8 @@ Submission prepare_submission(const std::string& workflow_path, const RunOptions
 
 Submission prepare_resumption(HeldRun& run, const WorkflowFile& file, const RunOptions& options,
                               const SbatchFlags& flags) {
-  return prepare_job(Work(file, options, run.status()), options, flags, [&](Seconds makespan) {
-    run.renew(file, makespan);
+  return prepare_job(Work(file, options, &run), options, flags, [&](Seconds makespan) {
+    run.renew(file, makespan, flags.least_time.has_value());
     return run.folder();
   });
 }

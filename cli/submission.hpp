@@ -20,6 +20,8 @@ struct SbatchFlags {
   /// A successor starts from these.
   os::Arguments of_user;
   bool through_plugin = false;
+  /// The job before ran out of time, and this one is to have at least so much unless its user says.
+  std::optional<Seconds> least_time;
 };
 
 /// Checks and plans the workflow, tells the user, and creates or renews its run. Throws an InputError to

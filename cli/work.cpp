@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "weft/cli/console.hpp"
+#include "weft/cli/job_planning.hpp"
 #include "weft/cli/past_runs.hpp"
 #include "weft/cli/stand_ins.hpp"
 #include "weft/coordinator/preflight.hpp"
@@ -15,7 +16,14 @@
 
 namespace weft::cli {
 
-Work::Work(WorkflowFile file, const RunOptions& options, const RunStatus& past) : file_(std::move(file)) {
+Work::Work(WorkflowFile file, const RunOptions& options, const HeldRun* run) : file_(std::move(file)) {
+  static const RunStatus kNoPast;
+  const RunStatus& past = run == nullptr ? kNoPast : run->status();
+  if (options.tasks_are_jobs()) {
+    confine_to_partitions(file_.workflow);
+  } else {
+    for (const std::string& warning : file_.workflow.allocation_warnings) say("warning: " + warning);
+  }
   if (const auto scale = options.scale_of_replay()) replace_with_stand_ins(file_.workflow, *scale);
   require_supported(file_.workflow);
   if (options.uses_history()) recall_history(file_, true);
@@ -23,7 +31,9 @@ Work::Work(WorkflowFile file, const RunOptions& options, const RunStatus& past) 
   verdicts_ = judge_tasks(
       file_.workflow,
       fingerprints_of(file_.workflow, [&](const File& input) { return stamp_of_input(input, folder); }), past,
-      [&](const File& output, Bytes size) { return output_survives(output, size, folder); });
+      [&](const File& output, Bytes size) {
+        return output_survives(output, size, is_node_local(output.path) ? run->folder().saved() : folder);
+      });
   if (past.tasks.empty()) return;
   remainder_ = remainder_of(file_.workflow, verdicts_);
   std::unordered_set<std::string_view> names;
@@ -43,9 +53,9 @@ void Work::require_inputs() const {
   if (!remainder_) return require_inputs_present(whole, file_.folder());
   std::vector<FileId> needed;
   for (const TaskId task : whole.tasks.ids()) {
-    if (verdicts_[task].kind != Verdict::Kind::stands && verdicts_[task].fingerprint.lacks_input &&
-        needed.size() < whole.files.size())
+    if (verdicts_[task].kind != Verdict::Kind::stands && verdicts_[task].fingerprint.lacks_input)
       std::ranges::copy(whole.inputs_of(task), std::back_inserter(needed));
+    if (needed.size() > 2 * whole.files.size()) sort_and_drop_repeats(needed);
   }
   sort_and_drop_repeats(needed);
   Workflow lacking{.source = whole.source};

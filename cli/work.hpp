@@ -1,5 +1,6 @@
 #pragma once
 
+#include "weft/cli/held_run.hpp"
 #include "weft/cli/input_files.hpp"
 #include "weft/cli/run_options.hpp"
 #include "weft/resume/verdicts.hpp"
@@ -9,9 +10,9 @@ namespace weft::cli {
 /// A workflow as these options would run it, and what of it is left to do.
 class Work {
  public:
-  /// It gives the workflow stand-ins for a replay, and what earlier runs measured. `past` is the run so far.
-  /// Throws an InputError if that seems to be of another workflow.
-  Work(WorkflowFile file, const RunOptions& options, const RunStatus& past = {});
+  /// It gives the workflow stand-ins for a replay, and what earlier runs measured. `run` is the run so far,
+  /// if any. Throws an InputError if that seems to be of another workflow.
+  Work(WorkflowFile file, const RunOptions& options, const HeldRun* run = nullptr);
 
   const WorkflowFile& file() const { return file_; }
   const PerTask<Verdict>& verdicts() const { return verdicts_; }

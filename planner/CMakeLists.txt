@@ -1,6 +1,6 @@
 weft_library(model model PUBLIC fmt::fmt)
 weft_library(formats formats PUBLIC weft::model
-  PRIVATE PkgConfig::yaml PkgConfig::cgraph pugixml::pugixml $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE weft::sbatch PkgConfig::yaml PkgConfig::cgraph pugixml::pugixml $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 weft_library(schedulers schedulers PUBLIC weft::model)
 weft_library(search search PUBLIC weft::model PRIVATE weft::schedulers Threads::Threads)
 weft_library(engine engine PUBLIC weft::model PRIVATE weft::schedulers)
@@ -36,4 +36,4 @@ write_basic_package_version_file(weftConfigVersion.cmake COMPATIBILITY SameMajor
 install(EXPORT weftTargets NAMESPACE weft:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/weft)
 install(FILES ../cmake/weftConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/weftConfigVersion.cmake
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/weft)
-install(DIRECTORY ../contrib/examples/platforms DESTINATION ${CMAKE_INSTALL_DATADIR}/weft)
+

@@ -56,6 +56,11 @@ Json expanded_task(const Workflow& workflow, TaskId id) {
   return {{"name", task.name},
           {"run", std::visit([](const auto& command) { return Json(command); }, step.command)},
           {"env", env},
+          {"cores", step.needs.cores},
+          {"memory_bytes", step.needs.memory.count},
+          {"gpus", step.needs.gpus},
+          {"nodes", step.nodes},
+          {"timeout", seconds_or_null(step.timeout)},
           {"after", after},
           {"inputs", paths(workflow.inputs_of(id))},
           {"outputs", paths(task.outputs)}};
@@ -65,9 +70,13 @@ Json task_status(const RunStatus& status, const TaskStatus& task) {
   const AttemptStatus none;
   const bool started = !task.attempts.empty();
   const AttemptStatus& last = started ? task.attempts.back() : none;
+  Json nodes = started ? Json::array({status.nodes[last.node].name}) : Json::array();
+  for (const NodeId partner : last.partners) nodes.push_back(status.nodes[partner].name);
   return {{"name", task.name},
           {"state", to_text(task.state)},
           {"node", started ? Json(status.nodes[last.node].name) : Json()},
+          {"nodes", nodes},
+          {"job_id", text_or_null(last.job_id)},
           {"attempts", task.attempts.size()},
           {"exit_code", last.exit_code ? Json(*last.exit_code) : Json()},
           {"start", started ? Json(last.start.count()) : Json()},
@@ -111,6 +120,10 @@ std::string plan_json(const Costs& costs, const Plan& plan, Seconds planning) {
     entry["node"] = costs.platform().nodes[slot.node].name;
     entry["start"] = slot.start.count();
     entry["end"] = slot.end.count();
+    entry.erase("nodes");
+    if (costs.partner_count(task) == 0) return;
+    for (const NodeId node : plan.schedule.nodes_of(task))
+      entry["nodes"].push_back(costs.platform().nodes[node].name);
   });
 }
 

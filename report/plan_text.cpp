@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "weft/model/hostlist.hpp"
 #include "weft/report/prediction_text.hpp"
 #include "weft/report/table.hpp"
 
@@ -38,9 +39,12 @@ std::string plan_text(const Costs& costs, const Plan& plan, std::string_view pla
   std::set<NodeId> used;
   for (const TaskId task : by_start) {
     const Slot& slot = plan.schedule[task];
-    used.insert(slot.node);
-    rows.push_back({costs.workflow().tasks[task].name, costs.platform().nodes[slot.node].name,
-                    to_text(slot.start), to_text(slot.end)});
+    std::vector<std::string> names;
+    for (const NodeId node : plan.schedule.nodes_of(task))
+      names.push_back(costs.platform().nodes[*used.insert(node).first].name);
+    rows.push_back({costs.workflow().tasks[task].name,
+                    names.size() == 1 ? names.front() : compress_hostlist(names), to_text(slot.start),
+                    to_text(slot.end)});
   }
   return fmt::format("{}\n{}: {} on {} of {} ({})\npredicted makespan {} by {}; lower bound {}\n{}{}",
                      table(rows), costs.workflow().name, counted(costs.task_count(), "task"), used.size(),

@@ -19,6 +19,7 @@ Json describe(const Node& node) {
   if (node.capacity.memory != kUnlimitedMemory) {
     entry["memory"] = fmt::format("{}M", node.capacity.memory.count / Bytes::mebibytes(1).count);
   }
+  if (node.capacity.gpus > 0) entry["gpus"] = node.capacity.gpus;
   if (!node.features.empty()) entry["features"] = node.features;
   if (!node.topology.empty()) entry["topology"] = node.topology;
   return entry;

@@ -158,6 +158,12 @@ std::string headline(const RunStatus& status, const std::string& run_folder) {
                      status.reason.empty() ? "" : ": " + status.reason, table(rows, "  "));
 }
 
+std::string place_of(const RunStatus& status, const AttemptStatus& attempt) {
+  return status.nodes[attempt.node].name +
+         (attempt.partners.empty() ? "" : fmt::format(" +{}", attempt.partners.size())) +
+         (attempt.job_id.empty() ? "" : " (job " + attempt.job_id + ")");
+}
+
 Row task_row(const RunStatus& status, const TaskStatus& task) {
   const auto span = [](Seconds start, const std::optional<Seconds>& end) {
     return to_text(start) + " - " + (end ? to_text(*end) : "");
@@ -169,9 +175,10 @@ Row task_row(const RunStatus& status, const TaskStatus& task) {
                    ? " again, after " + std::string(to_text(last->outcome))
                    : "") +
               (task.attempts.size() > 1 ? fmt::format(" (attempt {})", task.attempts.size()) : ""),
-          status.nodes[last == nullptr ? task.predicted.node : last->node].name,
+          last == nullptr ? status.nodes[task.predicted.node].name : place_of(status, *last),
           span(task.predicted.start, task.predicted.end),
-          last == nullptr ? "" : span(last->start, last->end)};
+          last == nullptr || (!last->end && task.state == TaskState::pending) ? ""
+                                                                              : span(last->start, last->end)};
 }
 
 }  // namespace

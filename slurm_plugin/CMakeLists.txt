@@ -2,7 +2,17 @@
 weft_library(sbatch sbatch)
 set_target_properties(weft_sbatch PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
-weft_library(cluster cluster PUBLIC weft::simulator weft::os weft::sbatch)
+set_target_properties(weft_sbatch PROPERTIES EXPORT_NAME sbatch)
+install(TARGETS weft_sbatch EXPORT weftTargets)
+weft_library(cluster cluster PUBLIC weft::formats weft::simulator weft::os weft::sbatch)
+
+# The program carries these scripts, so that it is one file wherever it is put.
+foreach(tool srun task-prolog)
+  file(READ cluster/tools/${tool} ${tool})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cluster/tools/${tool})
+endforeach()
+configure_file(cluster/tool_texts.hpp.in ${PROJECT_BINARY_DIR}/generated/tools/tool_texts.hpp @ONLY)
+target_include_directories(weft_cluster PRIVATE ${PROJECT_BINARY_DIR}/generated/tools)
 
 if(NOT SLURM_INCLUDE_DIR)
   message(STATUS "Slurm's headers were not found: building weft without its plugins")
@@ -18,7 +28,7 @@ function(weft_plugin name)
   target_include_directories(${name}_weft SYSTEM PRIVATE ${SLURM_INCLUDE_DIR})
   target_link_libraries(${name}_weft PRIVATE weft::sbatch)
   target_link_options(${name}_weft PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed)
-  install(TARGETS ${name}_weft LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/weft)
+  install(TARGETS ${name}_weft LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/weft COMPONENT plugins)
   add_dependencies(products ${name}_weft)
 endfunction()
 

@@ -37,6 +37,8 @@ add_library(library_example OBJECT ../contrib/examples/library/makespan.cpp)
 target_link_libraries(library_example PRIVATE weft::planner)
 add_test(NAME Library.TheExampleBuildsOutsideTheTree COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-library-example ${PROJECT_BINARY_DIR})
 
+add_test(NAME Install.ThePackagesRunTheExample COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-packages ${PROJECT_BINARY_DIR})
+
 # Each starts a test cluster with these flags, and runs the tests whose suite is named first.
 function(weft_cluster_test suite)
   add_test(NAME Slurm.${suite}
@@ -53,7 +55,11 @@ if(SLURM_INCLUDE_DIR)
   weft_cluster_test(NoPlugins --plugins none)
   weft_cluster_test(Recovery)
   weft_cluster_test(Mosaic)
-  # It mostly waits, and must stand up to a busy machine anyway.
-  weft_cluster_test(Soak)
-  set_tests_properties(Slurm.Soak PROPERTIES RUN_SERIAL OFF COST 1000)
+  weft_cluster_test(Shares --cores 2,2,2 --gpus 0,3,0 --bind)
+  weft_cluster_test(Admin)
+  # These mostly wait, and must stand up to a busy machine anyway.
+  foreach(suite Soak TimeLimits Queue Jobs)
+    weft_cluster_test(${suite})
+    set_tests_properties(Slurm.${suite} PROPERTIES RUN_SERIAL OFF COST 1000 LABELS "slurm;waiting")
+  endforeach()
 endif()

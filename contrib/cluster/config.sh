@@ -13,7 +13,7 @@ node_lines() {
     local node
     for node in "${NODES[@]}"; do
         echo "NodeName=$node Sockets=1 CoresPerSocket=${CORES[$node]} ThreadsPerCore=1" \
-            "RealMemory=${MEMORY_MB[$node]} Features=${FEATURE[$node]}"
+            "RealMemory=${MEMORY_MB[$node]} Features=${FEATURE[$node]}$( ((${GPUS[$node]} == 0)) || echo " Gres=gpu:${GPUS[$node]}")"
     done
 }
 
@@ -69,7 +69,19 @@ write_cgroup_conf() {
     fi
 }
 
+# Slurm only wants a device file for each GPU, and never opens it.
+write_gres_conf() {
+    local node gpu
+    for node in "${NODES[@]}"; do
+        for ((gpu = 0; gpu < ${GPUS[$node]}; gpu++)); do
+            [[ -e $STATE/etc/gpu$gpu ]] || mknod "$STATE/etc/gpu$gpu" c 195 "$gpu"
+            echo "NodeName=$node Name=gpu File=$STATE/etc/gpu$gpu"
+        done
+    done
+}
+
 configure_slurm() {
+    write_gres_conf >"$STATE/etc/gres.conf"
     write_slurm_conf >"$STATE/etc/slurm.conf"
     write_plugstack_conf >"$STATE/etc/plugstack.conf"
     write_cgroup_conf >"$STATE/etc/cgroup.conf"

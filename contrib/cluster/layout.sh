@@ -19,6 +19,7 @@ declare -A FEATURE=([node1]=fast [node2]=old [node3]=old)
 
 # The flags of `up` change these.
 declare -A CORES=([node1]=1 [node2]=1 [node3]=1)
+declare -A GPUS=([node1]=0 [node2]=0 [node3]=0)
 LINK_BITS_PER_SECOND=400000000
 TASK_PLUGIN=task/none
 PLUGINS=both

@@ -30,10 +30,14 @@ Agenda::Agenda(const Costs& costs, const Plan& plan)
 
 void Agenda::set_order(std::vector<TaskId> order) {
   order_ = std::move(order);
-  for (Queue& queue : queues_) queue.waiting.clear();
+  for (Queue& queue : queues_) {
+    queue.waiting.clear();
+    queue.partnered.clear();
+  }
   for (auto turn = static_cast<Turn>(order_.size()); turn-- > 0;) {
     const TaskId task = order_[turn];
     entries_[task].turn = turn;
+    list_with_partners(task, stage(task) != Stage::off_agenda);
     if (stage(task) == Stage::waiting) queues_[node_of(task)].waiting.push_back(turn);
   }
 }
@@ -48,7 +52,31 @@ std::optional<TaskId> Agenda::first_awaited_on(NodeId node) {
   return first < order_.size() ? std::optional(order_[first]) : std::nullopt;
 }
 
+std::span<const NodeId> Agenda::partners_of(TaskId task) const {
+  const auto partners = slots_.partners.find(task);
+  return partners == slots_.partners.end() ? std::span<const NodeId>() : partners->second;
+}
+
+void Agenda::list_with_partners(TaskId task, bool is_listed) {
+  // A task that had ended has no turn in the present order, until it gets one again.
+  if (partners_of(task).empty() || turn_of(task) >= order_.size() || order_[turn_of(task)] != task) return;
+  for (const NodeId node : partners_of(task)) {
+    if (is_listed) {
+      queues_[node].partnered.insert(turn_of(task));
+    } else {
+      queues_[node].partnered.erase(turn_of(task));
+    }
+  }
+}
+
+void Agenda::set_partners(TaskId task, std::vector<NodeId> partners) {
+  list_with_partners(task, false);
+  slots_.partners[task] = std::move(partners);
+  list_with_partners(task, stage(task) != Stage::off_agenda);
+}
+
 void Agenda::set_stage(TaskId task, Stage stage) {
+  list_with_partners(task, stage != Stage::off_agenda);
   Queue& queue = queues_[node_of(task)];
   const auto set_for = [&](Stage any) -> std::set<Turn>* {
     if (any == Stage::ready) return &queue.ready;

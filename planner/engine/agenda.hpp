@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "weft/model/costs.hpp"
@@ -44,6 +45,11 @@ class Agenda {
   /// The first task there that is not ready.
   std::optional<TaskId> first_awaited_on(NodeId node);
 
+  std::span<const NodeId> partners_of(TaskId task) const;
+  /// The tasks still on the agenda that span this node, and have another as their own.
+  const std::set<Turn>& partnered_on(NodeId node) const { return queues_[node].partnered; }
+  void set_partners(TaskId task, std::vector<NodeId> partners);
+
   void set_stage(TaskId task, Stage stage);
   /// The task must not be ready or fetching.
   void set_slot(TaskId task, const Slot& slot) { slots_[task] = slot; }
@@ -60,8 +66,11 @@ class Agenda {
     std::vector<Turn> waiting;
     std::set<Turn> fetching;
     std::set<Turn> ready;
+    std::set<Turn> partnered;
     Resources promised{.cores = 0};
   };
+
+  void list_with_partners(TaskId task, bool is_listed);
 
   const Costs* costs_;
   Schedule slots_;

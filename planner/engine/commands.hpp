@@ -32,6 +32,7 @@ struct AttemptEnd {
   /// What it lost to transfers that shared its node's processors.
   Seconds hindered{0};
   Bytes peak_memory;
+  std::optional<int> exit_code;
 };
 
 enum class Arrived : std::uint8_t {
@@ -51,6 +52,14 @@ struct StartAttempt {
   /// Its step's, or more if it has run out of them.
   Bytes memory;
   std::optional<Seconds> timeout;
+  /// The other nodes of a task that spans several.
+  std::vector<NodeId> partners;
+};
+
+/// Its node should end it, and report it as stopped.
+struct StopAttempt {
+  Attempt attempt;
+  NodeId node{};
 };
 
 /// A task that has succeeded must run again, as a file that it wrote is lost and still needed.
@@ -87,8 +96,8 @@ struct RemoveFile {
   NodeId node{};
 };
 
-using Commands =
-    std::vector<std::variant<StartAttempt, SettleTask, StartTransfer, RemoveFile, ReopenTask, SetAside>>;
+using Commands = std::vector<
+    std::variant<StartAttempt, SettleTask, StartTransfer, RemoveFile, ReopenTask, SetAside, StopAttempt>>;
 
 /// How a run treats its plan.
 enum class Policy : std::uint8_t {

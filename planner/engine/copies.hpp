@@ -27,6 +27,7 @@ class Copies {
   explicit Copies(const Costs& costs);
 
   bool is_written(FileId file) const { return !files_[file].holders.empty(); }
+  const std::vector<NodeId>& holders(FileId file) const { return files_[file].holders; }
   Bytes size(FileId file) const { return files_[file].size; }
   State state(FileId file, NodeId node) const;
   bool is_travelling(FileId file) const { return files_[file].in_flight > 0; }

@@ -8,7 +8,9 @@ namespace weft {
 bool Engine::is_reserved_against(TaskId task, NodeId node, Seconds now) {
   // Off plan, a wait must be this short beside the task that would be in the way.
   constexpr double kWorthWaiting = 0.15;
-  if (options_.policy == Policy::fifo) return false;
+  if (is_kept_for_gang(task, node, now)) return true;
+  // What it would wait for may never start.
+  if (options_.policy == Policy::fifo || deferred_) return false;
   const auto awaited = agenda_.first_awaited_on(node);
   if (!awaited || agenda_.turn_of(*awaited) > agenda_.turn_of(task)) return false;
   if (options_.policy == Policy::fixed) return true;
@@ -27,11 +29,16 @@ int Engine::lanes_for_holding(TaskId task, NodeId node) const {
   constexpr int kMostPerLane = 32;
   const NodeProgress& progress = nodes_[node];
   if (!options_.nodes_hold_tasks || !progress.may_hold) return 0;
+  if (costs_->needs(task).gpus > 0 || costs_->partner_count(task) > 0 || !agenda_.partnered_on(node).empty())
+    return 0;
   const int lanes = count_fitting(costs_->needs(task), costs_->platform().nodes[node].capacity);
+  // The rest of the node may be part of a task that spans several.
+  if (std::ssize(progress.running) < lanes) return 0;
   const int depth = static_cast<int>(progress.running.size()) / lanes;
   const auto is_brief_and_alike = [&](TaskId other) {
-    return costs_->need_of(other) == costs_->need_of(task) && !setbacks_.has_any(other) &&
-           !tasks_[other].stands && pace_.run_time(other, node) * depth <= kLongestQueue;
+    return costs_->need_of(other) == costs_->need_of(task) && costs_->partner_count(other) == 0 &&
+           !setbacks_.has_any(other) && !tasks_[other].stands &&
+           pace_.run_time(other, node) * depth <= kLongestQueue;
   };
   if (depth > kMostPerLane || !is_brief_and_alike(task)) return 0;
   // Those that it already holds were checked in their turn.
@@ -39,36 +46,63 @@ int Engine::lanes_for_holding(TaskId task, NodeId node) const {
   return std::ranges::all_of(std::span(progress.running).last(unchecked), is_brief_and_alike) ? lanes : 0;
 }
 
+bool Engine::clear_to_start(TaskId task, Seconds now) {
+  Throttle* const throttle = throttle_of(task);
+  if (tasks_[task].stands && are_outputs_in_use(task)) {
+    pause(task, now + drift_.slack(now));
+  } else if (!ends_in_time(task, agenda_.node_of(task), now)) {
+    move_or_defer(task, now);
+  } else if (throttle != nullptr &&
+             throttle->running >= costs_->workflow().step_of(task).rules().most_at_once) {
+    throttle->waiting.emplace(agenda_.turn_of(task), task);
+    set_aside(task);
+  } else {
+    return true;
+  }
+  return false;
+}
+
+void Engine::start(TaskId task, int lanes, Seconds now) {
+  const NodeId node = agenda_.node_of(task);
+  const Resources claim = setbacks_.claim(task, node);
+  const std::span<const NodeId> partners = agenda_.partners_of(task);
+  if (std::exchange(tasks_[task].stands, false)) supply_.remove_outputs(task);
+  if (Throttle* const throttle = throttle_of(task)) ++throttle->running;
+  agenda_.set_stage(task, Stage::off_agenda);
+  nodes_[node].free -= claim;
+  nodes_[node].running.push_back(task);
+  for (const NodeId partner : partners) {
+    nodes_[partner].free -= setbacks_.claim(task, partner);
+    stir(partner);
+  }
+  stir_gangs_on(node);
+  tasks_[task].state = TaskState::running;
+  tasks_[task].started = now;
+  commands_.emplace_back(StartAttempt{{task, ++tasks_[task].attempts},
+                                      node,
+                                      lanes,
+                                      supply_.take_undelivered(task),
+                                      claim.memory,
+                                      setbacks_.timeout(task),
+                                      {partners.begin(), partners.end()}});
+}
+
 void Engine::dispatch(NodeId node, Seconds now) {
-  NodeProgress& progress = nodes_[node];
   while (!agenda_.ready_on(node).empty() && health_.state(node) != NodeState::lost) {
     const TaskId task = agenda_.order()[*agenda_.ready_on(node).begin()];
-    const Resources claim = setbacks_.claim(task, node);
-    const bool fits = progress.free.covers(claim);
+    const bool fits = nodes_[node].free.covers(setbacks_.claim(task, node));
     const int lanes = fits ? 0 : lanes_for_holding(task, node);
     // Letting smaller tasks pass could starve a wide one.
-    if ((!fits && lanes == 0) || is_reserved_against(task, node, now)) return;
-    if (tasks_[task].stands && are_outputs_in_use(task)) {
-      pause(task, now + drift_.slack(now));
-      continue;
-    }
-    if (std::exchange(tasks_[task].stands, false)) supply_.remove_outputs(task);
-    agenda_.set_stage(task, Stage::off_agenda);
-    progress.free -= claim;
-    progress.running.push_back(task);
-    tasks_[task].state = TaskState::running;
-    tasks_[task].started = now;
-    commands_.emplace_back(StartAttempt{{task, ++tasks_[task].attempts},
-                                        node,
-                                        lanes,
-                                        supply_.take_undelivered(task),
-                                        claim.memory,
-                                        setbacks_.timeout(task)});
+    if ((!fits && lanes == 0) || is_reserved_against(task, node, now) || !are_partners_free(task, now))
+      return;
+    if (clear_to_start(task, now)) start(task, lanes, now);
   }
 }
 
 void Engine::dispatch_stirred(Seconds now) {
-  for (const NodeId node : stirred_) {
+  // A start may stir more.
+  for (std::size_t next = 0; next < stirred_.size();) {
+    const NodeId node = stirred_[next++];
     nodes_[node].is_stirred = false;
     dispatch(node, now);
     if (options_.policy != Policy::fixed) note_idleness(node, now);

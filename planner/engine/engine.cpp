@@ -13,12 +13,18 @@ Engine::Engine(const Costs& costs, const Plan& plan, EngineOptions options)
       agenda_(costs, plan),
       health_(costs.node_count(), commands_),
       setbacks_(costs),
-      supply_(costs, agenda_, health_, commands_, options.policy == Policy::fifo),
+      supply_(costs, agenda_, health_, commands_, options.policy == Policy::fifo, options.files_travel),
       pace_(costs),
       drift_(costs, plan.makespan),
       tasks_(costs.graph().vertex_count()),
       unsettled_(costs.task_count()) {
-  for (const Node& node : costs.platform().nodes) stir(nodes_.add({.free = node.capacity}));
+  for (const Node& node : costs.platform().nodes) nodes_.add({.free = node.capacity});
+  for (const NodeId node : nodes_.ids()) stir(node);
+  for (const TaskId task : costs.tasks()) {
+    const Rules& rules = costs.workflow().step_of(task).rules();
+    if (rules.is_last) last_ = task;
+    if (rules.most_at_once) throttles_[rules.category];
+  }
   for (const TaskId vertex : tasks_.ids()) {
     tasks_[vertex].awaited_parents = static_cast<std::uint32_t>(costs.graph().parents(vertex).size());
     if (tasks_[vertex].awaited_parents == 0) release(vertex);
@@ -37,8 +43,13 @@ void Engine::on_attempt_ended(const AttemptEnd& end) {
   const TaskId task = end.attempt.task;
   leave_node(task);
   nodes_[agenda_.node_of(task)].may_hold = true;
+  if (end.exit_code && end.exit_code == costs_->workflow().step_of(task).rules().abort_status &&
+      !is_called_off(task)) {
+    end.outcome == Outcome::success ? succeed(end) : settle(task, TaskState::failed);
+    return abort(task);
+  }
   if (end.outcome == Outcome::success) return succeed(end);
-  if (stopping_) return settle(task, TaskState::cancelled);
+  if (is_called_off(task)) return settle(task, TaskState::cancelled);
   if (end.outcome != Outcome::lost_node && end.outcome != Outcome::stopped) return retry_or_fail(end);
   if (end.outcome == Outcome::lost_node && !setbacks_.on_node_lost(task)) return fail(task);
   tasks_[task].state = TaskState::pending;
@@ -61,9 +72,30 @@ void Engine::on_attempt_returned(Attempt attempt) {
   leave_node(attempt.task);
   nodes_[agenda_.node_of(attempt.task)].may_hold = false;
   --tasks_[attempt.task].attempts;
-  if (stopping_) return settle(attempt.task, TaskState::cancelled);
+  if (is_called_off(attempt.task)) return settle(attempt.task, TaskState::cancelled);
   needs_recovery_ |= health_.state(agenda_.node_of(attempt.task)) != NodeState::up;
   put_back(attempt.task);
+}
+
+void Engine::on_attempt_began(TaskId task, NodeId node, Seconds now) {
+  tasks_[task].started = now;
+  const NodeId planned = agenda_.node_of(task);
+  if (node == planned || costs_->partner_count(task) > 0 || !costs_->can_run(task, node)) return;
+  std::erase(nodes_[planned].running, task);
+  nodes_[planned].free += setbacks_.claim(task, planned);
+  nodes_[node].running.push_back(task);
+  nodes_[node].free -= setbacks_.claim(task, node);
+  agenda_.set_slot(task, {node, now, now + pace_.run_time(task, node)});
+  drift_.on_task_moved();
+  stir(planned);
+  stir(node);
+}
+
+void Engine::on_failed_before(TaskId task, int failures, bool for_good) {
+  if (!for_good) return setbacks_.on_retries_spent(task, failures);
+  if (tasks_[task].state != TaskState::pending) return;
+  std::erase(unplaced_, task);
+  fail(task);
 }
 
 void Engine::put_back(TaskId task) {
@@ -75,18 +107,25 @@ void Engine::put_back(TaskId task) {
   queue(task);
 }
 
-void Engine::pause(TaskId task, Seconds until) {
+void Engine::set_aside(TaskId task) {
   tasks_[task].is_paused = true;
-  pauses_.emplace(until, task);
   agenda_.set_stage(task, Stage::unplaced);
+  for (const NodeId partner : agenda_.partners_of(task)) stir(partner);
+}
+
+void Engine::take_up(TaskId task) {
+  tasks_[task].is_paused = false;
+  if (tasks_[task].state == TaskState::pending && tasks_[task].awaited_parents == 0) release(task);
+}
+
+void Engine::pause(TaskId task, Seconds until) {
+  pauses_.emplace(until, task);
+  set_aside(task);
 }
 
 void Engine::end_pauses(Seconds now) {
-  while (!pauses_.empty() && pauses_.begin()->first <= now) {
-    const TaskId task = pauses_.extract(pauses_.begin()).value().second;
-    tasks_[task].is_paused = false;
-    if (tasks_[task].state == TaskState::pending && tasks_[task].awaited_parents == 0) release(task);
-  }
+  while (!pauses_.empty() && pauses_.begin()->first <= now)
+    take_up(pauses_.extract(pauses_.begin()).value().second);
 }
 
 void Engine::on_transfer_ended(FileId file, NodeId node, Arrived arrived, Seconds now) {
@@ -117,9 +156,11 @@ void Engine::on_stop() {
 }
 
 Commands Engine::decide(Seconds now) {
-  if (!stopping_) {
+  if (now >= deadline_ && !std::exchange(is_past_deadline_, true)) stop_running();
+  if (!stopping_ && !is_past_deadline_) {
     if (health_.pardon_those_due(now) || needs_recovery_) recover(now);
     end_pauses(now);
+    release_last_if_due();
     if (options_.policy == Policy::adaptive) spare_slowed_nodes(now);
     dispatch_stirred(now);
     if (options_.policy == Policy::fifo) hand_out_in_turn(now);
@@ -142,10 +183,12 @@ std::vector<Attempt> Engine::running_on(NodeId node) const {
 
 void Engine::stir(NodeId node) {
   if (!std::exchange(nodes_[node].is_stirred, true)) stirred_.push_back(node);
+  stir_gangs_on(node);
 }
 
 void Engine::queue(TaskId task) {
   if (tasks_[task].is_paused) return agenda_.set_stage(task, Stage::unplaced);
+  if (costs_->partner_count(task) > 0) muster(task);
   agenda_.set_stage(task, supply_.is_supplied(task) ? Stage::ready : Stage::fetching);
   stir(agenda_.node_of(task));
 }
@@ -161,12 +204,18 @@ void Engine::leave_node(TaskId task) {
   node.running.erase(std::ranges::find(node.running, task));
   node.free += setbacks_.claim(task, agenda_.node_of(task));
   stir(agenda_.node_of(task));
+  for (const NodeId partner : agenda_.partners_of(task)) {
+    nodes_[partner].free += setbacks_.claim(task, partner);
+    stir(partner);
+  }
+  leave_throttle(task);
 }
 
 void Engine::settle(TaskId task, TaskState state, std::optional<TaskId> blocked_by) {
   tasks_[task].state = state;
   agenda_.set_stage(task, Stage::off_agenda);
   stir(agenda_.node_of(task));
+  for (const NodeId partner : agenda_.partners_of(task)) stir(partner);
   --unsettled_;
   commands_.emplace_back(SettleTask{task, state, blocked_by});
   supply_.on_reader_ended(task);
@@ -180,7 +229,8 @@ void Engine::succeed(const AttemptEnd& end) {
   health_.on_success(node);
   supply_.on_outputs_written(task, end.output_sizes);
   drift_.on_task_ended(task, agenda_.slot(task), {node, end.start, end.end});
-  if (pace_.learn(end, node)) {
+  // A task that spans nodes says little of any one of them.
+  if (costs_->partner_count(task) == 0 && pace_.learn(end, node)) {
     drift_.on_upset(fmt::format("{} runs at {:.0f}% of its measured speed",
                                 costs_->platform().nodes[node].name, 100 / pace_.node_slowdowns()[node]));
   }
@@ -211,7 +261,7 @@ void Engine::block_after(TaskId task) {
     const TaskId parent = unvisited.back();
     unvisited.pop_back();
     for (const Arc arc : costs_->graph().children(parent)) {
-      if (tasks_[arc.child].state != TaskState::pending) continue;
+      if (tasks_[arc.child].state != TaskState::pending || arc.child == last_) continue;
       tasks_[arc.child].state = TaskState::blocked;
       if (!costs_->graph().is_join(arc.child)) settle(arc.child, TaskState::blocked, task);
       unvisited.push_back(arc.child);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <set>
 #include <tuple>
 #include <vector>
@@ -19,6 +20,8 @@ struct EngineOptions {
   Policy policy = Policy::adaptive;
   /// Nodes can hold brief tasks until a core is free, which hides the round trip between them.
   bool nodes_hold_tasks = false;
+  /// Else the driver sees to it that each task finds its node-local inputs.
+  bool files_travel = true;
 };
 
 /// The state of a run. It has no clock and touches nothing: its driver tells it what happened, and then calls
@@ -46,6 +49,25 @@ class Engine {
   void on_node_rejoined(NodeId node, bool kept_files);
   /// Cancels what has not started and starts nothing more. Running attempts are still to be reported.
   void on_stop();
+  /// A running attempt has only now begun, after a wait in a queue, and perhaps on another node.
+  void on_attempt_began(TaskId task, NodeId node, Seconds now);
+  /// Before the first decision: an earlier job of the run used up retries, or with `for_good` all of them.
+  void on_failed_before(TaskId task, int failures, bool for_good);
+
+  /// It starts no task that is expected to end later, and at that time stops those that are running.
+  void set_deadline(Seconds deadline) { deadline_ = deadline; }
+  /// Nothing is running, and nothing more can start before the deadline.
+  bool is_out_of_time() const;
+  /// One of those that were not started for it.
+  std::optional<TaskId> deferred_task() const { return deferred_; }
+  std::vector<std::pair<FileId, std::vector<NodeId>>> awaited_copies() const {
+    return supply_.awaited_copies();
+  }
+  /// Those that the rest of the run has no use for, if that rest is long enough to matter.
+  std::vector<NodeId> spare_nodes(Seconds now) const;
+  /// Of a spare node, which is gone for good.
+  void on_node_given_back(NodeId node);
+
   Commands decide(Seconds now);
 
   /// If a replan is due. The driver gives it to `plan_the_rest`, and the result, whenever it has it, to
@@ -56,9 +78,14 @@ class Engine {
 
   /// False for a report that is stale or repeated.
   bool is_running(Attempt attempt, NodeId node) const;
+  NodeId node_of(TaskId task) const { return agenda_.node_of(task); }
   bool is_coming(FileId file, NodeId node) const { return supply_.is_coming(file, node); }
   std::vector<NodeId> fetchers_from(NodeId source) const { return supply_.fetchers_from(source); }
   std::vector<Attempt> running_on(NodeId node) const;
+  /// The task whose exit status ended the run.
+  std::optional<TaskId> aborted_by() const { return aborted_by_; }
+  /// The one that runs after all others, however they ended.
+  std::optional<TaskId> last_task() const { return last_; }
   bool finished() const { return unsettled_ == 0; }
   /// When `decide` has something to do even if nothing happens.
   Seconds next_wake() const {
@@ -113,6 +140,9 @@ class Engine {
   void retry_or_fail(const AttemptEnd& end);
   /// It is no longer running, and will run again.
   void put_back(TaskId task);
+  /// It is ready, but does not start until `take_up`.
+  void set_aside(TaskId task);
+  void take_up(TaskId task);
   void pause(TaskId task, Seconds until);
   void end_pauses(Seconds now);
   void leave_node(TaskId task);
@@ -124,6 +154,38 @@ class Engine {
   bool is_reserved_against(TaskId task, NodeId node, Seconds now);
   /// Zero if the node should not hold it.
   int lanes_for_holding(TaskId task, NodeId node) const;
+
+  /// False if it has put the task aside.
+  bool clear_to_start(TaskId task, Seconds now);
+  void start(TaskId task, int lanes, Seconds now);
+
+  // gangs.cpp: tasks that span nodes.
+  /// Replaces those of its partners that will not do. False if too few nodes are left.
+  bool muster(TaskId task);
+  bool are_partners_free(TaskId task, Seconds now);
+  bool is_kept_for_gang(TaskId task, NodeId node, Seconds now) const;
+  void stir_gangs_on(NodeId node);
+  void stop_gangs_on(NodeId node);
+
+  // rules.cpp: throttles, aborts and the last task.
+  struct Throttle {
+    int running = 0;
+    std::set<std::pair<Turn, TaskId>> waiting;
+  };
+  /// Null if it has none.
+  Throttle* throttle_of(TaskId task);
+
+  void leave_throttle(TaskId task);
+  /// For when turns change.
+  void reopen_throttles();
+  void abort(TaskId cause);
+  bool is_called_off(TaskId task) const { return stopping_ || (aborted_by_ && task != last_); }
+  void release_last_if_due();
+  void stop_running();
+
+  // allocation.cpp: the time and the nodes that the run has.
+  bool ends_in_time(TaskId task, NodeId node, Seconds now) const;
+  void move_or_defer(TaskId task, Seconds now);
 
   // rehoming.cpp: another node for a task whose own will not do.
   /// What speaks against the node, the gravest first: it is lost, set aside, short of memory, or has failed
@@ -185,6 +247,12 @@ class Engine {
   std::set<std::pair<Seconds, TaskId>> pauses_;
   std::vector<TaskId> stranded_;
   std::size_t unsettled_;
+  std::map<std::string_view, Throttle> throttles_;
+  std::optional<TaskId> last_;
+  std::optional<TaskId> aborted_by_;
+  std::optional<TaskId> deferred_;
+  Seconds deadline_ = kNever;
+  bool is_past_deadline_ = false;
   bool needs_recovery_ = false;
   /// Since the last situation was taken.
   bool has_recovered_ = false;

@@ -8,6 +8,7 @@
 namespace weft {
 
 void Engine::on_node_lost(NodeId node) {
+  stop_gangs_on(node);
   health_.on_lost(node);
   for (const FileId file : supply_.lose(node)) {
     const TaskId writer = costs_->workflow().files[file].writer.value_or(TaskId{});
@@ -103,6 +104,7 @@ void Engine::recover(Seconds now) {
   for (const TaskId task : order) {
     if (tasks_[task].state == TaskState::pending) agenda_.set_stage(task, Stage::waiting);
   }
+  reopen_throttles();
   rehome_all(order, now);
   agenda_.set_order(std::move(order));
   supply_.place_all_again();

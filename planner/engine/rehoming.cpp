@@ -75,6 +75,10 @@ void Engine::rehome_all(const std::vector<TaskId>& unfinished, Seconds now) {
     rehome(task, loads, now);
     if (health_.state(agenda_.node_of(task)) == NodeState::lost) stranded_.push_back(task);
   }
+  for (const TaskId task : unfinished) {
+    if (costs_->partner_count(task) > 0 && tasks_[task].state == TaskState::pending && !muster(task))
+      stranded_.push_back(task);
+  }
 }
 
 std::optional<TaskId> Engine::stranded_task() const {

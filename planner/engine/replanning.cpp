@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "weft/engine/agenda.hpp"
+#include "weft/model/priorities.hpp"
 #include "weft/schedulers/catalogue.hpp"
 #include "weft/schedulers/frontier.hpp"
 #include "weft/schedulers/placement.hpp"
@@ -66,8 +67,13 @@ class Remainder {
     std::vector<Arrival> unwritten;
   };
 
-  void reserve(TaskId task, const Slot& slot) {
-    placement_.reserve(task, slot);
+  void reserve(TaskId task, const Slot& chosen) {
+    if (const auto running = situation_->partners.find(task); running != situation_->partners.end()) {
+      placement_.reserve(task, chosen, running->second);
+    } else {
+      placement_.reserve(task, chosen);
+    }
+    const Slot& slot = placement_.slot(task);
     length_ = later(length_, slot.end);
     cautious_length_ = later(cautious_length_, cautious_end(slot));
     if (situation_->tasks[task].phase == Phase::unstarted) traffic_ += traffic_to(task, slot.node);
@@ -187,9 +193,10 @@ Revision plan_the_rest(const Situation& situation) {
   for (const TaskId task : present_order) best->keep(task);
   if (situation.keeps_layout) return revision_from(std::move(*best), present_order, situation);
 
-  const std::vector<TaskId> by_rank = unstarted_of(in_rank_order(costs.graph(), upward_ranks(costs)));
+  std::vector<TaskId> by_rank = unstarted_of(in_rank_order(costs.graph(), upward_ranks(costs)));
+  sort_by_priority(by_rank, costs.workflow());
   const std::vector<TaskId>* best_order = &present_order;
-  for (const std::vector<TaskId>* order : {&by_rank, &present_order}) {
+  for (const std::vector<TaskId>* order : {&std::as_const(by_rank), &present_order}) {
     auto fresh = std::make_unique<Remainder>(situation, costs);
     for (const TaskId task : *order) fresh->place_best(task);
     if (fresh->cost() >= best->cost()) continue;

@@ -28,6 +28,8 @@ struct Situation {
   /// Above zero; see Pace::caution.
   double caution = 1;
   PerTask<OfTask> tasks;
+  /// Of those that are running.
+  Partners partners;
   /// The tasks that have not ended, by priority.
   std::vector<TaskId> order;
   /// Only lay the present plan out again, for a forecast.

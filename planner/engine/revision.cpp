@@ -30,6 +30,8 @@ void Engine::describe_running(Situation& situation) const {
       if (!room.covers(costs_->needs(task))) break;
       room -= costs_->needs(task);
       situation.tasks[task].phase = Situation::Phase::running;
+      if (const std::span<const NodeId> partners = agenda_.partners_of(task); !partners.empty())
+        situation.partners[task] = {partners.begin(), partners.end()};
       situation.tasks[task].wait =
           later(pace_.time_left(task, node, situation.now - tasks_[task].started), kLaunchCost);
     }
@@ -37,7 +39,7 @@ void Engine::describe_running(Situation& situation) const {
 }
 
 std::optional<Situation> Engine::situation_to_replan(Seconds now) {
-  if (stopping_ || finished() || needs_recovery_) return std::nullopt;
+  if (stopping_ || is_past_deadline_ || finished() || needs_recovery_) return std::nullopt;
   auto reason = drift_.take_reason(now, unsettled_);
   if (!reason) return std::nullopt;
   Situation situation{.costs = costs_,
@@ -85,7 +87,9 @@ std::size_t Engine::adopt(const Revision& revision) {
     if (!may_move(task, slot.node)) continue;
     moved += slot.node == agenda_.node_of(task) ? 0 : 1;
     agenda_.set_slot(task, slot);
+    if (costs_->partner_count(task) > 0) agenda_.set_partners(task, revision.schedule.partners.at(task));
   }
+  reopen_throttles();
   agenda_.set_order(revision.order);
   supply_.place_all_again();
   for (const TaskId task : released) queue(task);

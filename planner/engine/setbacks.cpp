@@ -12,8 +12,9 @@ std::optional<Seconds> Setbacks::on_failure(const AttemptEnd& end, NodeId node) 
   const TaskId task = end.attempt.task;
   const Step& step = costs_->workflow().step_of(task);
   OfTask& past = tasks_[task];
-  const std::size_t earlier = past.failed_on.size();
+  const std::size_t earlier = past.failed_on.size() + past.retries_spent;
   if (std::cmp_greater_equal(earlier, step.retries)) return std::nullopt;
+  if (end.exit_code && end.exit_code == step.rules().final_status) return std::nullopt;
   past.failed_on.push_back(node);
   if (end.outcome == Outcome::out_of_memory && step.escalation.memory > 1) {
     const auto had = static_cast<double>(std::max(memory(task), end.peak_memory).count);

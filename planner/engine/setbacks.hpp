@@ -15,6 +15,8 @@ class Setbacks {
 
   /// Gives the wait before its retry; empty if it has none left.
   std::optional<Seconds> on_failure(const AttemptEnd& end, NodeId node);
+  /// In an earlier job of the run.
+  void on_retries_spent(TaskId task, int count) { tasks_[task].retries_spent = count; }
   /// False if the task is now taken for the cause.
   bool on_node_lost(TaskId task) { return ++tasks_[task].losses <= kInnocentLosses; }
 
@@ -36,6 +38,7 @@ class Setbacks {
   struct OfTask {
     std::vector<NodeId> failed_on;
     int losses = 0;
+    int retries_spent = 0;
     Bytes memory;
     std::optional<Seconds> timeout;
   };

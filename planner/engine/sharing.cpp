@@ -79,6 +79,7 @@ Seconds Engine::added_sending(TaskId task, NodeId node) const {
 /// `wait` is how long the task would wait for room where it is.
 std::optional<Slot> Engine::better_slot(TaskId task, Seconds wait, NodeId idle, Seconds now) {
   constexpr double kClearlySooner = 0.95;
+  if (costs_->partner_count(task) > 0 || !ends_in_time(task, idle, now)) return std::nullopt;
   Resources room = nodes_[idle].free;
   room -= agenda_.promised_on(idle);
   if (!(may_move(task, idle) || is_worth_going_back(task, idle, wait)) ||

@@ -6,13 +6,13 @@
 namespace weft {
 
 Supply::Supply(const Costs& costs, const Agenda& agenda, const NodeHealth& health, Commands& commands,
-               bool places_late)
+               bool places_late, bool files_travel)
     : costs_(&costs),
       agenda_(&agenda),
       health_(&health),
       commands_(&commands),
       places_late_(places_late),
-      files_(costs),
+      files_(costs, files_travel),
       copies_(costs),
       inboxes_(costs.node_count()) {
   if (files_.empty()) return;
@@ -201,6 +201,14 @@ void Supply::count_readers(const PerTask<bool>& will_run) {
     join_at(vertex).children_left =
         std::ranges::count_if(costs_->graph().children(vertex), [&](Arc arc) { return will_run[arc.child]; });
   }
+}
+
+std::vector<std::pair<FileId, std::vector<NodeId>>> Supply::awaited_copies() const {
+  std::vector<std::pair<FileId, std::vector<NodeId>>> awaited;
+  for (const FileId file : readers_left_.ids()) {
+    if (is_awaited(file) && has_copy(file)) awaited.emplace_back(file, copies_.holders(file));
+  }
+  return awaited;
 }
 
 void Supply::drop_reader(TaskId reader) {

@@ -20,7 +20,7 @@ class Supply {
  public:
   /// It adds its transfers and removals to `commands`. With `places_late`, a task has no node until `place`.
   Supply(const Costs& costs, const Agenda& agenda, const NodeHealth& health, Commands& commands,
-         bool places_late);
+         bool places_late, bool files_travel);
 
   /// Asks for the task's written inputs on the node that the agenda gives it.
   void place(TaskId task);
@@ -54,6 +54,8 @@ class Supply {
   bool has_copy(FileId file) const { return copies_.is_written(file); }
   bool is_awaited(FileId file) const { return readers_left_[file] > 0; }
   std::span<const TaskId> readers_of(FileId file) const { return files_.readers_of(file); }
+  /// The files that are written and still to be read, each with the nodes that hold it.
+  std::vector<std::pair<FileId, std::vector<NodeId>>> awaited_copies() const;
   /// `will_run` is by task and join.
   void count_readers(const PerTask<bool>& will_run);
 

@@ -27,7 +27,7 @@ std::unordered_map<FileId, FileId> find_enclosed_outputs(const Workflow& workflo
 
 }  // namespace
 
-TravellingFiles::TravellingFiles(const Costs& costs)
+TravellingFiles::TravellingFiles(const Costs& costs, bool travel)
     : first_input_{0}, first_reader_(costs.workflow().files.size() + 1) {
   const Workflow& workflow = costs.workflow();
   const auto enclosed = find_enclosed_outputs(workflow);
@@ -36,7 +36,8 @@ TravellingFiles::TravellingFiles(const Costs& costs)
     own.clear();
     for (const FileId id : workflow.own_inputs(reader)) {
       const File& file = workflow.files[id];
-      if (!file.writer || (costs.model() == CostModel::real && !is_node_local(file.path))) continue;
+      if (!travel || !file.writer || (costs.model() == CostModel::real && !is_node_local(file.path)))
+        continue;
       const auto folder = enclosed.find(id);
       own.push_back(folder == enclosed.end() ? id : folder->second);
     }

@@ -11,7 +11,8 @@ namespace weft {
 /// that lies in a folder that the same task declares travels as part of that folder.
 class TravellingFiles {
  public:
-  explicit TravellingFiles(const Costs& costs);
+  /// Unless they `travel`, there are none.
+  TravellingFiles(const Costs& costs, bool travel);
 
   std::span<const FileId> read_by(TaskId reader) const {
     return {inputs_.data() + first_input_[index_of(reader)],

@@ -43,14 +43,33 @@ bool is_xml(std::string_view start) { return start.starts_with('<') && !start.st
 bool is_dot(std::string_view start) { return starts_with_word(start, {"digraph", "strict", "graph"}); }
 bool is_pegasus_text(std::string_view start) { return starts_with_word(start, {"file", "task", "edge"}); }
 bool is_dagman(std::string_view start) {
-  return starts_with_word(start, {"job", "splice", "subdag", "config", "parent"});
+  return starts_with_word(start, {"job",
+                                  "node",
+                                  "splice",
+                                  "subdag",
+                                  "final",
+                                  "include",
+                                  "parent",
+                                  "script",
+                                  "retry",
+                                  "vars",
+                                  "priority",
+                                  "category",
+                                  "maxjobs",
+                                  "abort-dag-on",
+                                  "pre_skip",
+                                  "config",
+                                  "dot",
+                                  "env",
+                                  "node_status_file",
+                                  "jobstate_log",
+                                  "set_job_attr",
+                                  "submit-description",
+                                  "provisioner",
+                                  "service"});
 }
 bool is_wfformat(std::string_view start) {
   return start.starts_with('{') && start.find("\"schemaVersion\"") != std::string_view::npos;
-}
-
-Workflow refuse_dagman(std::string_view /*text*/, const std::string& source) {
-  throw FileError(source, 1, "this is a DAGMan file, which this version of weft does not read");
 }
 
 struct Format {
@@ -63,7 +82,7 @@ constexpr auto kFormats = std::to_array<Format>({
     {is_wfformat, parse_wfformat},
     {is_dot, parse_dot},
     {is_pegasus_text, parse_pegasus_text},
-    {is_dagman, refuse_dagman},
+
 });
 
 }  // namespace
@@ -80,6 +99,7 @@ Workflow parse_workflow(std::string_view bytes, const std::string& source,
   for (const Format& format : kFormats) {
     if (format.recognizes(start)) return format.parse(text.view(), source);
   }
+  if (is_dagman(start)) return parse_dagman(text.view(), source, folder);
   return parse_workflow_yaml(text.view(), source, folder, environment);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,8 @@ Workflow parse_dax(std::string_view text, const std::string& source);
 Workflow parse_pegasus_text(std::string_view text, const std::string& source);
 Workflow parse_wfformat(std::string_view text, const std::string& source);
 Workflow parse_dot(std::string_view text, const std::string& source);
+/// It reads the files that it names, from `folder`.
+Workflow parse_dagman(std::string_view text, const std::string& source, const std::filesystem::path& folder);
 Platform parse_simgrid(std::string_view text, const std::string& source);
 
 }  // namespace weft

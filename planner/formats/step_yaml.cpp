@@ -144,44 +144,90 @@ MemberTemplate read_member_template(const LayeredKeys& keys) {
   return members;
 }
 
+void add_script(const YamlValue& value, const BatchScript& script, Step& step, MemberTemplate& members) {
+  members.inputs.push_back(value.items().front());
+  members.script_dir = script.dir;
+  const BatchSettings& settings = *script.settings;
+  if (!settings.indices.empty() && !members.sweep.multiply_by("SLURM_ARRAY_TASK_ID", settings.indices))
+    throw value.error("with the script's --array, this is " + limits::past_tasks());
+  if (settings.most_at_once)
+    step.unusual_rules =
+        std::make_shared<Rules>(Rules{.category = step.name, .most_at_once = settings.most_at_once});
+}
+
+void read_needs(const LayeredKeys& keys, Step& step) {
+  const auto count_from = [](int least, int most) {
+    return [=](std::string_view text) { return parse_count(text, least, most); };
+  };
+  if (const auto value = keys["cores"]) step.needs.cores = value->as(count_from(1, limits::kCores));
+  if (const auto value = keys["memory"]) step.needs.memory = value->as(parse_memory);
+  if (const auto value = keys["gpus"]) step.needs.gpus = value->as(count_from(0, limits::kCores));
+  if (const auto value = keys["nodes"]) step.nodes = value->as(count_from(1, limits::kNodes));
+  if (const auto value = keys["constraint"]) step.constraint = read_constraint(*value);
+  if (const auto value = keys["timeout"]) step.timeout = read_timeout(*value);
+}
+
+/// A script's directives come between the defaults and the entry's own keys.
+void read_needs_over_script(const LayeredKeys& keys, Step& step) {
+  static const std::optional<YamlFields> kNoDefaults;
+  const Step scripted = step;
+  read_needs(keys, step);
+  if (scripted.needs.cores > 1) step.needs.cores = scripted.needs.cores;
+  if (scripted.needs.memory.count > 0) step.needs.memory = scripted.needs.memory;
+  if (scripted.needs.gpus > 0) step.needs.gpus = scripted.needs.gpus;
+  if (scripted.nodes > 1) step.nodes = scripted.nodes;
+  if (!scripted.constraint.features.empty()) step.constraint = scripted.constraint;
+  if (scripted.timeout) step.timeout = scripted.timeout;
+  read_needs({keys.own, &kNoDefaults}, step);
+  if (step.nodes == scripted.nodes && step.needs.cores == scripted.needs.cores) return;
+  BatchSettings settings = *step.batch;
+  const int per_node = std::min((settings.ranks + scripted.nodes - 1) / scripted.nodes, step.needs.cores);
+  settings.ranks = per_node * step.nodes;
+  settings.cores_per_rank = step.needs.cores / per_node;
+  step.batch = std::make_shared<BatchSettings>(std::move(settings));
+}
+
 }  // namespace
 
 YamlFields read_task_keys(const YamlValue& map) {
   static const std::vector<std::string_view> kKnown{
-      "run",     "after", "inputs", "outputs", "estimate", "cores",      "memory",      "retries",
-      "timeout", "env",   "dir",    "foreach", "gpus",     "constraint", "retry_delay", "escalate"};
-  static const std::vector<std::string_view> kUnsupported{
-      "script", "nodes", "max_parallel", "after_failed", "after_ended", "recovers",
-      "join",   "wait",  "when",         "workflow",     "repeat"};
+      "run", "after", "inputs",  "outputs", "estimate",   "cores",       "memory",   "retries", "timeout",
+      "env", "dir",   "foreach", "gpus",    "constraint", "retry_delay", "escalate", "script",  "nodes"};
+  static const std::vector<std::string_view> kUnsupported{"max_parallel", "after_failed", "after_ended",
+                                                          "recovers",     "join",         "wait",
+                                                          "when",         "workflow",     "repeat"};
   return {map, kKnown, kUnsupported};
 }
 
-std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const std::optional<YamlFields>& defaults) {
+std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const std::optional<YamlFields>& defaults,
+                                          ScriptReader& scripts) {
   Step step{.name = read_step_name(entry.key), .line = entry.key.line()};
   if (!entry.value.is_map() && !entry.value.is_empty()) {
     throw entry.value.error(fmt::format("task '{0}' must hold keys, as in {0}: {{run: COMMAND}}", step.name));
   }
   const YamlFields own = read_task_keys(entry.value);
   const LayeredKeys keys{&own, &defaults};
-  const auto count_from = [](int least, int most) {
-    return [=](std::string_view text) { return parse_count(text, least, most); };
-  };
-
-  const auto run = keys["run"];
-  if (!run) throw entry.key.error(fmt::format("task '{}' has no 'run'", step.name));
-  step.command = read_command(*run);
-  if (const auto value = keys["estimate"]) step.estimate = read_estimate(*value);
-  if (const auto value = keys["cores"]) step.needs.cores = value->as(count_from(1, limits::kCores));
-  if (const auto value = keys["memory"]) step.needs.memory = value->as(parse_memory);
-  if (const auto value = keys["gpus"]) step.needs.gpus = value->as(count_from(0, limits::kCores));
-  if (const auto value = keys["constraint"]) step.constraint = read_constraint(*value);
-  if (const auto value = keys["retries"]) step.retries = value->as(count_from(0, limits::kRetries));
-  if (const auto value = keys["timeout"]) step.timeout = read_timeout(*value);
-  if (const auto value = keys["retry_delay"]) step.retry_delay = value->as(parse_delay);
-  if (const auto value = keys["escalate"]) step.escalation = read_escalation(*value);
   merge_env(keys.inherited("env"), step.env);
   merge_env(own["env"], step.env);
-  return {std::move(step), read_member_template(keys)};
+  MemberTemplate members = read_member_template(keys);
+  const auto run = own["script"] ? own["run"] : keys["run"];
+  const auto script = own["run"] ? own["script"] : keys["script"];
+  if (run && script) throw entry.key.error(fmt::format("task '{}' has both 'run' and 'script'", step.name));
+  if (script) {
+    add_script(*script, scripts.apply(*script, step), step, members);
+    read_needs_over_script(keys, step);
+  } else if (run) {
+    step.command = read_command(*run);
+    read_needs(keys, step);
+  } else {
+    throw entry.key.error(fmt::format("task '{}' has no 'run' or 'script'", step.name));
+  }
+  if (const auto value = keys["estimate"]) step.estimate = read_estimate(*value);
+  if (const auto value = keys["retries"])
+    step.retries = value->as([](std::string_view text) { return parse_count(text, 0, limits::kRetries); });
+  if (const auto value = keys["retry_delay"]) step.retry_delay = value->as(parse_delay);
+  if (const auto value = keys["escalate"]) step.escalation = read_escalation(*value);
+  return {std::move(step), std::move(members)};
 }
 
 }  // namespace weft

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "weft/formats/script_yaml.hpp"
 #include "weft/formats/sweep.hpp"
 #include "weft/formats/yaml_value.hpp"
 #include "weft/model/workflow.hpp"
@@ -23,11 +24,14 @@ struct MemberTemplate {
   std::vector<YamlValue> inputs;
   std::vector<Output> outputs;
   std::optional<YamlValue> dir;
+  /// From a batch script, for where `dir` is not given.
+  std::string script_dir;
 };
 
 /// The keys of one entry under `tasks`, or of `defaults`.
 YamlFields read_task_keys(const YamlValue& map);
 
-std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const std::optional<YamlFields>& defaults);
+std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const std::optional<YamlFields>& defaults,
+                                          ScriptReader& scripts);
 
 }  // namespace weft

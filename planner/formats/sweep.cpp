@@ -91,6 +91,14 @@ Sweep::Sweep(const YamlValue& foreach) {
   }
 }
 
+bool Sweep::multiply_by(std::string variable, std::vector<std::string> values) {
+  const std::size_t count = values.size();
+  if (count > limits::kTasks / size_) return false;
+  size_ *= count;
+  axes_.push_back({.variable = std::move(variable), .listed = std::move(values), .size = count});
+  return true;
+}
+
 Variables Sweep::member(std::size_t index) const {
   Variables variables(axes_.size());
   for (std::size_t position = axes_.size(); position-- > 0;) {

@@ -15,6 +15,9 @@ class Sweep {
   Sweep() = default;
   explicit Sweep(const YamlValue& foreach);
 
+  /// A further variable. False if that makes too many tasks.
+  bool multiply_by(std::string variable, std::vector<std::string> values);
+
   std::size_t size() const { return size_; }
   /// The last variable changes fastest.
   Variables member(std::size_t index) const;

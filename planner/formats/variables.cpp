@@ -76,9 +76,11 @@ std::string expand_in(const Scope& scope, const YamlValue& typed, std::string_vi
 
 }  // namespace
 
+bool is_variable_name(std::string_view name) { return !name.empty() && name_length(name) == name.size(); }
+
 std::string read_variable_name(const YamlValue& key) {
   const std::string_view name = key.text();
-  if (name.empty() || name_length(name) != name.size()) {
+  if (!is_variable_name(name)) {
     throw key.error(
         fmt::format("'{}' cannot name a variable; use letters, digits and _, and no digit first", name));
   }

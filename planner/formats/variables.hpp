@@ -8,6 +8,8 @@
 
 namespace weft {
 
+bool is_variable_name(std::string_view name);
+
 /// A name that a shell can read, and that weft does not set itself.
 std::string read_variable_name(const YamlValue& key);
 /// Text short enough to be a program's argument or variable.

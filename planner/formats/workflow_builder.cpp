@@ -43,7 +43,8 @@ void WorkflowBuilder::build() {
     require_own_folders(task);
     link_after(task);
     for (const YamlValue& input : template_of(task).inputs) add_input(task, input);
-    if (const auto& dir = template_of(task).dir) workflow_->tasks[task].dir = path_for(task, *dir);
+    const auto& dir = template_of(task).dir;
+    workflow_->tasks[task].dir = dir ? path_for(task, *dir) : template_of(task).script_dir;
   });
   mistakes_.throw_if_any();
 

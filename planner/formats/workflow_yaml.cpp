@@ -28,12 +28,13 @@ Workflow parse_workflow_yaml(std::string_view bytes, const std::string& source,
   if (entries.size() > limits::kTasks) throw entries[limits::kTasks].key.error(limits::past_tasks());
 
   Mistakes mistakes;
+  ScriptReader scripts(workflow, folder, environment);
   IdVector<StepId, MemberTemplate> templates;
   templates.reserve(entries.size());
   workflow.steps.reserve(entries.size());
   for (const YamlEntry& entry : entries) {
     try {
-      auto [step, members] = read_step(entry, defaults);
+      auto [step, members] = read_step(entry, defaults, scripts);
       workflow.steps.add(std::move(step));
       templates.add(std::move(members));
     } catch (const FileError& mistake) {

@@ -68,7 +68,8 @@ PastRun digest_run(const Workflow& workflow, const Platform& platform, const Run
     const AttemptStatus& last = status.tasks[task].attempts.back();
     for (std::size_t output = 0; last.succeeded() && output < last.output_sizes.size(); ++output)
       sizes[workflow.tasks[task].outputs.at(output)] = last.output_sizes[output];
-    if (last.epoch < status.epoch) continue;
+    // A job may have begun on a node that was not planned with.
+    if (last.epoch < status.epoch || !platform.nodes.contains(last.node)) continue;
     if (workflow.step_of(task).estimate.learned && node_slowdowns[last.node] >= kFaultySlowdown) continue;
     measured.push_back(task);
     numbers += kNumbersOfSample + last.output_sizes.size();

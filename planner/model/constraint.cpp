@@ -27,12 +27,16 @@ Constraint Constraint::parse(std::string_view text) {
 
 bool Constraint::admits(const std::vector<std::string>& node_features) const {
   const auto has = [&](const std::string& feature) { return std::ranges::count(node_features, feature) > 0; };
+  if (!partitions.empty() && std::ranges::none_of(partitions, has, partition_feature)) return false;
   return features.empty() ||
          (any_will_do ? std::ranges::any_of(features, has) : std::ranges::all_of(features, has));
 }
 
 std::string to_text(const Constraint& constraint) {
-  return fmt::to_string(fmt::join(constraint.features, constraint.any_will_do ? "|" : "&"));
+  const std::string text = fmt::to_string(fmt::join(constraint.features, constraint.any_will_do ? "|" : "&"));
+  if (constraint.partitions.empty()) return text;
+  return fmt::format("{}{}in partition {}", text, text.empty() ? "" : " ",
+                     fmt::join(constraint.partitions, ","));
 }
 
 }  // namespace weft

@@ -17,7 +17,11 @@ struct Constraint {
   /// None admits every node.
   std::vector<std::string> features;
   bool any_will_do = false;
+  /// If there are any, the node must also have the `partition_feature` of one.
+  std::vector<std::string> partitions;
 };
+
+inline std::string partition_feature(const std::string& partition) { return "partition=" + partition; }
 
 std::string to_text(const Constraint& constraint);
 

@@ -33,6 +33,8 @@ Costs::Costs(const Workflow& workflow, const Platform& platform, CostModel model
   const TaskCost join{.row = add_row({std::vector(kinds_.size(), Seconds{0}), kinds_.speeds()}, false),
                       .need = needs_.add({.cores = 0})};
   tasks_ = PerTask<TaskCost>(graph().vertex_count(), join);
+  has_gangs_ = std::ranges::any_of(workflow.steps, [](const Step& step) { return step.nodes > 1; });
+  if (has_gangs_) require_needs_met(workflow, platform);
   const auto steps = cost_steps(corrections);
   std::size_t guessed = 0;
   for (const TaskId task : tasks()) {
@@ -69,7 +71,7 @@ IdVector<StepId, Costs::TaskCost> Costs::cost_steps(const Corrections& correctio
     const Estimate& estimate = step.estimate;
     const Corrections::OfStep pace =
         corrections.steps.empty() ? Corrections::OfStep{.busy = estimate.busy()} : corrections.steps[id];
-    const bool is_plain = estimate.by_place.empty() && !estimate.learned && pace.busy == 1;
+    const bool is_plain = estimate.by_place.empty() && !estimate.learned && pace.busy == 1 && step.nodes == 1;
     const bool is_like_previous = previous != nullptr && is_plain && previous->needs == step.needs &&
                                   previous->constraint == step.constraint;
     if (!is_like_previous) cost = cost_of(step, pace);
@@ -88,7 +90,7 @@ Resources Costs::needs_of(const Step& step) const {
   constexpr Bytes kNotable = Bytes::mebibytes(100);
   Resources needs = step.needs;
   const Bytes peak = step.estimate.learned ? step.estimate.learned->peak_memory : Bytes{};
-  if (needs.memory.count > 0 || peak < kNotable) return needs;
+  if (needs.memory.count > 0 || peak < kNotable || step.nodes > 1) return needs;
   for (const NodeId example : kinds_.examples()) {
     const Node& node = platform_->nodes[example];
     if (can_hold(node, step)) needs.memory = std::max(needs.memory, std::min(peak, node.capacity.memory));
@@ -107,8 +109,10 @@ Costs::Row Costs::row_for(const Step& step, const Resources& needs, Corrections:
   const auto is_in_use = [&](NodeId id) {
     return slowdowns.empty() || slowdowns[id] != Corrections::kOutOfUse;
   };
-  const bool has_choice =
-      std::ranges::any_of(kinds_.examples(), [&](NodeId id) { return is_in_use(id) && holds(id); });
+  double choices = 0;
+  for (const NodeId id : kinds_.examples())
+    choices += is_in_use(id) && holds(id) ? kinds_.node_counts()[kinds_.of(id)] : 0;
+  const bool has_choice = choices >= step.nodes;
   for (std::size_t kind = 0; kind < kinds_.size(); ++kind) {
     const NodeId example = kinds_.examples()[kind];
     const Node& node = platform_->nodes[example];

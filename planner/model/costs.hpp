@@ -61,6 +61,11 @@ class Costs {
   NeedId need_of(TaskId task) const { return tasks_[task].need; }
   const Resources& needs(TaskId task) const { return needs_[need_of(task)]; }
 
+  /// How many nodes it takes besides its own.
+  int partner_count(TaskId task) const {
+    return has_gangs_ && !graph().is_join(task) ? workflow_->step_of(task).nodes - 1 : 0;
+  }
+
   RunTimes run_times(TaskId task) const {
     const std::size_t first = tasks_[task].row * kinds_.size();
     return {&fixed_times_[first], tasks_[task].work, &speeds_[first]};
@@ -130,6 +135,7 @@ class Costs {
   std::vector<double> speeds_;        // rows × kinds
   std::vector<RowSummary> rows_;
   std::vector<std::string> caveats_;
+  bool has_gangs_ = false;
 };
 
 }  // namespace weft

@@ -16,6 +16,8 @@ inline constexpr std::size_t kNesting = 32;
 inline constexpr std::size_t kValues = 50'000'000;
 /// What `{...} -> {...}` may add to the edges that a DOT file of its size could list.
 inline constexpr std::size_t kDotGroupEdges = 250'000;
+/// What SPLICE and INCLUDE may add to a DAGMan file.
+inline constexpr std::size_t kSplicedLines = 1'000'000;
 /// Of a task in another tool's format.
 inline constexpr std::size_t kNameBytes = 500;
 inline constexpr std::size_t kPathBytes = 4096;

@@ -40,8 +40,15 @@ std::string unmet_need(const Step& step, const Platform& platform) {
 void require_needs_met(const Workflow& workflow, const Platform& platform) {
   Mistakes mistakes;
   for (const Step& step : workflow.steps) {
-    if (std::ranges::none_of(platform.nodes, [&](const Node& node) { return can_hold(node, step); })) {
+    int able = 0;
+    for (auto node = platform.nodes.begin(); node != platform.nodes.end() && able < step.nodes; ++node)
+      able += can_hold(*node, step) ? 1 : 0;
+    if (able == 0) {
       mistakes.add({workflow.source, step.line, unmet_need(step, platform)});
+    } else if (able < step.nodes) {
+      mistakes.add({workflow.source, step.line,
+                    fmt::format("task '{}' needs {} nodes with {} each, and only {} can hold it", step.name,
+                                step.nodes, to_text(step.needs), counted(able, "node"))});
     }
   }
   mistakes.throw_if_any();

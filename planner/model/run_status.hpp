@@ -18,7 +18,7 @@ struct NodeStatus {
   int pid = 0;
   bool lost = false;
   bool is_set_aside = false;
-  /// It belonged to an earlier coordinator of the run, and not to the latest.
+  /// It was given back, or belonged to an earlier coordinator of the run and not to the latest.
   bool is_former = false;
 };
 
@@ -52,6 +52,12 @@ struct AttemptStatus {
   /// What to add to its times for those after 1970.
   Seconds time_zero{0};
 
+  /// The other nodes of a task that spans several.
+  std::vector<NodeId> partners;
+  /// It is a Slurm job of its own, which has this id once it is submitted.
+  bool is_job = false;
+  std::string job_id;
+
   bool succeeded() const { return end && outcome == Outcome::success; }
 };
 
@@ -83,6 +89,9 @@ struct TaskStatus {
   bool has_result = false;
   /// Why it last had to run again after it had ended.
   std::string rerun_reason;
+  // Since its user last started or resumed the run.
+  int failures = 0;
+  bool has_failed_for_good = false;
 };
 
 /// A run as its journal tells it.
@@ -127,6 +136,8 @@ struct RunStatus {
   /// How many coordinators it has had, and how many have died since a task last succeeded.
   int epoch = 0;
   int crashes_without_progress = 0;
+  /// A job has run out of time and handed the run on, since its user last started or resumed it.
+  bool was_handed_on = false;
   /// The latest coordinator counts time from here, and knows the tasks that it runs by their places in this
   /// list. Its nodes are the first of `nodes`.
   Seconds epoch_start{0};

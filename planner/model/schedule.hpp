@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,7 +17,22 @@ struct Slot {
   Seconds end{0};
 };
 
-using Schedule = PerTask<Slot>;
+/// For each task that spans nodes, those besides the one in its slot, where its command and files are.
+using Partners = std::map<TaskId, std::vector<NodeId>>;
+
+struct Schedule : PerTask<Slot> {
+  using PerTask<Slot>::IdVector;
+
+  /// Its slot's first.
+  std::vector<NodeId> nodes_of(TaskId task) const {
+    std::vector<NodeId> all{(*this)[task].node};
+    if (const auto others = partners.find(task); others != partners.end())
+      all.insert(all.end(), others->second.begin(), others->second.end());
+    return all;
+  }
+
+  Partners partners;
+};
 
 inline Seconds makespan_of(const Schedule& schedule) {
   Seconds last{0};

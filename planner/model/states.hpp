@@ -27,7 +27,7 @@ enum class Outcome : std::uint8_t {
   out_of_memory,
 };
 
-enum class NodeState : std::uint8_t { up, lost, set_aside };
+enum class NodeState : std::uint8_t { up, lost, set_aside, given_back };
 
 std::string_view to_text(Outcome outcome);
 std::string_view to_text(TaskState state);

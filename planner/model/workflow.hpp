@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "weft/model/batch_settings.hpp"
 #include "weft/model/constraint.hpp"
 #include "weft/model/experience.hpp"
 #include "weft/model/graph.hpp"
@@ -52,6 +53,22 @@ struct Escalation {
   float timeout = 1;
 };
 
+/// How a run treats a step's tasks, where that is not the usual.
+struct Rules {
+  /// A task that exits with this status is not retried.
+  std::optional<int> final_status;
+  /// One that exits with this ends the run: as a success, with `abort_succeeds`.
+  std::optional<int> abort_status;
+  bool abort_succeeds = false;
+  /// It runs once all others have ended, however, and its result is the run's.
+  bool is_last = false;
+  /// Higher goes first, with all that it waits for.
+  int priority = 0;
+  /// At most `most_at_once` tasks of one category run together.
+  std::string category;
+  std::optional<int> most_at_once;
+};
+
 /// One entry of a workflow file: a single task, or all that the members of a sweep share.
 struct Step {
   std::string name;
@@ -66,6 +83,16 @@ struct Step {
   /// Before the first retry; it doubles with each further one.
   Seconds retry_delay{1};
   Escalation escalation;
+  /// It takes its `needs` on each of this many nodes at once.
+  int nodes = 1;
+  // Few steps have these.
+  std::shared_ptr<const BatchSettings> batch;
+  std::shared_ptr<const Rules> unusual_rules;
+
+  const Rules& rules() const {
+    static const Rules kUsual;
+    return unusual_rules ? *unusual_rules : kUsual;
+  }
 };
 
 /// A path that is relative to the workflow's folder, absolute, or starts with kLocalFolder.
@@ -114,6 +141,8 @@ struct Workflow {
   bool is_description = false;
   /// What was odd in the file, and how it was taken.
   std::vector<std::string> warnings;
+  /// The same, of what only a task that is a job of its own can have.
+  std::vector<std::string> allocation_warnings;
 
   const Step& step_of(TaskId task) const { return steps[tasks[task].step]; }
   std::vector<FileId> inputs_of(TaskId task) const;

@@ -64,7 +64,7 @@ class LostOutputs {
       const bool is_result = !is_read_[outputs[position]] && !is_node_local(file.path);
       if (!reader && !is_result) continue;
       const Bytes size = position < last.output_sizes.size() ? last.output_sizes[position] : Bytes{};
-      if (last.succeeded() && !is_node_local(file.path) && (*survives_)(file, size)) continue;
+      if (last.succeeded() && (*survives_)(file, size)) continue;
       return fmt::format("its output '{}' is lost, and {}", file.path,
                          reader ? workflow_->tasks[*reader].name + " needs it" : "is a result");
     }

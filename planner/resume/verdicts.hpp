@@ -24,10 +24,10 @@ struct Verdict {
   std::string reason;
 };
 
-/// Whether a file on the shared file system is still there. It had this size when it was written.
+/// Whether a file is still there, or if it is node-local, was saved. It had this size when it was written.
 using Survives = std::function<bool(const File&, Bytes)>;
 
-/// Tasks are matched with those of `past` by name. No node-local file survives.
+/// Tasks are matched with those of `past` by name.
 PerTask<Verdict> judge_tasks(const Workflow& workflow, const PerTask<Fingerprint>& fingerprints,
                              const RunStatus& past, const Survives& survives);
 

@@ -68,6 +68,7 @@ Slot Placement::earliest_slot(TaskId task, NodeId node, Arrivals arrivals) const
 }
 
 void Placement::reserve(TaskId task, const Slot& slot) {
+  if (costs_->partner_count(task) > 0) return reserve_gang(task, slot);
   timelines_[slot.node].reserve(slot.start, slot.end, claim_of(task));
   schedule_[task] = slot;
   open_.use(slot.node);

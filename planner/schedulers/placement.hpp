@@ -40,7 +40,10 @@ class Placement {
   Slot earliest_finish(TaskId task, Arrivals arrivals) { return best_slot(task, arrivals, no_costs_.data()); }
   /// Where its end plus a cost, which is by kind, is least.
   Slot best_slot(TaskId task, Arrivals arrivals, const Seconds* after);
+  /// A task that spans nodes gets its partners too, and so may start and end later; see `slot`.
   void reserve(TaskId task, const Slot& slot);
+  /// With these partners, whatever else they hold.
+  void reserve(TaskId task, const Slot& slot, const std::vector<NodeId>& partners);
   /// Holds the slot until `end_last_trial`. Nothing else is placed meanwhile.
   void reserve_on_trial(TaskId task, const Slot& slot);
   void end_last_trial();
@@ -73,6 +76,10 @@ class Placement {
   /// Passes over the parents that are not placed yet: those earlier in the chain at hand.
   void find_arrivals(TaskId task, Arrivals arrivals);
   void settle_join(TaskId join);
+  // gangs.cpp
+  void reserve_gang(TaskId task, const Slot& slot);
+  /// The first time from its start when the slot's node and enough of `others` are free. Leaves those.
+  Seconds first_common_start(TaskId task, const Slot& slot, std::vector<NodeId>& others) const;
   /// By kind.
   const Seconds* costs_after(TaskId task, const CostTable* remaining) const {
     return remaining == nullptr ? no_costs_.data() : remaining->row(task).data();

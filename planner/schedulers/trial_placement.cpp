@@ -27,7 +27,7 @@ void TrialPlacement::tell_children(TaskId task, const Slot& slot, bool on_trial)
 
 void TrialPlacement::place(TaskId task, const Slot& slot) {
   if (!costs_->graph().is_join(task)) placement_.reserve(task, slot);
-  tell_children(task, slot, false);
+  tell_children(task, placement_.slot(task), false);
   arrivals_[task] = std::vector<Arrival>();
 }
 

@@ -5,10 +5,12 @@
 #include <fmt/core.h>
 
 #include "weft/model/input_error.hpp"
+#include "weft/model/priorities.hpp"
 #include "weft/model/suggest.hpp"
 #include "weft/schedulers/catalogue.hpp"
 #include "weft/schedulers/critical_paths.hpp"
 #include "weft/schedulers/lower_bound.hpp"
+#include "weft/schedulers/placement.hpp"
 #include "weft/schedulers/tolerance.hpp"
 #include "weft/search/search.hpp"
 
@@ -35,6 +37,15 @@ Plan plan_with(const Scheduler& scheduler, const Costs& costs) {
                     kExactPathsUpTo, scheduler.name));
   }
   return plan;
+}
+
+void follow_priorities(const Costs& costs, Plan& plan) {
+  std::vector<TaskId> order = Assignment::of(plan.schedule, costs).order;
+  sort_by_priority(order, costs.workflow());
+  Placement placement(costs);
+  for (const TaskId task : order) placement.place_where_least({&task, 1});
+  plan.schedule = std::move(placement).take();
+  plan.makespan = makespan_of(plan.schedule);
 }
 
 /// Short enough never to cost more than it could gain, and a few tasks need no more.
@@ -105,6 +116,7 @@ Plan make_plan(const Costs& costs, const PlanOptions& options) {
   const Seconds bound = makespan_lower_bound(costs);
   Plan plan = options.algorithm == kAutoAlgorithm ? plan_automatically(costs, options, bound)
                                                   : plan_with(scheduler_named(options.algorithm), costs);
+  if (has_priorities(costs.workflow())) follow_priorities(costs, plan);
   // Rounding can leave the bound a hair above a plan that meets it.
   plan.lower_bound = std::min(bound, plan.makespan);
   plan.critical_path = critical_path_of(plan.schedule, costs);

@@ -51,6 +51,7 @@ class World {
  private:
   enum class Kind : std::uint8_t {
     slowdown,
+    attempt_is_stopped,
     attempt_ends,
     flow_begins,
     transfer_ends,
@@ -82,8 +83,10 @@ class World {
     switch (event.kind) {
       case Kind::slowdown:
         return slow_down(options_->conditions.slowdowns[event.subject]);
+      case Kind::attempt_is_stopped:
+        return end_attempt(static_cast<TaskId>(event.subject), event.time, true);
       case Kind::attempt_ends:
-        return end_attempt(static_cast<TaskId>(event.subject), event.time);
+        return end_attempt(static_cast<TaskId>(event.subject), event.time, false);
       case Kind::flow_begins:
         return begin_flow(event.subject);
       case Kind::node_is_lost:
@@ -141,7 +144,9 @@ class World {
     const Host& host = hosts_[start.node];
     const double factor =
         fate_of(start.attempt).factor * stretch_of(task, start.node, host.own_share * host.tasks_share);
-    const Seconds expected = costs_->run_time(task, start.node);
+    Seconds expected = costs_->run_time(task, start.node);
+    for (const NodeId partner : start.partners) expected = later(expected, costs_->run_time(task, partner));
+    if (!start.partners.empty()) result_.schedule.partners[task] = start.partners;
     const Seconds end = now_ + expected + ((expected - costs_->launch_cost()) * (factor - 1));
     result_.tasks[task] = {TaskState::running, start.attempt.number};
     result_.schedule[task] = {start.node, now_, end};
@@ -181,6 +186,11 @@ class World {
     slot.end = later(slot.end + delay, now_);
     expect(slot.end, Kind::attempt_ends, index_of(task));
     return delay;
+  }
+
+  void obey_one(const StopAttempt& stop) {
+    result_.schedule[stop.attempt.task].end = now_;
+    expect(now_, Kind::attempt_is_stopped, index_of(stop.attempt.task));
   }
 
   void obey_one(const SettleTask& settlement) {
@@ -234,13 +244,14 @@ class World {
     });
   }
 
-  void end_attempt(TaskId task, Seconds time) {
+  void end_attempt(TaskId task, Seconds time, bool is_stopped) {
     const Slot& slot = result_.schedule[task];
     const Attempt attempt{task, result_.tasks[task].attempts};
     // A slowdown leaves the event for the old end behind.
     if (time != slot.end || !engine_.is_running(attempt, slot.node)) return;
     AttemptEnd end{attempt, fate_of(attempt).fails ? Outcome::exit_status : Outcome::success, slot.start,
                    slot.end};
+    if (is_stopped) end.outcome = Outcome::stopped;
     if (!hindrances_.empty()) {
       end.hindered = hindrances_[task];
       occupy(slot.node, -costs_->needs(task).cores);

@@ -23,8 +23,10 @@ void Coordinator::act(Seconds now) {
     next_tick_ = now + sooner(kTick, engine_.patience(now));
     engine_.on_tick(now);
     if (!early_ending_) tend_lost_nodes();
+    if (!early_ending_ && options_.own_node) give_back_spare_nodes();
   }
   adopt_replan_if_ready();
+  engine_.set_deadline(deadline());
   do {
     for (const StartAttempt& start : std::exchange(doomed_, {})) {
       end_attempt(start.node, start.attempt, Outcome::missing_input,
@@ -34,6 +36,7 @@ void Coordinator::act(Seconds now) {
     for (const Attempt attempt : std::exchange(unannounced_, {}))
       options_.observer(status, status.epoch_start + now, attempt);
   } while (!doomed_.empty());
+  if (!saving_on_ && engine_.is_out_of_time()) begin_saving();
   if (auto situation = engine_.situation_to_replan(now))
     revision_ =
         std::async(options_.replanning, [taken = std::move(*situation)] { return plan_the_rest(taken); });
@@ -62,9 +65,25 @@ void Coordinator::carry_out_one(const StartAttempt& start) {
   if (start.undelivered) {
     doomed_.push_back(start);
   } else {
-    *orders_for(start.node).add_starts() = start_order(costs_->workflow(), start, task, journal_->status());
+    wire::StartTask& order = *orders_for(start.node).add_starts();
+    order = start_orders_.make(start, task, journal_->status());
+    if (start.attempt.task == engine_.last_task()) add_results_so_far(order);
   }
-  record(start_record(start));
+  record(start_record(start, options_.tasks_are_jobs));
+}
+
+/// In DAGMan's terms.
+void Coordinator::add_results_so_far(wire::StartTask& start) const {
+  const std::size_t failed = journal_->status().count(TaskState::failed);
+  const int of_nodes = failed > 0 ? 2 : 0;
+  start.add_variables(fmt::format("DAG_STATUS={}", engine_.aborted_by() ? 3 : of_nodes));
+  start.add_variables(fmt::format("FAILED_COUNT={}", failed));
+}
+
+void Coordinator::carry_out_one(const StopAttempt& stop) {
+  wire::AttemptId& order = *orders_for(stop.node).add_stops();
+  order.set_task(index_of(stop.attempt.task));
+  order.set_attempt(stop.attempt.number);
 }
 
 void Coordinator::carry_out_one(const StartTransfer& transfer) {
@@ -72,6 +91,8 @@ void Coordinator::carry_out_one(const StartTransfer& transfer) {
 }
 
 void Coordinator::carry_out_one(const RemoveFile& removal) {
+  if (const auto entry = unsaved_.extract(removal.file))
+    unsaved_bytes_ -= static_cast<double>(entry.mapped().count);
   orders_for(removal.node).add_removals(costs_->workflow().files[removal.file].path);
 }
 
@@ -82,7 +103,7 @@ void Coordinator::carry_out_one(const ReopenTask& reopening) {
 }
 
 void Coordinator::carry_out_one(const SetAside& change) {
-  if (!agents_->is_up(change.node)) return;
+  if (!agents_->is_up(change.node) || given_back_.contains(change.node)) return;
   if (change.failures == 0) return record_change(change.node, NodeState::up, "is tried again");
   record_change(change.node, NodeState::set_aside,
                 fmt::format("was set aside: it failed {} in a row", counted(change.failures, "task")));

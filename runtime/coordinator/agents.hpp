@@ -1,9 +1,12 @@
 #pragma once
 
+#include <optional>
+#include <stdexcept>
 #include <variant>
 
 #include "messages.pb.h"
 #include "weft/model/ids.hpp"
+#include "weft/model/units.hpp"
 
 namespace weft {
 
@@ -44,6 +47,23 @@ class Agents {
   virtual void send(NodeId node, const wire::ToAgent& message) = 0;
   /// Tries to start a new agent on a lost node.
   virtual void restart(NodeId node) = 0;
+  /// They are idle, and the run has no more use for them.
+  virtual void give_back(const std::vector<NodeId>& /*nodes*/) {}
+};
+
+/// Thrown when a signal asks weft to stop.
+class StopRequested : public std::runtime_error {
+ public:
+  explicit StopRequested(int signal);
+};
+
+/// Agents whose events come in real time.
+class LiveAgents : public Agents {
+ public:
+  /// Empty if nothing happens in time. Throws StopRequested.
+  virtual std::optional<AgentEvent> next_event(Seconds timeout) = 0;
+  /// One that has come already.
+  virtual std::optional<AgentEvent> event_at_hand() = 0;
 };
 
 }  // namespace weft

@@ -12,9 +12,11 @@ Coordinator::Coordinator(const Costs& costs, const Plan& plan, Agents& agents, j
       agents_(&agents),
       journal_(&journal),
       options_(std::move(options)),
-      engine_(costs, plan, {options_.policy, true}) {
+      engine_(costs, plan, {options_.policy, !options_.tasks_are_jobs, !options_.tasks_are_jobs}),
+      start_orders_(costs, agents, options_.tasks_are_jobs) {
   // The plan may void results that the records before it vouch for.
   if (journal.status().epoch > 1) journal.commit_and_sync();
+  inherit_failures();
   for (const NodeId node : costs.nodes()) {
     if (!agents.is_up(node)) on(AgentLost{node, "its agent was not there when the run began"});
   }
@@ -32,11 +34,27 @@ void Coordinator::on_stop_request(std::string reason, Seconds now) {
 
 Coordinator::Ending Coordinator::ending() const {
   const RunStatus& status = journal_->status();
-  if (status.count(TaskState::succeeded) == status.tasks.size()) return {RunState::succeeded, ""};
-  return early_ending_.value_or(Ending{RunState::failed, ""});
+  const auto cause = engine_.aborted_by();
+  const std::string abort = cause ? fmt::format("{} ended it with exit status {}", status_of(*cause).name,
+                                                status_of(*cause).attempts.back().exit_code.value_or(0))
+                                  : "";
+  const auto last = engine_.last_task();
+  if (last ? status_of(*last).state == TaskState::succeeded
+           : status.count(TaskState::succeeded) == status.tasks.size())
+    return {RunState::succeeded, abort};
+  if (early_ending_) return *early_ending_;
+  if (cause && !last && costs_->workflow().step_of(*cause).rules().abort_succeeds)
+    return {RunState::succeeded, abort};
+  if (engine_.finished()) return {RunState::failed, abort};
+  const auto deferred = engine_.deferred_task();
+  return {RunState::interrupted,
+          deferred ? fmt::format("{} could not end within the job's time limit", status_of(*deferred).name)
+                   : "the job reached its time limit",
+          true};
 }
 
 void Coordinator::on(const AgentJoined& joined) {
+  if (given_back_.contains(joined.node)) return;
   absences_.erase(joined.node);
   record_change(joined.node, NodeState::up, joined.kept_files ? "is back" : "has a new agent");
   engine_.on_node_rejoined(joined.node, joined.kept_files);
@@ -46,17 +64,28 @@ void Coordinator::on(const AgentReport& report) {
   const NodeId node = report.node;
   if (report.message.has_trouble())
     return stop({RunState::failed, name_of(node) + ": " + report.message.trouble()});
+  if (report.message.has_saved() && saving_on_) {
+    saving_on_->erase(node);
+    if (!report.message.saved().empty())
+      record_change(node, NodeState::up, "could not save its files: " + report.message.saved());
+  }
+  // A job may have begun anywhere.
+  const auto node_of = [&](TaskId task) { return options_.tasks_are_jobs ? engine_.node_of(task) : node; };
   const auto current_attempt = [&](const auto& about) -> std::optional<Attempt> {
     const Attempt attempt{TaskId{about.task()}, static_cast<int>(about.attempt())};
-    if (engine_.is_running(attempt, node)) return attempt;
+    if (engine_.is_running(attempt, node_of(attempt.task))) return attempt;
     spdlog::warn("dropping a stale report from {}", name_of(node));
     return std::nullopt;
   };
   const wire::Reports& reports = report.message.reports();
-  for (const wire::TaskEnded& ended : reports.ended()) {
-    if (current_attempt(ended)) end_attempt(node, ended, outcome_of(ended));
+  for (const wire::JobNews& news : reports.jobs()) {
+    if (current_attempt(news)) on_job_news(news);
   }
-  for (const wire::TaskReturned& returned : reports.returned()) {
+  for (const wire::TaskEnded& ended : reports.ended()) {
+    if (const auto attempt = current_attempt(ended))
+      end_attempt(node_of(attempt->task), ended, outcome_of(ended));
+  }
+  for (const wire::AttemptId& returned : reports.returned()) {
     const auto attempt = current_attempt(returned);
     if (!attempt) continue;
     journal::Record entry;
@@ -65,6 +94,14 @@ void Coordinator::on(const AgentReport& report) {
     engine_.on_attempt_returned(*attempt);
   }
   for (const wire::FetchEnded& fetched : reports.fetched()) on_fetched(node, fetched);
+}
+
+void Coordinator::on_job_news(const wire::JobNews& news) {
+  record(job_record(news));
+  const TaskId task{news.task()};
+  if (!news.node().empty())
+    engine_.on_attempt_began(task, costs_->platform().find(news.node()).value_or(engine_.node_of(task)),
+                             now_);
 }
 
 void Coordinator::on_fetched(NodeId node, const wire::FetchEnded& report) {
@@ -86,6 +123,8 @@ void Coordinator::on_fetched(NodeId node, const wire::FetchEnded& report) {
 }
 
 void Coordinator::on(const AgentLost& lost) {
+  if (given_back_.contains(lost.node)) return;
+  if (saving_on_) saving_on_->erase(lost.node);
   if (!early_ending_) record_change(lost.node, NodeState::lost, "was lost: " + lost.why);
   for (const Attempt attempt : engine_.running_on(lost.node)) {
     if (early_ending_ || lost.is_blameless) {
@@ -115,8 +154,10 @@ void Coordinator::end_attempt(NodeId node, const wire::TaskEnded& report, Outcom
   const Seconds end = report.has_end() ? Seconds(report.end()) : now_;
   const double busy =
       SplitTime::of(end - start - ended.hindered, ended.cpu_time, host.speed, host.cpu_share).busy();
-  engine_.on_attempt_ended(
-      {attempt, outcome, start, end, busy, ended.output_sizes, ended.hindered, ended.peak_memory});
+  engine_.on_attempt_ended({attempt, outcome, start, end, busy, ended.output_sizes, ended.hindered,
+                            ended.peak_memory, ended.exit_code});
+  start_orders_.on_attempt_over(attempt.task);
+  if (ended.succeeded()) count_unsaved(attempt.task, ended);
   spdlog::log(outcome == Outcome::success ? spdlog::level::debug : spdlog::level::info,
               "{}, attempt {}, ended: {}", task.name, task.attempts.size(),
               outcome == Outcome::success ? "success" : report.cause());

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "weft/coordinator/agents.hpp"
+#include "weft/coordinator/start_orders.hpp"
 #include "weft/engine/engine.hpp"
 #include "weft/journal/journal.hpp"
 #include "weft/wire/timing.hpp"
@@ -21,6 +22,8 @@ class Coordinator {
   struct Ending {
     RunState state;
     std::string reason;
+    /// Another job could go on with it, and would find the node-local files saved.
+    bool is_out_of_time = false;
   };
   struct Options {
     Policy policy = Policy::adaptive;
@@ -28,6 +31,11 @@ class Coordinator {
     /// Deferred, a replan takes no thread, and is ready at the next `act`.
     std::launch replanning = std::launch::async;
     Observer observer = [](const RunStatus&, Seconds, std::optional<Attempt>) {};
+    /// It is done by then.
+    Seconds time_limit = kNever;
+    /// If this is given, it gives back the others once they are spare.
+    std::optional<NodeId> own_node;
+    bool tasks_are_jobs = false;
   };
 
   /// The platform's nodes are the agents', in order. All of these must outlive it.
@@ -39,7 +47,10 @@ class Coordinator {
   /// After events, and by `next_act` in any case.
   void act(Seconds now);
   Seconds next_act() const;
-  bool is_done() const { return engine_.finished() || now_ >= give_up_; }
+  bool is_done() const {
+    return engine_.finished() || now_ >= std::min(give_up_, options_.time_limit) ||
+           (saving_on_ && saving_on_->empty());
+  }
   /// Once it is done.
   Ending ending() const;
 
@@ -58,6 +69,7 @@ class Coordinator {
   void on(const AgentJoined& joined);
   void on(const AgentReport& report);
   void on(const AgentLost& lost);
+  void on_job_news(const wire::JobNews& news);
   void on_fetched(NodeId node, const wire::FetchEnded& report);
   void end_attempt(NodeId node, const wire::TaskEnded& report, Outcome outcome);
   /// For an attempt that its node will not report.
@@ -72,8 +84,17 @@ class Coordinator {
   void carry_out_one(const SettleTask& settlement);
   void carry_out_one(const ReopenTask& reopening);
   void carry_out_one(const SetAside& change);
+  void carry_out_one(const StopAttempt& stop);
+  void add_results_so_far(wire::StartTask& start) const;
   void adopt_replan_if_ready();
   void tend_lost_nodes();
+
+  // leaving.cpp: giving up nodes, and the job itself.
+  void inherit_failures();
+  Seconds deadline() const;
+  void count_unsaved(TaskId writer, const AttemptStatus& success);
+  void begin_saving();
+  void give_back_spare_nodes();
 
   const TaskStatus& status_of(TaskId task) const {
     return journal_->status().tasks[journal_->status().tasks_of_epoch[task]];
@@ -88,6 +109,7 @@ class Coordinator {
   journal::Writer* journal_;
   Options options_;
   Engine engine_;
+  StartOrders start_orders_;
   Seconds now_{0};
   Seconds next_tick_{0};
   std::future<Revision> revision_;
@@ -102,6 +124,13 @@ class Coordinator {
   Seconds last_progress_{0};
   std::optional<Ending> early_ending_;
   Seconds give_up_ = kNever;
+  /// The node-local files that may have to be saved, and their total size.
+  std::unordered_map<FileId, Bytes> unsaved_;
+  double unsaved_bytes_ = 0;
+  /// The nodes that have yet to answer, once time has run out.
+  std::optional<std::set<NodeId>> saving_on_;
+  std::set<NodeId> given_back_;
+  Seconds next_look_for_spares_{5};
 };
 
 }  // namespace weft

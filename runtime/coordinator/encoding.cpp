@@ -7,72 +7,6 @@
 #include "weft/os/stopwatch.hpp"
 
 namespace weft {
-namespace {
-
-/// An agent has cleaned up after a failure that it saw.
-void add_earlier_attempts(const TaskStatus& past, wire::StartTask& start) {
-  // Files get their times from a coarser clock, and the run's is a little behind.
-  constexpr Seconds kBefore{0.02};
-  constexpr Seconds kAfter{2};
-  for (const AttemptStatus& attempt : std::views::reverse(past.attempts)) {
-    if (attempt.exit_code && !attempt.succeeded()) return;
-    if (attempt.outcome == Outcome::missing_input || attempt.outcome == Outcome::could_not_start) continue;
-    wire::StartTask::Earlier& earlier = *start.add_earlier();
-    earlier.set_start((attempt.time_zero + attempt.start - kBefore).count());
-    if (attempt.succeeded())
-      return earlier.set_success((attempt.time_zero + attempt.end.value_or(attempt.start) + kAfter).count());
-  }
-}
-
-void add_fresh_inputs(const Workflow& workflow, TaskId reader, NodeId node, const RunStatus& run,
-                      wire::StartTask& start) {
-  // Looking at one file refreshes its whole folder.
-  constexpr std::size_t kMostLookedAt = 32;
-  const std::vector<FileId>& inputs = workflow.own_inputs(reader);
-  for (const FileId id : std::span(inputs).last(std::min(inputs.size(), kMostLookedAt))) {
-    const File& file = workflow.files[id];
-    if (!file.writer || is_node_local(file.path)) continue;
-    if (run.tasks[run.tasks_of_epoch[*file.writer]].attempts.back().node != node)
-      start.add_fresh_inputs(file.path);
-  }
-}
-
-}  // namespace
-
-wire::StartTask start_order(const Workflow& workflow, const StartAttempt& command, const TaskStatus& past,
-                            const RunStatus& run) {
-  const Attempt attempt = command.attempt;
-  const Task& task = workflow.tasks[attempt.task];
-  const Step& step = workflow.steps[task.step];
-  wire::StartTask start;
-  start.set_task(index_of(attempt.task));
-  start.set_attempt(attempt.number);
-  start.set_name(task.name);
-  if (const auto* script = std::get_if<std::string>(&step.command)) {
-    start.set_script(*script);
-  } else {
-    for (const std::string& argument : std::get<std::vector<std::string>>(step.command))
-      start.add_arguments(argument);
-  }
-  for (const Variables* variables : {&step.env, &task.variables}) {
-    for (const auto& [name, value] : *variables)
-      start.add_variables()->append(name).append("=").append(value);
-  }
-  start.set_dir(task.dir);
-  for (const FileId output : task.outputs) start.add_outputs(workflow.files[output].path);
-  add_fresh_inputs(workflow, attempt.task, command.node, run, start);
-  for (const Edge& edge : std::views::reverse(workflow.graph.parents(attempt.task))) {
-    if (!workflow.graph.is_join(edge.parent)) break;
-    add_fresh_inputs(workflow, edge.parent, command.node, run, start);
-  }
-  start.set_cores(step.needs.cores);
-  start.set_timeout_seconds(command.timeout.value_or(Seconds{0}).count());
-  start.set_memory_bytes(command.memory.count);
-  start.set_attempt_of_run(static_cast<std::uint32_t>(past.attempts.size() + 1));
-  add_earlier_attempts(past, start);
-  start.set_lanes(command.lanes);
-  return start;
-}
 
 wire::Fetch fetch_order(const Workflow& workflow, const StartTransfer& command, const Agents& agents) {
   wire::Fetch fetch;
@@ -99,6 +33,8 @@ Outcome outcome_of(const wire::TaskEnded& report) {
       return Outcome::stopped;
     case wire::TaskEnded::OUT_OF_MEMORY:
       return Outcome::out_of_memory;
+    case wire::TaskEnded::LOST_NODE:
+      return Outcome::lost_node;
     default:
       return Outcome::exit_status;
   }
@@ -167,12 +103,24 @@ journal::Record reopening_record(const Workflow& workflow, const ReopenTask& reo
   return record;
 }
 
-journal::Record start_record(const StartAttempt& start) {
+journal::Record start_record(const StartAttempt& start, bool is_job) {
   journal::Record record;
   journal::AttemptStarted& started = *record.mutable_attempt_started();
   started.set_task(index_of(start.attempt.task));
   started.set_attempt(start.attempt.number);
   started.set_node(index_of(start.node));
+  started.set_is_job(is_job);
+  for (const NodeId partner : start.partners) started.add_partners(index_of(partner));
+  return record;
+}
+
+journal::Record job_record(const wire::JobNews& news) {
+  journal::Record record;
+  journal::JobChanged& change = *record.mutable_job_changed();
+  change.set_task(news.task());
+  change.set_job_id(news.job_id());
+  change.set_node(news.node());
+  change.set_incident(news.incident());
   return record;
 }
 

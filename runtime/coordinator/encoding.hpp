@@ -9,9 +9,6 @@
 // The model's values as messages to agents and records for the journal.
 namespace weft {
 
-/// `past` does not have this attempt yet.
-wire::StartTask start_order(const Workflow& workflow, const StartAttempt& command, const TaskStatus& past,
-                            const RunStatus& run);
 wire::Fetch fetch_order(const Workflow& workflow, const StartTransfer& command, const Agents& agents);
 Outcome outcome_of(const wire::TaskEnded& report);
 
@@ -22,7 +19,8 @@ void add_plan(journal::Record& record, const Costs& costs, const Plan& plan, con
               Seconds startup);
 journal::Record node_record(NodeId node, NodeState state, const std::string& why, int pid);
 journal::Record reopening_record(const Workflow& workflow, const ReopenTask& reopening);
-journal::Record start_record(const StartAttempt& start);
+journal::Record start_record(const StartAttempt& start, bool is_job);
+journal::Record job_record(const wire::JobNews& news);
 journal::Record end_record(const wire::TaskEnded& report, Outcome outcome, const Node& node);
 journal::Record settlement_record(const SettleTask& settlement);
 journal::Record replan_record(const Replan& replan);

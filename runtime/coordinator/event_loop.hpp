@@ -1,11 +1,10 @@
 #pragma once
 
 #include "weft/coordinator/coordinator.hpp"
-#include "weft/coordinator/fleet.hpp"
 
 namespace weft {
 
 /// Runs the coordinator on real agents and the real clock, until it is done.
-void run_event_loop(Coordinator& coordinator, Fleet& fleet);
+void run_event_loop(Coordinator& coordinator, LiveAgents& agents);
 
 }  // namespace weft

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <thread>
 
 #include <spdlog/spdlog.h>
 
@@ -135,6 +136,16 @@ void Fleet::send(NodeId node, const wire::ToAgent& message) {
   const auto lock = understudy_.take_over();
   roster_.post(node, message);
   send_due();
+}
+
+void Fleet::give_back(const std::vector<NodeId>& nodes) {
+  wire::ToAgent message;
+  message.mutable_leave();
+  for (const NodeId node : nodes) send(node, message);
+  launchers_.expect_no_clean_end();
+  // Slurm kills what is left there, and an agent should clear its disk first.
+  std::this_thread::sleep_for(std::chrono::milliseconds(300));
+  launch_.give_back(nodes);
 }
 
 std::optional<AgentEvent> Fleet::event_at_hand() {

@@ -8,14 +8,8 @@
 
 namespace weft {
 
-/// Thrown when a signal asks weft to stop.
-class StopRequested : public std::runtime_error {
- public:
-  explicit StopRequested(int signal);
-};
-
 /// The real agents of one run. When it is destroyed, they and all their processes are gone.
-class Fleet final : public Agents {
+class Fleet final : public LiveAgents {
  public:
   /// Returns once every agent has joined, or some have and the rest are long overdue. Without `run`, they can
   /// only measure.
@@ -32,10 +26,9 @@ class Fleet final : public Agents {
   void send(NodeId node, const wire::ToAgent& message) override;
   void restart(NodeId node) override { launchers_.start(launch_.command_for({node}), {node}); }
 
-  /// Empty if nothing happens in time. Throws StopRequested.
-  std::optional<AgentEvent> next_event(Seconds timeout);
-  /// One that has come already.
-  std::optional<AgentEvent> event_at_hand();
+  void give_back(const std::vector<NodeId>& nodes) override;
+  std::optional<AgentEvent> next_event(Seconds timeout) override;
+  std::optional<AgentEvent> event_at_hand() override;
 
  private:
   void await_hellos();

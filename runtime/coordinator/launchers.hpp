@@ -20,6 +20,7 @@ struct Launch {
   bool is_local = true;
   /// Each of these has a command of its own too, as one that cannot reach a node starts on none.
   std::set<std::string> doubtful;
+  std::function<void(const std::vector<NodeId>&)> give_back;
 };
 
 /// The child processes that are agents, or that start them.

@@ -1,7 +1,6 @@
 #include "weft/coordinator/preflight.hpp"
 
 #include <fmt/core.h>
-#include <glob.h>
 #include <sys/stat.h>
 
 #include "weft/model/suggest.hpp"
@@ -15,11 +14,7 @@ std::vector<os::Path> matches_on_disk(const std::string& pattern, const os::Path
     if (std::string_view("*?[\\").find(letter) != std::string_view::npos) escaped_folder += '\\';
     escaped_folder += letter;
   }
-  glob_t matches{};
-  glob((os::Path(escaped_folder) / pattern).c_str(), 0, nullptr, &matches);
-  std::vector<os::Path> found(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
-  globfree(&matches);
-  return found;
+  return os::matches_of(os::Path(escaped_folder) / pattern);
 }
 
 std::vector<os::Path> paths_of(const File& input, const os::Path& folder) {
@@ -90,9 +85,10 @@ std::optional<std::string> stamp_of_input(const File& input, const os::Path& fol
 }
 
 bool output_survives(const File& output, Bytes size_as_written, const os::Path& folder) {
+  const os::Path path = folder / output.path.substr(is_node_local(output.path) ? kLocalFolder.size() + 1 : 0);
   std::error_code missing;
-  const bool is_empty = std::filesystem::is_empty(folder / output.path, missing);
-  return std::filesystem::exists(folder / output.path, missing) && (!is_empty || size_as_written.count == 0);
+  const bool is_empty = std::filesystem::is_empty(path, missing);
+  return std::filesystem::exists(path, missing) && (!is_empty || size_as_written.count == 0);
 }
 
 void require_supported(const Workflow& workflow) {
@@ -101,12 +97,6 @@ void require_supported(const Workflow& workflow) {
         workflow.source, 1,
         "this format gives run times but no commands; --replay (with sbatch, --dag-replay-scale "
         "0.01) runs stand-ins for them, and weft convert writes it as YAML that you can complete");
-  }
-  for (const Step& step : workflow.steps) {
-    if (step.needs.gpus == 0) continue;
-    throw FileError(
-        workflow.source, step.line,
-        fmt::format("task '{}': this version of weft plans GPUs but cannot hand them out", step.name));
   }
 }
 

@@ -16,10 +16,11 @@ void measure_inputs(Workflow& workflow, const os::Path& folder);
 
 /// The size and time of each plain file that the input names; empty if it is gone.
 std::optional<std::string> stamp_of_input(const File& input, const os::Path& folder);
-/// It is there, and not emptied, as a power cut leaves a file that was not yet on the disk.
+/// It is there, and not emptied, as a power cut leaves a file that was not yet on the disk. For a
+/// node-local file, `folder` is where those are saved.
 bool output_survives(const File& output, Bytes size_as_written, const os::Path& folder);
 
-/// Refuses what can only be planned, such as another tool's format and GPUs.
+/// Refuses a format that has no commands.
 void require_supported(const Workflow& workflow);
 
 }  // namespace weft

@@ -76,7 +76,8 @@ void apply_hellos(const Fleet& fleet, Platform& platform) {
     if (hello.cores() == 0) continue;
     Node& node = platform.nodes[id];
     node.capacity = {std::min(node.capacity.cores, hello.cores()),
-                     std::min(node.capacity.memory, Bytes{hello.memory_bytes()})};
+                     std::min(node.capacity.memory, Bytes{hello.memory_bytes()}),
+                     std::min(node.capacity.gpus, hello.gpus_size())};
     node.topology = hello.topology();
   }
 }

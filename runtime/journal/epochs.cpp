@@ -51,7 +51,10 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunSt
   std::unordered_map<std::string, TaskStatus> earlier;
   for (TaskStatus& task : status.tasks) {
     task.predicted.node = new_node_ids[task.predicted.node];
-    for (AttemptStatus& attempt : task.attempts) attempt.node = new_node_ids[attempt.node];
+    for (AttemptStatus& attempt : task.attempts) {
+      attempt.node = new_node_ids[attempt.node];
+      for (NodeId& partner : attempt.partners) partner = new_node_ids[partner];
+    }
     earlier[task.name] = std::move(task);
   }
 
@@ -85,6 +88,17 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunSt
 }  // namespace
 
 void apply_creation(const Created& created, RunStatus& status) {
+  status.was_handed_on = created.is_handover() || (status.was_handed_on && status.state == RunState::running);
+  if (created.is_handover()) {
+    status.state = RunState::pending;
+    status.incidents.push_back(
+        {status.elapsed, fmt::format("job {} was near its time limit", status.job_id)});
+  }
+  for (TaskStatus& task : status.tasks) {
+    if (status.was_handed_on) break;
+    task.failures = 0;
+    task.has_failed_for_good = false;
+  }
   close_epoch(status);
   status.state = RunState::pending;
   status.name = created.name();

@@ -27,7 +27,25 @@ void apply_start(const AttemptStarted& start, RunStatus& status) {
        .epoch = status.epoch,
        .log_task = start.task(),
        .log_attempt = start.attempt(),
-       .time_zero = status.started.value_or(std::chrono::system_clock::time_point()).time_since_epoch()});
+       .time_zero = status.started.value_or(std::chrono::system_clock::time_point()).time_since_epoch(),
+       .is_job = start.is_job()});
+  for (const std::uint32_t partner : start.partners())
+    status.tasks[task].attempts.back().partners.push_back(id_in(status.nodes, partner));
+  if (!start.is_job()) status.set_state(task, TaskState::running);
+}
+
+void apply_job_change(const JobChanged& change, RunStatus& status) {
+  const TaskId task = running_task(change.task(), status);
+  AttemptStatus& attempt = status.tasks[task].attempts.back();
+  attempt.job_id = change.job_id();
+  if (!change.incident().empty()) status.incidents.push_back({status.elapsed, change.incident()});
+  if (change.node().empty()) return;
+  const auto known = std::ranges::find(status.nodes, change.node(), &NodeStatus::name);
+  const NodeId node = known == status.nodes.end()
+                          ? status.nodes.add({.name = change.node(), .is_former = true})
+                          : static_cast<NodeId>(known - status.nodes.begin());
+  if (std::exchange(attempt.node, node) != node) attempt.partners.clear();
+  attempt.start = status.elapsed;
   status.set_state(task, TaskState::running);
 }
 
@@ -48,6 +66,8 @@ void apply_end(const AttemptEnded& end, RunStatus& status) {
   attempt.log_start = end.log_start();
   if (end.has_log_end()) attempt.log_end = end.log_end();
   status.set_state(task, TaskState::pending);
+  if (!attempt.succeeded() && attempt.outcome != Outcome::stopped && attempt.outcome != Outcome::lost_node)
+    ++status.tasks[task].failures;
   if (!attempt.succeeded()) return;
   if (!std::exchange(status.tasks[task].has_result, true)) status.crashes_without_progress = 0;
 }
@@ -62,6 +82,7 @@ void apply_settlement(const TaskSettled& settled, RunStatus& status) {
   const TaskState state = enum_up_to(TaskState::cancelled, settled.state());
   require_fit(state != TaskState::succeeded || status.tasks[task].has_result);
   status.set_state(task, state);
+  status.tasks[task].has_failed_for_good = state == TaskState::failed;
   if (settled.has_blocked_by()) status.tasks[task].blocked_by = task_numbered(settled.blocked_by(), status);
   // Its lost file came back before it could start again.
   if (state == TaskState::succeeded && status.tasks[task].attempts.size() == 1)
@@ -76,7 +97,8 @@ void apply_reopening(const TaskReopened& reopened, RunStatus& status) {
 
 void apply_node_change(const NodeChanged& change, RunStatus& status) {
   NodeStatus& node = status.nodes[id_in(status.nodes, change.node())];
-  const NodeState state = enum_up_to(NodeState::set_aside, change.state());
+  const NodeState state = enum_up_to(NodeState::given_back, change.state());
+  node.is_former = state == NodeState::given_back;
   node.lost = state == NodeState::lost;
   node.is_set_aside = state == NodeState::set_aside;
   node.pid = change.pid();
@@ -111,6 +133,8 @@ void apply_record(const Record& record, RunStatus& status) {
       return apply_settlement(record.task_settled(), status);
     case Record::kTaskReopened:
       return apply_reopening(record.task_reopened(), status);
+    case Record::kJobChanged:
+      return apply_job_change(record.job_changed(), status);
     case Record::kNodeChanged:
       return apply_node_change(record.node_changed(), status);
     case Record::kEnded:

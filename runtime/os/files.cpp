@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <glob.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -104,6 +105,14 @@ void remove_tree(const Path& path) {
   for (fs::recursive_directory_iterator entry(path, error); entry != end(entry); entry.increment(error))
     open_up(*entry);
   fs::remove_all(path, error);
+}
+
+std::vector<Path> matches_of(const Path& pattern) {
+  glob_t matches{};
+  glob(pattern.c_str(), 0, nullptr, &matches);
+  std::vector<Path> found(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
+  globfree(&matches);
+  return found;
 }
 
 PrivateFolder::PrivateFolder(const Path& parent) {

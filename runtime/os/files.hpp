@@ -4,6 +4,7 @@
 #include <limits>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "weft/os/fd.hpp"
 
@@ -35,6 +36,9 @@ void replace_file(const Path& path, std::string_view bytes, Durability durabilit
 bool exists_after_refresh(const Path& path);
 /// Of a file, or of the first 10,000 entries of a folder; zero if it cannot be read. It does not throw.
 std::int64_t size_on_disk(const Path& path);
+/// What a shell would make of the pattern. It does not throw.
+std::vector<Path> matches_of(const Path& pattern);
+
 /// A file or a whole folder, even one that its owner made read-only. It does not throw.
 void remove_tree(const Path& path);
 

@@ -26,11 +26,13 @@ std::vector<std::string> host_addresses() {
   ifaddrs* first = nullptr;
   if (getifaddrs(&first) != 0) throw_errno("cannot list the network interfaces");
   const std::unique_ptr<ifaddrs, void (*)(ifaddrs*)> owner(first, freeifaddrs);
+  const std::string chosen = variable("WEFT_INTERFACE").value_or("");
   std::vector<std::string> addresses;
   for (const ifaddrs* entry = first; entry != nullptr; entry = entry->ifa_next) {
     if (entry->ifa_addr == nullptr || entry->ifa_addr->sa_family != AF_INET ||
         (entry->ifa_flags & IFF_UP) == 0)
       continue;
+    if (!chosen.empty() && chosen != entry->ifa_name && (entry->ifa_flags & IFF_LOOPBACK) == 0) continue;
     std::array<char, INET_ADDRSTRLEN> text{};
     addresses.emplace_back(inet_ntop(
         AF_INET, &reinterpret_cast<const sockaddr_in*>(entry->ifa_addr)->sin_addr, text.data(), text.size()));

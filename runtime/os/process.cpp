@@ -144,15 +144,4 @@ Captured capture(const Arguments& arguments, SpawnOptions options) {
   return {code, content(output), content(errors)};
 }
 
-std::string shell_quote(std::string_view text) {
-  const auto is_plain = [](char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
-           std::string_view("_-./:,@+").find(letter) != std::string_view::npos;
-  };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
-  std::string quoted = "'";
-  for (const char letter : text) quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-  return quoted + "'";
-}
-
 }  // namespace weft::os

@@ -57,7 +57,4 @@ struct Captured {
 /// Runs a program to its end with no input, whatever `options` says of its streams.
 Captured capture(const Arguments& arguments, SpawnOptions options = {});
 
-/// One word for a POSIX shell, whatever `text` holds.
-std::string shell_quote(std::string_view text);
-
 }  // namespace weft::os

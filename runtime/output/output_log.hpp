@@ -21,6 +21,11 @@ inline os::Path output_log_path(const os::Path& folder, const std::string& node)
   return folder / (node + ".log");
 }
 
+/// Of an attempt that was a job of its own.
+inline os::Path output_log_path(const os::Path& folder, OutputSource source) {
+  return folder / ("task-" + std::to_string(source.task) + "-" + std::to_string(source.attempt) + ".log");
+}
+
 class OutputLogWriter {
  public:
   explicit OutputLogWriter(os::Path path);

@@ -63,7 +63,7 @@ void RunFolder::require_unused() const {
         fmt::format("{} already holds a run; go on with it by --resume (with sbatch, --dag-resume), or name "
                     "another folder",
                     display_name()));
-  for (const os::Path& own : {workflow(), platform(), logs(), output(), claims()}) {
+  for (const os::Path& own : {workflow(), platform(), logs(), output(), claims(), saved(), jobs(), tools()}) {
     if (fs::exists(own)) {
       throw InputError(fmt::format("{} already holds '{}', a name that a run needs; name another folder",
                                    display_name(), own.filename().native()));

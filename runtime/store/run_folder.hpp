@@ -32,6 +32,11 @@ class RunFolder {
   os::Path output() const { return path_ / "output"; }
   /// A crash can leave half a piece at the end of a log, so each later coordinator has its own.
   os::Path output(int epoch) const { return epoch <= 1 ? output() : output() / std::to_string(epoch); }
+  /// Node-local files that a later job will read.
+  os::Path saved() const { return path_ / "saved"; }
+  /// The orders and answers of tasks that are jobs of their own.
+  os::Path jobs() const { return path_ / "jobs"; }
+  os::Path tools() const { return path_ / "tools"; }
   os::Path claims() const { return path_ / "claims"; }
 
  private:

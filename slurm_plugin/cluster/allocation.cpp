@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "weft/cluster/commands.hpp"
 #include "weft/cluster/node_records.hpp"
 #include "weft/model/hostlist.hpp"
 #include "weft/model/limits.hpp"
@@ -68,6 +69,32 @@ os::Arguments Allocation::once_on_each_of(const std::vector<std::string>& nodes,
   return command;
 }
 
+std::map<std::string, std::vector<std::string>> Allocation::granted_gpus() const {
+  std::map<std::string, std::vector<std::string>> granted;
+  // As in Nodes=n[1-2] CPU_IDs=0-1 Mem=2048 GRES=gpu:a100:3(IDX:0,2-3).
+  for (const std::string& line : split(ask({"scontrol", "--details", "show", "job", job_id}), '\n')) {
+    std::map<std::string, std::string> fields = fields_of(line);
+    for (const std::string& resource : split(fields["GRES"], ')')) {
+      const std::size_t indices = resource.find("(IDX:");
+      if (indices == std::string::npos || resource.find("gpu:") > 1 || !fields.contains("Nodes")) continue;
+      const std::vector<std::string> gpus =
+          expand_hostlist("[" + resource.substr(resource.find(':', indices) + 1) + "]", limits::kCores);
+      for (const std::string& node : expand_hostlist(fields["Nodes"], limits::kNodes))
+        granted[node].insert(granted[node].end(), gpus.begin(), gpus.end());
+    }
+  }
+  return granted;
+}
+
+void Allocation::shrink_to(const std::vector<std::string>& kept) const {
+  // scontrol leaves scripts in its folder.
+  const os::PrivateFolder folder(std::filesystem::temp_directory_path());
+  const os::Captured answer =
+      os::capture({"scontrol", "update", "JobId=" + job_id, "NodeList=" + compress_hostlist(kept)},
+                  {.folder = folder.path()});
+  if (answer.code != 0) throw std::runtime_error(answer.errors.substr(0, answer.errors.find('\n')));
+}
+
 int restart_count() { return static_cast<int>(number_in("SLURM_RESTART_COUNT")); }
 
 void forget_step_variables() {
@@ -85,6 +112,11 @@ StepShare StepShare::of_this_process() {
   const long long mebibytes =
       std::max(number_in("SLURM_MEM_PER_NODE"), number_in("SLURM_MEM_PER_CPU") * share.cores);
   if (mebibytes > 1) share.memory = Bytes::mebibytes(mebibytes);
+  // Without the first, the others may be those of the batch host.
+  if (const auto own = os::variable("SLURM_STEP_GPUS"))
+    share.gpus = split(
+        os::variable("CUDA_VISIBLE_DEVICES").value_or(os::variable("ROCR_VISIBLE_DEVICES").value_or(*own)),
+        ',');
   return share;
 }
 

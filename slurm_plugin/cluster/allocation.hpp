@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -21,6 +22,12 @@ struct Allocation {
   /// One step that runs `program` once on each of these nodes, with all that the job has there.
   static os::Arguments once_on_each_of(const std::vector<std::string>& nodes, const os::Arguments& program);
 
+  /// The indices of the job's GPUs on each node, by Slurm's own record. A step is not told of those that
+  /// came with a whole node.
+  std::map<std::string, std::vector<std::string>> granted_gpus() const;
+  /// Gives up the rest. Throws if Slurm refuses.
+  void shrink_to(const std::vector<std::string>& kept) const;
+
   std::string job_id;
   std::string cluster;
   std::vector<std::string> nodes;
@@ -34,6 +41,8 @@ struct StepShare {
   int cores = 1;
   /// Empty if the job has all of the node's.
   std::optional<Bytes> memory;
+  /// As CUDA_VISIBLE_DEVICES names them.
+  std::vector<std::string> gpus;
 };
 
 /// Unsets the variables that describe this step, from which an MPI library would take a task for one of its

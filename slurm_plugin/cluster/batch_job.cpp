@@ -3,7 +3,12 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include "weft/cluster/successor.hpp"
+#include "weft/cluster/task_job.hpp"
+#include "weft/model/hostlist.hpp"
+#include "weft/model/text.hpp"
 #include "weft/sbatch/protocol.hpp"
 
 namespace weft::slurm {
@@ -17,9 +22,9 @@ std::string script_with(const std::vector<std::string>& directives, const JobDes
       "unset \"${!SLURM_SPANK__SLURM_SPANK_OPTION_weft_@}\" \"${!_SLURM_SPANK_OPTION_weft_@}\" "
       "\"${!SLURM_SPANK_WEFT_@}\"\n";
   for (const auto& [name, value] : job.variables)
-    script += fmt::format("export {}={}\n", name, os::shell_quote(value));
+    script += fmt::format("export {}={}\n", name, shell_quote(value));
   script += "exec";
-  for (const std::string& word : job.command) script += " " + os::shell_quote(word);
+  for (const std::string& word : job.command) script += " " + shell_quote(word);
   return script + "\n";
 }
 
@@ -29,12 +34,16 @@ BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, con
   std::vector<std::string> names;
   for (const Node& node : choice.platform.nodes) names.push_back(node.name);
   const std::string list = fmt::format("{}", fmt::join(names, ","));
-  const bool pins = request.unfollowed_flag.empty() && request.required_nodes.empty();
+  const bool pins = choice.is_pinned;
 
   std::vector<std::string> directives{"--job-name=" + job.name, "--no-kill"};
   if (!request.total_cores && request.required_nodes.empty())
     directives.push_back(fmt::format("--nodes={}", names.size()));
   std::ranges::copy(choice.size_flags, std::back_inserter(directives));
+
+  directives.push_back("--partition=" + choice.partition.name);
+  if (!choice.unwanted.empty()) directives.push_back("--exclude=" + compress_hostlist(choice.unwanted));
+  if (choice.time_limit) directives.push_back(fmt::format("--time={:.0f}", choice.time_limit->count() / 60));
 
   BatchJob batch;
   const auto control = [&](std::string_view name, const std::string& value) {
@@ -42,6 +51,7 @@ BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, con
   };
   if (job.plugin_pins) {
     control(sbatch::kPredictionVariable, job.prediction);
+    control(sbatch::kTasksVariable, std::to_string(job.tasks));
     control(sbatch::kPartitionVariable, choice.partition.name);
     control(sbatch::kConstraintVariable, request.constraint);
     if (pins) control(sbatch::kNodesVariable, list);
@@ -51,6 +61,16 @@ BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, con
   }
   batch.script = script_with(directives, job);
   return batch;
+}
+
+std::optional<Seconds> will_run(const NodeChoice& choice, const Request& request,
+                                const os::Arguments& user_flags) {
+  const os::Fd script =
+      os::memory_file(make_batch_job({.name = "weft", .command = {"true"}}, choice, request).script);
+  os::Arguments command = successor_flags(sbatch::CommandLine(user_flags), {});
+  std::erase(command, "--quiet");
+  command.push_back(fmt::format("/proc/{}/fd/{}", getpid(), script.get()));
+  return wait_of(std::move(command));
 }
 
 }  // namespace weft::slurm

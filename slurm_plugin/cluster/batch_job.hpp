@@ -20,6 +20,7 @@ struct JobDescription {
   std::string name;
   /// As it will stand in the job's comment.
   std::string prediction;
+  std::size_t tasks = 0;
   /// Set for the job even under --export=NONE.
   Variables variables;
   os::Arguments command;
@@ -29,5 +30,9 @@ struct JobDescription {
 
 /// The user's own flags override the script's #SBATCH lines, and those that would clash are left out.
 BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, const Request& request);
+
+/// Asks Slurm how long the job would wait, with the user's own flags; empty if it would refuse it.
+std::optional<Seconds> will_run(const NodeChoice& choice, const Request& request,
+                                const os::Arguments& user_flags);
 
 }  // namespace weft::slurm

@@ -15,7 +15,6 @@ struct Share {
   std::optional<int> cores;
   std::optional<Bytes> memory;
   std::optional<Bytes> memory_per_core;
-  std::vector<std::string> flags;
 
   Resources of(const Node& node, int cores_there) const {
     if (!memory_per_core) return {cores_there, memory.value_or(node.capacity.memory)};
@@ -32,21 +31,16 @@ Share share_for(const Request& request, const Partition& partition, const std::v
   };
   Share share{request.cores_per_node, request.memory_per_node, request.memory_per_core};
   if (share.memory == Bytes{}) share.memory.reset();
-  if (!share.cores) {
-    const int most = partition.max_cores_per_node.value_or(limits::kCores);
-    if (exceeds({most, kUnlimitedMemory})) share.cores = most;
-    share.flags.push_back(share.cores ? fmt::format("--cpus-per-task={}", most) : "--exclusive");
-  }
+  const int most_cores = partition.max_cores_per_node.value_or(limits::kCores);
+  if (!share.cores && exceeds({most_cores, kUnlimitedMemory, limits::kCores})) share.cores = most_cores;
   if (request.names_memory) return share;
   if (request.cores_per_node) {
     share.memory = partition.default_memory_per_node;
     share.memory_per_core = partition.default_memory_per_core;
-    return share;
+  } else if (const Bytes most = partition.max_memory_per_node.value_or(kUnlimitedMemory);
+             exceeds({limits::kCores, most, limits::kCores})) {
+    share.memory = most;
   }
-  const Bytes most = partition.max_memory_per_node.value_or(kUnlimitedMemory);
-  if (exceeds({limits::kCores, most})) share.memory = most;
-  share.flags.push_back(
-      fmt::format("--mem={}M", share.memory.value_or(Bytes{}).count / Bytes::mebibytes(1).count));
   return share;
 }
 
@@ -59,7 +53,8 @@ std::optional<std::string> objection_to(const NodeRecord& record, const Request&
   if (!request.admits(node)) return "does not meet --constraint";
   if (!record.is_usable() && !is_named && request.unfollowed_flag != "reservation")
     return "is in state " + record.state;
-  const Resources asked = share.of(node, share.cores.value_or(node.capacity.cores));
+  Resources asked = share.of(node, share.cores.value_or(node.capacity.cores));
+  asked.gpus = request.gpus_per_node.value_or(0);
   if (!node.capacity.covers(asked)) return "has less than the " + to_text(asked) + " that the job asks for";
   return std::nullopt;
 }
@@ -71,22 +66,23 @@ Candidates::Candidates(const std::vector<NodeRecord>& records, Partition in_part
   std::vector<NodeRecord> members = records;
   std::erase_if(members, [&](const NodeRecord& record) { return record.partition != partition.name; });
   const Share share = share_for(request, partition, members);
-  size_flags = share.flags;
+  takes_whole = !share.cores;
 
-  std::string example = "it has none";
+  std::string example = members.empty() ? "it has none" : "";
   for (NodeRecord& record : members) {
     Node& node = record.node;
     const bool is_named = std::ranges::count(request.required_nodes, node.name) > 0;
     if (const auto objection = objection_to(record, request, share)) {
-      example = node.name + " " + *objection;
-      if (is_named) throw InputError("--nodelist: " + example);
+      if (record.is_usable() || example.empty()) example = node.name + " " + *objection;
+      if (is_named) throw InputError("--nodelist: " + node.name + " " + *objection);
     } else if (is_named || platform.nodes.size() < limits::kNodes) {
       // How --ntasks falls on the nodes is not known, so any of a node's cores may be the job's.
       const int cores = request.cores_per_node && request.total_cores
                             ? std::min(node.capacity.cores, *request.total_cores)
                             : share.cores.value_or(node.capacity.cores);
-      node.capacity = {cores, std::min(share.of(node, cores).memory, node.capacity.memory)};
-      if (!record.is_idle()) busy.insert(node.name);
+      node.capacity = {cores, std::min(share.of(node, cores).memory, node.capacity.memory),
+                       request.gpus_per_node.value_or(node.capacity.gpus)};
+      if (!record.is_idle()) busy[node.name] = record.state == "mix" ? record.free : Resources{.cores = 0};
       platform.nodes.add(std::move(node));
     }
   }

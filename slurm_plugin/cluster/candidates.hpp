@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "weft/cluster/node_records.hpp"
@@ -8,18 +9,18 @@
 
 namespace weft::slurm {
 
-/// The nodes of one partition that a request could be given, and how to ask for them.
+/// The nodes of one partition that a request could be given.
 struct Candidates {
   /// Throws an InputError that says why there are none.
   Candidates(const std::vector<NodeRecord>& records, Partition in_partition, const Request& request);
 
   Partition partition;
-  /// Each with what the job would get of it.
+  /// Each with the most that the job could get of it.
   Platform platform;
-  /// The names of those that are not idle.
-  std::set<std::string> busy;
-  /// The sbatch flags that get the job those cores and that memory, where the user gave none.
-  std::vector<std::string> size_flags;
+  /// What is left of those on which other jobs run, or that are not up.
+  std::map<std::string, Resources> busy;
+  /// The job may take nodes whole, however unequal they are. Else it gets the same of each.
+  bool takes_whole = true;
 };
 
 }  // namespace weft::slurm

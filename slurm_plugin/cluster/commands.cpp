@@ -31,6 +31,13 @@ std::string ask(const os::Arguments& command) {
   return std::move(answer.output);
 }
 
+std::map<std::string, std::string> fields_of(std::string_view line) {
+  std::map<std::string, std::string> fields;
+  for (const std::string& field : split(line, ' '))
+    fields[field.substr(0, field.find('='))] = field.substr(field.find('=') + 1);
+  return fields;
+}
+
 std::string setting(std::string_view name) {
   static const std::vector<std::string> kLines = split(ask({"scontrol", "show", "config"}), '\n');
   for (const std::string& line : kLines) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -13,6 +14,9 @@ bool is_configured();
 
 /// What the command prints. Throws with Slurm's own words if it fails.
 std::string ask(const os::Arguments& command);
+
+/// The Name=value words of one of scontrol's lines.
+std::map<std::string, std::string> fields_of(std::string_view line);
 
 /// From `scontrol show config`, which is asked once.
 std::string setting(std::string_view name);

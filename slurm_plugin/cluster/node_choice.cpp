@@ -1,82 +1,32 @@
 #include "weft/cluster/node_choice.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <ranges>
 
 #include <fmt/core.h>
 
 #include "weft/model/input_error.hpp"
-#include "weft/model/needs.hpp"
 
 namespace weft::slurm {
 namespace {
 
-using NodeIds = std::vector<NodeId>;
+/// A wait this short is Slurm's own delay.
+constexpr Seconds kAtOnce{5};
 
-void add_once(NodeIds& nodes, NodeId node) {
-  if (std::ranges::count(nodes, node) == 0) nodes.push_back(node);
-}
-
-void fill_up(NodeIds& nodes, const NodeIds& from, std::size_t count) {
-  for (const NodeId node : from) {
-    if (nodes.size() < count) add_once(nodes, node);
+template <class Wanted>
+Platform nodes_where(const Platform& platform, Wanted wanted) {
+  std::vector<NodeId> kept;
+  for (const NodeId node : platform.nodes.ids()) {
+    if (wanted(platform.nodes[node])) kept.push_back(node);
   }
-}
-
-NodeIds required_by(const Request& request, const Candidates& candidates) {
-  NodeIds nodes;
-  for (const std::string& name : request.required_nodes) {
-    const auto node = candidates.platform.find(name);
-    if (!node) {
-      throw InputError(
-          fmt::format("--nodelist: {} is not in partition '{}'", name, candidates.partition.name));
-    }
-    add_once(nodes, *node);
-  }
-  return nodes;
-}
-
-NodeIds most_capable_first(const Platform& platform) {
-  NodeIds nodes;
-  for (const NodeId node : platform.nodes.ids()) nodes.push_back(node);
-  std::ranges::stable_sort(nodes, std::greater(), [&](NodeId node) {
-    return platform.nodes[node].speed * platform.nodes[node].capacity.cores;
-  });
-  return nodes;
-}
-
-/// Adds a node for each task that the chosen ones cannot hold, such as one with much memory.
-void cover_needs(NodeIds& chosen, const NodeIds& ranked, const Workflow& workflow, const Platform& platform) {
-  std::vector<const Step*> steps;
-  for (const Step& step : workflow.steps) steps.push_back(&step);
-  // The largest first, since a node for those often holds the rest.
-  std::ranges::stable_sort(steps, std::greater(),
-                           [](const Step* step) { return std::pair(step->needs.memory, step->needs.cores); });
-  for (const Step* step : steps) {
-    const auto holds = [&](NodeId node) { return can_hold(platform.nodes[node], *step); };
-    if (std::ranges::none_of(chosen, holds)) chosen.push_back(*std::ranges::find_if(ranked, holds));
-  }
-}
-
-/// Slurm spreads --ntasks as it likes. For the prediction, take it to fill the best nodes first.
-void limit_total_cores(Platform& platform, int total) {
-  NodeIds kept;
-  for (const NodeId node : most_capable_first(platform)) {
-    int& cores = platform.nodes[node].capacity.cores;
-    cores = std::min(cores, total);
-    total -= cores;
-    if (cores > 0) kept.push_back(node);
-  }
-  platform = platform.subset(kept);
-}
-
-std::size_t fewest_nodes_for(const Request& request, const Candidates& candidates) {
-  return request.min_nodes.value_or(candidates.partition.min_nodes);
+  return platform.subset(kept);
 }
 
 std::size_t most_nodes_for(const Request& request, const Candidates& candidates) {
   const std::size_t count = candidates.platform.nodes.size();
   const std::size_t available = std::min(candidates.partition.max_nodes.value_or(count), count);
-  const std::size_t fewest = fewest_nodes_for(request, candidates);
+  const std::size_t fewest = request.min_nodes.value_or(candidates.partition.min_nodes);
   if (fewest > available) {
     throw InputError(fmt::format("the job needs more than the {} that it can have in partition '{}'",
                                  counted(available, "node"), candidates.partition.name));
@@ -86,71 +36,204 @@ std::size_t most_nodes_for(const Request& request, const Candidates& candidates)
   return std::clamp(request.max_nodes.value_or(unasked), fewest, available);
 }
 
-/// Equal nodes never measure quite the same, and that must not make a job wait while a twin is idle.
-Platform with_busy_nodes_slowed(const Candidates& candidates) {
-  constexpr double kWorthWaitingFor = 1.15;
-  Platform platform = candidates.platform;
-  for (Node& node : platform.nodes) {
-    if (candidates.busy.contains(node.name)) node.speed /= kWorthWaitingFor;
+class Chooser {
+ public:
+  Chooser(const Workflow& workflow, const Candidates& candidates, const Request& request,
+          const PlanOptions& options, const WillRun& will_run)
+      : workflow_(&workflow),
+        candidates_(&candidates),
+        request_(&request),
+        options_(&options),
+        will_run_(&will_run),
+        maker_(workflow, candidates, request, options.algorithm),
+        most_nodes_(most_nodes_for(request, candidates)) {}
+
+  NodeChoice choose() {
+    const Offer ideal = maker_.best_of(with_busy_nodes_slowed(), candidates_->takes_whole, most_nodes_);
+    if (!request_->unfollowed_flag.empty() || !request_->required_nodes.empty()) {
+      NodeChoice theirs = predicted(ideal);
+      theirs.is_pinned = false;
+      return theirs;
+    }
+    if (request_->starts_later) return predicted(for_waiting(ideal));
+    if (is_free_now(ideal)) {
+      NodeChoice choice = predicted(ideal);
+      choice.wait = (*will_run_)(choice);
+      if (!choice.wait) return within_limits(std::move(choice));
+      // Else jobs that come first, or a reservation, have a claim on those nodes.
+      if (choice.wait <= kAtOnce) return choice;
+    } else {
+      offer_what_is_free();
+    }
+    offers_.push_back(for_waiting(ideal));
+    offer_the_fastest_kind(ideal);
+    return soonest();
   }
-  return platform;
-}
 
-/// The nodes that the plan uses, and any more that the job must have.
-Platform used_by(const Plan& plan, const Platform& platform, const Candidates& candidates,
-                 const Request& request) {
-  PerNode<bool> used(platform.nodes.size());
-  for (const Slot& slot : plan.schedule) used[slot.node] = true;
-  NodeIds kept;
-  NodeIds spare;
-  for (const NodeId node : platform.nodes.ids()) {
-    const bool is_required = std::ranges::count(request.required_nodes, platform.nodes[node].name) > 0;
-    (used[node] || is_required ? kept : spare).push_back(node);
+ private:
+  bool is_busy(const Node& node) const { return candidates_->busy.contains(node.name); }
+
+  /// Equal nodes never measure quite the same, and that must not make a job wait while a twin is idle.
+  Platform with_busy_nodes_slowed() const {
+    constexpr double kWorthWaitingFor = 1.15;
+    Platform platform = candidates_->platform;
+    for (Node& node : platform.nodes)
+      node.speed /= is_busy(node) && !request_->starts_later ? kWorthWaitingFor : 1;
+    return platform;
   }
-  fill_up(kept, spare, fewest_nodes_for(request, candidates));
-  // Short numbers before long, so that node9 comes before node10.
-  std::ranges::sort(kept, {}, [&](NodeId node) {
-    return std::pair(platform.nodes[node].name.size(), platform.nodes[node].name);
-  });
-  return platform.subset(kept);
-}
 
-NodeChoice choose_among(const Workflow& workflow, const Candidates& candidates, const Request& request,
-                        const PlanOptions& options) {
-  const Platform all = with_busy_nodes_slowed(candidates);
-  require_needs_met(workflow, all);
-  const NodeIds ranked = most_capable_first(all);
-  NodeIds offered = required_by(request, candidates);
-  const std::size_t most = std::max(most_nodes_for(request, candidates), offered.size());
-  cover_needs(offered, ranked, workflow, all);
-  offered.resize(std::min(offered.size(), most));
-  fill_up(offered, ranked, most);
+  bool is_free_now(const Offer& offer) const {
+    return std::ranges::all_of(offer.platform.nodes, [&](const Node& node) {
+      return !is_busy(node) || (std::ranges::count(offer.size_flags, "--exclusive") == 0 &&
+                                candidates_->busy.at(node.name).covers(node.capacity));
+    });
+  }
 
-  Platform platform = all.subset(offered);
-  if (request.total_cores && request.cores_per_node) limit_total_cores(platform, *request.total_cores);
-  // The search would scatter tasks that have time to spare over nodes that the job does not need.
-  const PlanOptions without_search{.algorithm = options.algorithm, .evaluations = 0};
-  platform = used_by(make_plan(Costs(workflow, platform), without_search), platform, candidates, request);
+  /// Empty if the workflow cannot run on these.
+  std::optional<Offer> try_among(const Platform& nodes, bool whole, std::size_t most) const try {
+    return nodes.nodes.empty() ? std::nullopt : std::optional(maker_.best_of(nodes, whole, most));
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
 
-  for (Node& node : platform.nodes)
-    node.speed = std::ranges::find(candidates.platform.nodes, node.name, &Node::name)->speed;
-  const Plan plan = predict(Costs(workflow, platform), options);
-  platform = used_by(plan, platform, candidates, request);
-  return {.partition = candidates.partition,
-          .size_flags = candidates.size_flags,
-          .platform = std::move(platform),
-          .makespan = plan.makespan,
-          .range = plan.range,
-          .basis = plan.basis,
-          .algorithm = plan.algorithm,
-          .caveats = plan.caveats};
-}
+  void offer_what_is_free() {
+    const Platform& all = candidates_->platform;
+    const auto has_room = [&](const Node& node) {
+      return !is_busy(node) ||
+             (!candidates_->takes_whole && candidates_->busy.at(node.name).covers(node.capacity));
+    };
+    if (auto offer = try_among(nodes_where(all, has_room), candidates_->takes_whole, most_nodes_))
+      offers_.push_back(std::move(*offer));
+    if (request_->cores_per_node || request_->is_exclusive) return;
+    if (auto offer = try_among(free_parts(), false, most_nodes_)) offers_.push_back(std::move(*offer));
+  }
+
+  /// What other jobs leave of the nodes, with as many cores on each as gives the most in all. Empty unless
+  /// that includes part of a busy one.
+  Platform free_parts() const {
+    Platform parts = nodes_where(candidates_->platform, [&](const Node& node) {
+      return !is_busy(node) || !request_->names_memory ||
+             candidates_->busy.at(node.name).memory >= node.capacity.memory;
+    });
+    for (Node& node : parts.nodes)
+      node.capacity =
+          is_busy(node) ? least_of(node.capacity, candidates_->busy.at(node.name)) : node.capacity;
+    parts = nodes_where(parts, [&](const Node& node) {
+      return node.capacity.memory >= Bytes::mebibytes(200) && maker_.is_universal(node);
+    });
+    std::set<int> sizes;
+    for (const Node& node : parts.nodes) sizes.insert(node.capacity.cores);
+    std::pair<double, int> best{0, 1};
+    for (const int cores : sizes) {
+      std::vector<double> speeds;
+      for (const Node& node : parts.nodes) speeds.push_back(node.capacity.cores >= cores ? node.speed : 0);
+      std::ranges::sort(speeds, std::greater());
+      speeds.resize(std::min(speeds.size(), most_nodes_));
+      best = std::max(best, {std::reduce(speeds.begin(), speeds.end()) * cores, cores});
+    }
+    parts = nodes_where(parts, [&](const Node& node) { return node.capacity.cores >= best.second; });
+    return std::ranges::any_of(parts.nodes, [&](const Node& node) { return is_busy(node); }) ? parts
+                                                                                             : Platform{};
+  }
+
+  /// Where kinds cannot be mixed without names, it keeps to the nodes that can run every task.
+  Offer for_waiting(const Offer& offer) const {
+    Offer loose = maker_.by_kind(offer);
+    if (!loose.is_pinned) return loose;
+    const auto plain = try_among(
+        nodes_where(candidates_->platform, [&](const Node& node) { return maker_.is_universal(node); }),
+        candidates_->takes_whole, most_nodes_);
+    return plain ? maker_.by_kind(*plain) : loose;
+  }
+
+  void offer_the_fastest_kind(const Offer& ideal) {
+    constexpr double kAlike = 0.85;
+    const auto [slowest, fastest] =
+        std::ranges::minmax(ideal.platform.nodes | std::views::transform(&Node::speed));
+    const double least = fastest * kAlike;
+    if (slowest >= least) return;
+    const Platform fast =
+        nodes_where(candidates_->platform, [&](const Node& node) { return node.speed >= least; });
+    if (const auto offer = try_among(fast, candidates_->takes_whole, most_nodes_))
+      offers_.push_back(for_waiting(*offer));
+  }
+
+  /// `likely` is its 90th percentile.
+  std::optional<Seconds> time_limit_for(Seconds likely) const {
+    constexpr double kMargin = 1.5;
+    constexpr Seconds kToStartAndEnd{180};
+    const bool is_guess =
+        std::ranges::any_of(workflow_->steps, [](const Step& step) { return step.estimate.is_guess(); });
+    if (request_->names_time || (is_guess && request_->least_time.count() == 0)) return std::nullopt;
+    const Seconds wanted = later((likely * kMargin) + kToStartAndEnd, request_->least_time);
+    return std::chrono::ceil<std::chrono::minutes>(
+        sooner(wanted, candidates_->partition.max_time.value_or(kNever)));
+  }
+
+  NodeChoice predicted(const Offer& offer) const {
+    const Plan plan = predict(Costs(*workflow_, offer.platform), *options_);
+    NodeChoice choice{offer,
+                      candidates_->partition,
+                      time_limit_for(plan.range ? plan.range->high : plan.makespan),
+                      std::nullopt,
+                      plan.range,
+                      plan.basis,
+                      plan.algorithm,
+                      plan.caveats};
+    choice.makespan = plan.makespan;
+    return choice;
+  }
+
+  NodeChoice soonest() {
+    constexpr double kUsualRange = 1.5;
+    std::ranges::stable_sort(offers_, {}, &Offer::makespan);
+    const Offer* best = nullptr;
+    Seconds best_wait = kNever;
+    for (const Offer& offer : offers_) {
+      if (best != nullptr && best_wait + best->makespan <= offer.makespan) break;
+      const auto wait =
+          (*will_run_)({offer, candidates_->partition, time_limit_for(offer.makespan * kUsualRange)});
+      if (!wait || (best != nullptr && *wait + offer.makespan >= best_wait + best->makespan)) continue;
+      best = &offer;
+      best_wait = *wait;
+    }
+    if (best == nullptr) return within_limits(predicted(for_waiting(offers_.front())));
+    NodeChoice choice = predicted(best->is_pinned && best_wait > kAtOnce ? for_waiting(*best) : *best);
+    choice.wait = best_wait;
+    return choice;
+  }
+
+  /// Slurm refuses the job, perhaps for a limit of the user's account. If less will not do either, sbatch
+  /// says why.
+  NodeChoice within_limits(NodeChoice refused) const {
+    NodeChoice shorter = refused;
+    if (std::exchange(shorter.time_limit, std::nullopt) && (shorter.wait = (*will_run_)(shorter)))
+      return shorter;
+    const std::size_t half = refused.platform.nodes.size() / 2;
+    const auto smaller = half == 0 || request_->min_nodes
+                             ? std::nullopt
+                             : try_among(with_busy_nodes_slowed(), candidates_->takes_whole, half);
+    if (!smaller) return refused;
+    NodeChoice choice = predicted(is_free_now(*smaller) ? *smaller : for_waiting(*smaller));
+    choice.wait = (*will_run_)(choice);
+    return choice.wait ? choice : refused;
+  }
+
+  const Workflow* workflow_;
+  const Candidates* candidates_;
+  const Request* request_;
+  const PlanOptions* options_;
+  const WillRun* will_run_;
+  OfferMaker maker_;
+  std::size_t most_nodes_;
+  std::vector<Offer> offers_;
+};
 
 }  // namespace
 
 NodeChoice choose_nodes(const Workflow& workflow, const Candidates& candidates, const Request& request,
-                        const PlanOptions& options) try {
-  return choose_among(workflow, candidates, request, options);
+                        const PlanOptions& options, const WillRun& will_run) try {
+  return Chooser(workflow, candidates, request, options, will_run).choose();
 } catch (const FileError& unmet) {
   throw FileError(
       fmt::format("{}\nweft: that counts only the nodes of partition '{}' that are up, and of each only what "

@@ -1,20 +1,19 @@
 #pragma once
 
-#include "weft/cluster/candidates.hpp"
+#include <functional>
+
+#include "weft/cluster/offer.hpp"
 #include "weft/model/workflow.hpp"
 #include "weft/simulator/prediction.hpp"
 
 namespace weft::slurm {
 
-/// Without --nodes, a job takes no more than this.
-inline constexpr std::size_t kDefaultMaxNodes = 16;
-
-struct NodeChoice {
+struct NodeChoice : Offer {
   Partition partition;
-  std::vector<std::string> size_flags;
-  /// The nodes to ask for.
-  Platform platform;
-  Seconds makespan{0};
+  /// Where the user names none, and the prediction is no guess.
+  std::optional<Seconds> time_limit;
+  /// In the queue, if Slurm was asked and could say.
+  std::optional<Seconds> wait;
   std::optional<MakespanRange> range;
   std::string basis;
   std::string algorithm;
@@ -23,8 +22,14 @@ struct NodeChoice {
   std::string unmeasured;
 };
 
-/// Plans on the most capable nodes that the request allows, and keeps those that the plan uses.
+/// How long Slurm says that such a job would wait; empty if it would refuse it.
+using WillRun = std::function<std::optional<Seconds>(const NodeChoice&)>;
+
+/// Behind a job with no time limit, Slurm says a year.
+inline constexpr Seconds kUnknownWait{300.0 * 86'400};
+
+/// The allocation that ends the workflow soonest, the wait included. It asks six questions at most.
 NodeChoice choose_nodes(const Workflow& workflow, const Candidates& candidates, const Request& request,
-                        const PlanOptions& options);
+                        const PlanOptions& options, const WillRun& will_run);
 
 }  // namespace weft::slurm

@@ -5,6 +5,9 @@
 #include <cstdlib>
 
 #include "weft/cluster/commands.hpp"
+#include "weft/formats/slurm_values.hpp"
+#include "weft/model/hostlist.hpp"
+#include "weft/model/input_error.hpp"
 #include "weft/model/text.hpp"
 
 namespace weft::slurm {
@@ -17,7 +20,7 @@ bool NodeRecord::is_usable() const {
 }
 
 std::vector<NodeRecord> parse_node_records(std::string_view lines) {
-  constexpr std::size_t kFields = 6;
+  constexpr std::size_t kFields = 10;
   const auto number = [](const std::string& text) { return std::strtoll(text.c_str(), nullptr, 10); };
   std::vector<NodeRecord> records;
   for (const std::string& line : split(lines, '\n')) {
@@ -31,14 +34,33 @@ std::vector<NodeRecord> parse_node_records(std::string_view lines) {
                             number(fields[3]) > 1 ? Bytes::mebibytes(number(fields[3])) : kUnlimitedMemory};
     if (fields[4] != "(null)") record.node.features = split(fields[4], ',');
     record.state = fields[5];
+    record.node.capacity.gpus = count_gpus(fields[6]);
+    // Allocated, idle, other and all.
+    record.free = {static_cast<int>(number(fields[7].substr(fields[7].find('/') + 1))),
+                   record.node.capacity.memory, record.node.capacity.gpus - count_gpus(fields[9])};
+    if (record.free.memory != kUnlimitedMemory)
+      record.free.memory.count -= Bytes::mebibytes(number(fields[8])).count;
   }
   return records;
 }
 
 std::vector<NodeRecord> read_node_records(const std::string& hostlist) {
-  os::Arguments command{"sinfo", "--all", "--noheader", "--Node", "--format=%N|%R|%c|%m|%f|%t"};
+  os::Arguments command{"sinfo", "--all", "--noheader", "--Node",
+                        "--Format=NodeList:|,PartitionName:|,CPUs:|,Memory:|,Features:|,StateCompact:|,Gres:|"
+                        ",CPUsState:|,AllocMem:|,GresUsed:"};
   if (!hostlist.empty()) command.push_back("--nodes=" + hostlist);
   return parse_node_records(ask(command));
+}
+
+std::vector<std::string> nodes_of_reservation(const std::string& name) {
+  constexpr std::size_t kMostNodes = 100'000;
+  for (const std::string& line : split(ask({"scontrol", "--oneliner", "show", "reservation"}), '\n')) {
+    std::map<std::string, std::string> fields = fields_of(line);
+    if (fields["ReservationName"] == name)
+      return fields["Nodes"] == "(null)" ? std::vector<std::string>()
+                                         : expand_hostlist(fields["Nodes"], kMostNodes);
+  }
+  throw InputError("no reservation is named '" + name + "'");
 }
 
 }  // namespace weft::slurm

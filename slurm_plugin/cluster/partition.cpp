@@ -5,6 +5,7 @@
 #include <map>
 
 #include "weft/cluster/commands.hpp"
+#include "weft/formats/slurm_values.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/model/suggest.hpp"
 #include "weft/model/text.hpp"
@@ -25,24 +26,8 @@ std::optional<Bytes> mebibytes_in(const std::string& text) {
 
 }  // namespace
 
-std::optional<Seconds> parse_time_limit(std::string_view text) {
-  const std::size_t dash = text.find('-');
-  const bool has_days = dash != std::string_view::npos;
-  const std::vector<std::string> fields = split(text.substr(dash + 1), ':');
-  double total = has_days ? std::strtod(std::string(text.substr(0, dash)).c_str(), nullptr) * 86400 : 0;
-  double unit = has_days || fields.size() == 3 ? 3600 : 60;
-  for (const std::string& field : fields) {
-    total += std::strtod(field.c_str(), nullptr) * unit;
-    unit /= 60;
-  }
-  return total > 0 && std::isfinite(total) && dash != 0 ? std::optional(Seconds(total)) : std::nullopt;
-}
-
 Partition Partition::parse(std::string_view line) {
-  std::map<std::string, std::string> fields;
-  for (const std::string& field : split(line, ' ')) {
-    fields[field.substr(0, field.find('='))] = field.substr(field.find('=') + 1);
-  }
+  std::map<std::string, std::string> fields = fields_of(line);
   const auto default_time = parse_time_limit(fields["DefaultTime"]);
   return {.name = fields["PartitionName"],
           .is_default = fields["Default"] == "YES",
@@ -52,7 +37,8 @@ Partition Partition::parse(std::string_view line) {
           .max_memory_per_node = mebibytes_in(fields["MaxMemPerNode"]),
           .default_memory_per_node = mebibytes_in(fields["DefMemPerNode"]),
           .default_memory_per_core = mebibytes_in(fields["DefMemPerCPU"]),
-          .default_time = default_time ? default_time : parse_time_limit(fields["MaxTime"])};
+          .default_time = default_time ? default_time : parse_time_limit(fields["MaxTime"]),
+          .max_time = parse_time_limit(fields["MaxTime"])};
 }
 
 Partition Partition::read(const std::string& name) {

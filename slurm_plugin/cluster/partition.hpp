@@ -24,9 +24,7 @@ struct Partition {
   std::optional<Bytes> default_memory_per_core;
   /// What a job gets that names no time limit.
   std::optional<Seconds> default_time;
+  std::optional<Seconds> max_time;
 };
-
-/// Slurm's forms: minutes, M:S, H:M:S, D-H, D-H:M and D-H:M:S. Empty for no limit.
-std::optional<Seconds> parse_time_limit(std::string_view text);
 
 }  // namespace weft::slurm

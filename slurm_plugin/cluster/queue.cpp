@@ -4,6 +4,7 @@
 
 #include "weft/cluster/allocation.hpp"
 #include "weft/cluster/commands.hpp"
+#include "weft/formats/slurm_values.hpp"
 #include "weft/model/text.hpp"
 
 namespace weft::slurm {
@@ -22,11 +23,42 @@ std::string batch_host_of(const std::string& job_id) {
   return line.substr(0, line.find('\n'));
 }
 
+JobTime JobTime::of(const std::string& job_id) {
+  const std::string answer = ask({"squeue", "--all", "--noheader", "--jobs=" + job_id, "--format=%l %L"});
+  const std::vector<std::string> times = split(answer.substr(0, answer.find('\n')), ' ');
+  const auto is_time = [](const std::string& text) { return text.find(':') != std::string::npos; };
+  if (times.size() != 2 || !is_time(times[0])) return {};
+  return {parse_time_limit(times[0]),
+          (is_time(times[1]) ? parse_time_limit(times[1]) : std::nullopt).value_or(Seconds{0})};
+}
+
+void pass_on_dependents(const std::string& job_id, const std::string& successor) {
+  for (const std::string& line :
+       split(ask({"squeue", "--me", "--all", "--noheader", "--states=PENDING", "--format=%F %E"}), '\n')) {
+    const std::string waiter = line.substr(0, line.find(' '));
+    // As in afterok:12(unfulfilled),afterany:13(unfulfilled).
+    std::string conditions = line.substr(line.find(' ') + 1);
+    const std::size_t ours = conditions.find(":" + job_id + "(");
+    if (waiter == successor || ours == std::string::npos) continue;
+    conditions.replace(ours + 1, job_id.size(), successor);
+    for (std::size_t open = 0; (open = conditions.find('(')) != std::string::npos;)
+      conditions.erase(open, std::min(conditions.find(')', open), conditions.size()) + 1 - open);
+    os::capture({"scontrol", "update", "JobId=" + waiter, "Dependency=" + conditions});
+  }
+}
+
 bool is_running(const std::string& job_id) {
   return std::ranges::count(split(ask({"squeue", "--me", "--all", "--noheader", "--states=RUNNING,SUSPENDED",
                                        "--format=%A"}),
                                   '\n'),
                             job_id) > 0;
+}
+
+bool is_cancelled(const std::string& job_id) {
+  std::map<std::string, std::string> fields =
+      fields_of(ask({"scontrol", "--oneliner", "show", "job", job_id}));
+  return fields["JobState"] != "RUNNING" && fields["JobState"] != "SUSPENDED" &&
+         fields["Reason"] != "TimeLimit";
 }
 
 bool is_being_requeued(const std::string& job_id) try {
@@ -38,7 +70,7 @@ bool is_being_requeued(const std::string& job_id) try {
 }
 
 bool script_names(const std::string& script, const os::Path& run_folder) {
-  return script.find(" " + os::shell_quote(run_folder.native()) + " ") != std::string::npos;
+  return script.find(" " + shell_quote(run_folder.native()) + " ") != std::string::npos;
 }
 
 std::optional<std::string> find_job_for(const os::Path& run_folder) {

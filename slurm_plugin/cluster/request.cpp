@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "weft/cluster/partition.hpp"
+#include "weft/formats/slurm_values.hpp"
 #include "weft/model/constraint.hpp"
 #include "weft/model/hostlist.hpp"
 #include "weft/model/input_error.hpp"
@@ -57,18 +58,6 @@ class Settings {
   const sbatch::CommandLine* line_;
 };
 
-int parse_positive(const std::string& text) { return parse_count(text, 1, limits::kCores); }
-
-std::pair<int, int> parse_node_range(const std::string& text) {
-  const int least = parse_positive(text.substr(0, text.find('-')));
-  return {least, parse_count(text.substr(text.find('-') + 1), least, limits::kCores)};
-}
-
-/// sbatch takes `4GB` to mean 4G.
-Bytes parse_slurm_memory(const std::string& text) {
-  return parse_memory(text.substr(0, text.find_last_not_of("Bb") + 1));
-}
-
 std::vector<std::string> parse_node_list(const std::string& text) {
   std::string list = text.find('/') == std::string::npos ? text : os::read_file(text);
   std::ranges::replace(list, '\n', ',');
@@ -83,10 +72,13 @@ bool is_simple(std::string_view constraint) {
 }
 
 std::string find_unfollowed_flag(const Settings& settings) {
-  for (const char* flag : {"reservation", "ntasks", "nodefile", "gres", "gpus", "gpus-per-node",
-                           "gpus-per-task", "mincpus", "tmp", "contiguous", "switches", "extra-node-info",
-                           "sockets-per-node", "cores-per-socket", "threads-per-core", "prefer"}) {
+  for (const char* flag : {"reservation", "ntasks", "nodefile", "gpus", "gpus-per-task", "mincpus", "tmp",
+                           "contiguous", "switches", "extra-node-info", "sockets-per-node",
+                           "cores-per-socket", "threads-per-core", "prefer"}) {
     if (settings[flag]) return flag;
+  }
+  for (const char* flag : {"gres", "gpus-per-node"}) {
+    if (settings[flag].value_or("").find_first_not_of("gpu:0123456789") != std::string::npos) return flag;
   }
   if (settings["partition"].value_or("").find(',') != std::string::npos) return "partition";
   return is_simple(settings["constraint"].value_or("")) ? "" : "constraint";
@@ -100,6 +92,13 @@ void read_size(const Settings& settings, Request& request) {
   request.memory_per_node = settings.parse("mem", parse_slurm_memory);
   request.memory_per_core = settings.parse("mem-per-cpu", parse_slurm_memory);
   request.names_memory = request.memory_per_node || request.memory_per_core || settings["mem-per-gpu"];
+  request.is_exclusive = settings["exclusive"].has_value();
+  request.names_gpus =
+      settings["gres"] || settings["gpus"] || settings["gpus-per-node"] || settings["gpus-per-task"];
+  request.gpus_per_node =
+      settings.parse("gpus-per-node", [](const std::string& text) { return count_gpus("gpu:" + text); });
+  if (settings["gres"] && !request.gpus_per_node) request.gpus_per_node = settings.parse("gres", count_gpus);
+
   const auto tasks = settings.parse("ntasks", parse_positive);
   const auto tasks_per_node = settings.parse("ntasks-per-node", parse_positive);
   const auto cores_per_task = settings.parse("cpus-per-task", parse_positive);
@@ -130,10 +129,12 @@ Request::Request(const sbatch::CommandLine& line) {
     excluded_nodes = {nodes->begin(), nodes->end()};
   read_size(settings, *this);
   names_time = settings["time"].has_value();
-  time_limit = parse_time_limit(settings["time"].value_or(""));
+  time_limit = settings.parse("time", parse_time_limit).value_or(std::nullopt);
   unfollowed_flag = find_unfollowed_flag(settings);
   if (!required_nodes.empty() && max_nodes > required_nodes.size()) unfollowed_flag = "nodelist";
   has_dependency = settings["dependency"].has_value();
+  starts_later = has_dependency || settings["begin"];
+  reservation = settings["reservation"].value_or("");
   test_only = settings["test-only"].has_value();
   quiet = settings["quiet"].has_value();
 }

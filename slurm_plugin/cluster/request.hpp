@@ -31,11 +31,19 @@ struct Request {
   std::optional<Bytes> memory_per_node;
   std::optional<Bytes> memory_per_core;
   bool names_memory = false;
+  bool names_gpus = false;
+  std::optional<int> gpus_per_node;
+  bool is_exclusive = false;
+  std::string reservation;
   bool names_time = false;
   std::optional<Seconds> time_limit;
   /// A flag that limits the choice of nodes in a way that weft does not follow. Then Slurm must choose them.
   std::string unfollowed_flag;
   bool has_dependency = false;
+  /// What is free now says nothing of when it may start.
+  bool starts_later = false;
+  /// An earlier job of the run found less too short.
+  Seconds least_time{0};
   bool test_only = false;
   bool quiet = false;
 };

@@ -12,7 +12,7 @@ namespace weft::slurm {
 
 os::Arguments successor_flags(const sbatch::CommandLine& first, const std::vector<std::string>& avoided) {
   constexpr auto kOfItsStart = std::to_array<std::string_view>(
-      {"begin", "chdir", "dependency", "hold", "parsable", "wait", "kill-on-invalid-dep"});
+      {"begin", "chdir", "dependency", "hold", "parsable", "wait", "kill-on-invalid-dep", "test-only"});
   constexpr auto kOfItsNodes = std::to_array<std::string_view>({"exclude", "nodefile", "nodelist", "nodes"});
   os::Arguments flags{"--open-mode=append"};
   for (const auto& [name, value] : first.options) {

@@ -1,7 +1,9 @@
-// Runs inside slurmctld for every job: it keeps no state, does no I/O, and never refuses a job.
+// Runs inside slurmctld for every job: it keeps no state, and only a workflow's job makes it read the site's
+// file, or can be refused.
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <exception>
 #include <optional>
 #include <span>
@@ -11,6 +13,7 @@
 #include <slurm/slurm_errno.h>
 
 #include "weft/sbatch/protocol.hpp"
+#include "weft/sbatch/site_policy.hpp"
 
 extern "C" {
 extern const char plugin_name[] = "Pins weft jobs to their planned nodes";
@@ -79,13 +82,14 @@ bool excludes_any(const char* excluded, std::string_view nodes, std::uint32_t co
 
 /// The part of the job's true request that the planned nodes may not meet.
 std::optional<std::string> conflict_with(const job_desc_msg_t& job, std::string_view nodes,
-                                         std::uint32_t count) {
+                                         std::uint32_t count, bool is_task) {
   const std::string_view partition = text_or_empty(job.partition);
   if (!text_or_empty(job.req_nodes).empty()) return "node list";
   if (!text_or_empty(job.reservation).empty()) return "reservation";
-  if (!partition.empty() && partition != control_variable(job, protocol::kPartitionVariable))
+  // A task's job comes from the run itself, and not from a user's flags that weft may have misread.
+  if (!is_task && !partition.empty() && partition != control_variable(job, protocol::kPartitionVariable))
     return "partition";
-  if (text_or_empty(job.features) != control_variable(job, protocol::kConstraintVariable))
+  if (!is_task && text_or_empty(job.features) != control_variable(job, protocol::kConstraintVariable))
     return "constraint";
   if ((job.min_nodes != NO_VAL && count < job.min_nodes) ||
       (job.max_nodes != NO_VAL && job.max_nodes != 0 && count > job.max_nodes)) {
@@ -96,30 +100,49 @@ std::optional<std::string> conflict_with(const job_desc_msg_t& job, std::string_
   return std::nullopt;
 }
 
-void pin(job_desc_msg_t& job, std::string_view nodes, char** message) {
+void tell(char** message, const std::string& text) {
+  if (message != nullptr) append(*message, "\n", "weft: " + text);
+}
+
+void pin(job_desc_msg_t& job, std::string_view nodes, bool is_task, char** message) {
+  if (!is_plain(nodes, kLongestNodeList, ",._-") || nodes.starts_with(',') || nodes.ends_with(',')) return;
   const auto count = static_cast<std::uint32_t>(std::ranges::count(nodes, ',') + 1);
-  if (const auto conflict = conflict_with(job, nodes, count)) {
-    if (message != nullptr) {
-      append(*message, "\n",
-             "weft: the plan does not fit the job's " + *conflict + ", so Slurm picks the nodes");
-    }
-    return;
-  }
+  if (const auto conflict = conflict_with(job, nodes, count, is_task))
+    return tell(message, "the plan does not fit the job's " + *conflict + ", so Slurm picks the nodes");
   assign(job.req_nodes, std::string(nodes));
   job.min_nodes = job.max_nodes = count;
+}
+
+/// A site whose file is wrong runs no workflows, rather than any.
+std::string site_objection_to(const job_desc_msg_t& job) try {
+  const std::string_view typed = control_variable(job, protocol::kTasksVariable);
+  std::size_t tasks = 0;
+  std::from_chars(typed.begin(), typed.end(), tasks);
+  const std::uint32_t nodes = job.max_nodes == NO_VAL || job.max_nodes == 0 ? job.min_nodes : job.max_nodes;
+  return protocol::SitePolicy::read().objection_to(
+      {job.user_id, job.group_id, text_or_empty(job.partition), nodes == NO_VAL ? 1 : nodes, tasks});
+} catch (const std::runtime_error& mistake) {
+  return mistake.what();
 }
 
 }  // namespace
 
 extern "C" int job_submit(job_desc_msg_t* job, std::uint32_t /*user*/, char** message) try {
-  const std::string_view prediction = control_variable(*job, protocol::kPredictionVariable);
-  if (!is_plain(prediction, kLongestPrediction, ". ()")) return SLURM_SUCCESS;
-  if (const std::string_view nodes = control_variable(*job, protocol::kNodesVariable);
-      is_plain(nodes, kLongestNodeList, ",._-")) {
-    pin(*job, nodes, message);
+  const std::string_view comment = text_or_empty(job->comment);
+  if (comment.starts_with(protocol::kTaskCommentPrefix)) {
+    pin(*job, comment.substr(protocol::kTaskCommentPrefix.size()), true, message);
+    return SLURM_SUCCESS;
   }
-  append(job->comment, "; ", std::string(protocol::kCommentPrefix).append(prediction));
-  return SLURM_SUCCESS;
+  const std::string_view prediction = control_variable(*job, protocol::kPredictionVariable);
+  if (prediction.empty() && !comment.starts_with(protocol::kCommentPrefix)) return SLURM_SUCCESS;
+  if (is_plain(prediction, kLongestPrediction, ". ()")) {
+    pin(*job, control_variable(*job, protocol::kNodesVariable), false, message);
+    append(job->comment, "; ", std::string(protocol::kCommentPrefix).append(prediction));
+  }
+  const std::string objection = site_objection_to(*job);
+  if (objection.empty()) return SLURM_SUCCESS;
+  tell(message, objection);
+  return ESLURM_ACCESS_DENIED;
 } catch (const std::exception&) {
   return SLURM_SUCCESS;
 }

@@ -19,7 +19,15 @@ struct KnownOption {
 
 /// Every option without a value, and those with one that weft reads. Any other is taken to have a value.
 constexpr auto kKnownOptions = std::to_array<KnownOption>({
+    {"account", 'A'},
     {"array", 'a'},
+    {"distribution", 'm'},
+    {"error", 'e'},
+    {"input", 'i'},
+    {"licenses", 'L'},
+    {"output", 'o'},
+    {"qos", 'q'},
+    {"core-spec", 'S'},
     {"begin", 'b'},
     {"chdir", 'D'},
     {"clusters", 'M'},
@@ -38,6 +46,7 @@ constexpr auto kKnownOptions = std::to_array<KnownOption>({
     {"nodes", 'N'},
     {"ntasks", 'n'},
     {"ntasks-per-node"},
+    {"tasks-per-node"},
     {"partition", 'p'},
     {"reservation"},
     {"time", 't'},
@@ -75,7 +84,7 @@ constexpr auto kKnownOptions = std::to_array<KnownOption>({
 KnownOption by_long_name(std::string_view typed) {
   std::optional<KnownOption> abbreviated;
   for (const KnownOption& option : kKnownOptions) {
-    if (option.name == typed) return option;
+    if (option.name == typed) return typed == "tasks-per-node" ? KnownOption{"ntasks-per-node"} : option;
     if (!abbreviated && option.name.starts_with(typed)) abbreviated = option;
   }
   for (const DagOption& option : kDagOptions) {

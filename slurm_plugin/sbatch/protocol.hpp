@@ -36,6 +36,9 @@ inline constexpr auto kDagOptions = std::to_array<DagOption>({
     {"dag-replay", "", "Run stand-ins for another tool's workflow, at a hundredth of its times and sizes"},
     {"dag-replay-scale", "FACTOR",
      "Run stand-ins for another tool's workflow, with its times and sizes times this"},
+    {"dag-mode", "MODE", "allocation (the default), or jobs to make each task a Slurm job of its own"},
+    {"dag-max-jobs", "N", "With jobs, the most to have in the queue at once; 50 if left out"},
+    {"dag-give-back", "on|off", "With off, the job keeps the nodes that the rest of its plan has no use for"},
     {"dag-run-dir", "DIR", "Keep the run here instead of in a new folder under weft-runs/"},
     {"dag-resume", "", "Go on with the run in the run folder, else with this workflow's latest one"},
     {"dag-node-timeout", "TIME", "How soon a silent node or coordinator counts as lost; 15s if left out"},
@@ -45,6 +48,7 @@ inline constexpr auto kDagOptions = std::to_array<DagOption>({
 
 // The job's control variables. Slurm may put SPANK_ before each name, and any user can forge them.
 inline constexpr std::string_view kPredictionVariable = "WEFT_PREDICTION";
+inline constexpr std::string_view kTasksVariable = "WEFT_TASKS";
 /// Names with commas between them and no ranges. Absent if the job is not to be pinned.
 inline constexpr std::string_view kNodesVariable = "WEFT_NODES";
 /// What the planner took the job's partition and constraint to be.
@@ -53,5 +57,7 @@ inline constexpr std::string_view kConstraintVariable = "WEFT_CONSTRAINT";
 
 /// Starts the job's comment, or the part of it that weft adds.
 inline constexpr std::string_view kCommentPrefix = "weft: predicted ";
+/// The comment of a task's own job is this, and then its nodes as in WEFT_NODES.
+inline constexpr std::string_view kTaskCommentPrefix = "weft: planned for ";
 
 }  // namespace weft::sbatch

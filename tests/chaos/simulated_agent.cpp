@@ -88,7 +88,7 @@ void SimulatedAgent::obey(const wire::Orders& orders) {
 void SimulatedAgent::start_or_return_held() {
   for (const wire::StartTask& order : std::exchange(held_, {})) {
     if (!unsent_.reports().returned().empty() || std::ssize(running_) >= order.lanes()) {
-      wire::TaskReturned& returned = *unsent_.mutable_reports()->add_returned();
+      wire::AttemptId& returned = *unsent_.mutable_reports()->add_returned();
       returned.set_task(order.task());
       returned.set_attempt(order.attempt());
     } else {

@@ -1,3 +1,4 @@
+#include "weft/model/text.hpp"
 #include "weft/testing/sandbox.hpp"
 
 namespace weft::test {
@@ -69,7 +70,7 @@ TEST_F(Commands, WhatProbeWritesIsAPlatformAndIsRemembered) {
 
 TEST_F(Commands, TheExampleHasNoMistakes) {
   const os::Captured result =
-      sh("weft check --json " + os::shell_quote(WEFT_SOURCE "/contrib/examples/mosaic/flow.yaml"));
+      sh("weft check --json " + shell_quote(WEFT_SOURCE "/contrib/examples/mosaic/flow.yaml"));
   EXPECT_EQ(result.errors, "");
   EXPECT_GE(Json::parse(result.output)["tasks"], 40);
 }

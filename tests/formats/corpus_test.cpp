@@ -37,7 +37,7 @@ TEST_F(Corpus, EveryWorkflowHasItsCountsAndPlansTheSameOnceConverted) {
   int files = 0;
   for (const auto& row : rows_of("counts.tsv")) {
     SCOPED_TRACE(row[0]);
-    if (row[0].starts_with("dagman/")) continue;
+
     ++files;
     if (row[0].starts_with("invalid/")) {
       EXPECT_THAT(error_from([&] { read_workflow(folder_ / row[0]); }),
@@ -46,7 +46,9 @@ TEST_F(Corpus, EveryWorkflowHasItsCountsAndPlansTheSameOnceConverted) {
     }
     const Workflow workflow = read_workflow(folder_ / row[0]);
     EXPECT_EQ(workflow.tasks.size(), std::stoul(row[1]));
-    EXPECT_EQ(workflow.graph.dependency_count(), std::stoul(row[2]) + std::stoul(row[15]));
+    const bool is_dagman = row[0].starts_with("dagman/");
+    EXPECT_EQ(workflow.graph.dependency_count(), std::stoul(row[2]) + (is_dagman ? 0 : std::stoul(row[15])));
+    if (is_dagman) continue;
     EXPECT_EQ(classic_heft(workflow_from(to_yaml(workflow)), platform), classic_heft(workflow, platform));
   }
   EXPECT_GT(files, 50);

@@ -11,6 +11,7 @@ namespace {
 TEST(Damage, ASampleWithPiecesMovedAboutIsReadOrRefused) {
   std::mt19937 random(1);
   for (const auto& [reader, name] : {std::pair("workflow", "diamond.yaml"),
+                                     {"workflow", "diamond.dagman"},
                                      {"dax", "diamond.xml"},
                                      {"pegasus", "diamond.dag"},
                                      {"wfformat", "diamond-1.2.json"},

@@ -97,7 +97,7 @@ TEST(OtherFormats, AMistakeIsGivenWithItsLine) {
       {"TASK a x 1\nINPUTS a f", "2: no FILE line"},
       {"FILE f 1\nTASK a x 1\nTASK b x 1\nEDGE a b\nOUTPUTS b f\nINPUTS a f",
        "2: dependency cycle: a -> b -> a"},
-      {"JOB a a.sub", "1: this is a DAGMan file"},
+      {"JOB a", "1: write this line as: JOB name file"},
       {wf + "{\"name\": \"a\",}]}}", "2: not valid JSON"},
       {wf + "{\"runtime\": 1}]}}", "2: 'name' is missing"},
       {wf + "{\"name\": \"a\",\n\"runtime\": \"soon\"}]}}", "3: runtime: 'soon' is not a number"},

@@ -75,6 +75,9 @@ class Rehearsal {
   std::string words(const ReopenTask& reopening) const {
     return "reopen " + workflow_.tasks[reopening.task].name;
   }
+  std::string words(const StopAttempt& stop) const {
+    return "stop " + workflow_.tasks[stop.attempt.task].name;
+  }
   std::string words(const SetAside& change) const {
     return (change.failures > 0 ? "set aside " : "pardon ") + name(change.node);
   }
@@ -94,6 +97,27 @@ TEST(Engine, RetriesThenBlocksWhatDependsOnTheFailureAndGoesOnWithTheRest) {
   EXPECT_EQ(run.end("a", Outcome::timeout, 2, 2), "a failed; b blocked; c blocked; start other#1 on n; ");
   EXPECT_EQ(run.end("other", Outcome::success, 12), "other succeeded; ");
   EXPECT_TRUE(run.engine().finished());
+}
+
+TEST(Engine, StartsNothingThatCannotEndByItsDeadlineAndStopsWhatOverrunsIt) {
+  Rehearsal run("{long: {estimate: 100}, short: {}, late: {after: short}}", "nodes: {n: {}}");
+  run.engine().set_deadline(Seconds{25});
+  EXPECT_EQ(run.tick(0), "start short#1 on n; ");
+  EXPECT_EQ(run.end("short", Outcome::success, 10), "short succeeded; start late#1 on n; ");
+  EXPECT_EQ(run.tick(25), "stop late; ");
+  EXPECT_FALSE(run.engine().is_out_of_time());
+  EXPECT_EQ(run.end("late", Outcome::stopped, 26), "");
+  EXPECT_TRUE(run.engine().is_out_of_time());
+}
+
+TEST(Engine, ATaskThatLosesOneOfItsNodesIsStoppedAndRunsOnOthersWithNoRetry) {
+  Rehearsal run("{t: {nodes: 2}}", "nodes: {a: {speed: 3}, b: {speed: 2}, c: {}}");
+  EXPECT_EQ(run.tick(0), "start t#1 on a; ");
+  EXPECT_EQ(run.lose("b", 1), "stop t; ");
+  EXPECT_EQ(run.end("t", Outcome::stopped, 2), "start t#2 on a; ");
+  EXPECT_EQ(run.lose("c", 3), "stop t; ");
+  EXPECT_EQ(run.end("t", Outcome::stopped, 4, 2), "");
+  EXPECT_TRUE(run.engine().stranded_task());
 }
 
 TEST(Engine, StoppingCancelsTheUnstartedAndKeepsALateSuccess) {

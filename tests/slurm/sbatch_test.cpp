@@ -5,12 +5,8 @@ namespace {
 
 class Sbatch : public OnCluster {
  protected:
-  /// Shell words after which sbatch's plugin calls another program for weft, as any user can arrange.
   std::string use_program(const std::string& path) const {
-    out(R"(mkdir etc; cp "$WEFT_TEST_CLUSTER"/etc/*.conf etc
-           sed -i "s|^PlugStackConfig=.*|PlugStackConfig=$PWD/etc/plugstack.conf|" etc/slurm.conf)");
-    out("sed -i \"s|weft=.*|weft=" + path + "|\" etc/plugstack.conf");
-    return "export SLURM_CONF=$PWD/etc/slurm.conf; ";
+    return with_own_settings("s|weft=.*|weft=" + path + "|");
   }
 };
 

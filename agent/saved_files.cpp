@@ -1,0 +1,49 @@
+#include "weft/agent/saved_files.hpp"
+
+#include <mutex>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "weft/courier/local_folder.hpp"
+
+namespace weft {
+namespace {
+
+void copy_whole(const os::Path& from, const os::Path& to, const os::Path& drafts) {
+  namespace fs = std::filesystem;
+  fs::create_directories(to.parent_path());
+  const os::PrivateFolder draft(drafts);
+  fs::copy(from, draft.path() / "copy", fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+  os::remove_tree(to);
+  fs::rename(draft.path() / "copy", to);
+}
+
+}  // namespace
+
+std::string SavedFiles::save(const Paths& paths) const {
+  std::string trouble;
+  for (const std::string& path : std::set(paths.begin(), paths.end())) try {
+      copy_whole(in_local_folder(local_folder_, path), in_local_folder(saved_folder_, path), saved_folder_);
+    } catch (const std::system_error& failure) {
+      trouble = fmt::format("cannot save '{}': {}", path, failure.code().message());
+    }
+  return trouble;
+}
+
+std::string SavedFiles::restore(const Paths& paths) const {
+  static std::mutex one_at_a_time;
+  const std::lock_guard lock(one_at_a_time);
+  for (const std::string& path : paths) try {
+      const os::Path saved = in_local_folder(saved_folder_, path);
+      const os::Path local = in_local_folder(local_folder_, path);
+      if (std::filesystem::is_symlink(local) || std::filesystem::exists(local)) continue;
+      os::exists_after_refresh(saved);
+      copy_whole(saved, local, local_folder_.parent_path());
+    } catch (const std::system_error& failure) {
+      return fmt::format("cannot bring '{}' from the run folder: {}", path, failure.code().message());
+    }
+  return {};
+}
+
+}  // namespace weft

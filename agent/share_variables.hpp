@@ -1,0 +1,15 @@
+#pragma once
+
+#include "messages.pb.h"
+#include "weft/agent/agent.hpp"
+
+// What tells a task its part of the allocation, each as NAME=value.
+namespace weft {
+
+/// Slurm's own, as if the task were a job of that size.
+std::vector<std::string> slurm_variables_for(const wire::StartTask& task, const Grant& grant);
+/// Whether one of the agent's own describes more than any task has.
+bool describes_whole_job(std::string_view entry);
+std::vector<std::string> gpu_variables_for(const wire::StartTask& task);
+
+}  // namespace weft

@@ -1,0 +1,68 @@
+#include <unistd.h>
+
+#include "weft/agent/agent.hpp"
+#include "weft/agent/running_task.hpp"
+#include "weft/agent/saved_files.hpp"
+#include "weft/os/process_tree.hpp"
+#include "weft/os/scratch_folder.hpp"
+#include "weft/os/signals.hpp"
+#include "weft/wire/sockets.hpp"
+#include "weft/wire/task_job_files.hpp"
+
+namespace weft {
+namespace {
+
+wire::TaskEnded run_to_its_end(RunningTask& task, os::SignalQueue& signals, const os::Path& order) {
+  constexpr RunningTask::Duration kBetweenLooksAtOrder{5};
+  for (os::Stopwatch since_look;;) {
+    std::vector<int> descriptors{signals.descriptor()};
+    if (task.output_descriptor() >= 0) descriptors.push_back(task.output_descriptor());
+    wire::wait_for_input({}, descriptors, std::min(task.time_to_deadline(), kBetweenLooksAtOrder));
+    task.read_output();
+    if (signals.take_stop_request()) task.stop();
+    if (since_look.elapsed() >= kBetweenLooksAtOrder) {
+      if (access(order.c_str(), F_OK) != 0 && errno == ENOENT) task.stop();
+      since_look.restart();
+    }
+    while (const auto exit = os::reap_child()) {
+      if (exit->pid == task.pid()) task.on_exit(*exit);
+    }
+    if (auto report = task.advance()) return std::move(*report);
+  }
+}
+
+}  // namespace
+
+void run_task_job(const Grant& grant, const os::Path& order) {
+  os::SignalQueue signals;
+  os::adopt_orphans();
+  wire::TaskJob job;
+  os::exists_after_refresh(order);
+  if (!job.ParseFromString(os::read_file(order))) throw std::runtime_error(order.native() + " is damaged");
+  const wire::RunPlaces& run = job.run();
+  os::replace_file(os::Path(order).replace_extension(wire::kBeganExtension), grant.node);
+
+  const os::ScratchFolder local(run.local_parent().empty() ? grant.scratch.native() : run.local_parent());
+  const Topology topology;
+  const Lease lease;
+  TaskTools tools{{grant, run, local.path()},
+                  {topology, false},
+                  OutputLogWriter(output_log_path(run.output_folder(),
+                                                  OutputSource{job.task().task(), job.task().attempt()})),
+                  MemoryKills(topology.memory_bytes()),
+                  &lease};
+  tools.clock.hear(0);
+  RunningTask task(job.task(), tools);
+  wire::TaskEnded report = run_to_its_end(task, signals, order);
+  os::kill_descendants();
+  const std::string trouble = report.outcome() == wire::TaskEnded::SUCCESS
+                                  ? tools.setting.saved_files().save(job.task().saved_outputs())
+                                  : "";
+  if (!trouble.empty()) {
+    report.set_outcome(wire::TaskEnded::MISSING_OUTPUT);
+    report.set_cause(trouble);
+  }
+  os::replace_file(os::Path(order).replace_extension(wire::kEndedExtension), report.SerializeAsString());
+}
+
+}  // namespace weft

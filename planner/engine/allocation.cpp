@@ -1,0 +1,76 @@
+#include <algorithm>
+
+#include "weft/engine/engine.hpp"
+
+namespace weft {
+
+/// A guess is no reason to hold a task back.
+bool Engine::ends_in_time(TaskId task, NodeId node, Seconds now) const {
+  if (deadline_ == kNever || pace_.is_unknown(task)) return true;
+  const auto is_quick_enough = [&](NodeId any) { return now + pace_.run_time(task, any) <= deadline_; };
+  return is_quick_enough(node) && std::ranges::all_of(agenda_.partners_of(task), is_quick_enough);
+}
+
+void Engine::move_or_defer(TaskId task, Seconds now) {
+  NodeId fastest = agenda_.node_of(task);
+  for (const NodeId node : nodes_.ids()) {
+    if (may_move(task, node) && pace_.run_time(task, node) < pace_.run_time(task, fastest)) fastest = node;
+  }
+  if (options_.policy != Policy::fixed && ends_in_time(task, fastest, now)) {
+    drift_.on_task_moved();
+    return move(task, {fastest, now, now + pace_.run_time(task, fastest)});
+  }
+  deferred_ = task;
+  set_aside(task);
+  for (const NodeId node : nodes_.ids()) stir(node);
+}
+
+bool Engine::is_out_of_time() const {
+  if (finished() || stopping_ || (!deferred_ && !is_past_deadline_)) return false;
+  if (std::ranges::any_of(nodes_, [](const NodeProgress& node) { return !node.running.empty(); }))
+    return false;
+  if (is_past_deadline_) return true;
+  for (const NodeId node : nodes_.ids()) {
+    if (agenda_.promised_on(node).cores > 0) return false;
+  }
+  return pauses_.empty() || pauses_.begin()->first >= deadline_;
+}
+
+std::vector<NodeId> Engine::spare_nodes(Seconds now) const {
+  constexpr Seconds kWorthGivingBack{30};
+  PerNode<bool> is_needed(nodes_.size());
+  Seconds time_left = forecast() - now;
+  std::size_t idle = 0;
+  for (const NodeId node : nodes_.ids()) {
+    // Any idle node might yet take a task that waits for room.
+    if (!agenda_.ready_on(node).empty() || needs_recovery_) return {};
+    is_needed[node] = health_.state(node) == NodeState::lost || !supply_.fetchers_from(node).empty();
+    idle += !is_needed[node] && nodes_[node].running.empty() ? 1 : 0;
+    for (const TaskId task : nodes_[node].running)
+      time_left = later(time_left, pace_.time_left(task, node, now - tasks_[task].started));
+  }
+  if (idle == 0 || time_left < kWorthGivingBack || options_.policy == Policy::fifo) return {};
+
+  for (const TaskId task : agenda_.order()) {
+    if (has_ended(tasks_[task].state)) continue;
+    is_needed[agenda_.node_of(task)] = true;
+    for (const NodeId partner : agenda_.partners_of(task)) is_needed[partner] = true;
+  }
+  for (const auto& [file, holders] : awaited_copies()) {
+    if (std::ranges::none_of(holders, [&](NodeId node) -> bool { return is_needed[node]; }))
+      is_needed[holders.front()] = true;
+  }
+  std::vector<NodeId> spare;
+  for (const NodeId node : nodes_.ids()) {
+    if (!is_needed[node]) spare.push_back(node);
+  }
+  return spare;
+}
+
+void Engine::on_node_given_back(NodeId node) {
+  health_.on_lost(node);
+  supply_.lose(node);
+  needs_recovery_ = true;
+}
+
+}  // namespace weft

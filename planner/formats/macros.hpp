@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace weft {
+
+/// HTCondor's `$(name)`, where names are in any case.
+class Macros {
+ public:
+  void define(std::string_view name, std::string value);
+  bool has(std::string_view name) const;
+  /// An unknown name stands for nothing. Throws an InputError for what weft cannot expand.
+  std::string expand(std::string text) const;
+
+  // Some values are known only once the task runs. They pass through expansion and splitting as a mark.
+  static std::string for_shell(std::string_view expression);
+  static bool is_plain(std::string_view expanded);
+  static std::string as_shell_word(std::string_view expanded);
+
+ private:
+  std::string value_of(std::string_view function, std::string_view argument) const;
+
+  std::map<std::string, std::string> values_;
+};
+
+}  // namespace weft

@@ -1,0 +1,168 @@
+#include "weft/coordinator/start_orders.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include <fmt/format.h>
+
+#include "weft/model/text.hpp"
+
+namespace weft {
+namespace {
+
+/// An agent has cleaned up after a failure that it saw.
+void add_earlier_attempts(const TaskStatus& past, wire::StartTask& start) {
+  // Files get their times from a coarser clock, and the run's is a little behind.
+  constexpr Seconds kBefore{0.02};
+  constexpr Seconds kAfter{2};
+  for (const AttemptStatus& attempt : std::views::reverse(past.attempts)) {
+    if (attempt.exit_code && !attempt.succeeded()) return;
+    if (attempt.outcome == Outcome::missing_input || attempt.outcome == Outcome::could_not_start) continue;
+    wire::StartTask::Earlier& earlier = *start.add_earlier();
+    earlier.set_start((attempt.time_zero + attempt.start - kBefore).count());
+    if (attempt.succeeded())
+      return earlier.set_success((attempt.time_zero + attempt.end.value_or(attempt.start) + kAfter).count());
+  }
+}
+
+void add_fresh_inputs(const Workflow& workflow, TaskId reader, NodeId node, const RunStatus& run,
+                      wire::StartTask& start) {
+  // Looking at one file refreshes its whole folder.
+  constexpr std::size_t kMostLookedAt = 32;
+  const std::vector<FileId>& inputs = workflow.own_inputs(reader);
+  for (const FileId id : std::span(inputs).last(std::min(inputs.size(), kMostLookedAt))) {
+    const File& file = workflow.files[id];
+    if (!file.writer || is_node_local(file.path)) continue;
+    if (run.tasks[run.tasks_of_epoch[*file.writer]].attempts.back().node != node)
+      start.add_fresh_inputs(file.path);
+  }
+}
+
+/// Such a command starts its own copies.
+bool names_launcher(const Command& command) {
+  const auto* script = std::get_if<std::string>(&command);
+  std::string text = script != nullptr
+                         ? *script
+                         : fmt::to_string(fmt::join(std::get<std::vector<std::string>>(command), " "));
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; }, ' ');
+  return std::ranges::any_of(split(text, ' '), [](const std::string& word) {
+    return word == "srun" || word == "mpirun" || word == "mpiexec";
+  });
+}
+
+}  // namespace
+
+StartOrders::StartOrders(const Costs& costs, const Agents& agents, bool tasks_are_jobs)
+    : costs_(&costs), agents_(&agents), tasks_are_jobs_(tasks_are_jobs) {
+  const Workflow& workflow = costs.workflow();
+  for (const Task& task : workflow.tasks) {
+    const Step& step = workflow.steps[task.step];
+    limits_gpus_ |= step.needs.gpus > 0 && !tasks_are_jobs;
+    if (step.batch) ++stream_users_[{step.batch->output, step.batch->errors, step.batch->job_name}];
+  }
+  for (const File& file : workflow.files) {
+    if ((tasks_are_jobs || !file.writer) && is_node_local(file.path)) saved_paths_.insert(file.path);
+  }
+  if (!tasks_are_jobs) return;
+  for (const TaskId vertex : workflow.graph.vertices())
+    read_files_.insert(workflow.own_inputs(vertex).begin(), workflow.own_inputs(vertex).end());
+}
+
+wire::StartTask StartOrders::make(const StartAttempt& command, const TaskStatus& past, const RunStatus& run) {
+  const Workflow& workflow = costs_->workflow();
+  const Attempt attempt = command.attempt;
+  const Task& task = workflow.tasks[attempt.task];
+  const Step& step = workflow.steps[task.step];
+  wire::StartTask start;
+  start.set_task(index_of(attempt.task));
+  start.set_attempt(attempt.number);
+  start.set_name(task.name);
+  if (const auto* script = std::get_if<std::string>(&step.command)) {
+    start.set_script(*script);
+  } else {
+    for (const std::string& argument : std::get<std::vector<std::string>>(step.command))
+      start.add_arguments(argument);
+  }
+  for (const Variables* variables : {&step.env, &task.variables}) {
+    for (const auto& [name, value] : *variables)
+      start.add_variables()->append(name).append("=").append(value);
+  }
+  start.set_dir(task.dir);
+  for (const FileId output : task.outputs) start.add_outputs(workflow.files[output].path);
+  add_fresh_inputs(workflow, attempt.task, command.node, run, start);
+  for (const Edge& edge : std::views::reverse(workflow.graph.parents(attempt.task))) {
+    if (!workflow.graph.is_join(edge.parent)) break;
+    add_fresh_inputs(workflow, edge.parent, command.node, run, start);
+  }
+  start.set_cores(step.needs.cores);
+  start.set_timeout_seconds(command.timeout.value_or(Seconds{0}).count());
+  start.set_memory_bytes(command.memory.count);
+  start.set_attempt_of_run(static_cast<std::uint32_t>(past.attempts.size() + 1));
+  add_earlier_attempts(past, start);
+  start.set_lanes(command.lanes);
+  if (step.batch) describe_batch(*step.batch, attempt.task, *start.mutable_batch());
+  start.set_is_step(step.nodes > 1 && !step.batch && !names_launcher(step.command));
+  add_shares(command, start);
+  add_saved_files(attempt.task, start);
+  return start;
+}
+
+void StartOrders::describe_batch(const BatchSettings& settings, TaskId task,
+                                 wire::StartTask::Batch& batch) const {
+  batch.set_ranks(settings.ranks);
+  batch.set_cores_per_rank(settings.cores_per_rank);
+  batch.set_job_name(settings.job_name.empty() ? costs_->workflow().step_of(task).name : settings.job_name);
+  batch.set_output(settings.output);
+  batch.set_errors(settings.errors);
+  batch.set_input(settings.input);
+  batch.set_appends(settings.appends);
+  const bool names_index = (settings.output + settings.errors).find("%a") != std::string::npos;
+  const std::size_t distinct = names_index ? std::max<std::size_t>(settings.indices.size(), 1) : 1;
+  batch.set_shares_names(!tasks_are_jobs_ &&
+                         stream_users_.at({settings.output, settings.errors, settings.job_name}) > distinct);
+}
+
+void StartOrders::add_shares(const StartAttempt& command, wire::StartTask& start) {
+  if (!limits_gpus_ && command.partners.empty()) return;
+  start.set_limits_gpus(limits_gpus_);
+  std::vector<NodeId> nodes = command.partners;
+  nodes.insert(nodes.begin(), command.node);
+  for (const NodeId node : nodes) {
+    wire::StartTask::Share& share = *start.add_shares();
+    share.set_node(costs_->platform().nodes[node].name);
+    const auto& granted = agents_->hello(node).gpus();
+    for (int place = 0;
+         place < granted.size() && share.gpus_size() < costs_->needs(command.attempt.task).gpus; ++place) {
+      if (!busy_gpus_.emplace(node, place).second) continue;
+      held_gpus_.emplace(command.attempt.task, std::pair(node, place));
+      share.add_gpus(granted[place]);
+    }
+  }
+}
+
+void StartOrders::on_attempt_over(TaskId task) {
+  while (const auto held = held_gpus_.extract(task)) busy_gpus_.erase(held.mapped());
+}
+
+std::string StartOrders::outermost_local(const std::string& path) const {
+  for (std::size_t end = path.find('/'); end != std::string::npos; end = path.find('/', end + 1)) {
+    if (saved_paths_.contains(std::string_view(path).substr(0, end))) return path.substr(0, end);
+  }
+  return path;
+}
+
+void StartOrders::add_saved_files(TaskId task, wire::StartTask& start) const {
+  if (saved_paths_.empty()) return;
+  const Workflow& workflow = costs_->workflow();
+  for (const FileId input : workflow.inputs_of(task)) {
+    if (saved_paths_.contains(workflow.files[input].path))
+      start.add_saved_inputs(outermost_local(workflow.files[input].path));
+  }
+  for (const FileId output : workflow.tasks[task].outputs) {
+    if (read_files_.contains(output) && saved_paths_.contains(workflow.files[output].path))
+      start.add_saved_outputs(outermost_local(workflow.files[output].path));
+  }
+}
+
+}  // namespace weft

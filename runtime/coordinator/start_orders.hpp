@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <unordered_set>
+
+#include "weft/coordinator/agents.hpp"
+#include "weft/engine/commands.hpp"
+#include "weft/model/costs.hpp"
+#include "weft/model/run_status.hpp"
+
+namespace weft {
+
+/// Tells a node all that it needs to start an attempt, and keeps count of the GPUs that this takes.
+class StartOrders {
+ public:
+  /// The costs and the agents must outlive it.
+  StartOrders(const Costs& costs, const Agents& agents, bool tasks_are_jobs);
+
+  /// `past` does not have this attempt yet.
+  wire::StartTask make(const StartAttempt& command, const TaskStatus& past, const RunStatus& run);
+  void on_attempt_over(TaskId task);
+
+ private:
+  using StreamNames = std::tuple<std::string_view, std::string_view, std::string_view>;
+
+  void describe_batch(const BatchSettings& settings, TaskId task, wire::StartTask::Batch& batch) const;
+  void add_shares(const StartAttempt& command, wire::StartTask& start);
+  void add_saved_files(TaskId task, wire::StartTask& start) const;
+  /// An output that lies in a declared folder is saved as part of that.
+  std::string outermost_local(const std::string& path) const;
+
+  const Costs* costs_;
+  const Agents* agents_;
+  bool tasks_are_jobs_;
+  bool limits_gpus_ = false;
+  std::map<StreamNames, std::size_t> stream_users_;
+  /// Those that pass through the saved folder.
+  std::unordered_set<std::string_view> saved_paths_;
+  std::set<FileId> read_files_;
+  /// Each by its node and its place among that node's.
+  std::set<std::pair<NodeId, int>> busy_gpus_;
+  std::multimap<TaskId, std::pair<NodeId, int>> held_gpus_;
+};
+
+}  // namespace weft

@@ -1,0 +1,26 @@
+#include "weft/cluster/step_tools.hpp"
+
+#include <fmt/format.h>
+
+#include "tool_texts.hpp"
+#include "weft/model/text.hpp"
+#include "weft/os/host.hpp"
+
+namespace weft::slurm {
+
+os::Path write_step_tools(const os::Path& folder, const Allocation& allocation) {
+  namespace fs = std::filesystem;
+  os::remove_tree(folder);
+  fs::create_directories(folder / "bin");
+  os::replace_file(folder / "nodes", fmt::format("{}\n", fmt::join(allocation.nodes, "\n")));
+  const os::Path real = os::find_program("srun", os::variable("PATH").value_or("")).value_or("/usr/bin/srun");
+  const std::string call = fmt::format("#!/bin/sh\nexec {} \"$@\"\n", shell_quote(real.native()));
+  for (const auto& [name, text] :
+       {std::pair("bin/srun", kSrunTool), {"task-prolog", kTaskPrologTool}, {"srun", call.c_str()}}) {
+    os::replace_file(folder / name, text);
+    fs::permissions(folder / name, fs::perms::owner_exec, fs::perm_options::add);
+  }
+  return folder / "bin";
+}
+
+}  // namespace weft::slurm

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "weft/cluster/allocation.hpp"
+
+namespace weft::slurm {
+
+/// Writes the scripts of tools/ into a folder that all nodes see. Gives the one for tasks' PATH.
+os::Path write_step_tools(const os::Path& folder, const Allocation& allocation);
+
+}  // namespace weft::slurm

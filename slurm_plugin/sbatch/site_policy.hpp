@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <sys/types.h>
+
+namespace weft::sbatch {
+
+/// The folder of slurm.conf, where a site keeps weft's files too.
+std::filesystem::path site_folder();
+
+/// What weft.conf allows. An empty list or limit allows all.
+struct SitePolicy {
+  /// Throws a std::runtime_error, with the file and line, if it is there and cannot be used.
+  static SitePolicy read(const std::filesystem::path& file = site_folder() / "weft.conf");
+
+  struct Job {
+    uid_t user = 0;
+    gid_t group = 0;
+    /// With commas between them.
+    std::string_view partitions;
+    std::size_t nodes = 0;
+    std::size_t tasks = 0;
+  };
+  /// Empty if it may run.
+  std::string objection_to(const Job& job) const;
+
+  std::vector<std::string> users;
+  std::vector<std::string> groups;
+  std::vector<std::string> partitions;
+  std::optional<std::size_t> max_nodes;
+  std::optional<std::size_t> max_tasks;
+  /// That one run has in the queue under --dag-mode=jobs.
+  std::optional<std::size_t> max_jobs;
+};
+
+}  // namespace weft::sbatch
