@@ -193,12 +193,12 @@ void JobAgents::read_ending(Job& job, const std::string& state) {
                   state == "FAILED" ? "; see logs/jobs.log in the run folder" : ""));
 }
 
-/// It asks once how long the wait will be. If Slurm is wrong, the wait ends once it has cost what it gains.
+/// It asks once how long the wait may be. If that is wrong, the wait ends once it has cost what it gains.
 void JobAgents::review_pin(Job& job) {
   if (job.pin_ends == kNever || now() < job.submitted + kSchedulingDelay) return;
   Seconds wait{0};
   if (now() < job.pin_ends && !std::exchange(job.was_wait_asked, true))
-    wait = slurm::wait_of(describe(job).flags(terms_.workflow_flags)).value_or(wait);
+    wait = slurm::time_until_room_on(costs_.platform().nodes[job.node].name);
   if (now() + wait < job.pin_ends) return;
   job.pin_ends = kNever;
   if (!slurm::drop_pin(job.id)) return;

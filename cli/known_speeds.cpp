@@ -94,12 +94,12 @@ void save_or_warn(const NodeMemory& memory) {
 
 Platform as_stated(const Platform& recorded, const Platform& stated, MissingNodes missing) {
   std::vector<NodeId> found;
-  std::vector<Resources> granted;
+  std::vector<const Node*> records;
   std::vector<std::string> absent;
   for (const Node& node : recorded.nodes) {
     if (const auto id = stated.find(node.name)) {
       found.push_back(*id);
-      granted.push_back(node.capacity);
+      records.push_back(&node);
     } else {
       absent.push_back(node.name);
     }
@@ -109,9 +109,12 @@ Platform as_stated(const Platform& recorded, const Platform& stated, MissingNode
   }
   Platform platform = stated.subset(found);
   for (const NodeId id : platform.nodes.ids()) {
-    Resources& capacity = platform.nodes[id].capacity;
-    const Resources& limit = granted[index_of(id)];
-    capacity = least_of(capacity, limit);
+    Node& node = platform.nodes[id];
+    const Node& record = *records[index_of(id)];
+    if (node.capacity.gpus == 0) node.capacity.gpus = record.capacity.gpus;
+    node.capacity = least_of(node.capacity, record.capacity);
+    std::ranges::copy(record.features, std::back_inserter(node.features));
+    sort_and_drop_repeats(node.features);
   }
   return platform;
 }

@@ -21,7 +21,8 @@ void save_or_warn(const NodeMemory& memory);
 
 enum class MissingNodes : std::uint8_t { refuse, leave_out };
 
-/// From a platform file, in the records' order. A node has no more cores or memory than either says.
+/// From a platform file, in the records' order. A node has no more cores or memory than either says, and the
+/// features of both.
 Platform as_stated(const Platform& recorded, const Platform& stated, MissingNodes missing);
 
 }  // namespace weft::cli

@@ -43,7 +43,7 @@ add_test(NAME Install.ThePackagesRunTheExample COMMAND ${CMAKE_CURRENT_SOURCE_DI
 function(weft_cluster_test suite)
   add_test(NAME Slurm.${suite}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm/on-cluster ${PROJECT_BINARY_DIR} ${suite} ${ARGN})
-  set_tests_properties(Slurm.${suite} PROPERTIES LABELS slurm RUN_SERIAL ON SKIP_RETURN_CODE 77 TIMEOUT 600)
+  set_tests_properties(Slurm.${suite} PROPERTIES LABELS slurm RUN_SERIAL ON SKIP_RETURN_CODE 77 TIMEOUT 400)
 endfunction()
 
 if(SLURM_INCLUDE_DIR)
@@ -58,7 +58,7 @@ if(SLURM_INCLUDE_DIR)
   weft_cluster_test(Shares --cores 2,2,2 --gpus 0,3,0 --bind)
   weft_cluster_test(Admin)
   # These mostly wait, and must stand up to a busy machine anyway.
-  foreach(suite Soak TimeLimits Queue Jobs)
+  foreach(suite Soak TimeLimits Queue Reserved Jobs)
     weft_cluster_test(${suite})
     set_tests_properties(Slurm.${suite} PROPERTIES RUN_SERIAL OFF COST 1000 LABELS "slurm;waiting")
   endforeach()

@@ -6,6 +6,8 @@
 
 #include "weft/cluster/commands.hpp"
 #include "weft/cluster/successor.hpp"
+#include "weft/formats/slurm_values.hpp"
+#include "weft/model/costs.hpp"
 #include "weft/model/text.hpp"
 #include "weft/os/stopwatch.hpp"
 #include "weft/sbatch/protocol.hpp"
@@ -93,6 +95,21 @@ std::optional<Seconds> wait_of(os::Arguments flags) {
   const std::size_t start = answer.find(kWords);
   if (start == std::string::npos) return std::nullopt;
   return later(Seconds(std::strtod(&answer[start + kWords.size()], nullptr)) - os::unix_now(), Seconds{0});
+}
+
+Seconds time_until_room_on(const std::string& node) {
+  const std::vector<std::string> times = split(
+      os::capture({"squeue", "--all", "--noheader", "--states=RUNNING", "--nodelist=" + node, "--format=%L"})
+          .output,
+      '\n');
+  Seconds least = times.empty() ? Seconds{0} : kNever;
+  for (const std::string& time : times) {
+    if (time != "UNLIMITED")
+      least = sooner(
+          least,
+          (time.find(':') == std::string::npos ? std::nullopt : parse_time_limit(time)).value_or(Seconds{0}));
+  }
+  return least;
 }
 
 bool drop_pin(const std::string& job_id) {

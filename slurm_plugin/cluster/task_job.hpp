@@ -38,6 +38,8 @@ struct Submitted {
 Submitted submit_task_job(const os::Arguments& flags);
 /// How long it would wait if it were submitted now; empty if Slurm cannot say.
 std::optional<Seconds> wait_of(os::Arguments flags);
+/// Until the first of the jobs there reaches its time limit. Zero if the user can see none.
+Seconds time_until_room_on(const std::string& node);
 /// False if Slurm refuses, as when the job has begun.
 bool drop_pin(const std::string& job_id);
 /// Of the user's jobs that Slurm still knows, as in PENDING.

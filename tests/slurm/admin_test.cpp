@@ -1,4 +1,4 @@
-// The user may write the site's files here, and has a reservation of node2.
+// The user may write the site's files here.
 
 #include <random>
 
@@ -46,11 +46,6 @@ TEST_F(Admin, AllPlanFromTheSitesPlatform) {
   out(R"(sed -i '/node3:/s/speed: [0-9.]*/speed: 1000/' $WEFT_TEST_CLUSTER/etc/weft-platform.yaml)");
   EXPECT_THAT(sh("XDG_STATE_HOME=$PWD/another sbatch --hold --dag flow.yaml").errors,
               AllOf(HasSubstr("21 tasks on node3"), Not(HasSubstr("measured"))));
-}
-
-TEST_F(Admin, AReservationIsPlannedOn) {
-  EXPECT_THAT(sh("sbatch --reservation=mine --dag flow.yaml").errors, HasSubstr("on 1 node like node2"));
-  EXPECT_EQ(out("squeue -h -o %v"), "mine");
 }
 
 TEST_F(Admin, TheDoctorFindsFaultsAndSaysHowToMendThem) {

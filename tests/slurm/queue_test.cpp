@@ -21,13 +21,22 @@ TEST_F(Queue, WithTheFastestNodeBusyAShortWorkflowStartsAtOnceAndALongOneWaitsFo
 TEST_F(Queue, NodesThatTheRestOfThePlanCannotUseAreGivenBack) {
   write("flow.yaml", R"(
 tasks:
-  part: {foreach: {i: 1..3}, run: echo $i > $WEFT_LOCAL/$i, outputs: [$WEFT_LOCAL/$i], estimate: 60s}
+  part: {foreach: {i: 1..3}, run: echo $i > $WEFT_LOCAL/$i; sleep 1, outputs: [$WEFT_LOCAL/$i], estimate: 1s}
   tail: {inputs: [$WEFT_LOCAL/*], run: 'until [ -e go ]; do sleep 0.2; done; cat $WEFT_LOCAL/? > sum; srun hostname >> sum', estimate: 100h}
 )");
-  out("sbatch --dag flow.yaml" + with_speeds(1.2) +
+  out("sbatch -N3 --dag flow.yaml" + with_speeds(1.2) +
       R"sh(; await '[ "$(squeue -h -o %N)" = node1 ]'; touch go; weft status --watch)sh");
   EXPECT_EQ(read("sum"), "1\n2\n3\nnode1\n");
   EXPECT_EQ(out("weft status --json | jq '.incidents | length'; ls | grep -c resize || true"), "2\n0");
+}
+
+/// The user has a reservation of node2.
+using Reserved = OnCluster;
+
+TEST_F(Reserved, AJobIsPlannedInsideTheReservationThatItNamesAndElseAroundIt) {
+  EXPECT_EQ(held("sbatch --dag flow.yaml", "%n"), "node[1,3]");
+  run_job("sbatch --reservation=mine --dag flow.yaml");
+  EXPECT_EQ(out("weft status --json | jq -c '[.state, .nodes[].name]'"), R"(["succeeded","node2"])");
 }
 
 using TimeLimits = OnCluster;
@@ -55,7 +64,7 @@ tasks:
   out("cd overruns; (" + submit + "node2 --wait > job; echo $? > code) >/dev/null 2>&1 &");
 
   EXPECT_THAT(sh("cd stuck; " + submit + "node3; weft status --watch").output,
-              HasSubstr("no task ended in a whole job of 1m"));
+              HasSubstr("no task ended in a whole job of 60s"));
   // Another job takes the node between the two.
   out("cd cancelled; job=$(" + submit +
       R"sh(node3); other=$(sbatch --parsable -o /dev/null -w node3 --wrap 'sleep 300')
