@@ -9,14 +9,11 @@ namespace {
 
 /// The coordinator of a run is on a node too, so the checks of ports start from one.
 bool check_on_new_allocation(const os::Arguments& salloc_flags) {
-  os::Arguments command{
-      "salloc",   "--quiet",       "--job-name=weft-doctor", "--nodes=1-4", "--ntasks-per-node=1",
-      "--time=3", "--immediate=20"};
+  os::Arguments command{"salloc",      "--quiet",  "--job-name=weft-doctor",
+                        "--nodes=1-4", "--time=3", "--immediate=20"};
   command.insert(command.end(), salloc_flags.begin(), salloc_flags.end());
-  command.insert(command.end(),
-                 {"srun", "--nodes=1", "--ntasks=1", "--overlap", "--quiet", "sh", "-c",
-                  R"(SLURM_JOB_NODELIST=$(squeue -h -j "$SLURM_JOB_ID" -o %N) exec "$0" doctor --part nodes)",
-                  os::this_program()});
+  command.insert(command.end(), {"srun", "--nodes=1", "--ntasks=1", "--overlap", "--quiet",
+                                 os::this_program(), "doctor", "--part", "nodes"});
   const os::Captured answer = os::capture(command);
   print_result(answer.output);
   if (!answer.output.empty()) return answer.code == 0;

@@ -26,12 +26,7 @@ std::string add_speeds(Platform& platform, const RunOptions& options) {
 
 std::vector<slurm::NodeRecord> records_for(const slurm::Request& request) {
   std::vector<slurm::NodeRecord> records = slurm::read_node_records();
-  const std::vector<std::string> reserved = request.reservation.empty()
-                                                ? std::vector<std::string>()
-                                                : slurm::nodes_of_reservation(request.reservation);
-  const std::set<std::string> kept(reserved.begin(), reserved.end());
-  if (!kept.empty())
-    std::erase_if(records, [&](const slurm::NodeRecord& record) { return !kept.contains(record.node.name); });
+  slurm::apply_reservations(records, request.reservation);
   return records;
 }
 

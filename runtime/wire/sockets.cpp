@@ -42,7 +42,7 @@ Listener::Listener(Transport& transport, bool loopback_only) : socket_(transport
     return;
   }
   // Interfaces differ between nodes, so offer all, after the name that the site itself resolves.
-  endpoint_.add_hosts(os::host_name());
+  if (!os::variable("WEFT_INTERFACE")) endpoint_.add_hosts(os::host_name());
   for (const std::string& address : os::host_addresses()) endpoint_.add_hosts(address);
 }
 

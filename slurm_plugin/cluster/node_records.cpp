@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <set>
 
 #include "weft/cluster/commands.hpp"
 #include "weft/formats/slurm_values.hpp"
@@ -52,15 +53,24 @@ std::vector<NodeRecord> read_node_records(const std::string& hostlist) {
   return parse_node_records(ask(command));
 }
 
-std::vector<std::string> nodes_of_reservation(const std::string& name) {
+void apply_reservations(std::vector<NodeRecord>& records, const std::string& own) {
   constexpr std::size_t kMostNodes = 100'000;
+  bool is_known = own.empty();
   for (const std::string& line : split(ask({"scontrol", "--oneliner", "show", "reservation"}), '\n')) {
     std::map<std::string, std::string> fields = fields_of(line);
-    if (fields["ReservationName"] == name)
-      return fields["Nodes"] == "(null)" ? std::vector<std::string>()
-                                         : expand_hostlist(fields["Nodes"], kMostNodes);
+    const bool is_own = !own.empty() && fields["ReservationName"] == own;
+    is_known |= is_own;
+    if (fields["Nodes"].empty() || fields["Nodes"] == "(null)") continue;
+    const std::vector<std::string> listed = expand_hostlist(fields["Nodes"], kMostNodes);
+    const std::set<std::string> nodes(listed.begin(), listed.end());
+    if (is_own)
+      std::erase_if(records, [&](const NodeRecord& record) { return !nodes.contains(record.node.name); });
+    // sinfo takes a while to say so. One of single cores leaves the rest of its nodes.
+    if (!own.empty() || fields["State"] != "ACTIVE" || fields.contains("CoreIDs")) continue;
+    for (NodeRecord& record : records)
+      record.state = nodes.contains(record.node.name) ? "resv" : record.state;
   }
-  throw InputError("no reservation is named '" + name + "'");
+  if (!is_known) throw InputError("no reservation is named '" + own + "'");
 }
 
 }  // namespace weft::slurm

@@ -27,7 +27,8 @@ std::vector<NodeRecord> read_node_records(const std::string& hostlist = {});
 /// Reads what `read_node_records` asks of sinfo.
 std::vector<NodeRecord> parse_node_records(std::string_view lines);
 
-/// Throws if there is no such reservation.
-std::vector<std::string> nodes_of_reservation(const std::string& name);
+/// Keeps the nodes of the job's own reservation, if it names one, and else marks those that another has now.
+/// Throws an InputError for an unknown name.
+void apply_reservations(std::vector<NodeRecord>& records, const std::string& own);
 
 }  // namespace weft::slurm

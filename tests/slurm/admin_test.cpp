@@ -54,9 +54,11 @@ TEST_F(Admin, TheDoctorFindsFaultsAndSaysHowToMendThem) {
   EXPECT_THAT(sh(with_own_settings("s|weft=.*|weft=/bin/true|") + "weft doctor --no-nodes").output,
               AllOf(HasSubstr("FAULT  spank"), HasSubstr("mend: make its line")));
   EXPECT_THAT(sh(with_own_settings("d") + "weft doctor --no-nodes").output, HasSubstr("sbatch has no --dag"));
-  const os::Captured broken = sh("WEFT_INTERFACE=none TMPDIR=/usr/share weft doctor -- -N2");
+  const os::Captured broken = sh("WEFT_INTERFACE=none  weft doctor -- -N2");
   EXPECT_EQ(broken.code, 1);
-  EXPECT_THAT(broken.output, AllOf(HasSubstr("FAULT  ports"), HasSubstr("FAULT  local disk")));
+  EXPECT_THAT(broken.output, HasSubstr("FAULT  ports"));
+  EXPECT_THAT(sh("weft doctor --part disk -- /usr/share /absent").output,
+              AllOf(HasSubstr("FAULT  local disk"), HasSubstr("does not see /absent")));
 }
 
 TEST_F(Admin, TheControllerSurvivesAThousandForgedPlans) {
