@@ -1,6 +1,6 @@
 # What the program and the plugins both know of sbatch. It uses the standard library alone.
 weft_library(sbatch sbatch)
-set_target_properties(weft_sbatch PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(weft_sbatch PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
 
 set_target_properties(weft_sbatch PROPERTIES EXPORT_NAME sbatch)
 install(TARGETS weft_sbatch EXPORT weftTargets)
@@ -34,3 +34,5 @@ endfunction()
 
 weft_plugin(spank)
 weft_plugin(job_submit)
+# Every sbatch and srun loads it, and loading libstdc++ would add a quarter to their time.
+target_link_options(spank_weft PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections,-z,noseparate-code)

@@ -1,12 +1,13 @@
 #include "submission.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
+#include <climits>
 #include <cstring>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
 #include <system_error>
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -20,6 +21,15 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+// Every sbatch and srun loads this plugin, and C++'s streams would add a tenth to their time.
+std::string read_to_end(int descriptor) {
+  std::string text;
+  std::array<char, 4096> piece{};
+  for (ssize_t count = 0; (count = TEMP_FAILURE_RETRY(read(descriptor, piece.data(), piece.size()))) > 0;)
+    text.append(piece.data(), count);
+  return text;
+}
+
 class MemoryFile {
  public:
   MemoryFile() : descriptor_(memfd_create("weft", MFD_CLOEXEC)) {
@@ -31,18 +41,29 @@ class MemoryFile {
   ~MemoryFile() { close(descriptor_); }
 
   int descriptor() const { return descriptor_; }
-  /// Opening this gives a stream of its own, at the file's start.
-  std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
+  std::string content() const {
+    lseek(descriptor_, 0, SEEK_SET);
+    return read_to_end(descriptor_);
+  }
 
  private:
   int descriptor_;
 };
 
-Words nul_terminated_fields(const std::string& path) {
-  std::ifstream file(path);
+Words nul_terminated_fields(std::string_view text) {
   Words fields;
-  for (std::string field; std::getline(file, field, '\0');) fields.push_back(field);
+  while (!text.empty())
+    text.remove_prefix(
+        std::min(fields.emplace_back(text.substr(0, text.find('\0'))).size() + 1, text.size()));
   return fields;
+}
+
+Words own_arguments() {
+  const int descriptor = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return {};
+  const std::string text = read_to_end(descriptor);
+  close(descriptor);
+  return nul_terminated_fields(text);
 }
 
 struct Outcome {
@@ -75,14 +96,15 @@ Outcome run_weft(const std::string& program, std::string_view command, const Wor
   }
   int status = 0;
   TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
-  std::ostringstream messages;
-  messages << std::ifstream(errors.path()).rdbuf();
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 1, nul_terminated_fields(output.path()), messages.str()};
+
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 1, nul_terminated_fields(output.content()),
+          errors.content()};
 }
 
 void put_on_standard_input(const std::string& script) {
   const MemoryFile file;
-  if (!(std::ofstream(file.path()) << script << std::flush) || dup2(file.descriptor(), STDIN_FILENO) < 0) {
+  if (pwrite(file.descriptor(), script.data(), script.size(), 0) != std::ssize(script) ||
+      dup2(file.descriptor(), STDIN_FILENO) < 0) {
     throw std::system_error(errno, std::generic_category(), "cannot hand sbatch its script");
   }
 }
@@ -97,18 +119,18 @@ std::string program_in(const Words& settings) {
 
 /// salloc shares sbatch's plugin context, and its standard input is the user's terminal.
 bool is_sbatch() {
-  std::error_code unreadable;
-  return std::filesystem::read_symlink("/proc/self/exe", unreadable)
-      .filename()
-      .native()
-      .starts_with("sbatch");
+  std::array<char, PATH_MAX> buffer{};
+  const std::string_view path(buffer.data(),
+                              std::max<ssize_t>(readlink("/proc/self/exe", buffer.data(), buffer.size()), 0));
+  return path.substr(path.rfind('/') + 1).starts_with("sbatch");
 }
 
 }  // namespace
 
 std::optional<Submission> Submission::prepare_if_asked(const Words& settings) {
-  Words arguments = nul_terminated_fields("/proc/self/cmdline");
-  if (arguments.empty() || !is_sbatch()) return std::nullopt;
+  Words arguments = own_arguments();
+  const auto may_be_ours = [](const std::string& word) { return word.starts_with("--dag"); };
+  if (std::ranges::none_of(arguments, may_be_ours) || !is_sbatch()) return std::nullopt;
   arguments.erase(arguments.begin());
   const sbatch::CommandLine line(arguments);
   if (!line.find("dag") || line.script || line.find("wrap") || line.find("help") || line.find("usage")) {
