@@ -105,8 +105,10 @@ Finding job_submit_finding(const std::string& controller) {
   os::Path file = installed_plugin("job_submit_weft.so");
   bool is_in_plugin_dir = false;
   for (const os::Path folder : split(slurm::setting("PluginDir"), ':')) {
-    if (!is_in_plugin_dir && (is_in_plugin_dir = std::filesystem::exists(folder / file.filename())))
-      file = folder / file.filename();
+    is_in_plugin_dir = std::filesystem::exists(folder / file.filename());
+    if (!is_in_plugin_dir) continue;
+    file = folder / file.filename();
+    break;
   }
   if (const std::string built_for = version_of_plugin(file); !built_for.empty() && built_for != controller) {
     return {

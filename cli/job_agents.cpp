@@ -33,7 +33,7 @@ JobAgents::~JobAgents() {
 }
 
 /// One that the journal never heard of stops by itself once its order is gone.
-void JobAgents::end_earlier_jobs() {
+void JobAgents::end_earlier_jobs() const {
   os::remove_tree(run_.folder->jobs());
   std::vector<std::string> ids;
   for (const TaskStatus& task : run_.past->tasks) {

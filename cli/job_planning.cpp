@@ -34,7 +34,7 @@ std::vector<slurm::NodeRecord> records_for(const slurm::Request& request) {
 std::vector<slurm::Partition> partitions_for(const slurm::Request& request, std::size_t tasks) {
   const sbatch::SitePolicy policy = sbatch::SitePolicy::read();
   std::vector<slurm::Partition> partitions;
-  for (const std::string& name : request.partitions) partitions.push_back(slurm::Partition::read(name));
+  std::ranges::transform(request.partitions, std::back_inserter(partitions), slurm::Partition::read);
   if (partitions.empty()) partitions.push_back(slurm::Partition::read(""));
   if (request.partitions.empty() && !policy.partitions.empty() &&
       std::ranges::count(policy.partitions, partitions.front().name) == 0)

@@ -33,7 +33,7 @@ bool Constraint::admits(const std::vector<std::string>& node_features) const {
 }
 
 std::string to_text(const Constraint& constraint) {
-  const std::string text = fmt::to_string(fmt::join(constraint.features, constraint.any_will_do ? "|" : "&"));
+  std::string text = fmt::to_string(fmt::join(constraint.features, constraint.any_will_do ? "|" : "&"));
   if (constraint.partitions.empty()) return text;
   return fmt::format("{}{}in partition {}", text, text.empty() ? "" : " ",
                      fmt::join(constraint.partitions, ","));

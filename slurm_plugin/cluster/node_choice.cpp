@@ -207,8 +207,9 @@ class Chooser {
   /// says why.
   NodeChoice within_limits(NodeChoice refused) const {
     NodeChoice shorter = refused;
-    if (std::exchange(shorter.time_limit, std::nullopt) && (shorter.wait = (*will_run_)(shorter)))
-      return shorter;
+    shorter.time_limit.reset();
+    shorter.wait = refused.time_limit ? (*will_run_)(shorter) : std::nullopt;
+    if (shorter.wait) return shorter;
     const std::size_t half = refused.platform.nodes.size() / 2;
     const auto smaller = half == 0 || request_->min_nodes
                              ? std::nullopt

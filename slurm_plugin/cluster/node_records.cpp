@@ -46,9 +46,10 @@ std::vector<NodeRecord> parse_node_records(std::string_view lines) {
 }
 
 std::vector<NodeRecord> read_node_records(const std::string& hostlist) {
-  os::Arguments command{"sinfo", "--all", "--noheader", "--Node",
-                        "--Format=NodeList:|,PartitionName:|,CPUs:|,Memory:|,Features:|,StateCompact:|,Gres:|"
-                        ",CPUsState:|,AllocMem:|,GresUsed:"};
+  const std::string columns =
+      "NodeList:|,PartitionName:|,CPUs:|,Memory:|,Features:|,StateCompact:|,Gres:|,CPUsState:|,AllocMem:|,"
+      "GresUsed:";
+  os::Arguments command{"sinfo", "--all", "--noheader", "--Node", "--Format=" + columns};
   if (!hostlist.empty()) command.push_back("--nodes=" + hostlist);
   return parse_node_records(ask(command));
 }
