@@ -64,6 +64,7 @@ std::string fill_in(std::string_view pattern, const wire::StartTask& task, const
 
 BatchStreams::BatchStreams(const wire::StartTask& task, const std::string& node, os::SpawnOptions& options) {
   const wire::StartTask::Batch& batch = task.batch();
+  if (batch.opens_own_streams()) return;
   const auto path_for = [&](const std::string& pattern) {
     return options.folder / fill_in(pattern, task, node);
   };
@@ -85,6 +86,19 @@ BatchStreams::BatchStreams(const wire::StartTask& task, const std::string& node,
     errors_ = open_for_writing(batch.errors(), "errors go");
     options.errors = errors_.get();
   }
+}
+
+std::vector<std::string> batch_variables_for(const wire::StartTask& task, const std::string& node) {
+  const wire::StartTask::Batch& batch = task.batch();
+  std::vector<std::string> variables;
+  if (batch.is_array())
+    variables.push_back("SLURM_ARRAY_JOB_ID=" + os::variable("SLURM_JOB_ID").value_or("0"));
+  if (!batch.opens_own_streams()) return variables;
+  for (const auto& [name, pattern] : {std::pair("WEFT_STDIN=", batch.input()),
+                                      {"WEFT_STDOUT=", batch.output()},
+                                      {"WEFT_STDERR=", batch.errors()}})
+    variables.push_back(name + fill_in(pattern, task, node));
+  return variables;
 }
 
 std::string last_bytes_of(const os::Path& file, std::size_t count) try {

@@ -27,4 +27,7 @@ class BatchStreams {
 /// Empty if it cannot be read.
 std::string last_bytes_of(const os::Path& file, std::size_t count);
 
+/// The id of its array, and the paths of the streams that its command opens itself.
+std::vector<std::string> batch_variables_for(const wire::StartTask& task, const std::string& node);
+
 }  // namespace weft

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include "weft/agent/batch_streams.hpp"
 #include "weft/agent/share_variables.hpp"
 #include "weft/courier/local_folder.hpp"
 #include "weft/os/host.hpp"
@@ -59,6 +60,7 @@ std::vector<std::string> TaskSetting::environment_for(const wire::StartTask& tas
   if (!tools_folder_.empty())
     std::ranges::move(slurm_variables_for(task, grant_), std::back_inserter(environment));
   if (task.has_batch()) environment.push_back("SLURM_SUBMIT_DIR=" + folder.native());
+  std::ranges::move(batch_variables_for(task, node()), std::back_inserter(environment));
   environment.reserve(environment.size() + task.variables().size() + inherited_.size());
   const auto add_unless_among_first = [&](std::size_t count, const std::string& entry) {
     const std::string_view name = std::string_view(entry).substr(0, entry.find('=') + 1);

@@ -19,6 +19,7 @@ int convert_command(Flags& flags) {
     return kSuccess;
   }
   const WorkflowFile file = WorkflowFile::parse(std::move(text), path);
+  if (!file.workflow.is_description) say(path + " runs as it is, so it is left unchanged");
   write_result(output, file.workflow.is_description ? to_yaml(file.workflow) : file.text);
   return kSuccess;
 }

@@ -17,10 +17,12 @@ bool check_on_new_allocation(const os::Arguments& salloc_flags) {
   const os::Captured answer = os::capture(command);
   print_result(answer.output);
   if (!answer.output.empty()) return answer.code == 0;
-  return tell({Finding::fault, "nodes",
-               "none was checked: " + answer.errors.substr(0, answer.errors.find('\n')),
-               "weft must be at the same path on every node. If none is free, run weft doctor inside salloc, "
-               "or give salloc's flags after --"});
+  if (answer.errors.find("timed out") != std::string::npos || answer.errors.find("busy") != std::string::npos)
+    return tell({Finding::note, "nodes", "none was free, so none was checked",
+                 "run weft doctor inside salloc, or give salloc's flags after --"});
+  return tell(
+      {Finding::fault, "nodes", "none was checked: " + answer.errors.substr(0, answer.errors.find('\n')),
+       "weft must be at the same path on every node; salloc's flags, such as an account, go after --"});
 }
 
 }  // namespace

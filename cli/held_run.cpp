@@ -5,10 +5,16 @@
 #include "records.pb.h"
 #include "weft/cli/console.hpp"
 #include "weft/cli/run_lookup.hpp"
+#include "weft/os/host.hpp"
 #include "weft/store/run_index.hpp"
 
 namespace weft::cli {
 namespace {
+
+/// A run inside a task, as for a SUBDAG, must not hide the user's own.
+void note_started_here(const RunFolder& folder) {
+  if (!os::variable("WEFT_TASK")) run_index::add_started_here(folder);
+}
 
 RunFolder latest_run_of(const WorkflowFile& file) {
   for (const RunFolder& run : run_index::all_started_here()) {
@@ -36,7 +42,7 @@ RunFolder create_run(const WorkflowFile& file, const RunOptions& options,
     folder.discard();
     throw;
   }
-  run_index::add_started_here(folder);
+  note_started_here(folder);
   return folder;
 }
 
@@ -63,7 +69,7 @@ void HeldRun::renew(const WorkflowFile& file, std::optional<Seconds> predicted_m
   created.mutable_created()->set_is_handover(is_handover);
   journal().add(created);
   journal().commit_and_sync();
-  run_index::add_started_here(folder_);
+  note_started_here(folder_);
 }
 
 }  // namespace weft::cli

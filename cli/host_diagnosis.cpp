@@ -5,6 +5,8 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <grp.h>
+#include <pwd.h>
 #include <unistd.h>
 
 #include "weft/cli/console.hpp"
@@ -123,13 +125,27 @@ Finding job_submit_finding(const std::string& controller) {
 }
 
 Finding policy_finding() try {
-  sbatch::SitePolicy::read();
+  const sbatch::SitePolicy policy = sbatch::SitePolicy::read();
   const os::Path file = sbatch::site_folder() / "weft.conf";
+  const auto require_known = [&](const std::vector<std::string>& names, std::string_view kind, auto exists) {
+    if (const auto name = std::ranges::find_if_not(names, exists); name != names.end())
+      throw std::invalid_argument(
+          fmt::format("{} names the {} '{}', which does not exist", file.native(), kind, *name));
+  };
+  require_known(policy.users, "user",
+                [](const std::string& name) { return getpwnam(name.c_str()) != nullptr; });
+  require_known(policy.groups, "group",
+                [](const std::string& name) { return getgrnam(name.c_str()) != nullptr; });
+  require_known(policy.partitions, "partition", [](const std::string& name) {
+    return os::capture({"scontrol", "--all", "show", "partition=" + name}).code == 0;
+  });
   return {Finding::ok, "site file",
           file.native() + (std::filesystem::exists(file) ? " is sound"
                                                          : " is not there, so anyone may run any workflow")};
+} catch (const std::invalid_argument& unknown) {
+  return {Finding::fault, "site file", unknown.what(), "correct that name"};
 } catch (const std::runtime_error& mistake) {
-  return {Finding::fault, "site file", mistake.what(), "mend that line; until then no workflow is taken"};
+  return {Finding::fault, "site file", mistake.what(), "correct that line; until then no workflow is taken"};
 }
 
 Finding speeds_finding() try {

@@ -87,10 +87,12 @@ std::optional<Seconds> JobAgents::time_limit_of(const Job& job) const {
   Seconds longest{0};
   for (const NodeId node : costs_.kinds().examples())
     longest = later(longest, costs_.can_run(task, node) ? costs_.run_time(task, node) : Seconds{0});
-  if (job.order.timeout_seconds() == 0 && step.estimate.is_guess()) return std::nullopt;
+  const auto wrapped = step.batch ? step.batch->wrapped_time_limit : std::nullopt;
+  if (job.order.timeout_seconds() == 0 && !wrapped && step.estimate.is_guess()) return std::nullopt;
   Seconds limit = job.order.timeout_seconds() > 0
                       ? Seconds(job.order.timeout_seconds())
                       : longest * kMargin * std::exp2(std::min(job.order.attempt() - 1, 10U));
+  limit = later(limit, wrapped.value_or(Seconds{0}));
   // A script's own limit is the job's, as it would be without weft.
   if (!step.batch || job.order.timeout_seconds() == 0) limit += kToStartAndEnd;
   for (const std::string& name :

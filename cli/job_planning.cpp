@@ -31,7 +31,7 @@ std::vector<slurm::NodeRecord> records_for(const slurm::Request& request) {
 }
 
 /// The user's, else the default, or the first that the site allows. Throws if it allows no such run.
-std::vector<slurm::Partition> partitions_for(const slurm::Request& request, std::size_t tasks) {
+std::vector<slurm::Partition> partitions_for(const slurm::Request& request, const Workflow& workflow) {
   const sbatch::SitePolicy policy = sbatch::SitePolicy::read();
   std::vector<slurm::Partition> partitions;
   std::ranges::transform(request.partitions, std::back_inserter(partitions), slurm::Partition::read);
@@ -39,9 +39,11 @@ std::vector<slurm::Partition> partitions_for(const slurm::Request& request, std:
   if (request.partitions.empty() && !policy.partitions.empty() &&
       std::ranges::count(policy.partitions, partitions.front().name) == 0)
     partitions.front() = slurm::Partition::read(policy.partitions.front());
-  const std::size_t nodes = std::max(request.max_nodes.value_or(1), request.required_nodes.size());
+  std::size_t nodes = std::max(request.max_nodes.value_or(1), request.required_nodes.size());
+  for (const Step& step : workflow.steps) nodes = std::max<std::size_t>(nodes, step.nodes);
   for (slurm::Partition& partition : partitions) {
-    if (const std::string objection = policy.objection_to({getuid(), getgid(), partition.name, nodes, tasks});
+    if (const std::string objection =
+            policy.objection_to({getuid(), getgid(), partition.name, nodes, workflow.tasks.size()});
         !objection.empty())
       throw InputError(objection);
     if (policy.max_nodes)
@@ -83,7 +85,7 @@ slurm::NodeChoice plan_coordinator(const Workflow& workflow, const RunOptions& o
         "--gres");
   const JobsPlatform found = platform_for_jobs(workflow, options, request);
   require_needs_met(workflow, found.platform);
-  const slurm::Partition partition = partitions_for(request, workflow.tasks.size()).front();
+  const slurm::Partition partition = partitions_for(request, workflow).front();
   const std::string node = node_for_coordinator(workflow, found, partition.name);
   const Platform rest = without_coordinator(found.platform, node);
   const Plan plan = predict(Costs(workflow, rest), options.planning());
@@ -111,7 +113,7 @@ slurm::NodeChoice plan_coordinator(const Workflow& workflow, const RunOptions& o
 slurm::NodeChoice plan_job(const Workflow& workflow, const RunOptions& options, const slurm::Request& request,
                            const os::Arguments& sbatch_flags) {
   if (options.tasks_are_jobs()) return plan_coordinator(workflow, options, request);
-  const std::vector<slurm::Partition> partitions = partitions_for(request, workflow.tasks.size());
+  const std::vector<slurm::Partition> partitions = partitions_for(request, workflow);
   const std::vector<slurm::NodeRecord> records = records_for(request);
   const auto will_run = [&](const slurm::NodeChoice& choice) {
     return slurm::will_run(choice, request, sbatch_flags);
@@ -139,7 +141,7 @@ JobsPlatform platform_for_jobs(const Workflow& workflow, const RunOptions& optio
                                const slurm::Request& request) {
   JobsPlatform found;
   slurm::Request of_tasks = request;
-  for (const slurm::Partition& partition : partitions_for(request, workflow.tasks.size()))
+  for (const slurm::Partition& partition : partitions_for(request, workflow))
     found.own_partitions.push_back(partition.name);
   std::set<std::string> names(found.own_partitions.begin(), found.own_partitions.end());
   for (const Step& step : workflow.steps)
@@ -150,7 +152,7 @@ JobsPlatform platform_for_jobs(const Workflow& workflow, const RunOptions& optio
 
   const std::vector<slurm::NodeRecord> records = records_for(request);
   std::map<std::string, std::vector<std::string>> features;
-  for (const slurm::Partition& partition : partitions_for(of_tasks, workflow.tasks.size())) {
+  for (const slurm::Partition& partition : partitions_for(of_tasks, workflow)) {
     if (partition.max_time) found.max_times[partition.name] = *partition.max_time;
     const slurm::Candidates candidates(records, partition, of_tasks);
     for (const Node& node : candidates.platform.nodes) {

@@ -89,7 +89,8 @@ bool check_nodes(const slurm::Allocation& allocation) {
   try {
     return tell(ports_finding(allocation)) && disks.code == 0;
   } catch (const std::runtime_error& failure) {
-    return tell({Finding::fault, "ports", failure.what()});
+    return tell({Finding::fault, "nodes", std::string("their ports were not checked: ") + failure.what(),
+                 "see to that, and run weft doctor again"});
   }
 }
 

@@ -41,6 +41,9 @@ void announce_request(const slurm::NodeChoice& choice) {
   } else if (choice.wait > kAtOnce) {
     say("Slurm expects it to start in " + to_text(choice.wait.value_or(kAtOnce)));
   }
+  if (choice.wait > later(kAtOnce, choice.makespan) &&
+      std::ranges::count(choice.size_flags, "--exclusive") > 0)
+    say("it waits for whole nodes; with --dag-mode=jobs, each task would take only what it needs");
 }
 
 void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const slurm::Request& request,

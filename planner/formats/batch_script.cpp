@@ -42,6 +42,8 @@ class Directives {
     bool is_past_header = false;
     for_each_line(text, [&](std::string_view line, int number) {
       is_past_header |= !line.empty() && !line.starts_with('#');
+      if (!is_past_header && (line.starts_with("#PBS ") || line.starts_with("#BSUB ")))
+        foreign_line = foreign_line.value_or(number);
       if (!line.starts_with(kMark)) return true;
       // As in sbatch, an indented line is a comment.
       const bool is_indented = line.data() != text.data() && line.data()[-1] != '\n';
@@ -73,6 +75,7 @@ class Directives {
 
   std::map<std::string, Given> all;
   std::optional<int> stray_line;
+  std::optional<int> foreign_line;
 
  private:
   void add(std::string_view words, int line) try {
@@ -194,6 +197,10 @@ void sort_out_the_rest(const Directives& directives, const std::string& source, 
         "{}: only --dag-mode=jobs honours its {}; in one allocation, the workflow's own sbatch flags hold",
         source, fmt::join(of_own_job, ", ")));
   }
+  if (directives.foreign_line && !directives.all.contains("ignore-pbs"))
+    script.warnings.emplace_back(FileError(source, *directives.foreign_line,
+                                           "#PBS and #BSUB lines are not honoured; write them as #SBATCH")
+                                     .what());
   if (directives.stray_line) {
     script.warnings.emplace_back(
         FileError(source, *directives.stray_line,
@@ -211,8 +218,9 @@ BatchScript::BatchScript(std::string_view bytes, const std::string& source) {
   if (!bytes.starts_with("#!"))
     throw FileError(source, 1, "a batch script must start with a line such as #!/bin/bash");
   const std::string_view first_line = bytes.substr(0, bytes.find('\n'));
-  if (first_line.ends_with('\r'))
-    throw FileError(source, 1,
+  if (const std::size_t first = bytes.find("\r\n");
+      first != std::string_view::npos || first_line.ends_with('\r'))
+    throw FileError(source, static_cast<int>(std::ranges::count(bytes.substr(0, first), '\n')) + 1,
                     "it has Windows line ends, which a shell cannot run; convert it with dos2unix");
   const std::string_view program = trimmed(first_line.substr(2));
   const std::size_t space = std::min(program.find_first_of(" \t"), program.size());
@@ -255,6 +263,18 @@ std::string BatchScript::command_for(const std::filesystem::path& path) const {
   std::string command;
   for (const std::string& word : interpreter) command += shell_quote(word) + " ";
   return command + (path.is_absolute() ? "" : "\"$WEFT_FOLDER\"/") + shell_quote(path.native());
+}
+
+Variables array_variables(const BatchSettings& settings) {
+  const std::vector<std::string>& indices = settings.indices;
+  if (indices.empty()) return {};
+  const int stride = indices.size() > 1 ? std::stoi(indices[1]) - std::stoi(indices[0]) : 1;
+  const bool is_even = std::stoi(indices.back()) ==
+                       std::stoi(indices.front()) + (std::int64_t{stride} * (std::ssize(indices) - 1));
+  return {{"SLURM_ARRAY_TASK_COUNT", std::to_string(indices.size())},
+          {"SLURM_ARRAY_TASK_MIN", indices.front()},
+          {"SLURM_ARRAY_TASK_MAX", indices.back()},
+          {"SLURM_ARRAY_TASK_STEP", std::to_string(is_even ? stride : 1)}};
 }
 
 }  // namespace weft

@@ -30,4 +30,7 @@ struct BatchScript {
   std::vector<std::string> allocation_warnings;
 };
 
+/// What Slurm tells every member of an array about the whole. Empty if there is none.
+Variables array_variables(const BatchSettings& settings);
+
 }  // namespace weft

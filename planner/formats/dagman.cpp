@@ -281,6 +281,11 @@ class DagReader {
       const auto most = most_at_once_.find(node.rules.category);
       if (most != most_at_once_.end() && most->second > 0) node.rules.most_at_once = most->second;
     }
+    for (const std::string& category : std::views::keys(most_at_once_)) {
+      if (std::ranges::none_of(nodes_, [&](const DagNode& node) { return node.rules.category == category; }))
+        workflow_.warnings.push_back(fmt::format("{}: MAXJOBS names '{}', which is no node's CATEGORY",
+                                                 workflow_.source, one_line(category)));
+    }
     if (!final_) return;
     for (const TaskId last : splices_.front().last_nodes) edges_.push_back({last, *final_});
   }

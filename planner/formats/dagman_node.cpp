@@ -47,6 +47,25 @@ std::string with_scripts(const DagNode& node, const std::string& job) {
   return fmt::format("{}(\n{}\n) || weft_status=$?\nexec {}", command, job, script_line(node, node.post));
 }
 
+/// The script's folder, streams and time limit are not those of PRE and POST.
+std::string between_scripts(const BatchScript& script, const std::string& command, Step& step) {
+  BatchSettings settings = *script.settings;
+  settings.is_wrapped = true;
+  settings.wrapped_time_limit = std::exchange(step.timeout, std::nullopt);
+  std::string line = script.dir.empty() ? "" : "cd " + shell_quote(script.dir) + " || exit\n";
+  line += "exec ";
+  if (script.time_limit)
+    line += fmt::format("timeout --foreground --kill-after=3 {} ", script.time_limit->count());
+  line += command;
+  const std::string_view arrow = settings.appends ? ">>" : ">";
+  if (!settings.input.empty()) line += R"( <"$WEFT_STDIN")";
+  if (!settings.output.empty()) line += fmt::format(R"( {}"$WEFT_STDOUT" 2>&1)", arrow);
+  if (!settings.errors.empty() && settings.errors != settings.output)
+    line += fmt::format(R"( 2{}"$WEFT_STDERR")", arrow);
+  step.batch = std::make_shared<BatchSettings>(std::move(settings));
+  return line;
+}
+
 Macros macros_for(const std::vector<DagNode>& nodes, TaskId id, const Graph& graph) {
   const DagNode& node = nodes[index_of(id)];
   Macros macros;
@@ -84,6 +103,20 @@ std::string export_variables(const DagNode& node, const Macros& macros, Step& st
 
 }  // namespace
 
+/// An earlier node may yet write it.
+void DagTasks::warn_if_missing(const DagNode& node, const std::filesystem::path& file) {
+  constexpr std::size_t kMostWarnings = 20;
+  const std::string path = (node.dir / file).lexically_normal();
+  if (std::error_code missing;
+      !looked_for_.insert(path).second || std::filesystem::exists(folder_ / path, missing))
+    return;
+  if (workflow_->warnings.size() < kMostWarnings)
+    workflow_->warnings.emplace_back(
+        FileError(workflow_->source, node.line,
+                  fmt::format("node '{}' needs '{}', which does not exist yet", node.name, one_line(path)))
+            .what());
+}
+
 const DagTasks::NodeFile& DagTasks::file_of(const DagNode& node) {
   const std::string path = (node.dir / node.file).lexically_normal();
   const auto [entry, is_new] = files_.try_emplace(path);
@@ -94,6 +127,9 @@ const DagTasks::NodeFile& DagTasks::file_of(const DagNode& node) {
   if (std::error_code missing; !std::filesystem::exists(folder_ / path, missing)) return file;
   const std::string bytes = read_input(folder_ / path);
   const InputText text(bytes, path);
+  if (text.view().find('\0') != std::string_view::npos)
+    throw FileError(
+        path, 1, "this is not text; a node's file is a batch script or a submit file that names the program");
   if (text.view().starts_with("#!") || text.view().find("#SBATCH") != std::string_view::npos) {
     const BatchScript& script = file.content.emplace<BatchScript>(bytes, path);
     if (!script.settings->indices.empty())
@@ -109,7 +145,11 @@ const DagTasks::NodeFile& DagTasks::file_of(const DagNode& node) {
 
 std::string DagTasks::job_command(const std::vector<DagNode>& nodes, TaskId id, Step& step, Task& task) try {
   const DagNode& node = nodes[index_of(id)];
+  for (const std::vector<std::string>* words : {&node.pre, &node.post}) {
+    if (!words->empty()) warn_if_missing(node, words->front());
+  }
   if (node.is_noop) return "true";
+  if (node.is_subdag) warn_if_missing(node, node.file);
   if (node.is_subdag)
     return R"(exec "$WEFT_PROGRAM" run --agents 1 --cores "$WEFT_CORES" -- )" +
            shell_quote(node.file.native());
@@ -117,13 +157,18 @@ std::string DagTasks::job_command(const std::vector<DagNode>& nodes, TaskId id, 
   task.inputs.push_back(file.id);
   const Macros macros = macros_for(nodes, id, workflow_->graph);
   const std::string exports = export_variables(node, macros, step);
-  if (const auto* submit = std::get_if<SubmitFile>(&file.content))
-    return exports + submit->command_for(macros, step);
+  if (const auto* submit = std::get_if<SubmitFile>(&file.content)) {
+    const auto [command, program] = submit->command_for(macros, step);
+    if (Macros::is_plain(program)) warn_if_missing(node, program);
+    return exports + command;
+  }
   const auto* script = std::get_if<BatchScript>(&file.content);
   if (script == nullptr) return "false";
   script->apply_to(step);
-  const std::string change = script->dir.empty() ? "" : "cd " + shell_quote(script->dir) + " || exit\n";
-  return exports + change + "exec " + script->command_for(workflow_->files[file.id].path);
+  const std::string command = script->command_for(workflow_->files[file.id].path);
+  if (!node.pre.empty() || !node.post.empty()) return exports + between_scripts(*script, command, step);
+  if (!script->dir.empty()) task.dir = node.dir / script->dir;
+  return exports + "exec " + command;
 } catch (const FileError&) {
   throw;
 } catch (const InputError& mistake) {

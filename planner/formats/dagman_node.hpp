@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <variant>
 
 #include "weft/formats/batch_script.hpp"
@@ -47,12 +48,14 @@ class DagTasks {
   };
 
   const NodeFile& file_of(const DagNode& node);
+  void warn_if_missing(const DagNode& node, const std::filesystem::path& file);
   /// Sets the needs too.
   std::string job_command(const std::vector<DagNode>& nodes, TaskId id, Step& step, Task& task);
 
   Workflow* workflow_;
   std::filesystem::path folder_;
   std::map<std::string, NodeFile> files_;
+  std::set<std::string> looked_for_;
 };
 
 }  // namespace weft

@@ -5,6 +5,8 @@
 #include <cctype>
 #include <cstdlib>
 
+#include <fmt/core.h>
+
 #include "weft/formats/input_text.hpp"
 #include "weft/formats/platform_yaml.hpp"
 #include "weft/formats/readers.hpp"
@@ -82,7 +84,6 @@ constexpr auto kFormats = std::to_array<Format>({
     {is_wfformat, parse_wfformat},
     {is_dot, parse_dot},
     {is_pegasus_text, parse_pegasus_text},
-
 });
 
 }  // namespace
@@ -99,7 +100,14 @@ Workflow parse_workflow(std::string_view bytes, const std::string& source,
   for (const Format& format : kFormats) {
     if (format.recognizes(start)) return format.parse(text.view(), source);
   }
-  if (is_dagman(start)) return parse_dagman(text.view(), source, folder);
+  if (text.view().starts_with("#!/") && text.view().find("tasks") == std::string_view::npos)
+    throw FileError(
+        source, 1,
+        fmt::format(
+            "this is a script, not a workflow; a workflow names it, as in tasks: {{job: {{script: {}}}}}",
+            source));
+  const bool is_mistyped_dagman = source.ends_with(".dag") && start.find("tasks") == std::string_view::npos;
+  if (is_dagman(start) || is_mistyped_dagman) return parse_dagman(text.view(), source, folder);
   return parse_workflow_yaml(text.view(), source, folder, environment);
 }
 

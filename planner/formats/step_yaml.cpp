@@ -150,6 +150,7 @@ void add_script(const YamlValue& value, const BatchScript& script, Step& step, M
   const BatchSettings& settings = *script.settings;
   if (!settings.indices.empty() && !members.sweep.multiply_by("SLURM_ARRAY_TASK_ID", settings.indices))
     throw value.error("with the script's --array, this is " + limits::past_tasks());
+  std::ranges::copy(array_variables(settings), std::back_inserter(step.env));
   if (settings.most_at_once)
     step.unusual_rules =
         std::make_shared<Rules>(Rules{.category = step.name, .most_at_once = settings.most_at_once});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <ranges>
 #include <set>
 
@@ -17,6 +18,31 @@ namespace {
 
 bool starts_with_any(std::string_view name, std::initializer_list<std::string_view> prefixes) {
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+}
+
+std::string usual_spelling(const std::string& name) {
+  static const std::map<std::string_view, std::string_view> kOthers{{"requestcpus", "request_cpus"},
+                                                                    {"requestmemory", "request_memory"},
+                                                                    {"requestgpus", "request_gpus"},
+                                                                    {"args", "arguments"},
+                                                                    {"env", "environment"},
+                                                                    {"stdin", "input"},
+                                                                    {"stdout", "output"},
+                                                                    {"stderr", "error"},
+                                                                    {"initial_dir", "initialdir"}};
+  if (name.starts_with("my.")) return "+" + name.substr(3);
+  return kOthers.contains(name) ? std::string(kOthers.at(name)) : name;
+}
+
+/// Or it has no bearing where tasks run in place.
+bool is_heeded(const std::string& name) {
+  constexpr std::string_view kNames =
+      " executable arguments environment input output error initialdir request_cpus request_memory "
+      "request_gpus universe log log_xml getenv notification notify_user request_disk requestdisk batch_name "
+      "description priority should_transfer_files when_to_transfer_output transfer_executable "
+      "transfer_output_files copy_to_spool stream_output stream_error accounting_group accounting_group_user "
+      "job_lease_duration ";
+  return name.starts_with('+') || kNames.find(" " + name + " ") != std::string_view::npos;
 }
 
 /// In double quotes, single ones group words and either kind is doubled to stand for itself. Without, words
@@ -47,6 +73,8 @@ std::vector<std::string> condor_words(std::string_view text, std::string_view se
 
 /// HTCondor's units are all binary.
 Bytes parse_requested_memory(std::string text) {
+  if (text.find_first_of("0123456789") != 0)
+    throw InputError(fmt::format("'{}' is not a size, as 2GB is", one_line(text)));
   std::erase(text, ' ');
   std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::toupper(letter); });
   return parse_memory(text.substr(0, text.find_last_not_of("IB") + 1));
@@ -104,13 +132,14 @@ std::string one_copy(const Macros& macros) {
 
 SubmitFile::SubmitFile(std::string_view text, std::string source) : source_(std::move(source)) {
   std::set<std::string> unheeded;
+  const std::string lower_text = in_lower_case(text);
   for (const auto& [statement, line] : statements_in(text)) {
     const std::size_t equals = statement.find('=');
     const std::string first = in_lower_case(statement.substr(0, statement.find_first_of(" \t=")));
     if (queue_line_ > 0) throw FileError(source_, line, "anything after the first queue is not supported");
     if (first == "queue") {
       queue_line_ = line;
-      copies_ = trimmed(std::string_view(statement).substr(first.size()));
+      copies_ = trimmed(std::string_view(statement).substr(0, statement.find('#')).substr(first.size()));
       if (copies_.find_first_of(" \t") != std::string::npos)
         throw FileError(source_, line,
                         "queue with in, from or matching is not supported; give each item a JOB");
@@ -124,29 +153,27 @@ SubmitFile::SubmitFile(std::string_view text, std::string source) : source_(std:
                       "lines of name = value and then queue",
                       one_line(first.substr(0, limits::kNameBytes))));
     }
-    if (starts_with_any(first, {"container_", "docker_", "grid_resource", "machine_count"}))
+    const std::string name = usual_spelling(first);
+    if (starts_with_any(name, {"container_", "docker_", "+singularity", "grid_resource", "machine_count"}))
       throw FileError(source_, line, first + " is not supported");
-    if (starts_with_any(
-            first, {"transfer_input", "transfer_output_remaps", "requirements", "rank", "periodic_",
-                    "on_exit_", "max_retries", "retry_until", "success_exit_code", "concurrency_limits"}))
-      unheeded.insert(first);
-    commands_.emplace_back(first.starts_with("my.") ? "+" + first.substr(3) : first,
-                           trimmed(std::string_view(statement).substr(equals + 1)));
+    if (!is_heeded(name) && lower_text.find("$(" + name) == std::string::npos) unheeded.insert(first);
+    commands_.emplace_back(name, trimmed(std::string_view(statement).substr(equals + 1)));
   }
   if (queue_line_ == 0)
     throw FileError(source_, 1, "it has no queue line, and no #! line as a batch script has");
   if (!unheeded.empty()) warning_ = fmt::format("{}: not honoured: {}", source_, fmt::join(unheeded, ", "));
 }
 
-std::string SubmitFile::command_for(Macros macros, Step& step) const try {
+std::pair<std::string, std::string> SubmitFile::command_for(Macros macros, Step& step) const try {
   for (const auto& [name, value] : std::views::reverse(commands_)) {
     if (!macros.has(name)) macros.define(name, value);
   }
   for (const char* name : {"Process", "ProcId", "Step"}) macros.define(name, Macros::for_shell("$weft_copy"));
   read_requests(macros, step);
   const int copies = copies_.empty() ? 1 : parse_count(macros.expand(copies_), 1, limits::kCores);
-  return fmt::format("weft_dir=$PWD\nfor weft_copy in {{0..{}}}; do {} || exit; done", copies - 1,
-                     one_copy(macros));
+  return {fmt::format("weft_dir=$PWD\nfor weft_copy in {{0..{}}}; do {} || exit; done", copies - 1,
+                      one_copy(macros)),
+          macros.expand("$(executable)")};
 } catch (const InputError& mistake) {
   throw FileError(source_, queue_line_, fmt::format("for node '{}': {}", step.name, mistake.what()));
 }

@@ -12,7 +12,8 @@ class SubmitFile {
   SubmitFile(std::string_view text, std::string source);
 
   /// For bash, with a node's own macros over the file's. It sets the step's needs.
-  std::string command_for(Macros macros, Step& step) const;
+  /// It also gives the executable.
+  std::pair<std::string, std::string> command_for(Macros macros, Step& step) const;
   /// Of the commands that have no effect; empty if there are none.
   const std::string& warning() const { return warning_; }
 

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "weft/model/units.hpp"
+
 namespace weft {
 
 /// What a batch script's #SBATCH lines say besides its needs.
@@ -17,6 +19,9 @@ struct BatchSettings {
   std::string errors;
   std::string input;
   bool appends = false;
+  /// The task runs more than the script, so its command sees to the script's streams, and to this time limit.
+  bool is_wrapped = false;
+  std::optional<Seconds> wrapped_time_limit;
   /// Only a task that is a job of its own can have these.
   std::vector<std::string> partitions;
   std::vector<std::string> job_flags;

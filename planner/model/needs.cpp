@@ -29,10 +29,12 @@ std::string unmet_need(const Step& step, const Platform& platform) {
                       std::min(node.capacity.cores, step.needs.cores), node.capacity.memory);
   });
   if (!step.constraint.admits(nearest.features)) return unmet_constraint(step, platform);
-  return fmt::format("task '{}' needs {}, which no node{} has; the nearest is {}, with {}", step.name,
-                     to_text(step.needs),
-                     step.constraint.features.empty() ? "" : " that meets its constraint", nearest.name,
-                     to_text(nearest.capacity));
+  return fmt::format(
+      "task '{}' needs {}, which no node{} has; the nearest is {}, with {}{}", step.name, to_text(step.needs),
+      step.constraint.features.empty() ? "" : " that meets its constraint", nearest.name,
+      to_text(nearest.capacity),
+      step.batch && step.batch->ranks > step.nodes ? "; to spread its ranks, give the script a larger -N"
+                                                   : "");
 }
 
 }  // namespace

@@ -117,6 +117,8 @@ void StartOrders::describe_batch(const BatchSettings& settings, TaskId task,
   batch.set_errors(settings.errors);
   batch.set_input(settings.input);
   batch.set_appends(settings.appends);
+  batch.set_opens_own_streams(settings.is_wrapped);
+  batch.set_is_array(!settings.indices.empty());
   const bool names_index = (settings.output + settings.errors).find("%a") != std::string::npos;
   const std::size_t distinct = names_index ? std::max<std::size_t>(settings.indices.size(), 1) : 1;
   batch.set_shares_names(!tasks_are_jobs_ &&

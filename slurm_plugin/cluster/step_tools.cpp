@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "tool_texts.hpp"
+#include "weft/cluster/commands.hpp"
 #include "weft/model/text.hpp"
 #include "weft/os/host.hpp"
 
@@ -13,6 +14,10 @@ os::Path write_step_tools(const os::Path& folder, const Allocation& allocation) 
   os::remove_tree(folder);
   fs::create_directories(folder / "bin");
   os::replace_file(folder / "nodes", fmt::format("{}\n", fmt::join(allocation.nodes, "\n")));
+  // Elsewhere, srun warns of any flag about binding.
+  const std::string plugins = setting("TaskPlugin");
+  if (plugins.find("affinity") != std::string::npos || plugins.find("cgroup") != std::string::npos)
+    os::replace_file(folder / "binds", "");
   const os::Path real = os::find_program("srun", os::variable("PATH").value_or("")).value_or("/usr/bin/srun");
   const std::string call = fmt::format("#!/bin/sh\nexec {} \"$@\"\n", shell_quote(real.native()));
   for (const auto& [name, text] :

@@ -38,6 +38,27 @@ VARS c note="old" note = "=\"$(JOB)\\"
             R"(0 b! a! c="c\ z!)");
 }
 
+TEST_F(Dagman, AScriptsFolderAndStreamsAreNotThoseOfPreAndPost) {
+  write("own.sh", "#!/bin/bash\n#SBATCH -D wd -i in -o out-%x -J j\ncat\n");
+  write("pre", "#!/bin/bash\necho noise; echo result > wd/in\n");
+  write("post", "#!/bin/bash\necho noise; cat wd/out-j >> ran\n");
+  out("chmod +x pre post; mkdir wd");
+  EXPECT_EQ(run("JOB a own.sh\nSCRIPT PRE a pre\nSCRIPT POST a post"), "0 result");
+  EXPECT_EQ(out("rm wd/out-j; echo 'JOB a own.sh' > x.dag; weft run x.dag >&2; cat wd/out-j"), "result");
+}
+
+TEST_F(Dagman, WhatCouldKeepANodeFromDoingItsWorkIsNamed) {
+  write("a.sub",
+        "executable = nosuch\nRequestCpus = 2\nouput = x\nflavour = 1\nargs = $(flavour)\nqueue 1 # once\n");
+  write("x.dag", "JOB a a.sub\nSCRIPT PRE a absent\nCATEGORY a big\nMAXJOBS bgi 1\n");
+  EXPECT_THAT(sh("weft check x.dag").errors,
+              AllOf(HasSubstr("not honoured: ouput\n"), HasSubstr("needs 'nosuch'"),
+                    HasSubstr("needs 'absent'"), HasSubstr("MAXJOBS names 'bgi'")));
+  EXPECT_EQ(json("weft check --tasks x.dag")["task_list"][0]["cores"], 2);
+  write("x.dag", "JBO a a.sub\n");
+  EXPECT_THAT(sh("weft check x.dag").errors, HasSubstr("x.dag:1: JBO is not supported"));
+}
+
 TEST_F(Dagman, ScriptsRunAroundTheJobAndTheLastDecides) {
   const std::string failing = "JOB a job.sh\nVARS a code=\"3\"\n";
   EXPECT_EQ(run(failing + "SCRIPT PRE a say 0 pre $JOB\nSCRIPT POST a say 0 post $RETURN x$RETURN"),

@@ -72,5 +72,15 @@ tasks:
   EXPECT_EQ(out("CUDA_VISIBLE_DEVICES=5,7 weft run --cores 4 flow.yaml >&2; sort -u used"), "5\n7");
 }
 
+TEST_F(Scripts, AnArrayKnowsItsBoundsAndALateWindowsLineEndIsRefused) {
+  write("job.sh",
+        "#!/bin/bash -u\n#SBATCH -a 2-6:2\necho $SLURM_ARRAY_TASK_COUNT $SLURM_ARRAY_TASK_MIN "
+        "$SLURM_ARRAY_TASK_MAX $SLURM_ARRAY_TASK_STEP $SLURM_ARRAY_JOB_ID > seen\n");
+  write("flow.yaml", "tasks: {t: {script: job.sh}}");
+  EXPECT_EQ(out("weft run flow.yaml >&2; cat seen"), "3 2 6 2 0");
+  write("job.sh", "#!/bin/bash\ntrue\nmkdir res\r\n");
+  EXPECT_THAT(sh("weft check flow.yaml").errors, HasSubstr("job.sh:3: it has Windows line ends"));
+}
+
 }  // namespace
 }  // namespace weft::test

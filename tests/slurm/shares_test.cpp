@@ -15,6 +15,7 @@ module load tool
 own=$(grep Cpus_allowed_list /proc/self/status)
 echo $TOOL $SLURM_JOB_NAME $SLURM_NNODES $SLURM_NTASKS $SLURM_CPUS_PER_TASK $SLURM_MEM_PER_NODE
 [ "$(srun hostname) $(srun -c1 grep Cpus_allowed_list /proc/self/status)" = "$SLURM_JOB_NODELIST $own" ]
+[ "$(srun -J x --mpi none --label -n 1 -c 1 echo --exact 2>&1)" = "0: --exact" ]
 )sh");
   write("flow.yaml",
         "tasks: {t: {script: job.sh, foreach: {i: 1..6}}, two: {cores: 2, run: srun -n2 hostname | wc -l}}");
