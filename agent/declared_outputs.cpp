@@ -35,7 +35,7 @@ void DeclaredOutputs::remove(const os::Path& path) const {
 
 void DeclaredOutputs::prepare(std::string declared, os::Path path, const wire::StartTask& order) {
   const bool is_local = in_local_folder(local_folder_, declared).has_filename() && path != local_folder_;
-  if ((is_local && order.attempt_of_run() > 1) ||
+  if ((is_local && order.clears_local()) ||
       std::ranges::any_of(order.earlier(), [&](const auto& attempt) { return is_left_by(attempt, path); }))
     remove(path);
   std::filesystem::create_directories(path.parent_path());

@@ -62,45 +62,44 @@ void RunningTask::start_once_inputs_show() {
   const auto shows = [&](const std::string& input) {
     return os::exists_after_refresh(tools_->setting.resolve(input));
   };
-  awaits_inputs_ = is_restoring() || (!has_failed() && age_.elapsed() < kPatience &&
-                                      !std::ranges::all_of(order_.fresh_inputs(), shows));
-  deadline_ = awaits_inputs_ ? age_.elapsed() + (kPatience / 100) : Duration::max();
-  try {
-    if (!awaits_inputs_ && !has_failed()) start(tools_->setting);
-  } catch (const std::system_error& failure) {
-    fail(Report::COULD_NOT_START, failure.what());
-  }
-  if (has_failed() && !awaits_inputs_) deadline_ = Duration{0};
+  awaits_inputs_ =
+      is_restoring() ||
+      (!has_failed() && ((age_.elapsed() < kPatience && !std::ranges::all_of(order_.fresh_inputs(), shows)) ||
+                         awaits_setup()));
+  deadline_ = awaits_inputs_ ? age_.elapsed() + (kPatience / 100) : Duration{0};
+  if (!awaits_inputs_ && !has_failed()) begin_stage();
 }
 
 RunningTask::~RunningTask() {
+  if (report_.ran_setup() && tools_->setups.of(order_).kind == Setups::State::Kind::running && processes_)
+    tools_->setups.of(order_) = {};
   tools_->cores.release(held_cores_);
   --tools_->users;
 }
 
-pid_t RunningTask::spawn(const TaskSetting& setting, const os::SpawnOptions& options) {
+pid_t RunningTask::spawn(const wire::StartTask& order, const os::SpawnOptions& options) {
+  const TaskSetting& setting = tools_->setting;
+  tools_->cores.release(std::exchange(held_cores_, {}));
   const auto spawn_as = [&](const os::Arguments& command) {
     if (tools_->lease->has_lapsed())
       throw std::system_error(std::make_error_code(std::errc::operation_canceled));
     return tools_->cores.spawn_on(order_.cores(), held_cores_, command, options);
   };
-  const auto plain = as_plain_command(order_.script(), *options.environment);
-  if (!plain || order_.is_step()) return spawn_as(setting.command_for(order_));
+  const auto plain = as_plain_command(order.script(), *options.environment);
+  if (!plain || order.is_step()) return spawn_as(setting.command_for(order));
   try {
     return spawn_as(*plain);
   } catch (const std::system_error&) {
     // Bash runs a script that has no #! line, and has the usual words for anything else.
-    return spawn_as(setting.command_for(order_));
+    return spawn_as(setting.command_for(order));
   }
 }
 
-void RunningTask::start(const TaskSetting& setting) {
-  const os::Path folder = setting.resolve(order_.dir());
-  if (!order_.dir().empty()) std::filesystem::create_directories(folder);
-  for (const std::string& output : order_.outputs())
-    outputs_.prepare(output, setting.resolve(output), order_);
-
-  const std::vector<std::string> environment = setting.environment_for(order_, folder);
+void RunningTask::start(const wire::StartTask& order) {
+  const TaskSetting& setting = tools_->setting;
+  const os::Path folder = setting.resolve(order.dir());
+  if (!order.dir().empty()) std::filesystem::create_directories(folder);
+  const std::vector<std::string> environment = setting.environment_for(order, folder);
   os::Pipe pipe = os::make_pipe();
   os::set_nonblocking(pipe.read_end);
   os::SpawnOptions options{.environment = &environment,
@@ -109,14 +108,15 @@ void RunningTask::start(const TaskSetting& setting) {
                            .output = pipe.write_end.get(),
                            .errors = pipe.write_end.get(),
                            .own_session = true};
-  const BatchStreams streams(order_, setting.node(), options);
+  const BatchStreams streams(order, setting.node(), options);
   errors_file_ = streams.errors_path();
   if (!streams.notice().empty())
     tools_->log.append({order_.task(), order_.attempt()}, order_.name(), streams.notice());
-  const pid_t leader = spawn(setting, options);
+  const pid_t leader = spawn(order, options);
   processes_.emplace(leader);
   output_ = std::move(pipe.read_end);
-  if (order_.timeout_seconds() > 0) deadline_ = age_.elapsed() + Duration(order_.timeout_seconds());
+  stage_timeout_ = order.timeout_seconds();
+  deadline_ = stage_timeout_ > 0 ? age_.elapsed() + Duration(stage_timeout_) : Duration::max();
   spdlog::debug("started {}, attempt {}, as pid {}", order_.name(), order_.attempt(), leader);
 }
 
@@ -161,9 +161,13 @@ bool RunningTask::lingers(const TaskProcesses& processes) {
 
 void RunningTask::judge(const os::Exit& exit) {
   if (tools_->memory_kills.has_hit(exit, memory_kills_before_, tools_->users))
-    return fail(Report::OUT_OF_MEMORY, "out of memory: killed at " + to_text(Bytes{exit.peak_memory_bytes}));
-  if (exit.signal != 0) return fail(Report::SIGNAL, "killed by " + os::signal_name(exit.signal));
-  if (exit.code != 0) return fail(Report::EXIT_STATUS, fmt::format("exit status {}", exit.code));
+    return fail(Report::OUT_OF_MEMORY,
+                of_stage("out of memory: killed at " + to_text(Bytes{exit.peak_memory_bytes})));
+  if (exit.signal != 0) return fail(Report::SIGNAL, of_stage("killed by " + os::signal_name(exit.signal)));
+  if (exit.code != 0) judge_stage(exit);
+}
+
+void RunningTask::check_outputs() {
   if (const auto missing = outputs_.first_missing())
     return fail(Report::MISSING_OUTPUT, fmt::format("missing output '{}'", *missing));
   try {
@@ -173,24 +177,39 @@ void RunningTask::judge(const os::Exit& exit) {
   }
 }
 
-void RunningTask::conclude(const os::Exit& exit) {
+void RunningTask::end_stage(const os::Exit& exit) {
   processes_.reset();
   output_.close();
-  report_.set_exit_code(exit.code);
-  report_.set_log_end(tools_->log.size());
-  report_.set_cpu_seconds(exit.cpu_seconds);
-  report_.set_transfer_cpu_seconds(cpu_seconds_of_other_threads() - transfer_cpu_before_);
-  report_.set_peak_memory_bytes(exit.peak_memory_bytes);
+  // `until` only says how the loop goes on.
+  if (stage_ != Stage::until || !report_.has_exit_code())
+    report_.set_exit_code(stage_ == Stage::until ? 0 : exit.code);
+  report_.set_cpu_seconds(report_.cpu_seconds() + (stage_ == Stage::setup ? 0 : exit.cpu_seconds));
+  if (stage_ != Stage::setup)
+    report_.set_peak_memory_bytes(std::max(report_.peak_memory_bytes(), exit.peak_memory_bytes));
   const bool may_be_cancelled = !has_failed() && exit.code == 128 + SIGTERM;
   deadline_ = may_be_cancelled ? age_.elapsed() + kCancelDelay : Duration{0};
   if (!has_failed()) judge(exit);
-  if (has_failed()) {
+  if (stage_ == Stage::setup) note_end_of_setup();
+  if (has_failed()) return conclude();
+  stage_ = static_cast<Stage>(static_cast<int>(stage_) + 1);
+  begin_stage();
+}
+
+void RunningTask::conclude() {
+  report_.set_log_end(tools_->log.size());
+  report_.set_transfer_cpu_seconds(cpu_seconds_of_other_threads() - transfer_cpu_before_);
+  if (!has_failed()) check_outputs();
+  const Report::Outcome outcome = report_.outcome();
+  if (outcome == Report::OUT_OF_TURNS) report_.set_output_tail(tail_);
+  if (has_failed() && outcome != Report::DECLINED && outcome != Report::AGAIN &&
+      outcome != Report::OUT_OF_TURNS && outcome != Report::HAS_READ) {
     report_.set_output_tail(errors_file_.empty() ? tail_ : last_bytes_of(errors_file_, kTailBytes));
     if (const auto removed = outputs_.remove_written()) {
       report_.add_notes(fmt::format(
           "it did not succeed, so what it wrote of its outputs, such as '{}', was removed", *removed));
     }
-  } else if (const auto stale = outputs_.first_untouched()) {
+  } else if (const auto stale = outputs_.first_untouched();
+             stale && !has_failed() && order_.iteration() == 0 && has_command(order_)) {
     report_.add_notes(
         fmt::format("it did not write its output '{}'; the file that was there before stands", *stale));
   }
@@ -211,14 +230,14 @@ std::optional<Report> RunningTask::advance() {
       report_.add_notes(
           "what it left running in the background was killed; end the command with wait to keep it");
     }
-    conclude(*exit_);
-    return age_.elapsed() >= deadline_ ? std::optional(report_) : std::nullopt;
+    end_stage(std::exchange(exit_, std::nullopt).value_or(os::Exit{}));
+    return !processes_ && age_.elapsed() >= deadline_ ? std::optional(report_) : std::nullopt;
   }
   if (due && has_failed()) {
     processes_->signal(SIGKILL);
     deadline_ = Duration::max();
   } else if (due) {
-    terminate(Report::TIMEOUT, fmt::format("timeout after {:g}s", order_.timeout_seconds()));
+    terminate(Report::TIMEOUT, of_stage(fmt::format("timeout after {:g}s", stage_timeout_)));
   }
   return std::nullopt;
 }

@@ -9,6 +9,10 @@
 
 namespace weft {
 
+inline bool has_command(const wire::StartTask& order) {
+  return !order.script().empty() || !order.arguments().empty();
+}
+
 /// One attempt, from its start to its report.
 class RunningTask {
  public:
@@ -37,25 +41,46 @@ class RunningTask {
   Duration time_to_deadline() const { return deadline_ - age_.elapsed(); }
 
  private:
+  enum class Stage : std::uint8_t { setup, condition, command, until, reading };
+
   bool is_restoring();
   void start_once_inputs_show();
-  void start(const TaskSetting& setting);
-  pid_t spawn(const TaskSetting& setting, const os::SpawnOptions& options);
+  /// Of the stage at hand, as an order of its own.
+  void start(const wire::StartTask& order);
+  pid_t spawn(const wire::StartTask& order, const os::SpawnOptions& options);
+  void end_stage(const os::Exit& exit);
+
+  // task_stages.cpp: what an attempt runs before and after its command.
+  /// Another task is running its set-up.
+  bool awaits_setup();
+  /// Goes on from the stage at hand to the first that has a process, or to the report.
+  void begin_stage();
+  /// False if there is none to start.
+  bool start_process_of_stage();
+  wire::StartTask order_for_script(const std::string& script) const;
+  void judge_stage(const os::Exit& exit);
+  void note_end_of_setup();
+  std::string of_stage(const std::string& cause) const;
+
   /// Whether anything that the command started is still running or printing.
   bool lingers(const TaskProcesses& processes);
   void judge(const os::Exit& exit);
-  void conclude(const os::Exit& exit);
+  void check_outputs();
+  void conclude();
   void terminate(wire::TaskEnded::Outcome outcome, std::string cause);
   void fail(wire::TaskEnded::Outcome outcome, std::string cause);
+  /// Or it has come to another end than success.
   bool has_failed() const { return report_.outcome() != wire::TaskEnded::SUCCESS; }
 
   wire::StartTask order_;
   TaskTools* tools_;
   std::vector<unsigned> held_cores_;
   DeclaredOutputs outputs_;
-  /// Empty once the attempt is concluded.
+  /// Empty between stages, and once the attempt is concluded.
   std::optional<TaskProcesses> processes_;
   bool awaits_inputs_ = true;
+  Stage stage_ = Stage::setup;
+  double stage_timeout_ = 0;
   std::optional<os::Exit> exit_;
   os::Fd output_;
   std::string tail_;

@@ -55,9 +55,10 @@ void run_task_job(const Grant& grant, const os::Path& order) {
   RunningTask task(job.task(), tools);
   wire::TaskEnded report = run_to_its_end(task, signals, order);
   os::kill_descendants();
-  const std::string trouble = report.outcome() == wire::TaskEnded::SUCCESS
-                                  ? tools.setting.saved_files().save(job.task().saved_outputs())
-                                  : "";
+  const std::string trouble =
+      report.outcome() == wire::TaskEnded::SUCCESS || report.outcome() == wire::TaskEnded::AGAIN
+          ? tools.setting.saved_files().save(job.task().saved_outputs())
+          : "";
   if (!trouble.empty()) {
     report.set_outcome(wire::TaskEnded::MISSING_OUTPUT);
     report.set_cause(trouble);

@@ -48,14 +48,15 @@ std::vector<std::string> TaskSetting::environment_for(const wire::StartTask& tas
                                                       const os::Path& folder) const {
   std::vector<std::string> environment{"WEFT_TASK=" + task.name(),
                                        "WEFT_NODE=" + node(),
-                                       "WEFT_FOLDER=" + workflow_folder_.native(),
+
                                        "WEFT_PROGRAM=" + program_,
                                        fmt::format("WEFT_CORES={}", task.cores()),
                                        "WEFT_LOCAL=" + local_folder().native(),
                                        fmt::format("WEFT_ATTEMPT={}", task.attempt_of_run()),
                                        fmt::format("WEFT_MEMORY={}", task.memory_bytes() >> 20U),
-                                       "WEFT_ITERATION=1",
+
                                        "PWD=" + folder.native()};
+  if (task.iteration() > 0) environment.push_back(fmt::format("WEFT_ITERATION={}", task.iteration()));
   std::ranges::move(gpu_variables_for(task), std::back_inserter(environment));
   if (!tools_folder_.empty())
     std::ranges::move(slurm_variables_for(task, grant_), std::back_inserter(environment));
@@ -69,6 +70,9 @@ std::vector<std::string> TaskSetting::environment_for(const wire::StartTask& tas
   };
   for (const std::string& entry : std::views::reverse(task.variables()))
     add_unless_among_first(environment.size(), entry);
+  // A sub-workflow's tasks bring their own.
+  add_unless_among_first(environment.size(), "WEFT_FOLDER=" + workflow_folder_.native());
+  add_unless_among_first(environment.size(), "WEFT_ITERATION=1");
   const std::size_t own = environment.size();
   for (const std::string& entry : inherited_) add_unless_among_first(own, entry);
   const auto path =

@@ -4,6 +4,7 @@
 #include "weft/agent/lease.hpp"
 #include "weft/agent/memory_kills.hpp"
 #include "weft/agent/run_clock.hpp"
+#include "weft/agent/setups.hpp"
 #include "weft/agent/task_setting.hpp"
 #include "weft/output/output_log.hpp"
 
@@ -20,6 +21,7 @@ struct TaskTools {
   RunClock clock;
   /// How many are running.
   std::size_t users = 0;
+  Setups setups;
 };
 
 }  // namespace weft

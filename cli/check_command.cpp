@@ -1,13 +1,28 @@
+#include <set>
+
 #include <fmt/core.h>
 
 #include "weft/cli/console.hpp"
 #include "weft/cli/input_files.hpp"
+#include "weft/cli/past_runs.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/coordinator/preflight.hpp"
 #include "weft/model/needs.hpp"
 #include "weft/report/json.hpp"
 
 namespace weft::cli {
+
+namespace {
+
+/// A task may yet write them anew, so their mistakes are only warnings.
+void check_what_it_would_read(const WorkflowFile& file) {
+  const Foreseen foreseen = PastRuns(file, false).foresee(file.workflow);
+  if (!foreseen.endless.empty()) throw FileError(foreseen.endless);
+  for (const std::string& mistake : std::set(foreseen.mistakes.begin(), foreseen.mistakes.end()))
+    say("warning: " + mistake);
+}
+
+}  // namespace
 
 int check_command(Flags& flags) {
   std::string path;
@@ -25,6 +40,7 @@ int check_command(Flags& flags) {
   const Workflow& workflow = file.workflow;
   if (!platform.empty()) require_needs_met(workflow, load_platform(platform));
   for (const std::string& warning : workflow.allocation_warnings) say("warning: " + warning);
+  if (!workflow.openings.empty()) check_what_it_would_read(file);
   // Not a mistake in the file: the data may come later, or lie on another machine.
   for (const FileError& missing : find_missing_inputs(workflow, file.folder()))
     say(fmt::format("warning: {}", missing.what()));

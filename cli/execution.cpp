@@ -9,6 +9,7 @@
 #include "weft/cluster/queue.hpp"
 #include "weft/coordinator/encoding.hpp"
 #include "weft/coordinator/event_loop.hpp"
+#include "weft/model/failures.hpp"
 #include "weft/os/host.hpp"
 #include "weft/os/logging.hpp"
 #include "weft/report/platform_file.hpp"
@@ -19,10 +20,31 @@
 namespace weft::cli {
 namespace {
 
-std::size_t results_and_failures_in(const RunStatus& status) {
+/// A loop with node-local outputs starts over in each job.
+std::size_t results_and_failures_in(const Workflow& whole, const RunStatus& status) {
   std::size_t count = 0;
-  for (const TaskStatus& task : status.tasks) count += task.failures + (task.has_result ? 1 : 0);
+  for (const TaskId id : status.tasks.ids()) {
+    const TaskStatus& task = status.tasks[id];
+    const bool has_result = task.has_result || task.state == TaskState::skipped;
+    count += task.failures + (has_result ? 1 : 0) + (whole.has_local_output(id) ? 0 : task.turns_done);
+  }
   return count;
+}
+
+/// Gives the plan with the prediction for all that the workflow is likely to grow to.
+Plan announce(const Work& work, const Site& site, Plan plan, const PlanOptions& options) {
+  const std::optional<Workflow> foreseen = work.foreseen(&site.platform());
+  if (foreseen) {
+    Plan outlook = predict(Costs(*foreseen, site.platform()), options);
+    outlook.schedule = std::move(plan.schedule);
+    plan = std::move(outlook);
+  }
+  say(fmt::format("{}: {} on {} of {}, predicted makespan {} ({})", work.whole().name,
+                  counted((foreseen ? *foreseen : work.left()).shown_task_count(), "task"),
+                  counted(site.platform().nodes.size(), "node"), site.description(), to_text(plan.makespan),
+                  plan.algorithm));
+  say(report::range_text(plan.range, plan.basis));
+  return plan;
 }
 
 }  // namespace
@@ -66,13 +88,13 @@ Coordinator::Options Execution::options_for(const Site& site, const slurm::JobTi
   return options;
 }
 
-std::optional<Execution::TimeUp> Execution::execute(const Work& work, Site& site) {
-  const Workflow& whole = work.file().workflow;
+std::optional<Execution::TimeUp> Execution::execute(Work& work, Site& site) {
+  const Workflow& whole = work.whole();
   journal::Writer& journal = run_->journal();
   work.explain();
   if (work.left().tasks.empty()) {
-    journal.add(verdicts_record(whole, work.verdicts()));
-    end(RunState::succeeded, "");
+    journal.add(verdicts_record(whole, work.unfolding().verdicts()));
+    end(is_success(whole, journal.status().states()) ? RunState::succeeded : RunState::failed, "");
     return std::nullopt;
   }
 
@@ -84,15 +106,12 @@ std::optional<Execution::TimeUp> Execution::execute(const Work& work, Site& site
   os::replace_file(run_->folder().platform(), report::platform_yaml(site.platform()));
   const Costs costs(work.left(), site.platform(), CostModel::real);
   const Plan plan = predict(costs, options_.planning());
-  say(fmt::format("{}: {} on {} of {}, predicted makespan {} ({})", whole.name,
-                  counted(costs.task_count(), "task"), counted(costs.node_count(), "node"),
-                  site.description(), to_text(plan.makespan), plan.algorithm));
-  say(report::range_text(plan.range, plan.basis));
+  const Plan outlook = announce(work, site, plan, options_.planning());
   const slurm::JobTime time = site.job_id().empty() ? slurm::JobTime{} : slurm::JobTime::of(site.job_id());
   spdlog::info("planned with {}: {}", plan.algorithm, to_text(plan.makespan));
   {
-    journal::Record planned = verdicts_record(whole, work.verdicts());
-    add_plan(planned, costs, plan, *agents, since_start_.elapsed());
+    journal::Record planned = verdicts_record(whole, work.unfolding().verdicts());
+    add_plan(planned, costs, outlook, *agents, since_start_.elapsed());
     journal.add(planned);
   }
 
@@ -101,17 +120,17 @@ std::optional<Execution::TimeUp> Execution::execute(const Work& work, Site& site
   options.observer = [&](const RunStatus& status, Seconds now, std::optional<Attempt> ended) {
     display.update(status, now, ended);
   };
-  const std::size_t progress_before = results_and_failures_in(journal.status());
-  Coordinator coordinator(costs, plan, *agents, journal, std::move(options));
+  const std::size_t progress_before = results_and_failures_in(whole, journal.status());
+  Coordinator coordinator(work.unfolding(), costs, plan, *agents, journal, std::move(options));
   run_event_loop(coordinator, *agents);
   const Coordinator::Ending ending = coordinator.ending();
   if (!ending.is_out_of_time) end(ending.state, ending.reason);
   if (options_.uses_history())
-    keep_history(work.file(),
+    keep_history(whole.name, work.file().folder(),
                  digest_run(whole, site.platform(), journal.status(), coordinator.node_slowdowns()));
   if (!ending.is_out_of_time) return std::nullopt;
-  return TimeUp{time.limit.value_or(Seconds{0}), results_and_failures_in(journal.status()) > progress_before,
-                ending.reason};
+  return TimeUp{time.limit.value_or(Seconds{0}),
+                results_and_failures_in(whole, journal.status()) > progress_before, ending.reason};
 }
 
 void Execution::end(RunState state, const std::string& reason) {

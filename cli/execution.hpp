@@ -27,7 +27,7 @@ class Execution {
   };
   /// Starts agents, measures, plans, and runs the tasks. If the job's time runs out first, it saves what a
   /// later one needs and leaves the run for the caller to end or to hand on.
-  std::optional<TimeUp> execute(const Work& work, Site& site);
+  std::optional<TimeUp> execute(Work& work, Site& site);
 
  private:
   wire::RunPlaces places_for(const WorkflowFile& file) const;

@@ -93,6 +93,8 @@ std::optional<Seconds> JobAgents::time_limit_of(const Job& job) const {
                       ? Seconds(job.order.timeout_seconds())
                       : longest * kMargin * std::exp2(std::min(job.order.attempt() - 1, 10U));
   limit = later(limit, wrapped.value_or(Seconds{0}));
+  if (const Setup* const setup = run_.workflow->setup_of(task))
+    limit += setup->timeout.value_or(setup->estimate * kMargin);
   // A script's own limit is the job's, as it would be without weft.
   if (!step.batch || job.order.timeout_seconds() == 0) limit += kToStartAndEnd;
   for (const std::string& name :

@@ -30,6 +30,10 @@ class JobAgents final : public LiveAgents {
   const wire::Hello& hello(NodeId /*node*/) const override { return wire::Hello::default_instance(); }
   void send(NodeId node, const wire::ToAgent& message) override;
   void restart(NodeId /*node*/) override {}
+  void on_grown(const Workflow& workflow) override {
+    run_.workflow = &workflow;
+    costs_ = Costs(workflow, costs_.platform());
+  }
   std::optional<AgentEvent> next_event(Seconds timeout) override;
   std::optional<AgentEvent> event_at_hand() override;
 

@@ -72,10 +72,11 @@ int job_command(Flags& flags) {
   Execution execution(*run, options, allocation->job_id, std::move(rescue));
   return execution.conclude([&] {
     require_progress(run->status());
-    const Work work(WorkflowFile::parse(read_input(folder.workflow()), path), options, run.get());
-    const std::unique_ptr<Site> site = options.tasks_are_jobs()
-                                           ? jobs_site(*allocation, work.left(), options, sbatch_flags)
-                                           : choose_site({}, options.platform);
+    Work work(WorkflowFile::parse(read_input(folder.workflow()), path), options, run.get());
+    const std::unique_ptr<Site> site =
+        options.tasks_are_jobs()
+            ? jobs_site(*allocation, work.foreseen().value_or(work.left()), options, sbatch_flags)
+            : choose_site({}, options.platform);
     work.require_runnable(site->platform());
     if (const auto time_up = execution.execute(work, *site))
       go_on_after_time_limit({run.get(), path, options, sbatch_flags, allocation->job_id}, *time_up);

@@ -12,17 +12,22 @@
 namespace weft::cli {
 namespace {
 
-/// The task of that name, else the members of the sweep.
+/// The task of that name, else the members of the sweep or sub-workflow.
 std::vector<TaskId> tasks_named(const RunStatus& status, const std::string& name) {
   if (status.tasks.empty()) throw InputError("the run has started no task");
   std::vector<TaskId> members;
   std::vector<std::string_view> names;
-  const std::string prefix = name + ".";
+  std::optional<TaskId> own;
+  bool has_parts = false;
   for (const TaskId task : status.tasks.ids()) {
-    if (status.tasks[task].name == name) return {task};
-    if (status.tasks[task].name.starts_with(prefix)) members.push_back(task);
-    names.push_back(status.tasks[task].name);
+    const std::string& other = status.tasks[task].name;
+    if (other == name && !status.tasks[task].is_spent) own = task;
+    has_parts |= other.starts_with(name + '/');
+    if (other == name || other.starts_with(name + '.') || other.starts_with(name + '/'))
+      members.push_back(task);
+    names.push_back(other);
   }
+  if (own && !has_parts) return {*own};
   if (members.empty()) throw InputError(fmt::format("unknown task '{}'{}", name, suggestion(name, names)));
   return members;
 }
@@ -36,6 +41,15 @@ void print_attempt(const RunFolder& run, const RunStatus& status, TaskId task, s
   // A job that has not begun has none.
   if (attempt.is_job && !std::filesystem::exists(log)) return;
   read_output_log(log, source, attempt.log_start, attempt.log_end, print_result);
+}
+
+void print_turns(const RunFolder& run, const RunStatus& status, TaskId task) {
+  const std::vector<AttemptStatus>& attempts = status.tasks[task].attempts;
+  for (std::size_t number = 1; number <= attempts.size(); ++number) {
+    if (attempts[number - 1].start >= status.tasks[task].start() &&
+        (attempts[number - 1].outcome == Outcome::again || number == attempts.size()))
+      print_attempt(run, status, task, number);
+  }
 }
 
 }  // namespace
@@ -56,11 +70,14 @@ int logs_command(Flags& flags) {
   for (const TaskId id : tasks_named(status, name)) {
     const TaskStatus& task = status.tasks[id];
     const std::size_t made = task.attempts.size();
+    if (task.is_spent && made > 0 && task.attempts.back().log_end == task.attempts.back().log_start) continue;
     if (task.name != name) print_result(fmt::format("==> {} <==\n", task.name));
     if (made == 0) {
       say(fmt::format("{} has not run: it is {}", task.name, to_text(task.state)));
     } else if (std::cmp_greater(wanted, made)) {
       throw InputError(fmt::format("{} has had {}", task.name, counted(made, "attempt")));
+    } else if (wanted == 0 && task.attempts.back().iteration > 1) {
+      print_turns(run, status, id);
     } else {
       if (wanted == 0 && made > 1)
         say(fmt::format("this is attempt {}; --attempt shows an earlier one", made));

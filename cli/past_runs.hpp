@@ -1,14 +1,31 @@
 #pragma once
 
 #include "weft/cli/input_files.hpp"
+#include "weft/growth/foresight.hpp"
 #include "weft/learning/past_run.hpp"
 
 namespace weft::cli {
 
-/// Gives the workflow what its earlier runs measured. If it `will_run`, its inputs are measured in any case.
-void recall_history(WorkflowFile& file, bool will_run);
+/// What a workflow's earlier runs measured.
+class PastRuns {
+ public:
+  /// Unless it `uses_history`, there are none.
+  PastRuns(const WorkflowFile& file, bool uses_history);
+
+  /// Gives the workflow its estimates. Its inputs from `first` on are measured if that helps, or
+  /// `in_any_case`.
+  void teach(Workflow& workflow, FileId first = {}, bool in_any_case = false) const;
+  /// As it would grow by the files that are there now, or else by what it read the last time.
+  Foreseen foresee(Workflow workflow, PerTask<Verdict> verdicts = {}, Admit admit = [](Workflow&) {}) const;
+
+ private:
+  std::optional<Reading> likely_reading(const std::string& task, const Opening& opening) const;
+
+  os::Path folder_;
+  std::vector<PastRun> runs_;
+};
 
 /// A run stands even if what it measured cannot be kept.
-void keep_history(const WorkflowFile& file, const PastRun& run);
+void keep_history(const std::string& name, const os::Path& folder, const PastRun& run);
 
 }  // namespace weft::cli

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "weft/cli/console.hpp"
 #include "weft/cli/past_runs.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/model/suggest.hpp"
@@ -46,8 +47,11 @@ bool SearchFlags::uses_history() const { return is_on("--history", history); }
 
 Workflow PlanFlags::load_workflow(const std::string& path) const {
   WorkflowFile file = WorkflowFile::read(path);
-  if (uses_history() && model() == CostModel::real) recall_history(file, false);
-  return std::move(file.workflow);
+  const PastRuns past(file, uses_history() && model() == CostModel::real);
+  past.teach(file.workflow);
+  Foreseen foreseen = past.foresee(std::move(file.workflow));
+  for (const std::string& mistake : foreseen.mistakes) say("warning: " + mistake);
+  return std::move(foreseen.workflow);
 }
 
 PlanOptions SearchFlags::options_for(const std::string& algorithm) const {

@@ -32,9 +32,11 @@ bool ProgressDisplay::deserves_line(const RunStatus& status, Attempt ended) cons
   // A log gets about this many lines of success, however large the run.
   constexpr std::size_t kMostLines = 1000;
   const TaskState state = status.tasks[ended.task].state;
-  if (state != TaskState::succeeded) return state != TaskState::cancelled;
-  return !on_terminal_ &&
-         status.count(TaskState::succeeded) % (1 + ((status.tasks.size() - 1) / kMostLines)) == 0;
+  const Outcome outcome = status.tasks[ended.task].attempts.at(ended.number - 1).outcome;
+  if (state != TaskState::succeeded && outcome != Outcome::declined && outcome != Outcome::again)
+    return state != TaskState::cancelled;
+  if (status.tasks[ended.task].is_spent) return false;
+  return !on_terminal_ && status.ended_count() % (1 + ((status.tasks.size() - 1) / kMostLines)) == 0;
 }
 
 /// Those from before this display are left to the summary.

@@ -39,7 +39,7 @@ int run_command(Flags& flags) {
   std::optional<HeldRun> run;
   if (options.resume || was_requeued_with(options.run_dir, site->job_id()))
     run.emplace(run_to_resume(file, options), options, has_remote_agents);
-  const Work work(std::move(file), options, run ? &*run : nullptr);
+  Work work(std::move(file), options, run ? &*run : nullptr);
   if (!has_remote_agents) require_single_nodes(work.left());
   work.require_runnable(site->platform());
   if (run) {

@@ -49,11 +49,13 @@ void announce_request(const slurm::NodeChoice& choice) {
 void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const slurm::Request& request,
               const RunOptions& options) {
   say(fmt::format("{}: {} {}, predicted makespan {} ({})", workflow.name,
-                  counted(workflow.tasks.size(), "task"), place_in_words(choice, request, options),
+                  counted(workflow.shown_task_count(), "task"), place_in_words(choice, request, options),
                   to_text(choice.makespan), choice.algorithm));
   say(report::range_text(choice.range, choice.basis));
   for (const std::string& caveat : choice.caveats) say(caveat);
   if (!choice.unmeasured.empty()) say(choice.unmeasured);
+  if (!workflow.openings.empty() && !request.min_nodes && !options.tasks_are_jobs())
+    say("if that will need more nodes, ask for them with -N");
   announce_request(choice);
   if (!request.unfollowed_flag.empty() && !options.tasks_are_jobs()) {
     say(fmt::format("with --{}, Slurm picks the nodes, and the run plans again on those",
@@ -67,11 +69,11 @@ void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const s
   }
 }
 
-slurm::JobDescription describe_job(const WorkflowFile& file, Seconds makespan) {
-  slurm::JobDescription job{.name = safe_name(file.workflow.name),
+slurm::JobDescription describe_job(const Work& work, const Workflow& expected, Seconds makespan) {
+  slurm::JobDescription job{.name = safe_name(work.whole().name),
                             .prediction = to_text(makespan),
-                            .tasks = file.workflow.tasks.size()};
-  if (std::ranges::any_of(file.workflow.steps, [](const Step& step) { return step.estimate.is_guess(); })) {
+                            .tasks = std::max(work.whole().tasks.size(), expected.tasks.size())};
+  if (expected.rests_on_guess()) {
     job.prediction += " (a guess)";
   }
   job.variables = {{"XDG_STATE_HOME", state_home()}};
@@ -79,9 +81,9 @@ slurm::JobDescription describe_job(const WorkflowFile& file, Seconds makespan) {
 }
 
 /// With nothing left to run, a job only ends the run.
-slurm::NodeChoice plan_what_is_left(const Work& work, RunOptions options, const slurm::Request& request,
-                                    const os::Arguments& flags) {
-  if (!work.left().tasks.empty()) return plan_job(work.left(), options, request, flags);
+slurm::NodeChoice plan_what_is_left(const Work& work, const Workflow& expected, RunOptions options,
+                                    const slurm::Request& request, const os::Arguments& flags) {
+  if (!work.left().tasks.empty()) return plan_job(expected, options, request, flags);
   options.mode.clear();
   return plan_job(
       WorkflowFile::parse("tasks: {end: {run: 'true', estimate: 1ms}}", work.file().path).workflow, options,
@@ -95,17 +97,19 @@ Submission prepare_job(const Work& work, RunOptions options, const SbatchFlags& 
   request.least_time = flags.least_time.value_or(Seconds{0});
   // The job that this one waits for may write them. The run checks again when it starts.
   if (!request.has_dependency) work.require_inputs();
-  const slurm::NodeChoice choice = plan_what_is_left(work, options, request, flags.of_job);
+  const std::optional<Workflow> foreseen = work.foreseen();
+  const Workflow& expected = foreseen ? *foreseen : work.left();
+  const slurm::NodeChoice choice = plan_what_is_left(work, expected, options, request, flags.of_job);
 
   Submission submission;
   if (!request.test_only) options.run_dir = submission.run.emplace(enter_run(choice.makespan)).path();
-  slurm::JobDescription job = describe_job(work.file(), choice.makespan);
+  slurm::JobDescription job = describe_job(work, expected, choice.makespan);
   job.command = job_arguments("job", options, work.file().path, flags.of_user);
   job.plugin_pins = flags.through_plugin && slurm::has_job_submit_plugin();
   submission.job = make_batch_job(job, choice, request);
   if (request.quiet) return submission;
   work.explain();
-  if (!work.left().tasks.empty()) announce(work.left(), choice, request, options);
+  if (!work.left().tasks.empty()) announce(expected, choice, request, options);
   return submission;
 }
 

@@ -11,35 +11,59 @@
 #include "weft/coordinator/preflight.hpp"
 #include "weft/model/needs.hpp"
 #include "weft/report/table.hpp"
-#include "weft/resume/fingerprints.hpp"
-#include "weft/resume/remainder.hpp"
 
 namespace weft::cli {
 
-Work::Work(WorkflowFile file, const RunOptions& options, const HeldRun* run) : file_(std::move(file)) {
+void Work::admit(Workflow& part) const {
+  if (tasks_are_jobs_) confine_to_partitions(part);
+}
+
+Unfolding Work::unfold(const RunOptions& options, const HeldRun* run) {
   static const RunStatus kNoPast;
-  const RunStatus& past = run == nullptr ? kNoPast : run->status();
-  if (options.tasks_are_jobs()) {
-    confine_to_partitions(file_.workflow);
-  } else {
-    for (const std::string& warning : file_.workflow.allocation_warnings) say("warning: " + warning);
-  }
-  if (const auto scale = options.scale_of_replay()) replace_with_stand_ins(file_.workflow, *scale);
-  require_supported(file_.workflow);
-  if (options.uses_history()) recall_history(file_, true);
+  Workflow workflow =
+      std::exchange(file_.workflow, {.name = file_.workflow.name, .source = file_.workflow.source});
+  admit(workflow);
+  for (const std::string& warning :
+       tasks_are_jobs_ ? std::vector<std::string>() : workflow.allocation_warnings)
+    say("warning: " + warning);
+  if (const auto scale = options.scale_of_replay()) replace_with_stand_ins(workflow, *scale);
+  require_supported(workflow);
   const os::Path folder = file_.folder();
-  verdicts_ = judge_tasks(
-      file_.workflow,
-      fingerprints_of(file_.workflow, [&](const File& input) { return stamp_of_input(input, folder); }), past,
-      [&](const File& output, Bytes size) {
-        return output_survives(output, size, is_node_local(output.path) ? run->folder().saved() : folder);
-      });
-  if (past.tasks.empty()) return;
-  remainder_ = remainder_of(file_.workflow, verdicts_);
+  return {std::move(workflow),
+          {.stamp_of = [folder](const File& input) { return stamp_of_input(input, folder); },
+           .survives =
+               [folder, run](const File& output, Bytes size) {
+                 return output_survives(output, size,
+                                        is_node_local(output.path) ? run->folder().saved() : folder);
+               },
+           .admit = [this](Workflow& part) { admit(part); },
+           .estimate = [this, measures = options.uses_history()](
+                           Workflow& whole, FileId first) { past_runs_.teach(whole, first, measures); }},
+          run == nullptr ? kNoPast : run->status()};
+}
+
+Work::Work(WorkflowFile file, const RunOptions& options, const HeldRun* run)
+    : file_(std::move(file)),
+      tasks_are_jobs_(options.tasks_are_jobs()),
+      is_resumed_(run != nullptr && !run->status().tasks.empty()),
+      past_runs_(file_, options.uses_history()),
+      unfolding_(unfold(options, run)) {
+  if (run == nullptr || !is_resumed_) return;
+  const RunStatus& past = run->status();
   std::unordered_set<std::string_view> names;
-  for (const Task& task : file_.workflow.tasks) names.insert(task.name);
+  for (const Task& task : whole().tasks) names.insert(task.name);
+  std::unordered_set<std::string_view> unread;
+  for (const auto& [task, opening] : whole().openings) unread.insert(whole().tasks[task].name);
+  const auto may_come_back = [&](const std::string& name) {
+    for (std::size_t end = name.find_first_of("./"); end != std::string::npos;
+         end = name.find_first_of("./", end + 1)) {
+      if (unread.contains(std::string_view(name).substr(0, end))) return true;
+    }
+    return false;
+  };
   for (const TaskStatus& task : past.tasks) {
-    if (task.has_result && !names.contains(task.name)) dropped_.push_back(task.name);
+    if (task.has_result && !names.contains(task.name) && !may_come_back(task.name))
+      dropped_.push_back(task.name);
   }
   if (!dropped_.empty() &&
       std::ranges::none_of(past.tasks, [&](const TaskStatus& task) { return names.contains(task.name); }))
@@ -48,12 +72,25 @@ Work::Work(WorkflowFile file, const RunOptions& options, const HeldRun* run) : f
         file_.workflow.source, past.workflow_file));
 }
 
+std::optional<Workflow> Work::foreseen(const Platform* platform) const {
+  if (left().openings.empty()) return std::nullopt;
+  return past_runs_
+      .foresee(whole(), unfolding_.verdicts(),
+               [&](Workflow& part) {
+                 admit(part);
+                 if (platform != nullptr) require_needs_met(part, *platform);
+               })
+      .workflow;
+}
+
 void Work::require_inputs() const {
-  const Workflow& whole = file_.workflow;
-  if (!remainder_) return require_inputs_present(whole, file_.folder());
+  const Workflow& whole = this->whole();
+  const PerTask<Verdict>& verdicts = unfolding_.verdicts();
+  if (!is_resumed_) return require_inputs_present(whole, file_.folder());
   std::vector<FileId> needed;
   for (const TaskId task : whole.tasks.ids()) {
-    if (verdicts_[task].kind != Verdict::Kind::stands && verdicts_[task].fingerprint.lacks_input)
+    if (verdicts[task].kind != Verdict::Kind::stands && verdicts[task].fingerprint.lacks_input &&
+        whole.step_of(task).file_hash == 0)
       std::ranges::copy(whole.inputs_of(task), std::back_inserter(needed));
     if (needed.size() > 2 * whole.files.size()) sort_and_drop_repeats(needed);
   }
@@ -70,10 +107,12 @@ void Work::require_runnable(const Platform& platform) const {
 
 void Work::explain() const {
   constexpr std::size_t kMostTold = 10;
-  if (!remainder_) return;
-  const Workflow& whole = file_.workflow;
+  if (!is_resumed_) return;
+  const Workflow& whole = this->whole();
+  const PerTask<Verdict>& verdicts = unfolding_.verdicts();
+  const std::size_t to_run = left().shown_task_count();
   say(fmt::format("resuming {}: {} done, {} to run", whole.name,
-                  counted(whole.tasks.size() - left().tasks.size(), "task"), left().tasks.size()));
+                  counted(whole.shown_task_count() - to_run, "task"), to_run));
   if (!dropped_.empty()) {
     say(
         fmt::format("warning: the workflow no longer has {} that had succeeded, such as {}; what they wrote "
@@ -82,8 +121,8 @@ void Work::explain() const {
   }
   std::size_t told = 0;
   for (const TaskId task : whole.graph.task_order()) {
-    if (!verdicts_[task].reason.empty() && ++told <= kMostTold)
-      say(fmt::format("{} will run: {}", whole.tasks[task].name, report::printable(verdicts_[task].reason)));
+    if (!verdicts[task].reason.empty() && ++told <= kMostTold)
+      say(fmt::format("{} will run: {}", whole.tasks[task].name, report::printable(verdicts[task].reason)));
   }
   if (told > kMostTold)
     say(fmt::format("and {} more, for reasons that weft status --json gives", told - kMostTold));

@@ -2,8 +2,9 @@
 
 #include "weft/cli/held_run.hpp"
 #include "weft/cli/input_files.hpp"
+#include "weft/cli/past_runs.hpp"
 #include "weft/cli/run_options.hpp"
-#include "weft/resume/verdicts.hpp"
+#include "weft/growth/unfolding.hpp"
 
 namespace weft::cli {
 
@@ -14,10 +15,19 @@ class Work {
   /// if any. Throws an InputError if that seems to be of another workflow.
   Work(WorkflowFile file, const RunOptions& options, const HeldRun* run = nullptr);
 
+  Work(const Work&) = delete;
+  Work& operator=(const Work&) = delete;
+  ~Work() = default;
+
+  /// Its workflow has only a name and a source; the rest is in `unfolding`.
   const WorkflowFile& file() const { return file_; }
-  const PerTask<Verdict>& verdicts() const { return verdicts_; }
+  Unfolding& unfolding() { return unfolding_; }
+  const Workflow& whole() const { return unfolding_.whole(); }
   /// It may have no tasks.
-  const Workflow& left() const { return remainder_ ? *remainder_ : file_.workflow; }
+  const Workflow& left() const { return unfolding_.left(); }
+  /// What is left, with what its globs, tables and sub-workflows are likely to add. Empty if it has none to
+  /// read.
+  std::optional<Workflow> foreseen(const Platform* platform = nullptr) const;
 
   /// Of the tasks that are left. Throws an InputError.
   void require_inputs() const;
@@ -27,9 +37,14 @@ class Work {
   void explain() const;
 
  private:
+  Unfolding unfold(const RunOptions& options, const HeldRun* run);
+  void admit(Workflow& part) const;
+
   WorkflowFile file_;
-  PerTask<Verdict> verdicts_;
-  std::optional<Workflow> remainder_;
+  bool tasks_are_jobs_;
+  bool is_resumed_;
+  PastRuns past_runs_;
+  Unfolding unfolding_;
   /// Tasks with results that the workflow no longer has.
   std::vector<std::string> dropped_;
 };

@@ -16,6 +16,10 @@ install(FILES contrib/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program PATTERN man EXCLUDE)
 install(DIRECTORY contrib/examples/platforms DESTINATION ${CMAKE_INSTALL_DATADIR}/weft COMPONENT program)
+foreach(example docking fallback solver)
+  install(DIRECTORY contrib/examples/${example} DESTINATION ${CMAKE_INSTALL_DATADIR}/weft COMPONENT program
+          FILES_MATCHING REGEX "(flow.yaml|box.txt|\\.awk|\\.csv)$" PATTERN weft-runs EXCLUDE PATTERN poses EXCLUDE)
+endforeach()
 set(mosaic contrib/examples/mosaic)
 install(FILES ${mosaic}/README.md ${mosaic}/flow.yaml ${mosaic}/region.hdr ${mosaic}/sky.awk
         DESTINATION ${CMAKE_INSTALL_DATADIR}/weft/mosaic COMPONENT program)

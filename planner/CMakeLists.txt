@@ -7,6 +7,7 @@ weft_library(engine engine PUBLIC weft::model PRIVATE weft::schedulers)
 weft_library(simulator simulator PUBLIC weft::engine weft::search PRIVATE weft::schedulers)
 weft_library(learning learning PUBLIC weft::model PRIVATE PkgConfig::xxhash)
 weft_library(resume resume PUBLIC weft::model PRIVATE PkgConfig::xxhash)
+weft_library(growth growth PUBLIC weft::resume PRIVATE weft::formats)
 weft_library(comparison comparison PUBLIC weft::simulator PRIVATE weft::schedulers)
 
 # At -O2, GCC leaves the loops over nodes scalar.

@@ -32,9 +32,11 @@ std::string dump_with_tasks(Json head, const Costs& costs, Describe describe) {
   text.resize(text.rfind(']'));
   Json entry;
   for (const TaskId task : costs.tasks()) {
+    if (costs.workflow().tasks[task].is_spent) continue;
+    text.append(entry.is_null() ? "\n    " : ",\n    ");
     entry["name"] = costs.workflow().tasks[task].name;
     describe(task, entry);
-    text.append(task == TaskId{0} ? "\n    " : ",\n    ").append(dump(entry, -1));
+    text.append(dump(entry, -1));
   }
   return std::move(text) + "\n  ]\n}\n";
 }
@@ -78,8 +80,9 @@ Json task_status(const RunStatus& status, const TaskStatus& task) {
           {"nodes", nodes},
           {"job_id", text_or_null(last.job_id)},
           {"attempts", task.attempts.size()},
+          {"iteration", started ? Json(last.iteration) : Json()},
           {"exit_code", last.exit_code ? Json(*last.exit_code) : Json()},
-          {"start", started ? Json(last.start.count()) : Json()},
+          {"start", started ? Json(task.start().count()) : Json()},
           {"end", seconds_or_null(last.end)},
           {"predicted_node", status.nodes[task.predicted.node].name},
           {"predicted_start", task.predicted.start.count()},
@@ -106,7 +109,9 @@ std::string check_json(const Workflow& workflow, bool with_tasks) {
 
 std::string plan_json(const Costs& costs, const Plan& plan, Seconds planning) {
   Json path = Json::array();
-  for (const TaskId task : plan.critical_path) path.push_back(costs.workflow().tasks[task].name);
+  for (const TaskId task : plan.critical_path) {
+    if (!costs.workflow().tasks[task].is_spent) path.push_back(costs.workflow().tasks[task].name);
+  }
   Json head{{"algorithm", plan.algorithm},
             {"makespan", plan.makespan.count()},
             {"range", range_or_null(plan.range)},
@@ -160,7 +165,9 @@ std::string status_json(const RunStatus& status, const std::string& run_folder) 
   for (const Incident& incident : status.incidents)
     incidents.push_back({{"time", incident.time.count()}, {"what", incident.what}});
   Json tasks = Json::array();
-  for (const TaskStatus& task : status.tasks) tasks.push_back(task_status(status, task));
+  for (const TaskStatus& task : status.tasks) {
+    if (!task.is_spent) tasks.push_back(task_status(status, task));
+  }
   return dump({{"name", status.name},
                {"state", to_text(status.state)},
                {"reason", text_or_null(status.reason)},

@@ -19,7 +19,7 @@ std::string critical_path_text(const Costs& costs, const Plan& plan) {
   std::vector<std::string> names;
   Seconds running{0};
   for (const TaskId task : plan.critical_path) {
-    names.push_back(printable(costs.workflow().tasks[task].name));
+    if (!costs.workflow().tasks[task].is_spent) names.push_back(printable(costs.workflow().tasks[task].name));
     running += plan.schedule[task].end - plan.schedule[task].start;
   }
   if (names.size() > (2 * kShownAtEachEnd) + 1) {
@@ -34,6 +34,7 @@ std::string critical_path_text(const Costs& costs, const Plan& plan) {
 
 std::string plan_text(const Costs& costs, const Plan& plan, std::string_view platform_name) {
   std::vector<TaskId> by_start = costs.graph().task_order();
+  std::erase_if(by_start, [&](TaskId task) { return costs.workflow().tasks[task].is_spent; });
   std::ranges::stable_sort(by_start, {}, [&](TaskId task) { return plan.schedule[task].start; });
   std::vector<Row> rows{{"TASK", "NODE", "START", "END"}};
   std::set<NodeId> used;
@@ -47,7 +48,7 @@ std::string plan_text(const Costs& costs, const Plan& plan, std::string_view pla
                     to_text(slot.end)});
   }
   return fmt::format("{}\n{}: {} on {} of {} ({})\npredicted makespan {} by {}; lower bound {}\n{}{}",
-                     table(rows), costs.workflow().name, counted(costs.task_count(), "task"), used.size(),
+                     table(rows), costs.workflow().name, counted(by_start.size(), "task"), used.size(),
                      counted(costs.node_count(), "node"), platform_name, to_text(plan.makespan),
                      plan.algorithm, to_text(plan.lower_bound),
                      plan.range ? range_text(plan.range, plan.basis) + "\n" : "",
@@ -57,9 +58,10 @@ std::string plan_text(const Costs& costs, const Plan& plan, std::string_view pla
 std::string simulation_text(const Costs& costs, const Plan& plan, const Simulation& run) {
   std::map<TaskState, std::size_t> counts;
   std::size_t retries = 0;
-  for (const Simulation::OfTask& task : run.tasks) {
-    ++counts[task.state];
-    retries += std::max(task.attempts - 1, 0);
+  for (const TaskId task : costs.tasks()) {
+    if (costs.workflow().tasks[task].is_spent) continue;
+    ++counts[run.tasks[task].state];
+    retries += std::max(run.tasks[task].attempts - run.tasks[task].iteration, 0);
   }
   std::vector<std::string> parts;
   parts.reserve(counts.size());

@@ -10,7 +10,7 @@ namespace weft::report {
 namespace {
 
 std::string finish_estimate(const RunStatus& status, Seconds now) {
-  if (!status.forecast || !status.started || status.ended_count() == status.tasks.size()) return {};
+  if (!status.forecast || !status.started || status.ended_count() == status.task_count()) return {};
   const auto left = std::chrono::ceil<std::chrono::seconds>(std::max(*status.forecast - now, Seconds{1}));
   const std::time_t finish = std::chrono::system_clock::to_time_t(
       *status.started + std::chrono::round<std::chrono::seconds>(now) + left);
@@ -25,7 +25,7 @@ std::string finish_estimate(const RunStatus& status, Seconds now) {
 std::string progress_words(const RunStatus& status, Seconds now) {
   const std::size_t failed = status.count(TaskState::failed);
   return fmt::format("{:.0f}%, {}/{} tasks{}{}", status.progress() * 100, status.ended_count(),
-                     status.tasks.size(), failed > 0 ? fmt::format(", {} failed", failed) : "",
+                     status.task_count(), failed > 0 ? fmt::format(", {} failed", failed) : "",
                      finish_estimate(status, now));
 }
 
@@ -43,6 +43,10 @@ std::string attempt_line(const RunStatus& status, TaskId task, int attempt) {
   const AttemptStatus& last = ended.attempts.at(attempt - 1);
   const std::string where = fmt::format("on {} after {}", status.nodes[last.node].name,
                                         to_text(last.end.value_or(last.start) - last.start));
+  if (last.outcome == Outcome::again)
+    return fmt::format("{} ended turn {} {}", ended.name, last.iteration, where);
+  if (last.outcome == Outcome::declined)
+    return fmt::format("{} was skipped: {}", ended.name, printable(last.cause));
   if (last.succeeded()) return fmt::format("{} succeeded {}", ended.name, where);
   if (ended.state == TaskState::cancelled) return fmt::format("{} cancelled {}", ended.name, where);
   if (ended.state != TaskState::failed &&

@@ -48,9 +48,10 @@ std::string failures(const RunStatus& status) {
     const TaskStatus& task = status.tasks[id];
     if (task.state != TaskState::failed || task.attempts.empty() || ++count > kMostFailuresShown) continue;
     const AttemptStatus& last = task.attempts.back();
-    text += fmt::format("{} failed on {} after {}: {}\n{}{}\n", task.name, status.nodes[last.node].name,
-                        counted(task.attempts.size(), "attempt"), printable(last.cause),
-                        last_lines(last.output_tail), blocked_by(status, id));
+    text += fmt::format(
+        "{} failed on {} after {}: {}\n{}{}\n", task.name, status.nodes[last.node].name,
+        last.iteration > 1 ? counted(last.iteration, "turn") : counted(task.attempts.size(), "attempt"),
+        printable(last.cause), last_lines(last.output_tail), blocked_by(status, id));
   }
   if (count > kMostFailuresShown) text += fmt::format("and {} more failed\n\n", count - kMostFailuresShown);
   return text;
@@ -105,7 +106,8 @@ std::string node_table(const RunStatus& status) {
   };
   PerNode<Load> loads(status.nodes.size());
   for (const TaskStatus& task : status.tasks) {
-    ++loads[task.attempts.empty() ? task.predicted.node : task.attempts.back().node].tasks;
+    if (!task.is_spent && task.state != TaskState::skipped)
+      ++loads[task.attempts.empty() ? task.predicted.node : task.attempts.back().node].tasks;
     loads[task.predicted.node].predicted += task.predicted.end - task.predicted.start;
     for (const AttemptStatus& attempt : task.attempts) {
       loads[attempt.node].actual += attempt.end.value_or(status.elapsed) - attempt.start;
@@ -123,8 +125,9 @@ std::string node_table(const RunStatus& status) {
 
 std::string task_counts(const RunStatus& status) {
   std::vector<std::string> parts;
-  for (const TaskState state : {TaskState::succeeded, TaskState::failed, TaskState::blocked,
-                                TaskState::cancelled, TaskState::running, TaskState::pending}) {
+  for (const TaskState state :
+       {TaskState::succeeded, TaskState::skipped, TaskState::failed, TaskState::blocked, TaskState::cancelled,
+        TaskState::running, TaskState::pending}) {
     if (status.count(state) > 0) parts.push_back(fmt::format("{} {}", status.count(state), to_text(state)));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
@@ -164,6 +167,12 @@ std::string place_of(const RunStatus& status, const AttemptStatus& attempt) {
          (attempt.job_id.empty() ? "" : " (job " + attempt.job_id + ")");
 }
 
+std::string count_of_attempts(const TaskStatus& task) {
+  if (task.attempts.size() <= 1) return {};
+  const int turn = task.attempts.back().iteration;
+  return turn > 1 ? fmt::format(" (turn {})", turn) : fmt::format(" (attempt {})", task.attempts.size());
+}
+
 Row task_row(const RunStatus& status, const TaskStatus& task) {
   const auto span = [](Seconds start, const std::optional<Seconds>& end) {
     return to_text(start) + " - " + (end ? to_text(*end) : "");
@@ -174,11 +183,12 @@ Row task_row(const RunStatus& status, const TaskStatus& task) {
               (task.state == TaskState::pending && last != nullptr && !last->cause.empty()
                    ? " again, after " + std::string(to_text(last->outcome))
                    : "") +
-              (task.attempts.size() > 1 ? fmt::format(" (attempt {})", task.attempts.size()) : ""),
+              count_of_attempts(task),
           last == nullptr ? status.nodes[task.predicted.node].name : place_of(status, *last),
           span(task.predicted.start, task.predicted.end),
-          last == nullptr || (!last->end && task.state == TaskState::pending) ? ""
-                                                                              : span(last->start, last->end)};
+          last == nullptr || (!last->end && task.state == TaskState::pending)
+              ? ""
+              : span(task.start(), last->end)};
 }
 
 }  // namespace
@@ -198,12 +208,13 @@ std::string summary_text(const RunStatus& status, const std::string& run_folder,
 std::string task_table(const RunStatus& status, bool all) {
   std::vector<Row> rows{{"TASK", "STATE", "NODE", "PREDICTED", "ACTUAL"}};
   for (const TaskStatus& task : status.tasks) {
+    if (task.is_spent) continue;
     const bool stands_out = task.state == TaskState::running || task.state == TaskState::failed;
-    if (all || status.tasks.size() <= kMostRows || (stands_out && rows.size() <= kMostRows)) {
+    if (all || status.task_count() <= kMostRows || (stands_out && rows.size() <= kMostRows)) {
       rows.push_back(task_row(status, task));
     }
   }
-  const std::size_t hidden = status.tasks.size() + 1 - rows.size();
+  const std::size_t hidden = status.task_count() + 1 - rows.size();
   std::string text = rows.size() > 1 ? table(rows) : "";
   if (hidden > 0) text += fmt::format("{} not shown; --all lists them\n", counted(hidden, "task"));
   return text.empty() ? text : text + "\n";

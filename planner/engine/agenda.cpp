@@ -28,6 +28,18 @@ Agenda::Agenda(const Costs& costs, const Plan& plan)
   set_order(std::move(order));
 }
 
+void Agenda::grow(const Costs& grown) {
+  costs_ = &grown;
+  const std::vector<NodeId>& examples = grown.kinds().examples();
+  std::vector<TaskId> order = order_;
+  while (slots_.size() < grown.task_count()) {
+    const TaskId task = entries_.add({});
+    slots_.add({*std::ranges::find_if(examples, [&](NodeId node) { return grown.can_run(task, node); })});
+    order.push_back(task);
+  }
+  set_order(std::move(order));
+}
+
 void Agenda::set_order(std::vector<TaskId> order) {
   order_ = std::move(order);
   for (Queue& queue : queues_) {

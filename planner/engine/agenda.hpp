@@ -31,6 +31,9 @@ class Agenda {
   /// All tasks are `waiting`.
   Agenda(const Costs& costs, const Plan& plan);
 
+  /// No task may be ready or fetching. The new ones are `waiting`, last, on any node that can run them.
+  void grow(const Costs& grown);
+
   const Slot& slot(TaskId task) const { return slots_[task]; }
   NodeId node_of(TaskId task) const { return slots_[task].node; }
   Turn turn_of(TaskId task) const { return entries_[task].turn; }

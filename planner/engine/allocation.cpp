@@ -6,8 +6,11 @@ namespace weft {
 
 /// A guess is no reason to hold a task back.
 bool Engine::ends_in_time(TaskId task, NodeId node, Seconds now) const {
-  if (deadline_ == kNever || pace_.is_unknown(task)) return true;
-  const auto is_quick_enough = [&](NodeId any) { return now + pace_.run_time(task, any) <= deadline_; };
+  if (deadline_ == kNever || pace_.is_unknown(task) || workflow().tasks[task].role != Role::work) return true;
+  const double turns = workflow().step_of(task).estimate.course().turns;
+  const auto is_quick_enough = [&](NodeId any) {
+    return now + (pace_.run_time(task, any) / turns) <= deadline_;
+  };
   return is_quick_enough(node) && std::ranges::all_of(agenda_.partners_of(task), is_quick_enough);
 }
 
@@ -53,6 +56,8 @@ std::vector<NodeId> Engine::spare_nodes(Seconds now) const {
 
   for (const TaskId task : agenda_.order()) {
     if (has_ended(tasks_[task].state)) continue;
+    // What the workflow grows by may need any node.
+    if (workflow().openings.contains(task)) return {};
     is_needed[agenda_.node_of(task)] = true;
     for (const NodeId partner : agenda_.partners_of(task)) is_needed[partner] = true;
   }

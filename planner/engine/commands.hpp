@@ -29,7 +29,7 @@ struct AttemptEnd {
   std::optional<double> busy;
   /// In the order of the task's outputs. If empty, they are as the workflow says.
   std::span<const Bytes> output_sizes;
-  /// What it lost to transfers that shared its node's processors.
+  /// What it lost to transfers that shared its node's processors, and to waiting for a set-up.
   Seconds hindered{0};
   Bytes peak_memory;
   std::optional<int> exit_code;
@@ -54,6 +54,8 @@ struct StartAttempt {
   std::optional<Seconds> timeout;
   /// The other nodes of a task that spans several.
   std::vector<NodeId> partners;
+  /// The turn of its loop.
+  int iteration = 1;
 };
 
 /// Its node should end it, and report it as stopped.

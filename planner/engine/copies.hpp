@@ -25,6 +25,10 @@ class Copies {
   enum class State : std::uint8_t { absent, coming, here, undeliverable };
 
   explicit Copies(const Costs& costs);
+  void grow(const Costs& grown) {
+    costs_ = &grown;
+    files_.resize(grown.workflow().files.size());
+  }
 
   bool is_written(FileId file) const { return !files_[file].holders.empty(); }
   const std::vector<NodeId>& holders(FileId file) const { return files_[file].holders; }

@@ -11,9 +11,12 @@ bool Engine::is_reserved_against(TaskId task, NodeId node, Seconds now) {
   if (is_kept_for_gang(task, node, now)) return true;
   // What it would wait for may never start.
   if (options_.policy == Policy::fifo || deferred_) return false;
+  // A plan has it wait for all its parents.
+  if (rules_of(task).may_leave_behind()) return false;
   const auto awaited = agenda_.first_awaited_on(node);
   if (!awaited || agenda_.turn_of(*awaited) > agenda_.turn_of(task)) return false;
-  if (options_.policy == Policy::fixed) return true;
+  // With branches, the task that it would wait for may in turn be waiting for this one.
+  if (options_.policy == Policy::fixed) return workflow().graph.is_plain();
 
   const Seconds due = agenda_.slot(*awaited).start;
   if (now > due + drift_.slack(now) || pace_.is_unknown(*awaited)) return false;
@@ -37,7 +40,8 @@ int Engine::lanes_for_holding(TaskId task, NodeId node) const {
   const int depth = static_cast<int>(progress.running.size()) / lanes;
   const auto is_brief_and_alike = [&](TaskId other) {
     return costs_->need_of(other) == costs_->need_of(task) && costs_->partner_count(other) == 0 &&
-           !setbacks_.has_any(other) && !tasks_[other].stands &&
+           !setbacks_.has_any(other) && workflow().step_of(other).unusual_rules == nullptr &&
+           workflow().tasks[other].role == Role::work && !tasks_[other].stands &&
            pace_.run_time(other, node) * depth <= kLongestQueue;
   };
   if (depth > kMostPerLane || !is_brief_and_alike(task)) return 0;
@@ -52,7 +56,7 @@ bool Engine::clear_to_start(TaskId task, Seconds now) {
     pause(task, now + drift_.slack(now));
   } else if (!ends_in_time(task, agenda_.node_of(task), now)) {
     move_or_defer(task, now);
-  } else if (throttle != nullptr &&
+  } else if (throttle != nullptr && !tasks_[task].counts_in_throttle &&
              throttle->running >= costs_->workflow().step_of(task).rules().most_at_once) {
     throttle->waiting.emplace(agenda_.turn_of(task), task);
     set_aside(task);
@@ -67,7 +71,7 @@ void Engine::start(TaskId task, int lanes, Seconds now) {
   const Resources claim = setbacks_.claim(task, node);
   const std::span<const NodeId> partners = agenda_.partners_of(task);
   if (std::exchange(tasks_[task].stands, false)) supply_.remove_outputs(task);
-  if (Throttle* const throttle = throttle_of(task)) ++throttle->running;
+  if (node_with_loop_state(task).value_or(node) != node) turns_.erase(task);
   agenda_.set_stage(task, Stage::off_agenda);
   nodes_[node].free -= claim;
   nodes_[node].running.push_back(task);
@@ -78,13 +82,15 @@ void Engine::start(TaskId task, int lanes, Seconds now) {
   stir_gangs_on(node);
   tasks_[task].state = TaskState::running;
   tasks_[task].started = now;
+  update_throttle(task);
   commands_.emplace_back(StartAttempt{{task, ++tasks_[task].attempts},
                                       node,
                                       lanes,
                                       supply_.take_undelivered(task),
                                       claim.memory,
                                       setbacks_.timeout(task),
-                                      {partners.begin(), partners.end()}});
+                                      {partners.begin(), partners.end()},
+                                      turns_done(task) + 1});
 }
 
 void Engine::dispatch(NodeId node, Seconds now) {

@@ -18,6 +18,14 @@ Drift::Drift(const Costs& costs, Seconds makespan)
       told_forecast_(makespan),
       last_tasks_left_(costs.task_count()) {}
 
+void Drift::grow(const Costs& grown) { *this = Drift(grown, forecast_); }
+
+void Drift::on_planned_afresh(Seconds forecast, Seconds now) {
+  forecast_ = told_forecast_ = forecast;
+  last_time_ = now;
+  has_strayed_ = true;
+}
+
 Seconds Drift::slack(Seconds now) const {
   return Seconds{0.03} + (later(forecast_ - now, Seconds{0}) * 0.005);
 }

@@ -23,6 +23,10 @@ class Drift {
   void on_task_running(TaskId task, const Slot& planned, Seconds age, Seconds now);
   /// Something that outweighs any one task's delay.
   void on_upset(std::string reason);
+  /// A task was skipped, or did not wait for all its parents. Idle nodes may now help.
+  void on_unplanned_turn() { has_strayed_ = true; }
+  void grow(const Costs& grown);
+  void on_planned_afresh(Seconds forecast, Seconds now);
   void on_task_moved() { ++moved_; }
 
   /// The reason, if a replan is due. No other is due until `on_replanned`.

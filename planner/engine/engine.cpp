@@ -16,19 +16,15 @@ Engine::Engine(const Costs& costs, const Plan& plan, EngineOptions options)
       supply_(costs, agenda_, health_, commands_, options.policy == Policy::fifo, options.files_travel),
       pace_(costs),
       drift_(costs, plan.makespan),
+      gates_(costs.workflow()),
       tasks_(costs.graph().vertex_count()),
       unsettled_(costs.task_count()) {
   for (const Node& node : costs.platform().nodes) nodes_.add({.free = node.capacity});
   for (const NodeId node : nodes_.ids()) stir(node);
   for (const TaskId task : costs.tasks()) {
-    const Rules& rules = costs.workflow().step_of(task).rules();
-    if (rules.is_last) last_ = task;
-    if (rules.most_at_once) throttles_[rules.category];
+    if (rules_of(task).is_last) last_ = task;
   }
-  for (const TaskId vertex : tasks_.ids()) {
-    tasks_[vertex].awaited_parents = static_cast<std::uint32_t>(costs.graph().parents(vertex).size());
-    if (tasks_[vertex].awaited_parents == 0) release(vertex);
-  }
+  review_all();
 }
 
 void Engine::on_tick(Seconds now) {
@@ -43,6 +39,9 @@ void Engine::on_attempt_ended(const AttemptEnd& end) {
   const TaskId task = end.attempt.task;
   leave_node(task);
   nodes_[agenda_.node_of(task)].may_hold = true;
+  // What a loop had on its node is gone after anything but a whole turn.
+  if (end.outcome != Outcome::again && (end.outcome == Outcome::success || node_with_loop_state(task)))
+    turns_.erase(task);
   if (end.exit_code && end.exit_code == costs_->workflow().step_of(task).rules().abort_status &&
       !is_called_off(task)) {
     end.outcome == Outcome::success ? succeed(end) : settle(task, TaskState::failed);
@@ -50,10 +49,18 @@ void Engine::on_attempt_ended(const AttemptEnd& end) {
   }
   if (end.outcome == Outcome::success) return succeed(end);
   if (is_called_off(task)) return settle(task, TaskState::cancelled);
-  if (end.outcome != Outcome::lost_node && end.outcome != Outcome::stopped) return retry_or_fail(end);
+  if (end.outcome == Outcome::declined) return skip(task);
+  if (end.outcome == Outcome::again) return turn_loop(end);
+  if (end.outcome == Outcome::out_of_turns) return fail(task);
+  if (end.outcome == Outcome::has_read) {
+    tasks_[task].state = TaskState::pending;
+    return set_aside(task);
+  }
+  if (is_failure(end.outcome)) return retry_or_fail(end);
   if (end.outcome == Outcome::lost_node && !setbacks_.on_node_lost(task)) return fail(task);
   tasks_[task].state = TaskState::pending;
   needs_recovery_ = true;
+  update_throttle(task);
 }
 
 void Engine::retry_or_fail(const AttemptEnd& end) {
@@ -100,8 +107,9 @@ void Engine::on_failed_before(TaskId task, int failures, bool for_good) {
 
 void Engine::put_back(TaskId task) {
   tasks_[task].state = TaskState::pending;
+  update_throttle(task);
   // A parent was reopened while it ran.
-  needs_recovery_ |= tasks_[task].awaited_parents > 0;
+  needs_recovery_ |= tasks_[task].remade_parents > 0;
   if (needs_recovery_) return;
   supply_.place(task);
   queue(task);
@@ -115,7 +123,7 @@ void Engine::set_aside(TaskId task) {
 
 void Engine::take_up(TaskId task) {
   tasks_[task].is_paused = false;
-  if (tasks_[task].state == TaskState::pending && tasks_[task].awaited_parents == 0) release(task);
+  if (is_ready(task)) release(task);
 }
 
 void Engine::pause(TaskId task, Seconds until) {
@@ -150,6 +158,7 @@ void Engine::on_stop() {
   stopping_ = true;
   unplaced_.clear();
   pauses_.clear();
+  waits_.clear();
   for (const TaskId task : costs_->tasks()) {
     if (tasks_[task].state == TaskState::pending) settle(task, TaskState::cancelled);
   }
@@ -159,6 +168,7 @@ Commands Engine::decide(Seconds now) {
   if (now >= deadline_ && !std::exchange(is_past_deadline_, true)) stop_running();
   if (!stopping_ && !is_past_deadline_) {
     if (health_.pardon_those_due(now) || needs_recovery_) recover(now);
+    tend_waits(now);
     end_pauses(now);
     release_last_if_due();
     if (options_.policy == Policy::adaptive) spare_slowed_nodes(now);
@@ -194,6 +204,8 @@ void Engine::queue(TaskId task) {
 }
 
 void Engine::release(TaskId task) {
+  // A recovery releases all that is ready.
+  if (needs_recovery_) return;
   if (options_.policy != Policy::fifo || tasks_[task].is_paused) return queue(task);
   agenda_.set_stage(task, Stage::unplaced);
   unplaced_.push_back(task);
@@ -208,7 +220,6 @@ void Engine::leave_node(TaskId task) {
     nodes_[partner].free += setbacks_.claim(task, partner);
     stir(partner);
   }
-  leave_throttle(task);
 }
 
 void Engine::settle(TaskId task, TaskState state, std::optional<TaskId> blocked_by) {
@@ -219,25 +230,33 @@ void Engine::settle(TaskId task, TaskState state, std::optional<TaskId> blocked_
   --unsettled_;
   commands_.emplace_back(SettleTask{task, state, blocked_by});
   supply_.on_reader_ended(task);
+  update_throttle(task);
 }
 
 void Engine::succeed(const AttemptEnd& end) {
   const TaskId task = end.attempt.task;
   const NodeId node = agenda_.node_of(task);
   settle(task, TaskState::succeeded);
-  tasks_[task].stands = tasks_[task].has_succeeded = true;
+  tasks_[task].stands = true;
+  const bool is_remade = std::exchange(tasks_[task].has_succeeded, true);
   health_.on_success(node);
   supply_.on_outputs_written(task, end.output_sizes);
   drift_.on_task_ended(task, agenda_.slot(task), {node, end.start, end.end});
-  // A task that spans nodes says little of any one of them.
-  if (costs_->partner_count(task) == 0 && pace_.learn(end, node)) {
+  // A task that spans nodes says little of any one of them, and one turn little of a loop.
+  const bool is_telling = costs_->partner_count(task) == 0 && workflow().tasks[task].role == Role::work &&
+                          !rules_of(task).loops();
+  if (is_telling && pace_.learn(end, node)) {
     drift_.on_upset(fmt::format("{} runs at {:.0f}% of its measured speed",
                                 costs_->platform().nodes[node].name, 100 / pace_.node_slowdowns()[node]));
   }
 
+  is_remade ? release_remade_for(task) : tell_children(task);
+}
+
+void Engine::release_remade_for(TaskId task) {
   const Graph& graph = costs_->graph();
   const auto is_released = [&](TaskId child) {
-    return --tasks_[child].awaited_parents == 0 && tasks_[child].state == TaskState::pending;
+    return --tasks_[child].remade_parents == 0 && (graph.is_join(child) || is_ready(child));
   };
   for (const Arc arc : graph.children(task)) {
     if (!is_released(arc.child)) continue;
@@ -253,20 +272,9 @@ void Engine::succeed(const AttemptEnd& end) {
 
 void Engine::fail(TaskId task) {
   settle(task, TaskState::failed);
-  block_after(task);
-}
-
-void Engine::block_after(TaskId task) {
-  for (std::vector<TaskId> unvisited{task}; !unvisited.empty();) {
-    const TaskId parent = unvisited.back();
-    unvisited.pop_back();
-    for (const Arc arc : costs_->graph().children(parent)) {
-      if (tasks_[arc.child].state != TaskState::pending || arc.child == last_) continue;
-      tasks_[arc.child].state = TaskState::blocked;
-      if (!costs_->graph().is_join(arc.child)) settle(arc.child, TaskState::blocked, task);
-      unvisited.push_back(arc.child);
-    }
-  }
+  // Those that were admitted on its earlier success are for a recovery to find.
+  needs_recovery_ |= tasks_[task].has_succeeded;
+  if (!tasks_[task].has_succeeded) tell_children(task);
 }
 
 }  // namespace weft

@@ -9,6 +9,7 @@
 #include "weft/engine/agenda.hpp"
 #include "weft/engine/commands.hpp"
 #include "weft/engine/drift.hpp"
+#include "weft/engine/gates.hpp"
 #include "weft/engine/pace.hpp"
 #include "weft/engine/replanning.hpp"
 #include "weft/engine/setbacks.hpp"
@@ -54,6 +55,17 @@ class Engine {
   /// Before the first decision: an earlier job of the run used up retries, or with `for_good` all of them.
   void on_failed_before(TaskId task, int failures, bool for_good);
 
+  /// Before the first decision: the task's loop goes on after these.
+  void on_turns_done_before(TaskId task, int turns);
+
+  // A task whose attempt `has_read` waits for `grow`.
+  bool can_grow_at(TaskId task) const;
+  /// The grown workflow has the same tasks and files first. The readers end with their outcomes, and the rest
+  /// is planned again. The old costs must last until this returns, and no replan may be under way.
+  Revision grow(const Costs& grown, std::span<const std::pair<TaskId, Outcome>> readers, Seconds now);
+  bool has_ready_task() const { return !backlogged_.empty() || !stirred_.empty() || !unplaced_.empty(); }
+  bool is_pending(TaskId task) const { return tasks_[task].state == TaskState::pending; }
+
   /// It starts no task that is expected to end later, and at that time stops those that are running.
   void set_deadline(Seconds deadline) { deadline_ = deadline; }
   /// Nothing is running, and nothing more can start before the deadline.
@@ -89,7 +101,10 @@ class Engine {
   bool finished() const { return unsettled_ == 0; }
   /// When `decide` has something to do even if nothing happens.
   Seconds next_wake() const {
-    return sooner(health_.next_pardon(), pauses_.empty() ? kNever : pauses_.begin()->first);
+    const auto first_of = [](const Timers& timers) {
+      return timers.empty() ? kNever : timers.begin()->first;
+    };
+    return sooner(health_.next_pardon(), sooner(first_of(pauses_), first_of(waits_)));
   }
   /// A task that only lost nodes can run.
   std::optional<TaskId> stranded_task() const;
@@ -102,14 +117,22 @@ class Engine {
   const std::vector<TaskId>& order() const { return agenda_.order(); }
 
  private:
+  using Timers = std::set<std::pair<Seconds, TaskId>>;
+  /// For the rest of a task's `after`.
+  enum class Wait : std::uint8_t { not_begun, begun, over };
   struct TaskProgress {
     TaskState state = TaskState::pending;
     bool has_succeeded = false;
     /// Its last attempt succeeded, even if it is pending again.
     bool stands = false;
     bool is_paused = false;
+    /// Its parents have ended so that it is to run.
+    bool is_admitted = false;
+    bool counts_in_throttle = false;
+    Wait wait = Wait::not_begun;
     int attempts = 0;
-    std::uint32_t awaited_parents = 0;
+    /// Its parents that have succeeded, and are running again for a lost file.
+    std::uint32_t remade_parents = 0;
     Seconds started{0};
   };
   struct NodeProgress {
@@ -124,10 +147,22 @@ class Engine {
     /// While it is lost: the files that it held, each with the attempt that wrote it.
     std::vector<std::pair<FileId, Attempt>> held;
   };
+  struct Turns {
+    int done = 0;
+    /// Where its node-local outputs are. Anywhere else, it starts over.
+    std::optional<NodeId> state_on;
+  };
   struct Bargain {
     TaskId task;
     Slot slot;
   };
+
+  const Workflow& workflow() const { return costs_->workflow(); }
+  const Rules& rules_of(TaskId task) const { return workflow().rules_of(task); }
+  bool is_ready(TaskId task) const {
+    const TaskProgress& progress = tasks_[task];
+    return progress.state == TaskState::pending && progress.is_admitted && progress.remade_parents == 0;
+  }
 
   // engine.cpp: the tasks' lives.
   /// Its parents have succeeded, and it has a node.
@@ -136,7 +171,8 @@ class Engine {
   void settle(TaskId task, TaskState state, std::optional<TaskId> blocked_by = std::nullopt);
   void succeed(const AttemptEnd& end);
   void fail(TaskId task);
-  void block_after(TaskId task);
+  /// Of a task that has succeeded once more.
+  void release_remade_for(TaskId task);
   void retry_or_fail(const AttemptEnd& end);
   /// It is no longer running, and will run again.
   void put_back(TaskId task);
@@ -147,6 +183,22 @@ class Engine {
   void end_pauses(Seconds now);
   void leave_node(TaskId task);
   void stir(NodeId node);
+
+  // passage.cpp: branches, joins and loops.
+  /// Of a task that has ended for the first time.
+  void tell_children(TaskId task);
+  void review_all();
+  void review_touched();
+  /// Admits the task, or ends it unstarted, if it has heard enough for that.
+  void review(TaskId task);
+  void tend_waits(Seconds now);
+  void skip(TaskId task);
+  void turn_loop(const AttemptEnd& end);
+  int turns_done(TaskId task) const;
+  std::optional<NodeId> node_with_loop_state(TaskId task) const;
+
+  // growth.cpp: tasks that are added during the run.
+  void take_costs(const Costs& grown);
 
   // dispatch.cpp: what a node starts next.
   void dispatch(NodeId node, Seconds now);
@@ -175,7 +227,8 @@ class Engine {
   /// Null if it has none.
   Throttle* throttle_of(TaskId task);
 
-  void leave_throttle(TaskId task);
+  /// A task counts while it runs, and a sub-workflow from when it is read until it has ended.
+  void update_throttle(TaskId task);
   /// For when turns change.
   void reopen_throttles();
   void abort(TaskId cause);
@@ -206,7 +259,7 @@ class Engine {
   void recover(Seconds now);
   std::optional<FileId> lost_output_needed(TaskId task, const PerTask<bool>& will_run) const;
   void reopen_writers_of_lost_files();
-  void count_awaited_parents();
+  void count_remade_parents();
   bool are_outputs_in_use(TaskId task) const;
 
   // sharing.cpp: work for idle nodes.
@@ -223,6 +276,7 @@ class Engine {
 
   // revision.cpp: to and from a replan.
   void describe_running(Situation& situation) const;
+  Situation situation_at(Seconds now, std::string reason) const;
   std::size_t adopt(const Revision& revision);
 
   const Costs* costs_;
@@ -234,6 +288,7 @@ class Engine {
   Supply supply_;
   Pace pace_;
   Drift drift_;
+  Gates gates_;
   PerTask<TaskProgress> tasks_;  // and joins
   PerNode<NodeProgress> nodes_;
   std::vector<NodeId> stirred_;
@@ -244,10 +299,15 @@ class Engine {
   NodeId last_searched_{};
   std::deque<TaskId> unplaced_;
   /// Tasks by when they may go on.
-  std::set<std::pair<Seconds, TaskId>> pauses_;
+  Timers pauses_;
+  /// And by when they stop waiting for their parents.
+  Timers waits_;
+  std::vector<TaskId> new_waits_;
+  std::vector<TaskId> touched_;
+  std::map<TaskId, Turns> turns_;
   std::vector<TaskId> stranded_;
   std::size_t unsettled_;
-  std::map<std::string_view, Throttle> throttles_;
+  std::map<std::string, Throttle> throttles_;
   std::optional<TaskId> last_;
   std::optional<TaskId> aborted_by_;
   std::optional<TaskId> deferred_;

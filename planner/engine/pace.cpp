@@ -44,6 +44,19 @@ Pace::Pace(const Costs& costs)
   }
 }
 
+void Pace::grow(const Costs& grown) {
+  Pace fresh(grown);
+  for (const TaskId task : costs_->tasks()) {
+    if (grown.workflow().tasks[task].role == Role::work)
+      fresh.steps_[grown.workflow().tasks[task].step] = step_of(task);
+  }
+  for (std::size_t basis = 0; basis < bases_.size(); ++basis) {
+    if (bases_.at(basis).count == 0) bases_.at(basis) = fresh.bases_.at(basis);
+  }
+  steps_ = std::move(fresh.steps_);
+  costs_ = &grown;
+}
+
 Seconds Pace::work_time(TaskId task, NodeId node, double slowdown) const {
   const Estimate& estimate = estimate_of(task);
   const OfStep& step = step_of(task);
@@ -74,6 +87,7 @@ bool Pace::learn(const AttemptEnd& success, NodeId node) {
   constexpr double kSurprising = 2.5;
   constexpr double kNodeWander = 0.015 * 0.015;
   constexpr double kGrade = 0.1;
+  constexpr double kMostNodeLog = 4;
   const TaskId task = success.attempt.task;
   const Seconds took = success.end - success.start - success.hindered;
   OfBasis& basis = bases_.at(static_cast<std::size_t>(estimate_of(task).basis()));
@@ -110,6 +124,9 @@ bool Pace::learn(const AttemptEnd& success, NodeId node) {
   basis.update(miss, 1, total);
   step.update(miss, 1, total);
   host.update(miss, felt, total);
+  // Wild misses, as on a machine that is shared, could else drive a node and its steps apart without end.
+  host.log = std::clamp(host.log, -kMostNodeLog, kMostNodeLog);
+  host.variance = std::min(host.variance, squared(kMostNodeLog));
   const double own_error = squared(miss) * basis.noise / total;
   basis.noise += (own_error - basis.noise) / std::min(++basis.count + 4, 50);
   basis.noise = std::max(basis.noise, kProbeVariance);

@@ -14,6 +14,8 @@ namespace weft {
 class Pace {
  public:
   explicit Pace(const Costs& costs);
+  /// The old costs must still be there.
+  void grow(const Costs& grown);
 
   Seconds run_time(TaskId task, NodeId node) const;
   /// Of a task that has run for `age`. One that is long overdue is expected to go on for a while yet.

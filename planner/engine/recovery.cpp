@@ -10,6 +10,7 @@ namespace weft {
 void Engine::on_node_lost(NodeId node) {
   stop_gangs_on(node);
   health_.on_lost(node);
+  std::erase_if(turns_, [&](const auto& entry) { return entry.second.state_on == node; });
   for (const FileId file : supply_.lose(node)) {
     const TaskId writer = costs_->workflow().files[file].writer.value_or(TaskId{});
     nodes_[node].held.emplace_back(file, Attempt{writer, tasks_[writer].attempts});
@@ -70,29 +71,41 @@ void Engine::reopen_writers_of_lost_files() {
   supply_.count_readers(will_run);
 }
 
-void Engine::count_awaited_parents() {
+/// It also blocks what needs a task that could not be made again.
+void Engine::count_remade_parents() {
   const Graph& graph = costs_->graph();
-  const auto is_awaited = [&](const Edge& edge) {
-    const TaskProgress& parent = tasks_[edge.parent];
-    return graph.is_join(edge.parent) ? parent.awaited_parents > 0 : parent.state != TaskState::succeeded;
-  };
+  PerTask<std::optional<TaskId>> blames(graph.vertex_count());
   for (const TaskId vertex : graph.order()) {
     TaskProgress& progress = tasks_[vertex];
-    progress.awaited_parents =
-        static_cast<std::uint32_t>(std::ranges::count_if(graph.parents(vertex), is_awaited));
-    if (progress.state == TaskState::failed ||
-        (progress.state == TaskState::blocked && !graph.is_join(vertex)))
-      block_after(vertex);
+    progress.remade_parents = 0;
+    std::optional<TaskId> blame;
+    for (const Edge& edge : graph.parents(vertex)) {
+      const TaskProgress& parent = tasks_[edge.parent];
+      const bool is_remade = graph.is_join(edge.parent) ? parent.remade_parents > 0
+                                                        : parent.has_succeeded && !has_ended(parent.state);
+      progress.remade_parents += is_remade ? 1 : 0;
+      if (!blame && !has(graph.ties(edge), tie::kEnd | tie::kFailure)) blame = blames[edge.parent];
+    }
+    if (blame && progress.state == TaskState::pending && !graph.is_join(vertex) && vertex != last_) {
+      settle(vertex, TaskState::blocked, blame);
+      if (!progress.has_succeeded) tell_children(vertex);
+    }
+    // Should it be put back, this has another recovery block it.
+    if (blame && progress.state == TaskState::running) ++progress.remade_parents;
+    if (graph.is_join(vertex)) blames[vertex] = blame;
+    if (progress.has_succeeded && progress.state == TaskState::blocked)
+      blames[vertex] = blame.value_or(vertex);
+    if (progress.has_succeeded && progress.state == TaskState::failed) blames[vertex] = vertex;
   }
 }
 
 /// Works everything out afresh from the tasks' states and the copies that are left. That takes a pass over
 /// the workflow, and is right however faults combine.
 void Engine::recover(Seconds now) {
-  needs_recovery_ = false;
-  has_recovered_ = true;
+  needs_recovery_ = has_recovered_ = true;
   reopen_writers_of_lost_files();
-  count_awaited_parents();
+  count_remade_parents();
+  needs_recovery_ = false;
 
   // What is made again is the most urgent.
   std::vector<TaskId> order = costs_->graph().task_order();
@@ -111,7 +124,7 @@ void Engine::recover(Seconds now) {
 
   unplaced_.clear();
   for (const TaskId task : agenda_.order()) {
-    if (tasks_[task].state == TaskState::pending && tasks_[task].awaited_parents == 0) release(task);
+    if (is_ready(task)) release(task);
   }
   for (const NodeId node : nodes_.ids()) stir(node);
 }
@@ -120,7 +133,8 @@ void Engine::recover(Seconds now) {
 bool Engine::are_outputs_in_use(TaskId task) const {
   const Graph& graph = costs_->graph();
   const auto is_running = [&](Arc arc) { return tasks_[arc.child].state == TaskState::running; };
-  return supply_.is_sending_outputs(task) || std::ranges::any_of(graph.children(task), [&](Arc arc) {
+  return supply_.is_sending(workflow().tasks[task].outputs) ||
+         std::ranges::any_of(graph.children(task), [&](Arc arc) {
            if (graph.edge(arc).all.files == 0) return false;
            return graph.is_join(arc.child) ? std::ranges::any_of(graph.children(arc.child), is_running)
                                            : is_running(arc);

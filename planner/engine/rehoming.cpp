@@ -11,6 +11,7 @@ Engine::Objections Engine::objections(TaskId task, NodeId node) const {
 }
 
 bool Engine::may_move(TaskId task, NodeId node) const {
+  if (node_with_loop_state(task).value_or(node) != node) return false;
   return costs_->can_run(task, node) && objections(task, node) <= objections(task, agenda_.node_of(task));
 }
 

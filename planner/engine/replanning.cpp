@@ -26,6 +26,9 @@ class Remainder {
         inputs_(costs.network().zone_count()),
         risks_(costs.kinds().size()) {
     placement_.open_all_nodes();
+    for (const TaskId task : costs.tasks()) {
+      if (situation.tasks[task].has_set_up) placement_.note_set_up(task, situation.tasks[task].node);
+    }
     for (const TaskId task : situation.order) {
       const Situation::OfTask& known = situation.tasks[task];
       if (known.phase == Phase::running) reserve(task, {known.node, Seconds{0}, known.wait});

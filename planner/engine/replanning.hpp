@@ -13,6 +13,8 @@ struct Situation {
   enum class Phase : std::uint8_t { ended, running, unstarted };
   struct OfTask {
     Phase phase = Phase::ended;
+    /// Its node has whatever set-up it needs.
+    bool has_set_up = false;
     NodeId node{};
     /// Until a running task ends, or until an unstarted one's written inputs are on its node.
     Seconds wait{0};

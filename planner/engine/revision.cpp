@@ -42,13 +42,17 @@ std::optional<Situation> Engine::situation_to_replan(Seconds now) {
   if (stopping_ || is_past_deadline_ || finished() || needs_recovery_) return std::nullopt;
   auto reason = drift_.take_reason(now, unsettled_);
   if (!reason) return std::nullopt;
+  has_recovered_ = false;
+  return situation_at(now, std::move(*reason));
+}
+
+Situation Engine::situation_at(Seconds now, std::string reason) const {
   Situation situation{.costs = costs_,
                       .now = now,
-                      .reason = std::move(*reason),
+                      .reason = std::move(reason),
                       .corrections = pace_.corrections(),
                       .caution = pace_.caution(),
                       .keeps_layout = options_.policy != Policy::adaptive};
-  has_recovered_ = false;
   for (const NodeId node : nodes_.ids()) {
     if (health_.state(node) != NodeState::up)
       situation.corrections.node_slowdowns[node] = Corrections::kOutOfUse;
@@ -58,6 +62,7 @@ std::optional<Situation> Engine::situation_to_replan(Seconds now) {
   for (const TaskId task : costs_->tasks()) {
     Situation::OfTask known{.node = agenda_.node_of(task), .growth_per_file = supply_.growth_per_file(task)};
     if (tasks_[task].state == TaskState::succeeded) succeeded.push_back(task);
+    known.has_set_up = tasks_[task].attempts > 0 && tasks_[task].state != TaskState::pending;
     if (tasks_[task].state == TaskState::pending) {
       known.phase = Situation::Phase::unstarted;
       known.wait = supply_.time_to_supply(task, known.node, pace_.link_slowdowns(), now, std::nullopt);

@@ -3,16 +3,21 @@
 namespace weft {
 
 Engine::Throttle* Engine::throttle_of(TaskId task) {
-  if (throttles_.empty()) return nullptr;
-  const Rules& rules = costs_->workflow().step_of(task).rules();
-  return rules.most_at_once ? &throttles_.at(rules.category) : nullptr;
+  const Rules& rules = rules_of(task);
+  return rules.most_at_once && workflow().tasks[task].role != Role::lister ? &throttles_[rules.category]
+                                                                           : nullptr;
 }
 
-void Engine::leave_throttle(TaskId task) {
+void Engine::update_throttle(TaskId task) {
+  TaskProgress& progress = tasks_[task];
+  if (!progress.counts_in_throttle && !rules_of(task).most_at_once) return;
+  const bool is_open = workflow().tasks[task].role == Role::closer && progress.state == TaskState::pending &&
+                       has(gates_.heard(task).input, sign::kSucceeded);
+  const bool counts = is_open || progress.state == TaskState::running;
   Throttle* const throttle = throttle_of(task);
-  if (throttle == nullptr) return;
-  --throttle->running;
-  if (!throttle->waiting.empty())
+  if (throttle == nullptr || std::exchange(progress.counts_in_throttle, counts) == counts) return;
+  throttle->running += counts ? 1 : -1;
+  if (!counts && !throttle->waiting.empty())
     take_up(throttle->waiting.extract(throttle->waiting.begin()).value().second);
 }
 
@@ -39,7 +44,7 @@ void Engine::abort(TaskId cause) {
 
 void Engine::release_last_if_due() {
   if (!last_ || unsettled_ != 1 || tasks_[*last_].state != TaskState::pending) return;
-  if (std::exchange(tasks_[*last_].awaited_parents, 0) > 0) release(*last_);
+  if (!std::exchange(tasks_[*last_].is_admitted, true)) release(*last_);
 }
 
 }  // namespace weft

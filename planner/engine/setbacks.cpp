@@ -25,6 +25,12 @@ std::optional<Seconds> Setbacks::on_failure(const AttemptEnd& end, NodeId node) 
   return step.retry_delay * std::exp2(std::min(earlier, kMostDoublings));
 }
 
+void Setbacks::forget_failures(TaskId task) {
+  if (!has_any(task)) return;
+  OfTask& past = tasks_[task];
+  past = {.memory = past.memory, .timeout = past.timeout};
+}
+
 std::ptrdiff_t Setbacks::failures_on(TaskId task, NodeId node) const {
   return has_any(task) ? std::ranges::count(find(task)->failed_on, node) : 0;
 }

@@ -15,6 +15,9 @@ class Setbacks {
 
   /// Gives the wait before its retry; empty if it has none left.
   std::optional<Seconds> on_failure(const AttemptEnd& end, NodeId node);
+  void grow(const Costs& grown) { costs_ = &grown; }
+  /// Each turn of a loop has all the retries.
+  void forget_failures(TaskId task);
   /// In an earlier job of the run.
   void on_retries_spent(TaskId task, int count) { tasks_[task].retries_spent = count; }
   /// False if the task is now taken for the cause.

@@ -15,16 +15,33 @@ Supply::Supply(const Costs& costs, const Agenda& agenda, const NodeHealth& healt
       files_(costs, files_travel),
       copies_(costs),
       inboxes_(costs.node_count()) {
-  if (files_.empty()) return;
-  for (const FileId file : costs.workflow().files.ids())
-    readers_left_.add(static_cast<std::uint32_t>(files_.readers_of(file).size()));
-  present_.resize(costs.task_count());
-  growths_.resize(costs.task_count());
-  for (const TaskId vertex : costs.graph().vertices()) {
-    if (costs.graph().is_join(vertex))
-      joins_.push_back({.children_left = costs.graph().children(vertex).size()});
-  }
+  size_tables();
   if (!joins_.empty()) place_all_again();
+}
+
+void Supply::size_tables() {
+  readers_left_ = {};
+  joins_.clear();
+  for (const FileId file : costs_->workflow().files.ids())
+    readers_left_.add(static_cast<std::uint32_t>(files_.readers_of(file).size()));
+  if (files_.empty()) return;
+  present_.resize(costs_->task_count());
+  growths_.resize(costs_->task_count());
+  for (const TaskId vertex : costs_->graph().vertices()) {
+    if (costs_->graph().is_join(vertex))
+      joins_.push_back({.children_left = costs_->graph().children(vertex).size()});
+  }
+}
+
+void Supply::grow(const Costs& grown) {
+  costs_ = &grown;
+  files_ = TravellingFiles(grown, files_.travel());
+  copies_.grow(grown);
+  size_tables();
+  if (!files_.empty()) return;
+  growths_ = {};
+  for (Inbox& inbox : inboxes_) inbox = {};
+  for (const FileId file : readers_left_.ids()) remove(file);
 }
 
 template <class Visit>
@@ -73,9 +90,9 @@ void Supply::place_all_again() {
 bool Supply::has_all(TaskId reader, NodeId node, std::uint32_t& present) {
   for (const FileId file : files_.read_by(reader).subspan(present)) {
     const Copies::State state = copies_.state(file, node);
-    if (state == Copies::State::absent || state == Copies::State::coming) {
-      // After a failure, no request is left.
-      if (has_failures_) request(file, node, 0, reader);
+    if (copies_.is_written(file) && (state == Copies::State::absent || state == Copies::State::coming)) {
+      // After a failure, no request is left. Nor is there one for a file written after a late placing.
+      if (has_failures_ || places_late_) request(file, node, 0, reader);
       inboxes_[node].waiters[file].push_back(reader);
       return false;
     }
@@ -104,7 +121,7 @@ std::optional<FileId> Supply::take_undelivered(TaskId task) {
   const auto look_through = [&](TaskId reader) {
     for (const FileId file : files_.read_by(reader)) {
       const Copies::State state = copies_.state(file, node);
-      if (state != Copies::State::here) missing = file;
+      if (state != Copies::State::here && copies_.is_written(file)) missing = file;
       if (state == Copies::State::undeliverable) copies_.forget_failures(file, node);
     }
   };
@@ -161,7 +178,7 @@ void Supply::on_outputs_written(TaskId writer, std::span<const Bytes> sizes) {
   double count = 0;
   for (std::size_t position = 0; position < outputs.size(); ++position) {
     const FileId file = outputs[position];
-    if (files_.readers_of(file).empty()) continue;
+    if (files_.readers_of(file).empty() && !files_.is_kept(file)) continue;
     const Bytes declared = costs_->workflow().files[file].size;
     const Bytes size = position < sizes.size() ? sizes[position] : declared;
     growth += static_cast<double>(size.count - declared.count);
@@ -177,12 +194,11 @@ void Supply::remove(FileId file) {
 }
 
 void Supply::remove_if_unread(FileId file) {
-  if (readers_left_[file] == 0) remove(file);
+  if (readers_left_[file] == 0 && !files_.is_kept(file)) remove(file);
 }
 
-bool Supply::is_sending_outputs(TaskId writer) const {
-  return std::ranges::any_of(costs_->workflow().tasks[writer].outputs,
-                             [&](FileId file) { return copies_.is_travelling(file); });
+bool Supply::is_sending(const std::vector<FileId>& files) const {
+  return std::ranges::any_of(files, [&](FileId file) { return copies_.is_travelling(file); });
 }
 
 void Supply::remove_outputs(TaskId writer) {

@@ -22,11 +22,15 @@ class Supply {
   Supply(const Costs& costs, const Agenda& agenda, const NodeHealth& health, Commands& commands,
          bool places_late, bool files_travel);
 
+  /// The caller then uses `count_readers` and `place_all_again`.
+  void grow(const Costs& grown);
+
   /// Asks for the task's written inputs on the node that the agenda gives it.
   void place(TaskId task);
   /// After a new plan, drops what was asked for and has not set out.
   void place_all_again();
-  /// The task's parents must have succeeded. If not, `on_transfer_ended` will name it when it may be.
+  /// The task must be admitted, so an input that is not written by now is one that it can do without. If not,
+  /// `on_transfer_ended` will name it when it may be.
   bool is_supplied(TaskId task);
   /// An input of a supplied task that could not be brought. The next `place` tries it again.
   std::optional<FileId> take_undelivered(TaskId task);
@@ -60,7 +64,7 @@ class Supply {
   void count_readers(const PerTask<bool>& will_run);
 
   // Before a task that has succeeded runs again, so that no reader gets files of two attempts.
-  bool is_sending_outputs(TaskId writer) const;
+  bool is_sending(const std::vector<FileId>& files) const;
   void remove_outputs(TaskId writer);
 
   /// How much larger the task's travelling outputs were, on average, than the workflow said.
@@ -97,6 +101,7 @@ class Supply {
   void for_each_join_of(TaskId task, Visit visit) const;
   Join& join_at(TaskId vertex) { return joins_[index_of(vertex) - costs_->task_count()]; }
   const Join& join_at(TaskId vertex) const { return joins_[index_of(vertex) - costs_->task_count()]; }
+  void size_tables();
   void request(FileId file, NodeId node, Turn turn, TaskId reader);
   void request_written(TaskId reader, NodeId node, Turn turn);
   /// Starts what the node has asked for, until its own link or a source is full.

@@ -28,7 +28,7 @@ std::unordered_map<FileId, FileId> find_enclosed_outputs(const Workflow& workflo
 }  // namespace
 
 TravellingFiles::TravellingFiles(const Costs& costs, bool travel)
-    : first_input_{0}, first_reader_(costs.workflow().files.size() + 1) {
+    : travel_(travel), first_input_{0}, first_reader_(costs.workflow().files.size() + 1) {
   const Workflow& workflow = costs.workflow();
   const auto enclosed = find_enclosed_outputs(workflow);
   std::vector<FileId> own;
@@ -44,6 +44,13 @@ TravellingFiles::TravellingFiles(const Costs& costs, bool travel)
     sort_and_drop_repeats(own);
     inputs_.insert(inputs_.end(), own.begin(), own.end());
     first_input_.push_back(static_cast<std::uint32_t>(inputs_.size()));
+  }
+
+  for (const auto& [task, opening] : workflow.openings) {
+    for (const FileId file : opening.wanted) {
+      if (travel && is_node_local(workflow.files[file].path))
+        kept_.insert(enclosed.contains(file) ? enclosed.at(file) : file);
+    }
   }
 
   for (const FileId file : inputs_) ++first_reader_[index_of(file) + 1];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 #include "weft/model/costs.hpp"
@@ -22,9 +23,14 @@ class TravellingFiles {
     return {readers_.data() + first_reader_[index_of(file)],
             readers_.data() + first_reader_[index_of(file) + 1]};
   }
-  bool empty() const { return inputs_.empty(); }
+  /// Tasks that are not known yet may read it.
+  bool is_kept(FileId file) const { return kept_.contains(file); }
+  bool empty() const { return inputs_.empty() && kept_.empty(); }
+  bool travel() const { return travel_; }
 
  private:
+  bool travel_;
+  std::unordered_set<FileId> kept_;
   std::vector<FileId> inputs_;
   std::vector<std::uint32_t> first_input_;
   std::vector<TaskId> readers_;

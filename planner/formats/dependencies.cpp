@@ -36,58 +36,71 @@ void Dependencies::join_group(std::map<Key, std::size_t>& groups, const Key& key
   count_edges(group.edge_count(), task);
 }
 
-void Dependencies::add_after(TaskId task, TaskRange parents) {
-  if (parents.count > kFewAwaited) return join_group(groups_by_range_, parents, {.after = parents}, task);
+void Dependencies::add_after(TaskId task, TaskRange parents, Ties why) {
+  if (parents.count > kFewAwaited && may_share_join(task))
+    return join_group(groups_by_range_, std::pair(parents, why), {.after = parents, .why = why}, task);
   count_edges(parents.count, task);
-  add_edges(parents, task);
+  add_edges(parents, task, why);
 }
 
-void Dependencies::add_inputs(TaskId task, const std::vector<FileId>& outputs) {
+void Dependencies::add_inputs(TaskId task, const std::vector<FileId>& outputs, Ties why) {
   Task& reader = workflow_->tasks[task];
   const auto is_read = [&](FileId file) { return std::ranges::binary_search(outputs, file); };
-  if (outputs.size() > kFewAwaited && std::ranges::none_of(reader.outputs, is_read)) {
-    return join_group(groups_by_outputs_, &outputs, {.outputs = &outputs}, task);
+  if (outputs.size() > kFewAwaited && std::ranges::none_of(reader.outputs, is_read) && may_share_join(task)) {
+    return join_group(groups_by_outputs_, &outputs, {.outputs = &outputs, .why = why}, task);
   }
   count_edges(outputs.size(), task);
   std::ranges::copy_if(outputs, std::back_inserter(reader.inputs),
                        [&](FileId file) { return workflow_->files[file].writer != task; });
+  tie_to_writers(outputs, task, why);
 }
 
-void Dependencies::add_edges(TaskRange parents, TaskId child) {
-  for (std::size_t offset = 0; offset < parents.count; ++offset) {
-    edges_.push_back({.parent = static_cast<TaskId>(index_of(parents.first) + offset), .child = child});
+void Dependencies::add(const Edge& edge, Ties why) {
+  wiring_.edges.push_back(edge);
+  if (!is_plain_) wiring_.ties.push_back(why);
+}
+
+void Dependencies::add_edges(TaskRange parents, TaskId child, Ties why) {
+  for (std::size_t offset = 0; offset < parents.count; ++offset)
+    add({.parent = static_cast<TaskId>(index_of(parents.first) + offset), .child = child}, why);
+}
+
+void Dependencies::tie_to_writers(const std::vector<FileId>& files, TaskId child, Ties why) {
+  if (is_plain_) return;
+  for (const FileId file : files) {
+    const TaskId writer = workflow_->files[file].writer.value_or(child);
+    if (writer != child) add({writer, child}, why);
   }
 }
 
 void Dependencies::add_edges(const std::vector<FileId>& files, TaskId child) {
-  for (const FileId id : files) {
-    const File& file = workflow_->files[id];
-    const Payload payload{1, static_cast<double>(file.size.count)};
-    if (file.writer)
-      edges_.push_back({*file.writer, child, payload, is_node_local(file.path) ? payload : Payload{}});
+  for (const FileId file : files) {
+    if (workflow_->files[file].writer) add(edge_for(workflow_->files[file], child), tie::kNone);
   }
 }
 
 void Dependencies::add_join(const Waiters& group) {
   const auto join = static_cast<TaskId>(workflow_->tasks.size() + workflow_->joined_inputs.size());
-  add_edges(workflow_->joined_inputs.emplace_back(group.outputs == nullptr ? std::vector<FileId>()
-                                                                           : *group.outputs),
-            join);
-  add_edges(group.after, join);
-  for (const TaskId task : group.tasks) edges_.push_back({.parent = join, .child = task});
+  const std::vector<FileId>& files = workflow_->joined_inputs.emplace_back(
+      group.outputs == nullptr ? std::vector<FileId>() : *group.outputs);
+  add_edges(files, join);
+  tie_to_writers(files, join, group.why);
+  add_edges(group.after, join, group.why);
+  for (const TaskId task : group.tasks) add({.parent = join, .child = task}, group.why);
 }
 
 void Dependencies::finish() && {
-  edges_.reserve(edge_count_);
+  wiring_.edges.reserve(edge_count_);
   for (const Waiters& group : groups_) {
     if (group.needs_join()) {
       add_join(group);
       continue;
     }
     for (const TaskId task : group.tasks) {
-      add_edges(group.after, task);
-      if (group.outputs != nullptr)
-        std::ranges::copy(*group.outputs, std::back_inserter(workflow_->tasks[task].inputs));
+      add_edges(group.after, task, group.why);
+      if (group.outputs == nullptr) continue;
+      std::ranges::copy(*group.outputs, std::back_inserter(workflow_->tasks[task].inputs));
+      tie_to_writers(*group.outputs, task, group.why);
     }
   }
   for (const TaskId task : workflow_->tasks.ids()) {
@@ -95,7 +108,9 @@ void Dependencies::finish() && {
     sort_and_drop_repeats(workflow_->tasks[task].inputs);
     add_edges(workflow_->tasks[task].inputs, task);
   }
-  workflow_->graph = Graph(workflow_->tasks.size(), std::move(edges_), workflow_->joined_inputs.size());
+  const std::size_t tasks = workflow_->tasks.size();
+  const std::size_t joins = workflow_->joined_inputs.size();
+  workflow_->graph = is_plain_ ? Graph(tasks, std::move(wiring_.edges), joins) : Graph(tasks, wiring_, joins);
 }
 
 }  // namespace weft

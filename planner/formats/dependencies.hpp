@@ -20,12 +20,13 @@ struct TaskRange {
 /// join between them instead of an edge for each pair.
 class Dependencies {
  public:
-  explicit Dependencies(Workflow& workflow) : workflow_(&workflow) {}
+  /// In a plain graph, ties are dropped.
+  Dependencies(Workflow& workflow, bool is_plain) : workflow_(&workflow), is_plain_(is_plain) {}
 
-  void add_after(TaskId task, TaskRange parents);
+  void add_after(TaskId task, TaskRange parents, Ties why = tie::kAfter);
   /// Passes over the task's own outputs. The list is sorted. Unless it has just one, it must outlive this,
   /// and be the same object for all who read the same.
-  void add_inputs(TaskId task, const std::vector<FileId>& outputs);
+  void add_inputs(TaskId task, const std::vector<FileId>& outputs, Ties why);
 
   /// Both throw a FileError once this is true.
   bool is_past_limit() const { return edge_count_ > limits::kEdges; }
@@ -38,6 +39,7 @@ class Dependencies {
     std::vector<TaskId> tasks;
     TaskRange after{.count = 0};
     const std::vector<FileId>* outputs = nullptr;
+    Ties why = tie::kAfter;
 
     std::size_t awaited() const { return outputs == nullptr ? after.count : outputs->size(); }
     bool needs_join() const;
@@ -49,15 +51,20 @@ class Dependencies {
   template <class Key>
   void join_group(std::map<Key, std::size_t>& groups, const Key& key, Waiters fresh, TaskId task);
   void count_edges(std::size_t more, TaskId task);
-  void add_edges(TaskRange parents, TaskId child);
+  /// A join could not tell which of its parents the task may leave behind.
+  bool may_share_join(TaskId task) const { return !workflow_->rules_of(task).may_leave_behind(); }
+  void add(const Edge& edge, Ties why);
+  void add_edges(TaskRange parents, TaskId child, Ties why);
+  void tie_to_writers(const std::vector<FileId>& files, TaskId child, Ties why);
   void add_edges(const std::vector<FileId>& files, TaskId child);
   void add_join(const Waiters& group);
 
   Workflow* workflow_;
-  std::vector<Edge> edges_;
+  bool is_plain_;
+  Wiring wiring_;
   std::size_t edge_count_ = 0;
   std::vector<Waiters> groups_;
-  std::map<TaskRange, std::size_t> groups_by_range_;
+  std::map<std::pair<TaskRange, Ties>, std::size_t> groups_by_range_;
   std::map<const std::vector<FileId>*, std::size_t> groups_by_outputs_;
 };
 

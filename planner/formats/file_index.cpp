@@ -25,6 +25,43 @@ FileId FileIndex::find_or_add(const std::string& path, int line) {
   return file;
 }
 
+void FileIndex::add_output(FileId file) {
+  if ((*files_)[file].is_pattern) return open_outputs_.push_back(file);
+  const auto first = by_path_.find((*files_)[file].path);
+  if (!first) return by_path_.add(file);
+  rivals_.try_emplace(*first, 1, *first).first->second.push_back(file);
+}
+
+std::vector<FileId> FileIndex::namesakes(FileId first) const {
+  return rivals_.contains(first) ? rivals_.at(first) : std::vector{first};
+}
+
+void FileIndex::find_writers(const std::string& path, const std::string& pattern,
+                             const std::function<void(const std::vector<FileId>&, bool)>& visit) {
+  auto output = find_output(path);
+  if (!output) output = output_holding(path);
+  if (!output) {
+    visit(outputs_inside(path), false);
+  } else if (rivals_.contains(*output)) {
+    visit(rivals_.at(*output), false);
+  } else {
+    visit({*output}, true);
+  }
+  if (!pattern.empty()) visit(outputs_matching(pattern), false);
+}
+
+std::vector<FileId> FileIndex::open_outputs_for(const std::string& path, bool widely) const {
+  const auto fits = [](const std::string& pattern, const std::string& text) {
+    return fnmatch(pattern.c_str(), text.c_str(), FNM_PATHNAME | FNM_LEADING_DIR) == 0;
+  };
+  std::vector<FileId> found;
+  std::ranges::copy_if(open_outputs_, std::back_inserter(found), [&](FileId file) {
+    const std::string& output = (*files_)[file].path;
+    return output == path || fits(path, output) || (widely && fits(output, path));
+  });
+  return found;
+}
+
 std::optional<FileId> FileIndex::find_output(const std::string& path) const {
   const auto found = by_path_.find(path);
   return found && (*files_)[*found].writer ? found : std::nullopt;
@@ -35,7 +72,8 @@ std::span<const FileId> FileIndex::outputs_starting_with(std::string_view prefix
   if (!sorted_outputs_) {
     std::vector<FileId> outputs;
     for (const FileId file : files_->ids()) {
-      if ((*files_)[file].writer) outputs.push_back(file);
+      const File& output = (*files_)[file];
+      if (output.writer && !output.is_pattern && !output.is_superseded) outputs.push_back(file);
     }
     std::ranges::sort(outputs, {}, path_of);
     sorted_outputs_ = std::move(outputs);

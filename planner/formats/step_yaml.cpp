@@ -11,21 +11,6 @@
 namespace weft {
 namespace {
 
-/// An entry's own keys, over the defaults.
-struct LayeredKeys {
-  const YamlFields* own;
-  const std::optional<YamlFields>* defaults;
-
-  std::optional<YamlValue> inherited(std::string_view key) const {
-    const std::optional<YamlFields>& fields = *defaults;
-    return fields ? (*fields)[key] : std::nullopt;
-  }
-  std::optional<YamlValue> operator[](std::string_view key) const {
-    const auto value = (*own)[key];
-    return value ? value : inherited(key);
-  }
-};
-
 std::string read_step_name(const YamlValue& key) {
   const std::string_view name = key.text();
   const auto is_control = [](unsigned char letter) { return std::iscntrl(letter) != 0; };
@@ -136,9 +121,15 @@ std::vector<MemberTemplate::Output> read_outputs(const YamlValue& value) {
 }
 
 MemberTemplate read_member_template(const LayeredKeys& keys) {
-  MemberTemplate members{.inherits_after = !(*keys.own)["after"], .dir = keys["dir"]};
+  MemberTemplate members{.dir = keys["dir"]};
   if (const auto value = keys["foreach"]; value && !value->is_empty()) members.sweep = Sweep(*value);
-  if (const auto value = keys["after"]) members.after = value->items();
+  for (const auto& [key, why] :
+       {std::pair("after", tie::kAfter), {"after_failed", tie::kFailure}, {"after_ended", tie::kEnd}}) {
+    const auto value = keys[key];
+    for (const YamlValue& name : value ? value->items() : std::vector<YamlValue>())
+      members.awaited.push_back({name, why, !(*keys.own)[key]});
+  }
+  if (const auto value = (*keys.own)["join"]) members.insists_on_all = value->text() == "all";
   if (const auto value = keys["inputs"]) members.inputs = value->items();
   if (const auto value = keys["outputs"]) members.outputs = read_outputs(*value);
   return members;
@@ -188,20 +179,42 @@ void read_needs_over_script(const LayeredKeys& keys, Step& step) {
   step.batch = std::make_shared<BatchSettings>(std::move(settings));
 }
 
+void read_action(const YamlEntry& entry, const LayeredKeys& keys, ScriptReader& scripts, Step& step,
+                 MemberTemplate& members) {
+  const YamlFields& own = *keys.own;
+  const bool names_own = own["run"] || own["script"] || own["workflow"];
+  const auto action = [&](std::string_view key) { return names_own ? own[key] : keys.inherited(key); };
+  const auto run = action("run");
+  const auto script = action("script");
+  members.workflow = action("workflow");
+  if ((run && script) || (members.workflow && (run || script)))
+    throw entry.key.error(fmt::format("task '{}' has both '{}' and '{}'", step.name, run ? "run" : "script",
+                                      members.workflow ? "workflow" : "script"));
+  if (script) {
+    add_script(*script, scripts.apply(*script, step), step, members);
+    return read_needs_over_script(keys, step);
+  }
+  if (!run && !members.workflow)
+    throw entry.key.error(fmt::format("task '{}' has no 'run', 'script' or 'workflow'", step.name));
+  if (run) step.command = read_command(*run);
+  if (const auto setup = own["setup"]; setup && members.workflow)
+    throw setup->error("a sub-workflow names its set-ups in its own file");
+  read_needs(keys, step);
+}
+
 }  // namespace
 
 YamlFields read_task_keys(const YamlValue& map) {
   static const std::vector<std::string_view> kKnown{
-      "run", "after", "inputs",  "outputs", "estimate",   "cores",       "memory",   "retries", "timeout",
-      "env", "dir",   "foreach", "gpus",    "constraint", "retry_delay", "escalate", "script",  "nodes"};
-  static const std::vector<std::string_view> kUnsupported{"max_parallel", "after_failed", "after_ended",
-                                                          "recovers",     "join",         "wait",
-                                                          "when",         "workflow",     "repeat"};
-  return {map, kKnown, kUnsupported};
+      "run",         "after",    "inputs", "outputs", "estimate",     "cores",        "memory",
+      "retries",     "timeout",  "env",    "dir",     "foreach",      "gpus",         "constraint",
+      "retry_delay", "escalate", "script", "nodes",   "max_parallel", "after_failed", "after_ended",
+      "recovers",    "join",     "wait",   "when",    "workflow",     "repeat",       "setup"};
+  return {map, kKnown};
 }
 
 std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const std::optional<YamlFields>& defaults,
-                                          ScriptReader& scripts) {
+                                          const NamedSetups& setups, ScriptReader& scripts) {
   Step step{.name = read_step_name(entry.key), .line = entry.key.line()};
   if (!entry.value.is_map() && !entry.value.is_empty()) {
     throw entry.value.error(fmt::format("task '{0}' must hold keys, as in {0}: {{run: COMMAND}}", step.name));
@@ -211,23 +224,13 @@ std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const std::opt
   merge_env(keys.inherited("env"), step.env);
   merge_env(own["env"], step.env);
   MemberTemplate members = read_member_template(keys);
-  const auto run = own["script"] ? own["run"] : keys["run"];
-  const auto script = own["run"] ? own["script"] : keys["script"];
-  if (run && script) throw entry.key.error(fmt::format("task '{}' has both 'run' and 'script'", step.name));
-  if (script) {
-    add_script(*script, scripts.apply(*script, step), step, members);
-    read_needs_over_script(keys, step);
-  } else if (run) {
-    step.command = read_command(*run);
-    read_needs(keys, step);
-  } else {
-    throw entry.key.error(fmt::format("task '{}' has no 'run' or 'script'", step.name));
-  }
+  read_action(entry, keys, scripts, step, members);
   if (const auto value = keys["estimate"]) step.estimate = read_estimate(*value);
   if (const auto value = keys["retries"])
     step.retries = value->as([](std::string_view text) { return parse_count(text, 0, limits::kRetries); });
   if (const auto value = keys["retry_delay"]) step.retry_delay = value->as(parse_delay);
   if (const auto value = keys["escalate"]) step.escalation = read_escalation(*value);
+  read_rules(keys, setups, step);
   return {std::move(step), std::move(members)};
 }
 

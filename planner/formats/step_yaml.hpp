@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "weft/formats/rules_yaml.hpp"
 #include "weft/formats/script_yaml.hpp"
 #include "weft/formats/sweep.hpp"
 #include "weft/formats/yaml_value.hpp"
@@ -17,10 +18,19 @@ struct MemberTemplate {
     Bytes size;
   };
 
+  /// A name in `after`, `after_failed` or `after_ended`.
+  struct Awaited {
+    YamlValue name;
+    Ties tie;
+    /// It came from `defaults`, so it may name this very entry.
+    bool is_inherited;
+  };
+
   Sweep sweep;
-  std::vector<YamlValue> after;
-  /// `after` came from `defaults`, so it may name this very entry.
-  bool inherits_after = false;
+  std::vector<Awaited> awaited;
+  /// It says `join: all`, and so means every one.
+  bool insists_on_all = false;
+  std::optional<YamlValue> workflow;
   std::vector<YamlValue> inputs;
   std::vector<Output> outputs;
   std::optional<YamlValue> dir;
@@ -32,6 +42,6 @@ struct MemberTemplate {
 YamlFields read_task_keys(const YamlValue& map);
 
 std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const std::optional<YamlFields>& defaults,
-                                          ScriptReader& scripts);
+                                          const NamedSetups& setups, ScriptReader& scripts);
 
 }  // namespace weft

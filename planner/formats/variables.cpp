@@ -18,7 +18,18 @@ std::size_t name_length(std::string_view text) {
   return std::ranges::find_if(text, ends_name) - text.begin();
 }
 
+std::optional<std::string> pattern_in(const Scope& scope, const std::string& name) {
+  if (scope.sweep == nullptr || !scope.sweep->is_open()) return std::nullopt;
+  if (name == "WEFT_TASK") return scope.task->name + ".*";
+  if (auto pattern = scope.sweep->pattern_for(name)) return pattern;
+  const bool is_known = name.starts_with("WEFT_") ||
+                        std::ranges::count(scope.step->env, name, &Variables::value_type::first) > 0 ||
+                        (*scope.environment)(name);
+  return scope.sweep->has_unread_table() && !is_known ? std::optional<std::string>("*") : std::nullopt;
+}
+
 std::string value_in(const Scope& scope, const std::string& name, const YamlValue& where) {
+  if (auto pattern = pattern_in(scope, name)) return *pattern;
   std::vector<std::string_view> known{"WEFT_LOCAL", "WEFT_TASK"};
   for (const Variables* variables : {&scope.task->variables, &scope.step->env}) {
     for (const auto& [variable, value] : *variables) {
@@ -31,9 +42,9 @@ std::string value_in(const Scope& scope, const std::string& name, const YamlValu
     if (where.text().rfind(name) > 2) throw where.error("$WEFT_LOCAL can only start a path");
     return std::string(kLocalFolder);
   }
+  if (const auto value = (*scope.environment)(name)) return *value;
   if (name.starts_with("WEFT_"))
     throw where.error(fmt::format("${} is not known until the task starts", name));
-  if (const auto value = (*scope.environment)(name)) return *value;
 
   const auto prefix =
       std::ranges::find_if(known, [&](std::string_view variable) { return name.starts_with(variable); });
@@ -95,6 +106,21 @@ std::string read_argument(const YamlValue& value) {
         fmt::format("this is longer than the limit of {} bytes; put it in a file", limits::kArgumentBytes));
   }
   return std::string(value.text());
+}
+
+Mentions variables_in(std::string_view text) {
+  Mentions names;
+  for (std::size_t dollar = text.find('$'); dollar != std::string_view::npos; dollar = text.find('$')) {
+    text.remove_prefix(dollar + (text.substr(dollar).starts_with("${") ? 2 : 1));
+    if (name_length(text) > 0) names.emplace(text.substr(0, name_length(text)));
+  }
+  return names;
+}
+
+bool Scope::varies(const YamlValue& typed) const {
+  return sweep != nullptr && sweep->is_open() &&
+         std::ranges::any_of(variables_in(typed.text()),
+                             [&](const std::string& name) { return pattern_in(*this, name).has_value(); });
 }
 
 std::string Scope::expand(const YamlValue& typed) const { return expand_in(*this, typed, ""); }

@@ -5,20 +5,41 @@
 #include <fmt/format.h>
 
 #include "weft/formats/cycles.hpp"
+#include "weft/formats/excuses.hpp"
+#include "weft/formats/verification.hpp"
 #include "weft/model/limits.hpp"
 #include "weft/model/suggest.hpp"
 
 namespace weft {
 
+namespace {
+
+bool has_patterns(const Workflow& workflow, const IdVector<StepId, MemberTemplate>& templates) {
+  const auto is_patterned = [](const MemberTemplate& members) {
+    return members.workflow || members.sweep.is_open() ||
+           std::ranges::any_of(members.awaited,
+                               [](const auto& awaited) { return awaited.tie != tie::kAfter; });
+  };
+  return std::ranges::any_of(templates, is_patterned) ||
+         std::ranges::any_of(workflow.steps, [](const Step& step) {
+           return step.rules().may_leave_behind() || !step.estimate.courses.empty();
+         });
+}
+
+}  // namespace
+
 WorkflowBuilder::WorkflowBuilder(Workflow& workflow, const IdVector<StepId, MemberTemplate>& templates,
-                                 const std::filesystem::path& folder, const Environment& environment)
+                                 std::shared_ptr<const Origin> origin, Extent extent)
     : workflow_(&workflow),
       templates_(&templates),
-      environment_(&environment),
-      files_(workflow.files, folder),
+      origin_(std::move(origin)),
+      extent_(extent),
+      is_plain_(extent == Extent::outermost && !has_patterns(workflow, templates)),
+      environment_([this](const std::string& name) { return origin_->variable(name); }),
+      files_(workflow.files, origin_->folder),
       steps_by_name_([&workflow](StepId step) { return std::string_view(workflow.steps[step].name); }),
       members_by_name_([&workflow](TaskId task) { return std::string_view(workflow.tasks[task].name); }),
-      dependencies_(workflow) {}
+      dependencies_(workflow, is_plain_) {}
 
 template <class Work>
 void WorkflowBuilder::for_each_task(Work work) {
@@ -38,11 +59,15 @@ void WorkflowBuilder::for_each_task(Work work) {
 void WorkflowBuilder::build() {
   reserve_within_limits();
   for (const StepId step : workflow_->steps.ids()) add_tasks(step);
-  for_each_task([this](TaskId task) { add_outputs(task); });
+  for_each_task([this](TaskId task) {
+    add_outputs(task);
+    add_opening(task);
+  });
   for_each_task([this](TaskId task) {
     require_own_folders(task);
     link_after(task);
-    for (const YamlValue& input : template_of(task).inputs) add_input(task, input);
+    add_inputs(task);
+    if (is_lister(task)) return;
     const auto& dir = template_of(task).dir;
     workflow_->tasks[task].dir = dir ? path_for(task, *dir) : template_of(task).script_dir;
   });
@@ -50,6 +75,9 @@ void WorkflowBuilder::build() {
 
   std::move(dependencies_).finish();
   require_no_cycle(*workflow_, "after or inputs");
+  if (is_plain_) return;
+  verify(*workflow_, files_.rivals(), [this](TaskId task) { return template_of(task).insists_on_all; });
+  settle_ties(*workflow_);
 }
 
 void WorkflowBuilder::reserve_within_limits() {
@@ -94,9 +122,13 @@ void WorkflowBuilder::add_tasks(StepId step) {
   const Sweep& sweep = (*templates_)[step].sweep;
   first_members_.add(static_cast<TaskId>(workflow_->tasks.size()));
   for (std::size_t member = 0; member < sweep.size(); ++member) {
-    Variables variables = sweep.member(member);
-    const std::string name = member_name(entry.name, variables);
-    const TaskId task = workflow_->tasks.add({.name = name, .step = step, .variables = std::move(variables)});
+    auto [suffix, variables] = sweep.member(member);
+    const std::string name = entry.name + suffix;
+    const Role role = (*templates_)[step].workflow ? Role::opener : Role::work;
+    const TaskId task = workflow_->tasks.add({.name = name,
+                                              .step = step,
+                                              .role = sweep.is_open() ? Role::lister : role,
+                                              .variables = std::move(variables)});
     if (name != entry.name && is_new_name(name, entry.line)) members_by_name_.add(task);
   }
   if (is_new_name(entry.name, entry.line)) steps_by_name_.add(step);
@@ -112,25 +144,30 @@ std::string WorkflowBuilder::path_for(TaskId task, const YamlValue& typed) const
   return normal;
 }
 
+FileId WorkflowBuilder::add_rival(TaskId task, FileId first, const YamlValue& typed) {
+  const TaskId other = workflow_->files[first].writer.value_or(task);
+  const bool is_of_same_sweep = workflow_->tasks[other].step == workflow_->tasks[task].step;
+  if (is_plain_ || is_of_same_sweep) throw two_writers(*workflow_, first, task, typed.line());
+  const FileId own = workflow_->files.add({.path = workflow_->files[first].path, .line = typed.line()});
+  files_.add_output(own);
+  return own;
+}
+
 void WorkflowBuilder::add_outputs(TaskId task) {
   for (const auto& [typed, size] : template_of(task).outputs) {
-    const FileId id = files_.find_or_add(path_for(task, typed), typed.line());
-    File& file = workflow_->files[id];
-    if (file.path == kLocalFolder) {
+    const std::string path = path_for(task, typed);
+    if (path == kLocalFolder) {
       throw typed.error(
           "all of $WEFT_LOCAL cannot be one task's output, as other tasks use it too; name a folder in it");
     }
-    if (file.writer == task) continue;
-    if (file.writer) {
-      const Task& other = workflow_->tasks[*file.writer];
-      throw typed.error(fmt::format("'{}' has two writers, '{}' (line {}) and '{}'; {}", file.path,
-                                    other.name, file.line, workflow_->tasks[task].name,
-                                    other.step == workflow_->tasks[task].step
-                                        ? "put the sweep's variables in the path"
-                                        : "give each its own file"));
-    }
-    file.writer = task;
-    file.size = size;
+    FileId id = is_lister(task)
+                    ? workflow_->files.add({.path = path, .line = typed.line(), .is_pattern = true})
+                    : files_.find_or_add(path, typed.line());
+    if (is_lister(task)) files_.add_output(id);
+    if (workflow_->files[id].writer == task) continue;
+    if (workflow_->files[id].writer) id = add_rival(task, id, typed);
+    workflow_->files[id].writer = task;
+    workflow_->files[id].size = size;
     workflow_->tasks[task].outputs.push_back(id);
   }
 }
@@ -151,10 +188,14 @@ void WorkflowBuilder::require_own_folders(TaskId task) const {
   }
 }
 
-TaskRange WorkflowBuilder::find_named(TaskId task, const YamlValue& typed) const {
+std::optional<TaskRange> WorkflowBuilder::find_named(TaskId task, const YamlValue& typed) const {
   if (const auto found = find_name(typed.text())) return *found;
   const std::string name = scope_of(task).expand(typed);
   if (const auto found = find_name(name)) return *found;
+  const auto sweep = find_sweep_of(name);
+  if (sweep && (is_lister(sweep->first) || scope_of(task).varies(typed))) return sweep;
+  // The sweep's own task has waited for it.
+  if (!sweep && extent_ == Extent::sweeps) return std::nullopt;
 
   std::vector<std::string_view> known;
   for (const Step& step : workflow_->steps) known.push_back(step.name);
@@ -168,41 +209,60 @@ TaskRange WorkflowBuilder::find_named(TaskId task, const YamlValue& typed) const
 }
 
 void WorkflowBuilder::link_after(TaskId task) {
-  const MemberTemplate& members = template_of(task);
-  for (const YamlValue& typed : members.after) {
-    const TaskRange parents = find_named(task, typed);
-    if (members.inherits_after && workflow_->tasks[parents.first].step == workflow_->tasks[task].step)
+  for (const auto& [typed, why, is_inherited] : template_of(task).awaited) {
+    const auto parents = find_named(task, typed);
+    if (!parents || (is_inherited && workflow_->tasks[parents->first].step == workflow_->tasks[task].step))
       continue;
-    dependencies_.add_after(task, parents);
+    dependencies_.add_after(task, *parents, why);
+    if (scope_of(task).varies(typed)) follow_if_alike(task, parents->first);
   }
+}
+
+void WorkflowBuilder::add_inputs(TaskId task) {
+  for (const YamlValue& typed : template_of(task).inputs)
+    scope_of(task).varies(typed) ? await_writers(task, typed) : add_input(task, typed);
+  for (const std::string& match : template_of(task).sweep.matches_of(workflow_->tasks[task].variables)) {
+    const std::string path = files_.normalize(match);
+    if (!files_.find_output(path)) read_from_outside(task, path, false, workflow_->step_of(task).line);
+  }
+  if (const auto opening = workflow_->openings.find(task); opening != workflow_->openings.end())
+    read_sources(task, opening->second);
+}
+
+bool WorkflowBuilder::read_outputs(TaskId task, const std::string& path, const std::string& pattern) {
+  const auto is_of_other = [&](FileId file) { return workflow_->files[file].writer != task; };
+  bool has_writer = false;
+  files_.find_writers(path, pattern, [&](const std::vector<FileId>& outputs, bool needs_all) {
+    has_writer |= std::ranges::any_of(outputs, is_of_other);
+    dependencies_.add_inputs(task, outputs, needs_all ? tie::kInput : tie::kSomeInput);
+  });
+  if (is_plain_) return has_writer;
+  const bool is_unwritten = !has_writer;
+  const std::vector<FileId> surely = files_.open_outputs_for(pattern.empty() ? path : pattern, false);
+  for (const FileId file : files_.open_outputs_for(path, is_unwritten || !pattern.empty())) {
+    // `$name.txt` could be any input, so it is taken for those of later tasks only.
+    const bool is_later = workflow_->files[file].writer < task || is_node_local(path);
+    if (!is_of_other(file) || (!is_later && std::ranges::count(surely, file) == 0)) continue;
+    dependencies_.add_inputs(task, {file}, tie::kSomeInput);
+    has_writer = true;
+  }
+  return has_writer;
 }
 
 void WorkflowBuilder::add_input(TaskId task, const YamlValue& typed) {
   const std::string path = path_for(task, typed);
   const bool is_pattern = typed.text().find_first_of("*?[") != std::string_view::npos;
-  const std::string pattern = is_pattern ? files_.normalize(scope_of(task).expand_pattern(typed)) : path;
-  bool has_writer = false;
-  const auto read = [&](const std::vector<FileId>& outputs) {
-    has_writer |=
-        std::ranges::any_of(outputs, [&](FileId file) { return workflow_->files[file].writer != task; });
-    dependencies_.add_inputs(task, outputs);
-  };
-
-  if (const auto output = files_.find_output(path)) {
-    if (workflow_->files[*output].writer == task)
-      throw typed.error(fmt::format("'{}' is both an input and an output of this task", path));
-    read({*output});
-  } else if (const auto folder = files_.output_holding(path)) {
-    read({*folder});
-  } else {
-    read(files_.outputs_inside(path));
-  }
-  if (is_pattern) read(files_.outputs_matching(pattern));
-  if (has_writer) return;
-
-  if (is_node_local(path))
+  const std::string pattern = is_pattern ? files_.normalize(scope_of(task).expand_pattern(typed)) : "";
+  if (const auto output = files_.find_output(path); output && workflow_->files[*output].writer == task)
+    throw typed.error(fmt::format("'{}' is both an input and an output of this task", path));
+  if (read_outputs(task, path, pattern)) return;
+  if (is_node_local(path) && extent_ == Extent::outermost)
     throw typed.error(fmt::format("no task writes '{}', and $WEFT_LOCAL starts empty", path));
-  const FileId file = files_.find_or_add(pattern, typed.line());
+  read_from_outside(task, is_pattern ? pattern : path, is_pattern, typed.line());
+}
+
+void WorkflowBuilder::read_from_outside(TaskId task, const std::string& path, bool is_pattern, int line) {
+  const FileId file = files_.find_or_add(path, line);
   workflow_->files[file].is_pattern = is_pattern;
   workflow_->tasks[task].inputs.push_back(file);
 }

@@ -2,6 +2,7 @@
 
 #include "weft/formats/dependencies.hpp"
 #include "weft/formats/file_index.hpp"
+#include "weft/formats/origin.hpp"
 #include "weft/formats/step_yaml.hpp"
 #include "weft/formats/variables.hpp"
 
@@ -10,9 +11,13 @@ namespace weft {
 /// Expands steps into tasks, and their names and paths into dependencies.
 class WorkflowBuilder {
  public:
-  /// `workflow` holds the steps, and `templates` the rest of each.
+  /// What of a file is being built.
+  enum class Extent : std::uint8_t { outermost, sub_workflow, sweeps };
+
+  /// `workflow` holds the steps, and `templates` the rest of each. Unless it is the outermost, an input that
+  /// none of its tasks writes may be node-local.
   WorkflowBuilder(Workflow& workflow, const IdVector<StepId, MemberTemplate>& templates,
-                  const std::filesystem::path& folder, const Environment& environment);
+                  std::shared_ptr<const Origin> origin, Extent extent);
 
   /// Throws a FileError with the mistakes it found.
   void build();
@@ -25,13 +30,29 @@ class WorkflowBuilder {
   std::optional<TaskRange> find_name(std::string_view name) const;
   void add_outputs(TaskId task);
   void require_own_folders(TaskId task) const;
+  /// The path must have another writer. Gives a file of its own if they may be on different branches.
+  FileId add_rival(TaskId task, FileId first, const YamlValue& typed);
   void link_after(TaskId task);
-  TaskRange find_named(TaskId task, const YamlValue& typed) const;
+  std::optional<TaskRange> find_named(TaskId task, const YamlValue& typed) const;
+  void add_inputs(TaskId task);
   void add_input(TaskId task, const YamlValue& typed);
+  /// False if no other task writes it.
+  bool read_outputs(TaskId task, const std::string& path, const std::string& pattern);
+  void read_from_outside(TaskId task, const std::string& path, bool is_pattern, int line);
+
+  // openings.cpp: tasks that stand for others until they have read a glob, a table or a sub-workflow.
+  void add_opening(TaskId task);
+  void read_sources(TaskId task, const Opening& opening);
+  /// An input that differs between members that are not known yet.
+  void await_writers(TaskId lister, const YamlValue& typed);
+  void follow_if_alike(TaskId lister, TaskId leader);
+  bool is_lister(TaskId task) const { return workflow_->tasks[task].role == Role::lister; }
+  /// The sweep whose member this would be.
+  std::optional<TaskRange> find_sweep_of(std::string_view member) const;
 
   std::string path_for(TaskId task, const YamlValue& typed) const;
   Scope scope_of(TaskId task) const {
-    return {&workflow_->tasks[task], &workflow_->step_of(task), environment_};
+    return {&workflow_->tasks[task], &workflow_->step_of(task), &environment_, &template_of(task).sweep};
   }
   const MemberTemplate& template_of(TaskId task) const { return (*templates_)[workflow_->tasks[task].step]; }
   /// Runs `work` on every task. A step's first mistake stands for all its members.
@@ -40,7 +61,10 @@ class WorkflowBuilder {
 
   Workflow* workflow_;
   const IdVector<StepId, MemberTemplate>* templates_;
-  const Environment* environment_;
+  std::shared_ptr<const Origin> origin_;
+  Extent extent_;
+  bool is_plain_;
+  Environment environment_;
   FileIndex files_;
   IdVector<StepId, TaskId> first_members_;
   NameIndex<StepId> steps_by_name_;

@@ -1,16 +1,21 @@
 #include "weft/formats/workflow_yaml.hpp"
 
+#include "weft/formats/sweep_sources.hpp"
 #include "weft/formats/workflow_builder.hpp"
 #include "weft/model/limits.hpp"
 #include "weft/model/text.hpp"
 
 namespace weft {
+namespace {
 
-Workflow parse_workflow_yaml(std::string_view bytes, const std::string& source,
-                             const std::filesystem::path& folder, const Environment& environment) {
-  const YamlDocument document = parse_yaml(bytes, source);
+using Extent = WorkflowBuilder::Extent;
+
+Workflow parse_part(const std::shared_ptr<const Origin>& origin, Extent extent,
+                    const std::set<std::string_view>& only = {}, const Reading* reading = nullptr) {
+  const std::string& source = origin->source;
+  const YamlDocument document = parse_yaml(*origin->text, source);
   const YamlValue root = YamlValue::root(document);
-  const YamlFields fields(root, {"name", "defaults", "tasks"});
+  const YamlFields fields(root, {"name", "defaults", "tasks", "setups"});
 
   const auto name = fields["name"];
   const bool is_named = name && !name->text().empty();
@@ -20,21 +25,24 @@ Workflow parse_workflow_yaml(std::string_view bytes, const std::string& source,
 
   std::optional<YamlFields> defaults;
   if (const auto value = fields["defaults"]) defaults = read_task_keys(*value);
+  const NamedSetups setups = read_setups(fields["setups"]);
   const auto tasks = fields["tasks"];
-  const std::vector<YamlEntry> entries = tasks ? tasks->entries("task") : std::vector<YamlEntry>();
+  std::vector<YamlEntry> entries = tasks ? tasks->entries("task") : std::vector<YamlEntry>();
   if (entries.empty())
     throw tasks.value_or(root).error("no tasks; start with 'tasks: {hello: {run: echo hello}}'");
-
   if (entries.size() > limits::kTasks) throw entries[limits::kTasks].key.error(limits::past_tasks());
+  if (extent == Extent::sweeps)
+    std::erase_if(entries, [&](const YamlEntry& entry) { return !only.contains(entry.key.text()); });
 
   Mistakes mistakes;
-  ScriptReader scripts(workflow, folder, environment);
+  const Environment environment = [&](const std::string& variable) { return origin->variable(variable); };
+  ScriptReader scripts(workflow, origin->folder, environment);
   IdVector<StepId, MemberTemplate> templates;
   templates.reserve(entries.size());
   workflow.steps.reserve(entries.size());
   for (const YamlEntry& entry : entries) {
     try {
-      auto [step, members] = read_step(entry, defaults, scripts);
+      auto [step, members] = read_step(entry, defaults, setups, scripts);
       workflow.steps.add(std::move(step));
       templates.add(std::move(members));
     } catch (const FileError& mistake) {
@@ -42,8 +50,28 @@ Workflow parse_workflow_yaml(std::string_view bytes, const std::string& source,
     }
   }
   mistakes.throw_if_any();
-  WorkflowBuilder(workflow, templates, folder, environment).build();
+  read_sweep_sources(workflow, templates, *origin, reading);
+  if (std::ranges::all_of(templates, [](const MemberTemplate& members) { return members.sweep.size() > 0; }))
+    WorkflowBuilder(workflow, templates, origin, extent).build();
   return workflow;
+}
+
+}  // namespace
+
+Workflow parse_workflow_yaml(std::string_view bytes, const std::string& source,
+                             const std::filesystem::path& folder, const Environment& environment) {
+  return parse_part(std::make_shared<const Origin>(Origin{std::make_shared<const std::string>(bytes), source,
+                                                          folder, folder, environment}),
+                    Extent::outermost);
+}
+
+Workflow parse_sub_workflow(const std::shared_ptr<const Origin>& origin) {
+  return parse_part(origin, Extent::sub_workflow);
+}
+
+Workflow parse_sweeps(const std::shared_ptr<const Origin>& origin, const std::set<std::string_view>& steps,
+                      const Reading& reading) {
+  return parse_part(origin, Extent::sweeps, steps, &reading);
 }
 
 }  // namespace weft

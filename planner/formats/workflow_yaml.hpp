@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string_view>
 
+#include "weft/formats/origin.hpp"
 #include "weft/formats/variables.hpp"
 #include "weft/model/workflow.hpp"
 
@@ -12,5 +14,11 @@ namespace weft {
 /// path that its paths are relative to.
 Workflow parse_workflow_yaml(std::string_view bytes, const std::string& source,
                              const std::filesystem::path& folder, const Environment& environment);
+
+// These two give a workflow as its own file has it, to be made part of another.
+Workflow parse_sub_workflow(const std::shared_ptr<const Origin>& origin);
+/// Only the named steps, whose globs and tables held this. It has no tasks if one of those is empty.
+Workflow parse_sweeps(const std::shared_ptr<const Origin>& origin, const std::set<std::string_view>& steps,
+                      const Reading& reading);
 
 }  // namespace weft

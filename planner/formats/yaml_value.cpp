@@ -79,17 +79,14 @@ std::vector<YamlEntry> YamlValue::entries(std::string_view noun) const {
   return all;
 }
 
-YamlFields::YamlFields(const YamlValue& map, const std::vector<std::string_view>& known,
-                       const std::vector<std::string_view>& unsupported)
+YamlFields::YamlFields(const YamlValue& map, const std::vector<std::string_view>& known)
     : entries_(map.entries()) {
   Mistakes mistakes;
   for (const YamlEntry& entry : entries_) {
     const std::string_view name = entry.key.text();
     if (std::ranges::count(known, name) > 0) continue;
     mistakes.add(
-        entry.key.error(std::ranges::count(unsupported, name) > 0
-                            ? fmt::format("'{}' is not supported by this version of weft", name)
-                            : fmt::format("unknown key '{}'{}", name, suggestion_or_choices(name, known))));
+        entry.key.error(fmt::format("unknown key '{}'{}", name, suggestion_or_choices(name, known))));
   }
   mistakes.throw_if_any();
 }

@@ -70,9 +70,8 @@ struct YamlEntry {
 /// A map whose keys come from a fixed set.
 class YamlFields {
  public:
-  /// Throws for an unknown key, with the nearest match. `unsupported` keys are refused by name.
-  YamlFields(const YamlValue& map, const std::vector<std::string_view>& known,
-             const std::vector<std::string_view>& unsupported = {});
+  /// Throws for an unknown key, with the nearest match.
+  YamlFields(const YamlValue& map, const std::vector<std::string_view>& known);
 
   std::optional<YamlValue> operator[](std::string_view key) const;
 

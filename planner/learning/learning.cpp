@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 
+#include "weft/learning/patterns.hpp"
 #include "weft/learning/step_history.hpp"
 #include "weft/model/limits.hpp"
 
@@ -14,6 +15,7 @@ void learn_from(std::span<const PastRun> runs, Workflow& workflow) {
     double doubt = 0;
     double members = 0;
   };
+  learn_patterns(runs, workflow);
   std::map<StepId, Known> steps;
   for (const StepId step : workflow.steps.ids()) {
     if (auto history = StepHistory::of(workflow.steps[step], runs))

@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include "weft/learning/patterns.hpp"
 #include "weft/model/limits.hpp"
 
 namespace weft {
@@ -28,6 +29,12 @@ std::uint64_t step_key(const Step& step) {
 }
 
 std::uint64_t member_key(const Task& task) { return chained(0, task.name); }
+
+std::uint64_t course_key(const Step& step) {
+  return chained(chained(chained(0, step.name), step.rules().condition), step.rules().until);
+}
+
+std::uint64_t setup_key(const Setup& setup) { return chained(chained(0, setup.name), setup.script); }
 
 Bytes InputSizes::own(TaskId vertex) const {
   double total = 0;
@@ -60,11 +67,13 @@ PastRun digest_run(const Workflow& workflow, const Platform& platform, const Run
   PastRun run;
   for (const Node& node : platform.nodes) run.nodes.add(Hardware::of(node));
 
+  digest_patterns(workflow, status, run);
+
   IdVector<FileId, Bytes> sizes = file_sizes_of(workflow);
   std::vector<TaskId> measured;
   std::size_t numbers = 0;
   for (const TaskId task : status.tasks.ids()) {
-    if (status.tasks[task].state != TaskState::succeeded) continue;
+    if (status.tasks[task].state != TaskState::succeeded || workflow.tasks[task].role != Role::work) continue;
     const AttemptStatus& last = status.tasks[task].attempts.back();
     for (std::size_t output = 0; last.succeeded() && output < last.output_sizes.size(); ++output)
       sizes[workflow.tasks[task].outputs.at(output)] = last.output_sizes[output];
@@ -84,9 +93,9 @@ PastRun digest_run(const Workflow& workflow, const Platform& platform, const Run
     const Task& task = workflow.tasks[id];
     if (index % stride != 0 && task.step == workflow.tasks[measured[index - 1]].step) continue;
     const AttemptStatus& last = status.tasks[id].attempts.back();
+    const auto [wall, cpu] = mean_turn_of(status.tasks[id]);
     run.samples[step_key(workflow.steps[task.step])].push_back(
-        {member_key(task), last.node, last.end.value_or(last.start) - last.start - last.hindered,
-         last.cpu_time, last.peak_memory, inputs.of(id), last.output_sizes});
+        {member_key(task), last.node, wall, cpu, last.peak_memory, inputs.of(id), last.output_sizes});
     kept += kNumbersOfSample + last.output_sizes.size();
   }
   return run;

@@ -48,6 +48,14 @@ Costs::Costs(const Workflow& workflow, const Platform& platform, CostModel model
         fmt::format("the prediction is a guess: with no estimate or earlier run, {} of {} count as {} each",
                     guessed, counted(task_count(), "task"), to_text(kGuessedEstimate)));
   }
+  if (std::ranges::any_of(workflow.steps, [](const Step& step) { return step.estimate.are_courses_guessed; }))
+    caveats_.emplace_back(
+        "until a run has shown their ways, branches count as taken, and loops as turning the square root of "
+        "their max");
+  if (!workflow.openings.empty()) {
+    caveats_.push_back(fmt::format("what '{}' will read cannot be told yet, so it counts as one task",
+                                   workflow.tasks[workflow.openings.begin()->first].name));
+  }
 }
 
 /// A learned step's work is for each second of a task's own.
@@ -69,8 +77,9 @@ IdVector<StepId, Costs::TaskCost> Costs::cost_steps(const Corrections& correctio
   for (const StepId id : costs.ids()) {
     const Step& step = workflow_->steps[id];
     const Estimate& estimate = step.estimate;
-    const Corrections::OfStep pace =
+    Corrections::OfStep pace =
         corrections.steps.empty() ? Corrections::OfStep{.busy = estimate.busy()} : corrections.steps[id];
+    pace.factor *= estimate.course().turns * estimate.course().stretch;
     const bool is_plain = estimate.by_place.empty() && !estimate.learned && pace.busy == 1 && step.nodes == 1;
     const bool is_like_previous = previous != nullptr && is_plain && previous->needs == step.needs &&
                                   previous->constraint == step.constraint;

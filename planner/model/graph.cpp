@@ -39,6 +39,21 @@ Graph::Graph(std::size_t task_count, std::vector<Edge> edges, std::size_t join_c
   sort_topologically();
 }
 
+Graph::Graph(std::size_t task_count, const Wiring& wiring, std::size_t join_count)
+    : Graph(task_count, wiring.edges, join_count) {
+  is_plain_ = false;
+  ties_.resize(edges_.size());
+  for (std::size_t index = 0; index < wiring.edges.size(); ++index)
+    ties_[index_of(id_of(*find_edge(wiring.edges[index].parent, wiring.edges[index].child)))] |=
+        wiring.ties[index];
+}
+
+const Edge* Graph::find_edge(TaskId parent, TaskId child) const {
+  const std::span<const Edge> edges = parents(child);
+  const auto found = std::ranges::lower_bound(edges, parent, {}, &Edge::parent);
+  return found != edges.end() && found->parent == parent ? &*found : nullptr;
+}
+
 /// Where each vertex's edges begin when they are grouped by `end`.
 Graph::Starts Graph::group_starts(TaskId Edge::* end) const {
   Starts starts(vertex_count_ + 1);
@@ -48,7 +63,7 @@ Graph::Starts Graph::group_starts(TaskId Edge::* end) const {
 }
 
 void Graph::add_bytes(TaskId parent, TaskId child, double bytes, bool are_local) {
-  Edge& edge = edges_[index_of(id_of(*std::ranges::lower_bound(parents(child), parent, {}, &Edge::parent)))];
+  Edge& edge = edges_[index_of(id_of(*find_edge(parent, child)))];
   edge.all.bytes += bytes;
   if (are_local) edge.local.bytes += bytes;
 }

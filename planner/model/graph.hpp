@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "weft/model/gate.hpp"
 #include "weft/model/ids.hpp"
 #include "weft/model/units.hpp"
 
@@ -29,6 +30,17 @@ struct Arc {
   EdgeId edge{};
 };
 
+/// Edges with their ties, of which a graph is yet to be made.
+struct Wiring {
+  std::vector<Edge> edges;
+  std::vector<Ties> ties;
+
+  void add(const Edge& edge, Ties why) {
+    edges.push_back(edge);
+    ties.push_back(why);
+  }
+};
+
 /// The tasks' dependencies, indexed in both directions.
 ///
 /// Its vertices are the tasks and, numbered after them, any joins. A join stands for an edge from each of its
@@ -39,10 +51,14 @@ class Graph {
   Graph() = default;
   /// Edges between the same two vertices merge into one.
   Graph(std::size_t task_count, std::vector<Edge> edges, std::size_t join_count = 0);
+  /// It is not plain.
+  Graph(std::size_t task_count, const Wiring& wiring, std::size_t join_count);
 
   std::size_t vertex_count() const { return vertex_count_; }
   IdRange<TaskId> vertices() const { return IdRange<TaskId>(vertex_count_); }
   bool is_join(TaskId vertex) const { return index_of(vertex) >= task_count_; }
+
+  std::size_t number_of_join(TaskId join) const { return index_of(join) - task_count_; }
 
   std::span<const Edge> edges() const { return edges_; }
   EdgeId id_of(const Edge& edge) const { return static_cast<EdgeId>(&edge - edges_.data()); }
@@ -51,6 +67,15 @@ class Graph {
   std::span<const Edge> parents(TaskId vertex) const { return group_of(vertex, edges_, first_parent_); }
   /// By child.
   std::span<const Arc> children(TaskId vertex) const { return group_of(vertex, arcs_, first_child_); }
+
+  /// Every task simply waits for its parents to succeed.
+  bool is_plain() const { return is_plain_; }
+  /// A join's children have the ties of its parents.
+  Ties ties(const Edge& edge) const { return is_plain() ? tie::kAfter : ties_[index_of(id_of(edge))]; }
+  void set_ties(const Edge& edge, Ties ties) { ties_[index_of(id_of(edge))] = ties; }
+  Wiring wiring() const { return {edges_, ties_}; }
+  /// Null if there is none.
+  const Edge* find_edge(TaskId parent, TaskId child) const;
 
   /// To an edge that exists.
   void add_bytes(TaskId parent, TaskId child, double bytes, bool are_local);
@@ -78,9 +103,11 @@ class Graph {
   void sort_topologically();
   std::vector<TaskId> parents_of_all(const std::vector<TaskId>& joins) const;
 
+  bool is_plain_ = true;
   std::size_t task_count_ = 0;
   std::size_t vertex_count_ = 0;
   std::vector<Edge> edges_;  // by child, then parent
+  std::vector<Ties> ties_;   // by edge
   std::vector<Arc> arcs_;    // by parent, then child
   Starts first_parent_;
   Starts first_child_;

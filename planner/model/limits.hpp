@@ -27,6 +27,11 @@ inline constexpr std::size_t kArgumentBytes = 131'000;
 inline constexpr std::size_t kSvgShapes = 10'000;
 inline constexpr int kCores = 65'535;
 inline constexpr int kRetries = 1000;
+inline constexpr int kTurns = 1'000'000;
+/// Of sub-workflows within each other.
+inline constexpr int kDepth = 16;
+/// Of a sub-workflow, a table or a glob's matches that are read during a run.
+inline constexpr std::size_t kReadingBytes = std::size_t{64} << 20U;
 inline constexpr double kLongestSeconds = 3650.0 * 86'400;
 inline constexpr double kLargestSize = 1e17;
 

@@ -1,6 +1,13 @@
 #include "weft/model/run_status.hpp"
 
+#include <ranges>
+
 namespace weft {
+
+Seconds TaskStatus::start() const {
+  const auto first = std::ranges::find(std::views::reverse(attempts), 1, &AttemptStatus::iteration);
+  return first == attempts.rend() ? attempts.front().start : first->start;
+}
 
 double RunStatus::progress() const {
   return planned_work_.count() > 0 ? std::min(1.0, ended_work_ / planned_work_) : 0;
@@ -14,17 +21,39 @@ std::string_view RunStatus::state_of(const NodeStatus& node) const {
 
 void RunStatus::set_tasks(PerTask<TaskStatus> pending) {
   tasks = std::move(pending);
-  counts_ = {tasks.size()};
+  counts_ = {};
   planned_work_ = ended_work_ = Seconds{0};
-  for (const TaskStatus& task : tasks) planned_work_ += task.predicted.end - task.predicted.start;
+  for (const TaskStatus& task : tasks) count_in(task);
+}
+
+void RunStatus::count_in(const TaskStatus& pending) {
+  counts_.front() += pending.is_spent ? 0 : 1;
+  planned_work_ += pending.predicted.end - pending.predicted.start;
+}
+
+TaskId RunStatus::add_task(TaskStatus pending) {
+  count_in(pending);
+  return tasks.add(std::move(pending));
+}
+
+void RunStatus::spend(TaskId task) {
+  if (!std::exchange(tasks[task].is_spent, true)) --counts_.at(static_cast<std::size_t>(tasks[task].state));
+}
+
+PerTask<TaskState> RunStatus::states() const {
+  PerTask<TaskState> all;
+  for (const TaskStatus& task : tasks) all.add(task.state);
+  return all;
 }
 
 void RunStatus::set_state(TaskId task, TaskState next) {
   TaskStatus& status = tasks[task];
   const auto counts = [](TaskState any) { return has_ended(any) && any != TaskState::cancelled ? 1 : 0; };
   ended_work_ += (status.predicted.end - status.predicted.start) * (counts(next) - counts(status.state));
-  --counts_.at(static_cast<std::size_t>(status.state));
-  ++counts_.at(static_cast<std::size_t>(next));
+  if (!status.is_spent) {
+    --counts_.at(static_cast<std::size_t>(status.state));
+    ++counts_.at(static_cast<std::size_t>(next));
+  }
   status.state = next;
 }
 

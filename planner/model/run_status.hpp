@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "weft/model/opening.hpp"
 #include "weft/model/schedule.hpp"
 #include "weft/model/states.hpp"
 
@@ -42,7 +44,7 @@ struct AttemptStatus {
   Bytes peak_memory;
   /// Of a success, in the order of the task's outputs.
   std::vector<Bytes> output_sizes;
-  /// What it lost to transfers that shared its node's processors.
+  /// What it lost to transfers that shared its node's processors, and to waiting for a set-up.
   Seconds hindered{0};
   /// Its coordinator's number, from 1, and that one's numbers for the task and the attempt, which its log
   /// uses.
@@ -51,6 +53,11 @@ struct AttemptStatus {
   std::uint32_t log_attempt = 0;
   /// What to add to its times for those after 1970.
   Seconds time_zero{0};
+
+  /// The turn of its task's loop.
+  int iteration = 1;
+  /// What its node's set-up took, if this attempt ran that. It is part of `hindered`.
+  Seconds setup_time{0};
 
   /// The other nodes of a task that spans several.
   std::vector<NodeId> partners;
@@ -92,6 +99,14 @@ struct TaskStatus {
   // Since its user last started or resumed the run.
   int failures = 0;
   bool has_failed_for_good = false;
+  /// Of a loop that has not ended: the turns that stand.
+  int turns_done = 0;
+  /// What it read has taken its place, so users are not shown it.
+  bool is_spent = false;
+  Reading reading;
+
+  /// Of its last attempt, or of the first turn of its loop. It must have one.
+  Seconds start() const;
 };
 
 /// A run as its journal tells it.
@@ -143,9 +158,11 @@ struct RunStatus {
   Seconds epoch_start{0};
   PerTask<TaskId> tasks_of_epoch;
 
+  // These leave out the tasks that are spent.
+  std::size_t task_count() const { return std::reduce(counts_.begin(), counts_.end()); }
   std::size_t count(TaskState wanted) const { return counts_.at(static_cast<std::size_t>(wanted)); }
   std::size_t ended_count() const {
-    return tasks.size() - count(TaskState::pending) - count(TaskState::running);
+    return task_count() - count(TaskState::pending) - count(TaskState::running);
   }
   /// The share of the planned work that has ended, so that a long task counts for more than a short one.
   double progress() const;
@@ -154,12 +171,17 @@ struct RunStatus {
 
   /// They must be pending.
   void set_tasks(PerTask<TaskStatus> pending);
+  TaskId add_task(TaskStatus pending);
   void set_state(TaskId task, TaskState next);
+  void spend(TaskId task);
+  PerTask<TaskState> states() const;
   /// Ends the run, and with it any task that has not ended.
   void close(RunState final_state, std::string why);
 
  private:
-  std::array<std::size_t, static_cast<std::size_t>(TaskState::cancelled) + 1> counts_{};
+  void count_in(const TaskStatus& pending);
+
+  std::array<std::size_t, static_cast<std::size_t>(TaskState::skipped) + 1> counts_{};
   Seconds planned_work_{0};
   Seconds ended_work_{0};
 };

@@ -12,6 +12,7 @@ struct Simulation {
   struct OfTask {
     TaskState state = TaskState::pending;
     int attempts = 0;
+    int iteration = 1;
   };
   struct Transfer {
     FileId file{};
@@ -22,7 +23,7 @@ struct Simulation {
     Seconds end{0};
   };
 
-  /// Each task's last attempt.
+  /// Each task's last attempt, or all the turns of its loop.
   Schedule schedule;
   PerTask<OfTask> tasks;
   bool succeeded = true;

@@ -7,7 +7,7 @@ namespace weft {
 
 // Journals store these numbers: add to the end, never renumber.
 
-enum class TaskState : std::uint8_t { pending, running, succeeded, failed, blocked, cancelled };
+enum class TaskState : std::uint8_t { pending, running, succeeded, failed, blocked, cancelled, skipped };
 
 enum class RunState : std::uint8_t { pending, running, succeeded, failed, cancelled, interrupted };
 
@@ -25,9 +25,22 @@ enum class Outcome : std::uint8_t {
   /// A node-local input could not be brought to its node.
   missing_input,
   out_of_memory,
+  /// Its condition said no, or its glob matched nothing.
+  declined,
+  /// A turn of its loop, which is to go on.
+  again,
+  /// Its loop had its last turn, and was still to go on.
+  out_of_turns,
+  /// It has read what the workflow is to grow by. Once that has grown, this is a success.
+  has_read,
+  /// What it read has a mistake.
+  bad_workflow,
 };
 
 enum class NodeState : std::uint8_t { up, lost, set_aside, given_back };
+
+/// Whether the attempt counts against the task, and against its retries.
+bool is_failure(Outcome outcome);
 
 std::string_view to_text(Outcome outcome);
 std::string_view to_text(TaskState state);

@@ -40,4 +40,22 @@ std::vector<FileId> Workflow::inputs_of(TaskId task) const {
   return all;
 }
 
+bool Workflow::has_local_output(TaskId task) const {
+  return std::ranges::any_of(tasks[task].outputs,
+                             [&](FileId file) { return is_node_local(files[file].path); });
+}
+
+std::string Workflow::name_once_read(TaskId task) const {
+  const std::string& own = tasks[task].name;
+  if (tasks[task].role == Role::lister) return own;
+  return own + '/' + (rules_of(task).loops() ? std::to_string(openings.at(task).turn) + '/' : "");
+}
+
+std::size_t Workflow::shown_task_count() const { return std::ranges::count(tasks, false, &Task::is_spent); }
+
+bool Workflow::rests_on_guess() const {
+  return !openings.empty() ||
+         std::ranges::any_of(steps, [](const Step& step) { return step.estimate.is_guess(); });
+}
+
 }  // namespace weft

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +13,7 @@
 #include "weft/model/experience.hpp"
 #include "weft/model/graph.hpp"
 #include "weft/model/ids.hpp"
+#include "weft/model/opening.hpp"
 #include "weft/model/resources.hpp"
 
 namespace weft {
@@ -24,6 +26,16 @@ using Command = std::variant<std::string, std::vector<std::string>>;
 /// What a run time rests on.
 enum class Basis : std::uint8_t { guess, stated, measured };
 
+/// One way that a run may go for a step with a condition, a loop or a fallback.
+struct Course {
+  /// Shares of its tasks.
+  float skipped = 0;
+  float failed = 0;
+  float turns = 1;
+  /// Of a step in a sub-workflow's loop: the turns, over those that are laid out.
+  float stretch = 1;
+};
+
 struct Estimate {
   /// Run time on a node of speed 1.
   std::optional<Seconds> at_unit_speed;
@@ -32,6 +44,13 @@ struct Estimate {
 
   /// If set, it and each task's `learned_work` replace the above.
   std::shared_ptr<const Experience> learned;
+  /// The likeliest first. All steps' courses of one index belong together. Empty if it always runs once.
+  std::vector<Course> courses;
+  bool are_courses_guessed = false;
+
+  Course course(std::size_t index = 0) const {
+    return courses.empty() ? Course{} : courses[index % courses.size()];
+  }
 
   bool is_guess() const { return !at_unit_speed && by_place.empty() && !learned; }
   bool is_by_place() const { return !by_place.empty() && !learned; }
@@ -53,6 +72,22 @@ struct Escalation {
   float timeout = 1;
 };
 
+/// It runs once on each node, before the first task there that names it.
+struct Setup {
+  /// Tasks share it if they agree in this, the script and the folder.
+  std::string name;
+  /// For bash.
+  std::string script;
+  std::string folder;
+  /// At speed 1, unless it is measured.
+  Seconds estimate{1};
+  bool is_measured = false;
+  std::optional<Seconds> timeout;
+
+  std::string identity() const { return name + '\0' + script + '\0' + folder; }
+  Seconds time_at(double speed) const { return is_measured ? estimate : estimate / speed; }
+};
+
 /// How a run treats a step's tasks, where that is not the usual.
 struct Rules {
   /// A task that exits with this status is not retried.
@@ -67,6 +102,26 @@ struct Rules {
   /// At most `most_at_once` tasks of one category run together.
   std::string category;
   std::optional<int> most_at_once;
+
+  // Scripts for bash, or empty.
+  std::string condition;
+  std::string until;
+  int most_turns = 1;
+  /// One success among its `after` is enough.
+  bool takes_any = false;
+  /// How long it waits for the rest of its `after`, once the first has ended.
+  std::optional<Seconds> patience;
+  /// Its success makes up for the failures that it runs after.
+  bool recovers = false;
+  std::optional<Setup> setup;
+
+  bool loops() const { return !until.empty(); }
+  bool may_leave_behind() const { return takes_any || patience; }
+  /// Of a parent with these ties.
+  bool may_leave_behind(Ties ties) const {
+    return may_leave_behind() &&
+           (ties == tie::kNone || (ties & ~(tie::kSomeInput | tie::kExcused)) == tie::kAfter);
+  }
 };
 
 /// One entry of a workflow file: a single task, or all that the members of a sweep share.
@@ -85,6 +140,8 @@ struct Step {
   Escalation escalation;
   /// It takes its `needs` on each of this many nodes at once.
   int nodes = 1;
+  /// Of a step that was read during the run: a hash of its file.
+  std::size_t file_hash = 0;
   // Few steps have these.
   std::shared_ptr<const BatchSettings> batch;
   std::shared_ptr<const Rules> unusual_rules;
@@ -102,8 +159,11 @@ struct File {
   std::optional<TaskId> writer;
   /// Where the workflow declares it as an output, else first names it.
   int line = 0;
-  /// An input with wildcards that match no task's output, so they must match on disk.
+  /// An input with wildcards that match no task's output, so they must match on disk. With a writer, it
+  /// stands for the outputs of members that are not known yet.
   bool is_pattern = false;
+  /// A later turn of its writer's loop has begun.
+  bool is_superseded = false;
 };
 
 inline constexpr std::string_view kLocalFolder = "$WEFT_LOCAL";
@@ -113,9 +173,31 @@ inline bool is_node_local(std::string_view path) {
          (path.size() == kLocalFolder.size() || path[kLocalFolder.size()] == '/');
 }
 
+/// The edge that carries a file from its writer.
+inline Edge edge_for(const File& file, TaskId reader) {
+  const Payload payload{1, static_cast<double>(file.size.count)};
+  return {file.writer.value_or(reader), reader, payload, is_node_local(file.path) ? payload : Payload{}};
+}
+
+enum class Role : std::uint8_t {
+  work,
+  /// It finds a sweep's members, and stands for them until then.
+  lister,
+  /// It reads a sub-workflow, and stands for it until then.
+  opener,
+  /// It ends with the last of a sub-workflow's tasks; in a loop it then asks `until`, and reads the next
+  /// turn.
+  closer,
+};
+
 struct Task {
   std::string name;
   StepId step{};
+  Role role = Role::work;
+  /// What it read has taken its place, so users are not shown it.
+  bool is_spent = false;
+  /// It belongs to a turn of a loop that is over.
+  bool is_past = false;
   /// This member's values of its sweep's variables.
   Variables variables;
   /// Where it runs, written like a File's path. Empty for the workflow's folder.
@@ -137,6 +219,9 @@ struct Workflow {
   Graph graph;
   /// For each of the graph's joins, the files that all its children read.
   std::vector<std::vector<FileId>> joined_inputs;
+  std::map<TaskId, Opening> openings;
+  /// By vertex, from parents that ended before a resume. Empty if the graph was plain.
+  PerTask<Heard> heard_before;
   /// It came from a format that gives costs, and no commands to run.
   bool is_description = false;
   /// What was odd in the file, and how it was taken.
@@ -145,10 +230,24 @@ struct Workflow {
   std::vector<std::string> allocation_warnings;
 
   const Step& step_of(TaskId task) const { return steps[tasks[task].step]; }
+  const Rules& rules_of(TaskId task) const { return step_of(task).rules(); }
+  /// Null unless the task runs a command that needs one.
+  const Setup* setup_of(TaskId task) const {
+    const std::optional<Setup>& setup = rules_of(task).setup;
+    return setup && tasks[task].role == Role::work ? &*setup : nullptr;
+  }
+  bool has_local_output(TaskId task) const;
+  /// Some task has no estimate, or stands for others that are not known.
+  bool rests_on_guess() const;
+  /// Without those that are spent.
+  std::size_t shown_task_count() const;
+  /// The name that a task with an opening has once it has read. The one that closes its sub-workflow takes
+  /// over its own.
+  std::string name_once_read(TaskId task) const;
   std::vector<FileId> inputs_of(TaskId task) const;
   /// Of a task, those that it does not read through a join; of a join, those that all its children read.
   const std::vector<FileId>& own_inputs(TaskId vertex) const {
-    return graph.is_join(vertex) ? joined_inputs[index_of(vertex) - tasks.size()] : tasks[vertex].inputs;
+    return graph.is_join(vertex) ? joined_inputs[graph.number_of_join(vertex)] : tasks[vertex].inputs;
   }
   /// Sets the files' sizes, and with them the edges'.
   void resize_files(const IdVector<FileId, Bytes>& sizes);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "weft/model/run_status.hpp"
 #include "weft/model/workflow.hpp"
@@ -13,6 +14,10 @@ using StampOf = std::function<std::optional<std::string>(const File&)>;
 
 /// A definition is a task's command, variables, folder, inputs, outputs and parents: not its needs, retries
 /// or estimate. Journals store these: never change how they are made.
-PerTask<Fingerprint> fingerprints_of(const Workflow& workflow, const StampOf& stamp_of);
+///
+/// With `pieces`, the first task of each that was added, it gives theirs only. They take no account of tasks
+/// outside their own piece, as those may or may not have grown by then.
+PerTask<Fingerprint> fingerprints_of(const Workflow& workflow, const StampOf& stamp_of,
+                                     std::span<const TaskId> pieces = {});
 
 }  // namespace weft

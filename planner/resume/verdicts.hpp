@@ -22,6 +22,11 @@ struct Verdict {
   Fingerprint fingerprint;
   /// Empty unless it had ended, or is new.
   std::string reason;
+  /// Of one that stands: how it ended, and what that tells its children.
+  TaskState state = TaskState::succeeded;
+  Signs signs = sign::kSucceeded;
+  /// Of a loop that goes on.
+  int turns_done = 0;
 };
 
 /// Whether a file is still there, or if it is node-local, was saved. It had this size when it was written.
@@ -30,5 +35,9 @@ using Survives = std::function<bool(const File&, Bytes)>;
 /// Tasks are matched with those of `past` by name.
 PerTask<Verdict> judge_tasks(const Workflow& workflow, const PerTask<Fingerprint>& fingerprints,
                              const RunStatus& past, const Survives& survives);
+
+/// The same, but no output is looked for, and a task that has yet to read stands if it did so before.
+PerTask<Verdict> judge_readers(const Workflow& workflow, const PerTask<Fingerprint>& fingerprints,
+                               const RunStatus& past);
 
 }  // namespace weft

@@ -22,6 +22,7 @@ Placement::Placement(const Costs& costs)
       zones_(costs.network().zone_count()),
       shapes_(costs),
       open_(costs),
+      delays_(costs),
       schedule_(costs.graph().vertex_count(), kUnplaced),
       joins_((schedule_.size() - costs.task_count()) * zones_),
       arrivals_(zones_),
@@ -60,14 +61,19 @@ void Placement::settle_join(TaskId join) {
 }
 
 Slot Placement::earliest_slot(TaskId task, NodeId node, Arrivals arrivals) const {
-  const Seconds length = costs_->run_time(task, node);
+  Seconds length = costs_->run_time(task, node);
   if (length == kNever) return {node, kNever, kNever};
-  const Seconds ready = arrivals[index_of(costs_->network().zone_of(node))].on(node);
+  Seconds ready = arrivals[index_of(costs_->network().zone_of(node))].on(node);
+  if (delays_.concern(task)) {
+    ready = later(ready, delays_.earliest_start(task, node));
+    length += delays_.added_length(task, node);
+  }
   const Seconds start = timelines_[node].earliest_start(ready, length, claim_of(task));
   return {node, start, start + length};
 }
 
 void Placement::reserve(TaskId task, const Slot& slot) {
+  if (delays_.concern(task)) delays_.on_placed(task, slot);
   if (costs_->partner_count(task) > 0) return reserve_gang(task, slot);
   timelines_[slot.node].reserve(slot.start, slot.end, claim_of(task));
   schedule_[task] = slot;
@@ -95,7 +101,19 @@ void Placement::place(TaskId task, NodeId node, Seconds not_before) {
   reserve(task, earliest_slot(task, node, arrivals));
 }
 
+Slot Placement::best_delayed_slot(TaskId task, Arrivals arrivals, const Seconds* after) const {
+  Slot best;
+  Seconds least = kNever;
+  for (const OpenNodes::Entry& entry : open_.all()) {
+    const Slot slot = earliest_slot(task, entry.node, arrivals);
+    if (clearly_less(slot.end + after[entry.kind], least))
+      std::tie(best, least) = std::pair(slot, slot.end + after[entry.kind]);
+  }
+  return best;
+}
+
 Slot Placement::best_slot(TaskId task, Arrivals arrivals, const Seconds* after) {
+  if (delays_.concern(task)) return best_delayed_slot(task, arrivals, after);
   const Claim claim = claim_of(task);
   const std::span<const OpenNodes::Entry> open = open_.all();
   const RunTimes run_times = costs_->run_times(task);
@@ -149,7 +167,9 @@ NodeId Placement::best_node(Chain group, const CostTable* remaining) {
     Seconds worst{0};
     for (std::size_t position = 0; position < group.size() && clearly_less(worst, least); ++position) {
       const TaskId task = group[position];
-      const Seconds length = costs_->run_times(task)[kind];
+      const bool is_delayed = delays_.concern(task);
+      const Seconds length =
+          costs_->run_times(task)[kind] + (is_delayed ? delays_.added_length(task, node) : Seconds{0});
       const Seconds ready = later(end, part_of(arrivals_, position)[index_of(zone)].on(node));
       end =
           length == kNever ? kNever : timelines_[node].earliest_start(ready, length, claim_of(task)) + length;

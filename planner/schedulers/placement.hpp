@@ -4,6 +4,7 @@
 
 #include "weft/schedulers/arrivals.hpp"
 #include "weft/schedulers/cost_table.hpp"
+#include "weft/schedulers/delays.hpp"
 #include "weft/schedulers/open_nodes.hpp"
 #include "weft/schedulers/paths.hpp"
 #include "weft/schedulers/timeline.hpp"
@@ -48,6 +49,8 @@ class Placement {
   void reserve_on_trial(TaskId task, const Slot& slot);
   void end_last_trial();
 
+  /// The node already has the set-up that this task needs.
+  void note_set_up(TaskId task, NodeId node) { delays_.on_set_up_before(task, node); }
   /// For when idle nodes of one kind differ by the data that they hold.
   void open_all_nodes() {
     for (const NodeId node : costs_->nodes()) open_.use(node);
@@ -84,12 +87,14 @@ class Placement {
   const Seconds* costs_after(TaskId task, const CostTable* remaining) const {
     return remaining == nullptr ? no_costs_.data() : remaining->row(task).data();
   }
+  Slot best_delayed_slot(TaskId task, Arrivals arrivals, const Seconds* after) const;
   NodeId best_node(Chain group, const CostTable* remaining);
 
   const Costs* costs_;
   std::size_t zones_;
   Shapes shapes_;
   OpenNodes open_;
+  Delays delays_;
   PerNode<Timeline> timelines_;
   Schedule schedule_;
   std::vector<Arrival> joins_;         // joins × zones

@@ -17,7 +17,9 @@ namespace {
 void adapt_to_contention(const Costs& costs, Plan& plan, const Plan& unrehearsed, std::uint64_t seed) {
   constexpr double kCostly = 1.02;
   constexpr std::size_t kMostTasks = 5000;
-  if (plan.makespan <= unrehearsed.makespan * kCostly || costs.task_count() > kMostTasks) return;
+  if (!costs.graph().is_plain() || plan.makespan <= unrehearsed.makespan * kCostly ||
+      costs.task_count() > kMostTasks)
+    return;
   const auto keep_if_shorter = [&](Plan other) {
     rehearse(costs, other, Policy::fixed);
     if (other.makespan >= plan.makespan) return;
@@ -67,6 +69,20 @@ MakespanRange range_of(const Costs& costs, const Plan& plan, Policy policy) {
           plan.makespan * std::exp(std::max(mean + reach, 0.0))};
 }
 
+/// To the shortest and the longest course that its branches and loops may take.
+void widen_by_courses(const Costs& costs, const Plan& plan, Policy policy, MakespanRange& range) {
+  std::size_t courses = 0;
+  for (const Step& step : costs.workflow().steps) courses = std::max(courses, step.estimate.courses.size());
+  double least = 1;
+  double most = 1;
+  for (std::size_t course = 1; course < courses; ++course) {
+    const double ratio = simulate(costs, plan, {policy, {.course = course}, false}).makespan / plan.makespan;
+    least = std::min(least, ratio);
+    most = std::max(most, ratio);
+  }
+  range = {range.low * least, range.high * most};
+}
+
 std::string basis_in_words(const Workflow& workflow) {
   std::array<std::size_t, 3> counts{};
   int runs = 0;
@@ -97,7 +113,7 @@ Plan predict(const Costs& costs, const PlanOptions& options) {
   adapt_to_contention(costs, plan, unrehearsed, options.seed);
   plan.lower_bound = std::min(plan.lower_bound, plan.makespan);
   plan.critical_path = critical_path_of(plan.schedule, costs);
-  plan.range = range_of(costs, plan, policy);
+  widen_by_courses(costs, plan, policy, plan.range.emplace(range_of(costs, plan, policy)));
   plan.basis = basis_in_words(costs.workflow());
   return plan;
 }

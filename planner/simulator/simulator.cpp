@@ -2,16 +2,31 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <queue>
 #include <stdexcept>
 #include <unordered_map>
 
 #include "weft/engine/engine.hpp"
+#include "weft/model/deployments.hpp"
+#include "weft/model/failures.hpp"
 #include "weft/model/random.hpp"
 #include "weft/simulator/shared_links.hpp"
 
 namespace weft {
 namespace {
+
+/// Shares and fractions of a turn are spread evenly over a sweep.
+Outcome outcome_on(const Course& course, const Workflow& workflow, const StartAttempt& start) {
+  constexpr double kGoldenRatio = std::numbers::phi;
+  const TaskId task = start.attempt.task;
+  const double place = std::fmod(0.5 + (index_of(task) * kGoldenRatio), 1);
+  const Role role = workflow.tasks[task].role;
+  if (role == Role::lister) return Outcome::success;
+  if (role != Role::closer && place < course.skipped) return Outcome::declined;
+  if (role != Role::opener && 1 - place <= course.failed) return Outcome::exit_status;
+  return role == Role::work && start.iteration + place < course.turns ? Outcome::again : Outcome::success;
+}
 
 class World {
  public:
@@ -20,6 +35,7 @@ class World {
         options_(&options),
         engine_(costs, plan, {.policy = options.policy}),
         links_(costs),
+        deployments_(costs),
         hosts_(costs.node_count()),
         hindrances_(costs.platform().transfer_cpu_seconds_per_byte > 0 ? costs.task_count() : 0),
         result_{.schedule = Schedule(costs.task_count()),
@@ -45,6 +61,9 @@ class World {
       while (links_.next_end() <= now_) end_transfer(links_.take_next());
     }
     result_.makespan = now_;
+    PerTask<TaskState> states;
+    for (const Simulation::OfTask& task : result_.tasks) states.add(task.state);
+    result_.succeeded = is_success(costs_->workflow(), states);
     return std::move(result_);
   }
 
@@ -147,15 +166,32 @@ class World {
     Seconds expected = costs_->run_time(task, start.node);
     for (const NodeId partner : start.partners) expected = later(expected, costs_->run_time(task, partner));
     if (!start.partners.empty()) result_.schedule.partners[task] = start.partners;
-    const Seconds end = now_ + expected + ((expected - costs_->launch_cost()) * (factor - 1));
-    result_.tasks[task] = {TaskState::running, start.attempt.number};
-    result_.schedule[task] = {start.node, now_, end};
+    Seconds end = now_ + expected + ((expected - costs_->launch_cost()) * (factor - 1));
+    if (!costs_->graph().is_plain() || costs_->workflow().step_of(task).unusual_rules)
+      end = take_detour(start, end);
+    result_.tasks[task] = {TaskState::running, start.attempt.number, start.iteration};
+    result_.schedule[task] = {start.node, start.iteration > 1 ? result_.schedule[task].start : now_, end};
     expect(end, Kind::attempt_ends, index_of(task));
     if (hindrances_.empty()) return;
     hindrances_[task] =
         (end - now_) * (1 - (stretch_of(task, start.node, host.own_share) /
                              stretch_of(task, start.node, host.own_share * host.tasks_share)));
     occupy(start.node, costs_->needs(task).cores);
+  }
+
+  /// Gives the attempt's end, from that of all its expected turns.
+  Seconds take_detour(const StartAttempt& start, Seconds end) {
+    const TaskId task = start.attempt.task;
+    const Estimate& estimate = costs_->workflow().step_of(task).estimate;
+    const Course course = estimate.course(options_->conditions.course);
+    const Outcome outcome = outcome_on(course, costs_->workflow(), start);
+    deployments_.deploy(task, start.node, now_);
+    const Seconds wait = later(deployments_.ready_at(task, start.node) - now_, Seconds{0});
+    detours_[task] = {outcome, wait};
+    const double turns = costs_->workflow().tasks[task].role == Role::work ? 1 : course.turns;
+    const Seconds length =
+        (end - now_) * course.stretch * turns / (estimate.course().turns * estimate.course().stretch);
+    return now_ + wait + (outcome == Outcome::declined ? costs_->launch_cost() : length);
   }
 
   double busy_share_of(NodeId node) const {
@@ -195,7 +231,8 @@ class World {
 
   void obey_one(const SettleTask& settlement) {
     result_.tasks[settlement.task].state = settlement.state;
-    result_.succeeded &= settlement.state == TaskState::succeeded;
+    if (result_.tasks[settlement.task].attempts == 0)
+      result_.schedule[settlement.task] = {engine_.node_of(settlement.task), now_, now_};
   }
 
   /// In the papers, an edge's files arrive as one.
@@ -251,9 +288,13 @@ class World {
     if (time != slot.end || !engine_.is_running(attempt, slot.node)) return;
     AttemptEnd end{attempt, fate_of(attempt).fails ? Outcome::exit_status : Outcome::success, slot.start,
                    slot.end};
+    if (const auto detour = detours_.extract(task)) {
+      if (end.outcome == Outcome::success) end.outcome = detour.mapped().first;
+      end.hindered = detour.mapped().second;
+    }
     if (is_stopped) end.outcome = Outcome::stopped;
     if (!hindrances_.empty()) {
-      end.hindered = hindrances_[task];
+      end.hindered += hindrances_[task];
       occupy(slot.node, -costs_->needs(task).cores);
     }
     engine_.on_attempt_ended(end);
@@ -282,6 +323,9 @@ class World {
   const SimulationOptions* options_;
   Engine engine_;
   SharedLinks links_;
+  Deployments deployments_;
+  /// Of the running attempts that will not simply succeed at once: how they end, and their wait for a set-up.
+  std::unordered_map<TaskId, std::pair<Outcome, Seconds>> detours_;
   PerNode<Host> hosts_;
   /// Empty if transfers take no processor time.
   PerTask<Seconds> hindrances_;
@@ -306,7 +350,9 @@ Simulation simulate(const Costs& costs, const Plan& plan, const SimulationOption
 void rehearse(const Costs& costs, Plan& plan, Policy policy) {
   plan.order = costs.graph().task_order();
   sort_by_start(plan.order, plan.schedule);
-  const SimulationOptions exact{policy};
+  // A plan cannot know what will be skipped or left behind, and idle nodes make up for that.
+  const bool must_adapt = policy == Policy::fixed && !costs.graph().is_plain();
+  const SimulationOptions exact{.policy = must_adapt ? Policy::adaptive : policy, .replans = !must_adapt};
   Simulation run = World(costs, plan, exact).run();
   plan.schedule = std::move(run.schedule);
   plan.makespan = run.makespan;

@@ -32,6 +32,8 @@ struct Conditions {
   std::vector<Slowdown> slowdowns;
   std::uint64_t seed = 1;
   std::vector<NodeLoss> losses;
+  /// Which of the steps' courses their branches and loops take.
+  std::size_t course = 0;
 };
 
 struct SimulationOptions {

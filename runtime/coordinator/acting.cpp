@@ -10,7 +10,9 @@ namespace weft {
 Seconds Coordinator::next_act() const {
   // The replan's thread has no way to wake this one.
   constexpr Seconds kBetweenLooksAtReplan{0.002};
-  return sooner(sooner(next_tick_, early_ending_ ? kNever : engine_.next_wake()),
+  const Seconds growth =
+      readings_.empty() ? kNever : later(sooner(next_growth_, next_tick_), now_ + kBetweenLooksAtReplan);
+  return sooner(sooner(sooner(next_tick_, growth), early_ending_ ? kNever : engine_.next_wake()),
                 revision_.valid() ? now_ + kBetweenLooksAtReplan : kNever);
 }
 
@@ -33,6 +35,10 @@ void Coordinator::act(Seconds now) {
                   transfer_errors_[{start.undelivered.value_or(FileId{}), start.node}]);
     }
     carry_out(engine_.decide(now));
+    if (const std::size_t waiting = readings_.size(); waiting > 0) {
+      grow_if_due();
+      if (readings_.size() < waiting) carry_out(engine_.decide(now));
+    }
     for (const Attempt attempt : std::exchange(unannounced_, {}))
       options_.observer(status, status.epoch_start + now, attempt);
   } while (!doomed_.empty());

@@ -10,6 +10,8 @@
 
 namespace weft {
 
+struct Workflow;
+
 struct AgentJoined {
   NodeId node{};
   wire::Hello hello;
@@ -47,6 +49,8 @@ class Agents {
   virtual void send(NodeId node, const wire::ToAgent& message) = 0;
   /// Tries to start a new agent on a lost node.
   virtual void restart(NodeId node) = 0;
+  /// The workflow that they were started for is about to go. This one lasts until the next call.
+  virtual void on_grown(const Workflow& /*workflow*/) {}
   /// They are idle, and the run has no more use for them.
   virtual void give_back(const std::vector<NodeId>& /*nodes*/) {}
 };

@@ -3,12 +3,14 @@
 #include <spdlog/spdlog.h>
 
 #include "weft/coordinator/encoding.hpp"
+#include "weft/model/failures.hpp"
 
 namespace weft {
 
-Coordinator::Coordinator(const Costs& costs, const Plan& plan, Agents& agents, journal::Writer& journal,
-                         Options options)
-    : costs_(&costs),
+Coordinator::Coordinator(Unfolding& workflow, const Costs& costs, const Plan& plan, Agents& agents,
+                         journal::Writer& journal, Options options)
+    : workflow_(&workflow),
+      costs_(&costs),
       agents_(&agents),
       journal_(&journal),
       options_(std::move(options)),
@@ -16,7 +18,7 @@ Coordinator::Coordinator(const Costs& costs, const Plan& plan, Agents& agents, j
       start_orders_(costs, agents, options_.tasks_are_jobs) {
   // The plan may void results that the records before it vouch for.
   if (journal.status().epoch > 1) journal.commit_and_sync();
-  inherit_failures();
+  inherit_progress();
   for (const NodeId node : costs.nodes()) {
     if (!agents.is_up(node)) on(AgentLost{node, "its agent was not there when the run began"});
   }
@@ -39,8 +41,7 @@ Coordinator::Ending Coordinator::ending() const {
                                                 status_of(*cause).attempts.back().exit_code.value_or(0))
                                   : "";
   const auto last = engine_.last_task();
-  if (last ? status_of(*last).state == TaskState::succeeded
-           : status.count(TaskState::succeeded) == status.tasks.size())
+  if (last ? status_of(*last).state == TaskState::succeeded : is_success(workflow_->whole(), status.states()))
     return {RunState::succeeded, abort};
   if (early_ending_) return *early_ending_;
   if (cause && !last && costs_->workflow().step_of(*cause).rules().abort_succeeds)
@@ -157,12 +158,15 @@ void Coordinator::end_attempt(NodeId node, const wire::TaskEnded& report, Outcom
   engine_.on_attempt_ended({attempt, outcome, start, end, busy, ended.output_sizes, ended.hindered,
                             ended.peak_memory, ended.exit_code});
   start_orders_.on_attempt_over(attempt.task);
+  if (outcome == Outcome::has_read)
+    readings_.push_back({attempt.task, {report.reading().begin(), report.reading().end()}});
   if (ended.succeeded()) count_unsaved(attempt.task, ended);
-  spdlog::log(outcome == Outcome::success ? spdlog::level::debug : spdlog::level::info,
+  spdlog::log(report.cause().empty() ? spdlog::level::debug : spdlog::level::info,
               "{}, attempt {}, ended: {}", task.name, task.attempts.size(),
-              outcome == Outcome::success ? "success" : report.cause());
-  unannounced_.push_back(
-      {journal_->status().tasks_of_epoch[attempt.task], static_cast<int>(task.attempts.size())});
+              report.cause().empty() ? to_text(outcome) : report.cause());
+  if (outcome != Outcome::has_read)
+    unannounced_.push_back(
+        {journal_->status().tasks_of_epoch[attempt.task], static_cast<int>(task.attempts.size())});
 }
 
 void Coordinator::end_attempt(NodeId node, Attempt attempt, Outcome outcome, std::string cause) {

@@ -7,6 +7,7 @@
 #include "weft/coordinator/agents.hpp"
 #include "weft/coordinator/start_orders.hpp"
 #include "weft/engine/engine.hpp"
+#include "weft/growth/unfolding.hpp"
 #include "weft/journal/journal.hpp"
 #include "weft/wire/timing.hpp"
 
@@ -38,9 +39,10 @@ class Coordinator {
     bool tasks_are_jobs = false;
   };
 
-  /// The platform's nodes are the agents', in order. All of these must outlive it.
-  Coordinator(const Costs& costs, const Plan& plan, Agents& agents, journal::Writer& journal,
-              Options options);
+  /// The costs are of what is `left` of the workflow, on the agents' nodes in their order. All of these must
+  /// outlive it.
+  Coordinator(Unfolding& workflow, const Costs& costs, const Plan& plan, Agents& agents,
+              journal::Writer& journal, Options options);
 
   void on_event(const AgentEvent& event, Seconds now);
   void on_stop_request(std::string reason, Seconds now);
@@ -89,8 +91,12 @@ class Coordinator {
   void adopt_replan_if_ready();
   void tend_lost_nodes();
 
+  // growing.cpp: what tasks have read.
+  void grow_if_due();
+  void grow(std::vector<TaskReading> readings);
+
   // leaving.cpp: giving up nodes, and the job itself.
-  void inherit_failures();
+  void inherit_progress();
   Seconds deadline() const;
   void count_unsaved(TaskId writer, const AttemptStatus& success);
   void begin_saving();
@@ -104,6 +110,9 @@ class Coordinator {
   void record(journal::Record record);
   void record_change(NodeId node, NodeState state, const std::string& why);
 
+  Unfolding* workflow_;
+  /// Those of the grown workflow, once it has grown.
+  std::unique_ptr<Costs> own_costs_;
   const Costs* costs_;
   Agents* agents_;
   journal::Writer* journal_;
@@ -113,6 +122,9 @@ class Coordinator {
   Seconds now_{0};
   Seconds next_tick_{0};
   std::future<Revision> revision_;
+  /// By the tasks' numbers in what is left.
+  std::vector<TaskReading> readings_;
+  Seconds next_growth_{0};
   /// What the next decision has for each agent.
   std::map<NodeId, wire::ToAgent> outbox_;
   bool must_sync_ = false;

@@ -8,6 +8,26 @@
 
 namespace weft {
 
+namespace {
+
+void describe_task(const Task& task, const Verdict& verdict, journal::Planned::Task& entry) {
+  entry.set_name(task.name);
+  entry.set_definition(verdict.fingerprint.definition);
+  entry.set_inputs(verdict.fingerprint.inputs);
+  entry.set_verdict(static_cast<std::uint32_t>(verdict.kind));
+  if (!verdict.reason.empty()) entry.set_reason(verdict.reason);
+  entry.set_turns_done(verdict.turns_done);
+  entry.set_is_spent(task.is_spent);
+}
+
+void set_slot(const Slot& slot, journal::Planned::Task& entry) {
+  entry.set_node(index_of(slot.node));
+  entry.set_start(slot.start.count());
+  entry.set_end(slot.end.count());
+}
+
+}  // namespace
+
 wire::Fetch fetch_order(const Workflow& workflow, const StartTransfer& command, const Agents& agents) {
   wire::Fetch fetch;
   fetch.set_file(index_of(command.file));
@@ -33,6 +53,14 @@ Outcome outcome_of(const wire::TaskEnded& report) {
       return Outcome::stopped;
     case wire::TaskEnded::OUT_OF_MEMORY:
       return Outcome::out_of_memory;
+    case wire::TaskEnded::DECLINED:
+      return Outcome::declined;
+    case wire::TaskEnded::AGAIN:
+      return Outcome::again;
+    case wire::TaskEnded::OUT_OF_TURNS:
+      return Outcome::out_of_turns;
+    case wire::TaskEnded::HAS_READ:
+      return Outcome::has_read;
     case wire::TaskEnded::LOST_NODE:
       return Outcome::lost_node;
     default:
@@ -44,13 +72,43 @@ journal::Record verdicts_record(const Workflow& whole, const PerTask<Verdict>& v
   journal::Record record;
   record.mutable_planned()->set_unix_time(os::unix_now().count());
   for (const TaskId id : whole.tasks.ids()) {
-    journal::Planned::Task& entry = *record.mutable_planned()->add_tasks();
-    entry.set_name(whole.tasks[id].name);
-    entry.set_definition(verdicts[id].fingerprint.definition);
-    entry.set_inputs(verdicts[id].fingerprint.inputs);
-    entry.set_verdict(static_cast<std::uint32_t>(verdicts[id].kind));
-    if (!verdicts[id].reason.empty()) entry.set_reason(verdicts[id].reason);
+    describe_task(whole.tasks[id], verdicts[id], *record.mutable_planned()->add_tasks());
   }
+  return record;
+}
+
+journal::Record growth_record(const Unfolding& unfolding, const Unfolding::Growth& growth,
+                              const Revision& revision, const NumberOf& number_of) {
+  const Workflow& whole = unfolding.whole();
+  journal::Record record;
+  std::map<TaskId, journal::Grown::Spent*> entries;
+  const auto entry_of = [&](TaskId task) {
+    journal::Grown::Spent*& entry = entries[task];
+    if (entry == nullptr) entry = record.mutable_grown()->add_spent();
+    entry->set_task(index_of(number_of(task)));
+    entry->set_name(whole.tasks[task].name);
+    return entry;
+  };
+  for (const TaskId task : growth.splicing.spent) entry_of(task);
+  for (const auto& [task, reading] : growth.splicing.taken)
+    *entry_of(task)->mutable_reading() = {reading.begin(), reading.end()};
+  const std::size_t standing = whole.tasks.size() - unfolding.left().tasks.size();
+  for (std::size_t task = index_of(growth.first); task < whole.tasks.size(); ++task) {
+    journal::Planned::Task& entry = *record.mutable_grown()->add_tasks();
+    describe_task(whole.tasks[static_cast<TaskId>(task)], unfolding.verdicts()[static_cast<TaskId>(task)],
+                  entry);
+    // One that ended at once was never placed.
+    const Slot& slot = revision.schedule[static_cast<TaskId>(task - standing)];
+    if (slot.start.count() >= 0) set_slot(slot, entry);
+  }
+  return record;
+}
+
+journal::Record refusal_record(TaskId task, const Splicing::Refusal& refusal) {
+  journal::Record record;
+  record.mutable_reading_refused()->set_task(index_of(task));
+  record.mutable_reading_refused()->set_outcome(static_cast<std::uint32_t>(refusal.outcome));
+  record.mutable_reading_refused()->set_cause(refusal.cause);
   return record;
 }
 
@@ -78,10 +136,7 @@ void add_plan(journal::Record& record, const Costs& costs, const Plan& plan, con
   std::uint32_t next = 0;
   for (journal::Planned::Task& entry : *planned.mutable_tasks()) {
     if (entry.verdict() == static_cast<std::uint32_t>(Verdict::Kind::stands)) continue;
-    const Slot& slot = plan.schedule[TaskId{next++}];
-    entry.set_node(index_of(slot.node));
-    entry.set_start(slot.start.count());
-    entry.set_end(slot.end.count());
+    set_slot(plan.schedule[TaskId{next++}], entry);
   }
 }
 
@@ -110,6 +165,7 @@ journal::Record start_record(const StartAttempt& start, bool is_job) {
   started.set_attempt(start.attempt.number);
   started.set_node(index_of(start.node));
   started.set_is_job(is_job);
+  if (start.iteration > 1) started.set_iteration(start.iteration);
   for (const NodeId partner : start.partners) started.add_partners(index_of(partner));
   return record;
 }
@@ -142,7 +198,8 @@ journal::Record end_record(const wire::TaskEnded& report, Outcome outcome, const
   const Seconds hindered =
       time_lost_to_transfers(Seconds(report.end() - report.start()), Seconds(report.cpu_seconds()),
                              Seconds(report.transfer_cpu_seconds()), node);
-  ended.set_hindered_seconds(static_cast<float>(hindered.count()));
+  ended.set_hindered_seconds(static_cast<float>(hindered.count() + report.setup_seconds()));
+  if (report.ran_setup()) ended.set_setup_seconds(static_cast<float>(report.setup_seconds()));
   ended.set_peak_memory_bytes(report.peak_memory_bytes());
   *ended.mutable_output_sizes() = report.output_sizes();
   return record;

@@ -4,6 +4,8 @@
 #include "records.pb.h"
 #include "weft/coordinator/agents.hpp"
 #include "weft/engine/engine.hpp"
+#include "weft/engine/replanning.hpp"
+#include "weft/growth/unfolding.hpp"
 #include "weft/resume/verdicts.hpp"
 
 // The model's values as messages to agents and records for the journal.
@@ -25,5 +27,11 @@ journal::Record end_record(const wire::TaskEnded& report, Outcome outcome, const
 journal::Record settlement_record(const SettleTask& settlement);
 journal::Record replan_record(const Replan& replan);
 journal::Record transfer_record(const Workflow& workflow, const wire::FetchEnded& report, NodeId to);
+
+/// From a task's number in the whole workflow to that in what is left.
+using NumberOf = std::function<TaskId(TaskId)>;
+journal::Record growth_record(const Unfolding& unfolding, const Unfolding::Growth& growth,
+                              const Revision& revision, const NumberOf& number_of);
+journal::Record refusal_record(TaskId task, const Splicing::Refusal& refusal);
 
 }  // namespace weft

@@ -1,5 +1,7 @@
 #include "weft/coordinator/preflight.hpp"
 
+#include <ranges>
+
 #include <fmt/core.h>
 #include <sys/stat.h>
 
@@ -8,23 +10,14 @@
 namespace weft {
 namespace {
 
-std::vector<os::Path> matches_on_disk(const std::string& pattern, const os::Path& folder) {
-  std::string escaped_folder;
-  for (const char letter : folder.native()) {
-    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) escaped_folder += '\\';
-    escaped_folder += letter;
-  }
-  return os::matches_of(os::Path(escaped_folder) / pattern);
-}
-
 std::vector<os::Path> paths_of(const File& input, const os::Path& folder) {
-  return input.is_pattern ? matches_on_disk(input.path, folder) : std::vector{folder / input.path};
+  return input.is_pattern ? os::matches_in(folder, input.path) : std::vector{folder / input.path};
 }
 
 bool is_present(const File& file, const os::Path& folder) {
   std::error_code unreadable;
   return std::filesystem::exists(folder / file.path, unreadable) ||
-         (file.is_pattern && !matches_on_disk(file.path, folder).empty());
+         (file.is_pattern && !os::matches_in(folder, file.path).empty());
 }
 
 std::string nearest_output(const Workflow& workflow, const File& missing) {
@@ -64,8 +57,8 @@ void require_inputs_present(const Workflow& workflow, const os::Path& folder) {
   mistakes.throw_if_any();
 }
 
-void measure_inputs(Workflow& workflow, const os::Path& folder) {
-  for (File& file : workflow.files) {
+void measure_inputs(Workflow& workflow, const os::Path& folder, FileId first) {
+  for (File& file : workflow.files | std::views::drop(index_of(first))) {
     if (file.writer) continue;
     file.size = {};
     for (const os::Path& path : paths_of(file, folder)) file.size.count += os::size_on_disk(path);

@@ -12,7 +12,7 @@ std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::P
 void require_inputs_present(const Workflow& workflow, const os::Path& folder);
 
 /// Gives the inputs that no task writes the sizes that they have now.
-void measure_inputs(Workflow& workflow, const os::Path& folder);
+void measure_inputs(Workflow& workflow, const os::Path& folder, FileId first = {});
 
 /// The size and time of each plain file that the input names; empty if it is gone.
 std::optional<std::string> stamp_of_input(const File& input, const os::Path& folder);

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "weft/coordinator/stages.hpp"
 #include "weft/model/text.hpp"
 
 namespace weft {
@@ -33,8 +34,8 @@ void add_fresh_inputs(const Workflow& workflow, TaskId reader, NodeId node, cons
   for (const FileId id : std::span(inputs).last(std::min(inputs.size(), kMostLookedAt))) {
     const File& file = workflow.files[id];
     if (!file.writer || is_node_local(file.path)) continue;
-    if (run.tasks[run.tasks_of_epoch[*file.writer]].attempts.back().node != node)
-      start.add_fresh_inputs(file.path);
+    const TaskStatus& writer = run.tasks[run.tasks_of_epoch[*file.writer]];
+    if (writer.has_result && writer.attempts.back().node != node) start.add_fresh_inputs(file.path);
   }
 }
 
@@ -55,16 +56,27 @@ bool names_launcher(const Command& command) {
 
 StartOrders::StartOrders(const Costs& costs, const Agents& agents, bool tasks_are_jobs)
     : costs_(&costs), agents_(&agents), tasks_are_jobs_(tasks_are_jobs) {
+  take(costs);
+}
+
+void StartOrders::take(const Costs& costs) {
+  costs_ = &costs;
+  stream_users_.clear();
+  saved_paths_.clear();
+  read_files_.clear();
   const Workflow& workflow = costs.workflow();
   for (const Task& task : workflow.tasks) {
     const Step& step = workflow.steps[task.step];
-    limits_gpus_ |= step.needs.gpus > 0 && !tasks_are_jobs;
+    limits_gpus_ |= step.needs.gpus > 0 && !tasks_are_jobs_;
     if (step.batch) ++stream_users_[{step.batch->output, step.batch->errors, step.batch->job_name}];
   }
   for (const File& file : workflow.files) {
-    if ((tasks_are_jobs || !file.writer) && is_node_local(file.path)) saved_paths_.insert(file.path);
+    if ((tasks_are_jobs_ || !file.writer) && is_node_local(file.path) && !file.is_superseded)
+      saved_paths_.insert(file.path);
   }
-  if (!tasks_are_jobs) return;
+  if (!tasks_are_jobs_) return;
+  for (const auto& [task, opening] : workflow.openings)
+    read_files_.insert(opening.wanted.begin(), opening.wanted.end());
   for (const TaskId vertex : workflow.graph.vertices())
     read_files_.insert(workflow.own_inputs(vertex).begin(), workflow.own_inputs(vertex).end());
 }
@@ -78,18 +90,16 @@ wire::StartTask StartOrders::make(const StartAttempt& command, const TaskStatus&
   start.set_task(index_of(attempt.task));
   start.set_attempt(attempt.number);
   start.set_name(task.name);
-  if (const auto* script = std::get_if<std::string>(&step.command)) {
-    start.set_script(*script);
-  } else {
-    for (const std::string& argument : std::get<std::vector<std::string>>(step.command))
-      start.add_arguments(argument);
-  }
+  describe_stages(workflow, command, past, start);
   for (const Variables* variables : {&step.env, &task.variables}) {
     for (const auto& [name, value] : *variables)
       start.add_variables()->append(name).append("=").append(value);
   }
   start.set_dir(task.dir);
-  for (const FileId output : task.outputs) start.add_outputs(workflow.files[output].path);
+  const bool is_work = task.role == Role::work;
+  for (const FileId output : task.outputs) {
+    if (is_work || task.role == Role::closer) start.add_outputs(workflow.files[output].path);
+  }
   add_fresh_inputs(workflow, attempt.task, command.node, run, start);
   for (const Edge& edge : std::views::reverse(workflow.graph.parents(attempt.task))) {
     if (!workflow.graph.is_join(edge.parent)) break;
@@ -98,13 +108,16 @@ wire::StartTask StartOrders::make(const StartAttempt& command, const TaskStatus&
   start.set_cores(step.needs.cores);
   start.set_timeout_seconds(command.timeout.value_or(Seconds{0}).count());
   start.set_memory_bytes(command.memory.count);
-  start.set_attempt_of_run(static_cast<std::uint32_t>(past.attempts.size() + 1));
-  add_earlier_attempts(past, start);
+  const auto last_turn =
+      std::ranges::find(std::views::reverse(past.attempts), Outcome::again, &AttemptStatus::outcome);
+  start.set_attempt_of_run(static_cast<std::uint32_t>(last_turn - past.attempts.rbegin() + 1));
+  start.set_clears_local(!past.attempts.empty() && command.iteration == 1);
+  if (is_work) add_earlier_attempts(past, start);
   start.set_lanes(command.lanes);
-  if (step.batch) describe_batch(*step.batch, attempt.task, *start.mutable_batch());
-  start.set_is_step(step.nodes > 1 && !step.batch && !names_launcher(step.command));
+  if (step.batch && is_work) describe_batch(*step.batch, attempt.task, *start.mutable_batch());
+  start.set_is_step(is_work && step.nodes > 1 && !step.batch && !names_launcher(step.command));
   add_shares(command, start);
-  add_saved_files(attempt.task, start);
+  add_saved_files(attempt.task, run, start);
   return start;
 }
 
@@ -154,16 +167,22 @@ std::string StartOrders::outermost_local(const std::string& path) const {
   return path;
 }
 
-void StartOrders::add_saved_files(TaskId task, wire::StartTask& start) const {
+void StartOrders::add_saved_files(TaskId task, const RunStatus& run, wire::StartTask& start) const {
   if (saved_paths_.empty()) return;
   const Workflow& workflow = costs_->workflow();
   for (const FileId input : workflow.inputs_of(task)) {
-    if (saved_paths_.contains(workflow.files[input].path))
-      start.add_saved_inputs(outermost_local(workflow.files[input].path));
+    const File& file = workflow.files[input];
+    const bool is_saved =
+        !file.writer || (tasks_are_jobs_ && run.tasks[run.tasks_of_epoch[*file.writer]].has_result);
+    if (is_saved && saved_paths_.contains(file.path)) start.add_saved_inputs(outermost_local(file.path));
   }
   for (const FileId output : workflow.tasks[task].outputs) {
-    if (read_files_.contains(output) && saved_paths_.contains(workflow.files[output].path))
-      start.add_saved_outputs(outermost_local(workflow.files[output].path));
+    const std::string& path = workflow.files[output].path;
+    // Each turn of a loop is a job, and finds what the one before it wrote.
+    const bool is_kept = read_files_.contains(output) || (tasks_are_jobs_ && start.iteration() > 0);
+    if (!is_kept || !saved_paths_.contains(path) || workflow.tasks[task].role != Role::work) continue;
+    start.add_saved_outputs(outermost_local(path));
+    if (start.iteration() > 1) start.add_saved_inputs(outermost_local(path));
   }
 }
 

@@ -17,6 +17,9 @@ class StartOrders {
   /// The costs and the agents must outlive it.
   StartOrders(const Costs& costs, const Agents& agents, bool tasks_are_jobs);
 
+  /// After the workflow has grown.
+  void take(const Costs& costs);
+
   /// `past` does not have this attempt yet.
   wire::StartTask make(const StartAttempt& command, const TaskStatus& past, const RunStatus& run);
   void on_attempt_over(TaskId task);
@@ -26,7 +29,7 @@ class StartOrders {
 
   void describe_batch(const BatchSettings& settings, TaskId task, wire::StartTask::Batch& batch) const;
   void add_shares(const StartAttempt& command, wire::StartTask& start);
-  void add_saved_files(TaskId task, wire::StartTask& start) const;
+  void add_saved_files(TaskId task, const RunStatus& run, wire::StartTask& start) const;
   /// An output that lies in a declared folder is saved as part of that.
   std::string outermost_local(const std::string& path) const;
 

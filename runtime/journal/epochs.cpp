@@ -60,32 +60,41 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunSt
 
   PerTask<TaskStatus> tasks;
   tasks.reserve(plan.tasks_size());
-  std::vector<TaskId> standing;
+  std::vector<std::pair<TaskId, TaskState>> standing;
   status.tasks_of_epoch = {};
   for (const Planned::Task& planned : plan.tasks()) {
     const auto known = earlier.extract(planned.name());
     const TaskId id = tasks.add(known ? std::move(known.mapped()) : TaskStatus{.name = planned.name()});
     TaskStatus& task = tasks[id];
     const Verdict::Kind verdict = enum_up_to(Verdict::Kind::stands, planned.verdict());
-    require_fit(verdict == Verdict::Kind::runs || task.has_result);
+    const TaskState end = task.has_result ? TaskState::succeeded : task.state;
+    require_fit(verdict == Verdict::Kind::runs || task.has_result ||
+                (verdict == Verdict::Kind::stands && has_ended(end) && end != TaskState::succeeded));
     task.state = TaskState::pending;
     task.blocked_by.reset();
     task.fingerprint = {planned.definition(), planned.inputs()};
-    task.has_result = verdict != Verdict::Kind::runs;
+    task.has_result &= verdict != Verdict::Kind::runs;
+    task.turns_done = static_cast<int>(planned.turns_done());
+    task.is_spent = planned.is_spent();
+    if (!task.has_result) task.reading.clear();
     if (verdict == Verdict::Kind::stands) {
-      standing.push_back(id);
+      standing.emplace_back(id, end);
       continue;
     }
     task.rerun_reason = planned.reason();
-    task.predicted = {id_in(status.nodes, planned.node()), status.epoch_start + Seconds(planned.start()),
-                      status.epoch_start + Seconds(planned.end())};
+    task.predicted = slot_of(planned, status);
     status.tasks_of_epoch.add(id);
   }
   status.set_tasks(std::move(tasks));
-  for (const TaskId task : standing) status.set_state(task, TaskState::succeeded);
+  for (const auto& [task, end] : standing) status.set_state(task, end);
 }
 
 }  // namespace
+
+Slot slot_of(const Planned::Task& planned, const RunStatus& status) {
+  return {id_in(status.nodes, planned.node()), status.epoch_start + Seconds(planned.start()),
+          status.epoch_start + Seconds(planned.end())};
+}
 
 void apply_creation(const Created& created, RunStatus& status) {
   status.was_handed_on = created.is_handover() || (status.was_handed_on && status.state == RunState::running);

@@ -11,4 +11,6 @@ void apply_opening(const Opened& opened, RunStatus& status);
 /// Carries over what is known of the tasks and nodes of the same names.
 void apply_plan(const Planned& plan, RunStatus& status);
 
+Slot slot_of(const Planned::Task& planned, const RunStatus& status);
+
 }  // namespace weft::journal

@@ -28,7 +28,9 @@ void apply_start(const AttemptStarted& start, RunStatus& status) {
        .log_task = start.task(),
        .log_attempt = start.attempt(),
        .time_zero = status.started.value_or(std::chrono::system_clock::time_point()).time_since_epoch(),
+       .iteration = static_cast<int>(std::max(start.iteration(), 1U)),
        .is_job = start.is_job()});
+  status.tasks[task].turns_done = status.tasks[task].attempts.back().iteration - 1;
   for (const std::uint32_t partner : start.partners())
     status.tasks[task].attempts.back().partners.push_back(id_in(status.nodes, partner));
   if (!start.is_job()) status.set_state(task, TaskState::running);
@@ -58,7 +60,8 @@ void apply_end(const AttemptEnded& end, RunStatus& status) {
   attempt.hindered = Seconds(end.hindered_seconds());
   attempt.peak_memory = {end.peak_memory_bytes()};
   for (const std::int64_t size : end.output_sizes()) attempt.output_sizes.push_back({size});
-  attempt.outcome = enum_up_to(Outcome::out_of_memory, end.outcome());
+  attempt.outcome = enum_up_to(Outcome::bad_workflow, end.outcome());
+  attempt.setup_time = Seconds(end.setup_seconds());
   if (end.has_exit_code()) attempt.exit_code = end.exit_code();
   attempt.cause = end.cause();
   attempt.output_tail = end.output_tail();
@@ -66,8 +69,10 @@ void apply_end(const AttemptEnded& end, RunStatus& status) {
   attempt.log_start = end.log_start();
   if (end.has_log_end()) attempt.log_end = end.log_end();
   status.set_state(task, TaskState::pending);
-  if (!attempt.succeeded() && attempt.outcome != Outcome::stopped && attempt.outcome != Outcome::lost_node)
-    ++status.tasks[task].failures;
+  if (is_failure(attempt.outcome)) ++status.tasks[task].failures;
+  if (attempt.outcome == Outcome::again || attempt.outcome == Outcome::out_of_turns)
+    status.tasks[task].turns_done = attempt.iteration;
+  if (attempt.outcome == Outcome::again) status.tasks[task].failures = status.crashes_without_progress = 0;
   if (!attempt.succeeded()) return;
   if (!std::exchange(status.tasks[task].has_result, true)) status.crashes_without_progress = 0;
 }
@@ -79,7 +84,7 @@ void apply_return(TaskId task, RunStatus& status) {
 
 void apply_settlement(const TaskSettled& settled, RunStatus& status) {
   const TaskId task = task_numbered(settled.task(), status);
-  const TaskState state = enum_up_to(TaskState::cancelled, settled.state());
+  const TaskState state = enum_up_to(TaskState::skipped, settled.state());
   require_fit(state != TaskState::succeeded || status.tasks[task].has_result);
   status.set_state(task, state);
   status.tasks[task].has_failed_for_good = state == TaskState::failed;
@@ -87,6 +92,37 @@ void apply_settlement(const TaskSettled& settled, RunStatus& status) {
   // Its lost file came back before it could start again.
   if (state == TaskState::succeeded && status.tasks[task].attempts.size() == 1)
     status.tasks[task].rerun_reason.clear();
+}
+
+AttemptStatus& reading_attempt(TaskStatus& task) {
+  require_fit(!task.attempts.empty() && task.attempts.back().outcome == Outcome::has_read);
+  return task.attempts.back();
+}
+
+void apply_growth(const Grown& grown, RunStatus& status) {
+  for (const Grown::Spent& spent : grown.spent()) {
+    const TaskId id = task_numbered(spent.task(), status);
+    TaskStatus& task = status.tasks[id];
+    task.name = spent.name();
+    status.spend(id);
+    if (spent.reading().empty()) continue;
+    reading_attempt(task).outcome = Outcome::success;
+    task.has_result = true;
+    task.reading.assign(spent.reading().begin(), spent.reading().end());
+  }
+  for (const Planned::Task& planned : grown.tasks()) {
+    status.tasks_of_epoch.add(status.add_task({.name = planned.name(),
+                                               .predicted = slot_of(planned, status),
+                                               .fingerprint = {planned.definition(), planned.inputs()}}));
+  }
+}
+
+void apply_refusal(const ReadingRefused& refused, RunStatus& status) {
+  AttemptStatus& attempt = reading_attempt(status.tasks[task_numbered(refused.task(), status)]);
+  attempt.outcome = enum_up_to(Outcome::bad_workflow, refused.outcome());
+  require_fit(attempt.outcome != Outcome::success);
+  attempt.cause = refused.cause();
+  if (attempt.outcome == Outcome::declined) attempt.notes.push_back("it was skipped, as " + refused.cause());
 }
 
 void apply_reopening(const TaskReopened& reopened, RunStatus& status) {
@@ -133,6 +169,10 @@ void apply_record(const Record& record, RunStatus& status) {
       return apply_settlement(record.task_settled(), status);
     case Record::kTaskReopened:
       return apply_reopening(record.task_reopened(), status);
+    case Record::kGrown:
+      return apply_growth(record.grown(), status);
+    case Record::kReadingRefused:
+      return apply_refusal(record.reading_refused(), status);
     case Record::kJobChanged:
       return apply_job_change(record.job_changed(), status);
     case Record::kNodeChanged:

@@ -115,6 +115,22 @@ std::vector<Path> matches_of(const Path& pattern) {
   return found;
 }
 
+std::vector<Path> matches_in(const Path& folder, const std::string& pattern) {
+  std::string escaped_folder;
+  for (const char letter : folder.native()) {
+    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) escaped_folder += '\\';
+    escaped_folder += letter;
+  }
+  return matches_of(Path(escaped_folder) / pattern);
+}
+
+std::string list_matches(const Path& folder, const std::string& pattern) {
+  const std::size_t start = pattern.starts_with('/') ? 0 : (folder / "").native().size();
+  std::string list;
+  for (const Path& match : matches_in(folder, pattern)) list += match.native().substr(start) + '\0';
+  return list;
+}
+
 PrivateFolder::PrivateFolder(const Path& parent) {
   std::filesystem::create_directories(parent);
   std::string name = parent / "weft-XXXXXX";

@@ -38,6 +38,10 @@ bool exists_after_refresh(const Path& path);
 std::int64_t size_on_disk(const Path& path);
 /// What a shell would make of the pattern. It does not throw.
 std::vector<Path> matches_of(const Path& pattern);
+/// The same within a folder, whose own name is no pattern.
+std::vector<Path> matches_in(const Path& folder, const std::string& pattern);
+/// Those matches as the pattern spells them, each followed by a NUL.
+std::string list_matches(const Path& folder, const std::string& pattern);
 
 /// A file or a whole folder, even one that its owner made read-only. It does not throw.
 void remove_tree(const Path& path);

@@ -22,6 +22,30 @@ std::string digest_of(std::string_view bytes) {
   return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
 }
 
+void encode_patterns(const PastRun& run, history::Run& stored) {
+  for (const auto& [key, course] : run.courses) {
+    history::Run::Course& entry = (*stored.mutable_courses())[key];
+    entry.set_skipped(course.skipped);
+    entry.set_failed(course.failed);
+    entry.set_turns(course.turns);
+  }
+  for (const auto& [key, time] : run.setups)
+    (*stored.mutable_setup_seconds())[key] = static_cast<float>(time.count());
+  for (const auto& [task, reading] : run.readings) {
+    history::Run::Reading& entry = *stored.add_readings();
+    entry.set_task(task);
+    *entry.mutable_contents() = {reading.begin(), reading.end()};
+  }
+}
+
+void decode_patterns(const history::Run& stored, PastRun& run) {
+  for (const auto& [key, entry] : stored.courses())
+    run.courses[key] = {entry.skipped(), entry.failed(), std::max(entry.turns(), 1.0F)};
+  for (const auto& [key, seconds] : stored.setup_seconds()) run.setups[key] = Seconds(seconds);
+  for (const history::Run::Reading& entry : stored.readings())
+    run.readings[entry.task()] = {entry.contents().begin(), entry.contents().end()};
+}
+
 std::string encode_run(const PastRun& run) {
   history::Run stored;
   for (const Hardware& hardware : run.nodes) {
@@ -44,6 +68,7 @@ std::string encode_run(const PastRun& run) {
       for (const Bytes size : sample.output_sizes) entry.add_output_sizes(size.count);
     }
   }
+  encode_patterns(run, stored);
   const std::string body = stored.SerializeAsString();
   return fmt::format("{}{}\n{}", kHistoryHeader, digest_of(body), body);
 }
@@ -55,6 +80,7 @@ std::optional<PastRun> decode_run(std::string_view bytes) {
       !stored.ParseFromArray(body.data(), static_cast<int>(body.size())))
     return std::nullopt;
   PastRun run;
+  decode_patterns(stored, run);
   for (const history::Run::Node& node : stored.nodes())
     run.nodes.add({node.processor(), node.speed(), node.cpu_share()});
   for (const history::Run::Step& step : stored.steps()) {

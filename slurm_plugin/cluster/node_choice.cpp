@@ -162,9 +162,8 @@ class Chooser {
   std::optional<Seconds> time_limit_for(Seconds likely) const {
     constexpr double kMargin = 1.5;
     constexpr Seconds kToStartAndEnd{180};
-    const bool is_guess =
-        std::ranges::any_of(workflow_->steps, [](const Step& step) { return step.estimate.is_guess(); });
-    if (request_->names_time || (is_guess && request_->least_time.count() == 0)) return std::nullopt;
+    if (request_->names_time || (workflow_->rests_on_guess() && request_->least_time.count() == 0))
+      return std::nullopt;
     const Seconds wanted = later((likely * kMargin) + kToStartAndEnd, request_->least_time);
     return std::chrono::ceil<std::chrono::minutes>(
         sooner(wanted, candidates_->partition.max_time.value_or(kNever)));

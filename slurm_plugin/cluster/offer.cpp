@@ -152,7 +152,9 @@ void OfferMaker::cut_to_size(Offer& offer, const Plan& plan, bool whole) const {
   const bool is_ours_to_size = !request_->cores_per_node && !request_->is_exclusive;
   const bool has_cores_to_spare =
       std::ranges::any_of(platform.nodes, [&](const Node& node) { return node.capacity.cores > peak.cores; });
-  const bool takes_part = is_ours_to_size && (!whole || (each.covers(peak) && has_cores_to_spare));
+  // Tasks that are not known yet may need all of a node.
+  const bool takes_part =
+      is_ours_to_size && workflow_->openings.empty() && (!whole || (each.covers(peak) && has_cores_to_spare));
 
   if (!request_->names_gpus && each.gpus >= peak.gpus) {
     for (Node& node : platform.nodes) node.capacity.gpus = peak.gpus;

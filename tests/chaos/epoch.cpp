@@ -1,8 +1,6 @@
 #include "weft/chaos/epoch.hpp"
 
 #include "weft/coordinator/encoding.hpp"
-#include "weft/resume/fingerprints.hpp"
-#include "weft/resume/remainder.hpp"
 #include "weft/search/planner.hpp"
 
 namespace weft::test {
@@ -82,15 +80,17 @@ void Epoch::advance_world(bool has_coordinator) {
 
 RunState Epoch::coordinate() {
   World& world = *world_;
-  const Workflow& whole = world.scenario.workflow;
   journal::Writer writer(*journal_, journal_->open());
   writer.add(journal::opened_record(""));
   writer.commit();
-  const PerTask<Verdict> verdicts =
-      judge_tasks(whole, fingerprints_of(whole, [](const File&) { return ""; }), writer.status(),
-                  [&](const File& file, Bytes) { return world.shared_disk.contains(file.path); });
-  const Workflow rest = remainder_of(whole, verdicts);
-  journal::Record planned = verdicts_record(whole, verdicts);
+  Unfolding& unfolding = unfolding_.emplace(
+      world.scenario.workflow,
+      Unfolding::Surroundings{[](const File&) { return ""; },
+                              [&](const File& file, Bytes) { return world.shared_disk.contains(file.path); }},
+      writer.status());
+  referee_->on_workflow(unfolding.whole());
+  const Workflow& rest = unfolding.left();
+  journal::Record planned = verdicts_record(unfolding.whole(), unfolding.verdicts());
   if (rest.tasks.empty()) {
     writer.add(planned);
     writer.end(RunState::succeeded, "");
@@ -105,7 +105,7 @@ RunState Epoch::coordinate() {
   const Plan plan = make_plan(costs, {"heft"});
   add_plan(planned, costs, plan, *this, Seconds{0});
   writer.add(planned);
-  Coordinator coordinator(costs, plan, *this, writer,
+  Coordinator coordinator(unfolding, costs, plan, *this, writer,
                           {world.scenario.policy, world.timing, std::launch::deferred});
   for (const Seconds start = world.now; !coordinator.is_done(); advance_world(true)) {
     if (world.strikes("coordinator killed", 0.002)) throw Crash();

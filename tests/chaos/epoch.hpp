@@ -22,6 +22,9 @@ class Epoch : private Agents {
   const wire::Hello& hello(NodeId node) const override { return roster_.hello(node); }
   void send(NodeId node, const wire::ToAgent& message) override { roster_.post(node, message); }
   void restart(NodeId node) override;
+  void on_grown(const Workflow& /*left*/) override {
+    if (unfolding_) referee_->on_workflow(unfolding_->whole());
+  }
 
   void advance_world(bool has_coordinator);
   void strike_nodes();
@@ -30,6 +33,7 @@ class Epoch : private Agents {
   Referee* referee_;
   SimulatedJournal* journal_;
   int number_;
+  std::optional<Unfolding> unfolding_;
   Roster roster_;
   SimulatedAgent::All agents_;
   std::uint32_t processes_ = 0;

@@ -6,69 +6,102 @@
 
 namespace weft::test {
 
-Referee::Referee(World& world)
-    : world_(&world),
-      workflow_(&world.scenario.workflow),
-      readers_(workflow_->files.size()),
-      tasks_(workflow_->tasks.size()) {
-  for (const TaskId task : workflow_->tasks.ids()) {
-    by_name_.emplace(name_of(task), task);
-    for (const FileId file : workflow_->inputs_of(task)) readers_[file].push_back(task);
-  }
+void Referee::on_workflow(const Workflow& whole) {
+  present_ = cast_.meet(whole);
+  tasks_.resize(cast_.size());
 }
 
 bool Referee::was_ever_accepted(TaskId task) const {
   return std::ranges::any_of(tasks_[task].recorded, [](const Event& event) { return event.process != 0; });
 }
 
-Disk Referee::inputs_of(TaskId task, const Disk& disk) const {
-  Disk inputs;
-  for (const FileId id : workflow_->inputs_of(task)) {
-    const std::string& path = workflow_->files[id].path;
-    const Disk& place = is_node_local(path) ? disk : world_->shared_disk;
-    if (const auto file = place.find(path); file != place.end()) inputs.insert(*file);
+/// One that may leave its parents behind must do with what has come.
+Disk Referee::due_inputs_of(TaskId task) const {
+  Disk due;
+  for (const auto& [path, writer] : cast_[task].inputs) {
+    if (was_ever_accepted(writer) && cast_[writer].role == Role::work &&
+        !cast_[task].step.rules().may_leave_behind())
+      due[path] = {accepted(writer), true};
   }
-  return inputs;
+  return due;
 }
 
-int Referee::on_process_started(TaskId task, const Disk& disk) {
+std::optional<Content> Referee::content_of(const std::string& path, const Disk& disk) const {
+  const Disk& place = is_node_local(path) ? disk : world_->shared_disk;
+  return place.contains(path) ? std::optional(place.at(path)) : std::nullopt;
+}
+
+int Referee::on_process_started(TaskId task, const wire::StartTask& order, const Disk& disk) {
   OfTask& own = tasks_[task];
   require(own.process == 0, name_of(task), "runs twice at once");
-  for (const TaskId parent : workflow_->graph.awaited_by(task))
-    require(was_ever_accepted(parent), name_of(task), "started before its parent's success was recorded");
-  own.inputs_at_start = inputs_of(task, disk);
-  for (const FileId id : workflow_->inputs_of(task)) {
-    const File& file = workflow_->files[id];
-    const auto input = own.inputs_at_start.find(file.path);
-    const Content wanted{accepted(file.writer.value_or(task)), true};
-    require(input == own.inputs_at_start.end() ? vanished_.contains(file.path) : input->second == wanted,
-            name_of(task), "started without the accepted " + file.path);
+  require_called_for(task);
+  require_within_bounds(task, order);
+  own.inputs_at_start = due_inputs_of(task);
+  for (auto& [path, wanted] : own.inputs_at_start) {
+    const std::optional<Content> found = content_of(path, disk);
+    require(found ? found == wanted : vanished_.contains(path), name_of(task),
+            "started without the accepted " + path);
+    wanted.is_whole = found.has_value();
   }
   return own.process = ++processes_;
 }
 
 bool Referee::on_process_ended(TaskId task, const Disk& disk, bool succeeds) {
   OfTask& own = tasks_[task];
-  const Disk inputs = inputs_of(task, disk);
-  for (const auto& [path, content] : own.inputs_at_start)
-    require(inputs.contains(path) ? inputs.at(path) == content : vanished_.contains(path), name_of(task),
+  bool had_inputs = true;
+  for (const auto& [path, content] : own.inputs_at_start) {
+    const std::optional<Content> found = content_of(path, disk);
+    require(!content.is_whole || (found ? found == content : vanished_.contains(path)), name_of(task),
             "had an input changed under it");
-  const bool had_inputs = own.inputs_at_start.size() == workflow_->inputs_of(task).size();
+    had_inputs &= content.is_whole;
+  }
   if (succeeds && had_inputs) own.last_success = own.process;
   own.process = 0;
   return had_inputs;
 }
 
-/// A local file goes with its writer's node, or is removed once all its readers have succeeded.
+/// A local file goes with its writer's node, or is removed once all its readers have ended.
 bool Referee::has_reason_to_run_again(TaskId task) const {
-  return std::ranges::any_of(workflow_->tasks[task].outputs, [&](FileId id) {
-    const std::string& path = workflow_->files[id].path;
+  if (cast_[task].role == Role::closer && !cast_[task].outputs.empty()) return true;
+  return std::ranges::any_of(cast_[task].outputs, [&](const std::string& path) {
     if (!is_node_local(path)) return !world_->shared_disk.contains(path);
-    return !readers_[id].empty() && (tasks_[task].has_lost_node || vanished_.contains(path) ||
-                                     std::ranges::all_of(readers_[id], [&](TaskId reader) {
-                                       return was_ever_accepted(reader) || tasks_[reader].has_given_up;
-                                     }));
+    const std::vector<TaskId>& readers = cast_.readers_of(task, path);
+    return !readers.empty() && (tasks_[task].has_lost_node || vanished_.contains(path) ||
+                                std::ranges::all_of(readers, [&](TaskId reader) {
+                                  return was_ever_accepted(reader) || has_ended(tasks_[reader].state);
+                                }));
   });
+}
+
+/// A result is void only if it followed from a failure that is now tried again.
+void Referee::on_plan(const journal::Planned& plan) {
+  std::set<TaskId> afresh;
+  for (int index = 0; index < plan.tasks_size(); ++index) {
+    const auto verdict = static_cast<Verdict::Kind>(plan.tasks(index).verdict());
+    if (verdict != Verdict::Kind::stands) numbered_.push_back(present_.at(index));
+    if (verdict == Verdict::Kind::runs) afresh.insert(present_.at(index));
+  }
+  for (const TaskId task : tasks_.ids()) {
+    const bool is_gone = std::ranges::count(present_, task) == 0;
+    if (!is_gone && !afresh.contains(task)) continue;
+    const bool has_cause = std::ranges::any_of(
+        cast_[task].parents, [&](const auto& parent) { return afresh.contains(parent.first); });
+    require(is_gone || !was_ever_accepted(task) || (has_cause && !world_->scenario.workflow.graph.is_plain()),
+            name_of(task), "lost its result in a resume");
+    world_->has_lost_records |= was_ever_accepted(task);
+    std::erase_if(tasks_[task].recorded, [](const Event& event) { return event.process != 0; });
+    tasks_[task].state = TaskState::pending;
+    tasks_[task].was_declined = false;
+  }
+}
+
+void Referee::on_attempt_started(const journal::AttemptStarted& started, std::size_t end) {
+  const TaskId task = numbered_.at(started.task());
+  require(accepted(task) == 0 || has_reason_to_run_again(task), name_of(task),
+          "runs again though its outputs survive");
+  if (was_ever_accepted(task)) ++(*world_->tally)["output made again"];
+  tasks_[task].recorded.push_back({end, 0});
+  tasks_[task].node = NodeId{started.node()};
 }
 
 void Referee::on_attempt_ended(const journal::AttemptEnded& ended, std::size_t end) {
@@ -78,6 +111,12 @@ void Referee::on_attempt_ended(const journal::AttemptEnded& ended, std::size_t e
   require(own.process == 0, name_of(task), "is recorded as ended while it runs");
   own.losses += outcome == Outcome::lost_node ? 1 : 0;
   own.failures += outcome == Outcome::exit_status || outcome == Outcome::missing_input ? 1 : 0;
+  own.was_declined = outcome == Outcome::declined;
+  if (outcome == Outcome::again) {
+    ++own.turns;
+    own.failures = own.losses = 0;
+    ++(*world_->tally)["loop turned"];
+  }
   if (outcome != Outcome::success) return;
   require(accepted(task) == 0 && own.last_success != 0, name_of(task),
           "has a result accepted twice, or one that it never gave");
@@ -85,29 +124,39 @@ void Referee::on_attempt_ended(const journal::AttemptEnded& ended, std::size_t e
   own.has_lost_node = false;
 }
 
+void Referee::on_settled(TaskId task, TaskState state) {
+  OfTask& own = tasks_[task];
+  own.state = state;
+  own.has_given_up = state != TaskState::succeeded;
+  const bool has_failed_part = std::ranges::any_of(cast_[task].parents, [&](const auto& parent) {
+    return has(parent.second, tie::kPart) && tasks_[parent.first].has_given_up;
+  });
+  require(state != TaskState::failed || own.failures > cast_[task].step.retries || own.losses == 3 ||
+              has_failed_part,
+          name_of(task), "failed with retries left");
+  if (state == TaskState::skipped) require_reason_to_skip(task);
+}
+
 void Referee::on_record(const journal::Record& record, std::size_t end) {
-  for (const journal::Planned::Task& task : record.planned().tasks()) {
-    if (task.verdict() != static_cast<std::uint32_t>(Verdict::Kind::stands))
-      numbered_.push_back(task_named(task.name()));
-  }
+  if (record.has_planned()) on_plan(record.planned());
   if (record.has_attempt_ended()) on_attempt_ended(record.attempt_ended(), end);
   if (record.has_attempt_returned()) tasks_[numbered_.at(record.attempt_returned())].recorded.pop_back();
-  if (record.has_attempt_started()) {
-    const TaskId task = numbered_.at(record.attempt_started().task());
-    require(accepted(task) == 0 || has_reason_to_run_again(task), name_of(task),
-            "runs again though its outputs survive");
-    if (was_ever_accepted(task)) ++(*world_->tally)["output made again"];
-    tasks_[task].recorded.push_back({end, 0});
-    tasks_[task].node = NodeId{record.attempt_started().node()};
+  if (record.has_attempt_started()) on_attempt_started(record.attempt_started(), end);
+  if (record.has_task_settled())
+    on_settled(numbered_.at(record.task_settled().task()),
+               static_cast<TaskState>(record.task_settled().state()));
+  if (record.has_reading_refused()) {
+    const TaskId task = numbered_.at(record.reading_refused().task());
+    require(record.reading_refused().outcome() == static_cast<std::uint32_t>(Outcome::declined),
+            name_of(task), "was refused: " + record.reading_refused().cause());
+    tasks_[task].was_declined = true;
   }
-  if (record.has_task_settled()) {
-    const TaskId task = numbered_.at(record.task_settled().task());
-    const auto state = static_cast<TaskState>(record.task_settled().state());
-    tasks_[task].has_given_up = state != TaskState::succeeded;
-    require(state != TaskState::failed || tasks_[task].failures > workflow_->step_of(task).retries ||
-                tasks_[task].losses == 3,
-            name_of(task), "failed with retries left");
+  for (const journal::Grown::Spent& spent : record.grown().spent()) {
+    OfTask& reader = tasks_[numbered_.at(spent.task())];
+    if (!spent.reading().empty()) reader.recorded.push_back({end, std::exchange(reader.last_success, 0)});
+    ++(*world_->tally)["workflow grew"];
   }
+  numbered_.insert(numbered_.end(), present_.end() - record.grown().tasks_size(), present_.end());
   if (!record.has_node_changed()) return;
   const auto state = static_cast<NodeState>(record.node_changed().state());
   ++(*world_->tally)[std::array{"node taken back", "node given up", "node set aside"}.at(
@@ -134,14 +183,12 @@ void Referee::require_nothing_running() const {
 
 void Referee::on_run_succeeded() const {
   require_nothing_running();
-  for (const TaskId task : tasks_.ids()) {
-    require(was_ever_accepted(task), name_of(task), "never succeeded, though the run did");
-    for (const FileId id : workflow_->tasks[task].outputs) {
-      const std::string& path = workflow_->files[id].path;
-      if (is_node_local(path) || !readers_[id].empty()) continue;
-      const auto result = world_->shared_disk.find(path);
-      require(result != world_->shared_disk.end() && result->second == Content{accepted(task), true}, path,
-              "is not the accepted result");
+  for (const TaskId task : present_) {
+    require_ended_well(task);
+    if (!was_ever_accepted(task) || cast_[task].role != Role::work || cast_[task].is_past) continue;
+    for (const std::string& path : cast_[task].outputs) {
+      if (is_node_local(path) || !cast_.readers_of(task, path).empty()) continue;
+      require(content_of(path, {}) == Content{accepted(task), true}, path, "is not the accepted result");
     }
   }
 }

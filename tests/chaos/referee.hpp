@@ -3,6 +3,7 @@
 #include <set>
 
 #include "records.pb.h"
+#include "weft/chaos/cast.hpp"
 #include "weft/chaos/world.hpp"
 #include "weft/model/run_status.hpp"
 
@@ -12,12 +13,16 @@ namespace weft::test {
 /// engine.
 class Referee {
  public:
-  explicit Referee(World& world);
+  explicit Referee(World& world) : world_(&world) {}
 
-  TaskId task_named(const std::string& name) const { return by_name_.at(name); }
+  /// Before any record that names its tasks.
+  void on_workflow(const Workflow& whole);
+  /// By the number that the coordinator has for it.
+  TaskId task_numbered(std::uint32_t number) const { return numbered_.at(number); }
+  const Cast::Member& member(TaskId task) const { return cast_[task]; }
 
   /// Gives the process's number. The disk is its node's.
-  int on_process_started(TaskId task, const Disk& disk);
+  int on_process_started(TaskId task, const wire::StartTask& order, const Disk& disk);
   /// Whether it had all its inputs, which only a vanished file may prevent.
   bool on_process_ended(TaskId task, const Disk& disk, bool succeeds);
   void on_process_killed(TaskId task) { tasks_[task].process = 0; }
@@ -42,26 +47,42 @@ class Referee {
     Disk inputs_at_start;
     std::vector<Event> recorded;
     int failures = 0;
+    bool was_declined = false;
     int losses = 0;
     bool has_given_up = false;
     /// Since its last success, in the coordinator's view.
     NodeId node{};
     bool has_lost_node = false;
+    /// As the journal has it, across resumes.
+    TaskState state = TaskState::pending;
+    /// The last that has ended with the loop to go on, even if its record was lost.
+    std::uint32_t turns = 0;
   };
 
   int accepted(TaskId task) const {
     return tasks_[task].recorded.empty() ? 0 : tasks_[task].recorded.back().process;
   }
   bool was_ever_accepted(TaskId task) const;
-  Disk inputs_of(TaskId task, const Disk& disk) const;
+  /// Those that it must find, with what they must hold.
+  Disk due_inputs_of(TaskId task) const;
+  std::optional<Content> content_of(const std::string& path, const Disk& disk) const;
   bool has_reason_to_run_again(TaskId task) const;
+  void on_plan(const journal::Planned& plan);
+  void on_attempt_started(const journal::AttemptStarted& started, std::size_t end);
   void on_attempt_ended(const journal::AttemptEnded& ended, std::size_t end);
-  const std::string& name_of(TaskId task) const { return workflow_->tasks[task].name; }
+  void on_settled(TaskId task, TaskState state);
+  const std::string& name_of(TaskId task) const { return cast_[task].name; }
+
+  // pattern_promises.cpp
+  void require_called_for(TaskId task) const;
+  void require_within_bounds(TaskId task, const wire::StartTask& order) const;
+  void require_reason_to_skip(TaskId task) const;
+  void require_ended_well(TaskId task) const;
+  bool has_parent(TaskId task, Ties ties, std::initializer_list<TaskState> states) const;
 
   World* world_;
-  const Workflow* workflow_;
-  std::map<std::string, TaskId> by_name_;
-  IdVector<FileId, std::vector<TaskId>> readers_;
+  Cast cast_;
+  std::vector<TaskId> present_;
   PerTask<OfTask> tasks_;
   std::vector<TaskId> numbered_;
   std::set<std::string> vanished_;

@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "weft/chaos/patterns.hpp"
 #include "weft/formats/formats.hpp"
+#include "weft/model/input_error.hpp"
 
 namespace weft::test {
 namespace {
@@ -41,6 +43,15 @@ std::string random_workflow(Random& random) {
   return yaml;
 }
 
+Workflow random_sound_workflow(Random& random) {
+  if (random.below(2) == 0) return parse_workflow(random_workflow(random), "flow.yaml", "/study");
+  while (true) try {
+      return parse_workflow(random_workflow_with_patterns(random), "flow.yaml", "/study");
+    } catch (const FileError&) {
+      continue;
+    }
+}
+
 std::string random_platform(Random& random) {
   std::string yaml = "nodes:\n  n0: {cores: 2, features: first}\n";
   for (std::uint32_t node = random.below(5); node > 0; --node) {
@@ -58,7 +69,7 @@ Policy random_policy(Random& random) {
 }  // namespace
 
 Scenario::Scenario(Random& random)
-    : workflow(parse_workflow(random_workflow(random), "flow.yaml", "/study")),
+    : workflow(random_sound_workflow(random)),
       platform(parse_platform(random_platform(random), "nodes.yaml")),
       policy(random_policy(random)) {}
 

@@ -7,7 +7,8 @@
 
 namespace weft::test {
 
-/// Single tasks and sweeps, joined by local files, shared files and plain order, on a few unequal nodes.
+/// Single tasks and sweeps, joined by local files, shared files and plain order, on a few unequal nodes. Half
+/// have branches, loops, globs and sub-workflows.
 struct Scenario {
   explicit Scenario(Random& random);
 

@@ -1,5 +1,7 @@
 #include "weft/chaos/simulated_agent.hpp"
 
+#include "weft/chaos/patterns.hpp"
+
 namespace weft::test {
 namespace {
 
@@ -98,35 +100,40 @@ void SimulatedAgent::start_or_return_held() {
 }
 
 void SimulatedAgent::start(const wire::StartTask& order) {
-  const TaskId task = referee_->task_named(order.name());
+  const TaskId task = referee_->task_numbered(order.task());
   const Node& node = world_->scenario.platform.nodes[node_];
-  const Seconds length =
-      world_->scenario.workflow.step_of(task).estimate.at_unit_speed.value_or(Seconds{1}) / node.speed;
-  running_.push_back({order, task, referee_->on_process_started(task, disk_),
+  const Seconds length = referee_->member(task).step.estimate.at_unit_speed.value_or(Seconds{1}) / node.speed;
+  running_.push_back({order, task, referee_->on_process_started(task, order, disk_),
                       world_->now + (length * std::exp(0.5 * world_->random.normal()))});
   int cores = 0;
   for (const Process& process : running_) cores += process.order.cores();
   require(cores <= node.capacity.cores, node.name, "runs more than it has cores for");
+  if (order.script().empty() || is_declined(order)) return;
   for (const std::string& path : order.outputs()) {
-    const bool is_cleared = is_node_local(path) ? order.attempt_of_run() > 1 : !order.earlier().empty();
-    require(is_cleared || world_->has_lost_records || !disk_for(path).contains(path), order.name(),
-            "finds what an earlier attempt left");
+    const bool is_cleared = is_node_local(path) ? order.clears_local() : !order.earlier().empty();
+    require(is_cleared || !world_->scenario.workflow.graph.is_plain() || world_->has_lost_records ||
+                !disk_for(path).contains(path),
+            order.name(), "finds what an earlier attempt left");
     disk_for(path)[path] = {running_.back().number, false};
   }
 }
 
 void SimulatedAgent::finish(const Process& process) {
-  const bool is_unlucky =
-      world_->now < sooner(broken_until_, world_->faults_end) || world_->strikes("task failed", 0.03);
+  const wire::StartTask& order = process.order;
+  const bool is_unlucky = (order.script() == "fail" && !is_declined(order)) ||
+                          world_->now < sooner(broken_until_, world_->faults_end) ||
+                          world_->strikes("task failed", 0.03);
   const bool succeeds = referee_->on_process_ended(process.task, disk_, !is_unlucky) && !is_unlucky;
-  for (const std::string& path : process.order.outputs()) {
+  for (const std::string& path : order.outputs()) {
+    if (order.script().empty() || is_declined(order)) break;
     disk_for(path)[path] = {process.number, true};
     if (!succeeds) disk_for(path).erase(path);
   }
   wire::TaskEnded& ended = *unsent_.mutable_reports()->add_ended();
-  ended.set_task(process.order.task());
-  ended.set_attempt(process.order.attempt());
-  ended.set_outcome(succeeds ? wire::TaskEnded::SUCCESS : wire::TaskEnded::EXIT_STATUS);
+  ended.set_task(order.task());
+  ended.set_attempt(order.attempt());
+  ended.set_outcome(wire::TaskEnded::EXIT_STATUS);
+  if (succeeds) act_out(order, world_->random, ended);
   ended.set_exit_code(succeeds ? 0 : 1);
   ended.set_end((world_->now + run_clock_offset_).count());
 }

@@ -63,7 +63,7 @@ TEST(Mistakes, ABadValueNamesItsKeyAndTheMend) {
   expect_mistake("  a: {run: x, env: {a-b: 1}}", 2, "cannot name a variable");
   expect_mistake("  a: {run: x, env: {PATH: '$PATH:/opt'}}", 2, "not expanded");
   expect_mistake("  a: {cores: 1}", 2, "has no 'run'");
-  expect_mistake("  a: {run: x, repeat: 2}", 2, "'repeat' is not supported");
+  expect_mistake("  a: {run: x, repeat: 2}", 2, "write repeat: {until: COMMAND, max: N}");
   expect_mistake("  a: {run: x, constraint: a&b|c}", 2, "not of the form");
   expect_mistake("  a: {run: x, inputs: [f], outputs: [f]}", 2, "both an input and an output");
   expect_mistake("  a: {run: x, inputs: [$WEFT_LOCAL/f]}", 2, "no task writes");

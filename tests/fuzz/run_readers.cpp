@@ -68,14 +68,15 @@ void read_envelopes(const std::vector<std::string>& parts) {
 
 void read_reports(const std::vector<std::string>& parts) {
   static const Platform kNodes = parse_platform("nodes: {p: {}, q: {}}", "nodes");
-  static const Costs kCosts(small_workflow(), kNodes);
+  static Unfolding unfolding(small_workflow(), {.stamp_of = [](const File&) { return ""; }}, {});
+  static const Costs kCosts(unfolding.left(), kNodes);
   static const Plan kPlan = make_plan(kCosts, {"heft"});
   Void nothing;
   journal::Writer writer(nothing, {});
   journal::Record planned = verdicts_record(small_workflow(), verdicts_after({}));
   add_plan(planned, kCosts, kPlan, nothing, Seconds{0});
   writer.add(planned);
-  Coordinator coordinator(kCosts, kPlan, nothing, writer, {.replanning = std::launch::deferred});
+  Coordinator coordinator(unfolding, kCosts, kPlan, nothing, writer, {.replanning = std::launch::deferred});
   Seconds now{0};
   for (const std::string& part : parts) {
     coordinator.act(++now);

@@ -27,6 +27,16 @@ tasks:
   EXPECT_EQ(out("weft status --json | jq '[.job_id, .tasks[].job_id] | unique | length'"), "4");
 }
 
+TEST_F(Jobs, ALoopKeepsItsLocalFileFromJobToJobAndAGlobGivesJobs) {
+  write("flow.yaml", R"(
+tasks:
+  loop: {run: echo $WEFT_ITERATION >> $WEFT_LOCAL/n, outputs: [$WEFT_LOCAL/n], repeat: {until: grep -q 2 $WEFT_LOCAL/n, max: 2}}
+  each: {foreach: {f: {glob: $WEFT_LOCAL/*}}, run: cp $WEFT_LOCAL/$f .}
+)");
+  run_job(submit());
+  EXPECT_EQ(read("n"), "1\n2\n");
+}
+
 TEST_F(Jobs, NoMoreAreInTheQueueThanTheLimit) {
   write("flow.yaml", "tasks: {t: {foreach: {i: 1..3}, run: 'sleep 1; squeue -h -t PD,R | wc -l >> queued'}}");
   run_job("sbatch --dag flow.yaml --dag-mode=jobs --dag-max-jobs 1" + with_speeds(1.1));

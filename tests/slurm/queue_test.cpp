@@ -79,5 +79,19 @@ tasks:
   EXPECT_EQ(read("overruns/code") + read("overruns/ran"), "0\nfirst\nsecond\nsecond\n");
 }
 
+TEST_F(Queue, AJobIsSizedForWhatItsGlobsAndSubWorkflowsWillAdd) {
+  write("sub.yaml",
+        "tasks: {t: {run: echo $WEFT_NODE > $WEFT_LOCAL/$f_stem, outputs: [$WEFT_LOCAL/$f_stem], estimate: "
+        "1m}}");
+  write("flow.yaml", R"(
+tasks:
+  each: {foreach: {f: {glob: "*.in"}}, workflow: sub.yaml, outputs: [$WEFT_LOCAL/$f_stem]}
+  gather: {run: cat $WEFT_LOCAL/* | wc -l > count, inputs: [$WEFT_LOCAL/*], estimate: 1s}
+)");
+  run_job("touch {1..12}.in; sbatch --dag flow.yaml" + with_speeds(1.1));
+  EXPECT_EQ(read("count"), "12\n");
+  EXPECT_EQ(status()["nodes"].size(), 3);
+}
+
 }  // namespace
 }  // namespace weft::test

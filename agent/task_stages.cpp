@@ -1,0 +1,104 @@
+#include <fmt/core.h>
+
+#include "weft/agent/running_task.hpp"
+#include "weft/agent/sources.hpp"
+
+namespace weft {
+namespace {
+
+using SetupKind = Setups::State::Kind;
+
+}  // namespace
+
+/// A set-up that has failed is tried again only for a retry, so that a large sweep does not run it for each
+/// member.
+bool RunningTask::awaits_setup() {
+  if (!order_.has_setup()) return false;
+  const Setups::State& state = tools_->setups.of(order_);
+  const bool has_waited = report_.setup_seconds() > 0;
+  if (state.kind == SetupKind::running || has_waited) report_.set_setup_seconds(age_.elapsed().count());
+  if (state.kind == SetupKind::failed && (has_waited || order_.attempt() == 1)) {
+    fail(state.outcome, state.cause);
+    report_.set_output_tail(state.output_tail);
+  }
+  return state.kind == SetupKind::running;
+}
+
+void RunningTask::note_end_of_setup() {
+  report_.set_setup_seconds(age_.elapsed().count());
+  Setups::State& state = tools_->setups.of(order_);
+  state = {has_failed() ? SetupKind::failed : SetupKind::done, report_.outcome(), report_.cause(), tail_};
+  if (report_.outcome() == wire::TaskEnded::STOPPED) state = {};
+}
+
+wire::StartTask RunningTask::order_for_script(const std::string& script) const {
+  wire::StartTask order = order_;
+  order.set_script(script);
+  order.clear_arguments();
+  order.clear_batch();
+  order.clear_is_step();
+  if (stage_ != Stage::setup) return order;
+  // It is for all tasks alike.
+  order.clear_variables();
+  order.set_dir(order_.setup().folder());
+  order.set_timeout_seconds(order_.setup().timeout_seconds());
+  if (!order.dir().empty()) order.add_variables("WEFT_FOLDER=" + order.dir());
+  return order;
+}
+
+bool RunningTask::start_process_of_stage() {
+  if (stage_ == Stage::setup) {
+    if (!order_.has_setup() || tools_->setups.of(order_).kind == SetupKind::done) return false;
+    start(order_for_script(order_.setup().script()));
+    tools_->setups.of(order_).kind = SetupKind::running;
+    report_.set_ran_setup(true);
+  } else if (stage_ == Stage::command) {
+    for (const std::string& output : order_.outputs())
+      outputs_.prepare(output, tools_->setting.resolve(output), order_);
+    if (has_command(order_)) start(order_);
+  } else if (const std::string& script = stage_ == Stage::condition ? order_.condition() : order_.until();
+             !script.empty()) {
+    start(order_for_script(script));
+  }
+  return processes_.has_value();
+}
+
+void RunningTask::begin_stage() try {
+  for (; stage_ != Stage::reading; stage_ = static_cast<Stage>(static_cast<int>(stage_) + 1)) {
+    if (start_process_of_stage()) return;
+  }
+  if (!report_.has_exit_code()) report_.set_exit_code(0);
+  if (order_.until().empty() && !order_.sources().empty()) {
+    read_sources(order_, tools_->setting, report_);
+    fail(wire::TaskEnded::HAS_READ, "");
+  }
+  conclude();
+} catch (const std::system_error& failure) {
+  report_.clear_exit_code();
+  fail(wire::TaskEnded::COULD_NOT_START, of_stage(failure.what()));
+  conclude();
+}
+
+void RunningTask::judge_stage(const os::Exit& exit) {
+  if (stage_ == Stage::condition && exit.code == 1)
+    return fail(wire::TaskEnded::DECLINED, "its condition said no");
+  if (stage_ != Stage::until)
+    return fail(wire::TaskEnded::EXIT_STATUS, of_stage(fmt::format("exit status {}", exit.code)));
+  if (order_.is_last_turn())
+    return fail(wire::TaskEnded::OUT_OF_TURNS,
+                fmt::format("its loop reached max: {}, and 'until' still gave exit status {}",
+                            order_.iteration(), exit.code));
+  if (order_.sources().empty()) return fail(wire::TaskEnded::AGAIN, "");
+  // The next turn is read as the first was.
+  order_.clear_until();
+}
+
+std::string RunningTask::of_stage(const std::string& cause) const {
+  const std::string& name = order_.setup().name();
+  if (stage_ == Stage::setup)
+    return fmt::format("its set-up{} failed: {}", name.empty() ? "" : " '" + name + "'", cause);
+  if (stage_ == Stage::condition) return "its condition failed: " + cause;
+  return stage_ == Stage::until ? "its 'until' failed: " + cause : cause;
+}
+
+}  // namespace weft

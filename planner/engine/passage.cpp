@@ -1,0 +1,79 @@
+#include "weft/engine/engine.hpp"
+
+namespace weft {
+
+void Engine::tell_children(TaskId task) {
+  gates_.on_ended(task, tasks_[task].state, touched_);
+  review_touched();
+}
+
+void Engine::review_all() {
+  for (const TaskId task : costs_->tasks()) touched_.push_back(task);
+  review_touched();
+}
+
+void Engine::review_touched() {
+  // A task that ends unstarted touches more.
+  for (std::size_t next = 0; next < touched_.size();) review(touched_[next++]);
+  touched_.clear();
+}
+
+void Engine::review(TaskId task) {
+  TaskProgress& progress = tasks_[task];
+  if (progress.state != TaskState::pending || progress.is_admitted || task == last_) return;
+  const TaskState next = gates_.passage_of(task, progress.wait == Wait::over);
+  if (next == TaskState::running) {
+    progress.is_admitted = true;
+    if (!workflow().graph.is_plain() && rules_of(task).may_leave_behind()) drift_.on_unplanned_turn();
+    if (is_ready(task)) release(task);
+  } else if (next != TaskState::pending) {
+    settle(task, next, next == TaskState::skipped ? std::nullopt : gates_.blame(task));
+    gates_.on_ended(task, next, touched_);
+  } else if (!workflow().graph.is_plain()) {
+    update_throttle(task);
+    if (progress.wait != Wait::not_begun || gates_.heard(task).after == 0 || !rules_of(task).patience) return;
+    progress.wait = Wait::begun;
+    new_waits_.push_back(task);
+  }
+}
+
+void Engine::tend_waits(Seconds now) {
+  while (!new_waits_.empty() || (!waits_.empty() && waits_.begin()->first <= now)) {
+    for (const TaskId task : std::exchange(new_waits_, {}))
+      waits_.emplace(now + rules_of(task).patience.value_or(Seconds{0}), task);
+    if (waits_.begin()->first > now) return;
+    const TaskId task = waits_.extract(waits_.begin()).value().second;
+    tasks_[task].wait = Wait::over;
+    touched_.push_back(task);
+    review_touched();
+  }
+}
+
+void Engine::skip(TaskId task) {
+  if (costs_->workflow().step_of(task).estimate.course().skipped < 1) drift_.on_unplanned_turn();
+  settle(task, TaskState::skipped);
+  tell_children(task);
+}
+
+void Engine::turn_loop(const AttemptEnd& end) {
+  const TaskId task = end.attempt.task;
+  health_.on_success(agenda_.node_of(task));
+  setbacks_.forget_failures(task);
+  turns_[task] = {turns_done(task) + 1,
+                  workflow().has_local_output(task) ? std::optional(agenda_.node_of(task)) : std::nullopt};
+  put_back(task);
+}
+
+void Engine::on_turns_done_before(TaskId task, int turns) { turns_[task] = {turns}; }
+
+int Engine::turns_done(TaskId task) const {
+  const auto turns = turns_.find(task);
+  return turns == turns_.end() ? 0 : turns->second.done;
+}
+
+std::optional<NodeId> Engine::node_with_loop_state(TaskId task) const {
+  const auto turns = turns_.find(task);
+  return turns == turns_.end() ? std::nullopt : turns->second.state_on;
+}
+
+}  // namespace weft

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <map>
+
+#include "weft/formats/layered_keys.hpp"
+#include "weft/model/workflow.hpp"
+
+namespace weft {
+
+/// The entries under `setups`.
+using NamedSetups = std::map<std::string_view, Setup>;
+
+NamedSetups read_setups(const std::optional<YamlValue>& map);
+
+/// Adds a step's condition, join, loop, throttle and set-up.
+void read_rules(const LayeredKeys& keys, const NamedSetups& setups, Step& step);
+
+}  // namespace weft

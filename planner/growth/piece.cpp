@@ -1,0 +1,139 @@
+#include "weft/growth/piece.hpp"
+
+#include <fmt/core.h>
+
+#include "weft/formats/file_index.hpp"
+#include "weft/formats/input_text.hpp"
+#include "weft/formats/workflow_yaml.hpp"
+#include "weft/model/input_error.hpp"
+#include "weft/model/limits.hpp"
+#include "weft/model/text.hpp"
+
+namespace weft {
+namespace {
+
+bool has_variable(const Variables& variables, const std::string& name) {
+  return std::ranges::count(variables, name, &Variables::value_type::first) > 0;
+}
+
+void set_variable(Variables& variables, const std::string& name, std::string value) {
+  std::erase_if(variables, [&](const auto& variable) { return variable.first == name; });
+  variables.emplace_back(name, std::move(value));
+}
+
+std::shared_ptr<const Origin> origin_of_sub_workflow(const Workflow& whole, TaskId reader,
+                                                     const std::string& bytes) {
+  const Opening& opening = whole.openings.at(reader);
+  const Task& task = whole.tasks[reader];
+  const Step& step = whole.step_of(reader);
+  const std::string& path = opening.sources.front().path;
+  Origin origin = *opening.origin;
+  if (++origin.depth > limits::kDepth)
+    throw FileError(origin.source, step.line,
+                    fmt::format("'{}' is past the limit of {} nested sub-workflows; does it include itself?",
+                                path, limits::kDepth));
+  if (is_node_local(task.dir))
+    throw FileError(origin.source, step.line, "a sub-workflow's folder cannot be node-local");
+  origin.text = std::make_shared<const std::string>(InputText(bytes, path).view());
+  origin.source = path;
+  if (!task.dir.empty() || !is_node_local(path))
+    origin.folder = (task.dir.empty() ? origin.root / path : origin.root / task.dir / "")
+                        .lexically_normal()
+                        .parent_path();
+  origin.task_prefix = whole.name_once_read(reader);
+  origin.step_prefix = step.name + '/';
+  for (const Variables* variables : {&step.env, &task.variables}) {
+    for (const auto& [name, value] : *variables) set_variable(origin.inherited, name, value);
+  }
+  set_variable(origin.inherited, "WEFT_FOLDER", origin.folder);
+  if (step.rules().loops()) set_variable(origin.inherited, "WEFT_ITERATION", std::to_string(opening.turn));
+  return std::make_shared<const Origin>(std::move(origin));
+}
+
+std::vector<TaskId> chain_from(const Workflow& whole, TaskId leader) {
+  std::vector<TaskId> chain{leader};
+  for (std::size_t next = 0; next < chain.size(); ++next) {
+    for (const TaskId follower : whole.openings.at(chain[next]).followers) {
+      if (whole.openings.contains(follower) && std::ranges::count(chain, follower) == 0)
+        chain.push_back(follower);
+    }
+  }
+  return chain;
+}
+
+void rename(Workflow& piece, const Origin& origin) {
+  for (Step& step : piece.steps) {
+    step.name = origin.step_prefix + step.name;
+    step.file_hash = std::hash<std::string>()(*origin.text);
+    if (!step.unusual_rules) continue;
+    Rules rules = step.rules();
+    rules.category = origin.task_prefix + rules.category;
+    if (rules.setup && origin.folder != origin.root) rules.setup->folder = origin.folder;
+    step.unusual_rules = std::make_shared<Rules>(std::move(rules));
+  }
+  for (Task& task : piece.tasks) {
+    task.name = origin.task_prefix + task.name;
+    for (const auto& variable : origin.inherited) {
+      if (!has_variable(task.variables, variable.first) &&
+          !has_variable(piece.steps[task.step].env, variable.first))
+        task.variables.push_back(variable);
+    }
+  }
+}
+
+void rebase(Workflow& piece, const Origin& origin) {
+  if (origin.folder == origin.root) return;
+  const FileIndex outermost(piece.files, origin.root);
+  const auto move = [&](std::string& path) {
+    if (!is_node_local(path)) path = outermost.normalize(origin.folder / path);
+  };
+  for (File& file : piece.files) move(file.path);
+  for (auto& [task, opening] : piece.openings) {
+    for (Source& source : opening.sources) move(source.path);
+  }
+  for (Task& task : piece.tasks) {
+    if (task.role != Role::opener || !task.dir.empty()) move(task.dir);
+  }
+}
+
+/// A glob's values are relative to the folder of the file that has it.
+Reading as_its_file_sees(Reading reading, const Opening& opening) {
+  const Origin& origin = *opening.origin;
+  for (std::size_t index = 0; index < reading.size() && origin.folder != origin.root; ++index) {
+    const Source& source = opening.sources.at(index);
+    if (source.kind != Source::Kind::glob || is_node_local(source.path)) continue;
+    for (const std::string& match : split(std::exchange(reading[index], {}), '\0'))
+      reading[index] += (origin.root / match).lexically_relative(origin.folder).native() + '\0';
+  }
+  return reading;
+}
+
+}  // namespace
+
+Piece read_piece(const Workflow& whole, TaskId reader, const Reading& reading) {
+  const Opening& opening = whole.openings.at(reader);
+  if (reading.size() != opening.sources.size()) throw InputError("what was read does not fit the task");
+  Piece piece{.heads = chain_from(whole, reader)};
+  std::shared_ptr<const Origin> origin = opening.origin;
+  if (whole.tasks[reader].role == Role::lister) {
+    std::set<std::string_view> steps;
+    for (const TaskId head : piece.heads)
+      steps.insert(std::string_view(whole.step_of(head).name).substr(origin->step_prefix.size()));
+    piece.workflow = parse_sweeps(origin, steps, as_its_file_sees(reading, opening));
+  } else {
+    origin = origin_of_sub_workflow(whole, reader, reading.front());
+    piece.workflow = parse_sub_workflow(origin);
+  }
+  rename(piece.workflow, *origin);
+  rebase(piece.workflow, *origin);
+  for (const Step& step : piece.workflow.steps) {
+    const auto head =
+        std::ranges::find(piece.heads, step.name, [&](TaskId any) { return whole.step_of(any).name; });
+    piece.head_of.add(head == piece.heads.end() ? reader : *head);
+  }
+  return piece;
+}
+
+std::string root_folder_of(const Workflow& whole) { return whole.openings.begin()->second.origin->root; }
+
+}  // namespace weft

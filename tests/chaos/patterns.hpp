@@ -1,0 +1,16 @@
+// Random workflows with every pattern, and what their commands, conditions and sources give.
+#pragma once
+
+#include "messages.pb.h"
+#include "weft/model/random.hpp"
+
+namespace weft::test {
+
+/// It may have a mistake that weft check would find.
+std::string random_workflow_with_patterns(Random& random);
+
+bool is_declined(const wire::StartTask& order);
+/// Gives an attempt that nothing has disturbed its outcome. A glob matches anew each time.
+void act_out(const wire::StartTask& order, Random& random, wire::TaskEnded& report);
+
+}  // namespace weft::test
