@@ -40,7 +40,7 @@ void DeclaredOutputs::prepare(std::string declared, os::Path path, const wire::S
     remove(path);
   std::filesystem::create_directories(path.parent_path());
   const auto before = written_at(path);
-  outputs_.push_back({std::move(declared), std::move(path), before});
+  outputs_.push_back({std::move(declared), std::move(path), before, order.keeps_shared() && !is_local});
 }
 
 void DeclaredOutputs::detach_local_links() const {
@@ -90,7 +90,7 @@ std::optional<std::string> DeclaredOutputs::remove_written() const {
   std::optional<std::string> first;
   std::error_code ignored;
   for (const Output& output : outputs_) {
-    if (written_at(output.path) == output.written_before) continue;
+    if (output.outlasts_failure || written_at(output.path) == output.written_before) continue;
     if (output.written_before && !std::filesystem::is_regular_file(output.path, ignored)) continue;
     remove(output.path);
     if (!first) first = output.declared;

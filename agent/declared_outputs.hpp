@@ -39,6 +39,7 @@ class DeclaredOutputs {
     std::string declared;
     os::Path path;
     std::optional<std::filesystem::file_time_type> written_before;
+    bool outlasts_failure = false;
   };
 
   void remove(const os::Path& path) const;

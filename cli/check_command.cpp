@@ -16,6 +16,19 @@ namespace {
 
 /// A task may yet write them anew, so their mistakes are only warnings.
 void check_what_it_would_read(const WorkflowFile& file) {
+  const Workflow& workflow = file.workflow;
+  std::set<Source> told;
+  for (const auto& [task, opening] : workflow.openings) {
+    for (const Source& source : opening.sources) {
+      const bool is_absent =
+          workflow.graph.parents(task).empty() && content_now(source, file.folder()).empty();
+      if (!is_absent || !told.insert(source).second || told.size() > 10) continue;
+      say(fmt::format("warning: {}:{}: {} '{}', and the task waits for no other", workflow.source,
+                      workflow.step_of(task).line,
+                      source.kind == Source::Kind::glob ? "no file matches" : "there is nothing in",
+                      source.path));
+    }
+  }
   const Foreseen foreseen = PastRuns(file, false).foresee(file.workflow);
   if (!foreseen.endless.empty()) throw FileError(foreseen.endless);
   for (const std::string& mistake : std::set(foreseen.mistakes.begin(), foreseen.mistakes.end()))

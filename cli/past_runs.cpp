@@ -11,6 +11,15 @@
 
 namespace weft::cli {
 
+std::string content_now(const Source& source, const os::Path& folder) {
+  if (source.kind == Source::Kind::glob) return os::list_matches(folder, source.path);
+  std::error_code missing;
+  const os::Path path = folder / source.path;
+  return std::filesystem::file_size(path, missing) <= limits::kReadingBytes && access(path.c_str(), R_OK) == 0
+             ? os::read_file(path)
+             : "";
+}
+
 PastRuns::PastRuns(const WorkflowFile& file, bool uses_history) : folder_(file.folder()) {
   if (uses_history && !file.workflow.is_description)
     runs_ = History(file.workflow.name, folder_).recent_runs();
@@ -23,17 +32,7 @@ void PastRuns::teach(Workflow& workflow, FileId first, bool in_any_case) const {
 
 std::optional<Reading> PastRuns::likely_reading(const std::string& task, const Opening& opening) const {
   Reading reading;
-  for (const Source& source : opening.sources) {
-    std::error_code missing;
-    const os::Path path = folder_ / source.path;
-    if (source.kind == Source::Kind::glob) {
-      reading.push_back(os::list_matches(folder_, source.path));
-    } else {
-      const bool is_there = std::filesystem::file_size(path, missing) <= limits::kReadingBytes &&
-                            access(path.c_str(), R_OK) == 0;
-      reading.push_back(is_there ? os::read_file(path) : "");
-    }
-  }
+  for (const Source& source : opening.sources) reading.push_back(content_now(source, folder_));
   if (std::ranges::count(reading, "") == 0) return reading;
   const auto run =
       std::ranges::find_if(runs_, [&](const PastRun& any) { return any.readings.contains(task); });

@@ -6,6 +6,9 @@
 
 namespace weft::cli {
 
+/// Empty if there is nothing, or too much.
+std::string content_now(const Source& source, const os::Path& folder);
+
 /// What a workflow's earlier runs measured.
 class PastRuns {
  public:

@@ -16,12 +16,17 @@ namespace weft::cli {
 
 void Work::admit(Workflow& part) const {
   if (tasks_are_jobs_) confine_to_partitions(part);
+  // A sweep of sub-workflows would repeat them.
+  for (const std::string& warning : part.warnings) {
+    if (told_.insert(warning).second) say("warning: " + warning);
+  }
 }
 
 Unfolding Work::unfold(const RunOptions& options, const HeldRun* run) {
   static const RunStatus kNoPast;
   Workflow workflow =
       std::exchange(file_.workflow, {.name = file_.workflow.name, .source = file_.workflow.source});
+  told_.insert(workflow.warnings.begin(), workflow.warnings.end());
   admit(workflow);
   for (const std::string& warning :
        tasks_are_jobs_ ? std::vector<std::string>() : workflow.allocation_warnings)
@@ -118,6 +123,15 @@ void Work::explain() const {
         fmt::format("warning: the workflow no longer has {} that had succeeded, such as {}; what they wrote "
                     "stays, and a wildcard in a command will find it",
                     counted(dropped_.size(), "task"), dropped_.front()));
+  }
+  std::size_t changed = 0;
+  for (const auto& [source, content] : unfolding_.reused()) {
+    if (is_node_local(source.path) || content_now(source, file_.folder()) == content || ++changed > kMostTold)
+      continue;
+    say(
+        fmt::format("warning: '{}' has changed, and the run keeps what it read before; to have it read "
+                    "again, change its task, as with env: {{VERSION: 2}}",
+                    report::printable(source.path)));
   }
   std::size_t told = 0;
   for (const TaskId task : whole.graph.task_order()) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "weft/cli/held_run.hpp"
 #include "weft/cli/input_files.hpp"
 #include "weft/cli/past_runs.hpp"
@@ -43,6 +45,7 @@ class Work {
   WorkflowFile file_;
   bool tasks_are_jobs_;
   bool is_resumed_;
+  mutable std::set<std::string> told_;
   PastRuns past_runs_;
   Unfolding unfolding_;
   /// Tasks with results that the workflow no longer has.

@@ -35,6 +35,24 @@ std::string_view program_of(const Workflow& workflow, TaskId task) {
   return workflow.is_description ? std::get<std::string>(workflow.step_of(task).command) : std::string_view();
 }
 
+std::string marks_of(const Workflow& workflow, TaskId task) {
+  const Rules& rules = workflow.rules_of(task);
+  std::string marks = rules.condition.empty() ? "" : "\\nwhen";
+  if (rules.takes_any) marks += "\\njoin: any";
+  if (rules.patience) marks += "\\nwait: " + to_text(*rules.patience);
+  if (rules.loops()) marks += fmt::format("\\nrepeat: up to {}", rules.most_turns);
+  if (workflow.openings.contains(task))
+    marks += "\\nreads " + dot_label(workflow.openings.at(task).sources.front().path);
+  return marks;
+}
+
+std::string look_of(const Graph& graph, const Edge& edge) {
+  const Ties ties = graph.ties(edge);
+  if (has(ties, tie::kFailure | tie::kEnd))
+    return fmt::format(" [style=dashed, label={}]", has(ties, tie::kFailure) ? "failed" : "ended");
+  return edge.all.bytes > 0 ? fmt::format(" [size=\"{}\"]", edge.all.bytes) : "";
+}
+
 Drawing draw_every_task(const Workflow& workflow) {
   const Graph& graph = workflow.graph;
   Drawing drawing{.boxes = graph.vertex_count(), .arrows = graph.edges().size()};
@@ -51,13 +69,14 @@ Drawing draw_every_task(const Workflow& workflow) {
     const std::string& name = workflow.tasks[vertex].name;
     const std::string_view program = program_of(workflow, vertex);
     const auto time = workflow.step_of(vertex).estimate.at_unit_speed;
-    drawing.dot += fmt::format("  \"{}\" [label=\"{}{}\"{}]\n", id_of(vertex), dot_label(name),
-                               name.starts_with(program) ? "" : "\\n" + dot_label(program),
-                               time ? fmt::format(", size=\"{}\"", time->count() * kFlopsAtSpeedOne) : "");
+    drawing.dot +=
+        fmt::format("  \"{}\" [label=\"{}{}\"{}]\n", id_of(vertex), dot_label(name),
+                    name.starts_with(program) ? marks_of(workflow, vertex) : "\\n" + dot_label(program),
+                    time ? fmt::format(", size=\"{}\"", time->count() * kFlopsAtSpeedOne) : "");
   }
   for (const Edge& edge : graph.edges()) {
-    drawing.dot += fmt::format("  \"{}\" -> \"{}\"{}\n", id_of(edge.parent), id_of(edge.child),
-                               edge.all.bytes > 0 ? fmt::format(" [size=\"{}\"]", edge.all.bytes) : "");
+    drawing.dot +=
+        fmt::format("  \"{}\" -> \"{}\"{}\n", id_of(edge.parent), id_of(edge.child), look_of(graph, edge));
   }
   return drawing;
 }

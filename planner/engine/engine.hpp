@@ -259,6 +259,7 @@ class Engine {
   void recover(Seconds now);
   std::optional<FileId> lost_output_needed(TaskId task, const PerTask<bool>& will_run) const;
   void reopen_writers_of_lost_files();
+  std::optional<TaskId> count_remade_parents_of(TaskId vertex, const PerTask<std::optional<TaskId>>& blames);
   void count_remade_parents();
   bool are_outputs_in_use(TaskId task) const;
 

@@ -58,7 +58,8 @@ void Engine::skip(TaskId task) {
 void Engine::turn_loop(const AttemptEnd& end) {
   const TaskId task = end.attempt.task;
   health_.on_success(agenda_.node_of(task));
-  setbacks_.forget_failures(task);
+  // One that starts over after each failure would else never end.
+  if (!workflow().has_local_output(task)) setbacks_.forget_failures(task);
   turns_[task] = {turns_done(task) + 1,
                   workflow().has_local_output(task) ? std::optional(agenda_.node_of(task)) : std::nullopt};
   put_back(task);

@@ -71,21 +71,30 @@ void Engine::reopen_writers_of_lost_files() {
   supply_.count_readers(will_run);
 }
 
+/// `blames` has, for each parent, any task that could not be made again and that it stands for. It gives one
+/// of those.
+std::optional<TaskId> Engine::count_remade_parents_of(TaskId vertex,
+                                                      const PerTask<std::optional<TaskId>>& blames) {
+  const Graph& graph = costs_->graph();
+  tasks_[vertex].remade_parents = 0;
+  std::optional<TaskId> blame;
+  for (const Edge& edge : graph.parents(vertex)) {
+    const TaskProgress& parent = tasks_[edge.parent];
+    const bool is_remade = graph.is_join(edge.parent) ? parent.remade_parents > 0
+                                                      : parent.has_succeeded && !has_ended(parent.state);
+    tasks_[vertex].remade_parents += is_remade ? 1 : 0;
+    if (!blame && !has(graph.ties(edge), tie::kEnd | tie::kFailure)) blame = blames[edge.parent];
+  }
+  return blame;
+}
+
 /// It also blocks what needs a task that could not be made again.
 void Engine::count_remade_parents() {
   const Graph& graph = costs_->graph();
   PerTask<std::optional<TaskId>> blames(graph.vertex_count());
   for (const TaskId vertex : graph.order()) {
     TaskProgress& progress = tasks_[vertex];
-    progress.remade_parents = 0;
-    std::optional<TaskId> blame;
-    for (const Edge& edge : graph.parents(vertex)) {
-      const TaskProgress& parent = tasks_[edge.parent];
-      const bool is_remade = graph.is_join(edge.parent) ? parent.remade_parents > 0
-                                                        : parent.has_succeeded && !has_ended(parent.state);
-      progress.remade_parents += is_remade ? 1 : 0;
-      if (!blame && !has(graph.ties(edge), tie::kEnd | tie::kFailure)) blame = blames[edge.parent];
-    }
+    const std::optional<TaskId> blame = count_remade_parents_of(vertex, blames);
     if (blame && progress.state == TaskState::pending && !graph.is_join(vertex) && vertex != last_) {
       settle(vertex, TaskState::blocked, blame);
       if (!progress.has_succeeded) tell_children(vertex);

@@ -25,6 +25,18 @@ std::unordered_map<FileId, FileId> find_enclosed_outputs(const Workflow& workflo
   return enclosed;
 }
 
+std::unordered_set<FileId> find_wanted(const Workflow& workflow,
+                                       const std::unordered_map<FileId, FileId>& enclosed) {
+  std::unordered_set<FileId> wanted;
+  for (const auto& [task, opening] : workflow.openings) {
+    for (const FileId file : opening.wanted) {
+      if (is_node_local(workflow.files[file].path))
+        wanted.insert(enclosed.contains(file) ? enclosed.at(file) : file);
+    }
+  }
+  return wanted;
+}
+
 }  // namespace
 
 TravellingFiles::TravellingFiles(const Costs& costs, bool travel)
@@ -46,12 +58,7 @@ TravellingFiles::TravellingFiles(const Costs& costs, bool travel)
     first_input_.push_back(static_cast<std::uint32_t>(inputs_.size()));
   }
 
-  for (const auto& [task, opening] : workflow.openings) {
-    for (const FileId file : opening.wanted) {
-      if (travel && is_node_local(workflow.files[file].path))
-        kept_.insert(enclosed.contains(file) ? enclosed.at(file) : file);
-    }
-  }
+  if (travel) kept_ = find_wanted(workflow, enclosed);
 
   for (const FileId file : inputs_) ++first_reader_[index_of(file) + 1];
   std::partial_sum(first_reader_.begin(), first_reader_.end(), first_reader_.begin());

@@ -96,6 +96,8 @@ Sweep::Axis Sweep::read_axis(const YamlEntry& entry) {
     return {.table = std::move(table), .size = size};
   }
   const auto range = parse_range(values.text());
+  if (!range && variable == "glob")
+    throw values.error("foreach: name a variable for the matches, as in {f: {glob: PATTERN}}");
   if (!range) {
     throw values.error(fmt::format(
         "'{}' is not a list, as in [a, b], a range, as in 1..100, or a glob, as in {{glob: \"*.txt\"}}",
@@ -137,12 +139,14 @@ std::vector<Source> Sweep::sources() const {
   return all;
 }
 
-void Sweep::fill(const Reading& reading, const Mentions& mentioned) {
+std::string Sweep::fill(const Reading& reading, const Mentions& mentioned) {
+  std::string warning;
   for (std::size_t index = 0; index < unread_.size(); ++index) {
     const Unread& source = unread_[index];
     const bool is_glob = source.kind == Source::Kind::glob;
     Table table = is_glob ? table_of_paths(source.variable, split(reading.at(index), '\0'))
                           : parse_table(reading.at(index), source.expanded_path, mentioned);
+    warning += table.warning;
     if (is_glob) globs_.emplace_back(source.variable, local_prefix(source.expanded_path));
     for (const Axis& other : axes_) {
       const auto twice = std::ranges::find_first_of(table.variables, other.table.variables);
@@ -155,6 +159,7 @@ void Sweep::fill(const Reading& reading, const Mentions& mentioned) {
     count_in(axis, source.path);
   }
   unread_.clear();
+  return warning;
 }
 
 std::optional<std::string> Sweep::pattern_for(const std::string& variable) const {

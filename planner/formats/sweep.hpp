@@ -38,7 +38,8 @@ class Sweep {
   std::vector<Source> sources() const;
   /// Its members are not known until `fill`. Meanwhile it has one, without variables.
   bool is_open() const { return !unread_.empty(); }
-  void fill(const Reading& reading, const Mentions& mentioned);
+  /// Gives a warning, if it has one.
+  std::string fill(const Reading& reading, const Mentions& mentioned);
   /// Of an open sweep: a pattern that fits all values of the variable, if it is known to have that.
   std::optional<std::string> pattern_for(const std::string& variable) const;
   bool has_unread_table() const;

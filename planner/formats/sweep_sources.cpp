@@ -42,7 +42,11 @@ class SourceReader {
     }
   }
 
-  void fill(Sweep& sweep, const Reading& reading) const { sweep.fill(reading, mentioned_); }
+  void fill(Sweep& sweep, const Reading& reading) const {
+    std::string warning = sweep.fill(reading, mentioned_);
+    if (!warning.empty() && std::ranges::count(workflow_->warnings, warning) == 0)
+      workflow_->warnings.push_back(std::move(warning));
+  }
 
   void read_unless_late(Sweep& sweep) const {
     const std::vector<Sweep::Unread> sources = sweep.unread();

@@ -6,7 +6,7 @@
 #include <span>
 #include <unordered_set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "weft/formats/delimited.hpp"
 #include "weft/formats/input_text.hpp"
@@ -41,7 +41,12 @@ class Layout {
     const auto mentions_in = [&](const DelimitedRow& row) {
       const auto count = std::ranges::count_if(
           row.cells, [&](const std::string& cell) { return mentioned.contains(variable_for(cell)); });
-      return std::pair(count, count > 0 ? row.cells.size() : 0);
+      // A value may be spelt like a variable, so one name is not enough in the midst of a block of rows.
+      const bool starts_block = &row == rows_.data() || row.follows_blank_row ||
+                                (&row)[-1].cells.size() < row.cells.size() ||
+                                (&row == &rows_[1] && row.width == 1);
+      return count > (starts_block ? 0 : 1) ? std::pair(count, row.cells.size())
+                                            : std::pair(std::ptrdiff_t{0}, std::size_t{0});
     };
     const auto best = std::ranges::max_element(top, {}, mentions_in);
     mentions_ = mentions_in(*best).first;
@@ -61,8 +66,11 @@ class Layout {
   }
 
  private:
-  /// The first row as wide as most are. A single column's title is known by the blank row under it.
+  /// The first row as wide as most are, or of a sequencer's [Data]. A single column's title is known by the
+  /// blank row under it.
   std::size_t header_by_shape() const {
+    const auto section = std::ranges::find(rows_, std::vector<std::string>{"[Data]"}, &DelimitedRow::cells);
+    if (rows_.end() - section > 1) return section - rows_.begin() + 1;
     std::map<std::size_t, std::size_t, std::greater<>> counts;
     for (const DelimitedRow& row : rows_) ++counts[row.cells.size()];
     if (counts.size() > 1) counts.erase(1);
@@ -108,6 +116,18 @@ std::vector<std::string> variables_of(const DelimitedRow& header, const std::str
     names.push_back(std::move(name));
   }
   return names;
+}
+
+std::string doubt_about(const std::vector<std::string>& variables, const Mentions& mentioned) {
+  for (const std::string& name : mentioned) {
+    const auto column = std::ranges::find(variables, in_lower_case(name), in_lower_case);
+    if (column != variables.end() && !mentioned.contains(*column))
+      return fmt::format("the workflow uses ${}, but the column is ${}", name, *column);
+  }
+  if (std::ranges::any_of(variables, [&](const std::string& name) { return mentioned.contains(name); }))
+    return {};
+  return fmt::format("this is taken for the header, though the workflow names none of ${}",
+                     fmt::join(variables, ", $"));
 }
 
 void require_fit(const DelimitedRow& row, const DelimitedRow& header, const std::string& source) {
@@ -165,6 +185,8 @@ Table parse_table(std::string_view bytes, const std::string& source, const Menti
     table.rows.push_back(std::move(row.cells));
   }
   table.labels = labels_of(table);
+  if (const std::string doubt = doubt_about(table.variables, mentioned); !doubt.empty())
+    table.warning = FileError(source, header.line, doubt).what();
   return table;
 }
 

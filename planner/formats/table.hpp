@@ -13,6 +13,8 @@ struct Table {
   std::vector<std::vector<std::string>> rows;
   /// What each row adds to a task's name. They all differ.
   std::vector<std::string> labels;
+  /// Of a doubt about its header, if there is one.
+  std::string warning;
 };
 
 using Mentions = std::set<std::string, std::less<>>;

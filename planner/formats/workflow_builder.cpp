@@ -189,9 +189,9 @@ void WorkflowBuilder::require_own_folders(TaskId task) const {
 }
 
 std::optional<TaskRange> WorkflowBuilder::find_named(TaskId task, const YamlValue& typed) const {
-  if (const auto found = find_name(typed.text())) return *found;
+  if (const auto found = find_name(typed.text())) return found;
   const std::string name = scope_of(task).expand(typed);
-  if (const auto found = find_name(name)) return *found;
+  if (const auto found = find_name(name)) return found;
   const auto sweep = find_sweep_of(name);
   if (sweep && (is_lister(sweep->first) || scope_of(task).varies(typed))) return sweep;
   // The sweep's own task has waited for it.

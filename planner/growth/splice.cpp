@@ -63,9 +63,9 @@ class Splicer {
     add_files(piece.workflow);
     add_edges(piece);
     const TaskId reader = piece.heads.front();
+    const PerTask<Ties> ties = ties_to_closer(piece.workflow, reader);
     std::map<TaskId, std::vector<TaskId>> members = add_tasks(piece, fit);
-    if (whole_->tasks[reader].role != Role::lister)
-      members[reader] = {add_closer(reader, members[reader], fit)};
+    if (whole_->tasks[reader].role != Role::lister) members[reader] = {add_closer(reader, ties, fit)};
     for (const TaskId head : piece.heads) {
       if (whole_->tasks[head].role == Role::lister) hand_outputs_to_members(head, members[head]);
       for (const TaskId other : piece.heads) rewiring_.follow(head, other);
@@ -182,7 +182,29 @@ class Splicer {
     rewiring_.replace(old, std::move(keepers));
   }
 
-  TaskId add_closer(TaskId opener, const std::vector<TaskId>& parts, const Fit& fit) {
+  /// A sub-workflow is skipped with the writers of its outputs, and stands if a failure in it is made up for.
+  PerTask<Ties> ties_to_closer(const Workflow& own, TaskId opener) const {
+    const Graph& graph = own.graph;
+    const auto recovers = [&](Arc arc) {
+      const TaskId handler = graph.is_join(arc.child) ? graph.children(arc.child).front().child : arc.child;
+      return has(graph.ties(graph.edge(arc)), tie::kFailure) && own.rules_of(handler).recovers;
+    };
+    const auto is_declared = [&](FileId file) {
+      return std::ranges::any_of(whole_->tasks[opener].outputs, [&](FileId outer) {
+        return whole_->files[outer].path == own.files[file].path;
+      });
+    };
+    PerTask<Ties> ties;
+    for (const TaskId part : own.tasks.ids()) {
+      const bool writes_output =
+          !whole_->rules_of(opener).loops() && std::ranges::any_of(own.tasks[part].outputs, is_declared);
+      ties.add(tie::kPart | (writes_output ? tie::kSomeInput : 0) |
+               (std::ranges::any_of(graph.children(part), recovers) ? tie::kExcused : 0));
+    }
+    return ties;
+  }
+
+  TaskId add_closer(TaskId opener, const PerTask<Ties>& parts, const Fit& fit) {
     const TaskId id = whole_->tasks.add(whole_->tasks[opener]);
     Task& closer = whole_->tasks[id];
     Task& spent = whole_->tasks[opener];
@@ -193,7 +215,7 @@ class Splicer {
     std::erase_if(spent.outputs, [&](FileId file) { return !is_node_local(whole_->files[file].path); });
     for (const FileId output : closer.outputs) whole_->files[output].writer = id;
     for (const FileId output : spent.outputs) hand_over_local(output, fit);
-    for (const TaskId part : parts) rewiring_.add({part, id}, tie::kPart);
+    for (const TaskId part : parts.ids()) rewiring_.add({new_id(part), id}, parts[part]);
     rewiring_.add({opener, id}, tie::kInput);
     if (whole_->rules_of(id).loops()) prepare_next_turn(opener, id, fit);
     spent.name = whole_->name_once_read(opener);

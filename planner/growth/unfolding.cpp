@@ -20,7 +20,7 @@ Unfolding::Unfolding(Workflow workflow, Surroundings surroundings, const RunStat
               : std::make_shared<Workflow>(remainder_of(*whole_, verdicts_));
 }
 
-std::vector<TaskReading> Unfolding::recorded_readings(const RunStatus& past) const {
+std::vector<TaskReading> Unfolding::recorded_readings(const RunStatus& past) {
   const Workflow& whole = *whole_;
   if (whole.openings.empty() || past.tasks.empty()) return {};
   std::unordered_map<std::string_view, const Reading*> recorded;
@@ -39,6 +39,11 @@ std::vector<TaskReading> Unfolding::recorded_readings(const RunStatus& past) con
     }
     for (const Arc arc : holds_up ? whole.graph.children(vertex) : std::span<const Arc>())
       comes_later[arc.child] = true;
+  }
+  for (const auto& [task, reading] : readings) {
+    const std::vector<Source>& sources = whole.openings.at(task).sources;
+    for (std::size_t index = 0; index < std::min(sources.size(), reading.size()); ++index)
+      reused_[sources[index]] = reading[index];
   }
   return readings;
 }

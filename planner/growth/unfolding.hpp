@@ -34,12 +34,15 @@ class Unfolding {
   /// Without the tasks that stand. It may have none. It is replaced, not changed, by `grow`.
   const Workflow& left() const { return *left_; }
 
+  /// What each source held when the run last read it, of those that a resume took from the journal.
+  const std::map<Source, std::string>& reused() const { return reused_; }
+
   /// By the tasks' numbers in the whole. In `left` too, the tasks and files that were there keep theirs.
   Growth grow(std::vector<TaskReading> readings, const Admit& admit_also);
 
  private:
   /// Those of the tasks that no other such task comes before.
-  std::vector<TaskReading> recorded_readings(const RunStatus& past) const;
+  std::vector<TaskReading> recorded_readings(const RunStatus& past);
   Splicing take_in(std::vector<TaskReading> readings, const Admit& admit);
 
   Surroundings surroundings_;
@@ -48,6 +51,7 @@ class Unfolding {
   /// Each as it was when its task was added, since growth changes a task's parents and inputs.
   PerTask<Fingerprint> fingerprints_;
   PerTask<Verdict> verdicts_;
+  std::map<Source, std::string> reused_;
 };
 
 }  // namespace weft

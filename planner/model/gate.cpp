@@ -9,9 +9,10 @@ bool lacks_success(Signs signs) { return signs != 0 && !has(signs, sign::kSuccee
 
 TaskState passage_once_all_is_heard(const Heard& heard, bool takes_any) {
   if (has(heard.part, sign::kFailed)) return TaskState::failed;
-  if (has(heard.input, sign::kSkipped) || lacks_success(heard.some_input)) return TaskState::skipped;
+
   // A part that waited for an excused failure is blocked for good, and the whole still stands.
   if (has(heard.part, sign::kBlocked) && !has(heard.part, sign::kExcused)) return TaskState::blocked;
+  if (has(heard.input, sign::kSkipped) || lacks_success(heard.some_input)) return TaskState::skipped;
   if (takes_any && lacks_success(heard.after))
     return has(heard.after, kBad) ? TaskState::blocked : TaskState::skipped;
   if (heard.failure != 0 && !has(heard.failure, sign::kFailed))
@@ -48,7 +49,8 @@ Signs signs_of(TaskState state, bool recovers, const Heard& heard) {
 }
 
 TaskState passage(const Heard& heard, bool takes_any, Awaited awaited) {
-  if (has(heard.input | heard.some_input | (takes_any ? 0 : heard.after), kBad)) return TaskState::blocked;
+  if (has(heard.input | (heard.part == 0 ? heard.some_input : 0) | (takes_any ? 0 : heard.after), kBad))
+    return TaskState::blocked;
   if (awaited.firm || (awaited.loose && !(takes_any && has(heard.after, sign::kSucceeded))))
     return TaskState::pending;
   return passage_once_all_is_heard(heard, takes_any);

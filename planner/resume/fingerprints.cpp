@@ -78,6 +78,34 @@ class Stamps {
   IdVector<FileId, std::optional<std::uint64_t>> stamps_;
 };
 
+/// Of its inputs and parents.
+Fingerprint print_of_surroundings(const Workflow& workflow, TaskId vertex, std::span<const TaskId> pieces,
+                                  const PerTask<Fingerprint>& prints, Stamps& stamps) {
+  const Graph& graph = workflow.graph;
+  // A join of a piece has no parent outside it.
+  const auto is_outside = [&](TaskId other) {
+    return !graph.is_join(vertex) && !graph.is_join(other) &&
+           std::ranges::upper_bound(pieces, other) != std::ranges::upper_bound(pieces, vertex);
+  };
+  Fingerprint print;
+  for (const FileId file : workflow.own_inputs(vertex)) {
+    if (is_outside(workflow.files[file].writer.value_or(vertex))) continue;
+    print.definition += hash_of(Aspect::input, workflow.files[file].path);
+    print.inputs += stamps.of(file).value_or(0);
+    print.lacks_input |= !stamps.of(file);
+  }
+  for (const Edge& edge : graph.parents(vertex)) {
+    if (graph.is_join(edge.parent)) {
+      print.definition += prints[edge.parent].definition;
+      print.inputs += prints[edge.parent].inputs;
+      print.lacks_input |= prints[edge.parent].lacks_input;
+    } else if (!is_outside(edge.parent)) {
+      print.definition += hash_of(Aspect::parent, workflow.tasks[edge.parent].name);
+    }
+  }
+  return print;
+}
+
 }  // namespace
 
 PerTask<Fingerprint> fingerprints_of(const Workflow& workflow, const StampOf& stamp_of,
@@ -91,26 +119,8 @@ PerTask<Fingerprint> fingerprints_of(const Workflow& workflow, const StampOf& st
   PerTask<Fingerprint> prints(graph.vertex_count());
   for (const TaskId vertex : graph.order()) {
     if (!pieces.empty() && vertex < pieces.front()) continue;
-    // A join of a piece has no parent outside it.
-    const auto is_outside = [&](TaskId other) {
-      if (pieces.empty() || graph.is_join(vertex) || graph.is_join(other)) return false;
-      return std::ranges::upper_bound(pieces, other) != std::ranges::upper_bound(pieces, vertex);
-    };
+    prints[vertex] = print_of_surroundings(workflow, vertex, pieces, prints, stamps);
     Fingerprint& print = prints[vertex];
-    for (const FileId file : workflow.own_inputs(vertex)) {
-      if (is_outside(workflow.files[file].writer.value_or(vertex))) continue;
-      print.definition += hash_of(Aspect::input, workflow.files[file].path);
-      print.inputs += stamps.of(file).value_or(0);
-      print.lacks_input |= !stamps.of(file);
-    }
-    for (const Edge& edge : graph.parents(vertex)) {
-      if (is_outside(edge.parent)) continue;
-      const bool is_join = graph.is_join(edge.parent);
-      print.definition += is_join ? prints[edge.parent].definition
-                                  : hash_of(Aspect::parent, workflow.tasks[edge.parent].name);
-      print.inputs += is_join ? prints[edge.parent].inputs : 0;
-      print.lacks_input |= is_join && prints[edge.parent].lacks_input;
-    }
     if (graph.is_join(vertex)) continue;
     const Task& task = workflow.tasks[vertex];
     print.definition += steps[task.step] + hash_of(task.variables) + hash_of(Aspect::folder, task.dir) +

@@ -31,11 +31,14 @@ class Judge {
         heard_(graph_->vertex_count()) {
     std::unordered_map<std::string_view, const TaskStatus*> by_name;
     for (const TaskStatus& task : past.tasks) by_name.emplace(task.name, &task);
+    const auto named = [&](std::string_view name) {
+      return by_name.contains(name) ? by_name.at(name) : nullptr;
+    };
     PerTask<TaskState> states;
     for (const TaskId task : workflow.tasks.ids()) {
       const TaskStatus* const as_read =
-          as_readers && workflow.openings.contains(task) ? by_name[workflow.name_once_read(task)] : nullptr;
-      before_.add(as_read != nullptr ? as_read : by_name[workflow.tasks[task].name]);
+          as_readers && workflow.openings.contains(task) ? named(workflow.name_once_read(task)) : nullptr;
+      before_.add(as_read != nullptr ? as_read : named(workflow.tasks[task].name));
       states.add(before_[task] == nullptr ? TaskState::pending : before_[task]->state);
       verdicts_.add({Kind::runs, fingerprints[task]});
     }

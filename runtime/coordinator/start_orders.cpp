@@ -112,7 +112,9 @@ wire::StartTask StartOrders::make(const StartAttempt& command, const TaskStatus&
       std::ranges::find(std::views::reverse(past.attempts), Outcome::again, &AttemptStatus::outcome);
   start.set_attempt_of_run(static_cast<std::uint32_t>(last_turn - past.attempts.rbegin() + 1));
   start.set_clears_local(!past.attempts.empty() && command.iteration == 1);
-  if (is_work) add_earlier_attempts(past, start);
+  start.set_keeps_shared(step.rules().loops() || std::ranges::count(task.variables, "WEFT_ITERATION",
+                                                                    &Variables::value_type::first) > 0);
+  if (is_work && !start.keeps_shared()) add_earlier_attempts(past, start);
   start.set_lanes(command.lanes);
   if (step.batch && is_work) describe_batch(*step.batch, attempt.task, *start.mutable_batch());
   start.set_is_step(is_work && step.nodes > 1 && !step.batch && !names_launcher(step.command));

@@ -15,6 +15,8 @@ tasks:
   each: {foreach: {f: {glob: inner/*}}, after: first, outputs: ["$WEFT_LOCAL/each$step/$key/$f_name"]}
   last: {inputs: [$WEFT_LOCAL/mid$step/$key], outputs: [$WEFT_LOCAL/a$step/$key, shared$step/$key]}
   sum: {inputs: [$WEFT_LOCAL/each$step/$key/*]}
+  risky: {run: fail, when: odd, retries: 0}
+  safe: {after_failed: risky, recovers: true}
 )";
 
 class Author {

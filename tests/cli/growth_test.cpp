@@ -31,6 +31,17 @@ tasks:
   EXPECT_EQ(out("rm -r gen; weft plan flow.yaml --json | jq '.tasks | length'"), "6");
 }
 
+TEST_F(Growth, ASubWorkflowStandsIfItRecoversAndIsSkippedWithTheWriterOfItsOutput) {
+  write("flow.yaml",
+        "tasks: {sub: {workflow: sub.yaml, outputs: [result]}, next: {run: cat result, inputs: [result]}}");
+  write("sub.yaml",
+        "tasks: {a: {run: 'false', outputs: [result]}, b: {after_failed: a, recovers: true, run: touch "
+        "result, outputs: [result]}}");
+  EXPECT_EQ(run(), "0 next:succeeded sub/a:failed sub/b:succeeded sub:succeeded");
+  write("sub.yaml", "tasks: {a: {run: x, when: 'false', outputs: [result]}}");
+  EXPECT_EQ(run(), "0 next:skipped sub/a:skipped sub:skipped");
+}
+
 TEST_F(Growth, AMistakeInASubWorkflowFailsOnlyItsTask) {
   write("flow.yaml",
         "tasks: {sub: {workflow: sub.yaml}, next: {run: 'true', after: sub}, other: {run: touch x, outputs: "
@@ -62,7 +73,9 @@ TEST_F(Growth, AResumeUsesWhatWasReadUnlessItsWriterRunsAgain) {
   EXPECT_THAT(run(),
               AllOf(HasSubstr("sub/a:succeeded sub/b:failed sub:failed"), HasSubstr("each.1.in:failed")));
   write("sub.yaml", "tasks: {c: {run: echo c >> ran}}");
-  EXPECT_EQ(out("touch mended 2.in; rm ran; weft run flow.yaml --resume >&2; sort ran | xargs"), "1.in b");
+  EXPECT_EQ(out("touch mended 2.in; rm ran; weft run flow.yaml --resume 2>&1 | grep -c 'has changed, and'; "
+                "sort ran | xargs"),
+            "2\n1.in b");
   write("flow.yaml", "tasks:\n  make: {run: touch 3.in}" + rest);
   EXPECT_EQ(out("rm ran; weft run flow.yaml --resume >&2; sort ran | xargs"), "1.in 2.in 3.in c");
 }

@@ -83,6 +83,30 @@ TEST_F(Patterns, ALoopTurnsUntilItsConditionHoldsAndEachTurnHasItsRetries) {
   EXPECT_THAT(task("endless")["cause"].get<std::string>(), HasSubstr("reached max: 2"));
 }
 
+TEST_F(Patterns, ALoopsStateOutlastsALostTurnAndOneThatStartsOverRunsOutOfRetries) {
+  write("flow.yaml", R"(
+tasks:
+  count:
+    run: |
+      if [ $WEFT_ITERATION$WEFT_ATTEMPT = 31 ]; then touch stuck; sleep 100; fi
+      echo $WEFT_ITERATION >> state
+    outputs: [state]
+    repeat: {until: '[ $WEFT_ITERATION = 4 ]', max: 9}
+)");
+  EXPECT_EQ(out("weft run flow.yaml >&2 & await test -e stuck; kill -KILL $!; wait; weft run flow.yaml "
+                "--resume >&2; xargs < state"),
+            "1 2 3 4");
+  EXPECT_EQ(run(R"(
+  local:
+    run: echo $WEFT_ITERATION | tee -a ran > $WEFT_LOCAL/s; [ $WEFT_ITERATION != 2 ]
+    outputs: [$WEFT_LOCAL/s]
+    retries: 1
+    repeat: {until: 'false', max: 9}
+)"),
+            "1 local:failed");
+  EXPECT_EQ(out("xargs < ran"), "1 2 1 2");
+}
+
 TEST_F(Patterns, AResumeKeepsDecisionsAndTurnsAndRedoesWhatFollowedAFailure) {
   const std::string tasks = R"(
   no: {when: 'echo asked >> ran; false'}

@@ -33,6 +33,15 @@ TEST(Table, TheVariablesInUseTellTheHeaderFromWhatIsAboveIt) {
   EXPECT_EQ(cells_of("My samples\nname\nx, y\n", {"name"}), "name / x, y");
 }
 
+TEST(Table, AValueSpeltLikeAVariableIsNoHeaderAndADoubtfulHeaderIsNamed) {
+  EXPECT_EQ(cells_of("id,axis\ns1,y\ns2,x\ns3,z\n", {"x"}), "id|axis / s1|y / s2|x / s3|z");
+  EXPECT_EQ(cells_of("[Header]\nDate,today\n[Data]\nid,index\na,1\n"), "id|index / a|1");
+  EXPECT_EQ(parse_table("ID,Type\na,b\n", "t.csv", {"id"}).warning,
+            "t.csv:1: the workflow uses $id, but the column is $ID");
+  EXPECT_THAT(parse_table("s1\ns2\n", "t.csv", {"id"}).warning, HasSubstr("names none of $s1"));
+  EXPECT_EQ(parse_table("id\ns2\n", "t.csv", {"id"}).warning, "");
+}
+
 TEST(Table, ValuesStayAsTypedAndRowsGetDistinctLabels) {
   EXPECT_EQ(cells_of("a,b,c\n x ,\"say \"\"hi\"\"\nthen\"\n=1+1,,$HOME\n"),
             "a|b|c /  x |say \"hi\"\nthen| / =1+1||$HOME");
