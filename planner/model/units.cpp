@@ -167,9 +167,11 @@ Bytes size_with_bare_unit(std::string_view text, double bare_unit) {
 std::string scaled(double value, std::span<const Unit> ascending) {
   Unit unit = ascending.front();
   for (const Unit& larger : ascending) {
-    if (value >= larger.factor) unit = larger;
+    // What would round up to it counts too.
+    if (value >= larger.factor * 0.9995) unit = larger;
   }
-  const double amount = value / unit.factor;
+  const double amount =
+      value < unit.factor && unit.factor > ascending.front().factor ? 1 : value / unit.factor;
   return amount < 100 ? fmt::format("{:.3g}{}", amount, unit.name)
                       : fmt::format("{:.0f}{}", amount, unit.name);
 }

@@ -114,7 +114,7 @@ void Referee::on_attempt_ended(const journal::AttemptEnded& ended, std::size_t e
   own.was_declined = outcome == Outcome::declined;
   if (outcome == Outcome::again) {
     ++own.turns;
-    own.failures = own.losses = 0;
+    if (std::ranges::none_of(cast_[task].outputs, is_node_local)) own.failures = own.losses = 0;
     ++(*world_->tally)["loop turned"];
   }
   if (outcome != Outcome::success) return;
