@@ -9,6 +9,7 @@
 #include "weft/model/input_error.hpp"
 #include "weft/model/text.hpp"
 #include "weft/report/comparison.hpp"
+#include "weft/report/page.hpp"
 
 namespace weft::cli {
 
@@ -17,6 +18,7 @@ int compare_command(Flags& flags) {
   std::vector<std::string> platform_files;
   std::vector<std::string> algorithm_lists;
   PlanFlags planning_flags;
+  std::string page;
   bool json = false;
   bool csv = false;
   flags.list("FILE", "", paths, "The workflows");
@@ -28,7 +30,11 @@ int compare_command(Flags& flags) {
   planning_flags.declare(flags);
   flags.flag("--json", json, "Print JSON instead of tables");
   flags.flag("--csv", csv, "Print CSV instead of tables");
+  flags.option("--html", "FILE", page, "Also write the results as a page of charts");
   flags.parse();
+  for (const auto* inputs : {&paths, &platform_files}) {
+    for (const std::string& input : *inputs) require_other_than(input, page);
+  }
   if (json && csv) throw InputError("give --json or --csv, not both");
 
   ComparisonRequest request{.model = planning_flags.model(),
@@ -48,6 +54,7 @@ int compare_command(Flags& flags) {
   }
 
   const Comparison comparison = compare(request);
+  if (!page.empty()) write_result(page, report::comparison_page(comparison));
   if (csv) {
     print_result(report::comparison_csv(comparison));
     say(report::recommendation(comparison));

@@ -27,6 +27,8 @@ constexpr auto kSubcommands = std::to_array<Subcommand>({
     {"submit", submit_command, "Submit a workflow to Slurm, like sbatch --dag but with no plugin"},
     {"run", run_command, "Run a workflow in the Slurm allocation around it, else on this machine"},
     {"status", status_command, "Show a run's progress, and predicted against actual"},
+    {"report", report_command, "Write a page that explains a run or a plan, or export a run"},
+    {"history", history_command, "List past runs, and how far off each prediction was"},
     {"logs", logs_command, "Print what a task printed"},
     {"cancel", cancel_command, "Stop a run"},
     {"probe", probe_command, "Measure the allocation, or this machine, as a platform"},

@@ -5,10 +5,12 @@
 #include "weft/cli/console.hpp"
 #include "weft/cli/past_runs.hpp"
 #include "weft/cli/progress_display.hpp"
+#include "weft/cli/run_report.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/cluster/queue.hpp"
 #include "weft/coordinator/encoding.hpp"
 #include "weft/coordinator/event_loop.hpp"
+#include "weft/journal/shapes.hpp"
 #include "weft/model/failures.hpp"
 #include "weft/os/host.hpp"
 #include "weft/os/logging.hpp"
@@ -94,6 +96,7 @@ std::optional<Execution::TimeUp> Execution::execute(Work& work, Site& site) {
   work.explain();
   if (work.left().tasks.empty()) {
     journal.add(verdicts_record(whole, work.unfolding().verdicts()));
+    journal.add(journal::shape_record(whole, journal.status()));
     end(is_success(whole, journal.status().states()) ? RunState::succeeded : RunState::failed, "");
     return std::nullopt;
   }
@@ -149,6 +152,13 @@ void Execution::end(RunState state, const std::string& reason) {
 }
 
 int Execution::conclude(const std::function<void()>& work) {
+  const int exit_status = see_through(work);
+  if (!run_->status().job_id.empty() && !run_->status().tasks.empty())
+    leave_report(run_->folder(), run_->status());
+  return exit_status;
+}
+
+int Execution::see_through(const std::function<void()>& work) {
   try {
     work();
   } catch (const StopRequested& request) {

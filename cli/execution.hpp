@@ -17,7 +17,7 @@ class Execution {
   Execution(HeldRun& run, RunOptions options, const std::string& job_id, os::Arguments rescue = {});
 
   /// Calls `work`, which should `execute`. If that throws, the journal says why the run ended. Prints the
-  /// summary and gives the exit status.
+  /// summary, leaves a report if it is in a job, and gives the exit status.
   int conclude(const std::function<void()>& work);
   struct TimeUp {
     Seconds limit{0};
@@ -33,6 +33,7 @@ class Execution {
   wire::RunPlaces places_for(const WorkflowFile& file) const;
   Coordinator::Options options_for(const Site& site, const slurm::JobTime& time) const;
   void forget_stale_files(const Workflow& left) const;
+  int see_through(const std::function<void()>& work);
   void end(RunState state, const std::string& reason);
 
   os::Stopwatch since_start_;

@@ -19,6 +19,8 @@ int probe_command(Flags& flags);
 int run_command(Flags& flags);
 int submit_command(Flags& flags);
 int status_command(Flags& flags);
+int report_command(Flags& flags);
+int history_command(Flags& flags);
 int logs_command(Flags& flags);
 int cancel_command(Flags& flags);
 int doctor_command(Flags& flags);

@@ -8,6 +8,7 @@ _weft() {
         *:--algorithm:*) choices=$("$program" plan --help | sed -n 's/.*One of \([^;]*\);.*/\1/p' | tr -d ,) ;;
         *:--mode:*) choices="allocation jobs" ;;
         *:--model:*) choices="real classic" ;;
+        *:--format:*) [[ ${COMP_WORDS[1]} == graph ]] && choices="dot svg" || choices="html csv perfetto wfformat" ;;
         *:--replan:* | *:--history:* | *:--give-back:*) choices="on off" ;;
         *:*:-*) choices=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -En 's/^  (-.,)?(--[a-z-]+).*/\2/p') ;;
     esac

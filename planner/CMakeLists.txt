@@ -8,6 +8,7 @@ weft_library(simulator simulator PUBLIC weft::engine weft::search PRIVATE weft::
 weft_library(learning learning PUBLIC weft::model PRIVATE PkgConfig::xxhash)
 weft_library(resume resume PUBLIC weft::model PRIVATE PkgConfig::xxhash)
 weft_library(growth growth PUBLIC weft::resume PRIVATE weft::formats)
+weft_library(analysis analysis PUBLIC weft::model PRIVATE weft::simulator)
 weft_library(comparison comparison PUBLIC weft::simulator PRIVATE weft::schedulers)
 
 # At -O2, GCC leaves the loops over nodes scalar.

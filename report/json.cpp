@@ -1,5 +1,6 @@
 #include "weft/report/json.hpp"
 
+#include "weft/report/explanation_text.hpp"
 #include "weft/report/json_text.hpp"
 
 namespace weft::report {
@@ -66,6 +67,23 @@ Json expanded_task(const Workflow& workflow, TaskId id) {
           {"after", after},
           {"inputs", paths(workflow.inputs_of(id))},
           {"outputs", paths(task.outputs)}};
+}
+
+Json explanation_or_null(const RunStatus& status) {
+  const std::optional<Explanation> explanation = explain(status);
+  if (!explanation) return {};
+  Json parts;
+  for (std::size_t cause = 0; cause < Explanation::kCount; ++cause)
+    parts[std::string(names_of(cause).key)] = explanation->parts.at(cause).seconds.count();
+  Json path = Json::array();
+  for (const AttemptRef attempt : explanation->path) {
+    const TaskStatus& task = status.tasks[attempt.task];
+    if (!task.is_spent && (path.empty() || path.back() != task.name)) path.push_back(task.name);
+  }
+  return {{"difference", explanation->difference.count()},
+          {"parts", parts},
+          {"why", why_text(status, *explanation)},
+          {"critical_path", path}};
 }
 
 Json task_status(const RunStatus& status, const TaskStatus& task) {
@@ -164,6 +182,7 @@ std::string status_json(const RunStatus& status, const std::string& run_folder) 
   Json incidents = Json::array();
   for (const Incident& incident : status.incidents)
     incidents.push_back({{"time", incident.time.count()}, {"what", incident.what}});
+  const CoreTime cores = core_time_of(status);
   Json tasks = Json::array();
   for (const TaskStatus& task : status.tasks) {
     if (!task.is_spent) tasks.push_back(task_status(status, task));
@@ -182,9 +201,14 @@ std::string status_json(const RunStatus& status, const std::string& run_folder) 
                {"basis", text_or_null(status.basis)},
                {"forecast_makespan", has_ended(status.state) ? Json() : seconds_or_null(status.forecast)},
                {"makespan", seconds_or_null(status.makespan)},
+               {"lower_bound", status.lower_bound.count()},
+               {"prediction_error", explanation_or_null(status)},
+               {"queue_wait_seconds", seconds_or_null(status.queue_wait)},
+               {"core_seconds_used", cores.used.count()},
+               {"core_seconds_idle", cores.idle.count()},
                {"startup_seconds", status.startup.count()},
                {"progress", status.progress()},
-               {"transfers", status.transfers},
+               {"transfers", status.transfers.size()},
                {"transferred_bytes", status.transferred.count},
                {"replans", replan_list(status.replans)},
                {"incidents", std::move(incidents)},

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "weft/model/text.hpp"
+#include "weft/report/explanation_text.hpp"
 #include "weft/report/prediction_text.hpp"
 #include "weft/report/progress.hpp"
 #include "weft/report/table.hpp"
@@ -151,8 +152,9 @@ std::string headline(const RunStatus& status, const std::string& run_folder) {
     rows.push_back({"progress", progress_words(status, status.elapsed)});
   if (status.started)
     rows.push_back({"start-up", to_text(status.startup) + " before that, to start agents and plan"});
-  if (status.transfers > 0)
-    rows.push_back({"moved", to_text(status.transferred) + " in " + counted(status.transfers, "transfer")});
+  if (!status.transfers.empty())
+    rows.push_back(
+        {"moved", to_text(status.transferred) + " in " + counted(status.transfers.size(), "transfer")});
   for (const std::string& caveat : status.caveats) rows.push_back({"note", caveat});
   rows.push_back({"run", run_folder + (status.job_id.empty() ? "" : " (job " + status.job_id + ")")});
   if (has_ended(status.state) && status.state != RunState::succeeded)
@@ -201,8 +203,10 @@ std::string resume_hint(const RunStatus& status, const std::string& run_folder) 
 }
 
 std::string summary_text(const RunStatus& status, const std::string& run_folder, bool all) {
+  const std::optional<Explanation> explanation = explain(status);
   return replan_table(status.replans, all) + incident_table(status, all) + rerun_table(status, all) +
-         node_table(status) + task_notes(status) + failures(status) + headline(status, run_folder);
+         node_table(status) + (explanation ? explanation_table(status, *explanation) : "") +
+         task_notes(status) + failures(status) + headline(status, run_folder);
 }
 
 std::string task_table(const RunStatus& status, bool all) {

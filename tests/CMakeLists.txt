@@ -22,7 +22,7 @@ function(weft_tests name)
 endfunction()
 
 weft_tests(formats weft::fuzz weft::search)
-weft_tests(planner weft::simulator weft::learning weft::oracle weft::schedulers rapidcheck)
+weft_tests(planner weft::analysis weft::simulator weft::learning weft::oracle weft::schedulers rapidcheck)
 weft_tests(runtime weft::chaos weft::journal weft::wire weft::output weft::cluster weft::courier weft::store)
 weft_tests(cli)
 weft_tests(slurm)
@@ -38,6 +38,13 @@ target_link_libraries(library_example PRIVATE weft::planner)
 add_test(NAME Library.TheExampleBuildsOutsideTheTree COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-library-example ${PROJECT_BINARY_DIR})
 
 add_test(NAME Install.ThePackagesRunTheExample COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-packages ${PROJECT_BINARY_DIR})
+
+# Where contrib/check has installed its packages.
+if(EXISTS ${PROJECT_SOURCE_DIR}/report/page/node_modules)
+  add_test(NAME Page.WorksInChromium COMMAND node ${PROJECT_SOURCE_DIR}/report/page/test/page.test.mjs)
+  set_tests_properties(Page.WorksInChromium PROPERTIES TIMEOUT 300
+                       ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endif()
 
 # Each starts a test cluster with these flags, and runs the tests whose suite is named first.
 function(weft_cluster_test suite)

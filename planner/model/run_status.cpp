@@ -19,6 +19,11 @@ std::string_view RunStatus::state_of(const NodeStatus& node) const {
   return node.is_set_aside ? "set_aside" : "up";
 }
 
+void RunStatus::count_cores() {
+  cores = 0;
+  for (const NodeStatus& node : nodes) cores += node.is_former || node.lost ? 0 : node.cores;
+}
+
 void RunStatus::set_tasks(PerTask<TaskStatus> pending) {
   tasks = std::move(pending);
   counts_ = {};

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "weft/model/opening.hpp"
+#include "weft/model/run_shape.hpp"
 #include "weft/model/schedule.hpp"
 #include "weft/model/states.hpp"
 
@@ -83,6 +84,16 @@ struct Incident {
   std::string what;
 };
 
+/// Of a node-local file.
+struct TransferStatus {
+  std::string path;
+  NodeId from{};
+  NodeId to{};
+  Bytes size;
+  Seconds start{0};
+  Seconds end{0};
+};
+
 struct TaskStatus {
   std::string name;
   TaskState state = TaskState::pending;
@@ -131,11 +142,23 @@ struct RunStatus {
   std::string basis;
   std::vector<Replan> replans;
   /// Of node-local files between nodes.
-  std::size_t transfers = 0;
+  std::vector<TransferStatus> transfers;
   Bytes transferred;
   /// The latest estimate of the makespan.
   std::optional<Seconds> forecast;
+  /// Each of those, after the time at which it was made.
+  std::vector<std::pair<Seconds, Seconds>> forecasts;
   std::optional<Seconds> makespan;
+  Seconds lower_bound{0};
+  /// Of all the run's own jobs; empty if it has had none.
+  std::optional<Seconds> queue_wait;
+  /// After 1970, while a job waits.
+  std::optional<Seconds> submitted_at;
+  /// The cores of the nodes that it has now, and their sum over time.
+  double cores = 0;
+  Seconds core_time{0};
+  /// It may lag behind `tasks`, and is empty in a journal that has no such records.
+  RunShape shape;
   /// Starting agents, measuring and planning, which come before time zero.
   Seconds startup{0};
   /// Time zero.
@@ -166,6 +189,10 @@ struct RunStatus {
   }
   /// The share of the planned work that has ended, so that a long task counts for more than a short one.
   double progress() const;
+  /// After a node has come or gone.
+  void count_cores();
+  bool has_shape() const { return !tasks.empty() && shape.tasks.size() == tasks.size(); }
+  void set_forecast(Seconds end) { forecasts.emplace_back(elapsed, forecast.emplace(end)); }
   /// "up", "lost", "set_aside", or "released" once the run has ended.
   std::string_view state_of(const NodeStatus& node) const;
 

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "weft/coordinator/encoding.hpp"
+#include "weft/journal/shapes.hpp"
 #include "weft/model/failures.hpp"
 
 namespace weft {
@@ -16,6 +17,7 @@ Coordinator::Coordinator(Unfolding& workflow, const Costs& costs, const Plan& pl
       options_(std::move(options)),
       engine_(costs, plan, {options_.policy, !options_.tasks_are_jobs, !options_.tasks_are_jobs}),
       start_orders_(costs, agents, options_.tasks_are_jobs) {
+  journal.add(journal::shape_record(workflow.whole(), journal.status()));
   // The plan may void results that the records before it vouch for.
   if (journal.status().epoch > 1) journal.commit_and_sync();
   inherit_progress();

@@ -2,6 +2,7 @@
 
 #include "weft/coordinator/coordinator.hpp"
 #include "weft/coordinator/encoding.hpp"
+#include "weft/journal/shapes.hpp"
 #include "weft/model/needs.hpp"
 
 namespace weft {
@@ -54,6 +55,7 @@ void Coordinator::grow(std::vector<TaskReading> readings) {
   if (growth.splicing.taken.empty()) return;
 
   record(growth_record(*workflow_, growth, revision, number_of));
+  record(journal::shape_record(workflow_->whole(), journal_->status()));
   journal::Record forecast;
   forecast.set_forecast(revision.makespan.count());
   record(std::move(forecast));

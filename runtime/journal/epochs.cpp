@@ -44,6 +44,9 @@ PerNode<NodeId> renew_nodes(const Planned& plan, RunStatus& status) {
     new_ids.add(by_name.contains(node.name) ? by_name.at(node.name) : nodes.add(node));
   }
   status.nodes = std::move(nodes);
+  for (TransferStatus& transfer : status.transfers)
+    std::tie(transfer.from, transfer.to) = std::pair(new_ids[transfer.from], new_ids[transfer.to]);
+  status.count_cores();
   return new_ids;
 }
 
@@ -113,6 +116,9 @@ void apply_creation(const Created& created, RunStatus& status) {
   status.name = created.name();
   status.workflow_file = created.workflow_file();
   status.submitted = created.has_predicted_makespan();
+  status.submitted_at = status.submitted && created.unix_time() > 0
+                            ? std::optional(Seconds(created.unix_time()))
+                            : std::nullopt;
   if (status.submitted && status.tasks.empty())
     status.predicted_makespan = Seconds(created.predicted_makespan());
 }
@@ -123,6 +129,9 @@ void apply_opening(const Opened& opened, RunStatus& status) {
   status.job_id = opened.job_id();
   status.host = opened.host();
   status.pid = opened.pid();
+  if (const auto since = std::exchange(status.submitted_at, std::nullopt))
+    status.queue_wait =
+        status.queue_wait.value_or(Seconds{0}) + later(Seconds(opened.unix_time()) - *since, Seconds{0});
   if (++status.epoch == 1) return;
   status.incidents.push_back(
       {status.elapsed,
@@ -135,7 +144,8 @@ void apply_plan(const Planned& plan, RunStatus& status) {
   require_fit(std::abs(time_zero.count()) < kLatestUnixTime);
   status.started = std::chrono::system_clock::time_point(
       std::chrono::duration_cast<std::chrono::system_clock::duration>(time_zero));
-  status.forecast = status.epoch_start + Seconds(plan.makespan());
+  status.set_forecast(status.epoch_start + Seconds(plan.makespan()));
+  status.shape = {};
   if (status.tasks.empty()) {
     status.algorithm = plan.algorithm();
     status.predicted_makespan = status.forecast;
@@ -143,6 +153,7 @@ void apply_plan(const Planned& plan, RunStatus& status) {
     if (plan.has_low_makespan())
       status.predicted_range = {Seconds(plan.low_makespan()), Seconds(plan.high_makespan())};
     status.basis = plan.basis();
+    status.lower_bound = Seconds(plan.lower_bound());
     status.startup = Seconds(plan.startup_seconds());
   }
   renew_tasks(plan, renew_nodes(plan, status), status);

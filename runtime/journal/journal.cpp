@@ -6,6 +6,7 @@
 #include "weft/journal/framing.hpp"
 #include "weft/journal/replay.hpp"
 #include "weft/os/host.hpp"
+#include "weft/os/stopwatch.hpp"
 
 namespace weft::journal {
 
@@ -40,6 +41,7 @@ Record created_record(const std::string& name, const std::string& workflow_file,
   Created& created = *record.mutable_created();
   created.set_name(name);
   created.set_workflow_file(workflow_file);
+  created.set_unix_time(os::unix_now().count());
   if (predicted_makespan) created.set_predicted_makespan(predicted_makespan->count());
   return record;
 }
@@ -50,6 +52,7 @@ Record opened_record(const std::string& job_id) {
   opened.set_job_id(job_id);
   opened.set_host(os::host_name());
   opened.set_pid(getpid());
+  opened.set_unix_time(os::unix_now().count());
   return record;
 }
 

@@ -4,6 +4,7 @@
 #include "weft/journal/epochs.hpp"
 #include "weft/journal/fitting.hpp"
 #include "weft/journal/framing.hpp"
+#include "weft/journal/shapes.hpp"
 
 namespace weft::journal {
 namespace {
@@ -138,7 +139,18 @@ void apply_node_change(const NodeChanged& change, RunStatus& status) {
   node.lost = state == NodeState::lost;
   node.is_set_aside = state == NodeState::set_aside;
   node.pid = change.pid();
+  status.count_cores();
   status.incidents.push_back({status.elapsed, node.name + " " + change.why()});
+}
+
+void apply_transfer(const Transferred& transfer, RunStatus& status) {
+  status.transfers.push_back({transfer.path(),
+                              id_in(status.nodes, transfer.from()),
+                              id_in(status.nodes, transfer.to()),
+                              {transfer.bytes()},
+                              status.elapsed - Seconds(transfer.seconds()),
+                              status.elapsed});
+  require_fit(!__builtin_add_overflow(status.transferred.count, transfer.bytes(), &status.transferred.count));
 }
 
 void apply_ending(const Ended& ended, RunStatus& status) {
@@ -150,8 +162,10 @@ void apply_ending(const Ended& ended, RunStatus& status) {
 }  // namespace
 
 void apply_record(const Record& record, RunStatus& status) {
-  if (!record.has_created() && !record.has_opened())
-    status.elapsed = status.epoch_start + Seconds(record.time());
+  if (!record.has_created() && !record.has_opened()) {
+    const Seconds before = std::exchange(status.elapsed, status.epoch_start + Seconds(record.time()));
+    status.core_time += (status.elapsed - before) * status.cores;
+  }
   switch (record.event_case()) {
     case Record::kCreated:
       return apply_creation(record.created(), status);
@@ -180,17 +194,16 @@ void apply_record(const Record& record, RunStatus& status) {
     case Record::kEnded:
       return apply_ending(record.ended(), status);
     case Record::kForecast:
-      status.forecast = status.epoch_start + Seconds(record.forecast());
+      status.set_forecast(status.epoch_start + Seconds(record.forecast()));
       break;
     case Record::kReplanned:
       status.replans.push_back({status.elapsed, record.replanned().reason(), record.replanned().moved(),
                                 status.epoch_start + Seconds(record.replanned().forecast())});
       break;
     case Record::kTransferred:
-      ++status.transfers;
-      require_fit(!__builtin_add_overflow(status.transferred.count, record.transferred().bytes(),
-                                          &status.transferred.count));
-      break;
+      return apply_transfer(record.transferred(), status);
+    case Record::kShape:
+      return apply_shape(record.shape(), status);
     case Record::kNodeLost:
       status.nodes[id_in(status.nodes, record.node_lost())].lost = true;
       break;

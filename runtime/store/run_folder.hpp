@@ -28,6 +28,7 @@ class RunFolder {
   os::Path journal() const { return path_ / "journal"; }
   os::Path workflow() const { return path_ / "workflow.yaml"; }
   os::Path platform() const { return path_ / "platform.yaml"; }
+  os::Path report() const { return path_ / "report.html"; }
   os::Path logs() const { return path_ / "logs"; }
   os::Path output() const { return path_ / "output"; }
   /// A crash can leave half a piece at the end of a log, so each later coordinator has its own.

@@ -109,6 +109,8 @@ TEST_F(Mosaic, HasTheSamePixelsAsASerialRun) {
     cp -R ~/examples/mosaic serial; cp -R ~/examples/mosaic parallel
     (cd serial; ./serial.sh) & (cd parallel; sbatch --wait --dag flow.yaml); wait $!)");
   EXPECT_GT(read("serial/mosaic.png").size(), 100'000);
+  EXPECT_THAT(out("cat parallel/weft-runs/*/report.html"), HasSubstr(R"("state":"succeeded")"));
+  EXPECT_GE(json("cd parallel; weft status --json")["queue_wait_seconds"], 0);
   EXPECT_EQ(out("cmp serial/mosaic.png parallel/mosaic.png; cmp serial/mosaic.fits parallel/mosaic.fits"),
             "");
 }

@@ -1,0 +1,99 @@
+#include "weft/analysis/planned_run.hpp"
+#include "weft/cli/console.hpp"
+#include "weft/cli/input_files.hpp"
+#include "weft/cli/plan_flags.hpp"
+#include "weft/cli/plan_target.hpp"
+#include "weft/cli/run_lookup.hpp"
+#include "weft/cli/run_report.hpp"
+#include "weft/cli/subcommands.hpp"
+#include "weft/coordinator/preflight.hpp"
+#include "weft/growth/unfolding.hpp"
+#include "weft/model/input_error.hpp"
+#include "weft/model/suggest.hpp"
+#include "weft/model/text.hpp"
+#include "weft/report/exports.hpp"
+#include "weft/report/page.hpp"
+
+namespace weft::cli {
+namespace {
+
+std::string format_for(const std::string& given, const std::string& output) {
+  const std::vector<std::string_view> known{"html", "csv", "perfetto", "wfformat"};
+  if (std::ranges::count(known, given) > 0) return given;
+  if (!given.empty())
+    throw InputError("unknown format '" + given + "'" + suggestion_or_choices(given, known));
+  const std::string extension = in_lower_case(os::Path(output).extension().native());
+  if (extension == ".json")
+    throw InputError("a trace and WfFormat are both JSON; give --format perfetto or --format wfformat");
+  return extension == ".csv" ? "csv" : "html";
+}
+
+/// The journal names no files, so they come from the run's copy of its workflow.
+Workflow workflow_of(const RunFolder& run, const RunStatus& status) try {
+  const os::Path folder = os::Path(status.workflow_file).parent_path();
+  Workflow workflow = parse_workflow(read_input(run.workflow()), run.workflow(), folder);
+  if (!workflow.is_description) measure_inputs(workflow, folder);
+  const Unfolding::Surroundings as_it_was{[](const File&) { return std::nullopt; },
+                                          [](const File&, Bytes) { return true; }};
+  return Unfolding(std::move(workflow), as_it_was, status).whole();
+} catch (const InputError& mistake) {
+  say(std::string("warning: it will list no files, as the workflow cannot be read here: ") + mistake.what());
+  return {};
+}
+
+void deliver(const std::string& output, const std::string& text) {
+  write_result(output, text);
+  if (!output.empty() && output != "-") print_result(output + "\n");
+}
+
+void report_run(const RunFolder& run, const std::string& format, const std::string& output) {
+  for (const os::Path& own : {run.journal(), run.workflow(), run.platform()}) require_other_than(own, output);
+  const RunStatus status = current_status(run);
+  if (format == "html")
+    return deliver(output.empty() ? (run.display_name() / run.report().filename()).native() : output,
+                   page_of(run, status));
+  if (format == "wfformat") return deliver(output, report::run_wfformat(status, workflow_of(run, status)));
+  deliver(output, format == "csv" ? report::run_csv(status) : report::run_trace(status));
+}
+
+}  // namespace
+
+int report_command(Flags& flags) {
+  std::string typed;
+  std::string output;
+  std::string format;
+  std::string platform_file;
+  std::string algorithm(kAutoAlgorithm);
+  PlanFlags planning_flags;
+  flags.option("RUN", "", typed, std::string(kRunHelp) + ". Or a workflow file, for its plan");
+  flags.option("-o,--output", "FILE", output,
+               "Where to write it, or - to print it. A page goes in the run's folder otherwise, and the rest "
+               "is printed");
+  flags.option("--format", "NAME", format, "html, csv, perfetto or wfformat");
+  flags.option("--platform", "FILE", platform_file,
+               "For a plan: the nodes; if left out, the cluster's or this machine");
+  flags.option("--algorithm", "NAME", algorithm, "For a plan: the scheduler");
+  planning_flags.declare(flags);
+  flags.parse();
+  format = format_for(format, output);
+  if (!std::filesystem::is_regular_file(typed)) {
+    report_run(find_run(typed), format, output);
+    return kSuccess;
+  }
+
+  if (format == "wfformat") throw InputError("WfFormat describes a run, and this is a workflow");
+  for (const std::string& input : {typed, platform_file}) require_other_than(input, output);
+  const Workflow workflow = planning_flags.load_workflow(typed);
+  const PlanTarget target = plan_target(platform_file, workflow, algorithm);
+  const Costs costs(workflow, target.platform, planning_flags.model());
+  const RunStatus status = status_of_plan(costs, predict(costs, planning_flags.options_for(algorithm)));
+  if (format == "html") {
+    deliver(output.empty() ? safe_name(workflow.name) + "-plan.html" : output,
+            report::run_page(status, advise(status, target.platform)));
+  } else {
+    deliver(output, format == "csv" ? report::run_csv(status) : report::run_trace(status));
+  }
+  return kSuccess;
+}
+
+}  // namespace weft::cli

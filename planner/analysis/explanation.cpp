@@ -1,0 +1,136 @@
+#include "weft/analysis/explanation.hpp"
+
+#include <algorithm>
+
+#include "weft/analysis/node_pace.hpp"
+#include "weft/model/costs.hpp"
+
+namespace weft {
+namespace {
+
+using Cause = Explanation::Cause;
+
+class Accountant {
+ public:
+  Accountant(const RunStatus& status, const Graph& graph)
+      : status_(&status), graph_(&graph), pace_(status), arrivals_(status.nodes.size()) {
+    for (const TransferStatus& transfer : status.transfers) arrivals_[transfer.to].push_back(transfer.end);
+  }
+
+  void add(std::optional<AttemptRef> before, AttemptRef attempt) {
+    add_wait(before, attempt);
+    const AttemptStatus& ran = attempt.in(*status_);
+    const Seconds took = ran.end.value_or(ran.start) - ran.start;
+    if (const auto cause = setback_of(attempt)) return book(*cause, took, attempt);
+    const Seconds planned = pace_.planned(attempt.task);
+    const Seconds expected = pace_.expected(attempt);
+    // The rest of what hindered it is its wait for a set-up, which its plan includes.
+    const Seconds hindered =
+        ran.setup_time.count() > 0 || status_->transfers.empty() ? Seconds{0} : sooner(ran.hindered, took);
+    const Seconds at_usual_pace =
+        later((took - hindered) / pace_.slowdown(attempt), sooner(expected, took - hindered));
+    book(Cause::transfers, hindered, attempt);
+    book(Cause::node_speed, took - hindered - at_usual_pace + expected - planned, attempt);
+    book(Cause::estimates, at_usual_pace - expected + kLaunchCost, attempt);
+    book(Cause::launch, -kLaunchCost, attempt);
+  }
+
+  void book(Cause cause, Seconds time, AttemptRef attempt) {
+    const bool is_of_node = cause == Cause::node_speed || cause == Cause::lost_nodes;
+    accounts_.at(cause)[is_of_node ? status_->nodes[attempt.in(*status_).node].name
+                                   : status_->shape.step_of(attempt.task).name] += time;
+  }
+
+  Explanation::Part part(Cause cause) const {
+    Explanation::Part part;
+    for (const auto& [name, time] : accounts_.at(cause)) part.seconds += time;
+    const auto most = std::ranges::max_element(
+        accounts_.at(cause), {}, [&](const auto& entry) { return entry.second * part.seconds.count(); });
+    if (most != accounts_.at(cause).end()) part.culprit = most->first;
+    return part;
+  }
+
+ private:
+  /// Empty for an attempt that the plan had.
+  std::optional<Cause> setback_of(AttemptRef attempt) const {
+    const AttemptStatus& ran = attempt.in(*status_);
+    const std::vector<AttemptStatus>& all = status_->tasks[attempt.task].attempts;
+    const bool is_last = attempt.index + 1 == all.size();
+    if (ran.outcome == Outcome::lost_node || (ran.outcome == Outcome::stopped && !is_last))
+      return Cause::lost_nodes;
+    if (is_failure(ran.outcome) && !is_last) return Cause::retries;
+    const bool is_remade =
+        ran.outcome != Outcome::again &&
+        std::ranges::any_of(std::span(all).first(attempt.index), &AttemptStatus::succeeded);
+    return is_remade ? std::optional(Cause::lost_nodes) : std::nullopt;
+  }
+
+  /// What the plan allowed for the files of the one to reach the other.
+  Seconds planned_transfer(TaskId parent, TaskId child) const {
+    const Edge* const edge = graph_->find_edge(parent, child);
+    const Slot& from = status_->tasks[parent].predicted;
+    const Slot& to = status_->tasks[child].predicted;
+    if (edge == nullptr || edge->local.files == 0 || from.node == to.node) return Seconds{0};
+    Seconds ready = from.end;
+    for (const TaskId other : graph_->awaited_by(child))
+      ready = later(ready, status_->tasks[other].predicted.end);
+    return later(to.start - ready, Seconds{0});
+  }
+
+  void add_wait(std::optional<AttemptRef> before, AttemptRef attempt) {
+    constexpr Seconds kLongestLaunch{0.25};
+    const AttemptStatus& ran = attempt.in(*status_);
+    Seconds since = before ? before->in(*status_).end.value_or(ran.start) : Seconds{0};
+    if (before && before->task == attempt.task) {
+      if (const auto cause = setback_of(*before)) return book(*cause, ran.start - since, *before);
+    }
+    if (setback_of(attempt) == Cause::lost_nodes && attempt.index > 0)
+      return book(Cause::lost_nodes, ran.start - since, {attempt.task, attempt.index - 1});
+    const std::vector<Seconds>& arrivals = arrivals_[ran.node];
+    if (const auto later_one = std::ranges::upper_bound(arrivals, ran.start);
+        later_one != arrivals.begin() && later_one[-1] > since) {
+      const Seconds took = later_one[-1] - std::exchange(since, later_one[-1]);
+      book(Cause::transfers, took - (before ? planned_transfer(before->task, attempt.task) : Seconds{0}),
+           attempt);
+    }
+    book(ran.start - since <= kLongestLaunch || ran.is_job ? Cause::launch : Cause::order, ran.start - since,
+         attempt);
+  }
+
+  const RunStatus* status_;
+  const Graph* graph_;
+  NodePace pace_;
+  /// When files reached each node, in order.
+  PerNode<std::vector<Seconds>> arrivals_;
+  std::array<std::map<std::string_view, Seconds>, Cause::kCount> accounts_;
+};
+
+}  // namespace
+
+std::optional<Explanation> explain(const RunStatus& status) {
+  if (!status.has_shape() || !status.predicted_makespan) return std::nullopt;
+  const Graph graph = status.shape.graph();
+  Explanation result{.path = actual_critical_path(status, graph)};
+  if (result.path.empty()) return std::nullopt;
+
+  Accountant accountant(status, graph);
+  std::optional<AttemptRef> before;
+  for (const AttemptRef attempt : result.path) accountant.add(std::exchange(before, attempt), attempt);
+  const AttemptRef last = result.path.back();
+  const Seconds end = last.in(status).end.value_or(status.elapsed);
+  const Seconds due = sooner(status.tasks[last.task].predicted.end, *status.predicted_makespan);
+  result.difference = status.makespan ? *status.makespan - *status.predicted_makespan : end - due;
+  if (status.makespan)
+    accountant.book(status.state == RunState::succeeded ? Cause::launch : Cause::order,
+                    *status.makespan - end, last);
+  if (status.makespan && status.state != RunState::succeeded)
+    accountant.book(Cause::not_run, due - *status.predicted_makespan, last);
+
+  Seconds explained{0};
+  for (std::size_t cause = 0; cause < Cause::kCount; ++cause)
+    explained += (result.parts.at(cause) = accountant.part(static_cast<Cause>(cause))).seconds;
+  result.parts[Cause::order] = {result.parts[Cause::order].seconds + result.difference - explained};
+  return result;
+}
+
+}  // namespace weft

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+
+#include "weft/analysis/actual_path.hpp"
+
+namespace weft {
+
+/// Where the difference between a run and its prediction came from.
+struct Explanation {
+  enum Cause : std::uint8_t {
+    estimates,
+    node_speed,
+    transfers,
+    launch,
+    retries,
+    lost_nodes,
+    /// The plan's own critical path was longer or shorter than this one would have been, or a task waited for
+    /// a timer or a limit.
+    order,
+    /// What was still to do when a run ended early.
+    not_run,
+    kCount
+  };
+  struct Part {
+    Seconds seconds{0};
+    /// The step, or for speed and losses the node, that added most to it in its direction.
+    std::string culprit;
+  };
+
+  /// The sum of the parts: the makespan less the prediction, or while it runs, how late its last task to end
+  /// was.
+  Seconds difference{0};
+  std::array<Part, kCount> parts;
+  std::vector<AttemptRef> path;
+};
+
+/// Empty until an attempt has ended.
+std::optional<Explanation> explain(const RunStatus& status);
+
+}  // namespace weft

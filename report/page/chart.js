@@ -1,0 +1,123 @@
+/** @param {string} name */
+function colour(name) {
+  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+}
+
+/** A canvas that fills its container's width, and is drawn again when that or the theme changes. */
+class Chart {
+  /** @type {Chart[]} */
+  static all = [];
+  static LEFT = 84;
+  static RIGHT = 18;
+  static AXIS = 22;
+
+  /** @param {HTMLElement} container @param {number} height @param {string} label @param {(chart: Chart) => void} paint */
+  constructor(container, height, label, paint) {
+    this.canvas = make("canvas");
+    this.pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+    this.height = height;
+    this.width = 0;
+    this.paint = paint;
+    this.isDue = false;
+    this.canvas.style.height = `${height}px`;
+    this.canvas.setAttribute("role", "img");
+    this.canvas.setAttribute("aria-label", label);
+    container.append(this.canvas);
+    Chart.all.push(this);
+    new ResizeObserver(() => this.draw()).observe(container);
+  }
+
+  draw() {
+    this.width = this.canvas.clientWidth;
+    this.canvas.width = this.width * devicePixelRatio;
+    this.canvas.height = this.height * devicePixelRatio;
+    this.pen.scale(devicePixelRatio, devicePixelRatio);
+    this.pen.font = "12px system-ui, sans-serif";
+    this.pen.textBaseline = "middle";
+    this.paint(this);
+  }
+
+  drawSoon() {
+    if (this.isDue) return;
+    this.isDue = true;
+    requestAnimationFrame(() => {
+      this.isDue = false;
+      this.draw();
+    });
+  }
+
+  /** @param {View} view @returns {(value: number) => number} */
+  across(view) {
+    const scale = (this.width - Chart.LEFT - Chart.RIGHT) / (view.to - view.from);
+    return (value) => Chart.LEFT + (value - view.from) * scale;
+  }
+
+  /** The inverse of `across`. @param {View} view @param {number} x */
+  valueAt(view, x) {
+    return view.from + ((x - Chart.LEFT) / (this.width - Chart.LEFT - Chart.RIGHT)) * (view.to - view.from);
+  }
+
+  /** @param {string} words @param {number} x @param {number} y @param {CanvasTextAlign} align */
+  text(words, x, y, align = "left", ink = "quiet") {
+    this.pen.fillStyle = colour(ink);
+    this.pen.textAlign = align;
+    this.pen.fillText(words, x, y);
+  }
+
+  /** In the left margin. A long name loses its start, as names differ at their ends. @param {string} words @param {number} y */
+  sideLabel(words, y, ink = "quiet") {
+    this.text(words.length > 11 ? `…${words.slice(-10)}` : words, Chart.LEFT - 8, y, "right", ink);
+  }
+
+  /** @param {number[][]} points @param {string} ink @param {number[]} dashes */
+  line(points, ink, width = 1, dashes = []) {
+    const { pen } = this;
+    pen.beginPath();
+    for (const [x, y] of points) pen.lineTo(x, y);
+    pen.strokeStyle = colour(ink);
+    pen.lineWidth = width;
+    pen.setLineDash(dashes);
+    pen.stroke();
+    pen.setLineDash([]);
+  }
+
+  /** Grid lines from `top`, and times along the bottom. @param {View} view */
+  timeAxis(view, top = 0) {
+    const x = this.across(view);
+    const bottom = this.height - Chart.AXIS;
+    for (const [time, label] of timeTicks(view, this.width / 110)) {
+      this.line(
+        [
+          [x(time), top],
+          [x(time), bottom + 3],
+        ],
+        "line",
+      );
+      this.text(label, x(time), bottom + 13, "center");
+    }
+  }
+
+  /** @param {(x: number, y: number) => string[]} describe */
+  onHover(describe) {
+    this.canvas.addEventListener("pointermove", (event) =>
+      showTip(describe(event.offsetX, event.offsetY), event.clientX, event.clientY),
+    );
+    this.canvas.addEventListener("pointerleave", () => showTip([]));
+  }
+}
+
+/** @param {View} view @param {number} most @returns {[number, string][]} */
+function timeTicks(view, most) {
+  const least = (view.to - view.from) / Math.max(most, 2);
+  const decade = 10 ** Math.floor(Math.log10(least));
+  const round =
+    least < 10
+      ? [decade, 2 * decade, 5 * decade, 10 * decade]
+      : [10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200];
+  const step = round.find((any) => any >= least) ?? 86400 * Math.ceil(least / 86400);
+  const first = Math.ceil(view.from / step);
+  return Array.from({ length: Math.max(0, Math.floor(view.to / step) - first + 1) }, (_, index) => {
+    const time = (first + index) * step;
+    return [time, time === 0 ? "0" : moment(time, step)];
+  });
+}

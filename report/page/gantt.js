@@ -1,0 +1,207 @@
+/** Colours as the theme has them now, and how each kind of bar looks. */
+class BarPainter {
+  /** @param {CanvasRenderingContext2D} pen */
+  constructor(pen) {
+    this.pen = pen;
+    this.hues = colour("hues").split(/\s+/);
+    this.inks = { ink: colour("ink"), bad: colour("bad"), card: colour("card"), quiet: colour("quiet") };
+  }
+
+  /** @param {Pick<Bar, "kind" | "isCritical">} bar @param {number} box @param {number[]} place */
+  paint({ kind, isCritical }, box, [x, y, width, height]) {
+    const { pen, inks } = this;
+    pen.fillStyle = {
+      plain: this.hues[box % this.hues.length],
+      running: this.hues[box % this.hues.length],
+      setback: inks.bad,
+      transfer: inks.quiet,
+    }[kind];
+    pen.fillRect(x, y, width, height);
+    if (kind === "setback" || kind === "running")
+      this.hatch(kind === "setback" ? 1 : 0, [x, y, width, height]);
+    if (!isCritical) return;
+    pen.fillStyle = inks.ink;
+    pen.fillRect(x, y + height - Math.min(3, height / 2), width, Math.min(3, height / 2));
+  }
+
+  /** @param {number} slant @param {number[]} place */
+  hatch(slant, [x, y, width, height]) {
+    const { pen } = this;
+    if (width < 4 || height < 4) return;
+    pen.save();
+    pen.beginPath();
+    pen.rect(x, y, width, height);
+    pen.clip();
+    pen.beginPath();
+    for (let left = x - height; left < x + width; left += 6) {
+      pen.moveTo(left, y + height);
+      pen.lineTo(left + slant * height, y);
+    }
+    pen.strokeStyle = this.inks.card;
+    pen.lineWidth = 1.5;
+    pen.stroke();
+    pen.restore();
+  }
+}
+
+/** One chart of lanes by node. Two share a Timeline, which has their view, search and choice. */
+class Gantt {
+  static TOP = 12;
+
+  /** @param {HTMLElement} container @param {Timeline} timeline @param {Lane[]} lanes @param {boolean} isActual */
+  constructor(container, timeline, lanes, isActual) {
+    this.timeline = timeline;
+    this.lanes = lanes;
+    this.isActual = isActual;
+    const laneHeight = Math.min(22, 420 / Math.max(lanes.length, 1));
+    /** Of each lane, and then of the axis. */
+    this.tops = [Gantt.TOP];
+    for (const lane of lanes)
+      this.tops.push(this.tops[this.tops.length - 1] + laneHeight * (lane.isForTransfers ? 0.3 : 1));
+    const label = `${isActual ? "Actual" : "Planned"} timeline. Use the arrow keys to go from bar to bar.`;
+    this.chart = new Chart(container, this.tops[lanes.length] + Chart.AXIS, label, () => this.paint());
+    this.chart.canvas.tabIndex = 0;
+    this.chart.canvas.setAttribute("role", "application");
+    this.chart.onHover((x, y) => this.describeAt(x, y));
+  }
+
+  paint() {
+    const { chart, timeline } = this;
+    this.paintNodes();
+    chart.timeAxis(timeline.view, Gantt.TOP);
+    chart.pen.save();
+    chart.pen.beginPath();
+    chart.pen.rect(Chart.LEFT, 0, chart.width - Chart.LEFT - Chart.RIGHT + 4, chart.height);
+    chart.pen.clip();
+    const painter = new BarPainter(chart.pen);
+    for (let index = 0; index < this.lanes.length; index++) this.paintLane(index, painter);
+    chart.pen.globalAlpha = 1;
+    if (this.isActual) this.paintEvents();
+    chart.pen.restore();
+  }
+
+  paintNodes() {
+    const { chart, lanes, tops } = this;
+    let lastLabel = -Infinity;
+    for (let first = 0, count = 0; first < lanes.length; count++) {
+      const next = countBefore(lanes, (lane) => lane.node <= lanes[first].node);
+      chart.pen.fillStyle = colour("band");
+      if (count % 2 === 0) chart.pen.fillRect(0, tops[first], chart.width, tops[next] - tops[first]);
+      const middle = (tops[first] + tops[next]) / 2;
+      if (middle - lastLabel >= 13) {
+        chart.sideLabel(this.timeline.run.nodes[lanes[first].node].name, middle, "ink");
+        lastLabel = middle;
+      }
+      first = next;
+    }
+  }
+
+  /** @param {number} index @param {BarPainter} painter */
+  paintLane(index, painter) {
+    const { pen, width: right } = this.chart;
+    const { view, run, found, chosen } = this.timeline;
+    const x = this.chart.across(view);
+    const { bars } = this.lanes[index];
+    const room = this.tops[index + 1] - this.tops[index];
+    const [y, height] = room > 4 ? [this.tops[index] + 1, room - 2] : [this.tops[index], room];
+    let painted = -Infinity;
+    pen.textAlign = "left";
+    for (
+      let at = Math.max(0, countBefore(bars, (bar) => bar.start < view.from) - 1);
+      at < bars.length && bars[at].start <= view.to;
+      at++
+    ) {
+      const bar = bars[at];
+      const [left, end] = [Math.max(x(bar.start), Chart.LEFT - 2), Math.min(x(bar.end), right)];
+      const standsOut =
+        bar.kind === "setback" || found?.has(bar.task) || (bar.task >= 0 && bar.task === chosen);
+      // Of the many that fall on one pixel, one is enough.
+      if (end < painted + 0.5 && !standsOut) continue;
+      const width = Math.max(end - left - (end - left > 4 ? 1 : 0), standsOut ? 3 : 1);
+      painted = left + width;
+      pen.globalAlpha = found && !found.has(bar.task) ? 0.2 : 1;
+      painter.paint(bar, run.tasks[bar.task]?.[2] ?? 0, [left, y, width, height]);
+      if (bar.task < 0) continue;
+      // A lane may be thinner than a pixel.
+      pen.fillStyle = painter.inks.ink;
+      if (height < 4 && found?.has(bar.task) && found.size <= 1000) pen.fillRect(left, y - 2, width, 5);
+      const name = run.tasks[bar.task][0];
+      pen.fillStyle = "#10151c";
+      if (bar.kind === "plain" && height >= 12 && width > 30 && pen.measureText(name).width < width - 6)
+        pen.fillText(name, left + 3, y + height / 2);
+      if (bar.task !== chosen) continue;
+      pen.strokeStyle = painter.inks.ink;
+      pen.lineWidth = 2;
+      pen.strokeRect(left, y, width, height);
+    }
+  }
+
+  paintEvents() {
+    const { chart } = this;
+    const { view, run } = this.timeline;
+    const x = chart.across(view);
+    const bottom = chart.height - Chart.AXIS;
+    for (const { time, isReplan } of run.events) {
+      if (!isReplan)
+        chart.line(
+          [
+            [x(time), Gantt.TOP],
+            [x(time), bottom],
+          ],
+          "bad",
+          1,
+          [3, 3],
+        );
+      chart.text(isReplan ? "▾" : "!", x(time), 6, "center", isReplan ? "accent" : "bad");
+    }
+  }
+
+  /** @param {number} x @param {number} y */
+  describeAt(x, y) {
+    const { view, run } = this.timeline;
+    const [early, late] = [this.chart.valueAt(view, x - 3), this.chart.valueAt(view, x + 3)];
+    if (y < Gantt.TOP && this.isActual) {
+      const event = run.events.find(({ time }) => time >= early && time <= late);
+      return event
+        ? [`${event.isReplan ? "Planned again" : "Incident"} at ${duration(event.time)}`, event.what]
+        : [];
+    }
+    const bars = this.lanes[countBefore(this.tops, (top) => top <= y) - 1]?.bars ?? [];
+    const time = this.chart.valueAt(view, x);
+    const next = countBefore(bars, (bar) => bar.start <= time);
+    const bar = [bars[next - 1], bars[next]].find((near) => near && near.end >= early && near.start <= late);
+    return x >= Chart.LEFT && bar ? bar.describe() : [];
+  }
+
+  /** Brings the bar into view, and tells of it. @param {number} lane @param {number} at */
+  choose(lane, at) {
+    const bar = this.lanes[lane].bars[at];
+    this.cursor = { lane, at };
+    this.timeline.choose(bar);
+    const place = this.chart.canvas.getBoundingClientRect();
+    const x = Math.max(this.chart.across(this.timeline.view)(bar.start), Chart.LEFT);
+    showTip(bar.describe(), place.left + x, place.top + this.tops[lane + 1] - 8);
+  }
+
+  /** @param {number} across @param {number} down */
+  step(across, down) {
+    if (this.lanes.length === 0) return;
+    if (!this.cursor) return this.choose(0, 0);
+    const lane = Math.max(0, Math.min(this.cursor.lane + down, this.lanes.length - 1));
+    const { start } = this.lanes[this.cursor.lane].bars[this.cursor.at];
+    const { bars } = this.lanes[lane];
+    const at = down ? countBefore(bars, (bar) => bar.start <= start) - 1 : this.cursor.at + across;
+    this.choose(lane, Math.max(0, Math.min(at, bars.length - 1)));
+  }
+
+  /** False if it has no bar here. @param {number} task */
+  chooseTask(task) {
+    const lane = this.lanes.findIndex(({ bars }) => bars.some((bar) => bar.task === task));
+    if (lane >= 0)
+      this.choose(
+        lane,
+        this.lanes[lane].bars.findIndex((bar) => bar.task === task),
+      );
+    return lane >= 0;
+  }
+}

@@ -1,0 +1,93 @@
+// What weft puts in the page. Times are seconds from the run's start, and nodes, tasks and boxes are positions in their lists.
+
+type TaskRow = [
+  name: string,
+  state: string,
+  box: number,
+  cores: number,
+  node: number,
+  start: number,
+  end: number,
+];
+type AttemptRow = [
+  task: number,
+  nodes: number[],
+  start: number,
+  end: number,
+  outcome: string,
+  isCritical: number,
+];
+type TransferRow = [path: string, from: number, to: number, start: number, end: number, bytes: number];
+
+interface Run {
+  name: string;
+  state: string;
+  reason: string;
+  job: string;
+  started: string;
+  algorithm: string;
+  basis: string;
+  caveats: string[];
+  predicted: number | null;
+  range: [number, number] | null;
+  lowerBound: number;
+  makespan: number | null;
+  elapsed: number;
+  queueWait: number | null;
+  coreSecondsUsed: number;
+  coreSecondsIdle: number;
+  why: string;
+  parts: { label: string; seconds: number }[];
+  advice: string[];
+  failures: Failure[];
+  nodes: { name: string; cores: number; speed: number }[];
+  tasks: TaskRow[];
+  attempts: AttemptRow[];
+  transfers: TransferRow[];
+  boxes: { name: string; level: number }[];
+  arrows: [number, number][];
+  events: { time: number; isReplan: boolean; what: string }[];
+  forecasts: [time: number, end: number][];
+}
+
+interface Failure {
+  task: string;
+  state: string;
+  attemptCount: number;
+  attempts: { number: number; node: string; cause: string; output: string }[];
+}
+
+interface Comparison {
+  recommendation: { reason: string };
+  caveats: string[];
+  standings: { algorithm: string; geometric_mean: number; worst: number; planning_seconds: number }[];
+  results: { workflow: string; platform: string; algorithm: string; makespan: number; lower_bound: number }[];
+}
+
+interface PageData {
+  run?: Run;
+  comparison?: Comparison;
+}
+
+/** One rectangle of a Gantt chart. */
+interface Bar {
+  /** -1 for a transfer. */
+  task: number;
+  start: number;
+  end: number;
+  kind: "plain" | "setback" | "running" | "transfer";
+  isCritical: boolean;
+  describe: () => string[];
+}
+
+/** Bars that never overlap, by their starts. */
+interface Lane {
+  node: number;
+  isForTransfers: boolean;
+  bars: Bar[];
+}
+
+interface View {
+  from: number;
+  to: number;
+}

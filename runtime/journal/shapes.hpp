@@ -1,0 +1,12 @@
+#pragma once
+
+#include "records.pb.h"
+#include "weft/model/run_status.hpp"
+
+namespace weft::journal {
+
+/// Of what the status does not know of the workflow yet.
+Record shape_record(const Workflow& whole, const RunStatus& status);
+void apply_shape(const Shape& stored, RunStatus& status);
+
+}  // namespace weft::journal

@@ -1,0 +1,117 @@
+#include "weft/analysis/explanation.hpp"
+
+#include <gtest/gtest.h>
+
+#include "weft/analysis/advice.hpp"
+#include "weft/analysis/folding.hpp"
+#include "weft/analysis/planned_run.hpp"
+#include "weft/simulator/prediction.hpp"
+#include "weft/testing/parsing.hpp"
+
+namespace weft::test {
+namespace {
+
+/// A plan on two equal nodes, which each test runs by hand.
+class Explaining : public ::testing::Test {
+ protected:
+  void plan(const std::string& tasks) {
+    workflow_ = workflow_from("defaults: {run: x, estimate: 10s}\ntasks: " + tasks);
+    const Costs costs(workflow_, platform_);
+    status_ = status_of_plan(costs, predict(costs, {"heft"}));
+  }
+
+  /// On its planned node, and busy throughout.
+  AttemptStatus& run(const std::string& name, double start, double end, Outcome outcome = Outcome::success) {
+    const TaskId id = task_named(workflow_, name);
+    if (outcome == Outcome::success) status_.set_state(id, TaskState::succeeded);
+    status_.makespan = status_.elapsed = later(status_.elapsed, Seconds(end));
+    status_.state = RunState::succeeded;
+    TaskStatus& task = status_.tasks[id];
+    return task.attempts.emplace_back(AttemptStatus{.node = task.predicted.node,
+                                                    .start = Seconds(start),
+                                                    .end = Seconds(end),
+                                                    .outcome = outcome,
+                                                    .cpu_time = Seconds(end - start)});
+  }
+
+  void expect_parts(const std::map<Explanation::Cause, double>& wanted) const {
+    const Explanation explanation = explain(status_).value_or(Explanation{});
+    Seconds sum{0};
+    for (std::size_t cause = 0; cause < Explanation::kCount; ++cause) {
+      const auto part = wanted.find(static_cast<Explanation::Cause>(cause));
+      EXPECT_NEAR(explanation.parts.at(cause).seconds.count(), part == wanted.end() ? 0 : part->second, 0.02)
+          << "cause " << cause;
+      sum += explanation.parts.at(cause).seconds;
+    }
+    EXPECT_NEAR(sum.count(), (status_.elapsed - status_.predicted_makespan.value_or(Seconds{0})).count(),
+                1e-9);
+  }
+
+  Workflow workflow_;
+  Platform platform_ = platform_from("nodes: {p: {}, q: {}}");
+  RunStatus status_;
+};
+
+TEST_F(Explaining, EachDelayOnThePathGoesToItsCause) {
+  plan("{a: {outputs: [$WEFT_LOCAL/x]}, b: {inputs: [$WEFT_LOCAL/x]}, c: {after: b}, aside: {}}");
+  run("aside", 0, 11);
+  run("a", 0.1, 13.1);
+  const NodeId node = run("b", 15.1, 19.1, Outcome::exit_status).node;
+  status_.transfers.push_back({.to = node, .end = Seconds(15.1)});
+  run("b", 20.1, 30.1);
+  run("c", 30.1, 36.1, Outcome::lost_node);
+  run("c", 37.1, 47.1);
+  expect_parts({{Explanation::estimates, 3},
+                {Explanation::launch, 0.1},
+                {Explanation::transfers, 2},
+                {Explanation::retries, 5},
+                {Explanation::lost_nodes, 7}});
+}
+
+TEST_F(Explaining, ANodeIsBlamedOnlyIfTheSameTasksWereQuickerElsewhere) {
+  for (const double elsewhere : {10.0, 30.0}) {
+    plan("{t: {foreach: {i: 1..6}}}");
+    PerNode<double> free(2);
+    for (const TaskStatus& task : status_.tasks) {
+      double& end = free[task.predicted.node];
+      const double start = std::exchange(end, end + (task.predicted.node == NodeId{0} ? 30 : elsewhere));
+      run(task.name, start, end);
+    }
+    expect_parts({{elsewhere == 10 ? Explanation::node_speed : Explanation::estimates, 60}});
+  }
+}
+
+TEST_F(Explaining, APathThatThePlanTookForShortLosesItsSlack) {
+  plan("{long: {estimate: 20s}, short: {}}");
+  run("long", 0, 20);
+  run("short", 0, 35);
+  expect_parts({{Explanation::estimates, 25}, {Explanation::order, -10}});
+}
+
+TEST_F(Explaining, AdviceComesFromTheTimesThatTasksTookAndWhatTheyUsed) {
+  platform_ = platform_from("nodes: {p: {cores: 4}, q: {cores: 4}}");
+  plan("{t: {foreach: {i: 1..6}, cores: 4, memory: 8G}}");
+  for (int member = 0; member < 6; ++member)
+    run("t." + std::to_string(member + 1), 0, 20).peak_memory = Bytes::mebibytes(100);
+  status_.makespan = Seconds{60};
+  const Advice advice = advise(status_, platform_);
+  ASSERT_EQ(advice.sizes.size(), 2);
+  EXPECT_NEAR(advice.sizes[0].makespan.count(), 120, 0.1);
+  EXPECT_NEAR(advice.sizes[1].makespan.count(), 40, 0.1);
+  ASSERT_EQ(advice.excesses.size(), 2);
+  EXPECT_DOUBLE_EQ(advice.excesses[0].used, 1);
+  EXPECT_DOUBLE_EQ(advice.excesses[1].used, 100 << 20);
+}
+
+TEST_F(Explaining, ManyTasksThatDifferOnlyInDigitsFoldIntoOneBox) {
+  std::string tasks = "{sweep: {foreach: {i: 1..9}}";
+  for (int number = 0; number < 200; ++number) tasks += ", fit" + std::to_string(number) + ": {after: sweep}";
+  plan(tasks + "}");
+  const Folding folding = fold(status_);
+  ASSERT_EQ(folding.boxes.size(), 2);
+  EXPECT_EQ(folding.boxes[1].name, "fit#");
+  EXPECT_EQ(folding.boxes[1].level, 1);
+}
+
+}  // namespace
+}  // namespace weft::test
