@@ -62,6 +62,7 @@ void Engine::turn_loop(const AttemptEnd& end) {
   if (!workflow().has_local_output(task)) setbacks_.forget_failures(task);
   turns_[task] = {turns_done(task) + 1,
                   workflow().has_local_output(task) ? std::optional(agenda_.node_of(task)) : std::nullopt};
+  needs_recovery_ |= health_.state(agenda_.node_of(task)) != NodeState::up;
   put_back(task);
 }
 

@@ -11,7 +11,7 @@ Engine::Objections Engine::objections(TaskId task, NodeId node) const {
 }
 
 bool Engine::may_move(TaskId task, NodeId node) const {
-  if (node_with_loop_state(task).value_or(node) != node) return false;
+  if (const auto own = node_with_loop_state(task)) return node == own;
   return costs_->can_run(task, node) && objections(task, node) <= objections(task, agenda_.node_of(task));
 }
 
@@ -39,7 +39,7 @@ void Engine::rehome(TaskId task, PerNode<Seconds>& loads, Seconds now) {
   NodeId best = agenda_.node_of(task);
   auto least = cost_on(best);
   for (const NodeId node : nodes_.ids()) {
-    if (!costs_->can_run(task, node)) continue;
+    if (!costs_->can_run(task, node) || node_with_loop_state(task)) continue;
     if (const auto cost = cost_on(node); cost < least) std::tie(best, least) = std::pair(node, cost);
   }
   agenda_.set_slot(task, {best, now + loads[best], now + least.second});

@@ -37,7 +37,9 @@ class Remainder {
 
   void keep(TaskId task) {
     find_inputs(task);
-    reserve(task, slot_where_it_is(task));
+    // A loop may keep to a node that is out of use.
+    const Slot slot = slot_where_it_is(task);
+    reserve(task, slot.end == kNever ? placement_.earliest_finish(task, inputs_.all) : slot);
   }
 
   void place_best(TaskId task) {
@@ -45,7 +47,7 @@ class Remainder {
     for (std::size_t kind = 0; kind < risks_.size(); ++kind)
       risks_[kind] = costs_->run_times(task)[kind] * situation_->caution;
     Slot best = slot_where_it_is(task);
-    Seconds least = cautious_end(best) + traffic_to(task, best.node);
+    Seconds least = best.end == kNever ? kNever : cautious_end(best) + traffic_to(task, best.node);
     for (const Slot& slot : {placement_.best_slot(task, inputs_.all, risks_.data()),
                              placement_.earliest_slot(task, inputs_.all.front().sender, inputs_.all)}) {
       if (slot.node == situation_->tasks[task].node || slot.end == kNever) continue;
