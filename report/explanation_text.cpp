@@ -22,8 +22,7 @@ std::string clause_for(std::size_t cause, const Explanation::Part& part) {
       return fmt::format("tasks took {} {} than estimated, above all {}", time, is_more ? "longer" : "less",
                          culprit);
     case Cause::node_speed:
-      return is_more ? fmt::format("slow nodes added {}, above all {}", time, culprit)
-                     : fmt::format("faster nodes than planned saved {}", time);
+      return fmt::format("nodes that ran slower than measured added {}, above all {}", time, culprit);
     case Cause::transfers:
       return fmt::format("transfers took {} {} than planned", time, is_more ? "longer" : "less");
     case Cause::launch:
@@ -33,7 +32,7 @@ std::string clause_for(std::size_t cause, const Explanation::Part& part) {
     case Cause::lost_nodes:
       return fmt::format("work lost on {} added {}", culprit, time);
     case Cause::order:
-      return fmt::format("another order of tasks than planned {} {}", is_more ? "added" : "saved", time);
+      return fmt::format("another placement and order than planned {} {}", is_more ? "added" : "saved", time);
     default:
       return fmt::format("{} of the plan was never run", time);
   }
@@ -60,7 +59,7 @@ const CauseNames& names_of(std::size_t cause) {
                                                                  {"launch", "launch"},
                                                                  {"retries", "retries"},
                                                                  {"lost_nodes", "lost nodes"},
-                                                                 {"order", "order of tasks"},
+                                                                 {"order", "placement and order"},
                                                                  {"not_run", "not run"}}};
   return kNames.at(cause);
 }

@@ -22,7 +22,7 @@ class Accountant {
     const AttemptStatus& ran = attempt.in(*status_);
     const Seconds took = ran.end.value_or(ran.start) - ran.start;
     if (const auto cause = setback_of(attempt)) return book(*cause, took, attempt);
-    const Seconds planned = pace_.planned(attempt.task);
+
     const Seconds expected = pace_.expected(attempt);
     // The rest of what hindered it is its wait for a set-up, which its plan includes.
     const Seconds hindered =
@@ -30,7 +30,7 @@ class Accountant {
     const Seconds at_usual_pace =
         later((took - hindered) / pace_.slowdown(attempt), sooner(expected, took - hindered));
     book(Cause::transfers, hindered, attempt);
-    book(Cause::node_speed, took - hindered - at_usual_pace + expected - planned, attempt);
+    book(Cause::node_speed, took - hindered - at_usual_pace, attempt);
     book(Cause::estimates, at_usual_pace - expected + kLaunchCost, attempt);
     book(Cause::launch, -kLaunchCost, attempt);
   }

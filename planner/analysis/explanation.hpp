@@ -15,8 +15,8 @@ struct Explanation {
     launch,
     retries,
     lost_nodes,
-    /// The plan's own critical path was longer or shorter than this one would have been, or a task waited for
-    /// a timer or a limit.
+    /// Tasks were moved, the plan's own critical path was longer or shorter than this one would have been, or
+    /// a task waited for a timer or a limit.
     order,
     /// What was still to do when a run ended early.
     not_run,

@@ -12,8 +12,7 @@ class NodePace {
   /// The status must have a shape, and outlive it.
   explicit NodePace(const RunStatus& status);
 
-  /// What the plan gave one turn of the task, on its planned node and on the node that the attempt had.
-  Seconds planned(TaskId task) const;
+  /// What the plan would have given one turn of the task on the attempt's node.
   Seconds expected(AttemptRef attempt) const;
   /// How many times slower than the others the attempt's node was around then; 1 without clear evidence.
   double slowdown(AttemptRef attempt) const;
@@ -26,6 +25,7 @@ class NodePace {
   };
   using Medians = std::map<NodeId, double>;
 
+  Seconds planned(TaskId task) const;
   /// Of the step elsewhere, or failing that of all steps.
   std::optional<double> usual_overrun(StepId step, NodeId besides) const;
 

@@ -125,15 +125,24 @@ class Gantt {
       // A lane may be thinner than a pixel.
       pen.fillStyle = painter.inks.ink;
       if (height < 4 && found?.has(bar.task) && found.size <= 1000) pen.fillRect(left, y - 2, width, 5);
-      const name = run.tasks[bar.task][0];
-      pen.fillStyle = "#10151c";
-      if (bar.kind === "plain" && height >= 12 && width > 30 && pen.measureText(name).width < width - 6)
-        pen.fillText(name, left + 3, y + height / 2);
+      if (bar.kind === "plain" && height >= 12 && width > 20)
+        this.label(run.tasks[bar.task][0], left + 3, y + height / 2, width - 6);
       if (bar.task !== chosen) continue;
       pen.strokeStyle = painter.inks.ink;
       pen.lineWidth = 2;
       pen.strokeRect(left, y, width, height);
     }
+  }
+
+  /** Where the whole does not fit, the part that tells a sweep's members apart may. @param {string} name @param {number} x @param {number} y @param {number} room */
+  label(name, x, y, room) {
+    const { pen } = this.chart;
+    const fitting = [name, name.slice(name.indexOf(".") + 1)].find(
+      (text) => pen.measureText(text).width < room,
+    );
+    // The bars are light in either theme.
+    pen.fillStyle = "#10151c";
+    if (fitting) pen.fillText(fitting, x, y);
   }
 
   paintEvents() {

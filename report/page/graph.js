@@ -1,4 +1,4 @@
-const BOX = { width: 128, height: 46, gapAcross: 36, gapDown: 16 };
+const BOX = { width: 128, height: 46, gapAcross: 30, gapDown: 16 };
 
 /**
  * Each level is a column, in which a box lies near those that lead to it.
@@ -52,6 +52,12 @@ function showGraph(run, onChosen) {
     counts.set(box, own);
   }
   reveal("#graph");
+  const columns = 1 + Math.max(...[...counts.keys()].map((box) => run.boxes[box].level));
+  // Narrower boxes, as far as they can be read, before the graph must scroll.
+  BOX.width = Math.max(
+    104,
+    Math.min(160, Math.floor((find("#graph .scroll").clientWidth + BOX.gapAcross) / columns) - BOX.gapAcross),
+  );
   const places = layOutBoxes(run, [...counts.keys()]);
   const area = find("#boxes");
   const drawing = find("#boxes svg");

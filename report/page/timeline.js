@@ -112,7 +112,7 @@ class Timeline {
 
   addLegend() {
     const { run } = this;
-    const MOST_BOXES = 8;
+    const MOST_BOXES = 12;
     /** @param {string} words @param {Bar["kind"]} kind */
     const add = (words, kind, box = 0, isCritical = false) => {
       const swatch = make("span");

@@ -81,6 +81,14 @@ TEST_F(Explaining, ANodeIsBlamedOnlyIfTheSameTasksWereQuickerElsewhere) {
   }
 }
 
+TEST_F(Explaining, AMoveToAFasterNodeIsNoErrorOfEstimateOrSpeed) {
+  platform_ = platform_from("nodes: {p: {}, q: {speed: 2, features: fast}}");
+  plan("{a: {constraint: fast}, b: {}}");
+  run("a", 0, 1);
+  run("b", 1, 6).node = NodeId{1};
+  expect_parts({{Explanation::estimates, -4}});
+}
+
 TEST_F(Explaining, APathThatThePlanTookForShortLosesItsSlack) {
   plan("{long: {estimate: 20s}, short: {}}");
   run("long", 0, 20);
