@@ -10,7 +10,7 @@ class Report : public Sandbox {
 name: study
 tasks:
   make: {foreach: {i: 1..3}, run: echo $i > $WEFT_LOCAL/$i, outputs: [$WEFT_LOCAL/$i], estimate: 1ms}
-  "=sum, all": {run: '[ $WEFT_ATTEMPT = 2 ]; sleep 0.3', inputs: [$WEFT_LOCAL/*], retries: 1, retry_delay: 200ms, estimate: 100ms}
+  "=sum, all": {run: '[ $WEFT_ATTEMPT = 2 ]; sleep 0.3', inputs: [$WEFT_LOCAL/*], retries: 1, retry_delay: 200ms, estimate: 1ms}
 )");
     out("weft run flow.yaml --agents 2 --cores 2");
   }
