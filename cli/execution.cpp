@@ -36,11 +36,8 @@ std::size_t results_and_failures_in(const Workflow& whole, const RunStatus& stat
 /// Gives the plan with the prediction for all that the workflow is likely to grow to.
 Plan announce(const Work& work, const Site& site, Plan plan, const PlanOptions& options) {
   const std::optional<Workflow> foreseen = work.foreseen(&site.platform());
-  if (foreseen) {
-    Plan outlook = predict(Costs(*foreseen, site.platform()), options);
-    outlook.schedule = std::move(plan.schedule);
-    plan = std::move(outlook);
-  }
+  // The tasks that are there come first in it.
+  if (foreseen) plan = predict(Costs(*foreseen, site.platform()), options);
   say(fmt::format("{}: {} on {} of {}, predicted makespan {} ({})", work.whole().name,
                   counted((foreseen ? *foreseen : work.left()).shown_task_count(), "task"),
                   counted(site.platform().nodes.size(), "node"), site.description(), to_text(plan.makespan),

@@ -77,6 +77,8 @@ int report_command(Flags& flags) {
   flags.parse();
   format = format_for(format, output);
   if (!std::filesystem::is_regular_file(typed)) {
+    if (!platform_file.empty())
+      throw InputError("--platform is for the plan of a workflow file; a run has its own nodes");
     report_run(find_run(typed), format, output);
     return kSuccess;
   }

@@ -1,6 +1,7 @@
 #include "weft/report/explanation_text.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include <fmt/core.h>
@@ -30,9 +31,11 @@ std::string clause_for(std::size_t cause, const Explanation::Part& part) {
     case Cause::retries:
       return fmt::format("retries added {}, above all those of {}", time, culprit);
     case Cause::lost_nodes:
-      return fmt::format("work lost on {} added {}", culprit, time);
+      return fmt::format("the loss of {}, or of work on it, added {}", culprit, time);
     case Cause::order:
       return fmt::format("another placement and order than planned {} {}", is_more ? "added" : "saved", time);
+    case Cause::branches:
+      return fmt::format("skipped tasks saved {}, above all {}", time, culprit);
     default:
       return fmt::format("{} of the plan was never run", time);
   }
@@ -43,11 +46,18 @@ std::string verdict_on(const RunStatus& status, Seconds difference) {
   const bool is_late = difference.count() > 0;
   if (!status.makespan)
     return fmt::format("So far it is {} {} its plan.", time, is_late ? "behind" : "ahead of");
+  if (status.state != RunState::succeeded) {
+    const auto failed = std::ranges::find(status.tasks, TaskState::failed, &TaskStatus::state);
+    return fmt::format("It {}{} after {} of the predicted {}{}.",
+                       status.state == RunState::failed ? "" : "was ", to_text(status.state),
+                       to_text(*status.makespan), to_text(*status.makespan - difference),
+                       failed == status.tasks.end() ? "" : ", as " + printable(failed->name) + " failed");
+  }
   const bool is_in_range = status.predicted_range && *status.makespan >= status.predicted_range->low &&
                            *status.makespan <= status.predicted_range->high;
   const std::string_view range = is_in_range ? ", within the likely range" : ", outside the likely range";
-  return fmt::format("It ended {} {} than predicted{}.", time, is_late ? "later" : "sooner",
-                     status.state == RunState::succeeded && status.predicted_range ? range : "");
+  return fmt::format("It ended {} {} than {}predicted{}.", time, is_late ? "later" : "sooner",
+                     status.epoch > 1 ? "first " : "", status.predicted_range ? range : "");
 }
 
 }  // namespace
@@ -60,6 +70,7 @@ const CauseNames& names_of(std::size_t cause) {
                                                                  {"retries", "retries"},
                                                                  {"lost_nodes", "lost nodes"},
                                                                  {"order", "placement and order"},
+                                                                 {"branches", "skipped branches"},
                                                                  {"not_run", "not run"}}};
   return kNames.at(cause);
 }
@@ -70,6 +81,7 @@ std::string signed_time(Seconds time) {
 
 std::string why_text(const RunStatus& status, const Explanation& explanation) {
   constexpr double kWorthNaming = 0.25;
+  constexpr double kNegligibleShare = 0.01;
   std::array<std::size_t, Cause::kCount> causes{};
   std::iota(causes.begin(), causes.end(), 0);
   const auto size_of = [&](std::size_t cause) {
@@ -80,10 +92,14 @@ std::string why_text(const RunStatus& status, const Explanation& explanation) {
     return explanation.parts.at(cause).seconds * explanation.difference.count();
   });
   std::ranges::stable_sort(std::span(causes).subspan(1), std::greater(), size_of);
+  const Seconds negligible = status.predicted_makespan.value_or(Seconds{0}) * kNegligibleShare;
+  if (later(size_of(causes[0]), size_of(causes[1])) < negligible)
+    return verdict_on(status, explanation.difference) + " No one cause is worth naming.";
   std::string reason = clause_for(causes[0], explanation.parts.at(causes[0]));
   if (size_of(causes[1]) > later(size_of(causes[0]) * kWorthNaming, kNothing))
     reason += "; " + clause_for(causes[1], explanation.parts.at(causes[1]));
-  return fmt::format("{} Along the critical path, {}.", verdict_on(status, explanation.difference), reason);
+  return fmt::format("{} Along the critical path{}, {}.", verdict_on(status, explanation.difference),
+                     status.epoch > 1 ? ", which a resume planned anew" : "", reason);
 }
 
 std::string explanation_table(const RunStatus& status, const Explanation& explanation) {
@@ -99,7 +115,9 @@ std::string explanation_table(const RunStatus& status, const Explanation& explan
 
 std::vector<std::string> advice_texts(const Advice& advice) {
   std::vector<std::string> texts;
-  texts.reserve(advice.sizes.size() + advice.excesses.size());
+  if (advice.is_of_calm_run && !advice.sizes.empty())
+    texts.push_back(fmt::format("With these task times known and no setback, it would take about {}.",
+                                to_text(advice.makespan)));
   for (const Advice::OtherSize& size : advice.sizes) {
     const double percent = 100 * ((size.makespan / advice.makespan) - 1);
     texts.push_back(fmt::format("With one {} {}, it would take {}.",
@@ -113,8 +131,8 @@ std::vector<std::string> advice_texts(const Advice& advice) {
     texts.push_back(excess.is_memory
                         ? fmt::format("{} asks for {} of memory, and its largest process used {}.",
                                       excess.step, bytes(excess.asked), bytes(excess.used))
-                        : fmt::format("{} asks for {:.0f} cores, and kept at most {:.1f} busy.", excess.step,
-                                      excess.asked, excess.used));
+                        : fmt::format("{} asks for {:.0f} cores, and {:.0f} would have done.", excess.step,
+                                      excess.asked, std::max(std::ceil(excess.used), 1.0)));
   }
   return texts;
 }

@@ -41,7 +41,9 @@ std::string trend_of(const std::vector<ListedRun>& runs) {
                                  counted(errors.size(), "run"), std::ranges::count(runs, true, is_in_range),
                                  median_percent(errors));
   const std::size_t half = errors.size() / 2;
-  if (half > 0)
+  const bool is_one_workflow =
+      std::ranges::count(runs, runs.front().workflow_file, &ListedRun::workflow_file) == std::ssize(runs);
+  if (half > 0 && is_one_workflow)
     text += fmt::format(": {:.1f}% in the older half and {:.1f}% in the newer",
                         median_percent(std::span(errors).first(half)),
                         median_percent(std::span(errors).last(half)));
@@ -51,9 +53,16 @@ std::string trend_of(const std::vector<ListedRun>& runs) {
 }  // namespace
 
 ListedRun ListedRun::of(const RunStatus& status, std::string folder) {
-  return {
-      status.name,         std::move(folder),         status.job_id,          status.state,   status.started,
-      status.task_count(), status.predicted_makespan, status.predicted_range, status.makespan};
+  return {status.name,
+          std::move(folder),
+          status.job_id,
+          status.state,
+          status.started,
+          status.task_count(),
+          status.predicted_makespan,
+          status.predicted_range,
+          status.makespan,
+          status.workflow_file};
 }
 
 std::optional<double> ListedRun::error() const {

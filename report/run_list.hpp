@@ -18,6 +18,7 @@ struct ListedRun {
   std::optional<Seconds> predicted;
   std::optional<MakespanRange> range;
   std::optional<Seconds> makespan;
+  std::string workflow_file;
 
   /// The makespan over the prediction, less one. Only a run that succeeded has it.
   std::optional<double> error() const;

@@ -100,7 +100,7 @@ Json parts_of(const std::optional<Explanation>& explanation) {
   Json parts = Json::array();
   for (std::size_t cause = 0; explanation && cause < Explanation::kCount; ++cause) {
     const Seconds time = explanation->parts.at(cause).seconds;
-    if (cause != Explanation::not_run || time.count() != 0)
+    if (cause <= Explanation::order || time.count() != 0)
       parts.push_back({{"label", names_of(cause).label}, {"seconds", time.count()}});
   }
   return parts;

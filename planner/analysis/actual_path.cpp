@@ -14,10 +14,14 @@ class PathFinder {
   PathFinder(const RunStatus& status, const Graph& graph) : status_(&status), graph_(&graph) {
     for (const TaskId task : status.tasks.ids()) {
       for (std::size_t index = 0; index < status.tasks[task].attempts.size(); ++index) {
-        if (status.tasks[task].attempts[index].end) by_end_.push_back({task, index});
+        const bool is_overdue = status.tasks[task].state == TaskState::running &&
+                                status.elapsed > status.tasks[task].predicted.end;
+        if (status.tasks[task].attempts[index].end || is_overdue) by_end_.push_back({task, index});
       }
     }
-    std::ranges::stable_sort(by_end_, {}, [&](AttemptRef attempt) { return end_of(attempt); });
+    std::ranges::stable_sort(by_end_, {}, [&](AttemptRef attempt) {
+      return std::pair(end_of(attempt), -status.tasks[attempt.task].predicted.end);
+    });
   }
 
   std::vector<AttemptRef> find() const {
@@ -30,7 +34,7 @@ class PathFinder {
   }
 
  private:
-  Seconds end_of(AttemptRef attempt) const { return attempt.in(*status_).end.value_or(Seconds::max()); }
+  Seconds end_of(AttemptRef attempt) const { return attempt.in(*status_).end.value_or(status_->elapsed); }
   /// Ends fall strictly along the path, so it has no loop.
   bool precedes(AttemptRef one, AttemptRef other) const {
     return end_of(one) <= other.in(*status_).start + kSkew && end_of(one) < end_of(other);

@@ -14,6 +14,9 @@ Estimate estimate_for(const RunStatus& status, const TaskStatus& task, Task& cop
   static const auto kWaits = std::make_shared<const Experience>(Experience{.busy = 0});
   constexpr double kBusy = 0.05;
   if (task.state == TaskState::skipped) return {.at_unit_speed = Seconds{0}};
+  if (task.state == TaskState::running)
+    return {.at_unit_speed = later(task.predicted.end - task.predicted.start, status.elapsed - task.start()) *
+                             status.nodes[task.attempts.back().node].speed};
   if (task.state != TaskState::succeeded || task.attempts.empty())
     return {.at_unit_speed =
                 (task.predicted.end - task.predicted.start) * status.nodes[task.predicted.node].speed};
@@ -80,29 +83,31 @@ Platform with_twin(Platform platform, NodeId node) {
   return platform;
 }
 
-std::vector<Advice::OtherSize> other_sizes(const RunStatus& status, const Platform& platform,
-                                           Seconds makespan) {
+void add_other_sizes(const RunStatus& status, const Platform& platform, Advice& advice) {
+  constexpr double kAlike = 0.15;
   const Workflow workflow = as_it_ran(status);
   const std::optional<Seconds> as_it_is = simulated_makespan(workflow, platform);
-  if (!as_it_is || as_it_is->count() <= 0) return {};
+  if (!as_it_is || as_it_is->count() <= 0) return;
+  advice.is_of_calm_run = std::abs((advice.makespan / *as_it_is) - 1) > kAlike;
+  const Seconds makespan = advice.is_of_calm_run ? advice.makespan = *as_it_is : advice.makespan;
   std::vector<NodeId> by_power;
   for (const NodeId node : platform.nodes.ids()) by_power.push_back(node);
+  // Of equal nodes, plans fill the first.
+  std::ranges::reverse(by_power);
   std::ranges::stable_sort(by_power, {}, [&](NodeId node) {
     return platform.nodes[node].speed * platform.nodes[node].capacity.cores;
   });
 
-  std::vector<Advice::OtherSize> sizes;
   const auto add = [&](NodeId node, bool is_added, const Platform& other) {
     const std::optional<Seconds> time =
         other.nodes.empty() ? std::nullopt : simulated_makespan(workflow, other);
     // A list scheduler can do worse with more, but a run need not use the added node.
     if (time)
-      sizes.push_back({platform.nodes[node].name, is_added,
-                       makespan * (is_added ? std::min(*time / *as_it_is, 1.0) : *time / *as_it_is)});
+      advice.sizes.push_back({platform.nodes[node].name, is_added,
+                              makespan * (is_added ? std::min(*time / *as_it_is, 1.0) : *time / *as_it_is)});
   };
   add(by_power.front(), false, platform.subset({by_power.begin() + 1, by_power.end()}));
   add(by_power.back(), true, with_twin(platform, by_power.back()));
-  return sizes;
 }
 
 std::vector<Advice::Excess> excesses_of(const RunStatus& status) {
@@ -145,10 +150,9 @@ Advice advise(const RunStatus& status, const std::optional<Platform>& platform) 
   const bool is_simulated = platform && status.tasks.size() <= kMostSimulated;
   const Seconds makespan =
       (status.state == RunState::succeeded ? status.makespan : status.forecast).value_or(Seconds{0});
-  return {makespan,
-          is_simulated && makespan.count() > 0 ? other_sizes(status, *platform, makespan)
-                                               : std::vector<Advice::OtherSize>(),
-          excesses_of(status)};
+  Advice advice{.makespan = makespan, .excesses = excesses_of(status)};
+  if (is_simulated) add_other_sizes(status, *platform, advice);
+  return advice;
 }
 
 CoreTime core_time_of(const RunStatus& status) {

@@ -23,6 +23,8 @@ struct Advice {
 
   /// What the others are scaled to: the actual makespan, or else the forecast.
   Seconds makespan{0};
+  /// That is far from the simulation, as after a setback, so it is the simulated one instead.
+  bool is_of_calm_run = false;
   std::vector<OtherSize> sizes;
   std::vector<Excess> excesses;
 };

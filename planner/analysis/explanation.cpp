@@ -1,6 +1,7 @@
 #include "weft/analysis/explanation.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "weft/analysis/node_pace.hpp"
 #include "weft/model/costs.hpp"
@@ -20,7 +21,7 @@ class Accountant {
   void add(std::optional<AttemptRef> before, AttemptRef attempt) {
     add_wait(before, attempt);
     const AttemptStatus& ran = attempt.in(*status_);
-    const Seconds took = ran.end.value_or(ran.start) - ran.start;
+    const Seconds took = ran.end.value_or(status_->elapsed) - ran.start;
     if (const auto cause = setback_of(attempt)) return book(*cause, took, attempt);
 
     const Seconds expected = pace_.expected(attempt);
@@ -36,9 +37,37 @@ class Accountant {
   }
 
   void book(Cause cause, Seconds time, AttemptRef attempt) {
-    const bool is_of_node = cause == Cause::node_speed || cause == Cause::lost_nodes;
-    accounts_.at(cause)[is_of_node ? status_->nodes[attempt.in(*status_).node].name
-                                   : status_->shape.step_of(attempt.task).name] += time;
+    accounts_.at(cause)[culprit_for(cause, attempt)] += time;
+  }
+
+  /// What happened beside the path moved work onto it or off it, and so takes up to its own length of `rest`.
+  void account_for_displacement(Seconds rest) {
+    std::array<std::map<std::string_view, Seconds>, Cause::kCount> aside;
+    for (const NodeStatus& node : status_->nodes) {
+      if (node.lost) aside[Cause::lost_nodes][node.name] = status_->elapsed;
+    }
+    for (const TaskId id : status_->tasks.ids()) {
+      const TaskStatus& task = status_->tasks[id];
+      if (task.state == TaskState::skipped)
+        aside[Cause::branches][status_->shape.step_of(id).name] += task.predicted.end - task.predicted.start;
+      for (std::size_t index = 0; index < task.attempts.size(); ++index) {
+        const AttemptStatus& ran = task.attempts[index];
+        const Seconds took = ran.end.value_or(ran.start) - ran.start;
+        const Cause cause = setback_of({id, index}).value_or(Cause::node_speed);
+        aside.at(cause)[culprit_for(cause, {id, index})] +=
+            cause == Cause::node_speed ? took * (1 - (1 / pace_.slowdown({id, index}))) : took;
+      }
+    }
+    Seconds left = std::chrono::abs(rest);
+    const double way = std::copysign(1, rest.count());
+    for (const Cause cause : way < 0 ? std::vector{Cause::branches}
+                                     : std::vector{Cause::lost_nodes, Cause::node_speed, Cause::retries}) {
+      for (const auto& [name, time] : aside.at(cause)) {
+        const Seconds taken = std::clamp(time - (way * accounts_.at(cause)[name]), Seconds{0}, left);
+        accounts_.at(cause)[name] += way * taken;
+        left -= taken;
+      }
+    }
   }
 
   Explanation::Part part(Cause cause) const {
@@ -51,6 +80,12 @@ class Accountant {
   }
 
  private:
+  std::string_view culprit_for(Cause cause, AttemptRef attempt) const {
+    const bool is_of_node = cause == Cause::node_speed || cause == Cause::lost_nodes;
+    return is_of_node ? status_->nodes[attempt.in(*status_).node].name
+                      : status_->shape.step_of(attempt.task).name;
+  }
+
   /// Empty for an attempt that the plan had.
   std::optional<Cause> setback_of(AttemptRef attempt) const {
     const AttemptStatus& ran = attempt.in(*status_);
@@ -126,10 +161,17 @@ std::optional<Explanation> explain(const RunStatus& status) {
   if (status.makespan && status.state != RunState::succeeded)
     accountant.book(Cause::not_run, due - *status.predicted_makespan, last);
 
-  Seconds explained{0};
-  for (std::size_t cause = 0; cause < Cause::kCount; ++cause)
-    explained += (result.parts.at(cause) = accountant.part(static_cast<Cause>(cause))).seconds;
-  result.parts[Cause::order] = {result.parts[Cause::order].seconds + result.difference - explained};
+  const auto unexplained = [&] {
+    Seconds rest = result.difference;
+    for (std::size_t cause = 0; cause < Cause::kCount; ++cause) {
+      result.parts.at(cause) = accountant.part(static_cast<Cause>(cause));
+      if (cause != Cause::order) rest -= result.parts.at(cause).seconds;
+    }
+    return rest;
+  };
+  accountant.account_for_displacement(unexplained());
+  const Seconds rest = unexplained();
+  result.parts[Cause::order] = {rest};
   return result;
 }
 

@@ -18,6 +18,8 @@ struct Explanation {
     /// Tasks were moved, the plan's own critical path was longer or shorter than this one would have been, or
     /// a task waited for a timer or a limit.
     order,
+    /// Tasks that the plan had were skipped.
+    branches,
     /// What was still to do when a run ended early.
     not_run,
     kCount
@@ -28,8 +30,8 @@ struct Explanation {
     std::string culprit;
   };
 
-  /// The sum of the parts: the makespan less the prediction, or while it runs, how late its last task to end
-  /// was.
+  /// The sum of the parts: the makespan less the prediction, or while it runs, how late the end of its path
+  /// is.
   Seconds difference{0};
   std::array<Part, kCount> parts;
   std::vector<AttemptRef> path;

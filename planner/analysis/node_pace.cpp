@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "weft/model/costs.hpp"
+
 namespace weft {
 namespace {
 
@@ -40,6 +42,9 @@ NodePace::NodePace(const RunStatus& status) : status_(&status), overruns_(status
 }
 
 Seconds NodePace::planned(TaskId task) const {
+  // It stood for what it has read since.
+  if (status_->tasks[task].is_spent) return kLaunchCost;
+
   return (status_->tasks[task].predicted.end - status_->tasks[task].predicted.start) / turns_[task];
 }
 

@@ -53,8 +53,8 @@ function showSummary(run) {
     const hours = seconds > 0 && seconds < 3.6 ? "< 0.001" : threeDigits(Math.round(seconds / 3.6) / 1000);
     if (cores > 0) add(label, hours, `${Math.round((100 * seconds) / cores)} % of those held`);
   }
-  const notes = [...(run.basis ? [`The prediction rests on ${run.basis}.`] : []), ...run.caveats];
-  find("#caveats").append(...notes.map((note) => make("li", "", note)));
+  const notes = [...(run.basis ? [`the prediction rests on ${run.basis}`] : []), ...run.caveats];
+  find("#caveats").append(...notes.map((note) => make("li", "", note[0].toUpperCase() + note.slice(1))));
 }
 
 /** @param {Run} run */
@@ -77,6 +77,8 @@ function showError(run) {
 /** @param {Run} run */
 function showFailures(run) {
   const MOST_OPEN = 3;
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colours start with one
+  const TERMINAL_CODE = /\x1b\[[0-9;?]*[A-Za-z]/g;
   run.failures.forEach(({ task, state, attemptCount, attempts }, index) => {
     const heading = make(
       "summary",
@@ -91,7 +93,7 @@ function showFailures(run) {
     for (const { number, node, cause, output } of attempts) {
       details.append(make("p", "", `Attempt ${number} on ${node}: ${cause}`));
       if (!output) continue;
-      const printed = make("pre", "", output);
+      const printed = make("pre", "", output.replace(TERMINAL_CODE, ""));
       printed.tabIndex = 0;
       details.append(printed);
     }

@@ -107,6 +107,8 @@ RunState Epoch::coordinate() {
   writer.add(planned);
   Coordinator coordinator(unfolding, costs, plan, *this, writer,
                           {world.scenario.policy, world.timing, std::launch::deferred});
+  // All that is left may be skipped at once.
+  if (coordinator.is_done()) coordinator.act(Seconds{0});
   for (const Seconds start = world.now; !coordinator.is_done(); advance_world(true)) {
     if (world.strikes("coordinator killed", 0.002)) throw Crash();
     if (world.strikes("run cancelled", 0.0005)) coordinator.on_stop_request("", world.now - start);

@@ -89,6 +89,26 @@ TEST_F(Explaining, AMoveToAFasterNodeIsNoErrorOfEstimateOrSpeed) {
   expect_parts({{Explanation::estimates, -4}});
 }
 
+TEST_F(Explaining, WorkThatALossMovesOntoThePathCountsAsThatLoss) {
+  plan("{a: {}, b: {}}");
+  const NodeId kept = run("a", 0, 10).node;
+  status_.nodes[run("b", 0, 7, Outcome::lost_node).node].lost = true;
+  run("b", 10, 20).node = kept;
+  expect_parts({{Explanation::lost_nodes, 10}});
+}
+
+TEST_F(Explaining, ASkippedBranchAndAnOverdueTaskAreNamed) {
+  plan("{long: {estimate: 30s, when: x}, short: {}}");
+  run("short", 0, 10);
+  status_.set_state(task_named(workflow_, "long"), TaskState::skipped);
+  expect_parts({{Explanation::branches, -20}});
+
+  run("long", 0, 45, Outcome::stopped).end.reset();
+  status_.set_state(task_named(workflow_, "long"), TaskState::running);
+  status_.makespan.reset();
+  expect_parts({{Explanation::estimates, 15}});
+}
+
 TEST_F(Explaining, APathThatThePlanTookForShortLosesItsSlack) {
   plan("{long: {estimate: 20s}, short: {}}");
   run("long", 0, 20);
