@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "weft/analysis/node_pace.hpp"
-#include "weft/model/costs.hpp"
 
 namespace weft {
 namespace {
@@ -32,8 +31,7 @@ class Accountant {
         later((took - hindered) / pace_.slowdown(attempt), sooner(expected, took - hindered));
     book(Cause::transfers, hindered, attempt);
     book(Cause::node_speed, took - hindered - at_usual_pace, attempt);
-    book(Cause::estimates, at_usual_pace - expected + kLaunchCost, attempt);
-    book(Cause::launch, -kLaunchCost, attempt);
+    book(Cause::estimates, at_usual_pace - expected, attempt);
   }
 
   void book(Cause cause, Seconds time, AttemptRef attempt) {
