@@ -14,15 +14,12 @@ namespace weft::report {
 namespace {
 
 /// The format's ids have few characters, so one that had others gets a number to keep it apart.
-std::string id_for(std::string name, std::string_view allowed, std::size_t number) {
+std::string id_for(std::string name, std::size_t number) {
   const std::string typed = name;
   std::ranges::replace_if(
-      name,
-      [&](unsigned char letter) {
-        return std::isalnum(letter) == 0 && allowed.find(static_cast<char>(letter)) == std::string_view::npos;
-      },
+      name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-' && letter != '.'; },
       '_');
-  return name == typed ? name : fmt::format("{}#{}", name, number);
+  return name == typed ? name : fmt::format("{}..{}", name, number);
 }
 
 std::string moment_of(Seconds since_1970) {
@@ -87,7 +84,7 @@ class InstanceWriter {
   bool is_listed(TaskId task) const {
     return status_->tasks[task].state == TaskState::succeeded && !status_->tasks[task].is_spent;
   }
-  std::string id_of(TaskId task) const { return id_for(status_->tasks[task].name, "-_.", index_of(task)); }
+  std::string id_of(TaskId task) const { return id_for(status_->tasks[task].name, index_of(task)); }
   Json ids_of(const std::vector<TaskId>& tasks) const {
     Json ids = Json::array();
     for (const TaskId task : tasks) ids.push_back(id_of(task));
@@ -101,9 +98,9 @@ class InstanceWriter {
       const File& file = workflow_->files[files[place]];
       const std::string path =
           is_node_local(file.path)
-              ? "local:" + file.path.substr(std::min(file.path.size(), kLocalFolder.size() + 1))
+              ? "local." + file.path.substr(std::min(file.path.size(), kLocalFolder.size() + 1))
               : file.path;
-      const std::string id = id_for(path, "-_./:", index_of(files[place]));
+      const std::string id = id_for(path, index_of(files[place]));
       Bytes& size = sizes_.try_emplace(id, file.size).first->second;
       if (place < sizes.size()) size = sizes[place];
       ids.push_back(id);

@@ -53,8 +53,8 @@ TEST_F(Report, WfFormatReadsBackWithItsGraphTimesAndSizes) {
   out("weft report --format wfformat -o run.json");
   EXPECT_EQ(json("weft check run.json --json"), Json::parse(R"({"tasks": 4, "edges": 3})"));
   const Json workflow = json("cat run.json")["workflow"];
-  EXPECT_EQ(workflow["specification"]["files"][0], Json::parse(R"({"id": "local:1", "sizeInBytes": 2})"));
-  EXPECT_EQ(workflow["execution"]["tasks"][3]["id"], "_sum__all#3");
+  EXPECT_EQ(workflow["specification"]["files"][0], Json::parse(R"({"id": "local.1", "sizeInBytes": 2})"));
+  EXPECT_EQ(workflow["execution"]["tasks"][3]["id"], "_sum__all..3");
   EXPECT_GE(workflow["execution"]["tasks"][3]["runtimeInSeconds"], 0.3);
 }
 
