@@ -5,6 +5,7 @@ weft_library(schedulers schedulers PUBLIC weft::model)
 weft_library(search search PUBLIC weft::model PRIVATE weft::schedulers Threads::Threads)
 weft_library(engine engine PUBLIC weft::model PRIVATE weft::schedulers)
 weft_library(simulator simulator PUBLIC weft::engine weft::search PRIVATE weft::schedulers)
+weft_library(tradeoff tradeoff PUBLIC weft::simulator PRIVATE weft::schedulers)
 weft_library(learning learning PUBLIC weft::model PRIVATE PkgConfig::xxhash)
 weft_library(resume resume PUBLIC weft::model PRIVATE PkgConfig::xxhash)
 weft_library(growth growth PUBLIC weft::resume PRIVATE weft::formats)
@@ -19,16 +20,17 @@ set_source_files_properties(formats/dot_graph.cpp PROPERTIES SKIP_UNITY_BUILD_IN
 # The library for other programs: find_package(weft), and weft::planner.
 add_library(weft_planner INTERFACE)
 add_library(weft::planner ALIAS weft_planner)
-target_link_libraries(weft_planner INTERFACE weft::comparison weft::formats weft::search)
+target_link_libraries(weft_planner INTERFACE weft::comparison weft::formats weft::search weft::tradeoff)
 target_compile_features(weft_planner INTERFACE cxx_std_20)
-foreach(name planner model formats schedulers search engine simulator comparison)
+foreach(name planner model formats schedulers search engine simulator comparison tradeoff)
   set_target_properties(weft_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS weft_${name} EXPORT weftTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endforeach()
 
 file(GLOB model_headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} model/*.hpp)
 foreach(header ${model_headers} formats/formats.hpp formats/yaml_writer.hpp search/planner.hpp
-               engine/commands.hpp simulator/simulator.hpp simulator/prediction.hpp comparison/compare.hpp)
+               engine/commands.hpp simulator/simulator.hpp simulator/prediction.hpp comparison/compare.hpp
+               tradeoff/pareto.hpp tradeoff/front.hpp)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft/${folder})
 endforeach()

@@ -21,6 +21,11 @@ Json describe(const Node& node) {
   }
   if (node.capacity.gpus > 0) entry["gpus"] = node.capacity.gpus;
   if (!node.features.empty()) entry["features"] = node.features;
+  if (node.tariff) entry["price"] = node.price_per_hour();
+  if (node.billing != Billing{})
+    entry["billing"] = {{"step", fmt::format("{}s", node.billing.step.count())},
+                        {"minimum", fmt::format("{}s", node.billing.minimum.count())}};
+  if (node.failures_per_hour > 0) entry["failure_rate"] = node.failures_per_hour;
   if (!node.topology.empty()) entry["topology"] = node.topology;
   return entry;
 }

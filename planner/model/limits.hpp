@@ -25,6 +25,9 @@ inline constexpr std::size_t kPathBytes = 4096;
 inline constexpr std::size_t kArgumentBytes = 131'000;
 /// Graphviz takes minutes to lay out more boxes and arrows.
 inline constexpr std::size_t kSvgShapes = 10'000;
+/// On a platform with clouds: dependencies, and tasks times machine types.
+inline constexpr std::size_t kRentalEdges = 2'000'000;
+inline constexpr std::size_t kRentalQuotes = 10'000'000;
 inline constexpr int kCores = 65'535;
 inline constexpr int kRetries = 1000;
 inline constexpr int kTurns = 1'000'000;

@@ -11,6 +11,16 @@ std::optional<NodeId> Platform::find(std::string_view name) const {
   return std::nullopt;
 }
 
+bool Platform::has_clouds() const { return std::ranges::any_of(nodes, &Node::is_rented); }
+
+bool Platform::has_prices() const {
+  return std::ranges::any_of(nodes, [](const Node& node) { return node.tariff.has_value(); });
+}
+
+void Platform::set_missing_tariffs(const Tariff& tariff) {
+  for (Node& node : nodes) node.tariff = node.tariff.value_or(tariff);
+}
+
 Platform Platform::subset(const std::vector<NodeId>& kept) const {
   Platform part{.network = network, .transfer_cpu_seconds_per_byte = transfer_cpu_seconds_per_byte};
   PerNode<std::optional<NodeId>> new_id(nodes.size());

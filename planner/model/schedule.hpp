@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "weft/model/ids.hpp"
+#include "weft/model/terms.hpp"
 #include "weft/model/units.hpp"
 
 namespace weft {
@@ -70,6 +71,8 @@ struct Plan {
   std::optional<MakespanRange> range;
   /// What it rests on, in words.
   std::string basis;
+  /// Where nodes have prices or failure rates, or the user has terms.
+  std::optional<Deal> deal;
 };
 
 /// A run's plan was made again.

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "weft/tradeoff/choices.hpp"
+
+namespace weft::bench {
+
+/// pagmo's, with its usual settings. The front gets every plan that it tries, not just its last population.
+void search_by_nsga2(Choices& choices, const Effort& effort, Front& front);
+
+}  // namespace weft::bench

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "weft/model/resources.hpp"
+
+namespace weft {
+
+inline constexpr Seconds kHour{3600};
+
+/// How the time that a machine is held is rounded for its bill.
+struct Billing {
+  /// Each that is begun counts in full. Zero for no rounding.
+  Seconds step{0};
+  Seconds minimum{0};
+
+  double hours_for(Seconds held) const {
+    // Else an error in the last digit would begin another step.
+    constexpr double kGrace = 1e-9;
+    const Seconds rounded = step.count() > 0 ? step * std::ceil((held / step) - kGrace) : held;
+    return later(rounded, minimum) / kHour;
+  }
+  auto operator<=>(const Billing&) const = default;
+};
+
+/// Prices by the hour: one for the node, or Slurm's weights for what is held of it.
+struct Tariff {
+  double per_node = 0;
+  double per_core = 0;
+  double per_gibibyte = 0;
+  double per_gpu = 0;
+  /// Only the dearest of them counts, as with Slurm's MAX_TRES.
+  bool counts_largest = false;
+
+  /// For `part` of a node with so many cores.
+  double hourly(const Resources& part, int cores_of_node) const {
+    const double gibibytes =
+        part.memory == kUnlimitedMemory ? 0 : static_cast<double>(part.memory.count) / 0x1p30;
+    const double node = per_node * part.cores / std::max(cores_of_node, 1);
+    const double cores = per_core * part.cores;
+    const double memory = per_gibibyte * gibibytes;
+    const double gpus = per_gpu * part.gpus;
+    return counts_largest ? std::max({node, cores, memory, gpus}) : node + cores + memory + gpus;
+  }
+};
+
+/// What Slurm bills where a partition has no weights.
+inline constexpr Tariff kCoreHours{.per_core = 1};
+
+}  // namespace weft

@@ -1,0 +1,93 @@
+#include <algorithm>
+
+#include "weft/tradeoff/choices.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t kFireflies = 50;
+constexpr double kAttraction = 1;       // β₀
+constexpr double kAbsorption = 0.0001;  // γ
+constexpr double kRandomness = 0.75;    // α
+constexpr std::size_t kMostRepairsAtOnce = 10;
+
+class Swarm {
+ public:
+  using Firefly = Front::Point;
+
+  Swarm(Choices& choices, const Effort& effort, Front& archive)
+      : choices_(&choices), archive_(&archive), random_(effort.seed), evaluations_left_(effort.evaluations) {}
+
+  void search() {
+    while (evaluations_left_ > 0) {
+      fireflies_.clear();
+      while (fireflies_.size() < kFireflies && evaluations_left_ > 0)
+        fireflies_.push_back(repaired(choices_->any(random_)));
+      while (move_all()) {
+      }
+      for (const Firefly& firefly : fireflies_) archive_->offer(firefly.score, firefly.genes);
+    }
+  }
+
+ private:
+  bool is_reliable(const Firefly& firefly) const { return firefly.score.risk <= archive_->max_risk(); }
+
+  /// False once none dominates another.
+  bool move_all() {
+    Scaling scaling;
+    for (const Firefly& firefly : fireflies_) {
+      if (!std::isinf(firefly.score.makespan.count())) scaling.include(firefly.score);
+    }
+    bool has_tried = false;
+    for (Firefly& firefly : fireflies_) {
+      for (const Firefly& brighter : fireflies_) {
+        if (evaluations_left_ == 0) return false;
+        if (!brighter.score.dominates(firefly.score)) continue;
+        has_tried = true;
+        Firefly result = repaired(moved(firefly, brighter, scaling));
+        if (is_reliable(result) && result.score.dominates(firefly.score)) firefly = std::move(result);
+      }
+    }
+    return has_tried;
+  }
+
+  Genes moved(const Firefly& firefly, const Firefly& brighter, const Scaling& scaling) {
+    const auto [time, cost] = scaling(firefly.score);
+    const auto [its_time, its_cost] = scaling(brighter.score);
+    // What is no plan at all is as far off as can be.
+    const double distance = std::fmin(std::hypot(time - its_time, cost - its_cost), std::numbers::sqrt2);
+    const double pull = kAttraction * std::exp(-kAbsorption * distance * distance);
+    const Genes& ranges = choices_->ranges();
+    Genes genes = firefly.genes;
+    for (std::size_t index = 0; index < genes.size(); ++index) {
+      const double next = genes[index] + (pull * (brighter.genes[index] - genes[index])) +
+                          (kRandomness * (random_.fraction() - 0.5));
+      genes[index] = as_gene(std::clamp(static_cast<int>(next), 0, ranges[index] - 1));
+    }
+    return genes;
+  }
+
+  Firefly repaired(Genes genes) {
+    Firefly firefly{.genes = std::move(genes)};
+    for (;;) {
+      firefly.score = choices_->score(firefly.genes);
+      if (--evaluations_left_ == 0 || is_reliable(firefly)) return firefly;
+      for (std::uint32_t left = 1 + random_.below(kMostRepairsAtOnce); left > 0; --left)
+        choices_->make_safer(firefly.genes, random_);
+    }
+  }
+
+  Choices* choices_;
+  Front* archive_;
+  Random random_;
+  std::uint64_t evaluations_left_;
+  std::vector<Firefly> fireflies_;
+};
+
+}  // namespace
+
+void search_by_fireflies(Choices& choices, const Effort& effort, Front& front) {
+  Swarm(choices, effort, front).search();
+}
+
+}  // namespace weft

@@ -1,0 +1,144 @@
+#include "weft/tradeoff/pareto.hpp"
+
+#include <fmt/core.h>
+
+#include "weft/model/bill.hpp"
+#include "weft/model/input_error.hpp"
+#include "weft/model/suggest.hpp"
+#include "weft/simulator/prediction.hpp"
+#include "weft/tradeoff/cloud_choices.hpp"
+#include "weft/tradeoff/node_sets.hpp"
+#include "weft/tradeoff/rental_search.hpp"
+
+namespace weft {
+namespace {
+
+Front empty_front(const ParetoOptions& options) {
+  return Front(Terms{.min_reliability = options.min_reliability}.max_risk());
+}
+
+void search_blindly(const std::string& algorithm, Choices& choices, const Effort& effort, Front& front) {
+  if (algorithm == "mofa") return search_by_fireflies(choices, effort, front);
+  if (algorithm == "random") return search_at_random(choices, effort, front);
+  throw InputError(fmt::format("unknown algorithm '{}'{}", algorithm,
+                               suggestion_or_choices(algorithm, {kAutoAlgorithm, "mofa", "random"})));
+}
+
+TradeOff result_of(const Front& front, std::function<Plan(const Genes&)> plan_of) {
+  TradeOff result{.is_reliable_enough = !front.points().empty()};
+  std::vector<Genes> genes;
+  for (const Front::Point& point : front.points_or_safest()) {
+    result.front.push_back(point.score);
+    genes.push_back(point.genes);
+  }
+  if (genes.empty())
+    throw InputError("the search met no plan that can run every task; give it more --evaluations");
+  result.plan = [genes = std::move(genes), plan_of = std::move(plan_of)](std::size_t place) {
+    return plan_of(genes.at(place));
+  };
+  return result;
+}
+
+TradeOff trade_off_with_clouds(const Costs& costs, const ParetoOptions& options) {
+  const auto rental = std::make_shared<Rental>(costs);
+  const auto choices = std::make_shared<CloudChoices>(*rental);
+  const Effort effort{options.evaluations.value_or(std::clamp<std::uint64_t>(
+                          500'000'000 / (rental->task_count() + rental->tie_count()), 1000, 50'000)),
+                      options.seed};
+  const bool is_auto = options.algorithm == kAutoAlgorithm;
+  Front front = empty_front(options);
+  is_auto ? search_rentals(*rental, effort, front)
+          : search_blindly(options.algorithm, *choices, effort, front);
+  return result_of(front, [rental, choices, is_auto, name = options.algorithm](const Genes& genes) {
+    Plan plan = rental->plan(is_auto ? genes : choices->machines_of(genes));
+    plan.algorithm = is_auto ? "list+search" : name;
+    return plan;
+  });
+}
+
+Account account_for(const Costs& costs, Tenure tenure, bool holds_all) {
+  Account account{tenure};
+  for (const NodeId node : IdRange<NodeId>(holds_all ? costs.node_count() : 0)) account.held.push_back(node);
+  return account;
+}
+
+/// Its nodes are numbered as in the whole platform.
+Plan plan_on(const Costs& costs, const std::vector<NodeId>& nodes, const ParetoOptions& options,
+             const std::function<Plan(const Costs&)>& planner) {
+  const Platform part = costs.platform().subset(nodes);
+  Plan plan = planner(Costs(costs.workflow(), part, costs.model()));
+  PerNode<bool> is_used(costs.node_count());
+  const auto renumber = [&](NodeId& node) { node = nodes[index_of(node)]; };
+  for (Slot& slot : plan.schedule) renumber(slot.node);
+  for (auto& [task, partners] : plan.schedule.partners) std::ranges::for_each(partners, renumber);
+  for (const TaskId task : costs.tasks()) {
+    for (const NodeId node : plan.schedule.nodes_of(task)) is_used[node] = true;
+  }
+  Deal& deal = plan.deal.emplace(
+      Deal{.tenure = options.tenure,
+           .score = score_of(costs, plan.schedule, account_for(costs, options.tenure, options.holds_all))});
+  for (const NodeId node : costs.nodes()) {
+    if (!is_used[node]) deal.shunned.push_back(node);
+  }
+  return plan;
+}
+
+/// Quick plans find the sets of nodes that are worth a prediction.
+TradeOff trade_off_with_nodes(const Costs& costs, const ParetoOptions& options) {
+  const PlanOptions quickly{.algorithm = options.scheduler == kAutoAlgorithm ? "heft" : options.scheduler};
+  NodeSets sets(costs, [&](const std::vector<NodeId>& nodes) {
+    return plan_on(costs, nodes, options, [&](const Costs& part) { return make_plan(part, quickly); })
+        .deal.value_or(Deal{})
+        .score;
+  });
+  const Effort effort{options.evaluations.value_or(sets.usual_evaluations()), options.seed};
+  Front rough = empty_front(options);
+  options.algorithm == kAutoAlgorithm ? sets.search(effort, rough)
+                                      : search_blindly(options.algorithm, sets, effort, rough);
+
+  const PlanOptions carefully{options.scheduler, std::nullopt, repeatable_evaluations(costs.workflow()) / 4,
+                              options.seed};
+  const std::vector<std::size_t> chosen =
+      rough.points().empty()
+          ? std::vector<std::size_t>(rough.points_or_safest().size())
+          : spread_over(rough.scores(), std::clamp<std::size_t>(sets.usual_evaluations() / 10, 6, 60));
+  Front front = empty_front(options);
+  std::vector<Plan> plans;
+  for (const std::size_t place : chosen) {
+    const std::vector<NodeId> nodes = sets.nodes_of(rough.points_or_safest()[place].genes);
+    // The search for a shorter plan may hold nodes for longer.
+    for (const PlanOptions& planning : {quickly, carefully}) {
+      plans.push_back(
+          plan_on(costs, nodes, options, [&](const Costs& part) { return predict(part, planning); }));
+      front.offer(plans.back().deal.value_or(Deal{}).score, {as_gene(plans.size() - 1)});
+      if (options.scheduler != kAutoAlgorithm) break;
+    }
+  }
+  return result_of(front, [plans = std::move(plans)](const Genes& genes) { return plans[genes.front()]; });
+}
+
+}  // namespace
+
+TradeOff find_trade_off(const Costs& costs, const ParetoOptions& options) {
+  return costs.platform().has_clouds() ? trade_off_with_clouds(costs, options)
+                                       : trade_off_with_nodes(costs, options);
+}
+
+Plan plan_within(const Costs& costs, const Terms& terms, ParetoOptions options) {
+  options.min_reliability = terms.min_reliability.value_or(0);
+  const TradeOff found = find_trade_off(costs, options);
+  const auto best = std::ranges::min_element(
+      found.front, [&](const Score& one, const Score& other) { return terms.prefers(one, other); });
+  Plan plan = found.plan(best - found.front.begin());
+  if (plan.deal) plan.deal->terms = terms;
+  return plan;
+}
+
+void add_deal(const Costs& costs, Plan& plan, Tenure tenure, bool holds_all) {
+  const auto has_stake = [](const Node& node) { return node.tariff || node.failures_per_hour > 0; };
+  if (std::ranges::any_of(costs.platform().nodes, has_stake))
+    plan.deal = Deal{.tenure = tenure,
+                     .score = score_of(costs, plan.schedule, account_for(costs, tenure, holds_all))};
+}
+
+}  // namespace weft

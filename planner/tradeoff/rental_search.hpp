@@ -1,0 +1,12 @@
+#pragma once
+
+#include "weft/tradeoff/choices.hpp"
+#include "weft/tradeoff/rental.hpp"
+
+namespace weft {
+
+/// What `auto` does with clouds: list schedules across the trade-off, and then small changes to the front's
+/// plans.
+void search_rentals(Rental& rental, const Effort& effort, Front& front);
+
+}  // namespace weft
