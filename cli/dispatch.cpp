@@ -34,6 +34,7 @@ constexpr auto kSubcommands = std::to_array<Subcommand>({
     {"probe", probe_command, "Measure the allocation, or this machine, as a platform"},
     {"simulate", simulate_command, "Rehearse a run with noise and faults; run nothing"},
     {"compare", compare_command, "Find which algorithm suits these workflows and platforms"},
+    {"pareto", pareto_command, "Show the plans that trade time against cost best"},
     {"convert", convert_command, "Write another tool's workflow or platform as weft's YAML"},
     {"graph", graph_command, "Draw a workflow as DOT or SVG"},
     {"doctor", doctor_command,

@@ -10,10 +10,12 @@
 #include "weft/cluster/queue.hpp"
 #include "weft/coordinator/encoding.hpp"
 #include "weft/coordinator/event_loop.hpp"
+#include "weft/journal/deals.hpp"
 #include "weft/journal/shapes.hpp"
 #include "weft/model/failures.hpp"
 #include "weft/os/host.hpp"
 #include "weft/os/logging.hpp"
+#include "weft/report/cost_text.hpp"
 #include "weft/report/platform_file.hpp"
 #include "weft/report/prediction_text.hpp"
 #include "weft/report/status_text.hpp"
@@ -34,15 +36,22 @@ std::size_t results_and_failures_in(const Workflow& whole, const RunStatus& stat
 }
 
 /// Gives the plan with the prediction for all that the workflow is likely to grow to.
-Plan announce(const Work& work, const Site& site, Plan plan, const PlanOptions& options) {
+Plan announce(const Work& work, const Site& site, Plan plan,
+              const std::function<Plan(const Costs&)>& planner) {
   const std::optional<Workflow> foreseen = work.foreseen(&site.platform());
   // The tasks that are there come first in it.
-  if (foreseen) plan = predict(Costs(*foreseen, site.platform()), options);
+  if (foreseen) plan = planner(Costs(*foreseen, site.platform()));
   say(fmt::format("{}: {} on {} of {}, predicted makespan {} ({})", work.whole().name,
                   counted((foreseen ? *foreseen : work.left()).shown_task_count(), "task"),
                   counted(site.platform().nodes.size(), "node"), site.description(), to_text(plan.makespan),
                   plan.algorithm));
   say(report::range_text(plan.range, plan.basis));
+  if (plan.deal && work.terms().any()) {
+    say("predicted " + report::price_text(plan.deal->score) +
+        (work.terms().are_met_by(plan.deal->score)
+             ? ""
+             : "; no plan now meets the run's limits, and this one comes nearest"));
+  }
   return plan;
 }
 
@@ -76,14 +85,21 @@ void Execution::forget_stale_files(const Workflow& left) const {
   }
 }
 
+bool Execution::has_own_nodes(const Site& site) const {
+  return site.job_id().empty() ? !options_.platform.empty() && site.platform().has_prices()
+                               : run_->status().submitted;
+}
+
 Coordinator::Options Execution::options_for(const Site& site, const slurm::JobTime& time) const {
   Coordinator::Options options{
       .policy = options_.policy(), .timing = options_.timing(), .tasks_are_jobs = options_.tasks_are_jobs()};
   // What is left is for planning and submitting a successor.
   if (time.limit && time.left)
     options.time_limit = *time.left - std::clamp(*time.limit / 50, Seconds{3}, Seconds{120});
-  if (run_->status().submitted && options_.gives_back() && !options.tasks_are_jobs)
-    options.own_node = site.platform().find(os::variable("SLURMD_NODENAME").value_or(""));
+  if (has_own_nodes(site) && options_.gives_back() && !options.tasks_are_jobs)
+    options.own_node = site.job_id().empty()
+                           ? NodeId{0}
+                           : site.platform().find(os::variable("SLURMD_NODENAME").value_or(""));
   return options;
 }
 
@@ -105,13 +121,19 @@ std::optional<Execution::TimeUp> Execution::execute(Work& work, Site& site) {
   forget_stale_files(work.left());
   os::replace_file(run_->folder().platform(), report::platform_yaml(site.platform()));
   const Costs costs(work.left(), site.platform(), CostModel::real);
-  const Plan plan = predict(costs, options_.planning());
-  const Plan outlook = announce(work, site, plan, options_.planning());
+  const Payment payment{has_own_nodes(site) ? options_.tenure() : Tenure::whole_run, true};
+  const auto planner = [&, planning = options_.planning()](const Costs& any) {
+    return plan_for(any, planning, work.terms(), payment);
+  };
+  const Plan plan = planner(costs);
+  const Plan outlook = announce(work, site, plan, planner);
   const slurm::JobTime time = site.job_id().empty() ? slurm::JobTime{} : slurm::JobTime::of(site.job_id());
   spdlog::info("planned with {}: {}", plan.algorithm, to_text(plan.makespan));
   {
     journal::Record planned = verdicts_record(whole, work.unfolding().verdicts());
     add_plan(planned, costs, outlook, *agents, since_start_.elapsed());
+    if (outlook.deal)
+      journal::add_deal(*planned.mutable_planned(), site.platform(), *outlook.deal, options_.terms());
     journal.add(planned);
   }
 

@@ -31,6 +31,8 @@ class Execution {
 
  private:
   wire::RunPlaces places_for(const WorkflowFile& file) const;
+  /// They are its own job's, or priced ones that this machine acts out, so it may give them back.
+  bool has_own_nodes(const Site& site) const;
   Coordinator::Options options_for(const Site& site, const slurm::JobTime& time) const;
   void forget_stale_files(const Workflow& left) const;
   int see_through(const std::function<void()>& work);

@@ -21,6 +21,15 @@ Workflow load_workflow(const std::string& path) { return WorkflowFile::read(path
 
 Platform load_platform(const std::string& path) { return load_platform(read_input(path), path); }
 
+Platform load_nodes(const std::string& path) {
+  Platform platform = load_platform(path);
+  if (!platform.has_clouds()) return platform;
+  throw InputError(
+      path +
+      " has clouds, which only weft plan and weft pareto take, as weft rents no machine itself; list the "
+      "cloud nodes that Slurm starts under 'nodes', with their prices");
+}
+
 Platform load_platform(std::string_view text, const std::string& path) {
   Platform platform = parse_platform(text, path);
   for (const std::string& warning : platform.warnings) say("warning: " + warning);

@@ -22,6 +22,8 @@ struct WorkflowFile {
 // These print the warnings too.
 Workflow load_workflow(const std::string& path);
 Platform load_platform(const std::string& path);
+/// The same, refusing clouds.
+Platform load_nodes(const std::string& path);
 Platform load_platform(std::string_view text, const std::string& path);
 
 /// Refuses to write over the input.

@@ -20,7 +20,7 @@ constexpr const char* kOwnPartitions = "(the workflow's)";
 /// Gives a caveat if some are not known.
 std::string add_speeds(Platform& platform, const RunOptions& options) {
   if (options.platform.empty()) return recall_speeds(slurm::setting("ClusterName"), platform);
-  platform = as_stated(platform, load_platform(options.platform), MissingNodes::leave_out);
+  platform = as_stated(platform, load_nodes(options.platform), MissingNodes::leave_out);
   return {};
 }
 
@@ -88,7 +88,7 @@ slurm::NodeChoice plan_coordinator(const Workflow& workflow, const RunOptions& o
   const slurm::Partition partition = partitions_for(request, workflow).front();
   const std::string node = node_for_coordinator(workflow, found, partition.name);
   const Platform rest = without_coordinator(found.platform, node);
-  const Plan plan = predict(Costs(workflow, rest), options.planning());
+  const Plan plan = plan_for(Costs(workflow, rest), options.planning(), request.terms, {Tenure::by_task});
 
   slurm::NodeChoice choice{
       {.size_flags = {"--ntasks=1", "--cpus-per-task=1"},
@@ -101,7 +101,8 @@ slurm::NodeChoice plan_coordinator(const Workflow& workflow, const RunOptions& o
       plan.basis,
       plan.algorithm,
       plan.caveats,
-      found.unmeasured};
+      found.unmeasured,
+      plan.deal.value_or(Deal{}).score};
   choice.platform.nodes.add({.name = node});
   if (!request.names_memory)
     choice.size_flags.push_back(fmt::format("--mem={}M", 200 + (workflow.tasks.size() / 500)));
@@ -118,15 +119,20 @@ slurm::NodeChoice plan_job(const Workflow& workflow, const RunOptions& options, 
   const auto will_run = [&](const slurm::NodeChoice& choice) {
     return slurm::will_run(choice, request, sbatch_flags);
   };
-  for (std::size_t index = 0;; ++index) try {
-      slurm::Candidates candidates(records, partitions[index], request);
+  const PlanOptions planning = options.planning();
+  std::optional<slurm::NodeChoice> best;
+  for (const slurm::Partition& partition : partitions) try {
+      slurm::Candidates candidates(records, partition, request);
       std::string unmeasured = add_speeds(candidates.platform, options);
-      slurm::NodeChoice choice = choose_nodes(workflow, candidates, request, options.planning(), will_run);
+      if (!request.planned_nodes.empty()) require_plan_fits(*planning.saved, workflow, candidates.platform);
+      slurm::NodeChoice choice = choose_nodes(workflow, candidates, request, planning, will_run);
       choice.unmeasured = std::move(unmeasured);
-      return choice;
+      if (!best || request.terms.prefers(choice.score, best->score)) best = std::move(choice);
+      if (!request.terms.any()) break;
     } catch (const InputError&) {
-      if (index + 1 == partitions.size()) throw;
+      if (!best && &partition == &partitions.back()) throw;
     }
+  return best.value_or(slurm::NodeChoice{});
 }
 
 void confine_to_partitions(Workflow& workflow) {

@@ -6,7 +6,8 @@
 namespace weft::cli {
 
 /// Plans a job that has no nodes yet, from Slurm's records and what is known of the nodes' speeds. Of several
-/// partitions, it takes the first that can hold the workflow. Throws an InputError if the site forbids it.
+/// partitions, it takes the first that can hold the workflow, or the best for the request's terms. Throws an
+/// InputError if the site forbids it.
 slurm::NodeChoice plan_job(const Workflow& workflow, const RunOptions& options, const slurm::Request& request,
                            const os::Arguments& sbatch_flags);
 

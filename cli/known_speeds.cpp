@@ -22,8 +22,21 @@ os::Path site_platform_file() { return sbatch::site_folder() / "weft-platform.ya
 
 Platform site_platform() {
   std::error_code unreadable;
-  return std::filesystem::exists(site_platform_file(), unreadable) ? load_platform(site_platform_file())
+  return std::filesystem::exists(site_platform_file(), unreadable) ? load_nodes(site_platform_file())
                                                                    : Platform{};
+}
+
+/// What no probe can find: prices, billing rules and failure rates.
+void take_prices(const Platform& from, Platform& platform) {
+  std::map<std::string_view, const Node*> by_name;
+  for (const Node& node : from.nodes) by_name.emplace(node.name, &node);
+  for (Node& node : platform.nodes) {
+    if (!by_name.contains(node.name)) continue;
+    const Node& stated = *by_name.at(node.name);
+    if (stated.tariff) node.tariff = stated.tariff;
+    node.billing = stated.billing;
+    node.failures_per_hour = stated.failures_per_hour;
+  }
 }
 
 /// Each node's best connection.
@@ -58,6 +71,7 @@ os::Path add_to_site_platform(const Platform& measured) {
     interfaces.add(known.second);
   }
   all.connect(interfaces);
+  take_prices(site_platform(), all);
   os::replace_file(site_platform_file(), report::platform_yaml(all));
   using std::filesystem::perms;
   std::filesystem::permissions(site_platform_file(), perms::group_read | perms::others_read,
@@ -72,6 +86,7 @@ std::string recall_speeds(const std::string& cluster, Platform& recorded) {
   for (const NodeId node : site.nodes.ids())
     memory.note(site.nodes[node].name, site.nodes[node].speed, interfaces[node]);
   memory.apply_to(recorded);
+  take_prices(site, recorded);
   const auto unknown = static_cast<std::size_t>(
       std::ranges::count_if(recorded.nodes, [&](const Node& node) { return !memory.knows(node.name); }));
   if (unknown == 0) return {};
@@ -113,6 +128,7 @@ Platform as_stated(const Platform& recorded, const Platform& stated, MissingNode
     const Node& record = *records[index_of(id)];
     if (node.capacity.gpus == 0) node.capacity.gpus = record.capacity.gpus;
     node.capacity = least_of(node.capacity, record.capacity);
+    if (!node.tariff) node.tariff = record.tariff;
     std::ranges::copy(record.features, std::back_inserter(node.features));
     sort_and_drop_repeats(node.features);
   }

@@ -70,6 +70,8 @@ class LocalSite : public AgentSite {
               fmt::format("--cores={}", node.capacity.cores), gpus};
     }};
     for (const Node& node : platform_.nodes) launch.nodes.push_back(node.name);
+    // Its agent has left, and there is no more to it.
+    launch.give_back = [](const std::vector<NodeId>&) {};
     return launch;
   }
 

@@ -5,6 +5,7 @@
 #include "weft/cli/plan_target.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/os/stopwatch.hpp"
+#include "weft/report/cost_text.hpp"
 #include "weft/report/json.hpp"
 #include "weft/report/plan_text.hpp"
 
@@ -21,19 +22,24 @@ int plan_command(Flags& flags) {
   flags.option("--algorithm", "NAME", algorithm,
                fmt::format("One of {}; the first is the default", fmt::join(algorithm_names(), ", ")));
   planning_flags.declare(flags);
+  planning_flags.declare_terms(flags);
   flags.flag("--json", json, "Print the plan as JSON");
   flags.parse();
   const PlanOptions options = planning_flags.options_for(algorithm);
-  const CostModel model = planning_flags.model();
+  const Terms terms = planning_flags.terms();
 
   const Workflow workflow = planning_flags.load_workflow(path);
-  const PlanTarget target = plan_target(platform_file, workflow, algorithm);
+  const PlanTarget target = plan_target(platform_file, workflow, algorithm, terms, true);
   const os::Stopwatch watch;
-  const Costs costs(workflow, target.platform, model);
-  Plan plan = predict(costs, options);
+  const Costs costs(workflow, target.platform, planning_flags.model_on(target.platform));
+  Plan plan = plan_for(costs, options, terms);
+  require_terms_met(costs, plan);
   const Seconds planning = watch.elapsed();
 
-  if (!target.caveat.empty()) plan.caveats.push_back(target.caveat);
+  for (const std::string& caveat :
+       {target.caveat, report::tight_deadline_text(terms, Seconds{0}, plan.range)}) {
+    if (!caveat.empty()) plan.caveats.push_back(caveat);
+  }
   print_result(json ? report::plan_json(costs, plan, planning) : report::plan_text(costs, plan, target.name));
   for (const std::string& caveat : plan.caveats) say(caveat);
   return kSuccess;

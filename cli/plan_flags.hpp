@@ -3,6 +3,7 @@
 #include <string>
 
 #include "weft/cli/flags.hpp"
+#include "weft/cli/term_flags.hpp"
 #include "weft/simulator/prediction.hpp"
 
 namespace weft::cli {
@@ -15,7 +16,7 @@ bool is_on(const std::string& flag, const std::string& text);
 Policy policy_from(const std::string& algorithm, const std::string& replan);
 
 /// The flags that shape a plan, as typed; empty where not given.
-struct SearchFlags {
+struct SearchFlags : TermFlags {
   std::string search_time;
   std::string evaluations;
   std::string seed;
@@ -32,6 +33,10 @@ struct PlanFlags : SearchFlags {
 
   void declare(Flags& flags);
   CostModel model() const;
+  /// Rented machines share no file system, so with clouds every file travels.
+  CostModel model_on(const Platform& platform) const {
+    return platform.has_clouds() ? CostModel::classic : model();
+  }
   /// With what earlier runs measured, unless the flags say otherwise.
   Workflow load_workflow(const std::string& path) const;
 };

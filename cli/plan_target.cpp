@@ -7,18 +7,48 @@
 
 namespace weft::cli {
 
-PlanTarget plan_target(const std::string& platform_file, const Workflow& workflow,
-                       const std::string& algorithm) {
-  if (!platform_file.empty()) return {load_platform(platform_file), platform_file, ""};
-  if (slurm::Allocation::around_us() || !slurm::is_configured()) {
-    const auto site = choose_site({}, "");
-    return {site->platform(), site->description(), site->caveat()};
-  }
+namespace {
+
+/// Empty where a job's nodes are yet to be chosen.
+std::optional<PlanTarget> nodes_at_hand() {
+  if (!slurm::Allocation::around_us() && slurm::is_configured()) return std::nullopt;
+  const auto site = choose_site({}, "");
+  return PlanTarget{site->platform(), site->description(), site->caveat()};
+}
+
+PlanTarget nodes_of_job(const Workflow& workflow, const std::string& algorithm, const Terms& terms) {
   RunOptions no_search;
   no_search.algorithm = algorithm;
   no_search.evaluations = "0";
-  slurm::NodeChoice choice = plan_job(workflow, no_search, slurm::Request(), {});
+  slurm::Request request;
+  request.terms = terms;
+  slurm::NodeChoice choice = plan_job(workflow, no_search, request, {});
   return {std::move(choice.platform), "partition " + choice.partition.name, std::move(choice.unmeasured)};
+}
+
+PlanTarget priced(PlanTarget target) {
+  if (!target.platform.has_prices() && target.caveat.empty())
+    target.caveat = "no node has a price, so costs are in core-hours";
+  price_by_core_hours_if_free(target.platform);
+  return target;
+}
+
+}  // namespace
+
+PlanTarget plan_target(const std::string& platform_file, const Workflow& workflow,
+                       const std::string& algorithm, const Terms& terms, bool takes_clouds) {
+  auto target = platform_file.empty() ? nodes_at_hand() : PlanTarget{.name = platform_file};
+  if (target && !platform_file.empty())
+    target->platform = takes_clouds ? load_platform(platform_file) : load_nodes(platform_file);
+  if (!target) return nodes_of_job(workflow, algorithm, terms);
+  return terms.any() ? priced(*target) : *target;
+}
+
+PlanTarget all_nodes_to_choose_from(const std::string& platform_file, const Workflow& workflow) {
+  if (!platform_file.empty()) return priced({load_platform(platform_file), platform_file, ""});
+  if (const auto target = nodes_at_hand()) return priced(*target);
+  JobsPlatform found = platform_for_jobs(workflow, {}, {});
+  return {std::move(found.platform), "partition " + found.own_partitions.front(), found.unmeasured};
 }
 
 }  // namespace weft::cli

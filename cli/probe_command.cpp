@@ -38,9 +38,11 @@ int probe_command(Flags& flags) {
     if (!fleet.is_up(node))
       throw std::runtime_error("cannot measure " + fleet.name(node) + ": its agent is lost");
   }
-  if (for_site) say("wrote " + add_to_site_platform(site->platform()).native());
-  write_result(output,
-               json ? report::platform_json(site->platform()) : report::platform_yaml(site->platform()));
+  // A partition's weights are no property of its nodes.
+  Platform measured = site->platform();
+  for (Node& node : measured.nodes) node.tariff.reset();
+  if (for_site) say("wrote " + add_to_site_platform(measured).native());
+  write_result(output, json ? report::platform_json(measured) : report::platform_yaml(measured));
   return kSuccess;
 }
 

@@ -74,6 +74,7 @@ int report_command(Flags& flags) {
                "For a plan: the nodes; if left out, the cluster's or this machine");
   flags.option("--algorithm", "NAME", algorithm, "For a plan: the scheduler");
   planning_flags.declare(flags);
+  planning_flags.declare_terms(flags);
   flags.parse();
   format = format_for(format, output);
   if (!std::filesystem::is_regular_file(typed)) {
@@ -86,9 +87,11 @@ int report_command(Flags& flags) {
   if (format == "wfformat") throw InputError("WfFormat describes a run, and this is a workflow");
   for (const std::string& input : {typed, platform_file}) require_other_than(input, output);
   const Workflow workflow = planning_flags.load_workflow(typed);
-  const PlanTarget target = plan_target(platform_file, workflow, algorithm);
+  const PlanTarget target = plan_target(platform_file, workflow, algorithm, planning_flags.terms());
   const Costs costs(workflow, target.platform, planning_flags.model());
-  const RunStatus status = status_of_plan(costs, predict(costs, planning_flags.options_for(algorithm)));
+  const Plan plan = plan_for(costs, planning_flags.options_for(algorithm), planning_flags.terms());
+  require_terms_met(costs, plan);
+  const RunStatus status = status_of_plan(costs, plan);
   if (format == "html") {
     deliver(output.empty() ? safe_name(workflow.name) + "-plan.html" : output,
             report::run_page(status, advise(status, target.platform)));

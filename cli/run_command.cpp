@@ -20,6 +20,28 @@ void require_single_nodes(const Workflow& workflow) {
   }
 }
 
+/// Those that its plan uses, if terms or a saved plan choose them. Throws an InputError if no plan meets the
+/// terms.
+std::optional<Platform> nodes_for_terms(const Work& work, const Site& site, const RunOptions& options) {
+  const PlanOptions planning = options.planning();
+  if ((!work.terms().any() && !planning.saved) || work.left().tasks.empty()) return std::nullopt;
+  Platform platform = site.platform();
+  if (work.terms().any()) price_by_core_hours_if_free(platform);
+  if (planning.saved) require_plan_fits(*planning.saved, work.whole(), platform);
+  const Workflow expected = work.foreseen(&platform).value_or(work.left());
+  const Costs costs(expected, platform);
+  const bool picks_nodes = site.job_id().empty() && !options.platform.empty();
+  const Plan plan = plan_for(costs, planning, work.terms(),
+                             {picks_nodes ? options.tenure() : Tenure::whole_run, !picks_nodes});
+  require_terms_met(costs, plan);
+  const std::vector<NodeId> shunned = plan.deal.value_or(Deal{}).shunned;
+  std::vector<NodeId> used;
+  for (const NodeId node : costs.nodes()) {
+    if (!std::ranges::binary_search(shunned, node)) used.push_back(node);
+  }
+  return platform.subset(used);
+}
+
 }  // namespace
 
 int run_command(Flags& flags) {
@@ -34,7 +56,7 @@ int run_command(Flags& flags) {
   if (options.tasks_are_jobs()) throw InputError("--mode jobs is for sbatch --dag and weft submit");
 
   WorkflowFile file = WorkflowFile::read(path);
-  const auto site = choose_site(local, options.platform);
+  auto site = choose_site(local, options.platform);
   const bool has_remote_agents = !site->job_id().empty();
   std::optional<HeldRun> run;
   if (options.resume || was_requeued_with(options.run_dir, site->job_id()))
@@ -42,6 +64,10 @@ int run_command(Flags& flags) {
   Work work(std::move(file), options, run ? &*run : nullptr);
   if (!has_remote_agents) require_single_nodes(work.left());
   work.require_runnable(site->platform());
+  if (auto needed = nodes_for_terms(work, *site, options);
+      needed && !has_remote_agents && !options.platform.empty())
+    site = local_site({}, needed);
+  if (work.terms().any()) site->price_if_free();
   if (run) {
     run->renew(work.file(), std::nullopt);
   } else {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "weft/formats/formats.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/model/suggest.hpp"
 #include "weft/os/logging.hpp"
@@ -33,6 +34,10 @@ constexpr std::array kFields{field("dag-algorithm", &RunOptions::algorithm),
                              field("dag-run-dir", &RunOptions::run_dir),
                              field("dag-local-dir", &RunOptions::local_dir),
                              field("dag-log-level", &RunOptions::log_level),
+                             field("dag-deadline", &RunOptions::deadline),
+                             field("dag-max-cost", &RunOptions::max_cost),
+                             field("dag-min-reliability", &RunOptions::min_reliability),
+                             field("dag-plan", &RunOptions::plan),
                              field("dag-replan", &RunOptions::replan),
                              field("dag-history", &RunOptions::history),
                              field("dag-replay-scale", &RunOptions::replay_scale),
@@ -58,6 +63,17 @@ void RunOptions::take_from(const sbatch::CommandLine& line) {
   for (const auto& entry : kFields)
     this->*entry.member = line.find(entry.option.name).value_or(this->*entry.member);
   for (const auto& entry : kSwitches) this->*entry.member = line.find(entry.option.name).has_value();
+}
+
+PlanOptions RunOptions::planning() const {
+  PlanOptions options = options_for(algorithm);
+  if (!plan.empty()) options.saved = std::make_shared<SavedPlan>(read_plan(plan));
+  return options;
+}
+
+Tenure RunOptions::tenure() const {
+  if (tasks_are_jobs()) return Tenure::by_task;
+  return gives_back() && policy() != Policy::fifo ? Tenure::until_spare : Tenure::whole_run;
 }
 
 wire::Timing RunOptions::timing() const try {
@@ -87,6 +103,7 @@ void RunOptions::validate() const {
     throw InputError("unknown mode '" + mode + "'" + suggestion_or_choices(mode, {"allocation", "jobs"}));
   most_jobs();
   gives_back();
+  terms();
   planning();
   policy();
   timing();

@@ -22,15 +22,19 @@ struct RunOptions : SearchFlags {
   std::string mode;
   std::string max_jobs;
   std::string give_back;
+  std::string plan;
   bool replay = false;
   bool resume = false;
 
-  PlanOptions planning() const { return options_for(algorithm); }
+  /// It reads the saved plan, if there is one.
+  PlanOptions planning() const;
   Policy policy() const { return policy_from(algorithm, replan); }
   wire::Timing timing() const;
   bool tasks_are_jobs() const { return mode == "jobs"; }
   std::size_t most_jobs() const;
   bool gives_back() const { return is_on("--give-back", give_back); }
+  /// Of the nodes that the run has for itself.
+  Tenure tenure() const;
   /// Empty unless it is a replay.
   std::optional<double> scale_of_replay() const;
   void declare(Flags& flags);

@@ -66,6 +66,7 @@ int simulate_command(Flags& flags) {
              "From then on, the node's link has this share of its rate");
   flags.list("--lose-node", "NODE[@TIME]", lost_nodes, "From then on, the node is gone with its files");
   planning_flags.declare(flags);
+  planning_flags.declare_terms(flags);
   flags.flag("--json", json, "Print JSON, with every task");
   flags.parse();
 
@@ -78,7 +79,7 @@ int simulate_command(Flags& flags) {
     throw InputError("--slow-link needs --model real, as the classic model has no shared links");
   const Workflow workflow = planning_flags.load_workflow(path);
   if (!planning.search_time && !planning.evaluations) planning.evaluations = repeatable_evaluations(workflow);
-  const PlanTarget target = plan_target(platform_file, workflow, algorithm);
+  const PlanTarget target = plan_target(platform_file, workflow, algorithm, planning_flags.terms());
   std::vector<Slowdown>& slowdowns = options.conditions.slowdowns;
   for (const std::string& text : slow_nodes)
     slowdowns.push_back(parse_slowdown("--slow-node", text, target.platform));
@@ -91,7 +92,8 @@ int simulate_command(Flags& flags) {
   }
 
   const Costs costs(workflow, target.platform, planning_flags.model());
-  const Plan plan = predict(costs, planning);
+  const Plan plan = plan_for(costs, planning, planning_flags.terms());
+  require_terms_met(costs, plan);
   const Simulation run = simulate(costs, plan, options);
   print_result(json ? report::simulation_json(costs, plan, run) : report::simulation_text(costs, plan, run));
   for (const std::string& caveat : plan.caveats) say(caveat);

@@ -23,7 +23,7 @@ std::unique_ptr<LiveAgents> AgentSite::start(Run run) {
 }
 
 std::unique_ptr<AgentSite> choose_site(const LocalAgents& local, const std::string& platform_file) {
-  const auto stated = platform_file.empty() ? std::nullopt : std::optional(load_platform(platform_file));
+  const auto stated = platform_file.empty() ? std::nullopt : std::optional(load_nodes(platform_file));
   auto allocation = local.agents == 0 && local.cores == 0 ? slurm::Allocation::around_us() : std::nullopt;
   return allocation ? slurm_site(std::move(*allocation), stated) : local_site(local, stated);
 }

@@ -47,6 +47,7 @@ class Site {
   virtual std::unique_ptr<LiveAgents> start(Run run) = 0;
 
   const Platform& platform() const { return platform_; }
+  void price_if_free() { price_by_core_hours_if_free(platform_); }
   /// Before it starts: which speeds are not known.
   const std::string& caveat() const { return caveat_; }
 

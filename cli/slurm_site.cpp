@@ -4,6 +4,7 @@
 #include "weft/cli/known_speeds.hpp"
 #include "weft/cli/site.hpp"
 #include "weft/cluster/commands.hpp"
+#include "weft/cluster/partition.hpp"
 #include "weft/cluster/step_tools.hpp"
 #include "weft/coordinator/survey.hpp"
 #include "weft/os/host.hpp"
@@ -16,6 +17,8 @@ class SlurmSite : public AgentSite {
   SlurmSite(slurm::Allocation allocation, const std::optional<Platform>& stated)
       : allocation_(std::move(allocation)), measures_(!stated) {
     platform_ = allocation_.platform();
+    platform_.set_missing_tariffs(
+        slurm::Partition::read(os::variable("SLURM_JOB_PARTITION").value_or("")).tariff);
     if (std::ranges::any_of(platform_.nodes, [](const Node& node) { return node.capacity.gpus > 0; }))
       gpus_ = allocation_.granted_gpus();
     for (Node& node : platform_.nodes) node.capacity.gpus = static_cast<int>(gpus_[node.name].size());

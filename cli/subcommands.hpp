@@ -13,6 +13,7 @@ int check_command(Flags& flags);
 int plan_command(Flags& flags);
 int simulate_command(Flags& flags);
 int compare_command(Flags& flags);
+int pareto_command(Flags& flags);
 int convert_command(Flags& flags);
 int graph_command(Flags& flags);
 int probe_command(Flags& flags);

@@ -14,6 +14,7 @@
 #include "weft/cluster/queue.hpp"
 #include "weft/model/hostlist.hpp"
 #include "weft/os/host.hpp"
+#include "weft/report/cost_text.hpp"
 #include "weft/report/prediction_text.hpp"
 #include "weft/store/run_index.hpp"
 #include "weft/store/state_folder.hpp"
@@ -52,6 +53,12 @@ void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const s
                   counted(workflow.shown_task_count(), "task"), place_in_words(choice, request, options),
                   to_text(choice.makespan), choice.algorithm));
   say(report::range_text(choice.range, choice.basis));
+  if (request.terms.any())
+    say("predicted " + report::price_text(choice.score) + ", in partition " + choice.partition.name);
+  if (const std::string doubt =
+          report::tight_deadline_text(request.terms, choice.score.makespan - choice.makespan, choice.range);
+      !doubt.empty())
+    say(doubt);
   for (const std::string& caveat : choice.caveats) say(caveat);
   if (!choice.unmeasured.empty()) say(choice.unmeasured);
   if (!workflow.openings.empty() && !request.min_nodes && !options.tasks_are_jobs())
@@ -67,6 +74,19 @@ void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const s
     say(fmt::format("the run is longer than the job's time limit of {}, so it will go on in further jobs",
                     to_text(*limit)));
   }
+}
+
+[[noreturn]] void refuse(const slurm::NodeChoice& nearest, const slurm::Request& request,
+                         const RunOptions& options) {
+  const Score alone{nearest.makespan, nearest.score.cost, nearest.score.risk};
+  const Seconds wait = nearest.score.makespan - nearest.makespan;
+  const std::string if_waiting = wait >= slurm::kUnknownWait ? ", and Slurm cannot say when that would start"
+                                                             : ", after " + to_text(wait) + " in the queue";
+  const std::string place = place_in_words(nearest, request, options);
+  throw InputError(report::refusal_text(request.terms, alone,
+                                        options.tasks_are_jobs() ? "a job for each task" : place.substr(3)) +
+                   (wait > Seconds{1} ? if_waiting : "") +
+                   (nearest.unmeasured.empty() ? "" : "\nweft: " + nearest.unmeasured));
 }
 
 slurm::JobDescription describe_job(const Work& work, const Workflow& expected, Seconds makespan) {
@@ -95,11 +115,17 @@ Submission prepare_job(const Work& work, RunOptions options, const SbatchFlags& 
                        const std::function<RunFolder(Seconds)>& enter_run) {
   slurm::Request request{sbatch::CommandLine(flags.of_job)};
   request.least_time = flags.least_time.value_or(Seconds{0});
+  request.terms = work.left().tasks.empty() ? Terms{} : work.terms();
+  request.tenure = options.tenure();
+  if (const auto saved = options.planning().saved; saved && !flags.is_successor && !work.left().tasks.empty())
+    request.planned_nodes = saved->nodes;
   // The job that this one waits for may write them. The run checks again when it starts.
   if (!request.has_dependency) work.require_inputs();
   const std::optional<Workflow> foreseen = work.foreseen();
   const Workflow& expected = foreseen ? *foreseen : work.left();
   const slurm::NodeChoice choice = plan_what_is_left(work, expected, options, request, flags.of_job);
+
+  if (!request.terms.are_met_by(choice.score) && !flags.is_successor) refuse(choice, request, options);
 
   Submission submission;
   if (!request.test_only) options.run_dir = submission.run.emplace(enter_run(choice.makespan)).path();

@@ -22,6 +22,8 @@ struct SbatchFlags {
   bool through_plugin = false;
   /// The job before ran out of time, and this one is to have at least so much unless its user says.
   std::optional<Seconds> least_time;
+  /// A run that has begun goes on, even if it can no longer keep to its terms or its saved plan.
+  bool is_successor = false;
 };
 
 /// Checks and plans the workflow, tells the user, and creates or renews its run. Throws an InputError to

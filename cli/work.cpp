@@ -51,6 +51,8 @@ Work::Work(WorkflowFile file, const RunOptions& options, const HeldRun* run)
     : file_(std::move(file)),
       tasks_are_jobs_(options.tasks_are_jobs()),
       is_resumed_(run != nullptr && !run->status().tasks.empty()),
+      terms_(run == nullptr ? options.terms()
+                            : options.terms().after(run->status().time_taken(), run->status().cost())),
       past_runs_(file_, options.uses_history()),
       unfolding_(unfold(options, run)) {
   if (run == nullptr || !is_resumed_) return;

@@ -31,6 +31,9 @@ class Work {
   /// read.
   std::optional<Workflow> foreseen(const Platform* platform = nullptr) const;
 
+  /// What is left of the user's.
+  const Terms& terms() const { return terms_; }
+
   /// Of the tasks that are left. Throws an InputError.
   void require_inputs() const;
   /// Throws an InputError for anything that would stop it on these nodes.
@@ -45,6 +48,7 @@ class Work {
   WorkflowFile file_;
   bool tasks_are_jobs_;
   bool is_resumed_;
+  Terms terms_;
   mutable std::set<std::string> told_;
   PastRuns past_runs_;
   Unfolding unfolding_;

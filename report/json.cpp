@@ -135,6 +135,8 @@ std::string plan_json(const Costs& costs, const Plan& plan, Seconds planning) {
             {"range", range_or_null(plan.range)},
             {"basis", text_or_null(plan.basis)},
             {"lower_bound", plan.lower_bound.count()},
+            {"cost", plan.deal ? Json(plan.deal->score.cost) : Json()},
+            {"reliability", plan.deal ? Json(plan.deal->score.reliability()) : Json()},
             {"planning_seconds", planning.count()},
             {"caveats", plan.caveats},
             {"critical_path", std::move(path)}};
@@ -183,6 +185,8 @@ std::string status_json(const RunStatus& status, const std::string& run_folder) 
   for (const Incident& incident : status.incidents)
     incidents.push_back({{"time", incident.time.count()}, {"what", incident.what}});
   const CoreTime cores = core_time_of(status);
+  const std::optional<Score>& priced = status.ledger.predicted;
+  const Terms& terms = status.ledger.terms;
   Json tasks = Json::array();
   for (const TaskStatus& task : status.tasks) {
     if (!task.is_spent) tasks.push_back(task_status(status, task));
@@ -203,6 +207,12 @@ std::string status_json(const RunStatus& status, const std::string& run_folder) 
                {"makespan", seconds_or_null(status.makespan)},
                {"lower_bound", status.lower_bound.count()},
                {"prediction_error", explanation_or_null(status)},
+               {"predicted_cost", priced ? Json(priced->cost) : Json()},
+               {"cost", priced ? Json(status.cost()) : Json()},
+               {"predicted_reliability", priced ? Json(priced->reliability()) : Json()},
+               {"deadline", seconds_or_null(terms.deadline)},
+               {"max_cost", terms.max_cost ? Json(*terms.max_cost) : Json()},
+               {"min_reliability", terms.min_reliability ? Json(*terms.min_reliability) : Json()},
                {"queue_wait_seconds", seconds_or_null(status.queue_wait)},
                {"core_seconds_used", cores.used.count()},
                {"core_seconds_idle", cores.idle.count()},

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "weft/model/hostlist.hpp"
+#include "weft/report/cost_text.hpp"
 #include "weft/report/prediction_text.hpp"
 #include "weft/report/table.hpp"
 
@@ -47,12 +48,14 @@ std::string plan_text(const Costs& costs, const Plan& plan, std::string_view pla
                     names.size() == 1 ? names.front() : compress_hostlist(names), to_text(slot.start),
                     to_text(slot.end)});
   }
-  return fmt::format("{}\n{}: {} on {} of {} ({})\npredicted makespan {} by {}; lower bound {}\n{}{}",
-                     table(rows), costs.workflow().name, counted(by_start.size(), "task"), used.size(),
-                     counted(costs.node_count(), "node"), platform_name, to_text(plan.makespan),
-                     plan.algorithm, to_text(plan.lower_bound),
-                     plan.range ? range_text(plan.range, plan.basis) + "\n" : "",
-                     critical_path_text(costs, plan));
+  return fmt::format(
+      "{}\n{}: {} on {} of {} ({})\npredicted makespan {} by {}; lower bound {}\n{}{}{}", table(rows),
+      costs.workflow().name, counted(by_start.size(), "task"), used.size(),
+      counted(costs.node_count(), costs.platform().has_clouds() ? "machine type" : "node"), platform_name,
+      to_text(plan.makespan), plan.algorithm, to_text(plan.lower_bound),
+      plan.range ? range_text(plan.range, plan.basis) + "\n" : "",
+      plan.deal ? price_text(plan.deal->score) + ", on " + machines_text(costs, plan) + "\n" : "",
+      critical_path_text(costs, plan));
 }
 
 std::string simulation_text(const Costs& costs, const Plan& plan, const Simulation& run) {

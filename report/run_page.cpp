@@ -4,6 +4,7 @@
 #include <fmt/chrono.h>
 
 #include "weft/analysis/folding.hpp"
+#include "weft/report/cost_text.hpp"
 #include "weft/report/explanation_text.hpp"
 #include "weft/report/page.hpp"
 #include "weft/report/page_frame.hpp"
@@ -137,6 +138,11 @@ std::string run_page(const RunStatus& status, const Advice& advice) {
       {"queueWait", rounded(status.queue_wait)},
       {"coreSecondsUsed", rounded(cores.used)},
       {"coreSecondsIdle", rounded(cores.idle)},
+      {"cost", status.ledger.predicted && status.ledger.predicted->cost > 0
+                   ? Json{{"predicted", status.ledger.predicted->cost},
+                          {"actual", is_plan ? Json() : Json(status.cost())}}
+                   : Json()},
+      {"terms", term_rows(status)},
       {"why", explanation ? why_text(status, *explanation) : ""},
       {"parts", parts_of(explanation)},
       {"advice", advice_texts(advice)},

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "weft/model/text.hpp"
+#include "weft/report/cost_text.hpp"
 #include "weft/report/explanation_text.hpp"
 #include "weft/report/prediction_text.hpp"
 #include "weft/report/progress.hpp"
@@ -150,6 +151,7 @@ std::string headline(const RunStatus& status, const std::string& run_folder) {
   if (status.makespan) rows.push_back({"actual", against_prediction(status, *status.makespan)});
   if (status.started && !has_ended(status.state))
     rows.push_back({"progress", progress_words(status, status.elapsed)});
+  std::ranges::move(cost_rows(status), std::back_inserter(rows));
   if (status.started)
     rows.push_back({"start-up", to_text(status.startup) + " before that, to start agents and plan"});
   if (!status.transfers.empty())

@@ -4,7 +4,7 @@ set_target_properties(weft_sbatch PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_
 
 set_target_properties(weft_sbatch PROPERTIES EXPORT_NAME sbatch)
 install(TARGETS weft_sbatch EXPORT weftTargets)
-weft_library(cluster cluster PUBLIC weft::formats weft::simulator weft::os weft::sbatch)
+weft_library(cluster cluster PUBLIC weft::formats weft::tradeoff weft::os weft::sbatch)
 
 # The program carries these scripts, so that it is one file wherever it is put.
 foreach(tool srun task-prolog)

@@ -22,7 +22,7 @@ function(weft_tests name)
 endfunction()
 
 weft_tests(formats weft::fuzz weft::search)
-weft_tests(planner weft::analysis weft::simulator weft::learning weft::oracle weft::schedulers rapidcheck)
+weft_tests(planner weft::analysis weft::tradeoff weft::simulator weft::learning weft::oracle weft::schedulers rapidcheck)
 weft_tests(runtime weft::chaos weft::journal weft::wire weft::output weft::cluster weft::courier weft::store)
 weft_tests(cli)
 weft_tests(slurm)

@@ -10,6 +10,7 @@ RunStatus status_of_plan(const Costs& costs, const Plan& plan) {
   status.predicted_makespan = status.forecast = plan.makespan;
   status.predicted_range = plan.range;
   status.basis = plan.basis;
+  if (plan.deal) status.ledger = {plan.deal->score, plan.deal->terms};
   status.lower_bound = plan.lower_bound;
   status.shape = RunShape::of(costs.workflow(), {});
   for (const Node& node : costs.platform().nodes)

@@ -40,7 +40,6 @@ bool Engine::is_out_of_time() const {
 }
 
 std::vector<NodeId> Engine::spare_nodes(Seconds now) const {
-  constexpr Seconds kWorthGivingBack{30};
   PerNode<bool> is_needed(nodes_.size());
   Seconds time_left = forecast() - now;
   std::size_t idle = 0;
@@ -72,7 +71,16 @@ std::vector<NodeId> Engine::spare_nodes(Seconds now) const {
   return spare;
 }
 
-void Engine::on_node_given_back(NodeId node) {
+double Engine::price_of(TaskId task, Seconds length) const {
+  const PerNode<Node>& nodes = costs_->platform().nodes;
+  double price = purse_.price_of(nodes[agenda_.node_of(task)], costs_->needs(task), length);
+  for (const NodeId partner : agenda_.partners_of(task))
+    price += purse_.price_of(nodes[partner], costs_->needs(task), length);
+  return price;
+}
+
+void Engine::on_node_given_back(NodeId node, Seconds now) {
+  purse_.on_node_given_back(node, costs_->platform().nodes[node], now);
   health_.on_lost(node);
   supply_.lose(node);
   needs_recovery_ = true;

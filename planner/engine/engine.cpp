@@ -17,6 +17,7 @@ Engine::Engine(const Costs& costs, const Plan& plan, EngineOptions options)
       pace_(costs),
       drift_(costs, plan.makespan),
       gates_(costs.workflow()),
+      purse_(costs, plan),
       tasks_(costs.graph().vertex_count()),
       unsettled_(costs.task_count()) {
   for (const Node& node : costs.platform().nodes) nodes_.add({.free = node.capacity});
@@ -37,6 +38,7 @@ void Engine::on_tick(Seconds now) {
 
 void Engine::on_attempt_ended(const AttemptEnd& end) {
   const TaskId task = end.attempt.task;
+  purse_.pay(price_of(task, end.end - end.start));
   leave_node(task);
   nodes_[agenda_.node_of(task)].may_hold = true;
   // What a loop had on its node is gone after anything but a whole turn.

@@ -11,6 +11,7 @@
 #include "weft/engine/drift.hpp"
 #include "weft/engine/gates.hpp"
 #include "weft/engine/pace.hpp"
+#include "weft/engine/purse.hpp"
 #include "weft/engine/replanning.hpp"
 #include "weft/engine/setbacks.hpp"
 #include "weft/engine/supply.hpp"
@@ -78,7 +79,7 @@ class Engine {
   /// Those that the rest of the run has no use for, if that rest is long enough to matter.
   std::vector<NodeId> spare_nodes(Seconds now) const;
   /// Of a spare node, which is gone for good.
-  void on_node_given_back(NodeId node);
+  void on_node_given_back(NodeId node, Seconds now);
 
   Commands decide(Seconds now);
 
@@ -239,11 +240,13 @@ class Engine {
   // allocation.cpp: the time and the nodes that the run has.
   bool ends_in_time(TaskId task, NodeId node, Seconds now) const;
   void move_or_defer(TaskId task, Seconds now);
+  /// Of an attempt of this length, where tasks pay for themselves.
+  double price_of(TaskId task, Seconds length) const;
 
   // rehoming.cpp: another node for a task whose own will not do.
-  /// What speaks against the node, the gravest first: it is lost, set aside, short of memory, or has failed
-  /// the task.
-  using Objections = std::tuple<bool, bool, std::int64_t, std::ptrdiff_t>;
+  /// What speaks against the node, the gravest first: it is lost, set aside, short of memory, shunned, or has
+  /// failed the task.
+  using Objections = std::tuple<bool, bool, std::int64_t, bool, std::ptrdiff_t>;
   Objections objections(TaskId task, NodeId node) const;
   bool may_move(TaskId task, NodeId node) const;
   bool is_worth_going_back(TaskId task, NodeId node, Seconds wait) const;
@@ -290,6 +293,7 @@ class Engine {
   Pace pace_;
   Drift drift_;
   Gates gates_;
+  Purse purse_;
   PerTask<TaskProgress> tasks_;  // and joins
   PerNode<NodeProgress> nodes_;
   std::vector<NodeId> stirred_;

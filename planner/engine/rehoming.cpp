@@ -7,7 +7,8 @@ namespace weft {
 Engine::Objections Engine::objections(TaskId task, NodeId node) const {
   const Bytes room = costs_->platform().nodes[node].capacity.memory;
   return {health_.state(node) == NodeState::lost, health_.state(node) == NodeState::set_aside,
-          std::max(setbacks_.memory(task), room).count - room.count, setbacks_.failures_on(task, node)};
+          std::max(setbacks_.memory(task), room).count - room.count, purse_.shuns(node),
+          setbacks_.failures_on(task, node)};
 }
 
 bool Engine::may_move(TaskId task, NodeId node) const {

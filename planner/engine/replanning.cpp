@@ -61,6 +61,7 @@ class Remainder {
   /// a transfer takes two.
   Seconds cost() const { return cautious_length_ + (2 * traffic_ / costs_->node_count()); }
   Seconds length() const { return length_; }
+  const Costs& costs() const { return *costs_; }
   Schedule take() && { return std::move(placement_).take(); }
 
  private:
@@ -167,25 +168,31 @@ class Remainder {
 
 Revision revision_from(Remainder&& remainder, std::vector<TaskId> unstarted, const Situation& situation) {
   Revision revision{.makespan = situation.now + remainder.length(), .reason = situation.reason};
+  const Costs& costs = remainder.costs();
   revision.schedule = std::move(remainder).take();
   sort_by_start(unstarted, revision.schedule);
   std::ranges::copy_if(situation.order, std::back_inserter(revision.order),
                        [&](TaskId task) { return situation.tasks[task].phase != Phase::unstarted; });
   revision.order.insert(revision.order.end(), unstarted.begin(), unstarted.end());
   for (const TaskId task : revision.order) {
-    Slot& slot = revision.schedule[task];
-    if (situation.tasks[task].phase == Phase::ended) slot = {situation.tasks[task].node};
-    slot.start += situation.now;
-    slot.end += situation.now;
+    if (situation.tasks[task].phase == Phase::ended) revision.schedule[task] = {situation.tasks[task].node};
+  }
+  if (situation.deal.terms.any())
+    revision.score = score_of(costs, revision.schedule, revision.order, situation.account);
+  for (const TaskId task : revision.order) {
+    revision.schedule[task].start += situation.now;
+    revision.schedule[task].end += situation.now;
   }
   return revision;
 }
 
 }  // namespace
 
-Revision plan_the_rest(const Situation& situation) {
+Revision plan_the_rest_without(const std::vector<NodeId>& shunned, const Situation& situation) {
+  Corrections corrections = situation.corrections;
+  for (const NodeId node : shunned) corrections.node_slowdowns[node] = Corrections::kOutOfUse;
   const Costs& planned = *situation.costs;
-  const Costs costs(planned.workflow(), planned.platform(), planned.model(), situation.corrections);
+  const Costs costs(planned.workflow(), planned.platform(), planned.model(), corrections);
   const auto unstarted_of = [&](std::vector<TaskId> order) {
     std::erase_if(order, [&](TaskId task) {
       return costs.graph().is_join(task) || situation.tasks[task].phase != Phase::unstarted;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "weft/model/bill.hpp"
 #include "weft/model/costs.hpp"
 #include "weft/model/schedule.hpp"
 
@@ -36,6 +37,8 @@ struct Situation {
   std::vector<TaskId> order;
   /// Only lay the present plan out again, for a forecast.
   bool keeps_layout = false;
+  Deal deal;
+  Account account;
 };
 
 struct Revision {
@@ -44,9 +47,15 @@ struct Revision {
   std::vector<TaskId> order;
   Seconds makespan{0};
   std::string reason;
+  std::vector<NodeId> shunned;
+  /// Only if the run has terms.
+  Score score;
 };
 
-/// Plans the unstarted tasks afresh, and takes that if it beats going on as planned.
+/// Plans the unstarted tasks afresh without those nodes, and takes that if it beats going on as planned.
+Revision plan_the_rest_without(const std::vector<NodeId>& shunned, const Situation& situation);
+
+/// The same, with the nodes that suit the run's terms best.
 Revision plan_the_rest(const Situation& situation);
 
 /// Roughly how long that takes, the same on every machine.

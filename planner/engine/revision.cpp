@@ -30,6 +30,7 @@ void Engine::describe_running(Situation& situation) const {
       if (!room.covers(costs_->needs(task))) break;
       room -= costs_->needs(task);
       situation.tasks[task].phase = Situation::Phase::running;
+      situation.account.spent += price_of(task, situation.now - tasks_[task].started);
       if (const std::span<const NodeId> partners = agenda_.partners_of(task); !partners.empty())
         situation.partners[task] = {partners.begin(), partners.end()};
       situation.tasks[task].wait =
@@ -52,7 +53,9 @@ Situation Engine::situation_at(Seconds now, std::string reason) const {
                       .reason = std::move(reason),
                       .corrections = pace_.corrections(),
                       .caution = pace_.caution(),
-                      .keeps_layout = options_.policy != Policy::adaptive};
+                      .keeps_layout = options_.policy != Policy::adaptive,
+                      .deal = purse_.deal(),
+                      .account = purse_.account(now)};
   for (const NodeId node : nodes_.ids()) {
     if (health_.state(node) != NodeState::up)
       situation.corrections.node_slowdowns[node] = Corrections::kOutOfUse;
@@ -78,6 +81,7 @@ Situation Engine::situation_at(Seconds now, std::string reason) const {
 
 /// Tasks that have started since the situation was taken stay where they are.
 std::size_t Engine::adopt(const Revision& revision) {
+  purse_.shun(revision.shunned);
   std::size_t moved = 0;
   std::vector<TaskId> released;
   for (const TaskId task : revision.order) {

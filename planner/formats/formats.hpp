@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "weft/model/platform.hpp"
+#include "weft/model/saved_plan.hpp"
 #include "weft/model/workflow.hpp"
 
 // Workflows and platforms in any format that weft reads, told apart by their content. Any trouble is an
@@ -30,5 +31,7 @@ bool is_simgrid_platform(std::string_view bytes, const std::string& source);
 std::string read_input(const std::filesystem::path& path);
 Workflow read_workflow(const std::filesystem::path& path);
 Platform read_platform(const std::filesystem::path& path);
+/// As `weft plan --json` writes it.
+SavedPlan read_plan(const std::filesystem::path& path);
 
 }  // namespace weft

@@ -13,6 +13,25 @@ double RunStatus::progress() const {
   return planned_work_.count() > 0 ? std::min(1.0, ended_work_ / planned_work_) : 0;
 }
 
+double RunStatus::cost() const {
+  double total = 0;
+  for (const auto& [key, holding] : ledger.holdings)
+    total += holding.hourly * holding.billing.hours_for(holding.end.value_or(elapsed) - holding.start);
+  for (const TaskId task :
+       IdRange<TaskId>(ledger.share_prices.empty() ? 0 : std::min(tasks.size(), shape.tasks.size()))) {
+    const RunShape::OfStep& step = shape.step_of(task);
+    for (const AttemptStatus& attempt : tasks[task].attempts) {
+      const auto price = ledger.share_prices.find(nodes[attempt.node].name);
+      const bool is_queued = !attempt.end && tasks[task].state != TaskState::running;
+      if (!attempt.is_job || is_queued || price == ledger.share_prices.end()) continue;
+      const auto& [tariff, billing, cores_there] = price->second;
+      total += step.nodes * tariff.hourly(step.needs, cores_there) *
+               billing.hours_for(attempt.end.value_or(elapsed) - attempt.start);
+    }
+  }
+  return total;
+}
+
 std::string_view RunStatus::state_of(const NodeStatus& node) const {
   if (node.lost) return "lost";
   if (has_ended(state) || node.is_former) return "released";

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "weft/model/ledger.hpp"
 #include "weft/model/opening.hpp"
 #include "weft/model/run_shape.hpp"
 #include "weft/model/schedule.hpp"
@@ -157,6 +158,7 @@ struct RunStatus {
   /// The cores of the nodes that it has now, and their sum over time.
   double cores = 0;
   Seconds core_time{0};
+  Ledger ledger;
   /// It may lag behind `tasks`, and is empty in a journal that has no such records.
   RunShape shape;
   /// Starting agents, measuring and planning, which come before time zero.
@@ -189,6 +191,14 @@ struct RunStatus {
   }
   /// The share of the planned work that has ended, so that a long task counts for more than a short one.
   double progress() const;
+  /// So far.
+  double cost() const;
+  /// What its deadline counts: its own time and its waits in the queue.
+  Seconds time_taken() const { return elapsed + queue_wait.value_or(Seconds{0}); }
+  /// The key of the latest coordinator's holding.
+  std::pair<std::string, std::string> holding_of(const std::string& node) const {
+    return {job_id.empty() ? "epoch " + std::to_string(epoch) : job_id, node};
+  }
   /// After a node has come or gone.
   void count_cores();
   bool has_shape() const { return !tasks.empty() && shape.tasks.size() == tasks.size(); }

@@ -12,6 +12,7 @@
 #include "weft/schedulers/lower_bound.hpp"
 #include "weft/schedulers/placement.hpp"
 #include "weft/schedulers/tolerance.hpp"
+#include "weft/search/following.hpp"
 #include "weft/search/search.hpp"
 
 namespace weft {
@@ -100,6 +101,13 @@ Plan plan_automatically(const Costs& costs, const PlanOptions& options, Seconds 
   return best;
 }
 
+Plan plan_afresh(const Costs& costs, const PlanOptions& options, Seconds bound) {
+  Plan plan = options.algorithm == kAutoAlgorithm ? plan_automatically(costs, options, bound)
+                                                  : plan_with(scheduler_named(options.algorithm), costs);
+  if (has_priorities(costs.workflow())) follow_priorities(costs, plan);
+  return plan;
+}
+
 }  // namespace
 
 std::vector<std::string_view> algorithm_names() {
@@ -114,9 +122,7 @@ void require_known_algorithm(std::string_view algorithm) {
 
 Plan make_plan(const Costs& costs, const PlanOptions& options) {
   const Seconds bound = makespan_lower_bound(costs);
-  Plan plan = options.algorithm == kAutoAlgorithm ? plan_automatically(costs, options, bound)
-                                                  : plan_with(scheduler_named(options.algorithm), costs);
-  if (has_priorities(costs.workflow())) follow_priorities(costs, plan);
+  Plan plan = options.saved ? follow(*options.saved, costs) : plan_afresh(costs, options, bound);
   // Rounding can leave the bound a hair above a plan that meets it.
   plan.lower_bound = std::min(bound, plan.makespan);
   plan.critical_path = critical_path_of(plan.schedule, costs);

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "weft/model/costs.hpp"
+#include "weft/model/saved_plan.hpp"
 #include "weft/model/schedule.hpp"
 
 namespace weft {
@@ -24,6 +26,9 @@ struct PlanOptions {
   /// the same plan. With zero, it only runs the schedulers.
   std::optional<std::uint64_t> evaluations;
   std::uint64_t seed = 1;
+
+  /// If given, no algorithm runs.
+  std::shared_ptr<const SavedPlan> saved;
 };
 
 /// What make_plan accepts, `auto` first.

@@ -108,7 +108,8 @@ Plan predict(const Costs& costs, const PlanOptions& options) {
   if (costs.model() == CostModel::classic) return plan;
 
   const Policy policy = policy_for(options.algorithm);
-  const Plan unrehearsed = options.algorithm == kAutoAlgorithm ? plan : Plan{.makespan = kNever};
+  const Plan unrehearsed =
+      options.algorithm == kAutoAlgorithm && !options.saved ? plan : Plan{.makespan = kNever};
   rehearse(costs, plan, policy == Policy::fifo ? policy : Policy::fixed);
   adapt_to_contention(costs, plan, unrehearsed, options.seed);
   plan.lower_bound = std::min(plan.lower_bound, plan.makespan);

@@ -9,7 +9,8 @@
 
 namespace weft {
 
-NodeSets::NodeSets(const Costs& costs, Judge judge) : costs_(&costs), judge_(std::move(judge)) {
+NodeSets::NodeSets(const Costs& costs, Judge judge, std::size_t fewest, std::size_t most)
+    : costs_(&costs), judge_(std::move(judge)), fewest_(fewest), most_(std::min(most, costs.node_count())) {
   std::map<std::tuple<std::uint32_t, ZoneId, double, Billing, double>, std::size_t> by_traits;
   for (const NodeId id : costs.nodes()) {
     const Node& node = costs.platform().nodes[id];
@@ -33,7 +34,9 @@ std::vector<NodeId> NodeSets::nodes_of(const Genes& genes) const {
 
 Score NodeSets::score(const Genes& genes) {
   const auto [entry, is_new] = known_.try_emplace(genes, Score{kNever, kNever.count()});
-  if (const std::vector<NodeId> nodes = nodes_of(genes); is_new && !nodes.empty()) try {
+  if (const std::vector<NodeId> nodes = nodes_of(genes);
+      is_new && nodes.size() >= fewest_ && nodes.size() <= most_)
+    try {
       entry->second = judge_(nodes);
     } catch (const InputError&) {
       return entry->second;
@@ -85,17 +88,22 @@ std::vector<Genes> NodeSets::seeds() const {
     });
   }
   // The ends of the trade-off first, as a large workflow may get no further.
-  std::vector<std::size_t> counts{costs_->node_count()};
-  for (std::size_t count = 1; count < costs_->node_count(); count *= 4) counts.push_back(count);
-  for (std::size_t count = 2; count < costs_->node_count(); count *= 4) counts.push_back(count);
+  std::vector<std::size_t> counts{most_};
+  for (const std::size_t first : {fewest_, 2 * fewest_}) {
+    for (std::size_t count = first; count < most_; count *= 4) counts.push_back(count);
+  }
   std::vector<Genes> seeds;
   for (const std::size_t count : counts) {
     for (const std::vector<std::size_t>& order : orders) {
       Genes genes(groups_.size());
-      std::size_t left = count;
-      for (const std::size_t group : order)
-        left -= genes[group] = as_gene(std::min(left, groups_[group].size()));
       complete(genes, order);
+      std::size_t left =
+          count - std::min<std::size_t>(count, std::accumulate(genes.begin(), genes.end(), 0U));
+      for (const std::size_t group : order) {
+        const std::size_t added = std::min(left, groups_[group].size() - genes[group]);
+        genes[group] = as_gene(genes[group] + added);
+        left -= added;
+      }
       if (std::ranges::count(seeds, genes) == 0) seeds.push_back(std::move(genes));
     }
   }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "weft/model/costs.hpp"
+#include "weft/model/limits.hpp"
 #include "weft/tradeoff/choices.hpp"
 
 namespace weft {
@@ -15,7 +16,7 @@ class NodeSets : public Choices {
   using Judge = std::function<Score(const std::vector<NodeId>&)>;
 
   /// The costs must outlive it.
-  NodeSets(const Costs& costs, Judge judge);
+  NodeSets(const Costs& costs, Judge judge, std::size_t fewest = 1, std::size_t most = limits::kNodes);
 
   const Genes& ranges() const override { return ranges_; }
   Score score(const Genes& genes) override;
@@ -40,6 +41,8 @@ class NodeSets : public Choices {
 
   const Costs* costs_;
   Judge judge_;
+  std::size_t fewest_;
+  std::size_t most_;
   std::vector<std::vector<NodeId>> groups_;
   Genes ranges_;
   std::map<Genes, Score> known_;

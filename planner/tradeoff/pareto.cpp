@@ -56,30 +56,15 @@ TradeOff trade_off_with_clouds(const Costs& costs, const ParetoOptions& options)
   });
 }
 
-Account account_for(const Costs& costs, Tenure tenure, bool holds_all) {
-  Account account{tenure};
-  for (const NodeId node : IdRange<NodeId>(holds_all ? costs.node_count() : 0)) account.held.push_back(node);
-  return account;
-}
-
 /// Its nodes are numbered as in the whole platform.
 Plan plan_on(const Costs& costs, const std::vector<NodeId>& nodes, const ParetoOptions& options,
              const std::function<Plan(const Costs&)>& planner) {
   const Platform part = costs.platform().subset(nodes);
   Plan plan = planner(Costs(costs.workflow(), part, costs.model()));
-  PerNode<bool> is_used(costs.node_count());
   const auto renumber = [&](NodeId& node) { node = nodes[index_of(node)]; };
   for (Slot& slot : plan.schedule) renumber(slot.node);
   for (auto& [task, partners] : plan.schedule.partners) std::ranges::for_each(partners, renumber);
-  for (const TaskId task : costs.tasks()) {
-    for (const NodeId node : plan.schedule.nodes_of(task)) is_used[node] = true;
-  }
-  Deal& deal = plan.deal.emplace(
-      Deal{.tenure = options.tenure,
-           .score = score_of(costs, plan.schedule, account_for(costs, options.tenure, options.holds_all))});
-  for (const NodeId node : costs.nodes()) {
-    if (!is_used[node]) deal.shunned.push_back(node);
-  }
+  plan.deal = deal_for(costs, plan.schedule, options.tenure, options.holds_all);
   return plan;
 }
 
@@ -134,11 +119,19 @@ Plan plan_within(const Costs& costs, const Terms& terms, ParetoOptions options) 
   return plan;
 }
 
-void add_deal(const Costs& costs, Plan& plan, Tenure tenure, bool holds_all) {
-  const auto has_stake = [](const Node& node) { return node.tariff || node.failures_per_hour > 0; };
-  if (std::ranges::any_of(costs.platform().nodes, has_stake))
-    plan.deal = Deal{.tenure = tenure,
-                     .score = score_of(costs, plan.schedule, account_for(costs, tenure, holds_all))};
+Deal deal_for(const Costs& costs, const Schedule& schedule, Tenure tenure, bool holds_all) {
+  PerNode<bool> is_used(costs.node_count());
+  for (const TaskId task : costs.tasks()) {
+    for (const NodeId node : schedule.nodes_of(task)) is_used[node] = true;
+  }
+  Deal deal{.tenure = tenure};
+  Account account{tenure};
+  for (const NodeId node : costs.nodes()) {
+    if (!is_used[node]) deal.shunned.push_back(node);
+    if (holds_all) account.held.push_back(node);
+  }
+  deal.score = score_of(costs, schedule, account);
+  return deal;
 }
 
 }  // namespace weft

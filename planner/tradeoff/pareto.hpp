@@ -38,7 +38,7 @@ TradeOff find_trade_off(const Costs& costs, const ParetoOptions& options = {});
 /// The plan of that front that the terms prefer. It may miss them.
 Plan plan_within(const Costs& costs, const Terms& terms, ParetoOptions options = {});
 
-/// Gives a plan for nodes its deal, if any of them has a price or a failure rate.
-void add_deal(const Costs& costs, Plan& plan, Tenure tenure, bool holds_all);
+/// Of a schedule on nodes. It has no terms, and shuns the nodes that the schedule leaves idle.
+Deal deal_for(const Costs& costs, const Schedule& schedule, Tenure tenure, bool holds_all);
 
 }  // namespace weft

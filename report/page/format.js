@@ -32,6 +32,11 @@ function percentOff(ratio) {
   return `${ratio < 1 ? "−" : "+"}${threeDigits(Math.round(Math.abs(ratio - 1) * 1000) / 10)} %`;
 }
 
+/** @param {number} cost */
+function money(cost) {
+  return cost.toLocaleString("en", { maximumSignificantDigits: 4 });
+}
+
 /** @param {number} bytes */
 function byteSize(bytes) {
   const power = Math.min(4, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));

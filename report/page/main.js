@@ -11,10 +11,11 @@ function main() {
   find("#theme").onclick = () => setTheme(document.documentElement.dataset.theme === "light");
 
   /** @type {PageData} */
-  const { run, comparison } = JSON.parse(find("#data").textContent ?? "{}");
-  find("#title").textContent = run?.name ?? "Algorithms compared";
+  const { run, comparison, pareto } = JSON.parse(find("#data").textContent ?? "{}");
+  find("#title").textContent = run?.name ?? pareto?.name ?? "Algorithms compared";
   document.title = `${find("#title").textContent} · weft`;
   if (run) showRun(run);
+  if (pareto) showPareto(pareto);
   if (comparison) showComparison(comparison);
 }
 

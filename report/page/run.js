@@ -39,6 +39,17 @@ function showSummary(run) {
       duration(run.elapsed),
       run.forecasts.length > 0 ? `of about ${duration(run.forecasts[run.forecasts.length - 1][1])}` : "",
     );
+  if (run.cost?.actual === null) add("Predicted cost", money(run.cost.predicted));
+  else if (run.cost)
+    add(
+      run.makespan === null ? "Cost so far" : "Cost",
+      money(run.cost.actual),
+      `predicted ${money(run.cost.predicted)}`,
+    );
+  for (const [name, standing] of run.terms) {
+    const [value] = standing.split(/,? /);
+    add(name[0].toUpperCase() + name.slice(1), value, standing.slice(value.length).replace(/^,? /, ""));
+  }
   if (run.tasks.length > 0) add("Lower bound", duration(run.lowerBound), "with these estimates");
   if (run.state !== "planned")
     add(

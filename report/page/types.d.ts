@@ -36,6 +36,8 @@ interface Run {
   queueWait: number | null;
   coreSecondsUsed: number;
   coreSecondsIdle: number;
+  cost: { predicted: number; actual: number | null } | null;
+  terms: [name: string, standing: string][];
   why: string;
   parts: { label: string; seconds: number }[];
   advice: string[];
@@ -64,7 +66,17 @@ interface Comparison {
   results: { workflow: string; platform: string; algorithm: string; makespan: number; lower_bound: number }[];
 }
 
+interface Pareto {
+  name: string;
+  platform: string;
+  algorithm: string;
+  caveats: string[];
+  front: { makespan: number; cost: number; reliability: number; knee: boolean }[];
+  rows: string[][];
+}
+
 interface PageData {
+  pareto?: Pareto;
   run?: Run;
   comparison?: Comparison;
 }

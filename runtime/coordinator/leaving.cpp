@@ -54,7 +54,7 @@ void Coordinator::give_back_spare_nodes() {
   for (const NodeId node : spare) {
     given_back_.insert(node);
     record_change(node, NodeState::given_back, "was given back, as the rest of the plan has no use for it");
-    engine_.on_node_given_back(node);
+    engine_.on_node_given_back(node, now_);
   }
   agents_->give_back(spare);
 }

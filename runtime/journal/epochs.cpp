@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "weft/journal/deals.hpp"
 #include "weft/journal/fitting.hpp"
 #include "weft/resume/verdicts.hpp"
 
@@ -25,6 +26,7 @@ void close_epoch(RunStatus& status) {
     task.attempts.back().outcome = Outcome::stopped;
     task.attempts.back().cause = "its coordinator was lost";
   }
+  status.ledger.release_all(status.elapsed);
   status.epoch_start = status.elapsed;
   status.tasks_of_epoch = {};
   status.started.reset();
@@ -146,6 +148,7 @@ void apply_plan(const Planned& plan, RunStatus& status) {
       std::chrono::duration_cast<std::chrono::system_clock::duration>(time_zero));
   status.set_forecast(status.epoch_start + Seconds(plan.makespan()));
   status.shape = {};
+  apply_deal(plan, status);
   if (status.tasks.empty()) {
     status.algorithm = plan.algorithm();
     status.predicted_makespan = status.forecast;

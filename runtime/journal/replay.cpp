@@ -136,6 +136,9 @@ void apply_node_change(const NodeChanged& change, RunStatus& status) {
   NodeStatus& node = status.nodes[id_in(status.nodes, change.node())];
   const NodeState state = enum_up_to(NodeState::given_back, change.state());
   node.is_former = state == NodeState::given_back;
+  if (const auto holding = status.ledger.holdings.find(status.holding_of(node.name));
+      node.is_former && holding != status.ledger.holdings.end())
+    holding->second.end = status.elapsed;
   node.lost = state == NodeState::lost;
   node.is_set_aside = state == NodeState::set_aside;
   node.pid = change.pid();

@@ -83,6 +83,7 @@ Candidates::Candidates(const std::vector<NodeRecord>& records, Partition in_part
       node.capacity = {cores, std::min(share.of(node, cores).memory, node.capacity.memory),
                        request.gpus_per_node.value_or(node.capacity.gpus)};
       if (!record.is_idle()) busy[node.name] = record.state == "mix" ? record.free : Resources{.cores = 0};
+      node.tariff = partition.tariff;
       platform.nodes.add(std::move(node));
     }
   }

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "weft/model/input_error.hpp"
+#include "weft/tradeoff/pareto.hpp"
 
 namespace weft::slurm {
 namespace {
@@ -49,6 +50,14 @@ class Chooser {
         most_nodes_(most_nodes_for(request, candidates)) {}
 
   NodeChoice choose() {
+    if (!request_->planned_nodes.empty()) return as_planned();
+    return request_->terms.any() && request_->unfollowed_flag.empty() && request_->required_nodes.empty()
+               ? within_terms()
+               : fastest();
+  }
+
+ private:
+  NodeChoice fastest() {
     const Offer ideal = maker_.best_of(with_busy_nodes_slowed(), candidates_->takes_whole, most_nodes_);
     if (!request_->unfollowed_flag.empty() || !request_->required_nodes.empty()) {
       NodeChoice theirs = predicted(ideal);
@@ -70,7 +79,43 @@ class Chooser {
     return soonest();
   }
 
- private:
+  /// A refusal counts as an endless wait.
+  NodeChoice with_wait(NodeChoice choice) const {
+    choice.wait = request_->starts_later ? std::nullopt : (*will_run_)(choice);
+    const Seconds wait = choice.wait.value_or(request_->starts_later ? Seconds{0} : kUnknownWait);
+    if (wait > kAtOnce) choice.score.makespan += wait;
+    return choice;
+  }
+
+  NodeChoice as_planned() const {
+    const std::set<std::string>& names = request_->planned_nodes;
+    const Platform nodes =
+        nodes_where(candidates_->platform, [&](const Node& node) { return names.contains(node.name); });
+    return with_wait(predicted(maker_.best_of(nodes, candidates_->takes_whole, names.size())));
+  }
+
+  /// It weighs the best offers of all nodes, and then those of the idle ones.
+  NodeChoice within_terms() const {
+    constexpr std::size_t kMostOffers = 3;
+    const Terms& terms = request_->terms;
+    const Platform idle =
+        nodes_where(candidates_->platform, [&](const Node& node) { return !is_busy(node); });
+    std::optional<NodeChoice> best;
+    for (const Platform* nodes : {&candidates_->platform, &idle}) {
+      for (const Offer& offer : maker_.bargains_among(*nodes, most_nodes_, kMostOffers)) {
+        NodeChoice choice =
+            predicted(is_free_now(offer) && !request_->starts_later ? offer : for_waiting(offer));
+        if (best && !terms.prefers(choice.score, best->score)) break;
+        choice = with_wait(std::move(choice));
+        if (!best || terms.prefers(choice.score, best->score)) best = std::move(choice);
+      }
+      if (idle.nodes.empty() || idle.nodes.size() == nodes->nodes.size()) break;
+    }
+    return best ? *best
+                : with_wait(predicted(
+                      maker_.best_of(candidates_->platform, candidates_->takes_whole, most_nodes_)));
+  }
+
   bool is_busy(const Node& node) const { return candidates_->busy.contains(node.name); }
 
   /// Equal nodes never measure quite the same, and that must not make a job wait while a twin is idle.
@@ -170,7 +215,8 @@ class Chooser {
   }
 
   NodeChoice predicted(const Offer& offer) const {
-    const Plan plan = predict(Costs(*workflow_, offer.platform), *options_);
+    const Costs costs(*workflow_, offer.platform);
+    const Plan plan = predict(costs, *options_);
     NodeChoice choice{offer,
                       candidates_->partition,
                       time_limit_for(plan.range ? plan.range->high : plan.makespan),
@@ -180,6 +226,7 @@ class Chooser {
                       plan.algorithm,
                       plan.caveats};
     choice.makespan = plan.makespan;
+    choice.score = deal_for(costs, plan.schedule, request_->tenure, true).score;
     return choice;
   }
 

@@ -20,6 +20,8 @@ struct NodeChoice : Offer {
   std::vector<std::string> caveats;
   /// Which of the candidates' speeds were not known; for the caller to fill in.
   std::string unmeasured;
+  /// Its makespan counts the wait too.
+  Score score;
 };
 
 /// How long Slurm says that such a job would wait; empty if it would refuse it.
@@ -28,7 +30,8 @@ using WillRun = std::function<std::optional<Seconds>(const NodeChoice&)>;
 /// Behind a job with no time limit, Slurm says a year.
 inline constexpr Seconds kUnknownWait{300.0 * 86'400};
 
-/// The allocation that ends the workflow soonest, the wait included. It asks six questions at most.
+/// The allocation that ends the workflow soonest, the wait included, or that the request's terms prefer. It
+/// asks six questions at most.
 NodeChoice choose_nodes(const Workflow& workflow, const Candidates& candidates, const Request& request,
                         const PlanOptions& options, const WillRun& will_run);
 

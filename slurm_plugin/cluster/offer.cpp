@@ -79,6 +79,12 @@ Resources peak_use(const Costs& costs, const Schedule& schedule) {
   return peak;
 }
 
+/// Of a job that takes that much of it.
+double price_for(Node node, const Resources& part) {
+  node.capacity = part;
+  return node.price_per_hour();
+}
+
 std::string memory_flag(Bytes memory) {
   return fmt::format("--mem={}M", memory == kUnlimitedMemory ? 0 : memory.count / Bytes::mebibytes(1).count);
 }
@@ -91,7 +97,8 @@ OfferMaker::OfferMaker(const Workflow& workflow, const Candidates& candidates, c
       candidates_(&candidates),
       request_(&request),
       quickly_{.algorithm = algorithm == kAutoAlgorithm ? "heft" : algorithm},
-      fewest_nodes_(request.min_nodes.value_or(candidates.partition.min_nodes)) {
+      fewest_nodes_(std::max(request.min_nodes.value_or(candidates.partition.min_nodes),
+                             request.planned_nodes.size())) {
   std::map<std::tuple<int, Bytes, int, int, std::string>, const Step*, std::greater<>> distinct;
   for (const Step& step : workflow.steps)
     distinct.try_emplace(
@@ -124,7 +131,7 @@ OfferMaker::NodeIds OfferMaker::indispensable(const Platform& nodes, const NodeI
 }
 
 Platform OfferMaker::without_idlers(const Platform& nodes) const {
-  constexpr double kBarelyLonger = 1.03;
+  const double barely_longer = request_->terms.any() ? 1 : 1.03;
   const Plan plan = quick_plan(nodes);
   PerNode<double> work(nodes.nodes.size());
   for (const TaskId task : plan.schedule.ids()) {
@@ -140,7 +147,7 @@ Platform OfferMaker::without_idlers(const Platform& nodes) const {
   };
   const auto counts = std::views::iota(fewest, order.size());
   const auto enough = std::ranges::partition_point(counts, [&](std::size_t count) {
-    return quick_plan(first(count)).makespan > plan.makespan * kBarelyLonger;
+    return quick_plan(first(count)).makespan > plan.makespan * barely_longer;
   });
   return first(enough == counts.end() ? order.size() : *enough);
 }
@@ -235,9 +242,12 @@ Offer OfferMaker::by_kind(Offer offer) const {
   const PerNode<Node>& chosen = offer.platform.nodes;
   const auto is_as_good = [&](const Node& node) {
     return std::ranges::any_of(chosen, [&](const Node& one) {
-      return node.speed >= one.speed * kAsFast && node.capacity.covers(one.capacity) &&
-             std::ranges::all_of(
-                 demands_, [&](const Step* step) { return can_hold(node, *step) || !can_hold(one, *step); });
+      const bool is_as_cheap = price_for(node, one.capacity) <= one.price_per_hour() &&
+                               node.billing <= one.billing && node.failures_per_hour <= one.failures_per_hour;
+      return (is_as_cheap || !request_->terms.any()) && node.speed >= one.speed * kAsFast &&
+             node.capacity.covers(one.capacity) && std::ranges::all_of(demands_, [&](const Step* step) {
+               return can_hold(node, *step) || !can_hold(one, *step);
+             });
     });
   };
   NodeIds allowed;

@@ -32,6 +32,10 @@ class OfferMaker {
   /// The same for any nodes as good, with the worst that it could then get. It stays pinned if Slurm might
   /// give it nodes that cannot run the workflow.
   Offer by_kind(Offer offer) const;
+  /// Those of these nodes' offers that no other beats in both time and cost, by quick plans, as the request's
+  /// terms prefer them.
+  std::vector<Offer> bargains_among(const Platform& nodes, std::size_t most_nodes,
+                                    std::size_t most_offers) const;
   /// It can run every task.
   bool is_universal(const Node& node) const;
 
@@ -39,6 +43,9 @@ class OfferMaker {
   using NodeIds = std::vector<NodeId>;
 
   NodeIds indispensable(const Platform& nodes, const NodeIds& ranked) const;
+  /// The most cores to take of each node: all, and fewer where that costs less.
+  std::vector<int> core_limits(const Platform& nodes) const;
+  Platform cut_to(Platform nodes, int cores) const;
   Platform without_idlers(const Platform& nodes) const;
   void cut_to_size(Offer& offer, const Plan& plan, bool whole) const;
   Plan quick_plan(const Platform& nodes) const { return make_plan(Costs(*workflow_, nodes), quickly_); }

@@ -24,6 +24,25 @@ std::optional<Bytes> mebibytes_in(const std::string& text) {
   return number ? std::optional(Bytes::mebibytes(*number)) : std::nullopt;
 }
 
+/// As in CPU=1.0,Mem=0.25G,GRES/gpu=2. Of several kinds of GPU, the dearest stands for all.
+Tariff tariff_in(const std::string& weights) {
+  if (weights.empty() || weights == "(null)") return kCoreHours;
+  Tariff tariff;
+  for (const std::string& entry : split(in_lower_case(weights), ',')) {
+    const std::string name = entry.substr(0, entry.find('='));
+    char* unit = nullptr;
+    const double weight = std::strtod(entry.c_str() + std::min(name.size() + 1, entry.size()), &unit);
+    // Memory's weight is for one of its unit, which is M if it has none.
+    const std::size_t power = *unit == '\0' ? 1 : std::string_view("kmgtp").find(*unit);
+    if (name == "cpu") tariff.per_core = weight;
+    if (name == "node") tariff.per_node = weight;
+    if (name == "mem") tariff.per_gibibyte = weight * std::pow(1024, 2 - static_cast<double>(power));
+    if (name == "gres/gpu" || name.starts_with("gres/gpu:"))
+      tariff.per_gpu = std::max(tariff.per_gpu, weight);
+  }
+  return tariff;
+}
+
 }  // namespace
 
 Partition Partition::parse(std::string_view line) {
@@ -38,7 +57,8 @@ Partition Partition::parse(std::string_view line) {
           .default_memory_per_node = mebibytes_in(fields["DefMemPerNode"]),
           .default_memory_per_core = mebibytes_in(fields["DefMemPerCPU"]),
           .default_time = default_time ? default_time : parse_time_limit(fields["MaxTime"]),
-          .max_time = parse_time_limit(fields["MaxTime"])};
+          .max_time = parse_time_limit(fields["MaxTime"]),
+          .tariff = tariff_in(fields["TRESBillingWeights"])};
 }
 
 Partition Partition::read(const std::string& name) {
@@ -53,6 +73,7 @@ Partition Partition::read(const std::string& name) {
     }
     if (!partition.max_memory_per_node)
       partition.max_memory_per_node = mebibytes_in(setting("MaxMemPerNode"));
+    partition.tariff.counts_largest = setting("PriorityFlags").find("MAX_TRES") != std::string::npos;
     return partition;
   }
   throw InputError((name.empty() ? "the cluster has no default partition, so give -p"

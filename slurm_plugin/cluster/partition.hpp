@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "weft/model/tariff.hpp"
 #include "weft/model/units.hpp"
 
 namespace weft::slurm {
@@ -25,6 +26,8 @@ struct Partition {
   /// What a job gets that names no time limit.
   std::optional<Seconds> default_time;
   std::optional<Seconds> max_time;
+  /// Its TRESBillingWeights, as billing units an hour.
+  Tariff tariff = kCoreHours;
 };
 
 }  // namespace weft::slurm

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "weft/model/platform.hpp"
+#include "weft/model/terms.hpp"
 #include "weft/sbatch/command_line.hpp"
 
 namespace weft::slurm {
@@ -44,6 +45,11 @@ struct Request {
   bool starts_later = false;
   /// An earlier job of the run found less too short.
   Seconds least_time{0};
+  /// These come from weft's own flags. The terms are what is left of the user's.
+  Terms terms;
+  Tenure tenure = Tenure::until_spare;
+  /// A saved plan's.
+  std::set<std::string> planned_nodes;
   bool test_only = false;
   bool quiet = false;
 };

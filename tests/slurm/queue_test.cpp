@@ -30,6 +30,25 @@ tasks:
   EXPECT_EQ(out("weft status --json | jq '.incidents | length'; ls | grep -c resize || true"), "2\n0");
 }
 
+TEST_F(Queue, ALooseDeadlineTakesCheaperNodesThanATightOne) {
+  write("flow.yaml", "tasks: {t: {foreach: {i: 1..12}, run: 'true', estimate: 100s}}");
+  write("priced.yaml", "nodes: {node1: {speed: 4, price: 36}, \"node[2-3]\": {speed: 1, price: 3.6}}");
+  const std::string submit =
+      "sbatch --dag flow.yaml --dag-platform priced.yaml --dag-history off --dag-deadline ";
+  const std::string outcome =
+      "weft status --json | jq -c '[.state, (.predicted_cost * 10 | round), .cost > 0, .nodes[].name]'";
+  run_job(submit + "11m");
+  EXPECT_EQ(out(outcome), R"(["succeeded",12,true,"node2","node3"])");
+  run_job(submit + "4m");
+  EXPECT_THAT(out(outcome), HasSubstr(R"(true,"node1")"));
+  EXPECT_THAT(sh(submit + "1m").errors, HasSubstr("the nearest has makespan 3m20s"));
+
+  // With no prices of their own, nodes have those of their partition.
+  const std::string either = "sbatch -p main,slow --dag flow.yaml" + with_speeds(4) + " --dag-deadline ";
+  EXPECT_EQ(held(either + "1h", "%P"), "slow");
+  EXPECT_EQ(held(either + "5m", "%P"), "main");
+}
+
 /// The user has a reservation of node2.
 using Reserved = OnCluster;
 

@@ -148,3 +148,15 @@ test("a comparison has a chart for each pair", () =>
       ]);
     },
   ));
+
+test("a front has its chart, its knee and its table", () =>
+  withPage(
+    "front",
+    "tasks: {t: {run: x, foreach: {i: 1..12}, estimate: 10m}}",
+    'echo \'nodes: {"a[1-2]": {price: 1}, "b[1-3]": {speed: 3, price: 6}}\' > nodes.yaml; weft pareto flow.yaml --platform nodes.yaml --html page.html',
+    async (page) => {
+      assert.match(await page.textContent("#why"), /^From .* for .* to 1h/);
+      assert.equal(await page.locator("#front td", { hasText: "(knee)" }).count(), 1);
+      assert.equal(await page.locator("#front canvas").count(), 1);
+    },
+  ));

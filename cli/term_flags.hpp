@@ -1,0 +1,37 @@
+#pragma once
+
+#include "weft/cli/flags.hpp"
+#include "weft/tradeoff/pareto.hpp"
+
+namespace weft::cli {
+
+/// --deadline, --max-cost and --min-reliability as typed; empty where not given.
+struct TermFlags {
+  std::string deadline;
+  std::string max_cost;
+  std::string min_reliability;
+
+  void declare_terms(Flags& flags);
+  /// Throws an InputError for a bad value.
+  Terms terms() const;
+};
+
+/// How a plan's nodes would be paid for.
+struct Payment {
+  Tenure tenure = Tenure::until_spare;
+  bool holds_all = false;
+};
+
+/// So that terms and fronts mean something where no node has a price.
+void price_by_core_hours_if_free(Platform& platform);
+
+/// A prediction, of the plan that the terms prefer if there are any. It may miss them.
+Plan plan_for(const Costs& costs, const PlanOptions& options, const Terms& terms, Payment payment = {});
+
+/// Throws an InputError if it is for another workflow or other nodes.
+void require_plan_fits(const SavedPlan& plan, const Workflow& workflow, const Platform& platform);
+
+/// Throws an InputError that shows the plan as the nearest, unless it meets its terms.
+void require_terms_met(const Costs& costs, const Plan& plan);
+
+}  // namespace weft::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <unordered_map>
+
+#include "weft/model/units.hpp"
+
+namespace weft {
+
+/// Where and in what order tasks are to run, by their names.
+struct SavedPlan {
+  struct Place {
+    std::string node;
+    Seconds start{0};
+  };
+
+  std::unordered_map<std::string, Place> tasks;
+  std::set<std::string> nodes;
+};
+
+}  // namespace weft

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "weft/model/costs.hpp"
+#include "weft/model/run_status.hpp"
+#include "weft/report/table.hpp"
+
+namespace weft::report {
+
+/// The nodes that a plan uses, or with clouds, how many tasks each has.
+std::string machines_text(const Costs& costs, const Plan& plan);
+/// "cost 1.20, reliability 0.98", without a reliability of 1.
+std::string price_text(const Score& score);
+/// That no plan meets the terms, and what the nearest is like.
+std::string refusal_text(const Terms& terms, const Score& nearest, std::string_view machines);
+/// Empty unless the deadline lies within the likely range.
+std::string tight_deadline_text(const Terms& terms, Seconds wait, const std::optional<MakespanRange>& range);
+/// One for each of a run's limits: its name, and how the run stands to it.
+std::vector<Row> term_rows(const RunStatus& status);
+/// Its cost against the prediction, and then those.
+std::vector<Row> cost_rows(const RunStatus& status);
+
+}  // namespace weft::report

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "weft/tradeoff/pareto.hpp"
+
+namespace weft::report {
+
+/// A front, and how it came about. Its plans are numbered from 1.
+struct Pareto {
+  const Costs* costs = nullptr;
+  TradeOff trade_off;
+  std::string platform;
+  std::string algorithm;
+  std::vector<std::string> caveats;
+};
+
+/// Unless `all`, a long front is thinned.
+std::string pareto_text(const Pareto& pareto, bool all);
+std::string pareto_json(const Pareto& pareto);
+std::string pareto_page(const Pareto& pareto);
+
+}  // namespace weft::report
