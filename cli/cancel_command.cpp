@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "weft/cli/console.hpp"
+#include "weft/cli/host_flags.hpp"
 #include "weft/cli/run_lookup.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/cluster/commands.hpp"
@@ -14,7 +15,15 @@ namespace weft::cli {
 int cancel_command(Flags& flags) {
   std::string typed;
   flags.required("RUN", typed, "A run folder or a Slurm job id");
+  HostFlags remote;
+  remote.declare(flags);
   flags.parse();
+  if (const auto there = remote.find(typed)) {
+    if (there->id.empty() || client::Record::read(there->id).state != client::State::sending)
+      return there->ask({"cancel"});
+    client::Tasks(there->host).cancel(there->id);
+    return kSuccess;
+  }
 
   const RunFolder run = find_run(typed);
   const RunStatus status = current_status(run);

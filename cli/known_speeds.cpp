@@ -55,6 +55,14 @@ PerNode<Connection> interfaces_in(const Platform& platform) {
   return interfaces;
 }
 
+NodeMemory known_nodes(const std::string& cluster, const Platform& site) {
+  NodeMemory memory(cluster);
+  const PerNode<Connection> interfaces = interfaces_in(site);
+  for (const NodeId node : site.nodes.ids())
+    memory.note(site.nodes[node].name, site.nodes[node].speed, interfaces[node]);
+  return memory;
+}
+
 }  // namespace
 
 os::Path add_to_site_platform(const Platform& measured) {
@@ -79,12 +87,11 @@ os::Path add_to_site_platform(const Platform& measured) {
   return site_platform_file();
 }
 
+NodeMemory known_nodes(const std::string& cluster) { return known_nodes(cluster, site_platform()); }
+
 std::string recall_speeds(const std::string& cluster, Platform& recorded) {
-  NodeMemory memory(cluster);
   const Platform site = site_platform();
-  const PerNode<Connection> interfaces = interfaces_in(site);
-  for (const NodeId node : site.nodes.ids())
-    memory.note(site.nodes[node].name, site.nodes[node].speed, interfaces[node]);
+  const NodeMemory memory = known_nodes(cluster, site);
   memory.apply_to(recorded);
   take_prices(site, recorded);
   const auto unknown = static_cast<std::size_t>(

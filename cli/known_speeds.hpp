@@ -12,8 +12,9 @@ namespace weft::cli {
 /// For all users to plan from. It keeps what that holds of other nodes, and gives its path.
 os::Path add_to_site_platform(const Platform& measured);
 
-/// From the site's platform, else from the user's earlier probes. Gives a caveat for the user if some nodes
-/// were never measured.
+/// From the site's platform, else from the user's earlier probes.
+NodeMemory known_nodes(const std::string& cluster);
+/// Applies that. Gives a caveat for the user if some nodes were never measured.
 std::string recall_speeds(const std::string& cluster, Platform& recorded);
 
 /// A run goes on even if what it measured cannot be kept.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "weft/cli/console.hpp"
+#include "weft/cli/host_flags.hpp"
 #include "weft/cli/run_lookup.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/model/input_error.hpp"
@@ -61,9 +62,15 @@ int logs_command(Flags& flags) {
   flags.option("RUN", "", typed_run, kRunHelp);
   flags.option("TASK", "", name, "A task, or a sweep for all its members");
   flags.count("--attempt", std::numeric_limits<int>::max(), wanted, "Print this attempt instead of the last");
+  HostFlags remote;
+  remote.declare(flags);
   flags.parse();
   if (name.empty()) name.swap(typed_run);
   if (name.empty()) throw InputError("name a task: weft logs [RUN] TASK");
+  if (const auto there = remote.find(typed_run))
+    return there->ask(
+        wanted > 0 ? os::Arguments{"logs", fmt::format("--attempt={}", wanted)} : os::Arguments{"logs"},
+        {name});
 
   const RunFolder run = find_run(typed_run);
   const RunStatus status = journalled_status(run);

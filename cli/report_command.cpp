@@ -1,13 +1,13 @@
 #include "weft/analysis/planned_run.hpp"
 #include "weft/cli/console.hpp"
+#include "weft/cli/host_flags.hpp"
 #include "weft/cli/input_files.hpp"
 #include "weft/cli/plan_flags.hpp"
 #include "weft/cli/plan_target.hpp"
 #include "weft/cli/run_lookup.hpp"
 #include "weft/cli/run_report.hpp"
+#include "weft/cli/run_results.hpp"
 #include "weft/cli/subcommands.hpp"
-#include "weft/coordinator/preflight.hpp"
-#include "weft/growth/unfolding.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/model/suggest.hpp"
 #include "weft/model/text.hpp"
@@ -28,14 +28,8 @@ std::string format_for(const std::string& given, const std::string& output) {
   return extension == ".csv" ? "csv" : "html";
 }
 
-/// The journal names no files, so they come from the run's copy of its workflow.
-Workflow workflow_of(const RunFolder& run, const RunStatus& status) try {
-  const os::Path folder = os::Path(status.workflow_file).parent_path();
-  Workflow workflow = parse_workflow(read_input(run.workflow()), run.workflow(), folder);
-  if (!workflow.is_description) measure_inputs(workflow, folder);
-  const Unfolding::Surroundings as_it_was{[](const File&) { return std::nullopt; },
-                                          [](const File&, Bytes) { return true; }};
-  return Unfolding(std::move(workflow), as_it_was, status).whole();
+Workflow workflow_for_export(const RunFolder& run, const RunStatus& status) try {
+  return workflow_of(run, status);
 } catch (const InputError& mistake) {
   say(std::string("warning: it will list no files, as the workflow cannot be read here: ") + mistake.what());
   return {};
@@ -52,8 +46,19 @@ void report_run(const RunFolder& run, const std::string& format, const std::stri
   if (format == "html")
     return deliver(output.empty() ? (run.display_name() / run.report().filename()).native() : output,
                    page_of(run, status));
-  if (format == "wfformat") return deliver(output, report::run_wfformat(status, workflow_of(run, status)));
+  if (format == "wfformat")
+    return deliver(output, report::run_wfformat(status, workflow_for_export(run, status)));
   deliver(output, format == "csv" ? report::run_csv(status) : report::run_trace(status));
+}
+
+int report_there(const RemoteRun& run, const std::string& format, const std::string& output) {
+  std::string text;
+  const int status = run.ask({"report", "--format=" + format, "--output=-"}, {},
+                             [&](std::string_view piece) { text += piece; });
+  const std::string page =
+      (run.id.empty() ? safe_name(os::Path(run.run).filename().native()) : run.id) + "-report.html";
+  if (status == kSuccess) deliver(output.empty() && format == "html" ? page : output, text);
+  return status;
 }
 
 }  // namespace
@@ -75,15 +80,19 @@ int report_command(Flags& flags) {
   flags.option("--algorithm", "NAME", algorithm, "For a plan: the scheduler");
   planning_flags.declare(flags);
   planning_flags.declare_terms(flags);
+  HostFlags remote;
+  remote.declare(flags);
   flags.parse();
   format = format_for(format, output);
   if (!std::filesystem::is_regular_file(typed)) {
     if (!platform_file.empty())
       throw InputError("--platform is for the plan of a workflow file; a run has its own nodes");
+    if (const auto there = remote.find(typed)) return report_there(*there, format, output);
     report_run(find_run(typed), format, output);
     return kSuccess;
   }
 
+  if (remote.is_given()) throw InputError("--host is for the report of a run, and this is a workflow");
   if (format == "wfformat") throw InputError("WfFormat describes a run, and this is a workflow");
   for (const std::string& input : {typed, platform_file}) require_other_than(input, output);
   const Workflow workflow = planning_flags.load_workflow(typed);

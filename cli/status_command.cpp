@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "weft/cli/console.hpp"
+#include "weft/cli/host_flags.hpp"
 #include "weft/cli/progress_display.hpp"
 #include "weft/cli/run_lookup.hpp"
 #include "weft/cli/subcommands.hpp"
@@ -51,7 +52,16 @@ int status_command(Flags& flags) {
   flags.flag("--watch", watch, "Show progress until the run ends; exit with 1 unless it succeeded");
   flags.flag("--json", json, "Print JSON");
   flags.flag("--all", all, "List every task and replan of a large run too");
+  HostFlags remote;
+  remote.declare(flags);
   flags.parse();
+  if (const auto there = remote.find(typed)) {
+    os::Arguments command{"status"};
+    for (const auto& [flag, is_set] : {std::pair("--watch", watch), {"--json", json}, {"--all", all}}) {
+      if (is_set) command.emplace_back(flag);
+    }
+    return there->ask(command);
+  }
 
   const RunFolder run = find_run(typed);
   const RunStatus status = watch ? watch_until_end(run) : current_status(run);

@@ -24,6 +24,9 @@ int report_command(Flags& flags);
 int history_command(Flags& flags);
 int logs_command(Flags& flags);
 int cancel_command(Flags& flags);
+int fetch_command(Flags& flags);
+int cluster_command(Flags& flags);
+int scale_command(Flags& flags);
 int doctor_command(Flags& flags);
 
 // Started by weft itself or by its plugin.
@@ -31,6 +34,7 @@ int agent_command(Flags& flags);
 int task_command(Flags& flags);
 int stand_in_command(Flags& flags);
 int job_command(Flags& flags);
+int remote_command(Flags& flags);
 int rescue_command(Flags& flags);
 int sbatch_prepare_command(Flags& flags);
 int sbatch_settle_command(Flags& flags);

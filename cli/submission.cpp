@@ -14,10 +14,10 @@
 #include "weft/cluster/queue.hpp"
 #include "weft/model/hostlist.hpp"
 #include "weft/os/host.hpp"
+#include "weft/os/state_folder.hpp"
 #include "weft/report/cost_text.hpp"
 #include "weft/report/prediction_text.hpp"
 #include "weft/store/run_index.hpp"
-#include "weft/store/state_folder.hpp"
 
 namespace weft::cli {
 namespace {

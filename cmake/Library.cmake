@@ -37,3 +37,18 @@ function(weft_messages target proto)
   target_include_directories(${target} SYSTEM PUBLIC ${out})
   target_link_libraries(${target} PUBLIC protobuf::libprotobuf-lite)
 endfunction()
+
+# For find_package(weft).
+function(weft_export)
+  foreach(name ${ARGN})
+    set_target_properties(weft_${name} PROPERTIES EXPORT_NAME ${name})
+    install(TARGETS weft_${name} EXPORT weftTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  endforeach()
+endfunction()
+
+function(weft_install_headers)
+  foreach(header ${ARGN})
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft/${folder})
+  endforeach()
+endfunction()

@@ -15,6 +15,7 @@ install(FILES contrib/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-
         COMPONENT program)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program PATTERN man EXCLUDE)
+install(FILES contrib/examples/scaling/pi.c DESTINATION ${CMAKE_INSTALL_DATADIR}/weft/scaling COMPONENT program)
 install(DIRECTORY contrib/examples/platforms DESTINATION ${CMAKE_INSTALL_DATADIR}/weft COMPONENT program)
 foreach(example docking fallback solver)
   install(DIRECTORY contrib/examples/${example} DESTINATION ${CMAKE_INSTALL_DATADIR}/weft COMPONENT program

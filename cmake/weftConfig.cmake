@@ -1,6 +1,7 @@
 include(CMakeFindDependencyMacro)
 find_dependency(fmt)
 find_dependency(pugixml)
+find_dependency(spdlog)
 find_dependency(Threads)
 find_dependency(PkgConfig)
 pkg_check_modules(yaml QUIET REQUIRED IMPORTED_TARGET yaml-0.1)

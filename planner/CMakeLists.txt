@@ -22,18 +22,12 @@ add_library(weft_planner INTERFACE)
 add_library(weft::planner ALIAS weft_planner)
 target_link_libraries(weft_planner INTERFACE weft::comparison weft::formats weft::search weft::tradeoff)
 target_compile_features(weft_planner INTERFACE cxx_std_20)
-foreach(name planner model formats schedulers search engine simulator comparison tradeoff)
-  set_target_properties(weft_${name} PROPERTIES EXPORT_NAME ${name})
-  install(TARGETS weft_${name} EXPORT weftTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-endforeach()
+weft_export(planner model formats schedulers search engine simulator comparison tradeoff)
 
 file(GLOB model_headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} model/*.hpp)
-foreach(header ${model_headers} formats/formats.hpp formats/yaml_writer.hpp search/planner.hpp
-               engine/commands.hpp simulator/simulator.hpp simulator/prediction.hpp comparison/compare.hpp
-               tradeoff/pareto.hpp tradeoff/front.hpp)
-  cmake_path(GET header PARENT_PATH folder)
-  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft/${folder})
-endforeach()
+weft_install_headers(${model_headers} formats/formats.hpp formats/yaml_writer.hpp search/planner.hpp
+                     engine/commands.hpp simulator/simulator.hpp simulator/prediction.hpp comparison/compare.hpp
+                     tradeoff/pareto.hpp tradeoff/front.hpp)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(weftConfigVersion.cmake COMPATIBILITY SameMajorVersion)

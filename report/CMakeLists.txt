@@ -1,7 +1,7 @@
-weft_library(report . PUBLIC weft::analysis weft::tradeoff PRIVATE nlohmann_json::nlohmann_json)
+weft_library(report . PUBLIC weft::analysis weft::tasks weft::tradeoff PRIVATE nlohmann_json::nlohmann_json)
 
 # The page's scripts share one scope, in this order.
-set(scripts format dom chart lanes gantt timeline graph run_charts run comparison pareto main)
+set(scripts format dom chart lanes gantt timeline graph run_charts run comparison pareto scaling main)
 list(TRANSFORM scripts APPEND .js)
 foreach(file page.html page.css ${scripts})
   file(READ page/${file} text)

@@ -2,8 +2,7 @@
 weft_library(sbatch sbatch)
 set_target_properties(weft_sbatch PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
 
-set_target_properties(weft_sbatch PROPERTIES EXPORT_NAME sbatch)
-install(TARGETS weft_sbatch EXPORT weftTargets)
+weft_export(sbatch)
 weft_library(cluster cluster PUBLIC weft::formats weft::tradeoff weft::os weft::sbatch)
 
 # The program carries these scripts, so that it is one file wherever it is put.

@@ -33,15 +33,15 @@ Trial run_trial(double max_risk, const std::function<void(Front&)>& search) {
   return trial;
 }
 
-Scaling scaling_over(std::initializer_list<const Trial*> trials) {
-  Scaling scaling;
+UnitSquare scaling_over(std::initializer_list<const Trial*> trials) {
+  UnitSquare scaling;
   for (const Trial* trial : trials) {
     for (const Score& score : trial->front) scaling.include(score);
   }
   return scaling;
 }
 
-Seconds time_to_reach(const Trial& trial, double volume, const Scaling& scaling) {
+Seconds time_to_reach(const Trial& trial, double volume, const UnitSquare& scaling) {
   Front front(kNever.count());
   for (const auto& [time, score] : trial.finds) {
     front.offer(score, {});
@@ -67,8 +67,8 @@ void measure(const std::string& label, const Costs& costs, double floor, int see
     const Trial random = run_trial(max_risk, [&](Front& front) { search_at_random(choices, effort, front); });
     const Trial nsga2 = run_trial(max_risk, [&](Front& front) { search_by_nsga2(choices, effort, front); });
     const Trial ours = run_trial(max_risk, [&](Front& front) { search_rentals(rental, effort, front); });
-    const Scaling study = scaling_over({&mofa, &random});
-    const Scaling all = scaling_over({&mofa, &nsga2, &ours});
+    const UnitSquare study = scaling_over({&mofa, &random});
+    const UnitSquare all = scaling_over({&mofa, &nsga2, &ours});
     int column = 0;
     for (const double share :
          {hypervolume(mofa.front, study), hypervolume(random.front, study),

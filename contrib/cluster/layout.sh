@@ -23,6 +23,7 @@ declare -A GPUS=([node1]=0 [node2]=0 [node3]=0)
 LINK_BITS_PER_SECOND=400000000
 TASK_PLUGIN=task/none
 PLUGINS=both
+WITH_SSHD=false
 BUILD=${CONTRIB%/*}/build
 
 is_host() {

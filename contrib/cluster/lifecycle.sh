@@ -63,6 +63,7 @@ cluster_up() {
     configure_slurm
     boot_hosts
     start_daemons
+    if $WITH_SSHD; then start_sshd; fi
     write_facts
     trap - EXIT HUP INT TERM
 

@@ -30,13 +30,13 @@ std::vector<Score> Front::scores() const {
   return scores;
 }
 
-void Scaling::include(const Score& score) {
+void UnitSquare::include(const Score& score) {
   if (std::exchange(is_empty_, false)) least_ = most_ = score;
   least_ = {sooner(least_.makespan, score.makespan), std::min(least_.cost, score.cost)};
   most_ = {later(most_.makespan, score.makespan), std::max(most_.cost, score.cost)};
 }
 
-std::pair<double, double> Scaling::operator()(const Score& score) const {
+std::pair<double, double> UnitSquare::operator()(const Score& score) const {
   const auto share = [](double value, double least, double most) {
     return most > least ? (value - least) / (most - least) : 0;
   };
@@ -44,7 +44,7 @@ std::pair<double, double> Scaling::operator()(const Score& score) const {
           share(score.cost, least_.cost, most_.cost)};
 }
 
-double hypervolume(std::span<const Score> front, const Scaling& scaling) {
+double hypervolume(std::span<const Score> front, const UnitSquare& scaling) {
   double area = 0;
   double ceiling = 1;
   for (const Score& score : front) {
@@ -69,8 +69,8 @@ double coverage(std::span<const Score> front, std::span<const Score> other) {
 
 namespace {
 
-Scaling scaling_of(std::span<const Score> front) {
-  Scaling scaling;
+UnitSquare scaling_of(std::span<const Score> front) {
+  UnitSquare scaling;
   for (const Score& end : {front.front(), front.back()}) scaling.include(end);
   return scaling;
 }
@@ -78,7 +78,7 @@ Scaling scaling_of(std::span<const Score> front) {
 }  // namespace
 
 std::size_t knee_of(std::span<const Score> front) {
-  const Scaling scaling = scaling_of(front);
+  const UnitSquare scaling = scaling_of(front);
   const auto height = [&](const Score& score) { return scaling(score).first + scaling(score).second; };
   return std::ranges::min_element(front, {}, height) - front.begin();
 }
@@ -87,7 +87,7 @@ std::vector<std::size_t> spread_over(std::span<const Score> front, std::size_t m
   std::vector<std::size_t> positions(front.size());
   std::iota(positions.begin(), positions.end(), 0);
   if (front.size() <= most) return positions;
-  const Scaling scaling = scaling_of(front);
+  const UnitSquare scaling = scaling_of(front);
   // It runs from -1 to 1 along the front.
   const auto way = [&](const Score& score) { return scaling(score).first - scaling(score).second; };
   positions = {knee_of(front), front.size() - 1};

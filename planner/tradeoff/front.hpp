@@ -43,7 +43,7 @@ class Front {
 };
 
 /// Brings makespan and cost to 0..1 over all that it has been shown.
-class Scaling {
+class UnitSquare {
  public:
   void include(const Score& score);
   std::pair<double, double> operator()(const Score& score) const;
@@ -57,7 +57,7 @@ class Scaling {
 // A front here has its fastest first.
 
 /// The area that it dominates, up to 1,1.
-double hypervolume(std::span<const Score> front, const Scaling& scaling);
+double hypervolume(std::span<const Score> front, const UnitSquare& scaling);
 /// The share of `other` that `front` dominates or equals.
 double coverage(std::span<const Score> front, std::span<const Score> other);
 /// The point farthest below the line between its ends, past which more speed gets dear. It must have a point.

@@ -34,7 +34,7 @@ class Swarm {
 
   /// False once none dominates another.
   bool move_all() {
-    Scaling scaling;
+    UnitSquare scaling;
     for (const Firefly& firefly : fireflies_) {
       if (!std::isinf(firefly.score.makespan.count())) scaling.include(firefly.score);
     }
@@ -51,7 +51,7 @@ class Swarm {
     return has_tried;
   }
 
-  Genes moved(const Firefly& firefly, const Firefly& brighter, const Scaling& scaling) {
+  Genes moved(const Firefly& firefly, const Firefly& brighter, const UnitSquare& scaling) {
     const auto [time, cost] = scaling(firefly.score);
     const auto [its_time, its_cost] = scaling(brighter.score);
     // What is no plan at all is as far off as can be.

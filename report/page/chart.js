@@ -121,3 +121,10 @@ function timeTicks(view, most) {
     return [time, time === 0 ? "0" : moment(time, step)];
   });
 }
+
+/** From zero to just past `most`, in round steps. @param {number} most */
+function roundTicks(most) {
+  const decade = 10 ** Math.floor(Math.log10(most / 5));
+  const step = [1, 2, 5, 10].map((factor) => factor * decade).find((any) => any * 6 >= most) ?? decade;
+  return Array.from({ length: Math.ceil(most / step) + 1 }, (_, index) => index * step);
+}

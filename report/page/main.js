@@ -11,11 +11,12 @@ function main() {
   find("#theme").onclick = () => setTheme(document.documentElement.dataset.theme === "light");
 
   /** @type {PageData} */
-  const { run, comparison, pareto } = JSON.parse(find("#data").textContent ?? "{}");
-  find("#title").textContent = run?.name ?? pareto?.name ?? "Algorithms compared";
+  const { run, comparison, pareto, scaling } = JSON.parse(find("#data").textContent ?? "{}");
+  find("#title").textContent = run?.name ?? pareto?.name ?? scaling?.name ?? "Algorithms compared";
   document.title = `${find("#title").textContent} · weft`;
   if (run) showRun(run);
   if (pareto) showPareto(pareto);
+  if (scaling) showScaling(scaling);
   if (comparison) showComparison(comparison);
 }
 

@@ -1,15 +1,8 @@
-/** From zero to just past `most`, in round steps. @param {number} most */
-function costTicks(most) {
-  const decade = 10 ** Math.floor(Math.log10(most / 5));
-  const step = [1, 2, 5, 10].map((factor) => factor * decade).find((any) => any * 6 >= most) ?? decade;
-  return Array.from({ length: Math.ceil(most / step) + 1 }, (_, index) => index * step);
-}
-
 /** @param {HTMLElement} container @param {Pareto["front"]} front */
 function drawFront(container, front) {
   const TOP = 28;
   const view = { from: 0, to: front[front.length - 1].makespan * 1.04 || 1 };
-  const ticks = costTicks(front[0].cost || 1);
+  const ticks = roundTicks(front[0].cost || 1);
   /** @param {Chart} chart @param {number} cost */
   const y = (chart, cost) => TOP + (chart.height - Chart.AXIS - TOP) * (1 - cost / ticks[ticks.length - 1]);
   const label = `${counted(front.length, "plan")} by makespan and cost; the table below lists some`;

@@ -75,7 +75,29 @@ interface Pareto {
   rows: string[][];
 }
 
+interface ScalingPoint {
+  nodes: number;
+  cores: number;
+  seconds: number;
+  speedup: number;
+  efficiency: number;
+  ideal_seconds: number;
+  ideal_speedup: number;
+  estimated: boolean;
+}
+
+interface Scaling {
+  name: string;
+  /** Their figures are null while nothing is recommended. */
+  points: ScalingPoint[];
+  recommended: { nodes: number; cores: number } | null;
+  verdict: string;
+  caveats: string[];
+  rows: string[][];
+}
+
 interface PageData {
+  scaling?: Scaling;
   pareto?: Pareto;
   run?: Run;
   comparison?: Comparison;

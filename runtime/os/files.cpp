@@ -42,6 +42,11 @@ std::string read_up_to(int descriptor, std::size_t most, std::string_view name) 
   return bytes;
 }
 
+std::string read_from_start(const Fd& file, std::string_view name) {
+  lseek(file.get(), 0, SEEK_SET);
+  return read_up_to(file.get(), kToTheEnd, name);
+}
+
 std::string read_file(const Path& path, std::size_t most) {
   return read_up_to(open_file(path, O_RDONLY).get(), most, path.native());
 }

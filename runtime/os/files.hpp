@@ -22,6 +22,7 @@ Fd memory_file(std::string_view content = {});
 
 /// Fewer than `most` bytes only at the end of the file.
 std::string read_up_to(int descriptor, std::size_t most, std::string_view name);
+std::string read_from_start(const Fd& file, std::string_view name);
 std::string read_file(const Path& path, std::size_t most = kToTheEnd);
 void write_all(int descriptor, std::string_view bytes, std::string_view name);
 /// Waits for the disk.

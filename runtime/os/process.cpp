@@ -137,11 +137,8 @@ Captured capture(const Arguments& arguments, SpawnOptions options) {
   options.output = output.get();
   options.errors = errors.get();
   const int code = wait_for(spawn(arguments, options)).code;
-  const auto content = [&](const Fd& file) {
-    lseek(file.get(), 0, SEEK_SET);
-    return read_up_to(file.get(), kToTheEnd, "the output of " + arguments.front());
-  };
-  return {code, content(output), content(errors)};
+  const std::string name = "the output of " + arguments.front();
+  return {code, read_from_start(output, name), read_from_start(errors, name)};
 }
 
 }  // namespace weft::os

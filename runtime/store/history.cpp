@@ -10,8 +10,8 @@
 
 #include "history.pb.h"
 #include "weft/os/host.hpp"
+#include "weft/os/state_folder.hpp"
 #include "weft/store/run_folder.hpp"
-#include "weft/store/state_folder.hpp"
 
 namespace weft {
 namespace {

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "weft/model/experience.hpp"
+#include "weft/os/state_folder.hpp"
 #include "weft/store/run_folder.hpp"
-#include "weft/store/state_folder.hpp"
 
 namespace weft {
 namespace {

@@ -1,11 +1,9 @@
 #include "weft/store/run_folder.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <optional>
 
 #include <fcntl.h>
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 
 #include "weft/model/input_error.hpp"
 
@@ -16,25 +14,13 @@ namespace fs = std::filesystem;
 
 os::Path make_dated_folder(const std::string& workflow_name) {
   fs::create_directories(kRunsFolder);
-  const std::string stem = fmt::format("{}/{}-{:%Y%m%d-%H%M%S}", kRunsFolder, safe_name(workflow_name),
-                                       fmt::localtime(std::time(nullptr)));
+  const std::string stem = os::Path(kRunsFolder) / dated_name(workflow_name);
   std::string path = stem;
   for (int number = 2; !fs::create_directory(path); ++number) path = fmt::format("{}-{}", stem, number);
   return path;
 }
 
 }  // namespace
-
-std::string safe_name(std::string_view workflow_name) {
-  constexpr std::size_t kLongest = 48;
-  std::string name(workflow_name.substr(0, kLongest));
-  const auto is_unsafe = [](unsigned char letter) {
-    return std::isalnum(letter) == 0 && letter != '-' && letter != '.';
-  };
-  std::ranges::replace_if(name, is_unsafe, '_');
-  if (name.empty() || name.front() == '-' || name.front() == '.') name.insert(0, "_");
-  return name;
-}
 
 RunFolder RunFolder::create(const os::Path& chosen, const std::string& workflow_name,
                             std::string_view workflow_text) {

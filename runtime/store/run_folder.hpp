@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "weft/model/safe_name.hpp"
 #include "weft/os/files.hpp"
 
 namespace weft {
@@ -45,8 +46,5 @@ class RunFolder {
 };
 
 inline constexpr std::string_view kRunsFolder = "weft-runs";
-
-/// A workflow's name, cut down to what is safe in a file name or a job name.
-std::string safe_name(std::string_view workflow_name);
 
 }  // namespace weft

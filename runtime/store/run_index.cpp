@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
-#include "weft/store/state_folder.hpp"
+#include "weft/os/state_folder.hpp"
 
 namespace weft::run_index {
 namespace {

@@ -50,6 +50,7 @@ Partition Partition::parse(std::string_view line) {
   const auto default_time = parse_time_limit(fields["DefaultTime"]);
   return {.name = fields["PartitionName"],
           .is_default = fields["Default"] == "YES",
+          .state = in_lower_case(fields["State"]),
           .min_nodes = static_cast<std::size_t>(positive_number(fields["MinNodes"]).value_or(1)),
           .max_nodes = positive_number(fields["MaxNodes"]),
           .max_cores_per_node = positive_number(fields["MaxCPUsPerNode"]),
@@ -61,10 +62,16 @@ Partition Partition::parse(std::string_view line) {
           .tariff = tariff_in(fields["TRESBillingWeights"])};
 }
 
+std::vector<Partition> Partition::read_all() {
+  std::vector<Partition> all;
+  for (const std::string& line : split(ask({"scontrol", "--all", "--oneliner", "show", "partition"}), '\n'))
+    all.push_back(parse(line));
+  return all;
+}
+
 Partition Partition::read(const std::string& name) {
   std::vector<std::string> names;
-  for (const std::string& line : split(ask({"scontrol", "--all", "--oneliner", "show", "partition"}), '\n')) {
-    Partition partition = parse(line);
+  for (Partition partition : read_all()) {
     names.push_back(partition.name);
     if (name.empty() ? !partition.is_default : partition.name != name) continue;
     if (!partition.default_memory_per_node && !partition.default_memory_per_core) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "weft/model/tariff.hpp"
 #include "weft/model/units.hpp"
@@ -12,11 +13,14 @@ namespace weft::slurm {
 struct Partition {
   /// The default one if `name` is empty. Throws an InputError if there is no such partition.
   static Partition read(const std::string& name);
+  /// As their own records have them, without the defaults of the cluster.
+  static std::vector<Partition> read_all();
   /// Reads one line of `scontrol --oneliner show partition`.
   static Partition parse(std::string_view line);
 
   std::string name;
   bool is_default = false;
+  std::string state;
   std::size_t min_nodes = 1;
   std::optional<std::size_t> max_nodes;
   std::optional<int> max_cores_per_node;

@@ -68,7 +68,7 @@ TEST(Rental, AParentSendsInTurnAndRentLastsFromTheFirstInputToTheLastOutput) {
 TEST(Front, HypervolumeCoverageAndKneeOfAFrontWorkedByHand) {
   const std::vector<Score> front{{Seconds{0}, 10}, {Seconds{2}, 2}, {Seconds{6}, 1}, {Seconds{10}, 0}};
   const std::vector<Score> other{{Seconds{1}, 5}, {Seconds{2}, 2}, {Seconds{7}, 1.5}};
-  Scaling scaling;
+  UnitSquare scaling;
   for (const Score& score : front) scaling.include(score);
   EXPECT_NEAR(hypervolume(front, scaling), (0.4 * 0.8) + (0.4 * 0.9), 1e-12);
   EXPECT_DOUBLE_EQ(coverage(front, other), 2.0 / 3);

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "weft/os/state_folder.hpp"
 #include "weft/store/node_memory.hpp"
-#include "weft/store/state_folder.hpp"
 
 namespace weft::test {
 namespace {

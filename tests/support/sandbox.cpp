@@ -15,12 +15,13 @@ gone() { ! grep -qs '^State:.[^Z]' "/proc/$1/status"; }
 Sandbox::Sandbox() : folder_(std::filesystem::temp_directory_path()), environment_(os::environment()) {
   const bool on_cluster = os::variable("WEFT_TEST_CLUSTER").has_value();
   std::erase_if(environment_, [&](const std::string& entry) {
-    return entry.starts_with("PATH=") || entry.starts_with("XDG_STATE_HOME=") ||
+    return entry.starts_with("PATH=") || entry.starts_with("XDG_") ||
            (!on_cluster && entry.starts_with("SLURM_"));
   });
   environment_.push_back("PATH=" + std::string(on_cluster ? "" : WEFT_BIN ":") +
                          os::variable("PATH").value_or(""));
   environment_.push_back("XDG_STATE_HOME=" + (folder_.path() / ".state").native());
+  environment_.push_back("XDG_CONFIG_HOME=" + (folder_.path() / ".config").native());
   for (const std::string name : {"ASAN_OPTIONS", "TSAN_OPTIONS", "UBSAN_OPTIONS"}) {
     std::erase_if(environment_, [&](const std::string& entry) { return entry.starts_with(name); });
     environment_.push_back(name + "=" + os::variable(name).value_or("") +

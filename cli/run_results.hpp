@@ -1,0 +1,20 @@
+#pragma once
+
+#include "weft/model/scaling.hpp"
+#include "weft/model/workflow.hpp"
+#include "weft/store/run_folder.hpp"
+#include "weft/tasks/protocol.hpp"
+
+// What a run has made.
+namespace weft::cli {
+
+/// As far as it has grown. The journal names no files, so they come from the run's copy of its workflow.
+Workflow workflow_of(const RunFolder& run, const RunStatus& status);
+
+client::Tally tally_of(const RunStatus& status);
+/// Its results are those inside the workflow's folder, named from there.
+client::Snapshot snapshot_of(const client::Follow& question);
+
+Scaling scaling_in(const RunFolder& run);
+
+}  // namespace weft::cli

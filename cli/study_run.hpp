@@ -1,0 +1,14 @@
+#pragma once
+
+#include "weft/recipes/job.hpp"
+#include "weft/store/run_folder.hpp"
+
+namespace weft::cli {
+
+/// In a study's folder.
+inline constexpr const char* kStudyRunFolder = "weft-run";
+
+/// Runs an experiment in the folder for its results, under Slurm or on this machine, until it ends.
+RunFolder run_study(const client::Job& job, bool under_slurm);
+
+}  // namespace weft::cli

@@ -1,0 +1,72 @@
+#include "weft/recipes/experiment.hpp"
+
+#include <fmt/format.h>
+
+#include "weft/model/input_error.hpp"
+#include "weft/recipes/study_file.hpp"
+#include "weft/recipes/study_nodes.hpp"
+
+namespace weft::client {
+namespace {
+
+constexpr std::string_view kLinkInputs = R"sh(for folder in {}; do
+  mkdir -p "$folder"
+  find . -mindepth 1 -maxdepth 1 ! -name sizes ! -name 'weft-*' -exec ln -fnrst "$folder" {{}} +
+done)sh";
+
+Document timed_task(const Recipe& recipe, const JobScripts& scripts, Size size, const std::string& folder) {
+  Document task = sized_task(recipe, size);
+  // It holds for one size at most, and would set the job's time limit.
+  task.erase("estimate");
+  // On a cluster every task has these.
+  task["env"].update({{"SLURM_JOB_NUM_NODES", size.nodes},
+                      {"SLURM_NNODES", size.nodes},
+                      {"SLURM_NTASKS", size.nodes},
+                      {"SLURM_CPUS_PER_TASK", size.cores},
+                      {"SLURM_CPUS_ON_NODE", size.cores}});
+  task["run"] = after_setup(recipe, fmt::format("{{ {}\n}} 2>&1 | tee -a weft-output.txt", scripts.command));
+  task["dir"] = folder;
+  task["outputs"] = folder;
+  task["after"] = "prepare";
+  return task;
+}
+
+}  // namespace
+
+Document experiment_tasks(const Recipe& recipe, const JobScripts& scripts, const Venue& venue,
+                          Bundle& bundle) {
+  for (const auto& [name, path] : bundle.files) {
+    if (*std::filesystem::path(name).begin() == "sizes")
+      throw InputError("an experiment needs the name 'sizes' for its outputs; rename that input");
+  }
+  StudyNodes nodes = venue.describe_cluster ? study_nodes_on(venue.describe_cluster(), recipe)
+                                            : study_nodes_here(venue.cores_here, recipe);
+  bundle.texts[kStudyFile] = study_text({bundle.name, nodes.asked, recipe.repeat, nodes.caveats});
+  bundle.flags = nodes.flags;
+  bundle.flags.insert(bundle.flags.end(), {"--history=off", "--give-back=off"});
+  bundle.sbatch_flags.insert(bundle.sbatch_flags.begin(), nodes.sbatch_flags.begin(),
+                             nodes.sbatch_flags.end());
+
+  // The quickest first, so that a study which is cut short has most to show. Rounds spread any drift over all
+  // sizes.
+  std::ranges::stable_sort(nodes.fitting, std::greater{}, &Size::total);
+  Document tasks{{"prepare", {{"env", recipe.env}}}};
+  std::vector<std::string> folders;
+  std::string previous;
+  for (int round = 1; round <= recipe.repeat; ++round) {
+    for (const Size size : nodes.fitting) {
+      Document task = timed_task(recipe, scripts, size,
+                                 folders.emplace_back(fmt::format("sizes/{}-{}", to_text(size), round)));
+      if (!previous.empty()) task["after_ended"] = previous;
+      previous = task_for(size, round);
+      tasks[previous] = std::move(task);
+    }
+  }
+  const std::string link = fmt::format(kLinkInputs, fmt::join(folders, " "));
+  tasks["prepare"]["run"] = scripts.compile.empty()
+                                ? link
+                                : fmt::format("(\n{}\n)\n{}", after_setup(recipe, scripts.compile), link);
+  return tasks;
+}
+
+}  // namespace weft::client

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "weft/recipes/job_workflow.hpp"
+#include "weft/tasks/tasks.hpp"
+
+namespace weft::client {
+
+/// Turns jobs into workflows by the recipes that hold on one host, and hands those on.
+class Recipes {
+ public:
+  explicit Recipes(Host host) : tasks_(std::move(host)) {}
+
+  /// What `submit` would send.
+  Bundle bundle(const Job& job) {
+    return bundle_job(job, {[this](const std::string& name) { return tasks_.find_recipe(name); },
+                            [this] { return tasks_.describe_cluster(); }});
+  }
+  Progress submit(const Job& job) { return tasks_.submit(bundle(job)); }
+  Tasks& tasks() { return tasks_; }
+
+ private:
+  Tasks tasks_;
+};
+
+}  // namespace weft::client

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "weft/model/cluster_info.hpp"
+#include "weft/model/scaling.hpp"
+#include "weft/recipes/recipe.hpp"
+
+namespace weft::client {
+
+/// Where an experiment runs.
+struct StudyNodes {
+  std::vector<Size> asked;
+  std::vector<Size> fitting;
+  std::vector<std::string> flags;
+  std::vector<std::string> sbatch_flags;
+  std::vector<std::string> caveats;
+};
+
+/// Whole nodes of one kind, unless mixing kinds lets more sizes run. Throws an InputError if none fits.
+StudyNodes study_nodes_on(const ClusterInfo& cluster, const Recipe& recipe);
+StudyNodes study_nodes_here(int cores, const Recipe& recipe);
+
+}  // namespace weft::client

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <condition_variable>
+#include <set>
+#include <thread>
+
+#include "weft/tasks/link.hpp"
+#include "weft/tasks/record.hpp"
+
+namespace weft::client {
+
+/// A thread that advances a host's unfinished jobs, whichever process sent them. It never prompts.
+class Follower {
+ public:
+  Follower(Host host, std::function<void(const Progress&)> on_change);
+
+  /// There is a new job, or a login has worked.
+  void wake();
+
+ private:
+  void run(const std::stop_token& stop);
+  /// Both give the time until the next look.
+  Seconds look_at_all(Link& link, const std::stop_token& stop);
+  Seconds look_at(const std::string& id, Link& link, const std::stop_token& stop);
+  void tell_if_changed(const Record& record);
+
+  using Summary = std::tuple<State, std::size_t, std::size_t, std::size_t, std::string>;
+
+  Host host_;
+  std::function<void(const Progress&)> on_change_;
+  std::map<std::string, Summary> told_;
+  std::map<std::string, Seconds> due_;
+  /// Those of other hosts, and those that have ended, are not read again.
+  std::set<std::string> settled_;
+  std::mutex mutex_;
+  std::condition_variable_any woken_;
+  bool is_woken_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace weft::client

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "weft/ssh/session.hpp"
+#include "weft/tasks/protocol.hpp"
+
+namespace weft::client {
+
+/// A session that starts when it is first needed, and again when it drops. Threads take turns.
+class Link {
+ public:
+  Link(Host host, Prompts prompts, std::stop_token stop = {})
+      : host_(std::move(host)), prompts_(prompts), stop_(std::move(stop)) {}
+
+  /// If the connection drops, `exchange` starts over, three times at most.
+  void use(const std::function<void(const Channel&)>& exchange);
+
+  template <class Question>
+  typename Question::Reply ask(const Question& question) {
+    typename Question::Reply reply;
+    use([&](const Channel& channel) { reply = client::ask(channel, question); });
+    return reply;
+  }
+
+ private:
+  Host host_;
+  Prompts prompts_;
+  std::stop_token stop_;
+  std::mutex turn_;
+  std::unique_ptr<Session> session_;
+};
+
+}  // namespace weft::client

@@ -1,0 +1,80 @@
+#include "weft/tasks/record.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "weft/model/input_error.hpp"
+#include "weft/os/state_folder.hpp"
+#include "weft/tasks/encoding.hpp"
+
+namespace weft::client {
+namespace {
+
+constexpr std::string_view kRecordHeading = "weft sent 1\n";
+
+os::Path records_folder() { return state_folder() / "sent"; }
+
+os::Path file_of(const std::string& id, const std::string& extension = ".job") {
+  if (id.find('/') != std::string::npos) throw InputError("'" + id + "' is not the id of a job");
+  return records_folder() / (id + extension);
+}
+
+std::optional<Record> try_to_read(const std::string& id) try {
+  return Record::read(id);
+} catch (const std::runtime_error&) {
+  return std::nullopt;
+}
+
+}  // namespace
+
+Record Record::read(const std::string& id) try {
+  if (!std::filesystem::exists(file_of(id)))
+    throw InputError("no job '" + id + "' was sent from this machine");
+  const std::string bytes = os::read_file(file_of(id));
+  if (!bytes.starts_with(kRecordHeading))
+    throw InputError(file_of(id).native() + " is damaged, or was written by a newer weft");
+  return decode<Record>(bytes.substr(kRecordHeading.size()));
+} catch (const nlohmann::json::exception&) {
+  throw InputError(file_of(id).native() + " is damaged");
+}
+
+std::vector<std::string> Record::ids() {
+  std::vector<std::string> found;
+  for (const os::Path& file : os::matches_in(records_folder(), "*.job")) found.push_back(file.stem());
+  return found;
+}
+
+std::vector<Record> Record::all() {
+  std::vector<Record> records;
+  for (const std::string& id : ids()) {
+    if (auto record = try_to_read(id)) records.push_back(std::move(*record));
+  }
+  std::ranges::sort(records, {}, &Record::sent_at);
+  return records;
+}
+
+void Record::save() const {
+  os::replace_file(file_of(id), std::string(kRecordHeading) + encode(*this), os::Durability::synced);
+  fsync(os::open_file(records_folder(), O_RDONLY).get());
+}
+
+void Record::erase() const {
+  for (const char* extension : {".job", ".lock"}) std::filesystem::remove(file_of(id, extension));
+}
+
+Progress Record::progress() const {
+  Progress told{id, bundle.name, host.name, state, run, bundle.results, {}, remarks, trouble};
+  for (const auto& [name, stamp] : fetched) told.fetched.push_back(name);
+  return told;
+}
+
+RecordLock::RecordLock(const std::string& id, IfTaken if_taken) {
+  std::filesystem::create_directories(records_folder());
+  file_ = os::open_file(file_of(id, ".lock"), O_RDWR | O_CREAT);
+  is_held_ =
+      TEMP_FAILURE_RETRY(flock(file_.get(), if_taken == IfTaken::wait ? LOCK_EX : LOCK_EX | LOCK_NB)) == 0;
+  if (!is_held_ && errno != EWOULDBLOCK) os::throw_errno("cannot lock " + file_of(id, ".lock").native());
+}
+
+}  // namespace weft::client
