@@ -18,6 +18,6 @@ endif()
 
 find_library(PAGMO pagmo)
 if(PAGMO)
-  weft_bench(pareto weft::tradeoff weft::os ${PAGMO})
+  weft_bench(pareto weft::tradeoff ${PAGMO})
   target_compile_definitions(pareto_bench PRIVATE WEFT_CLOUDS="${PROJECT_SOURCE_DIR}/contrib/examples/platforms/three-clouds.yaml")
 endif()

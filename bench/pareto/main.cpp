@@ -1,13 +1,13 @@
 // Repeats the study of MOFA, with weft's own search and NSGA-II beside it: pareto_bench [SEEDS]
 
 #include <cstdio>
+#include <ctime>
 #include <map>
 
 #include <fmt/core.h>
 
 #include "nsga2.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/os/stopwatch.hpp"
 #include "weft/tradeoff/cloud_choices.hpp"
 #include "weft/tradeoff/rental_search.hpp"
 
@@ -25,10 +25,12 @@ struct Trial {
 
 Trial run_trial(double max_risk, const std::function<void(Front&)>& search) {
   Trial trial{};
-  const os::Stopwatch watch;
-  Front front(max_risk, [&](const Score& score) { trial.finds.emplace_back(watch.elapsed(), score); });
+  const auto elapsed = [start = std::clock()] {
+    return Seconds(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+  };
+  Front front(max_risk, [&](const Score& score) { trial.finds.emplace_back(elapsed(), score); });
   search(front);
-  trial.time = watch.elapsed();
+  trial.time = elapsed();
   trial.front = front.scores();
   return trial;
 }
@@ -88,7 +90,8 @@ void measure_all(const std::filesystem::path& corpus, int seeds) {
   fmt::print(
       "Medians of {} seeds at {} evaluations, in %. H is hypervolume, and A>B is how much of B's front A "
       "covers.\n"
-      "'reach' is auto's time to MOFA's final hypervolume and 'time' its whole time, both over MOFA's.\n"
+      "'reach' is auto's time to MOFA's final hypervolume and 'time' its whole, in processor time over "
+      "MOFA's.\n"
       "{:20}{:>9}{:>9}{:>9}{:>9}{:>9}{:>9}{:>9}{:>9}{:>9}{:>9}{:>9}\n",
       seeds, kEvaluations, "", "H mofa", "H random", "mofa>rnd", "rnd>mofa", "H auto", "H mofa", "H nsga2",
       "auto>mofa", "auto>ns", "reach", "time");

@@ -15,7 +15,8 @@ constexpr std::string_view kLinkInputs = R"sh(for folder in {}; do
 done)sh";
 
 Document timed_task(const Recipe& recipe, const JobScripts& scripts, Size size, const std::string& folder) {
-  Document task = sized_task(recipe, size);
+  Document task =
+      sized_task(recipe, size, fmt::format("{{ {}\n}} 2>&1 | tee -a weft-output.txt", scripts.command));
   // It holds for one size at most, and would set the job's time limit.
   task.erase("estimate");
   // On a cluster every task has these.
@@ -24,7 +25,6 @@ Document timed_task(const Recipe& recipe, const JobScripts& scripts, Size size, 
                       {"SLURM_NTASKS", size.nodes},
                       {"SLURM_CPUS_PER_TASK", size.cores},
                       {"SLURM_CPUS_ON_NODE", size.cores}});
-  task["run"] = after_setup(recipe, fmt::format("{{ {}\n}} 2>&1 | tee -a weft-output.txt", scripts.command));
   task["dir"] = folder;
   task["outputs"] = folder;
   task["after"] = "prepare";

@@ -4,14 +4,15 @@
 
 namespace weft::client {
 
-Document sized_task(const Recipe& recipe, Size size) {
+Document sized_task(const Recipe& recipe, Size size, const std::string& script) {
   Document task = recipe.task_keys;
   task["nodes"] = size.nodes;
   task["cores"] = size.cores;
   Document& env = task["env"];
   env["OMP_NUM_THREADS"] = size.cores;
-  env["WEFT_TOTAL_CORES"] = size.total();
   for (const auto& [name, value] : recipe.env) env[name] = value;
+  task["run"] =
+      "export WEFT_TOTAL_CORES=" + std::to_string(size.total()) + "\n" + after_setup(recipe, script);
   return task;
 }
 

@@ -18,8 +18,8 @@ struct JobScripts {
   std::string command;
 };
 
-/// The keys of a task that runs the job's command at this size, but for `run`.
-Document sized_task(const Recipe& recipe, Size size);
+/// A task that runs the recipe's set-up and then the script, at this size.
+Document sized_task(const Recipe& recipe, Size size, const std::string& script);
 std::string after_setup(const Recipe& recipe, const std::string& script);
 /// Throws an InputError for text that is not UTF-8.
 std::string text_of(const Document& document);

@@ -59,8 +59,7 @@ std::string as_path(const std::string& name) {
 
 Document plain_tasks(const Job& job, const Recipe& recipe, const JobScripts& scripts, Bundle& bundle) {
   const auto only = [](const std::vector<int>& counts) { return counts.empty() ? 1 : counts.front(); };
-  Document run = sized_task(recipe, {only(recipe.nodes), only(recipe.cores)});
-  run["run"] = after_setup(recipe, scripts.command);
+  Document run = sized_task(recipe, {only(recipe.nodes), only(recipe.cores)}, scripts.command);
   const bool is_sweep = job.command.empty() && !recipe.each.empty();
   if (is_sweep) run["foreach"]["name"] = stems_of(bundle, recipe.each);
   std::vector<std::string> outputs;

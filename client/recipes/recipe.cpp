@@ -3,7 +3,7 @@
 #include <array>
 
 #include "recipe_texts.hpp"
-#include "weft/formats/yaml_value.hpp"
+#include "weft/formats/variables.hpp"
 #include "weft/model/constraint.hpp"
 #include "weft/model/limits.hpp"
 #include "weft/model/suggest.hpp"
@@ -83,7 +83,7 @@ void take_keys(const YamlFields& fields, Recipe& recipe) {
     std::ranges::copy(texts_in(*value), std::back_inserter(recipe.sbatch_flags));
   if (const auto value = fields["env"]) {
     for (const YamlEntry& entry : value->entries("variable"))
-      recipe.env[std::string(entry.key.text())] = entry.value.text();
+      recipe.env[read_variable_name(entry.key)] = entry.value.text();
   }
 }
 

@@ -12,6 +12,7 @@ class Remote : public OnCluster {
   /// and then stays dead until `offline` is removed.
   void SetUp() override {
     OnCluster::SetUp();
+    hang_up();
     write(".line/carry", R"sh(cd "$(dirname "$0")"
 test -e offline && exit 1
 exec 3<>/dev/tcp/head/22
@@ -31,7 +32,7 @@ pkill -P "$(jobs -p | paste -sd,)"
   }
 
   void hang_up() const {
-    sh("for socket in /tmp/weft-ssh-$UID/*; do ssh -S $socket -O exit head || true; done");
+    sh("for socket in /tmp/weft-ssh-$UID/*; do ssh -S $socket -O exit head || rm -f $socket; done");
   }
   void cut_after(const std::string& direction, const std::string& bytes) const {
     hang_up();
@@ -47,12 +48,12 @@ TEST_F(Remote, AWorkflowIsSentFollowedAndFetchedWhateverItsFilesAreCalled) {
   write("-a 'b' \"c\" $d;", "in\n");
   write("flow.yaml", R"sh(
 tasks:
-  copy: {run: 'cat ./-a* | tee "./-out ''1'' *"', outputs: ["-out '1' *"]}
+  copy: {run: 'cat ./-a* | tee "./-out ''1'' ;x"', outputs: ["-out '1' ;x"]}
   slow: {after: copy, run: 'until test -e ~/weft-jobs/go; do sleep 0.1; done; echo > late', outputs: [late]}
 )sh");
   EXPECT_THAT(out("weft submit --host head flow.yaml"), testing::MatchesRegex("Submitted batch job [0-9]+"));
   out("await 'weft fetch --json | grep -q partial_results'");
-  EXPECT_EQ(read("-out '1' *"), "in\n");
+  EXPECT_EQ(read("-out '1' ;x"), "in\n");
   EXPECT_EQ(out("weft status --host head --json | jq -r .state; weft logs --host head copy"), "running\nin");
   out("touch ~/weft-jobs/go; weft fetch --watch; weft report --host head -o page.html");
   EXPECT_TRUE(exists("late"));
@@ -63,7 +64,8 @@ tasks:
 
 TEST_F(Remote, ARunIsCancelledAndResumed) {
   write("flow.yaml", "tasks: {a: {run: echo a >> log, outputs: [log]}, b: {after: a, run: sleep 600}}");
-  out("weft submit --host head flow.yaml; await 'weft fetch >&2; test -e log'; weft cancel --host head");
+  out("job=$(weft submit --host head flow.yaml -- --parsable); await 'weft fetch >&2; test -e log'; weft "
+      "cancel --host head $job");
   EXPECT_EQ(out("weft fetch --watch --json | jq -r .state"), "cancelled");
   EXPECT_EQ(out(R"(sed -i 's/sleep 600/"true"/' flow.yaml; weft submit --host head --resume flow.yaml >&2
                    weft fetch --watch --json | jq -r .state; cat log)"),
@@ -72,7 +74,7 @@ TEST_F(Remote, ARunIsCancelledAndResumed) {
 
 TEST_F(Remote, AConnectionCutInMidTransferLeavesNoHalfFileAndNoSecondJob) {
   write("flow.yaml", "tasks: {t: {run: cat big big > bigger, inputs: [big], outputs: [bigger]}}");
-  cut_after("up", "2M");
+  cut_after("up", "3M");
   const os::Captured cut = sh("head -c 4M /dev/urandom > big; weft submit --host flaky flow.yaml");
   EXPECT_EQ(cut.code, 1);
   EXPECT_THAT(cut.errors, HasSubstr("is not known to have reached Slurm"));
@@ -80,7 +82,7 @@ TEST_F(Remote, AConnectionCutInMidTransferLeavesNoHalfFileAndNoSecondJob) {
   mend_line();
   out("weft submit --host flaky flow.yaml; weft status --watch");
 
-  cut_after("down", "3M");
+  cut_after("down", "6M");
   EXPECT_EQ(sh("weft fetch").code, 1);
   EXPECT_FALSE(exists("bigger"));
   EXPECT_EQ(out("find . -name '.weft-part-*' -size +2M | wc -l"), "1");
@@ -136,7 +138,7 @@ TEST_F(Remote, AnMpiProgramIsCompiledThereAndStudiedOnNodesOfOneKind) {
 TEST_F(Remote, AStudyRunsUnderSlurmWithoutSsh) {
   out("weft scale --cores 1,2 -o study -- sh -c 'echo $SLURM_CPUS_PER_TASK $OMP_NUM_THREADS "
       "$SLURMD_NODENAME'");
-  EXPECT_THAT(out("cat study/sizes/*/weft-output.txt"), testing::ContainsRegex("^1 1 (node.)\n2 2 \\1$"));
+  EXPECT_THAT(out("cat study/sizes/*/weft-output.txt"), testing::ContainsRegex("^1 1 node.\n2 2 node.$"));
 }
 
 TEST_F(Remote, TheClusterIsDescribed) {

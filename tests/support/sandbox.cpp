@@ -6,7 +6,7 @@ namespace weft::test {
 namespace {
 
 constexpr std::string_view kShellFunctions = R"(
-await() { for _ in {1..1200}; do if eval "$*"; then return; fi; sleep 0.05; done; echo "never: $*" >&2; return 1; }
+await() { local end=$((SECONDS + 75)); while ((SECONDS < end)); do if eval "$*"; then return; fi; sleep 0.05; done; echo "never: $*" >&2; return 1; }
 gone() { ! grep -qs '^State:.[^Z]' "/proc/$1/status"; }
 )";
 

@@ -21,7 +21,7 @@ class Sandbox : public ::testing::Test {
   /// Fails the test if a sanitizer had anything to say of any process, as a run outlives an agent's crash.
   ~Sandbox() override;
 
-  /// Runs bash there. `await COMMAND` repeats a command until it succeeds, for a minute at most, and
+  /// Runs bash there. `await COMMAND` repeats a command until it succeeds, for 75 s at most, and
   /// `gone PID` says that a process has ended.
   os::Captured sh(const std::string& script) const;
   /// What the script prints, less the last newline. The test fails if the script does.
