@@ -28,6 +28,11 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict) # GCC bug 105329: a false alarm inside std::string
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC 12 otherwise takes a store to a std::chrono::duration and a load of it for unrelated, and lifts the
+  # load out of a loop. tests/planner/scaling_test.cpp fails without this.
+  add_compile_options(-fno-strict-aliasing)
+endif()
 
 if(WEFT_FUZZ)
   set(WEFT_SANITIZE address,undefined)

@@ -67,6 +67,11 @@ void Flags::flag(const std::string& name, bool& value, const std::string& help) 
   app_->add_flag(name, value, help);
 }
 
+void Flags::refuse_empty(const std::string& name) {
+  app_->get_option(name)->check(
+      [](const std::string& value) { return value.empty() ? "its value is empty" : ""; });
+}
+
 void Flags::hidden_option(const std::string& name, std::string& value) {
   app_->add_option(name, value)->group("");
 }

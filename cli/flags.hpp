@@ -35,6 +35,8 @@ class Flags {
   /// From 1 to `most`.
   void count(const std::string& name, int most, int& value, const std::string& help);
   void flag(const std::string& name, bool& value, const std::string& help);
+  /// For an option that is declared.
+  void refuse_empty(const std::string& name);
   /// For weft's own use.
   void hidden_option(const std::string& name, std::string& value);
   /// All that follows `--`, untouched.

@@ -8,6 +8,14 @@
 #include "weft/store/run_index.hpp"
 
 namespace weft::cli {
+namespace {
+
+/// Or last resumed, after 1970.
+Seconds started_at(const RunFolder& run) {
+  return std::chrono::file_clock::to_sys(std::filesystem::last_write_time(run.workflow())).time_since_epoch();
+}
+
+}  // namespace
 
 int RemoteRun::ask(os::Arguments command, const os::Arguments& rest,
                    const client::Tasks::Printer& output) const {
@@ -29,21 +37,21 @@ void HostFlags::declare_folder(Flags& flags) {
 }
 
 client::Host HostFlags::host() const {
-  client::Host host{name_};
-  for (const client::Record& record : client::Record::all()) {
-    if (record.host.name == name_) host = record.host;
-  }
+  client::Host host = client::recall_host(name_);
   if (!program_.empty()) host.program = program_;
   if (!folder_.empty()) host.folder = folder_.starts_with("~/") ? folder_.substr(2) : folder_;
   return host;
 }
 
 std::optional<RemoteRun> HostFlags::find_sent(const std::string& typed) const {
-  const std::string here = std::filesystem::current_path();
+  const auto is_here = [](const std::string& folder) {
+    std::error_code gone;
+    return std::filesystem::equivalent(folder, ".", gone);
+  };
   std::optional<RemoteRun> latest;
   for (const client::Record& record : client::Record::all()) {
     const bool is_named =
-        typed.empty() ? record.origin == here
+        typed.empty() ? is_here(record.origin) || is_here(record.bundle.results)
                       : typed == record.id || typed == record.run.job_id || typed == record.run_folder();
     if (is_named && (!is_given() || record.host.name == name_))
       latest = {record.host, record.run_folder(), record.id};
@@ -55,9 +63,11 @@ std::optional<RemoteRun> HostFlags::find_sent(const std::string& typed) const {
 std::optional<RemoteRun> HostFlags::find(const std::string& typed) const {
   if (is_given()) return require(typed);
   const bool is_number = typed.find_first_not_of("0123456789") == std::string::npos;
-  const bool is_here = typed.empty() ? run_index::latest_started_here().has_value()
-                                     : RunFolder(typed).holds_run() || (is_number && slurm::is_configured());
-  return is_here ? std::nullopt : find_sent(typed);
+  if (!typed.empty() && (RunFolder(typed).holds_run() || (is_number && slurm::is_configured())))
+    return std::nullopt;
+  std::optional<RemoteRun> sent = find_sent(typed);
+  const auto own = sent && typed.empty() ? run_index::latest_started_here() : std::nullopt;
+  return own && started_at(*own) > client::Record::read(sent->id).sent_at ? std::nullopt : sent;
 }
 
 RemoteRun HostFlags::require(const std::string& typed) const {

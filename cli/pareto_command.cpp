@@ -29,6 +29,7 @@ std::size_t place_named(const std::string& pick, const std::vector<Score>& front
 int pareto_command(Flags& flags) {
   std::string path;
   std::string platform_file;
+  std::string partition;
   std::string page;
   std::string pick;
   std::string output;
@@ -39,6 +40,7 @@ int pareto_command(Flags& flags) {
   flags.required("FILE", path, "The workflow");
   flags.option("--platform", "FILE", platform_file,
                "The nodes or clouds; if left out, the default partition or this machine");
+  flags.option("-p,--partition", "NAME", partition, "Choose among this partition's nodes instead");
   flags.option("--algorithm", "NAME", options.algorithm, "auto (the default), mofa or random");
   flags.option("--min-reliability", "CHANCE", planning.min_reliability, "Leave out less reliable plans");
   flags.option("--evaluations", "N", planning.evaluations,
@@ -55,6 +57,7 @@ int pareto_command(Flags& flags) {
                "Write it here instead. A plan is saved as JSON, for weft run --plan");
   flags.parse();
   if (pick.empty() && in_lower_case(output).ends_with(".html")) page = std::exchange(output, "");
+  json |= in_lower_case(output).ends_with(".json");
   for (const std::string& input : {path, platform_file}) {
     for (const std::string& written : {page, output}) require_other_than(input, written);
   }
@@ -65,7 +68,7 @@ int pareto_command(Flags& flags) {
   options.min_reliability = planning.terms().min_reliability.value_or(0);
 
   const Workflow workflow = planning.load_workflow(path);
-  const PlanTarget target = all_nodes_to_choose_from(platform_file, workflow);
+  const PlanTarget target = all_nodes_to_choose_from(platform_file, partition, workflow);
   const os::Stopwatch watch;
   const Costs costs(workflow, target.platform, planning.model_on(target.platform));
   report::Pareto pareto{&costs, find_trade_off(costs, options), target.name, options.algorithm,

@@ -4,6 +4,7 @@
 #include "weft/cli/job_planning.hpp"
 #include "weft/cli/site.hpp"
 #include "weft/cluster/commands.hpp"
+#include "weft/model/input_error.hpp"
 
 namespace weft::cli {
 
@@ -27,8 +28,7 @@ PlanTarget nodes_of_job(const Workflow& workflow, const std::string& algorithm, 
 }
 
 PlanTarget priced(PlanTarget target) {
-  if (!target.platform.has_prices() && target.caveat.empty())
-    target.caveat = "no node has a price, so costs are in core-hours";
+  if (target.caveat.empty()) target.caveat = price_caveat(target.platform);
   price_by_core_hours_if_free(target.platform);
   return target;
 }
@@ -44,10 +44,15 @@ PlanTarget plan_target(const std::string& platform_file, const Workflow& workflo
   return terms.any() ? priced(*target) : *target;
 }
 
-PlanTarget all_nodes_to_choose_from(const std::string& platform_file, const Workflow& workflow) {
+PlanTarget all_nodes_to_choose_from(const std::string& platform_file, const std::string& partition,
+                                    const Workflow& workflow) {
+  if (!platform_file.empty() && !partition.empty())
+    throw InputError("--platform and --partition exclude each other");
   if (!platform_file.empty()) return priced({load_platform(platform_file), platform_file, ""});
-  if (const auto target = nodes_at_hand()) return priced(*target);
-  JobsPlatform found = platform_for_jobs(workflow, {}, {});
+  if (const auto target = partition.empty() ? nodes_at_hand() : std::nullopt) return priced(*target);
+  slurm::Request request;
+  if (!partition.empty()) request.partitions = {partition};
+  JobsPlatform found = platform_for_jobs(workflow, {}, request);
   return {std::move(found.platform), "partition " + found.own_partitions.front(), found.unmeasured};
 }
 

@@ -19,6 +19,7 @@ PlanTarget plan_target(const std::string& platform_file, const Workflow& workflo
                        const std::string& algorithm, const Terms& terms = {}, bool takes_clouds = false);
 
 /// The same, but with any clouds, and the whole of the default partition. It has prices.
-PlanTarget all_nodes_to_choose_from(const std::string& platform_file, const Workflow& workflow);
+PlanTarget all_nodes_to_choose_from(const std::string& platform_file, const std::string& partition,
+                                    const Workflow& workflow);
 
 }  // namespace weft::cli

@@ -7,10 +7,32 @@
 #include "weft/cli/run_lookup.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/cli/submission.hpp"
+#include "weft/formats/formats.hpp"
 #include "weft/os/host.hpp"
 #include "weft/os/stopwatch.hpp"
 
 namespace weft::cli {
+namespace {
+
+/// A path such as ../data would be neither sent nor fetched.
+void require_files_inside(const os::Path& work, const std::string& name) {
+  Workflow workflow;
+  try {
+    workflow = read_workflow(work / name);
+  } catch (const InputError&) {
+    return;  // weft submit will say why
+  }
+  for (const File& file : workflow.files) {
+    const os::Path beside = os::Path(file.path).lexically_relative(work.parent_path());
+    if (client::stays_inside(beside) && *beside.begin() != work.filename())
+      throw FileError(name, file.line,
+                      "'../" + beside.native() +
+                          "' lies outside the workflow's folder, which alone travels; move it inside, or "
+                          "give its absolute path on the cluster");
+  }
+}
+
+}  // namespace
 
 std::unique_ptr<Claim> ReceivedJob::claim() const {
   // The server of a connection that was cut may still be submitting it.
@@ -52,6 +74,7 @@ client::Receipt ReceivedJob::receipt_for(int round) const {
 client::Receipt ReceivedJob::submit(const client::Submit& order) const {
   const auto held = claim();
   if (client::Receipt earlier = settle(order.round, {}); earlier.is_submitted) return earlier;
+  require_files_inside(std::filesystem::absolute(work()).lexically_normal(), order.workflow);
   os::Arguments command{os::this_program(), "submit", "--run-dir", run().path()};
   if (run().holds_run()) command.emplace_back("--resume");
   command.insert(command.end(), order.flags.begin(), order.flags.end());

@@ -1,5 +1,7 @@
+#include "weft/cli/console.hpp"
 #include "weft/cli/execution.hpp"
 #include "weft/cli/subcommands.hpp"
+#include "weft/report/cost_text.hpp"
 
 namespace weft::cli {
 namespace {
@@ -26,6 +28,8 @@ std::optional<Platform> nodes_for_terms(const Work& work, const Site& site, cons
   const PlanOptions planning = options.planning();
   if ((!work.terms().any() && !planning.saved) || work.left().tasks.empty()) return std::nullopt;
   Platform platform = site.platform();
+  work.tell_terms_left();
+  const std::string of_prices = work.terms().any() ? price_caveat(platform) : "";
   if (work.terms().any()) price_by_core_hours_if_free(platform);
   if (planning.saved) require_plan_fits(*planning.saved, work.whole(), platform);
   const Workflow expected = work.foreseen(&platform).value_or(work.left());
@@ -34,6 +38,11 @@ std::optional<Platform> nodes_for_terms(const Work& work, const Site& site, cons
   const Plan plan = plan_for(costs, planning, work.terms(),
                              {picks_nodes ? options.tenure() : Tenure::whole_run, !picks_nodes});
   require_terms_met(costs, plan);
+  std::vector<std::string> caveats = planning.saved ? plan.caveats : std::vector<std::string>();
+  caveats.insert(caveats.end(),
+                 {of_prices, report::tight_deadline_text(work.terms(), Seconds{0}, plan.range)});
+  std::erase(caveats, "");
+  std::ranges::for_each(caveats, say);
   const std::vector<NodeId> shunned = plan.deal.value_or(Deal{}).shunned;
   std::vector<NodeId> used;
   for (const NodeId node : costs.nodes()) {

@@ -57,9 +57,13 @@ void RunOptions::declare(Flags& flags) {
   }
   for (const auto& entry : kSwitches)
     flags.flag(entry.flag(), this->*entry.member, std::string(entry.option.help));
+  refuse_empty_terms(flags);
 }
 
 void RunOptions::take_from(const sbatch::CommandLine& line) {
+  for (const std::string name : kTermFlags) {
+    if (line.find("dag-" + name) == "") throw InputError("--dag-" + name + ": its value is empty");
+  }
   for (const auto& entry : kFields)
     this->*entry.member = line.find(entry.option.name).value_or(this->*entry.member);
   for (const auto& entry : kSwitches) this->*entry.member = line.find(entry.option.name).has_value();

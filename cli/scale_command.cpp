@@ -40,6 +40,8 @@ Findings earlier_findings(const HostFlags& remote, const std::string& typed) {
     if (RunFolder(record.bundle.results).path() == RunFolder(typed).path()) name = record.id;
   }
   const std::optional<RemoteRun> there = remote.find(name);
+  if (!there && std::filesystem::exists(os::Path(typed) / "weft-scaling.json"))
+    throw InputError("that study's run has been removed; what it found is in its weft-scaling.* files");
   if (!there) return findings_in(find_run(typed));
   client::Tasks tasks(there->host);
   return findings_there(tasks, tasks.update(there->id.empty() ? tasks.adopt(there->run, ".").id : there->id));

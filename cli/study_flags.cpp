@@ -20,12 +20,20 @@ std::vector<int> counts_in(const std::string& flag, const std::string& list, int
   throw InputError(flag + ": " + mistake.what());
 }
 
-/// Each run has a folder of its own, so a file that the command names by a relative path goes with it.
-void take_file_named(std::string& word, client::Job& job) {
-  const std::size_t start = word.starts_with('-') ? word.find('=') + 1 : 0;
-  const os::Path path = word.substr(start);
+bool names_an_input(const os::Path& path) {
   std::error_code not_a_name;
-  if (path.is_absolute() || !std::filesystem::is_regular_file(path, not_a_name)) return;
+  if (path.is_absolute()) return false;
+  if (!std::filesystem::is_directory(path, not_a_name))
+    return std::filesystem::is_regular_file(path, not_a_name);
+  const bool holds_this_folder = client::stays_inside(std::filesystem::relative(".", path));
+  return !holds_this_folder;
+}
+
+/// Each run has a folder of its own, so what the command names by a relative path goes with it.
+void take_file_named(std::string& word, client::Job& job) {
+  const std::size_t start = names_an_input(word) ? 0 : word.find('=') + 1;
+  const os::Path path = word.substr(start);
+  if (!names_an_input(path)) return;
   job.inputs.push_back(path);
   if (!client::stays_inside(path)) word = word.substr(0, start) + "./" + client::Bundle().add(path, ".");
 }
@@ -71,7 +79,10 @@ client::Job StudyFlags::job() const {
   job.sources.assign(sources_.begin(), sources_.end());
   job.name = job.command.empty() ? job.program : os::Path(job.command.front()).filename().native();
   if (!sources_.empty()) job.name = job.sources.front().stem();
-  for (std::string& word : job.command) take_file_named(word, job);
+  for (std::string& word : job.command) {
+    // A program on the PATH may be named like a folder here.
+    if (&word != job.command.data() || !std::filesystem::is_directory(word)) take_file_named(word, job);
+  }
   job.results = folder_.empty() ? new_folder(job.name) : os::Path(folder_);
   if (std::filesystem::exists(job.results) &&
       !(std::filesystem::is_directory(job.results) && std::filesystem::is_empty(job.results)))

@@ -59,6 +59,8 @@ void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const s
           report::tight_deadline_text(request.terms, choice.score.makespan - choice.makespan, choice.range);
       !doubt.empty())
     say(doubt);
+  if (request.terms.deadline && request.has_dependency)
+    say("the wait for --dependency counts against the deadline, and is not foreseen");
   for (const std::string& caveat : choice.caveats) say(caveat);
   if (!choice.unmeasured.empty()) say(choice.unmeasured);
   if (!workflow.openings.empty() && !request.min_nodes && !options.tasks_are_jobs())
@@ -80,11 +82,13 @@ void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const s
                          const RunOptions& options) {
   const Score alone{nearest.makespan, nearest.score.cost, nearest.score.risk};
   const Seconds wait = nearest.score.makespan - nearest.makespan;
-  const std::string if_waiting = wait >= slurm::kUnknownWait ? ", and Slurm cannot say when that would start"
-                                                             : ", after " + to_text(wait) + " in the queue";
+  std::string if_waiting = wait >= slurm::kUnknownWait ? ", and Slurm cannot say when that would start"
+                                                       : ", after " + to_text(wait) + " in the queue";
+  if (!nearest.wait) if_waiting = ", and Slurm would refuse that job; without the deadline, sbatch says why";
   const std::string place = place_in_words(nearest, request, options);
   throw InputError(report::refusal_text(request.terms, alone,
-                                        options.tasks_are_jobs() ? "a job for each task" : place.substr(3)) +
+                                        options.tasks_are_jobs() ? "a job for each task" : place.substr(3),
+                                        nearest.algorithm == kSavedPlan) +
                    (wait > Seconds{1} ? if_waiting : "") +
                    (nearest.unmeasured.empty() ? "" : "\nweft: " + nearest.unmeasured));
 }
@@ -119,19 +123,28 @@ Submission prepare_job(const Work& work, RunOptions options, const SbatchFlags& 
   request.tenure = options.tenure();
   if (const auto saved = options.planning().saved; saved && !flags.is_successor && !work.left().tasks.empty())
     request.planned_nodes = saved->nodes;
+  if ((request.terms.any() || !request.planned_nodes.empty()) && !options.tasks_are_jobs())
+    request.let_weft_pick_partition();
   // The job that this one waits for may write them. The run checks again when it starts.
   if (!request.has_dependency) work.require_inputs();
+  if (!flags.is_successor && !request.quiet) work.tell_terms_left();
   const std::optional<Workflow> foreseen = work.foreseen();
   const Workflow& expected = foreseen ? *foreseen : work.left();
   const slurm::NodeChoice choice = plan_what_is_left(work, expected, options, request, flags.of_job);
 
   if (!request.terms.are_met_by(choice.score) && !flags.is_successor) refuse(choice, request, options);
+  const bool plugin_pins = flags.through_plugin && slurm::has_job_submit_plugin();
+  if (request.picks_partition && flags.through_plugin && !plugin_pins)
+    throw InputError(fmt::format(
+        "this site lacks weft's job_submit plugin, so sbatch --dag cannot pick among partitions; give "
+        "--partition {}, or use weft submit",
+        choice.partition.name));
 
   Submission submission;
   if (!request.test_only) options.run_dir = submission.run.emplace(enter_run(choice.makespan)).path();
   slurm::JobDescription job = describe_job(work, expected, choice.makespan);
   job.command = job_arguments("job", options, work.file().path, flags.of_user);
-  job.plugin_pins = flags.through_plugin && slurm::has_job_submit_plugin();
+  job.plugin_pins = plugin_pins;
   submission.job = make_batch_job(job, choice, request);
   if (request.quiet) return submission;
   work.explain();
@@ -177,6 +190,7 @@ int run_sbatch(const Submission& submission, os::Arguments flags,
                const std::vector<std::string>& environment) {
   const os::Fd script = os::memory_file(submission.job.script);
   flags.insert(flags.begin(), "sbatch");
+  flags.insert(flags.end(), submission.job.overrides.begin(), submission.job.overrides.end());
   const int status =
       os::wait_for(os::spawn(flags, {.environment = &environment, .input = script.get()})).code;
   try {

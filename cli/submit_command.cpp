@@ -4,6 +4,7 @@
 #include "weft/cli/subcommands.hpp"
 #include "weft/cli/submission.hpp"
 #include "weft/model/input_error.hpp"
+#include "weft/model/text.hpp"
 #include "weft/os/host.hpp"
 
 namespace weft::cli {
@@ -51,8 +52,12 @@ int submit_there(const client::Host& host, const client::Bundle& bundle, const R
       options.resume ? tasks.resume(latest_sent(bundle, host.name), bundle) : tasks.submit(bundle);
   if (!announce_sent(job)) return kRunFailed;
   print_result((line.find("parsable") ? "" : "Submitted batch job ") + job.run.job_id + "\n");
-  if (!line.find("quiet"))
-    say(fmt::format("it is {} on {}; weft fetch --watch brings its results", job.id, host.name));
+  if (line.find("quiet")) return kSuccess;
+  if (!options.resume && !bundle.old_outputs.empty())
+    say(fmt::format(
+        "the results will replace {} here, such as '{}'; no task sees them unless --send names them",
+        counted(bundle.old_outputs.size(), "output"), bundle.old_outputs.front()));
+  say(fmt::format("it is {} on {}; weft fetch --watch brings its results", job.id, host.name));
   return kSuccess;
 }
 

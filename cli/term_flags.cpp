@@ -13,19 +13,36 @@ void TermFlags::declare_terms(Flags& flags) {
                "Take the fastest plan that costs no more; with a deadline, the cheapest");
   flags.option("--min-reliability", "CHANCE", min_reliability,
                "Take a plan on which no node fails with at least this chance, such as 0.99");
+  refuse_empty_terms(flags);
 }
 
-Terms TermFlags::terms() const {
-  Terms terms;
+void refuse_empty_terms(Flags& flags) {
+  for (const char* name : kTermFlags) flags.refuse_empty(std::string("--") + name);
+}
+
+Terms TermFlags::terms(Terms earlier) const {
+  Terms terms = earlier;
+  const auto take = [](const std::string& typed, auto& term, const auto& parse) {
+    if (!typed.empty()) term = typed == "none" ? std::nullopt : std::optional(parse(typed));
+  };
   try {
-    if (!deadline.empty()) terms.deadline = parse_duration(deadline);
+    take(deadline, terms.deadline, parse_duration);
   } catch (const InputError& mistake) {
     throw InputError(std::string("--deadline: ") + mistake.what());
   }
-  if (!max_cost.empty()) terms.max_cost = parse_flag_number("--max-cost", max_cost, 0, 1e15);
-  if (!min_reliability.empty())
-    terms.min_reliability = parse_flag_number("--min-reliability", min_reliability, 0, 1);
+  take(max_cost, terms.max_cost,
+       [](const std::string& text) { return parse_flag_number("--max-cost", text, 0, 1e15); });
+  take(min_reliability, terms.min_reliability,
+       [](const std::string& text) { return parse_flag_number("--min-reliability", text, 0, 1); });
   return terms;
+}
+
+std::string price_caveat(const Platform& platform) {
+  if (!platform.has_prices()) return "no node has a price, so costs are in core-hours";
+  const auto unpriced = std::ranges::find_if(platform.nodes, [](const Node& node) { return !node.tariff; });
+  return unpriced == platform.nodes.end()
+             ? ""
+             : "nodes with no price, such as " + unpriced->name + ", count as free";
 }
 
 void price_by_core_hours_if_free(Platform& platform) {
@@ -68,8 +85,8 @@ void require_plan_fits(const SavedPlan& plan, const Workflow& workflow, const Pl
 
 void require_terms_met(const Costs& costs, const Plan& plan) {
   if (plan.deal && !plan.deal->terms.are_met_by(plan.deal->score))
-    throw InputError(
-        report::refusal_text(plan.deal->terms, plan.deal->score, report::machines_text(costs, plan)));
+    throw InputError(report::refusal_text(plan.deal->terms, plan.deal->score,
+                                          report::machines_text(costs, plan), plan.algorithm == kSavedPlan));
 }
 
 }  // namespace weft::cli

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "weft/cli/flags.hpp"
 #include "weft/tradeoff/pareto.hpp"
 
@@ -12,9 +14,14 @@ struct TermFlags {
   std::string min_reliability;
 
   void declare_terms(Flags& flags);
-  /// Throws an InputError for a bad value.
-  Terms terms() const;
+  /// Over those of the run so far; `none` lifts one. Throws an InputError for a bad value.
+  Terms terms(Terms earlier = {}) const;
 };
+
+inline constexpr std::array kTermFlags{"deadline", "max-cost", "min-reliability"};
+
+/// An unset shell variable must not lift a limit.
+void refuse_empty_terms(Flags& flags);
 
 /// How a plan's nodes would be paid for.
 struct Payment {
@@ -22,6 +29,8 @@ struct Payment {
   bool holds_all = false;
 };
 
+/// Empty if every node has a price.
+std::string price_caveat(const Platform& platform);
 /// So that terms and fronts mean something where no node has a price.
 void price_by_core_hours_if_free(Platform& platform);
 

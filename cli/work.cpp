@@ -51,8 +51,9 @@ Work::Work(WorkflowFile file, const RunOptions& options, const HeldRun* run)
     : file_(std::move(file)),
       tasks_are_jobs_(options.tasks_are_jobs()),
       is_resumed_(run != nullptr && !run->status().tasks.empty()),
-      terms_(run == nullptr ? options.terms()
-                            : options.terms().after(run->status().time_taken(), run->status().cost())),
+      whole_terms_(options.terms(run == nullptr ? Terms{} : run->status().ledger.terms)),
+      terms_(run == nullptr ? whole_terms_
+                            : whole_terms_.after(run->status().time_taken(), run->status().cost())),
       past_runs_(file_, options.uses_history()),
       unfolding_(unfold(options, run)) {
   if (run == nullptr || !is_resumed_) return;
@@ -110,6 +111,16 @@ void Work::require_inputs() const {
 void Work::require_runnable(const Platform& platform) const {
   require_inputs();
   require_needs_met(left(), platform);
+}
+
+void Work::tell_terms_left() const {
+  if (!is_resumed_ || left().tasks.empty()) return;
+  if (terms_.deadline)
+    say(fmt::format("{} is left of the run's deadline; give another, or none, to change it",
+                    to_text(*terms_.deadline)));
+  if (terms_.max_cost)
+    say(fmt::format("{} is left of the run's max cost; give another, or none, to change it",
+                    cost_text(*terms_.max_cost)));
 }
 
 void Work::explain() const {

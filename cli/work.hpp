@@ -31,8 +31,11 @@ class Work {
   /// read.
   std::optional<Workflow> foreseen(const Platform* platform = nullptr) const;
 
-  /// What is left of the user's.
+  /// The user's, or those that the run had before.
+  const Terms& whole_terms() const { return whole_terms_; }
+  /// What is left of them.
   const Terms& terms() const { return terms_; }
+  void tell_terms_left() const;
 
   /// Of the tasks that are left. Throws an InputError.
   void require_inputs() const;
@@ -48,6 +51,7 @@ class Work {
   WorkflowFile file_;
   bool tasks_are_jobs_;
   bool is_resumed_;
+  Terms whole_terms_;
   Terms terms_;
   mutable std::set<std::string> told_;
   PastRuns past_runs_;

@@ -30,13 +30,15 @@ std::string price_text(const Score& score) {
          (score.risk > 0 ? ", reliability " + reliability_text(score.reliability()) : "");
 }
 
-std::string refusal_text(const Terms& terms, const Score& nearest, std::string_view machines) {
+std::string refusal_text(const Terms& terms, const Score& nearest, std::string_view machines, bool is_saved) {
   std::vector<std::string> wants;
   if (terms.deadline) wants.push_back("ends within " + to_text(*terms.deadline));
   if (terms.max_cost) wants.push_back(fmt::format("costs {:g} at most", *terms.max_cost));
   if (terms.min_reliability) wants.push_back(fmt::format("has a reliability of {}", *terms.min_reliability));
-  return fmt::format("no plan was found that {}; the nearest has makespan {}, {}, on {}",
-                     fmt::join(wants, " and "), to_text(nearest.makespan), price_text(nearest), machines);
+  return fmt::format("{} that {}; {} has makespan {}, {}, on {}",
+                     is_saved ? "the saved plan is not one" : "no plan was found", fmt::join(wants, " and "),
+                     is_saved ? "it" : "the nearest", to_text(nearest.makespan), price_text(nearest),
+                     machines);
 }
 
 std::string tight_deadline_text(const Terms& terms, Seconds wait, const std::optional<MakespanRange>& range) {

@@ -10,8 +10,9 @@ namespace weft::report {
 std::string machines_text(const Costs& costs, const Plan& plan);
 /// "cost 1.20, reliability 0.98", without a reliability of 1.
 std::string price_text(const Score& score);
-/// That no plan meets the terms, and what the nearest is like.
-std::string refusal_text(const Terms& terms, const Score& nearest, std::string_view machines);
+/// That no plan meets the terms, and what the nearest is like; or that a saved one does not.
+std::string refusal_text(const Terms& terms, const Score& nearest, std::string_view machines,
+                         bool is_saved = false);
 /// Empty unless the deadline lies within the likely range.
 std::string tight_deadline_text(const Terms& terms, Seconds wait, const std::optional<MakespanRange>& range);
 /// One for each of a run's limits: its name, and how the run stands to it.

@@ -9,10 +9,17 @@
 namespace weft::client {
 namespace {
 
-constexpr std::string_view kLinkInputs = R"sh(for folder in {}; do
+// What seems an input may be an output from a run by hand, so each run gets its own copy of what is small.
+// The rest is shared, and must not change.
+constexpr std::string_view kShareInputs = R"sh(inputs() {{
+  find . -mindepth 1 -maxdepth 1 ! -name sizes ! -name 'slurm-*.out' \
+    ! -name weft-run ! -name weft-job.yaml ! -name weft-study.json "$@"
+}}
+for folder in {}; do
   mkdir -p "$folder"
-  find . -mindepth 1 -maxdepth 1 ! -name sizes ! -name 'weft-*' -exec ln -fnrst "$folder" {{}} +
-done)sh";
+  inputs '(' -empty -o -type f -size -1025k ')' -exec cp -pRft "$folder" {{}} + -o -exec ln -fnrst "$folder" {{}} +
+done
+inputs '(' -type d -o -size +1024k ')' -print0 | xargs -0 -I @ find @ -type f -exec chmod a-w {{}} +)sh";
 
 Document timed_task(const Recipe& recipe, const JobScripts& scripts, Size size, const std::string& folder) {
   Document task =
@@ -62,7 +69,7 @@ Document experiment_tasks(const Recipe& recipe, const JobScripts& scripts, const
       tasks[previous] = std::move(task);
     }
   }
-  const std::string link = fmt::format(kLinkInputs, fmt::join(folders, " "));
+  const std::string link = fmt::format(kShareInputs, fmt::join(folders, " "));
   tasks["prepare"]["run"] = scripts.compile.empty()
                                 ? link
                                 : fmt::format("(\n{}\n)\n{}", after_setup(recipe, scripts.compile), link);

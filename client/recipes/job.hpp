@@ -14,7 +14,7 @@ enum class Kind : std::uint8_t { sequential, parallel, experiment };
 /// What is left empty comes from the program's recipe.
 struct Job {
   std::string name;
-  /// The recipe's name. If empty, that of the command's program.
+  /// The recipe's name. If empty, that of the command's program. One that has none gets the default.
   std::string program;
   /// A program and its arguments, which no shell rewrites.
   std::vector<std::string> command;
@@ -22,7 +22,8 @@ struct Job {
   std::vector<std::filesystem::path> inputs;
   /// Files or folders that the command must write, or patterns such as `*.log` of those that it may.
   std::vector<std::string> outputs;
-  /// Sent like inputs, and compiled on the cluster by `compile`, a bash command that finds them in "$@".
+  /// Sent like inputs, and compiled on the cluster by `compile`, a bash command that finds all but the
+  /// headers in "$@".
   std::vector<std::filesystem::path> sources;
   std::string compile;
 

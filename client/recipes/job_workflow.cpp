@@ -30,13 +30,19 @@ std::string command_of(const Job& job, const Recipe& recipe) {
                            command);
 }
 
+bool is_header(const std::filesystem::path& source) {
+  return std::ranges::count(std::array{".h", ".hh", ".hpp", ".hxx", ".inc"}, source.extension().native()) > 0;
+}
+
 /// Sends the sources.
 std::string compile_script(const Job& job, const Recipe& recipe, Bundle& bundle) {
   if (job.sources.empty()) return job.compile;
   std::vector<std::string> names;
   names.reserve(job.sources.size());
-  for (const std::filesystem::path& source : job.sources)
-    names.push_back("./" + bundle.add(source, job.folder));
+  for (const std::filesystem::path& source : job.sources) {
+    const std::string name = bundle.add(source, job.folder);
+    if (!is_header(source)) names.push_back("./" + name);
+  }
   return fmt::format("set -- {}\n{}", quoted_words(names), recipe.compile);
 }
 

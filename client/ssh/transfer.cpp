@@ -67,6 +67,8 @@ void store(Arrival& arrival, const WantedFile& file, const os::Path& folder) {
   const os::Path path = folder / stamp.name;
   fs::create_directories(S_ISDIR(stamp.mode) ? path : path.parent_path());
   if (S_ISDIR(stamp.mode)) return;
+  if (fs::is_directory(path))
+    throw std::runtime_error("cannot write " + path.native() + ": a folder has that name");
   const os::Path part = part_of(folder, stamp);
   const os::Fd draft = os::open_file(part, O_WRONLY | O_CREAT);
   fchmod(draft.get(), (stamp.mode & ACCESSPERMS) | S_IWUSR);

@@ -43,16 +43,24 @@ void add_tree(Bundle& bundle, const fs::path& path, const fs::path& name,
                                failure.code().message()));
 }
 
-/// Whether it is valid is for the cluster to say, as it may use variables and files that only exist there.
-std::set<fs::path> outputs_of(const fs::path& file) try {
+/// What a workflow names by relative paths.
+struct DeclaredFiles {
+  std::set<fs::path> inputs;
   std::set<fs::path> outputs;
-  for (const File& declared : read_workflow(file).files) {
-    if (declared.writer) outputs.insert(declared.path);
+};
+
+/// Whether it is valid is for the cluster to say, as it may use variables and files that only exist there.
+DeclaredFiles declared_in(const fs::path& file) try {
+  DeclaredFiles declared;
+  for (const File& named : read_workflow(file).files) {
+    if (stays_inside(named.path)) (named.writer ? declared.outputs : declared.inputs).insert(named.path);
   }
-  return outputs;
+  return declared;
 } catch (const InputError&) {
   return {};
 }
+
+bool is_hidden(const fs::path& name) { return name.native().starts_with('.') && name != "."; }
 
 void add_folder_of(Bundle& bundle, const fs::path& file) {
   constexpr std::size_t kMostFiles = 10'000;
@@ -63,17 +71,23 @@ void add_folder_of(Bundle& bundle, const fs::path& file) {
         fmt::format("the workflow's folder, {}, {}; name what it needs with --send", folder.native(), why));
   };
   if (folder == tidy(os::variable("HOME").value_or("/"))) refuse("is your whole home");
-  const std::set<fs::path> outputs = outputs_of(file);
+  const DeclaredFiles declared = declared_in(file);
   std::uintmax_t bytes = 0;
   add_tree(bundle, folder, ".", [&](const fs::path& name, const fs::path& path) {
-    const std::string last = name.filename();
-    if (last.starts_with('.') || last == "weft-runs" || last == "weft-studies" || outputs.contains(name))
+    const fs::path last = name.filename();
+    if (declared.outputs.contains(name)) {
+      bundle.old_outputs.push_back(name);
       return false;
+    }
+    if (is_hidden(last) || last == "weft-runs" || last == "weft-studies") return false;
     bytes += fs::is_regular_file(path) ? fs::file_size(path) : 0;
     if (bundle.files.size() >= kMostFiles || bytes > kMostBytes)
       refuse("holds more than 10,000 files or 1 GiB");
     return true;
   });
+  for (const fs::path& input : declared.inputs) {
+    if (std::ranges::any_of(input, is_hidden) && fs::exists(folder / input)) bundle.add(input, folder);
+  }
 }
 
 }  // namespace

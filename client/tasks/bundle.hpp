@@ -23,6 +23,8 @@ struct Bundle {
   std::string results;
   /// Patterns of more files to fetch, once the run has succeeded.
   std::vector<std::string> extra_results;
+  /// Outputs that are here already. They stay behind, and the results will replace them.
+  std::vector<std::string> old_outputs;
 
   /// Adds a file, or a folder with all that is in it. One inside `base` keeps its path from there, and any
   /// other its last name. Gives that name, and throws an InputError if it is missing or the name is taken.
@@ -30,7 +32,7 @@ struct Bundle {
 };
 
 /// A workflow file as it is, whose results come back beside it. With it goes `sent`, or if that is empty its
-/// whole folder, less hidden files, earlier runs and its own outputs.
+/// whole folder, less earlier runs, its own outputs, and hidden files that it does not name.
 Bundle bundle_workflow(const std::filesystem::path& file,
                        const std::vector<std::filesystem::path>& sent = {});
 

@@ -68,6 +68,10 @@ void follow_run(const Channel& channel, Record& record, const std::vector<std::s
   Snapshot seen =
       ask(channel, Follow{record.run_folder(), record.journal_size, record.bundle.extra_results, also});
   if (!seen.exists) {
+    const bool had_results = record.state == State::succeeded || record.state == State::partial_failure;
+    if (had_results && record.journal_size == 0)
+      throw std::runtime_error(
+          "some of its results are no longer here, and its folder on the cluster is gone");
     if (has_ended(record.state)) return;
     record.state = State::failed;
     record.run.reason = "its folder on the cluster, " + record.run_folder() + ", is gone";

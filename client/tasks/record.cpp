@@ -20,6 +20,11 @@ os::Path file_of(const std::string& id, const std::string& extension = ".job") {
   return records_folder() / (id + extension);
 }
 
+os::Path file_of_host(std::string name) {
+  std::ranges::replace(name, '/', '_');
+  return file_of(name, ".host");
+}
+
 std::optional<Record> try_to_read(const std::string& id) try {
   return Record::read(id);
 } catch (const std::runtime_error&) {
@@ -67,6 +72,15 @@ Progress Record::progress() const {
   Progress told{id, bundle.name, host.name, state, run, bundle.results, {}, remarks, trouble};
   for (const auto& [name, stamp] : fetched) told.fetched.push_back(name);
   return told;
+}
+
+void remember_host(const Host& host) {
+  os::replace_file(file_of_host(host.name), encode(host), os::Durability::synced);
+}
+
+Host recall_host(const std::string& name) {
+  const os::Path file = file_of_host(name);
+  return std::filesystem::exists(file) ? decode<Host>(os::read_file(file)) : Host{name};
 }
 
 RecordLock::RecordLock(const std::string& id, IfTaken if_taken) {

@@ -45,6 +45,10 @@ struct Record {
   Progress progress() const;
 };
 
+/// How the last job was sent to it, which outlasts the jobs themselves.
+void remember_host(const Host& host);
+Host recall_host(const std::string& name);
+
 /// The sole right to change a record and move its files, among threads and processes.
 class RecordLock {
  public:

@@ -3,6 +3,7 @@
 #include <random>
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include "weft/model/input_error.hpp"
 #include "weft/model/safe_name.hpp"
@@ -57,6 +58,7 @@ Progress Tasks::send(Record& record, const std::function<void()>& undo) {
     // Not thrown, as the caller would take the job for lost, and submit it again.
     record.trouble = failure.what();
   }
+  remember_host(host_);
   if (follower_) follower_->wake();
   return record.progress();
 }
@@ -96,7 +98,10 @@ Progress Tasks::resume(const std::string& id, const Bundle& bundle) {
   record.round += is_unsent ? 0 : 1;
   record.bundle = bundle;
   // Results of a sweep that grew are not known here as outputs, but must not go back as inputs.
-  std::erase_if(record.bundle.files, [&](const auto& file) { return record.fetched.contains(file.first); });
+  record.bundle.results = before.bundle.results;
+  std::erase_if(record.bundle.files, [&](const auto& file) {
+    return record.fetched.contains(os::Path(file.second).lexically_relative(record.bundle.results));
+  });
   return send(record, [&] { before.save(); });
 }
 
@@ -121,7 +126,7 @@ Progress Tasks::adopt(const std::string& run, const std::filesystem::path& resul
 void Tasks::want_missing(const std::string& id, const std::filesystem::path& results) {
   const RecordLock lock(own_record(id).id);
   Record record = own_record(id);
-  if (!results.empty()) record.bundle.results = std::filesystem::absolute(results);
+  if (!results.empty()) record.bundle.results = std::filesystem::absolute(results).lexically_normal();
   const auto is_missing = [&](const auto& file) {
     return !std::filesystem::exists(os::Path(record.bundle.results) / file.first);
   };
@@ -173,6 +178,20 @@ void Tasks::cancel(const std::string& id) {
     }
   }
   output_of({"cancel", "--", own_record(id).run_folder()});
+}
+
+std::vector<std::string> Tasks::left_behind(const std::string& id) {
+  const Record record = own_record(id);
+  if (!record.adopted_run.empty()) return {};
+  std::vector<FileStamp> there = link_->ask(Follow{.run = record.run_folder(), .at_once = {"*"}}).results;
+  std::erase_if(there, [&](const FileStamp& file) {
+    const bool is_slurms = file.name.starts_with("slurm-") && file.name.ends_with(".out");
+    return is_slurms || S_ISDIR(file.mode) || record.bundle.texts.contains(file.name) ||
+           (record.sent.contains(file.name) && record.sent.at(file.name).is_version(file));
+  });
+  std::vector<std::string> names;
+  for (const WantedFile& file : wanted_in(record.bundle.results, there)) names.push_back(file.stamp.name);
+  return names;
 }
 
 void Tasks::remove(const std::string& id) {

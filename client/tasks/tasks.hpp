@@ -53,6 +53,8 @@ class Tasks {
   /// Updates until it has ended, through any number of interruptions.
   Progress wait(const std::string& id, const Observer& on_update = {});
   void cancel(const std::string& id);
+  /// The files that its run wrote which are not here, or not as they are there. `remove` would lose them.
+  std::vector<std::string> left_behind(const std::string& id);
   /// Takes a job that has ended off the list, and deletes the folder that was made for it on the host.
   void remove(const std::string& id);
 

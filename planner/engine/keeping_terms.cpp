@@ -59,6 +59,14 @@ Revision plan_the_rest(const Situation& situation) {
   best.shunned = present;
   if (!terms.any() || situation.keeps_layout) return best;
 
+  // The present layout may be slower on purpose, to give dear nodes back early.
+  Situation unchanged = situation;
+  unchanged.keeps_layout = true;
+  if (Revision kept = plan_the_rest_without(present, unchanged); terms.prefers(kept.score, best.score)) {
+    best = std::move(kept);
+    best.shunned = present;
+  }
+
   const bool is_on_terms = terms.are_met_by(best.score);
   Score to_beat = best.score;
   for (const std::vector<NodeId>& shunned : sets_to_shun(situation)) {

@@ -63,11 +63,13 @@ Score score_by_node(const Costs& costs, const Schedule& schedule, std::span<cons
     if (!until) continue;
     const Node& node = costs.platform().nodes[id];
     const Seconds spare = later(*until, use.last_wait);
-    const bool is_given_back = !std::exchange(is_first, false) && account.tenure == Tenure::until_spare &&
-                               use.makespan - spare >= kWorthGivingBack;
+    const bool is_host = std::exchange(is_first, false);
+    const bool is_given_back =
+        !is_host && account.tenure == Tenure::until_spare && use.makespan - spare >= kWorthGivingBack;
     score.cost +=
         node.price_per_hour() * node.billing.hours_for(account.now + (is_given_back ? spare : use.makespan));
-    score.risk += node.failures_per_hour * (*until / kHour);
+    // The loss of an idle node costs the run nothing, unless the coordinator is there.
+    score.risk += node.failures_per_hour * ((is_host ? use.makespan : *until) / kHour);
   }
   return score;
 }

@@ -193,8 +193,8 @@ struct RunStatus {
   double progress() const;
   /// So far.
   double cost() const;
-  /// What its deadline counts: its own time and its waits in the queue.
-  Seconds time_taken() const { return elapsed + queue_wait.value_or(Seconds{0}); }
+  /// What its deadline counts: its own time, its start-ups and its waits in the queue.
+  Seconds time_taken() const { return elapsed + ledger.startups + queue_wait.value_or(Seconds{0}); }
   /// The key of the latest coordinator's holding.
   std::pair<std::string, std::string> holding_of(const std::string& node) const {
     return {job_id.empty() ? "epoch " + std::to_string(epoch) : job_id, node};

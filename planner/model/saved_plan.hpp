@@ -8,6 +8,9 @@
 
 namespace weft {
 
+/// In the place of an algorithm's name.
+inline constexpr std::string_view kSavedPlan = "saved plan";
+
 /// Where and in what order tasks are to run, by their names.
 struct SavedPlan {
   struct Place {

@@ -101,6 +101,17 @@ void Placement::place(TaskId task, NodeId node, Seconds not_before) {
   reserve(task, earliest_slot(task, node, arrivals));
 }
 
+void Placement::place_among(TaskId task, std::span<const NodeId> nodes) {
+  if (costs_->graph().is_join(task)) return settle_join(task);
+  const Arrivals arrivals = part_of(arrivals_, 0);
+  find_arrivals(task, arrivals);
+  Slot best{.end = kNever};
+  for (const NodeId node : nodes) {
+    if (const Slot slot = earliest_slot(task, node, arrivals); slot.end < best.end) best = slot;
+  }
+  best.end == kNever ? place_where_least({&task, 1}) : reserve(task, best);
+}
+
 Slot Placement::best_delayed_slot(TaskId task, Arrivals arrivals, const Seconds* after) const {
   Slot best;
   Seconds least = kNever;

@@ -34,6 +34,8 @@ class Placement {
   void expect(std::span<const TaskId> tasks, const CostTable* remaining) const;
   /// Puts the task in the first gap on `node` that is no earlier than `not_before`.
   void place(TaskId task, NodeId node, Seconds not_before = Seconds{0});
+  /// Puts the task where it ends soonest among these, or among all if none of them can hold it.
+  void place_among(TaskId task, std::span<const NodeId> nodes);
 
   // For a scheduler that keeps the arrivals itself.
   /// It ends at kNever if the node cannot hold the task.

@@ -6,6 +6,7 @@
 #include "weft/model/input_error.hpp"
 #include "weft/model/suggest.hpp"
 #include "weft/simulator/prediction.hpp"
+#include "weft/tradeoff/cheap_tails.hpp"
 #include "weft/tradeoff/cloud_choices.hpp"
 #include "weft/tradeoff/node_sets.hpp"
 #include "weft/tradeoff/rental_search.hpp"
@@ -56,33 +57,69 @@ TradeOff trade_off_with_clouds(const Costs& costs, const ParetoOptions& options)
   });
 }
 
-/// Its nodes are numbered as in the whole platform.
-Plan plan_on(const Costs& costs, const std::vector<NodeId>& nodes, const ParetoOptions& options,
-             const std::function<Plan(const Costs&)>& planner) {
+/// Their nodes are numbered as in the whole platform.
+std::vector<Plan> plans_on(const Costs& costs, const std::vector<NodeId>& nodes, const ParetoOptions& options,
+                           const std::function<std::vector<Plan>(const Costs&)>& planner) {
   const Platform part = costs.platform().subset(nodes);
-  Plan plan = planner(Costs(costs.workflow(), part, costs.model()));
+  std::vector<Plan> plans = planner(Costs(costs.workflow(), part, costs.model()));
   const auto renumber = [&](NodeId& node) { node = nodes[index_of(node)]; };
-  for (Slot& slot : plan.schedule) renumber(slot.node);
-  for (auto& [task, partners] : plan.schedule.partners) std::ranges::for_each(partners, renumber);
-  plan.deal = deal_for(costs, plan.schedule, options.tenure, options.holds_all);
-  return plan;
+  for (Plan& plan : plans) {
+    for (Slot& slot : plan.schedule) renumber(slot.node);
+    for (auto& [task, partners] : plan.schedule.partners) std::ranges::for_each(partners, renumber);
+    plan.deal = deal_for(costs, plan.schedule, options.tenure, options.holds_all);
+  }
+  return plans;
+}
+
+PlanOptions quick_planning(const ParetoOptions& options) {
+  return {.algorithm = options.scheduler == kAutoAlgorithm ? "heft" : options.scheduler};
+}
+
+bool may_have_cheap_tails(const Costs& costs, const ParetoOptions& options) {
+  const PerNode<Node>& nodes = costs.platform().nodes;
+  return options.tenure == Tenure::until_spare && options.scheduler == kAutoAlgorithm &&
+         !std::ranges::is_sorted(nodes, std::greater(),
+                                 [](const Node& node) { return node.price_per_hour(); });
+}
+
+/// Each is judged by a quick plan, or by the cheapest that follows from that.
+NodeSets sets_of_nodes(const Costs& costs, const ParetoOptions& options, bool with_cheap_tails) {
+  const auto planner = [&options, with_cheap_tails](const Costs& part) {
+    std::vector plans{make_plan(part, quick_planning(options))};
+    if (!with_cheap_tails) return plans;
+    for (Schedule& tail : cheap_tails_of(plans.front().schedule, part))
+      plans.push_back({.schedule = std::move(tail)});
+    return plans;
+  };
+  return {costs, [&costs, &options, planner](const std::vector<NodeId>& nodes) {
+            std::vector<Score> scores;
+            for (const Plan& plan : plans_on(costs, nodes, options, planner))
+              scores.push_back(plan.deal.value_or(Deal{}).score);
+            return std::ranges::min(scores, {}, &Score::cost);
+          }};
 }
 
 /// Quick plans find the sets of nodes that are worth a prediction.
 TradeOff trade_off_with_nodes(const Costs& costs, const ParetoOptions& options) {
-  const PlanOptions quickly{.algorithm = options.scheduler == kAutoAlgorithm ? "heft" : options.scheduler};
-  NodeSets sets(costs, [&](const std::vector<NodeId>& nodes) {
-    return plan_on(costs, nodes, options, [&](const Costs& part) { return make_plan(part, quickly); })
-        .deal.value_or(Deal{})
-        .score;
-  });
+  const bool tries_tails = may_have_cheap_tails(costs, options);
+  NodeSets sets = sets_of_nodes(costs, options, false);
   const Effort effort{options.evaluations.value_or(sets.usual_evaluations()), options.seed};
   Front rough = empty_front(options);
   options.algorithm == kAutoAlgorithm ? sets.search(effort, rough)
                                       : search_blindly(options.algorithm, sets, effort, rough);
+  if (options.algorithm == kAutoAlgorithm && tries_tails)
+    sets_of_nodes(costs, options, true).search(effort, rough);
 
-  const PlanOptions carefully{options.scheduler, std::nullopt, repeatable_evaluations(costs.workflow()) / 4,
-                              options.seed};
+  // The search for a shorter plan may hold nodes for longer, so the quick one stays in the running.
+  const auto predictions = [&](const Costs& part) {
+    std::vector plans{predict(part, quick_planning(options))};
+    if (options.scheduler != kAutoAlgorithm) return plans;
+    if (tries_tails)
+      std::ranges::move(predict_cheap_tails_of(plans.front(), part), std::back_inserter(plans));
+    plans.push_back(
+        predict(part, {.evaluations = repeatable_evaluations(costs.workflow()) / 4, .seed = options.seed}));
+    return plans;
+  };
   const std::vector<std::size_t> chosen =
       rough.points().empty()
           ? std::vector<std::size_t>(rough.points_or_safest().size())
@@ -90,13 +127,10 @@ TradeOff trade_off_with_nodes(const Costs& costs, const ParetoOptions& options) 
   Front front = empty_front(options);
   std::vector<Plan> plans;
   for (const std::size_t place : chosen) {
-    const std::vector<NodeId> nodes = sets.nodes_of(rough.points_or_safest()[place].genes);
-    // The search for a shorter plan may hold nodes for longer.
-    for (const PlanOptions& planning : {quickly, carefully}) {
-      plans.push_back(
-          plan_on(costs, nodes, options, [&](const Costs& part) { return predict(part, planning); }));
-      front.offer(plans.back().deal.value_or(Deal{}).score, {as_gene(plans.size() - 1)});
-      if (options.scheduler != kAutoAlgorithm) break;
+    for (Plan& plan :
+         plans_on(costs, sets.nodes_of(rough.points_or_safest()[place].genes), options, predictions)) {
+      if (plan.deal) front.offer(plan.deal->score, {as_gene(plans.size())});
+      plans.push_back(std::move(plan));
     }
   }
   return result_of(front, [plans = std::move(plans)](const Genes& genes) { return plans[genes.front()]; });

@@ -29,6 +29,7 @@ void apply_deal(const Planned& plan, RunStatus& status) {
   Ledger& ledger = status.ledger;
   const Planned::Deal& deal = plan.deal();
   ledger.terms = {};
+  ledger.startups += Seconds(plan.startup_seconds());
   if (!plan.has_deal()) return;
   if (status.tasks.empty()) ledger.predicted = {Seconds(plan.makespan()), deal.cost(), deal.risk()};
   if (deal.has_deadline()) ledger.terms.deadline = Seconds(deal.deadline());

@@ -2,6 +2,7 @@
 
 #include "weft/cluster/offer.hpp"
 #include "weft/model/input_error.hpp"
+#include "weft/tradeoff/cheap_tails.hpp"
 #include "weft/tradeoff/node_sets.hpp"
 #include "weft/tradeoff/pareto.hpp"
 
@@ -39,6 +40,18 @@ Platform OfferMaker::cut_to(Platform nodes, int cores) const {
   return nodes;
 }
 
+OfferMaker::QuickDeal OfferMaker::quick_deal(const Platform& nodes) const {
+  const Costs costs(*workflow_, nodes);
+  const Schedule schedule = make_plan(costs, quickly_).schedule;
+  QuickDeal best{deal_for(costs, schedule, request_->tenure, true).score};
+  if (request_->tenure != Tenure::until_spare) return best;
+  for (const Schedule& tail : cheap_tails_of(schedule, costs)) {
+    const Score score = deal_for(costs, tail, request_->tenure, true).score;
+    if (request_->terms.prefers(score, best.score)) best = {score, true};
+  }
+  return best;
+}
+
 std::vector<Offer> OfferMaker::bargains_among(const Platform& nodes, std::size_t most_nodes,
                                               std::size_t most_offers) const {
   // Someone waits at sbatch.
@@ -49,9 +62,7 @@ std::vector<Offer> OfferMaker::bargains_among(const Platform& nodes, std::size_t
       const Platform parts = cut_to(nodes, cores);
       const Costs costs(*workflow_, parts);
       const auto judge = [&](const std::vector<NodeId>& held) {
-        const Platform subset = parts.subset(held);
-        const Costs own(*workflow_, subset);
-        return deal_for(own, make_plan(own, quickly_).schedule, request_->tenure, true).score;
+        return quick_deal(parts.subset(held)).score;
       };
       NodeSets sets(costs, judge, fewest_nodes_, most_nodes);
       Front front(request_->terms.max_risk());

@@ -49,7 +49,9 @@ BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, con
   const auto control = [&](std::string_view name, const std::string& value) {
     batch.control_variables.push_back(fmt::format("{}={}", name, value));
   };
+  if (request.picks_partition) batch.overrides.push_back("--partition=" + choice.partition.name);
   if (job.plugin_pins) {
+    if (request.picks_partition) control(sbatch::kPickedPartitionVariable, choice.partition.name);
     control(sbatch::kPredictionVariable, job.prediction);
     control(sbatch::kTasksVariable, std::to_string(job.tasks));
     control(sbatch::kPartitionVariable, choice.partition.name);
@@ -65,10 +67,13 @@ BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, con
 
 std::optional<Seconds> will_run(const NodeChoice& choice, const Request& request,
                                 const os::Arguments& user_flags) {
-  const os::Fd script =
-      os::memory_file(make_batch_job({.name = "weft", .command = {"true"}}, choice, request).script);
-  os::Arguments command = successor_flags(sbatch::CommandLine(user_flags), {});
+  const BatchJob job = make_batch_job({.name = "weft", .command = {"true"}}, choice, request);
+  const os::Fd script = os::memory_file(job.script);
+  const sbatch::CommandLine line(user_flags);
+  os::Arguments command = successor_flags(line, {});
   std::erase(command, "--quiet");
+  if (const auto begin = line.find("begin")) command.push_back("--begin=" + *begin);
+  command.insert(command.end(), job.overrides.begin(), job.overrides.end());
   command.push_back(fmt::format("/proc/{}/fd/{}", getpid(), script.get()));
   return wait_of(std::move(command));
 }

@@ -11,6 +11,8 @@ namespace weft::slurm {
 /// The one Slurm job that runs a workflow.
 struct BatchJob {
   std::string script;
+  /// Flags that must come after the user's.
+  os::Arguments overrides;
   /// As NAME=value, for job_submit_weft.so.
   std::vector<std::string> control_variables;
 };

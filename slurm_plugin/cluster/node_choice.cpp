@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "weft/model/input_error.hpp"
+#include "weft/tradeoff/cheap_tails.hpp"
 #include "weft/tradeoff/pareto.hpp"
 
 namespace weft::slurm {
@@ -81,13 +82,15 @@ class Chooser {
 
   /// A refusal counts as an endless wait.
   NodeChoice with_wait(NodeChoice choice) const {
-    choice.wait = request_->starts_later ? std::nullopt : (*will_run_)(choice);
-    const Seconds wait = choice.wait.value_or(request_->starts_later ? Seconds{0} : kUnknownWait);
+    choice.wait = request_->has_dependency ? std::nullopt : (*will_run_)(choice);
+    const Seconds wait = choice.wait.value_or(request_->has_dependency ? Seconds{0} : kUnknownWait);
     if (wait > kAtOnce) choice.score.makespan += wait;
     return choice;
   }
 
   NodeChoice as_planned() const {
+    if (request_->min_nodes || !request_->required_nodes.empty())
+      throw InputError("a saved plan names its own nodes, so leave out -N and -w");
     const std::set<std::string>& names = request_->planned_nodes;
     const Platform nodes =
         nodes_where(candidates_->platform, [&](const Node& node) { return names.contains(node.name); });
@@ -214,9 +217,22 @@ class Chooser {
         sooner(wanted, candidates_->partition.max_time.value_or(kNever)));
   }
 
+  Score score_on(const Costs& costs, const Plan& plan) const {
+    return deal_for(costs, plan.schedule, request_->tenure, true).score;
+  }
+
+  Plan preferred_plan(const Costs& costs) const {
+    Plan plan = predict(costs, *options_);
+    if (!request_->terms.any() || options_->saved || options_->algorithm != kAutoAlgorithm) return plan;
+    for (Plan& other : predict_cheap_tails_of(plan, costs)) {
+      if (request_->terms.prefers(score_on(costs, other), score_on(costs, plan))) plan = std::move(other);
+    }
+    return plan;
+  }
+
   NodeChoice predicted(const Offer& offer) const {
     const Costs costs(*workflow_, offer.platform);
-    const Plan plan = predict(costs, *options_);
+    const Plan plan = preferred_plan(costs);
     NodeChoice choice{offer,
                       candidates_->partition,
                       time_limit_for(plan.range ? plan.range->high : plan.makespan),
@@ -226,7 +242,7 @@ class Chooser {
                       plan.algorithm,
                       plan.caveats};
     choice.makespan = plan.makespan;
-    choice.score = deal_for(costs, plan.schedule, request_->tenure, true).score;
+    choice.score = score_on(costs, plan);
     return choice;
   }
 

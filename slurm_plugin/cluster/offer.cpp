@@ -35,12 +35,12 @@ std::vector<NodeId> most_capable_first(const Platform& platform) {
   });
 }
 
-/// Short numbers before long, so that node9 comes before node10.
-Platform by_name(const Platform& platform) {
-  std::vector<NodeId> nodes = most_capable_first(platform);
-  std::ranges::sort(nodes, {}, [&](NodeId node) {
-    return std::pair(platform.nodes[node].name.size(), platform.nodes[node].name);
-  });
+/// As Slurm lists them, since it makes the first the batch host.
+Platform in_order_of(const Platform& all, const Platform& platform) {
+  std::vector<NodeId> nodes;
+  for (const Node& node : all.nodes) {
+    if (const auto own = platform.find(node.name)) nodes.push_back(*own);
+  }
   return platform.subset(nodes);
 }
 
@@ -131,6 +131,8 @@ OfferMaker::NodeIds OfferMaker::indispensable(const Platform& nodes, const NodeI
 }
 
 Platform OfferMaker::without_idlers(const Platform& nodes) const {
+  if (request_->terms.any() && quick_deal(in_order_of(candidates_->platform, nodes)).has_cheap_tail)
+    return nodes;
   const double barely_longer = request_->terms.any() ? 1 : 1.03;
   const Plan plan = quick_plan(nodes);
   PerNode<double> work(nodes.nodes.size());
@@ -222,7 +224,7 @@ Offer OfferMaker::best_of(Platform nodes, bool whole, std::size_t most_nodes) co
     for (Node& node : nodes.nodes) node.capacity = each;
   }
 
-  Offer offer{.platform = by_name(without_idlers(nodes))};
+  Offer offer{.platform = in_order_of(candidates_->platform, without_idlers(nodes))};
   for (Node& node : offer.platform.nodes)
     node.speed = std::ranges::find(candidates_->platform.nodes, node.name, &Node::name)->speed;
   if (!whole && !request_->names_gpus) {
@@ -270,7 +272,7 @@ Offer OfferMaker::by_kind(Offer offer) const {
   if (!has_choice) return offer;
   const bool is_whole = std::ranges::count(offer.size_flags, "--exclusive") > 0;
   const Resources each = least_capacity_in(offer.platform);
-  offer.platform = by_name(all.subset({allowed.end() - std::ssize(chosen), allowed.end()}));
+  offer.platform = in_order_of(all, all.subset({allowed.end() - std::ssize(chosen), allowed.end()}));
   for (Node& node : offer.platform.nodes)
     node.capacity = is_whole ? node.capacity : least_of(node.capacity, each);
   offer.makespan = quick_plan(offer.platform).makespan;

@@ -41,7 +41,13 @@ class OfferMaker {
 
  private:
   using NodeIds = std::vector<NodeId>;
+  struct QuickDeal {
+    Score score;
+    bool has_cheap_tail = false;
+  };
 
+  /// Of the layout on these nodes that the request's terms prefer.
+  QuickDeal quick_deal(const Platform& nodes) const;
   NodeIds indispensable(const Platform& nodes, const NodeIds& ranked) const;
   /// The most cores to take of each node: all, and fewer where that costs less.
   std::vector<int> core_limits(const Platform& nodes) const;

@@ -80,7 +80,6 @@ std::string find_unfollowed_flag(const Settings& settings) {
   for (const char* flag : {"gres", "gpus-per-node"}) {
     if (settings[flag].value_or("").find_first_not_of("gpu:0123456789") != std::string::npos) return flag;
   }
-  if (settings["partition"].value_or("").find(',') != std::string::npos) return "partition";
   return is_simple(settings["constraint"].value_or("")) ? "" : "constraint";
 }
 
@@ -132,11 +131,17 @@ Request::Request(const sbatch::CommandLine& line) {
   time_limit = settings.parse("time", parse_time_limit).value_or(std::nullopt);
   unfollowed_flag = find_unfollowed_flag(settings);
   if (!required_nodes.empty() && max_nodes > required_nodes.size()) unfollowed_flag = "nodelist";
+  if (unfollowed_flag.empty() && partitions.size() > 1) unfollowed_flag = "partition";
   has_dependency = settings["dependency"].has_value();
   starts_later = has_dependency || settings["begin"];
   reservation = settings["reservation"].value_or("");
   test_only = settings["test-only"].has_value();
   quiet = settings["quiet"].has_value();
+}
+
+void Request::let_weft_pick_partition() {
+  picks_partition = partitions.size() > 1;
+  if (unfollowed_flag == "partition") unfollowed_flag.clear();
 }
 
 bool Request::admits(const Node& node) const {

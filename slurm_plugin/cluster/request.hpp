@@ -18,9 +18,12 @@ struct Request {
 
   /// Whether a node has the features that --constraint asks for.
   bool admits(const Node& node) const;
+  /// Of several, Slurm would take the one that can start first, whatever it costs.
+  void let_weft_pick_partition();
 
   /// Empty for the default.
   std::vector<std::string> partitions;
+  bool picks_partition = false;
   std::string constraint;
   std::vector<std::string> required_nodes;
   std::set<std::string> excluded_nodes;

@@ -113,6 +113,15 @@ void pin(job_desc_msg_t& job, std::string_view nodes, bool is_task, char** messa
   job.min_nodes = job.max_nodes = count;
 }
 
+/// It only ever narrows what the user asked for.
+void keep_picked_partition(job_desc_msg_t& job) {
+  constexpr std::size_t kLongestName = 256;
+  const std::string picked(control_variable(job, protocol::kPickedPartitionVariable));
+  const std::string asked = "," + std::string(text_or_empty(job.partition)) + ",";
+  if (is_plain(picked, kLongestName, "._-+") && asked.find("," + picked + ",") != std::string::npos)
+    assign(job.partition, picked);
+}
+
 /// A site whose file is wrong runs no workflows, rather than any.
 std::string site_objection_to(const job_desc_msg_t& job) try {
   const std::string_view typed = control_variable(job, protocol::kTasksVariable);
@@ -136,6 +145,7 @@ extern "C" int job_submit(job_desc_msg_t* job, std::uint32_t /*user*/, char** me
   const std::string_view prediction = control_variable(*job, protocol::kPredictionVariable);
   if (prediction.empty() && !comment.starts_with(protocol::kCommentPrefix)) return SLURM_SUCCESS;
   if (is_plain(prediction, kLongestPrediction, ". ()")) {
+    keep_picked_partition(*job);
     pin(*job, control_variable(*job, protocol::kNodesVariable), false, message);
     append(job->comment, "; ", std::string(protocol::kCommentPrefix).append(prediction));
   }

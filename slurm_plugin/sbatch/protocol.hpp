@@ -60,6 +60,8 @@ inline constexpr std::string_view kNodesVariable = "WEFT_NODES";
 /// What the planner took the job's partition and constraint to be.
 inline constexpr std::string_view kPartitionVariable = "WEFT_PARTITION";
 inline constexpr std::string_view kConstraintVariable = "WEFT_CONSTRAINT";
+/// The one of the job's several partitions that it is to keep.
+inline constexpr std::string_view kPickedPartitionVariable = "WEFT_PICKED_PARTITION";
 
 /// Starts the job's comment, or the part of it that weft adds.
 inline constexpr std::string_view kCommentPrefix = "weft: predicted ";

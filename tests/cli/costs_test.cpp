@@ -57,6 +57,41 @@ TEST_F(Prices, TermsThatNoPlanMeetsAreRefusedWithTheNearestAndNothingRuns) {
   EXPECT_THAT(sh(std::string("weft run flow.yaml") + kClouds).errors, HasSubstr("clouds"));
 }
 
+TEST_F(Prices, ADearNodeDoesTheWidePartAndLeavesTheTailToACheapOne) {
+  write("site.yaml", "nodes: {old: {cores: 8, speed: 0.5, price: 0.5}, burst: {cores: 64, price: 9}}");
+  write("flow.yaml", R"(
+tasks:
+  wide: {foreach: {i: 1..8}, run: 'true', cores: 8, estimate: 1h}
+  tail: {after: wide, run: 'true', estimate: 2h}
+)");
+  const Json plan = json("weft plan flow.yaml --platform site.yaml --deadline 6h --json");
+  EXPECT_NEAR(plan["cost"], 9 + (5 * 0.5), 0.01);
+  EXPECT_NEAR(plan["makespan"], 5 * 3600, 1);
+  out("weft run flow.yaml --platform site.yaml --deadline 6h");
+  EXPECT_NEAR(status()["predicted_cost"], 11.5, 0.01);
+}
+
+TEST_F(Prices, TasksThatASavedPlanLacksKeepToItsNodes) {
+  out("weft pareto flow.yaml --platform site.yaml --pick cheapest -o plan.json; sed -i s/1..10/1..12/ "
+      "flow.yaml");
+  EXPECT_THAT(sh("weft run flow.yaml --platform site.yaml --plan plan.json --history off").errors,
+              HasSubstr("no fit node here for 2 tasks"));
+  EXPECT_EQ(nodes_used(), "cheap");
+  EXPECT_THAT(sh("weft run flow.yaml --platform site.yaml --plan plan.json --deadline 5m").errors,
+              HasSubstr("the saved plan is not one that ends within 5m"));
+}
+
+TEST_F(Prices, AResumeKeepsTheRunsTermsUnlessTheyAreLifted) {
+  write("flow.yaml", "tasks: {t: {run: test -e go, estimate: 100}}");
+  const std::string run = "weft run flow.yaml --platform site.yaml --history off ";
+  EXPECT_EQ(sh(run + "--max-cost 0.2").code, 1);
+  EXPECT_THAT(sh(run + "--resume").errors, HasSubstr("is left of the run's max cost"));
+  EXPECT_EQ(nodes_used(), "cheap");
+  EXPECT_EQ(sh(run + "--resume --max-cost ''").code, 2);
+  out("touch go; " + run + "--resume --max-cost none");
+  EXPECT_EQ(nodes_used(), "dear");
+}
+
 TEST_F(Prices, ARunShowsPredictedAgainstActualCost) {
   write("flow.yaml", "tasks: {t: {foreach: {i: 1..4}, run: sleep 0.2, estimate: 100}}");
   EXPECT_THAT(out("weft run flow.yaml --platform site.yaml --deadline 1h"),

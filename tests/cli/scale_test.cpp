@@ -24,6 +24,13 @@ sleep 0.05; rmdir "$LOCK"
             "nodes,cores,ideal_speedup,estimated,runs\n1,1,1,false,2\n1,2,2,false,2");
 }
 
+TEST_F(Scale, FindsWhatTheCommandNamesAndSharesNoSmallFileThatItWrites) {
+  for (const char* name : {"mesh/a", "weft-in", "out"}) write(name, "old\n");
+  out(R"sh(weft scale --cores 1,2 -o study -- sh -c 'cat $1/a ${2#if=} >> $3; echo $WEFT_CORES >> $3' - mesh if=weft-in out)sh");
+  EXPECT_EQ(out("cat study/sizes/*/out out | xargs"), "old old old 1 old old old 2 old");
+  EXPECT_EQ(out("find study/mesh -type f -perm /222"), "");
+}
+
 TEST_F(Scale, ATimeOutIsEstimatedAndAFailureIsAnError) {
   EXPECT_THAT(out("weft scale --cores 1,2 --timeout 2s -- sh -c 'test $WEFT_CORES = 2 || sleep 60'"),
               testing::ContainsRegex("1 +1 +~2[.0-9]*s .* estimated: timed out"));
@@ -36,7 +43,8 @@ TEST_F(Scale, ATimeOutIsEstimatedAndAFailureIsAnError) {
 TEST_F(Scale, CompilesASourceWithTheUsersRecipe) {
   write(".config/weft/recipes/greet.yaml", "setup: export WHO=recipe\nexperiment: {cores: [1, 2]}");
   write("src/a b.c", "#include <stdio.h>\n#include <stdlib.h>\nint main() { puts(getenv(\"WHO\")); }");
-  out("weft scale --recipe greet --source 'src/a b.c' -o study");
+  write("src/a.h", "");
+  out("weft scale --recipe greet --source src/a.h --source 'src/a b.c' -o study");
   EXPECT_EQ(out("cat study/sizes/*/weft-output.txt"), "recipe\nrecipe");
 }
 

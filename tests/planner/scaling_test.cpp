@@ -42,8 +42,16 @@ TEST_F(AStudy, EstimatesNoLessThanARunThatTimedOutTook) {
   EXPECT_TRUE(found.points[0].is_estimated());
   EXPECT_FALSE(found.points[0].has_failed);
   EXPECT_DOUBLE_EQ(found.points[0].time.count(), 50);
+  EXPECT_DOUBLE_EQ(found.points[2].speedup, 5);
   EXPECT_THAT(found.caveats,
               testing::ElementsAre("the smallest size is estimated, and with it every speed-up"));
+}
+
+TEST_F(AStudy, MeasuresSpeedUpsFromTheEstimateOfASmallestSizeThatFailed) {
+  ran(1, 0.01, Outcome::exit_status);
+  ran(2, 20);
+  EXPECT_DOUBLE_EQ(scaling().points[0].speedup, 1);
+  EXPECT_DOUBLE_EQ(scaling().points[1].speedup, 2);
 }
 
 TEST_F(AStudy, TakesTheMedianOfItsRounds) {

@@ -81,5 +81,13 @@ TEST_F(Sending, AWorkflowTakesItsFolderLessItsOutputsRunsAndHiddenFiles) {
               testing::HasSubstr("lost: there is no such file"));
 }
 
+TEST_F(Sending, AHiddenInputGoesTooAndAnOldOutputIsNoted) {
+  put("flow.yaml", "tasks: {t: {run: x, inputs: [.env], outputs: [log]}}");
+  for (const char* name : {".env", ".other", "log"}) put(name, "");
+  const client::Bundle bundle = client::bundle_workflow(from / "flow.yaml");
+  EXPECT_THAT(bundle.files, testing::ElementsAre(testing::Key(".env"), testing::Key("flow.yaml")));
+  EXPECT_THAT(bundle.old_outputs, testing::ElementsAre("log"));
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -45,8 +45,24 @@ TEST_F(Queue, ALooseDeadlineTakesCheaperNodesThanATightOne) {
 
   // With no prices of their own, nodes have those of their partition.
   const std::string either = "sbatch -p main,slow --dag flow.yaml" + with_speeds(4) + " --dag-deadline ";
-  EXPECT_EQ(held(either + "1h", "%P"), "slow");
-  EXPECT_EQ(held(either + "5m", "%P"), "main");
+  const auto partition_of = [&](const std::string& command) {
+    return out("scontrol -o show job $(" + command +
+               " --parsable --hold) | grep -o ' Partition=[^ ]*' | cut -d= -f2");
+  };
+  EXPECT_EQ(partition_of(either + "1h"), "slow");
+  EXPECT_EQ(partition_of(either + "5m"), "main");
+  EXPECT_EQ(partition_of("weft submit flow.yaml --deadline 1h -- -p main,slow"), "slow");
+  EXPECT_THAT(sh(submit + "1h --begin now+2hours").errors, HasSubstr("in the queue"));
+}
+
+TEST_F(Queue, AJobTakesACheapBatchHostForTheTailOfItsWork) {
+  write("flow.yaml", R"(
+tasks:
+  wide: {foreach: {i: 1..20}, run: 'true', estimate: 1h}
+  tail: {after: wide, run: 'true', estimate: 2h}
+)");
+  write("priced.yaml", "nodes: {node1: {speed: 1, price: 0.1}, node2: {speed: 10, price: 9}}");
+  EXPECT_EQ(held("sbatch --dag flow.yaml --dag-platform priced.yaml --dag-deadline 8h", "%n"), "node[1-2]");
 }
 
 /// The user has a reservation of node2.

@@ -62,13 +62,34 @@ tasks:
   EXPECT_EQ(out("weft fetch --remove >&2; ls ~/weft-jobs; weft fetch --list --json | jq -c .runs"), "go\n[]");
 }
 
+TEST_F(Remote, NothingIsRemovedThatIsNotHereAndTheLatestRunCounts) {
+  write("flow.yaml", "name: here\ntasks: {t: {run: 'true'}}");
+  out("weft run flow.yaml");
+  write("flow.yaml", "name: there\ntasks: {t: {run: 'echo > declared; echo > other', outputs: [declared]}}");
+  out("weft submit --host head --remote-dir weft-jobs/own flow.yaml");
+  EXPECT_EQ(out("weft status --json | jq -r .name"), "there");
+  EXPECT_THAT(sh("weft fetch --watch --remove").errors,
+              HasSubstr("nothing was removed, as the run wrote 1 file"));
+  EXPECT_EQ(out("weft fetch --also '*' --remove >&2; ls other ~/weft-jobs/own/*/work 2>&- || true"), "other");
+
+  cut_after("up", "1M");
+  EXPECT_EQ(sh("head -c 2M /dev/urandom > big; weft submit --host flaky flow.yaml").code, 1);
+  mend_line();
+  EXPECT_THAT(sh("weft fetch --remove").errors, HasSubstr("--discard drops it"));
+  EXPECT_EQ(
+      out("weft fetch --discard; squeue -h -t PD,R; ls ~/weft-jobs; weft fetch --list --json | jq -c .runs"),
+      "own\n[]");
+  EXPECT_EQ(out("weft submit --host head flow.yaml >&2; ls ~/weft-jobs"), "own");
+}
+
 TEST_F(Remote, ARunIsCancelledAndResumed) {
   write("flow.yaml", "tasks: {a: {run: echo a >> log, outputs: [log]}, b: {after: a, run: sleep 600}}");
-  out("job=$(weft submit --host head flow.yaml -- --parsable); await 'weft fetch >&2; test -e log'; weft "
+  out("job=$(weft submit --host head flow.yaml -- --parsable); await 'weft fetch -o got >&2; test -e "
+      "got/log'; weft "
       "cancel --host head $job");
   EXPECT_EQ(out("weft fetch --watch --json | jq -r .state"), "cancelled");
   EXPECT_EQ(out(R"(sed -i 's/sleep 600/"true"/' flow.yaml; weft submit --host head --resume flow.yaml >&2
-                   weft fetch --watch --json | jq -r .state; cat log)"),
+                   weft fetch --watch --json | jq -r .state; cat got/log; ls log ~/weft-jobs/*/work/got 2>&- || true)"),
             "succeeded\na");
 }
 
@@ -151,11 +172,13 @@ TEST_F(Remote, TheClusterIsDescribed) {
 
 TEST_F(Remote, WhatIsWrongThereIsNamedAndLeavesNothing) {
   out(R"sh(printf '#!/bin/sh\necho Welcome; echo "weft remote speaks 99 (version 9.0)"; cat\n' > .newer; chmod +x .newer
-           echo 'tasks: {t: {run: x, after: lost}}' > bad.yaml)sh");
+           echo 'tasks: {t: {run: x, after: lost}}' > bad.yaml
+           echo 'tasks: {t: {run: x, outputs: [../o]}}' > outside.yaml)sh");
   for (const auto& [flags, complaint] : std::map<std::string, std::string>{
            {"--host head --remote-weft /no/weft flow.yaml", "cannot start weft on head"},
            {"--host head --remote-weft $PWD/.newer flow.yaml", "it speaks protocol 99"},
            {"--host nobody@head flow.yaml", "cannot log in to nobody@head"},
+           {"--host head outside.yaml", "outside.yaml:1: '../o' lies outside"},
            {"--host head bad.yaml", "bad.yaml:1"}}) {
     const os::Captured refusal = sh("weft submit " + flags);
     EXPECT_NE(refusal.code, 0) << flags;

@@ -8,4 +8,3 @@ env:
   # Open MPI counts a core's threads as one place, where Slurm and weft count each.
   OMPI_MCA_rmaps_base_oversubscribe: 1
   PRTE_MCA_rmaps_default_mapping_policy: ":oversubscribe"
-parallel: {nodes: 2, cores: 1}

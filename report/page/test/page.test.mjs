@@ -153,7 +153,7 @@ test("a scaling study has three charts, and marks the size that it could only es
   withPage(
     "scaling",
     "",
-    `weft scale --local --cores 1,2,4,8 --timeout 1s --html page.html -- bash -c 'sleep $(echo 30 0.5 0.3 0.2 | cut -d" " -f$(( (WEFT_CORES > 4) + (WEFT_CORES > 2) + (WEFT_CORES > 1) + 1 )))'`,
+    `weft scale --local --cores 1,2,4,8 --timeout 3s --html page.html -- bash -c 'sleep $(echo 30 0.5 0.3 0.2 | cut -d" " -f$(( (WEFT_CORES > 4) + (WEFT_CORES > 2) + (WEFT_CORES > 1) + 1 )))'`,
     async (page) => {
       assert.match(await page.textContent("#why"), /^Recommended: 1 node with \d cores/);
       assert.equal(await page.locator("#speedup canvas, #time canvas, #efficiency canvas").count(), 3);
