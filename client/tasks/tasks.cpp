@@ -210,8 +210,9 @@ Scaling Tasks::scaling(const std::string& id) { return link_->ask(Measure{own_re
 ClusterInfo Tasks::describe_cluster() { return link_->ask(Describe{}); }
 
 std::optional<RecipeFile> Tasks::find_recipe(const std::string& name) {
-  std::optional<RecipeFile> found = find_recipe_here(name);
-  if (!found && (found = link_->ask(FindRecipe{name}))) found->source.insert(0, host_.name + ":");
+  if (auto own = find_recipe_here(name)) return own;
+  std::optional<RecipeFile> found = link_->ask(FindRecipe{name});
+  if (found) found->source.insert(0, host_.name + ":");
   return found;
 }
 

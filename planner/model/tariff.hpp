@@ -18,8 +18,8 @@ struct Billing {
 
   double hours_for(Seconds held) const {
     // Else an error in the last digit would begin another step.
-    constexpr double kGrace = 1e-9;
-    const Seconds rounded = step.count() > 0 ? step * std::ceil((held / step) - kGrace) : held;
+    constexpr double kLastDigit = 1e-9;
+    const Seconds rounded = step.count() > 0 ? step * std::ceil((held / step) - kLastDigit) : held;
     return later(rounded, minimum) / kHour;
   }
   auto operator<=>(const Billing&) const = default;
