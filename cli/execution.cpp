@@ -133,7 +133,8 @@ std::optional<Execution::TimeUp> Execution::execute(Work& work, Site& site) {
     journal::Record planned = verdicts_record(whole, work.unfolding().verdicts());
     add_plan(planned, costs, outlook, *agents, since_start_.elapsed());
     if (outlook.deal)
-      journal::add_deal(*planned.mutable_planned(), site.platform(), *outlook.deal, work.whole_terms());
+      journal::add_deal(*planned.mutable_planned(), site.platform(), *outlook.deal, work.whole_terms(),
+                        options_.platform);
     journal.add(planned);
   }
 

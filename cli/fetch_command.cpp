@@ -31,15 +31,17 @@ void remove_if_all_is_here(client::Tasks& tasks, const client::Progress& job) {
   if (!left.empty())
     throw InputError(fmt::format(
         "nothing was removed, as the run wrote {} that this machine lacks or has in another version, such as "
-        "'{}'; --also '*' fetches what was never fetched, and --discard deletes all",
+        "'{}'; --also . fetches what was never fetched, and --discard deletes all",
         counted(left.size(), "file"), report::printable(left.front())));
   tasks.remove(job.id);
+  say("removed " + job.id);
 }
 
 void discard_sent(client::Tasks& tasks, const std::string& id) {
   if (id.empty()) throw InputError("--discard is for the runs that weft fetch --list shows");
   if (client::Record::read(id).state == client::State::sending) tasks.cancel(id);
   tasks.remove(id);
+  say("removed " + id);
 }
 
 }  // namespace
@@ -88,7 +90,7 @@ int fetch_command(Flags& flags) {
   if (was_unsent) print_aside(job.remarks);
   print_result(json ? report::sent_job_json(job) : report::sent_job_text(job));
   if (job.state == client::State::succeeded && job.fetched.empty())
-    say("no task declares an output in the workflow's folder; --also '*' fetches all that the run wrote "
+    say("no task declares an output in the workflow's folder; --also . fetches all that the run wrote "
         "there");
   if (remove) remove_if_all_is_here(tasks, job);
   return has_ended(job.state) && job.state != client::State::succeeded ? kRunFailed : kSuccess;

@@ -50,6 +50,7 @@ PlanTarget all_nodes_to_choose_from(const std::string& platform_file, const std:
     throw InputError("--platform and --partition exclude each other");
   if (!platform_file.empty()) return priced({load_platform(platform_file), platform_file, ""});
   if (const auto target = partition.empty() ? nodes_at_hand() : std::nullopt) return priced(*target);
+  if (partition.find(',') != std::string::npos) throw InputError("--partition: a front is of one partition");
   slurm::Request request;
   if (!partition.empty()) request.partitions = {partition};
   JobsPlatform found = platform_for_jobs(workflow, {}, request);

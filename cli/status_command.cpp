@@ -45,6 +45,7 @@ RunStatus watch_until_end(const RunFolder& run) {
 
 int status_command(Flags& flags) {
   std::string typed;
+  std::string sent_to;
   bool watch = false;
   bool json = false;
   bool all = false;
@@ -52,6 +53,7 @@ int status_command(Flags& flags) {
   flags.flag("--watch", watch, "Show progress until the run ends; exit with 1 unless it succeeded");
   flags.flag("--json", json, "Print JSON");
   flags.flag("--all", all, "List every task and replan of a large run too");
+  flags.hidden_option("--sent-to", sent_to);
   HostFlags remote;
   remote.declare(flags);
   flags.parse();
@@ -60,6 +62,8 @@ int status_command(Flags& flags) {
     for (const auto& [flag, is_set] : {std::pair("--watch", watch), {"--json", json}, {"--all", all}}) {
       if (is_set) command.emplace_back(flag);
     }
+    if (!there->id.empty() && client::Record::read(there->id).adopted_run.empty())
+      command.push_back("--sent-to=" + there->host.name);
     return there->ask(command);
   }
 
@@ -67,7 +71,7 @@ int status_command(Flags& flags) {
   const RunStatus status = watch ? watch_until_end(run) : current_status(run);
   print_result(json ? report::status_json(status, run.path())
                     : (watch && !all ? "" : report::task_table(status, all)) +
-                          report::summary_text(status, run.display_name(), all));
+                          report::summary_text(status, run.display_name(), all, sent_to));
   return watch && status.state != RunState::succeeded ? kRunFailed : kSuccess;
 }
 

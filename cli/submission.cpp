@@ -53,7 +53,7 @@ void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const s
                   counted(workflow.shown_task_count(), "task"), place_in_words(choice, request, options),
                   to_text(choice.makespan), choice.algorithm));
   say(report::range_text(choice.range, choice.basis));
-  if (request.terms.any())
+  if (request.terms.any() || !request.planned_nodes.empty())
     say("predicted " + report::price_text(choice.score) + ", in partition " + choice.partition.name);
   if (const std::string doubt =
           report::tight_deadline_text(request.terms, choice.score.makespan - choice.makespan, choice.range);

@@ -58,6 +58,10 @@ Work::Work(WorkflowFile file, const RunOptions& options, const HeldRun* run)
       unfolding_(unfold(options, run)) {
   if (run == nullptr || !is_resumed_) return;
   const RunStatus& past = run->status();
+  if (whole_terms_.any() && options.platform.empty() && !past.ledger.platform_file.empty())
+    throw InputError(fmt::format(
+        "the run's limits go by {}; give that again with --platform (with sbatch, --dag-platform)",
+        past.ledger.platform_file));
   std::unordered_set<std::string_view> names;
   for (const Task& task : whole().tasks) names.insert(task.name);
   std::unordered_set<std::string_view> unread;

@@ -140,7 +140,7 @@ std::string against_prediction(const RunStatus& status, Seconds actual) {
                                              : to_text(actual);
 }
 
-std::string headline(const RunStatus& status, const std::string& run_folder) {
+std::string headline(const RunStatus& status, const std::string& run_folder, const std::string& sent_to) {
   std::vector<Row> rows;
   if (!status.tasks.empty()) rows.push_back({"tasks", task_counts(status)});
   if (status.predicted_makespan) {
@@ -160,7 +160,9 @@ std::string headline(const RunStatus& status, const std::string& run_folder) {
   for (const std::string& caveat : status.caveats) rows.push_back({"note", caveat});
   rows.push_back({"run", run_folder + (status.job_id.empty() ? "" : " (job " + status.job_id + ")")});
   if (has_ended(status.state) && status.state != RunState::succeeded)
-    rows.push_back({"", resume_hint(status, run_folder)});
+    rows.push_back({"", sent_to.empty()
+                            ? resume_hint(status, run_folder)
+                            : "to go on with it, submit it again with --resume --host " + sent_to});
   return fmt::format("{}: {}{}\n{}", status.name, to_text(status.state),
                      status.reason.empty() ? "" : ": " + status.reason, table(rows, "  "));
 }
@@ -204,11 +206,12 @@ std::string resume_hint(const RunStatus& status, const std::string& run_folder) 
       printable(run_folder));
 }
 
-std::string summary_text(const RunStatus& status, const std::string& run_folder, bool all) {
+std::string summary_text(const RunStatus& status, const std::string& run_folder, bool all,
+                         const std::string& sent_to) {
   const std::optional<Explanation> explanation = explain(status);
   return replan_table(status.replans, all) + incident_table(status, all) + rerun_table(status, all) +
          node_table(status) + (explanation ? explanation_table(status, *explanation) : "") +
-         task_notes(status) + failures(status) + headline(status, run_folder);
+         task_notes(status) + failures(status) + headline(status, run_folder, sent_to);
 }
 
 std::string task_table(const RunStatus& status, bool all) {

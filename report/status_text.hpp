@@ -7,7 +7,8 @@
 namespace weft::report {
 
 /// The failures, the nodes, and last, where a reader looks first, predicted against actual.
-std::string summary_text(const RunStatus& status, const std::string& run_folder, bool all = false);
+std::string summary_text(const RunStatus& status, const std::string& run_folder, bool all = false,
+                         const std::string& sent_to = {});
 
 /// Each task's prediction beside what happened. Of a large run, unless `all`, only the running and failed
 /// ones.

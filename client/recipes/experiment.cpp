@@ -9,15 +9,16 @@
 namespace weft::client {
 namespace {
 
-// What seems an input may be an output from a run by hand, so each run gets its own copy of what is small.
-// The rest is shared, and must not change.
+// What seems an input may be an output from a run by hand, so each run gets its own copy of a small file, and
+// its own folders. The other files are shared, and must not change.
 constexpr std::string_view kShareInputs = R"sh(inputs() {{
-  find . -mindepth 1 -maxdepth 1 ! -name sizes ! -name 'slurm-*.out' \
+  find "$PWD" -mindepth 1 -maxdepth 1 ! -name sizes ! -name 'slurm-*.out' \
     ! -name weft-run ! -name weft-job.yaml ! -name weft-study.json "$@"
 }}
 for folder in {}; do
   mkdir -p "$folder"
-  inputs '(' -empty -o -type f -size -1025k ')' -exec cp -pRft "$folder" {{}} + -o -exec ln -fnrst "$folder" {{}} +
+  inputs -type f -size -1025k -exec cp -pft "$folder" {{}} +
+  inputs ! '(' -type f -size -1025k ')' -exec cp -Rsft "$folder" {{}} +
 done
 inputs '(' -type d -o -size +1024k ')' -print0 | xargs -0 -I @ find @ -type f -exec chmod a-w {{}} +)sh";
 

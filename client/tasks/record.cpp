@@ -25,6 +25,16 @@ os::Path file_of_host(std::string name) {
   return file_of(name, ".host");
 }
 
+template <class Value>
+Value read_stored(const os::Path& file) try {
+  const std::string bytes = os::read_file(file);
+  if (!bytes.starts_with(kRecordHeading))
+    throw InputError(file.native() + " is damaged, or was written by a newer weft");
+  return decode<Value>(bytes.substr(kRecordHeading.size()));
+} catch (const nlohmann::json::exception&) {
+  throw InputError(file.native() + " is damaged");
+}
+
 std::optional<Record> try_to_read(const std::string& id) try {
   return Record::read(id);
 } catch (const std::runtime_error&) {
@@ -33,15 +43,10 @@ std::optional<Record> try_to_read(const std::string& id) try {
 
 }  // namespace
 
-Record Record::read(const std::string& id) try {
+Record Record::read(const std::string& id) {
   if (!std::filesystem::exists(file_of(id)))
     throw InputError("no job '" + id + "' was sent from this machine");
-  const std::string bytes = os::read_file(file_of(id));
-  if (!bytes.starts_with(kRecordHeading))
-    throw InputError(file_of(id).native() + " is damaged, or was written by a newer weft");
-  return decode<Record>(bytes.substr(kRecordHeading.size()));
-} catch (const nlohmann::json::exception&) {
-  throw InputError(file_of(id).native() + " is damaged");
+  return read_stored<Record>(file_of(id));
 }
 
 std::vector<std::string> Record::ids() {
@@ -75,12 +80,13 @@ Progress Record::progress() const {
 }
 
 void remember_host(const Host& host) {
-  os::replace_file(file_of_host(host.name), encode(host), os::Durability::synced);
+  os::replace_file(file_of_host(host.name), std::string(kRecordHeading) + encode(host),
+                   os::Durability::synced);
 }
 
 Host recall_host(const std::string& name) {
   const os::Path file = file_of_host(name);
-  return std::filesystem::exists(file) ? decode<Host>(os::read_file(file)) : Host{name};
+  return std::filesystem::exists(file) ? read_stored<Host>(file) : Host{name};
 }
 
 RecordLock::RecordLock(const std::string& id, IfTaken if_taken) {

@@ -183,10 +183,11 @@ void Tasks::cancel(const std::string& id) {
 std::vector<std::string> Tasks::left_behind(const std::string& id) {
   const Record record = own_record(id);
   if (!record.adopted_run.empty()) return {};
-  std::vector<FileStamp> there = link_->ask(Follow{.run = record.run_folder(), .at_once = {"*"}}).results;
+  std::vector<FileStamp> there = link_->ask(Follow{.run = record.run_folder(), .at_once = {"."}}).results;
   std::erase_if(there, [&](const FileStamp& file) {
     const bool is_slurms = file.name.starts_with("slurm-") && file.name.ends_with(".out");
-    return is_slurms || S_ISDIR(file.mode) || record.bundle.texts.contains(file.name) ||
+    const bool was_compiled = file.name == "program" && !record.bundle.texts.empty();
+    return is_slurms || was_compiled || S_ISDIR(file.mode) || record.bundle.texts.contains(file.name) ||
            (record.sent.contains(file.name) && record.sent.at(file.name).is_version(file));
   });
   std::vector<std::string> names;

@@ -26,6 +26,8 @@ struct Ledger {
   /// Made before the first task started. Empty if nothing had a price or a failure rate.
   std::optional<Score> predicted;
   Terms terms;
+  /// Empty unless the user named one.
+  std::string platform_file;
   /// Of all its coordinators.
   Seconds startups{0};
   /// By job and node. A coordinator that follows another in one job goes on with its holdings.

@@ -2,8 +2,10 @@
 
 namespace weft::journal {
 
-void add_deal(Planned& plan, const Platform& platform, const Deal& deal, const Terms& terms) {
+void add_deal(Planned& plan, const Platform& platform, const Deal& deal, const Terms& terms,
+              const std::string& platform_file) {
   Planned::Deal& entry = *plan.mutable_deal();
+  entry.set_platform_file(platform_file);
   entry.set_cost(deal.score.cost);
   entry.set_risk(deal.score.risk);
   entry.set_tasks_pay(deal.tenure == Tenure::by_task);
@@ -29,6 +31,7 @@ void apply_deal(const Planned& plan, RunStatus& status) {
   Ledger& ledger = status.ledger;
   const Planned::Deal& deal = plan.deal();
   ledger.terms = {};
+  ledger.platform_file = deal.platform_file();
   ledger.startups += Seconds(plan.startup_seconds());
   if (!plan.has_deal()) return;
   if (status.tasks.empty()) ledger.predicted = {Seconds(plan.makespan()), deal.cost(), deal.risk()};

@@ -7,7 +7,8 @@
 namespace weft::journal {
 
 /// The plan must list the platform's nodes already. The terms are the user's, for the whole run.
-void add_deal(Planned& plan, const Platform& platform, const Deal& deal, const Terms& terms);
+void add_deal(Planned& plan, const Platform& platform, const Deal& deal, const Terms& terms,
+              const std::string& platform_file);
 /// Before the plan's tasks are taken.
 void apply_deal(const Planned& plan, RunStatus& status);
 

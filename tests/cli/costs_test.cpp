@@ -87,6 +87,7 @@ TEST_F(Prices, AResumeKeepsTheRunsTermsUnlessTheyAreLifted) {
   EXPECT_EQ(sh(run + "--max-cost 0.2").code, 1);
   EXPECT_THAT(sh(run + "--resume").errors, HasSubstr("is left of the run's max cost"));
   EXPECT_EQ(nodes_used(), "cheap");
+  EXPECT_THAT(sh("weft run flow.yaml --resume").errors, HasSubstr("limits go by site.yaml"));
   EXPECT_EQ(sh(run + "--resume --max-cost ''").code, 2);
   out("touch go; " + run + "--resume --max-cost none");
   EXPECT_EQ(nodes_used(), "dear");

@@ -26,8 +26,9 @@ sleep 0.05; rmdir "$LOCK"
 
 TEST_F(Scale, FindsWhatTheCommandNamesAndSharesNoSmallFileThatItWrites) {
   for (const char* name : {"mesh/a", "weft-in", "out"}) write(name, "old\n");
-  out(R"sh(weft scale --cores 1,2 -o study -- sh -c 'cat $1/a ${2#if=} >> $3; echo $WEFT_CORES >> $3' - mesh if=weft-in out)sh");
+  out(R"sh(weft scale --cores 1,2 -o study -- sh -c 'cat $1/a ${2#if=} >> $3; echo $WEFT_CORES | tee -a $3 >> $1/log' - mesh if=weft-in out)sh");
   EXPECT_EQ(out("cat study/sizes/*/out out | xargs"), "old old old 1 old old old 2 old");
+  EXPECT_EQ(out("cd study/sizes/1x1-1; cat mesh/log; ls | xargs"), "1\nmesh out weft-in weft-output.txt");
   EXPECT_EQ(out("find study/mesh -type f -perm /222"), "");
 }
 

@@ -65,12 +65,12 @@ tasks:
 TEST_F(Remote, NothingIsRemovedThatIsNotHereAndTheLatestRunCounts) {
   write("flow.yaml", "name: here\ntasks: {t: {run: 'true'}}");
   out("weft run flow.yaml");
-  write("flow.yaml", "name: there\ntasks: {t: {run: 'echo > declared; echo > other', outputs: [declared]}}");
+  write("flow.yaml", "name: there\ntasks: {t: {run: 'echo > declared; echo > .other', outputs: [declared]}}");
   out("weft submit --host head --remote-dir weft-jobs/own flow.yaml");
   EXPECT_EQ(out("weft status --json | jq -r .name"), "there");
   EXPECT_THAT(sh("weft fetch --watch --remove").errors,
               HasSubstr("nothing was removed, as the run wrote 1 file"));
-  EXPECT_EQ(out("weft fetch --also '*' --remove >&2; ls other ~/weft-jobs/own/*/work 2>&- || true"), "other");
+  EXPECT_EQ(out("weft fetch --also . --remove >&2; ls .other ~/weft-jobs/own/*/work 2>&- || true"), ".other");
 
   cut_after("up", "1M");
   EXPECT_EQ(sh("head -c 2M /dev/urandom > big; weft submit --host flaky flow.yaml").code, 1);
@@ -88,6 +88,7 @@ TEST_F(Remote, ARunIsCancelledAndResumed) {
       "got/log'; weft "
       "cancel --host head $job");
   EXPECT_EQ(out("weft fetch --watch --json | jq -r .state"), "cancelled");
+  EXPECT_THAT(out("weft status"), HasSubstr("with --resume --host head"));
   EXPECT_EQ(out(R"(sed -i 's/sleep 600/"true"/' flow.yaml; weft submit --host head --resume flow.yaml >&2
                    weft fetch --watch --json | jq -r .state; cat got/log; ls log ~/weft-jobs/*/work/got 2>&- || true)"),
             "succeeded\na");
