@@ -16,9 +16,9 @@ class Remote : public OnCluster {
     write(".line/carry", R"sh(cd "$(dirname "$0")"
 test -e offline && exit 1
 exec 3<>/dev/tcp/head/22
-carry() { stdbuf -o0 head -c "$(cat "$1")"; if [ "$(cat "$1")" != 1G ]; then touch offline; fi; }
-carry up <&0 >&3 &
-carry down <&3 &
+carry() { stdbuf -o0 head -c "$1"; if [ "$1" != 1G ]; then touch offline; fi; }
+carry "$(cat up)" <&0 >&3 &
+carry "$(cat down)" <&3 &
 wait -n
 pkill -P "$(jobs -p | paste -sd,)"
 )sh");
