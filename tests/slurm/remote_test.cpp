@@ -96,8 +96,9 @@ TEST_F(Remote, ARunIsCancelledAndResumed) {
 
 TEST_F(Remote, AConnectionCutInMidTransferLeavesNoHalfFileAndNoSecondJob) {
   write("flow.yaml", "tasks: {t: {run: cat big big > bigger, inputs: [big], outputs: [bigger]}}");
-  cut_after("up", "3M");
-  const os::Captured cut = sh("head -c 4M /dev/urandom > big; weft submit --host flaky flow.yaml");
+  // A cut may lose all of ssh's window, which is 2 MB.
+  cut_after("up", "6M");
+  const os::Captured cut = sh("head -c 8M /dev/urandom > big; weft submit --host flaky flow.yaml");
   EXPECT_EQ(cut.code, 1);
   EXPECT_THAT(cut.errors, HasSubstr("is not known to have reached Slurm"));
   EXPECT_EQ(out("cd ~/weft-jobs/*/work; ls; find . -name '.weft-part-*' -size +1M | wc -l"), "1");
