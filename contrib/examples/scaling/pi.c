@@ -1,4 +1,5 @@
-/* Integrates 4 / (1 + x^2) from 0 to 1 in as many million steps as its argument says, shared among the ranks. */
+/* Integrates 4 / (1 + x^2) from 0 to 1 in as many million steps as its argument says, shared among the ranks.
+ */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
