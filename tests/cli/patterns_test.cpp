@@ -83,6 +83,17 @@ TEST_F(Patterns, ALoopTurnsUntilItsConditionHoldsAndEachTurnHasItsRetries) {
   EXPECT_THAT(task("endless")["cause"].get<std::string>(), HasSubstr("reached max: 2"));
 }
 
+TEST_F(Patterns, AnUntilThatCannotBeRunFailsItsLoopAfterOneTurn) {
+  write("not-executable", "true\n");
+  EXPECT_EQ(run(R"(
+  misspelt: {repeat: {until: ./absent, max: 9}}
+  forbidden: {repeat: {until: ./not-executable, max: 9}}
+)"),
+            "1 misspelt:failed forbidden:failed");
+  EXPECT_EQ(out("sort ran | xargs"), "forbidden misspelt");
+  EXPECT_THAT(task("misspelt")["cause"].get<std::string>(), HasSubstr("its 'until' failed: exit status 127"));
+}
+
 TEST_F(Patterns, ALoopsStateOutlastsALostTurnAndOneThatStartsOverRunsOutOfRetries) {
   write("flow.yaml", R"(
 tasks:
