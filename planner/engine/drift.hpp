@@ -31,7 +31,7 @@ class Drift {
 
   /// The reason, if a replan is due. No other is due until `on_replanned`.
   std::optional<std::string> take_reason(Seconds now, std::size_t tasks_left);
-  /// Gives it back, counting the tasks that idle nodes took, unless it changes too little to tell of.
+  /// Gives it back, counting the tasks moved since the last, unless it changes too little to tell of.
   std::optional<Replan> on_replanned(Replan replan);
   void on_replan_outdated(const std::string& reason);
 

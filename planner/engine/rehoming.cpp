@@ -43,6 +43,7 @@ void Engine::rehome(TaskId task, PerNode<Seconds>& loads, Seconds now) {
     if (!costs_->can_run(task, node) || node_with_loop_state(task)) continue;
     if (const auto cost = cost_on(node); cost < least) std::tie(best, least) = std::pair(node, cost);
   }
+  if (best != agenda_.node_of(task)) drift_.on_task_moved();
   agenda_.set_slot(task, {best, now + loads[best], now + least.second});
   loads[best] += busy_time(task, best);
 }

@@ -228,5 +228,14 @@ TEST(Simulator, ALostNodesWorkIsDoneElsewhereUnlessNoneIsLeft) {
   }
 }
 
+TEST(Simulator, TasksThatLeaveALostNodeCountAsMoved) {
+  const Scene scene("defaults: {run: x, estimate: 10}\ntasks: {a: {}, b: {after: a}, c: {after: b}}",
+                    "nodes: {p: {speed: 2}, q: {}}");
+  const Simulation run = scene.run(Policy::adaptive, {.losses = {{NodeId{0}, Seconds(7)}}});
+  ASSERT_EQ(run.replans.size(), 1);
+  EXPECT_EQ(run.replans[0].reason, "p was lost");
+  EXPECT_EQ(run.replans[0].moved, 2);
+}
+
 }  // namespace
 }  // namespace weft::test
