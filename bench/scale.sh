@@ -23,14 +23,13 @@ weft status --json | jq --raw-output --rawfile seconds usage '
     "scale, \(.nodes | length) agents: \(.tasks | length) tasks \(.state) on \([.tasks[].node] | unique | length) nodes"
     + " with \(.transfers) transfers, in \($seconds | tonumber) s in all"'
 
-# The last task's grandparent is the coordinator.
 cat >flow.yaml <<'END'
 tasks:
-  first: {run: &note 'pid=$(ps -o ppid= $PPID); cat /proc/${pid// }/stat >> stats; grep VmHWM /proc/${pid// }/status'}
+  first: {run: &note 'cat /proc/$COORDINATOR/stat >> stats; grep VmHWM /proc/$COORDINATOR/status'}
   empty: {run: "true", foreach: {i: 1..50000}, after: first}
   last: {run: *note, after: empty}
 END
-weft run flow.yaml --agents 8 --cores 1 --history off >output 2>&1
+(export COORDINATOR=$BASHPID && exec weft run flow.yaml --agents 8 --cores 1 --history off) >output 2>&1
 awk -v tick="$(getconf CLK_TCK)" -v kb="$(weft logs last | tr -cd 0-9)" -v bytes="$(stat -c %s "$(weft status --json | jq -r .run_dir)/journal")" '
     { used = ($14 + $15) / tick - used }
     END { printf "scale, coordinator: %.0f us of CPU, %.1f kB of memory and %.0f bytes of journal a task\n",
