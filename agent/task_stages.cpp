@@ -8,9 +8,6 @@ namespace {
 
 using SetupKind = Setups::State::Kind;
 
-/// The shell's statuses for a command that is not executable or not found.
-bool could_not_run(const os::Exit& exit) { return exit.code == 126 || exit.code == 127; }
-
 }  // namespace
 
 /// A set-up that has failed is tried again only for a retry, so that a large sweep does not run it for each
@@ -85,7 +82,7 @@ void RunningTask::begin_stage() try {
 void RunningTask::judge_stage(const os::Exit& exit) {
   if (stage_ == Stage::condition && exit.code == 1)
     return fail(wire::TaskEnded::DECLINED, "its condition said no");
-  if (stage_ != Stage::until || could_not_run(exit))
+  if (stage_ != Stage::until || exit.could_not_run())
     return fail(wire::TaskEnded::EXIT_STATUS, of_stage(fmt::format("exit status {}", exit.code)));
   if (order_.is_last_turn())
     return fail(wire::TaskEnded::OUT_OF_TURNS,

@@ -79,19 +79,19 @@ void Session::await_greeting(const Host& host) const {
 }
 
 void Session::explain_exit(const Host& host) {
-  constexpr int kCannotRun = 126;
-  constexpr int kNotFound = 127;
+  constexpr int kSignalled = 128;
   constexpr int kSshFailed = 255;
-  const int code = os::wait_for(ssh_).code;
+  const os::Exit exit = os::wait_for(ssh_);
+  const int code = exit.code;
   const std::string errors = os::read_from_start(errors_, "the errors of ssh");
   const auto says = [&](std::string_view words) { return errors.find(words) != std::string::npos; };
-  if (code == kNotFound || code == kCannotRun)
+  if (exit.could_not_run())
     throw AccessError(
         fmt::format("cannot start weft on {} ({}); install it there, or give its path with --remote-weft",
                     host.name, last_lines(errors)));
   if (says("unknown command 'remote'"))
     throw AccessError(fmt::format("weft on {} is too old to be used from afar; update it", host.name));
-  if (code < kNotFound)
+  if (code < kSignalled)
     throw AccessError(fmt::format("'{} remote' on {} ended with status {} and no greeting; is it weft? {}",
                                   host.program, host.name, code, last_lines(errors)));
   // Sites lock an account that is refused again and again.

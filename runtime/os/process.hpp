@@ -32,6 +32,9 @@ struct Exit {
   /// Of it and the children that it waited for; the memory is that of the largest.
   double cpu_seconds = 0;
   std::int64_t peak_memory_bytes = 0;
+
+  /// As a shell says of a command that is not executable or not found.
+  bool could_not_run() const { return code == 126 || code == 127; }
 };
 
 /// Raises this process's limit on open files as far as it may. Children still get the usual one, unless half
