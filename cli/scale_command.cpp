@@ -10,6 +10,7 @@
 #include "weft/cluster/commands.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/recipes/recipes.hpp"
+#include "weft/recipes/study_file.hpp"
 #include "weft/report/scaling.hpp"
 #include "weft/report/sent_jobs.hpp"
 
@@ -33,7 +34,7 @@ Findings findings_there(client::Tasks& tasks, const client::Progress& job) {
 }
 
 Findings earlier_findings(const HostFlags& remote, const std::string& typed) {
-  if (const RunFolder run(os::Path(typed) / kStudyRunFolder); !remote.is_given() && run.holds_run())
+  if (const RunFolder run(os::Path(typed) / client::kStudyRunFolder); !remote.is_given() && run.holds_run())
     return findings_in(run);
   std::string name = typed;
   for (const client::Record& record : client::Record::all()) {

@@ -10,6 +10,7 @@
 #include "weft/model/input_error.hpp"
 #include "weft/os/host.hpp"
 #include "weft/recipes/job_workflow.hpp"
+#include "weft/recipes/study_file.hpp"
 #include "weft/tasks/protocol.hpp"
 
 namespace weft::cli {
@@ -44,8 +45,9 @@ RunFolder run_study(const client::Job& job, bool under_slurm) {
   venue.cores_here = static_cast<int>(Topology().cpus().size());
   const client::Bundle bundle = bundle_job(job, venue);
   lay_out(bundle);
-  RunFolder run(os::Path(bundle.results) / kStudyRunFolder);
-  os::Arguments command{under_slurm ? "submit" : "run", bundle.workflow, "--run-dir", kStudyRunFolder};
+  RunFolder run(os::Path(bundle.results) / client::kStudyRunFolder);
+  os::Arguments command{under_slurm ? "submit" : "run", bundle.workflow, "--run-dir",
+                        client::kStudyRunFolder};
   command.insert(command.end(), bundle.flags.begin(), bundle.flags.end());
   if (!under_slurm) {
     show_weft(command, bundle.results);

@@ -5,9 +5,6 @@
 
 namespace weft::cli {
 
-/// In a study's folder.
-inline constexpr const char* kStudyRunFolder = "weft-run";
-
 /// Runs an experiment in the folder for its results, under Slurm or on this machine, until it ends.
 RunFolder run_study(const client::Job& job, bool under_slurm);
 

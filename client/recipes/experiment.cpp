@@ -13,7 +13,7 @@ namespace {
 // its own folders. The other files are shared, and must not change.
 constexpr std::string_view kShareInputs = R"sh(inputs() {{
   find "$PWD" -mindepth 1 -maxdepth 1 ! -name sizes ! -name 'slurm-*.out' \
-    ! -name weft-run ! -name weft-job.yaml ! -name weft-study.json "$@"
+    ! -name {} ! -name {} ! -name {} "$@"
 }}
 for folder in {}; do
   mkdir -p "$folder"
@@ -70,10 +70,11 @@ Document experiment_tasks(const Recipe& recipe, const JobScripts& scripts, const
       tasks[previous] = std::move(task);
     }
   }
-  const std::string link = fmt::format(kShareInputs, fmt::join(folders, " "));
+  const std::string share =
+      fmt::format(kShareInputs, kStudyRunFolder, kWorkflowName, kStudyFile, fmt::join(folders, " "));
   tasks["prepare"]["run"] = scripts.compile.empty()
-                                ? link
-                                : fmt::format("(\n{}\n)\n{}", after_setup(recipe, scripts.compile), link);
+                                ? share
+                                : fmt::format("(\n{}\n)\n{}", after_setup(recipe, scripts.compile), share);
   return tasks;
 }
 

@@ -10,6 +10,8 @@ namespace weft::client {
 
 using Document = nlohmann::ordered_json;
 
+inline constexpr const char* kWorkflowName = "weft-job.yaml";
+
 /// For bash, without the recipe's set-up.
 struct JobScripts {
   /// Empty if there are no sources.

@@ -10,8 +10,6 @@
 namespace weft::client {
 namespace {
 
-constexpr const char* kWorkflowName = "weft-job.yaml";
-
 std::string quoted_words(std::vector<std::string> words) {
   std::ranges::transform(words, words.begin(), shell_quote);
   return fmt::to_string(fmt::join(words, " "));

@@ -8,6 +8,8 @@
 namespace weft::client {
 
 inline constexpr const char* kStudyFile = "weft-study.json";
+/// In a study's folder, unless it was sent to another host.
+inline constexpr const char* kStudyRunFolder = "weft-run";
 
 std::string study_text(const Study& study);
 /// Throws an InputError if the folder has none.
