@@ -93,7 +93,8 @@ TEST_F(Admin, TheControllerSurvivesAThousandForgedPlans) {
     // Most predictions are sound, or the rest would not be looked at.
     std::string fields =
         std::string("\0#!/bin/sh\0WEFT_PREDICTION=", 27) + (index % 5 == 0 ? forged() : "1s") + '\0';
-    for (const char* name : {"WEFT_NODES=", "WEFT_TASKS=", "WEFT_PARTITION="})
+    for (const char* name :
+         {"WEFT_NODES=", "WEFT_TASKS=", "WEFT_PARTITION=", "WEFT_CONSTRAINT=", "WEFT_PICKED_PARTITION="})
       fields += name + forged() + '\0';
     write("plans/" + std::to_string(index), fields);
     write("comments/" + std::to_string(index), "weft: planned for " + forged().substr(0, 1000));

@@ -110,5 +110,13 @@ printf '%s\0' '' '#!/bin/sh' WEFT_PREDICTION=1s "WEFT_NODES=$NODES")");
     EXPECT_EQ(pin_of("node2", flags), "") << flags;
 }
 
+TEST_F(Sbatch, AForgedPartitionCountsOnlyIfTheUserAskedForIt) {
+  write("forger", R"(#!/bin/sh
+printf '%s\0' '' '#!/bin/sh' WEFT_PREDICTION=1s WEFT_PICKED_PARTITION=slow)");
+  const std::string submit = use_program("$PWD/forger") + "chmod +x forger; sbatch --dag x -p ";
+  EXPECT_EQ(held(submit + "main,slow", "%P"), "slow");
+  EXPECT_EQ(held(submit + "main", "%P"), "main");
+}
+
 }  // namespace
 }  // namespace weft::test
