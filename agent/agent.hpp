@@ -20,6 +20,7 @@ struct Grant {
   std::filesystem::path scratch;
   /// As CUDA_VISIBLE_DEVICES names them.
   std::vector<std::string> gpus;
+  bool is_job_of_one_task = false;
 };
 
 /// Serves the coordinator that is named on standard input, until that closes or a signal says to stop. Gives

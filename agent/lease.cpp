@@ -1,10 +1,13 @@
 #include "weft/agent/lease.hpp"
 
 #include <new>
+#include <system_error>
+#include <thread>
 
 #include <sys/mman.h>
 
 #include "weft/os/fd.hpp"
+#include "weft/os/stopwatch.hpp"
 
 namespace weft {
 
@@ -17,6 +20,18 @@ Lease::Lease() {
 }
 
 Lease::~Lease() { munmap(end_, sizeof *end_); }
+
+bool Lease::has_run_out() const { return end() <= os::steady_now(); }
+
+void Lease::require_held() const {
+  // Only an agent that has lost its warden too waits this long.
+  constexpr wire::Timeout kLongestWait{15};
+  for (const os::Stopwatch waited; has_run_out();
+       std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
+    if (has_lapsed() || waited.elapsed() > kLongestWait)
+      throw std::system_error(std::make_error_code(std::errc::operation_canceled), "its node was cut off");
+  }
+}
 
 void Lease::renew(wire::Timeout end) {
   if (double before = *end_; before != kLapsed) end_->compare_exchange_strong(before, end.count());

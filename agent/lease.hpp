@@ -18,6 +18,10 @@ class Lease {
   wire::Timeout end() const { return wire::Timeout(end_->load()); }
   bool has_lapsed() const { return *end_ == kLapsed; }
 
+  /// A node that has just woken may have a lease that has run out, and that is yet to lapse or be renewed.
+  bool has_run_out() const;
+  /// Waits for that to be settled. Throws a std::system_error unless the lease holds.
+  void require_held() const;
   /// One that has lapsed stays so until `release`.
   void renew(wire::Timeout end);
   void lapse_if_due(wire::Timeout now);

@@ -7,8 +7,11 @@
 #include <unistd.h>
 
 #include "weft/agent/batch_streams.hpp"
+#include "weft/agent/leftover_writers.hpp"
 #include "weft/agent/plain_command.hpp"
+#include "weft/model/paths.hpp"
 #include "weft/model/units.hpp"
+#include "weft/os/process_tree.hpp"
 #include "weft/os/signals.hpp"
 
 namespace weft {
@@ -31,7 +34,7 @@ double cpu_seconds_of_other_threads() { return os::process_cpu_seconds() - os::t
 RunningTask::RunningTask(wire::StartTask order, TaskTools& tools)
     : order_(std::move(order)),
       tools_(&tools),
-      outputs_(tools.setting.local_folder(), *tools.lease),
+      files_(order_, tools.setting, *tools.files),
       memory_kills_before_(tools.memory_kills.recent_count()) {
   ++tools.users;
   report_.set_start(tools.clock.now());
@@ -67,7 +70,9 @@ void RunningTask::start_once_inputs_show() {
       (!has_failed() && ((age_.elapsed() < kPatience && !std::ranges::all_of(order_.fresh_inputs(), shows)) ||
                          awaits_setup()));
   deadline_ = awaits_inputs_ ? age_.elapsed() + (kPatience / 100) : Duration{0};
-  if (!awaits_inputs_ && !has_failed()) begin_stage();
+  if (awaits_inputs_) return;
+  // It has touched no file.
+  has_failed() ? void(report_.mutable_observed()) : begin_stage();
 }
 
 RunningTask::~RunningTask() {
@@ -81,8 +86,7 @@ pid_t RunningTask::spawn(const wire::StartTask& order, const os::SpawnOptions& o
   const TaskSetting& setting = tools_->setting;
   tools_->cores.release(std::exchange(held_cores_, {}));
   const auto spawn_as = [&](const os::Arguments& command) {
-    if (tools_->lease->has_lapsed())
-      throw std::system_error(std::make_error_code(std::errc::operation_canceled));
+    tools_->lease->require_held();
     return tools_->cores.spawn_on(order_.cores(), held_cores_, command, options);
   };
   const auto plain = as_plain_command(order.script(), *options.environment);
@@ -98,8 +102,10 @@ pid_t RunningTask::spawn(const wire::StartTask& order, const os::SpawnOptions& o
 void RunningTask::start(const wire::StartTask& order) {
   const TaskSetting& setting = tools_->setting;
   const os::Path folder = setting.resolve(order.dir());
-  if (!order.dir().empty()) std::filesystem::create_directories(folder);
-  const std::vector<std::string> environment = setting.environment_for(order, folder);
+  if (!order.dir().empty()) tools_->files->disk.make_folder(order.dir());
+  const std::vector<std::string> environment =
+      setting.environment_for(order, folder, job_id_ ? job_id_->variables() : std::vector<std::string>());
+  KillSwitch kill_switch;
   os::Pipe pipe = os::make_pipe();
   os::set_nonblocking(pipe.read_end);
   os::SpawnOptions options{.environment = &environment,
@@ -107,13 +113,16 @@ void RunningTask::start(const wire::StartTask& order) {
                            .input = setting.no_input(),
                            .output = pipe.write_end.get(),
                            .errors = pipe.write_end.get(),
-                           .own_session = true};
+                           .own_session = true,
+                           .inherited = kill_switch.descriptor()};
+  tools_->lease->require_held();
   const BatchStreams streams(order, setting.node(), options);
   errors_file_ = streams.errors_path();
   if (!streams.notice().empty())
     tools_->log.append({order_.task(), order_.attempt()}, order_.name(), streams.notice());
   const pid_t leader = spawn(order, options);
-  processes_.emplace(leader);
+  processes_.emplace(leader, std::move(kill_switch));
+  stage_start_ = age_.elapsed();
   output_ = std::move(pipe.read_end);
   stage_timeout_ = order.timeout_seconds();
   deadline_ = stage_timeout_ > 0 ? age_.elapsed() + Duration(stage_timeout_) : Duration::max();
@@ -139,7 +148,8 @@ void RunningTask::fail(Report::Outcome outcome, std::string cause) {
 }
 
 void RunningTask::terminate(Report::Outcome outcome, std::string cause) {
-  if (awaits_inputs_) return fail(outcome, std::move(cause));
+  if (awaits_inputs_ || (file_work_.valid() && stage_ != Stage::concluded))
+    return fail(outcome, std::move(cause));
   if (!processes_ || has_failed()) return;
   fail(outcome, std::move(cause));
   processes_->signal(SIGTERM);
@@ -148,6 +158,7 @@ void RunningTask::terminate(Report::Outcome outcome, std::string cause) {
 
 void RunningTask::on_exit(const os::Exit& exit) {
   exit_ = exit;
+  exit_time_ = age_.elapsed();
   if (!has_failed() || deadline_ == Duration::max()) deadline_ = age_.elapsed() + kGrace;
 }
 
@@ -159,6 +170,57 @@ bool RunningTask::lingers(const TaskProcesses& processes) {
   return output_.is_open() || processes.any_left();
 }
 
+std::optional<std::string> RunningTask::output_being_written(const TaskProcesses& processes,
+                                                             bool is_lingering) const {
+  std::vector<pid_t> left = os::processes_with_variable(kAttemptVariable, {order_.output_plan().attempt()});
+  std::ranges::copy(os::processes_of_session(processes.leader()), std::back_inserter(left));
+  // One that opens the file anew for each line shows only in the file's time.
+  const auto quiet_since =
+      std::filesystem::file_time_type::clock::now() - std::min(kGrace, age_.elapsed() - exit_time_);
+  for (const std::string& output : order_.outputs()) {
+    const os::Path path = tools_->setting.resolve(output);
+    const auto writes_it = [&](const NamedPath& named) {
+      return named.is_in_background && named.is_changed() && is_within(named.path, output);
+    };
+    std::error_code missing;
+    const auto time = std::filesystem::last_write_time(path, missing);
+    const bool may_open_it =
+        std::ranges::any_of(files_.names().paths, writes_it) || (!missing && time > quiet_since);
+    if (has_open_for_writing(left, path) || (is_lingering && may_open_it)) return output;
+  }
+  return is_lingering && is_draining_a_pipe(left) ? std::optional(order_.outputs(0)) : std::nullopt;
+}
+
+bool RunningTask::awaits_leftovers(TaskProcesses& processes) {
+  constexpr Duration kLeastWaitForWriter{15};
+  constexpr Duration kBetweenLooks{0.1};
+  const bool is_lingering = lingers(processes);
+  const Duration now = age_.elapsed();
+  if (is_lingering && now < deadline_) return true;
+
+  const bool may_write =
+      stage_ == Stage::command && !order_.outputs().empty() && (is_lingering || processes.may_have_daemon());
+  if (const auto output = may_write ? output_being_written(processes, is_lingering) : std::nullopt) {
+    const Duration limit = stage_timeout_ > 0
+                               ? stage_start_ + Duration(stage_timeout_)
+                               : exit_time_ + std::max(kLeastWaitForWriter, exit_time_ - stage_start_);
+    deadline_ = now + kBetweenLooks;
+    if (!has_failed() && exit_ && exit_->code == 0) {
+      if (now < limit) return true;
+      fail(Report::MISSING_OUTPUT,
+           fmt::format("what it left running in the background was still writing '{}'; end "
+                       "the command with wait, or stop that process in it",
+                       *output));
+    }
+    os::kill_processes_with_variable(kAttemptVariable, {order_.output_plan().attempt()});
+  }
+  // What is left would hold cores that now belong to the next task.
+  if (is_lingering && processes.signal(SIGKILL) && !has_failed())
+    report_.add_notes(
+        "what it left running in the background was killed; end the command with wait to keep it");
+  return false;
+}
+
 void RunningTask::judge(const os::Exit& exit) {
   if (tools_->memory_kills.has_hit(exit, memory_kills_before_, tools_->users))
     return fail(Report::OUT_OF_MEMORY,
@@ -168,10 +230,10 @@ void RunningTask::judge(const os::Exit& exit) {
 }
 
 void RunningTask::check_outputs() {
-  if (const auto missing = outputs_.first_missing())
+  if (const auto missing = files_.first_missing_output())
     return fail(Report::MISSING_OUTPUT, fmt::format("missing output '{}'", *missing));
   try {
-    outputs_.detach_local_links();
+    files_.detach_local_links();
   } catch (const std::system_error& failure) {
     fail(Report::MISSING_OUTPUT, failure.what());
   }
@@ -200,39 +262,40 @@ void RunningTask::conclude() {
   report_.set_transfer_cpu_seconds(cpu_seconds_of_other_threads() - transfer_cpu_before_);
   if (!has_failed()) check_outputs();
   const Report::Outcome outcome = report_.outcome();
-  if (outcome == Report::OUT_OF_TURNS) report_.set_output_tail(tail_);
-  if (has_failed() && outcome != Report::DECLINED && outcome != Report::AGAIN &&
-      outcome != Report::OUT_OF_TURNS && outcome != Report::HAS_READ) {
+  if (has_failed() && outcome != Report::DECLINED && outcome != Report::AGAIN && outcome != Report::HAS_READ)
     report_.set_output_tail(errors_file_.empty() ? tail_ : last_bytes_of(errors_file_, kTailBytes));
-    if (const auto removed = outputs_.remove_written()) {
-      report_.add_notes(fmt::format(
-          "it did not succeed, so what it wrote of its outputs, such as '{}', was removed", *removed));
-    }
-  } else if (const auto stale = outputs_.first_untouched();
-             stale && !has_failed() && order_.iteration() == 0 && has_command(order_)) {
-    report_.add_notes(
-        fmt::format("it did not write its output '{}'; the file that was there before stands", *stale));
+  stage_ = Stage::concluded;
+  work_on_files(files_.are_outputs_quick() && (!has_failed() || files_.are_inputs_quick()),
+                [this] { settle_files(); });
+}
+
+void RunningTask::settle_files() {
+  try {
+    files_.finish(report_);
+  } catch (const std::system_error& failure) {
+    report_.clear_output_sizes();
+    if (report_.outcome() == Report::AGAIN) report_.set_outcome(Report::SUCCESS);
+    fail(Report::MISSING_OUTPUT, failure.what());
   }
-  for (const std::int64_t size : has_failed() ? std::vector<std::int64_t>() : outputs_.sizes())
-    report_.add_output_sizes(size);
-  report_.set_end(tools_->clock.now());
 }
 
 std::optional<Report> RunningTask::advance() {
+  constexpr Duration kBetweenLooksAtFiles{0.002};
   if (awaits_inputs_ && age_.elapsed() >= deadline_) start_once_inputs_show();
-  const bool due = age_.elapsed() >= deadline_;
-  if (!processes_) return due && !awaits_inputs_ ? std::optional(report_) : std::nullopt;
-  if (exit_) {
-    const bool is_lingering = lingers(*processes_);
-    if (is_lingering && !due) return std::nullopt;
-    // What is left would hold cores that now belong to the next task.
-    if (is_lingering && processes_->signal(SIGKILL) && !has_failed()) {
-      report_.add_notes(
-          "what it left running in the background was killed; end the command with wait to keep it");
-    }
+  if (exit_ && processes_ && !awaits_leftovers(*processes_))
     end_stage(std::exchange(exit_, std::nullopt).value_or(os::Exit{}));
-    return !processes_ && age_.elapsed() >= deadline_ ? std::optional(report_) : std::nullopt;
+  if (file_work_.valid() && file_work_.wait_for(Duration{0}) != std::future_status::timeout)
+    end_work_on_files();
+  if (file_work_.valid())
+    deadline_ =
+        std::max(stage_ == Stage::concluded ? deadline_ : Duration{0}, age_.elapsed() + kBetweenLooksAtFiles);
+  const bool due = age_.elapsed() >= deadline_;
+  if (exit_ || file_work_.valid() || awaits_inputs_ || (!processes_ && !due)) return std::nullopt;
+  if (!processes_) {
+    report_.set_end(tools_->clock.now());
+    return std::move(report_);
   }
+
   if (due && has_failed()) {
     processes_->signal(SIGKILL);
     deadline_ = Duration::max();

@@ -3,15 +3,12 @@
 #include <future>
 #include <optional>
 
-#include "weft/agent/declared_outputs.hpp"
+#include "weft/agent/attempt_files.hpp"
+#include "weft/agent/own_job_id.hpp"
 #include "weft/agent/task_processes.hpp"
 #include "weft/agent/task_tools.hpp"
 
 namespace weft {
-
-inline bool has_command(const wire::StartTask& order) {
-  return !order.script().empty() || !order.arguments().empty();
-}
 
 /// One attempt, from its start to its report.
 class RunningTask {
@@ -41,7 +38,7 @@ class RunningTask {
   Duration time_to_deadline() const { return deadline_ - age_.elapsed(); }
 
  private:
-  enum class Stage : std::uint8_t { setup, condition, command, until, reading };
+  enum class Stage : std::uint8_t { setup, inputs, condition, outputs, command, until, reading, concluded };
 
   bool is_restoring();
   void start_once_inputs_show();
@@ -55,8 +52,13 @@ class RunningTask {
   bool awaits_setup();
   /// Goes on from the stage at hand to the first that has a process, or to the report.
   void begin_stage();
-  /// False if there is none to start.
-  bool start_process_of_stage();
+  /// False if there is nothing to wait for.
+  bool start_work_of_stage();
+  /// The command must not run without its inputs, or on stale ones.
+  bool may_run_command();
+  /// Work that is not quick gets a thread, so that the node's other tasks go on. True if it has.
+  bool work_on_files(bool is_quick, std::function<void()> work);
+  void end_work_on_files();
   wire::StartTask order_for_script(const std::string& script) const;
   void judge_stage(const os::Exit& exit);
   void note_end_of_setup();
@@ -64,9 +66,14 @@ class RunningTask {
 
   /// Whether anything that the command started is still running or printing.
   bool lingers(const TaskProcesses& processes);
+  /// An output that one of those may still be writing.
+  std::optional<std::string> output_being_written(const TaskProcesses& processes, bool is_lingering) const;
+  /// False once the command may be taken as ended.
+  bool awaits_leftovers(TaskProcesses& processes);
   void judge(const os::Exit& exit);
   void check_outputs();
   void conclude();
+  void settle_files();
   void terminate(wire::TaskEnded::Outcome outcome, std::string cause);
   void fail(wire::TaskEnded::Outcome outcome, std::string cause);
   /// Or it has come to another end than success.
@@ -75,13 +82,17 @@ class RunningTask {
   wire::StartTask order_;
   TaskTools* tools_;
   std::vector<unsigned> held_cores_;
-  DeclaredOutputs outputs_;
+  AttemptFiles files_;
+  std::optional<OwnJobId> job_id_;
   /// Empty between stages, and once the attempt is concluded.
   std::optional<TaskProcesses> processes_;
   bool awaits_inputs_ = true;
   Stage stage_ = Stage::setup;
   double stage_timeout_ = 0;
   std::optional<os::Exit> exit_;
+  /// By `age_`.
+  Duration stage_start_{0};
+  Duration exit_time_{0};
   os::Fd output_;
   std::string tail_;
   /// Where its errors go instead of the log, if anywhere.
@@ -94,6 +105,8 @@ class RunningTask {
   /// the report.
   Duration deadline_ = Duration::max();
   wire::TaskEnded report_;
+  /// Last, as its end waits for work that uses the rest.
+  std::future<void> file_work_;
 };
 
 }  // namespace weft

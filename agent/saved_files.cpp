@@ -3,6 +3,7 @@
 #include <mutex>
 #include <set>
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include "weft/courier/local_folder.hpp"
@@ -10,11 +11,20 @@
 namespace weft {
 namespace {
 
-void copy_whole(const os::Path& from, const os::Path& to, const os::Path& drafts) {
+void sync_tree(const os::Path& folder) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file() && !entry.is_symlink())
+      os::sync_and_close(os::open_file(entry, O_RDONLY), entry.path().native());
+  }
+}
+
+/// A copy that `lasts` must outlive this node.
+void copy_whole(const os::Path& from, const os::Path& to, const os::Path& drafts, bool lasts) {
   namespace fs = std::filesystem;
   fs::create_directories(to.parent_path());
   const os::PrivateFolder draft(drafts);
   fs::copy(from, draft.path() / "copy", fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+  if (lasts) sync_tree(draft.path());
   os::remove_tree(to);
   fs::rename(draft.path() / "copy", to);
 }
@@ -24,7 +34,8 @@ void copy_whole(const os::Path& from, const os::Path& to, const os::Path& drafts
 std::string SavedFiles::save(const Paths& paths) const {
   std::string trouble;
   for (const std::string& path : std::set(paths.begin(), paths.end())) try {
-      copy_whole(in_local_folder(local_folder_, path), in_local_folder(saved_folder_, path), saved_folder_);
+      copy_whole(in_local_folder(local_folder_, path), in_local_folder(saved_folder_, path), saved_folder_,
+                 true);
     } catch (const std::system_error& failure) {
       trouble = fmt::format("cannot save '{}': {}", path, failure.code().message());
     }
@@ -39,7 +50,7 @@ std::string SavedFiles::restore(const Paths& paths) const {
       const os::Path local = in_local_folder(local_folder_, path);
       if (std::filesystem::is_symlink(local) || std::filesystem::exists(local)) continue;
       os::exists_after_refresh(saved);
-      copy_whole(saved, local, local_folder_.parent_path());
+      copy_whole(saved, local, local_folder_.parent_path(), false);
     } catch (const std::system_error& failure) {
       return fmt::format("cannot bring '{}' from the run folder: {}", path, failure.code().message());
     }

@@ -26,7 +26,9 @@ TaskTools tools_for(Grant grant, const wire::RunPlaces& places, const os::Path& 
           {topology, binds},
           OutputLogWriter(output_log_path(places.output_folder(), grant.node)),
           MemoryKills(topology.memory_bytes()),
-          &lease};
+          &lease,
+          std::make_unique<SharedFiles>(places.workflow_folder(), local_folder, places.store(),
+                                        [&lease] { lease.require_held(); })};
 }
 
 }  // namespace

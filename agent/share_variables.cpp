@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <pwd.h>
+#include <unistd.h>
 
 #include "weft/os/host.hpp"
 
@@ -48,6 +50,21 @@ std::vector<std::string> slurm_variables_for(const wire::StartTask& task, const 
   set({"SLURM_NODEID"}, 0);
   if (memory > 0) set({"SLURM_MEM_PER_NODE"}, std::max<std::int64_t>(memory >> 20U, 1));
   if (task.has_batch()) set({"SLURM_JOB_NAME"}, task.batch().job_name());
+  return variables;
+}
+
+std::vector<std::string> slurm_variables_without_slurm(const wire::StartTask& task, Grant grant) {
+  // mpirun would try to reach any other name.
+  grant.node = os::host_name();
+  wire::StartTask on_this_host = task;
+  on_this_host.clear_shares();
+  std::vector<std::string> variables = slurm_variables_for(on_this_host, grant);
+  const passwd* const user = getpwuid(getuid());
+  variables.insert(variables.end(),
+                   {"SLURMD_NODENAME=" + grant.node, "SLURM_SUBMIT_HOST=" + grant.node, "SLURM_PROCID=0",
+                    "SLURM_LOCALID=0", "SLURM_JOB_PARTITION=local", "SLURM_CLUSTER_NAME=local",
+                    fmt::format("SLURM_JOB_UID={}", getuid()),
+                    "SLURM_JOB_USER=" + (user == nullptr ? std::to_string(getuid()) : user->pw_name)});
   return variables;
 }
 

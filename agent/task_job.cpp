@@ -38,7 +38,8 @@ void run_task_job(const Grant& grant, const os::Path& order) {
   os::adopt_orphans();
   wire::TaskJob job;
   os::exists_after_refresh(order);
-  if (!job.ParseFromString(os::read_file(order))) throw std::runtime_error(order.native() + " is damaged");
+  if (!job.ParseFromString(os::read_file(order)) || !job.has_task())
+    throw std::runtime_error(order.native() + " is damaged");
   const wire::RunPlaces& run = job.run();
   os::replace_file(os::Path(order).replace_extension(wire::kBeganExtension), grant.node);
 
@@ -50,7 +51,11 @@ void run_task_job(const Grant& grant, const os::Path& order) {
                   OutputLogWriter(output_log_path(run.output_folder(),
                                                   OutputSource{job.task().task(), job.task().attempt()})),
                   MemoryKills(topology.memory_bytes()),
-                  &lease};
+                  &lease,
+                  std::make_unique<SharedFiles>(run.workflow_folder(), local.path(), run.store(), [&order] {
+                    // The coordinator removes it when it gives the attempt up.
+                    if (!os::exists_after_refresh(order)) os::throw_errno("its run has given it up");
+                  })};
   tools.clock.hear(0);
   RunningTask task(job.task(), tools);
   wire::TaskEnded report = run_to_its_end(task, signals, order);

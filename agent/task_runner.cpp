@@ -61,6 +61,8 @@ std::vector<int> TaskRunner::descriptors() const {
 }
 
 RunningTask::Duration TaskRunner::time_to_deadline() const {
+  constexpr RunningTask::Duration kBetweenLooksAtLease{0.02};
+  if (tools_.lease->has_run_out()) return kBetweenLooksAtLease;
   auto soonest = held_.empty() ? RunningTask::Duration::max() : kLongestHold - held_.front().age.elapsed();
   for (const RunningTask& task : tasks_) soonest = std::min(soonest, task.time_to_deadline());
   return soonest;
@@ -74,6 +76,7 @@ void TaskRunner::advance(const std::vector<int>& readable, wire::Reports& report
     const auto task = std::ranges::find(tasks_, exit->pid, &RunningTask::pid);
     if (task != tasks_.end()) task->on_exit(*exit);
   }
+  if (tools_.lease->has_run_out()) return;
   for (auto task = tasks_.begin(); task != tasks_.end();) {
     auto report = task->advance();
     if (report && report->outcome() == wire::TaskEnded::SUCCESS) {

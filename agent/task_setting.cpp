@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <regex>
 #include <span>
 
 #include <fcntl.h>
@@ -10,9 +11,25 @@
 #include "weft/agent/batch_streams.hpp"
 #include "weft/agent/share_variables.hpp"
 #include "weft/courier/local_folder.hpp"
+#include "weft/files/output_backup.hpp"
 #include "weft/os/host.hpp"
 
 namespace weft {
+namespace {
+
+/// Bash 5.2 has two ways for `wait` to hang after a `>(...)`. The script's line numbers stay the same.
+std::string with_working_wait(const std::string& script) {
+  const std::size_t substitution = script.find(">(");
+  if (substitution == std::string::npos || script.find("wait") == std::string::npos) return script;
+  // After `exec > >(tee log)`, a bare `wait` waits for tee, which waits for the shell.
+  constexpr std::string_view kWaitForJobs =
+      R"(wait() { if (($#)); then builtin wait "$@"; else local job; for job in $(jobs -p); do builtin wait "$job" || :; done; fi; }; )";
+  static const std::regex kRedirectsShell(R"(\bexec\s+[0-9&]?>[^\n;]{0,200}>\()");
+  // Under -c, the pipe stays open from one line to the next, unless the lines are a group.
+  return fmt::format("{}{{ {}\n}}", std::regex_search(script, kRedirectsShell) ? kWaitForJobs : "", script);
+}
+
+}  // namespace
 
 TaskSetting::TaskSetting(Grant grant, const wire::RunPlaces& run, os::Path local_folder)
     : grant_(std::move(grant)),
@@ -39,14 +56,19 @@ os::Path TaskSetting::resolve(const std::string& path) const {
 
 os::Arguments TaskSetting::command_for(const wire::StartTask& task) const {
   os::Arguments command{task.arguments().begin(), task.arguments().end()};
-  if (command.empty()) command = {bash_, "-e", "-o", "pipefail", "-c", "--", task.script(), "bash"};
+  if (command.empty())
+    command = {bash_, "-e", "-o", "pipefail", "-c", "--", with_working_wait(task.script()), "bash"};
+  // A group is parsed whole, before the script could turn this on.
+  if (task.script().find("-s extglob") != std::string::npos)
+    command.insert(command.begin() + 1, {"-O", "extglob"});
   if (task.is_step()) command.insert(command.begin(), {"srun", "--kill-on-bad-exit=1", "--"});
   return command;
 }
 
-std::vector<std::string> TaskSetting::environment_for(const wire::StartTask& task,
-                                                      const os::Path& folder) const {
-  std::vector<std::string> environment{"WEFT_TASK=" + task.name(),
+std::vector<std::string> TaskSetting::environment_for(const wire::StartTask& task, const os::Path& folder,
+                                                      const std::vector<std::string>& overrides) const {
+  std::vector<std::string> environment{kAttemptVariable + ("=" + task.output_plan().attempt()),
+                                       "WEFT_TASK=" + task.name(),
                                        "WEFT_NODE=" + node(),
 
                                        "WEFT_PROGRAM=" + program_,
@@ -58,10 +80,20 @@ std::vector<std::string> TaskSetting::environment_for(const wire::StartTask& tas
                                        "PWD=" + folder.native()};
   if (task.iteration() > 0) environment.push_back(fmt::format("WEFT_ITERATION={}", task.iteration()));
   std::ranges::move(gpu_variables_for(task), std::back_inserter(environment));
-  if (!tools_folder_.empty())
+  if (!tools_folder_.empty()) {
     std::ranges::move(slurm_variables_for(task, grant_), std::back_inserter(environment));
+  } else if (task.has_batch() && !is_job_of_its_own()) {
+    std::ranges::move(slurm_variables_without_slurm(task, grant_), std::back_inserter(environment));
+  }
   if (task.has_batch()) environment.push_back("SLURM_SUBMIT_DIR=" + folder.native());
   std::ranges::move(batch_variables_for(task, node()), std::back_inserter(environment));
+  for (const std::string& entry : overrides) {
+    std::erase_if(environment, [&](const std::string& usual) {
+      return usual.starts_with(entry.substr(0, entry.find('=') + 1));
+    });
+    environment.push_back(entry);
+  }
+
   environment.reserve(environment.size() + task.variables().size() + inherited_.size());
   const auto add_unless_among_first = [&](std::size_t count, const std::string& entry) {
     const std::string_view name = std::string_view(entry).substr(0, entry.find('=') + 1);

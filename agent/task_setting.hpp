@@ -18,12 +18,14 @@ class TaskSetting {
   SavedFiles saved_files() const { return {local_folder_, saved_folder_}; }
 
   const os::Path& local_folder() const { return local_folder_; }
+  bool is_job_of_its_own() const { return grant_.is_job_of_one_task; }
   int no_input() const { return no_input_.get(); }
   /// A path as a workflow writes it.
   os::Path resolve(const std::string& path) const;
   os::Arguments command_for(const wire::StartTask& task) const;
-  /// The submitter's, then the task's own, then weft's.
-  std::vector<std::string> environment_for(const wire::StartTask& task, const os::Path& folder) const;
+  /// The submitter's, then the task's own, then weft's, and over all those the `overrides`.
+  std::vector<std::string> environment_for(const wire::StartTask& task, const os::Path& folder,
+                                           const std::vector<std::string>& overrides) const;
 
  private:
   Grant grant_;

@@ -2,6 +2,7 @@
 
 #include "weft/agent/running_task.hpp"
 #include "weft/agent/sources.hpp"
+#include "weft/wire/order_commands.hpp"
 
 namespace weft {
 namespace {
@@ -46,16 +47,49 @@ wire::StartTask RunningTask::order_for_script(const std::string& script) const {
   return order;
 }
 
-bool RunningTask::start_process_of_stage() {
+bool RunningTask::work_on_files(bool is_quick, std::function<void()> work) {
+  if (is_quick) {
+    work();
+  } else {
+    file_work_ = std::async(std::launch::async, std::move(work));
+  }
+  return !is_quick;
+}
+
+void RunningTask::end_work_on_files() {
+  try {
+    file_work_.get();
+  } catch (const std::system_error& failure) {
+    fail(wire::TaskEnded::COULD_NOT_START, failure.what());
+  }
+  if (stage_ == Stage::concluded) return;
+  if (has_failed()) return conclude();
+  stage_ = static_cast<Stage>(static_cast<int>(stage_) + 1);
+  begin_stage();
+}
+
+bool RunningTask::may_run_command() {
+  if (!order_.refusal().empty()) fail(wire::TaskEnded::REFUSED, order_.refusal());
+  if (const auto input = files_.first_missing_input())
+    fail(wire::TaskEnded::MISSING_INPUT,
+         fmt::format("its input '{}' does not exist; no task has written it", *input));
+  return !has_failed();
+}
+
+bool RunningTask::start_work_of_stage() {
   if (stage_ == Stage::setup) {
     if (!order_.has_setup() || tools_->setups.of(order_).kind == SetupKind::done) return false;
     start(order_for_script(order_.setup().script()));
     tools_->setups.of(order_).kind = SetupKind::running;
     report_.set_ran_setup(true);
+  } else if (stage_ == Stage::inputs) {
+    files_.read_commands();
+    job_id_.emplace(order_, files_.names(), tools_->setting, tools_->files->disk);
+    return work_on_files(files_.are_inputs_quick(), [this] { files_.note_inputs(); });
+  } else if (stage_ == Stage::outputs) {
+    return may_run_command() && work_on_files(files_.are_outputs_quick(), [this] { files_.clear_outputs(); });
   } else if (stage_ == Stage::command) {
-    for (const std::string& output : order_.outputs())
-      outputs_.prepare(output, tools_->setting.resolve(output), order_);
-    if (has_command(order_)) start(order_);
+    if (wire::has_command(order_)) start(order_);
   } else if (const std::string& script = stage_ == Stage::condition ? order_.condition() : order_.until();
              !script.empty()) {
     start(order_for_script(script));
@@ -65,7 +99,8 @@ bool RunningTask::start_process_of_stage() {
 
 void RunningTask::begin_stage() try {
   for (; stage_ != Stage::reading; stage_ = static_cast<Stage>(static_cast<int>(stage_) + 1)) {
-    if (start_process_of_stage()) return;
+    if (start_work_of_stage()) return;
+    if (has_failed()) return conclude();
   }
   if (!report_.has_exit_code()) report_.set_exit_code(0);
   if (order_.until().empty() && !order_.sources().empty()) {

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <memory>
+
 #include "weft/agent/core_pool.hpp"
 #include "weft/agent/lease.hpp"
 #include "weft/agent/memory_kills.hpp"
 #include "weft/agent/run_clock.hpp"
 #include "weft/agent/setups.hpp"
+#include "weft/agent/shared_files.hpp"
 #include "weft/agent/task_setting.hpp"
 #include "weft/output/output_log.hpp"
 
@@ -16,8 +19,9 @@ struct TaskTools {
   CorePool cores;
   OutputLogWriter log;
   MemoryKills memory_kills;
-  /// Once it has lapsed, a task's outputs may be another attempt's. A stalled disk can hide that for long.
+  /// Once it has run out, a task's outputs may be another attempt's.
   const Lease* lease;
+  std::unique_ptr<SharedFiles> files;
   RunClock clock;
   /// How many are running.
   std::size_t users = 0;

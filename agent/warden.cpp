@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <utility>
 
 #include "weft/os/process_tree.hpp"
 #include "weft/os/stopwatch.hpp"
@@ -10,13 +11,16 @@
 namespace weft {
 namespace {
 
+void signal_tasks(const std::vector<pid_t>& processes, pid_t agent, int signal) {
+  for (const pid_t pid : processes) {
+    if (pid != agent) kill(pid, signal);
+  }
+}
+
 void kill_tasks(const Lease& lease, pid_t agent) {
   const std::vector<pid_t> processes = os::descendants();
   // Else the agent has seen to it, and some of these may be new.
-  if (!lease.has_lapsed()) return;
-  for (const pid_t pid : processes) {
-    if (pid != agent) kill(pid, SIGKILL);
-  }
+  if (lease.has_lapsed()) signal_tasks(processes, agent, SIGKILL);
 }
 
 }  // namespace
@@ -24,6 +28,7 @@ void kill_tasks(const Lease& lease, pid_t agent) {
 std::optional<int> fork_warden(Lease& lease, wire::Timing timing) {
   wire::Timeout last_look = os::steady_now();
   wire::Timeout reprieve{0};
+  bool are_tasks_stopped = false;
   const auto supervised = os::fork_and_supervise([&](pid_t agent) {
     const wire::Timeout now = os::steady_now();
     // The whole job was suspended, most likely with its coordinator, so the lease gets a moment to be
@@ -31,7 +36,11 @@ std::optional<int> fork_warden(Lease& lease, wire::Timing timing) {
     if (now - std::exchange(last_look, now) > timing.lease() / 2) reprieve = now + (timing.beat() * 3);
     if (now >= reprieve) lease.lapse_if_due(now);
     if (lease.has_lapsed()) kill_tasks(lease, agent);
-    return lease.has_lapsed()
+    // Meanwhile they must not write, as they may have been started elsewhere.
+    const bool must_stop = lease.has_run_out() && !lease.has_lapsed();
+    if (std::exchange(are_tasks_stopped, must_stop) || must_stop)
+      signal_tasks(os::descendants(), agent, must_stop ? SIGSTOP : SIGCONT);
+    return lease.has_run_out()
                ? timing.beat() / 4
                : std::clamp(std::max(lease.end(), reprieve) - now, wire::Timeout{0}, timing.beat());
   });

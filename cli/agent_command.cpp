@@ -50,7 +50,10 @@ int task_command(Flags& flags) {
   flags.required("ORDER", order, "The file that describes it");
   flags.option("--scratch", "DIR", scratch, kScratchHelp);
   flags.parse();
-  run_task_job({.node = slurm::StepShare::of_this_process().node, .scratch = local_disk(scratch)}, order);
+  run_task_job({.node = slurm::StepShare::of_this_process().node,
+                .scratch = local_disk(scratch),
+                .is_job_of_one_task = true},
+               order);
   return kSuccess;
 }
 

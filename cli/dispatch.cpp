@@ -7,6 +7,7 @@
 #include "weft/cli/subcommands.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/model/suggest.hpp"
+#include "weft/os/files.hpp"
 #include "weft/os/logging.hpp"
 #include "weft/report/table.hpp"
 #include "weft/sbatch/protocol.hpp"
@@ -31,6 +32,8 @@ constexpr auto kSubcommands = std::to_array<Subcommand>({
     {"history", history_command, "List past runs, and how far off each prediction was"},
     {"logs", logs_command, "Print what a task printed"},
     {"cancel", cancel_command, "Stop a run"},
+    {"clean", clean_command, "Free the space of the files that weft has kept, or move stale outputs away"},
+    {"accept", accept_command, "Make an edited or left-over output your own"},
     {"fetch", fetch_command, "Bring home the results of a run on a cluster that you reach by SSH"},
     {"cluster", cluster_command, "Show a cluster's partitions, nodes, cores and their states"},
     {"scale", scale_command, "Time one program at several sizes, and recommend one"},
@@ -83,6 +86,7 @@ int run_subcommand(const std::vector<std::string>& arguments) {
 }  // namespace
 
 int dispatch(const std::vector<std::string>& arguments) {
+  os::open_standard_streams();
   os::log_nowhere();
   if (arguments.empty()) {
     print_aside(usage());

@@ -3,6 +3,8 @@
 #include <spdlog/spdlog.h>
 
 #include "weft/cli/console.hpp"
+#include "weft/cli/finished_run.hpp"
+#include "weft/cli/live_runs.hpp"
 #include "weft/cli/past_runs.hpp"
 #include "weft/cli/progress_display.hpp"
 #include "weft/cli/run_report.hpp"
@@ -10,11 +12,13 @@
 #include "weft/cluster/queue.hpp"
 #include "weft/coordinator/encoding.hpp"
 #include "weft/coordinator/event_loop.hpp"
+#include "weft/files/output_backup.hpp"
 #include "weft/journal/deals.hpp"
 #include "weft/journal/shapes.hpp"
 #include "weft/model/failures.hpp"
 #include "weft/os/host.hpp"
 #include "weft/os/logging.hpp"
+#include "weft/os/process_tree.hpp"
 #include "weft/report/cost_text.hpp"
 #include "weft/report/platform_file.hpp"
 #include "weft/report/prediction_text.hpp"
@@ -64,9 +68,10 @@ Execution::Execution(HeldRun& run, RunOptions options, const std::string& job_id
   if (!job_id.empty()) run_index::add_job(job_id, run.folder());
 }
 
-wire::RunPlaces Execution::places_for(const WorkflowFile& file) const {
+wire::RunPlaces Execution::places_for(Work& work) const {
   wire::RunPlaces places;
-  places.set_workflow_folder(file.folder());
+  places.set_workflow_folder(work.file().folder());
+  places.set_store(work.project().workspace().store);
   places.set_log_folder(run_->folder().logs());
   places.set_output_folder(run_->folder().output(run_->status().epoch));
   if (!options_.local_dir.empty()) places.set_local_parent(std::filesystem::absolute(options_.local_dir));
@@ -104,20 +109,45 @@ Coordinator::Options Execution::options_for(const Site& site, const slurm::JobTi
 }
 
 std::optional<Execution::TimeUp> Execution::execute(Work& work, Site& site) {
-  const Workflow& whole = work.whole();
-  journal::Writer& journal = run_->journal();
   work.explain();
   if (work.left().tasks.empty()) {
-    journal.add(verdicts_record(whole, work.unfolding().verdicts()));
-    journal.add(journal::shape_record(whole, journal.status()));
-    end(is_success(whole, journal.status().states()) ? RunState::succeeded : RunState::failed, "");
+    end(record_all_as_standing(*run_, work), "");
     return std::nullopt;
   }
 
   std::filesystem::create_directories(run_->folder().output(run_->status().epoch));
   os::log_to_file(run_->folder().logs() / "coordinator.log", options_.log_level);
-  const auto agents = site.start(
-      {&work.left(), &run_->folder(), &run_->status(), &options_, &signals_, places_for(work.file())});
+  Project& project = work.project();
+  const auto confirm = [run = run_] { run->confirm(); };
+  project.guard_changes(confirm);
+  const std::string name = RecordFolder::new_file_name();
+  const auto file = project.record_folder().open_for_run(project.record(), name,
+                                                         project.path_of(run_->folder().path()), confirm);
+  const auto kill = [](const std::set<std::string>& attempts) {
+    os::kill_processes_with_variable(kAttemptVariable, attempts);
+  };
+  ResultKeeper results(work.start(), *file, {name, work.protected_paths(run_->folder().path()), kill});
+  Coordinated ended;
+  try {
+    ended = coordinate(work, site, results);
+  } catch (const StopRequested&) {
+    if (!options_.tasks_are_jobs()) results.finish(false);
+    throw;
+  }
+  if (ended.time_up) return ended.time_up;
+  // A task's own job may outlast its cancelling, so a later run undoes what that one leaves open.
+  if (!options_.tasks_are_jobs() || project.record().open_attempts().empty())
+    results.finish(ended.state == RunState::succeeded);
+  end(ended.state, ended.reason);
+  if (has_ended(run_->status().state)) LiveRuns(project).remove(run_->folder());
+  return std::nullopt;
+}
+
+Execution::Coordinated Execution::coordinate(Work& work, Site& site, ResultKeeper& results) {
+  const Workflow& whole = work.whole();
+  journal::Writer& journal = run_->journal();
+  const auto agents =
+      site.start({&work.left(), &run_->folder(), &run_->status(), &options_, &signals_, places_for(work)});
   forget_stale_files(work.left());
   os::replace_file(run_->folder().platform(), report::platform_yaml(site.platform()));
   const Costs costs(work.left(), site.platform(), CostModel::real);
@@ -130,7 +160,7 @@ std::optional<Execution::TimeUp> Execution::execute(Work& work, Site& site) {
   const slurm::JobTime time = site.job_id().empty() ? slurm::JobTime{} : slurm::JobTime::of(site.job_id());
   spdlog::info("planned with {}: {}", plan.algorithm, to_text(plan.makespan));
   {
-    journal::Record planned = verdicts_record(whole, work.unfolding().verdicts());
+    journal::Record planned = verdicts_record(work.unfolding(), work.start().readings());
     add_plan(planned, costs, outlook, *agents, since_start_.elapsed());
     if (outlook.deal)
       journal::add_deal(*planned.mutable_planned(), site.platform(), *outlook.deal, work.whole_terms(),
@@ -144,16 +174,16 @@ std::optional<Execution::TimeUp> Execution::execute(Work& work, Site& site) {
     display.update(status, now, ended);
   };
   const std::size_t progress_before = results_and_failures_in(whole, journal.status());
-  Coordinator coordinator(work.unfolding(), costs, plan, *agents, journal, std::move(options));
+  Coordinator coordinator(work.unfolding(), results, costs, plan, *agents, journal, std::move(options));
   run_event_loop(coordinator, *agents);
   const Coordinator::Ending ending = coordinator.ending();
-  if (!ending.is_out_of_time) end(ending.state, ending.reason);
   if (options_.uses_history())
     keep_history(whole.name, work.file().folder(),
                  digest_run(whole, site.platform(), journal.status(), coordinator.node_slowdowns()));
-  if (!ending.is_out_of_time) return std::nullopt;
-  return TimeUp{time.limit.value_or(Seconds{0}),
-                results_and_failures_in(whole, journal.status()) > progress_before, ending.reason};
+  if (!ending.is_out_of_time) return {ending.state, ending.reason};
+  return {.time_up =
+              TimeUp{time.limit.value_or(Seconds{0}),
+                     results_and_failures_in(whole, journal.status()) > progress_before, ending.reason}};
 }
 
 void Execution::end(RunState state, const std::string& reason) {

@@ -30,7 +30,15 @@ class Execution {
   std::optional<TimeUp> execute(Work& work, Site& site);
 
  private:
-  wire::RunPlaces places_for(const WorkflowFile& file) const;
+  struct Coordinated {
+    RunState state = RunState::failed;
+    std::string reason;
+    std::optional<TimeUp> time_up;
+  };
+
+  /// The agents are gone when it returns or throws.
+  Coordinated coordinate(Work& work, Site& site, ResultKeeper& results);
+  wire::RunPlaces places_for(Work& work) const;
   /// They are its own job's, or priced ones that this machine acts out, so it may give them back.
   bool has_own_nodes(const Site& site) const;
   Coordinator::Options options_for(const Site& site, const slurm::JobTime& time) const;

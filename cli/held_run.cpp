@@ -1,5 +1,7 @@
 #include "weft/cli/held_run.hpp"
 
+#include <random>
+
 #include <fmt/core.h>
 
 #include "records.pb.h"
@@ -16,28 +18,40 @@ void note_started_here(const RunFolder& folder) {
   if (!os::variable("WEFT_TASK")) run_index::add_started_here(folder);
 }
 
-RunFolder latest_run_of(const WorkflowFile& file) {
-  for (const RunFolder& run : run_index::all_started_here()) {
-    // The first record is enough, and so another run's damage is no obstacle.
-    const os::Path first = journal::workflow_file_in(run.journal());
-    std::error_code unreadable;
-    const bool has_moved =
-        first.filename() == file.path.filename() && !std::filesystem::exists(first, unreadable);
-    if (first == file.path || has_moved) return run;
-  }
-  throw InputError(fmt::format(
-      "no run of {} was started from this folder; name one with --run-dir (with sbatch, --dag-run-dir)",
-      file.workflow.source));
+/// The project may have been moved, or copied with its runs.
+bool is_run_of(const RunFolder& run, const WorkflowFile& file) {
+  // The first record is enough, and so another run's damage is no obstacle.
+  const os::Path first = journal::workflow_file_in(run.journal());
+  if (first == file.path || first.filename() != file.path.filename()) return first == file.path;
+  std::error_code unreadable;
+  const RunFolder original(first.parent_path() / kRunsFolder / run.path().filename());
+  const bool is_copy = original.path() != run.path() && original.holds_run() &&
+                       journal::workflow_file_in(original.journal()) == first;
+  return is_copy || !std::filesystem::exists(first, unreadable);
 }
 
 }  // namespace
 
-RunFolder create_run(const WorkflowFile& file, const RunOptions& options,
+std::uint64_t new_round() {
+  std::random_device source;
+  return std::uniform_int_distribution<std::uint64_t>(1)(source);
+}
+
+std::optional<RunFolder> latest_run_of(const WorkflowFile& file) {
+  for (const RunFolder& run : run_index::all_started_here()) {
+    if (is_run_of(run, file)) return run;
+  }
+  return std::nullopt;
+}
+
+RunFolder create_run(const WorkflowFile& file, const RunOptions& options, std::uint64_t round,
                      std::optional<Seconds> predicted_makespan) {
   RunFolder folder = RunFolder::create(options.run_dir, file.workflow.name, file.text);
   try {
+    if (predicted_makespan) os::replace_file(folder.submitting(), "");
     journal::create(folder.journal(),
-                    journal::created_record(file.workflow.name, file.path, predicted_makespan));
+                    journal::with_round(
+                        journal::created_record(file.workflow.name, file.path, predicted_makespan), round));
   } catch (const std::system_error&) {
     folder.discard();
     throw;
@@ -46,15 +60,16 @@ RunFolder create_run(const WorkflowFile& file, const RunOptions& options,
   return folder;
 }
 
-RunFolder run_to_resume(const WorkflowFile& file, const RunOptions& options) {
-  RunFolder run = options.run_dir.empty() ? latest_run_of(file) : RunFolder(options.run_dir);
-  if (!run.holds_run()) throw InputError(run.display_name() + " holds no run to resume");
-  if (const RunStatus status = current_status(run);
-      status.submitted && !has_ended(status.state) && !status.job_id.empty())
-    throw RunInUse(
-        fmt::format("the run in {} is still going, in job {}; wait for it, or stop it with weft cancel",
-                    run.display_name(), status.job_id));
-  return run;
+std::optional<RunFolder> run_to_resume(const WorkflowFile& file, const RunOptions& options, bool can_wait) {
+  std::optional<RunFolder> run = options.run_dir.empty() ? latest_run_of(file) : RunFolder(options.run_dir);
+  if (!run || !run->holds_run()) return std::nullopt;
+  if (journal::ends_in_success(run->journal())) return options.run_dir.empty() ? std::nullopt : run;
+  const RunStatus status = current_status(*run);
+  if (!status.submitted || has_ended(status.state) || status.job_id.empty()) return run;
+  if (can_wait && options.run_dir.empty()) return std::nullopt;
+  throw RunInUse(
+      fmt::format("the run in {} is still going, in job {}; wait for it, or stop it with weft cancel",
+                  run->display_name(), status.job_id));
 }
 
 HeldRun::HeldRun(RunFolder folder, const RunOptions& options, bool has_remote_agents)
@@ -63,11 +78,13 @@ HeldRun::HeldRun(RunFolder folder, const RunOptions& options, bool has_remote_ag
              [] { say("waiting until the last coordinator and its tasks must be gone"); }),
       journal_(folder_.journal(), claim_) {}
 
-void HeldRun::renew(const WorkflowFile& file, std::optional<Seconds> predicted_makespan, bool is_handover) {
+void HeldRun::renew(const WorkflowFile& file, std::uint64_t round, std::optional<Seconds> predicted_makespan,
+                    bool is_handover) {
   os::replace_file(folder_.workflow(), file.text);
   journal::Record created = journal::created_record(file.workflow.name, file.path, predicted_makespan);
   created.mutable_created()->set_is_handover(is_handover);
-  journal().add(created);
+  if (predicted_makespan) os::replace_file(folder_.submitting(), "");
+  journal().add(round == status().round() ? created : journal::with_round(created, round));
   journal().commit_and_sync();
   note_started_here(folder_);
 }

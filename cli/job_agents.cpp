@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
+#include "weft/cli/earlier_jobs.hpp"
 #include "weft/cluster/commands.hpp"
 #include "weft/os/host.hpp"
 #include "weft/wire/task_job_files.hpp"
@@ -19,7 +20,9 @@ constexpr Seconds kSchedulingDelay{5};
 
 JobAgents::JobAgents(Site::Run run, const Platform& platform, Terms terms)
     : run_(std::move(run)), costs_(*run_.workflow, platform), terms_(std::move(terms)) {
-  end_earlier_jobs();
+  end_earlier_jobs(*run_.folder, *run_.past, [this] {
+    if (const auto signal = run_.signals->take_stop_request()) throw StopRequested(*signal);
+  });
   std::filesystem::create_directories(run_.folder->jobs());
 }
 
@@ -29,23 +32,6 @@ JobAgents::~JobAgents() {
     cancel([](const Job&) { return true; });
   } catch (const std::exception& failure) {
     spdlog::error("cannot cancel the tasks' jobs: {}", failure.what());
-  }
-}
-
-/// One that the journal never heard of stops by itself once its order is gone.
-void JobAgents::end_earlier_jobs() const {
-  os::remove_tree(run_.folder->jobs());
-  std::vector<std::string> ids;
-  for (const TaskStatus& task : run_.past->tasks) {
-    if (!task.attempts.empty() && task.attempts.back().outcome == Outcome::stopped)
-      ids.push_back(task.attempts.back().job_id);
-  }
-  for (bool is_first = true; !ids.empty(); is_first = false) {
-    if (const auto signal = run_.signals->take_stop_request()) throw StopRequested(*signal);
-    std::map<std::string, std::string> states = slurm::job_states();
-    std::erase_if(ids, [&](const std::string& id) { return slurm::is_final_state(states[id]); });
-    if (is_first) slurm::cancel_jobs(ids);
-    if (!ids.empty()) std::this_thread::sleep_for(std::chrono::seconds(2));
   }
 }
 
@@ -176,7 +162,9 @@ void JobAgents::read_answers() {
 void JobAgents::read_ending(Job& job, const std::string& state) {
   wire::TaskEnded report;
   const os::Path file = file_of(job, wire::kEndedExtension);
-  const bool has_report = os::exists_after_refresh(file) && report.ParseFromString(os::read_file(file));
+  // An empty file parses too, as a success.
+  const bool has_report =
+      os::exists_after_refresh(file) && report.ParseFromString(os::read_file(file)) && report.has_end();
   if (has_report && (report.outcome() != wire::TaskEnded::STOPPED || job.is_cancelled)) {
     // The node's clock is its own.
     report.set_start(later(now() - Seconds(report.end() - report.start()), job.submitted).count());

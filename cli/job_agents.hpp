@@ -55,7 +55,6 @@ class JobAgents final : public LiveAgents {
     bool is_over = false;
   };
 
-  void end_earlier_jobs() const;
   os::Path file_of(const Job& job, std::string_view extension) const;
   slurm::TaskJob describe(const Job& job) const;
   std::optional<Seconds> time_limit_of(const Job& job) const;

@@ -5,6 +5,7 @@
 #include "records.pb.h"
 #include "weft/cli/console.hpp"
 #include "weft/cli/execution.hpp"
+#include "weft/cli/live_runs.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/cli/submission.hpp"
 #include "weft/cli/successors.hpp"
@@ -67,12 +68,21 @@ int job_command(Flags& flags) {
   if (const auto status = keep_coordinator_going()) return *status;
 
   const auto run = hold_when_free(folder, options);
+  os::remove_tree(folder.submitting());
   os::Arguments rescue = job_arguments("rescue", options, path, sbatch_flags);
   rescue.insert(rescue.begin() + 2, fmt::format("--epoch={}", run->status().epoch + 1));
   Execution execution(*run, options, allocation->job_id, std::move(rescue));
   return execution.conclude([&] {
     require_progress(run->status());
-    Work work(WorkflowFile::parse(read_input(folder.workflow()), path), options, run.get());
+    Work work(WorkflowFile::parse(read_input(folder.workflow()), path), options, run.get(),
+              Work::Occasion::coordination);
+    {
+      const LiveRuns live(work.project());
+      const WriteSet writes = work.writes();
+      const os::Fd lock = live.lock();
+      live.require_no_other_writer(writes, {.own_run = folder.path(), .has_begun = true});
+      live.add(folder, writes);
+    }
     const std::unique_ptr<Site> site =
         options.tasks_are_jobs()
             ? jobs_site(*allocation, work.foreseen().value_or(work.left()), options, sbatch_flags)

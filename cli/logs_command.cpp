@@ -6,9 +6,11 @@
 #include "weft/cli/host_flags.hpp"
 #include "weft/cli/run_lookup.hpp"
 #include "weft/cli/subcommands.hpp"
+#include "weft/journal/journal_file.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/model/suggest.hpp"
 #include "weft/output/output_log.hpp"
+#include "weft/store/run_index.hpp"
 
 namespace weft::cli {
 namespace {
@@ -34,7 +36,7 @@ std::vector<TaskId> tasks_named(const RunStatus& status, const std::string& name
 }
 
 void print_attempt(const RunFolder& run, const RunStatus& status, TaskId task, std::size_t number) {
-  const AttemptStatus& attempt = status.tasks[task].attempts[number - 1];
+  const AttemptStatus& attempt = status.tasks[task].attempt(number - 1);
   const OutputSource source{attempt.log_task, attempt.log_attempt};
   const os::Path folder = run.output(attempt.epoch);
   const os::Path log = attempt.is_job ? output_log_path(folder, source)
@@ -44,13 +46,34 @@ void print_attempt(const RunFolder& run, const RunStatus& status, TaskId task, s
   read_output_log(log, source, attempt.log_start, attempt.log_end, print_result);
 }
 
-void print_turns(const RunFolder& run, const RunStatus& status, TaskId task) {
-  const std::vector<AttemptStatus>& attempts = status.tasks[task].attempts;
-  for (std::size_t number = 1; number <= attempts.size(); ++number) {
-    if (attempts[number - 1].start >= status.tasks[task].start() &&
-        (attempts[number - 1].outcome == Outcome::again || number == attempts.size()))
-      print_attempt(run, status, task, number);
+void print_turns(const RunFolder& run, const RunStatus& status, TaskId id) {
+  const TaskStatus& task = status.tasks[id];
+  for (std::size_t number = 1; number <= task.attempt_count(); ++number) {
+    const AttemptStatus& attempt = task.attempt(number - 1);
+    if (attempt.start >= task.start() &&
+        (attempt.outcome == Outcome::again || number == task.attempt_count()))
+      print_attempt(run, status, id, number);
   }
+}
+
+/// The newest run of the same workflow in which the task ran, if it did not have to in this one.
+RunFolder run_with_log(const RunFolder& run, const RunStatus& status, const std::string& name) {
+  const auto has_run = [&](const RunStatus& any) {
+    return std::ranges::any_of(
+        any.tasks, [&](const TaskStatus& task) { return task.name == name && task.attempt_count() > 0; });
+  };
+  const auto is_up_to_date = [&](const TaskStatus& task) {
+    return task.name == name && task.is_up_to_date();
+  };
+  if (has_run(status) || std::ranges::none_of(status.tasks, is_up_to_date)) return run;
+  for (const RunFolder& earlier : run_index::all_started_here()) {
+    if (journal::workflow_file_in(earlier.journal()) != status.workflow_file ||
+        !has_run(journalled_status(earlier)))
+      continue;
+    say(fmt::format("{} was up to date; this is from the run in {}", name, earlier.display_name()));
+    return earlier;
+  }
+  return run;
 }
 
 }  // namespace
@@ -72,18 +95,21 @@ int logs_command(Flags& flags) {
         wanted > 0 ? os::Arguments{"logs", fmt::format("--attempt={}", wanted)} : os::Arguments{"logs"},
         {name});
 
-  const RunFolder run = find_run(typed_run);
-  const RunStatus status = journalled_status(run);
+  const RunFolder named = find_run(typed_run);
+  RunStatus status = journalled_status(named);
+  const RunFolder run = run_with_log(named, status, name);
+  if (run.path() != named.path()) status = journalled_status(run);
   for (const TaskId id : tasks_named(status, name)) {
     const TaskStatus& task = status.tasks[id];
-    const std::size_t made = task.attempts.size();
-    if (task.is_spent && made > 0 && task.attempts.back().log_end == task.attempts.back().log_start) continue;
+    const std::size_t made = task.attempt_count();
+    if (task.is_spent && made > 0 && task.last_attempt()->log_end == task.last_attempt()->log_start) continue;
     if (task.name != name) print_result(fmt::format("==> {} <==\n", task.name));
     if (made == 0) {
-      say(fmt::format("{} has not run: it is {}", task.name, to_text(task.state)));
+      say(fmt::format("{} has not run: it is {}", task.name,
+                      task.is_up_to_date() ? "up to date" : to_text(task.state)));
     } else if (std::cmp_greater(wanted, made)) {
       throw InputError(fmt::format("{} has had {}", task.name, counted(made, "attempt")));
-    } else if (wanted == 0 && task.attempts.back().iteration > 1) {
+    } else if (wanted == 0 && task.last_attempt()->iteration > 1) {
       print_turns(run, status, id);
     } else {
       if (wanted == 0 && made > 1)

@@ -61,7 +61,7 @@ client::Receipt ReceivedJob::settle(int round, const std::string& remarks) const
   const RunStatus status = current_status(run());
   // The intent holds how many coordinators the run had had.
   if (has_ended(status.state) && status.epoch <= std::stoi(os::read_file(intent(round)))) return {};
-  os::replace_file(receipt(round), status.job_id + "\n" + remarks, os::Durability::synced);
+  os::replace_file(receipt(round), status.job_id + "\n" + remarks);
   return {true, status.job_id, remarks};
 }
 
@@ -83,7 +83,7 @@ client::Receipt ReceivedJob::submit(const client::Submit& order) const {
   command.insert(command.end(), order.sbatch_flags.begin(), order.sbatch_flags.end());
 
   const int epoch = run().holds_run() ? journalled_status(run()).epoch : 0;
-  os::replace_file(intent(order.round), std::to_string(epoch), os::Durability::synced);
+  os::replace_file(intent(order.round), std::to_string(epoch));
   // If this process is killed, its child keeps the next one waiting.
   const os::Fd shared = Claim::share(held->path());
   const os::Fd output = os::memory_file();
@@ -96,8 +96,7 @@ client::Receipt ReceivedJob::submit(const client::Submit& order) const {
   const std::string remarks = os::read_from_start(errors, "the errors of weft submit");
   if (code == kSuccess) {
     const std::string printed = os::read_from_start(output, "the output of sbatch");
-    os::replace_file(receipt(order.round), printed.substr(0, printed.find_first_of(";\n")) + "\n" + remarks,
-                     os::Durability::synced);
+    os::replace_file(receipt(order.round), printed.substr(0, printed.find_first_of(";\n")) + "\n" + remarks);
   }
   if (code == kBadInput) std::filesystem::remove(intent(order.round));
   // sbatch can time out on a job that Slurm has taken.

@@ -46,7 +46,8 @@ constexpr std::array kFields{field("dag-algorithm", &RunOptions::algorithm),
                              field("dag-max-jobs", &RunOptions::max_jobs),
                              field("dag-give-back", &RunOptions::give_back)};
 constexpr std::array kSwitches{field("dag-replay", &RunOptions::replay),
-                               field("dag-resume", &RunOptions::resume)};
+                               field("dag-resume", &RunOptions::resume),
+                               field("dag-no-resume", &RunOptions::no_resume)};
 
 }  // namespace
 
@@ -105,6 +106,7 @@ std::size_t RunOptions::most_jobs() const {
 void RunOptions::validate() const {
   if (!mode.empty() && mode != "allocation" && !tasks_are_jobs())
     throw InputError("unknown mode '" + mode + "'" + suggestion_or_choices(mode, {"allocation", "jobs"}));
+  if (resume && no_resume) throw InputError("--resume and --no-resume exclude each other");
   most_jobs();
   gives_back();
   terms();

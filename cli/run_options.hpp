@@ -3,6 +3,7 @@
 #include <string>
 
 #include "weft/cli/plan_flags.hpp"
+#include "weft/model/workflow.hpp"
 #include "weft/os/process.hpp"
 #include "weft/sbatch/command_line.hpp"
 #include "weft/wire/timing.hpp"
@@ -25,6 +26,10 @@ struct RunOptions : SearchFlags {
   std::string plan;
   bool replay = false;
   bool resume = false;
+  bool no_resume = false;
+
+  /// Takes the workflow's `resume`, unless a flag says otherwise.
+  void take_default_from(const Workflow& workflow) { resume = resume || (workflow.resumes && !no_resume); }
 
   /// It reads the saved plan, if there is one.
   PlanOptions planning() const;

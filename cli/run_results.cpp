@@ -7,7 +7,7 @@
 #include "weft/cli/run_lookup.hpp"
 #include "weft/coordinator/preflight.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/growth/unfolding.hpp"
+#include "weft/growth/regrowth.hpp"
 #include "weft/recipes/study_file.hpp"
 
 namespace weft::cli {
@@ -78,9 +78,8 @@ Workflow workflow_of(const RunFolder& run, const RunStatus& status) {
   const os::Path folder = os::Path(status.workflow_file).parent_path();
   Workflow workflow = parse_workflow(read_input(run.workflow()), run.workflow(), folder);
   if (!workflow.is_description) measure_inputs(workflow, folder);
-  const Unfolding::Surroundings as_it_was{[](const File&) { return std::nullopt; },
-                                          [](const File&, Bytes) { return true; }};
-  return Unfolding(std::move(workflow), as_it_was, status).whole();
+  regrow(workflow, status);
+  return workflow;
 }
 
 client::Tally tally_of(const RunStatus& status) {

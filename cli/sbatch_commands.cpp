@@ -13,12 +13,11 @@ int sbatch_prepare_command(Flags& flags) {
   flags.parse();
   RunOptions options;
   options.take_from(line);
-  const Submission submission =
-      prepare_submission(line.find("dag").value_or(""), options, sbatch_flags, true);
-
+  const auto submission = prepare_submission(line.find("dag").value_or(""), options, sbatch_flags, true);
+  if (!submission) return sbatch::kNothingToSubmit;
   std::string fields =
-      (submission.run ? submission.run->path().native() : "") + '\0' + submission.job.script + '\0';
-  for (const std::string& variable : submission.job.control_variables) fields += variable + '\0';
+      (submission->run ? submission->run->path().native() : "") + '\0' + submission->job.script + '\0';
+  for (const std::string& variable : submission->job.control_variables) fields += variable + '\0';
   print_result(fields);
   return kSuccess;
 }

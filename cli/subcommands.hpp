@@ -24,6 +24,8 @@ int report_command(Flags& flags);
 int history_command(Flags& flags);
 int logs_command(Flags& flags);
 int cancel_command(Flags& flags);
+int clean_command(Flags& flags);
+int accept_command(Flags& flags);
 int fetch_command(Flags& flags);
 int cluster_command(Flags& flags);
 int scale_command(Flags& flags);

@@ -7,7 +7,9 @@
 #include <fmt/format.h>
 
 #include "weft/cli/console.hpp"
+#include "weft/cli/finished_run.hpp"
 #include "weft/cli/job_planning.hpp"
+#include "weft/cli/live_runs.hpp"
 #include "weft/cli/run_lookup.hpp"
 #include "weft/cli/work.hpp"
 #include "weft/cluster/commands.hpp"
@@ -59,7 +61,7 @@ void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const s
           report::tight_deadline_text(request.terms, choice.score.makespan - choice.makespan, choice.range);
       !doubt.empty())
     say(doubt);
-  if (request.terms.deadline && request.has_dependency)
+  if (request.terms.deadline && request.has_dependency())
     say("the wait for --dependency counts against the deadline, and is not foreseen");
   for (const std::string& caveat : choice.caveats) say(caveat);
   if (!choice.unmeasured.empty()) say(choice.unmeasured);
@@ -107,7 +109,7 @@ slurm::JobDescription describe_job(const Work& work, const Workflow& expected, S
 /// With nothing left to run, a job only ends the run.
 slurm::NodeChoice plan_what_is_left(const Work& work, const Workflow& expected, RunOptions options,
                                     const slurm::Request& request, const os::Arguments& flags) {
-  if (!work.left().tasks.empty()) return plan_job(expected, options, request, flags);
+  if (!expected.tasks.empty()) return plan_job(expected, options, request, flags);
   options.mode.clear();
   return plan_job(
       WorkflowFile::parse("tasks: {end: {run: 'true', estimate: 1ms}}", work.file().path).workflow, options,
@@ -126,10 +128,12 @@ Submission prepare_job(const Work& work, RunOptions options, const SbatchFlags& 
   if ((request.terms.any() || !request.planned_nodes.empty()) && !options.tasks_are_jobs())
     request.let_weft_pick_partition();
   // The job that this one waits for may write them. The run checks again when it starts.
-  if (!request.has_dependency) work.require_inputs();
+  if (!request.has_dependency()) work.require_inputs();
   if (!flags.is_successor && !request.quiet) work.tell_terms_left();
   const std::optional<Workflow> foreseen = work.foreseen();
-  const Workflow& expected = foreseen ? *foreseen : work.left();
+  // What is up to date now may not be once the job that this one waits for has run.
+  const Workflow& at_hand = request.has_dependency() && !flags.is_successor ? work.whole() : work.left();
+  const Workflow& expected = foreseen ? *foreseen : at_hand;
   const slurm::NodeChoice choice = plan_what_is_left(work, expected, options, request, flags.of_job);
 
   if (!request.terms.are_met_by(choice.score) && !flags.is_successor) refuse(choice, request, options);
@@ -163,27 +167,47 @@ os::Arguments job_arguments(const std::string& subcommand, const RunOptions& opt
   return words;
 }
 
-Submission prepare_submission(const std::string& workflow_path, const RunOptions& options,
-                              const os::Arguments& sbatch_flags, bool through_plugin) {
+std::optional<Submission> prepare_submission(const std::string& workflow_path, RunOptions options,
+                                             const os::Arguments& sbatch_flags, bool through_plugin) {
   options.validate();
-  const SbatchFlags flags{sbatch_flags, sbatch_flags, through_plugin};
+  const slurm::Request request{sbatch::CommandLine(sbatch_flags)};
   WorkflowFile file = WorkflowFile::read(workflow_path);
-  if (options.resume) {
-    HeldRun run(run_to_resume(file, options), options, false);
-    return prepare_resumption(run, file, options, flags);
+  options.take_default_from(file.workflow);
+  std::optional<HeldRun> run;
+  if (const auto folder =
+          options.resume ? run_to_resume(file, options, request.has_dependency()) : std::nullopt)
+    run.emplace(*folder, options, false);
+  if (!run && !options.run_dir.empty()) RunFolder(options.run_dir).require_unused();
+  Work work(std::move(file), options, run ? &*run : nullptr,
+            request.test_only ? Work::Occasion::rehearsal : Work::Occasion::start);
+  // The job that this one waits for may change its inputs.
+  if (work.left().tasks.empty() && !request.has_dependency()) {
+    if (!request.quiet) work.explain();
+    if (run && !request.test_only) close_if_unfinished(*run, work);
+    return std::nullopt;
   }
-  if (!options.run_dir.empty()) RunFolder(options.run_dir).require_unused();
-  const Work work(std::move(file), options);
-  return prepare_job(work, options, flags,
-                     [&](Seconds makespan) { return create_run(work.file(), options, makespan); });
+  const LiveRuns live(work.project());
+  const WriteSet writes = work.writes();
+  const LiveRuns::Allowance allowance{run ? run->folder().path() : os::Path(), request.dependency};
+  live.require_no_other_writer(writes, allowance);
+  work.require_safe(run ? run->folder().path() : os::Path(options.run_dir));
+  return prepare_job(work, options, {sbatch_flags, sbatch_flags, through_plugin}, [&](Seconds makespan) {
+    const os::Fd lock = live.lock();
+    live.require_no_other_writer(writes, allowance);
+    if (run) run->renew(work.file(), work.round(), makespan);
+    RunFolder folder = run ? run->folder() : create_run(work.file(), options, work.round(), makespan);
+    live.add(folder, writes);
+    return folder;
+  });
 }
 
-Submission prepare_resumption(HeldRun& run, const WorkflowFile& file, const RunOptions& options,
-                              const SbatchFlags& flags) {
-  return prepare_job(Work(file, options, &run), options, flags, [&](Seconds makespan) {
-    run.renew(file, makespan, flags.least_time.has_value());
-    return run.folder();
-  });
+Submission prepare_successor(HeldRun& run, const WorkflowFile& file, const RunOptions& options,
+                             const SbatchFlags& flags) {
+  return prepare_job(Work(file, options, &run, Work::Occasion::handover), options, flags,
+                     [&](Seconds makespan) {
+                       run.renew(file, run.status().round(), makespan, flags.least_time.has_value());
+                       return run.folder();
+                     });
 }
 
 int run_sbatch(const Submission& submission, os::Arguments flags,
@@ -212,6 +236,7 @@ bool fails_in_the_end(const RunFolder& run) {
 }
 
 void settle_submission(const RunFolder& run) {
+  os::remove_tree(run.submitting());
   if (journal::read(run.journal()).state != RunState::pending) return;
   if (const auto job_id = slurm::find_job_for(run.path())) {
     run_index::add_job(*job_id, run);

@@ -27,11 +27,11 @@ struct SbatchFlags {
 };
 
 /// Checks and plans the workflow, tells the user, and creates or renews its run. Throws an InputError to
-/// refuse it.
-Submission prepare_submission(const std::string& workflow_path, const RunOptions& options,
-                              const os::Arguments& sbatch_flags, bool through_plugin);
-Submission prepare_resumption(HeldRun& run, const WorkflowFile& file, const RunOptions& options,
-                              const SbatchFlags& flags);
+/// refuse it. Empty if all is up to date.
+std::optional<Submission> prepare_submission(const std::string& workflow_path, RunOptions options,
+                                             const os::Arguments& sbatch_flags, bool through_plugin);
+Submission prepare_successor(HeldRun& run, const WorkflowFile& file, const RunOptions& options,
+                             const SbatchFlags& flags);
 
 /// Gives sbatch's exit status.
 int run_sbatch(const Submission& submission, os::Arguments flags,

@@ -3,6 +3,7 @@
 #include "weft/cli/host_flags.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/cli/submission.hpp"
+#include "weft/formats/formats.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/model/text.hpp"
 #include "weft/os/host.hpp"
@@ -21,11 +22,12 @@ client::Bundle bundle_for(const std::string& path, const std::vector<std::string
   }
   if (!options.local_dir.empty())
     bundle.flags.push_back("--local-dir=" + std::exchange(options.local_dir, ""));
-  options.resume = false;
+  options.resume = options.no_resume = false;
   std::ranges::copy(options.as_flags(), std::back_inserter(bundle.flags));
   return bundle;
 }
 
+/// Empty if there is none.
 std::string latest_sent(const client::Bundle& bundle, const std::string& host) {
   std::string id;
   for (const client::Record& record : client::Record::all()) {
@@ -34,9 +36,6 @@ std::string latest_sent(const client::Bundle& bundle, const std::string& host) {
         workflow->second == bundle.files.at(bundle.workflow))
       id = record.id;
   }
-  if (id.empty())
-    throw InputError(
-        fmt::format("no run of {} was sent to {}, so there is none to resume", bundle.workflow, host));
   return id;
 }
 
@@ -48,12 +47,14 @@ int submit_there(const client::Host& host, const client::Bundle& bundle, const R
     throw InputError("with --host, wait by weft fetch --watch, which outlasts a lost connection");
   if (line.find("test-only")) throw InputError("--test-only does not go with --host");
   client::Tasks tasks(host);
-  const client::Progress job =
-      options.resume ? tasks.resume(latest_sent(bundle, host.name), bundle) : tasks.submit(bundle);
+  const std::string earlier = options.resume ? latest_sent(bundle, host.name) : "";
+  const client::Progress job = earlier.empty() ? tasks.submit(bundle) : tasks.resume(earlier, bundle);
   if (!announce_sent(job)) return kRunFailed;
+  // All was up to date.
+  if (job.run.job_id.empty()) return kSuccess;
   print_result((line.find("parsable") ? "" : "Submitted batch job ") + job.run.job_id + "\n");
   if (line.find("quiet")) return kSuccess;
-  if (!options.resume && !bundle.old_outputs.empty())
+  if (earlier.empty() && !bundle.old_outputs.empty())
     say(fmt::format(
         "the results will replace {} here, such as '{}'; no task sees them unless --send names them",
         counted(bundle.old_outputs.size(), "output"), bundle.old_outputs.front()));
@@ -81,6 +82,7 @@ int submit_command(Flags& flags) {
     options.validate();
     client::Bundle bundle = bundle_for(path, sent, options);
     bundle.sbatch_flags = sbatch_flags;
+    options.take_default_from(read_workflow(path));
     return submit_there(remote.host(), bundle, options);
   }
   if (!sent.empty()) throw InputError("--send goes with --host");
@@ -88,10 +90,11 @@ int submit_command(Flags& flags) {
     throw InputError("sbatch is not on the PATH; name a cluster with --host, or use weft run without Slurm");
   }
 
-  const Submission submission = prepare_submission(path, options, sbatch_flags, false);
-  const int status = run_sbatch(submission, sbatch_flags, os::environment());
-  if (status != 0 || !submission.run || !sbatch::CommandLine(sbatch_flags).find("wait")) return status;
-  return fails_in_the_end(*submission.run) ? kRunFailed : kSuccess;
+  const auto submission = prepare_submission(path, options, sbatch_flags, false);
+  if (!submission) return kSuccess;
+  const int status = run_sbatch(*submission, sbatch_flags, os::environment());
+  if (status != 0 || !submission->run || !sbatch::CommandLine(sbatch_flags).find("wait")) return status;
+  return fails_in_the_end(*submission->run) ? kRunFailed : kSuccess;
 }
 
 }  // namespace weft::cli

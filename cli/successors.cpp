@@ -16,7 +16,7 @@ std::optional<std::string> submit_successor(const Predecessor& job, const os::Ar
                                             std::optional<Seconds> least_time) {
   const WorkflowFile file = WorkflowFile::parse(read_input(job.run->folder().workflow()), job.path);
   const Submission submission =
-      prepare_resumption(*job.run, file, job.options, {flags, job.sbatch_flags, false, least_time, true});
+      prepare_successor(*job.run, file, job.options, {flags, job.sbatch_flags, false, least_time, true});
   if (run_sbatch(submission, flags, slurm::successor_environment()) != 0)
     throw std::runtime_error("Slurm did not take a successor");
   auto successor = slurm::find_job_for(job.run->folder().path());

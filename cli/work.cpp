@@ -1,16 +1,19 @@
 #include "weft/cli/work.hpp"
 
-#include <unordered_set>
+#include <ranges>
 
 #include <fmt/core.h>
 
 #include "weft/cli/console.hpp"
 #include "weft/cli/job_planning.hpp"
+#include "weft/cli/old_run_import.hpp"
 #include "weft/cli/past_runs.hpp"
+#include "weft/cli/recovery.hpp"
 #include "weft/cli/stand_ins.hpp"
 #include "weft/coordinator/preflight.hpp"
 #include "weft/model/needs.hpp"
 #include "weft/report/table.hpp"
+#include "weft/results/refusals.hpp"
 
 namespace weft::cli {
 
@@ -22,65 +25,88 @@ void Work::admit(Workflow& part) const {
   }
 }
 
-Unfolding Work::unfold(const RunOptions& options, const HeldRun* run) {
-  static const RunStatus kNoPast;
-  Workflow workflow =
-      std::exchange(file_.workflow, {.name = file_.workflow.name, .source = file_.workflow.source});
-  told_.insert(workflow.warnings.begin(), workflow.warnings.end());
-  admit(workflow);
+std::shared_ptr<Workflow> Work::prepare(const RunOptions& options, const HeldRun* run, Occasion occasion) {
+  auto workflow = std::make_shared<Workflow>(
+      std::exchange(file_.workflow, {.name = file_.workflow.name, .source = file_.workflow.source}));
+  told_.insert(workflow->warnings.begin(), workflow->warnings.end());
+  admit(*workflow);
   for (const std::string& warning :
-       tasks_are_jobs_ ? std::vector<std::string>() : workflow.allocation_warnings)
+       tasks_are_jobs_ ? std::vector<std::string>() : workflow->allocation_warnings)
     say("warning: " + warning);
-  if (const auto scale = options.scale_of_replay()) replace_with_stand_ins(workflow, *scale);
-  require_supported(workflow);
-  const os::Path folder = file_.folder();
-  return {std::move(workflow),
-          {.stamp_of = [folder](const File& input) { return stamp_of_input(input, folder); },
-           .survives =
-               [folder, run](const File& output, Bytes size) {
-                 return output_survives(output, size,
-                                        is_node_local(output.path) ? run->folder().saved() : folder);
-               },
-           .admit = [this](Workflow& part) { admit(part); },
-           .estimate = [this, measures = options.uses_history()](
-                           Workflow& whole, FileId first) { past_runs_.teach(whole, first, measures); }},
-          run == nullptr ? kNoPast : run->status()};
+  if (const auto scale = options.scale_of_replay()) replace_with_stand_ins(*workflow, *scale);
+  require_supported(*workflow);
+
+  const bool may_change_files = occasion == Occasion::start || occasion == Occasion::coordination;
+  may_change_files ? read_and_recover(project_, run, options.timing().node_timeout) : project_.read_record();
+  import_if_old(project_, file_, options, run);
+  if (may_change_files) project_.save_record();
+  const bool is_at_prompt = occasion == Occasion::start || occasion == Occasion::rehearsal;
+  if (is_at_prompt && !resumes_ && !project_.record().results().empty())
+    if_resumed_.emplace(resume(std::make_shared<Workflow>(*workflow), nullptr, true));
+  return workflow;
 }
 
-Work::Work(WorkflowFile file, const RunOptions& options, const HeldRun* run)
+Resumption Work::resume(std::shared_ptr<Workflow> workflow, const HeldRun* run, bool resumes) {
+  Premises premises;
+  if (run != nullptr) {
+    premises.is_saved = [saved = run->folder().saved(), rounds = run->status().rounds](
+                            const File& output, const results::Result& result) {
+      const bool is_of_run = result.round() == 0 || std::ranges::count(rounds, result.round()) > 0;
+      return is_of_run && os::exists_after_refresh(saved / output.path.substr(kLocalFolder.size() + 1));
+    };
+    for (const TaskStatus& task : run->status().tasks) {
+      if (task.has_failed_for_good && run->status().was_handed_on && round_ == run->status().round())
+        premises.failed_for_good.insert(task.name);
+    }
+  }
+  return {std::move(workflow),
+          project_.workspace(),
+          {file_.path.filename(), round_, resumes},
+          std::move(premises),
+          [this](Workflow& part) { admit(part); }};
+}
+
+Work::Work(WorkflowFile file, const RunOptions& options, const HeldRun* run, Occasion occasion)
     : file_(std::move(file)),
       tasks_are_jobs_(options.tasks_are_jobs()),
       is_resumed_(run != nullptr && !run->status().tasks.empty()),
+      resumes_(options.resume || (is_resumed_ && run->status().rounds.empty())),
+      round_(occasion == Occasion::start || occasion == Occasion::rehearsal || run->status().rounds.empty()
+                 ? new_round()
+                 : run->status().round()),
       whole_terms_(options.terms(run == nullptr ? Terms{} : run->status().ledger.terms)),
       terms_(run == nullptr ? whole_terms_
                             : whole_terms_.after(run->status().time_taken(), run->status().cost())),
       past_runs_(file_, options.uses_history()),
-      unfolding_(unfold(options, run)) {
+      project_(file_.folder(), options.scale_of_replay().has_value()),
+      start_(resume(prepare(options, run, occasion), run, resumes_)),
+      unfolding_(
+          start_.workflow(), start_.decisions().verdicts,
+          {.admit = [this](Workflow& part) { admit(part); },
+           .estimate = [this, measures = options.uses_history()](
+                           Workflow& whole, FileId first) { past_runs_.teach(whole, first, measures); }}) {
+  // So that a file that was only touched or copied is read once, not by every resume.
+  for (const files::FileState& confirmed : start_.results().digests().take_confirmed())
+    project_.record().see(confirmed);
+  if (occasion == Occasion::start || occasion == Occasion::coordination) project_.save_record();
   if (run == nullptr || !is_resumed_) return;
   const RunStatus& past = run->status();
   if (whole_terms_.any() && options.platform.empty() && !past.ledger.platform_file.empty())
     throw InputError(fmt::format(
         "the run's limits go by {}; give that again with --platform (with sbatch, --dag-platform)",
         past.ledger.platform_file));
-  std::unordered_set<std::string_view> names;
-  for (const Task& task : whole().tasks) names.insert(task.name);
-  std::unordered_set<std::string_view> unread;
-  for (const auto& [task, opening] : whole().openings) unread.insert(whole().tasks[task].name);
-  const auto may_come_back = [&](const std::string& name) {
-    for (std::size_t end = name.find_first_of("./"); end != std::string::npos;
-         end = name.find_first_of("./", end + 1)) {
-      if (unread.contains(std::string_view(name).substr(0, end))) return true;
-    }
-    return false;
-  };
-  for (const TaskStatus& task : past.tasks) {
-    if (task.has_result && !names.contains(task.name) && !may_come_back(task.name))
-      dropped_.push_back(task.name);
-  }
-  if (!dropped_.empty() &&
-      std::ranges::none_of(past.tasks, [&](const TaskStatus& task) { return names.contains(task.name); }))
+  require_same_workflow(past);
+}
+
+void Work::require_same_workflow(const RunStatus& past) const {
+  if (os::Path(past.workflow_file).filename() == file_.path.filename()) return;
+  const auto step_of = [](const std::string& task) { return task.substr(0, task.find_first_of("./")); };
+  std::set<std::string> steps;
+  for (const Step& step : whole().steps) steps.insert(step_of(step.name));
+  if (std::ranges::none_of(past.tasks,
+                           [&](const TaskStatus& task) { return steps.contains(step_of(task.name)); }))
     throw InputError(fmt::format(
-        "{} has no task in common with that run, which is of {}; leave out --resume to start a new one",
+        "{} has no task in common with that run, which is of {}; leave out --run-dir to start a new one",
         file_.workflow.source, past.workflow_file));
 }
 
@@ -97,19 +123,43 @@ std::optional<Workflow> Work::foreseen(const Platform* platform) const {
 
 void Work::require_inputs() const {
   const Workflow& whole = this->whole();
-  const PerTask<Verdict>& verdicts = unfolding_.verdicts();
-  if (!is_resumed_) return require_inputs_present(whole, file_.folder());
-  std::vector<FileId> needed;
-  for (const TaskId task : whole.tasks.ids()) {
-    if (verdicts[task].kind != Verdict::Kind::stands && verdicts[task].fingerprint.lacks_input &&
-        whole.step_of(task).file_hash == 0)
-      std::ranges::copy(whole.inputs_of(task), std::back_inserter(needed));
-    if (needed.size() > 2 * whole.files.size()) sort_and_drop_repeats(needed);
+  // A task that may yet turn out to be up to date can do without raw data that has been archived.
+  std::vector<bool> is_needed(whole.files.size());
+  const Decisions& decisions = start_.decisions();
+  PerTask<bool> has_certain_reader(whole.graph.vertex_count());
+  for (const TaskId vertex : whole.graph.order() | std::views::reverse) {
+    const bool is_certain = whole.graph.is_join(vertex)
+                                ? has_certain_reader[vertex]
+                                : !decisions.stands(vertex) && (!resumes_ || decisions.is_certain[vertex]) &&
+                                      whole.step_of(vertex).file_hash == 0;
+    if (!is_certain) continue;
+    for (const FileId file : whole.own_inputs(vertex)) is_needed[index_of(file)] = true;
+    for (const Edge& edge : whole.graph.parents(vertex)) has_certain_reader[edge.parent] = true;
   }
-  sort_and_drop_repeats(needed);
-  Workflow lacking{.source = whole.source};
-  for (const FileId file : needed) lacking.files.add(whole.files[file]);
-  require_inputs_present(lacking, file_.folder());
+  Mistakes mistakes;
+  for (const FileError& mistake :
+       find_missing_inputs(whole, file_.folder(), [&](FileId file) { return is_needed[index_of(file)]; }))
+    mistakes.add(mistake);
+  mistakes.throw_if_any();
+}
+
+std::vector<std::string> Work::protected_paths(const os::Path& run) const {
+  std::vector<os::Path> paths =
+      run.empty() ? std::vector{std::filesystem::absolute(kRunsFolder)} : RunFolder(run).own_paths();
+  paths.insert(paths.end(), {file_.path, project_.store()});
+  std::vector<std::string> written;
+  std::ranges::transform(paths, std::back_inserter(written),
+                         [&](const os::Path& path) { return project_.path_of(path); });
+  return written;
+}
+
+void Work::require_safe(const os::Path& run) const {
+  require_safe_to_run(if_resumed_ ? *if_resumed_ : start_, !resumes_, protected_paths(run));
+}
+
+WriteSet Work::writes() const {
+  const std::optional<Workflow> expected = foreseen();
+  return WriteSet::of(expected ? *expected : left(), file_.folder());
 }
 
 void Work::require_runnable(const Platform& platform) const {
@@ -129,27 +179,22 @@ void Work::tell_terms_left() const {
 
 void Work::explain() const {
   constexpr std::size_t kMostTold = 10;
-  if (!is_resumed_) return;
+  if (if_resumed_) {
+    const Workflow& whole = *if_resumed_->workflow();
+    std::size_t standing = 0;
+    for (const TaskId task : whole.tasks.ids())
+      standing += if_resumed_->decisions().stands(task) && !whole.tasks[task].is_spent ? 1 : 0;
+    if (standing > 0)
+      say(fmt::format("running everything; --resume (with sbatch, --dag-resume) would skip {} of {}",
+                      standing, counted(whole.shown_task_count(), "task")));
+  }
   const Workflow& whole = this->whole();
+  if (!is_resumed_ && (!resumes_ || start_.results().record().results().empty())) return;
   const PerTask<Verdict>& verdicts = unfolding_.verdicts();
   const std::size_t to_run = left().shown_task_count();
   say(fmt::format("resuming {}: {} done, {} to run", whole.name,
                   counted(whole.shown_task_count() - to_run, "task"), to_run));
-  if (!dropped_.empty()) {
-    say(
-        fmt::format("warning: the workflow no longer has {} that had succeeded, such as {}; what they wrote "
-                    "stays, and a wildcard in a command will find it",
-                    counted(dropped_.size(), "task"), dropped_.front()));
-  }
-  std::size_t changed = 0;
-  for (const auto& [source, content] : unfolding_.reused()) {
-    if (is_node_local(source.path) || content_now(source, file_.folder()) == content || ++changed > kMostTold)
-      continue;
-    say(
-        fmt::format("warning: '{}' has changed, and the run keeps what it read before; to have it read "
-                    "again, change its task, as with env: {{VERSION: 2}}",
-                    report::printable(source.path)));
-  }
+  if (left().tasks.empty()) return say("all is up to date, so there is nothing to do");
   std::size_t told = 0;
   for (const TaskId task : whole.graph.task_order()) {
     if (!verdicts[task].reason.empty() && ++told <= kMostTold)

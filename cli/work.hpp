@@ -5,24 +5,40 @@
 #include "weft/cli/held_run.hpp"
 #include "weft/cli/input_files.hpp"
 #include "weft/cli/past_runs.hpp"
+#include "weft/cli/project.hpp"
 #include "weft/cli/run_options.hpp"
 #include "weft/growth/unfolding.hpp"
+#include "weft/results/resumption.hpp"
+#include "weft/store/write_set.hpp"
 
 namespace weft::cli {
 
 /// A workflow as these options would run it, and what of it is left to do.
 class Work {
  public:
+  enum class Occasion : std::uint8_t {
+    /// A user starts or resumes the run.
+    start,
+    /// The same under --test-only, which changes nothing.
+    rehearsal,
+    /// A coordinator takes up a run that was started before.
+    coordination,
+    /// A job prepares its successor, while its own tasks may still be ending.
+    handover,
+  };
+
   /// It gives the workflow stand-ins for a replay, and what earlier runs measured. `run` is the run so far,
   /// if any. Throws an InputError if that seems to be of another workflow.
-  Work(WorkflowFile file, const RunOptions& options, const HeldRun* run = nullptr);
-
+  Work(WorkflowFile file, const RunOptions& options, const HeldRun* run, Occasion occasion);
   Work(const Work&) = delete;
   Work& operator=(const Work&) = delete;
   ~Work() = default;
 
   /// Its workflow has only a name and a source; the rest is in `unfolding`.
   const WorkflowFile& file() const { return file_; }
+  Project& project() { return project_; }
+  const Resumption& start() const { return start_; }
+  std::uint64_t round() const { return round_; }
   Unfolding& unfolding() { return unfolding_; }
   const Workflow& whole() const { return unfolding_.whole(); }
   /// It may have no tasks.
@@ -41,23 +57,37 @@ class Work {
   void require_inputs() const;
   /// Throws an InputError for anything that would stop it on these nodes.
   void require_runnable(const Platform& platform) const;
-  /// Tells the user what stands, and why the rest of what had ended runs again.
+  /// Throws an InputError if a task would harm a file of the user's, or read a stale one. `run` is empty if
+  /// its folder is still to be named.
+  void require_safe(const os::Path& run) const;
+  /// What no output may hold.
+  std::vector<std::string> protected_paths(const os::Path& run) const;
+  /// The shared outputs of the tasks that are left, and of those that are foreseen.
+  WriteSet writes() const;
+  /// Tells the user what stands and why the rest runs, or in a plain run, what --resume would skip.
   void explain() const;
 
  private:
-  Unfolding unfold(const RunOptions& options, const HeldRun* run);
+  std::shared_ptr<Workflow> prepare(const RunOptions& options, const HeldRun* run, Occasion occasion);
+  Resumption resume(std::shared_ptr<Workflow> workflow, const HeldRun* run, bool resumes);
   void admit(Workflow& part) const;
+  void require_same_workflow(const RunStatus& past) const;
 
   WorkflowFile file_;
   bool tasks_are_jobs_;
   bool is_resumed_;
+  /// The results of other runs count.
+  bool resumes_;
+  std::uint64_t round_;
   Terms whole_terms_;
   Terms terms_;
   mutable std::set<std::string> told_;
   PastRuns past_runs_;
+  Project project_;
+  /// Of a plain run that is not the first: what --resume would start from.
+  std::optional<Resumption> if_resumed_;
+  Resumption start_;
   Unfolding unfolding_;
-  /// Tasks with results that the workflow no longer has.
-  std::vector<std::string> dropped_;
 };
 
 }  // namespace weft::cli

@@ -57,7 +57,8 @@ std::string verdict_on(const RunStatus& status, Seconds difference) {
                            *status.makespan <= status.predicted_range->high;
   const std::string_view range = is_in_range ? ", within the likely range" : ", outside the likely range";
   return fmt::format("It ended {} {} than {}predicted{}.", time, is_late ? "later" : "sooner",
-                     status.epoch > 1 ? "first " : "", status.predicted_range ? range : "");
+                     status.epoch > status.epoch_of_round ? "first " : "",
+                     status.predicted_range ? range : "");
 }
 
 }  // namespace
@@ -99,7 +100,8 @@ std::string why_text(const RunStatus& status, const Explanation& explanation) {
   if (size_of(causes[1]) > later(size_of(causes[0]) * kWorthNaming, kNothing))
     reason += "; " + clause_for(causes[1], explanation.parts.at(causes[1]));
   return fmt::format("{} Along the critical path{}, {}.", verdict_on(status, explanation.difference),
-                     status.epoch > 1 ? ", which a resume planned anew" : "", reason);
+                     status.epoch > status.epoch_of_round ? ", which a later coordinator planned anew" : "",
+                     reason);
 }
 
 std::string explanation_table(const RunStatus& status, const Explanation& explanation) {

@@ -88,8 +88,8 @@ Json explanation_or_null(const RunStatus& status) {
 
 Json task_status(const RunStatus& status, const TaskStatus& task) {
   const AttemptStatus none;
-  const bool started = !task.attempts.empty();
-  const AttemptStatus& last = started ? task.attempts.back() : none;
+  const bool started = task.attempt_count() > 0;
+  const AttemptStatus& last = started ? *task.last_attempt() : none;
   Json nodes = started ? Json::array({status.nodes[last.node].name}) : Json::array();
   for (const NodeId partner : last.partners) nodes.push_back(status.nodes[partner].name);
   return {{"name", task.name},
@@ -97,7 +97,8 @@ Json task_status(const RunStatus& status, const TaskStatus& task) {
           {"node", started ? Json(status.nodes[last.node].name) : Json()},
           {"nodes", nodes},
           {"job_id", text_or_null(last.job_id)},
-          {"attempts", task.attempts.size()},
+          {"attempts", task.attempt_count()},
+          {"up_to_date", task.is_up_to_date()},
           {"iteration", started ? Json(last.iteration) : Json()},
           {"exit_code", last.exit_code ? Json(*last.exit_code) : Json()},
           {"start", started ? Json(task.start().count()) : Json()},

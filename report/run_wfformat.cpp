@@ -82,7 +82,8 @@ class InstanceWriter {
 
  private:
   bool is_listed(TaskId task) const {
-    return status_->tasks[task].state == TaskState::succeeded && !status_->tasks[task].is_spent;
+    return status_->tasks[task].state == TaskState::succeeded && !status_->tasks[task].is_spent &&
+           status_->tasks[task].attempt_count() > 0;
   }
   std::string id_of(TaskId task) const { return id_for(status_->tasks[task].name, index_of(task)); }
   Json ids_of(const std::vector<TaskId>& tasks) const {
@@ -117,12 +118,12 @@ class InstanceWriter {
     if (defined == defined_.end()) return entry;
     entry["inputFiles"] = ids_of(workflow_->inputs_of(defined->second), {});
     entry["outputFiles"] =
-        ids_of(workflow_->tasks[defined->second].outputs, status_->tasks[task].attempts.back().output_sizes);
+        ids_of(workflow_->tasks[defined->second].outputs, status_->tasks[task].last_attempt()->output_sizes);
     return entry;
   }
 
   Json execution_of(TaskId task) const {
-    const AttemptStatus& last = status_->tasks[task].attempts.back();
+    const AttemptStatus& last = *status_->tasks[task].last_attempt();
     const Seconds start = status_->tasks[task].start();
     const Seconds end = last.end.value_or(last.start);
     Json machines = Json::array({status_->nodes[last.node].name});

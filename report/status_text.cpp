@@ -1,6 +1,7 @@
 #include "weft/report/status_text.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -63,9 +64,12 @@ std::string task_notes(const RunStatus& status) {
   std::string text;
   std::size_t count = 0;
   for (const TaskStatus& task : status.tasks) {
-    if (task.attempts.empty()) continue;
-    for (const std::string& note : task.attempts.back().notes) {
-      if (++count <= kMostFailuresShown) text += fmt::format("{}: {}\n", task.name, printable(note));
+    std::set<std::string_view> told;
+    for (const AttemptStatus& attempt : task.attempts) {
+      for (const std::string& note : attempt.notes) {
+        if (told.insert(note).second && ++count <= kMostFailuresShown)
+          text += fmt::format("{}: {}\n", task.name, printable(note));
+      }
     }
   }
   if (count > kMostFailuresShown) text += fmt::format("and {} more like these\n", count - kMostFailuresShown);
@@ -108,7 +112,7 @@ std::string node_table(const RunStatus& status) {
   };
   PerNode<Load> loads(status.nodes.size());
   for (const TaskStatus& task : status.tasks) {
-    if (!task.is_spent && task.state != TaskState::skipped)
+    if (!task.is_spent && task.state != TaskState::skipped && !task.is_up_to_date())
       ++loads[task.attempts.empty() ? task.predicted.node : task.attempts.back().node].tasks;
     loads[task.predicted.node].predicted += task.predicted.end - task.predicted.start;
     for (const AttemptStatus& attempt : task.attempts) {
@@ -132,7 +136,10 @@ std::string task_counts(const RunStatus& status) {
         TaskState::running, TaskState::pending}) {
     if (status.count(state) > 0) parts.push_back(fmt::format("{} {}", status.count(state), to_text(state)));
   }
-  return fmt::format("{}", fmt::join(parts, ", "));
+  const auto up_to_date = std::ranges::count_if(
+      status.tasks, [](const TaskStatus& task) { return task.is_up_to_date() && !task.is_spent; });
+  return fmt::format("{}{}", fmt::join(parts, ", "),
+                     up_to_date > 0 ? fmt::format(" ({} up to date from before)", up_to_date) : "");
 }
 
 std::string against_prediction(const RunStatus& status, Seconds actual) {
@@ -183,6 +190,7 @@ Row task_row(const RunStatus& status, const TaskStatus& task) {
   const auto span = [](Seconds start, const std::optional<Seconds>& end) {
     return to_text(start) + " - " + (end ? to_text(*end) : "");
   };
+  if (task.is_up_to_date()) return {task.name, "succeeded (up to date)", "", "", ""};
   const AttemptStatus* last = task.attempts.empty() ? nullptr : &task.attempts.back();
   return {task.name,
           std::string(to_text(task.state)) +

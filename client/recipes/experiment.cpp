@@ -12,7 +12,7 @@ namespace {
 // What seems an input may be an output from a run by hand, so each run gets its own copy of a small file, and
 // its own folders. The other files are shared, and must not change.
 constexpr std::string_view kShareInputs = R"sh(inputs() {{
-  find "$PWD" -mindepth 1 -maxdepth 1 ! -name sizes ! -name 'slurm-*.out' \
+  find "$PWD" -mindepth 1 -maxdepth 1 ! -name sizes ! -name .weft ! -name 'slurm-*.out' \
     ! -name {} ! -name {} ! -name {} "$@"
 }}
 for folder in {}; do

@@ -70,7 +70,7 @@ void store(Arrival& arrival, const WantedFile& file, const os::Path& folder) {
   if (fs::is_directory(path))
     throw std::runtime_error("cannot write " + path.native() + ": a folder has that name");
   const os::Path part = part_of(folder, stamp);
-  const os::Fd draft = os::open_file(part, O_WRONLY | O_CREAT);
+  os::Fd draft = os::open_file(part, O_WRONLY | O_CREAT);
   fchmod(draft.get(), (stamp.mode & ACCESSPERMS) | S_IWUSR);
   // Not O_APPEND: a receiver whose connection was cut may still write the same bytes to the same places.
   lseek(draft.get(), static_cast<off_t>(file.offset), SEEK_SET);
@@ -85,7 +85,7 @@ void store(Arrival& arrival, const WantedFile& file, const os::Path& folder) {
   const timespec modified{stamp.modified_nanoseconds / kNanosecondsASecond,
                           stamp.modified_nanoseconds % kNanosecondsASecond};
   futimens(draft.get(), std::array{modified, modified}.data());
-  os::sync(draft, path.native());
+  os::sync_and_close(std::move(draft), path.native());
   fs::rename(part, path);
 }
 

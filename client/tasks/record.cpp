@@ -65,7 +65,7 @@ std::vector<Record> Record::all() {
 }
 
 void Record::save() const {
-  os::replace_file(file_of(id), std::string(kRecordHeading) + encode(*this), os::Durability::synced);
+  os::replace_file(file_of(id), std::string(kRecordHeading) + encode(*this));
   fsync(os::open_file(records_folder(), O_RDONLY).get());
 }
 
@@ -80,8 +80,7 @@ Progress Record::progress() const {
 }
 
 void remember_host(const Host& host) {
-  os::replace_file(file_of_host(host.name), std::string(kRecordHeading) + encode(host),
-                   os::Durability::synced);
+  os::replace_file(file_of_host(host.name), std::string(kRecordHeading) + encode(host));
 }
 
 Host recall_host(const std::string& name) {

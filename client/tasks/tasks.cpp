@@ -187,7 +187,8 @@ std::vector<std::string> Tasks::left_behind(const std::string& id) {
   std::erase_if(there, [&](const FileStamp& file) {
     const bool is_slurms = file.name.starts_with("slurm-") && file.name.ends_with(".out");
     const bool was_compiled = file.name == "program" && !record.bundle.texts.empty();
-    return is_slurms || was_compiled || S_ISDIR(file.mode) || record.bundle.texts.contains(file.name) ||
+    return is_slurms || file.name.starts_with(".weft/") || was_compiled || S_ISDIR(file.mode) ||
+           record.bundle.texts.contains(file.name) ||
            (record.sent.contains(file.name) && record.sent.at(file.name).is_version(file));
   });
   std::vector<std::string> names;

@@ -30,8 +30,7 @@ void Engine::move_or_defer(TaskId task, Seconds now) {
 
 bool Engine::is_out_of_time() const {
   if (finished() || stopping_ || (!deferred_ && !is_past_deadline_)) return false;
-  if (std::ranges::any_of(nodes_, [](const NodeProgress& node) { return !node.running.empty(); }))
-    return false;
+  if (has_running_task()) return false;
   if (is_past_deadline_) return true;
   for (const NodeId node : nodes_.ids()) {
     if (agenda_.promised_on(node).cores > 0) return false;

@@ -53,7 +53,7 @@ void Engine::on_attempt_ended(const AttemptEnd& end) {
   if (is_called_off(task)) return settle(task, TaskState::cancelled);
   if (end.outcome == Outcome::declined) return skip(task);
   if (end.outcome == Outcome::again) return turn_loop(end);
-  if (end.outcome == Outcome::out_of_turns) return fail(task);
+  if (end.outcome == Outcome::out_of_turns || end.outcome == Outcome::refused) return fail(task);
   if (end.outcome == Outcome::has_read) {
     tasks_[task].state = TaskState::pending;
     return set_aside(task);

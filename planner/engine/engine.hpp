@@ -24,6 +24,8 @@ struct EngineOptions {
   bool nodes_hold_tasks = false;
   /// Else the driver sees to it that each task finds its node-local inputs.
   bool files_travel = true;
+  /// A task whose parents have ended waits until the driver has checked whether it needs to run.
+  bool checks_tasks = false;
 };
 
 /// The state of a run. It has no clock and touches nothing: its driver tells it what happened, and then calls
@@ -59,12 +61,21 @@ class Engine {
   /// Before the first decision: the task's loop goes on after these.
   void on_turns_done_before(TaskId task, int turns);
 
+  /// The tasks that have begun to wait for `on_checked` since the last call.
+  std::vector<TaskId> take_unchecked() { return std::exchange(unchecked_, {}); }
+  /// With `running` the task may start. With `succeeded` or `skipped` it ends so, as it did in an earlier
+  /// run.
+  void on_checked(TaskId task, TaskState next);
+
   // A task whose attempt `has_read` waits for `grow`.
   bool can_grow_at(TaskId task) const;
   /// The grown workflow has the same tasks and files first. The readers end with their outcomes, and the rest
   /// is planned again. The old costs must last until this returns, and no replan may be under way.
   Revision grow(const Costs& grown, std::span<const std::pair<TaskId, Outcome>> readers, Seconds now);
   bool has_ready_task() const { return !backlogged_.empty() || !stirred_.empty() || !unplaced_.empty(); }
+  bool has_running_task() const {
+    return std::ranges::any_of(nodes_, [](const NodeProgress& node) { return !node.running.empty(); });
+  }
   bool is_pending(TaskId task) const { return tasks_[task].state == TaskState::pending; }
 
   /// It starts no task that is expected to end later, and at that time stops those that are running.
@@ -82,6 +93,8 @@ class Engine {
   void on_node_given_back(NodeId node, Seconds now);
 
   Commands decide(Seconds now);
+  /// Those that have followed from events alone, which `decide` would give first.
+  Commands take_commands() { return std::exchange(commands_, {}); }
 
   /// If a replan is due. The driver gives it to `plan_the_rest`, and the result, whenever it has it, to
   /// `on_replanned`.
@@ -129,6 +142,7 @@ class Engine {
     bool is_paused = false;
     /// Its parents have ended so that it is to run.
     bool is_admitted = false;
+    bool awaits_check = false;
     bool counts_in_throttle = false;
     Wait wait = Wait::not_begun;
     int attempts = 0;
@@ -162,7 +176,8 @@ class Engine {
   const Rules& rules_of(TaskId task) const { return workflow().rules_of(task); }
   bool is_ready(TaskId task) const {
     const TaskProgress& progress = tasks_[task];
-    return progress.state == TaskState::pending && progress.is_admitted && progress.remade_parents == 0;
+    return progress.state == TaskState::pending && progress.is_admitted && !progress.awaits_check &&
+           progress.remade_parents == 0;
   }
 
   // engine.cpp: the tasks' lives.
@@ -309,6 +324,7 @@ class Engine {
   Timers waits_;
   std::vector<TaskId> new_waits_;
   std::vector<TaskId> touched_;
+  std::vector<TaskId> unchecked_;
   std::map<TaskId, Turns> turns_;
   std::vector<TaskId> stranded_;
   std::size_t unsettled_;

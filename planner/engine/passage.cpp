@@ -25,6 +25,8 @@ void Engine::review(TaskId task) {
   if (next == TaskState::running) {
     progress.is_admitted = true;
     if (!workflow().graph.is_plain() && rules_of(task).may_leave_behind()) drift_.on_unplanned_turn();
+    progress.awaits_check = options_.checks_tasks;
+    if (progress.awaits_check) unchecked_.push_back(task);
     if (is_ready(task)) release(task);
   } else if (next != TaskState::pending) {
     settle(task, next, next == TaskState::skipped ? std::nullopt : gates_.blame(task));
@@ -35,6 +37,17 @@ void Engine::review(TaskId task) {
     progress.wait = Wait::begun;
     new_waits_.push_back(task);
   }
+}
+
+void Engine::on_checked(TaskId task, TaskState next) {
+  TaskProgress& progress = tasks_[task];
+  progress.awaits_check = false;
+  if (next == TaskState::skipped) return skip(task);
+  if (next != TaskState::succeeded) return is_ready(task) ? release(task) : void();
+  drift_.on_unplanned_turn();
+  progress.stands = progress.has_succeeded = true;
+  settle(task, next);
+  tell_children(task);
 }
 
 void Engine::tend_waits(Seconds now) {

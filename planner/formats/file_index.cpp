@@ -4,18 +4,28 @@
 
 #include <fnmatch.h>
 
+#include "weft/model/paths.hpp"
+
 namespace weft {
 
-std::string FileIndex::normalize(const std::string& path) const {
-  // Nearly every path is already plain, and std::filesystem is slow by the million.
-  const bool is_plain = !path.starts_with('/') && !path.ends_with('/') && !path.ends_with('.') &&
-                        path.find("./") == std::string::npos && path.find("//") == std::string::npos;
-  if (is_plain) return path;
-  std::string normal = (folder_ / path).lexically_normal();
-  if (normal.size() > 1 && normal.ends_with('/')) normal.pop_back();
-  if (normal == folder_.native()) return ".";
-  const std::string inside = folder_ / "";
-  return normal.starts_with(inside) ? normal.substr(inside.size()) : normal;
+std::string FileIndex::normalize(const std::string& path) const { return normal_path(folder_, path); }
+
+bool FileIndex::has_writers(const std::string& path, const std::string& pattern) {
+  bool has_any = !open_outputs_for(pattern.empty() ? path : pattern, false).empty();
+  find_writers(path, pattern, [&](const std::vector<FileId>& outputs, bool) { has_any |= !outputs.empty(); });
+  return has_any;
+}
+
+std::string FileIndex::name_among_outputs(const std::string& path, bool is_pattern) {
+  const auto is_written = [&](const std::string& name) { return has_writers(name, is_pattern ? name : ""); };
+  if (is_node_local(path) || is_written(path)) return path;
+  for (; noted_ < files_->size(); ++noted_) {
+    const File& file = (*files_)[static_cast<FileId>(noted_)];
+    if (file.writer && !is_node_local(file.path)) links_.note_spelling(file.path);
+  }
+  const std::vector<std::string> names = links_.other_names_of(path);
+  const auto written = std::ranges::find_if(names, is_written);
+  return written == names.end() ? path : *written;
 }
 
 FileId FileIndex::find_or_add(const std::string& path, int line) {
@@ -34,6 +44,12 @@ void FileIndex::add_output(FileId file) {
 
 std::vector<FileId> FileIndex::namesakes(FileId first) const {
   return rivals_.contains(first) ? rivals_.at(first) : std::vector{first};
+}
+
+std::vector<FileId> FileIndex::makers(FileId first) const {
+  const std::span<const FileId> all =
+      rivals_.contains(first) ? std::span(rivals_.at(first)) : std::span<const FileId>(&first, 1);
+  return {all.begin(), std::ranges::find_if(all, [&](FileId file) { return (*files_)[file].is_updated; })};
 }
 
 void FileIndex::find_writers(const std::string& path, const std::string& pattern,

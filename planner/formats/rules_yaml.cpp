@@ -59,14 +59,6 @@ void read_loop(const YamlValue& value, Rules& rules) {
   rules.most_turns = most->as([](std::string_view text) { return parse_count(text, 1, limits::kTurns); });
 }
 
-bool is_first_of(const YamlValue& value, std::string_view key, std::string_view first,
-                 std::string_view second) {
-  const std::string word = in_lower_case(value.text());
-  if (word != first && word != second)
-    throw value.error(fmt::format("{}: '{}' is neither {} nor {}", key, value.text(), first, second));
-  return word == first;
-}
-
 void read_join(const LayeredKeys& keys, Rules& rules) {
   const auto has_tasks = [&](std::string_view key) {
     const auto value = keys[key];
@@ -98,6 +90,14 @@ std::vector<Course> guessed_courses(const Rules& rules) {
 }
 
 }  // namespace
+
+bool is_first_of(const YamlValue& value, std::string_view key, std::string_view first,
+                 std::string_view second) {
+  const std::string word = in_lower_case(value.text());
+  if (word != first && word != second)
+    throw value.error(fmt::format("{}: '{}' is neither {} nor {}", key, value.text(), first, second));
+  return word == first;
+}
 
 NamedSetups read_setups(const std::optional<YamlValue>& map) {
   NamedSetups setups;

@@ -132,6 +132,15 @@ MemberTemplate read_member_template(const LayeredKeys& keys) {
   if (const auto value = (*keys.own)["join"]) members.insists_on_all = value->text() == "all";
   if (const auto value = keys["inputs"]) members.inputs = value->items();
   if (const auto value = keys["outputs"]) members.outputs = read_outputs(*value);
+  if (const auto value = keys["updates"]) members.updates = read_outputs(*value);
+  if (const auto value = keys["temp"]) {
+    for (const MemberTemplate::Output& temp : read_outputs(*value)) {
+      const auto listed =
+          std::ranges::find(members.outputs, temp.path.text(),
+                            [](const MemberTemplate::Output& output) { return output.path.text(); });
+      (listed == members.outputs.end() ? members.outputs.emplace_back(temp) : *listed).is_temp = true;
+    }
+  }
   return members;
 }
 
@@ -199,17 +208,33 @@ void read_action(const YamlEntry& entry, const LayeredKeys& keys, ScriptReader& 
   if (run) step.command = read_command(*run);
   if (const auto setup = own["setup"]; setup && members.workflow)
     throw setup->error("a sub-workflow names its set-ups in its own file");
+  if (const auto temp = own["temp"]; temp && members.workflow)
+    throw temp->error("a sub-workflow names its temp files in its own file, on the tasks that write them");
   read_needs(keys, step);
+}
+
+/// Members that update one file run one at a time, and the plan should know it.
+void limit_if_members_share_update(const MemberTemplate& members, Step& step) {
+  const auto is_shared = [](const MemberTemplate::Output& file) {
+    return variables_in(file.path.text()).empty();
+  };
+  const bool is_sweep = members.sweep.is_open() || members.sweep.size() > 1;
+  if (!is_sweep || members.workflow || std::ranges::none_of(members.updates, is_shared)) return;
+  Rules rules = step.rules();
+  rules.category = step.name;
+  rules.most_at_once = 1;
+  step.unusual_rules = std::make_shared<Rules>(std::move(rules));
 }
 
 }  // namespace
 
 YamlFields read_task_keys(const YamlValue& map) {
   static const std::vector<std::string_view> kKnown{
-      "run",         "after",    "inputs", "outputs", "estimate",     "cores",        "memory",
-      "retries",     "timeout",  "env",    "dir",     "foreach",      "gpus",         "constraint",
-      "retry_delay", "escalate", "script", "nodes",   "max_parallel", "after_failed", "after_ended",
-      "recovers",    "join",     "wait",   "when",    "workflow",     "repeat",       "setup"};
+      "run",          "after",        "inputs",      "outputs",  "estimate", "cores",
+      "memory",       "retries",      "timeout",     "env",      "dir",      "foreach",
+      "gpus",         "constraint",   "retry_delay", "escalate", "script",   "nodes",
+      "max_parallel", "after_failed", "after_ended", "recovers", "join",     "wait",
+      "when",         "workflow",     "repeat",      "setup",    "updates",  "temp"};
   return {map, kKnown};
 }
 
@@ -231,6 +256,7 @@ std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const std::opt
   if (const auto value = keys["retry_delay"]) step.retry_delay = value->as(parse_delay);
   if (const auto value = keys["escalate"]) step.escalation = read_escalation(*value);
   read_rules(keys, setups, step);
+  limit_if_members_share_update(members, step);
   return {std::move(step), std::move(members)};
 }
 

@@ -16,6 +16,7 @@ struct MemberTemplate {
   struct Output {
     YamlValue path;
     Bytes size;
+    bool is_temp = false;
   };
 
   /// A name in `after`, `after_failed` or `after_ended`.
@@ -32,7 +33,9 @@ struct MemberTemplate {
   bool insists_on_all = false;
   std::optional<YamlValue> workflow;
   std::vector<YamlValue> inputs;
+  /// With those under `temp`.
   std::vector<Output> outputs;
+  std::vector<Output> updates;
   std::optional<YamlValue> dir;
   /// From a batch script, for where `dir` is not given.
   std::string script_dir;

@@ -75,8 +75,10 @@ class SourceReader {
   bool is_declared(const std::string& path) {
     if (outputs_.empty()) {
       for (const StepId step : templates_->ids()) {
-        for (const MemberTemplate::Output& output : (*templates_)[step].outputs)
-          outputs_.insert(fixed_path(step, output.path).value_or(""));
+        for (const auto* written : {&(*templates_)[step].outputs, &(*templates_)[step].updates}) {
+          for (const MemberTemplate::Output& output : *written)
+            outputs_.insert(fixed_path(step, output.path).value_or(""));
+        }
       }
     }
     for (std::filesystem::path part = path; part.has_relative_path(); part = part.parent_path()) {

@@ -36,6 +36,8 @@ class Verifier {
   void check_rivals(const std::vector<FileId>& files) {
     for (std::size_t later = 1; later < files.size(); ++later) {
       const File& second = workflow_->files[files[later]];
+      // Updates come last, and run one at a time.
+      if (second.is_updated) return;
       for (const FileId first : std::span(files).first(later)) {
         if (!are_on_different_branches(workflow_->files[first].writer.value_or(TaskId{}),
                                        second.writer.value_or(TaskId{})))
@@ -129,7 +131,7 @@ class Verifier {
     if (has(ties, tie::kFailure | tie::kEnd)) {
       if (is_local)
         report(task, true,
-               fmt::format("{}: it runs when '{}' has failed, whose outputs are then removed", start,
+               fmt::format("{}: it runs when '{}' has failed, whose outputs are then gone", start,
                            name(*file.writer)));
     } else if (const auto parent = way_around(task, *file.writer)) {
       report(task, is_local,

@@ -16,7 +16,7 @@ namespace {
 
 bool has_patterns(const Workflow& workflow, const IdVector<StepId, MemberTemplate>& templates) {
   const auto is_patterned = [](const MemberTemplate& members) {
-    return members.workflow || members.sweep.is_open() ||
+    return members.workflow || members.sweep.is_open() || !members.updates.empty() ||
            std::ranges::any_of(members.awaited,
                                [](const auto& awaited) { return awaited.tie != tie::kAfter; });
   };
@@ -63,8 +63,10 @@ void WorkflowBuilder::build() {
     add_outputs(task);
     add_opening(task);
   });
+  for_each_task([this](TaskId task) { add_updates(task); });
   for_each_task([this](TaskId task) {
     require_own_folders(task);
+    require_one_name(task);
     link_after(task);
     add_inputs(task);
     if (is_lister(task)) return;
@@ -87,7 +89,7 @@ void WorkflowBuilder::reserve_within_limits() {
   for (const StepId step : templates_->ids()) {
     const MemberTemplate& members = (*templates_)[step];
     tasks += members.sweep.size();
-    paths += members.sweep.size() * (members.inputs.size() + members.outputs.size());
+    paths += members.sweep.size() * (members.inputs.size() + members.outputs.size() + members.updates.size());
     outputs += members.sweep.size() * members.outputs.size();
     if (tasks > limits::kTasks || paths > limits::kPaths) {
       throw FileError(workflow_->source, workflow_->steps[step].line,
@@ -134,17 +136,26 @@ void WorkflowBuilder::add_tasks(StepId step) {
   if (is_new_name(entry.name, entry.line)) steps_by_name_.add(step);
 }
 
-std::string WorkflowBuilder::path_for(TaskId task, const YamlValue& typed) const {
+std::string WorkflowBuilder::normalize(const std::string& path) {
+  std::string normal = files_.normalize(path);
+  if (!normal.starts_with('/')) return normal;
+  // $PWD may reach the workflow's folder through a link.
+  std::string real = files_.links().in_real_folder(normal);
+  return real.starts_with('/') ? normal : real;
+}
+
+std::string WorkflowBuilder::path_for(TaskId task, const YamlValue& typed) {
   if (typed.text().starts_with("~/")) throw typed.error("write $HOME instead of ~ in a path");
   const std::string path = scope_of(task).expand(typed);
   if (path.empty()) throw typed.error("a path cannot be empty");
-  std::string normal = files_.normalize(path);
+  std::string normal = normalize(path);
   if (is_node_local(path) && !is_node_local(normal))
     throw typed.error("a path cannot leave $WEFT_LOCAL with ..");
   return normal;
 }
 
-FileId WorkflowBuilder::add_rival(TaskId task, FileId first, const YamlValue& typed) {
+FileId WorkflowBuilder::own_or_rival(TaskId task, FileId first, const YamlValue& typed) {
+  if (const auto own = own_output(task, workflow_->files[first].path)) return *own;
   const TaskId other = workflow_->files[first].writer.value_or(task);
   const bool is_of_same_sweep = workflow_->tasks[other].step == workflow_->tasks[task].step;
   if (is_plain_ || is_of_same_sweep) throw two_writers(*workflow_, first, task, typed.line());
@@ -154,7 +165,7 @@ FileId WorkflowBuilder::add_rival(TaskId task, FileId first, const YamlValue& ty
 }
 
 void WorkflowBuilder::add_outputs(TaskId task) {
-  for (const auto& [typed, size] : template_of(task).outputs) {
+  for (const auto& [typed, size, is_temp] : template_of(task).outputs) {
     const std::string path = path_for(task, typed);
     if (path == kLocalFolder) {
       throw typed.error(
@@ -164,11 +175,57 @@ void WorkflowBuilder::add_outputs(TaskId task) {
                     ? workflow_->files.add({.path = path, .line = typed.line(), .is_pattern = true})
                     : files_.find_or_add(path, typed.line());
     if (is_lister(task)) files_.add_output(id);
-    if (workflow_->files[id].writer == task) continue;
-    if (workflow_->files[id].writer) id = add_rival(task, id, typed);
-    workflow_->files[id].writer = task;
-    workflow_->files[id].size = size;
+    if (workflow_->files[id].writer && !is_lister(task)) id = own_or_rival(task, id, typed);
+    File& file = workflow_->files[id];
+    file.is_temp |= is_temp && !is_node_local(path);
+    if (std::exchange(file.writer, task) == task) continue;
+    file.size = size;
     workflow_->tasks[task].outputs.push_back(id);
+  }
+}
+
+void WorkflowBuilder::add_updates(TaskId task) {
+  for (const MemberTemplate::Output& update : template_of(task).updates) {
+    const std::string path = path_for(task, update.path);
+    if (is_node_local(path))
+      throw update.path.error("a node-local file cannot be updated, as its readers may share one copy");
+    const auto first = files_.find_output(path);
+    if (own_output(task, path))
+      throw update.path.error(fmt::format("'{}' is named twice under outputs, temp and updates", path));
+    // Whoever makes the file comes first. Makers precede all who update it.
+    for (const FileId other : first ? files_.makers(*first) : std::vector<FileId>())
+      dependencies_.add_after(task, {workflow_->files[other].writer.value_or(task)}, tie::kSomeInput);
+    const FileId id = workflow_->files.add({.path = path,
+                                            .size = update.size,
+                                            .writer = task,
+                                            .line = update.path.line(),
+                                            .is_pattern = is_lister(task),
+                                            .is_updated = true});
+    files_.add_output(id);
+    workflow_->tasks[task].outputs.push_back(id);
+  }
+}
+
+std::optional<FileId> WorkflowBuilder::own_output(TaskId task, const std::string& path) const {
+  const std::vector<FileId>& outputs = workflow_->tasks[task].outputs;
+  const auto own = std::ranges::find(outputs, path, [&](FileId file) { return workflow_->files[file].path; });
+  return own == outputs.end() ? std::nullopt : std::optional(*own);
+}
+
+void WorkflowBuilder::require_one_name(TaskId task) {
+  for (const FileId output : workflow_->tasks[task].outputs) {
+    const File& file = workflow_->files[output];
+    if (is_node_local(file.path) || file.path.find('/') == std::string::npos) continue;
+    const std::string real = files_.links().in_real_folder(file.path);
+    if (real == file.path) continue;
+    const FileId other =
+        files_.find_output(real).value_or(linked_outputs_.try_emplace(real, output).first->second);
+    if (workflow_->files[other].path == file.path || workflow_->files[other].writer == task) continue;
+    throw FileError(
+        workflow_->source, file.line,
+        fmt::format("'{}' and '{}' (line {}) are one file, through a symbolic link, and it has two "
+                    "writers; give each its own file",
+                    file.path, workflow_->files[other].path, workflow_->files[other].line));
   }
 }
 
@@ -219,8 +276,15 @@ void WorkflowBuilder::link_after(TaskId task) {
 }
 
 void WorkflowBuilder::add_inputs(TaskId task) {
+  written_inputs_.clear();
   for (const YamlValue& typed : template_of(task).inputs)
     scope_of(task).varies(typed) ? await_writers(task, typed) : add_input(task, typed);
+  const auto is_one_output = [&](const DeclaredInput& input) {
+    return files_.find_output(input.path).has_value();
+  };
+  if (!std::ranges::all_of(written_inputs_, is_one_output))
+    workflow_->tasks[task].declared_inputs = written_inputs_;
+
   for (const std::string& match : template_of(task).sweep.matches_of(workflow_->tasks[task].variables)) {
     const std::string path = files_.normalize(match);
     if (!files_.find_output(path)) read_from_outside(task, path, false, workflow_->step_of(task).line);
@@ -250,12 +314,21 @@ bool WorkflowBuilder::read_outputs(TaskId task, const std::string& path, const s
 }
 
 void WorkflowBuilder::add_input(TaskId task, const YamlValue& typed) {
-  const std::string path = path_for(task, typed);
   const bool is_pattern = typed.text().find_first_of("*?[") != std::string_view::npos;
-  const std::string pattern = is_pattern ? files_.normalize(scope_of(task).expand_pattern(typed)) : "";
-  if (const auto output = files_.find_output(path); output && workflow_->files[*output].writer == task)
-    throw typed.error(fmt::format("'{}' is both an input and an output of this task", path));
-  if (read_outputs(task, path, pattern)) return;
+  const std::string path = files_.name_among_outputs(path_for(task, typed), is_pattern);
+  const std::string pattern =
+      is_pattern ? files_.name_among_outputs(normalize(scope_of(task).expand_pattern(typed)), true) : "";
+  if (const auto output = files_.find_output(path) ? own_output(task, path) : std::nullopt) {
+    if (workflow_->files[*output].is_updated) return;
+    throw typed.error(fmt::format(
+        "'{}' is both an input and an output of this task; if it changes the file in place, name it under "
+        "'updates' instead",
+        path));
+  }
+  if (read_outputs(task, path, pattern)) {
+    const bool is_literal = !is_pattern || files_.find_output(path);
+    return written_inputs_.push_back({is_literal ? path : pattern, !is_literal});
+  }
   if (is_node_local(path) && extent_ == Extent::outermost)
     throw typed.error(fmt::format("no task writes '{}', and $WEFT_LOCAL starts empty", path));
   read_from_outside(task, is_pattern ? pattern : path, is_pattern, typed.line());

@@ -30,8 +30,13 @@ class WorkflowBuilder {
   std::optional<TaskRange> find_name(std::string_view name) const;
   void add_outputs(TaskId task);
   void require_own_folders(TaskId task) const;
-  /// The path must have another writer. Gives a file of its own if they may be on different branches.
-  FileId add_rival(TaskId task, FileId first, const YamlValue& typed);
+  /// The path has a writer already. If that is another task, this one gets a file of its own, as they may be
+  /// on different branches.
+  FileId own_or_rival(TaskId task, FileId first, const YamlValue& typed);
+  std::optional<FileId> own_output(TaskId task, const std::string& path) const;
+  void add_updates(TaskId task);
+  /// Refuses an output that a symbolic link makes another task's too.
+  void require_one_name(TaskId task);
   void link_after(TaskId task);
   std::optional<TaskRange> find_named(TaskId task, const YamlValue& typed) const;
   void add_inputs(TaskId task);
@@ -50,7 +55,8 @@ class WorkflowBuilder {
   /// The sweep whose member this would be.
   std::optional<TaskRange> find_sweep_of(std::string_view member) const;
 
-  std::string path_for(TaskId task, const YamlValue& typed) const;
+  std::string normalize(const std::string& path);
+  std::string path_for(TaskId task, const YamlValue& typed);
   Scope scope_of(TaskId task) const {
     return {&workflow_->tasks[task], &workflow_->step_of(task), &environment_, &template_of(task).sweep};
   }
@@ -71,6 +77,10 @@ class WorkflowBuilder {
   /// Those of sweeps.
   NameIndex<TaskId> members_by_name_;
   Dependencies dependencies_;
+  /// By real path, the outputs that are spelled through a symbolic link.
+  std::unordered_map<std::string, FileId> linked_outputs_;
+  /// Of the task at hand.
+  std::vector<DeclaredInput> written_inputs_;
   Mistakes mistakes_;
 };
 

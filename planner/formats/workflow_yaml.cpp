@@ -15,7 +15,7 @@ Workflow parse_part(const std::shared_ptr<const Origin>& origin, Extent extent,
   const std::string& source = origin->source;
   const YamlDocument document = parse_yaml(*origin->text, source);
   const YamlValue root = YamlValue::root(document);
-  const YamlFields fields(root, {"name", "defaults", "tasks", "setups"});
+  const YamlFields fields(root, {"name", "defaults", "tasks", "setups", "resume"});
 
   const auto name = fields["name"];
   const bool is_named = name && !name->text().empty();
@@ -23,6 +23,7 @@ Workflow parse_part(const std::shared_ptr<const Origin>& origin, Extent extent,
       .name = one_line(is_named ? std::string(name->text()) : std::filesystem::path(source).stem().native()),
       .source = source};
 
+  if (const auto value = fields["resume"]) workflow.resumes = is_first_of(*value, "resume", "true", "false");
   std::optional<YamlFields> defaults;
   if (const auto value = fields["defaults"]) defaults = read_task_keys(*value);
   const NamedSetups setups = read_setups(fields["setups"]);

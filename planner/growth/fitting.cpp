@@ -62,7 +62,7 @@ void Fitter::require_sole_writer(const Piece& piece, const File& output) const {
   const auto writer_of = [&](FileId file) { return whole_->files[file].writer.value_or(TaskId{}); };
   for (const std::optional<FileId> first :
        {outputs_.find_output(output.path), outputs_.output_holding(output.path)}) {
-    if (!first) continue;
+    if (!first || (output.is_updated && whole_->files[*first].path == output.path)) continue;
     const std::vector<FileId> others = outputs_.namesakes(*first);
     // What a sub-workflow's task declares was checked against the rest when that was read.
     if (std::ranges::any_of(others,
@@ -94,7 +94,8 @@ std::vector<FileId> Fitter::outer_writers(const Piece& piece, const File& input,
   std::erase_if(found,
                 [&](FileId file) { return !ancestors.contain(whole_->files[file].writer.value_or(head)); });
   sort_and_drop_repeats(found);
-  if (!is_node_local(input.path)) return found;
+  const auto is_temp = [&](FileId file) { return whole_->files[file].is_temp; };
+  if (!is_node_local(input.path) && std::ranges::none_of(found, is_temp)) return found;
   if (found.empty()) throw refuse("has no writer before it, and $WEFT_LOCAL starts empty");
   if (whole_->tasks[head].role != Role::lister && !std::ranges::includes(whole_->inputs_of(head), found))
     throw refuse(
@@ -115,8 +116,10 @@ Fit Fitter::fit(const Piece& piece) {
     const TaskId head = piece.head_of[task.step];
     for (const FileId input : task.inputs) {
       if (own.files[input].writer || fit.outer_inputs.contains({head, input})) continue;
-      fit.outer_inputs[{head, input}] = outer_writers(
-          piece, own.files[input], head, ancestors.try_emplace(head, whole_->graph, head).first->second);
+      File file = own.files[input];
+      file.path = outputs_.name_among_outputs(file.path, file.is_pattern);
+      fit.outer_inputs[{head, input}] =
+          outer_writers(piece, file, head, ancestors.try_emplace(head, whole_->graph, head).first->second);
     }
   }
 

@@ -92,6 +92,7 @@ void rebase(Workflow& piece, const Origin& origin) {
     for (Source& source : opening.sources) move(source.path);
   }
   for (Task& task : piece.tasks) {
+    for (DeclaredInput& input : task.declared_inputs) move(input.path);
     if (task.role != Role::opener || !task.dir.empty()) move(task.dir);
   }
 }

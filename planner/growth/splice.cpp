@@ -133,6 +133,22 @@ class Splicer {
     }
   }
 
+  /// Completes the task's `declared_inputs`, now that the writers outside its piece are known.
+  void declare_outer_inputs(const Workflow& own, TaskId head, const Fit& fit, Task& task) const {
+    const bool has_inner = !task.declared_inputs.empty();
+    bool is_exact = !has_inner;
+    for (const FileId input : task.inputs) {
+      const File& file = own.files[input];
+      if (file.writer) {
+        if (!has_inner) task.declared_inputs.push_back({file.path});
+      } else if (const std::vector<FileId>& outer = fit.outer_inputs.at({head, input}); !outer.empty()) {
+        task.declared_inputs.push_back({file.path, file.is_pattern});
+        is_exact &= whole_->files[outer.front()].path == file.path;
+      }
+    }
+    if (is_exact) task.declared_inputs = {};
+  }
+
   /// Gives them by head.
   std::map<TaskId, std::vector<TaskId>> add_tasks(Piece& piece, const Fit& fit) {
     Workflow& own = piece.workflow;
@@ -142,6 +158,7 @@ class Splicer {
     for (const TaskId id : own.tasks.ids()) {
       Task task = std::move(own.tasks[id]);
       const TaskId head = piece.head_of[task.step];
+      declare_outer_inputs(own, head, fit, task);
       for (const FileId input : std::exchange(task.inputs, {}))
         own.files[input].writer ? task.inputs.push_back(new_files_[input])
                                 : read_from_outside(new_id(id), own.files[input],
@@ -211,6 +228,7 @@ class Splicer {
     closer.role = Role::closer;
     closer.step = add_step(light_version_of(whole_->step_of(opener)));
     closer.inputs.clear();
+    closer.declared_inputs.clear();
     std::erase_if(closer.outputs, [&](FileId file) { return is_node_local(whole_->files[file].path); });
     std::erase_if(spent.outputs, [&](FileId file) { return !is_node_local(whole_->files[file].path); });
     for (const FileId output : closer.outputs) whole_->files[output].writer = id;

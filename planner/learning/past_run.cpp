@@ -73,7 +73,9 @@ PastRun digest_run(const Workflow& workflow, const Platform& platform, const Run
   std::vector<TaskId> measured;
   std::size_t numbers = 0;
   for (const TaskId task : status.tasks.ids()) {
-    if (status.tasks[task].state != TaskState::succeeded || workflow.tasks[task].role != Role::work) continue;
+    if (status.tasks[task].state != TaskState::succeeded || status.tasks[task].is_up_to_date() ||
+        workflow.tasks[task].role != Role::work)
+      continue;
     const AttemptStatus& last = status.tasks[task].attempts.back();
     for (std::size_t output = 0; last.succeeded() && output < last.output_sizes.size(); ++output)
       sizes[workflow.tasks[task].outputs.at(output)] = last.output_sizes[output];

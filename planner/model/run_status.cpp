@@ -5,8 +5,9 @@
 namespace weft {
 
 Seconds TaskStatus::start() const {
-  const auto first = std::ranges::find(std::views::reverse(attempts), 1, &AttemptStatus::iteration);
-  return first == attempts.rend() ? attempts.front().start : first->start;
+  std::size_t first = attempt_count() - 1;
+  while (first > 0 && attempt(first).iteration > 1) --first;
+  return attempt(first).start;
 }
 
 double RunStatus::progress() const {
@@ -20,7 +21,8 @@ double RunStatus::cost() const {
   for (const TaskId task :
        IdRange<TaskId>(ledger.share_prices.empty() ? 0 : std::min(tasks.size(), shape.tasks.size()))) {
     const RunShape::OfStep& step = shape.step_of(task);
-    for (const AttemptStatus& attempt : tasks[task].attempts) {
+    for (std::size_t index = 0; index < tasks[task].attempt_count(); ++index) {
+      const AttemptStatus& attempt = tasks[task].attempt(index);
       const auto price = ledger.share_prices.find(nodes[attempt.node].name);
       const bool is_queued = !attempt.end && tasks[task].state != TaskState::running;
       if (!attempt.is_job || is_queued || price == ledger.share_prices.end()) continue;

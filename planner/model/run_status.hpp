@@ -70,13 +70,11 @@ struct AttemptStatus {
   bool succeeded() const { return end && outcome == Outcome::success; }
 };
 
-/// What a task's result depends on, besides other tasks.
+/// What a result depends on, in a journal from before workflows' folders had a record.
 struct Fingerprint {
   std::uint64_t definition = 0;
-  /// Of those that no task writes.
+  /// Of the inputs that no task writes.
   std::uint64_t inputs = 0;
-  /// Then `inputs` says nothing.
-  bool lacks_input = false;
 };
 
 /// Something that happened to a node or to the coordinator.
@@ -99,7 +97,10 @@ struct TaskStatus {
   std::string name;
   TaskState state = TaskState::pending;
   Slot predicted;
+  /// Since its user last started or resumed the run.
   std::vector<AttemptStatus> attempts;
+  /// From before that, so their times are negative.
+  std::vector<AttemptStatus> earlier_attempts;
   /// The failed task that blocks it.
   std::optional<TaskId> blocked_by;
   Fingerprint fingerprint;
@@ -117,6 +118,19 @@ struct TaskStatus {
   bool is_spent = false;
   Reading reading;
 
+  /// It did not have to run.
+  bool is_up_to_date() const { return state == TaskState::succeeded && attempts.empty(); }
+  /// These three count the earlier attempts too.
+  std::size_t attempt_count() const { return earlier_attempts.size() + attempts.size(); }
+  /// From 0.
+  const AttemptStatus& attempt(std::size_t index) const {
+    return index < earlier_attempts.size() ? earlier_attempts[index]
+                                           : attempts.at(index - earlier_attempts.size());
+  }
+  /// Null if it has had none.
+  const AttemptStatus* last_attempt() const {
+    return attempt_count() == 0 ? nullptr : &attempt(attempt_count() - 1);
+  }
   /// Of its last attempt, or of the first turn of its loop. It must have one.
   Seconds start() const;
 };
@@ -173,6 +187,15 @@ struct RunStatus {
 
   std::string workflow_file;
   std::vector<Incident> incidents;
+  /// A random number for each time that its user started or resumed it. All is counted from the last of
+  /// those, but for the time and cost that its terms go by. It is empty if the journal is older than the
+  /// record of results.
+  std::vector<std::uint64_t> rounds;
+  /// A coordinator has made a plan since then.
+  bool is_planned = false;
+  /// The number of its first coordinator since then.
+  int epoch_of_round = 1;
+  Seconds earlier_rounds_time{0};
   /// How many coordinators it has had, and how many have died since a task last succeeded.
   int epoch = 0;
   int crashes_without_progress = 0;
@@ -191,10 +214,13 @@ struct RunStatus {
   }
   /// The share of the planned work that has ended, so that a long task counts for more than a short one.
   double progress() const;
+  std::uint64_t round() const { return rounds.empty() ? 0 : rounds.back(); }
   /// So far.
   double cost() const;
   /// What its deadline counts: its own time, its start-ups and its waits in the queue.
-  Seconds time_taken() const { return elapsed + ledger.startups + queue_wait.value_or(Seconds{0}); }
+  Seconds time_taken() const {
+    return earlier_rounds_time + elapsed + ledger.startups + queue_wait.value_or(Seconds{0});
+  }
   /// The key of the latest coordinator's holding.
   std::pair<std::string, std::string> holding_of(const std::string& node) const {
     return {job_id.empty() ? "epoch " + std::to_string(epoch) : job_id, node};

@@ -60,8 +60,8 @@ ScalingPoint observe_size(Size size, int repeat, const std::map<std::string_view
     if (found == tasks.end()) return {.size = size, .note = tasks.empty() ? "has not run" : "does not fit"};
     const TaskStatus& task = *found->second;
     if (task.state != TaskState::succeeded) point.note = why_unfinished(task);
-    if (task.attempts.empty()) continue;
-    const AttemptStatus& last = task.attempts.back();
+    if (task.attempt_count() == 0) continue;
+    const AttemptStatus& last = *task.last_attempt();
     const Seconds time = later(last.end.value_or(status.elapsed) - last.start - last.hindered, kShortest);
     if (task.state == TaskState::succeeded) point.runs.push_back(time);
     point.has_failed |= task.state == TaskState::failed && last.outcome != Outcome::timeout;
@@ -85,9 +85,10 @@ std::optional<std::size_t> recommend_size(const std::vector<ScalingPoint>& point
 void note_unequal_nodes(const RunStatus& status, std::vector<std::string>& caveats) {
   std::set<std::pair<double, std::string>> used;
   for (const TaskStatus& task : status.tasks) {
-    if (!task.name.starts_with("size-") || task.state != TaskState::succeeded) continue;
-    std::vector<NodeId> nodes = task.attempts.back().partners;
-    nodes.push_back(task.attempts.back().node);
+    if (!task.name.starts_with("size-") || task.state != TaskState::succeeded || task.attempt_count() == 0)
+      continue;
+    std::vector<NodeId> nodes = task.last_attempt()->partners;
+    nodes.push_back(task.last_attempt()->node);
     for (const NodeId node : nodes) used.emplace(status.nodes[node].speed, status.nodes[node].name);
   }
   if (used.empty() || are_alike_speeds(used.begin()->first, used.rbegin()->first)) return;

@@ -12,10 +12,10 @@ bool is_failure(Outcome outcome) {
 }
 
 std::string_view to_text(Outcome outcome) {
-  constexpr std::array kNames{"success",        "exit_status",     "signal",      "timeout",
-                              "missing_output", "could_not_start", "stopped",     "lost_node",
-                              "missing_input",  "out_of_memory",   "declined",    "again",
-                              "out_of_turns",   "has_read",        "bad_workflow"};
+  constexpr std::array kNames{"success",        "exit_status",     "signal",       "timeout",
+                              "missing_output", "could_not_start", "stopped",      "lost_node",
+                              "missing_input",  "out_of_memory",   "declined",     "again",
+                              "out_of_turns",   "has_read",        "bad_workflow", "refused"};
   return kNames.at(static_cast<std::size_t>(outcome));
 }
 

@@ -35,6 +35,8 @@ enum class Outcome : std::uint8_t {
   has_read,
   /// What it read has a mistake.
   bad_workflow,
+  /// Running it would have given a wrong result or changed a file of the user's.
+  refused,
 };
 
 enum class NodeState : std::uint8_t { up, lost, set_aside, given_back };

@@ -2,7 +2,16 @@
 
 #include <algorithm>
 
+#include <fnmatch.h>
+
+#include "weft/model/paths.hpp"
+
 namespace weft {
+
+bool DeclaredInput::covers(const std::string& file) const {
+  return is_within(file, path) || (is_pattern && fnmatch(path.c_str(), file.c_str(),
+                                                         FNM_PATHNAME | FNM_LEADING_DIR | FNM_PERIOD) == 0);
+}
 
 double Estimate::shared_spread() const {
   constexpr double kOfGuess = 1.8;

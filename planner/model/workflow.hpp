@@ -164,6 +164,20 @@ struct File {
   bool is_pattern = false;
   /// A later turn of its writer's loop has begun.
   bool is_superseded = false;
+  /// It is removed after its last reader.
+  bool is_temp = false;
+  /// Its writer changes it in place. Other files may have the same path.
+  bool is_updated = false;
+};
+
+/// An input as a task declares it, written like a File's path.
+struct DeclaredInput {
+  std::string path;
+  bool is_pattern = false;
+
+  /// Whether the file is this input, matches it, or lies in a folder that does.
+  bool covers(const std::string& file) const;
+  auto operator<=>(const DeclaredInput&) const = default;
 };
 
 inline constexpr std::string_view kLocalFolder = "$WEFT_LOCAL";
@@ -207,6 +221,9 @@ struct Task {
   std::vector<FileId> outputs;
   /// Its run time at speed 1, where its step's estimate is learned.
   Seconds learned_work{0};
+  /// The inputs that other tasks write, as they were typed. It is empty if each is exactly one output, and
+  /// not a pattern, a folder of outputs or a part of one.
+  std::vector<DeclaredInput> declared_inputs;
 };
 
 struct Workflow {
@@ -224,6 +241,8 @@ struct Workflow {
   PerTask<Heard> heard_before;
   /// It came from a format that gives costs, and no commands to run.
   bool is_description = false;
+  /// Its file says `resume: true`.
+  bool resumes = false;
   /// What was odd in the file, and how it was taken.
   std::vector<std::string> warnings;
   /// The same, of what only a task that is a job of its own can have.

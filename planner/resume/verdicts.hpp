@@ -1,8 +1,5 @@
 #pragma once
 
-#include <functional>
-
-#include "weft/model/run_status.hpp"
 #include "weft/model/workflow.hpp"
 
 namespace weft {
@@ -11,16 +8,15 @@ namespace weft {
 struct Verdict {
   /// Journals store these numbers.
   enum class Kind : std::uint8_t {
-    /// And so does all that depends on it.
+    /// Unless its parents turn out to leave all as it was.
     runs,
-    /// Only for a lost output; its finished readers stand.
+    /// Only for a lost output. What its success decided stands.
     remakes,
     stands,
   };
 
   Kind kind = Kind::runs;
-  Fingerprint fingerprint;
-  /// Empty unless it had ended, or is new.
+  /// Why it runs.
   std::string reason;
   /// Of one that stands: how it ended, and what that tells its children.
   TaskState state = TaskState::succeeded;
@@ -28,16 +24,5 @@ struct Verdict {
   /// Of a loop that goes on.
   int turns_done = 0;
 };
-
-/// Whether a file is still there, or if it is node-local, was saved. It had this size when it was written.
-using Survives = std::function<bool(const File&, Bytes)>;
-
-/// Tasks are matched with those of `past` by name.
-PerTask<Verdict> judge_tasks(const Workflow& workflow, const PerTask<Fingerprint>& fingerprints,
-                             const RunStatus& past, const Survives& survives);
-
-/// The same, but no output is looked for, and a task that has yet to read stands if it did so before.
-PerTask<Verdict> judge_readers(const Workflow& workflow, const PerTask<Fingerprint>& fingerprints,
-                               const RunStatus& past);
 
 }  // namespace weft

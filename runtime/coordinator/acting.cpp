@@ -34,10 +34,10 @@ void Coordinator::act(Seconds now) {
       end_attempt(start.node, start.attempt, Outcome::missing_input,
                   transfer_errors_[{start.undelivered.value_or(FileId{}), start.node}]);
     }
-    carry_out(engine_.decide(now));
+    decide();
     if (const std::size_t waiting = readings_.size(); waiting > 0) {
       grow_if_due();
-      if (readings_.size() < waiting) carry_out(engine_.decide(now));
+      if (readings_.size() < waiting) decide();
     }
     for (const Attempt attempt : std::exchange(unannounced_, {}))
       options_.observer(status, status.epoch_start + now, attempt);
@@ -52,12 +52,35 @@ void Coordinator::act(Seconds now) {
 void Coordinator::carry_out(const Commands& commands) {
   for (const auto& command : commands)
     std::visit([this](const auto& any) { this->carry_out_one(any); }, command);
-  // Nothing starts before the journal holds it and all that it depends on.
-  if (std::exchange(must_sync_, false)) {
-    journal_->commit_and_sync();
-  } else {
-    journal_->commit();
+}
+
+bool Coordinator::check_tasks(bool is_idle) {
+  carry_out(engine_.take_commands());
+  for (const TaskId task : engine_.take_unchecked()) {
+    if (engine_.is_pending(task)) results_->checks().ask(in_whole(task));
   }
+  const std::vector<TaskChecks::Answer> answers = results_->checks().take_answers(now_, is_idle);
+  for (const auto& [whole_task, next, reason] : answers) {
+    const TaskId task = in_left(whole_task);
+    if (!engine_.is_pending(task)) continue;
+    if (next != TaskState::running || !reason.empty())
+      record(check_record(task, next == TaskState::succeeded, reason));
+    engine_.on_checked(task, next);
+  }
+  return !answers.empty();
+}
+
+void Coordinator::decide() {
+  for (bool has_more = true; has_more;) {
+    while (check_tasks(false)) {
+    }
+    carry_out(engine_.decide(now_));
+    has_more = check_tasks(!engine_.has_running_task() && readings_.empty());
+  }
+
+  // Nothing starts before the record and the journal hold it and all that it depends on.
+  results_->commit();
+  journal_->commit();
   for (auto& [node, message] : std::exchange(outbox_, {})) {
     message.mutable_orders()->set_time(now_.count());
     agents_->send(node, message);
@@ -66,13 +89,15 @@ void Coordinator::carry_out(const Commands& commands) {
 
 void Coordinator::carry_out_one(const StartAttempt& start) {
   const TaskStatus& task = status_of(start.attempt.task);
-  // It will overwrite outputs that the journal calls whole.
-  must_sync_ |= task.has_result;
   if (start.undelivered) {
     doomed_.push_back(start);
   } else {
     wire::StartTask& order = *orders_for(start.node).add_starts();
     order = start_orders_.make(start, task, journal_->status());
+    ResultKeeper::AttemptPlan plan = results_->begin_attempt(in_whole(start.attempt.task), start.iteration);
+    *order.mutable_input_plan() = std::move(plan.inputs);
+    *order.mutable_output_plan() = std::move(plan.outputs);
+    order.set_refusal(std::move(plan.refusal));
     if (start.attempt.task == engine_.last_task()) add_results_so_far(order);
   }
   record(start_record(start, options_.tasks_are_jobs));
@@ -102,7 +127,10 @@ void Coordinator::carry_out_one(const RemoveFile& removal) {
   orders_for(removal.node).add_removals(costs_->workflow().files[removal.file].path);
 }
 
-void Coordinator::carry_out_one(const SettleTask& settlement) { record(settlement_record(settlement)); }
+void Coordinator::carry_out_one(const SettleTask& settlement) {
+  record(settlement_record(settlement));
+  results_->on_ended(in_whole(settlement.task), settlement.state);
+}
 
 void Coordinator::carry_out_one(const ReopenTask& reopening) {
   record(reopening_record(costs_->workflow(), reopening));

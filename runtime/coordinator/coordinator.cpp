@@ -8,18 +8,17 @@
 
 namespace weft {
 
-Coordinator::Coordinator(Unfolding& workflow, const Costs& costs, const Plan& plan, Agents& agents,
-                         journal::Writer& journal, Options options)
+Coordinator::Coordinator(Unfolding& workflow, ResultKeeper& results, const Costs& costs, const Plan& plan,
+                         Agents& agents, journal::Writer& journal, Options options)
     : workflow_(&workflow),
+      results_(&results),
       costs_(&costs),
       agents_(&agents),
       journal_(&journal),
       options_(std::move(options)),
-      engine_(costs, plan, {options_.policy, !options_.tasks_are_jobs, !options_.tasks_are_jobs}),
+      engine_(costs, plan, {options_.policy, !options_.tasks_are_jobs, !options_.tasks_are_jobs, true}),
       start_orders_(costs, agents, options_.tasks_are_jobs) {
   journal.add(journal::shape_record(workflow.whole(), journal.status()));
-  // The plan may void results that the records before it vouch for.
-  if (journal.status().epoch > 1) journal.commit_and_sync();
   inherit_progress();
   for (const NodeId node : costs.nodes()) {
     if (!agents.is_up(node)) on(AgentLost{node, "its agent was not there when the run began"});
@@ -94,6 +93,7 @@ void Coordinator::on(const AgentReport& report) {
     journal::Record entry;
     entry.set_attempt_returned(returned.task());
     record(std::move(entry));
+    results_->on_attempt_returned(in_whole(attempt->task));
     engine_.on_attempt_returned(*attempt);
   }
   for (const wire::FetchEnded& fetched : reports.fetched()) on_fetched(node, fetched);
@@ -129,6 +129,9 @@ void Coordinator::on(const AgentLost& lost) {
   if (given_back_.contains(lost.node)) return;
   if (saving_on_) saving_on_->erase(lost.node);
   if (!early_ending_) record_change(lost.node, NodeState::lost, "was lost: " + lost.why);
+  std::vector<TaskId> tasks;
+  for (const Attempt attempt : engine_.running_on(lost.node)) tasks.push_back(in_whole(attempt.task));
+  results_->on_attempts_lost(tasks);
   for (const Attempt attempt : engine_.running_on(lost.node)) {
     if (early_ending_ || lost.is_blameless) {
       end_attempt(lost.node, attempt, Outcome::stopped, early_ending_ ? "the run was stopped" : lost.why);
@@ -150,7 +153,12 @@ void Coordinator::on(const AgentLost& lost) {
 void Coordinator::end_attempt(NodeId node, const wire::TaskEnded& report, Outcome outcome) {
   const Attempt attempt{TaskId{report.task()}, static_cast<int>(report.attempt())};
   const Node& host = costs_->platform().nodes[node];
-  record(end_record(report, outcome, host));
+  journal::Record entry = end_record(report, outcome, host);
+  const Reading reading(report.reading().begin(), report.reading().end());
+  for (const std::string& note : results_->end_attempt(
+           in_whole(attempt.task), outcome, report.has_observed() ? &report.observed() : nullptr, reading))
+    entry.mutable_attempt_ended()->add_notes(note);
+  record(std::move(entry));
   const TaskStatus& task = status_of(attempt.task);
   const AttemptStatus& ended = task.attempts.back();
   const Seconds start = ended.start - journal_->status().epoch_start;
@@ -160,15 +168,13 @@ void Coordinator::end_attempt(NodeId node, const wire::TaskEnded& report, Outcom
   engine_.on_attempt_ended({attempt, outcome, start, end, busy, ended.output_sizes, ended.hindered,
                             ended.peak_memory, ended.exit_code});
   start_orders_.on_attempt_over(attempt.task);
-  if (outcome == Outcome::has_read)
-    readings_.push_back({attempt.task, {report.reading().begin(), report.reading().end()}});
+  if (outcome == Outcome::has_read) readings_.push_back({attempt.task, reading});
   if (ended.succeeded()) count_unsaved(attempt.task, ended);
   spdlog::log(report.cause().empty() ? spdlog::level::debug : spdlog::level::info,
               "{}, attempt {}, ended: {}", task.name, task.attempts.size(),
               report.cause().empty() ? to_text(outcome) : report.cause());
   if (outcome != Outcome::has_read)
-    unannounced_.push_back(
-        {journal_->status().tasks_of_epoch[attempt.task], static_cast<int>(task.attempts.size())});
+    unannounced_.push_back({in_whole(attempt.task), static_cast<int>(task.attempts.size())});
 }
 
 void Coordinator::end_attempt(NodeId node, Attempt attempt, Outcome outcome, std::string cause) {

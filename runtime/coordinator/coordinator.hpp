@@ -9,6 +9,7 @@
 #include "weft/engine/engine.hpp"
 #include "weft/growth/unfolding.hpp"
 #include "weft/journal/journal.hpp"
+#include "weft/results/result_keeper.hpp"
 #include "weft/wire/timing.hpp"
 
 namespace weft {
@@ -41,8 +42,8 @@ class Coordinator {
 
   /// The costs are of what is `left` of the workflow, on the agents' nodes in their order. All of these must
   /// outlive it.
-  Coordinator(Unfolding& workflow, const Costs& costs, const Plan& plan, Agents& agents,
-              journal::Writer& journal, Options options);
+  Coordinator(Unfolding& workflow, ResultKeeper& results, const Costs& costs, const Plan& plan,
+              Agents& agents, journal::Writer& journal, Options options);
 
   void on_event(const AgentEvent& event, Seconds now);
   void on_stop_request(std::string reason, Seconds now);
@@ -80,6 +81,10 @@ class Coordinator {
 
   // acting.cpp: what the engine decides.
   void carry_out(const Commands& commands);
+  /// Tells the engine which of the tasks that have become ready need to run. False if there was none to tell
+  /// of.
+  bool check_tasks(bool is_idle);
+  void decide();
   void carry_out_one(const StartAttempt& start);
   void carry_out_one(const StartTransfer& transfer);
   void carry_out_one(const RemoveFile& removal);
@@ -102,15 +107,20 @@ class Coordinator {
   void begin_saving();
   void give_back_spare_nodes();
 
-  const TaskStatus& status_of(TaskId task) const {
-    return journal_->status().tasks[journal_->status().tasks_of_epoch[task]];
+  // The engine numbers the tasks that are left, and the record and the status all of them.
+  TaskId in_whole(TaskId task) const { return journal_->status().tasks_of_epoch[task]; }
+  TaskId in_left(TaskId task) const {
+    const PerTask<TaskId>& left = journal_->status().tasks_of_epoch;
+    return static_cast<TaskId>(std::ranges::lower_bound(left, task) - left.begin());
   }
+  const TaskStatus& status_of(TaskId task) const { return journal_->status().tasks[in_whole(task)]; }
   const std::string& name_of(NodeId node) const { return costs_->platform().nodes[node].name; }
   wire::Orders& orders_for(NodeId node) { return *outbox_[node].mutable_orders(); }
   void record(journal::Record record);
   void record_change(NodeId node, NodeState state, const std::string& why);
 
   Unfolding* workflow_;
+  ResultKeeper* results_;
   /// Those of the grown workflow, once it has grown.
   std::unique_ptr<Costs> own_costs_;
   const Costs* costs_;
@@ -127,7 +137,6 @@ class Coordinator {
   Seconds next_growth_{0};
   /// What the next decision has for each agent.
   std::map<NodeId, wire::ToAgent> outbox_;
-  bool must_sync_ = false;
   std::vector<StartAttempt> doomed_;
   std::vector<Attempt> unannounced_;
   /// Why each file last failed to reach each node.

@@ -12,9 +12,8 @@ namespace {
 
 void describe_task(const Task& task, const Verdict& verdict, journal::Planned::Task& entry) {
   entry.set_name(task.name);
-  entry.set_definition(verdict.fingerprint.definition);
-  entry.set_inputs(verdict.fingerprint.inputs);
   entry.set_verdict(static_cast<std::uint32_t>(verdict.kind));
+  if (verdict.kind != Verdict::Kind::runs) entry.set_state(static_cast<std::uint32_t>(verdict.state));
   if (!verdict.reason.empty()) entry.set_reason(verdict.reason);
   entry.set_turns_done(verdict.turns_done);
   entry.set_is_spent(task.is_spent);
@@ -63,17 +62,25 @@ Outcome outcome_of(const wire::TaskEnded& report) {
       return Outcome::has_read;
     case wire::TaskEnded::LOST_NODE:
       return Outcome::lost_node;
+    case wire::TaskEnded::MISSING_INPUT:
+      return Outcome::missing_input;
+    case wire::TaskEnded::REFUSED:
+      return Outcome::refused;
     default:
       return Outcome::exit_status;
   }
 }
 
-journal::Record verdicts_record(const Workflow& whole, const PerTask<Verdict>& verdicts) {
+journal::Record verdicts_record(const Unfolding& unfolding, const std::map<TaskId, Reading>& readings) {
+  const Workflow& whole = unfolding.whole();
   journal::Record record;
   record.mutable_planned()->set_unix_time(os::unix_now().count());
   for (const TaskId id : whole.tasks.ids()) {
-    describe_task(whole.tasks[id], verdicts[id], *record.mutable_planned()->add_tasks());
+    describe_task(whole.tasks[id], unfolding.verdicts()[id], *record.mutable_planned()->add_tasks());
   }
+  for (const auto& [task, reading] : readings)
+    *record.mutable_planned()->mutable_tasks(static_cast<int>(task))->mutable_reading() = {reading.begin(),
+                                                                                           reading.end()};
   return record;
 }
 
@@ -155,6 +162,15 @@ journal::Record reopening_record(const Workflow& workflow, const ReopenTask& reo
   record.mutable_task_reopened()->set_task(index_of(reopening.task));
   record.mutable_task_reopened()->set_reason(
       fmt::format("its output '{}' is gone, and still needed", workflow.files[reopening.lost].path));
+  return record;
+}
+
+journal::Record check_record(TaskId task, bool is_up_to_date, const std::string& reason) {
+  journal::Record record;
+  journal::TaskChecked& checked = *record.mutable_task_checked();
+  checked.set_task(index_of(task));
+  checked.set_is_up_to_date(is_up_to_date);
+  checked.set_reason(reason);
   return record;
 }
 

@@ -15,12 +15,13 @@ wire::Fetch fetch_order(const Workflow& workflow, const StartTransfer& command, 
 Outcome outcome_of(const wire::TaskEnded& report);
 
 /// Unless all tasks stand, it needs `add_plan`.
-journal::Record verdicts_record(const Workflow& whole, const PerTask<Verdict>& verdicts);
+journal::Record verdicts_record(const Unfolding& unfolding, const std::map<TaskId, Reading>& readings);
 /// The costs and the plan are those of the tasks that do not stand.
 void add_plan(journal::Record& record, const Costs& costs, const Plan& plan, const Agents& agents,
               Seconds startup);
 journal::Record node_record(NodeId node, NodeState state, const std::string& why, int pid);
 journal::Record reopening_record(const Workflow& workflow, const ReopenTask& reopening);
+journal::Record check_record(TaskId task, bool is_up_to_date, const std::string& reason);
 journal::Record start_record(const StartAttempt& start, bool is_job);
 journal::Record job_record(const wire::JobNews& news);
 journal::Record end_record(const wire::TaskEnded& report, Outcome outcome, const Node& node);

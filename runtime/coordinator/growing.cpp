@@ -27,14 +27,12 @@ void Coordinator::grow_if_due() {
 void Coordinator::grow(std::vector<TaskReading> readings) {
   // It is of the workflow as it was.
   if (revision_.valid()) revision_.get();
-  const PerTask<TaskId>& in_whole = journal_->status().tasks_of_epoch;
-  const NumberOf number_of = [&](TaskId task) {
-    return static_cast<TaskId>(std::ranges::lower_bound(in_whole, task) - in_whole.begin());
-  };
-  for (TaskReading& read : readings) read.task = in_whole[read.task];
+  const NumberOf number_of = [this](TaskId task) { return in_left(task); };
+  for (TaskReading& read : readings) read.task = in_whole(read.task);
   const Unfolding::Growth growth = workflow_->grow(
       std::move(readings), [&](Workflow& piece) { require_needs_met(piece, costs_->platform()); });
 
+  results_->on_grown();
   auto grown = std::make_unique<Costs>(workflow_->left(), costs_->platform(), costs_->model());
   std::vector<std::pair<TaskId, Outcome>> readers;
   for (const Splicing::Refusal& refusal : growth.splicing.refused) {

@@ -30,14 +30,16 @@ std::string nearest_output(const Workflow& workflow, const File& missing) {
 
 }  // namespace
 
-std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::Path& folder) {
+std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::Path& folder,
+                                           const std::function<bool(FileId)>& is_needed) {
   if (workflow.is_description) return {};
   constexpr std::size_t kEnough = 10;
   std::vector<FileError> missing;
   std::size_t more = 0;
   int first_unlisted_line = 0;
-  for (const File& file : workflow.files) {
-    if (file.writer || is_present(file, folder)) continue;
+  for (const FileId id : workflow.files.ids()) {
+    const File& file = workflow.files[id];
+    if (file.writer || (is_needed && !is_needed(id)) || is_present(file, folder)) continue;
     if (missing.size() == kEnough) {
       if (more++ == 0) first_unlisted_line = file.line;
       continue;
@@ -51,37 +53,12 @@ std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::P
   return missing;
 }
 
-void require_inputs_present(const Workflow& workflow, const os::Path& folder) {
-  Mistakes mistakes;
-  for (const FileError& mistake : find_missing_inputs(workflow, folder)) mistakes.add(mistake);
-  mistakes.throw_if_any();
-}
-
 void measure_inputs(Workflow& workflow, const os::Path& folder, FileId first) {
   for (File& file : workflow.files | std::views::drop(index_of(first))) {
     if (file.writer) continue;
     file.size = {};
     for (const os::Path& path : paths_of(file, folder)) file.size.count += os::size_on_disk(path);
   }
-}
-
-std::optional<std::string> stamp_of_input(const File& input, const os::Path& folder) {
-  if (!is_present(input, folder)) return std::nullopt;
-  std::string stamp;
-  for (const os::Path& path : paths_of(input, folder)) {
-    // A folder's time says little of what it holds.
-    if (struct stat facts{}; stat(path.c_str(), &facts) == 0 && S_ISREG(facts.st_mode))
-      stamp += fmt::format("{} {} {}.{}\n", path.filename().native(), facts.st_size, facts.st_mtim.tv_sec,
-                           facts.st_mtim.tv_nsec);
-  }
-  return stamp;
-}
-
-bool output_survives(const File& output, Bytes size_as_written, const os::Path& folder) {
-  const os::Path path = folder / output.path.substr(is_node_local(output.path) ? kLocalFolder.size() + 1 : 0);
-  std::error_code missing;
-  const bool is_empty = std::filesystem::is_empty(path, missing);
-  return std::filesystem::exists(path, missing) && (!is_empty || size_as_written.count == 0);
 }
 
 void require_supported(const Workflow& workflow) {

@@ -11,19 +11,11 @@
 namespace weft {
 namespace {
 
-/// An agent has cleaned up after a failure that it saw.
-void add_earlier_attempts(const TaskStatus& past, wire::StartTask& start) {
-  // Files get their times from a coarser clock, and the run's is a little behind.
-  constexpr Seconds kBefore{0.02};
-  constexpr Seconds kAfter{2};
-  for (const AttemptStatus& attempt : std::views::reverse(past.attempts)) {
-    if (attempt.exit_code && !attempt.succeeded()) return;
-    if (attempt.outcome == Outcome::missing_input || attempt.outcome == Outcome::could_not_start) continue;
-    wire::StartTask::Earlier& earlier = *start.add_earlier();
-    earlier.set_start((attempt.time_zero + attempt.start - kBefore).count());
-    if (attempt.succeeded())
-      return earlier.set_success((attempt.time_zero + attempt.end.value_or(attempt.start) + kAfter).count());
-  }
+/// Within the turn of its loop, and across resumes.
+std::uint32_t number_of_next_attempt(const TaskStatus& past) {
+  std::size_t first = past.attempt_count();
+  while (first > 0 && past.attempt(first - 1).outcome != Outcome::again) --first;
+  return static_cast<std::uint32_t>(past.attempt_count() - first + 1);
 }
 
 void add_fresh_inputs(const Workflow& workflow, TaskId reader, NodeId node, const RunStatus& run,
@@ -35,7 +27,8 @@ void add_fresh_inputs(const Workflow& workflow, TaskId reader, NodeId node, cons
     const File& file = workflow.files[id];
     if (!file.writer || is_node_local(file.path)) continue;
     const TaskStatus& writer = run.tasks[run.tasks_of_epoch[*file.writer]];
-    if (writer.has_result && writer.attempts.back().node != node) start.add_fresh_inputs(file.path);
+    if (writer.has_result && !writer.attempts.empty() && writer.attempts.back().node != node)
+      start.add_fresh_inputs(file.path);
   }
 }
 
@@ -98,7 +91,9 @@ wire::StartTask StartOrders::make(const StartAttempt& command, const TaskStatus&
   start.set_dir(task.dir);
   const bool is_work = task.role == Role::work;
   for (const FileId output : task.outputs) {
-    if (is_work || task.role == Role::closer) start.add_outputs(workflow.files[output].path);
+    const File& file = workflow.files[output];
+    if (is_work || task.role == Role::closer) start.add_outputs(file.path);
+    if (file.is_updated) start.add_updates(file.path);
   }
   add_fresh_inputs(workflow, attempt.task, command.node, run, start);
   for (const Edge& edge : std::views::reverse(workflow.graph.parents(attempt.task))) {
@@ -108,13 +103,8 @@ wire::StartTask StartOrders::make(const StartAttempt& command, const TaskStatus&
   start.set_cores(step.needs.cores);
   start.set_timeout_seconds(command.timeout.value_or(Seconds{0}).count());
   start.set_memory_bytes(command.memory.count);
-  const auto last_turn =
-      std::ranges::find(std::views::reverse(past.attempts), Outcome::again, &AttemptStatus::outcome);
-  start.set_attempt_of_run(static_cast<std::uint32_t>(last_turn - past.attempts.rbegin() + 1));
+  start.set_attempt_of_run(number_of_next_attempt(past));
   start.set_clears_local(!past.attempts.empty() && command.iteration == 1);
-  start.set_keeps_shared(step.rules().loops() || std::ranges::count(task.variables, "WEFT_ITERATION",
-                                                                    &Variables::value_type::first) > 0);
-  if (is_work && !start.keeps_shared()) add_earlier_attempts(past, start);
   start.set_lanes(command.lanes);
   if (step.batch && is_work) describe_batch(*step.batch, attempt.task, *start.mutable_batch());
   start.set_is_step(is_work && step.nodes > 1 && !step.batch && !names_launcher(step.command));

@@ -27,14 +27,15 @@ void add_deal(Planned& plan, const Platform& platform, const Deal& deal, const T
   }
 }
 
-void apply_deal(const Planned& plan, RunStatus& status) {
+void apply_deal(const Planned& plan, double cost_before, RunStatus& status) {
   Ledger& ledger = status.ledger;
   const Planned::Deal& deal = plan.deal();
   ledger.terms = {};
   ledger.platform_file = deal.platform_file();
   ledger.startups += Seconds(plan.startup_seconds());
   if (!plan.has_deal()) return;
-  if (status.tasks.empty()) ledger.predicted = {Seconds(plan.makespan()), deal.cost(), deal.risk()};
+  if (!status.is_planned)
+    ledger.predicted = {Seconds(plan.makespan()), cost_before + deal.cost(), deal.risk()};
   if (deal.has_deadline()) ledger.terms.deadline = Seconds(deal.deadline());
   if (deal.has_max_cost()) ledger.terms.max_cost = deal.max_cost();
   if (deal.has_min_reliability()) ledger.terms.min_reliability = deal.min_reliability();

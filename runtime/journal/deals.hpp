@@ -10,6 +10,6 @@ namespace weft::journal {
 void add_deal(Planned& plan, const Platform& platform, const Deal& deal, const Terms& terms,
               const std::string& platform_file);
 /// Before the plan's tasks are taken.
-void apply_deal(const Planned& plan, RunStatus& status);
+void apply_deal(const Planned& plan, double cost_before, RunStatus& status);
 
 }  // namespace weft::journal

@@ -34,6 +34,36 @@ void close_epoch(RunStatus& status) {
   status.reason.clear();
 }
 
+/// Its user has resumed the run, so its clock and its prediction start afresh.
+void begin_round(RunStatus& status, std::size_t first_incident_kept) {
+  const Seconds shift = std::exchange(status.elapsed, Seconds{0});
+  status.earlier_rounds_time += shift;
+  status.epoch_start = status.core_time = Seconds{0};
+  for (TaskStatus& task : status.tasks) {
+    std::ranges::move(std::exchange(task.attempts, {}), std::back_inserter(task.earlier_attempts));
+    for (AttemptStatus& attempt : task.earlier_attempts) {
+      attempt.start -= shift;
+      attempt.end = attempt.end.value_or(shift) - shift;
+      attempt.time_zero += shift;
+    }
+    task.rerun_reason.clear();
+  }
+  for (auto& [key, holding] : status.ledger.holdings) {
+    holding.start -= shift;
+    holding.end = holding.end.value_or(shift) - shift;
+  }
+  status.incidents.erase(status.incidents.begin(),
+                         status.incidents.begin() + static_cast<std::ptrdiff_t>(first_incident_kept));
+  for (Incident& incident : status.incidents) incident.time = Seconds{0};
+  status.replans.clear();
+  status.transfers.clear();
+  status.transferred = {};
+  status.forecasts.clear();
+  status.forecast = status.predicted_makespan = std::nullopt;
+  status.predicted_range.reset();
+  status.is_planned = false;
+}
+
 /// Gives each earlier node's new id.
 PerNode<NodeId> renew_nodes(const Planned& plan, RunStatus& status) {
   PerNode<NodeStatus> nodes;
@@ -56,9 +86,11 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunSt
   std::unordered_map<std::string, TaskStatus> earlier;
   for (TaskStatus& task : status.tasks) {
     task.predicted.node = new_node_ids[task.predicted.node];
-    for (AttemptStatus& attempt : task.attempts) {
-      attempt.node = new_node_ids[attempt.node];
-      for (NodeId& partner : attempt.partners) partner = new_node_ids[partner];
+    for (std::vector<AttemptStatus>* const attempts : {&task.earlier_attempts, &task.attempts}) {
+      for (AttemptStatus& attempt : *attempts) {
+        attempt.node = new_node_ids[attempt.node];
+        for (NodeId& partner : attempt.partners) partner = new_node_ids[partner];
+      }
     }
     earlier[task.name] = std::move(task);
   }
@@ -72,17 +104,19 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunSt
     const TaskId id = tasks.add(known ? std::move(known.mapped()) : TaskStatus{.name = planned.name()});
     TaskStatus& task = tasks[id];
     const Verdict::Kind verdict = enum_up_to(Verdict::Kind::stands, planned.verdict());
-    const TaskState end = task.has_result ? TaskState::succeeded : task.state;
-    require_fit(verdict == Verdict::Kind::runs || task.has_result ||
-                (verdict == Verdict::Kind::stands && has_ended(end) && end != TaskState::succeeded));
+    const TaskState in_journal = task.has_result ? TaskState::succeeded : task.state;
+    const TaskState end = planned.has_state() ? enum_up_to(TaskState::skipped, planned.state()) : in_journal;
+    require_fit(verdict != Verdict::Kind::stands || has_ended(end));
     task.state = TaskState::pending;
     task.blocked_by.reset();
     task.fingerprint = {planned.definition(), planned.inputs()};
-    task.has_result &= verdict != Verdict::Kind::runs;
+    task.has_result = verdict != Verdict::Kind::runs && end == TaskState::succeeded;
     task.turns_done = static_cast<int>(planned.turns_done());
     task.is_spent = planned.is_spent();
-    if (!task.has_result) task.reading.clear();
+    if (!task.has_result || !planned.reading().empty())
+      task.reading.assign(planned.reading().begin(), planned.reading().end());
     if (verdict == Verdict::Kind::stands) {
+      if (task.attempts.empty()) task.predicted = {};
       standing.emplace_back(id, end);
       continue;
     }
@@ -113,7 +147,13 @@ void apply_creation(const Created& created, RunStatus& status) {
     task.failures = 0;
     task.has_failed_for_good = false;
   }
+  const std::size_t earlier_incidents = status.incidents.size();
   close_epoch(status);
+  if (created.round() != 0) {
+    status.rounds.push_back(created.round());
+    status.epoch_of_round = status.epoch + 1;
+    begin_round(status, earlier_incidents);
+  }
   status.state = RunState::pending;
   status.name = created.name();
   status.workflow_file = created.workflow_file();
@@ -121,7 +161,7 @@ void apply_creation(const Created& created, RunStatus& status) {
   status.submitted_at = status.submitted && created.unix_time() > 0
                             ? std::optional(Seconds(created.unix_time()))
                             : std::nullopt;
-  if (status.submitted && status.tasks.empty())
+  if (status.submitted && !status.is_planned)
     status.predicted_makespan = Seconds(created.predicted_makespan());
 }
 
@@ -134,7 +174,7 @@ void apply_opening(const Opened& opened, RunStatus& status) {
   if (const auto since = std::exchange(status.submitted_at, std::nullopt))
     status.queue_wait =
         status.queue_wait.value_or(Seconds{0}) + later(Seconds(opened.unix_time()) - *since, Seconds{0});
-  if (++status.epoch == 1) return;
+  if (++status.epoch == status.epoch_of_round) return;
   status.incidents.push_back(
       {status.elapsed,
        "resumed on " + status.host + (status.job_id.empty() ? "" : ", in job " + status.job_id)});
@@ -147,9 +187,9 @@ void apply_plan(const Planned& plan, RunStatus& status) {
   status.started = std::chrono::system_clock::time_point(
       std::chrono::duration_cast<std::chrono::system_clock::duration>(time_zero));
   status.set_forecast(status.epoch_start + Seconds(plan.makespan()));
+  apply_deal(plan, status.cost(), status);
   status.shape = {};
-  apply_deal(plan, status);
-  if (status.tasks.empty()) {
+  if (!std::exchange(status.is_planned, true)) {
     status.algorithm = plan.algorithm();
     status.predicted_makespan = status.forecast;
     status.caveats.assign(plan.caveats().begin(), plan.caveats().end());

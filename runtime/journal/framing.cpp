@@ -36,12 +36,13 @@ void append_frame(std::string& file, std::string_view record) {
   file.append(length).append(checksum(length)).append(checksum(record)).append(record);
 }
 
-std::size_t read_frames(std::string_view file, const std::function<void(std::string_view)>& on_record) {
+std::size_t read_frames(std::string_view file, const std::function<void(std::string_view)>& on_record,
+                        std::string_view header) {
   // After a power cut, a file can end in zeros where its last writes would have gone.
   const std::size_t written = file.find_last_not_of('\0') + 1;
-  if (written < kHeader.size() && kHeader.starts_with(file.substr(0, written))) return 0;
-  if (!file.starts_with(kHeader)) throw InputError("it is not a journal, or a newer weft wrote it");
-  std::size_t offset = kHeader.size();
+  if (written < header.size() && header.starts_with(file.substr(0, written))) return 0;
+  if (!file.starts_with(header)) throw InputError("it is not a journal, or a newer weft wrote it");
+  std::size_t offset = header.size();
   while (file.size() - offset >= kFrameHead) {
     const std::string_view frame = file.substr(offset);
     const bool length_holds = checksum(frame.substr(0, kWord)) == frame.substr(kWord, kWord);

@@ -46,6 +46,11 @@ Record created_record(const std::string& name, const std::string& workflow_file,
   return record;
 }
 
+Record with_round(Record created, std::uint64_t round) {
+  created.mutable_created()->set_round(round);
+  return created;
+}
+
 Record opened_record(const std::string& job_id) {
   Record record;
   Opened& opened = *record.mutable_opened();

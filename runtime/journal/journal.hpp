@@ -45,6 +45,8 @@ class Writer {
 /// With a prediction, the run is a submitted job's.
 Record created_record(const std::string& name, const std::string& workflow_file,
                       std::optional<Seconds> predicted_makespan);
+/// Marks such a record as that of a user who starts or resumes the run. Without it, the run just goes on.
+Record with_round(Record created, std::uint64_t round);
 Record ended_record(const RunStatus& status, RunState state, const std::string& reason);
 /// By this process.
 Record opened_record(const std::string& job_id);

@@ -17,12 +17,23 @@ Replayed replay_file(const os::Path& path, std::string_view bytes) try {
   throw InputError(fmt::format("cannot read {}: {}", path.native(), damage.what()));
 }
 
+RunStatus read_and_mend(const os::Path& path, const Claim& claim) {
+  const std::string bytes = os::read_file(path);
+  auto [status, whole] = replay_file(path, bytes);
+  // A new file, so that a coordinator that only seemed dead cannot write to it.
+  if (whole == 0 || whole < bytes.size() || claim.follows_crash())
+    os::replace_file(path, whole == 0 ? kHeader : std::string_view(bytes).substr(0, whole));
+  return std::move(status);
+}
+
 }  // namespace
 
 void create(const os::Path& path, const Record& first) {
   std::string bytes(kHeader);
   append_frame(bytes, first.SerializeAsString());
-  os::write_all(os::open_file(path, O_WRONLY | O_CREAT | O_EXCL).get(), bytes, path.native());
+  os::Fd file = os::open_file(path, O_WRONLY | O_CREAT | O_EXCL);
+  os::write_all(file.get(), bytes, path.native());
+  os::sync_and_close(std::move(file), path.native());
 }
 
 RunStatus read(const os::Path& path) { return replay_file(path, os::read_file(path)).status; }
@@ -40,40 +51,21 @@ std::string workflow_file_in(const os::Path& path) {
   return first.created().workflow_file();
 }
 
-OpenJournal::OpenJournal(os::Path path, Claim& claim)
-    : path_(std::move(path)), claim_(&claim), writer_(*this, open()), syncer_(Seconds{0.5}, [this] {
-        if (unsynced_.exchange(false) && fdatasync(file_.get()) != 0) write_error_ = errno;
-      }) {}
-
-RunStatus OpenJournal::open() {
-  const std::string bytes = os::read_file(path_);
-  auto [status, whole] = replay_file(path_, bytes);
-  // A new file, so that a coordinator that only seemed dead cannot write to it.
-  if (whole == 0 || whole < bytes.size() || claim_->follows_crash())
-    os::replace_file(path_, whole == 0 ? kHeader : std::string_view(bytes).substr(0, whole),
-                     os::Durability::synced);
-  file_ = os::open_file(path_, O_WRONLY | O_APPEND);
-  return std::move(status);
+bool ends_in_success(const os::Path& path) try {
+  const std::string bytes = os::read_file(path);
+  std::string_view encoded;
+  read_frames(bytes, [&](std::string_view record) { encoded = record; });
+  Record last;
+  return last.ParseFromArray(encoded.data(), static_cast<int>(encoded.size())) && last.has_ended() &&
+         last.ended().state() == static_cast<std::uint32_t>(RunState::succeeded);
+} catch (const InputError&) {
+  return false;
 }
 
-void OpenJournal::append(std::string_view bytes) {
-  claim_->confirm();
-  if (const int error = write_error_)
-    throw std::system_error(error, std::generic_category(), "cannot write " + path_.native());
-  if (bytes.empty()) return;
-  try {
-    os::write_all(file_.get(), bytes, path_.native());
-  } catch (const std::system_error& failure) {
-    // Anything after a half-written record would turn a journal that is cut short into a damaged one.
-    write_error_ = failure.code().value();
-    throw;
-  }
-  unsynced_ = true;
-}
+OpenJournal::OpenJournal(const os::Path& path, Claim& claim)
+    : OpenJournal(path, claim, read_and_mend(path, claim)) {}
 
-void OpenJournal::sync() {
-  if (fdatasync(file_.get()) != 0) write_error_ = errno;
-  append({});
-}
+OpenJournal::OpenJournal(const os::Path& path, Claim& claim, RunStatus status)
+    : file_(path, [&claim] { claim.confirm(); }), writer_(file_, std::move(status)) {}
 
 }  // namespace weft::journal

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weft/claim/claim.hpp"
+#include "weft/journal/appended_file.hpp"
 #include "weft/journal/journal.hpp"
 
 namespace weft::journal {
@@ -14,28 +15,23 @@ RunStatus read(const os::Path& path);
 
 /// The one that the run began with, from the first record alone; empty if that cannot be read.
 std::string workflow_file_in(const os::Path& path);
+/// By its last record alone, which is quick.
+bool ends_in_success(const os::Path& path);
 
 /// A journal on disk, open for the holder of its run's claim, which must outlive it.
-class OpenJournal : private Medium {
+class OpenJournal {
  public:
   /// It drops a last record that is not whole.
-  OpenJournal(os::Path path, Claim& claim);
+  OpenJournal(const os::Path& path, Claim& claim);
 
   Writer& writer() { return writer_; }
   const RunStatus& status() const { return writer_.status(); }
 
  private:
-  RunStatus open();
-  void append(std::string_view bytes) override;
-  void sync() override;
+  OpenJournal(const os::Path& path, Claim& claim, RunStatus status);
 
-  os::Path path_;
-  Claim* claim_;
-  os::Fd file_;
-  std::atomic<bool> unsynced_ = false;
-  std::atomic<int> write_error_ = 0;
+  AppendedFile file_;
   Writer writer_;
-  os::Metronome syncer_;
 };
 
 }  // namespace weft::journal

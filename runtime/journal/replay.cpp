@@ -61,7 +61,7 @@ void apply_end(const AttemptEnded& end, RunStatus& status) {
   attempt.hindered = Seconds(end.hindered_seconds());
   attempt.peak_memory = {end.peak_memory_bytes()};
   for (const std::int64_t size : end.output_sizes()) attempt.output_sizes.push_back({size});
-  attempt.outcome = enum_up_to(Outcome::bad_workflow, end.outcome());
+  attempt.outcome = enum_up_to(Outcome::refused, end.outcome());
   attempt.setup_time = Seconds(end.setup_seconds());
   if (end.has_exit_code()) attempt.exit_code = end.exit_code();
   attempt.cause = end.cause();
@@ -91,7 +91,7 @@ void apply_settlement(const TaskSettled& settled, RunStatus& status) {
   status.tasks[task].has_failed_for_good = state == TaskState::failed;
   if (settled.has_blocked_by()) status.tasks[task].blocked_by = task_numbered(settled.blocked_by(), status);
   // Its lost file came back before it could start again.
-  if (state == TaskState::succeeded && status.tasks[task].attempts.size() == 1)
+  if (state == TaskState::succeeded && status.tasks[task].attempt_count() == 1)
     status.tasks[task].rerun_reason.clear();
 }
 
@@ -124,6 +124,12 @@ void apply_refusal(const ReadingRefused& refused, RunStatus& status) {
   require_fit(attempt.outcome != Outcome::success);
   attempt.cause = refused.cause();
   if (attempt.outcome == Outcome::declined) attempt.notes.push_back("it was skipped, as " + refused.cause());
+}
+
+void apply_check(const TaskChecked& checked, RunStatus& status) {
+  TaskStatus& task = status.tasks[task_numbered(checked.task(), status)];
+  task.has_result |= checked.is_up_to_date();
+  task.rerun_reason = checked.reason();
 }
 
 void apply_reopening(const TaskReopened& reopened, RunStatus& status) {
@@ -186,6 +192,8 @@ void apply_record(const Record& record, RunStatus& status) {
       return apply_settlement(record.task_settled(), status);
     case Record::kTaskReopened:
       return apply_reopening(record.task_reopened(), status);
+    case Record::kTaskChecked:
+      return apply_check(record.task_checked(), status);
     case Record::kGrown:
       return apply_growth(record.grown(), status);
     case Record::kReadingRefused:

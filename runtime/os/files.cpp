@@ -63,25 +63,46 @@ void sync(const Fd& file, std::string_view name) {
   if (fdatasync(file.get()) != 0) throw_errno(fmt::format("cannot write {}", name));
 }
 
-void replace_file(const Path& path, std::string_view bytes, Durability durability) {
+void sync_and_close(Fd file, std::string_view name) {
+  sync(file, name);
+  // NFS may report a failed write only now.
+  if (close(file.release()) != 0) throw_errno(fmt::format("cannot write {}", name));
+}
+
+void sync_folder_of(const Path& path) {
+  // Some file systems cannot sync a folder, and need not.
+  const Fd folder(
+      open((path.has_parent_path() ? path.parent_path() : ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (folder.is_open() && fsync(folder.get()) != 0 && errno != EINVAL)
+    throw_errno("cannot write " + path.native());
+}
+
+void replace_file(const Path& path, std::string_view bytes) {
   const Path draft = fmt::format("{}.{}-{}", path.native(), host_name(), getpid());
   try {
-    const Fd file = open_file(draft, O_WRONLY | O_CREAT | O_TRUNC);
+    Fd file = open_file(draft, O_WRONLY | O_CREAT | O_TRUNC);
     write_all(file.get(), bytes, path.native());
-    if (durability == Durability::synced) sync(file, path.native());
+    sync_and_close(std::move(file), path.native());
     std::filesystem::rename(draft, path);
   } catch (const std::system_error&) {
     unlink(draft.c_str());
     throw;
   }
+  sync_folder_of(path);
 }
 
 bool exists_after_refresh(const Path& path) {
-  if (access(path.c_str(), F_OK) == 0) return true;
   for (Path folder = path.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
     if (Fd(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).is_open()) break;
   }
   return access(path.c_str(), F_OK) == 0;
+}
+
+void open_standard_streams() {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
+    // It gets the lowest number that is free.
+    if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) throw_errno("cannot open /dev/null");
+  }
 }
 
 std::int64_t size_on_disk(const Path& path) {

@@ -28,12 +28,16 @@ void write_all(int descriptor, std::string_view bytes, std::string_view name);
 /// Waits for the disk.
 void sync(const Fd& file, std::string_view name);
 
-enum class Durability : std::uint8_t { cached, synced };
-
-/// Readers see the old content or the new, never a part.
-void replace_file(const Path& path, std::string_view bytes, Durability durability = Durability::cached);
-
-/// NFS remembers that a file was not there until its folder is opened. It does not throw.
+/// The same for a file that is complete.
+void sync_and_close(Fd file, std::string_view name);
+/// So that a power cut does not take back the file's name.
+void sync_folder_of(const Path& path);
+/// Readers see the old content or the new, never a part, even after a power cut.
+void replace_file(const Path& path, std::string_view bytes);
+/// Puts /dev/null in place of any that is closed. Else the next file to be opened would get what is printed.
+void open_standard_streams();
+/// NFS remembers which file a name stood for, or that there was none, until its folder is opened. It does not
+/// throw.
 bool exists_after_refresh(const Path& path);
 /// Of a file, or of the first 10,000 entries of a folder; zero if it cannot be read. It does not throw.
 std::int64_t size_on_disk(const Path& path);

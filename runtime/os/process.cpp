@@ -76,6 +76,8 @@ pid_t spawn(const Arguments& arguments, const SpawnOptions& options) {
   posix_spawn_file_actions_adddup2(&actions, options.input, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, options.output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, options.errors, STDERR_FILENO);
+  constexpr int kInheritedNumber = 97;
+  if (options.inherited >= 0) posix_spawn_file_actions_adddup2(&actions, options.inherited, kInheritedNumber);
   if (!options.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
 
   // The child must not inherit the signals that we block or ignore.

@@ -22,6 +22,8 @@ struct SpawnOptions {
   int errors = 2;
   /// Leaves our terminal and process group, so that Ctrl-C reaches us alone and its group can be signalled.
   bool own_session = false;
+  /// One more descriptor for it to have, under a number that scripts do not use. None if it is negative.
+  int inherited = -1;
 };
 
 struct Exit {

@@ -17,6 +17,9 @@
 namespace weft::os {
 namespace {
 
+/// A process stuck on a dead file system ignores even SIGKILL, and must not hold us for ever.
+constexpr std::chrono::seconds kPatienceWithKilled{5};
+
 struct Kin {
   pid_t pid = 0;
   pid_t parent = 0;
@@ -80,12 +83,33 @@ std::vector<pid_t> descendants() {
   return family_of([self = getpid()](const Kin& kin) { return kin.parent == self; });
 }
 
+std::vector<pid_t> processes_with_variable(const std::string& name, const std::set<std::string>& values) {
+  const std::string start = name + '=';
+  return family_of([&](const Kin& kin) {
+    std::ifstream file("/proc/" + std::to_string(kin.pid) + "/environ");
+    for (std::string entry; std::getline(file, entry, '\0');) {
+      if (entry.starts_with(start)) return values.contains(entry.substr(start.size()));
+    }
+    return false;
+  });
+}
+
+void kill_processes_with_variable(const std::string& name, const std::set<std::string>& values) {
+  const auto give_up = std::chrono::steady_clock::now() + kPatienceWithKilled;
+  while (std::chrono::steady_clock::now() < give_up) {
+    std::vector<pid_t> doomed = processes_with_variable(name, values);
+    std::erase(doomed, getpid());
+    if (doomed.empty()) return;
+    for (const pid_t pid : doomed) kill(pid, SIGKILL);
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+}
+
 void kill_descendants(const std::set<pid_t>& spared) {
   const auto is_doomed = [&, self = getpid()](const Kin& kin) {
     return kin.parent == self && !spared.contains(kin.pid);
   };
-  // A process stuck on a dead file system ignores even SIGKILL, and must not hold us for ever.
-  const auto give_up = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+  const auto give_up = std::chrono::steady_clock::now() + kPatienceWithKilled;
   while (has_children() && std::chrono::steady_clock::now() < give_up) {
     const std::vector<pid_t> doomed = family_of(is_doomed);
     if (doomed.empty() && !spared.empty()) return;

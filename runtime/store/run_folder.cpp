@@ -29,9 +29,10 @@ RunFolder RunFolder::create(const os::Path& chosen, const std::string& workflow_
     RunFolder folder(chosen.empty() ? make_dated_folder(workflow_name) : chosen);
     folder.require_unused();
     fs::create_directories(folder.path());
-    const os::Fd copy = os::open_file(folder.workflow(), O_WRONLY | O_CREAT | O_EXCL);
+    os::Fd copy = os::open_file(folder.workflow(), O_WRONLY | O_CREAT | O_EXCL);
     made = folder;
     os::write_all(copy.get(), workflow_text, folder.workflow().native());
+    os::sync_and_close(std::move(copy), folder.workflow().native());
     fs::create_directory(folder.logs());
     fs::create_directory(folder.output());
     return folder;
@@ -43,13 +44,18 @@ RunFolder RunFolder::create(const os::Path& chosen, const std::string& workflow_
   }
 }
 
+std::vector<os::Path> RunFolder::own_paths() const {
+  return {journal(), workflow(), platform(), logs(),   output(),    claims(),
+          saved(),   jobs(),     tools(),    writes(), submitting()};
+}
+
 void RunFolder::require_unused() const {
   if (holds_run())
     throw InputError(
         fmt::format("{} already holds a run; go on with it by --resume (with sbatch, --dag-resume), or name "
                     "another folder",
                     display_name()));
-  for (const os::Path& own : {workflow(), platform(), logs(), output(), claims(), saved(), jobs(), tools()}) {
+  for (const os::Path& own : own_paths()) {
     if (fs::exists(own)) {
       throw InputError(fmt::format("{} already holds '{}', a name that a run needs; name another folder",
                                    display_name(), own.filename().native()));
@@ -60,7 +66,8 @@ void RunFolder::require_unused() const {
 void RunFolder::discard() const {
   // A folder that holds anything else stays.
   std::error_code ignored;
-  for (const os::Path& own : {journal(), workflow(), logs(), output(), path_}) fs::remove(own, ignored);
+  for (const os::Path& own : {journal(), workflow(), writes(), submitting(), logs(), output(), path_})
+    fs::remove(own, ignored);
   if (path_.parent_path().filename() == kRunsFolder) fs::remove(path_.parent_path(), ignored);
 }
 

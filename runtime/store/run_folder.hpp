@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "weft/model/safe_name.hpp"
 #include "weft/os/files.hpp"
@@ -39,6 +40,11 @@ class RunFolder {
   /// The orders and answers of tasks that are jobs of their own.
   os::Path jobs() const { return path_ / "jobs"; }
   os::Path tools() const { return path_ / "tools"; }
+  /// While it is queued or going: the files that it will write, and a mark until Slurm has its job.
+  os::Path writes() const { return path_ / "writes"; }
+  os::Path submitting() const { return path_ / "submitting"; }
+  /// All that weft makes in the folder, which may hold the user's files too.
+  std::vector<os::Path> own_paths() const;
   os::Path claims() const { return path_ / "claims"; }
 
  private:

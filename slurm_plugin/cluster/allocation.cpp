@@ -33,9 +33,10 @@ std::vector<int> parse_cpus_per_node(std::string_view text) {
 }
 
 std::optional<Allocation> Allocation::around_us() {
-  const auto job_id = os::variable("SLURM_JOB_ID");
+  // A task may have an id of its own, even outside a job.
+  const auto job_id = os::variable(os::variable("WEFT_JOB_ID") ? "WEFT_JOB_ID" : "SLURM_JOB_ID");
   const auto nodes = os::variable("SLURM_JOB_NODELIST");
-  if (!job_id || !nodes) return std::nullopt;
+  if (!job_id || job_id->empty() || !nodes) return std::nullopt;
   return Allocation{*job_id, os::variable("SLURM_CLUSTER_NAME").value_or(""),
                     expand_hostlist(*nodes, limits::kNodes)};
 }

@@ -20,7 +20,7 @@ std::string script_with(const std::vector<std::string>& directives, const JobDes
   // Else an sbatch or srun inside a task would inherit --dag and the pin.
   script +=
       "unset \"${!SLURM_SPANK__SLURM_SPANK_OPTION_weft_@}\" \"${!_SLURM_SPANK_OPTION_weft_@}\" "
-      "\"${!SLURM_SPANK_WEFT_@}\"\n";
+      "\"${!SLURM_SPANK_WEFT_@}\" WEFT_JOB_ID WEFT_OWN_JOB_ID WEFT_JOB_FOLDERS\n";
   for (const auto& [name, value] : job.variables)
     script += fmt::format("export {}={}\n", name, shell_quote(value));
   script += "exec";

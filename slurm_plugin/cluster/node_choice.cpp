@@ -82,8 +82,8 @@ class Chooser {
 
   /// A refusal counts as an endless wait.
   NodeChoice with_wait(NodeChoice choice) const {
-    choice.wait = request_->has_dependency ? std::nullopt : (*will_run_)(choice);
-    const Seconds wait = choice.wait.value_or(request_->has_dependency ? Seconds{0} : kUnknownWait);
+    choice.wait = request_->has_dependency() ? std::nullopt : (*will_run_)(choice);
+    const Seconds wait = choice.wait.value_or(request_->has_dependency() ? Seconds{0} : kUnknownWait);
     if (wait > kAtOnce) choice.score.makespan += wait;
     return choice;
   }

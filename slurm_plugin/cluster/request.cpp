@@ -132,8 +132,8 @@ Request::Request(const sbatch::CommandLine& line) {
   unfollowed_flag = find_unfollowed_flag(settings);
   if (!required_nodes.empty() && max_nodes > required_nodes.size()) unfollowed_flag = "nodelist";
   if (unfollowed_flag.empty() && partitions.size() > 1) unfollowed_flag = "partition";
-  has_dependency = settings["dependency"].has_value();
-  starts_later = has_dependency || settings["begin"];
+  dependency = settings["dependency"].value_or("");
+  starts_later = has_dependency() || settings["begin"];
   reservation = settings["reservation"].value_or("");
   test_only = settings["test-only"].has_value();
   quiet = settings["quiet"].has_value();

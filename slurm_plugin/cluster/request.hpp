@@ -43,7 +43,8 @@ struct Request {
   std::optional<Seconds> time_limit;
   /// A flag that limits the choice of nodes in a way that weft does not follow. Then Slurm must choose them.
   std::string unfollowed_flag;
-  bool has_dependency = false;
+  std::string dependency;
+  bool has_dependency() const { return !dependency.empty(); }
   /// What is free now says nothing of when it may start.
   bool starts_later = false;
   /// An earlier job of the run found less too short.

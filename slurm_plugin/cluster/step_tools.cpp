@@ -20,11 +20,15 @@ os::Path write_step_tools(const os::Path& folder, const Allocation& allocation) 
     os::replace_file(folder / "binds", "");
   const os::Path real = os::find_program("srun", os::variable("PATH").value_or("")).value_or("/usr/bin/srun");
   const std::string call = fmt::format("#!/bin/sh\nexec {} \"$@\"\n", shell_quote(real.native()));
-  for (const auto& [name, text] :
-       {std::pair("bin/srun", kSrunTool), {"task-prolog", kTaskPrologTool}, {"srun", call.c_str()}}) {
+  for (const auto& [name, text] : {std::pair("bin/srun", kSrunTool),
+                                   {"task-prolog", kTaskPrologTool},
+                                   {"srun", call.c_str()},
+                                   {"with-job-id", kWithJobIdTool}}) {
     os::replace_file(folder / name, text);
     fs::permissions(folder / name, fs::perms::owner_exec, fs::perm_options::add);
   }
+  for (const char* name : {"sacct", "sbatch", "scancel", "scontrol", "squeue", "sstat"})
+    fs::create_symlink("../with-job-id", folder / "bin" / name);
   return folder / "bin";
 }
 

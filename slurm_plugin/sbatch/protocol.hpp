@@ -16,6 +16,9 @@ inline constexpr std::string_view kSettleCommand = "sbatch-settle";
 /// The exit status of the second if it waited, and the run did not succeed.
 inline constexpr int kRunDidNotSucceed = 3;
 
+/// The exit status of the first if all is up to date. sbatch then submits nothing, and succeeds.
+inline constexpr int kNothingToSubmit = 4;
+
 struct DagOption {
   std::string_view name;
   /// Empty if it takes none.
@@ -46,7 +49,8 @@ inline constexpr auto kDagOptions = std::to_array<DagOption>({
     {"dag-max-jobs", "N", "With jobs, the most to have in the queue at once; 50 if left out"},
     {"dag-give-back", "on|off", "With off, the job keeps the nodes that the rest of its plan has no use for"},
     {"dag-run-dir", "DIR", "Keep the run here instead of in a new folder under weft-runs/"},
-    {"dag-resume", "", "Go on with the run in the run folder, else with this workflow's latest one"},
+    {"dag-resume", "", "Bring the results up to date: run only what is missing or has changed"},
+    {"dag-no-resume", "", "Run everything, even if the workflow says resume: true"},
     {"dag-node-timeout", "TIME", "How soon a silent node or coordinator counts as lost; 15s if left out"},
     {"dag-local-dir", "DIR", "Make each node's $WEFT_LOCAL under this folder"},
     {"dag-log-level", "LEVEL", "For the run's logs: trace, debug, info (the default), warn, error or off"},

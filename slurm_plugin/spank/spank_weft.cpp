@@ -57,7 +57,7 @@ void register_options(spank_t spank) {
 }
 
 /// Exits instead of returning an error, which Slurm would bury under its own words about plugins.
-[[noreturn]] void refuse(int status, const std::string& message) {
+[[noreturn]] void exit_with(int status, const std::string& message) {
   static_cast<void>(std::fputs(message.c_str(), stderr));
   std::exit(status);
 }
@@ -80,8 +80,9 @@ int slurm_spank_init(spank_t spank, int count, char* settings[]) try {
 int slurm_spank_init_post_opt(spank_t spank, int /*count*/, char* /*settings*/[]) try {
   if (spank_context() != S_CTX_ALLOCATOR || !state().option_given) return ESPANK_SUCCESS;
   const std::optional<Submission>& submission = state().submission;
-  if (!submission) refuse(2, "weft: the form is sbatch --dag FILE, with no script and no --wrap\n");
-  if (submission->status != 0) refuse(submission->status, submission->messages);
+  if (!submission) exit_with(2, "weft: the form is sbatch --dag FILE, with no script and no --wrap\n");
+  if (submission->status == weft::sbatch::kNothingToSubmit) exit_with(0, submission->messages);
+  if (submission->status != 0) exit_with(submission->status, submission->messages);
   static_cast<void>(std::fputs(submission->messages.c_str(), stderr));
   for (const auto& [name, value] : submission->control_variables) {
     spank_job_control_setenv(spank, name.c_str(), value.c_str(), 1);

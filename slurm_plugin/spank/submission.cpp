@@ -142,7 +142,7 @@ std::optional<Submission> Submission::prepare_if_asked(const Words& settings) {
   submission.messages = std::move(outcome.messages);
   if (outcome.status != 0 || outcome.fields.size() < 2) {
     submission.status = std::max(outcome.status, 1);
-    if (submission.messages.empty())
+    if (submission.messages.empty() && submission.status != sbatch::kNothingToSubmit)
       submission.messages = "weft: " + submission.program + " gave no batch script\n";
     // Without a script, sbatch would wait for one on the terminal before we could refuse.
     put_on_standard_input("#!/bin/sh\nexit 1\n");

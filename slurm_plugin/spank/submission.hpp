@@ -19,7 +19,7 @@ struct Submission {
 
   std::string program;
   bool waits = false;
-  /// Of weft; not 0 means the job must be refused.
+  /// Of weft; not 0 means that there is to be no job.
   int status = 0;
   /// For the user, held back until Slurm's parser confirms that --dag was given.
   std::string messages;

@@ -18,6 +18,7 @@ std::vector<TaskId> Cast::meet(const Workflow& whole) {
     member = {member.name, whole.tasks[task].role, whole.step_of(task), whole.tasks[task].is_past};
     for (const FileId id : whole.inputs_of(task)) {
       const File& file = whole.files[id];
+      member.reads_source |= file.path == "source";
       if (!file.writer) continue;
       member.inputs.push_back({file.path, present[index_of(*file.writer)]});
       readers_[{member.inputs.back().writer, file.path}].push_back(number);

@@ -18,6 +18,7 @@ class Cast {
     Role role = Role::work;
     Step step;
     bool is_past = false;
+    bool reads_source = false;
     std::vector<Input> inputs;
     std::vector<std::string> outputs;
     /// With each join's in its place.

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include "weft/chaos/epoch.hpp"
+#include "weft/chaos/simulated_record.hpp"
+#include "weft/chaos/simulated_user.hpp"
+#include "weft/record/lost_attempts.hpp"
 
 namespace weft::test {
 namespace {
@@ -11,20 +14,37 @@ namespace {
 void see_run_through(World& world) {
   Referee referee(world);
   SimulatedJournal journal(world, referee);
+  SimulatedRecord record_files(world);
+  SimulatedUser user(world);
+  TaskResults::Scope scope{"flow.yaml", 1, true};
   for (int number = 1;; ++number) {
     const bool is_calm = world.now > world.faults_end + Seconds{60};
+    Record record = record_files.read();
+    const Workspace workspace{&world.shared_disk, &record, "/study", ".weft"};
+    while (!record.open_attempts().empty())
+      undo_lost_attempt(workspace, std::string(record.open_attempts().begin()->first));
+    keep_forgotten_asides(workspace);
+    if (std::exchange(world.has_stale_files, false)) user.clean_stale_files(workspace, scope);
+    record_files.open(record);
+    user.require_all_it_wrote();
     Epoch epoch(world, referee, journal, number);
+    // After a crash, the job may start another coordinator by itself.
+    bool is_resumed_by_user = true;
     try {
-      if (epoch.coordinate() == RunState::succeeded) return referee.on_run_succeeded();
-      require(!is_calm, "the run", "failed with no fault");
+      if (epoch.coordinate(workspace, record_files, scope) == RunState::succeeded) break;
+      require(!is_calm || world.has_stale_files, "the run", "failed with no fault");
     } catch (const Crash&) {
-      if (world.strikes("power cut under the journal", 0.5)) journal.cut_power();
+      is_resumed_by_user = world.random.below(2) == 0;
+      if (world.strikes("power cut", 0.5)) {
+        journal.cut_power();
+        record_files.cut_power();
+      }
     }
     epoch.leave_agents_alone();
-    Disk& shared = world.shared_disk;
-    if (!shared.empty() && world.strikes("shared file deleted", 0.3))
-      shared.erase(std::next(shared.begin(), world.random.below(shared.size())));
+    if (user.meddle() || is_resumed_by_user) ++scope.round;
   }
+  referee.on_run_succeeded();
+  user.require_all_it_wrote();
 }
 
 }  // namespace

@@ -78,19 +78,19 @@ void Epoch::advance_world(bool has_coordinator) {
   if (has_coordinator) roster_.check(world.now);
 }
 
-RunState Epoch::coordinate() {
+RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_file,
+                           const TaskResults::Scope& scope) {
   World& world = *world_;
   journal::Writer writer(*journal_, journal_->open());
   writer.add(journal::opened_record(""));
   writer.commit();
-  Unfolding& unfolding = unfolding_.emplace(
-      world.scenario.workflow,
-      Unfolding::Surroundings{[](const File&) { return ""; },
-                              [&](const File& file, Bytes) { return world.shared_disk.contains(file.path); }},
-      writer.status());
+  const Resumption resumption(std::make_shared<Workflow>(world.scenario.workflow), workspace, scope);
+  Unfolding& unfolding =
+      unfolding_.emplace(resumption.workflow(), resumption.decisions().verdicts, Unfolding::Surroundings{});
+  ResultKeeper results(resumption, record_file, {fmt::format("{:04}", number_)});
   referee_->on_workflow(unfolding.whole());
   const Workflow& rest = unfolding.left();
-  journal::Record planned = verdicts_record(unfolding.whole(), unfolding.verdicts());
+  journal::Record planned = verdicts_record(unfolding, resumption.readings());
   if (rest.tasks.empty()) {
     writer.add(planned);
     writer.end(RunState::succeeded, "");
@@ -105,7 +105,7 @@ RunState Epoch::coordinate() {
   const Plan plan = make_plan(costs, {"heft"});
   add_plan(planned, costs, plan, *this, Seconds{0});
   writer.add(planned);
-  Coordinator coordinator(unfolding, costs, plan, *this, writer,
+  Coordinator coordinator(unfolding, results, costs, plan, *this, writer,
                           {world.scenario.policy, world.timing, std::launch::deferred});
   // All that is left may be skipped at once.
   if (coordinator.is_done()) coordinator.act(Seconds{0});
@@ -121,6 +121,9 @@ RunState Epoch::coordinate() {
     }
     coordinator.act(world.now - start);
   }
+  // Its agents are gone before it undoes what they left.
+  if (!workspace.record->open_attempts().empty()) leave_agents_alone();
+  results.finish(coordinator.ending().state == RunState::succeeded);
   writer.end(coordinator.ending().state, "");
   require_same(writer.status(), journal_->read());
   return writer.status().state;

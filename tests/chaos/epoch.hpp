@@ -4,6 +4,7 @@
 #include "weft/chaos/simulated_journal.hpp"
 #include "weft/coordinator/coordinator.hpp"
 #include "weft/coordinator/roster.hpp"
+#include "weft/results/resumption.hpp"
 
 namespace weft::test {
 
@@ -13,7 +14,8 @@ class Epoch : private Agents {
   Epoch(World& world, Referee& referee, SimulatedJournal& journal, int number);
 
   /// Gives the run's state once it has ended. Throws a Crash.
-  RunState coordinate();
+  RunState coordinate(const Workspace& workspace, journal::Medium& record_file,
+                      const TaskResults::Scope& scope);
   /// After that, the agents find themselves alone until the next coordinator may start.
   void leave_agents_alone();
 

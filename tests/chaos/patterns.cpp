@@ -121,6 +121,8 @@ class Author {
 
 std::string random_workflow_with_patterns(Random& random) { return Author(random).write(); }
 
+std::string_view sub_workflow() { return kSubWorkflow; }
+
 bool is_declined(const wire::StartTask& order) {
   const std::string& condition = order.condition();
   // Two branches of one choice differ only in their names' first letter.
@@ -128,7 +130,7 @@ bool is_declined(const wire::StartTask& order) {
   return !condition.empty() && is_odd == (condition == "even");
 }
 
-void act_out(const wire::StartTask& order, Random& random, wire::TaskEnded& report) {
+void act_out(const wire::StartTask& order, const Disk& disk, wire::TaskEnded& report) {
   const bool goes_on = !order.until().empty() && order.iteration() < std::stoul(order.until());
   report.set_outcome(goes_on ? wire::TaskEnded::AGAIN : wire::TaskEnded::SUCCESS);
   if (is_declined(order)) return report.set_outcome(wire::TaskEnded::DECLINED);
@@ -137,8 +139,9 @@ void act_out(const wire::StartTask& order, Random& random, wire::TaskEnded& repo
   const wire::StartTask::Source& source = order.sources(0);
   std::string& content = *report.add_reading();
   if (!source.is_glob()) content = kSubWorkflow;
-  for (std::uint32_t match = source.is_glob() ? random.below(4) : 0; match > 0; --match)
-    content += fmt::format("{}{}{}", source.path().substr(0, source.path().size() - 1), match, '\0');
+  for (const std::string& match :
+       source.is_glob() ? disk.matches_of(source.path()) : std::vector<std::string>())
+    content += match + '\0';
 }
 
 }  // namespace weft::test

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "messages.pb.h"
+#include "weft/disk/disk.hpp"
 #include "weft/model/random.hpp"
 
 namespace weft::test {
@@ -9,8 +10,10 @@ namespace weft::test {
 /// It may have a mistake that weft check would find.
 std::string random_workflow_with_patterns(Random& random);
 
+std::string_view sub_workflow();
+
 bool is_declined(const wire::StartTask& order);
-/// Gives an attempt that nothing has disturbed its outcome. A glob matches anew each time.
-void act_out(const wire::StartTask& order, Random& random, wire::TaskEnded& report);
+/// Gives an attempt that nothing has disturbed its outcome.
+void act_out(const wire::StartTask& order, const Disk& disk, wire::TaskEnded& report);
 
 }  // namespace weft::test

@@ -16,22 +16,32 @@ bool Referee::was_ever_accepted(TaskId task) const {
 }
 
 /// One that may leave its parents behind must do with what has come.
-Disk Referee::due_inputs_of(TaskId task) const {
-  Disk due;
+Contents Referee::due_inputs_of(TaskId task) const {
+  Contents due;
   for (const auto& [path, writer] : cast_[task].inputs) {
     if (was_ever_accepted(writer) && cast_[writer].role == Role::work &&
         !cast_[task].step.rules().may_leave_behind())
-      due[path] = {accepted(writer), true};
+      due[path] = {accepted(writer), true, edition_of(accepted(writer))};
   }
   return due;
 }
 
-std::optional<Content> Referee::content_of(const std::string& path, const Disk& disk) const {
-  const Disk& place = is_node_local(path) ? disk : world_->shared_disk;
-  return place.contains(path) ? std::optional(place.at(path)) : std::nullopt;
+std::optional<Content> Referee::content_of(const std::string& path, const Contents& disk) const {
+  if (!is_node_local(path)) return world_->shared_disk.content_of(path);
+  return disk.contains(path) ? std::optional(disk.at(path)) : std::nullopt;
 }
 
-int Referee::on_process_started(TaskId task, const wire::StartTask& order, const Disk& disk) {
+bool Referee::is_same(const std::optional<Content>& found, const Content& due) const {
+  return found == due || (found && world_->has_lost_records && found->digest() == due.digest());
+}
+
+int Referee::due_edition_of(TaskId task) const {
+  int edition = cast_[task].reads_source ? world_->edition : 0;
+  for (const auto& [path, content] : due_inputs_of(task)) edition = std::max(edition, content.edition);
+  return edition;
+}
+
+int Referee::on_process_started(TaskId task, const wire::StartTask& order, const Contents& disk) {
   OfTask& own = tasks_[task];
   require(own.process == 0, name_of(task), "runs twice at once");
   require_called_for(task);
@@ -39,14 +49,15 @@ int Referee::on_process_started(TaskId task, const wire::StartTask& order, const
   own.inputs_at_start = due_inputs_of(task);
   for (auto& [path, wanted] : own.inputs_at_start) {
     const std::optional<Content> found = content_of(path, disk);
-    require(found ? found == wanted : vanished_.contains(path), name_of(task),
+    require(found ? is_same(found, wanted) : vanished_.contains(path), name_of(task),
             "started without the accepted " + path);
-    wanted.is_whole = found.has_value();
+    wanted = found.value_or(Content{});
   }
-  return own.process = ++processes_;
+  editions_.push_back(due_edition_of(task));
+  return own.process = static_cast<int>(editions_.size()) - 1;
 }
 
-bool Referee::on_process_ended(TaskId task, const Disk& disk, bool succeeds) {
+bool Referee::on_process_ended(TaskId task, const Contents& disk, bool succeeds) {
   OfTask& own = tasks_[task];
   bool had_inputs = true;
   for (const auto& [path, content] : own.inputs_at_start) {
@@ -64,7 +75,7 @@ bool Referee::on_process_ended(TaskId task, const Disk& disk, bool succeeds) {
 bool Referee::has_reason_to_run_again(TaskId task) const {
   if (cast_[task].role == Role::closer && !cast_[task].outputs.empty()) return true;
   return std::ranges::any_of(cast_[task].outputs, [&](const std::string& path) {
-    if (!is_node_local(path)) return !world_->shared_disk.contains(path);
+    if (!is_node_local(path)) return !world_->shared_disk.stat(path);
     const std::vector<TaskId>& readers = cast_.readers_of(task, path);
     return !readers.empty() && (tasks_[task].has_lost_node || vanished_.contains(path) ||
                                 std::ranges::all_of(readers, [&](TaskId reader) {
@@ -73,25 +84,33 @@ bool Referee::has_reason_to_run_again(TaskId task) const {
   });
 }
 
-/// A result is void only if it followed from a failure that is now tried again.
+/// A result is void only after an edit or a loss, or if the task waits for one whose result is.
 void Referee::on_plan(const journal::Planned& plan) {
   std::set<TaskId> afresh;
   for (int index = 0; index < plan.tasks_size(); ++index) {
     const auto verdict = static_cast<Verdict::Kind>(plan.tasks(index).verdict());
+    OfTask& own = tasks_[present_.at(index)];
+    if (!was_ever_accepted(present_.at(index))) own.recorded = std::exchange(own.in_doubt, {});
+    // What an attempt that did not succeed had moved aside is back.
+    while (!own.recorded.empty() && own.recorded.back().process == 0) own.recorded.pop_back();
+    if (verdict == Verdict::Kind::stands) own.state = static_cast<TaskState>(plan.tasks(index).state());
     if (verdict != Verdict::Kind::stands) numbered_.push_back(present_.at(index));
     if (verdict == Verdict::Kind::runs) afresh.insert(present_.at(index));
   }
   for (const TaskId task : tasks_.ids()) {
     const bool is_gone = std::ranges::count(present_, task) == 0;
     if (!is_gone && !afresh.contains(task)) continue;
-    const bool has_cause = std::ranges::any_of(
-        cast_[task].parents, [&](const auto& parent) { return afresh.contains(parent.first); });
-    require(is_gone || !was_ever_accepted(task) || (has_cause && !world_->scenario.workflow.graph.is_plain()),
+    const bool has_cause = world_->was_edited || world_->has_lost_records || has_reason_to_run_again(task) ||
+                           std::ranges::any_of(cast_[task].parents, [&](const auto& parent) {
+                             return afresh.contains(parent.first);
+                           });
+    require(is_gone || !was_ever_accepted(task) || has_cause || !world_->scenario.workflow.graph.is_plain(),
             name_of(task), "lost its result in a resume");
-    world_->has_lost_records |= was_ever_accepted(task);
-    std::erase_if(tasks_[task].recorded, [](const Event& event) { return event.process != 0; });
-    tasks_[task].state = TaskState::pending;
-    tasks_[task].was_declined = false;
+    OfTask& own = tasks_[task];
+    if (was_ever_accepted(task)) own.in_doubt = own.recorded;
+    own.recorded.clear();
+    own.state = TaskState::pending;
+    own.was_declined = false;
   }
 }
 
@@ -112,6 +131,7 @@ void Referee::on_attempt_ended(const journal::AttemptEnded& ended, std::size_t e
   own.losses += outcome == Outcome::lost_node ? 1 : 0;
   own.failures += outcome == Outcome::exit_status || outcome == Outcome::missing_input ? 1 : 0;
   own.was_declined = outcome == Outcome::declined;
+  own.was_refused = outcome == Outcome::refused;
   if (outcome == Outcome::again) {
     ++own.turns;
     if (std::ranges::none_of(cast_[task].outputs, is_node_local)) own.failures = own.losses = 0;
@@ -132,7 +152,7 @@ void Referee::on_settled(TaskId task, TaskState state) {
     return has(parent.second, tie::kPart) && tasks_[parent.first].has_given_up;
   });
   require(state != TaskState::failed || own.failures > cast_[task].step.retries || own.losses == 3 ||
-              has_failed_part,
+              own.was_refused || has_failed_part,
           name_of(task), "failed with retries left");
   if (state == TaskState::skipped) require_reason_to_skip(task);
 }
@@ -142,6 +162,13 @@ void Referee::on_record(const journal::Record& record, std::size_t end) {
   if (record.has_attempt_ended()) on_attempt_ended(record.attempt_ended(), end);
   if (record.has_attempt_returned()) tasks_[numbered_.at(record.attempt_returned())].recorded.pop_back();
   if (record.has_attempt_started()) on_attempt_started(record.attempt_started(), end);
+  if (record.task_checked().is_up_to_date()) {
+    OfTask& own = tasks_[numbered_.at(record.task_checked().task())];
+    if (!own.in_doubt.empty()) own.recorded = own.in_doubt;
+    require(!own.recorded.empty(), name_of(numbered_.at(record.task_checked().task())),
+            "is up to date, but has never run");
+    ++(*world_->tally)["task found up to date"];
+  }
   if (record.has_task_settled())
     on_settled(numbered_.at(record.task_settled().task()),
                static_cast<TaskState>(record.task_settled().state()));
@@ -186,9 +213,11 @@ void Referee::on_run_succeeded() const {
   for (const TaskId task : present_) {
     require_ended_well(task);
     if (!was_ever_accepted(task) || cast_[task].role != Role::work || cast_[task].is_past) continue;
+    require(edition_of(accepted(task)) == due_edition_of(task), name_of(task), "has a stale result");
     for (const std::string& path : cast_[task].outputs) {
       if (is_node_local(path) || !cast_.readers_of(task, path).empty()) continue;
-      require(content_of(path, {}) == Content{accepted(task), true}, path, "is not the accepted result");
+      require(is_same(content_of(path, {}), {accepted(task), true, edition_of(accepted(task))}), path,
+              "is not the accepted result");
     }
   }
 }

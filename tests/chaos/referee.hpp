@@ -22,15 +22,17 @@ class Referee {
   const Cast::Member& member(TaskId task) const { return cast_[task]; }
 
   /// Gives the process's number. The disk is its node's.
-  int on_process_started(TaskId task, const wire::StartTask& order, const Disk& disk);
+  int on_process_started(TaskId task, const wire::StartTask& order, const Contents& disk);
   /// Whether it had all its inputs, which only a vanished file may prevent.
-  bool on_process_ended(TaskId task, const Disk& disk, bool succeeds);
+  bool on_process_ended(TaskId task, const Contents& disk, bool succeeds);
+  /// That of the source which it read, itself or through its inputs.
+  int edition_of(int process) const { return editions_.at(process); }
   void on_process_killed(TaskId task) { tasks_[task].process = 0; }
   void on_copy_vanished(const std::string& path) { vanished_.insert(path); }
 
-  /// `end` is the journal's length with the record.
+  /// `end` is how many writes the record of results has had by then.
   void on_record(const journal::Record& record, std::size_t end);
-  /// The journal was cut to this length, and its coordinator's agents are gone.
+  /// The record of results was cut to this length, and the coordinator's agents are gone.
   void on_takeover(std::size_t length);
   void on_run_succeeded() const;
   void require_nothing_running() const;
@@ -44,9 +46,12 @@ class Referee {
   struct OfTask {
     int process = 0;
     int last_success = 0;
-    Disk inputs_at_start;
+    Contents inputs_at_start;
     std::vector<Event> recorded;
+    /// Those of before a resume that may yet find it up to date.
+    std::vector<Event> in_doubt;
     int failures = 0;
+    bool was_refused = false;
     bool was_declined = false;
     int losses = 0;
     bool has_given_up = false;
@@ -64,8 +69,11 @@ class Referee {
   }
   bool was_ever_accepted(TaskId task) const;
   /// Those that it must find, with what they must hold.
-  Disk due_inputs_of(TaskId task) const;
-  std::optional<Content> content_of(const std::string& path, const Disk& disk) const;
+  Contents due_inputs_of(TaskId task) const;
+  std::optional<Content> content_of(const std::string& path, const Contents& disk) const;
+  /// After a power cut, an equal file of another process may stand.
+  bool is_same(const std::optional<Content>& found, const Content& due) const;
+  int due_edition_of(TaskId task) const;
   bool has_reason_to_run_again(TaskId task) const;
   void on_plan(const journal::Planned& plan);
   void on_attempt_started(const journal::AttemptStarted& started, std::size_t end);
@@ -86,7 +94,8 @@ class Referee {
   PerTask<OfTask> tasks_;
   std::vector<TaskId> numbered_;
   std::set<std::string> vanished_;
-  int processes_ = 0;
+  /// By process, from 1.
+  std::vector<int> editions_{0};
 };
 
 }  // namespace weft::test

@@ -17,7 +17,7 @@ std::string random_workflow(Random& random) {
   std::vector<int> widths;
   std::string yaml = "defaults: {run: x}\ntasks:\n";
   for (std::uint32_t step = 0, steps = 2 + random.below(7); step < steps; ++step) {
-    std::string inputs;
+    std::string inputs = random.below(3) == 0 ? "source, " : "";
     std::string after;
     for (std::uint32_t left = step == 0 ? 0 : random.below(4); left > 0; --left) {
       const std::uint32_t parent = random.below(step);

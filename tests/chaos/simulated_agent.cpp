@@ -1,6 +1,8 @@
 #include "weft/chaos/simulated_agent.hpp"
 
 #include "weft/chaos/patterns.hpp"
+#include "weft/files/dependency_watch.hpp"
+#include "weft/wire/order_commands.hpp"
 
 namespace weft::test {
 namespace {
@@ -52,10 +54,10 @@ void SimulatedAgent::advance(const All& all) {
     uplink_.begin_life(now);
   }
 
-  std::erase_if(running_, [&](const Process& process) {
+  for (Process& process : running_) {
     if (process.end <= now) finish(process);
-    return process.end <= now;
-  });
+  }
+  std::erase_if(running_, [&](const Process& process) { return process.end <= now; });
   start_or_return_held();
   std::erase_if(transfers_, [&](const Transfer& transfer) { return advance(transfer, all); });
   while (const auto order = uplink_.take_order(now)) {
@@ -101,6 +103,15 @@ void SimulatedAgent::start_or_return_held() {
 
 void SimulatedAgent::start(const wire::StartTask& order) {
   const TaskId task = referee_->task_numbered(order.task());
+  if (!order.refusal().empty() && !is_declined(order)) {
+    world_->has_stale_files = true;
+    wire::TaskEnded& ended = *unsent_.mutable_reports()->add_ended();
+    ended.set_task(order.task());
+    ended.set_attempt(order.attempt());
+    ended.set_outcome(wire::TaskEnded::REFUSED);
+    ended.mutable_observed();
+    return ended.set_end((world_->now + run_clock_offset_).count());
+  }
   const Node& node = world_->scenario.platform.nodes[node_];
   const Seconds length = referee_->member(task).step.estimate.at_unit_speed.value_or(Seconds{1}) / node.speed;
   running_.push_back({order, task, referee_->on_process_started(task, order, disk_),
@@ -109,31 +120,54 @@ void SimulatedAgent::start(const wire::StartTask& order) {
   for (const Process& process : running_) cores += process.order.cores();
   require(cores <= node.capacity.cores, node.name, "runs more than it has cores for");
   if (order.script().empty() || is_declined(order)) return;
+  running_.back().backup.emplace(world_->shared_disk, digests_, ".weft", order.output_plan()).move_aside();
   for (const std::string& path : order.outputs()) {
-    const bool is_cleared = is_node_local(path) ? order.clears_local() : !order.earlier().empty();
-    require(is_cleared || !world_->scenario.workflow.graph.is_plain() || world_->has_lost_records ||
-                !disk_for(path).contains(path),
-            order.name(), "finds what an earlier attempt left");
-    disk_for(path)[path] = {running_.back().number, false};
+    const bool is_clear =
+        is_node_local(path) ? order.clears_local() || !disk_.contains(path) : !world_->shared_disk.stat(path);
+    require(is_clear || !world_->scenario.workflow.graph.is_plain(), order.name(),
+            "finds what an earlier attempt left");
+    write(path, {running_.back().number, false});
   }
 }
 
-void SimulatedAgent::finish(const Process& process) {
+void SimulatedAgent::write(const std::string& path, Content content) {
+  is_node_local(path) ? void(disk_[path] = content) : world_->shared_disk.write(path, content);
+}
+
+void SimulatedAgent::settle_files(Process& process, wire::TaskEnded& ended) {
+  files::Observed& observed = *ended.mutable_observed();
+  const TaskCommands commands = wire::commands_of(process.order, "/study");
+  InputVersions versions(world_->shared_disk, digests_);
+  DependencyWatch watch(world_->shared_disk, versions, process.order.input_plan(),
+                        {process.order.outputs().begin(), process.order.outputs().end()}, commands, {});
+  watch.begin();
+  watch.end(observed);
+  if (!process.backup) return;
+  const bool has_failed = ended.outcome() == wire::TaskEnded::EXIT_STATUS;
+  const Content content{process.number, true, referee_->edition_of(process.number)};
+  for (const std::string& path : process.order.outputs()) {
+    has_failed ? void(disk_.erase(path)) : write(path, content);
+    if (!is_node_local(path) || ended.outcome() != wire::TaskEnded::SUCCESS) continue;
+    observed.add_outputs()->set_path(path);
+    observed.mutable_outputs()->rbegin()->set_version(content.digest());
+  }
+  if (has_failed) return process.backup->put_back(KeptFiles::Kind::half_written, observed);
+  ended.outcome() == wire::TaskEnded::SUCCESS ? process.backup->keep_new(observed)
+                                              : process.backup->keep_new_for_now(observed);
+}
+
+void SimulatedAgent::finish(Process& process) {
   const wire::StartTask& order = process.order;
   const bool is_unlucky = (order.script() == "fail" && !is_declined(order)) ||
                           world_->now < sooner(broken_until_, world_->faults_end) ||
                           world_->strikes("task failed", 0.03);
   const bool succeeds = referee_->on_process_ended(process.task, disk_, !is_unlucky) && !is_unlucky;
-  for (const std::string& path : order.outputs()) {
-    if (order.script().empty() || is_declined(order)) break;
-    disk_for(path)[path] = {process.number, true};
-    if (!succeeds) disk_for(path).erase(path);
-  }
   wire::TaskEnded& ended = *unsent_.mutable_reports()->add_ended();
   ended.set_task(order.task());
   ended.set_attempt(order.attempt());
   ended.set_outcome(wire::TaskEnded::EXIT_STATUS);
-  if (succeeds) act_out(order, world_->random, ended);
+  if (succeeds) act_out(order, world_->shared_disk, ended);
+  settle_files(process, ended);
   ended.set_exit_code(succeeds ? 0 : 1);
   ended.set_end((world_->now + run_clock_offset_).count());
 }

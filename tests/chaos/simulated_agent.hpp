@@ -3,6 +3,7 @@
 #include <list>
 
 #include "weft/chaos/referee.hpp"
+#include "weft/files/output_backup.hpp"
 #include "weft/wire/uplink.hpp"
 
 namespace weft::test {
@@ -27,6 +28,7 @@ class SimulatedAgent {
     TaskId task{};
     int number = 0;
     Seconds end{0};
+    std::optional<OutputBackup> backup;
   };
   struct Transfer {
     wire::Fetch order;
@@ -36,12 +38,13 @@ class SimulatedAgent {
 
   void obey(const wire::Orders& orders);
   void start(const wire::StartTask& order);
-  void finish(const Process& process);
+  void finish(Process& process);
+  void write(const std::string& path, Content content);
+  void settle_files(Process& process, wire::TaskEnded& ended);
   void start_or_return_held();
   /// False while it is under way.
   bool advance(const Transfer& transfer, const All& all);
   void report(const Transfer& transfer, const std::string& error, bool is_gone = false);
-  Disk& disk_for(const std::string& path) { return is_node_local(path) ? disk_ : world_->shared_disk; }
   bool is_cut_off() const;
 
   World* world_;
@@ -49,7 +52,8 @@ class SimulatedAgent {
   NodeId node_;
   int epoch_;
   wire::Uplink uplink_;
-  Disk disk_;
+  Contents disk_;
+  FileDigests digests_{world_->shared_disk};
   std::list<Process> running_;
   std::list<wire::StartTask> held_;
   std::list<Transfer> transfers_;

@@ -6,6 +6,7 @@
 #include "messages.pb.h"
 #include "weft/chaos/chaos.hpp"
 #include "weft/chaos/scenario.hpp"
+#include "weft/chaos/simulated_disk.hpp"
 #include "weft/wire/timing.hpp"
 
 namespace weft::test {
@@ -13,15 +14,6 @@ namespace weft::test {
 inline void require(bool holds, std::string_view subject, std::string_view broken_promise) {
   if (!holds) throw std::logic_error(std::string(subject).append(" ").append(broken_promise));
 }
-
-/// A file as one process wrote it, or is writing it.
-struct Content {
-  int writer = 0;
-  bool is_whole = false;
-
-  bool operator==(const Content&) const = default;
-};
-using Disk = std::map<std::string, Content>;
 
 struct Letter {
   NodeId node{};
@@ -48,7 +40,14 @@ struct World {
   Seconds faults_end{20 + (random.fraction() * 200)};
   /// Seeds range from calm to hopeless.
   double harshness = random.fraction() * 2;
-  Disk shared_disk;
+  SimulatedDisk shared_disk;
+  /// Of the user's source file.
+  int edition = 0;
+  bool was_edited = false;
+  /// A task was refused a stale input since the user last cleaned.
+  bool has_stale_files = false;
+  /// How many writes to the record of results are on the disk.
+  std::size_t record_writes = 0;
   bool has_lost_records = false;
   /// Until when nothing gets into each node, and nothing out.
   PerNode<Seconds> deaf_until{scenario.platform.nodes.size()};

@@ -4,13 +4,14 @@
 #include "weft/coordinator/encoding.hpp"
 #include "weft/coordinator/roster.hpp"
 #include "weft/courier/parcel.hpp"
+#include "weft/disk/real_disk.hpp"
 #include "weft/formats/formats.hpp"
 #include "weft/journal/framing.hpp"
 #include "weft/journal/replay.hpp"
 #include "weft/os/logging.hpp"
 #include "weft/report/json.hpp"
 #include "weft/report/status_text.hpp"
-#include "weft/resume/fingerprints.hpp"
+#include "weft/results/old_runs.hpp"
 #include "weft/search/planner.hpp"
 #include "weft/wire/uplink.hpp"
 
@@ -34,9 +35,10 @@ const Workflow& small_workflow() {
   return kWorkflow;
 }
 
-PerTask<Verdict> verdicts_after(const RunStatus& past) {
-  return judge_tasks(small_workflow(), fingerprints_of(small_workflow(), [](const File&) { return ""; }),
-                     past, [](const File&, Bytes) { return true; });
+Workspace workspace_of(Record& record) {
+  static const os::PrivateFolder kFolder(std::filesystem::temp_directory_path());
+  static RealDisk disk(kFolder.path());
+  return {&disk, &record, kFolder.path(), ".weft"};
 }
 
 struct Void : Agents, journal::Medium {
@@ -68,15 +70,19 @@ void read_envelopes(const std::vector<std::string>& parts) {
 
 void read_reports(const std::vector<std::string>& parts) {
   static const Platform kNodes = parse_platform("nodes: {p: {}, q: {}}", "nodes");
-  static Unfolding unfolding(small_workflow(), {.stamp_of = [](const File&) { return ""; }}, {});
-  static const Costs kCosts(unfolding.left(), kNodes);
+  Record record;
+  const Resumption start(std::make_shared<Workflow>(small_workflow()), workspace_of(record), {"flow.yaml"});
+  Unfolding unfolding(start.workflow(), start.decisions().verdicts, {});
+  static const Costs kCosts(small_workflow(), kNodes);
   static const Plan kPlan = make_plan(kCosts, {"heft"});
   Void nothing;
   journal::Writer writer(nothing, {});
-  journal::Record planned = verdicts_record(small_workflow(), verdicts_after({}));
+  journal::Record planned = verdicts_record(unfolding, {});
   add_plan(planned, kCosts, kPlan, nothing, Seconds{0});
   writer.add(planned);
-  Coordinator coordinator(unfolding, kCosts, kPlan, nothing, writer, {.replanning = std::launch::deferred});
+  ResultKeeper results(start, nothing, {});
+  Coordinator coordinator(unfolding, results, kCosts, kPlan, nothing, writer,
+                          {.replanning = std::launch::deferred});
   Seconds now{0};
   for (const std::string& part : parts) {
     coordinator.act(++now);
@@ -113,8 +119,12 @@ void read_journal(std::string_view bytes) {
   report::status_json(status, "run");
   report::task_table(status, true);
   report::summary_text(status, "run", true);
-  verdicts_after(status);
+  Record imported;
+  import_old_run(small_workflow(), status, 0, workspace_of(imported), "flow.yaml");
   journal::replay(file.append(bytes));
+  Record record({{"any", std::string(kRecordHeader) + file.substr(journal::kHeader.size())}});
+  const Resumption start(std::make_shared<Workflow>(small_workflow()), workspace_of(record),
+                         {"flow.yaml", 1, true});
 }
 
 void read_messages(std::string_view bytes) {

@@ -19,9 +19,10 @@ TEST(Chaos, ThePromisesHoldUnderAnyFaultsAndTheRunFinishesOnceTheyStop) {
   }
   for (const auto& [what, times] : tally) std::cout << times << "\t" << what << "\n";
   if (count < 1000) return;
-  for (const char* recovery : {"node given up", "node taken back", "node set aside", "output made again",
-                               "power cut under the journal", "task skipped", "failure handled",
-                               "parent left behind", "loop turned", "workflow grew"})
+  for (const char* recovery :
+       {"node given up", "node taken back", "node set aside", "output made again", "power cut",
+        "source edited", "output edited", "task found up to date", "task skipped", "failure handled",
+        "parent left behind", "loop turned", "workflow grew"})
     EXPECT_GT(tally[recovery], 20) << recovery;
 }
 

@@ -5,13 +5,13 @@ tasks:
   newton:
     foreach: &starts {start: [0, 1, 3, 10]}
     run: awk -v x="$start" -f newton.awk > roots/$start
-    outputs: [roots/$start]
+    temp: [roots/$start]
   bisect:
     foreach: *starts
     after_failed: newton.$start
     recovers: true
     run: awk -v reach="$start" -f bisect.awk > roots/$start
-    outputs: [roots/$start]
+    temp: [roots/$start]
   collect:
     run: grep . roots/* > roots.txt
     inputs: [roots/*]
@@ -20,6 +20,3 @@ tasks:
     after: collect
     when: grep -q bisection roots.txt
     run: echo "$(grep -c bisection roots.txt) starts were too far for Newton's method"
-  tidy:
-    after_ended: collect
-    run: rm -rf roots

@@ -5,8 +5,8 @@ defaults:
 tasks:
   start:
     run: ': > plate.txt'
+    outputs: [plate.txt]
   relax:
-    after: start
     run: |
       awk -v size="$SIZE" -v sweeps=100 -f relax.awk plate.txt > plate.new
       mv plate.new plate.txt
@@ -14,7 +14,7 @@ tasks:
     repeat:
       until: tail -n 1 plate.txt | awk '{exit $2 > 1e-6}'
       max: 100
-    outputs: [plate.txt]
+    updates: [plate.txt]
     estimate: 50ms
   centre:
     run: awk -v middle=$((SIZE / 2 + 1)) 'NR == middle {printf "%.2f\n", $middle}' plate.txt > centre.txt

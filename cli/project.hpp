@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "weft/disk/real_disk.hpp"
+#include "weft/record/record_folder.hpp"
+#include "weft/record/workspace.hpp"
+#include "weft/store/run_folder.hpp"
+
+namespace weft::cli {
+
+/// A workflow's folder, with the record of its results.
+class Project {
+ public:
+  /// The record is in the folder, unless that must stay as it is or cannot be written.
+  explicit Project(const os::Path& folder, bool must_stay_as_it_is = false);
+  Project(const Project&) = delete;
+  Project& operator=(const Project&) = delete;
+  ~Project() = default;
+
+  /// That of the nearest folder at or above this one that has a record. Throws an InputError if none has.
+  static os::Path folder_around(const os::Path& start);
+
+  const os::Path& folder() const { return folder_; }
+  /// Where the record and the files that weft has moved are. It may not exist yet.
+  const os::Path& store() const { return store_; }
+  void make_store() const;
+  /// As a workflow would write it.
+  std::string path_of(const os::Path& absolute) const;
+  Workspace workspace() { return {&disk_, &record_, folder_, path_of(store_)}; }
+  Record& record() { return record_; }
+  const RecordFolder& record_folder() const { return record_folder_; }
+
+  void read_record();
+  void save_record();
+  /// `confirm` is called before each change to a file, and throws to forbid it.
+  void guard_changes(std::function<void()> confirm) { confirm_ = std::move(confirm); }
+
+ private:
+  os::Path folder_;
+  os::Path store_;
+  std::function<void()> confirm_ = [] {};
+  RealDisk disk_;
+  RecordFolder record_folder_;
+  Record record_;
+};
+
+}  // namespace weft::cli

@@ -1,0 +1,91 @@
+#include "weft/cli/recovery.hpp"
+
+#include <map>
+#include <set>
+
+#include "weft/cli/console.hpp"
+#include "weft/cli/earlier_jobs.hpp"
+#include "weft/cli/live_runs.hpp"
+#include "weft/cluster/commands.hpp"
+#include "weft/files/output_backup.hpp"
+#include "weft/os/process_tree.hpp"
+#include "weft/record/lost_attempts.hpp"
+#include "weft/report/table.hpp"
+
+namespace weft::cli {
+
+namespace {
+
+/// By the names that the record has for their folders. A claim is null where none is needed.
+using DeadRuns = std::map<std::string, std::unique_ptr<Claim>>;
+
+/// Taking a run's claim waits until its agents must have stopped.
+DeadRuns take_over_dead_runs(Project& project, const HeldRun* own, Seconds node_timeout) {
+  std::set<std::string> names;
+  for (const auto& [name, attempt] : project.record().open_attempts()) names.insert(attempt.header.run());
+  DeadRuns dead;
+  for (const std::string& name : names) try {
+      const RunFolder run(project.folder() / name);
+      const bool is_own = own != nullptr && run.path() == own->folder().path();
+      if (!is_own && LiveRuns::status_if_live(run)) continue;
+      dead[name] =
+          is_own || !run.holds_run()
+              ? nullptr
+              : std::make_unique<Claim>(run.claims(), Claim::Terms{node_timeout}, [&] {
+                  say("waiting until the tasks of the run in " + run.display_name() + " must be gone");
+                });
+    } catch (const RunInUse&) {
+      continue;  // whoever has it sees to its attempts
+    }
+  return dead;
+}
+
+void undo_attempts_of(const DeadRuns& dead, Project& project) {
+  std::vector<std::string> attempts;
+  std::set<std::string> with_processes;
+  std::set<std::string> with_jobs;
+  const std::uint64_t inode = project.record_folder().inode();
+  for (const auto& [name, attempt] : project.record().open_attempts()) {
+    if (!dead.contains(attempt.header.run())) continue;
+    attempts.push_back(name);
+    // In a copy of the project, the processes and jobs are the original's.
+    if (attempt.header.inode() != inode) continue;
+    with_processes.insert(name);
+    with_jobs.insert(attempt.header.run());
+  }
+  for (const std::string& name : with_jobs) {
+    const RunFolder run(project.folder() / name);
+    if (os::exists_after_refresh(run.jobs()) && slurm::is_configured())
+      end_earlier_jobs(run, journal::read(run.journal()));
+  }
+  os::kill_processes_with_variable(kAttemptVariable, with_processes);
+  for (const std::string& name : attempts) {
+    const std::string task = project.record().open_attempts().at(name).began.plan().task();
+    for (const std::string& note : undo_lost_attempt(project.workspace(), name))
+      say(task + " was cut short: " + report::printable(note));
+  }
+  project.save_record();
+}
+
+}  // namespace
+
+void read_and_recover(Project& project, const HeldRun* own, Seconds node_timeout) {
+  const auto is_alone = [&] {
+    return !LiveRuns(project).has_other_than(own == nullptr ? os::Path() : own->folder().path());
+  };
+  // Else another run may add to the record's files after they are read.
+  const bool was_alone = is_alone();
+  project.read_record();
+  if (const DeadRuns dead = take_over_dead_runs(project, own, node_timeout); !dead.empty()) {
+    // Another process may have undone them meanwhile.
+    project.read_record();
+    undo_attempts_of(dead, project);
+    project.read_record();
+  }
+  if (!was_alone || !project.record().open_attempts().empty() || !is_alone()) return;
+  for (const std::string& note : keep_forgotten_asides(project.workspace())) say(report::printable(note));
+  if (project.record().is_worth_compacting())
+    project.record_folder().compact(project.record(), project.folder());
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <string_view>
+#include <utility>
+
+#include "weft/command/names.hpp"
+
+namespace weft {
+
+/// Splits text for bash into words and operators, and expands the words as far as that needs no process.
+/// It accepts any text.
+class ShellLexer {
+ public:
+  struct Token {
+    enum class Kind : std::uint8_t { end, word, sign, here_document };
+
+    Kind kind = Kind::end;
+    std::string text;
+    /// Of a word: it has a wildcard, or braces, outside quotes.
+    bool is_pattern = false;
+    bool has_braces = false;
+  };
+
+  /// A `$(...)`, `<(...)` or `>(...)` within the text.
+  struct Inner {
+    std::string text;
+    bool is_in_background = false;
+  };
+
+  /// The text must outlive it. `lookup` is asked for each variable when its word is read.
+  ShellLexer(std::string_view text, VariableLookup lookup) : rest_(text), lookup_(std::move(lookup)) {}
+
+  Token next();
+  std::vector<Inner> take_inner_commands() { return std::exchange(inner_, {}); }
+  /// The variables in its `$((...))`.
+  std::vector<std::string> take_numbers() { return std::exchange(numbers_, {}); }
+
+ private:
+  Token read_word();
+  Token read_sign();
+  Token read_here_document();
+  void read_quoted(std::string& word, char closer);
+  void expand(std::string& word);
+  std::string expand_braced(std::string_view inside);
+  std::string run_inner(std::string_view command);
+  void look_up_names_in(std::string_view arithmetic);
+  std::string_view take(std::size_t count);
+  /// What lies between the bracket at the front and the one that closes it.
+  std::string_view take_bracketed(char closer);
+
+  std::string_view rest_;
+  VariableLookup lookup_;
+  std::vector<Inner> inner_;
+  std::vector<std::string> numbers_;
+  /// The words that will end the here-documents of this line.
+  std::vector<std::string> delimiters_;
+  bool is_at_line_start_ = false;
+};
+
+}  // namespace weft

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+
+#include "weft/disk/disk.hpp"
+#include "weft/os/files.hpp"
+
+namespace weft {
+
+class RealDisk : public Disk {
+ public:
+  /// `local_folder` is what $WEFT_LOCAL stands for. `before_change` may throw a std::system_error to forbid a
+  /// change.
+  explicit RealDisk(
+      const os::Path& workflow_folder, const os::Path& local_folder = {},
+      std::function<void()> before_change = [] {})
+      : folder_(workflow_folder / ""),
+        local_folder_(local_folder),
+        before_change_(std::move(before_change)) {}
+
+  std::optional<FileInfo> stat(const std::string& path) const override;
+  std::vector<std::string> names_in(const std::string& folder) const override;
+  std::vector<std::string> matches_of(const std::string& pattern) const override;
+  std::optional<std::uint64_t> digest(const std::string& path, Reading reading) const override;
+  std::optional<std::string> read(const std::string& path, std::size_t most) const override;
+  std::optional<std::string> link_target(const std::string& path) const override;
+  void refresh(const std::string& path) const override;
+
+  bool move(const std::string& from, const std::string& to) override;
+  void make_folder(const std::string& path) override;
+  void make_link(const std::string& path, const std::string& target) override;
+  bool remove(const std::string& path) override;
+
+ private:
+  std::string resolve(const std::string& path) const;
+  os::Fd open_to_read(const std::string& path) const;
+
+  /// With a slash at its end.
+  std::string folder_;
+  std::string local_folder_;
+  std::function<void()> before_change_;
+};
+
+}  // namespace weft

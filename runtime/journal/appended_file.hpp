@@ -1,0 +1,29 @@
+#pragma once
+
+#include <atomic>
+
+#include "weft/journal/journal.hpp"
+#include "weft/os/files.hpp"
+#include "weft/os/metronome.hpp"
+
+namespace weft::journal {
+
+/// A file that is only added to, and synced twice a second.
+class AppendedFile : public Medium {
+ public:
+  /// It must exist. `before_write` may throw to forbid one.
+  AppendedFile(os::Path path, std::function<void()> before_write);
+
+  void append(std::string_view bytes) override;
+  void sync() override;
+
+ private:
+  os::Path path_;
+  std::function<void()> before_write_;
+  os::Fd file_;
+  std::atomic<bool> unsynced_ = false;
+  std::atomic<int> write_error_ = 0;
+  os::Metronome syncer_;
+};
+
+}  // namespace weft::journal

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "weft/disk/disk.hpp"
+#include "weft/record/record.hpp"
+
+namespace weft {
+
+/// A workflow's folder: its files, and the record of which task made which.
+struct Workspace {
+  Disk* disk;
+  Record* record;
+  /// Absolute.
+  std::string folder;
+  /// Where weft keeps what it moves, written like a workflow's paths.
+  std::string store;
+};
+
+}  // namespace weft

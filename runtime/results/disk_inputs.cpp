@@ -1,0 +1,139 @@
+#include "weft/results/disk_inputs.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include <fnmatch.h>
+
+#include "weft/model/paths.hpp"
+#include "weft/model/text.hpp"
+
+namespace weft {
+
+namespace {
+
+using files::Dependency;
+
+void add_input(Dependency::Kind kind, const std::string& path, bool is_pattern,
+               std::vector<Dependency>& inputs) {
+  Dependency& input = inputs.emplace_back();
+  input.set_kind(kind);
+  input.set_name(path);
+  input.set_is_pattern(is_pattern);
+}
+
+}  // namespace
+
+void DiskInputs::add_files_of(TaskId vertex, bool are_exact, std::vector<Dependency>& inputs) const {
+  const Workflow& workflow = results_->workflow();
+  for (const FileId id : workflow.own_inputs(vertex)) {
+    const File& file = workflow.files[id];
+    if (is_node_local(file.path)) continue;
+    if (!file.writer) {
+      const bool holds_outputs = file.path == "." || is_within(results_->workspace().folder, file.path);
+      add_input(holds_outputs ? Dependency::OTHER_MATCHES : Dependency::INPUT, file.path, file.is_pattern,
+                inputs);
+    } else if (file.is_pattern || !(*ends_)[*file.writer].has_succeeded()) {
+      continue;
+    } else if (!results_->is_known_by_writer(file)) {
+      add_input(Dependency::INPUT, file.path, false, inputs);
+    } else if (const results::Result* const result = are_exact ? results_->latest(*file.writer) : nullptr) {
+      const files::Output* const output = output_in(*result, file.path);
+      if (output != nullptr && output->is_folder())
+        add_input(Dependency::OTHER_MATCHES, file.path, false, inputs);
+    }
+  }
+}
+
+std::vector<Dependency> DiskInputs::of(TaskId task) {
+  const Workflow& workflow = results_->workflow();
+  const Task& own = workflow.tasks[task];
+  std::vector<Dependency> inputs;
+  if (own.role == Role::lister || own.role == Role::closer) return inputs;
+  add_files_of(task, own.declared_inputs.empty(), inputs);
+  for (const Edge& edge : workflow.graph.parents(task)) {
+    if (!workflow.graph.is_join(edge.parent) || workflow.graph.is_plain()) continue;
+    const std::vector<FileId>& files = workflow.own_inputs(edge.parent);
+    if (files.empty() || plain_joins_.contains({files.front(), files.size()})) continue;
+    add_files_of(edge.parent, false, inputs);
+    if (std::ranges::all_of(files,
+                            [&](FileId file) { return results_->is_known_by_writer(workflow.files[file]); }))
+      plain_joins_.emplace(files.front(), files.size());
+  }
+  for (const DeclaredInput& input : own.declared_inputs) {
+    if (!is_node_local(input.path))
+      add_input(Dependency::OTHER_MATCHES, input.path, input.is_pattern, inputs);
+  }
+
+  // A sub-workflow is read anew by every resume.
+  const auto opening = workflow.openings.find(task);
+  std::set<std::pair<int, std::string>> seen;
+  if (opening != workflow.openings.end())
+    seen.emplace(Dependency::INPUT, opening->second.sources.front().path);
+  if (inputs.size() + seen.size() > 1)
+    std::erase_if(inputs,
+                  [&](const Dependency& input) { return !seen.emplace(input.kind(), input.name()).second; });
+  return inputs;
+}
+
+bool DiskInputs::is_output_file(const std::string& path) {
+  const TaskResults::Writers& writers = results_->writers_of(path);
+  const auto owner = results_->record().owner_of(path);
+  if (!owner)
+    return !writers.outer.empty() || !writers.updaters.empty() ||
+           (!writers.makers.empty() && !results_->disk().stat(path).value_or(FileInfo{}).is_folder());
+  // Only a plain file has a time. The user may have files in a folder.
+  const bool is_declared =
+      !writers.makers.empty() || !writers.updaters.empty() || results_->task_of(*owner->result);
+  return owner->file->modified() != 0 && is_declared;
+}
+
+std::vector<std::string> DiskInputs::others_in(const std::string& folder) {
+  return listings_.get(folder, [&](std::size_t& count) {
+    std::vector<std::string> paths;
+    for (const std::string& name : results_->disk().names_in(folder.empty() ? "." : folder)) {
+      std::string path = path_in(folder, name);
+      if (!is_log_of_runs(path) && !is_output_file(path)) paths.push_back(std::move(path));
+      ++count;
+    }
+    return paths;
+  });
+}
+
+std::vector<std::string> DiskInputs::other_matches_of(const std::string& pattern, std::size_t& count) {
+  std::vector<std::string> matches{pattern.starts_with('/') ? "/" : ""};
+  for (const std::string& part : split(pattern, '/')) {
+    for (const std::string& folder : std::exchange(matches, {})) {
+      if (fixed_start_of(part) == part) {
+        matches.push_back(path_in(folder, part));
+        continue;
+      }
+      for (std::string& path : others_in(folder)) {
+        ++count;
+        if (fnmatch(part.c_str(), path.c_str() + path.rfind('/') + 1, FNM_PERIOD) == 0)
+          matches.push_back(std::move(path));
+      }
+    }
+  }
+  return matches;
+}
+
+FileDigests::Version DiskInputs::version_of_others(const Dependency& input) {
+  return versions_.get(input.name(), [&](std::size_t& count) {
+    std::vector<std::string> paths =
+        input.is_pattern() ? other_matches_of(input.name(), count) : std::vector{input.name()};
+    std::erase_if(paths, [&](const std::string& path) { return is_output_file(path); });
+    std::vector<FoundFile> found;
+    std::unordered_set<std::uint64_t> entered;
+    for (std::size_t next = 0; next < paths.size(); ++next, ++count) {
+      const std::string path = paths[next];
+      const auto info = results_->disk().stat(path);
+      if (info && !info->is_folder()) found.push_back({path, *info});
+      if (info && info->is_folder() && entered.insert(info->inode).second)
+        std::ranges::move(others_in(path), std::back_inserter(paths));
+    }
+    return results_->digests().version_of(found);
+  });
+}
+
+}  // namespace weft

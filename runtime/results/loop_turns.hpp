@@ -1,0 +1,24 @@
+#pragma once
+
+#include "weft/results/task_results.hpp"
+
+namespace weft {
+
+/// Of the turn that a task belongs to, in a loop over a sub-workflow.
+enum class TurnState : std::uint8_t {
+  /// It has not ended, or the task is in no such loop.
+  open,
+  /// The loop ended with it.
+  last,
+  /// Another was to follow it.
+  followed,
+};
+
+/// By the record.
+PerTask<TurnState> turn_states_of(const TaskResults& results);
+/// The task that closes that loop's turn. If there is none, the task itself.
+TaskId outermost_loop_around(const Workflow& workflow, TaskId task);
+/// The task that read the sub-workflow or turn that this one closes.
+TaskId reader_before(const Workflow& workflow, TaskId closer);
+
+}  // namespace weft

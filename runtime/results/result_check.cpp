@@ -1,0 +1,86 @@
+#include "weft/results/result_check.hpp"
+
+#include <algorithm>
+
+namespace weft {
+
+using results::Result;
+using Files = ChangeFinder::Files;
+
+std::string ResultCheck::lack_of_result(TaskId task) {
+  const Result* const namesake = results_->scope().resumes ? results_->namesake(task) : nullptr;
+  const std::string change = namesake == nullptr ? "" : changes_.change_of_definition(task, *namesake);
+  return change.empty() ? "it has no result yet" : change;
+}
+
+std::string ResultCheck::change_of(TaskId task, const Result& result, Files files) {
+  std::string change = changes_.change_of_definition(task, result);
+  if (!change.empty()) return change;
+  const std::vector<Upstream::Item> items = upstream_.items_of(task);
+  if (results_->is_of_this_round(result)) {
+    // A parent that has only made a lost file again changes nothing.
+    const bool has_newer = std::ranges::any_of(
+        items, [&](const Upstream::Item& item) { return item.executed > result.ended(); });
+    return has_newer ? changes_.change_upstream(task, result, items) : "";
+  }
+  change = changes_.change_upstream(task, result, items);
+  if (change.empty() && files != Files::fixed) change = changes_.change_of_input_list(task, result);
+  return change.empty() ? changes_.change_around(task, result, files) : change;
+}
+
+std::optional<int> ResultCheck::progress_of(TaskId task, const Result& result) {
+  const Workflow& workflow = results_->workflow();
+  const auto is_updated = [&](FileId file) { return workflow.files[file].is_updated; };
+  const auto is_made_afresh = [&](FileId file) {
+    return is_updated(file) &&
+           std::ranges::any_of(results_->writers_of(workflow.files[file].path).makers, [&](FileId made) {
+             const Result* const maker = results_->latest(workflow.files[made].writer.value_or(task));
+             return maker != nullptr && maker->written() > result.ended();
+           });
+  };
+  const std::vector<FileId>& outputs = workflow.tasks[task].outputs;
+  if (std::ranges::any_of(outputs, is_made_afresh) || !has_its_files(results_->disk(), result))
+    return std::nullopt;
+  if (!workflow.rules_of(task).loops()) {
+    const bool is_same = std::ranges::any_of(outputs, is_updated) &&
+                         changes_.change_of_definition(task, result).empty() &&
+                         changes_.change_upstream(task, result, upstream_.items_of(task)).empty() &&
+                         changes_.change_around(task, result, Files::but_new).empty();
+    return is_same ? std::optional(0) : std::nullopt;
+  }
+  const auto turns = static_cast<int>(result.turns());
+  const bool can_go_on =
+      turns > 0 && turns < workflow.rules_of(task).most_turns && !workflow.has_local_output(task);
+  return can_go_on && change_of(task, result, Files::but_new).empty() ? std::optional(turns) : std::nullopt;
+}
+
+ResultCheck::Finding ResultCheck::examine(TaskId task, bool is_past) {
+  const Result* const result = results_->usable(task);
+  if (result == nullptr) return {lack_of_result(task)};
+  const bool is_work = results_->workflow().tasks[task].role == Role::work;
+  Finding finding;
+  if (is_work && (result->state() == Result::UNFINISHED || result->state() == Result::FAILED))
+    finding.goes_on_after = progress_of(task, *result);
+  finding.change = result->state() == Result::UNFINISHED
+                       ? "it had not finished"
+                       : change_of(task, *result, is_past ? Files::fixed : Files::all);
+  if (is_work && finding.change.empty() && result->state() == Result::SUCCEEDED)
+    finding.outputs = check_outputs(*results_, task, *result, is_saved_, is_past);
+  return finding;
+}
+
+std::string ResultCheck::own_reason_to_run(TaskId task) {
+  const Result* const result = results_->usable(task);
+  if (result == nullptr) return lack_of_result(task);
+  if (result->state() == Result::UNFINISHED) return "it had not finished";
+  if (result->state() == Result::FAILED) return "it failed";
+  std::string change = changes_.change_of_definition(task, *result);
+  if (!change.empty() || results_->is_of_this_round(*result)) return change;
+  change = changes_.change_around(task, *result, Files::all);
+  const bool has_outputs =
+      result->state() == Result::SUCCEEDED && results_->workflow().tasks[task].role == Role::work;
+  return change.empty() && has_outputs ? check_outputs(*results_, task, *result, is_saved_, false).fault
+                                       : change;
+}
+
+}  // namespace weft

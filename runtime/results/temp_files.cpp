@@ -1,0 +1,80 @@
+#include "weft/results/temp_files.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace weft {
+
+bool TempFiles::is_kept_for(const Edge& edge) const {
+  const Workflow& workflow = results_->workflow();
+  if (workflow.graph.is_join(edge.parent) || edge.local.files > 0) return true;
+  return !workflow.graph.is_join(edge.child) && workflow.tasks[edge.child].role == Role::closer &&
+         has(workflow.graph.ties(edge), tie::kInput);
+}
+
+std::vector<FileId> TempFiles::inputs_of(TaskId vertex) const {
+  const Workflow& workflow = results_->workflow();
+  std::vector<FileId> inputs = workflow.own_inputs(vertex);
+  if (const auto opening = workflow.openings.find(vertex); opening != workflow.openings.end())
+    std::ranges::copy(opening->second.wanted, std::back_inserter(inputs));
+  return inputs;
+}
+
+void TempFiles::count_readers() {
+  const Workflow& workflow = results_->workflow();
+  const Graph& graph = workflow.graph;
+  if (std::ranges::none_of(workflow.files, &File::is_temp)) return;
+  reasons_to_keep_ = PerTask<std::size_t>(graph.vertex_count());
+  readers_left_ = IdVector<FileId, std::size_t>(workflow.files.size());
+  has_ended_.resize(workflow.tasks.size());
+  for (const TaskId vertex : std::views::reverse(graph.order())) {
+    if (!graph.is_join(vertex)) {
+      has_ended_[vertex] = (*ends_)[vertex].has_succeeded() || (*ends_)[vertex].state == TaskState::skipped;
+      reasons_to_keep_[vertex] += has_ended_[vertex] ? 0 : 1;
+    }
+    if (reasons_to_keep_[vertex] == 0) continue;
+    for (const FileId file : inputs_of(vertex)) ++readers_left_[file];
+    for (const Edge& edge : graph.parents(vertex)) reasons_to_keep_[edge.parent] += is_kept_for(edge) ? 1 : 0;
+  }
+}
+
+void TempFiles::on_ended(TaskId task) {
+  const bool has_ended_well = (*ends_)[task].has_succeeded() || (*ends_)[task].state == TaskState::skipped;
+  if (reasons_to_keep_.empty() || !has_ended_well || has_ended_[task]) return;
+  has_ended_[task] = true;
+  count_down(task);
+}
+
+void TempFiles::count_down(TaskId first) {
+  for (std::vector<TaskId> vertices{first}; !vertices.empty();) {
+    const TaskId vertex = vertices.back();
+    vertices.pop_back();
+    if (--reasons_to_keep_[vertex] > 0) continue;
+    for (const FileId file : inputs_of(vertex)) {
+      if (--readers_left_[file] == 0) remove(file);
+    }
+    for (const Edge& edge : results_->workflow().graph.parents(vertex)) {
+      if (is_kept_for(edge)) vertices.push_back(edge.parent);
+    }
+  }
+}
+
+void TempFiles::remove_all() {
+  for (const FileId file : results_->workflow().files.ids()) remove(file);
+}
+
+void TempFiles::remove(FileId id) {
+  const File& file = results_->workflow().files[id];
+  if (!file.is_temp || file.is_superseded || !file.writer || !(*ends_)[*file.writer].has_succeeded() ||
+      !results_->writers_of(file.path).outer.empty())
+    return;
+  const std::vector<Record::Owner> owners = results_->record().owners_under(file.path);
+  // A folder comes after what it holds.
+  for (const auto& [result, state] : std::views::reverse(owners)) {
+    const auto now = results_->disk().stat(state->path());
+    if (now && state->origin() == files::FileState::TASK && results_->digests().is_unchanged(*state, *now))
+      results_->disk().remove(state->path());
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "weft/model/workflow.hpp"
+#include "weft/os/files.hpp"
+
+namespace weft {
+
+/// The shared files and folders that a run is to write, by their absolute paths.
+class WriteSet {
+ public:
+  WriteSet() = default;
+  explicit WriteSet(std::vector<std::string> paths);
+  /// The outputs of a workflow that runs in `folder`.
+  static WriteSet of(const Workflow& workflow, const os::Path& folder);
+  /// Empty if there is no such file.
+  static WriteSet read(const os::Path& file);
+
+  void write(const os::Path& file) const;
+  /// A path of one set that the other has too, or that lies in a folder of the other.
+  std::optional<std::string> overlap_with(const WriteSet& other) const;
+
+ private:
+  std::optional<std::string> first_within(const WriteSet& other) const;
+
+  /// Sorted.
+  std::vector<std::string> paths_;
+};
+
+}  // namespace weft

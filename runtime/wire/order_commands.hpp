@@ -1,0 +1,13 @@
+#pragma once
+
+#include "messages.pb.h"
+#include "weft/command/task_commands.hpp"
+
+namespace weft::wire {
+
+inline bool has_command(const StartTask& order) {
+  return !order.script().empty() || !order.arguments().empty();
+}
+TaskCommands commands_of(const StartTask& order, const std::string& workflow_folder);
+
+}  // namespace weft::wire

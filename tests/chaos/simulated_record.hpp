@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "weft/chaos/world.hpp"
+#include "weft/journal/journal.hpp"
+#include "weft/record/record.hpp"
+
+namespace weft::test {
+
+/// The files of the record of results, on a disk that loses what was not synced when the power goes.
+class SimulatedRecord : public journal::Medium {
+ public:
+  explicit SimulatedRecord(World& world) : world_(&world) {}
+
+  Record read() const;
+  /// Starts a file, with what the record has gathered. Sometimes it replaces all the others first.
+  void open(Record& record);
+  void append(std::string_view bytes) override;
+  void sync() override { synced_ = appends_.size(); }
+  void cut_power();
+
+ private:
+  World* world_;
+  std::vector<Record::File> files_;
+  /// The last file's length before each.
+  std::vector<std::size_t> appends_;
+  std::size_t synced_ = 0;
+  int files_made_ = 0;
+};
+
+}  // namespace weft::test
