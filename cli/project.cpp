@@ -41,8 +41,12 @@ os::Path Project::folder_around(const os::Path& start) {
   }
 }
 
-void Project::make_store() const {
-  if (std::filesystem::create_directories(store_)) os::replace_file(store_ / ".gitignore", "*\n");
+void Project::make_store() const try {
+  std::filesystem::create_directories(store_);
+  if (!std::filesystem::exists(store_ / ".gitignore")) os::replace_file(store_ / ".gitignore", "*\n");
+} catch (const std::system_error& failure) {
+  throw InputError(
+      fmt::format("cannot keep the record of results in {}: {}", store_.native(), failure.code().message()));
 }
 
 std::string Project::path_of(const os::Path& absolute) const { return normal_path(folder_, absolute); }

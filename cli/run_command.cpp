@@ -77,6 +77,7 @@ int run_command(Flags& flags) {
   if (!run && !options.run_dir.empty()) RunFolder(options.run_dir).require_unused();
   Work work(std::move(file), options, run ? &*run : nullptr,
             was_requeued ? Work::Occasion::coordination : Work::Occasion::start);
+  work.require_safe(run ? run->folder().path() : os::Path(options.run_dir));
   if (work.left().tasks.empty()) {
     work.explain();
     if (run) close_if_unfinished(*run, work);
@@ -86,7 +87,6 @@ int run_command(Flags& flags) {
   const WriteSet writes = work.writes();
   const LiveRuns::Allowance allowance{run ? run->folder().path() : os::Path()};
   live.require_no_other_writer(writes, allowance);
-  work.require_safe(run ? run->folder().path() : os::Path(options.run_dir));
   if (!has_remote_agents) require_single_nodes(work.left());
   work.require_runnable(site->platform());
   if (auto needed = nodes_for_terms(work, *site, options);

@@ -180,6 +180,7 @@ std::optional<Submission> prepare_submission(const std::string& workflow_path, R
   if (!run && !options.run_dir.empty()) RunFolder(options.run_dir).require_unused();
   Work work(std::move(file), options, run ? &*run : nullptr,
             request.test_only ? Work::Occasion::rehearsal : Work::Occasion::start);
+  work.require_safe(run ? run->folder().path() : os::Path(options.run_dir));
   // The job that this one waits for may change its inputs.
   if (work.left().tasks.empty() && !request.has_dependency()) {
     if (!request.quiet) work.explain();
@@ -190,7 +191,6 @@ std::optional<Submission> prepare_submission(const std::string& workflow_path, R
   const WriteSet writes = work.writes();
   const LiveRuns::Allowance allowance{run ? run->folder().path() : os::Path(), request.dependency};
   live.require_no_other_writer(writes, allowance);
-  work.require_safe(run ? run->folder().path() : os::Path(options.run_dir));
   return prepare_job(work, options, {sbatch_flags, sbatch_flags, through_plugin}, [&](Seconds makespan) {
     const os::Fd lock = live.lock();
     live.require_no_other_writer(writes, allowance);

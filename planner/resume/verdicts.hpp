@@ -1,8 +1,13 @@
 #pragma once
 
+#include <string_view>
+
 #include "weft/model/workflow.hpp"
 
 namespace weft {
+
+/// The reason of a task that does not run again, but for the first time.
+inline constexpr std::string_view kNoResultYet = "it has no result yet";
 
 /// What a coordinator does about one task of a run that it takes up.
 struct Verdict {

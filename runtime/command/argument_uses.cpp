@@ -11,10 +11,12 @@ using Use = NamedPath::Use;
 using Words = std::span<const std::string_view>;
 
 constexpr std::string_view kTakeOnlyText =
-    " echo printf : true false exit return sleep seq set shopt unset read wait kill trap module date "
+    " cd pushd printenv echo printf : true false exit return sleep seq set shopt unset read wait kill trap "
+    "module date "
     "hostname ";
 constexpr std::string_view kOnlyRead =
-    " cat zcat head tail wc cut paste join comm diff cmp grep egrep fgrep zgrep jq md5sum sha1sum sha256sum ";
+    " ls cat zcat head tail wc cut paste join comm diff cmp grep egrep fgrep zgrep jq md5sum sha1sum "
+    "sha256sum ";
 constexpr std::string_view kStartPrograms =
     " srun mpirun mpiexec env nice nohup timeout stdbuf xargs parallel ";
 constexpr std::string_view kShells = " bash sh dash zsh ksh ";
@@ -69,10 +71,12 @@ std::vector<ArgumentUse> uses_of_arguments(Words words) {
   } else if (uses.front().kind != Kind::text) {
     uses.front() = {.use = Use::program};
   }
+  if (is_one_of(program, " for case ")) uses.front().kind = Kind::text;
   if (is_one_of(program, kShells) || is_one_of(program, kOtherInterpreters) || program.starts_with("python"))
     mark_script(program, words, uses);
 
   for (std::size_t index = 1; index < words.size(); ++index) {
+    if ((program == "for" && index < 3) || (program == "case" && index > 1)) uses[index].kind = Kind::text;
     if (program == "eval") uses[index].kind = Kind::shell_text;
     if (program == "cp") uses[index].use = index + 1 < words.size() ? Use::read : Use::unknown;
     if (is_one_of(program, " test [ [[ ") && is_one_of(words[index - 1], " -e -f -s -d -r -x -L -nt -ot "))

@@ -72,6 +72,9 @@ class NameCollector {
     const std::string text = disk_->read(named.path, info->size).value_or("");
     if (text.find('\0') != std::string::npos) return;
     all_.scripts.push_back(named.path);
+    // It imports from beside the file that the link leads to.
+    if (const auto target = info->is_link ? disk_->link_target(named.path) : std::nullopt)
+      add_in(parent_of(named.path), {*target}, Use::run);
     const bool is_shell = is_for_shell(named.path, text);
     const Names names =
         is_shell ? read_shell(text, named.path) : names_in_program(text, extension_of(named.path));

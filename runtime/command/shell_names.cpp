@@ -45,6 +45,20 @@ std::vector<std::string> expand_braces(const std::string& word) {
   return done;
 }
 
+/// What a loop's variable stands for, as in `{a,b}`.
+std::string choices_among(std::span<const Token> values) {
+  constexpr std::size_t kMost = 32;
+  const auto is_plain = [](const Token& value) {
+    return !value.is_pattern &&
+           value.text.find_first_of(std::string("{}, \n") + kUnknownText) == std::string::npos;
+  };
+  if (values.empty() || values.size() > kMost || !std::ranges::all_of(values, is_plain))
+    return {kUnknownText};
+  std::string choices;
+  for (const Token& value : values) choices += (choices.empty() ? "{" : ",") + value.text;
+  return choices + "}";
+}
+
 /// Follows a script's commands in order, as if each ran once.
 class ShellReader {
  public:
@@ -136,10 +150,11 @@ class ShellReader {
     const std::span<const Token> words = read_prefix(all);
     if (words.empty()) return;
     const std::string& program = words.front().text;
-    if (program == "for" || program == "read") {
-      for (const Token& name :
-           words.first(program == "for" ? std::min<std::size_t>(words.size(), 2) : words.size()))
-        assigned_[name.text] = kUnknownText;
+    if (program == "for" && words.size() > 1)
+      assigned_[words[1].text] = choices_among(words.subspan(std::min<std::size_t>(words.size(), 3)));
+    for (const Token& name : words.subspan(1)) {
+      if (program == "read") assigned_[name.text] = kUnknownText;
+      if (program == "printenv" && !name.text.empty()) value_of(name.text);
     }
     std::vector<std::string_view> texts;
     for (const Token& word : words) texts.emplace_back(word.text);
@@ -172,10 +187,24 @@ class ShellReader {
     for (const std::string& name : inner.variables) value_of(name);
   }
 
+  /// From the folders that the script has added to its PATH.
+  void add_from_own_path(const std::string& program) {
+    const std::vector<std::string> inherited = split((*lookup_)("PATH").value_or(""), ':');
+    for (const std::string& folder : split(assigned_.at("PATH"), ':')) {
+      if (std::ranges::count(inherited, folder) == 0)
+        names_.paths.push_back({path_in(folder, program), Use::run});
+    }
+  }
+
   void add(const Token& word, Use use) {
     constexpr std::size_t kLongestPath = 4096;
     if (word.text.empty() || word.text.size() > kLongestPath) return;
-    for (const std::string& text : word.has_braces ? expand_braces(word.text) : std::vector{word.text}) {
+    const bool has_choices = std::ranges::any_of(assigned_, [&](const auto& variable) {
+      return variable.second.starts_with('{') && word.text.find(variable.second) != std::string::npos;
+    });
+    if (use == Use::program && assigned_.contains("PATH")) add_from_own_path(word.text);
+    for (const std::string& text :
+         word.has_braces || has_choices ? expand_braces(word.text) : std::vector{word.text}) {
       const bool is_elsewhere = !folders_.empty() && !text.starts_with('/') && use != Use::program;
       if (is_elsewhere) names_.paths.push_back({path_in(folders_.back(), text), use, word.is_pattern});
       // The `cd` may have been undone since, or have been a subshell's.

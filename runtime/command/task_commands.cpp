@@ -23,7 +23,12 @@ TaskCommands TaskCommands::of(const Workflow& workflow, TaskId task, const std::
   if (const Setup* const setup = workflow.setup_of(task))
     commands.texts.push_back({setup->script, normal_path(workflow_folder, setup->folder)});
   std::ranges::copy(own.variables, std::back_inserter(commands.variables));
+  if (step.batch) commands.add_standard_input(step.batch->input, own.dir);
   return commands;
+}
+
+void TaskCommands::add_standard_input(const std::string& path, const std::string& folder) {
+  if (!path.empty()) texts.push_back({"< " + as_script({path}), folder});
 }
 
 std::optional<std::string> TaskCommands::own_variable(const std::string& name) const {

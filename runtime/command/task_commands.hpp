@@ -18,6 +18,8 @@ struct TaskCommands {
     return [this](const std::string& name) { return variable(name); };
   }
   /// Paths are as they would be in every job.
+  /// As `#SBATCH --input` gives it, for a script that runs in `folder`.
+  void add_standard_input(const std::string& path, const std::string& folder);
   CommandNames names(const Disk& disk) const;
 
   std::string task;

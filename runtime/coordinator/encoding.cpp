@@ -14,7 +14,7 @@ void describe_task(const Task& task, const Verdict& verdict, journal::Planned::T
   entry.set_name(task.name);
   entry.set_verdict(static_cast<std::uint32_t>(verdict.kind));
   if (verdict.kind != Verdict::Kind::runs) entry.set_state(static_cast<std::uint32_t>(verdict.state));
-  if (!verdict.reason.empty()) entry.set_reason(verdict.reason);
+  if (verdict.reason != kNoResultYet) entry.set_reason(verdict.reason);
   entry.set_turns_done(verdict.turns_done);
   entry.set_is_spent(task.is_spent);
 }
@@ -170,7 +170,7 @@ journal::Record check_record(TaskId task, bool is_up_to_date, const std::string&
   journal::TaskChecked& checked = *record.mutable_task_checked();
   checked.set_task(index_of(task));
   checked.set_is_up_to_date(is_up_to_date);
-  checked.set_reason(reason);
+  if (reason != kNoResultYet) checked.set_reason(reason);
   return record;
 }
 

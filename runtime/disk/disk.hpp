@@ -18,7 +18,7 @@ struct FileInfo {
   std::int64_t size = 0;
   /// In nanoseconds after 1970.
   std::int64_t modified = 0;
-  /// Of its inode. Zero if the file could yet change without changing this.
+  /// The time of its inode, mixed with its number. Zero if the file could yet change without changing this.
   std::int64_t changed = 0;
   std::uint64_t inode = 0;
 

@@ -52,7 +52,10 @@ std::optional<FileInfo> RealDisk::stat(const std::string& path) const {
   info.is_executable = (facts.stx_mode & (S_IXUSR | S_IXGRP | S_IXOTH)) != 0;
   info.size = static_cast<std::int64_t>(facts.stx_size);
   info.modified = nanoseconds_of(facts.stx_mtime);
-  info.changed = could_change_unseen(facts) ? 0 : nanoseconds_of(facts.stx_ctime);
+  // Files from one archive may have all their times in common, and a link may be turned from one to another.
+  info.changed = could_change_unseen(facts)
+                     ? 0
+                     : nanoseconds_of(facts.stx_ctime) ^ static_cast<std::int64_t>(facts.stx_ino);
   return info;
 }
 

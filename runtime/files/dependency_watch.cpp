@@ -41,7 +41,10 @@ std::uint64_t version_of_variable(const std::string& name, const std::optional<s
 DependencyWatch::DependencyWatch(const Disk& disk, InputVersions& versions, const files::InputPlan& plan,
                                  std::vector<std::string> outputs, const TaskCommands& commands,
                                  const CommandNames& names)
-    : disk_(&disk), versions_(&versions), outputs_(std::move(outputs)) {
+    : disk_(&disk),
+      versions_(&versions),
+      outputs_(std::move(outputs)),
+      workflow_folder_(commands.workflow_folder) {
   for (const files::InputPlan::Input& input : plan.inputs()) {
     if (!input.has_writer())
       watched_.push_back(
@@ -72,6 +75,9 @@ void DependencyWatch::add_named(const NamedPath& named, bool is_script, const fi
     return;
 
   const auto info = disk_->stat(named.path);
+  const bool holds_workflow = named.path == "." || is_within(workflow_folder_, named.path);
+  if (info && info->is_folder() && named.use == Use::read && !holds_workflow)
+    return watched_.push_back({dependency_on(Dependency::NAMED_FOLDER, named.path, false), info});
   const bool is_pattern = named.is_pattern && !info;
   const bool is_looked_for = named.is_tested || (!info && (named.use == Use::read || is_pattern));
   if (!is_looked_for && (!info || !info->is_file())) return;

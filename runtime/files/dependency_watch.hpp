@@ -40,6 +40,7 @@ class DependencyWatch {
   const Disk* disk_;
   InputVersions* versions_;
   std::vector<std::string> outputs_;
+  std::string workflow_folder_;
   std::vector<Watched> watched_;
   /// The files that named patterns matched.
   std::map<std::string, std::vector<FoundFile>> matches_;

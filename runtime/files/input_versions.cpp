@@ -16,9 +16,9 @@ bool reaches_outputs(const Dependency& dependency, const std::vector<std::string
 std::vector<FoundFile> InputVersions::files_of(const Dependency& dependency,
                                                const std::vector<std::string>& outputs) const {
   const auto is_output = [&](const std::string& path) { return std::ranges::count(outputs, path) > 0; };
-  if (dependency.kind() == Dependency::INPUT)
+  if (dependency.kind() == Dependency::INPUT || dependency.kind() == Dependency::NAMED_FOLDER)
     return files_of_input(*disk_, dependency.name(), dependency.is_pattern(), is_output);
-  // A command names folders for many reasons, so what they hold does not count.
+  // Else a command names folders for many reasons, so what they hold does not count.
   std::vector<FoundFile> found;
   for (const std::string& path :
        dependency.is_pattern() ? disk_->matches_of(dependency.name()) : std::vector{dependency.name()}) {
@@ -34,7 +34,8 @@ FileDigests::Version InputVersions::version_now(const Dependency& dependency,
 
 std::uint64_t InputVersions::recent_version(const Dependency& dependency,
                                             const std::vector<std::string>& outputs) {
-  if (dependency.kind() != Dependency::INPUT || reaches_outputs(dependency, outputs))
+  if ((dependency.kind() != Dependency::INPUT && dependency.kind() != Dependency::NAMED_FOLDER) ||
+      reaches_outputs(dependency, outputs))
     return version_now(dependency, outputs).digest;
   return recent_.get(dependency.name(), [&](std::size_t& count) {
     const std::vector<FoundFile> found = files_of(dependency, outputs);

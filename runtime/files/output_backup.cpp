@@ -153,16 +153,29 @@ void OutputBackup::settle_moved(bool has_succeeded, files::Observed& observed) {
     const bool is_replaced = old.path == old.output || disk_->stat(old.path);
     if (old.origin == FileState::ACCEPTED && !is_replaced) {
       disk_->move(old.aside, old.path);
+    } else if (!has_succeeded) {
+      files::Displaced& displaced = *observed.add_displaced();
+      const FileState* const own = own_state(
+          *std::ranges::find(plan_.outputs(), old.output, [](const Planned& any) { return any.path(); }),
+          old.path);
+      if (own != nullptr) *displaced.mutable_state() = *own;
+      displaced.mutable_state()->set_path(old.path);
+      displaced.mutable_state()->set_origin(old.origin);
+      displaced.set_place(kept.keep(old.aside, old.path, old.output));
+      displaced.set_is_replaced(old.origin == FileState::TASK && is_replaced);
     } else if (old.origin != FileState::TASK || !is_replaced) {
       kept.keep(old.aside, old.path, old.output);
-    } else if (has_succeeded) {
-      disk_->remove(old.aside);
     } else {
-      observed.add_replaced(kept.keep(old.aside, old.path, old.output));
+      disk_->remove(old.aside);
     }
   }
   for (int index = 0; has_folders && index < plan_.outputs_size(); ++index) remove_asides(index);
-  if (const std::string where = kept.description(); !where.empty()) notes_.push_back("the earlier " + where);
+  const bool lasts =
+      has_succeeded || !std::ranges::all_of(observed.displaced(), &files::Displaced::is_replaced);
+  if (const std::string where = kept.description(); !where.empty() && lasts)
+    notes_.push_back(
+        "the earlier " + where +
+        (has_succeeded ? "" : "; if the loop fails, its unfinished files take that place instead"));
 }
 
 void OutputBackup::keep_new(files::Observed& observed) {

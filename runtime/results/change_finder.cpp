@@ -85,6 +85,8 @@ std::string ChangeFinder::change_upstream(TaskId task, const Result& result,
   std::erase_if(recorded, [](const auto& entry) { return entry.second->version() == 0; });
   if (recorded.empty()) return "what it waits for changed";
   const Dependency& gone = *recorded.begin()->second;
+  if (gone.kind() == Dependency::OUTPUT && results_->writers_of(gone.name()).makers.empty())
+    return fmt::format("no task makes its input '{}' any more", gone.name());
   return gone.kind() == Dependency::OUTPUT ? former_input(gone.name())
                                            : fmt::format("it no longer waits for {}", gone.name());
 }

@@ -86,10 +86,12 @@ class NeededOutputs {
         workflow_->files[id].writer ? decisions_->lost.find(writer_of(id)) : decisions_->lost.end();
     if (lost == decisions_->lost.end() || std::ranges::count(lost->second, id) == 0) return;
     const bool is_certain = decisions_->is_certain[reader];
-    remake(lost->first,
-           fmt::format("its output '{}' is gone, and {} {} it", workflow_->files[id].path,
-                       workflow_->tasks[reader].name, is_certain ? "needs" : "may need"),
-           is_certain);
+    remake(
+        lost->first,
+        fmt::format("its output '{}' {}, and {} {} it", workflow_->files[id].path,
+                    results_->disk().stat(workflow_->files[id].path) ? "has been written since" : "is gone",
+                    workflow_->tasks[reader].name, is_certain ? "needs" : "may need"),
+        is_certain);
   }
 
   /// A reader of a file that several tasks write needs only the last one's.

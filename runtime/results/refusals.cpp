@@ -75,10 +75,14 @@ void require_safe_to_run(const Resumption& start, bool runs_all,
   Mistakes mistakes;
   std::optional<StepId> refused;
   for (const TaskId task : workflow.tasks.ids()) {
-    if ((!runs_all && start.decisions().stands(task)) || workflow.tasks[task].step == refused) continue;
-    std::string refusal = refusal_for_outputs(start.results(), task, protected_paths);
-    const auto paths = refusal.empty() && is_unconditional(workflow, task) ? stale.read_by(task)
-                                                                           : std::vector<std::string>();
+    const bool stands = !runs_all && start.decisions().stands(task);
+    if (workflow.tasks[task].step == refused) continue;
+    std::string refusal = stands ? "" : refusal_for_outputs(start.results(), task, protected_paths);
+    // A result that was made from what is stale now is stale too.
+    const bool reads = stands ? start.decisions().ends[task].has_succeeded() &&
+                                    !start.decisions().of_ended_turns.contains(task)
+                              : is_unconditional(workflow, task);
+    const auto paths = refusal.empty() && reads ? stale.read_by(task) : std::vector<std::string>();
     if (!paths.empty()) refusal = stale_input_message(paths);
     if (refusal.empty()) continue;
     // A step's first mistake stands for all its members.

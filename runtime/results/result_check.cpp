@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "weft/resume/verdicts.hpp"
+
 namespace weft {
 
 using results::Result;
@@ -10,7 +12,7 @@ using Files = ChangeFinder::Files;
 std::string ResultCheck::lack_of_result(TaskId task) {
   const Result* const namesake = results_->scope().resumes ? results_->namesake(task) : nullptr;
   const std::string change = namesake == nullptr ? "" : changes_.change_of_definition(task, *namesake);
-  return change.empty() ? "it has no result yet" : change;
+  return change.empty() ? std::string(kNoResultYet) : change;
 }
 
 std::string ResultCheck::change_of(TaskId task, const Result& result, Files files) {

@@ -34,8 +34,8 @@ ResultKeeper::ResultKeeper(const Resumption& start, journal::Medium& file, Optio
       ends_(ends_of_standing(start.decisions())),
       check_(*results_, ends_, Premises().is_saved),
       writer_(*results_, ends_, check_),
-      checks_(start, ends_, check_),
       stale_(*results_, ends_),
+      checks_(start, ends_, check_, stale_),
       temp_(*results_, ends_) {}
 
 /// A task that goes ahead without a writer must not find what that one left the last time.

@@ -61,8 +61,8 @@ class ResultKeeper {
   TaskEnds ends_;
   ResultCheck check_;
   ResultWriter writer_;
-  TaskChecks checks_;
   StaleFiles stale_;
+  TaskChecks checks_;
   TempFiles temp_;
   std::unordered_map<TaskId, ResultWriter::Start> running_;
   /// The results of tasks that were about to start, in case they never do.

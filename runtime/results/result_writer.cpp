@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "weft/files/output_backup.hpp"
+#include "weft/model/paths.hpp"
 #include "weft/record/lost_attempts.hpp"
 
 namespace weft {
@@ -17,6 +18,29 @@ Result::State state_after(Outcome outcome) {
   if (outcome == Outcome::success) return Result::SUCCEEDED;
   if (outcome == Outcome::declined) return Result::DECLINED;
   return outcome == Outcome::has_read ? Result::HAS_READ : Result::UNFINISHED;
+}
+
+/// After a loop has failed. Its own files go where the earlier ones were kept, so it starts over the next
+/// time.
+void put_back_displaced(Disk& disk, Result& result) {
+  std::set<std::string> restored;
+  // If the loop has started over, the first are those from before it.
+  for (const files::Displaced& earlier : result.displaced()) {
+    const std::string& path = earlier.state().path();
+    if (!disk.stat(earlier.place()) || !restored.insert(path).second) continue;
+    const std::string spare = earlier.place() + ".unfinished";
+    const bool is_written = disk.stat(path) && disk.move(path, spare);
+    disk.move(earlier.place(), path);
+    if (is_written) disk.move(spare, earlier.place());
+    for (files::Output& output : *result.mutable_outputs()) {
+      auto& files = *output.mutable_files();
+      const auto file =
+          std::ranges::find(files, path, [](const files::FileState& any) { return any.path(); });
+      if (file != files.end()) *file = earlier.state();
+    }
+    result.set_turns(0);
+  }
+  result.clear_displaced();
 }
 
 void add_input(const std::string& path, bool is_pattern, bool is_required, bool has_writer,
@@ -128,11 +152,21 @@ Result ResultWriter::result_at_start(TaskId task) {
 
 /// A command may name what a later task writes, as to remove it, or a temp file that will be gone.
 bool ResultWriter::is_dependency(const Dependency& named) {
-  if (named.kind() != Dependency::NAMED && named.kind() != Dependency::SCRIPT) return true;
+  const auto is_unsettled = [&](const File& file) {
+    return file.is_temp || !(*ends_)[file.writer.value_or(TaskId{})].state;
+  };
+  if (named.kind() == Dependency::NAMED_FOLDER) {
+    const IdVector<FileId, File>& files = results_->workflow().files;
+    for (std::size_t& next = settled_files_[named.name()]; next < files.size(); ++next) {
+      const File& file = files[static_cast<FileId>(next)];
+      if (file.writer && is_within(file.path, named.name()) && is_unsettled(file)) return false;
+    }
+  }
+  if (named.kind() != Dependency::NAMED && named.kind() != Dependency::SCRIPT &&
+      named.kind() != Dependency::NAMED_FOLDER)
+    return true;
   bool is_settled = true;
-  results_->for_each_holder(named.name(), [&](const File& file) {
-    is_settled &= !file.is_temp && (*ends_)[file.writer.value_or(TaskId{})].state;
-  });
+  results_->for_each_holder(named.name(), [&](const File& file) { is_settled &= !is_unsettled(file); });
   return is_settled;
 }
 
@@ -191,13 +225,15 @@ void ResultWriter::record_end(TaskId task, Start start, Outcome outcome, const f
     *result.mutable_outputs() = observed.outputs();
     result.set_written(sequence);
     if (start.is_remake) keep_versions_of_lost(task, before, result);
-    for (const std::string& kept : before.replaced()) results_->disk().remove(kept);
+    for (const files::Displaced& earlier : before.displaced()) {
+      if (earlier.is_replaced()) results_->disk().remove(earlier.place());
+    }
   } else {
     *result.mutable_outputs() = before.outputs();
     result.set_written(before.written());
     merge_outputs(observed, sequence, result);
-    *result.mutable_replaced() = before.replaced();
-    result.mutable_replaced()->MergeFrom(observed.replaced());
+    *result.mutable_displaced() = before.displaced();
+    result.mutable_displaced()->MergeFrom(observed.displaced());
   }
   record.put(std::move(result), start.attempt);
 }
@@ -211,6 +247,7 @@ void ResultWriter::record_failure(TaskId task) {
     record_end(task, {result_at_start(task)}, Outcome::exit_status, {});
   Result failed = *results_->latest(task);
   failed.set_state(Result::FAILED);
+  put_back_displaced(results_->disk(), failed);
   record.put(std::move(failed));
 }
 

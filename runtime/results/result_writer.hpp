@@ -43,6 +43,8 @@ class ResultWriter {
   TaskResults* results_;
   const TaskEnds* ends_;
   ResultCheck* check_;
+  /// By named folder: how many of the workflow's first files lie elsewhere, or will not change any more.
+  std::map<std::string, std::size_t> settled_files_;
 };
 
 }  // namespace weft

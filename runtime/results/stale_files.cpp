@@ -107,9 +107,7 @@ void StaleFiles::add_matches(const DeclaredInput& input, TaskId reader, bool is_
   const std::string start(input.is_pattern ? fixed_start_of(input.path) : input.path);
   for (auto path = input.path == "." ? candidates_.begin() : candidates_.lower_bound(start);
        path != candidates_.end() && (input.path == "." || path->starts_with(start)); ++path) {
-    // A command names folders for many reasons.
-    const bool is_named = is_declared || input.is_pattern || *path == input.path;
-    if (is_named && input.covers(*path) && is_stale(*path, reader, is_declared)) found.insert(*path);
+    if (input.covers(*path) && is_stale(*path, reader, is_declared)) found.insert(*path);
   }
   // An input may lie in a folder that is a link.
   if (is_declared && !input.is_pattern) {
@@ -145,7 +143,14 @@ std::vector<std::string> StaleFiles::read_by(TaskId task) {
   for (const NamedPath& named :
        TaskCommands::of(workflow, task, results_->workspace().folder).names(results_->disk()).paths) {
     const bool is_bare_pattern = named.is_pattern && named.path.find_first_not_of("*?") == std::string::npos;
-    if (!named.is_changed() && !is_bare_pattern && named.path != ".")
+    // A command names a folder also to find its declared files there.
+    const auto lies_in_it = [&](FileId file) {
+      return is_within(parent_of(workflow.files[file].path), named.path);
+    };
+    const bool is_place = std::ranges::any_of(workflow.tasks[task].outputs, lies_in_it) ||
+                          std::ranges::any_of(workflow.own_inputs(task), lies_in_it);
+    if (!named.is_changed() && !is_bare_pattern && named.path != "." && !is_place &&
+        (named.use != NamedPath::Use::tested || candidates_.contains(named.path)))
       add_matches({named.path, named.is_pattern}, task, false, found);
   }
   return {found.begin(), found.end()};

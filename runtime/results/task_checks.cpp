@@ -7,8 +7,13 @@ namespace weft {
 
 using results::Result;
 
-TaskChecks::TaskChecks(const Resumption& start, const TaskEnds& ends, ResultCheck& check)
-    : start_(&start), results_(&start.results()), ends_(&ends), check_(&check), locks_(*results_) {}
+TaskChecks::TaskChecks(const Resumption& start, const TaskEnds& ends, ResultCheck& check, StaleFiles& stale)
+    : start_(&start),
+      results_(&start.results()),
+      ends_(&ends),
+      check_(&check),
+      stale_(&stale),
+      locks_(*results_) {}
 
 void TaskChecks::ask(TaskId task) {
   is_started_.resize(ends_->size());
@@ -23,6 +28,12 @@ void TaskChecks::on_ended(TaskId task) {
 }
 
 void TaskChecks::answer(TaskId task, TaskState next, std::string reason) {
+  if (const auto stale = next == TaskState::succeeded ? stale_->read_by(task) : std::vector<std::string>();
+      !stale.empty()) {
+    next = TaskState::running;
+    reason = "its input '" + stale.front() + "' is stale";
+    remakes_.erase(task);
+  }
   is_started_[task] = next == TaskState::running;
   has_news_ = true;
   answers_.push_back({task, next, std::move(reason)});

@@ -2,6 +2,7 @@
 
 #include "weft/results/path_locks.hpp"
 #include "weft/results/resumption.hpp"
+#include "weft/results/stale_files.hpp"
 
 namespace weft {
 
@@ -18,7 +19,7 @@ class TaskChecks {
   };
 
   /// All must outlive it.
-  TaskChecks(const Resumption& start, const TaskEnds& ends, ResultCheck& check);
+  TaskChecks(const Resumption& start, const TaskEnds& ends, ResultCheck& check, StaleFiles& stale);
 
   /// The answer comes from `take_answers`, most often at once.
   void ask(TaskId task);
@@ -41,6 +42,7 @@ class TaskChecks {
   TaskResults* results_;
   const TaskEnds* ends_;
   ResultCheck* check_;
+  StaleFiles* stale_;
   PathLocks locks_;
   std::vector<Answer> answers_;
   PerTask<bool> is_started_;

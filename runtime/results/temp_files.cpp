@@ -31,6 +31,7 @@ void TempFiles::count_readers() {
     if (!graph.is_join(vertex)) {
       has_ended_[vertex] = (*ends_)[vertex].has_succeeded() || (*ends_)[vertex].state == TaskState::skipped;
       reasons_to_keep_[vertex] += has_ended_[vertex] ? 0 : 1;
+      note_links_of(vertex, false);
     }
     if (reasons_to_keep_[vertex] == 0) continue;
     for (const FileId file : inputs_of(vertex)) ++readers_left_[file];
@@ -42,6 +43,7 @@ void TempFiles::on_ended(TaskId task) {
   const bool has_ended_well = (*ends_)[task].has_succeeded() || (*ends_)[task].state == TaskState::skipped;
   if (reasons_to_keep_.empty() || !has_ended_well || has_ended_[task]) return;
   has_ended_[task] = true;
+  note_links_of(task, false);
   count_down(task);
 }
 
@@ -59,7 +61,24 @@ void TempFiles::count_down(TaskId first) {
   }
 }
 
+void TempFiles::note_links_of(TaskId task, bool lasting_only) {
+  const Workflow& workflow = results_->workflow();
+  const results::Result* const result = (*ends_)[task].has_succeeded() ? results_->latest(task) : nullptr;
+  for (const FileId id : result == nullptr ? std::span<const FileId>() : workflow.tasks[task].outputs) {
+    const files::Output* const output = output_in(*result, workflow.files[id].path);
+    if (output == nullptr || (lasting_only && workflow.files[id].is_temp)) continue;
+    for (const files::FileState& file : output->files()) {
+      if (file.kind() != files::FileState::LINK) continue;
+      for (const FoundFile& reached : files_of_input(results_->disk(), file.path(), false))
+        linked_.insert(reached.info.inode);
+    }
+  }
+}
+
 void TempFiles::remove_all() {
+  if (reasons_to_keep_.empty()) return;
+  linked_.clear();
+  for (const TaskId task : results_->workflow().tasks.ids()) note_links_of(task, true);
   for (const FileId file : results_->workflow().files.ids()) remove(file);
 }
 
@@ -72,7 +91,10 @@ void TempFiles::remove(FileId id) {
   // A folder comes after what it holds.
   for (const auto& [result, state] : std::views::reverse(owners)) {
     const auto now = results_->disk().stat(state->path());
-    if (now && state->origin() == files::FileState::TASK && results_->digests().is_unchanged(*state, *now))
+    if (!now || state->origin() != files::FileState::TASK || linked_.contains(now->inode)) continue;
+    const bool has_lost_target =
+        now->is_link && now->kind == FileInfo::Kind::other && state->kind() == files::FileState::LINK;
+    if (has_lost_target || results_->digests().is_unchanged(*state, *now))
       results_->disk().remove(state->path());
   }
 }

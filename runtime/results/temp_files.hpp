@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "weft/results/upstream.hpp"
 
 namespace weft {
@@ -23,6 +25,8 @@ class TempFiles {
   /// node-local file again, and a sub-workflow's tasks may read the inputs of the task that read it.
   bool is_kept_for(const Edge& edge) const;
   std::vector<FileId> inputs_of(TaskId vertex) const;
+  /// With `lasting_only`, not those that are temp themselves.
+  void note_links_of(TaskId task, bool lasting_only);
   void count_down(TaskId first);
   void remove(FileId id);
 
@@ -32,6 +36,8 @@ class TempFiles {
   /// empty if the workflow has no temp files.
   PerTask<std::size_t> reasons_to_keep_;
   PerTask<bool> has_ended_;
+  /// The inodes of the files that outputs are symbolic links to. These stay as long as the links do.
+  std::set<std::uint64_t> linked_;
   IdVector<FileId, std::size_t> readers_left_;
 };
 

@@ -18,6 +18,7 @@ TaskCommands commands_of(const StartTask& order, const std::string& workflow_fol
     commands.variables.emplace_back(entry.substr(0, entry.find('=')), entry.substr(entry.find('=') + 1));
   if (order.iteration() > 0)
     commands.variables.emplace_back("WEFT_ITERATION", std::to_string(order.iteration()));
+  commands.add_standard_input(order.batch().input(), order.dir());
   return commands;
 }
 

@@ -57,8 +57,9 @@ void Referee::require_reason_to_skip(TaskId task) const {
   const bool follows_skipped =
       has_parent(task, tie::kAfter | tie::kInput | tie::kSomeInput | tie::kHead | tie::kFailure, {skipped}) ||
       has_parent(task, tie::kExcused, {failed, blocked});
-  require(tasks_[task].was_declined || has_nothing_to_handle || follows_skipped, name_of(task),
-          "was skipped for no reason");
+  require(tasks_[task].was_declined || tasks_[task].was_declined_before || has_nothing_to_handle ||
+              follows_skipped,
+          name_of(task), "was skipped for no reason");
   ++(*world_->tally)["task skipped"];
 }
 

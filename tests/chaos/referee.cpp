@@ -75,7 +75,7 @@ bool Referee::on_process_ended(TaskId task, const Contents& disk, bool succeeds)
 bool Referee::has_reason_to_run_again(TaskId task) const {
   if (cast_[task].role == Role::closer && !cast_[task].outputs.empty()) return true;
   return std::ranges::any_of(cast_[task].outputs, [&](const std::string& path) {
-    if (!is_node_local(path)) return !world_->shared_disk.stat(path);
+    if (!is_node_local(path)) return content_of(path, {}).value_or(Content{-1}).writer < 0;
     const std::vector<TaskId>& readers = cast_.readers_of(task, path);
     return !readers.empty() && (tasks_[task].has_lost_node || vanished_.contains(path) ||
                                 std::ranges::all_of(readers, [&](TaskId reader) {
@@ -93,6 +93,11 @@ void Referee::on_plan(const journal::Planned& plan) {
     if (!was_ever_accepted(present_.at(index))) own.recorded = std::exchange(own.in_doubt, {});
     // What an attempt that did not succeed had moved aside is back.
     while (!own.recorded.empty() && own.recorded.back().process == 0) own.recorded.pop_back();
+    // A resume reads a glob or a sub-workflow itself, once all before that stands.
+    if (plan.tasks(index).is_spent() && verdict == Verdict::Kind::stands && own.recorded.empty()) {
+      editions_.push_back(0);
+      own.recorded.push_back({0, static_cast<int>(editions_.size()) - 1});
+    }
     if (verdict == Verdict::Kind::stands) own.state = static_cast<TaskState>(plan.tasks(index).state());
     if (verdict != Verdict::Kind::stands) numbered_.push_back(present_.at(index));
     if (verdict == Verdict::Kind::runs) afresh.insert(present_.at(index));
@@ -102,7 +107,7 @@ void Referee::on_plan(const journal::Planned& plan) {
     if (!is_gone && !afresh.contains(task)) continue;
     const bool has_cause = world_->was_edited || world_->has_lost_records || has_reason_to_run_again(task) ||
                            std::ranges::any_of(cast_[task].parents, [&](const auto& parent) {
-                             return afresh.contains(parent.first);
+                             return std::ranges::count(numbered_, parent.first) > 0;
                            });
     require(is_gone || !was_ever_accepted(task) || has_cause || !world_->scenario.workflow.graph.is_plain(),
             name_of(task), "lost its result in a resume");
@@ -110,7 +115,7 @@ void Referee::on_plan(const journal::Planned& plan) {
     if (was_ever_accepted(task)) own.in_doubt = own.recorded;
     own.recorded.clear();
     own.state = TaskState::pending;
-    own.was_declined = false;
+    own.was_declined_before |= std::exchange(own.was_declined, false);
   }
 }
 

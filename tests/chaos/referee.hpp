@@ -51,6 +51,7 @@ class Referee {
     /// Those of before a resume that may yet find it up to date.
     std::vector<Event> in_doubt;
     int failures = 0;
+    bool was_declined_before = false;
     bool was_refused = false;
     bool was_declined = false;
     int losses = 0;
