@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include "weft/cli/console.hpp"
 #include "weft/cli/execution.hpp"
 #include "weft/cli/finished_run.hpp"
@@ -81,7 +83,9 @@ int run_command(Flags& flags) {
   if (work.left().tasks.empty()) {
     work.explain();
     if (run) close_if_unfinished(*run, work);
-    return kSuccess;
+    run.reset();
+    // To free the record piece by piece would take a third as long again as all the rest.
+    std::quick_exit(kSuccess);
   }
   const LiveRuns live(work.project());
   const WriteSet writes = work.writes();

@@ -109,6 +109,8 @@ struct TaskStatus {
   bool has_result = false;
   /// Why it last had to run again after it had ended.
   std::string rerun_reason;
+  /// It had ended in this run, and waits to make a lost file again.
+  bool was_reopened = false;
   // Since its user last started or resumed the run.
   int failures = 0;
   bool has_failed_for_good = false;

@@ -91,7 +91,8 @@ void apply_settlement(const TaskSettled& settled, RunStatus& status) {
   status.tasks[task].has_failed_for_good = state == TaskState::failed;
   if (settled.has_blocked_by()) status.tasks[task].blocked_by = task_numbered(settled.blocked_by(), status);
   // Its lost file came back before it could start again.
-  if (state == TaskState::succeeded && status.tasks[task].attempt_count() == 1)
+  if (std::exchange(status.tasks[task].was_reopened, false) && state == TaskState::succeeded &&
+      status.tasks[task].attempts.size() == 1)
     status.tasks[task].rerun_reason.clear();
 }
 
@@ -136,6 +137,7 @@ void apply_reopening(const TaskReopened& reopened, RunStatus& status) {
   const TaskId task = task_numbered(reopened.task(), status);
   status.set_state(task, TaskState::pending);
   status.tasks[task].rerun_reason = reopened.reason();
+  status.tasks[task].was_reopened = !status.tasks[task].attempts.empty();
 }
 
 void apply_node_change(const NodeChanged& change, RunStatus& status) {

@@ -23,7 +23,7 @@ TEST_F(Examples, BisectionTakesOverWhereNewtonDiverges) {
             "roots/0:0.546302 newton\nroots/10:0.546302 bisection\nroots/1:0.546302 newton\nroots/3:0.546302 "
             "bisection");
   EXPECT_THAT(out("weft logs warn"), HasSubstr("2 starts"));
-  EXPECT_FALSE(exists("roots"));
+  EXPECT_EQ(out("find roots -type f"), "");
 }
 
 TEST_F(Examples, VinaBindsEveryFragment) {

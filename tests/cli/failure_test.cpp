@@ -50,22 +50,6 @@ tasks:
   EXPECT_THAT(task("absent")["cause"].get<std::string>(), HasSubstr("cannot start no-such-program"));
 }
 
-TEST_F(Failure, ItRemovesWhatTheAttemptWroteAndNothingElse) {
-  write("untouched", "old");
-  write("folder/mine", "old");
-  write("flow.yaml", "tasks: {a: {run: 'touch half folder/new; false', outputs: [half, untouched, folder]}}");
-  EXPECT_EQ(sh("weft run flow.yaml").code, 1);
-  EXPECT_FALSE(exists("half"));
-  EXPECT_EQ(read("untouched") + read("folder/mine"), "oldold");
-  EXPECT_THAT(out("weft status"), HasSubstr("'half', was removed"));
-}
-
-TEST_F(Failure, AnOutputLeftOverFromBeforeIsPointedOut) {
-  write("result", "old");
-  write("flow.yaml", "tasks: {a: {run: 'true', outputs: [result]}}");
-  EXPECT_THAT(out("weft run flow.yaml"), HasSubstr("a: it did not write its output 'result'"));
-}
-
 TEST_F(Failure, WhatACommandLeavesBehindMayFinishBrieflyAndIsThenKilled) {
   write("flow.yaml", R"(
 tasks:

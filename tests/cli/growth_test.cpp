@@ -63,21 +63,18 @@ TEST_F(Growth, AMistakeInASubWorkflowFailsOnlyItsTask) {
   EXPECT_THAT(sh("weft check flow.yaml").errors, HasSubstr("sub.yaml:2: this loop has no bound"));
 }
 
-TEST_F(Growth, AResumeUsesWhatWasReadUnlessItsWriterRunsAgain) {
+TEST_F(Growth, AResumeReadsGlobsAndSubWorkflowsAgain) {
   write("sub.yaml", "tasks: {a: {run: echo a >> ran}, b: {run: test -e mended; echo b >> ran, after: a}}");
-  const std::string rest = R"(
+  write("flow.yaml", R"(
+tasks:
+  make: {run: touch 1.in}
   sub: {workflow: sub.yaml, after: make}
   each: {foreach: {f: {glob: "*.in"}}, run: test -e mended; echo $f >> ran, after: make}
-)";
-  write("flow.yaml", "tasks:\n  make: {run: touch 1.in}" + rest);
+)");
   EXPECT_THAT(run(),
               AllOf(HasSubstr("sub/a:succeeded sub/b:failed sub:failed"), HasSubstr("each.1.in:failed")));
-  write("sub.yaml", "tasks: {c: {run: echo c >> ran}}");
-  EXPECT_EQ(out("touch mended 2.in; rm ran; weft run flow.yaml --resume 2>&1 | grep -c 'has changed, and'; "
-                "sort ran | xargs"),
-            "2\n1.in b");
-  write("flow.yaml", "tasks:\n  make: {run: touch 3.in}" + rest);
-  EXPECT_EQ(out("rm ran; weft run flow.yaml --resume >&2; sort ran | xargs"), "1.in 2.in 3.in c");
+  EXPECT_EQ(rerun_after("touch mended 2.in"), "1.in 2.in b");
+  EXPECT_EQ(rerun_after("touch 3.in; sed -i 's/}}$/}, c: {run: echo c >> ran}}/' sub.yaml"), "3.in c");
 }
 
 TEST_F(Growth, ALoopReadsItsSubWorkflowAnewForEachTurn) {

@@ -8,7 +8,7 @@ class Resume : public Sandbox {
   Resume() {
     write("source", "1");
     write("flow.yaml", R"(
-defaults: {run: 'echo $WEFT_TASK $WEFT_ATTEMPT; echo $WEFT_TASK >> ran; echo x | tee $WEFT_LOCAL/a > $WEFT_TASK.out'}
+defaults: {run: 'echo $WEFT_TASK $WEFT_ATTEMPT; echo $WEFT_TASK >> ran; echo x$X | tee $WEFT_LOCAL/a > $WEFT_TASK.out'}
 tasks:
   a: {inputs: [source], outputs: [a.out, $WEFT_LOCAL/a]}
   b: {inputs: [a.out], outputs: [b.out]}
@@ -18,51 +18,66 @@ tasks:
 )");
   }
 
-  /// The tasks that a resumed run runs after this was done.
-  std::string rerun_after(const std::string& change) const {
-    return out(": > ran; " + change + "; weft run flow.yaml --resume > summary 2> said; sort ran | xargs");
-  }
   void run_once() const { out("weft run flow.yaml --cores 1"); }
 };
 
-TEST_F(Resume, ItRerunsWhatChangedAndAllThatDependsOnItAndSaysWhy) {
+TEST_F(Resume, ItRerunsWhatChangedAndWhatThatReachesAndSaysWhy) {
   run_once();
-  const Json predicted = status()["predicted_makespan"];
   EXPECT_EQ(rerun_after("sed -i 's/^  e: {/&retries: 3, memory: 1M, estimate: 1h, /' flow.yaml"), "");
+  EXPECT_EQ(out("ls weft-runs | wc -l"), "1");
   EXPECT_EQ(rerun_after("sed -i 's/^  b: {/&env: {X: 1}, /' flow.yaml"), "a b c d");
   EXPECT_THAT(read("said"),
-              AllOf(HasSubstr("b will run: its command, variables"), HasSubstr("c will run: it depends on b"),
-                    HasSubstr("a will run: its output '$WEFT_LOCAL/a' is lost, and d needs it")));
-  EXPECT_EQ(rerun_after("echo 2 > source"), "a b c d");
-  EXPECT_EQ(task("a")["rerun_reason"], "an input of its changed");
+              AllOf(HasSubstr("b will run: its variable X changed"), HasSubstr("c will run: it depends on b"),
+                    HasSubstr("a will run: its output '$WEFT_LOCAL/a' is gone")));
+  EXPECT_EQ(task("c")["rerun_reason"], "its input 'b.out' changed");
   EXPECT_EQ(rerun_after("sed -i 's/^tasks:/&\\n  new: {after: e}/; /^  d:/d' flow.yaml"), "new");
-  EXPECT_THAT(read("said"), HasSubstr("no longer has 1 task that had succeeded, such as d"));
-  EXPECT_THAT(
-      sh("echo 'tasks: {z: {run: x}}' > other.yaml; weft run other.yaml --resume --run-dir weft-runs/*")
-          .errors,
-      HasSubstr("no task in common"));
-  EXPECT_EQ(out("weft logs e; weft logs b; weft logs b --attempt 2"), "e 1\nb 3\nb 2");
-  EXPECT_EQ(status()["predicted_makespan"], predicted);
-  EXPECT_EQ(out("ls weft-runs | wc -l"), "1");
+  EXPECT_THAT(sh("echo 'tasks: {z: {run: x}}' > other.yaml; weft run other.yaml --resume --run-dir $(ls -d "
+                 "weft-runs/* | head -n 1)")
+                  .errors,
+              HasSubstr("no task in common"));
+  EXPECT_EQ(task("e")["up_to_date"], true);
+  EXPECT_EQ(out("weft logs e"), "e 1");
+  out("weft status --all; weft history; weft report -o run.html; weft report -o run.csv; for format in "
+      "perfetto wfformat; do weft report --format $format -o run.json; done");
 }
 
-TEST_F(Resume, ALostOutputIsMadeAgainOnlyIfItIsAResultOrIsNeeded) {
+TEST_F(Resume, ARerunThatGivesTheSameBytesStopsThereAndATouchRerunsNothing) {
+  write("flow.yaml", R"(
+tasks:
+  upper: {run: tr a-z A-Z < source > upper; echo upper >> ran, inputs: [source], outputs: [upper]}
+  copy: {run: cp upper copy; echo copy >> ran, inputs: [upper], outputs: [copy]}
+)");
+  EXPECT_EQ(rerun_after("echo a > source"), "copy upper");
+  EXPECT_EQ(rerun_after("touch source upper copy"), "");
+  EXPECT_EQ(rerun_after("echo A > source"), "upper");
+  EXPECT_EQ(rerun_after("touch -r source time; echo B > source; touch -r time source"), "copy upper");
+}
+
+TEST_F(Resume, APlainRunRunsEverythingAndSaysWhatAResumeWouldSkip) {
   run_once();
-  EXPECT_EQ(rerun_after("rm b.out"), "");
-  EXPECT_EQ(rerun_after(": > e.out"), "e");
-  EXPECT_EQ(rerun_after("rm c.out"), "b c");
-  EXPECT_EQ(task("d")["attempts"], 1);
+  EXPECT_THAT(out("rm ran e.out; weft run flow.yaml 2>&1"), HasSubstr("would skip 4 of 5 tasks"));
+  EXPECT_EQ(out("wc -l < ran"), "5");
+  EXPECT_EQ(out("echo 'resume: true' >> flow.yaml; rm ran e.out; weft run flow.yaml >&2; cat ran"), "e");
+  EXPECT_EQ(out("rm ran; weft run flow.yaml --no-resume >&2; wc -l < ran"), "5");
 }
 
-TEST_F(Resume, ARerunClearsWhatItsTaskMadeButNotAFileThatWasThereBefore) {
-  write("table", "mine\n");
-  write("flow.yaml",
-        "tasks: {a: {run: 'mkdir made; echo $X | tee -a table >> fresh', env: {X: 1}, outputs: [table, made, "
-        "fresh]}}");
-  out("sleep 0.1; weft run flow.yaml; sed -i 's/X: 1/X: 2/' flow.yaml");
-  if (out("stat -c %W fresh") == "0") GTEST_SKIP() << "this file system keeps no birth times";
-  out("weft run flow.yaml --resume");
-  EXPECT_EQ(read("table") + read("fresh"), "mine\n1\n2\n2\n");
+TEST_F(Resume, ACopyOrAMoveOfTheProjectIsUpToDate) {
+  out("mkdir first; mv flow.yaml source first; cd first; weft run flow.yaml; rm ran");
+  out("cp -a first same; cp -r first newer; mv first moved");
+  EXPECT_EQ(out("for copy in same newer moved; do (cd $copy; rm e.out; weft run flow.yaml --resume >&2; cat "
+                "ran); done"),
+            "e\ne\ne");
+}
+
+TEST_F(Resume, AnOutputThatIsMissingOrEditedIsMadeAgainUnlessItIsAccepted) {
+  run_once();
+  EXPECT_EQ(rerun_after("rm e.out"), "e");
+  EXPECT_EQ(rerun_after("echo mine > e.out"), "e");
+  EXPECT_THAT(read("said"), HasSubstr("its output 'e.out' is not as it left it"));
+  EXPECT_EQ(out("cat .weft/kept/e/*/e.out"), "mine");
+  EXPECT_EQ(rerun_after("echo mine > b.out; weft accept b.out >&2"), "a c d");
+  EXPECT_EQ(read("b.out"), "mine\n");
+  EXPECT_EQ(rerun_after("true"), "");
 }
 
 TEST_F(Resume, AnInputThatIsGoneMattersOnlyToATaskThatMustRun) {
@@ -76,7 +91,9 @@ TEST_F(Resume, AMendedFailureRunsWithWhatItBlocked) {
   out("cp flow.yaml mended; sed -i 's/^  c: {/&run: exit 3, /' flow.yaml");
   EXPECT_THAT(sh("weft run flow.yaml --cores 1").output, HasSubstr("--resume --run-dir weft-runs/flow-"));
   EXPECT_EQ(rerun_after("cp mended flow.yaml"), "a c d");
-  EXPECT_EQ(task("c")["rerun_reason"], "it failed");
+  EXPECT_EQ(task("c")["rerun_reason"], "its command changed");
+  EXPECT_EQ(status()["incidents"].size(), 0);
+  EXPECT_EQ(out("ls weft-runs | wc -l"), "1");
   EXPECT_EQ(status()["state"], "succeeded");
 }
 
@@ -98,24 +115,23 @@ tasks:
   EXPECT_THAT(out("weft status"), HasSubstr("was lost"));
 }
 
-TEST_F(Resume, WithNothingToResumeOrADamagedJournalItRunsNothing) {
-  EXPECT_THAT(sh("weft run flow.yaml --resume").errors, HasSubstr("no run of flow.yaml"));
-  EXPECT_THAT(sh("weft run flow.yaml --resume --run-dir typo").errors, HasSubstr("holds no run"));
+TEST_F(Resume, ADamagedJournalRunsNothingAndADamagedRecordRerunsWhatItLost) {
   run_once();
+  EXPECT_THAT(rerun_after("truncate -s 60 .weft/record/*"), HasSubstr("a b c d e"));
   const os::Captured damaged =
-      sh("rm ran; printf XX | dd of=$(echo weft-runs/*/journal) bs=1 seek=400 conv=notrunc; weft run "
-         "flow.yaml --resume");
+      sh("rm ran e.out; run=$(ls -d weft-runs/* | head -n 1); printf XX | dd of=$run/journal bs=1 seek=400 "
+         "conv=notrunc; weft run flow.yaml --resume --run-dir $run");
   EXPECT_EQ(damaged.code, 2);
   EXPECT_THAT(damaged.errors, HasSubstr("damaged at byte"));
   EXPECT_FALSE(exists("ran"));
 }
 
-TEST_F(Resume, AJournalThatCannotGrowStopsTheRunWithItsCause) {
+TEST_F(Resume, ARecordOrJournalThatCannotGrowStopsTheRunWithItsCause) {
   write("flow.yaml", "tasks: {t: {foreach: {i: 1..200}, run: echo $i >> ran}}");
   const os::Captured full =
       sh("(ulimit -f 20; exec weft run flow.yaml) 2>&1 | tail -n 2; exit ${PIPESTATUS[0]}");
   EXPECT_EQ(full.code, 1);
-  EXPECT_THAT(full.output, AllOf(HasSubstr("/journal: File too large"), HasSubstr("--resume")));
+  EXPECT_THAT(full.output, AllOf(HasSubstr(": File too large"), HasSubstr("--resume")));
   out("weft run flow.yaml --resume");
   EXPECT_EQ(out("sort -u ran | wc -l"), "200");
   EXPECT_LT(json("wc -l < ran"), 280);

@@ -21,8 +21,36 @@ TEST_F(Recovery, ACancelledRunIsResumedOnceItsJobIsGone) {
   out("weft cancel " + job + R"sh(; await '[ -z "$(squeue -h)" ]')sh");
   EXPECT_NE(sh("sbatch --dag flow.yaml --dag-resume --comment x --qos none --licenses none").code, 0);
   run_job("sbatch --dag flow.yaml --dag-resume");
-  run_job("weft submit flow.yaml --resume --");
+  EXPECT_EQ(out("weft submit flow.yaml --resume; sbatch --parsable --dag flow.yaml --dag-resume"), "");
   EXPECT_EQ(read("ran"), "first\nsecond\nsecond\n");
+}
+
+TEST_F(Recovery, ASecondRunOnAQueuedOnesFilesIsRefusedUnlessItWaitsForThatOne) {
+  write("flow.yaml", "tasks: {a: {run: echo a | tee -a ran > result, outputs: [result]}}");
+  const std::string first = out("sbatch --parsable --hold --dag flow.yaml");
+  for (const char* second : {"sbatch --dag flow.yaml", "weft run flow.yaml"})
+    EXPECT_THAT(sh(second).errors, HasSubstr("(job " + first + ") is queued"));
+  out("job=$(sbatch --parsable --dependency afterok:" + first +
+      " --dag flow.yaml --dag-resume); scontrol release " + first + "; weft status --watch $job");
+  EXPECT_EQ(read("ran"), "a\n");
+  EXPECT_EQ(task("a")["up_to_date"], true);
+  out(R"sh(scancel $(sbatch --parsable --hold --dag flow.yaml); await '[ -z "$(squeue -h)" ]'; sbatch --hold --dag flow.yaml)sh");
+}
+
+TEST_F(Recovery, EachTaskHasAJobIdOfItsOwnAndSlurmsCommandsStillWork) {
+  write("job.sh", R"sh(#!/bin/bash
+#SBATCH -n 2
+set -e
+mkdir -p scratch/$SLURM_JOB_ID
+srun sh -c 'echo $SLURM_JOB_ID' | sort -u > scratch/$SLURM_JOB_ID/seen
+test "$(cat scratch/$SLURM_JOB_ID/seen)" = $SLURM_JOB_ID
+test -n "$(squeue -h -j $SLURM_JOB_ID)"
+echo $SLURM_JOB_ID >> ids
+rm -rf scratch/$SLURM_JOB_ID
+)sh");
+  write("flow.yaml", "tasks: {t: {foreach: {i: 1..3}, script: job.sh}}");
+  run_job("sbatch --dag flow.yaml");
+  EXPECT_EQ(out("sort -u ids | wc -l"), "3");
 }
 
 TEST_F(Recovery, AKilledCoordinatorIsReplacedInItsJobAndItsAgentsGo) {

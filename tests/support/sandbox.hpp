@@ -27,6 +27,13 @@ class Sandbox : public ::testing::Test {
   /// What the script prints, less the last newline. The test fails if the script does.
   std::string out(const std::string& script) const;
   Json json(const std::string& script) const { return Json::parse(out(script)); }
+  /// The lines that tasks add to `ran`, sorted, when flow.yaml is resumed after this was done. What weft says
+  /// goes to `said`.
+  std::string rerun_after(const std::string& change) const {
+    return out(
+        ": > ran; " + change +
+        "; weft run flow.yaml --resume > summary 2> said || { cat said summary; false; }; sort ran | xargs");
+  }
   Json status() const { return json("weft status --json"); }
   Json task(const std::string& name) const;
 
