@@ -9,6 +9,7 @@
 #include "weft/cli/subcommands.hpp"
 #include "weft/files/kept_files.hpp"
 #include "weft/formats/formats.hpp"
+#include "weft/model/paths.hpp"
 #include "weft/model/text.hpp"
 #include "weft/results/ownership.hpp"
 #include "weft/results/resumption.hpp"
@@ -19,9 +20,17 @@ namespace {
 
 void remove_kept_files(Project& project, bool is_dry_run) {
   const Workspace workspace = project.workspace();
+  project.read_record();
+  // A loop that has not ended puts these back if it fails.
+  std::vector<std::string> awaited;
+  for (const auto& [key, result] : project.record().results()) {
+    for (const files::Displaced& earlier : result.displaced()) awaited.push_back(earlier.place());
+  }
   std::size_t count = 0;
   Bytes size;
   for (const std::string& folder : all_kept_folders(*workspace.disk, workspace.store)) {
+    if (std::ranges::any_of(awaited, [&](const std::string& place) { return is_within(place, folder); }))
+      continue;
     for (const FoundFile& file : walk(*workspace.disk, folder, FolderLinks::stop_at)) {
       if (file.info.is_folder() && !file.info.is_link) continue;
       if (is_dry_run) print_result(one_line(file.path) + "\n");
@@ -30,7 +39,7 @@ void remove_kept_files(Project& project, bool is_dry_run) {
     }
     if (!is_dry_run) os::remove_tree(project.folder() / folder);
   }
-  if (!is_dry_run) os::remove_tree(project.folder() / kept_folder(workspace.store));
+  if (!is_dry_run && awaited.empty()) os::remove_tree(project.folder() / kept_folder(workspace.store));
   print_result(fmt::format("{} {}, {}\n", is_dry_run ? "would remove" : "removed",
                            counted(count, "kept file"), to_text(size)));
 }

@@ -127,10 +127,15 @@ std::optional<Execution::TimeUp> Execution::execute(Work& work, Site& site) {
     os::kill_processes_with_variable(kAttemptVariable, attempts);
   };
   ResultKeeper results(work.start(), *file, {name, work.protected_paths(run_->folder().path()), kill});
+  work.on_growth(
+      [live = LiveRuns(project), run = run_](const WriteSet& more) { live.add_writes(run->folder(), more); });
   Coordinated ended;
   try {
     ended = coordinate(work, site, results);
   } catch (const StopRequested&) {
+    if (!options_.tasks_are_jobs()) results.finish(false);
+    throw;
+  } catch (const RunInUse&) {
     if (!options_.tasks_are_jobs()) results.finish(false);
     throw;
   }

@@ -63,6 +63,10 @@ RunFolder create_run(const WorkflowFile& file, const RunOptions& options, std::u
 std::optional<RunFolder> run_to_resume(const WorkflowFile& file, const RunOptions& options, bool can_wait) {
   std::optional<RunFolder> run = options.run_dir.empty() ? latest_run_of(file) : RunFolder(options.run_dir);
   if (!run || !run->holds_run()) return std::nullopt;
+  // The jobs that a copy's journal names are the original's, and the record has all that a new run needs.
+  if (const os::Path first = journal::workflow_file_in(run->journal());
+      options.run_dir.empty() && first != file.path && os::exists_after_refresh(first))
+    return std::nullopt;
   if (journal::ends_in_success(run->journal())) return options.run_dir.empty() ? std::nullopt : run;
   const RunStatus status = current_status(*run);
   if (!status.submitted || has_ended(status.state) || status.job_id.empty()) return run;

@@ -1,6 +1,7 @@
 #include "weft/cli/live_runs.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <thread>
 
 #include <fcntl.h>
@@ -87,7 +88,8 @@ std::vector<RunFolder> LiveRuns::runs_in(const os::Path& folder, const os::Path&
 }
 
 void LiveRuns::require_no_other_writer(const WriteSet& writes, const Allowance& allowance) const {
-  std::string refusal;
+  std::vector<std::pair<long, std::string>> refusals;
+  long last_awaited = 0;
   std::set<os::Path> seen;
   for (const os::Path& folder : folders_) {
     for (const RunFolder& run : runs_in(folder, allowance.own_run)) {
@@ -98,16 +100,21 @@ void LiveRuns::require_no_other_writer(const WriteSet& writes, const Allowance& 
       if (!other || has_this_process_as_task(*other) ||
           (allowance.has_begun && other->state != RunState::running))
         continue;
-      // That one has been let follow the others.
-      if (is_awaited(*other, allowance.dependency)) return;
-      refusal = fmt::format(
-          "the run in {}{} is {}, and writes '{}' too; wait for it, or stop it with weft cancel {}",
-          run.display_name(), other->job_id.empty() ? "" : " (job " + other->job_id + ")",
-          other->state == RunState::running ? "still going" : "queued", one_line(project_->path_of(*path)),
-          other->submitted && !other->job_id.empty() ? other->job_id : run.display_name());
+      const long job = other->job_id.empty() ? LONG_MAX : std::strtol(other->job_id.c_str(), nullptr, 10);
+      if (is_awaited(*other, allowance.dependency)) last_awaited = std::max(last_awaited, job);
+      refusals.emplace_back(
+          job, fmt::format(
+                   "the run in {}{} is {}, and writes '{}' too; wait for it, or stop it with weft cancel {}",
+                   run.display_name(), other->job_id.empty() ? "" : " (job " + other->job_id + ")",
+                   other->state == RunState::running ? "still going" : "queued",
+                   one_line(project_->path_of(*path)),
+                   other->submitted && !other->job_id.empty() ? other->job_id : run.display_name()));
     }
   }
-  if (!refusal.empty()) throw RunInUse(refusal);
+  // The job that this one waits for was let in only because it follows those before it.
+  for (const auto& [job, refusal] : refusals) {
+    if (job > last_awaited) throw RunInUse(refusal);
+  }
 }
 
 void LiveRuns::add(const RunFolder& run, const WriteSet& writes) const {
@@ -117,6 +124,13 @@ void LiveRuns::add(const RunFolder& run, const WriteSet& writes) const {
     std::filesystem::create_directories(folder, ignored);
     std::filesystem::create_directory_symlink(run.path(), folder / link_name_of(run), ignored);
   }
+}
+
+void LiveRuns::add_writes(const RunFolder& run, const WriteSet& more) const {
+  if (more.empty()) return;
+  const os::Fd held = lock();
+  require_no_other_writer(more, {.own_run = run.path(), .has_begun = true});
+  more.append_to(run.writes());
 }
 
 void LiveRuns::remove(const RunFolder& run) const {

@@ -33,6 +33,8 @@ class LiveRuns {
   /// Throws RunInUse, which names the other run.
   void require_no_other_writer(const WriteSet& writes, const Allowance& allowance) const;
   void add(const RunFolder& run, const WriteSet& writes) const;
+  /// For a run that has grown. Throws RunInUse.
+  void add_writes(const RunFolder& run, const WriteSet& more) const;
   void remove(const RunFolder& run) const;
   /// In the project.
   bool has_other_than(const os::Path& own_run) const;

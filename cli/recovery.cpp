@@ -40,10 +40,29 @@ DeadRuns take_over_dead_runs(Project& project, const HeldRun* own, Seconds node_
   return dead;
 }
 
-void undo_attempts_of(const DeadRuns& dead, Project& project) {
+/// In nanoseconds after 1970: when its tasks must have stopped, by the last signs of its coordinator and
+/// agents.
+std::int64_t time_of_death(const RunFolder& run, Seconds node_timeout) {
+  const RealDisk disk(run.path());
+  std::vector<FoundFile> signs = walk(disk, run.claims(), FolderLinks::stop_at);
+  // The newest claim is this process's.
+  const auto own =
+      std::ranges::max_element(signs, {}, [](const FoundFile& claim) { return claim.info.modified; });
+  if (own == signs.end()) return INT64_MAX;
+  signs.erase(own);
+  std::ranges::move(walk(disk, run.logs(), FolderLinks::stop_at), std::back_inserter(signs));
+  std::int64_t last = 0;
+  for (const FoundFile& sign : signs) last = std::max(last, sign.info.modified);
+  const bool has_remote_agents = disk.stat(run.tools()).has_value();
+  return last + std::chrono::duration_cast<std::chrono::nanoseconds>(
+                    has_remote_agents ? node_timeout : wire::Timing{node_timeout}.beat())
+                    .count();
+}
+
+void undo_attempts_of(const DeadRuns& dead, Project& project, Seconds node_timeout) {
   std::vector<std::string> attempts;
   std::set<std::string> with_processes;
-  std::set<std::string> with_jobs;
+  std::set<std::string> own_runs;
   const std::uint64_t inode = project.record_folder().inode();
   for (const auto& [name, attempt] : project.record().open_attempts()) {
     if (!dead.contains(attempt.header.run())) continue;
@@ -51,18 +70,23 @@ void undo_attempts_of(const DeadRuns& dead, Project& project) {
     // In a copy of the project, the processes and jobs are the original's.
     if (attempt.header.inode() != inode) continue;
     with_processes.insert(name);
-    with_jobs.insert(attempt.header.run());
+    own_runs.insert(attempt.header.run());
   }
-  for (const std::string& name : with_jobs) {
+  // It is unknown for a run whose tasks may have gone on until now.
+  std::map<std::string, std::int64_t> deaths;
+  const bool has_orphans = !os::processes_with_variable(kAttemptVariable, with_processes).empty();
+  for (const std::string& name : own_runs) {
     const RunFolder run(project.folder() / name);
-    if (os::exists_after_refresh(run.jobs()) && slurm::is_configured())
-      end_earlier_jobs(run, journal::read(run.journal()));
+    const bool has_jobs = os::exists_after_refresh(run.jobs());
+    if (has_jobs && slurm::is_configured()) end_earlier_jobs(run, journal::read(run.journal()));
+    if (!has_jobs && !has_orphans) deaths[name] = time_of_death(run, node_timeout);
   }
   os::kill_processes_with_variable(kAttemptVariable, with_processes);
   for (const std::string& name : attempts) {
-    const std::string task = project.record().open_attempts().at(name).began.plan().task();
-    for (const std::string& note : undo_lost_attempt(project.workspace(), name))
-      say(task + " was cut short: " + report::printable(note));
+    const Record::OpenAttempt attempt = project.record().open_attempts().at(name);
+    const std::int64_t death = deaths.try_emplace(attempt.header.run(), INT64_MAX).first->second;
+    for (const std::string& note : undo_lost_attempt(project.workspace(), name, death))
+      say(attempt.began.plan().task() + " was cut short: " + report::printable(note));
   }
   project.save_record();
 }
@@ -79,7 +103,7 @@ void read_and_recover(Project& project, const HeldRun* own, Seconds node_timeout
   if (const DeadRuns dead = take_over_dead_runs(project, own, node_timeout); !dead.empty()) {
     // Another process may have undone them meanwhile.
     project.read_record();
-    undo_attempts_of(dead, project);
+    undo_attempts_of(dead, project, node_timeout);
     project.read_record();
   }
   if (!was_alone || !project.record().open_attempts().empty() || !is_alone()) return;

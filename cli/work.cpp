@@ -80,11 +80,13 @@ Work::Work(WorkflowFile file, const RunOptions& options, const HeldRun* run, Occ
       past_runs_(file_, options.uses_history()),
       project_(file_.folder(), options.scale_of_replay().has_value()),
       start_(resume(prepare(options, run, occasion), run, resumes_)),
-      unfolding_(
-          start_.workflow(), start_.decisions().verdicts,
-          {.admit = [this](Workflow& part) { admit(part); },
-           .estimate = [this, measures = options.uses_history()](
-                           Workflow& whole, FileId first) { past_runs_.teach(whole, first, measures); }}) {
+      unfolding_(start_.workflow(), start_.decisions().verdicts,
+                 {.admit = [this](Workflow& part) { admit(part); },
+                  .estimate =
+                      [this, measures = options.uses_history()](Workflow& whole, FileId first) {
+                        past_runs_.teach(whole, first, measures);
+                        if (on_growth_) on_growth_(WriteSet::of(whole, file_.folder(), first));
+                      }}) {
   // So that a file that was only touched or copied is read once, not by every resume.
   for (const files::FileState& confirmed : start_.results().digests().take_confirmed())
     project_.record().see(confirmed);

@@ -64,6 +64,8 @@ class Work {
   std::vector<std::string> protected_paths(const os::Path& run) const;
   /// The shared outputs of the tasks that are left, and of those that are foreseen.
   WriteSet writes() const;
+  /// `observer` gets the outputs that each growth adds, and may throw to end the run.
+  void on_growth(std::function<void(const WriteSet&)> observer) { on_growth_ = std::move(observer); }
   /// Tells the user what stands and why the rest runs, or in a plain run, what --resume would skip.
   void explain() const;
 
@@ -82,6 +84,7 @@ class Work {
   Terms whole_terms_;
   Terms terms_;
   mutable std::set<std::string> told_;
+  std::function<void(const WriteSet&)> on_growth_;
   PastRuns past_runs_;
   Project project_;
   /// Of a plain run that is not the first: what --resume would start from.

@@ -1,11 +1,53 @@
 #include "weft/record/lost_attempts.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "weft/files/output_backup.hpp"
 #include "weft/model/paths.hpp"
 
 namespace weft {
+
+namespace {
+
+/// Adds them to what was there before the attempt, so that they stay.
+std::vector<FoundFile> take_later_files(const Disk& disk, std::int64_t dead_since,
+                                        files::OutputPlan::Output& output) {
+  std::set<std::string> present(output.present().begin(), output.present().end());
+  std::vector<FoundFile> later = walk(disk, output.path(), FolderLinks::stop_at);
+  std::erase_if(later, [&](const FoundFile& file) {
+    return !file.info.is_file() || file.info.modified <= dead_since || present.contains(file.path);
+  });
+  for (const FoundFile& file : later) {
+    output.add_present(file.path);
+    for (std::string_view folder = parent_of(file.path);
+         folder.size() >= output.path().size() && present.insert(std::string(folder) + '/').second;
+         folder = parent_of(folder))
+      output.add_present(std::string(folder) + '/');
+  }
+  return later;
+}
+
+/// A process that outlived its run may have written them after all. So the next attempt moves them out of its
+/// way, and each returns unless that attempt writes it anew.
+void note_as_accepted(std::vector<files::FileState> states, const std::string& output_path,
+                      results::Result& result) {
+  auto& outputs = *result.mutable_outputs();
+  const auto known =
+      std::ranges::find(outputs, output_path, [](const files::Output& any) { return any.path(); });
+  files::Output& output = known == outputs.end() ? *outputs.Add() : *known;
+  output.set_path(output_path);
+  output.set_is_folder(true);
+  for (files::FileState& state : states) {
+    state.set_origin(files::FileState::ACCEPTED);
+    *output.add_files() = std::move(state);
+  }
+  std::sort(
+      output.mutable_files()->begin(), output.mutable_files()->end(),
+      [](const files::FileState& one, const files::FileState& other) { return one.path() < other.path(); });
+}
+
+}  // namespace
 
 void add_own_files(const Record& record, const std::string& workflow, std::uint64_t key,
                    files::OutputPlan::Output& output) {
@@ -25,7 +67,8 @@ void merge_outputs(const files::Observed& observed, std::uint64_t sequence, resu
   }
 }
 
-std::vector<std::string> undo_lost_attempt(const Workspace& workspace, const std::string& attempt) {
+std::vector<std::string> undo_lost_attempt(const Workspace& workspace, const std::string& attempt,
+                                           std::int64_t dead_since) {
   Record& record = *workspace.record;
   results::Began began = record.open_attempts().at(attempt).began;
   const results::Result* const earlier = record.find(began.key());
@@ -33,14 +76,22 @@ std::vector<std::string> undo_lost_attempt(const Workspace& workspace, const std
     add_own_files(record, earlier == nullptr ? "" : earlier->workflow(), began.key(), output);
 
   FileDigests digests(*workspace.disk);
+  results::Result result = earlier == nullptr ? results::Result() : *earlier;
+  bool has_later_files = false;
+  for (files::OutputPlan::Output& output : *began.mutable_plan()->mutable_outputs()) {
+    if (dead_since == INT64_MAX || output.mode() != files::OutputPlan::Output::REPLACE) continue;
+    const std::vector<FoundFile> later = take_later_files(*workspace.disk, dead_since, output);
+    if (!later.empty()) note_as_accepted(digests.states_of(later), output.path(), result);
+    has_later_files |= !later.empty();
+  }
   OutputBackup backup(*workspace.disk, digests, workspace.store, began.plan());
   files::Observed observed;
   // The user may have changed these files since, so none of them is ever removed unasked.
   backup.put_back(KeptFiles::Kind::lasting, observed);
-  if (earlier == nullptr || observed.outputs().empty()) {
+  if (!has_later_files && (earlier == nullptr || observed.outputs().empty())) {
     record.end(attempt);
   } else {
-    results::Result result = *earlier;
+    result.set_key(began.key());
     merge_outputs(observed, record.next_sequence(), result);
     record.put(std::move(result), attempt);
   }

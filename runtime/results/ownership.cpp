@@ -19,12 +19,13 @@ using OwnedPaths = std::map<std::uint64_t, std::set<std::string>>;
 /// `revise` gives a file's new state, or nothing to take it out.
 results::Result with_files_revised(
     results::Result result, const std::set<std::string>& paths,
-    const std::function<std::optional<files::FileState>(const files::FileState&)>& revise) {
+    const std::function<std::optional<files::FileState>(const files::FileState&, const files::Output&)>&
+        revise) {
   for (files::Output& output : *result.mutable_outputs()) {
     const files::Output before = output;
     output.clear_files();
     for (const files::FileState& file : before.files()) {
-      const auto now = paths.contains(file.path()) ? revise(file) : file;
+      const auto now = paths.contains(file.path()) ? revise(file, before) : file;
       output.set_version(output.version() - share_of(file) + (now ? share_of(*now) : 0));
       if (now) *output.add_files() = *now;
     }
@@ -34,23 +35,27 @@ results::Result with_files_revised(
 
 }  // namespace
 
-std::size_t accept_files(const Workspace& workspace, const std::string& path) {
+std::size_t accept_files(const Workspace& workspace, const std::vector<std::string>& paths) {
   OwnedPaths owned;
-  const std::vector<Record::Owner> owners = workspace.record->owners_under(path);
-  for (const auto& [result, file] : owners) owned[result->key()].insert(file->path());
+  std::size_t count = 0;
+  for (const std::string& path : paths) {
+    for (const auto& [result, file] : workspace.record->owners_under(path))
+      count += owned[result->key()].insert(file->path()).second ? 1 : 0;
+  }
   FileDigests digests(*workspace.disk);
-  const auto adopt = [&](const files::FileState& file) -> std::optional<files::FileState> {
+  const auto adopt = [&](const files::FileState& file,
+                         const files::Output& output) -> std::optional<files::FileState> {
     const auto info = workspace.disk->stat(file.path());
     // A file that the user took out of a folder is not missed. A declared output is.
-    if (!info) return file.path() == path || path == "." ? std::optional(file) : std::nullopt;
+    if (!info) return workspace.disk->stat(output.path()) ? std::nullopt : std::optional(file);
     files::FileState now =
         digests.is_unchanged(file, *info) ? file : digests.states_of({{file.path(), *info}}).front();
     now.set_origin(file.origin() == files::FileState::USER ? file.origin() : files::FileState::ACCEPTED);
     return now;
   };
-  for (const auto& [key, paths] : owned)
-    workspace.record->put(with_files_revised(*workspace.record->find(key), paths, adopt));
-  return owners.size();
+  for (const auto& [key, own] : owned)
+    workspace.record->put(with_files_revised(*workspace.record->find(key), own, adopt));
+  return count;
 }
 
 std::string keep_stale_files(const Workspace& workspace, const std::vector<std::string>& paths,
@@ -62,8 +67,9 @@ std::string keep_stale_files(const Workspace& workspace, const std::vector<std::
     kept.keep(path, path, path);
   }
   for (const auto& [key, moved] : owned) {
-    results::Result result = with_files_revised(*workspace.record->find(key), moved,
-                                                [](const files::FileState&) { return std::nullopt; });
+    results::Result result =
+        with_files_revised(*workspace.record->find(key), moved,
+                           [](const files::FileState&, const files::Output&) { return std::nullopt; });
     // An empty folder would be stale in its turn.
     for (const files::Output& output : result.outputs()) {
       if (output.is_folder()) remove_empty_folders(*workspace.disk, output.path());

@@ -18,7 +18,13 @@ bool is_users_own(const TaskResults& results, const std::string& path) {
       (owner->file->origin() == files::FileState::TASK || owner->file->origin() == files::FileState::MIXED))
     return false;
   const auto info = results.disk().stat(path);
-  return info && info->is_file() && info->size > 0;
+  const auto is_writing_it = [&](const auto& attempt) {
+    return std::ranges::any_of(
+        attempt.second.began.plan().outputs(),
+        [&](const files::OutputPlan::Output& output) { return output.path() == path; });
+  };
+  return info && info->is_file() && info->size > 0 &&
+         std::ranges::none_of(results.record().open_attempts(), is_writing_it);
 }
 
 std::string refusal_for_place(const Workspace& workspace, const File& output,

@@ -1,6 +1,9 @@
 #include "weft/store/write_set.hpp"
 
 #include <algorithm>
+#include <ranges>
+
+#include <fcntl.h>
 
 #include "weft/model/text.hpp"
 
@@ -8,11 +11,11 @@ namespace weft {
 
 WriteSet::WriteSet(std::vector<std::string> paths) : paths_(std::move(paths)) { std::ranges::sort(paths_); }
 
-WriteSet WriteSet::of(const Workflow& workflow, const os::Path& folder) {
+WriteSet WriteSet::of(const Workflow& workflow, const os::Path& folder, FileId first) {
   const std::string start = std::filesystem::weakly_canonical(folder) / "";
   std::vector<std::string> paths;
-  for (const File& file : workflow.files) {
-    if (file.writer && !is_node_local(file.path) && !file.path.starts_with("/dev/"))
+  for (const File& file : workflow.files | std::views::drop(index_of(first))) {
+    if (file.writer && !file.is_pattern && !is_node_local(file.path) && !file.path.starts_with("/dev/"))
       paths.push_back(file.path.starts_with('/') ? file.path : start + file.path);
   }
   return WriteSet(std::move(paths));
@@ -22,10 +25,16 @@ WriteSet WriteSet::read(const os::Path& file) {
   return os::exists_after_refresh(file) ? WriteSet(split(os::read_file(file), '\0')) : WriteSet();
 }
 
-void WriteSet::write(const os::Path& file) const {
+std::string WriteSet::as_text() const {
   std::string text;
   for (const std::string& path : paths_) text.append(path).push_back('\0');
-  os::replace_file(file, text);
+  return text;
+}
+
+void WriteSet::write(const os::Path& file) const { os::replace_file(file, as_text()); }
+
+void WriteSet::append_to(const os::Path& file) const {
+  os::write_all(os::open_file(file, O_WRONLY | O_APPEND).get(), as_text(), file.native());
 }
 
 std::optional<std::string> WriteSet::first_within(const WriteSet& other) const {

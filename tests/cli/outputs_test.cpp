@@ -43,7 +43,8 @@ tasks:
 TEST_F(Outputs, ALoopThatFailsPutsBackWhatWasThere) {
   write("state", "mine\n");
   write("flow.yaml",
-        "tasks: {a: {run: echo turn > state; test $WEFT_ITERATION = 1, outputs: [state], repeat: {until: "
+        "tasks: {a: {run: echo turn > state; weft clean; test $WEFT_ITERATION = 1, outputs: [state], repeat: "
+        "{until: "
         "'false', max: 3}}}");
   EXPECT_EQ(sh("weft run flow.yaml").code, 1);
   EXPECT_EQ(read("state"), "mine\n");
@@ -76,6 +77,16 @@ TEST_F(Outputs, TheUsersFilesStayInAnOutputFolder) {
   write("flow.yaml", "tasks: {a: {run: mkdir -p out; echo $X > out/$X, outputs: [out]}}");
   EXPECT_EQ(
       out("X=1 weft run flow.yaml >&2; echo mine > out/notes; X=2 weft run flow.yaml --resume >&2; ls out"),
+      "2\nnotes");
+}
+
+TEST_F(Outputs, AFileThatTheUserAddsAfterACrashStaysToo) {
+  write("flow.yaml",
+        "tasks: {a: {run: 'mkdir -p out; echo x >> out/$X; touch started; test $X = 2 || sleep 60', outputs: "
+        "[out]}}");
+  EXPECT_EQ(
+      out(R"(X=1 weft run flow.yaml --node-timeout 3s > /dev/null 2>&1 & await test -e started; kill -KILL $!; wait $! || true
+    await test ! -e out; mkdir out; touch -d '+5 seconds' out/notes; X=2 weft run flow.yaml --resume >&2; ls out)"),
       "2\nnotes");
 }
 
@@ -151,6 +162,18 @@ TEST_F(Outputs, ASecondRunOnTheSameFilesIsRefusedAndAnotherWorkflowIsNot) {
     weft run flow.yaml >&2)sh"),
               testing::MatchesRegex(
                   "(weft: the run in first is still going, and writes 'out/a' too[^\n]*\n2\n?){2}"));
+}
+
+TEST_F(Outputs, TheMembersThatARunGrowsByAreGuardedToo) {
+  write("flow.yaml", R"(
+tasks:
+  list: {run: 'printf "s\nq\n" > list.csv', outputs: [list.csv]}
+  each: {foreach: {table: list.csv}, run: 'echo 1 >> $s.out; touch started; until [ -e go ]; do sleep 0.05; done', outputs: [$s.out]}
+)");
+  write("rival.yaml", "tasks: {b: {run: echo 2 >> q.out, outputs: [q.out]}}");
+  EXPECT_THAT(out("weft run flow.yaml >&2 & await test -e started; weft run rival.yaml 2>&1 || true; touch "
+                  "go; wait $!"),
+              HasSubstr("still going, and writes 'q.out' too"));
 }
 
 TEST_F(Outputs, ClosedStandardStreamsDamageNothing) {

@@ -77,6 +77,7 @@ TEST_F(Resume, AnOutputThatIsMissingOrEditedIsMadeAgainUnlessItIsAccepted) {
   EXPECT_EQ(out("cat .weft/kept/e/*/e.out"), "mine");
   EXPECT_EQ(rerun_after("echo mine > b.out; weft accept b.out >&2"), "a c d");
   EXPECT_EQ(read("b.out"), "mine\n");
+  EXPECT_EQ(rerun_after("ln -s . alias; echo mine > d.out; rm e.out; weft accept alias/d.out . >&2"), "e");
   EXPECT_EQ(rerun_after("true"), "");
 }
 
