@@ -37,22 +37,6 @@ TEST_F(Recovery, ASecondRunOnAQueuedOnesFilesIsRefusedUnlessItWaitsForThatOne) {
   out(R"sh(scancel $(sbatch --parsable --hold --dag flow.yaml); await '[ -z "$(squeue -h)" ]'; sbatch --hold --dag flow.yaml)sh");
 }
 
-TEST_F(Recovery, EachTaskHasAJobIdOfItsOwnAndSlurmsCommandsStillWork) {
-  write("job.sh", R"sh(#!/bin/bash
-#SBATCH -n 2
-set -e
-mkdir -p scratch/$SLURM_JOB_ID
-srun sh -c 'echo $SLURM_JOB_ID' | sort -u > scratch/$SLURM_JOB_ID/seen
-test "$(cat scratch/$SLURM_JOB_ID/seen)" = $SLURM_JOB_ID
-test -n "$(squeue -h -j $SLURM_JOB_ID)"
-echo $SLURM_JOB_ID >> ids
-rm -rf scratch/$SLURM_JOB_ID
-)sh");
-  write("flow.yaml", "tasks: {t: {foreach: {i: 1..3}, script: job.sh}}");
-  run_job("sbatch --dag flow.yaml");
-  EXPECT_EQ(out("sort -u ids | wc -l"), "3");
-}
-
 TEST_F(Recovery, AKilledCoordinatorIsReplacedInItsJobAndItsAgentsGo) {
   out(R"sh(sed -i 's/; fi/; else until [ -e go ]; do sleep 0.1; done; fi/' flow.yaml
            job=$(sbatch --parsable -N3 --dag flow.yaml --dag-node-timeout 3s); await test -e started

@@ -25,6 +25,34 @@ echo $TOOL $SLURM_JOB_NAME $SLURM_NNODES $SLURM_NTASKS $SLURM_CPUS_PER_TASK $SLU
   EXPECT_EQ(out("weft logs two"), "2");
 }
 
+TEST_F(Shares, EachTaskHasAJobIdAndAScratchFolderOfItsOwnAndSlurmsCommandsStillWork) {
+  write("job.sh", R"sh(#!/bin/bash
+#SBATCH -N2 --ntasks-per-node=1
+set -e
+test -z "$(ls scratch/$SLURM_JOB_ID/mine 2> /dev/null)"
+echo $WEFT_TASK > scratch/$SLURM_JOB_ID/mine
+test "$(srun sh -c 'cat scratch/$SLURM_JOB_ID/mine' | uniq -c | xargs)" = "2 $WEFT_TASK"
+test "$(mpirun --bind-to none hostname | sort -u | wc -l)" = 2
+test -n "$(squeue -h -j $SLURM_JOB_ID)"
+echo $SLURM_JOB_ID >> ids
+rm -rf scratch/$SLURM_JOB_ID
+)sh");
+  write("one.sh",
+        "#!/bin/bash\nset -e\ntouch scratch/$SLURM_JOB_ID/mine\necho $SLURM_JOB_ID >> ids\nrm -rf "
+        "scratch/$SLURM_JOB_ID\n");
+  write("flow.yaml",
+        "tasks: {t: {foreach: {i: 1..2}, script: job.sh}, u: {foreach: {i: 1..3}, script: one.sh}}");
+  // As a site's prolog would, in a folder that users may write to or not.
+  for (const std::string mode : {"u+w", "a-w"}) {
+    out("job=$(sbatch --parsable --hold --dag flow.yaml); mkdir -p scratch/$job; touch scratch/$job/sites; "
+        "chmod " +
+        mode +
+        " scratch; scontrol release $job; weft status --watch $job; chmod u+w scratch; test -e "
+        "scratch/$job/sites");
+    EXPECT_EQ(out("sort -u ids | wc -l; rm ids"), "5");
+  }
+}
+
 TEST_F(Shares, AnOpenMpiProgramRunsOnJustTheNodesOfItsTask) {
   write("sum.c", R"(#include <mpi.h>
 #include <stdio.h>
