@@ -37,6 +37,7 @@ TaskSetting::TaskSetting(Grant grant, const wire::RunPlaces& run, os::Path local
       local_folder_(std::move(local_folder)),
       saved_folder_(run.saved_folder()),
       tools_folder_(run.tools_folder()),
+      script_tools_folder_(run.script_tools_folder()),
       program_(os::this_program()),
       bash_(os::find_program("bash", os::variable("PATH").value_or("")).value_or("/bin/bash")),
       inherited_(os::environment()),
@@ -109,8 +110,8 @@ std::vector<std::string> TaskSetting::environment_for(const wire::StartTask& tas
   for (const std::string& entry : inherited_) add_unless_among_first(own, entry);
   const auto path =
       std::ranges::find_if(environment, [](const std::string& entry) { return entry.starts_with("PATH="); });
-  if (path != environment.end() && !tools_folder_.empty())
-    path->insert(path->find('=') + 1, tools_folder_ + ":");
+  const std::string& tools = tools_folder_.empty() && task.has_batch() ? script_tools_folder_ : tools_folder_;
+  if (path != environment.end() && !tools.empty()) path->insert(path->find('=') + 1, tools + ":");
   return environment;
 }
 

@@ -34,6 +34,7 @@ class TaskSetting {
   os::Path saved_folder_;
   /// Empty unless the agent is part of a Slurm step.
   std::string tools_folder_;
+  std::string script_tools_folder_;
   std::string program_;
   std::string bash_;
   std::vector<std::string> inherited_;

@@ -2,6 +2,8 @@
 # What the record of results costs: a resume with nothing to do against make's, and dispatch against the last
 # release without a record.
 set -euo pipefail
+# shellcheck source=bench/slurm/timing.sh
+source "$(dirname "$0")/slurm/timing.sh"
 
 before_record=761d562
 source=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
@@ -23,15 +25,6 @@ write_all() {
     seq "$1" | awk '{ all = all " out/" $1; rules[NR] = "out/" $1 ":\n\techo " $1 " > $@" }
                     END { print "all:" all; for (rule = 1; rule <= NR; rule++) print rules[rule] }' >Makefile
 }
-
-seconds_for() {
-    local start=$EPOCHREALTIME end
-    "$@" >output 2>&1 || { tail output >&2; return 1; }
-    end=$EPOCHREALTIME
-    jq -n "$end - $start"
-}
-
-median() { jq --slurp 'sort | .[length / 2 | floor]' "$1"; }
 
 # compare LABEL PEER: from the times in weft.times and peer.times.
 compare() {

@@ -45,6 +45,14 @@ bool has_this_process_as_task(const RunStatus& other) {
   return name && std::ranges::any_of(other.tasks, [&](const TaskStatus& task) { return task.name == *name; });
 }
 
+std::string refusal_for(const RunFolder& run, const RunStatus& status, const std::string& path) {
+  return fmt::format(
+      "the run in {}{} is {}, and writes '{}' too; wait for it, or stop it with weft cancel {}",
+      run.display_name(), status.job_id.empty() ? "" : " (job " + status.job_id + ")",
+      status.state == RunState::running ? "still going" : "queued", one_line(path),
+      status.submitted && !status.job_id.empty() ? status.job_id : run.display_name());
+}
+
 }  // namespace
 
 LiveRuns::LiveRuns(const Project& project)
@@ -90,26 +98,22 @@ std::vector<RunFolder> LiveRuns::runs_in(const os::Path& folder, const os::Path&
 void LiveRuns::require_no_other_writer(const WriteSet& writes, const Allowance& allowance) const {
   std::vector<std::pair<long, std::string>> refusals;
   long last_awaited = 0;
-  std::set<os::Path> seen;
+  std::set<os::Path> others;
   for (const os::Path& folder : folders_) {
-    for (const RunFolder& run : runs_in(folder, allowance.own_run)) {
-      const auto path =
-          seen.insert(run.path()).second ? writes.overlap_with(WriteSet::read(run.writes())) : std::nullopt;
-      const auto other = path ? status_if_live(run) : std::nullopt;
-      if (path && !other) remove(run);
-      if (!other || has_this_process_as_task(*other) ||
-          (allowance.has_begun && other->state != RunState::running))
-        continue;
-      const long job = other->job_id.empty() ? LONG_MAX : std::strtol(other->job_id.c_str(), nullptr, 10);
-      if (is_awaited(*other, allowance.dependency)) last_awaited = std::max(last_awaited, job);
-      refusals.emplace_back(
-          job, fmt::format(
-                   "the run in {}{} is {}, and writes '{}' too; wait for it, or stop it with weft cancel {}",
-                   run.display_name(), other->job_id.empty() ? "" : " (job " + other->job_id + ")",
-                   other->state == RunState::running ? "still going" : "queued",
-                   one_line(project_->path_of(*path)),
-                   other->submitted && !other->job_id.empty() ? other->job_id : run.display_name()));
-    }
+    for (const RunFolder& run : runs_in(folder, allowance.own_run)) others.insert(run.path());
+  }
+  for (const os::Path& folder : others) {
+    const RunFolder run(folder);
+    const auto path = writes.overlap_with(WriteSet::read(run.writes()));
+    if (!path) continue;
+    const auto other = status_if_live(run);
+    if (!other) remove(run);
+    if (!other || has_this_process_as_task(*other) ||
+        (allowance.has_begun && other->state != RunState::running))
+      continue;
+    const long job = other->job_id.empty() ? LONG_MAX : std::strtol(other->job_id.c_str(), nullptr, 10);
+    if (is_awaited(*other, allowance.dependency)) last_awaited = std::max(last_awaited, job);
+    refusals.emplace_back(job, refusal_for(run, *other, project_->path_of(*path)));
   }
   // The job that this one waits for was let in only because it follows those before it.
   for (const auto& [job, refusal] : refusals) {

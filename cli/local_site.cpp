@@ -3,6 +3,7 @@
 #include "weft/agent/topology.hpp"
 #include "weft/cli/known_speeds.hpp"
 #include "weft/cli/site.hpp"
+#include "weft/cluster/step_tools.hpp"
 #include "weft/coordinator/survey.hpp"
 #include "weft/model/input_error.hpp"
 #include "weft/model/text.hpp"
@@ -55,6 +56,14 @@ class LocalSite : public AgentSite {
 
   std::string job_id() const override { return {}; }
   std::string description() const override { return "this machine"; }
+
+  std::unique_ptr<LiveAgents> start(Run run) override {
+    const auto is_script = [](const Step& step) { return static_cast<bool>(step.batch); };
+    if (!os::variable("SLURM_JOB_ID") &&
+        (!run.workflow->openings.empty() || std::ranges::any_of(run.workflow->steps, is_script)))
+      run.places.set_script_tools_folder(slurm::write_tools_without_job(run.folder->tools()));
+    return AgentSite::start(std::move(run));
+  }
 
   Launch launch() const override {
     Launch launch{.command_for = [nodes = platform_.nodes](const std::vector<NodeId>& one) -> os::Arguments {

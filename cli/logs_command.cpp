@@ -56,6 +56,23 @@ void print_turns(const RunFolder& run, const RunStatus& status, TaskId id) {
   }
 }
 
+/// `wanted` is zero for the last attempt.
+void print_task(const RunFolder& run, const RunStatus& status, TaskId id, int wanted) {
+  const TaskStatus& task = status.tasks[id];
+  const std::size_t made = task.attempt_count();
+  if (made == 0) {
+    say(fmt::format("{} has not run: it is {}", task.name,
+                    task.is_up_to_date() ? "up to date" : to_text(task.state)));
+  } else if (std::cmp_greater(wanted, made)) {
+    throw InputError(fmt::format("{} has had {}", task.name, counted(made, "attempt")));
+  } else if (wanted == 0 && task.last_attempt()->iteration > 1) {
+    print_turns(run, status, id);
+  } else {
+    if (wanted == 0 && made > 1) say(fmt::format("this is attempt {}; --attempt shows an earlier one", made));
+    print_attempt(run, status, id, wanted > 0 ? wanted : made);
+  }
+}
+
 /// The newest run of the same workflow in which the task ran, if it did not have to in this one.
 RunFolder run_with_log(const RunFolder& run, const RunStatus& status, const std::string& name) {
   const auto has_run = [&](const RunStatus& any) {
@@ -104,18 +121,7 @@ int logs_command(Flags& flags) {
     const std::size_t made = task.attempt_count();
     if (task.is_spent && made > 0 && task.last_attempt()->log_end == task.last_attempt()->log_start) continue;
     if (task.name != name) print_result(fmt::format("==> {} <==\n", task.name));
-    if (made == 0) {
-      say(fmt::format("{} has not run: it is {}", task.name,
-                      task.is_up_to_date() ? "up to date" : to_text(task.state)));
-    } else if (std::cmp_greater(wanted, made)) {
-      throw InputError(fmt::format("{} has had {}", task.name, counted(made, "attempt")));
-    } else if (wanted == 0 && task.last_attempt()->iteration > 1) {
-      print_turns(run, status, id);
-    } else {
-      if (wanted == 0 && made > 1)
-        say(fmt::format("this is attempt {}; --attempt shows an earlier one", made));
-      print_attempt(run, status, id, wanted > 0 ? wanted : made);
-    }
+    print_task(run, status, id, wanted);
   }
   return kSuccess;
 }

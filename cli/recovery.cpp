@@ -53,7 +53,7 @@ std::int64_t time_of_death(const RunFolder& run, Seconds node_timeout) {
   std::ranges::move(walk(disk, run.logs(), FolderLinks::stop_at), std::back_inserter(signs));
   std::int64_t last = 0;
   for (const FoundFile& sign : signs) last = std::max(last, sign.info.modified);
-  const bool has_remote_agents = disk.stat(run.tools()).has_value();
+  const bool has_remote_agents = disk.stat(run.tools() / "nodes").has_value();
   return last + std::chrono::duration_cast<std::chrono::nanoseconds>(
                     has_remote_agents ? node_timeout : wire::Timing{node_timeout}.beat())
                     .count();

@@ -6,7 +6,7 @@ weft_export(sbatch)
 weft_library(cluster cluster PUBLIC weft::formats weft::tradeoff weft::os weft::sbatch)
 
 # The program carries these scripts, so that it is one file wherever it is put.
-foreach(tool srun task-prolog with-job-id)
+foreach(tool srun task-prolog with-job-id without-job)
   file(READ cluster/tools/${tool} ${tool})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cluster/tools/${tool})
 endforeach()

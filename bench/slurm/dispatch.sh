@@ -2,6 +2,8 @@
 # Tasks that do nothing, two at a time, timed by the whole process. All but srun run on the head, which has
 # no quota.
 set -euo pipefail
+# shellcheck source=bench/slurm/timing.sh
+source "$(dirname "$0")/timing.sh"
 
 # write_all SHAPE COUNT: a bag or a chain, for each tool. Makeflow wants every rule to write a file.
 write_all() {
@@ -27,15 +29,6 @@ with_makeflow() (
 )
 # with_srun COUNT AT_ONCE
 with_srun() { seq "$1" | salloc --nodelist node1 xargs --max-procs "$2" --max-args 1 srun --overlap true; }
-
-seconds_for() {
-    local start=$EPOCHREALTIME end
-    "$@" >output 2>&1 || { tail output >&2; return 1; }
-    end=$EPOCHREALTIME
-    jq -n "$end - $start"
-}
-
-median() { jq --slurp 'sort | .[length / 2 | floor]' "$1"; }
 
 # race REPEATS: sets weft and make to their median seconds.
 race() {

@@ -53,6 +53,13 @@ void mark_script(std::string_view program, Words words, std::vector<ArgumentUse>
   }
 }
 
+/// As in `for NAME in` and `case WORD in PATTERN`.
+void mark_keywords(std::string_view keyword, std::vector<ArgumentUse>& uses) {
+  for (std::size_t index = 0; index < uses.size(); ++index) {
+    if (keyword == "for" ? index < 3 : index != 1) uses[index].kind = Kind::text;
+  }
+}
+
 }  // namespace
 
 bool is_one_of(std::string_view word, std::string_view list) {
@@ -71,12 +78,11 @@ std::vector<ArgumentUse> uses_of_arguments(Words words) {
   } else if (uses.front().kind != Kind::text) {
     uses.front() = {.use = Use::program};
   }
-  if (is_one_of(program, " for case ")) uses.front().kind = Kind::text;
+  if (is_one_of(program, " for case ")) mark_keywords(program, uses);
   if (is_one_of(program, kShells) || is_one_of(program, kOtherInterpreters) || program.starts_with("python"))
     mark_script(program, words, uses);
 
   for (std::size_t index = 1; index < words.size(); ++index) {
-    if ((program == "for" && index < 3) || (program == "case" && index > 1)) uses[index].kind = Kind::text;
     if (program == "eval") uses[index].kind = Kind::shell_text;
     if (program == "cp") uses[index].use = index + 1 < words.size() ? Use::read : Use::unknown;
     if (is_one_of(program, " test [ [[ ") && is_one_of(words[index - 1], " -e -f -s -d -r -x -L -nt -ot "))

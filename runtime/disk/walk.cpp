@@ -20,10 +20,11 @@ std::vector<FoundFile> walk(const Disk& disk, const std::string& folder, FolderL
   // A link may lead back to a folder that holds it.
   std::unordered_set<std::uint64_t> entered{disk.stat(folder).value_or(FileInfo{}).inode};
   add_contents(folder);
-  for (std::size_t next = 0; next < found.size(); ++next) {
-    const FileInfo info = found[next].info;
+  for (std::size_t next = 0; next < found.size();) {
+    const FoundFile inner = found[next++];
+    const FileInfo& info = inner.info;
     if (!info.is_folder() || (info.is_link && links == FolderLinks::stop_at)) continue;
-    if (entered.insert(info.inode).second || !info.is_link) add_contents(std::string(found[next].path));
+    if (entered.insert(info.inode).second || !info.is_link) add_contents(inner.path);
   }
   return found;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <numeric>
 #include <ranges>
 #include <set>
 #include <system_error>
@@ -235,8 +236,8 @@ void OutputBackup::put_back(KeptFiles::Kind kind, files::Observed& observed) {
 
   KeptFiles written(*disk_, store_, plan_.task(), plan_.attempt(), kind);
   // Outer folders first, as one that is new goes whole.
-  std::vector<int> order;
-  for (int index = 0; index < plan_.outputs_size(); ++index) order.push_back(index);
+  std::vector<int> order(plan_.outputs_size());
+  std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](int index) { return plan_.outputs(index).path().size(); });
   for (const int index : order) {
     const Planned& output = plan_.outputs(index);

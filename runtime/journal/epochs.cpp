@@ -82,16 +82,20 @@ PerNode<NodeId> renew_nodes(const Planned& plan, RunStatus& status) {
   return new_ids;
 }
 
+void renumber_nodes(const PerNode<NodeId>& new_node_ids, TaskStatus& task) {
+  task.predicted.node = new_node_ids[task.predicted.node];
+  for (std::vector<AttemptStatus>* const attempts : {&task.earlier_attempts, &task.attempts}) {
+    for (AttemptStatus& attempt : *attempts) {
+      attempt.node = new_node_ids[attempt.node];
+      for (NodeId& partner : attempt.partners) partner = new_node_ids[partner];
+    }
+  }
+}
+
 void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunStatus& status) {
   std::unordered_map<std::string, TaskStatus> earlier;
   for (TaskStatus& task : status.tasks) {
-    task.predicted.node = new_node_ids[task.predicted.node];
-    for (std::vector<AttemptStatus>* const attempts : {&task.earlier_attempts, &task.attempts}) {
-      for (AttemptStatus& attempt : *attempts) {
-        attempt.node = new_node_ids[attempt.node];
-        for (NodeId& partner : attempt.partners) partner = new_node_ids[partner];
-      }
-    }
+    renumber_nodes(new_node_ids, task);
     earlier[task.name] = std::move(task);
   }
 

@@ -44,13 +44,13 @@ void ResultKeeper::move_away_unwritten_inputs(TaskId task, const std::string& at
   KeptFiles kept(results_->disk(), results_->workspace().store, workflow.tasks[task].name, attempt);
   for (const FileId id : workflow.own_inputs(task)) {
     const File& file = workflow.files[id];
-    if (!results_->is_known_by_writer(file) || ends_[*file.writer].state || is_node_local(file.path))
-      continue;
+    const TaskId writer = file.writer.value_or(task);
+    if (!results_->is_known_by_writer(file) || ends_[writer].state || is_node_local(file.path)) continue;
     for (const auto& [result, state] : results_->record().owners_under(file.path)) {
       const auto now = results_->disk().stat(state->path());
       const bool is_old = now && !now->is_folder() && state->origin() == files::FileState::TASK &&
                           now->modified == state->modified();
-      if (is_old && !running_.contains(*file.writer) && !results_->is_of_this_round(*result))
+      if (is_old && !running_.contains(writer) && !results_->is_of_this_round(*result))
         kept.keep(state->path(), state->path(), file.path);
     }
   }
@@ -180,6 +180,7 @@ void ResultKeeper::commit() {
 
 void ResultKeeper::finish(bool has_succeeded) {
   std::vector<TaskId> open;
+  open.reserve(running_.size());
   for (const auto& [task, start] : running_) open.push_back(task);
   on_attempts_lost(open);
   for (const TaskId task : open) end_attempt(task, Outcome::stopped, nullptr, {});

@@ -79,9 +79,13 @@ files::InputPlan ResultWriter::input_plan_of(TaskId task) {
     if (file.writer && !is_node_local(file.path))
       add_input(file.path, false, needs_all && (*ends_)[*file.writer].has_succeeded(), true, plan);
   }
+  add_named_before(task, plan);
+  return plan;
+}
 
+void ResultWriter::add_named_before(TaskId task, files::InputPlan& plan) const {
   const Result* const earlier = results_->latest(task);
-  if (earlier == nullptr) return plan;
+  if (earlier == nullptr) return;
   for (const Dependency& named : earlier->dependencies()) {
     if (named.kind() != Dependency::NAMED || named.version() == 0) continue;
     // It may have failed before it came to change the file.
@@ -90,7 +94,6 @@ files::InputPlan ResultWriter::input_plan_of(TaskId task) {
     if (const files::FileState* const known = results_->record().last_seen(named.name()))
       *plan.add_known() = *known;
   }
-  return plan;
 }
 
 Planned::Mode ResultWriter::mode_of(const File& output, int iteration) {

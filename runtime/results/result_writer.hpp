@@ -34,6 +34,8 @@ class ResultWriter {
   void record_failure(TaskId task);
 
  private:
+  /// The files that its command named the last time.
+  void add_named_before(TaskId task, files::InputPlan& plan) const;
   files::OutputPlan::Output::Mode mode_of(const File& output, int iteration);
   bool is_dependency(const files::Dependency& named);
   void add_dependencies(const files::Observed& observed, const results::Result* earlier_turn,

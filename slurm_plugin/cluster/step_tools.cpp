@@ -32,4 +32,16 @@ os::Path write_step_tools(const os::Path& folder, const Allocation& allocation) 
   return folder / "bin";
 }
 
+os::Path write_tools_without_job(const os::Path& folder) {
+  namespace fs = std::filesystem;
+  if (!os::find_program("srun", os::variable("PATH").value_or(""))) return {};
+  os::remove_tree(folder);
+  fs::create_directories(folder / "bin");
+  os::replace_file(folder / "without-job", kWithoutJobTool);
+  fs::permissions(folder / "without-job", fs::perms::owner_exec, fs::perm_options::add);
+  for (const char* name : {"salloc", "sbatch", "srun"})
+    fs::create_symlink("../without-job", folder / "bin" / name);
+  return folder / "bin";
+}
+
 }  // namespace weft::slurm

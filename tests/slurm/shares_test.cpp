@@ -53,6 +53,12 @@ rm -rf scratch/$SLURM_JOB_ID
   }
 }
 
+TEST_F(Shares, OutsideAJobAScriptsSrunGetsOneOfItsOwn) {
+  write("job.sh", "#!/bin/bash\ntest -n \"$SLURM_JOB_ID\" && srun -w node2 hostname\n");
+  write("flow.yaml", "tasks: {t: {script: job.sh}}");
+  EXPECT_THAT(out("weft run flow.yaml >&2; weft logs t"), testing::EndsWith("node2"));
+}
+
 TEST_F(Shares, AnOpenMpiProgramRunsOnJustTheNodesOfItsTask) {
   write("sum.c", R"(#include <mpi.h>
 #include <stdio.h>
