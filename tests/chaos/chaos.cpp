@@ -21,6 +21,7 @@ void see_run_through(World& world) {
     const bool is_calm = world.now > world.faults_end + Seconds{60};
     Record record = record_files.read();
     const Workspace workspace{&world.shared_disk, &record, "/study", ".weft"};
+    world.has_lost_reports |= !record.open_attempts().empty();
     while (!record.open_attempts().empty())
       undo_lost_attempt(workspace, std::string(record.open_attempts().begin()->first));
     keep_forgotten_asides(workspace);

@@ -122,6 +122,7 @@ RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_f
     coordinator.act(world.now - start);
   }
   // Its agents are gone before it undoes what they left.
+  world.has_lost_reports |= !workspace.record->open_attempts().empty();
   if (!workspace.record->open_attempts().empty()) leave_agents_alone();
   results.finish(coordinator.ending().state == RunState::succeeded);
   writer.end(coordinator.ending().state, "");

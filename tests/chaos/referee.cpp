@@ -32,7 +32,8 @@ std::optional<Content> Referee::content_of(const std::string& path, const Conten
 }
 
 bool Referee::is_same(const std::optional<Content>& found, const Content& due) const {
-  return found == due || (found && world_->has_lost_records && found->digest() == due.digest());
+  return found == due ||
+         (found && (world_->has_lost_records || world_->has_lost_reports) && found->digest() == due.digest());
 }
 
 int Referee::due_edition_of(TaskId task) const {
@@ -99,6 +100,7 @@ void Referee::on_plan(const journal::Planned& plan) {
       own.recorded.push_back({0, static_cast<int>(editions_.size()) - 1});
     }
     if (verdict == Verdict::Kind::stands) own.state = static_cast<TaskState>(plan.tasks(index).state());
+    if (verdict == Verdict::Kind::stands && own.state != TaskState::succeeded) own.recorded.clear();
     if (verdict != Verdict::Kind::stands) numbered_.push_back(present_.at(index));
     if (verdict == Verdict::Kind::runs) afresh.insert(present_.at(index));
   }
@@ -169,7 +171,7 @@ void Referee::on_record(const journal::Record& record, std::size_t end) {
   if (record.has_attempt_started()) on_attempt_started(record.attempt_started(), end);
   if (record.task_checked().is_up_to_date()) {
     OfTask& own = tasks_[numbered_.at(record.task_checked().task())];
-    if (!own.in_doubt.empty()) own.recorded = own.in_doubt;
+    if (own.recorded.empty()) own.recorded = own.in_doubt;
     require(!own.recorded.empty(), name_of(numbered_.at(record.task_checked().task())),
             "is up to date, but has never run");
     ++(*world_->tally)["task found up to date"];

@@ -72,7 +72,7 @@ class Referee {
   /// Those that it must find, with what they must hold.
   Contents due_inputs_of(TaskId task) const;
   std::optional<Content> content_of(const std::string& path, const Contents& disk) const;
-  /// After a power cut, an equal file of another process may stand.
+  /// Once a record or a report is lost, an equal file of another process may stand.
   bool is_same(const std::optional<Content>& found, const Content& due) const;
   int due_edition_of(TaskId task) const;
   bool has_reason_to_run_again(TaskId task) const;

@@ -49,6 +49,8 @@ struct World {
   /// How many writes to the record of results are on the disk.
   std::size_t record_writes = 0;
   bool has_lost_records = false;
+  /// A coordinator has ended without hearing how an attempt did.
+  bool has_lost_reports = false;
   /// Until when nothing gets into each node, and nothing out.
   PerNode<Seconds> deaf_until{scenario.platform.nodes.size()};
   PerNode<Seconds> mute_until{scenario.platform.nodes.size()};
