@@ -14,6 +14,7 @@ install(FILES docs/man/weft.conf.5 DESTINATION ${CMAKE_INSTALL_MANDIR}/man5 COMP
 install(FILES contrib/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME weft
         COMPONENT program)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
+install(FILES CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program PATTERN man EXCLUDE)
 install(FILES contrib/examples/scaling/pi.c DESTINATION ${CMAKE_INSTALL_DATADIR}/weft/scaling COMPONENT program)
 install(DIRECTORY contrib/examples/platforms DESTINATION ${CMAKE_INSTALL_DATADIR}/weft COMPONENT program)
