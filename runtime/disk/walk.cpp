@@ -21,10 +21,10 @@ std::vector<FoundFile> walk(const Disk& disk, const std::string& folder, FolderL
   std::unordered_set<std::uint64_t> entered{disk.stat(folder).value_or(FileInfo{}).inode};
   add_contents(folder);
   for (std::size_t next = 0; next < found.size();) {
-    const FoundFile inner = found[next++];
-    const FileInfo& info = inner.info;
+    const std::size_t index = next++;
+    const FileInfo info = found[index].info;
     if (!info.is_folder() || (info.is_link && links == FolderLinks::stop_at)) continue;
-    if (entered.insert(info.inode).second || !info.is_link) add_contents(inner.path);
+    if (entered.insert(info.inode).second || !info.is_link) add_contents(std::string(found[index].path));
   }
   return found;
 }

@@ -85,22 +85,27 @@ bool Referee::has_reason_to_run_again(TaskId task) const {
   });
 }
 
+void Referee::on_verdict(TaskId task, const journal::Planned::Task& planned) {
+  const auto verdict = static_cast<Verdict::Kind>(planned.verdict());
+  OfTask& own = tasks_[task];
+  if (!was_ever_accepted(task)) own.recorded = std::exchange(own.in_doubt, {});
+  // What an attempt that did not succeed had moved aside is back.
+  while (!own.recorded.empty() && own.recorded.back().process == 0) own.recorded.pop_back();
+  // A resume reads a glob or a sub-workflow itself, once all before that stands.
+  if (planned.is_spent() && verdict == Verdict::Kind::stands && own.recorded.empty()) {
+    editions_.push_back(0);
+    own.recorded.push_back({0, static_cast<int>(editions_.size()) - 1});
+  }
+  if (verdict == Verdict::Kind::stands) own.state = static_cast<TaskState>(planned.state());
+  if (verdict == Verdict::Kind::stands && own.state != TaskState::succeeded) own.recorded.clear();
+}
+
 /// A result is void only after an edit or a loss, or if the task waits for one whose result is.
 void Referee::on_plan(const journal::Planned& plan) {
   std::set<TaskId> afresh;
   for (int index = 0; index < plan.tasks_size(); ++index) {
     const auto verdict = static_cast<Verdict::Kind>(plan.tasks(index).verdict());
-    OfTask& own = tasks_[present_.at(index)];
-    if (!was_ever_accepted(present_.at(index))) own.recorded = std::exchange(own.in_doubt, {});
-    // What an attempt that did not succeed had moved aside is back.
-    while (!own.recorded.empty() && own.recorded.back().process == 0) own.recorded.pop_back();
-    // A resume reads a glob or a sub-workflow itself, once all before that stands.
-    if (plan.tasks(index).is_spent() && verdict == Verdict::Kind::stands && own.recorded.empty()) {
-      editions_.push_back(0);
-      own.recorded.push_back({0, static_cast<int>(editions_.size()) - 1});
-    }
-    if (verdict == Verdict::Kind::stands) own.state = static_cast<TaskState>(plan.tasks(index).state());
-    if (verdict == Verdict::Kind::stands && own.state != TaskState::succeeded) own.recorded.clear();
+    on_verdict(present_.at(index), plan.tasks(index));
     if (verdict != Verdict::Kind::stands) numbered_.push_back(present_.at(index));
     if (verdict == Verdict::Kind::runs) afresh.insert(present_.at(index));
   }

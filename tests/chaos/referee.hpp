@@ -76,6 +76,7 @@ class Referee {
   bool is_same(const std::optional<Content>& found, const Content& due) const;
   int due_edition_of(TaskId task) const;
   bool has_reason_to_run_again(TaskId task) const;
+  void on_verdict(TaskId task, const journal::Planned::Task& planned);
   void on_plan(const journal::Planned& plan);
   void on_attempt_started(const journal::AttemptStarted& started, std::size_t end);
   void on_attempt_ended(const journal::AttemptEnded& ended, std::size_t end);
