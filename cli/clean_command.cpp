@@ -23,7 +23,7 @@ void remove_kept_files(Project& project, bool is_dry_run) {
   project.read_record();
   // A loop that has not ended puts these back if it fails.
   std::vector<std::string> awaited;
-  for (const auto& [key, result] : project.record().results()) {
+  for (const results::Result& result : project.record().results()) {
     for (const files::Displaced& earlier : result.displaced()) awaited.push_back(earlier.place());
   }
   std::size_t count = 0;
@@ -46,19 +46,26 @@ void remove_kept_files(Project& project, bool is_dry_run) {
 
 /// Those that the last run of one of the project's workflows found stale, and those that the next would.
 std::vector<std::string> stale_files_in(Project& project, const std::string& only) {
-  std::map<std::string, const results::Result*> newest;
-  for (const auto& [key, result] : project.record().results()) {
-    const results::Result*& known = newest[result.workflow()];
-    if (known == nullptr || known->ended() < result.ended()) known = &result;
+  // By workflow: the sequence number and the round of its newest result.
+  std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> newest;
+  if (!only.empty()) newest[only] = {0, new_round()};
+  for (const results::Result& result : project.record().results()) {
+    auto& known = newest[result.workflow()];
+    known = std::max(known, {result.ended(), result.round()});
   }
   std::set<std::string> paths;
-  for (const auto& [name, result] : newest) {
+  for (const auto& [name, last] : newest) {
     if ((!only.empty() && name != only) || !os::exists_after_refresh(project.folder() / name)) continue;
     const Workflow workflow = read_workflow(project.folder() / name);
-    for (const std::uint64_t round : {result->round(), new_round()}) {
+    for (const std::uint64_t round : {last.second, new_round()}) {
       const Resumption start(std::make_shared<Workflow>(workflow), project.workspace(), {name, round, true});
-      for (std::string& path : StaleFiles(start.results(), start.decisions().ends).all())
-        paths.insert(std::move(path));
+      for (std::string& path : StaleFiles(start.results(), start.decisions().ends).all()) {
+        // What a copy of a workflow has dropped, the original may still want.
+        const auto owner = project.record().owner_of(path);
+        const std::string maker = owner ? owner->result->workflow() : name;
+        if (!only.empty() || maker == name || !os::exists_after_refresh(project.folder() / maker))
+          paths.insert(std::move(path));
+      }
     }
   }
   return {paths.begin(), paths.end()};

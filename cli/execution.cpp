@@ -132,11 +132,11 @@ std::optional<Execution::TimeUp> Execution::execute(Work& work, Site& site) {
   Coordinated ended;
   try {
     ended = coordinate(work, site, results);
-  } catch (const StopRequested&) {
-    if (!options_.tasks_are_jobs()) results.finish(false);
-    throw;
-  } catch (const RunInUse&) {
-    if (!options_.tasks_are_jobs()) results.finish(false);
+  } catch (const std::runtime_error& failure) {
+    // After any other failure, the disk may be the cause, so the next run undoes what is open.
+    const bool was_stopped = dynamic_cast<const StopRequested*>(&failure) != nullptr ||
+                             dynamic_cast<const RunInUse*>(&failure) != nullptr;
+    if (was_stopped && !options_.tasks_are_jobs()) results.finish(false);
     throw;
   }
   if (ended.time_up) return ended.time_up;

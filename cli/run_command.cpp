@@ -1,9 +1,6 @@
-#include <cstdlib>
-
 #include "weft/cli/console.hpp"
 #include "weft/cli/execution.hpp"
-#include "weft/cli/finished_run.hpp"
-#include "weft/cli/live_runs.hpp"
+#include "weft/cli/run_start.hpp"
 #include "weft/cli/subcommands.hpp"
 #include "weft/report/cost_text.hpp"
 
@@ -73,43 +70,26 @@ int run_command(Flags& flags) {
   const bool has_remote_agents = !site->job_id().empty();
   options.take_default_from(file.workflow);
   const bool was_requeued = was_requeued_with(options.run_dir, site->job_id());
-  std::optional<HeldRun> run;
-  if (const auto folder = options.resume || was_requeued ? run_to_resume(file, options) : std::nullopt)
-    run.emplace(*folder, options, has_remote_agents);
-  if (!run && !options.run_dir.empty()) RunFolder(options.run_dir).require_unused();
-  Work work(std::move(file), options, run ? &*run : nullptr,
-            was_requeued ? Work::Occasion::coordination : Work::Occasion::start);
-  work.require_safe(run ? run->folder().path() : os::Path(options.run_dir));
-  if (work.left().tasks.empty()) {
+  RunStart start(std::move(file), options,
+                 {was_requeued ? Work::Occasion::coordination : Work::Occasion::start, has_remote_agents});
+  Work& work = start.work();
+  if (start.has_nothing_to_do()) {
     work.explain();
-    if (run) close_if_unfinished(*run, work);
-    run.reset();
-    // To free the record piece by piece would take a third as long again as all the rest.
-    std::quick_exit(kSuccess);
+    start.close_earlier_run();
+    return kSuccess;
   }
-  const LiveRuns live(work.project());
-  const WriteSet writes = work.writes();
-  const LiveRuns::Allowance allowance{run ? run->folder().path() : os::Path()};
-  live.require_no_other_writer(writes, allowance);
   if (!has_remote_agents) require_single_nodes(work.left());
   work.require_runnable(site->platform());
   if (auto needed = nodes_for_terms(work, *site, options);
       needed && !has_remote_agents && !options.platform.empty())
     site = local_site({}, needed);
   if (work.terms().any()) site->price_if_free();
-  {
-    const os::Fd lock = live.lock();
-    live.require_no_other_writer(writes, allowance);
-    if (run) run->renew(work.file(), work.round(), std::nullopt);
-    if (!run)
-      run.emplace(create_run(work.file(), options, work.round(), std::nullopt), options, has_remote_agents);
-    live.add(run->folder(), writes);
-  }
+  start.enter(std::nullopt);
 
-  Execution execution(*run, options, site->job_id());
+  Execution execution(start.run(), options, site->job_id());
   return execution.conclude([&] {
     if (const auto time_up = execution.execute(work, *site))
-      run->journal().end(RunState::interrupted, time_up->reason);
+      start.run().journal().end(RunState::interrupted, time_up->reason);
   });
 }
 

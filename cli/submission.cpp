@@ -7,10 +7,9 @@
 #include <fmt/format.h>
 
 #include "weft/cli/console.hpp"
-#include "weft/cli/finished_run.hpp"
 #include "weft/cli/job_planning.hpp"
-#include "weft/cli/live_runs.hpp"
 #include "weft/cli/run_lookup.hpp"
+#include "weft/cli/run_start.hpp"
 #include "weft/cli/work.hpp"
 #include "weft/cluster/commands.hpp"
 #include "weft/cluster/queue.hpp"
@@ -173,32 +172,16 @@ std::optional<Submission> prepare_submission(const std::string& workflow_path, R
   const slurm::Request request{sbatch::CommandLine(sbatch_flags)};
   WorkflowFile file = WorkflowFile::read(workflow_path);
   options.take_default_from(file.workflow);
-  std::optional<HeldRun> run;
-  if (const auto folder =
-          options.resume ? run_to_resume(file, options, request.has_dependency()) : std::nullopt)
-    run.emplace(*folder, options, false);
-  if (!run && !options.run_dir.empty()) RunFolder(options.run_dir).require_unused();
-  Work work(std::move(file), options, run ? &*run : nullptr,
-            request.test_only ? Work::Occasion::rehearsal : Work::Occasion::start);
-  work.require_safe(run ? run->folder().path() : os::Path(options.run_dir));
-  // The job that this one waits for may change its inputs.
-  if (work.left().tasks.empty() && !request.has_dependency()) {
-    if (!request.quiet) work.explain();
-    if (run && !request.test_only) close_if_unfinished(*run, work);
+  RunStart start(std::move(file), options,
+                 {.occasion = request.test_only ? Work::Occasion::rehearsal : Work::Occasion::start,
+                  .dependency = request.dependency});
+  if (start.has_nothing_to_do()) {
+    if (!request.quiet) start.work().explain();
+    if (!request.test_only) start.close_earlier_run();
     return std::nullopt;
   }
-  const LiveRuns live(work.project());
-  const WriteSet writes = work.writes();
-  const LiveRuns::Allowance allowance{run ? run->folder().path() : os::Path(), request.dependency};
-  live.require_no_other_writer(writes, allowance);
-  return prepare_job(work, options, {sbatch_flags, sbatch_flags, through_plugin}, [&](Seconds makespan) {
-    const os::Fd lock = live.lock();
-    live.require_no_other_writer(writes, allowance);
-    if (run) run->renew(work.file(), work.round(), makespan);
-    RunFolder folder = run ? run->folder() : create_run(work.file(), options, work.round(), makespan);
-    live.add(folder, writes);
-    return folder;
-  });
+  return prepare_job(start.work(), options, {sbatch_flags, sbatch_flags, through_plugin},
+                     [&](Seconds makespan) { return start.enter(makespan); });
 }
 
 Submission prepare_successor(HeldRun& run, const WorkflowFile& file, const RunOptions& options,

@@ -41,7 +41,7 @@ std::shared_ptr<Workflow> Work::prepare(const RunOptions& options, const HeldRun
   import_if_old(project_, file_, options, run);
   if (may_change_files) project_.save_record();
   const bool is_at_prompt = occasion == Occasion::start || occasion == Occasion::rehearsal;
-  if (is_at_prompt && !resumes_ && !project_.record().results().empty())
+  if (is_at_prompt && !resumes_ && !project_.record().empty())
     if_resumed_.emplace(resume(std::make_shared<Workflow>(*workflow), nullptr, true));
   return workflow;
 }
@@ -191,7 +191,7 @@ void Work::explain() const {
                       standing, counted(whole.shown_task_count(), "task")));
   }
   const Workflow& whole = this->whole();
-  if (!is_resumed_ && (!resumes_ || start_.results().record().results().empty())) return;
+  if (!is_resumed_ && (!resumes_ || start_.results().record().empty())) return;
   const PerTask<Verdict>& verdicts = unfolding_.verdicts();
   const std::size_t to_run = left().shown_task_count();
   say(fmt::format("resuming {}: {} done, {} to run", whole.name,

@@ -23,7 +23,7 @@ endfunction()
 
 weft_tests(formats weft::fuzz weft::search)
 weft_tests(planner weft::analysis weft::tradeoff weft::simulator weft::learning weft::oracle weft::schedulers rapidcheck)
-weft_tests(runtime weft::chaos weft::journal weft::wire weft::output weft::cluster weft::courier weft::store weft::recipes)
+weft_tests(runtime weft::chaos weft::results weft::journal weft::wire weft::output weft::cluster weft::courier weft::store weft::recipes)
 weft_tests(cli weft::store)
 weft_tests(slurm)
 add_dependencies(cli_tests weft)

@@ -51,13 +51,11 @@ int Engine::lanes_for_holding(TaskId task, NodeId node) const {
 }
 
 bool Engine::clear_to_start(TaskId task, Seconds now) {
-  Throttle* const throttle = throttle_of(task);
   if (tasks_[task].stands && are_outputs_in_use(task)) {
     pause(task, now + drift_.slack(now));
   } else if (!ends_in_time(task, agenda_.node_of(task), now)) {
     move_or_defer(task, now);
-  } else if (throttle != nullptr && !tasks_[task].counts_in_throttle &&
-             throttle->running >= costs_->workflow().step_of(task).rules().most_at_once) {
+  } else if (Throttle* const throttle = full_throttle_for(task)) {
     throttle->waiting.emplace(agenda_.turn_of(task), task);
     set_aside(task);
   } else {
@@ -83,6 +81,7 @@ void Engine::start(TaskId task, int lanes, Seconds now) {
   tasks_[task].state = TaskState::running;
   tasks_[task].started = now;
   update_throttle(task);
+  enter_around(task);
   commands_.emplace_back(StartAttempt{{task, ++tasks_[task].attempts},
                                       node,
                                       lanes,

@@ -144,6 +144,7 @@ class Engine {
     bool is_admitted = false;
     bool awaits_check = false;
     bool counts_in_throttle = false;
+    bool is_entered = false;
     Wait wait = Wait::not_begun;
     int attempts = 0;
     /// Its parents that have succeeded, and are running again for a lost file.
@@ -245,6 +246,12 @@ class Engine {
 
   /// A task counts while it runs, and a sub-workflow from when it is read until it has ended.
   void update_throttle(TaskId task);
+  /// A sub-workflow that was read before a resume counts only once one of its tasks starts.
+  bool awaits_entry(TaskId task) const;
+  std::vector<TaskId> unentered_around(TaskId task) const;
+  void enter_around(TaskId task);
+  /// Null if the task may start.
+  Throttle* full_throttle_for(TaskId task);
   /// For when turns change.
   void reopen_throttles();
   void abort(TaskId cause);

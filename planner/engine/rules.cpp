@@ -12,13 +12,52 @@ void Engine::update_throttle(TaskId task) {
   TaskProgress& progress = tasks_[task];
   if (!progress.counts_in_throttle && !rules_of(task).most_at_once) return;
   const bool is_open = workflow().tasks[task].role == Role::closer && progress.state == TaskState::pending &&
-                       has(gates_.heard(task).input, sign::kSucceeded);
+                       has(gates_.heard(task).input, sign::kSucceeded) && !awaits_entry(task);
   const bool counts = is_open || progress.state == TaskState::running;
   Throttle* const throttle = throttle_of(task);
   if (throttle == nullptr || std::exchange(progress.counts_in_throttle, counts) == counts) return;
   throttle->running += counts ? 1 : -1;
   if (!counts && !throttle->waiting.empty())
     take_up(throttle->waiting.extract(throttle->waiting.begin()).value().second);
+}
+
+bool Engine::awaits_entry(TaskId task) const {
+  return workflow().heard_before.contains(task) && workflow().tasks[task].role == Role::closer &&
+         rules_of(task).most_at_once && has(workflow().heard_before[task].input, sign::kSucceeded) &&
+         !tasks_[task].is_entered;
+}
+
+std::vector<TaskId> Engine::unentered_around(TaskId task) const {
+  const Graph& graph = workflow().graph;
+  std::vector<TaskId> closers;
+  while (!workflow().heard_before.empty()) {
+    const std::span<const Arc> children = graph.children(task);
+    const auto closer =
+        std::ranges::find_if(children, [&](Arc arc) { return has(graph.ties(graph.edge(arc)), tie::kPart); });
+    if (closer == children.end()) break;
+    task = closer->child;
+    if (awaits_entry(task) && tasks_[task].state == TaskState::pending) closers.push_back(task);
+  }
+  return closers;
+}
+
+Engine::Throttle* Engine::full_throttle_for(TaskId task) {
+  std::vector<TaskId> entering = unentered_around(task);
+  if (!tasks_[task].counts_in_throttle) entering.push_back(task);
+  for (const TaskId other : entering) {
+    Throttle* const throttle = throttle_of(other);
+    if (throttle != nullptr && throttle->running >= rules_of(other).most_at_once) return throttle;
+  }
+  return nullptr;
+}
+
+void Engine::enter_around(TaskId task) {
+  for (const TaskId closer : unentered_around(task)) {
+    tasks_[closer].is_entered = true;
+    update_throttle(closer);
+    // Its other tasks may be among them.
+    for (const auto& [turn, waiter] : std::exchange(throttle_of(closer)->waiting, {})) take_up(waiter);
+  }
 }
 
 void Engine::reopen_throttles() {

@@ -287,11 +287,27 @@ std::string emptiness_of(const Opening& opening, const Reading& reading) {
   return "its table has no rows";
 }
 
-}  // namespace
+/// Takes out the readings of tasks that descend from another of the readers, as a task that has stopped
+/// waiting for a parent may. They must be fitted to the graph as that parent leaves it.
+std::vector<TaskReading> take_descendants(const Graph& graph, std::vector<TaskReading>& readings) {
+  if (readings.size() == 1) return {};
+  PerTask<bool> is_reader(graph.vertex_count());
+  for (const TaskReading& read : readings) is_reader[read.task] = true;
+  PerTask<bool> descends(graph.vertex_count());
+  for (const TaskId vertex : graph.order()) {
+    if (!is_reader[vertex] && !descends[vertex]) continue;
+    for (const Arc arc : graph.children(vertex)) descends[arc.child] = true;
+  }
+  const auto later =
+      std::ranges::stable_partition(readings, [&](const TaskReading& read) { return !descends[read.task]; });
+  std::vector<TaskReading> taken(std::make_move_iterator(later.begin()),
+                                 std::make_move_iterator(later.end()));
+  readings.erase(later.begin(), later.end());
+  return taken;
+}
 
-Splicing splice(Workflow& whole, std::vector<TaskReading> readings, const Admit& admit) {
-  Splicing result;
-  if (whole.openings.empty()) return {.taken = std::move(readings)};
+void splice_together(Workflow& whole, std::vector<TaskReading> readings, const Admit& admit,
+                     Splicing& result) {
   for (const TaskReading& read : readings) retire_last_turn(whole, read.task);
   Splicer splicer(whole);
   for (TaskReading& read : readings) try {
@@ -315,6 +331,17 @@ Splicing splice(Workflow& whole, std::vector<TaskReading> readings, const Admit&
       result.refused.push_back({read.task, Outcome::bad_workflow, mistake.what()});
     }
   std::move(splicer).finish();
+}
+
+}  // namespace
+
+Splicing splice(Workflow& whole, std::vector<TaskReading> readings, const Admit& admit) {
+  if (whole.openings.empty()) return {.taken = std::move(readings)};
+  Splicing result;
+  while (!readings.empty()) {
+    std::vector<TaskReading> later = take_descendants(whole.graph, readings);
+    splice_together(whole, std::exchange(readings, std::move(later)), admit, result);
+  }
   return result;
 }
 

@@ -48,7 +48,7 @@ Record::Record(const std::vector<File>& files, std::uint64_t clock) : sequence_(
 }
 
 void Record::read(const File& file) try {
-  Frame frame;
+  Frame& frame = *google::protobuf::Arena::CreateMessage<Frame>(arena_.get());
   const auto take = [&](std::string_view bytes) {
     if (!frame.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
       throw InputError("it is damaged");
@@ -68,15 +68,21 @@ void Record::apply(Frame& frame) {
   if (frame.has_began()) {
     const results::Began& began = frame.began();
     if (const auto earlier = results_.find(began.key()); earlier != results_.end() && !began.is_remake()) {
-      earlier->second.set_state(Result::UNFINISHED);
-      if (!began.continues_loop()) earlier->second.clear_turns();
+      earlier->second->set_state(Result::UNFINISHED);
+      if (!began.continues_loop()) earlier->second->clear_turns();
     }
     OpenAttempt& open = open_[began.plan().attempt()];
     open = {std::move(*frame.mutable_began()), header_};
   }
   if (!frame.has_result()) return;
-  Result& result = results_[frame.result().key()];
-  result = std::move(*frame.mutable_result());
+  const auto [entry, is_new] = results_.try_emplace(frame.result().key());
+  if (is_new) {
+    entry->second = frame.unsafe_arena_release_result();
+    if (frame.GetArena() == nullptr) arena_->Own(entry->second);
+  } else {
+    *entry->second = std::move(*frame.mutable_result());
+  }
+  const Result& result = *entry->second;
   sequence_ = std::max({sequence_, result.ended(), result.written()});
   if (places_) index(result);
   for (int output = 0; !seen_.empty() && output < result.outputs_size(); ++output) {
@@ -91,7 +97,7 @@ void Record::add(Frame& frame) {
 
 const Result* Record::find(std::uint64_t key) const {
   const auto found = results_.find(key);
-  return found == results_.end() ? nullptr : &found->second;
+  return found == results_.end() ? nullptr : found->second;
 }
 
 void Record::index(const Result& result) const {
@@ -107,7 +113,7 @@ void Record::index(const Result& result) const {
 const std::map<std::string, Record::Place>& Record::places() const {
   if (places_) return *places_;
   const std::map<std::string, Place>& places = places_.emplace();
-  for (const auto& [key, result] : results_) index(result);
+  for (const Result& result : results()) index(result);
   return places;
 }
 
@@ -138,7 +144,7 @@ std::vector<Record::Owner> Record::owners_under(const std::string& path) const {
 
 bool Record::has_results_of(const std::string& workflow) const {
   return std::ranges::any_of(results_,
-                             [&](const auto& entry) { return entry.second.workflow() == workflow; });
+                             [&](const auto& entry) { return entry.second->workflow() == workflow; });
 }
 
 const files::FileState* Record::last_seen(const std::string& path) const {
@@ -201,7 +207,7 @@ std::string Record::compacted(const std::function<bool(const std::string&)>& exi
   frame.mutable_header()->set_order(++last_order_);
   *frame.mutable_header()->mutable_replaces() = {file_names_.begin(), file_names_.end()};
   journal::append_frame(bytes, frame.SerializeAsString());
-  for (const auto& [key, result] : results_) {
+  for (const Result& result : results()) {
     *frame.mutable_result() = result;
     journal::append_frame(bytes, frame.SerializeAsString());
   }

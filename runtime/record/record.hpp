@@ -2,7 +2,9 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
+#include <ranges>
 #include <unordered_map>
 #include <utility>
 
@@ -38,7 +40,12 @@ class Record {
 
   /// Null if there is none. It lasts until that key is forgotten.
   const results::Result* find(std::uint64_t key) const;
-  const std::unordered_map<std::uint64_t, results::Result>& results() const { return results_; }
+  auto results() const {
+    return results_ | std::views::values |
+           std::views::transform(
+               [](const results::Result* result) -> const results::Result& { return *result; });
+  }
+  bool empty() const { return results_.empty(); }
   /// By the name of the workflow's file.
   bool has_results_of(const std::string& workflow) const;
   /// The task that last wrote the file.
@@ -85,7 +92,9 @@ class Record {
   const std::map<std::string, Place>& places() const;
   std::optional<Owner> owner_at(const std::string& path, const Place& place) const;
 
-  std::unordered_map<std::uint64_t, results::Result> results_;
+  /// It owns the results. To free 100,000 of them one by one would take a quarter of an idle resume.
+  std::unique_ptr<google::protobuf::Arena> arena_ = std::make_unique<google::protobuf::Arena>();
+  std::unordered_map<std::uint64_t, results::Result*> results_;
   std::unordered_map<std::string, files::FileState> seen_;
   std::map<std::string, OpenAttempt> open_;
   /// By path. Most resumes never need it, so it is made on first use.

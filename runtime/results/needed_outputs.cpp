@@ -203,11 +203,7 @@ bool may_remake_differently(const TaskResults& results, const Edge& edge) {
   const results::Result* const of_child =
       workflow.graph.is_join(edge.child) ? nullptr : results.usable(edge.child);
   if (of_child != nullptr && results.is_of_this_round(*of_child)) return false;
-  const bool may_read =
-      edge.all.files > edge.local.files || has(workflow.graph.ties(edge), tie::kPart | tie::kSomeInput);
-  return may_read && std::ranges::any_of(workflow.tasks[edge.parent].outputs, [&](FileId id) {
-           return !workflow.files[id].is_temp && !is_node_local(workflow.files[id].path);
-         });
+  return edge.all.files > 0 || has(workflow.graph.ties(edge), tie::kPart | tie::kSomeInput);
 }
 
 std::string waiting_reason(const Workflow& workflow, TaskId cause) {

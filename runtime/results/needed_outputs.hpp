@@ -8,8 +8,7 @@ namespace weft {
 /// its inputs.
 void remake_needed_outputs(TaskResults& results, const Premises& premises, const Findings& findings,
                            Decisions& decisions);
-/// Whether the child may get other content if the parent runs again for a lost output. A temp or node-local
-/// file that is made again counts as the same.
+/// Whether the child may get other content if the parent runs again for a lost output.
 bool may_remake_differently(const TaskResults& results, const Edge& edge);
 /// Of a task that runs only if `cause` gives something new.
 std::string waiting_reason(const Workflow& workflow, TaskId cause);

@@ -89,7 +89,7 @@ void require_safe_to_run(const Resumption& start, bool runs_all,
                                     !start.decisions().of_ended_turns.contains(task)
                               : is_unconditional(workflow, task);
     const auto paths = refusal.empty() && reads ? stale.read_by(task) : std::vector<std::string>();
-    if (!paths.empty()) refusal = stale_input_message(paths);
+    if (!paths.empty()) refusal = stale_input_message(workflow, paths);
     if (refusal.empty()) continue;
     // A step's first mistake stands for all its members.
     refused = workflow.tasks[task].step;

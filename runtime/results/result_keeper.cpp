@@ -69,7 +69,7 @@ std::string ResultKeeper::refusal_for(TaskId task) {
   if (std::string refusal = refusal_for_outputs(*results_, task, options_.protected_paths); !refusal.empty())
     return refusal;
   const std::vector<std::string> stale = stale_.read_by(task);
-  return stale.empty() ? "" : stale_input_message(stale);
+  return stale.empty() ? "" : stale_input_message(workflow, stale);
 }
 
 ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(TaskId task, int iteration) {

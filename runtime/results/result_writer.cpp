@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "weft/disk/hash.hpp"
 #include "weft/files/output_backup.hpp"
 #include "weft/model/paths.hpp"
 #include "weft/record/lost_attempts.hpp"
@@ -41,6 +42,16 @@ void put_back_displaced(Disk& disk, Result& result) {
     result.set_turns(0);
   }
   result.clear_displaced();
+}
+
+/// A run from before the record has no digest of a node-local file, so one that is made again counts as the
+/// same.
+void keep_unknown_versions(const Result& before, Result& result) {
+  for (files::Output& output : *result.mutable_outputs()) {
+    const files::Output* const lost = output_in(before, output.path());
+    if (lost != nullptr && lost->version() == hash_text(0, output.path()))
+      output.set_version(lost->version());
+  }
 }
 
 void add_input(const std::string& path, bool is_pattern, bool is_required, bool has_writer,
@@ -188,19 +199,6 @@ void ResultWriter::add_dependencies(const files::Observed& observed, const Resul
   }
 }
 
-void ResultWriter::keep_versions_of_lost(TaskId task, const Result& before, Result& result) const {
-  const Workflow& workflow = results_->workflow();
-  for (files::Output& output : *result.mutable_outputs()) {
-    const auto is_it = [&](FileId file) {
-      return workflow.files[file].is_temp && workflow.files[file].path == output.path();
-    };
-    const bool is_meant_to_go =
-        is_node_local(output.path()) || std::ranges::any_of(workflow.tasks[task].outputs, is_it);
-    if (const files::Output* const lost = is_meant_to_go ? output_in(before, output.path()) : nullptr)
-      output.set_version(lost->version());
-  }
-}
-
 void ResultWriter::record_end(TaskId task, Start start, Outcome outcome, const files::Observed& observed,
                               const Reading& reading) {
   static const Result kNone;
@@ -227,7 +225,7 @@ void ResultWriter::record_end(TaskId task, Start start, Outcome outcome, const f
   if (outcome == Outcome::success) {
     *result.mutable_outputs() = observed.outputs();
     result.set_written(sequence);
-    if (start.is_remake) keep_versions_of_lost(task, before, result);
+    if (start.is_remake) keep_unknown_versions(before, result);
     for (const files::Displaced& earlier : before.displaced()) {
       if (earlier.is_replaced()) results_->disk().remove(earlier.place());
     }

@@ -40,7 +40,6 @@ class ResultWriter {
   bool is_dependency(const files::Dependency& named);
   void add_dependencies(const files::Observed& observed, const results::Result* earlier_turn,
                         results::Result& result);
-  void keep_versions_of_lost(TaskId task, const results::Result& before, results::Result& result) const;
 
   TaskResults* results_;
   const TaskEnds* ends_;

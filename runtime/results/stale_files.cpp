@@ -12,20 +12,32 @@ namespace weft {
 
 using results::Result;
 
+namespace {
+
+/// A step of a sub-workflow counts by the task that reads it.
+bool has_step(const Workflow& workflow, std::string_view name) {
+  return std::ranges::count(workflow.steps, name.substr(0, name.find('/')), &Step::name) > 0;
+}
+
+}  // namespace
+
 StaleFiles::StaleFiles(TaskResults& results, const TaskEnds& ends)
     : results_(&results), ends_(&ends), last_earlier_sequence_(results.record().next_sequence()) {
   std::map<std::string_view, std::vector<std::uint64_t>> unmatched;
   std::set<std::string_view> sharing_tasks;
-  for (const auto& [key, result] : results.record().results()) {
+  for (const Result& result : results.record().results()) {
     const std::optional<TaskId> task = results.task_of(result);
-    if (!task) unmatched[result.workflow()].push_back(key);
+    if (!task) unmatched[result.workflow()].push_back(result.key());
     if (task) sharing_tasks.insert(result.workflow());
     if (task && ends[*task].state && !ends[*task].has_succeeded()) add_files_of(result);
   }
   for (const auto& [workflow, keys] : unmatched) {
-    const bool was_renamed = sharing_tasks.contains(workflow) && !results.disk().stat(std::string(workflow));
-    if (workflow == results.scope().workflow || was_renamed)
-      unmatched_.insert(unmatched_.end(), keys.begin(), keys.end());
+    if (workflow != results.scope().workflow && !sharing_tasks.contains(workflow)) continue;
+    // This file is a copy of that one, or has taken its place.
+    const bool is_copy = workflow != results.scope().workflow && results.disk().stat(std::string(workflow));
+    std::ranges::copy_if(keys, std::back_inserter(unmatched_), [&](std::uint64_t key) {
+      return !is_copy || has_step(results.workflow(), results.record().find(key)->step());
+    });
   }
 }
 
@@ -156,20 +168,19 @@ std::vector<std::string> StaleFiles::read_by(TaskId task) {
   return {found.begin(), found.end()};
 }
 
-std::string stale_input_message(const std::vector<std::string>& paths) {
+std::string stale_input_message(const Workflow& workflow, const std::vector<std::string>& paths) {
   constexpr std::size_t kMostNamed = 10;
   std::vector<std::string> words;
   for (const std::string& path : std::span(paths).first(std::min(paths.size(), kMostNamed)))
     words.push_back("'" + one_line(path) + "'");
   const bool is_one = paths.size() == 1;
   return fmt::format(
-      "it would read {}{}, left by an earlier run: this run has dropped or skipped the task that made {}, or "
-      "that "
-      "task has failed. 'weft clean --stale' moves such files away, and 'weft accept PATH...' makes them "
-      "your own",
+      "it would read {}{}, left by an earlier run: this run has dropped or skipped the task that made {}, "
+      "or that task has failed. 'weft clean --stale {}' moves such files away, and 'weft accept PATH...' "
+      "makes them your own",
       fmt::join(words, ", "),
       paths.size() > kMostNamed ? fmt::format(" and {} more", paths.size() - kMostNamed) : "",
-      is_one ? "it" : "them");
+      is_one ? "it" : "them", one_line(workflow.source));
 }
 
 }  // namespace weft

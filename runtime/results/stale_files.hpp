@@ -45,6 +45,6 @@ class StaleFiles {
 };
 
 /// For the user, with the two ways to mend it. There is at least one path.
-std::string stale_input_message(const std::vector<std::string>& paths);
+std::string stale_input_message(const Workflow& workflow, const std::vector<std::string>& paths);
 
 }  // namespace weft

@@ -44,10 +44,11 @@ std::optional<TaskId> TaskResults::task_of(const Result& result) const {
 const Result* TaskResults::namesake(TaskId task) {
   if (!keys_by_name_) {
     auto& keys = keys_by_name_.emplace();
-    for (const auto& [key, result] : record().results()) {
+    for (const results::Result& result : record().results()) {
+      const std::uint64_t key = result.key();
       if (result.workflow() != scope_.workflow || tasks_.contains(key)) continue;
       std::uint64_t& newest = keys.try_emplace(result.task(), key).first->second;
-      if (record().results().at(newest).ended() < result.ended()) newest = key;
+      if (record().find(newest)->ended() < result.ended()) newest = key;
     }
   }
   const auto key = keys_by_name_->find(whole_->tasks[task].name);

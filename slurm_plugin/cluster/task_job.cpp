@@ -112,6 +112,14 @@ Seconds time_until_room_on(const std::string& node) {
   return least;
 }
 
+os::Path log_of_task_job(const std::string& job_id) {
+  std::string log =
+      os::capture({"squeue", "--all", "--noheader", "--jobs=" + job_id, "--Format=STDOUT:"}).output;
+  if (log.ends_with('\n')) log.pop_back();
+  for (std::size_t sign = 0; (sign = log.find("%%", sign)) != std::string::npos;) log.erase(sign++, 1);
+  return log;
+}
+
 bool drop_pin(const std::string& job_id) {
   return os::capture({"scontrol", "update", "JobId=" + job_id, "ReqNodeList="}).code == 0;
 }

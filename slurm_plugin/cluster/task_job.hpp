@@ -46,5 +46,7 @@ bool drop_pin(const std::string& job_id);
 std::map<std::string, std::string> job_states();
 bool is_final_state(std::string_view state);
 void cancel_jobs(const std::vector<std::string>& job_ids);
+/// Empty if Slurm no longer knows the job.
+os::Path log_of_task_job(const std::string& job_id);
 
 }  // namespace weft::slurm

@@ -57,5 +57,13 @@ TEST_F(Changes, ALinkThatIsTurnedToALikeFileCounts) {
   EXPECT_EQ(rerun_after("ln -sfn v2 reference"), "2");
 }
 
+TEST_F(Changes, AResumeKeepsSubWorkflowsWithinMaxParallel) {
+  write("work.sh", "mkdir lock && sleep 0.2 && rmdir lock && echo $i >> ran");
+  write("sub.yaml", "tasks: {t: {run: sh work.sh}, u: {run: 'true'}}");
+  write("flow.yaml", "tasks: {sub: {foreach: {i: 1..3}, workflow: sub.yaml, max_parallel: 1}}");
+  out("weft run flow.yaml --cores 3; : > ran; echo >> work.sh; weft run flow.yaml --cores 3 --resume");
+  EXPECT_EQ(out("sort ran | xargs"), "1 2 3");
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -31,6 +31,15 @@ TEST_F(Inputs, ADroppedTasksOutputIsRefusedAtThePromptUntilItIsCleaned) {
   EXPECT_EQ(out("sed -i 's/\\[a]/[a, b]/' flow.yaml; weft run flow.yaml --resume >&2; cat merged"), "a\nb");
 }
 
+TEST_F(Inputs, AMemberThatACopyOfTheWorkflowDropsIsStaleForTheCopyAlone) {
+  drop_a_sample();
+  out("cp flow.yaml v2.yaml; sed -i 's/\\[a]/[a, b]/' flow.yaml");
+  EXPECT_THAT(sh("weft run v2.yaml").errors,
+              AllOf(HasSubstr("'calls/b'"), HasSubstr("weft clean --stale v2.yaml")));
+  EXPECT_EQ(out("weft clean --stale"), "moved 0 stale files");
+  EXPECT_EQ(out("weft clean --stale v2.yaml >&2; weft run v2.yaml >&2; cat merged"), "a");
+}
+
 TEST_F(Inputs, AnAcceptedFileIsTheUsersOwn) {
   drop_a_sample();
   EXPECT_EQ(out("weft accept calls/b >&2; weft clean --stale >&2; weft run flow.yaml >&2; cat merged"),

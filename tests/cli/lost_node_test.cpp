@@ -50,6 +50,18 @@ TEST_F(LostNode, AFrozenAgentsTaskIsEndedBeforeItStartsElsewhereAndTheAgentRejoi
   EXPECT_THAT(out("weft status"), HasSubstr("was lost: its agent was silent"));
 }
 
+TEST_F(LostNode, OneThatWakesAfterItsLeaseLeavesTheOtherNodesOutputAlone) {
+  write("flow.yaml", R"(
+tasks:
+  a: {run: 'echo $WEFT_ATTEMPT > out; echo $$ $PPID $(ps -o ppid= $PPID) > at$WEFT_ATTEMPT; test $WEFT_ATTEMPT = 2 || exec sleep 300', outputs: [out]}
+  b: {after: a, run: 'touch thaw; until [ -e go ]; do sleep 0.05; done'}
+)");
+  out(R"sh(weft run flow.yaml --agents 2 --node-timeout 2s & await test -s at1; kill -STOP $(cat at1)
+           await test -e thaw; kill -CONT $(cat at1) || true; await gone $(cut -d ' ' -f 1 at1); sleep 1
+           touch go; wait $!)sh");
+  EXPECT_EQ(read("out"), "2\n");
+}
+
 TEST_F(LostNode, AShortBreakAndASuspendedJobRepeatNothing) {
   write("flow.yaml",
         "tasks: {a: {run: 'echo $PPID > agent; touch started; until [ -e go ]; do sleep 0.05; done'}}");

@@ -121,6 +121,20 @@ tasks:
   EXPECT_EQ(rerun_after("rm small"), "link make use");
 }
 
+TEST_F(Outputs, ATempFileThatReturnsWithOtherBytesRerunsItsOtherReaders) {
+  write("flow.yaml", R"(
+tasks:
+  draw: {run: echo draw >> ran; date +same > split, temp: [split]}
+  use: {foreach: {i: 1..2}, run: cat split > part$i; echo use$i >> ran, inputs: [split], outputs: [part$i]}
+)");
+  EXPECT_EQ(rerun_after("true"), "draw use1 use2");
+  EXPECT_EQ(rerun_after("rm part1"), "draw use1");
+  EXPECT_EQ(rerun_after("rm part1; sed -i 's/same/%N/' flow.yaml"), "draw use1 use2");
+  EXPECT_EQ(rerun_after("rm part1"), "draw use1 use2");
+  EXPECT_EQ(read("part1"), read("part2"));
+  EXPECT_EQ(rerun_after("true"), "");
+}
+
 TEST_F(Outputs, ATaskEndsOnlyOnceItsOwnProcessesHaveWrittenThem) {
   write("flow.yaml", R"(
 tasks:

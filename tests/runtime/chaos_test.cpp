@@ -26,5 +26,11 @@ TEST(Chaos, ThePromisesHoldUnderAnyFaultsAndTheRunFinishesOnceTheyStop) {
     EXPECT_GT(tally[recovery], 20) << recovery;
 }
 
+TEST(Chaos, ASweepMayBeReadTogetherWithASubWorkflowThatItLeavesBehind) {
+  os::log_nowhere();
+  Tally tally;
+  EXPECT_EQ(run_under_faults(19738, tally), "");
+}
+
 }  // namespace
 }  // namespace weft::test

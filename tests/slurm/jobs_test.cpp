@@ -37,6 +37,27 @@ tasks:
   EXPECT_EQ(read("n"), "1\n2\n");
 }
 
+TEST_F(Jobs, AnEmptyReportIsNoSuccess) {
+  // It leaves what a crash of the node's disk would, and takes its job down with it.
+  write("flow.yaml", R"(
+tasks:
+  t: {run: 'for began in run/jobs/*.began; do : > ${began%.began}.ended; done; sleep 1; scancel --signal=KILL --full $SLURM_JOB_ID; sleep 300'}
+)");
+  out(submit() + " --dag-run-dir run; ! weft status --watch");
+  EXPECT_EQ(task("t")["state"], "failed");
+}
+
+TEST_F(Jobs, AResumeInACopyLeavesTheOriginalsJobsAlone) {
+  write("one/flow.yaml", "tasks: {t: {run: 'touch started; until [ -e go ]; do sleep 0.1; done'}}");
+  const std::string flags = " --dag flow.yaml --dag-mode=jobs --dag-run-dir run --dag-node-timeout 2s";
+  out("cd one; sbatch" + flags +
+      "; await test -e started; cp -a ../one ../two; cd ../two; rm started; touch go; " +
+      "await sbatch --dag-resume" + flags + "; await test -e started; weft status run --watch");
+  EXPECT_EQ(
+      out("cd one; touch go; weft status run --watch >&2; weft status run --json | jq '.tasks[0].attempts'"),
+      "1");
+}
+
 TEST_F(Jobs, NoMoreAreInTheQueueThanTheLimit) {
   write("flow.yaml", "tasks: {t: {foreach: {i: 1..3}, run: 'sleep 1; squeue -h -t PD,R | wc -l >> queued'}}");
   run_job("sbatch --dag flow.yaml --dag-mode=jobs --dag-max-jobs 1" + with_speeds(1.1));
