@@ -11,6 +11,11 @@ set(WEFT_SANITIZE "" CACHE STRING "What -fsanitize= gets; see CMakePresets.json"
 option(CMAKE_UNITY_BUILD "Compile each library as one unit" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
+find_program(CCACHE ccache)
+if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -47,15 +52,18 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
 
-add_custom_target(products COMMENT "Built the program and the plugins")
+# "weft/x.hpp" is the public header include/weft/x.hpp. Any other is included by its path in the repository.
+set(WEFT_GENERATED ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${WEFT_GENERATED})
+include_directories(include .)
+include_directories(SYSTEM ${WEFT_GENERATED})
 
-add_subdirectory(planner)
-add_subdirectory(runtime)
-add_subdirectory(agent)
-add_subdirectory(slurm_plugin)
-add_subdirectory(client)
-add_subdirectory(report)
-add_subdirectory(cli)
+add_custom_target(products COMMENT "Built the program, the plugins and the libraries")
+
+foreach(folder base planner formats slurm slurm_plugin runtime agent client report cli)
+  add_subdirectory(${folder})
+endforeach()
+include(cmake/Export.cmake)
 include(cmake/Packaging.cmake)
 
 if(WEFT_TESTS)

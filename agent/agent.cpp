@@ -1,28 +1,28 @@
-#include "weft/agent/agent.hpp"
+#include "agent/agent.hpp"
 
 #include <thread>
 
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
-#include "weft/agent/service.hpp"
-#include "weft/agent/warden.hpp"
-#include "weft/claim/claim.hpp"
-#include "weft/os/logging.hpp"
-#include "weft/os/scratch_folder.hpp"
-#include "weft/wire/bootstrap.hpp"
+#include "agent/service.hpp"
+#include "agent/watchdog.hpp"
+#include "base/os/logging.hpp"
+#include "base/os/scratch_folder.hpp"
+#include "runtime/lock/run_lock.hpp"
+#include "runtime/wire/bootstrap.hpp"
 
 namespace weft {
 namespace {
 
-/// What an agent and its warden both hold, so that whichever is left cleans up.
+/// What an agent and its watchdog both hold, so that whichever is left cleans up.
 struct Holdings {
   Holdings(const wire::Bootstrap& bootstrap, const os::Path& scratch)
-      : claim(bootstrap.loopback_only() ? Claim::share(bootstrap.run().claim()) : os::Fd()),
+      : run_lock(bootstrap.loopback_only() ? RunLock::share(bootstrap.run().run_lock()) : os::Fd()),
         files(bootstrap.run().local_parent().empty() ? scratch.native() : bootstrap.run().local_parent()),
         drafts(files.path().parent_path()) {}
 
-  os::Fd claim;
+  os::Fd run_lock;
   os::ScratchFolder files;
   os::ScratchFolder drafts;
 };
@@ -70,7 +70,7 @@ int run_agent(const Grant& grant) try {
     folders = {held.files.path(), held.drafts.path()};
   }
   Lease lease;
-  if (const auto status = fork_warden(lease, wire::timing_of(bootstrap))) return *status;
+  if (const auto status = fork_watchdog(lease, wire::timing_of(bootstrap))) return *status;
   serve_to_the_end(grant, bootstrap, folders, lease);
   return 0;
 } catch (const std::exception& failure) {

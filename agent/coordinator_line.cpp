@@ -1,4 +1,4 @@
-#include "weft/agent/coordinator_line.hpp"
+#include "agent/coordinator_line.hpp"
 
 #include <random>
 
@@ -8,8 +8,8 @@ namespace weft {
 namespace {
 
 wire::Caller call_coordinator(wire::Transport& transport, const wire::Endpoint& endpoint) {
-  constexpr wire::Timeout kPatience{60};
-  auto caller = wire::Caller::connect(transport, endpoint, kPatience);
+  constexpr wire::Timeout kTimeout{60};
+  auto caller = wire::Caller::connect(transport, endpoint, kTimeout);
   if (!caller) {
     throw std::runtime_error(fmt::format("cannot reach the coordinator on TCP port {} of {}", endpoint.port(),
                                          fmt::format("{}", fmt::join(endpoint.hosts(), ", "))));
@@ -31,7 +31,7 @@ CoordinatorLine::CoordinatorLine(wire::Transport& transport, const wire::Endpoin
       lease_(&lease),
       caller_(call_coordinator(transport, coordinator)),
       uplink_(std::move(hello), random_name(), timing, os::steady_now()),
-      understudy_(timing.beat(), wire::Timing::kMostBeatsAway, [this] { exchange_envelopes(); }) {}
+      backup_heartbeat_(timing.beat(), wire::Timing::kMostBeatsAway, [this] { exchange_envelopes(); }) {}
 
 void CoordinatorLine::exchange_envelopes() {
   for (wire::Envelope envelope; caller_.receive(envelope); since_heard_.restart()) uplink_.receive(envelope);
@@ -47,7 +47,7 @@ void CoordinatorLine::exchange_envelopes() {
 
 std::vector<int> CoordinatorLine::wait(std::vector<zmq::socket_ref> sockets, std::span<const int> descriptors,
                                        wire::Timeout timeout) {
-  const auto lock = understudy_.take_over();
+  const auto lock = backup_heartbeat_.take_over();
   const wire::Timeout now = os::steady_now();
   sockets.push_back(caller_.socket());
   std::vector<int> readable = wire::wait_for_input(
@@ -58,31 +58,31 @@ std::vector<int> CoordinatorLine::wait(std::vector<zmq::socket_ref> sockets, std
 }
 
 void CoordinatorLine::send(const wire::FromAgent& message) {
-  const auto lock = understudy_.take_over();
-  // It might report as failed what the warden killed.
+  const auto lock = backup_heartbeat_.take_over();
+  // It might report as failed what the watchdog killed.
   if (lease_->has_lapsed()) return;
   uplink_.post(message);
   for (const wire::Envelope& envelope : uplink_.take_due(os::steady_now())) caller_.send(envelope);
 }
 
 std::optional<wire::ToAgent> CoordinatorLine::take_order() {
-  const auto lock = understudy_.take_over();
+  const auto lock = backup_heartbeat_.take_over();
   return lease_->has_lapsed() ? std::nullopt : uplink_.take_order(os::steady_now());
 }
 
 bool CoordinatorLine::is_cut_off() {
-  const auto lock = understudy_.take_over();
-  return lease_->has_lapsed() || uplink_.is_hopeless(os::steady_now());
+  const auto lock = backup_heartbeat_.take_over();
+  return lease_->has_lapsed() || uplink_.has_given_up(os::steady_now());
 }
 
-void CoordinatorLine::begin_life() {
-  const auto lock = understudy_.take_over();
-  uplink_.begin_life(os::steady_now());
+void CoordinatorLine::begin_incarnation() {
+  const auto lock = backup_heartbeat_.take_over();
+  uplink_.begin_incarnation(os::steady_now());
   lease_->release();
 }
 
 wire::Timeout CoordinatorLine::silence() {
-  const auto lock = understudy_.take_over();
+  const auto lock = backup_heartbeat_.take_over();
   return since_heard_.elapsed();
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "weft/agent/lease.hpp"
-#include "weft/os/understudy.hpp"
-#include "weft/wire/sockets.hpp"
-#include "weft/wire/uplink.hpp"
+#include "agent/lease.hpp"
+#include "base/os/backup_heartbeat.hpp"
+#include "runtime/wire/sockets.hpp"
+#include "runtime/wire/uplink.hpp"
 
 namespace weft {
 
@@ -22,7 +22,7 @@ class CoordinatorLine {
 
   /// The agent must end its tasks and then `begin_life`.
   bool is_cut_off();
-  void begin_life();
+  void begin_incarnation();
   wire::Timeout silence();
 
  private:
@@ -35,7 +35,7 @@ class CoordinatorLine {
   wire::Uplink uplink_;
   os::Stopwatch since_heard_;
   os::Stopwatch since_dialled_;
-  os::Understudy understudy_;
+  os::BackupHeartbeat backup_heartbeat_;
 };
 
 }  // namespace weft

@@ -1,4 +1,4 @@
-#include "weft/agent/lease.hpp"
+#include "agent/lease.hpp"
 
 #include <new>
 #include <system_error>
@@ -6,8 +6,8 @@
 
 #include <sys/mman.h>
 
-#include "weft/os/fd.hpp"
-#include "weft/os/stopwatch.hpp"
+#include "base/os/fd.hpp"
+#include "base/os/stopwatch.hpp"
 
 namespace weft {
 
@@ -24,7 +24,7 @@ Lease::~Lease() { munmap(end_, sizeof *end_); }
 bool Lease::has_run_out() const { return end() <= os::steady_now(); }
 
 void Lease::require_held() const {
-  // Only an agent that has lost its warden too waits this long.
+  // Only an agent that has lost its watchdog too waits this long.
   constexpr wire::Timeout kLongestWait{15};
   for (const os::Stopwatch waited; has_run_out();
        std::this_thread::sleep_for(std::chrono::milliseconds(10))) {

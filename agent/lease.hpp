@@ -3,7 +3,7 @@
 #include <atomic>
 #include <limits>
 
-#include "weft/wire/timing.hpp"
+#include "runtime/wire/timing.hpp"
 
 namespace weft {
 

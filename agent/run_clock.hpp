@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "weft/os/stopwatch.hpp"
+#include "base/os/stopwatch.hpp"
 
 namespace weft {
 

@@ -1,13 +1,13 @@
-#include "weft/agent/service.hpp"
+#include "agent/service.hpp"
 
 #include <algorithm>
 
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
-#include "weft/agent/link_probe.hpp"
-#include "weft/agent/speed_kernel.hpp"
-#include "weft/wire/bootstrap.hpp"
+#include "agent/probe/link_probe.hpp"
+#include "agent/probe/speed_kernel.hpp"
+#include "runtime/wire/bootstrap.hpp"
 
 namespace weft {
 namespace {
@@ -38,11 +38,11 @@ Service::Service(const Grant& grant, const wire::Bootstrap& bootstrap,
     : signals_(&signals),
       transport_(wire::RunKey::from_secret(bootstrap.secret_key())),
       peers_(transport_, bootstrap.loopback_only()),
-      courier_(folders ? std::make_unique<Courier>(transport_, bootstrap.loopback_only(), *folders,
-                                                   wire::timing_of(bootstrap))
-                       : nullptr),
+      transfer_(folders ? std::make_unique<FileTransfer>(transport_, bootstrap.loopback_only(), *folders,
+                                                         wire::timing_of(bootstrap))
+                        : nullptr),
       tasks_(folders ? std::make_unique<TaskRunner>(
-                           tools_for(grant, bootstrap.run(), folders->files, topology_, lease), *courier_)
+                           tools_for(grant, bootstrap.run(), folders->files, topology_, lease), *transfer_)
                      : nullptr),
       line_(transport_, bootstrap.coordinator(), hello_for(grant), wire::timing_of(bootstrap), lease) {}
 
@@ -55,7 +55,7 @@ wire::Hello Service::hello_for(const Grant& grant) const {
   *hello.mutable_gpus() = {grant.gpus.begin(), grant.gpus.end()};
   hello.set_topology(topology_.describe());
   *hello.mutable_peer_endpoint() = peers_.endpoint();
-  if (courier_) *hello.mutable_courier_endpoint() = courier_->endpoint();
+  if (transfer_) *hello.mutable_transfer_endpoint() = transfer_->endpoint();
   return hello;
 }
 
@@ -64,7 +64,7 @@ Service::Pause Service::serve() {
     const std::vector<int> readable = wait();
     if (const auto signal = signals_->take_stop_request()) leave(Pause::done, os::signal_name(*signal));
     if (std::ranges::count(readable, STDIN_FILENO) > 0) {
-      const bool is_done = wire::hears_farewell(STDIN_FILENO);
+      const bool is_done = wire::reads_shutdown(STDIN_FILENO);
       leave(is_done ? Pause::done : Pause::orphaned,
             is_done ? "the coordinator is done" : "the coordinator is gone");
     }
@@ -84,7 +84,7 @@ std::vector<int> Service::wait() {
   std::vector<int> descriptors = tasks_ ? tasks_->descriptors() : std::vector<int>();
   descriptors.push_back(signals_->descriptor());
   if (!leaving_) descriptors.push_back(STDIN_FILENO);
-  if (courier_) descriptors.push_back(courier_->descriptor());
+  if (transfer_) descriptors.push_back(transfer_->descriptor());
   std::vector<zmq::socket_ref> sockets;
   if (!has_orders_) sockets.push_back(peers_.socket());
   wire::Timeout timeout = tasks_ ? tasks_->time_to_deadline() : wire::Timeout::max();
@@ -108,9 +108,9 @@ void Service::obey(const wire::ToAgent& order) {
     send(answer);
   } else if (order.has_orders() && tasks_) {
     has_orders_ = true;
-    for (const std::uint32_t source : order.orders().lost_sources()) courier_->abandon(source);
-    for (const std::string& path : order.orders().removals()) courier_->remove(path);
-    for (const wire::Fetch& fetch : order.orders().fetches()) courier_->fetch(fetch);
+    for (const std::uint32_t source : order.orders().lost_sources()) transfer_->abandon(source);
+    for (const std::string& path : order.orders().removals()) transfer_->remove(path);
+    for (const wire::Fetch& fetch : order.orders().fetches()) transfer_->fetch(fetch);
     tasks_->take(order.orders());
   } else if (order.has_stop() && tasks_) {
     tasks_->stop_all();
@@ -136,7 +136,7 @@ void Service::report_if_due() {
     send(message);
   }
   wire::Reports& reports = *unsent_.mutable_reports();
-  for (wire::FetchEnded& result : courier_->take_results()) *reports.add_fetched() = std::move(result);
+  for (wire::FetchEnded& result : transfer_->take_results()) *reports.add_fetched() = std::move(result);
   const bool are_ends_due =
       reports.ended_size() > 0 && (std::cmp_greater_equal(reports.ended_size(), tasks_->held_count()) ||
                                    since_report_.elapsed() >= kLongestReportDelay);
@@ -160,11 +160,11 @@ void Service::leave(Pause how, std::string_view why) {
 void Service::begin_afresh() {
   if (tasks_) {
     tasks_->abandon_all();
-    courier_->abandon_all();
+    transfer_->abandon_all();
   }
   unsent_.Clear();
   has_told_trouble_ = false;
-  line_.begin_life();
+  line_.begin_incarnation();
   spdlog::warn("cut off from the coordinator: ended the tasks, and trying to rejoin");
 }
 

@@ -2,10 +2,10 @@
 
 #include <future>
 
-#include "weft/agent/agent.hpp"
-#include "weft/agent/coordinator_line.hpp"
-#include "weft/agent/task_runner.hpp"
-#include "weft/os/signals.hpp"
+#include "agent/agent.hpp"
+#include "agent/coordinator_line.hpp"
+#include "agent/task/task_runner.hpp"
+#include "base/os/signals.hpp"
 
 namespace weft {
 
@@ -41,7 +41,7 @@ class Service {
   Topology topology_;
   wire::Transport transport_;
   wire::Listener peers_;
-  std::unique_ptr<Courier> courier_;
+  std::unique_ptr<FileTransfer> transfer_;
   std::unique_ptr<TaskRunner> tasks_;
   CoordinatorLine line_;
   wire::FromAgent unsent_;

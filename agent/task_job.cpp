@@ -1,13 +1,13 @@
 #include <unistd.h>
 
-#include "weft/agent/agent.hpp"
-#include "weft/agent/running_task.hpp"
-#include "weft/agent/saved_files.hpp"
-#include "weft/os/process_tree.hpp"
-#include "weft/os/scratch_folder.hpp"
-#include "weft/os/signals.hpp"
-#include "weft/wire/sockets.hpp"
-#include "weft/wire/task_job_files.hpp"
+#include "agent/agent.hpp"
+#include "agent/task/running_task.hpp"
+#include "agent/task/saved_files.hpp"
+#include "base/os/process_tree.hpp"
+#include "base/os/scratch_folder.hpp"
+#include "base/os/signals.hpp"
+#include "runtime/wire/sockets.hpp"
+#include "runtime/wire/task_job_files.hpp"
 
 namespace weft {
 namespace {

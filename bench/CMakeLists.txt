@@ -1,4 +1,4 @@
-weft_library(corpus corpus PUBLIC weft::formats)
+weft_library(corpus PUBLIC weft::formats)
 
 function(weft_bench name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)

@@ -1,7 +1,7 @@
-weft_library(cli .
+weft_library(cli FOLDERS .
   PUBLIC weft::model
-  PRIVATE weft::agent weft::cluster weft::coordinator weft::formats weft::output weft::report weft::comparison
-          weft::recipes weft::store spdlog::spdlog CLI11::CLI11 ${CMAKE_DL_LIBS})
+  PRIVATE weft::agent weft::slurm weft::coordinator weft::formats weft::output weft::report weft::comparison
+          weft::recipes weft::store spdlog::spdlog CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}" WEFT_PLUGIN_FOLDER="${CMAKE_INSTALL_LIBDIR}/weft")
 
 set_source_files_properties(flags.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/live_runs.hpp"
-#include "weft/cli/recovery.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/model/text.hpp"
-#include "weft/results/ownership.hpp"
+#include "base/text.hpp"
+#include "cli/console.hpp"
+#include "cli/live_runs.hpp"
+#include "cli/recovery.hpp"
+#include "cli/subcommands.hpp"
+#include "runtime/results/recording/ownership.hpp"
 
 namespace weft::cli {
 

@@ -1,9 +1,9 @@
-#include "weft/agent/agent.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/cluster/allocation.hpp"
-#include "weft/model/limits.hpp"
-#include "weft/model/text.hpp"
-#include "weft/os/host.hpp"
+#include "agent/agent.hpp"
+#include "base/limits.hpp"
+#include "base/os/host.hpp"
+#include "base/text.hpp"
+#include "cli/subcommands.hpp"
+#include "slurm/commands/allocation.hpp"
 
 namespace weft::cli {
 

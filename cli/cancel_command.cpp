@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/host_flags.hpp"
-#include "weft/cli/run_lookup.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/cluster/commands.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/os/host.hpp"
+#include "base/os/host.hpp"
+#include "cli/console.hpp"
+#include "cli/host_flags.hpp"
+#include "cli/run_lookup.hpp"
+#include "cli/subcommands.hpp"
+#include "slurm/commands/commands.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 

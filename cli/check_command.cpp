@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/input_files.hpp"
-#include "weft/cli/past_runs.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/coordinator/preflight.hpp"
-#include "weft/model/needs.hpp"
-#include "weft/report/json.hpp"
+#include "cli/console.hpp"
+#include "cli/input_files.hpp"
+#include "cli/past_runs.hpp"
+#include "cli/subcommands.hpp"
+#include "planner/model/needs.hpp"
+#include "report/data/json.hpp"
+#include "runtime/coordinator/preflight.hpp"
 
 namespace weft::cli {
 
@@ -18,8 +18,8 @@ namespace {
 void check_what_it_would_read(const WorkflowFile& file) {
   const Workflow& workflow = file.workflow;
   std::set<Source> told;
-  for (const auto& [task, opening] : workflow.openings) {
-    for (const Source& source : opening.sources) {
+  for (const auto& [task, expansion] : workflow.expansions) {
+    for (const Source& source : expansion.sources) {
       const bool is_absent =
           workflow.graph.parents(task).empty() && content_now(source, file.folder()).empty();
       if (!is_absent || !told.insert(source).second || told.size() > 10) continue;
@@ -29,7 +29,7 @@ void check_what_it_would_read(const WorkflowFile& file) {
                       source.path));
     }
   }
-  const Foreseen foreseen = PastRuns(file, false).foresee(file.workflow);
+  const ExpectedWorkflow foreseen = PastRuns(file, false).expand_as_expected(file.workflow);
   if (!foreseen.endless.empty()) throw FileError(foreseen.endless);
   for (const std::string& mistake : std::set(foreseen.mistakes.begin(), foreseen.mistakes.end()))
     say("warning: " + mistake);
@@ -53,7 +53,7 @@ int check_command(Flags& flags) {
   const Workflow& workflow = file.workflow;
   if (!platform.empty()) require_needs_met(workflow, load_platform(platform));
   for (const std::string& warning : workflow.allocation_warnings) say("warning: " + warning);
-  if (!workflow.openings.empty()) check_what_it_would_read(file);
+  if (!workflow.expansions.empty()) check_what_it_would_read(file);
   // Not a mistake in the file: the data may come later, or lie on another machine.
   for (const FileError& missing : find_missing_inputs(workflow, file.folder()))
     say(fmt::format("warning: {}", missing.what()));

@@ -3,17 +3,17 @@
 
 #include <fmt/format.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/live_runs.hpp"
-#include "weft/cli/recovery.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/files/kept_files.hpp"
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "cli/console.hpp"
+#include "cli/live_runs.hpp"
+#include "cli/recovery.hpp"
+#include "cli/subcommands.hpp"
+#include "runtime/files/kept_files.hpp"
+#include "runtime/results/recording/ownership.hpp"
+#include "runtime/results/recording/stale_files.hpp"
+#include "runtime/results/resumption.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/model/paths.hpp"
-#include "weft/model/text.hpp"
-#include "weft/results/ownership.hpp"
-#include "weft/results/resumption.hpp"
-#include "weft/results/stale_files.hpp"
 
 namespace weft::cli {
 namespace {

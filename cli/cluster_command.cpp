@@ -1,8 +1,8 @@
-#include "weft/cli/cluster_description.hpp"
-#include "weft/cli/console.hpp"
-#include "weft/cli/host_flags.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/report/cluster.hpp"
+#include "cli/cluster_description.hpp"
+#include "cli/console.hpp"
+#include "cli/host_flags.hpp"
+#include "cli/subcommands.hpp"
+#include "report/text/cluster.hpp"
 
 namespace weft::cli {
 

@@ -1,12 +1,12 @@
-#include "weft/cli/cluster_description.hpp"
+#include "cli/cluster_description.hpp"
 
-#include "weft/cli/known_speeds.hpp"
-#include "weft/cluster/commands.hpp"
-#include "weft/cluster/node_records.hpp"
-#include "weft/cluster/partition.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/os/host.hpp"
-#include "weft/sbatch/site_policy.hpp"
+#include "base/os/host.hpp"
+#include "cli/known_speeds.hpp"
+#include "slurm/commands/commands.hpp"
+#include "slurm/commands/node_records.hpp"
+#include "slurm/commands/partition.hpp"
+#include "slurm/syntax/site_policy.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 
@@ -17,7 +17,7 @@ ClusterInfo describe_this_cluster() {
   for (const slurm::Partition& partition : slurm::Partition::read_all())
     cluster.partitions.push_back(
         {partition.name, partition.is_default, partition.state, partition.max_time, partition.max_nodes});
-  const NodeMemory measured = known_nodes(cluster.name);
+  const ProbeCache measured = known_nodes(cluster.name);
   std::map<std::string, std::size_t> places;
   for (const slurm::NodeRecord& record : slurm::read_node_records()) {
     const auto [place, is_new] = places.emplace(record.node.name, cluster.nodes.size());

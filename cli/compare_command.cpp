@@ -1,15 +1,15 @@
 #include <fmt/format.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/input_files.hpp"
-#include "weft/cli/plan_flags.hpp"
-#include "weft/cli/plan_target.hpp"
-#include "weft/cli/subcommands.hpp"
+#include "base/text.hpp"
+#include "cli/console.hpp"
+#include "cli/input_files.hpp"
+#include "cli/plan_flags.hpp"
+#include "cli/plan_target.hpp"
+#include "cli/subcommands.hpp"
+#include "report/html/page.hpp"
+#include "report/text/comparison.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/comparison/compare.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/text.hpp"
-#include "weft/report/comparison.hpp"
-#include "weft/report/page.hpp"
 
 namespace weft::cli {
 

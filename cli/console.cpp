@@ -1,4 +1,4 @@
-#include "weft/cli/console.hpp"
+#include "cli/console.hpp"
 
 #include <cstdio>
 
@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "weft/model/input_error.hpp"
-#include "weft/os/files.hpp"
+#include "base/os/files.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 

@@ -1,6 +1,6 @@
-#include "weft/cli/console.hpp"
-#include "weft/cli/input_files.hpp"
-#include "weft/cli/subcommands.hpp"
+#include "cli/console.hpp"
+#include "cli/input_files.hpp"
+#include "cli/subcommands.hpp"
 #include "weft/formats/yaml_writer.hpp"
 
 namespace weft::cli {
@@ -19,8 +19,8 @@ int convert_command(Flags& flags) {
     return kSuccess;
   }
   const WorkflowFile file = WorkflowFile::parse(std::move(text), path);
-  if (!file.workflow.is_description) say(path + " runs as it is, so it is left unchanged");
-  write_result(output, file.workflow.is_description ? to_yaml(file.workflow) : file.text);
+  if (!file.workflow.is_trace) say(path + " runs as it is, so it is left unchanged");
+  write_result(output, file.workflow.is_trace ? to_yaml(file.workflow) : file.text);
   return kSuccess;
 }
 

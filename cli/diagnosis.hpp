@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "weft/cluster/allocation.hpp"
+#include "slurm/commands/allocation.hpp"
 
 // The checks of `weft doctor`. Each prints its findings, and says whether there was no fault.
 namespace weft::cli {

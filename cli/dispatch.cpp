@@ -1,16 +1,16 @@
-#include "weft/cli/dispatch.hpp"
+#include "cli/dispatch.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/suggest.hpp"
-#include "weft/os/files.hpp"
-#include "weft/os/logging.hpp"
-#include "weft/report/table.hpp"
-#include "weft/sbatch/protocol.hpp"
+#include "base/os/files.hpp"
+#include "base/os/logging.hpp"
+#include "base/suggest.hpp"
+#include "cli/console.hpp"
+#include "cli/subcommands.hpp"
+#include "report/text/table.hpp"
+#include "slurm/syntax/protocol.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 namespace {

@@ -1,8 +1,8 @@
-#include "weft/cli/console.hpp"
-#include "weft/cli/diagnosis.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/cluster/allocation.hpp"
-#include "weft/os/host.hpp"
+#include "base/os/host.hpp"
+#include "cli/console.hpp"
+#include "cli/diagnosis.hpp"
+#include "cli/subcommands.hpp"
+#include "slurm/commands/allocation.hpp"
 
 namespace weft::cli {
 namespace {

@@ -1,9 +1,9 @@
-#include "weft/cli/earlier_jobs.hpp"
+#include "cli/earlier_jobs.hpp"
 
 #include <map>
 #include <thread>
 
-#include "weft/cluster/task_job.hpp"
+#include "slurm/commands/task_job.hpp"
 
 namespace weft::cli {
 

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "weft/model/run_status.hpp"
-#include "weft/store/run_folder.hpp"
+#include "runtime/store/run_folder.hpp"
+#include "weft/status/run_status.hpp"
 
 namespace weft::cli {
 

@@ -1,29 +1,29 @@
-#include "weft/cli/execution.hpp"
+#include "cli/execution.hpp"
 
 #include <spdlog/spdlog.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/finished_run.hpp"
-#include "weft/cli/live_runs.hpp"
-#include "weft/cli/past_runs.hpp"
-#include "weft/cli/progress_display.hpp"
-#include "weft/cli/run_report.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/cluster/queue.hpp"
-#include "weft/coordinator/encoding.hpp"
-#include "weft/coordinator/event_loop.hpp"
-#include "weft/files/output_backup.hpp"
-#include "weft/journal/deals.hpp"
-#include "weft/journal/shapes.hpp"
-#include "weft/model/failures.hpp"
-#include "weft/os/host.hpp"
-#include "weft/os/logging.hpp"
-#include "weft/os/process_tree.hpp"
-#include "weft/report/cost_text.hpp"
-#include "weft/report/platform_file.hpp"
-#include "weft/report/prediction_text.hpp"
-#include "weft/report/status_text.hpp"
-#include "weft/store/run_index.hpp"
+#include "base/os/host.hpp"
+#include "base/os/logging.hpp"
+#include "base/os/process_tree.hpp"
+#include "cli/console.hpp"
+#include "cli/finished_run.hpp"
+#include "cli/live_runs.hpp"
+#include "cli/past_runs.hpp"
+#include "cli/progress_display.hpp"
+#include "cli/run_report.hpp"
+#include "cli/subcommands.hpp"
+#include "planner/status/failures.hpp"
+#include "report/data/platform_file.hpp"
+#include "report/text/cost_text.hpp"
+#include "report/text/prediction_text.hpp"
+#include "report/text/status_text.hpp"
+#include "runtime/coordinator/encoding.hpp"
+#include "runtime/coordinator/event_loop.hpp"
+#include "runtime/files/output_backup.hpp"
+#include "runtime/journal/plan_costs.hpp"
+#include "runtime/journal/shapes.hpp"
+#include "runtime/store/run_index.hpp"
+#include "slurm/commands/queue.hpp"
 
 namespace weft::cli {
 namespace {
@@ -34,13 +34,13 @@ std::size_t results_and_failures_in(const Workflow& whole, const RunStatus& stat
   for (const TaskId id : status.tasks.ids()) {
     const TaskStatus& task = status.tasks[id];
     const bool has_result = task.has_result || task.state == TaskState::skipped;
-    count += task.failures + (has_result ? 1 : 0) + (whole.has_local_output(id) ? 0 : task.turns_done);
+    count += task.failures + (has_result ? 1 : 0) + (whole.has_local_output(id) ? 0 : task.iterations_done);
   }
   return count;
 }
 
 /// Gives the plan with the prediction for all that the workflow is likely to grow to.
-Plan announce(const Work& work, const Site& site, Plan plan,
+Plan announce(const PreparedWorkflow& work, const Site& site, Plan plan,
               const std::function<Plan(const Costs&)>& planner) {
   const std::optional<Workflow> foreseen = work.foreseen(&site.platform());
   // The tasks that are there come first in it.
@@ -50,9 +50,9 @@ Plan announce(const Work& work, const Site& site, Plan plan,
                   counted(site.platform().nodes.size(), "node"), site.description(), to_text(plan.makespan),
                   plan.algorithm));
   say(report::range_text(plan.range, plan.basis));
-  if (plan.deal && work.terms().any()) {
-    say("predicted " + report::price_text(plan.deal->score) +
-        (work.terms().are_met_by(plan.deal->score)
+  if (plan.plan_cost && work.objectives().any()) {
+    say("predicted " + report::price_text(plan.plan_cost->score) +
+        (work.objectives().are_met_by(plan.plan_cost->score)
              ? ""
              : "; no plan now meets the run's limits, and this one comes nearest"));
   }
@@ -61,14 +61,14 @@ Plan announce(const Work& work, const Site& site, Plan plan,
 
 }  // namespace
 
-Execution::Execution(HeldRun& run, RunOptions options, const std::string& job_id, os::Arguments rescue)
+Execution::Execution(LockedRun& run, RunOptions options, const std::string& job_id, os::Arguments rescue)
     : run_(&run), options_(std::move(options)), rescue_(std::move(rescue)) {
   run.journal().add(journal::opened_record(job_id));
   run.journal().commit();
   if (!job_id.empty()) run_index::add_job(job_id, run.folder());
 }
 
-wire::RunPlaces Execution::places_for(Work& work) const {
+wire::RunPlaces Execution::places_for(PreparedWorkflow& work) const {
   wire::RunPlaces places;
   places.set_workflow_folder(work.file().folder());
   places.set_store(work.project().workspace().store);
@@ -77,7 +77,7 @@ wire::RunPlaces Execution::places_for(Work& work) const {
   if (!options_.local_dir.empty()) places.set_local_parent(std::filesystem::absolute(options_.local_dir));
   places.set_log_level(options_.log_level);
   places.set_saved_folder(run_->folder().saved());
-  places.set_claim(run_->claim());
+  places.set_run_lock(run_->run_lock());
   *places.mutable_rescue() = {rescue_.begin(), rescue_.end()};
   return places;
 }
@@ -108,10 +108,10 @@ Coordinator::Options Execution::options_for(const Site& site, const slurm::JobTi
   return options;
 }
 
-std::optional<Execution::TimeUp> Execution::execute(Work& work, Site& site) {
+std::optional<Execution::TimeUp> Execution::execute(PreparedWorkflow& work, Site& site) {
   work.explain();
   if (work.left().tasks.empty()) {
-    end(record_all_as_standing(*run_, work), "");
+    end(record_all_as_up_to_date(*run_, work), "");
     return std::nullopt;
   }
 
@@ -148,7 +148,7 @@ std::optional<Execution::TimeUp> Execution::execute(Work& work, Site& site) {
   return std::nullopt;
 }
 
-Execution::Coordinated Execution::coordinate(Work& work, Site& site, ResultKeeper& results) {
+Execution::Coordinated Execution::coordinate(PreparedWorkflow& work, Site& site, ResultKeeper& results) {
   const Workflow& whole = work.whole();
   journal::Writer& journal = run_->journal();
   const auto agents =
@@ -156,20 +156,21 @@ Execution::Coordinated Execution::coordinate(Work& work, Site& site, ResultKeepe
   forget_stale_files(work.left());
   os::replace_file(run_->folder().platform(), report::platform_yaml(site.platform()));
   const Costs costs(work.left(), site.platform(), CostModel::real);
-  const Payment payment{has_own_nodes(site) ? options_.tenure() : Tenure::whole_run, true};
+  const Payment payment{has_own_nodes(site) ? options_.billing_mode() : BillingMode::whole_run, true};
   const auto planner = [&, planning = options_.planning()](const Costs& any) {
-    return plan_for(any, planning, work.terms(), payment);
+    return plan_for(any, planning, work.objectives(), payment);
   };
   const Plan plan = planner(costs);
   const Plan outlook = announce(work, site, plan, planner);
   const slurm::JobTime time = site.job_id().empty() ? slurm::JobTime{} : slurm::JobTime::of(site.job_id());
   spdlog::info("planned with {}: {}", plan.algorithm, to_text(plan.makespan));
   {
-    journal::Record planned = verdicts_record(work.unfolding(), work.start().readings());
+    journal::Record planned =
+        rerun_decisions_record(work.dynamic_workflow(), work.start().expansion_inputs());
     add_plan(planned, costs, outlook, *agents, since_start_.elapsed());
-    if (outlook.deal)
-      journal::add_deal(*planned.mutable_planned(), site.platform(), *outlook.deal, work.whole_terms(),
-                        options_.platform);
+    if (outlook.plan_cost)
+      journal::add_plan_cost(*planned.mutable_planned(), site.platform(), *outlook.plan_cost,
+                             work.whole_objectives(), options_.platform);
     journal.add(planned);
   }
 
@@ -179,7 +180,8 @@ Execution::Coordinated Execution::coordinate(Work& work, Site& site, ResultKeepe
     display.update(status, now, ended);
   };
   const std::size_t progress_before = results_and_failures_in(whole, journal.status());
-  Coordinator coordinator(work.unfolding(), results, costs, plan, *agents, journal, std::move(options));
+  Coordinator coordinator(work.dynamic_workflow(), results, costs, plan, *agents, journal,
+                          std::move(options));
   run_event_loop(coordinator, *agents);
   const Coordinator::Ending ending = coordinator.ending();
   if (options_.uses_history())

@@ -2,11 +2,11 @@
 
 #include <functional>
 
-#include "weft/cli/held_run.hpp"
-#include "weft/cli/site.hpp"
-#include "weft/cli/work.hpp"
-#include "weft/cluster/queue.hpp"
-#include "weft/coordinator/coordinator.hpp"
+#include "cli/locked_run.hpp"
+#include "cli/prepared_workflow.hpp"
+#include "cli/site.hpp"
+#include "runtime/coordinator/coordinator.hpp"
+#include "slurm/commands/queue.hpp"
 
 namespace weft::cli {
 
@@ -14,7 +14,7 @@ namespace weft::cli {
 class Execution {
  public:
   /// Agents that lose their coordinator start `rescue`, unless it is empty.
-  Execution(HeldRun& run, RunOptions options, const std::string& job_id, os::Arguments rescue = {});
+  Execution(LockedRun& run, RunOptions options, const std::string& job_id, os::Arguments rescue = {});
 
   /// Calls `work`, which should `execute`. If that throws, the journal says why the run ended. Prints the
   /// summary, leaves a report if it is in a job, and gives the exit status.
@@ -27,7 +27,7 @@ class Execution {
   };
   /// Starts agents, measures, plans, and runs the tasks. If the job's time runs out first, it saves what a
   /// later one needs and leaves the run for the caller to end or to hand on.
-  std::optional<TimeUp> execute(Work& work, Site& site);
+  std::optional<TimeUp> execute(PreparedWorkflow& work, Site& site);
 
  private:
   struct Coordinated {
@@ -37,8 +37,8 @@ class Execution {
   };
 
   /// The agents are gone when it returns or throws.
-  Coordinated coordinate(Work& work, Site& site, ResultKeeper& results);
-  wire::RunPlaces places_for(Work& work) const;
+  Coordinated coordinate(PreparedWorkflow& work, Site& site, ResultKeeper& results);
+  wire::RunPlaces places_for(PreparedWorkflow& work) const;
   /// They are its own job's, or priced ones that this machine acts out, so it may give them back.
   bool has_own_nodes(const Site& site) const;
   Coordinator::Options options_for(const Site& site, const slurm::JobTime& time) const;
@@ -48,7 +48,7 @@ class Execution {
 
   os::Stopwatch since_start_;
   os::SignalQueue signals_;
-  HeldRun* run_;
+  LockedRun* run_;
   RunOptions options_;
   os::Arguments rescue_;
 };

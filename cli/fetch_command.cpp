@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "weft/cli/host_flags.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/text.hpp"
-#include "weft/report/sent_jobs.hpp"
-#include "weft/report/table.hpp"
+#include "base/text.hpp"
+#include "cli/host_flags.hpp"
+#include "cli/sent_jobs.hpp"
+#include "cli/subcommands.hpp"
+#include "report/text/table.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 namespace {

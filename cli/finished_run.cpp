@@ -1,13 +1,13 @@
-#include "weft/cli/finished_run.hpp"
+#include "cli/finished_run.hpp"
 
-#include "weft/coordinator/encoding.hpp"
-#include "weft/journal/shapes.hpp"
-#include "weft/os/host.hpp"
+#include "base/os/host.hpp"
+#include "runtime/coordinator/encoding.hpp"
+#include "runtime/journal/shapes.hpp"
 
 namespace weft::cli {
 
-RunState record_all_as_standing(HeldRun& run, Work& work) {
-  journal::Record planned = verdicts_record(work.unfolding(), work.start().readings());
+RunState record_all_as_up_to_date(LockedRun& run, PreparedWorkflow& work) {
+  journal::Record planned = rerun_decisions_record(work.dynamic_workflow(), work.start().expansion_inputs());
   // Every task has a place in a plan.
   if (run.status().nodes.empty()) {
     journal::Planned::Node& node = *planned.mutable_planned()->add_nodes();
@@ -20,11 +20,11 @@ RunState record_all_as_standing(HeldRun& run, Work& work) {
   return is_success(work.whole(), run.status().states()) ? RunState::succeeded : RunState::failed;
 }
 
-void close_if_unfinished(HeldRun& run, Work& work) {
+void close_if_unfinished(LockedRun& run, PreparedWorkflow& work) {
   if (run.status().state == RunState::succeeded || run.status().tasks.empty()) return;
   run.renew(work.file(), work.round(), std::nullopt);
   run.journal().add(journal::opened_record(""));
-  run.journal().end(record_all_as_standing(run, work), "");
+  run.journal().end(record_all_as_up_to_date(run, work), "");
   os::remove_tree(run.folder().saved());
 }
 

@@ -1,12 +1,12 @@
-#include "weft/cli/flags.hpp"
+#include "cli/flags.hpp"
 
 #include <algorithm>
 
 #include <CLI/CLI.hpp>
 
-#include "weft/model/input_error.hpp"
-#include "weft/model/suggest.hpp"
-#include "weft/model/units.hpp"
+#include "base/suggest.hpp"
+#include "weft/base/input_error.hpp"
+#include "weft/base/units.hpp"
 
 namespace weft::cli {
 namespace {

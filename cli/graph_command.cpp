@@ -1,14 +1,14 @@
 #include <fmt/core.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/input_files.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/limits.hpp"
-#include "weft/model/suggest.hpp"
-#include "weft/os/host.hpp"
-#include "weft/os/process.hpp"
-#include "weft/report/graph_dot.hpp"
+#include "base/limits.hpp"
+#include "base/os/host.hpp"
+#include "base/os/process.hpp"
+#include "base/suggest.hpp"
+#include "cli/console.hpp"
+#include "cli/input_files.hpp"
+#include "cli/subcommands.hpp"
+#include "report/data/graph_dot.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 namespace {

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <set>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/run_lookup.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/journal/journal_file.hpp"
-#include "weft/report/run_list.hpp"
-#include "weft/store/run_index.hpp"
+#include "cli/console.hpp"
+#include "cli/run_lookup.hpp"
+#include "cli/subcommands.hpp"
+#include "report/text/run_list.hpp"
+#include "runtime/journal/journal_file.hpp"
+#include "runtime/store/run_index.hpp"
 
 namespace weft::cli {
 namespace {

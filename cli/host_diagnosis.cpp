@@ -9,14 +9,14 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/diagnosis.hpp"
-#include "weft/cli/known_speeds.hpp"
-#include "weft/cluster/commands.hpp"
-#include "weft/cluster/node_records.hpp"
-#include "weft/model/text.hpp"
-#include "weft/os/host.hpp"
-#include "weft/sbatch/site_policy.hpp"
+#include "base/os/host.hpp"
+#include "base/text.hpp"
+#include "cli/console.hpp"
+#include "cli/diagnosis.hpp"
+#include "cli/known_speeds.hpp"
+#include "slurm/commands/commands.hpp"
+#include "slurm/commands/node_records.hpp"
+#include "slurm/syntax/site_policy.hpp"
 
 namespace weft::cli {
 namespace {

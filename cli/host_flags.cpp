@@ -1,11 +1,11 @@
-#include "weft/cli/host_flags.hpp"
+#include "cli/host_flags.hpp"
 
 #include <fmt/core.h>
 
-#include "weft/cluster/commands.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/report/sent_jobs.hpp"
-#include "weft/store/run_index.hpp"
+#include "cli/sent_jobs.hpp"
+#include "runtime/store/run_index.hpp"
+#include "slurm/commands/commands.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 namespace {

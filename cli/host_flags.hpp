@@ -1,8 +1,8 @@
 #pragma once
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/flags.hpp"
-#include "weft/tasks/record.hpp"
+#include "cli/console.hpp"
+#include "cli/flags.hpp"
+#include "client/tasks/record.hpp"
 #include "weft/tasks/tasks.hpp"
 
 namespace weft::cli {

@@ -1,7 +1,7 @@
-#include "weft/cli/input_files.hpp"
+#include "cli/input_files.hpp"
 
-#include "weft/cli/console.hpp"
-#include "weft/model/input_error.hpp"
+#include "cli/console.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 

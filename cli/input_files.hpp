@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/os/files.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/os/files.hpp"
 
 // Reads the files that the user names. Any trouble is an InputError.
 namespace weft::cli {

@@ -1,14 +1,14 @@
-#include "weft/cli/job_agents.hpp"
+#include "cli/job_agents.hpp"
 
 #include <thread>
 
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
-#include "weft/cli/earlier_jobs.hpp"
-#include "weft/cluster/commands.hpp"
-#include "weft/os/host.hpp"
-#include "weft/wire/task_job_files.hpp"
+#include "base/os/host.hpp"
+#include "cli/earlier_jobs.hpp"
+#include "runtime/wire/task_job_files.hpp"
+#include "slurm/commands/commands.hpp"
 
 namespace weft::cli {
 namespace {
@@ -18,8 +18,8 @@ constexpr Seconds kSchedulingDelay{5};
 
 }  // namespace
 
-JobAgents::JobAgents(Site::Run run, const Platform& platform, Terms terms)
-    : run_(std::move(run)), costs_(*run_.workflow, platform), terms_(std::move(terms)) {
+JobAgents::JobAgents(Site::Run run, const Platform& platform, Settings settings)
+    : run_(std::move(run)), costs_(*run_.workflow, platform), settings_(std::move(settings)) {
   end_earlier_jobs(*run_.folder, *run_.past, [this] {
     if (const auto signal = run_.signals->take_stop_request()) throw StopRequested(*signal);
   });
@@ -84,8 +84,8 @@ std::optional<Seconds> JobAgents::time_limit_of(const Job& job) const {
   // A script's own limit is the job's, as it would be without weft.
   if (!step.batch || job.order.timeout_seconds() == 0) limit += kToStartAndEnd;
   for (const std::string& name :
-       step.batch && !step.batch->partitions.empty() ? step.batch->partitions : terms_.partitions) {
-    if (terms_.max_times.contains(name)) limit = sooner(limit, terms_.max_times.at(name));
+       step.batch && !step.batch->partitions.empty() ? step.batch->partitions : settings_.partitions) {
+    if (settings_.max_times.contains(name)) limit = sooner(limit, settings_.max_times.at(name));
   }
   return limit;
 }
@@ -95,7 +95,7 @@ slurm::TaskJob JobAgents::describe(const Job& job) const {
                            .name = job.order.name(),
                            .memory = {job.order.memory_bytes()},
                            .time_limit = time_limit_of(job),
-                           .partitions = terms_.partitions,
+                           .partitions = settings_.partitions,
                            .log = run_.folder->logs() / "jobs.log",
                            .command = {os::this_program(), "task", "--scratch=" + slurm::setting("TmpFS"),
                                        file_of(job, wire::kOrderExtension)}};
@@ -122,14 +122,14 @@ void JobAgents::submit_one() {
   const auto job = std::ranges::find_if(jobs_, [](const Job& any) { return any.id.empty() && !any.is_over; });
   if (job == jobs_.end() || now() < next_submission_) return;
   const auto is_queued = [](const Job& any) { return !any.id.empty(); };
-  if (std::cmp_greater_equal(std::ranges::count_if(jobs_, is_queued), terms_.most_jobs)) return;
+  if (std::cmp_greater_equal(std::ranges::count_if(jobs_, is_queued), settings_.most_jobs)) return;
 
   wire::TaskJob order;
   *order.mutable_run() = run_.places;
   *order.mutable_task() = job->order;
   os::replace_file(file_of(*job, wire::kOrderExtension), order.SerializeAsString());
   const slurm::TaskJob described = describe(*job);
-  const slurm::Submitted submitted = slurm::submit_task_job(described.flags(terms_.workflow_flags));
+  const slurm::Submitted submitted = slurm::submit_task_job(described.flags(settings_.workflow_flags));
   if (submitted.is_for_now) {
     next_submission_ = now() + kAfterRefusal;
     // Slurm may have taken a job that it did not answer for, and that one must find no order.

@@ -3,10 +3,10 @@
 #include <deque>
 #include <list>
 
-#include "weft/cli/site.hpp"
-#include "weft/cluster/task_job.hpp"
+#include "base/os/stopwatch.hpp"
+#include "cli/site.hpp"
+#include "slurm/commands/task_job.hpp"
 #include "weft/model/costs.hpp"
-#include "weft/os/stopwatch.hpp"
 
 namespace weft::cli {
 
@@ -14,7 +14,7 @@ namespace weft::cli {
 /// it. When it is destroyed, it cancels the jobs that are left.
 class JobAgents final : public LiveAgents {
  public:
-  struct Terms {
+  struct Settings {
     sbatch::CommandLine workflow_flags;
     std::vector<std::string> partitions;
     std::size_t most_jobs = 1;
@@ -23,7 +23,7 @@ class JobAgents final : public LiveAgents {
   };
 
   /// The platform must outlive it. It first ends the jobs of an earlier coordinator.
-  JobAgents(Site::Run run, const Platform& platform, Terms terms);
+  JobAgents(Site::Run run, const Platform& platform, Settings settings);
   ~JobAgents() override;
 
   bool is_up(NodeId /*node*/) const override { return true; }
@@ -73,7 +73,7 @@ class JobAgents final : public LiveAgents {
 
   Site::Run run_;
   Costs costs_;
-  Terms terms_;
+  Settings settings_;
   std::list<Job> jobs_;
   std::deque<AgentEvent> events_;
   Seconds heard_{0};

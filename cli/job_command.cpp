@@ -2,16 +2,16 @@
 
 #include <fmt/core.h>
 
-#include "records.pb.h"
-#include "weft/cli/console.hpp"
-#include "weft/cli/execution.hpp"
-#include "weft/cli/live_runs.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/cli/submission.hpp"
-#include "weft/cli/successors.hpp"
-#include "weft/os/host.hpp"
-#include "weft/os/signals.hpp"
-#include "weft/os/supervision.hpp"
+#include "base/os/host.hpp"
+#include "base/os/signals.hpp"
+#include "base/os/supervision.hpp"
+#include "cli/console.hpp"
+#include "cli/execution.hpp"
+#include "cli/live_runs.hpp"
+#include "cli/subcommands.hpp"
+#include "cli/submission.hpp"
+#include "cli/successors.hpp"
+#include "runtime/journal/records.pb.h"
 
 namespace weft::cli {
 namespace {
@@ -30,10 +30,10 @@ std::optional<int> keep_coordinator_going() {
 }
 
 /// Whoever submitted the job may hold the run a moment longer.
-std::unique_ptr<HeldRun> hold_when_free(const RunFolder& folder, const RunOptions& options) {
+std::unique_ptr<LockedRun> hold_when_free(const RunFolder& folder, const RunOptions& options) {
   for (const os::Stopwatch watch;; std::this_thread::sleep_for(options.timing().beat())) {
     try {
-      return std::make_unique<HeldRun>(folder, options, true);
+      return std::make_unique<LockedRun>(folder, options, true);
     } catch (const RunInUse&) {
       if (watch.elapsed() > options.timing().node_timeout * 4) throw;
     }
@@ -74,8 +74,8 @@ int job_command(Flags& flags) {
   Execution execution(*run, options, allocation->job_id, std::move(rescue));
   return execution.conclude([&] {
     require_progress(run->status());
-    Work work(WorkflowFile::parse(read_input(folder.workflow()), path), options, run.get(),
-              Work::Occasion::coordination);
+    PreparedWorkflow work(WorkflowFile::parse(read_input(folder.workflow()), path), options, run.get(),
+                          PreparedWorkflow::Purpose::coordination);
     {
       const LiveRuns live(work.project());
       const WriteSet writes = work.writes();

@@ -1,15 +1,15 @@
-#include "weft/cli/job_planning.hpp"
+#include "cli/job_planning.hpp"
 
 #include <unistd.h>
 
-#include "weft/cli/input_files.hpp"
-#include "weft/cli/known_speeds.hpp"
-#include "weft/cluster/batch_job.hpp"
-#include "weft/cluster/commands.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/limits.hpp"
-#include "weft/model/needs.hpp"
-#include "weft/sbatch/site_policy.hpp"
+#include "base/limits.hpp"
+#include "cli/input_files.hpp"
+#include "cli/known_speeds.hpp"
+#include "planner/model/needs.hpp"
+#include "slurm/commands/commands.hpp"
+#include "slurm/sizing/batch_job.hpp"
+#include "slurm/syntax/site_policy.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 namespace {
@@ -88,7 +88,8 @@ slurm::NodeChoice plan_coordinator(const Workflow& workflow, const RunOptions& o
   const slurm::Partition partition = partitions_for(request, workflow).front();
   const std::string node = node_for_coordinator(workflow, found, partition.name);
   const Platform rest = without_coordinator(found.platform, node);
-  const Plan plan = plan_for(Costs(workflow, rest), options.planning(), request.terms, {Tenure::by_task});
+  const Plan plan =
+      plan_for(Costs(workflow, rest), options.planning(), request.objectives, {BillingMode::by_task});
 
   slurm::NodeChoice choice{
       {.size_flags = {"--ntasks=1", "--cpus-per-task=1"},
@@ -102,7 +103,7 @@ slurm::NodeChoice plan_coordinator(const Workflow& workflow, const RunOptions& o
       plan.algorithm,
       plan.caveats,
       found.unmeasured,
-      plan.deal.value_or(Deal{}).score};
+      plan.plan_cost.value_or(PlanCost{}).score};
   choice.platform.nodes.add({.name = node});
   if (!request.names_memory)
     choice.size_flags.push_back(fmt::format("--mem={}M", 200 + (workflow.tasks.size() / 500)));
@@ -127,8 +128,8 @@ slurm::NodeChoice plan_job(const Workflow& workflow, const RunOptions& options, 
       if (!request.planned_nodes.empty()) require_plan_fits(*planning.saved, workflow, candidates.platform);
       slurm::NodeChoice choice = choose_nodes(workflow, candidates, request, planning, will_run);
       choice.unmeasured = std::move(unmeasured);
-      if (!best || request.terms.prefers(choice.score, best->score)) best = std::move(choice);
-      if (!request.terms.any()) break;
+      if (!best || request.objectives.prefers(choice.score, best->score)) best = std::move(choice);
+      if (!request.objectives.any()) break;
     } catch (const InputError&) {
       if (!best && &partition == &partitions.back()) throw;
     }

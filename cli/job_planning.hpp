@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weft/cli/run_options.hpp"
-#include "weft/cluster/node_choice.hpp"
+#include "cli/run_options.hpp"
+#include "slurm/sizing/node_choice.hpp"
 
 namespace weft::cli {
 

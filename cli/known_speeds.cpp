@@ -1,18 +1,18 @@
-#include "weft/cli/known_speeds.hpp"
+#include "cli/known_speeds.hpp"
 
 #include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/input_files.hpp"
-#include "weft/model/hostlist.hpp"
-#include "weft/model/input_error.hpp"
+#include "base/hostlist.hpp"
+#include "cli/console.hpp"
+#include "cli/input_files.hpp"
+#include "report/data/platform_file.hpp"
+#include "runtime/store/probe_cache.hpp"
+#include "slurm/syntax/site_policy.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/model/network.hpp"
-#include "weft/report/platform_file.hpp"
-#include "weft/sbatch/site_policy.hpp"
-#include "weft/store/node_memory.hpp"
 
 namespace weft::cli {
 
@@ -55,8 +55,8 @@ PerNode<Connection> interfaces_in(const Platform& platform) {
   return interfaces;
 }
 
-NodeMemory known_nodes(const std::string& cluster, const Platform& site) {
-  NodeMemory memory(cluster);
+ProbeCache known_nodes(const std::string& cluster, const Platform& site) {
+  ProbeCache memory(cluster);
   const PerNode<Connection> interfaces = interfaces_in(site);
   for (const NodeId node : site.nodes.ids())
     memory.note(site.nodes[node].name, site.nodes[node].speed, interfaces[node]);
@@ -87,11 +87,11 @@ os::Path add_to_site_platform(const Platform& measured) {
   return site_platform_file();
 }
 
-NodeMemory known_nodes(const std::string& cluster) { return known_nodes(cluster, site_platform()); }
+ProbeCache known_nodes(const std::string& cluster) { return known_nodes(cluster, site_platform()); }
 
 std::string recall_speeds(const std::string& cluster, Platform& recorded) {
   const Platform site = site_platform();
-  const NodeMemory memory = known_nodes(cluster, site);
+  const ProbeCache memory = known_nodes(cluster, site);
   memory.apply_to(recorded);
   take_prices(site, recorded);
   const auto unknown = static_cast<std::size_t>(
@@ -106,7 +106,7 @@ std::string recall_speeds(const std::string& cluster, Platform& recorded) {
       unknown, counted(recorded.nodes.size(), "node") + (unknown == 1 ? " has" : " have"));
 }
 
-void save_or_warn(const NodeMemory& memory) {
+void save_or_warn(const ProbeCache& memory) {
   try {
     memory.save();
   } catch (const std::system_error& failure) {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
+#include "runtime/store/probe_cache.hpp"
 #include "weft/model/platform.hpp"
-#include "weft/store/node_memory.hpp"
 
 // Slurm's node records have no speeds or links. These add them without running anything.
 namespace weft::cli {
@@ -13,12 +13,12 @@ namespace weft::cli {
 os::Path add_to_site_platform(const Platform& measured);
 
 /// From the site's platform, else from the user's earlier probes.
-NodeMemory known_nodes(const std::string& cluster);
+ProbeCache known_nodes(const std::string& cluster);
 /// Applies that. Gives a caveat for the user if some nodes were never measured.
 std::string recall_speeds(const std::string& cluster, Platform& recorded);
 
 /// A run goes on even if what it measured cannot be kept.
-void save_or_warn(const NodeMemory& memory);
+void save_or_warn(const ProbeCache& memory);
 
 enum class MissingNodes : std::uint8_t { refuse, leave_out };
 

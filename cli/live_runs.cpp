@@ -1,4 +1,4 @@
-#include "weft/cli/live_runs.hpp"
+#include "cli/live_runs.hpp"
 
 #include <algorithm>
 #include <climits>
@@ -8,14 +8,14 @@
 #include <fmt/format.h>
 #include <sys/file.h>
 
-#include "weft/claim/claim.hpp"
-#include "weft/cli/run_lookup.hpp"
-#include "weft/disk/hash.hpp"
-#include "weft/journal/journal_file.hpp"
-#include "weft/model/text.hpp"
-#include "weft/os/process.hpp"
-#include "weft/os/state_folder.hpp"
-#include "weft/os/stopwatch.hpp"
+#include "base/os/process.hpp"
+#include "base/os/state_folder.hpp"
+#include "base/os/stopwatch.hpp"
+#include "base/text.hpp"
+#include "cli/run_lookup.hpp"
+#include "runtime/disk/hash.hpp"
+#include "runtime/journal/journal_file.hpp"
+#include "runtime/lock/run_lock.hpp"
 
 namespace weft::cli {
 
@@ -74,7 +74,7 @@ std::optional<RunStatus> LiveRuns::status_if_live(const RunFolder& run) try {
   const bool is_submitting = is_being_submitted(run);
   RunStatus status = current_status(run);
   if (is_submitting && has_ended(status.state)) status = journalled_status(run);
-  const bool is_live = !has_ended(status.state) && (status.submitted || Claim::is_held(run.claims()));
+  const bool is_live = !has_ended(status.state) && (status.submitted || RunLock::is_held(run.locks()));
   return is_live ? std::optional(std::move(status)) : std::nullopt;
 } catch (const InputError&) {
   return std::nullopt;  // nothing can go on with a damaged journal

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "weft/cli/project.hpp"
-#include "weft/model/run_status.hpp"
-#include "weft/store/write_set.hpp"
+#include "cli/project.hpp"
+#include "runtime/store/write_set.hpp"
+#include "weft/status/run_status.hpp"
 
 namespace weft::cli {
 

@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
-#include "weft/agent/topology.hpp"
-#include "weft/cli/known_speeds.hpp"
-#include "weft/cli/site.hpp"
-#include "weft/cluster/step_tools.hpp"
-#include "weft/coordinator/survey.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/text.hpp"
-#include "weft/os/host.hpp"
+#include "agent/probe/topology.hpp"
+#include "base/os/host.hpp"
+#include "base/text.hpp"
+#include "cli/known_speeds.hpp"
+#include "cli/site.hpp"
+#include "runtime/fleet/probe.hpp"
+#include "slurm/commands/step_tools.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 namespace {
@@ -60,7 +60,7 @@ class LocalSite : public AgentSite {
   std::unique_ptr<LiveAgents> start(Run run) override {
     const auto is_script = [](const Step& step) { return static_cast<bool>(step.batch); };
     if (!os::variable("SLURM_JOB_ID") &&
-        (!run.workflow->openings.empty() || std::ranges::any_of(run.workflow->steps, is_script)))
+        (!run.workflow->expansions.empty() || std::ranges::any_of(run.workflow->steps, is_script)))
       run.places.set_script_tools_folder(slurm::write_tools_without_job(run.folder->tools()));
     return AgentSite::start(std::move(run));
   }
@@ -84,7 +84,7 @@ class LocalSite : public AgentSite {
     return launch;
   }
 
-  void survey(Fleet& fleet, bool afresh) override {
+  void probe(Fleet& fleet, bool afresh) override {
     if (!measures_) return;
     apply_hellos(fleet, platform_);
     const bool is_recent = !afresh && memory_.knows(host_) && memory_.age() < std::chrono::hours(24);
@@ -106,7 +106,7 @@ class LocalSite : public AgentSite {
 
   bool measures_;
   std::string host_ = os::host_name();
-  NodeMemory memory_{"host-" + host_};
+  ProbeCache memory_{"host-" + host_};
 };
 
 }  // namespace

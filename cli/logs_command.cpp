@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/host_flags.hpp"
-#include "weft/cli/run_lookup.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/journal/journal_file.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/suggest.hpp"
-#include "weft/output/output_log.hpp"
-#include "weft/store/run_index.hpp"
+#include "base/suggest.hpp"
+#include "cli/console.hpp"
+#include "cli/host_flags.hpp"
+#include "cli/run_lookup.hpp"
+#include "cli/subcommands.hpp"
+#include "runtime/journal/journal_file.hpp"
+#include "runtime/output/output_log.hpp"
+#include "runtime/store/run_index.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 namespace {
@@ -24,7 +24,7 @@ std::vector<TaskId> tasks_named(const RunStatus& status, const std::string& name
   bool has_parts = false;
   for (const TaskId task : status.tasks.ids()) {
     const std::string& other = status.tasks[task].name;
-    if (other == name && !status.tasks[task].is_spent) own = task;
+    if (other == name && !status.tasks[task].is_expanded) own = task;
     has_parts |= other.starts_with(name + '/');
     if (other == name || other.starts_with(name + '.') || other.starts_with(name + '/'))
       members.push_back(task);
@@ -46,7 +46,7 @@ void print_attempt(const RunFolder& run, const RunStatus& status, TaskId task, s
   read_output_log(log, source, attempt.log_start, attempt.log_end, print_result);
 }
 
-void print_turns(const RunFolder& run, const RunStatus& status, TaskId id) {
+void print_iterations(const RunFolder& run, const RunStatus& status, TaskId id) {
   const TaskStatus& task = status.tasks[id];
   for (std::size_t number = 1; number <= task.attempt_count(); ++number) {
     const AttemptStatus& attempt = task.attempt(number - 1);
@@ -66,7 +66,7 @@ void print_task(const RunFolder& run, const RunStatus& status, TaskId id, int wa
   } else if (std::cmp_greater(wanted, made)) {
     throw InputError(fmt::format("{} has had {}", task.name, counted(made, "attempt")));
   } else if (wanted == 0 && task.last_attempt()->iteration > 1) {
-    print_turns(run, status, id);
+    print_iterations(run, status, id);
   } else {
     if (wanted == 0 && made > 1) say(fmt::format("this is attempt {}; --attempt shows an earlier one", made));
     print_attempt(run, status, id, wanted > 0 ? wanted : made);
@@ -119,7 +119,8 @@ int logs_command(Flags& flags) {
   for (const TaskId id : tasks_named(status, name)) {
     const TaskStatus& task = status.tasks[id];
     const std::size_t made = task.attempt_count();
-    if (task.is_spent && made > 0 && task.last_attempt()->log_end == task.last_attempt()->log_start) continue;
+    if (task.is_expanded && made > 0 && task.last_attempt()->log_end == task.last_attempt()->log_start)
+      continue;
     if (task.name != name) print_result(fmt::format("==> {} <==\n", task.name));
     print_task(run, status, id, wanted);
   }

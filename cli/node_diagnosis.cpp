@@ -2,15 +2,15 @@
 #include <linux/magic.h>
 #include <sys/vfs.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/diagnosis.hpp"
-#include "weft/cli/site.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/cluster/commands.hpp"
-#include "weft/coordinator/survey.hpp"
-#include "weft/model/hostlist.hpp"
-#include "weft/model/text.hpp"
-#include "weft/os/host.hpp"
+#include "base/hostlist.hpp"
+#include "base/os/host.hpp"
+#include "base/text.hpp"
+#include "cli/console.hpp"
+#include "cli/diagnosis.hpp"
+#include "cli/site.hpp"
+#include "cli/subcommands.hpp"
+#include "runtime/fleet/probe.hpp"
+#include "slurm/commands/commands.hpp"
 
 namespace weft::cli {
 namespace {

@@ -1,17 +1,17 @@
-#include "weft/cli/old_run_import.hpp"
+#include "cli/old_run_import.hpp"
 
 #include <algorithm>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/live_runs.hpp"
-#include "weft/cli/stand_ins.hpp"
+#include "cli/console.hpp"
+#include "cli/live_runs.hpp"
+#include "cli/stand_ins.hpp"
+#include "runtime/results/migration/old_runs.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/results/old_runs.hpp"
 
 namespace weft::cli {
 
 void import_if_old(Project& project, const WorkflowFile& file, const RunOptions& options,
-                   const HeldRun* own) {
+                   const LockedRun* own) {
   const std::string name = file.path.filename();
   if (project.record().has_results_of(name)) return;
   const std::optional<RunFolder> run = own == nullptr ? latest_run_of(file) : own->folder();

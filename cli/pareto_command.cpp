@@ -1,15 +1,15 @@
-#include "weft/cli/console.hpp"
-#include "weft/cli/input_files.hpp"
-#include "weft/cli/plan_flags.hpp"
-#include "weft/cli/plan_target.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/text.hpp"
-#include "weft/os/stopwatch.hpp"
-#include "weft/report/cost_text.hpp"
-#include "weft/report/json.hpp"
-#include "weft/report/pareto.hpp"
-#include "weft/report/plan_text.hpp"
+#include "base/os/stopwatch.hpp"
+#include "base/text.hpp"
+#include "cli/console.hpp"
+#include "cli/input_files.hpp"
+#include "cli/plan_flags.hpp"
+#include "cli/plan_target.hpp"
+#include "cli/subcommands.hpp"
+#include "report/data/json.hpp"
+#include "report/text/cost_text.hpp"
+#include "report/text/pareto.hpp"
+#include "report/text/plan_text.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/tradeoff/front.hpp"
 
 namespace weft::cli {
@@ -65,7 +65,7 @@ int pareto_command(Flags& flags) {
   if (search.evaluations == 0U) throw InputError("--evaluations: a search needs one at least");
   options.evaluations = search.evaluations;
   options.seed = search.seed;
-  options.min_reliability = planning.terms().min_reliability.value_or(0);
+  options.min_reliability = planning.objectives().min_reliability.value_or(0);
 
   const Workflow workflow = planning.load_workflow(path);
   const PlanTarget target = all_nodes_to_choose_from(platform_file, partition, workflow);
@@ -75,7 +75,7 @@ int pareto_command(Flags& flags) {
                         costs.caveats()};
   const TradeOff& found = pareto.trade_off;
   if (!found.is_reliable_enough)
-    throw InputError(report::refusal_text(planning.terms(), found.front.front(),
+    throw InputError(report::refusal_text(planning.objectives(), found.front.front(),
                                           report::machines_text(costs, found.plan(0))));
   if (!target.caveat.empty()) pareto.caveats.push_back(target.caveat);
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "weft/cli/input_files.hpp"
-#include "weft/growth/foresight.hpp"
-#include "weft/learning/past_run.hpp"
+#include "cli/input_files.hpp"
+#include "planner/learning/past_run.hpp"
+#include "runtime/growth/expected_expansion.hpp"
 
 namespace weft::cli {
 
@@ -19,10 +19,12 @@ class PastRuns {
   /// `in_any_case`.
   void teach(Workflow& workflow, FileId first = {}, bool in_any_case = false) const;
   /// As it would grow by the files that are there now, or else by what it read the last time.
-  Foreseen foresee(Workflow workflow, PerTask<Verdict> verdicts = {}, Admit admit = [](Workflow&) {}) const;
+  ExpectedWorkflow expand_as_expected(
+      Workflow workflow, PerTask<RerunDecision> rerun_decisions = {}, Admit admit = [](Workflow&) {}) const;
 
  private:
-  std::optional<Reading> likely_reading(const std::string& task, const Opening& opening) const;
+  std::optional<ExpansionInput> likely_expansion_input(const std::string& task,
+                                                       const DeferredExpansion& expansion) const;
 
   os::Path folder_;
   std::vector<PastRun> runs_;

@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/plan_flags.hpp"
-#include "weft/cli/plan_target.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/os/stopwatch.hpp"
-#include "weft/report/cost_text.hpp"
-#include "weft/report/json.hpp"
-#include "weft/report/plan_text.hpp"
+#include "base/os/stopwatch.hpp"
+#include "cli/console.hpp"
+#include "cli/plan_flags.hpp"
+#include "cli/plan_target.hpp"
+#include "cli/subcommands.hpp"
+#include "report/data/json.hpp"
+#include "report/text/cost_text.hpp"
+#include "report/text/plan_text.hpp"
 
 namespace weft::cli {
 
@@ -22,22 +22,22 @@ int plan_command(Flags& flags) {
   flags.option("--algorithm", "NAME", algorithm,
                fmt::format("One of {}; the first is the default", fmt::join(algorithm_names(), ", ")));
   planning_flags.declare(flags);
-  planning_flags.declare_terms(flags);
+  planning_flags.declare_objectives(flags);
   flags.flag("--json", json, "Print the plan as JSON");
   flags.parse();
   const PlanOptions options = planning_flags.options_for(algorithm);
-  const Terms terms = planning_flags.terms();
+  const Objectives objectives = planning_flags.objectives();
 
   const Workflow workflow = planning_flags.load_workflow(path);
-  const PlanTarget target = plan_target(platform_file, workflow, algorithm, terms, true);
+  const PlanTarget target = plan_target(platform_file, workflow, algorithm, objectives, true);
   const os::Stopwatch watch;
   const Costs costs(workflow, target.platform, planning_flags.model_on(target.platform));
-  Plan plan = plan_for(costs, options, terms);
-  require_terms_met(costs, plan);
+  Plan plan = plan_for(costs, options, objectives);
+  require_objectives_met(costs, plan);
   const Seconds planning = watch.elapsed();
 
   for (const std::string& caveat :
-       {target.caveat, report::tight_deadline_text(terms, Seconds{0}, plan.range)}) {
+       {target.caveat, report::tight_deadline_text(objectives, Seconds{0}, plan.range)}) {
     if (!caveat.empty()) plan.caveats.push_back(caveat);
   }
   print_result(json ? report::plan_json(costs, plan, planning) : report::plan_text(costs, plan, target.name));

@@ -1,13 +1,13 @@
-#include "weft/cli/plan_flags.hpp"
+#include "cli/plan_flags.hpp"
 
 #include <charconv>
 
 #include <fmt/core.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/past_runs.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/suggest.hpp"
+#include "base/suggest.hpp"
+#include "cli/console.hpp"
+#include "cli/past_runs.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 namespace {
@@ -49,7 +49,7 @@ Workflow PlanFlags::load_workflow(const std::string& path) const {
   WorkflowFile file = WorkflowFile::read(path);
   const PastRuns past(file, uses_history() && model() == CostModel::real);
   past.teach(file.workflow);
-  Foreseen foreseen = past.foresee(std::move(file.workflow));
+  ExpectedWorkflow foreseen = past.expand_as_expected(std::move(file.workflow));
   for (const std::string& mistake : foreseen.mistakes) say("warning: " + mistake);
   return std::move(foreseen.workflow);
 }

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "weft/cli/flags.hpp"
-#include "weft/cli/term_flags.hpp"
+#include "cli/flags.hpp"
+#include "cli/objective_flags.hpp"
 #include "weft/simulator/prediction.hpp"
 
 namespace weft::cli {
@@ -16,7 +16,7 @@ bool is_on(const std::string& flag, const std::string& text);
 Policy policy_from(const std::string& algorithm, const std::string& replan);
 
 /// The flags that shape a plan, as typed; empty where not given.
-struct SearchFlags : TermFlags {
+struct SearchFlags : ObjectiveFlags {
   std::string search_time;
   std::string evaluations;
   std::string seed;

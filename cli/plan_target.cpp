@@ -1,10 +1,10 @@
-#include "weft/cli/plan_target.hpp"
+#include "cli/plan_target.hpp"
 
-#include "weft/cli/input_files.hpp"
-#include "weft/cli/job_planning.hpp"
-#include "weft/cli/site.hpp"
-#include "weft/cluster/commands.hpp"
-#include "weft/model/input_error.hpp"
+#include "cli/input_files.hpp"
+#include "cli/job_planning.hpp"
+#include "cli/site.hpp"
+#include "slurm/commands/commands.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 
@@ -17,12 +17,13 @@ std::optional<PlanTarget> nodes_at_hand() {
   return PlanTarget{site->platform(), site->description(), site->caveat()};
 }
 
-PlanTarget nodes_of_job(const Workflow& workflow, const std::string& algorithm, const Terms& terms) {
+PlanTarget nodes_of_job(const Workflow& workflow, const std::string& algorithm,
+                        const Objectives& objectives) {
   RunOptions no_search;
   no_search.algorithm = algorithm;
   no_search.evaluations = "0";
   slurm::Request request;
-  request.terms = terms;
+  request.objectives = objectives;
   slurm::NodeChoice choice = plan_job(workflow, no_search, request, {});
   return {std::move(choice.platform), "partition " + choice.partition.name, std::move(choice.unmeasured)};
 }
@@ -36,12 +37,12 @@ PlanTarget priced(PlanTarget target) {
 }  // namespace
 
 PlanTarget plan_target(const std::string& platform_file, const Workflow& workflow,
-                       const std::string& algorithm, const Terms& terms, bool takes_clouds) {
+                       const std::string& algorithm, const Objectives& objectives, bool takes_clouds) {
   auto target = platform_file.empty() ? nodes_at_hand() : PlanTarget{.name = platform_file};
   if (target && !platform_file.empty())
     target->platform = takes_clouds ? load_platform(platform_file) : load_nodes(platform_file);
-  if (!target) return nodes_of_job(workflow, algorithm, terms);
-  return terms.any() ? priced(*target) : *target;
+  if (!target) return nodes_of_job(workflow, algorithm, objectives);
+  return objectives.any() ? priced(*target) : *target;
 }
 
 PlanTarget all_nodes_to_choose_from(const std::string& platform_file, const std::string& partition,

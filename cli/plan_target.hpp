@@ -1,7 +1,7 @@
 #pragma once
 
+#include "weft/model/objectives.hpp"
 #include "weft/model/platform.hpp"
-#include "weft/model/terms.hpp"
 #include "weft/model/workflow.hpp"
 
 namespace weft::cli {
@@ -16,7 +16,8 @@ struct PlanTarget {
 /// The file, else the allocation around us, else what `sbatch --dag` would ask for, else this machine. With
 /// terms, it has prices.
 PlanTarget plan_target(const std::string& platform_file, const Workflow& workflow,
-                       const std::string& algorithm, const Terms& terms = {}, bool takes_clouds = false);
+                       const std::string& algorithm, const Objectives& objectives = {},
+                       bool takes_clouds = false);
 
 /// The same, but with any clouds, and the whole of the default partition. It has prices.
 PlanTarget all_nodes_to_choose_from(const std::string& platform_file, const std::string& partition,

@@ -2,13 +2,13 @@
 
 #include <unistd.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/known_speeds.hpp"
-#include "weft/cli/site.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/report/platform_file.hpp"
-#include "weft/sbatch/site_policy.hpp"
+#include "cli/console.hpp"
+#include "cli/known_speeds.hpp"
+#include "cli/site.hpp"
+#include "cli/subcommands.hpp"
+#include "report/data/platform_file.hpp"
+#include "slurm/syntax/site_policy.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 
@@ -33,7 +33,7 @@ int probe_command(Flags& flags) {
     throw InputError("--site writes in " + sbatch::site_folder().native() +
                      ", which only the site's admin may do");
   Fleet fleet(site->launch(), std::nullopt, {}, signals);
-  site->survey(fleet, true);
+  site->probe(fleet, true);
   for (const NodeId node : fleet.nodes()) {
     if (!fleet.is_up(node))
       throw std::runtime_error("cannot measure " + fleet.name(node) + ": its agent is lost");

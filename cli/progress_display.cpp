@@ -1,12 +1,12 @@
-#include "weft/cli/progress_display.hpp"
+#include "cli/progress_display.hpp"
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/os/host.hpp"
-#include "weft/report/progress.hpp"
+#include "base/os/host.hpp"
+#include "cli/console.hpp"
+#include "report/text/progress.hpp"
 
 namespace weft::cli {
 namespace {
@@ -35,7 +35,7 @@ bool ProgressDisplay::deserves_line(const RunStatus& status, Attempt ended) cons
   const Outcome outcome = status.tasks[ended.task].attempts.at(ended.number - 1).outcome;
   if (state != TaskState::succeeded && outcome != Outcome::declined && outcome != Outcome::again)
     return state != TaskState::cancelled;
-  if (status.tasks[ended.task].is_spent) return false;
+  if (status.tasks[ended.task].is_expanded) return false;
   return !on_terminal_ && status.ended_count() % (1 + ((status.tasks.size() - 1) / kMostLines)) == 0;
 }
 

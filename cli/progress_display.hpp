@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "weft/engine/engine.hpp"
-#include "weft/model/run_status.hpp"
+#include "planner/engine/engine.hpp"
+#include "weft/status/run_status.hpp"
 
 namespace weft::cli {
 

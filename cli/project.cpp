@@ -1,14 +1,14 @@
-#include "weft/cli/project.hpp"
+#include "cli/project.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/disk/hash.hpp"
-#include "weft/disk/walk.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/paths.hpp"
-#include "weft/os/state_folder.hpp"
+#include "base/os/state_folder.hpp"
+#include "base/paths.hpp"
+#include "cli/console.hpp"
+#include "runtime/disk/hash.hpp"
+#include "runtime/disk/walk.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 

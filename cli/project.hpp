@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "weft/disk/real_disk.hpp"
-#include "weft/record/record_folder.hpp"
-#include "weft/record/workspace.hpp"
-#include "weft/store/run_folder.hpp"
+#include "runtime/disk/real_disk.hpp"
+#include "runtime/record/record_folder.hpp"
+#include "runtime/record/workspace.hpp"
+#include "runtime/store/run_folder.hpp"
 
 namespace weft::cli {
 

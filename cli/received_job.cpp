@@ -1,15 +1,15 @@
-#include "weft/cli/received_job.hpp"
+#include "cli/received_job.hpp"
 
 #include <thread>
 
 #include <unistd.h>
 
-#include "weft/cli/run_lookup.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/cli/submission.hpp"
+#include "base/os/host.hpp"
+#include "base/os/stopwatch.hpp"
+#include "cli/run_lookup.hpp"
+#include "cli/subcommands.hpp"
+#include "cli/submission.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/os/host.hpp"
-#include "weft/os/stopwatch.hpp"
 
 namespace weft::cli {
 namespace {
@@ -34,11 +34,11 @@ void require_files_inside(const os::Path& work, const std::string& name) {
 
 }  // namespace
 
-std::unique_ptr<Claim> ReceivedJob::claim() const {
+std::unique_ptr<RunLock> ReceivedJob::run_lock() const {
   // The server of a connection that was cut may still be submitting it.
   for (const os::Stopwatch waited; waited.elapsed() < std::chrono::minutes(2);) {
     try {
-      return std::make_unique<Claim>(folder_ / "claims", Claim::Terms{});
+      return std::make_unique<RunLock>(folder_ / "claims", RunLock::Settings{});
     } catch (const RunInUse&) {
       std::this_thread::sleep_for(std::chrono::milliseconds(500));
     }
@@ -52,7 +52,7 @@ client::Receipt ReceivedJob::settle(int round, const std::string& remarks) const
     return {true, text.substr(0, text.find('\n')), text.substr(text.find('\n') + 1)};
   }
   if (!os::exists_after_refresh(intent(round))) return {};
-  if (run().holds_run()) settle_submission(run());
+  if (run().holds_run()) confirm_submission(run());
   if (!run().holds_run()) {
     // It may have been cut short before it had a journal.
     os::remove_tree(run().path());
@@ -67,12 +67,12 @@ client::Receipt ReceivedJob::settle(int round, const std::string& remarks) const
 
 client::Receipt ReceivedJob::receipt_for(int round) const {
   if (!os::exists_after_refresh(folder_ / "claims")) return {};
-  const auto held = claim();
+  const auto held = run_lock();
   return settle(round, {});
 }
 
 client::Receipt ReceivedJob::submit(const client::Submit& order) const {
-  const auto held = claim();
+  const auto held = run_lock();
   if (client::Receipt earlier = settle(order.round, {}); earlier.is_submitted) return earlier;
   require_files_inside(std::filesystem::absolute(work()).lexically_normal(), order.workflow);
   os::Arguments command{os::this_program(), "submit", "--run-dir", run().path()};
@@ -85,7 +85,7 @@ client::Receipt ReceivedJob::submit(const client::Submit& order) const {
   const int epoch = run().holds_run() ? journalled_status(run()).epoch : 0;
   os::replace_file(intent(order.round), std::to_string(epoch));
   // If this process is killed, its child keeps the next one waiting.
-  const os::Fd shared = Claim::share(held->path());
+  const os::Fd shared = RunLock::share(held->path());
   const os::Fd output = os::memory_file();
   const os::Fd errors = os::memory_file();
   const int code = os::wait_for(os::spawn(command, {.folder = work(),
@@ -108,7 +108,7 @@ client::Receipt ReceivedJob::submit(const client::Submit& order) const {
 void ReceivedJob::remove() const {
   if (!std::filesystem::exists(work())) return;
   {
-    const auto held = claim();
+    const auto held = run_lock();
     if (run().holds_run() && !has_ended(current_status(run()).state))
       throw InputError("the run is still going, so it was not removed; wait for it, or cancel it");
   }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "weft/claim/claim.hpp"
-#include "weft/store/run_folder.hpp"
-#include "weft/tasks/protocol.hpp"
+#include "client/tasks/protocol.hpp"
+#include "runtime/lock/run_lock.hpp"
+#include "runtime/store/run_folder.hpp"
 
 namespace weft::cli {
 
@@ -26,7 +26,7 @@ class ReceivedJob {
   RunFolder run() const { return RunFolder(folder_ / "run"); }
   os::Path intent(int round) const { return folder_ / ("intent-" + std::to_string(round)); }
   os::Path receipt(int round) const { return folder_ / ("receipt-" + std::to_string(round)); }
-  std::unique_ptr<Claim> claim() const;
+  std::unique_ptr<RunLock> run_lock() const;
   /// Under the claim.
   client::Receipt settle(int round, const std::string& remarks) const;
 

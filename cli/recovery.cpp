@@ -1,26 +1,26 @@
-#include "weft/cli/recovery.hpp"
+#include "cli/recovery.hpp"
 
 #include <map>
 #include <set>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/earlier_jobs.hpp"
-#include "weft/cli/live_runs.hpp"
-#include "weft/cluster/commands.hpp"
-#include "weft/files/output_backup.hpp"
-#include "weft/os/process_tree.hpp"
-#include "weft/record/lost_attempts.hpp"
-#include "weft/report/table.hpp"
+#include "base/os/process_tree.hpp"
+#include "cli/console.hpp"
+#include "cli/earlier_jobs.hpp"
+#include "cli/live_runs.hpp"
+#include "report/text/table.hpp"
+#include "runtime/files/output_backup.hpp"
+#include "runtime/record/lost_attempts.hpp"
+#include "slurm/commands/commands.hpp"
 
 namespace weft::cli {
 
 namespace {
 
 /// By the names that the record has for their folders. A claim is null where none is needed.
-using DeadRuns = std::map<std::string, std::unique_ptr<Claim>>;
+using DeadRuns = std::map<std::string, std::unique_ptr<RunLock>>;
 
 /// Taking a run's claim waits until its agents must have stopped.
-DeadRuns take_over_dead_runs(Project& project, const HeldRun* own, Seconds node_timeout) {
+DeadRuns take_over_dead_runs(Project& project, const LockedRun* own, Seconds node_timeout) {
   std::set<std::string> names;
   for (const auto& [name, attempt] : project.record().open_attempts()) names.insert(attempt.header.run());
   DeadRuns dead;
@@ -31,7 +31,7 @@ DeadRuns take_over_dead_runs(Project& project, const HeldRun* own, Seconds node_
       dead[name] =
           is_own || !run.holds_run()
               ? nullptr
-              : std::make_unique<Claim>(run.claims(), Claim::Terms{node_timeout}, [&] {
+              : std::make_unique<RunLock>(run.locks(), RunLock::Settings{node_timeout}, [&] {
                   say("waiting until the tasks of the run in " + run.display_name() + " must be gone");
                 });
     } catch (const RunInUse&) {
@@ -44,10 +44,10 @@ DeadRuns take_over_dead_runs(Project& project, const HeldRun* own, Seconds node_
 /// agents.
 std::int64_t time_of_death(const RunFolder& run, Seconds node_timeout) {
   const RealDisk disk(run.path());
-  std::vector<FoundFile> signs = walk(disk, run.claims(), FolderLinks::stop_at);
+  std::vector<FoundFile> signs = walk(disk, run.locks(), FolderLinks::stop_at);
   // The newest claim is this process's.
   const auto own =
-      std::ranges::max_element(signs, {}, [](const FoundFile& claim) { return claim.info.modified; });
+      std::ranges::max_element(signs, {}, [](const FoundFile& run_lock) { return run_lock.info.modified; });
   if (own == signs.end()) return INT64_MAX;
   signs.erase(own);
   std::ranges::move(walk(disk, run.logs(), FolderLinks::stop_at), std::back_inserter(signs));
@@ -93,7 +93,7 @@ void undo_attempts_of(const DeadRuns& dead, Project& project, Seconds node_timeo
 
 }  // namespace
 
-void read_and_recover(Project& project, const HeldRun* own, Seconds node_timeout) {
+void read_and_recover(Project& project, const LockedRun* own, Seconds node_timeout) {
   const auto is_alone = [&] {
     return !LiveRuns(project).has_other_than(own == nullptr ? os::Path() : own->folder().path());
   };

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "weft/cli/held_run.hpp"
-#include "weft/cli/project.hpp"
+#include "cli/locked_run.hpp"
+#include "cli/project.hpp"
 
 namespace weft::cli {
 
 /// Reads the project's record, and undoes the attempts that dead runs left open: it kills what is left of
 /// them, keeps what they wrote, and puts the old outputs back. `own` is the run that this process holds, if
 /// any.
-void read_and_recover(Project& project, const HeldRun* own, Seconds node_timeout);
+void read_and_recover(Project& project, const LockedRun* own, Seconds node_timeout);
 
 }  // namespace weft::cli

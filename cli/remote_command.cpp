@@ -5,13 +5,13 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "weft/cli/cluster_description.hpp"
-#include "weft/cli/console.hpp"
-#include "weft/cli/received_job.hpp"
-#include "weft/cli/run_lookup.hpp"
-#include "weft/cli/run_results.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/os/host.hpp"
+#include "base/os/host.hpp"
+#include "cli/cluster_description.hpp"
+#include "cli/console.hpp"
+#include "cli/received_job.hpp"
+#include "cli/run_lookup.hpp"
+#include "cli/run_results.hpp"
+#include "cli/subcommands.hpp"
 
 // The cluster's end of a client's session.
 namespace weft::cli {

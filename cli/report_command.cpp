@@ -1,18 +1,18 @@
-#include "weft/analysis/planned_run.hpp"
-#include "weft/cli/console.hpp"
-#include "weft/cli/host_flags.hpp"
-#include "weft/cli/input_files.hpp"
-#include "weft/cli/plan_flags.hpp"
-#include "weft/cli/plan_target.hpp"
-#include "weft/cli/run_lookup.hpp"
-#include "weft/cli/run_report.hpp"
-#include "weft/cli/run_results.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/suggest.hpp"
-#include "weft/model/text.hpp"
-#include "weft/report/exports.hpp"
-#include "weft/report/page.hpp"
+#include "base/suggest.hpp"
+#include "base/text.hpp"
+#include "cli/console.hpp"
+#include "cli/host_flags.hpp"
+#include "cli/input_files.hpp"
+#include "cli/plan_flags.hpp"
+#include "cli/plan_target.hpp"
+#include "cli/run_lookup.hpp"
+#include "cli/run_report.hpp"
+#include "cli/run_results.hpp"
+#include "cli/subcommands.hpp"
+#include "planner/analysis/planned_run.hpp"
+#include "report/data/exports.hpp"
+#include "report/html/page.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 namespace {
@@ -79,7 +79,7 @@ int report_command(Flags& flags) {
                "For a plan: the nodes; if left out, the cluster's or this machine");
   flags.option("--algorithm", "NAME", algorithm, "For a plan: the scheduler");
   planning_flags.declare(flags);
-  planning_flags.declare_terms(flags);
+  planning_flags.declare_objectives(flags);
   HostFlags remote;
   remote.declare(flags);
   flags.parse();
@@ -96,10 +96,10 @@ int report_command(Flags& flags) {
   if (format == "wfformat") throw InputError("WfFormat describes a run, and this is a workflow");
   for (const std::string& input : {typed, platform_file}) require_other_than(input, output);
   const Workflow workflow = planning_flags.load_workflow(typed);
-  const PlanTarget target = plan_target(platform_file, workflow, algorithm, planning_flags.terms());
+  const PlanTarget target = plan_target(platform_file, workflow, algorithm, planning_flags.objectives());
   const Costs costs(workflow, target.platform, planning_flags.model());
-  const Plan plan = plan_for(costs, planning_flags.options_for(algorithm), planning_flags.terms());
-  require_terms_met(costs, plan);
+  const Plan plan = plan_for(costs, planning_flags.options_for(algorithm), planning_flags.objectives());
+  require_objectives_met(costs, plan);
   const RunStatus status = status_of_plan(costs, plan);
   if (format == "html") {
     deliver(output.empty() ? safe_name(workflow.name) + "-plan.html" : output,

@@ -1,13 +1,13 @@
 #include <random>
 #include <thread>
 
-#include "weft/cli/held_run.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/cli/successors.hpp"
-#include "weft/cluster/allocation.hpp"
-#include "weft/cluster/commands.hpp"
-#include "weft/cluster/queue.hpp"
-#include "weft/os/host.hpp"
+#include "base/os/host.hpp"
+#include "cli/locked_run.hpp"
+#include "cli/subcommands.hpp"
+#include "cli/successors.hpp"
+#include "slurm/commands/allocation.hpp"
+#include "slurm/commands/commands.hpp"
+#include "slurm/commands/queue.hpp"
 
 namespace weft::cli {
 namespace {
@@ -50,8 +50,8 @@ int rescue_command(Flags& flags) {
   if (const RunStatus seen = journal::read(folder.journal()); is_taken_over(seen)) {
     if (seen.job_id == allocation->job_id) return kSuccess;
   } else {
-    if (Claim::is_held(folder.claims())) throw RunInUse("it is alive");
-    HeldRun run(folder, options, false);
+    if (RunLock::is_held(folder.locks())) throw RunInUse("it is alive");
+    LockedRun run(folder, options, false);
     if (is_taken_over(run.status())) throw RunInUse("another has just taken over");
     if (!slurm::is_running(allocation->job_id)) return kSuccess;
     if (!has_ended(run.status().state) && slurm::find_job_for(folder.path()) == allocation->job_id)

@@ -1,8 +1,8 @@
-#include "weft/cli/console.hpp"
-#include "weft/cli/execution.hpp"
-#include "weft/cli/run_start.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/report/cost_text.hpp"
+#include "cli/console.hpp"
+#include "cli/execution.hpp"
+#include "cli/run_start.hpp"
+#include "cli/subcommands.hpp"
+#include "report/text/cost_text.hpp"
 
 namespace weft::cli {
 namespace {
@@ -25,29 +25,30 @@ void require_single_nodes(const Workflow& workflow) {
 
 /// Those that its plan uses, if terms or a saved plan choose them. Throws an InputError if no plan meets the
 /// terms.
-std::optional<Platform> nodes_for_terms(const Work& work, const Site& site, const RunOptions& options) {
+std::optional<Platform> nodes_for_objectives(const PreparedWorkflow& work, const Site& site,
+                                             const RunOptions& options) {
   const PlanOptions planning = options.planning();
-  if ((!work.terms().any() && !planning.saved) || work.left().tasks.empty()) return std::nullopt;
+  if ((!work.objectives().any() && !planning.saved) || work.left().tasks.empty()) return std::nullopt;
   Platform platform = site.platform();
-  work.tell_terms_left();
-  const std::string of_prices = work.terms().any() ? price_caveat(platform) : "";
-  if (work.terms().any()) price_by_core_hours_if_free(platform);
+  work.tell_objectives_left();
+  const std::string of_prices = work.objectives().any() ? price_caveat(platform) : "";
+  if (work.objectives().any()) price_by_core_hours_if_free(platform);
   if (planning.saved) require_plan_fits(*planning.saved, work.whole(), platform);
   const Workflow expected = work.foreseen(&platform).value_or(work.left());
   const Costs costs(expected, platform);
   const bool picks_nodes = site.job_id().empty() && !options.platform.empty();
-  const Plan plan = plan_for(costs, planning, work.terms(),
-                             {picks_nodes ? options.tenure() : Tenure::whole_run, !picks_nodes});
-  require_terms_met(costs, plan);
+  const Plan plan = plan_for(costs, planning, work.objectives(),
+                             {picks_nodes ? options.billing_mode() : BillingMode::whole_run, !picks_nodes});
+  require_objectives_met(costs, plan);
   std::vector<std::string> caveats = planning.saved ? plan.caveats : std::vector<std::string>();
   caveats.insert(caveats.end(),
-                 {of_prices, report::tight_deadline_text(work.terms(), Seconds{0}, plan.range)});
+                 {of_prices, report::tight_deadline_text(work.objectives(), Seconds{0}, plan.range)});
   std::erase(caveats, "");
   std::ranges::for_each(caveats, say);
-  const std::vector<NodeId> shunned = plan.deal.value_or(Deal{}).shunned;
+  const std::vector<NodeId> excluded = plan.plan_cost.value_or(PlanCost{}).excluded;
   std::vector<NodeId> used;
   for (const NodeId node : costs.nodes()) {
-    if (!std::ranges::binary_search(shunned, node)) used.push_back(node);
+    if (!std::ranges::binary_search(excluded, node)) used.push_back(node);
   }
   return platform.subset(used);
 }
@@ -71,8 +72,9 @@ int run_command(Flags& flags) {
   options.take_default_from(file.workflow);
   const bool was_requeued = was_requeued_with(options.run_dir, site->job_id());
   RunStart start(std::move(file), options,
-                 {was_requeued ? Work::Occasion::coordination : Work::Occasion::start, has_remote_agents});
-  Work& work = start.work();
+                 {was_requeued ? PreparedWorkflow::Purpose::coordination : PreparedWorkflow::Purpose::start,
+                  has_remote_agents});
+  PreparedWorkflow& work = start.work();
   if (start.has_nothing_to_do()) {
     work.explain();
     start.close_earlier_run();
@@ -80,10 +82,10 @@ int run_command(Flags& flags) {
   }
   if (!has_remote_agents) require_single_nodes(work.left());
   work.require_runnable(site->platform());
-  if (auto needed = nodes_for_terms(work, *site, options);
+  if (auto needed = nodes_for_objectives(work, *site, options);
       needed && !has_remote_agents && !options.platform.empty())
     site = local_site({}, needed);
-  if (work.terms().any()) site->price_if_free();
+  if (work.objectives().any()) site->price_if_free();
   start.enter(std::nullopt);
 
   Execution execution(start.run(), options, site->job_id());

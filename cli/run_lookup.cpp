@@ -1,11 +1,11 @@
-#include "weft/cli/run_lookup.hpp"
+#include "cli/run_lookup.hpp"
 
-#include "weft/cluster/commands.hpp"
-#include "weft/cluster/queue.hpp"
-#include "weft/journal/journal_file.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/os/stopwatch.hpp"
-#include "weft/store/run_index.hpp"
+#include "base/os/stopwatch.hpp"
+#include "runtime/journal/journal_file.hpp"
+#include "runtime/store/run_index.hpp"
+#include "slurm/commands/commands.hpp"
+#include "slurm/commands/queue.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::cli {
 namespace {
@@ -46,9 +46,9 @@ RunStatus journalled_status(const RunFolder& run) {
 
 RunStatus current_status(const RunFolder& run) {
   // Asked before and after, so that a coordinator that ends or starts meanwhile is not taken for dead.
-  const bool was_held = Claim::is_held(run.claims());
+  const bool was_held = RunLock::is_held(run.locks());
   RunStatus status = journalled_status(run);
-  const bool is_held = was_held || Claim::is_held(run.claims());
+  const bool is_held = was_held || RunLock::is_held(run.locks());
   if (has_ended(status.state) || (status.state == RunState::running && is_held)) return status;
 
   // A job that is still there will go on with its run.

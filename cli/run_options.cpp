@@ -1,13 +1,13 @@
-#include "weft/cli/run_options.hpp"
+#include "cli/run_options.hpp"
 
 #include <algorithm>
 #include <array>
 
+#include "base/os/logging.hpp"
+#include "base/suggest.hpp"
+#include "slurm/syntax/protocol.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/suggest.hpp"
-#include "weft/os/logging.hpp"
-#include "weft/sbatch/protocol.hpp"
 
 namespace weft::cli {
 namespace {
@@ -58,11 +58,11 @@ void RunOptions::declare(Flags& flags) {
   }
   for (const auto& entry : kSwitches)
     flags.flag(entry.flag(), this->*entry.member, std::string(entry.option.help));
-  refuse_empty_terms(flags);
+  refuse_empty_objectives(flags);
 }
 
 void RunOptions::take_from(const sbatch::CommandLine& line) {
-  for (const std::string name : kTermFlags) {
+  for (const std::string name : kObjectiveFlags) {
     if (line.find("dag-" + name) == "") throw InputError("--dag-" + name + ": its value is empty");
   }
   for (const auto& entry : kFields)
@@ -76,9 +76,9 @@ PlanOptions RunOptions::planning() const {
   return options;
 }
 
-Tenure RunOptions::tenure() const {
-  if (tasks_are_jobs()) return Tenure::by_task;
-  return gives_back() && policy() != Policy::fifo ? Tenure::until_spare : Tenure::whole_run;
+BillingMode RunOptions::billing_mode() const {
+  if (tasks_are_jobs()) return BillingMode::by_task;
+  return gives_back() && policy() != Policy::fifo ? BillingMode::until_spare : BillingMode::whole_run;
 }
 
 wire::Timing RunOptions::timing() const try {
@@ -109,7 +109,7 @@ void RunOptions::validate() const {
   if (resume && no_resume) throw InputError("--resume and --no-resume exclude each other");
   most_jobs();
   gives_back();
-  terms();
+  objectives();
   planning();
   policy();
   timing();

@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "weft/cli/plan_flags.hpp"
+#include "base/os/process.hpp"
+#include "cli/plan_flags.hpp"
+#include "runtime/wire/timing.hpp"
+#include "slurm/syntax/command_line.hpp"
 #include "weft/model/workflow.hpp"
-#include "weft/os/process.hpp"
-#include "weft/sbatch/command_line.hpp"
-#include "weft/wire/timing.hpp"
 
 namespace weft::cli {
 
@@ -39,7 +39,7 @@ struct RunOptions : SearchFlags {
   std::size_t most_jobs() const;
   bool gives_back() const { return is_on("--give-back", give_back); }
   /// Of the nodes that the run has for itself.
-  Tenure tenure() const;
+  BillingMode billing_mode() const;
   /// Empty unless it is a replay.
   std::optional<double> scale_of_replay() const;
   void declare(Flags& flags);

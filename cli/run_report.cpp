@@ -1,8 +1,8 @@
-#include "weft/cli/run_report.hpp"
+#include "cli/run_report.hpp"
 
-#include "weft/cli/console.hpp"
+#include "cli/console.hpp"
+#include "report/html/page.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/report/page.hpp"
 
 namespace weft::cli {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weft/model/run_status.hpp"
-#include "weft/store/run_folder.hpp"
+#include "runtime/store/run_folder.hpp"
+#include "weft/status/run_status.hpp"
 
 namespace weft::cli {
 

@@ -1,14 +1,14 @@
-#include "weft/cli/run_results.hpp"
+#include "cli/run_results.hpp"
 
 #include <set>
 
 #include <fcntl.h>
 
-#include "weft/cli/run_lookup.hpp"
-#include "weft/coordinator/preflight.hpp"
+#include "cli/run_lookup.hpp"
+#include "client/recipes/study_file.hpp"
+#include "runtime/coordinator/preflight.hpp"
+#include "runtime/growth/regrowth.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/growth/regrowth.hpp"
-#include "weft/recipes/study_file.hpp"
 
 namespace weft::cli {
 namespace {
@@ -77,7 +77,7 @@ void add_declared(const RunFolder& run, const RunStatus& status, ResultList& res
 Workflow workflow_of(const RunFolder& run, const RunStatus& status) {
   const os::Path folder = os::Path(status.workflow_file).parent_path();
   Workflow workflow = parse_workflow(read_input(run.workflow()), run.workflow(), folder);
-  if (!workflow.is_description) measure_inputs(workflow, folder);
+  if (!workflow.is_trace) measure_inputs(workflow, folder);
   regrow(workflow, status);
   return workflow;
 }

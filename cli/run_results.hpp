@@ -1,9 +1,9 @@
 #pragma once
 
-#include "weft/model/scaling.hpp"
+#include "client/tasks/protocol.hpp"
+#include "runtime/store/run_folder.hpp"
 #include "weft/model/workflow.hpp"
-#include "weft/store/run_folder.hpp"
-#include "weft/tasks/protocol.hpp"
+#include "weft/status/scaling.hpp"
 
 // What a run has made.
 namespace weft::cli {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weft/cli/live_runs.hpp"
-#include "weft/cli/work.hpp"
+#include "cli/live_runs.hpp"
+#include "cli/prepared_workflow.hpp"
 
 namespace weft::cli {
 
@@ -10,7 +10,7 @@ namespace weft::cli {
 class RunStart {
  public:
   struct Context {
-    Work::Occasion occasion = Work::Occasion::start;
+    PreparedWorkflow::Purpose purpose = PreparedWorkflow::Purpose::start;
     bool has_remote_agents = false;
     /// The --dependency of the job that is being submitted, if it has one.
     std::string dependency;
@@ -19,7 +19,7 @@ class RunStart {
   /// Throws an InputError to refuse it. The options must outlive it.
   RunStart(WorkflowFile file, const RunOptions& options, const Context& context);
 
-  Work& work() { return work_; }
+  PreparedWorkflow& work() { return work_; }
   /// All is up to date, and no job that this one waits for can change that.
   bool has_nothing_to_do() const { return has_nothing_to_do_; }
   /// Ends the earlier run if it was left unfinished. There must be nothing to do.
@@ -27,14 +27,14 @@ class RunStart {
   /// Creates or renews the run, and lists it among the live ones. A submitted run has a predicted makespan.
   RunFolder enter(std::optional<Seconds> predicted_makespan);
   /// After `enter`, unless the run was submitted.
-  HeldRun& run() { return *run_; }
+  LockedRun& run() { return *run_; }
 
  private:
   const RunOptions* options_;
   bool has_remote_agents_;
   /// Null until there is one.
-  std::unique_ptr<HeldRun> run_;
-  Work work_;
+  std::unique_ptr<LockedRun> run_;
+  PreparedWorkflow work_;
   bool has_nothing_to_do_;
   LiveRuns::Allowance allowance_;
   WriteSet writes_;

@@ -1,9 +1,9 @@
 // The two halves of `sbatch --dag`, which spank_weft.so calls. sbatch/protocol.hpp has the contract.
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/cli/submission.hpp"
-#include "weft/sbatch/protocol.hpp"
+#include "cli/console.hpp"
+#include "cli/subcommands.hpp"
+#include "cli/submission.hpp"
+#include "slurm/syntax/protocol.hpp"
 
 namespace weft::cli {
 
@@ -29,7 +29,7 @@ int sbatch_settle_command(Flags& flags) {
   flags.option("WAIT", "", wait, "Any word, to wait for the run's end");
   flags.parse();
   const RunFolder run(folder);
-  settle_submission(run);
+  confirm_submission(run);
   return wait.empty() || !fails_in_the_end(run) ? kSuccess : sbatch::kRunDidNotSucceed;
 }
 

@@ -1,18 +1,18 @@
 #include <fmt/core.h>
 
-#include "weft/cli/cluster_description.hpp"
-#include "weft/cli/host_flags.hpp"
-#include "weft/cli/run_lookup.hpp"
-#include "weft/cli/run_results.hpp"
-#include "weft/cli/study_flags.hpp"
-#include "weft/cli/study_run.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/cluster/commands.hpp"
-#include "weft/model/input_error.hpp"
+#include "cli/cluster_description.hpp"
+#include "cli/host_flags.hpp"
+#include "cli/run_lookup.hpp"
+#include "cli/run_results.hpp"
+#include "cli/sent_jobs.hpp"
+#include "cli/study_flags.hpp"
+#include "cli/study_run.hpp"
+#include "cli/subcommands.hpp"
+#include "client/recipes/study_file.hpp"
+#include "report/text/scaling.hpp"
+#include "slurm/commands/commands.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/recipes/recipes.hpp"
-#include "weft/recipes/study_file.hpp"
-#include "weft/report/scaling.hpp"
-#include "weft/report/sent_jobs.hpp"
 
 namespace weft::cli {
 namespace {

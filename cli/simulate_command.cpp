@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/plan_flags.hpp"
-#include "weft/cli/plan_target.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/suggest.hpp"
-#include "weft/report/json.hpp"
-#include "weft/report/plan_text.hpp"
+#include "base/suggest.hpp"
+#include "cli/console.hpp"
+#include "cli/plan_flags.hpp"
+#include "cli/plan_target.hpp"
+#include "cli/subcommands.hpp"
+#include "report/data/json.hpp"
+#include "report/text/plan_text.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/simulator/simulator.hpp"
 
 namespace weft::cli {
@@ -66,7 +66,7 @@ int simulate_command(Flags& flags) {
              "From then on, the node's link has this share of its rate");
   flags.list("--lose-node", "NODE[@TIME]", lost_nodes, "From then on, the node is gone with its files");
   planning_flags.declare(flags);
-  planning_flags.declare_terms(flags);
+  planning_flags.declare_objectives(flags);
   flags.flag("--json", json, "Print JSON, with every task");
   flags.parse();
 
@@ -79,7 +79,7 @@ int simulate_command(Flags& flags) {
     throw InputError("--slow-link needs --model real, as the classic model has no shared links");
   const Workflow workflow = planning_flags.load_workflow(path);
   if (!planning.search_time && !planning.evaluations) planning.evaluations = repeatable_evaluations(workflow);
-  const PlanTarget target = plan_target(platform_file, workflow, algorithm, planning_flags.terms());
+  const PlanTarget target = plan_target(platform_file, workflow, algorithm, planning_flags.objectives());
   std::vector<Slowdown>& slowdowns = options.conditions.slowdowns;
   for (const std::string& text : slow_nodes)
     slowdowns.push_back(parse_slowdown("--slow-node", text, target.platform));
@@ -92,8 +92,8 @@ int simulate_command(Flags& flags) {
   }
 
   const Costs costs(workflow, target.platform, planning_flags.model());
-  const Plan plan = plan_for(costs, planning, planning_flags.terms());
-  require_terms_met(costs, plan);
+  const Plan plan = plan_for(costs, planning, planning_flags.objectives());
+  require_objectives_met(costs, plan);
   const Simulation run = simulate(costs, plan, options);
   print_result(json ? report::simulation_json(costs, plan, run) : report::simulation_text(costs, plan, run));
   for (const std::string& caveat : plan.caveats) say(caveat);

@@ -1,8 +1,8 @@
-#include "weft/cli/site.hpp"
+#include "cli/site.hpp"
 
-#include "weft/cli/input_files.hpp"
-#include "weft/coordinator/survey.hpp"
-#include "weft/model/limits.hpp"
+#include "base/limits.hpp"
+#include "cli/input_files.hpp"
+#include "runtime/fleet/probe.hpp"
 
 namespace weft::cli {
 
@@ -18,7 +18,7 @@ std::unique_ptr<LiveAgents> AgentSite::start(Run run) {
     if (node.lost) how.doubtful.insert(node.name);
   }
   auto fleet = std::make_unique<Fleet>(std::move(how), run.places, run.options->timing(), *run.signals);
-  survey(*fleet, false);
+  probe(*fleet, false);
   return fleet;
 }
 

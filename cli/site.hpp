@@ -2,13 +2,13 @@
 
 #include <memory>
 
-#include "weft/cli/flags.hpp"
-#include "weft/cli/run_options.hpp"
-#include "weft/cluster/allocation.hpp"
-#include "weft/coordinator/fleet.hpp"
+#include "cli/flags.hpp"
+#include "cli/run_options.hpp"
+#include "runtime/fleet/fleet.hpp"
+#include "runtime/store/run_folder.hpp"
+#include "slurm/commands/allocation.hpp"
 #include "weft/model/platform.hpp"
-#include "weft/model/run_status.hpp"
-#include "weft/store/run_folder.hpp"
+#include "weft/status/run_status.hpp"
 
 namespace weft::cli {
 
@@ -64,7 +64,7 @@ class AgentSite : public Site {
   virtual Launch launch() const = 0;
   /// Brings `platform` up to date from the agents, and remembers what they measure. Unless `afresh`, it may
   /// reuse a recent measurement.
-  virtual void survey(Fleet& fleet, bool afresh) = 0;
+  virtual void probe(Fleet& fleet, bool afresh) = 0;
 };
 
 /// The Slurm allocation around us, unless there is none or `local` asks for this machine.

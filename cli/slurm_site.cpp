@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/known_speeds.hpp"
-#include "weft/cli/site.hpp"
-#include "weft/cluster/commands.hpp"
-#include "weft/cluster/partition.hpp"
-#include "weft/cluster/step_tools.hpp"
-#include "weft/coordinator/survey.hpp"
-#include "weft/os/host.hpp"
+#include "base/os/host.hpp"
+#include "cli/console.hpp"
+#include "cli/known_speeds.hpp"
+#include "cli/site.hpp"
+#include "runtime/fleet/probe.hpp"
+#include "slurm/commands/commands.hpp"
+#include "slurm/commands/partition.hpp"
+#include "slurm/commands/step_tools.hpp"
 
 namespace weft::cli {
 namespace {
@@ -63,12 +63,12 @@ class SlurmSite : public AgentSite {
 
   /// It always measures: a node's speed changes with its neighbours, and a job has already waited longer than
   /// this.
-  void survey(Fleet& fleet, bool afresh) override {
+  void probe(Fleet& fleet, bool afresh) override {
     apply_hellos(fleet, platform_);
     if (!measures_) return;
     measure_speeds(fleet, platform_);
     const PerNode<std::optional<Connection>> interfaces = measure_interfaces(fleet, platform_);
-    NodeMemory memory(allocation_.cluster);
+    ProbeCache memory(allocation_.cluster);
     if (!afresh) memory.discount_passing_slowness(platform_);
     PerNode<Connection> connections;
     for (const NodeId node : fleet.nodes()) {

@@ -1,28 +1,28 @@
-#include "weft/cli/stand_ins.hpp"
+#include "cli/stand_ins.hpp"
 
 #include <cmath>
 
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include "weft/agent/speed_kernel.hpp"
-#include "weft/cli/subcommands.hpp"
+#include "agent/probe/speed_kernel.hpp"
+#include "base/limits.hpp"
+#include "base/os/files.hpp"
+#include "base/os/host.hpp"
+#include "cli/subcommands.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/model/costs.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/limits.hpp"
-#include "weft/os/files.hpp"
-#include "weft/os/host.hpp"
 
 namespace weft::cli {
 
 void replace_with_stand_ins(Workflow& workflow, double scale) {
   // Starting the stand-in takes about this long.
   constexpr Seconds kShortestStandIn{0.005};
-  if (!workflow.is_description) {
+  if (!workflow.is_trace) {
     throw InputError(fmt::format(
         "a replay is for other tools' workflows, which have no commands; {} has its own", workflow.source));
   }
-  workflow.is_description = false;
+  workflow.is_trace = false;
 
   IdVector<FileId, Bytes> sizes;
   for (const File& file : workflow.files)

@@ -1,14 +1,14 @@
 #include <thread>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/host_flags.hpp"
-#include "weft/cli/progress_display.hpp"
-#include "weft/cli/run_lookup.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/os/stopwatch.hpp"
-#include "weft/report/json.hpp"
-#include "weft/report/progress.hpp"
-#include "weft/report/status_text.hpp"
+#include "base/os/stopwatch.hpp"
+#include "cli/console.hpp"
+#include "cli/host_flags.hpp"
+#include "cli/progress_display.hpp"
+#include "cli/run_lookup.hpp"
+#include "cli/subcommands.hpp"
+#include "report/data/json.hpp"
+#include "report/text/progress.hpp"
+#include "report/text/status_text.hpp"
 
 namespace weft::cli {
 namespace {
@@ -20,17 +20,17 @@ RunStatus watch_until_end(const RunFolder& run) {
   RunStatus status = current_status(run);
   if (status.state == RunState::pending) say("waiting for job " + status.job_id + " to start");
   std::size_t shown = 0;
-  Seconds reading{0};
+  Seconds expansion_input{0};
   for (os::Stopwatch since_asked; !has_ended(status.state);) {
     if (status.started) display.update(status, status.elapsed, std::nullopt);
     if (!display.on_terminal() && std::exchange(shown, status.ended_count()) != status.ended_count()) {
       print_aside(report::progress_words(status, status.elapsed) + "\n");
     }
     // A long journal is read less often.
-    std::this_thread::sleep_for(std::max(Seconds{0.5}, reading * 10));
+    std::this_thread::sleep_for(std::max(Seconds{0.5}, expansion_input * 10));
     const os::Stopwatch watch;
     RunStatus journalled = journalled_status(run);
-    reading = watch.elapsed();
+    expansion_input = watch.elapsed();
     if (has_ended(journalled.state) || since_asked.elapsed() < kBetweenQuestions) {
       status = std::move(journalled);
     } else {

@@ -1,13 +1,13 @@
-#include "weft/cli/study_flags.hpp"
+#include "cli/study_flags.hpp"
 
 #include <fmt/core.h>
 
-#include "weft/model/input_error.hpp"
-#include "weft/model/limits.hpp"
-#include "weft/model/safe_name.hpp"
-#include "weft/model/text.hpp"
+#include "base/limits.hpp"
+#include "base/safe_name.hpp"
+#include "base/text.hpp"
+#include "client/ssh/transfer.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/recipes/job_workflow.hpp"
-#include "weft/ssh/transfer.hpp"
 
 namespace weft::cli {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/cli/flags.hpp"
+#include "cli/flags.hpp"
 #include "weft/recipes/job.hpp"
 
 namespace weft::cli {

@@ -1,17 +1,17 @@
-#include "weft/cli/study_run.hpp"
+#include "cli/study_run.hpp"
 
 #include <csignal>
 
 #include <fcntl.h>
 
-#include "weft/agent/topology.hpp"
-#include "weft/cli/cluster_description.hpp"
-#include "weft/cli/console.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/os/host.hpp"
+#include "agent/probe/topology.hpp"
+#include "base/os/host.hpp"
+#include "cli/cluster_description.hpp"
+#include "cli/console.hpp"
+#include "client/recipes/study_file.hpp"
+#include "client/tasks/protocol.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/recipes/job_workflow.hpp"
-#include "weft/recipes/study_file.hpp"
-#include "weft/tasks/protocol.hpp"
 
 namespace weft::cli {
 namespace {
@@ -40,10 +40,10 @@ void show_weft(os::Arguments command, const os::Path& folder) {
 }  // namespace
 
 RunFolder run_study(const client::Job& job, bool under_slurm) {
-  client::Venue venue{.find_recipe = recipe_on_this_cluster};
-  if (under_slurm) venue.describe_cluster = describe_this_cluster;
-  venue.cores_here = static_cast<int>(Topology().cpus().size());
-  const client::Bundle bundle = bundle_job(job, venue);
+  client::Destination destination{.find_recipe = recipe_on_this_cluster};
+  if (under_slurm) destination.describe_cluster = describe_this_cluster;
+  destination.cores_here = static_cast<int>(Topology().cpus().size());
+  const client::Bundle bundle = bundle_job(job, destination);
   lay_out(bundle);
   RunFolder run(os::Path(bundle.results) / client::kStudyRunFolder);
   os::Arguments command{under_slurm ? "submit" : "run", bundle.workflow, "--run-dir",

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "runtime/store/run_folder.hpp"
 #include "weft/recipes/job.hpp"
-#include "weft/store/run_folder.hpp"
 
 namespace weft::cli {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/cli/flags.hpp"
+#include "cli/flags.hpp"
 
 // One file each; dispatch.cpp has the table. Each declares its flags, parses them, and gives the exit status.
 namespace weft::cli {

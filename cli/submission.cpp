@@ -1,4 +1,4 @@
-#include "weft/cli/submission.hpp"
+#include "cli/submission.hpp"
 
 #include <algorithm>
 #include <thread>
@@ -6,19 +6,19 @@
 #include <fmt/core.h>
 #include <fmt/format.h>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/job_planning.hpp"
-#include "weft/cli/run_lookup.hpp"
-#include "weft/cli/run_start.hpp"
-#include "weft/cli/work.hpp"
-#include "weft/cluster/commands.hpp"
-#include "weft/cluster/queue.hpp"
-#include "weft/model/hostlist.hpp"
-#include "weft/os/host.hpp"
-#include "weft/os/state_folder.hpp"
-#include "weft/report/cost_text.hpp"
-#include "weft/report/prediction_text.hpp"
-#include "weft/store/run_index.hpp"
+#include "base/hostlist.hpp"
+#include "base/os/host.hpp"
+#include "base/os/state_folder.hpp"
+#include "cli/console.hpp"
+#include "cli/job_planning.hpp"
+#include "cli/prepared_workflow.hpp"
+#include "cli/run_lookup.hpp"
+#include "cli/run_start.hpp"
+#include "report/text/cost_text.hpp"
+#include "report/text/prediction_text.hpp"
+#include "runtime/store/run_index.hpp"
+#include "slurm/commands/commands.hpp"
+#include "slurm/commands/queue.hpp"
 
 namespace weft::cli {
 namespace {
@@ -54,17 +54,17 @@ void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const s
                   counted(workflow.shown_task_count(), "task"), place_in_words(choice, request, options),
                   to_text(choice.makespan), choice.algorithm));
   say(report::range_text(choice.range, choice.basis));
-  if (request.terms.any() || !request.planned_nodes.empty())
+  if (request.objectives.any() || !request.planned_nodes.empty())
     say("predicted " + report::price_text(choice.score) + ", in partition " + choice.partition.name);
-  if (const std::string doubt =
-          report::tight_deadline_text(request.terms, choice.score.makespan - choice.makespan, choice.range);
+  if (const std::string doubt = report::tight_deadline_text(
+          request.objectives, choice.score.makespan - choice.makespan, choice.range);
       !doubt.empty())
     say(doubt);
-  if (request.terms.deadline && request.has_dependency())
+  if (request.objectives.deadline && request.has_dependency())
     say("the wait for --dependency counts against the deadline, and is not foreseen");
   for (const std::string& caveat : choice.caveats) say(caveat);
   if (!choice.unmeasured.empty()) say(choice.unmeasured);
-  if (!workflow.openings.empty() && !request.min_nodes && !options.tasks_are_jobs())
+  if (!workflow.expansions.empty() && !request.min_nodes && !options.tasks_are_jobs())
     say("if that will need more nodes, ask for them with -N");
   announce_request(choice);
   if (!request.unfollowed_flag.empty() && !options.tasks_are_jobs()) {
@@ -87,14 +87,14 @@ void announce(const Workflow& workflow, const slurm::NodeChoice& choice, const s
                                                        : ", after " + to_text(wait) + " in the queue";
   if (!nearest.wait) if_waiting = ", and Slurm would refuse that job; without the deadline, sbatch says why";
   const std::string place = place_in_words(nearest, request, options);
-  throw InputError(report::refusal_text(request.terms, alone,
+  throw InputError(report::refusal_text(request.objectives, alone,
                                         options.tasks_are_jobs() ? "a job for each task" : place.substr(3),
                                         nearest.algorithm == kSavedPlan) +
                    (wait > Seconds{1} ? if_waiting : "") +
                    (nearest.unmeasured.empty() ? "" : "\nweft: " + nearest.unmeasured));
 }
 
-slurm::JobDescription describe_job(const Work& work, const Workflow& expected, Seconds makespan) {
+slurm::JobDescription describe_job(const PreparedWorkflow& work, const Workflow& expected, Seconds makespan) {
   slurm::JobDescription job{.name = safe_name(work.whole().name),
                             .prediction = to_text(makespan),
                             .tasks = std::max(work.whole().tasks.size(), expected.tasks.size())};
@@ -106,8 +106,9 @@ slurm::JobDescription describe_job(const Work& work, const Workflow& expected, S
 }
 
 /// With nothing left to run, a job only ends the run.
-slurm::NodeChoice plan_what_is_left(const Work& work, const Workflow& expected, RunOptions options,
-                                    const slurm::Request& request, const os::Arguments& flags) {
+slurm::NodeChoice plan_what_is_left(const PreparedWorkflow& work, const Workflow& expected,
+                                    RunOptions options, const slurm::Request& request,
+                                    const os::Arguments& flags) {
   if (!expected.tasks.empty()) return plan_job(expected, options, request, flags);
   options.mode.clear();
   return plan_job(
@@ -116,26 +117,26 @@ slurm::NodeChoice plan_what_is_left(const Work& work, const Workflow& expected, 
 }
 
 /// `enter_run` is given the predicted makespan, and gives the run.
-Submission prepare_job(const Work& work, RunOptions options, const SbatchFlags& flags,
+Submission prepare_job(const PreparedWorkflow& work, RunOptions options, const SbatchFlags& flags,
                        const std::function<RunFolder(Seconds)>& enter_run) {
   slurm::Request request{sbatch::CommandLine(flags.of_job)};
   request.least_time = flags.least_time.value_or(Seconds{0});
-  request.terms = work.left().tasks.empty() ? Terms{} : work.terms();
-  request.tenure = options.tenure();
+  request.objectives = work.left().tasks.empty() ? Objectives{} : work.objectives();
+  request.billing_mode = options.billing_mode();
   if (const auto saved = options.planning().saved; saved && !flags.is_successor && !work.left().tasks.empty())
     request.planned_nodes = saved->nodes;
-  if ((request.terms.any() || !request.planned_nodes.empty()) && !options.tasks_are_jobs())
+  if ((request.objectives.any() || !request.planned_nodes.empty()) && !options.tasks_are_jobs())
     request.let_weft_pick_partition();
   // The job that this one waits for may write them. The run checks again when it starts.
   if (!request.has_dependency()) work.require_inputs();
-  if (!flags.is_successor && !request.quiet) work.tell_terms_left();
+  if (!flags.is_successor && !request.quiet) work.tell_objectives_left();
   const std::optional<Workflow> foreseen = work.foreseen();
   // What is up to date now may not be once the job that this one waits for has run.
   const Workflow& at_hand = request.has_dependency() && !flags.is_successor ? work.whole() : work.left();
   const Workflow& expected = foreseen ? *foreseen : at_hand;
   const slurm::NodeChoice choice = plan_what_is_left(work, expected, options, request, flags.of_job);
 
-  if (!request.terms.are_met_by(choice.score) && !flags.is_successor) refuse(choice, request, options);
+  if (!request.objectives.are_met_by(choice.score) && !flags.is_successor) refuse(choice, request, options);
   const bool plugin_pins = flags.through_plugin && slurm::has_job_submit_plugin();
   if (request.picks_partition && flags.through_plugin && !plugin_pins)
     throw InputError(fmt::format(
@@ -172,9 +173,10 @@ std::optional<Submission> prepare_submission(const std::string& workflow_path, R
   const slurm::Request request{sbatch::CommandLine(sbatch_flags)};
   WorkflowFile file = WorkflowFile::read(workflow_path);
   options.take_default_from(file.workflow);
-  RunStart start(std::move(file), options,
-                 {.occasion = request.test_only ? Work::Occasion::rehearsal : Work::Occasion::start,
-                  .dependency = request.dependency});
+  RunStart start(
+      std::move(file), options,
+      {.purpose = request.test_only ? PreparedWorkflow::Purpose::dry_run : PreparedWorkflow::Purpose::start,
+       .dependency = request.dependency});
   if (start.has_nothing_to_do()) {
     if (!request.quiet) start.work().explain();
     if (!request.test_only) start.close_earlier_run();
@@ -184,10 +186,10 @@ std::optional<Submission> prepare_submission(const std::string& workflow_path, R
                      [&](Seconds makespan) { return start.enter(makespan); });
 }
 
-Submission prepare_successor(HeldRun& run, const WorkflowFile& file, const RunOptions& options,
+Submission prepare_successor(LockedRun& run, const WorkflowFile& file, const RunOptions& options,
                              const SbatchFlags& flags) {
-  return prepare_job(Work(file, options, &run, Work::Occasion::handover), options, flags,
-                     [&](Seconds makespan) {
+  return prepare_job(PreparedWorkflow(file, options, &run, PreparedWorkflow::Purpose::handover), options,
+                     flags, [&](Seconds makespan) {
                        run.renew(file, run.status().round(), makespan, flags.least_time.has_value());
                        return run.folder();
                      });
@@ -201,7 +203,7 @@ int run_sbatch(const Submission& submission, os::Arguments flags,
   const int status =
       os::wait_for(os::spawn(flags, {.environment = &environment, .input = script.get()})).code;
   try {
-    if (submission.run) settle_submission(*submission.run);
+    if (submission.run) confirm_submission(*submission.run);
   } catch (const std::runtime_error& failure) {
     // sbatch's answer stands, whatever became of this.
     say(failure.what());
@@ -218,12 +220,12 @@ bool fails_in_the_end(const RunFolder& run) {
   return false;
 }
 
-void settle_submission(const RunFolder& run) {
+void confirm_submission(const RunFolder& run) {
   os::remove_tree(run.submitting());
   if (journal::read(run.journal()).state != RunState::pending) return;
   if (const auto job_id = slurm::find_job_for(run.path())) {
     run_index::add_job(*job_id, run);
-  } else if (!std::filesystem::exists(run.claims())) {  // it was resumed, or a short job has come and gone
+  } else if (!std::filesystem::exists(run.locks())) {  // it was resumed, or a short job has come and gone
     run.discard();
   }
 }

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "weft/cli/held_run.hpp"
-#include "weft/cluster/batch_job.hpp"
-#include "weft/store/run_folder.hpp"
+#include "cli/locked_run.hpp"
+#include "runtime/store/run_folder.hpp"
+#include "slurm/sizing/batch_job.hpp"
 
 // What `sbatch --dag` and `weft submit` do before and after sbatch itself.
 namespace weft::cli {
@@ -30,7 +30,7 @@ struct SbatchFlags {
 /// refuse it. Empty if all is up to date.
 std::optional<Submission> prepare_submission(const std::string& workflow_path, RunOptions options,
                                              const os::Arguments& sbatch_flags, bool through_plugin);
-Submission prepare_successor(HeldRun& run, const WorkflowFile& file, const RunOptions& options,
+Submission prepare_successor(LockedRun& run, const WorkflowFile& file, const RunOptions& options,
                              const SbatchFlags& flags);
 
 /// Gives sbatch's exit status.
@@ -42,7 +42,7 @@ os::Arguments job_arguments(const std::string& subcommand, const RunOptions& opt
                             const os::Path& workflow_file, const os::Arguments& sbatch_flags);
 
 /// Notes the run's job, or discards a new run if Slurm has no job for it.
-void settle_submission(const RunFolder& run);
+void confirm_submission(const RunFolder& run);
 
 /// For sbatch --wait, whose job may have handed the run on. False if the run was discarded.
 bool fails_in_the_end(const RunFolder& run);

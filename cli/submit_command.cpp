@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
-#include "weft/cli/host_flags.hpp"
-#include "weft/cli/subcommands.hpp"
-#include "weft/cli/submission.hpp"
+#include "base/os/host.hpp"
+#include "base/text.hpp"
+#include "cli/host_flags.hpp"
+#include "cli/subcommands.hpp"
+#include "cli/submission.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/text.hpp"
-#include "weft/os/host.hpp"
 
 namespace weft::cli {
 namespace {

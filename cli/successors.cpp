@@ -1,12 +1,12 @@
-#include "weft/cli/successors.hpp"
+#include "cli/successors.hpp"
 
 #include <thread>
 
-#include "weft/cli/console.hpp"
-#include "weft/cli/submission.hpp"
-#include "weft/cluster/commands.hpp"
-#include "weft/cluster/successor.hpp"
-#include "weft/os/host.hpp"
+#include "base/os/host.hpp"
+#include "cli/console.hpp"
+#include "cli/submission.hpp"
+#include "slurm/commands/commands.hpp"
+#include "slurm/sizing/successor.hpp"
 
 namespace weft::cli {
 namespace {
@@ -17,7 +17,7 @@ std::optional<std::string> submit_successor(const Predecessor& job, const os::Ar
   const WorkflowFile file = WorkflowFile::parse(read_input(job.run->folder().workflow()), job.path);
   const Submission submission =
       prepare_successor(*job.run, file, job.options, {flags, job.sbatch_flags, false, least_time, true});
-  if (run_sbatch(submission, flags, slurm::successor_environment()) != 0)
+  if (run_sbatch(submission, flags, slurm::environment_outside_job()) != 0)
     throw std::runtime_error("Slurm did not take a successor");
   auto successor = slurm::find_job_for(job.run->folder().path());
   if (successor) slurm::pass_on_dependents(job.job_id, *successor);

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "weft/cli/execution.hpp"
+#include "cli/execution.hpp"
 
 // A submitted run goes on in another job when its own can go no further.
 namespace weft::cli {
 
 struct Predecessor {
-  HeldRun* run;
+  LockedRun* run;
   /// Where the workflow was submitted from, and how.
   std::string path;
   RunOptions options;

@@ -1,59 +1,66 @@
-# weft_library(NAME FOLDER [PROTO file [IMPORTS library]] [PUBLIC libraries...] [PRIVATE libraries...])
+# weft_library(NAME [FOLDERS folders...] [PROTO file] [IMPORTS library] [PUBLIC libraries...] [PRIVATE libraries...])
 #
-# Builds every source of FOLDER as weft::NAME. Its headers are reachable, as "weft/NAME/x.hpp", only by
-# the targets that link it, so a dependency against the architecture does not compile.
-function(weft_library name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "PROTO;IMPORTS" "PUBLIC;PRIVATE")
-  cmake_path(ABSOLUTE_PATH folder NORMALIZE)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+# Builds every source in the folders, or in NAME if none is given, as weft::NAME. contrib/check-layers says which
+# libraries it may use.
+function(weft_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROTO;IMPORTS" "FOLDERS;PUBLIC;PRIVATE")
+  if(NOT arg_FOLDERS)
+    set(arg_FOLDERS ${name})
+  endif()
+  list(TRANSFORM arg_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   add_library(weft_${name} STATIC ${sources})
   add_library(weft::${name} ALIAS weft_${name})
-
-  set(headers ${PROJECT_BINARY_DIR}/include/${name})
-  file(MAKE_DIRECTORY ${headers}/weft)
-  file(CREATE_LINK ${folder} ${headers}/weft/${name} SYMBOLIC)
-  target_include_directories(weft_${name} PUBLIC $<BUILD_INTERFACE:${headers}>)
   target_link_libraries(weft_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 
   if(arg_PROTO)
-    weft_messages(weft_${name}_messages ${folder}/${arg_PROTO} "${arg_IMPORTS}")
+    weft_messages(weft_${name}_messages ${CMAKE_CURRENT_SOURCE_DIR}/${arg_PROTO})
     target_link_libraries(weft_${name} PUBLIC weft_${name}_messages)
+  endif()
+  if(arg_IMPORTS)
+    target_link_libraries(weft_${name}_messages PUBLIC weft_${arg_IMPORTS}_messages)
   endif()
 endfunction()
 
 # Generated code is a target of its own, so that our warnings and linters pass over it.
-function(weft_messages target proto imports)
-  cmake_path(GET proto STEM stem)
-  cmake_path(GET proto PARENT_PATH folder)
-  set(out ${PROJECT_BINARY_DIR}/generated/${stem})
-  file(MAKE_DIRECTORY ${out})
-  if(imports)
-    set(imported weft_${imports}_messages)
-    get_target_property(imported_folder ${imported} PROTO_FOLDER)
-    set(import_flag --proto_path=${imported_folder})
-  endif()
+function(weft_messages target proto)
+  cmake_path(RELATIVE_PATH proto BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE stem)
+  cmake_path(REMOVE_EXTENSION stem)
   add_custom_command(
-    OUTPUT ${out}/${stem}.pb.cc ${out}/${stem}.pb.h
-    COMMAND protobuf::protoc --proto_path=${folder} ${import_flag} --cpp_out=${out} ${proto}
+    OUTPUT ${WEFT_GENERATED}/${stem}.pb.cc ${WEFT_GENERATED}/${stem}.pb.h
+    COMMAND protobuf::protoc --proto_path=${PROJECT_SOURCE_DIR} --cpp_out=${WEFT_GENERATED} ${proto}
     DEPENDS ${proto} VERBATIM)
-  add_library(${target} STATIC ${out}/${stem}.pb.cc)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF PROTO_FOLDER ${folder})
+  add_library(${target} STATIC ${WEFT_GENERATED}/${stem}.pb.cc)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
   target_compile_options(${target} PRIVATE -w)
-  target_include_directories(${target} SYSTEM PUBLIC ${out})
-  target_link_libraries(${target} PUBLIC protobuf::libprotobuf-lite ${imported})
+  target_link_libraries(${target} PUBLIC protobuf::libprotobuf-lite)
 endfunction()
 
-# For find_package(weft).
+# weft_embed(HEADER NAMESPACE CONSTANT=file[,file...]...)
+#
+# Writes a header with the text of files as constants, so that the program is one file wherever it is put.
+function(weft_embed header namespace)
+  set(constants "")
+  foreach(entry ${ARGN})
+    string(REGEX REPLACE "[=,]" ";" files ${entry})
+    list(POP_FRONT files constant)
+    string(APPEND constants "inline constexpr const char* ${constant} = R\"embedded(")
+    foreach(file ${files})
+      file(READ ${file} text)
+      string(APPEND constants "${text}")
+      set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    endforeach()
+    string(APPEND constants ")embedded\";\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${WEFT_GENERATED}/${header} @ONLY
+       CONTENT "#pragma once\n\nnamespace @namespace@ {\n@constants@}\n")
+endfunction()
+
+# Installs libraries for find_package(weft). The `products` target builds all that is installed.
 function(weft_export)
   foreach(name ${ARGN})
     set_target_properties(weft_${name} PROPERTIES EXPORT_NAME ${name})
     install(TARGETS weft_${name} EXPORT weftTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-  endforeach()
-endfunction()
-
-function(weft_install_headers)
-  foreach(header ${ARGN})
-    cmake_path(GET header PARENT_PATH folder)
-    install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft/${folder})
+    add_dependencies(products weft_${name})
   endforeach()
 endfunction()

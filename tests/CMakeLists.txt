@@ -2,12 +2,12 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-weft_library(testing support PUBLIC weft::formats weft::os GTest::gmock nlohmann_json::nlohmann_json)
+weft_library(testing FOLDERS support PUBLIC weft::formats weft::os GTest::gmock nlohmann_json::nlohmann_json)
 target_compile_definitions(weft_testing PRIVATE WEFT_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
                                         PUBLIC WEFT_SOURCE="${PROJECT_SOURCE_DIR}")
 
-weft_library(oracle oracle PUBLIC weft::model)
-weft_library(chaos chaos PRIVATE weft::coordinator weft::formats weft::search)
+weft_library(oracle PUBLIC weft::model)
+weft_library(chaos PRIVATE weft::coordinator weft::formats weft::search)
 add_subdirectory(fuzz)
 
 add_custom_target(test_programs)
@@ -23,12 +23,15 @@ endfunction()
 
 weft_tests(formats weft::fuzz weft::search)
 weft_tests(planner weft::analysis weft::tradeoff weft::simulator weft::learning weft::oracle weft::schedulers rapidcheck)
-weft_tests(runtime weft::chaos weft::results weft::journal weft::wire weft::output weft::cluster weft::courier weft::store weft::recipes)
-weft_tests(cli weft::store)
-weft_tests(slurm)
-add_dependencies(cli_tests weft)
+weft_tests(runtime weft::chaos weft::results weft::wire weft::output weft::store)
+weft_tests(agent weft::transfer)
+weft_tests(slurm weft::slurm)
+weft_tests(client weft::recipes)
+weft_tests(end_to_end weft::store)
+weft_tests(cluster)
+add_dependencies(end_to_end_tests weft)
 
-foreach(suite formats planner runtime cli)
+foreach(suite formats planner runtime agent slurm client end_to_end)
   gtest_discover_tests(${suite}_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 endforeach()
 
@@ -38,7 +41,7 @@ target_link_libraries(library_example PRIVATE weft::planner)
 add_executable(dock ../contrib/examples/client/dock.cpp)
 set_target_properties(dock PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(dock PRIVATE weft::client)
-add_dependencies(slurm_tests dock)
+add_dependencies(cluster_tests dock)
 add_test(NAME Library.TheExampleBuildsOutsideTheTree COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-library-example ${PROJECT_BINARY_DIR})
 
 add_test(NAME Install.ThePackagesRunTheExample COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-packages ${PROJECT_BINARY_DIR})
@@ -53,7 +56,7 @@ endif()
 # Each starts a test cluster with these flags, and runs the tests whose suite is named first.
 function(weft_cluster_test suite)
   add_test(NAME Slurm.${suite}
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm/on-cluster ${PROJECT_BINARY_DIR} ${suite} ${ARGN})
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cluster/on-cluster ${PROJECT_BINARY_DIR} ${suite} ${ARGN})
   set_tests_properties(Slurm.${suite} PROPERTIES LABELS "slurm;alone" RUN_SERIAL ON SKIP_RETURN_CODE 77 TIMEOUT 400)
 endfunction()
 

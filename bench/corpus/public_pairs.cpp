@@ -1,4 +1,4 @@
-#include "weft/corpus/public_pairs.hpp"
+#include "bench/corpus/public_pairs.hpp"
 
 #include <sstream>
 

@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
-#include "nsga2.hpp"
+#include "bench/pareto/nsga2.hpp"
+#include "planner/tradeoff/cloud_choices.hpp"
+#include "planner/tradeoff/rental_search.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/tradeoff/cloud_choices.hpp"
-#include "weft/tradeoff/rental_search.hpp"
 
 namespace weft::bench {
 namespace {
@@ -60,7 +60,7 @@ double median(std::vector<double> values) {
 void measure(const std::string& label, const Costs& costs, double floor, int seeds) {
   Rental rental(costs);
   CloudChoices choices(rental);
-  const double max_risk = Terms{.min_reliability = floor}.max_risk();
+  const double max_risk = Objectives{.min_reliability = floor}.max_risk();
   std::map<int, std::vector<double>> columns;
   for (int seed = 1; seed <= seeds; ++seed) {
     const Effort effort{kEvaluations, static_cast<std::uint64_t>(seed)};

@@ -1,4 +1,4 @@
-#include "nsga2.hpp"
+#include "bench/pareto/nsga2.hpp"
 
 #include <pagmo/algorithms/nsga2.hpp>
 #include <pagmo/population.hpp>

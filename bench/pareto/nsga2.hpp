@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/tradeoff/choices.hpp"
+#include "planner/tradeoff/choices.hpp"
 
 namespace weft::bench {
 

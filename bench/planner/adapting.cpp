@@ -3,8 +3,8 @@
 
 #include <fmt/core.h>
 
-#include "benchmarks.hpp"
-#include "weft/corpus/public_pairs.hpp"
+#include "bench/corpus/public_pairs.hpp"
+#include "bench/planner/benchmarks.hpp"
 #include "weft/simulator/prediction.hpp"
 #include "weft/simulator/simulator.hpp"
 

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include "benchmarks.hpp"
-#include "plain_annealing.hpp"
+#include "bench/planner/benchmarks.hpp"
+#include "bench/planner/plain_annealing.hpp"
+#include "tests/oracle/layered_graph.hpp"
+#include "tests/oracle/plain_schedulers.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/oracle/layered_graph.hpp"
-#include "weft/oracle/plain_schedulers.hpp"
 #include "weft/search/planner.hpp"
 
 namespace weft::bench {

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "benchmarks.hpp"
+#include "bench/planner/benchmarks.hpp"
 #include "weft/formats/formats.hpp"
 
 int main(int count, char** arguments) try {

@@ -1,11 +1,11 @@
-#include "plain_annealing.hpp"
+#include "bench/planner/plain_annealing.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <random>
 
-#include "weft/oracle/plain_schedulers.hpp"
-#include "weft/os/stopwatch.hpp"
+#include "base/os/stopwatch.hpp"
+#include "tests/oracle/plain_schedulers.hpp"
 
 namespace weft::bench {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/oracle/plain_problem.hpp"
+#include "tests/oracle/plain_problem.hpp"
 
 namespace weft::bench {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "benchmarks.hpp"
-#include "weft/corpus/public_pairs.hpp"
-#include "weft/oracle/plain_schedulers.hpp"
+#include "bench/corpus/public_pairs.hpp"
+#include "bench/planner/benchmarks.hpp"
+#include "tests/oracle/plain_schedulers.hpp"
 #include "weft/search/planner.hpp"
 
 namespace weft::bench {

@@ -5,10 +5,10 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
-#include "benchmarks.hpp"
-#include "weft/oracle/layered_graph.hpp"
-#include "weft/os/process.hpp"
-#include "weft/os/stopwatch.hpp"
+#include "base/os/process.hpp"
+#include "base/os/stopwatch.hpp"
+#include "bench/planner/benchmarks.hpp"
+#include "tests/oracle/layered_graph.hpp"
 
 namespace weft::bench {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "benchmarks.hpp"
+#include "base/os/stopwatch.hpp"
+#include "bench/planner/benchmarks.hpp"
+#include "tests/oracle/plain_schedulers.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/oracle/plain_schedulers.hpp"
-#include "weft/os/stopwatch.hpp"
 #include "weft/search/planner.hpp"
 
 namespace weft::bench {

@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "replay.hpp"
-#include "weft/corpus/public_pairs.hpp"
+#include "base/os/host.hpp"
+#include "base/os/process.hpp"
+#include "bench/corpus/public_pairs.hpp"
+#include "bench/simgrid/replay.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/os/host.hpp"
-#include "weft/os/process.hpp"
 #include "weft/simulator/prediction.hpp"
 #include "weft/simulator/simulator.hpp"
 

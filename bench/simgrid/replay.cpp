@@ -1,11 +1,11 @@
-#include "replay.hpp"
+#include "bench/simgrid/replay.hpp"
 
 #include <map>
 #include <set>
 
 #include <simgrid/s4u.hpp>
 
-#include "weft/engine/agenda.hpp"
+#include "planner/engine/state/run_queues.hpp"
 
 namespace weft::bench {
 namespace {

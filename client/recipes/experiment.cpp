@@ -1,10 +1,10 @@
-#include "weft/recipes/experiment.hpp"
+#include "client/recipes/experiment.hpp"
 
 #include <fmt/format.h>
 
-#include "weft/model/input_error.hpp"
-#include "weft/recipes/study_file.hpp"
-#include "weft/recipes/study_nodes.hpp"
+#include "client/recipes/study_file.hpp"
+#include "client/recipes/study_nodes.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::client {
 namespace {
@@ -41,14 +41,14 @@ Document timed_task(const Recipe& recipe, const JobScripts& scripts, Size size, 
 
 }  // namespace
 
-Document experiment_tasks(const Recipe& recipe, const JobScripts& scripts, const Venue& venue,
+Document experiment_tasks(const Recipe& recipe, const JobScripts& scripts, const Destination& destination,
                           Bundle& bundle) {
   for (const auto& [name, path] : bundle.files) {
     if (*std::filesystem::path(name).begin() == "sizes")
       throw InputError("an experiment needs the name 'sizes' for its outputs; rename that input");
   }
-  StudyNodes nodes = venue.describe_cluster ? study_nodes_on(venue.describe_cluster(), recipe)
-                                            : study_nodes_here(venue.cores_here, recipe);
+  StudyNodes nodes = destination.describe_cluster ? study_nodes_on(destination.describe_cluster(), recipe)
+                                                  : study_nodes_here(destination.cores_here, recipe);
   bundle.texts[kStudyFile] = study_text({bundle.name, nodes.asked, recipe.repeat, nodes.caveats});
   bundle.flags = nodes.flags;
   bundle.flags.insert(bundle.flags.end(), {"--history=off", "--give-back=off"});

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "weft/recipes/job_parts.hpp"
+#include "client/recipes/job_parts.hpp"
 
 namespace weft::client {
 
 /// A task for each size and round, one after another, each in a folder of its own under sizes/ with links to
 /// the inputs. It adds the study's file and flags to the bundle.
-Document experiment_tasks(const Recipe& recipe, const JobScripts& scripts, const Venue& venue,
+Document experiment_tasks(const Recipe& recipe, const JobScripts& scripts, const Destination& destination,
                           Bundle& bundle);
 
 }  // namespace weft::client

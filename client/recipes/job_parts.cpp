@@ -1,6 +1,6 @@
-#include "weft/recipes/job_parts.hpp"
+#include "client/recipes/job_parts.hpp"
 
-#include "weft/model/input_error.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::client {
 

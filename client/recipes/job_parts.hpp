@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "weft/model/scaling.hpp"
 #include "weft/recipes/job_workflow.hpp"
+#include "weft/status/scaling.hpp"
 
 // What the workflows of plain jobs and of experiments are both made of.
 namespace weft::client {

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "weft/model/input_error.hpp"
-#include "weft/model/text.hpp"
-#include "weft/recipes/experiment.hpp"
-#include "weft/ssh/transfer.hpp"
+#include "base/text.hpp"
+#include "client/recipes/experiment.hpp"
+#include "client/ssh/transfer.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::client {
 namespace {
@@ -93,8 +93,8 @@ Document plain_tasks(const Job& job, const Recipe& recipe, const JobScripts& scr
 
 }  // namespace
 
-Bundle bundle_job(const Job& job, const Venue& venue) {
-  const Recipe recipe = recipe_for(job, venue.find_recipe);
+Bundle bundle_job(const Job& job, const Destination& destination) {
+  const Recipe recipe = recipe_for(job, destination.find_recipe);
   Bundle bundle{
       .name = job.name.empty() ? "job" : job.name,
       .workflow = kWorkflowName,
@@ -107,8 +107,9 @@ Bundle bundle_job(const Job& job, const Venue& venue) {
     throw InputError(
         "an experiment times one command, and this recipe runs one for each input; give the command");
   if (!recipe.partition.empty()) bundle.sbatch_flags.push_back("--partition=" + recipe.partition);
-  const Document tasks = recipe.kind == Kind::experiment ? experiment_tasks(recipe, scripts, venue, bundle)
-                                                         : plain_tasks(job, recipe, scripts, bundle);
+  const Document tasks = recipe.kind == Kind::experiment
+                             ? experiment_tasks(recipe, scripts, destination, bundle)
+                             : plain_tasks(job, recipe, scripts, bundle);
   // JSON is YAML, and a library can quote it.
   bundle.texts[kWorkflowName] =
       "# The workflow of a job, made from its recipe.\n" + text_of({{"name", bundle.name}, {"tasks", tasks}});

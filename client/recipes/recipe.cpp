@@ -2,16 +2,19 @@
 
 #include <array>
 
-#include "recipe_texts.hpp"
-#include "weft/formats/variables.hpp"
+#include "base/limits.hpp"
+#include "base/suggest.hpp"
+#include "base/text.hpp"
+#include "client/recipes/recipe_texts.hpp"
+#include "formats/workflow/variables.hpp"
+#include "weft/base/units.hpp"
 #include "weft/model/constraint.hpp"
-#include "weft/model/limits.hpp"
-#include "weft/model/suggest.hpp"
-#include "weft/model/text.hpp"
-#include "weft/model/units.hpp"
 
 namespace weft::client {
 namespace {
+
+constexpr auto kShippedRecipes = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"autodock", kAutodockRecipe}, {"default", kDefaultRecipe}, {"mpi", kMpiRecipe}});
 
 constexpr std::array<std::string_view, 3> kKindNames{"sequential", "parallel", "experiment"};
 constexpr int kMostNodes = static_cast<int>(limits::kNodes);

@@ -1,8 +1,8 @@
-#include "weft/recipes/study_file.hpp"
+#include "client/recipes/study_file.hpp"
 
+#include "client/recipes/job_parts.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/recipes/job_parts.hpp"
 
 namespace weft::client {
 

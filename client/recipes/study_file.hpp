@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "weft/model/scaling.hpp"
+#include "weft/status/scaling.hpp"
 
 // Beside an experiment's workflow, what its run cannot tell: the sizes that did not fit, and what was odd.
 namespace weft::client {

@@ -1,13 +1,13 @@
-#include "weft/recipes/study_nodes.hpp"
+#include "client/recipes/study_nodes.hpp"
 
 #include <set>
 
 #include <fmt/core.h>
 
+#include "base/hostlist.hpp"
+#include "base/suggest.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/model/constraint.hpp"
-#include "weft/model/hostlist.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/suggest.hpp"
 
 namespace weft::client {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "weft/model/cluster_info.hpp"
-#include "weft/model/scaling.hpp"
 #include "weft/recipes/recipe.hpp"
+#include "weft/status/scaling.hpp"
 
 namespace weft::client {
 

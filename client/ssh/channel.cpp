@@ -1,4 +1,4 @@
-#include "weft/ssh/channel.hpp"
+#include "client/ssh/channel.hpp"
 
 #include <cstring>
 
@@ -6,7 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "weft/os/files.hpp"
+#include "base/os/files.hpp"
 
 namespace weft::client {
 

@@ -1,4 +1,4 @@
-#include "weft/ssh/session.hpp"
+#include "client/ssh/session.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "weft/model/text.hpp"
+#include "base/text.hpp"
 
 namespace weft::client {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <stop_token>
 
-#include "weft/ssh/channel.hpp"
-#include "weft/ssh/ssh_command.hpp"
+#include "client/ssh/channel.hpp"
+#include "client/ssh/ssh_command.hpp"
 
 namespace weft::client {
 

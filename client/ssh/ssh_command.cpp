@@ -1,4 +1,4 @@
-#include "weft/ssh/ssh_command.hpp"
+#include "client/ssh/ssh_command.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -7,9 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "weft/model/input_error.hpp"
-#include "weft/model/text.hpp"
-#include "weft/os/host.hpp"
+#include "base/os/host.hpp"
+#include "base/text.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::client {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/os/process.hpp"
+#include "base/os/process.hpp"
 #include "weft/ssh/host.hpp"
 
 namespace weft::client {

@@ -1,4 +1,4 @@
-#include "weft/ssh/transfer.hpp"
+#include "client/ssh/transfer.hpp"
 
 #include <algorithm>
 #include <array>
@@ -52,7 +52,7 @@ class Arrival {
     return piece;
   }
 
-  const std::string& verdict() {
+  const std::string& rerun_decision() {
     while (verdict_.empty()) next_piece();
     return verdict_;
   }
@@ -77,10 +77,11 @@ void store(Arrival& arrival, const WantedFile& file, const os::Path& folder) {
   const bool has_start = fs::file_size(part) >= file.offset;
   for (std::string piece; !(piece = arrival.next_piece()).empty();)
     os::write_all(draft.get(), piece, path.native());
-  if (arrival.verdict() != kWhole || !has_start) {
+  if (arrival.rerun_decision() != kWhole || !has_start) {
     fs::remove(part);
-    if (arrival.verdict() == kChanged || !has_start) throw Interruption(stamp.name + " changed on its way");
-    throw std::runtime_error(arrival.verdict());
+    if (arrival.rerun_decision() == kChanged || !has_start)
+      throw Interruption(stamp.name + " changed on its way");
+    throw std::runtime_error(arrival.rerun_decision());
   }
   const timespec modified{stamp.modified_nanoseconds / kNanosecondsASecond,
                           stamp.modified_nanoseconds % kNanosecondsASecond};
@@ -119,9 +120,9 @@ std::vector<WantedFile> wanted_in(const os::Path& folder, const std::vector<File
 void send_files(const Channel& channel, const std::vector<WantedFile>& files,
                 const std::function<os::Path(const std::string& name)>& path_of) {
   for (const WantedFile& file : files) {
-    const std::string verdict = send_pieces(channel, file, path_of(file.stamp.name));
+    const std::string rerun_decision = send_pieces(channel, file, path_of(file.stamp.name));
     channel.send({});
-    channel.send(verdict);
+    channel.send(rerun_decision);
   }
 }
 
@@ -138,7 +139,7 @@ void receive_files(const Channel& channel, const std::vector<WantedFile>& files,
     } catch (const std::runtime_error&) {
       if (!first_failure) first_failure = std::current_exception();
     }
-    arrival.verdict();
+    arrival.rerun_decision();
   }
   if (first_failure) std::rethrow_exception(first_failure);
 }

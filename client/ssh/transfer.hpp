@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "weft/os/files.hpp"
-#include "weft/ssh/channel.hpp"
+#include "base/os/files.hpp"
+#include "client/ssh/channel.hpp"
 
 // Files travel in the same way in both directions. One arrives under a hidden name that belongs to its
 // version, so a cut transfer goes on where it was, and gets its own name only when it is whole and on the

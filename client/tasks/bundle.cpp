@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "base/os/host.hpp"
+#include "client/ssh/transfer.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/os/host.hpp"
-#include "weft/ssh/transfer.hpp"
 
 namespace weft::client {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "weft/tasks/protocol.hpp"
-#include "weft/tasks/record.hpp"
+#include "client/tasks/protocol.hpp"
+#include "client/tasks/record.hpp"
 
 // Messages and records are CBOR, as file names need not be UTF-8. A field that is missing has its default.
 // NOLINTBEGIN(readability-identifier-naming)

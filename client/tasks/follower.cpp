@@ -1,7 +1,7 @@
-#include "weft/tasks/follower.hpp"
+#include "client/tasks/follower.hpp"
 
-#include "weft/os/stopwatch.hpp"
-#include "weft/tasks/errands.hpp"
+#include "base/os/stopwatch.hpp"
+#include "client/tasks/job_sync.hpp"
 
 namespace weft::client {
 namespace {

@@ -4,8 +4,8 @@
 #include <set>
 #include <thread>
 
-#include "weft/tasks/link.hpp"
-#include "weft/tasks/record.hpp"
+#include "client/tasks/link.hpp"
+#include "client/tasks/record.hpp"
 
 namespace weft::client {
 

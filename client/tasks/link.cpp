@@ -1,4 +1,4 @@
-#include "weft/tasks/link.hpp"
+#include "client/tasks/link.hpp"
 
 namespace weft::client {
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <mutex>
 
-#include "weft/ssh/session.hpp"
-#include "weft/tasks/protocol.hpp"
+#include "client/ssh/session.hpp"
+#include "client/tasks/protocol.hpp"
 
 namespace weft::client {
 

@@ -1,7 +1,7 @@
-#include "weft/tasks/protocol.hpp"
+#include "client/tasks/protocol.hpp"
 
-#include "weft/model/input_error.hpp"
-#include "weft/tasks/encoding.hpp"
+#include "client/tasks/encoding.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::client {
 

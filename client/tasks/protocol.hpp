@@ -3,9 +3,9 @@
 #include <map>
 #include <variant>
 
+#include "client/ssh/transfer.hpp"
 #include "weft/model/cluster_info.hpp"
-#include "weft/model/scaling.hpp"
-#include "weft/ssh/transfer.hpp"
+#include "weft/status/scaling.hpp"
 #include "weft/tasks/progress.hpp"
 #include "weft/tasks/recipe_file.hpp"
 

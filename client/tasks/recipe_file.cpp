@@ -1,7 +1,7 @@
 #include "weft/tasks/recipe_file.hpp"
 
+#include "base/os/state_folder.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/os/state_folder.hpp"
 
 namespace weft::client {
 

@@ -1,12 +1,12 @@
-#include "weft/tasks/record.hpp"
+#include "client/tasks/record.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "weft/model/input_error.hpp"
-#include "weft/os/state_folder.hpp"
-#include "weft/tasks/encoding.hpp"
+#include "base/os/state_folder.hpp"
+#include "client/tasks/encoding.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::client {
 namespace {

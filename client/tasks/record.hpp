@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/ssh/transfer.hpp"
+#include "client/ssh/transfer.hpp"
 #include "weft/tasks/bundle.hpp"
 #include "weft/tasks/progress.hpp"
 

@@ -5,11 +5,11 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include "weft/model/input_error.hpp"
-#include "weft/model/safe_name.hpp"
-#include "weft/os/stopwatch.hpp"
-#include "weft/tasks/errands.hpp"
-#include "weft/tasks/follower.hpp"
+#include "base/os/stopwatch.hpp"
+#include "base/safe_name.hpp"
+#include "client/tasks/follower.hpp"
+#include "client/tasks/job_sync.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::client {
 namespace {
@@ -20,12 +20,12 @@ std::string new_id(const std::string& name) {
 }
 
 bool is_same_job(const Bundle& one, const Bundle& other) {
-  const auto essence = [](const Bundle& bundle) {
+  const auto summary = [](const Bundle& bundle) {
     return std::tie(bundle.name, bundle.workflow, bundle.texts, bundle.flags, bundle.sbatch_flags,
                     bundle.results);
   };
   // A workflow's folder may have gained a file since, but a job's inputs are what it is.
-  return essence(one) == essence(other) && (one.texts.empty() || one.files == other.files);
+  return summary(one) == summary(other) && (one.texts.empty() || one.files == other.files);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "weft/analysis/actual_path.hpp"
+#include "planner/analysis/actual_path.hpp"
 
 #include <algorithm>
 #include <ranges>

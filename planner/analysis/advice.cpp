@@ -1,8 +1,8 @@
-#include "weft/analysis/advice.hpp"
+#include "planner/analysis/advice.hpp"
 
 #include <algorithm>
 
-#include "weft/model/input_error.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/search/planner.hpp"
 #include "weft/simulator/simulator.hpp"
 
@@ -123,7 +123,7 @@ std::vector<Advice::Excess> excesses_of(const RunStatus& status) {
     const RunShape::OfStep& step = status.shape.step_of(task);
     for (const AttemptStatus& attempt : status.tasks[task].attempts) {
       // The ranks of a step are not the task's own processes.
-      if (!attempt.succeeded() || step.nodes > 1 || status.tasks[task].is_spent) continue;
+      if (!attempt.succeeded() || step.nodes > 1 || status.tasks[task].is_expanded) continue;
       Use& use = uses.try_emplace(step.name, Use{&step}).first->second;
       const Seconds took = attempt.end.value_or(attempt.start) - attempt.start;
       if (took >= kTelling) use.cores = std::max(use.cores.value_or(0), attempt.cpu_time / took);

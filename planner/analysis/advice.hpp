@@ -1,7 +1,7 @@
 #pragma once
 
 #include "weft/model/platform.hpp"
-#include "weft/model/run_status.hpp"
+#include "weft/status/run_status.hpp"
 
 namespace weft {
 

@@ -1,9 +1,9 @@
-#include "weft/analysis/explanation.hpp"
+#include "planner/analysis/explanation.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "weft/analysis/node_pace.hpp"
+#include "planner/analysis/node_speeds.hpp"
 
 namespace weft {
 namespace {
@@ -13,7 +13,7 @@ using Cause = Explanation::Cause;
 class Accountant {
  public:
   Accountant(const RunStatus& status, const Graph& graph)
-      : status_(&status), graph_(&graph), pace_(status), arrivals_(status.nodes.size()) {
+      : status_(&status), graph_(&graph), speeds_(status), arrivals_(status.nodes.size()) {
     for (const TransferStatus& transfer : status.transfers) arrivals_[transfer.to].push_back(transfer.end);
   }
 
@@ -23,15 +23,15 @@ class Accountant {
     const Seconds took = ran.end.value_or(status_->elapsed) - ran.start;
     if (const auto cause = setback_of(attempt)) return book(*cause, took, attempt);
 
-    const Seconds expected = pace_.expected(attempt);
+    const Seconds expected = speeds_.expected(attempt);
     // The rest of what hindered it is its wait for a set-up, which its plan includes.
     const Seconds hindered =
         ran.setup_time.count() > 0 || status_->transfers.empty() ? Seconds{0} : sooner(ran.hindered, took);
-    const Seconds at_usual_pace =
-        later((took - hindered) / pace_.slowdown(attempt), sooner(expected, took - hindered));
+    const Seconds at_usual_speed =
+        later((took - hindered) / speeds_.slowdown(attempt), sooner(expected, took - hindered));
     book(Cause::transfers, hindered, attempt);
-    book(Cause::node_speed, took - hindered - at_usual_pace, attempt);
-    book(Cause::estimates, at_usual_pace - expected, attempt);
+    book(Cause::node_speed, took - hindered - at_usual_speed, attempt);
+    book(Cause::estimates, at_usual_speed - expected, attempt);
   }
 
   void book(Cause cause, Seconds time, AttemptRef attempt) {
@@ -53,7 +53,7 @@ class Accountant {
         const Seconds took = ran.end.value_or(ran.start) - ran.start;
         const Cause cause = setback_of({id, index}).value_or(Cause::node_speed);
         aside.at(cause)[culprit_for(cause, {id, index})] +=
-            cause == Cause::node_speed ? took * (1 - (1 / pace_.slowdown({id, index}))) : took;
+            cause == Cause::node_speed ? took * (1 - (1 / speeds_.slowdown({id, index}))) : took;
       }
     }
     Seconds left = std::chrono::abs(rest);
@@ -132,7 +132,7 @@ class Accountant {
 
   const RunStatus* status_;
   const Graph* graph_;
-  NodePace pace_;
+  NodeSpeeds speeds_;
   /// When files reached each node, in order.
   PerNode<std::vector<Seconds>> arrivals_;
   std::array<std::map<std::string_view, Seconds>, Cause::kCount> accounts_;

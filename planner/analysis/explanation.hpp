@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "weft/analysis/actual_path.hpp"
+#include "planner/analysis/actual_path.hpp"
 
 namespace weft {
 

@@ -1,4 +1,4 @@
-#include "weft/analysis/folding.hpp"
+#include "planner/analysis/folding.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -43,7 +43,7 @@ void connect(Folding& folding, const Graph& graph, const RunStatus& status) {
     for (const Edge& edge : graph.parents(vertex))
       before.insert(before.end(), sources[edge.parent].begin(), sources[edge.parent].end());
     sort_and_drop_repeats(before);
-    const bool is_shown = !graph.is_join(vertex) && !status.tasks[vertex].is_spent;
+    const bool is_shown = !graph.is_join(vertex) && !status.tasks[vertex].is_expanded;
     for (const std::size_t box : before) {
       if (is_shown && box < folding.box_of[vertex]) arrows.emplace(box, folding.box_of[vertex]);
     }
@@ -66,8 +66,8 @@ Folding fold(const RunStatus& status) {
   }
   std::vector<TaskId> order;
   for (const TaskId task : status.tasks.ids()) order.push_back(task);
-  std::ranges::stable_sort(order, {},
-                           [&](TaskId task) { return std::pair(status.tasks[task].is_spent, depths[task]); });
+  std::ranges::stable_sort(
+      order, {}, [&](TaskId task) { return std::pair(status.tasks[task].is_expanded, depths[task]); });
 
   Folding folding = fold_by(order, [&](TaskId task) { return status.shape.step_of(task).name; });
   if (folding.boxes.size() > kMostBoxes / 3) {

@@ -1,4 +1,4 @@
-#include "weft/analysis/planned_run.hpp"
+#include "planner/analysis/planned_run.hpp"
 
 namespace weft {
 
@@ -10,14 +10,15 @@ RunStatus status_of_plan(const Costs& costs, const Plan& plan) {
   status.predicted_makespan = status.forecast = plan.makespan;
   status.predicted_range = plan.range;
   status.basis = plan.basis;
-  if (plan.deal) status.ledger = {plan.deal->score, plan.deal->terms};
+  if (plan.plan_cost) status.ledger = {plan.plan_cost->score, plan.plan_cost->objectives};
   status.lower_bound = plan.lower_bound;
   status.shape = RunShape::of(costs.workflow(), {});
   for (const Node& node : costs.platform().nodes)
     status.nodes.add({node.name, node.capacity.cores, node.speed});
   for (const TaskId task : costs.tasks()) {
     const Task& planned = costs.workflow().tasks[task];
-    status.add_task({.name = planned.name, .predicted = plan.schedule[task], .is_spent = planned.is_spent});
+    status.add_task(
+        {.name = planned.name, .predicted = plan.schedule[task], .is_expanded = planned.is_expanded});
   }
   return status;
 }

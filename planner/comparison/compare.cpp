@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "weft/comparison/doubling.hpp"
-#include "weft/comparison/measures.hpp"
-#include "weft/schedulers/catalogue.hpp"
+#include "planner/comparison/doubling.hpp"
+#include "planner/comparison/measures.hpp"
+#include "planner/schedulers/catalogue.hpp"
 #include "weft/simulator/prediction.hpp"
 
 namespace weft {

@@ -1,4 +1,4 @@
-#include "weft/comparison/doubling.hpp"
+#include "planner/comparison/doubling.hpp"
 
 namespace weft {
 

@@ -1,8 +1,8 @@
-#include "weft/comparison/measures.hpp"
+#include "planner/comparison/measures.hpp"
 
 #include <cmath>
 
-#include "weft/schedulers/lower_bound.hpp"
+#include "planner/schedulers/lower_bound.hpp"
 
 namespace weft {
 namespace {

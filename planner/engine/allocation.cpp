@@ -1,31 +1,33 @@
 #include <algorithm>
 
-#include "weft/engine/engine.hpp"
+#include "planner/engine/engine.hpp"
 
 namespace weft {
 
 /// A guess is no reason to hold a task back.
 bool Engine::ends_in_time(TaskId task, NodeId node, Seconds now) const {
-  if (deadline_ == kNever || pace_.is_unknown(task) || workflow().tasks[task].role != Role::work) return true;
-  const double turns = workflow().step_of(task).estimate.course().turns;
+  if (deadline_ == kNever || estimator_.is_unknown(task) || workflow().tasks[task].role != Role::work)
+    return true;
+  const double iterations = workflow().step_of(task).estimate.scenario().iterations;
   const auto is_quick_enough = [&](NodeId any) {
-    return now + (pace_.run_time(task, any) / turns) <= deadline_;
+    return now + (estimator_.run_time(task, any) / iterations) <= deadline_;
   };
-  return is_quick_enough(node) && std::ranges::all_of(agenda_.partners_of(task), is_quick_enough);
+  return is_quick_enough(node) && std::ranges::all_of(queues_.partners_of(task), is_quick_enough);
 }
 
 void Engine::move_or_defer(TaskId task, Seconds now) {
-  NodeId fastest = agenda_.node_of(task);
+  NodeId fastest = queues_.node_of(task);
   for (const NodeId node : nodes_.ids()) {
-    if (may_move(task, node) && pace_.run_time(task, node) < pace_.run_time(task, fastest)) fastest = node;
+    if (may_move(task, node) && estimator_.run_time(task, node) < estimator_.run_time(task, fastest))
+      fastest = node;
   }
   if (options_.policy != Policy::fixed && ends_in_time(task, fastest, now)) {
-    drift_.on_task_moved();
-    return move(task, {fastest, now, now + pace_.run_time(task, fastest)});
+    replan_trigger_.on_task_moved();
+    return move(task, {fastest, now, now + estimator_.run_time(task, fastest)});
   }
   deferred_ = task;
   set_aside(task);
-  for (const NodeId node : nodes_.ids()) stir(node);
+  for (const NodeId node : nodes_.ids()) mark_dirty(node);
 }
 
 bool Engine::is_out_of_time() const {
@@ -33,7 +35,7 @@ bool Engine::is_out_of_time() const {
   if (has_running_task()) return false;
   if (is_past_deadline_) return true;
   for (const NodeId node : nodes_.ids()) {
-    if (agenda_.promised_on(node).cores > 0) return false;
+    if (queues_.promised_on(node).cores > 0) return false;
   }
   return pauses_.empty() || pauses_.begin()->first >= deadline_;
 }
@@ -44,20 +46,20 @@ std::vector<NodeId> Engine::spare_nodes(Seconds now) const {
   std::size_t idle = 0;
   for (const NodeId node : nodes_.ids()) {
     // Any idle node might yet take a task that waits for room.
-    if (!agenda_.ready_on(node).empty() || needs_recovery_) return {};
-    is_needed[node] = health_.state(node) == NodeState::lost || !supply_.fetchers_from(node).empty();
+    if (!queues_.ready_on(node).empty() || needs_recovery_) return {};
+    is_needed[node] = health_.state(node) == NodeState::lost || !stager_.fetchers_from(node).empty();
     idle += !is_needed[node] && nodes_[node].running.empty() ? 1 : 0;
     for (const TaskId task : nodes_[node].running)
-      time_left = later(time_left, pace_.time_left(task, node, now - tasks_[task].started));
+      time_left = later(time_left, estimator_.time_left(task, node, now - tasks_[task].started));
   }
   if (idle == 0 || time_left < kWorthGivingBack || options_.policy == Policy::fifo) return {};
 
-  for (const TaskId task : agenda_.order()) {
+  for (const TaskId task : queues_.order()) {
     if (has_ended(tasks_[task].state)) continue;
     // What the workflow grows by may need any node.
-    if (workflow().openings.contains(task)) return {};
-    is_needed[agenda_.node_of(task)] = true;
-    for (const NodeId partner : agenda_.partners_of(task)) is_needed[partner] = true;
+    if (workflow().expansions.contains(task)) return {};
+    is_needed[queues_.node_of(task)] = true;
+    for (const NodeId partner : queues_.partners_of(task)) is_needed[partner] = true;
   }
   for (const auto& [file, holders] : awaited_copies()) {
     if (std::ranges::none_of(holders, [&](NodeId node) -> bool { return is_needed[node]; }))
@@ -72,16 +74,16 @@ std::vector<NodeId> Engine::spare_nodes(Seconds now) const {
 
 double Engine::price_of(TaskId task, Seconds length) const {
   const PerNode<Node>& nodes = costs_->platform().nodes;
-  double price = purse_.price_of(nodes[agenda_.node_of(task)], costs_->needs(task), length);
-  for (const NodeId partner : agenda_.partners_of(task))
-    price += purse_.price_of(nodes[partner], costs_->needs(task), length);
+  double price = cost_tracker_.price_of(nodes[queues_.node_of(task)], costs_->needs(task), length);
+  for (const NodeId partner : queues_.partners_of(task))
+    price += cost_tracker_.price_of(nodes[partner], costs_->needs(task), length);
   return price;
 }
 
 void Engine::on_node_given_back(NodeId node, Seconds now) {
-  purse_.on_node_given_back(node, costs_->platform().nodes[node], now);
+  cost_tracker_.on_node_given_back(node, costs_->platform().nodes[node], now);
   health_.on_lost(node);
-  supply_.lose(node);
+  stager_.lose(node);
   needs_recovery_ = true;
 }
 

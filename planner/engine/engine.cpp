@@ -1,4 +1,4 @@
-#include "weft/engine/engine.hpp"
+#include "planner/engine/engine.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -10,18 +10,18 @@ namespace weft {
 Engine::Engine(const Costs& costs, const Plan& plan, EngineOptions options)
     : costs_(&costs),
       options_(options),
-      agenda_(costs, plan),
+      queues_(costs, plan),
       health_(costs.node_count(), commands_),
-      setbacks_(costs),
-      supply_(costs, agenda_, health_, commands_, options.policy == Policy::fifo, options.files_travel),
-      pace_(costs),
-      drift_(costs, plan.makespan),
-      gates_(costs.workflow()),
-      purse_(costs, plan),
+      retries_(costs),
+      stager_(costs, queues_, health_, commands_, options.policy == Policy::fifo, options.files_travel),
+      estimator_(costs),
+      replan_trigger_(costs, plan.makespan),
+      dependencies_(costs.workflow()),
+      cost_tracker_(costs, plan),
       tasks_(costs.graph().vertex_count()),
-      unsettled_(costs.task_count()) {
+      unfinished_(costs.task_count()) {
   for (const Node& node : costs.platform().nodes) nodes_.add({.free = node.capacity});
-  for (const NodeId node : nodes_.ids()) stir(node);
+  for (const NodeId node : nodes_.ids()) mark_dirty(node);
   for (const TaskId task : costs.tasks()) {
     if (rules_of(task).is_last) last_ = task;
   }
@@ -31,35 +31,35 @@ Engine::Engine(const Costs& costs, const Plan& plan, EngineOptions options)
 void Engine::on_tick(Seconds now) {
   for (const NodeId node : nodes_.ids()) {
     for (const TaskId task : nodes_[node].running)
-      drift_.on_task_running(task, agenda_.slot(task), now - tasks_[task].started, now);
-    if (!agenda_.ready_on(node).empty()) stir(node);
+      replan_trigger_.on_task_running(task, queues_.slot(task), now - tasks_[task].started, now);
+    if (!queues_.ready_on(node).empty()) mark_dirty(node);
   }
 }
 
 void Engine::on_attempt_ended(const AttemptEnd& end) {
   const TaskId task = end.attempt.task;
-  purse_.pay(price_of(task, end.end - end.start));
+  cost_tracker_.pay(price_of(task, end.end - end.start));
   leave_node(task);
-  nodes_[agenda_.node_of(task)].may_hold = true;
-  // What a loop had on its node is gone after anything but a whole turn.
+  nodes_[queues_.node_of(task)].may_hold = true;
+  // What a loop had on its node is gone after anything but a whole iteration.
   if (end.outcome != Outcome::again && (end.outcome == Outcome::success || node_with_loop_state(task)))
-    turns_.erase(task);
+    iterations_.erase(task);
   if (end.exit_code && end.exit_code == costs_->workflow().step_of(task).rules().abort_status &&
       !is_called_off(task)) {
-    end.outcome == Outcome::success ? succeed(end) : settle(task, TaskState::failed);
+    end.outcome == Outcome::success ? succeed(end) : finish(task, TaskState::failed);
     return abort(task);
   }
   if (end.outcome == Outcome::success) return succeed(end);
-  if (is_called_off(task)) return settle(task, TaskState::cancelled);
+  if (is_called_off(task)) return finish(task, TaskState::cancelled);
   if (end.outcome == Outcome::declined) return skip(task);
-  if (end.outcome == Outcome::again) return turn_loop(end);
-  if (end.outcome == Outcome::out_of_turns || end.outcome == Outcome::refused) return fail(task);
+  if (end.outcome == Outcome::again) return next_iteration(end);
+  if (end.outcome == Outcome::out_of_iterations || end.outcome == Outcome::refused) return fail(task);
   if (end.outcome == Outcome::has_read) {
     tasks_[task].state = TaskState::pending;
     return set_aside(task);
   }
   if (is_failure(end.outcome)) return retry_or_fail(end);
-  if (end.outcome == Outcome::lost_node && !setbacks_.on_node_lost(task)) return fail(task);
+  if (end.outcome == Outcome::lost_node && !retries_.on_node_lost(task)) return fail(task);
   tasks_[task].state = TaskState::pending;
   needs_recovery_ = true;
   update_throttle(task);
@@ -67,41 +67,41 @@ void Engine::on_attempt_ended(const AttemptEnd& end) {
 
 void Engine::retry_or_fail(const AttemptEnd& end) {
   const TaskId task = end.attempt.task;
-  const NodeId node = agenda_.node_of(task);
-  drift_.on_upset(fmt::format("{} failed", costs_->workflow().tasks[task].name));
+  const NodeId node = queues_.node_of(task);
+  replan_trigger_.on_disruption(fmt::format("{} failed", costs_->workflow().tasks[task].name));
   if (could_run_elsewhere(task)) needs_recovery_ |= health_.on_failure(task, node, end.end);
-  const auto delay = setbacks_.on_failure(end, node);
+  const auto delay = retries_.on_failure(end, node);
   if (!delay) return fail(task);
   if (delay->count() > 0) pause(task, end.end + *delay);
-  rehome(task, end.end);
+  reassign(task, end.end);
   put_back(task);
 }
 
 void Engine::on_attempt_returned(Attempt attempt) {
   leave_node(attempt.task);
-  nodes_[agenda_.node_of(attempt.task)].may_hold = false;
+  nodes_[queues_.node_of(attempt.task)].may_hold = false;
   --tasks_[attempt.task].attempts;
-  if (is_called_off(attempt.task)) return settle(attempt.task, TaskState::cancelled);
-  needs_recovery_ |= health_.state(agenda_.node_of(attempt.task)) != NodeState::up;
+  if (is_called_off(attempt.task)) return finish(attempt.task, TaskState::cancelled);
+  needs_recovery_ |= health_.state(queues_.node_of(attempt.task)) != NodeState::up;
   put_back(attempt.task);
 }
 
 void Engine::on_attempt_began(TaskId task, NodeId node, Seconds now) {
   tasks_[task].started = now;
-  const NodeId planned = agenda_.node_of(task);
+  const NodeId planned = queues_.node_of(task);
   if (node == planned || costs_->partner_count(task) > 0 || !costs_->can_run(task, node)) return;
   std::erase(nodes_[planned].running, task);
-  nodes_[planned].free += setbacks_.claim(task, planned);
+  nodes_[planned].free += retries_.demand(task, planned);
   nodes_[node].running.push_back(task);
-  nodes_[node].free -= setbacks_.claim(task, node);
-  agenda_.set_slot(task, {node, now, now + pace_.run_time(task, node)});
-  drift_.on_task_moved();
-  stir(planned);
-  stir(node);
+  nodes_[node].free -= retries_.demand(task, node);
+  queues_.set_slot(task, {node, now, now + estimator_.run_time(task, node)});
+  replan_trigger_.on_task_moved();
+  mark_dirty(planned);
+  mark_dirty(node);
 }
 
 void Engine::on_failed_before(TaskId task, int failures, bool for_good) {
-  if (!for_good) return setbacks_.on_retries_spent(task, failures);
+  if (!for_good) return retries_.on_retries_spent(task, failures);
   if (tasks_[task].state != TaskState::pending) return;
   std::erase(unplaced_, task);
   fail(task);
@@ -113,14 +113,14 @@ void Engine::put_back(TaskId task) {
   // A parent was reopened while it ran.
   needs_recovery_ |= tasks_[task].remade_parents > 0;
   if (needs_recovery_) return;
-  supply_.place(task);
+  stager_.place(task);
   queue(task);
 }
 
 void Engine::set_aside(TaskId task) {
   tasks_[task].is_paused = true;
-  agenda_.set_stage(task, Stage::unplaced);
-  for (const NodeId partner : agenda_.partners_of(task)) stir(partner);
+  queues_.set_stage(task, Stage::unplaced);
+  for (const NodeId partner : queues_.partners_of(task)) mark_dirty(partner);
 }
 
 void Engine::take_up(TaskId task) {
@@ -139,21 +139,22 @@ void Engine::end_pauses(Seconds now) {
 }
 
 void Engine::on_transfer_ended(FileId file, NodeId node, Arrived arrived, Seconds now) {
-  if (arrived == Arrived::no_such_copy && supply_.is_awaited(file)) {
-    supply_.drop_source(file, node);
+  if (arrived == Arrived::no_such_copy && stager_.is_awaited(file)) {
+    stager_.drop_source(file, node);
     needs_recovery_ = true;
   }
   // It got away from a node that is lost.
-  needs_recovery_ |= arrived == Arrived::yes && !supply_.has_copy(file) && supply_.is_awaited(file);
+  needs_recovery_ |= arrived == Arrived::yes && !stager_.has_copy(file) && stager_.is_awaited(file);
   std::vector<TaskId> woken;
-  const auto delivery = supply_.on_transfer_ended(file, node, arrived == Arrived::yes, now, woken);
+  const auto delivery = stager_.on_transfer_ended(file, node, arrived == Arrived::yes, now, woken);
   for (const TaskId task : woken) {
-    if (agenda_.stage(task) == Stage::fetching && agenda_.node_of(task) == node) queue(task);
+    if (queues_.stage(task) == Stage::fetching && queues_.node_of(task) == node) queue(task);
   }
-  if (!delivery || costs_->model() == CostModel::classic || !pace_.learn(*delivery, node)) return;
+  if (!delivery || costs_->model() == CostModel::classic || !estimator_.learn(*delivery, node)) return;
   const PerNode<Node>& nodes = costs_->platform().nodes;
-  drift_.on_upset(fmt::format("a transfer from {} to {} took {}, not {}", nodes[delivery->from].name,
-                              nodes[node].name, to_text(delivery->took), to_text(delivery->alone)));
+  replan_trigger_.on_disruption(fmt::format("a transfer from {} to {} took {}, not {}",
+                                            nodes[delivery->from].name, nodes[node].name,
+                                            to_text(delivery->took), to_text(delivery->alone)));
 }
 
 void Engine::on_stop() {
@@ -162,29 +163,29 @@ void Engine::on_stop() {
   pauses_.clear();
   waits_.clear();
   for (const TaskId task : costs_->tasks()) {
-    if (tasks_[task].state == TaskState::pending) settle(task, TaskState::cancelled);
+    if (tasks_[task].state == TaskState::pending) finish(task, TaskState::cancelled);
   }
 }
 
 Commands Engine::decide(Seconds now) {
   if (now >= deadline_ && !std::exchange(is_past_deadline_, true)) stop_running();
   if (!stopping_ && !is_past_deadline_) {
-    if (health_.pardon_those_due(now) || needs_recovery_) recover(now);
+    if (health_.end_quarantines_due(now) || needs_recovery_) recover(now);
     tend_waits(now);
     end_pauses(now);
     release_last_if_due();
     if (options_.policy == Policy::adaptive) spare_slowed_nodes(now);
     dispatch_stirred(now);
-    if (options_.policy == Policy::fifo) hand_out_in_turn(now);
-    if (options_.policy == Policy::adaptive && drift_.has_strayed()) share_work(now);
-    supply_.start_transfers(now);
+    if (options_.policy == Policy::fifo) hand_out_fifo(now);
+    if (options_.policy == Policy::adaptive && replan_trigger_.is_off_plan()) share_work(now);
+    stager_.start_transfers(now);
   }
   return std::exchange(commands_, {});
 }
 
 bool Engine::is_running(Attempt attempt, NodeId node) const {
   return tasks_.contains(attempt.task) && tasks_[attempt.task].state == TaskState::running &&
-         tasks_[attempt.task].attempts == attempt.number && agenda_.node_of(attempt.task) == node;
+         tasks_[attempt.task].attempts == attempt.number && queues_.node_of(attempt.task) == node;
 }
 
 std::vector<Attempt> Engine::running_on(NodeId node) const {
@@ -193,63 +194,64 @@ std::vector<Attempt> Engine::running_on(NodeId node) const {
   return attempts;
 }
 
-void Engine::stir(NodeId node) {
-  if (!std::exchange(nodes_[node].is_stirred, true)) stirred_.push_back(node);
+void Engine::mark_dirty(NodeId node) {
+  if (!std::exchange(nodes_[node].is_dirty, true)) dirty_.push_back(node);
   stir_gangs_on(node);
 }
 
 void Engine::queue(TaskId task) {
-  if (tasks_[task].is_paused) return agenda_.set_stage(task, Stage::unplaced);
-  if (costs_->partner_count(task) > 0) muster(task);
-  agenda_.set_stage(task, supply_.is_supplied(task) ? Stage::ready : Stage::fetching);
-  stir(agenda_.node_of(task));
+  if (tasks_[task].is_paused) return queues_.set_stage(task, Stage::unplaced);
+  if (costs_->partner_count(task) > 0) choose_extra_nodes(task);
+  queues_.set_stage(task, stager_.is_staged(task) ? Stage::ready : Stage::fetching);
+  mark_dirty(queues_.node_of(task));
 }
 
 void Engine::release(TaskId task) {
   // A recovery releases all that is ready.
   if (needs_recovery_) return;
   if (options_.policy != Policy::fifo || tasks_[task].is_paused) return queue(task);
-  agenda_.set_stage(task, Stage::unplaced);
+  queues_.set_stage(task, Stage::unplaced);
   unplaced_.push_back(task);
 }
 
 void Engine::leave_node(TaskId task) {
-  NodeProgress& node = nodes_[agenda_.node_of(task)];
+  NodeProgress& node = nodes_[queues_.node_of(task)];
   node.running.erase(std::ranges::find(node.running, task));
-  node.free += setbacks_.claim(task, agenda_.node_of(task));
-  stir(agenda_.node_of(task));
-  for (const NodeId partner : agenda_.partners_of(task)) {
-    nodes_[partner].free += setbacks_.claim(task, partner);
-    stir(partner);
+  node.free += retries_.demand(task, queues_.node_of(task));
+  mark_dirty(queues_.node_of(task));
+  for (const NodeId partner : queues_.partners_of(task)) {
+    nodes_[partner].free += retries_.demand(task, partner);
+    mark_dirty(partner);
   }
 }
 
-void Engine::settle(TaskId task, TaskState state, std::optional<TaskId> blocked_by) {
+void Engine::finish(TaskId task, TaskState state, std::optional<TaskId> blocked_by) {
   tasks_[task].state = state;
-  agenda_.set_stage(task, Stage::off_agenda);
-  stir(agenda_.node_of(task));
-  for (const NodeId partner : agenda_.partners_of(task)) stir(partner);
-  --unsettled_;
-  commands_.emplace_back(SettleTask{task, state, blocked_by});
-  supply_.on_reader_ended(task);
+  queues_.set_stage(task, Stage::unqueued);
+  mark_dirty(queues_.node_of(task));
+  for (const NodeId partner : queues_.partners_of(task)) mark_dirty(partner);
+  --unfinished_;
+  commands_.emplace_back(FinishTask{task, state, blocked_by});
+  stager_.on_reader_ended(task);
   update_throttle(task);
 }
 
 void Engine::succeed(const AttemptEnd& end) {
   const TaskId task = end.attempt.task;
-  const NodeId node = agenda_.node_of(task);
-  settle(task, TaskState::succeeded);
-  tasks_[task].stands = true;
+  const NodeId node = queues_.node_of(task);
+  finish(task, TaskState::succeeded);
+  tasks_[task].result_is_valid = true;
   const bool is_remade = std::exchange(tasks_[task].has_succeeded, true);
   health_.on_success(node);
-  supply_.on_outputs_written(task, end.output_sizes);
-  drift_.on_task_ended(task, agenda_.slot(task), {node, end.start, end.end});
-  // A task that spans nodes says little of any one of them, and one turn little of a loop.
+  stager_.on_outputs_written(task, end.output_sizes);
+  replan_trigger_.on_task_ended(task, queues_.slot(task), {node, end.start, end.end});
+  // A task that spans nodes says little of any one of them, and one iteration little of a loop.
   const bool is_telling = costs_->partner_count(task) == 0 && workflow().tasks[task].role == Role::work &&
                           !rules_of(task).loops();
-  if (is_telling && pace_.learn(end, node)) {
-    drift_.on_upset(fmt::format("{} runs at {:.0f}% of its measured speed",
-                                costs_->platform().nodes[node].name, 100 / pace_.node_slowdowns()[node]));
+  if (is_telling && estimator_.learn(end, node)) {
+    replan_trigger_.on_disruption(fmt::format("{} runs at {:.0f}% of its measured speed",
+                                              costs_->platform().nodes[node].name,
+                                              100 / estimator_.node_slowdowns()[node]));
   }
 
   is_remade ? release_remade_for(task) : tell_children(task);
@@ -273,7 +275,7 @@ void Engine::release_remade_for(TaskId task) {
 }
 
 void Engine::fail(TaskId task) {
-  settle(task, TaskState::failed);
+  finish(task, TaskState::failed);
   // Those that were admitted on its earlier success are for a recovery to find.
   needs_recovery_ |= tasks_[task].has_succeeded;
   if (!tasks_[task].has_succeeded) tell_children(task);

@@ -6,15 +6,15 @@
 #include <tuple>
 #include <vector>
 
-#include "weft/engine/agenda.hpp"
+#include "planner/engine/replanning/replan_trigger.hpp"
+#include "planner/engine/replanning/replanning.hpp"
+#include "planner/engine/staging/data_stager.hpp"
+#include "planner/engine/state/cost_tracker.hpp"
+#include "planner/engine/state/dependency_tracker.hpp"
+#include "planner/engine/state/retry_tracker.hpp"
+#include "planner/engine/state/run_queues.hpp"
+#include "planner/engine/state/runtime_estimator.hpp"
 #include "weft/engine/commands.hpp"
-#include "weft/engine/drift.hpp"
-#include "weft/engine/gates.hpp"
-#include "weft/engine/pace.hpp"
-#include "weft/engine/purse.hpp"
-#include "weft/engine/replanning.hpp"
-#include "weft/engine/setbacks.hpp"
-#include "weft/engine/supply.hpp"
 
 namespace weft {
 
@@ -38,7 +38,7 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   ~Engine() = default;
 
-  /// Notices what is overdue. It should come again within `patience`.
+  /// Notices what is overdue. It should come again within `tick_interval`.
   void on_tick(Seconds now);
   /// The attempt must be running.
   void on_attempt_ended(const AttemptEnd& end);
@@ -59,7 +59,7 @@ class Engine {
   void on_failed_before(TaskId task, int failures, bool for_good);
 
   /// Before the first decision: the task's loop goes on after these.
-  void on_turns_done_before(TaskId task, int turns);
+  void on_iterations_done_before(TaskId task, int iterations);
 
   /// The tasks that have begun to wait for `on_checked` since the last call.
   std::vector<TaskId> take_unchecked() { return std::exchange(unchecked_, {}); }
@@ -71,8 +71,8 @@ class Engine {
   bool can_grow_at(TaskId task) const;
   /// The grown workflow has the same tasks and files first. The readers end with their outcomes, and the rest
   /// is planned again. The old costs must last until this returns, and no replan may be under way.
-  Revision grow(const Costs& grown, std::span<const std::pair<TaskId, Outcome>> readers, Seconds now);
-  bool has_ready_task() const { return !backlogged_.empty() || !stirred_.empty() || !unplaced_.empty(); }
+  ReplanResult grow(const Costs& grown, std::span<const std::pair<TaskId, Outcome>> readers, Seconds now);
+  bool has_ready_task() const { return !backlogged_.empty() || !dirty_.empty() || !unplaced_.empty(); }
   bool has_running_task() const {
     return std::ranges::any_of(nodes_, [](const NodeProgress& node) { return !node.running.empty(); });
   }
@@ -85,7 +85,7 @@ class Engine {
   /// One of those that were not started for it.
   std::optional<TaskId> deferred_task() const { return deferred_; }
   std::vector<std::pair<FileId, std::vector<NodeId>>> awaited_copies() const {
-    return supply_.awaited_copies();
+    return stager_.awaited_copies();
   }
   /// Those that the rest of the run has no use for, if that rest is long enough to matter.
   std::vector<NodeId> spare_nodes(Seconds now) const;
@@ -98,37 +98,37 @@ class Engine {
 
   /// If a replan is due. The driver gives it to `plan_the_rest`, and the result, whenever it has it, to
   /// `on_replanned`.
-  std::optional<Situation> situation_to_replan(Seconds now);
+  std::optional<ReplanInput> replan_input_if_due(Seconds now);
   /// Gives what the user should be told, if anything.
-  std::optional<Replan> on_replanned(const Revision& revision, Seconds now);
+  std::optional<Replan> on_replanned(const ReplanResult& replanned, Seconds now);
 
   /// False for a report that is stale or repeated.
   bool is_running(Attempt attempt, NodeId node) const;
-  NodeId node_of(TaskId task) const { return agenda_.node_of(task); }
-  bool is_coming(FileId file, NodeId node) const { return supply_.is_coming(file, node); }
-  std::vector<NodeId> fetchers_from(NodeId source) const { return supply_.fetchers_from(source); }
+  NodeId node_of(TaskId task) const { return queues_.node_of(task); }
+  bool is_coming(FileId file, NodeId node) const { return stager_.is_coming(file, node); }
+  std::vector<NodeId> fetchers_from(NodeId source) const { return stager_.fetchers_from(source); }
   std::vector<Attempt> running_on(NodeId node) const;
   /// The task whose exit status ended the run.
   std::optional<TaskId> aborted_by() const { return aborted_by_; }
   /// The one that runs after all others, however they ended.
   std::optional<TaskId> last_task() const { return last_; }
-  bool finished() const { return unsettled_ == 0; }
+  bool finished() const { return unfinished_ == 0; }
   /// When `decide` has something to do even if nothing happens.
   Seconds next_wake() const {
     const auto first_of = [](const Timers& timers) {
       return timers.empty() ? kNever : timers.begin()->first;
     };
-    return sooner(health_.next_pardon(), sooner(first_of(pauses_), first_of(waits_)));
+    return sooner(health_.next_quarantine_end(), sooner(first_of(pauses_), first_of(waits_)));
   }
   /// A task that only lost nodes can run.
   std::optional<TaskId> stranded_task() const;
-  bool is_suspect(TaskId task) const { return setbacks_.is_suspect(task); }
-  Seconds patience(Seconds now) const { return drift_.slack(now); }
+  bool is_suspect(TaskId task) const { return retries_.is_suspect(task); }
+  Seconds tick_interval(Seconds now) const { return replan_trigger_.slack(now); }
   /// The makespan by the latest plan.
-  Seconds forecast() const { return drift_.forecast(); }
-  const PerNode<double>& node_slowdowns() const { return pace_.node_slowdowns(); }
+  Seconds forecast() const { return replan_trigger_.forecast(); }
+  const PerNode<double>& node_slowdowns() const { return estimator_.node_slowdowns(); }
   /// By the priority that they have now.
-  const std::vector<TaskId>& order() const { return agenda_.order(); }
+  const std::vector<TaskId>& order() const { return queues_.order(); }
 
  private:
   using Timers = std::set<std::pair<Seconds, TaskId>>;
@@ -138,7 +138,7 @@ class Engine {
     TaskState state = TaskState::pending;
     bool has_succeeded = false;
     /// Its last attempt succeeded, even if it is pending again.
-    bool stands = false;
+    bool result_is_valid = false;
     bool is_paused = false;
     /// Its parents have ended so that it is to run.
     bool is_admitted = false;
@@ -157,18 +157,18 @@ class Engine {
     /// Oldest first, so those that it holds are last.
     std::vector<TaskId> running;
     bool may_hold = true;
-    bool is_stirred = false;
+    bool is_dirty = false;
     /// Its key in `idle_`, while it is there.
     std::optional<double> idle_rank;
     /// While it is lost: the files that it held, each with the attempt that wrote it.
     std::vector<std::pair<FileId, Attempt>> held;
   };
-  struct Turns {
+  struct Iterations {
     int done = 0;
     /// Where its node-local outputs are. Anywhere else, it starts over.
     std::optional<NodeId> state_on;
   };
-  struct Bargain {
+  struct StealCandidate {
     TaskId task;
     Slot slot;
   };
@@ -185,7 +185,7 @@ class Engine {
   /// Its parents have succeeded, and it has a node.
   void queue(TaskId task);
   void release(TaskId task);
-  void settle(TaskId task, TaskState state, std::optional<TaskId> blocked_by = std::nullopt);
+  void finish(TaskId task, TaskState state, std::optional<TaskId> blocked_by = std::nullopt);
   void succeed(const AttemptEnd& end);
   void fail(TaskId task);
   /// Of a task that has succeeded once more.
@@ -199,7 +199,7 @@ class Engine {
   void pause(TaskId task, Seconds until);
   void end_pauses(Seconds now);
   void leave_node(TaskId task);
-  void stir(NodeId node);
+  void mark_dirty(NodeId node);
 
   // passage.cpp: branches, joins and loops.
   /// Of a task that has ended for the first time.
@@ -210,8 +210,8 @@ class Engine {
   void review(TaskId task);
   void tend_waits(Seconds now);
   void skip(TaskId task);
-  void turn_loop(const AttemptEnd& end);
-  int turns_done(TaskId task) const;
+  void next_iteration(const AttemptEnd& end);
+  int iterations_done(TaskId task) const;
   std::optional<NodeId> node_with_loop_state(TaskId task) const;
 
   // growth.cpp: tasks that are added during the run.
@@ -230,7 +230,7 @@ class Engine {
 
   // gangs.cpp: tasks that span nodes.
   /// Replaces those of its partners that will not do. False if too few nodes are left.
-  bool muster(TaskId task);
+  bool choose_extra_nodes(TaskId task);
   bool are_partners_free(TaskId task, Seconds now);
   bool is_kept_for_gang(TaskId task, NodeId node, Seconds now) const;
   void stir_gangs_on(NodeId node);
@@ -239,7 +239,7 @@ class Engine {
   // rules.cpp: throttles, aborts and the last task.
   struct Throttle {
     int running = 0;
-    std::set<std::pair<Turn, TaskId>> waiting;
+    std::set<std::pair<Rank, TaskId>> waiting;
   };
   /// Null if it has none.
   Throttle* throttle_of(TaskId task);
@@ -252,7 +252,7 @@ class Engine {
   void enter_around(TaskId task);
   /// Null if the task may start.
   Throttle* full_throttle_for(TaskId task);
-  /// For when turns change.
+  /// For when iterations change.
   void reopen_throttles();
   void abort(TaskId cause);
   bool is_called_off(TaskId task) const { return stopping_ || (aborted_by_ && task != last_); }
@@ -268,57 +268,58 @@ class Engine {
   // rehoming.cpp: another node for a task whose own will not do.
   /// What speaks against the node, the gravest first: it is lost, set aside, short of memory, shunned, or has
   /// failed the task.
-  using Objections = std::tuple<bool, bool, std::int64_t, bool, std::ptrdiff_t>;
-  Objections objections(TaskId task, NodeId node) const;
+  using NodePenalty = std::tuple<bool, bool, std::int64_t, bool, std::ptrdiff_t>;
+  NodePenalty penalty_of(TaskId task, NodeId node) const;
   bool may_move(TaskId task, NodeId node) const;
   bool is_worth_going_back(TaskId task, NodeId node, Seconds wait) const;
   bool could_run_elsewhere(TaskId task) const;
   /// How long it keeps the whole node busy, in effect.
   Seconds busy_time(TaskId task, NodeId node) const;
   /// `loads` is how long each node is busy already.
-  void rehome(TaskId task, PerNode<Seconds>& loads, Seconds now);
-  void rehome(TaskId task, Seconds now);
-  void rehome_all(const std::vector<TaskId>& unfinished, Seconds now);
+  void reassign(TaskId task, PerNode<Seconds>& loads, Seconds now);
+  void reassign(TaskId task, Seconds now);
+  void reassign_all(const std::vector<TaskId>& unfinished, Seconds now);
 
   // recovery.cpp: after a node or a file is lost or is back.
   void recover(Seconds now);
   std::optional<FileId> lost_output_needed(TaskId task, const PerTask<bool>& will_run) const;
   void reopen_writers_of_lost_files();
-  std::optional<TaskId> count_remade_parents_of(TaskId vertex, const PerTask<std::optional<TaskId>>& blames);
+  std::optional<TaskId> count_remade_parents_of(TaskId vertex,
+                                                const PerTask<std::optional<TaskId>>& causes_of_block);
   void count_remade_parents();
   bool are_outputs_in_use(TaskId task) const;
 
   // sharing.cpp: work for idle nodes.
   void note_idleness(NodeId node, Seconds now);
   void move(TaskId task, const Slot& slot);
-  void hand_out_in_turn(Seconds now);
+  void hand_out_fifo(Seconds now);
   void share_work(Seconds now);
   /// Before a node that has slowed down starts a task, offers that to an idle one.
   void spare_slowed_nodes(Seconds now);
-  std::optional<Bargain> best_bargain_for(NodeId idle, Seconds now);
-  std::optional<Bargain> first_bargain_from(NodeId busy, NodeId idle, Seconds now);
+  std::optional<StealCandidate> best_steal_for(NodeId idle, Seconds now);
+  std::optional<StealCandidate> first_steal_from(NodeId busy, NodeId idle, Seconds now);
   Seconds added_sending(TaskId task, NodeId node) const;
   std::optional<Slot> better_slot(TaskId task, Seconds wait, NodeId idle, Seconds now);
 
   // revision.cpp: to and from a replan.
-  void describe_running(Situation& situation) const;
-  Situation situation_at(Seconds now, std::string reason) const;
-  std::size_t adopt(const Revision& revision);
+  void describe_running(ReplanInput& input) const;
+  ReplanInput replan_input_at(Seconds now, std::string reason) const;
+  std::size_t adopt(const ReplanResult& replanned);
 
   const Costs* costs_;
   EngineOptions options_;
   Commands commands_;
-  Agenda agenda_;
+  RunQueues queues_;
   NodeHealth health_;
-  Setbacks setbacks_;
-  Supply supply_;
-  Pace pace_;
-  Drift drift_;
-  Gates gates_;
-  Purse purse_;
+  RetryTracker retries_;
+  DataStager stager_;
+  RuntimeEstimator estimator_;
+  ReplanTrigger replan_trigger_;
+  DependencyTracker dependencies_;
+  CostTracker cost_tracker_;
   PerTask<TaskProgress> tasks_;  // and joins
   PerNode<NodeProgress> nodes_;
-  std::vector<NodeId> stirred_;
+  std::vector<NodeId> dirty_;
   /// Nodes with a core that nothing is promised: under fifo by how long, else the fastest first.
   std::set<std::pair<double, NodeId>> idle_;
   /// Nodes with tasks that wait for room or data.
@@ -332,9 +333,9 @@ class Engine {
   std::vector<TaskId> new_waits_;
   std::vector<TaskId> touched_;
   std::vector<TaskId> unchecked_;
-  std::map<TaskId, Turns> turns_;
+  std::map<TaskId, Iterations> iterations_;
   std::vector<TaskId> stranded_;
-  std::size_t unsettled_;
+  std::size_t unfinished_;
   std::map<std::string, Throttle> throttles_;
   std::optional<TaskId> last_;
   std::optional<TaskId> aborted_by_;

@@ -3,19 +3,19 @@
 
 #include <fmt/core.h>
 
-#include "weft/engine/engine.hpp"
+#include "planner/engine/engine.hpp"
 
 namespace weft {
 
 void Engine::on_node_lost(NodeId node) {
   stop_gangs_on(node);
   health_.on_lost(node);
-  std::erase_if(turns_, [&](const auto& entry) { return entry.second.state_on == node; });
-  for (const FileId file : supply_.lose(node)) {
+  std::erase_if(iterations_, [&](const auto& entry) { return entry.second.state_on == node; });
+  for (const FileId file : stager_.lose(node)) {
     const TaskId writer = costs_->workflow().files[file].writer.value_or(TaskId{});
     nodes_[node].held.emplace_back(file, Attempt{writer, tasks_[writer].attempts});
   }
-  drift_.on_upset(fmt::format("{} was lost", costs_->platform().nodes[node].name));
+  replan_trigger_.on_disruption(fmt::format("{} was lost", costs_->platform().nodes[node].name));
   needs_recovery_ = true;
 }
 
@@ -23,20 +23,20 @@ void Engine::on_node_rejoined(NodeId node, bool kept_files) {
   health_.on_rejoined(node);
   for (const auto& [file, attempt] : std::exchange(nodes_[node].held, {})) {
     if (!kept_files) break;
-    if (tasks_[attempt.task].stands && tasks_[attempt.task].attempts == attempt.number) {
-      supply_.restore_copy(file, node);
+    if (tasks_[attempt.task].result_is_valid && tasks_[attempt.task].attempts == attempt.number) {
+      stager_.restore_copy(file, node);
     } else {
       commands_.emplace_back(RemoveFile{file, node});
     }
   }
-  drift_.on_upset(fmt::format("{} is back", costs_->platform().nodes[node].name));
+  replan_trigger_.on_disruption(fmt::format("{} is back", costs_->platform().nodes[node].name));
   needs_recovery_ = true;
 }
 
 std::optional<FileId> Engine::lost_output_needed(TaskId task, const PerTask<bool>& will_run) const {
   for (const FileId file : costs_->workflow().tasks[task].outputs) {
-    if (!supply_.has_copy(file) &&
-        std::ranges::any_of(supply_.readers_of(file), [&](TaskId reader) { return will_run[reader]; }))
+    if (!stager_.has_copy(file) &&
+        std::ranges::any_of(stager_.readers_of(file), [&](TaskId reader) { return will_run[reader]; }))
       return file;
   }
   return std::nullopt;
@@ -55,56 +55,57 @@ void Engine::reopen_writers_of_lost_files() {
       progress.state = TaskState::pending;
       continue;
     }
-    const auto lost = progress.stands ? lost_output_needed(vertex, will_run) : std::nullopt;
+    const auto lost = progress.result_is_valid ? lost_output_needed(vertex, will_run) : std::nullopt;
     if (lost && progress.state == TaskState::succeeded) {
       progress.state = TaskState::pending;
-      ++unsettled_;
+      ++unfinished_;
       commands_.emplace_back(ReopenTask{vertex, *lost});
-    } else if (!lost && progress.stands && progress.state == TaskState::pending) {
+    } else if (!lost && progress.result_is_valid && progress.state == TaskState::pending) {
       progress.state = TaskState::succeeded;
-      agenda_.set_stage(vertex, Stage::off_agenda);
-      --unsettled_;
-      commands_.emplace_back(SettleTask{vertex, TaskState::succeeded});
+      queues_.set_stage(vertex, Stage::unqueued);
+      --unfinished_;
+      commands_.emplace_back(FinishTask{vertex, TaskState::succeeded});
     }
     will_run[vertex] = !has_ended(progress.state);
   }
-  supply_.count_readers(will_run);
+  stager_.count_readers(will_run);
 }
 
-/// `blames` has, for each parent, any task that could not be made again and that it stands for. It gives one
-/// of those.
+/// `causes_of_block` has, for each parent, any task that could not be made again and that it stands for. It
+/// gives one of those.
 std::optional<TaskId> Engine::count_remade_parents_of(TaskId vertex,
-                                                      const PerTask<std::optional<TaskId>>& blames) {
+                                                      const PerTask<std::optional<TaskId>>& causes_of_block) {
   const Graph& graph = costs_->graph();
   tasks_[vertex].remade_parents = 0;
-  std::optional<TaskId> blame;
+  std::optional<TaskId> cause_of_block;
   for (const Edge& edge : graph.parents(vertex)) {
     const TaskProgress& parent = tasks_[edge.parent];
     const bool is_remade = graph.is_join(edge.parent) ? parent.remade_parents > 0
                                                       : parent.has_succeeded && !has_ended(parent.state);
     tasks_[vertex].remade_parents += is_remade ? 1 : 0;
-    if (!blame && !has(graph.ties(edge), tie::kEnd | tie::kFailure)) blame = blames[edge.parent];
+    if (!cause_of_block && !graph.edge_kinds(edge).has_any(EdgeKind::end | EdgeKind::failure))
+      cause_of_block = causes_of_block[edge.parent];
   }
-  return blame;
+  return cause_of_block;
 }
 
 /// It also blocks what needs a task that could not be made again.
 void Engine::count_remade_parents() {
   const Graph& graph = costs_->graph();
-  PerTask<std::optional<TaskId>> blames(graph.vertex_count());
+  PerTask<std::optional<TaskId>> causes_of_block(graph.vertex_count());
   for (const TaskId vertex : graph.order()) {
     TaskProgress& progress = tasks_[vertex];
-    const std::optional<TaskId> blame = count_remade_parents_of(vertex, blames);
-    if (blame && progress.state == TaskState::pending && !graph.is_join(vertex) && vertex != last_) {
-      settle(vertex, TaskState::blocked, blame);
+    const std::optional<TaskId> cause_of_block = count_remade_parents_of(vertex, causes_of_block);
+    if (cause_of_block && progress.state == TaskState::pending && !graph.is_join(vertex) && vertex != last_) {
+      finish(vertex, TaskState::blocked, cause_of_block);
       if (!progress.has_succeeded) tell_children(vertex);
     }
     // Should it be put back, this has another recovery block it.
-    if (blame && progress.state == TaskState::running) ++progress.remade_parents;
-    if (graph.is_join(vertex)) blames[vertex] = blame;
+    if (cause_of_block && progress.state == TaskState::running) ++progress.remade_parents;
+    if (graph.is_join(vertex)) causes_of_block[vertex] = cause_of_block;
     if (progress.has_succeeded && progress.state == TaskState::blocked)
-      blames[vertex] = blame.value_or(vertex);
-    if (progress.has_succeeded && progress.state == TaskState::failed) blames[vertex] = vertex;
+      causes_of_block[vertex] = cause_of_block.value_or(vertex);
+    if (progress.has_succeeded && progress.state == TaskState::failed) causes_of_block[vertex] = vertex;
   }
 }
 
@@ -120,29 +121,29 @@ void Engine::recover(Seconds now) {
   std::vector<TaskId> order = costs_->graph().task_order();
   std::erase_if(order,
                 [&](TaskId task) { return has_ended(tasks_[task].state) || !tasks_[task].has_succeeded; });
-  std::ranges::copy_if(agenda_.order(), std::back_inserter(order), [&](TaskId task) {
+  std::ranges::copy_if(queues_.order(), std::back_inserter(order), [&](TaskId task) {
     return !has_ended(tasks_[task].state) && !tasks_[task].has_succeeded;
   });
   for (const TaskId task : order) {
-    if (tasks_[task].state == TaskState::pending) agenda_.set_stage(task, Stage::waiting);
+    if (tasks_[task].state == TaskState::pending) queues_.set_stage(task, Stage::waiting);
   }
   reopen_throttles();
-  rehome_all(order, now);
-  agenda_.set_order(std::move(order));
-  supply_.place_all_again();
+  reassign_all(order, now);
+  queues_.set_order(std::move(order));
+  stager_.place_all_again();
 
   unplaced_.clear();
-  for (const TaskId task : agenda_.order()) {
+  for (const TaskId task : queues_.order()) {
     if (is_ready(task)) release(task);
   }
-  for (const NodeId node : nodes_.ids()) stir(node);
+  for (const NodeId node : nodes_.ids()) mark_dirty(node);
 }
 
 /// Running the task again would change files under their readers.
 bool Engine::are_outputs_in_use(TaskId task) const {
   const Graph& graph = costs_->graph();
   const auto is_running = [&](Arc arc) { return tasks_[arc.child].state == TaskState::running; };
-  return supply_.is_sending(workflow().tasks[task].outputs) ||
+  return stager_.is_sending(workflow().tasks[task].outputs) ||
          std::ranges::any_of(graph.children(task), [&](Arc arc) {
            if (graph.edge(arc).all.files == 0) return false;
            return graph.is_join(arc.child) ? std::ranges::any_of(graph.children(arc.child), is_running)

@@ -1,119 +1,119 @@
-#include "weft/engine/engine.hpp"
+#include "planner/engine/engine.hpp"
 
 namespace weft {
 namespace {
 
 /// Finished members of a sweep tell how large the others' outputs will be.
-void guess_growths(Situation& situation, const Workflow& workflow, const std::vector<TaskId>& succeeded) {
+void guess_growths(ReplanInput& input, const Workflow& workflow, const std::vector<TaskId>& succeeded) {
   struct Mean {
     double total = 0;
     double count = 0;
   };
   IdVector<StepId, Mean> means(workflow.steps.size());
   for (const TaskId task : succeeded) {
-    means[workflow.tasks[task].step].total += situation.tasks[task].growth_per_file;
+    means[workflow.tasks[task].step].total += input.tasks[task].growth_per_file;
     ++means[workflow.tasks[task].step].count;
   }
-  for (const TaskId task : situation.order) {
+  for (const TaskId task : input.order) {
     const Mean& mean = means[workflow.tasks[task].step];
-    if (mean.count > 0) situation.tasks[task].growth_per_file = mean.total / mean.count;
+    if (mean.count > 0) input.tasks[task].growth_per_file = mean.total / mean.count;
   }
 }
 
 }  // namespace
 
 /// Held tasks are brief and have no room yet, so they count as ended.
-void Engine::describe_running(Situation& situation) const {
+void Engine::describe_running(ReplanInput& input) const {
   for (const NodeId node : nodes_.ids()) {
     Resources room = costs_->platform().nodes[node].capacity;
     for (const TaskId task : nodes_[node].running) {
       if (!room.covers(costs_->needs(task))) break;
       room -= costs_->needs(task);
-      situation.tasks[task].phase = Situation::Phase::running;
-      situation.account.spent += price_of(task, situation.now - tasks_[task].started);
-      if (const std::span<const NodeId> partners = agenda_.partners_of(task); !partners.empty())
-        situation.partners[task] = {partners.begin(), partners.end()};
-      situation.tasks[task].wait =
-          later(pace_.time_left(task, node, situation.now - tasks_[task].started), kLaunchCost);
+      input.tasks[task].phase = ReplanInput::Phase::running;
+      input.account.spent += price_of(task, input.now - tasks_[task].started);
+      if (const std::span<const NodeId> partners = queues_.partners_of(task); !partners.empty())
+        input.partners[task] = {partners.begin(), partners.end()};
+      input.tasks[task].wait =
+          later(estimator_.time_left(task, node, input.now - tasks_[task].started), kLaunchCost);
     }
   }
 }
 
-std::optional<Situation> Engine::situation_to_replan(Seconds now) {
+std::optional<ReplanInput> Engine::replan_input_if_due(Seconds now) {
   if (stopping_ || is_past_deadline_ || finished() || needs_recovery_) return std::nullopt;
-  auto reason = drift_.take_reason(now, unsettled_);
+  auto reason = replan_trigger_.take_reason(now, unfinished_);
   if (!reason) return std::nullopt;
   has_recovered_ = false;
-  return situation_at(now, std::move(*reason));
+  return replan_input_at(now, std::move(*reason));
 }
 
-Situation Engine::situation_at(Seconds now, std::string reason) const {
-  Situation situation{.costs = costs_,
-                      .now = now,
-                      .reason = std::move(reason),
-                      .corrections = pace_.corrections(),
-                      .caution = pace_.caution(),
-                      .keeps_layout = options_.policy != Policy::adaptive,
-                      .deal = purse_.deal(),
-                      .account = purse_.account(now)};
+ReplanInput Engine::replan_input_at(Seconds now, std::string reason) const {
+  ReplanInput input{.costs = costs_,
+                    .now = now,
+                    .reason = std::move(reason),
+                    .corrections = estimator_.corrections(),
+                    .caution = estimator_.caution(),
+                    .keeps_layout = options_.policy != Policy::adaptive,
+                    .plan_cost = cost_tracker_.plan_cost(),
+                    .account = cost_tracker_.account(now)};
   for (const NodeId node : nodes_.ids()) {
-    if (health_.state(node) != NodeState::up)
-      situation.corrections.node_slowdowns[node] = Corrections::kOutOfUse;
+    if (health_.state(node) != NodeState::up) input.corrections.node_slowdowns[node] = Corrections::kOutOfUse;
   }
   std::vector<TaskId> succeeded;
-  situation.tasks.reserve(costs_->task_count());
+  input.tasks.reserve(costs_->task_count());
   for (const TaskId task : costs_->tasks()) {
-    Situation::OfTask known{.node = agenda_.node_of(task), .growth_per_file = supply_.growth_per_file(task)};
+    ReplanInput::OfTask known{.node = queues_.node_of(task),
+                              .growth_per_file = stager_.growth_per_file(task)};
     if (tasks_[task].state == TaskState::succeeded) succeeded.push_back(task);
     known.has_set_up = tasks_[task].attempts > 0 && tasks_[task].state != TaskState::pending;
     if (tasks_[task].state == TaskState::pending) {
-      known.phase = Situation::Phase::unstarted;
-      known.wait = supply_.time_to_supply(task, known.node, pace_.link_slowdowns(), now, std::nullopt);
+      known.phase = ReplanInput::Phase::unstarted;
+      known.wait = stager_.time_to_stage(task, known.node, estimator_.link_slowdowns(), now, std::nullopt);
     }
-    situation.tasks.add(known);
+    input.tasks.add(known);
   }
-  describe_running(situation);
-  std::ranges::copy_if(agenda_.order(), std::back_inserter(situation.order),
+  describe_running(input);
+  std::ranges::copy_if(queues_.order(), std::back_inserter(input.order),
                        [&](TaskId task) { return !has_ended(tasks_[task].state); });
-  guess_growths(situation, costs_->workflow(), succeeded);
-  return situation;
+  guess_growths(input, costs_->workflow(), succeeded);
+  return input;
 }
 
 /// Tasks that have started since the situation was taken stay where they are.
-std::size_t Engine::adopt(const Revision& revision) {
-  purse_.shun(revision.shunned);
+std::size_t Engine::adopt(const ReplanResult& replanned) {
+  cost_tracker_.exclude(replanned.excluded);
   std::size_t moved = 0;
   std::vector<TaskId> released;
-  for (const TaskId task : revision.order) {
-    const Slot& slot = revision.schedule[task];
-    if (tasks_[task].state == TaskState::running && slot.node == agenda_.node_of(task))
-      agenda_.set_slot(task, {slot.node, tasks_[task].started, slot.end});
+  for (const TaskId task : replanned.order) {
+    const Slot& slot = replanned.schedule[task];
+    if (tasks_[task].state == TaskState::running && slot.node == queues_.node_of(task))
+      queues_.set_slot(task, {slot.node, tasks_[task].started, slot.end});
     if (tasks_[task].state != TaskState::pending) continue;
-    if (agenda_.stage(task) != Stage::waiting) {
-      agenda_.set_stage(task, Stage::unplaced);
+    if (queues_.stage(task) != Stage::waiting) {
+      queues_.set_stage(task, Stage::unplaced);
       released.push_back(task);
     }
     if (!may_move(task, slot.node)) continue;
-    moved += slot.node == agenda_.node_of(task) ? 0 : 1;
-    agenda_.set_slot(task, slot);
-    if (costs_->partner_count(task) > 0) agenda_.set_partners(task, revision.schedule.partners.at(task));
+    moved += slot.node == queues_.node_of(task) ? 0 : 1;
+    queues_.set_slot(task, slot);
+    if (costs_->partner_count(task) > 0) queues_.set_partners(task, replanned.schedule.partners.at(task));
   }
   reopen_throttles();
-  agenda_.set_order(revision.order);
-  supply_.place_all_again();
+  queues_.set_order(replanned.order);
+  stager_.place_all_again();
   for (const TaskId task : released) queue(task);
-  for (const NodeId node : nodes_.ids()) stir(node);
+  for (const NodeId node : nodes_.ids()) mark_dirty(node);
   return moved;
 }
 
-std::optional<Replan> Engine::on_replanned(const Revision& revision, Seconds now) {
+std::optional<Replan> Engine::on_replanned(const ReplanResult& replanned, Seconds now) {
   if (has_recovered_ || needs_recovery_) {
-    drift_.on_replan_outdated(revision.reason);
+    replan_trigger_.on_replan_outdated(replanned.reason);
     return std::nullopt;
   }
   const bool adopts = options_.policy == Policy::adaptive && !stopping_;
-  const auto replan =
-      drift_.on_replanned({now, revision.reason, adopts ? adopt(revision) : 0, revision.makespan});
+  const auto replan = replan_trigger_.on_replanned(
+      {now, replanned.reason, adopts ? adopt(replanned) : 0, replanned.makespan});
   return adopts ? replan : std::nullopt;
 }
 

@@ -1,18 +1,19 @@
-#include "weft/engine/engine.hpp"
+#include "planner/engine/engine.hpp"
 
 namespace weft {
 
 Engine::Throttle* Engine::throttle_of(TaskId task) {
   const Rules& rules = rules_of(task);
-  return rules.most_at_once && workflow().tasks[task].role != Role::lister ? &throttles_[rules.category]
-                                                                           : nullptr;
+  return rules.most_at_once && workflow().tasks[task].role != Role::sweep ? &throttles_[rules.category]
+                                                                          : nullptr;
 }
 
 void Engine::update_throttle(TaskId task) {
   TaskProgress& progress = tasks_[task];
   if (!progress.counts_in_throttle && !rules_of(task).most_at_once) return;
-  const bool is_open = workflow().tasks[task].role == Role::closer && progress.state == TaskState::pending &&
-                       has(gates_.heard(task).input, sign::kSucceeded) && !awaits_entry(task);
+  const bool is_open =
+      workflow().tasks[task].role == Role::subworkflow_end && progress.state == TaskState::pending &&
+      dependencies_.parent_results(task).input.has_any(EndState::succeeded) && !awaits_entry(task);
   const bool counts = is_open || progress.state == TaskState::running;
   Throttle* const throttle = throttle_of(task);
   if (throttle == nullptr || std::exchange(progress.counts_in_throttle, counts) == counts) return;
@@ -22,20 +23,21 @@ void Engine::update_throttle(TaskId task) {
 }
 
 bool Engine::awaits_entry(TaskId task) const {
-  return workflow().heard_before.contains(task) && workflow().tasks[task].role == Role::closer &&
-         rules_of(task).most_at_once && has(workflow().heard_before[task].input, sign::kSucceeded) &&
+  return workflow().parent_results_before.contains(task) &&
+         workflow().tasks[task].role == Role::subworkflow_end && rules_of(task).most_at_once &&
+         workflow().parent_results_before[task].input.has_any(EndState::succeeded) &&
          !tasks_[task].is_entered;
 }
 
 std::vector<TaskId> Engine::unentered_around(TaskId task) const {
   const Graph& graph = workflow().graph;
   std::vector<TaskId> closers;
-  while (!workflow().heard_before.empty()) {
+  while (!workflow().parent_results_before.empty()) {
     const std::span<const Arc> children = graph.children(task);
-    const auto closer =
-        std::ranges::find_if(children, [&](Arc arc) { return has(graph.ties(graph.edge(arc)), tie::kPart); });
-    if (closer == children.end()) break;
-    task = closer->child;
+    const auto end_task = std::ranges::find_if(
+        children, [&](Arc arc) { return graph.edge_kinds(graph.edge(arc)).has_any(EdgeKind::part); });
+    if (end_task == children.end()) break;
+    task = end_task->child;
     if (awaits_entry(task) && tasks_[task].state == TaskState::pending) closers.push_back(task);
   }
   return closers;
@@ -52,17 +54,17 @@ Engine::Throttle* Engine::full_throttle_for(TaskId task) {
 }
 
 void Engine::enter_around(TaskId task) {
-  for (const TaskId closer : unentered_around(task)) {
-    tasks_[closer].is_entered = true;
-    update_throttle(closer);
+  for (const TaskId end_task : unentered_around(task)) {
+    tasks_[end_task].is_entered = true;
+    update_throttle(end_task);
     // Its other tasks may be among them.
-    for (const auto& [turn, waiter] : std::exchange(throttle_of(closer)->waiting, {})) take_up(waiter);
+    for (const auto& [rank, waiter] : std::exchange(throttle_of(end_task)->waiting, {})) take_up(waiter);
   }
 }
 
 void Engine::reopen_throttles() {
   for (auto& [category, throttle] : throttles_) {
-    for (const auto& [turn, task] : std::exchange(throttle.waiting, {})) tasks_[task].is_paused = false;
+    for (const auto& [rank, task] : std::exchange(throttle.waiting, {})) tasks_[task].is_paused = false;
   }
 }
 
@@ -76,13 +78,13 @@ void Engine::abort(TaskId cause) {
   aborted_by_ = cause;
   unplaced_.clear();
   for (const TaskId task : costs_->tasks()) {
-    if (tasks_[task].state == TaskState::pending && task != last_) settle(task, TaskState::cancelled);
+    if (tasks_[task].state == TaskState::pending && task != last_) finish(task, TaskState::cancelled);
   }
   stop_running();
 }
 
 void Engine::release_last_if_due() {
-  if (!last_ || unsettled_ != 1 || tasks_[*last_].state != TaskState::pending) return;
+  if (!last_ || unfinished_ != 1 || tasks_[*last_].state != TaskState::pending) return;
   if (!std::exchange(tasks_[*last_].is_admitted, true)) release(*last_);
 }
 

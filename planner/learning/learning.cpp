@@ -1,11 +1,11 @@
-#include "weft/learning/learning.hpp"
+#include "planner/learning/learning.hpp"
 
 #include <cmath>
 #include <map>
 
-#include "weft/learning/patterns.hpp"
-#include "weft/learning/step_history.hpp"
-#include "weft/model/limits.hpp"
+#include "base/limits.hpp"
+#include "planner/learning/patterns.hpp"
+#include "planner/learning/step_history.hpp"
 
 namespace weft {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "weft/learning/past_run.hpp"
+#include "planner/learning/past_run.hpp"
 
 namespace weft {
 

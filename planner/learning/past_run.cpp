@@ -1,9 +1,9 @@
-#include "weft/learning/past_run.hpp"
+#include "planner/learning/past_run.hpp"
 
 #include <xxhash.h>
 
-#include "weft/learning/patterns.hpp"
-#include "weft/model/limits.hpp"
+#include "base/limits.hpp"
+#include "planner/learning/patterns.hpp"
 
 namespace weft {
 namespace {
@@ -30,7 +30,7 @@ std::uint64_t step_key(const Step& step) {
 
 std::uint64_t member_key(const Task& task) { return chained(0, task.name); }
 
-std::uint64_t course_key(const Step& step) {
+std::uint64_t scenario_key(const Step& step) {
   return chained(chained(chained(0, step.name), step.rules().condition), step.rules().until);
 }
 
@@ -95,7 +95,7 @@ PastRun digest_run(const Workflow& workflow, const Platform& platform, const Run
     const Task& task = workflow.tasks[id];
     if (index % stride != 0 && task.step == workflow.tasks[measured[index - 1]].step) continue;
     const AttemptStatus& last = status.tasks[id].attempts.back();
-    const auto [wall, cpu] = mean_turn_of(status.tasks[id]);
+    const auto [wall, cpu] = mean_iteration_of(status.tasks[id]);
     run.samples[step_key(workflow.steps[task.step])].push_back(
         {member_key(task), last.node, wall, cpu, last.peak_memory, inputs.of(id), last.output_sizes});
     kept += kNumbersOfSample + last.output_sizes.size();

@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
-#include "weft/model/run_status.hpp"
 #include "weft/model/workflow.hpp"
+#include "weft/status/run_status.hpp"
 
 namespace weft {
 
@@ -26,18 +26,18 @@ struct PastRun {
   /// By `step_key`.
   std::map<std::uint64_t, std::vector<Sample>> samples;
   /// By `course_key`, of the steps with a condition, a loop or a fallback.
-  std::map<std::uint64_t, Course> courses;
+  std::map<std::uint64_t, BranchScenario> scenarios;
   /// By `setup_key`.
   std::map<std::uint64_t, Seconds> setups;
   /// By the task's name, as far as there is room.
-  std::map<std::string, Reading> readings;
+  std::map<std::string, ExpansionInput> expansion_inputs;
 };
 
 /// The same in any run for a step of this name, command, environment and cores. Histories store it: never
 /// change how it is made.
 std::uint64_t step_key(const Step& step);
 std::uint64_t member_key(const Task& task);
-std::uint64_t course_key(const Step& step);
+std::uint64_t scenario_key(const Step& step);
 std::uint64_t setup_key(const Setup& setup);
 
 /// The total of each task's inputs, by sizes that may still change for the tasks not yet asked about.

@@ -1,10 +1,10 @@
-#include "weft/learning/patterns.hpp"
+#include "planner/learning/patterns.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <ranges>
 
-#include "weft/model/failures.hpp"
+#include "planner/status/failures.hpp"
 
 namespace weft {
 namespace {
@@ -12,32 +12,33 @@ namespace {
 struct Tally {
   float asked = 0;
   float declined = 0;
-  float made_up_for = 0;
-  float turns = 0;
+  float recovered_failures = 0;
+  float iterations = 0;
   bool is_of_interest = false;
 
-  void add(Role role, const TaskStatus& task, bool is_made_up) {
+  void add(Role role, const TaskStatus& task, bool is_recovered) {
     const bool was_declined = task.state == TaskState::skipped;
-    asked += role == Role::closer ? 0 : 1;
+    asked += role == Role::subworkflow_end ? 0 : 1;
     declined += was_declined ? 1 : 0;
-    made_up_for += task.state == TaskState::failed && is_made_up ? 1 : 0;
-    if (role != Role::opener && !was_declined)
-      turns += task.attempts.empty() ? 1 : static_cast<float>(task.attempts.back().iteration);
+    recovered_failures += task.state == TaskState::failed && is_recovered ? 1 : 0;
+    if (role != Role::subworkflow_start && !was_declined)
+      iterations += task.attempts.empty() ? 1 : static_cast<float>(task.attempts.back().iteration);
   }
-  Course course() const {
-    return {declined / asked, made_up_for / asked,
-            asked > declined ? std::max(turns / (asked - declined), 1.0F) : 1};
+  BranchScenario scenario() const {
+    return {declined / asked, recovered_failures / asked,
+            asked > declined ? std::max(iterations / (asked - declined), 1.0F) : 1};
   }
 };
 
 bool has_handler(const Workflow& workflow, TaskId task) {
   const Graph& graph = workflow.graph;
-  return std::ranges::any_of(graph.children(task),
-                             [&](Arc arc) { return has(graph.ties(graph.edge(arc)), tie::kFailure); });
+  return std::ranges::any_of(graph.children(task), [&](Arc arc) {
+    return graph.edge_kinds(graph.edge(arc)).has_any(EdgeKind::failure);
+  });
 }
 
-void digest_courses(const Workflow& workflow, const RunStatus& status, PastRun& run) {
-  const PerTask<bool> is_made_up = made_up_for(workflow, status.states());
+void digest_scenarios(const Workflow& workflow, const RunStatus& status, PastRun& run) {
+  const PerTask<bool> is_recovered = recovered_failures(workflow, status.states());
   std::map<std::uint64_t, Tally> tallies;
   for (const TaskId id : status.tasks.ids()) {
     const TaskStatus& task = status.tasks[id];
@@ -45,38 +46,40 @@ void digest_courses(const Workflow& workflow, const RunStatus& status, PastRun& 
     const bool has_shown_its_way =
         task.state == TaskState::failed ||
         (has_ended(task.state) && !task.attempts.empty() && task.state != TaskState::cancelled);
-    if (role == Role::lister || !has_shown_its_way) continue;
-    Tally& tally = tallies[course_key(workflow.step_of(id))];
-    tally.add(role, task, is_made_up[id]);
-    tally.is_of_interest |= !workflow.step_of(id).estimate.courses.empty() || has_handler(workflow, id);
+    if (role == Role::sweep || !has_shown_its_way) continue;
+    Tally& tally = tallies[scenario_key(workflow.step_of(id))];
+    tally.add(role, task, is_recovered[id]);
+    tally.is_of_interest |= !workflow.step_of(id).estimate.scenarios.empty() || has_handler(workflow, id);
   }
   for (const auto& [key, tally] : tallies) {
-    if (tally.is_of_interest && tally.asked > 0) run.courses[key] = tally.course();
+    if (tally.is_of_interest && tally.asked > 0) run.scenarios[key] = tally.scenario();
   }
 }
 
-void keep_readings(const Workflow& workflow, const RunStatus& status, PastRun& run) {
+void keep_expansion_inputs(const Workflow& workflow, const RunStatus& status, PastRun& run) {
   std::size_t room = 500'000;
   for (const TaskId id : status.tasks.ids()) {
     const TaskStatus& task = status.tasks[id];
     const Role role = workflow.tasks[id].role;
     std::size_t size = task.name.size();
-    for (const std::string& content : task.reading) size += content.size();
-    if (task.reading.empty() || role == Role::closer || size > room) continue;
+    for (const std::string& content : task.expansion_input) size += content.size();
+    if (task.expansion_input.empty() || role == Role::subworkflow_end || size > room) continue;
     room -= size;
     const std::size_t suffix = workflow.rules_of(id).loops() ? std::string_view("/1/").size() : 1;
-    run.readings[task.name.substr(0, task.name.size() - (role == Role::lister ? 0 : suffix))] = task.reading;
+    run.expansion_inputs[task.name.substr(0, task.name.size() - (role == Role::sweep ? 0 : suffix))] =
+        task.expansion_input;
   }
 }
 
 double distance(const PastRun& one, const PastRun& other) {
   double total = 0;
-  for (const auto& [key, course] : one.courses) {
-    const auto found = other.courses.find(key);
-    total += found == other.courses.end() ? 1
-                                          : std::abs(course.skipped - found->second.skipped) +
-                                                std::abs(course.failed - found->second.failed) +
-                                                std::abs(std::log(course.turns / found->second.turns));
+  for (const auto& [key, scenario] : one.scenarios) {
+    const auto found = other.scenarios.find(key);
+    total += found == other.scenarios.end()
+                 ? 1
+                 : std::abs(scenario.skipped - found->second.skipped) +
+                       std::abs(scenario.failed - found->second.failed) +
+                       std::abs(std::log(scenario.iterations / found->second.iterations));
   }
   return total;
 }
@@ -85,7 +88,7 @@ double distance(const PastRun& one, const PastRun& other) {
 std::vector<const PastRun*> by_likelihood(std::span<const PastRun> runs) {
   std::vector<const PastRun*> telling;
   for (const PastRun& run : runs) {
-    if (!run.courses.empty()) telling.push_back(&run);
+    if (!run.scenarios.empty()) telling.push_back(&run);
   }
   std::ranges::stable_sort(telling, {}, [all = telling](const PastRun* run) {
     double total = 0;
@@ -95,18 +98,19 @@ std::vector<const PastRun*> by_likelihood(std::span<const PastRun> runs) {
   return telling;
 }
 
-void learn_courses(const std::vector<const PastRun*>& runs, Step& step) {
-  const std::uint64_t key = course_key(step);
+void learn_scenarios(const std::vector<const PastRun*>& runs, Step& step) {
+  const std::uint64_t key = scenario_key(step);
   const auto first =
-      std::ranges::find_if(runs, [&](const PastRun* run) { return run->courses.contains(key); });
+      std::ranges::find_if(runs, [&](const PastRun* run) { return run->scenarios.contains(key); });
   if (first == runs.end()) return;
-  std::vector<Course> courses;
+  std::vector<BranchScenario> scenarios;
   for (const PastRun* run : runs) {
-    Course& course = courses.emplace_back((run->courses.contains(key) ? run : *first)->courses.at(key));
-    course.turns = std::min(course.turns, static_cast<float>(step.rules().most_turns));
+    BranchScenario& scenario =
+        scenarios.emplace_back((run->scenarios.contains(key) ? run : *first)->scenarios.at(key));
+    scenario.iterations = std::min(scenario.iterations, static_cast<float>(step.rules().most_iterations));
   }
-  step.estimate.courses = std::move(courses);
-  step.estimate.are_courses_guessed = false;
+  step.estimate.scenarios = std::move(scenarios);
+  step.estimate.are_scenarios_guessed = false;
 }
 
 void learn_setup(std::span<const PastRun> runs, Step& step) {
@@ -135,28 +139,28 @@ void digest_patterns(const Workflow& workflow, const RunStatus& status, PastRun&
     }
   }
   if (workflow.graph.is_plain()) return;
-  digest_courses(workflow, status, run);
-  keep_readings(workflow, status, run);
+  digest_scenarios(workflow, status, run);
+  keep_expansion_inputs(workflow, status, run);
 }
 
-std::pair<Seconds, Seconds> mean_turn_of(const TaskStatus& task) {
+std::pair<Seconds, Seconds> mean_iteration_of(const TaskStatus& task) {
   Seconds wall{0};
   Seconds cpu{0};
-  int turns = 0;
+  int iterations = 0;
   for (const AttemptStatus& attempt : std::views::reverse(task.attempts)) {
-    if (turns > 0 && attempt.outcome != Outcome::again) continue;
+    if (iterations > 0 && attempt.outcome != Outcome::again) continue;
     wall += attempt.end.value_or(attempt.start) - attempt.start - attempt.hindered;
     cpu += attempt.cpu_time;
-    ++turns;
+    ++iterations;
     if (attempt.iteration == 1) break;
   }
-  return {wall / turns, cpu / turns};
+  return {wall / iterations, cpu / iterations};
 }
 
 void learn_patterns(std::span<const PastRun> runs, Workflow& workflow) {
   const std::vector<const PastRun*> telling = by_likelihood(runs);
   for (Step& step : workflow.steps) {
-    if (!telling.empty() && !workflow.graph.is_plain()) learn_courses(telling, step);
+    if (!telling.empty() && !workflow.graph.is_plain()) learn_scenarios(telling, step);
     if (step.unusual_rules) learn_setup(runs, step);
   }
 }

@@ -1,4 +1,4 @@
-#include "weft/learning/step_history.hpp"
+#include "planner/learning/step_history.hpp"
 
 #include <algorithm>
 #include <cmath>

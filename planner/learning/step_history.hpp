@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "weft/learning/past_run.hpp"
-#include "weft/learning/trend.hpp"
+#include "planner/learning/past_run.hpp"
+#include "planner/learning/trend.hpp"
 
 namespace weft {
 

@@ -1,4 +1,4 @@
-#include "weft/learning/trend.hpp"
+#include "planner/learning/trend.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "weft/model/bill.hpp"
+#include "planner/model/bill.hpp"
 
 namespace weft {
 namespace {
@@ -64,8 +64,8 @@ Score score_by_node(const Costs& costs, const Schedule& schedule, std::span<cons
     const Node& node = costs.platform().nodes[id];
     const Seconds spare = later(*until, use.last_wait);
     const bool is_host = std::exchange(is_first, false);
-    const bool is_given_back =
-        !is_host && account.tenure == Tenure::until_spare && use.makespan - spare >= kWorthGivingBack;
+    const bool is_given_back = !is_host && account.billing_mode == BillingMode::until_spare &&
+                               use.makespan - spare >= kWorthGivingBack;
     score.cost +=
         node.price_per_hour() * node.billing.hours_for(account.now + (is_given_back ? spare : use.makespan));
     // The loss of an idle node costs the run nothing, unless the coordinator is there.
@@ -78,8 +78,9 @@ Score score_by_node(const Costs& costs, const Schedule& schedule, std::span<cons
 
 Score score_of(const Costs& costs, const Schedule& schedule, std::span<const TaskId> tasks,
                const Account& account) {
-  const Score rest = account.tenure == Tenure::by_task ? score_by_task(costs, schedule, tasks)
-                                                       : score_by_node(costs, schedule, tasks, account);
+  const Score rest = account.billing_mode == BillingMode::by_task
+                         ? score_by_task(costs, schedule, tasks)
+                         : score_by_node(costs, schedule, tasks, account);
   return {account.now + rest.makespan, account.spent + rest.cost, rest.risk};
 }
 

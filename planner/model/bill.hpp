@@ -12,7 +12,7 @@ inline constexpr Seconds kWorthGivingBack{30};
 
 /// Where a run's bill stands.
 struct Account {
-  Tenure tenure = Tenure::until_spare;
+  BillingMode billing_mode = BillingMode::until_spare;
   Seconds now{0};
   /// For nodes and attempts that are no longer paid for.
   double spent = 0;

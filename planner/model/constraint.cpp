@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "weft/model/input_error.hpp"
-#include "weft/model/text.hpp"
+#include "base/text.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft {
 

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "weft/model/needs.hpp"
+#include "planner/model/needs.hpp"
 
 namespace weft {
 namespace {
@@ -48,13 +48,14 @@ Costs::Costs(const Workflow& workflow, const Platform& platform, CostModel model
         fmt::format("the prediction is a guess: with no estimate or earlier run, {} of {} count as {} each",
                     guessed, counted(task_count(), "task"), to_text(kGuessedEstimate)));
   }
-  if (std::ranges::any_of(workflow.steps, [](const Step& step) { return step.estimate.are_courses_guessed; }))
+  if (std::ranges::any_of(workflow.steps,
+                          [](const Step& step) { return step.estimate.are_scenarios_guessed; }))
     caveats_.emplace_back(
         "until a run has shown their ways, branches count as taken, and loops as turning the square root of "
         "their max");
-  if (!workflow.openings.empty()) {
+  if (!workflow.expansions.empty()) {
     caveats_.push_back(fmt::format("what '{}' will read cannot be told yet, so it counts as one task",
-                                   workflow.tasks[workflow.openings.begin()->first].name));
+                                   workflow.tasks[workflow.expansions.begin()->first].name));
   }
 }
 
@@ -79,7 +80,7 @@ IdVector<StepId, Costs::TaskCost> Costs::cost_steps(const Corrections& correctio
     const Estimate& estimate = step.estimate;
     Corrections::OfStep pace =
         corrections.steps.empty() ? Corrections::OfStep{.busy = estimate.busy()} : corrections.steps[id];
-    pace.factor *= estimate.course().turns * estimate.course().stretch;
+    pace.factor *= estimate.scenario().iterations * estimate.scenario().stretch;
     const bool is_plain = estimate.by_place.empty() && !estimate.learned && pace.busy == 1 && step.nodes == 1;
     const bool is_like_previous = previous != nullptr && is_plain && previous->needs == step.needs &&
                                   previous->constraint == step.constraint;

@@ -1,4 +1,4 @@
-#include "weft/model/deployments.hpp"
+#include "planner/model/deployments.hpp"
 
 namespace weft {
 

@@ -42,10 +42,10 @@ Graph::Graph(std::size_t task_count, std::vector<Edge> edges, std::size_t join_c
 Graph::Graph(std::size_t task_count, const Wiring& wiring, std::size_t join_count)
     : Graph(task_count, wiring.edges, join_count) {
   is_plain_ = false;
-  ties_.resize(edges_.size());
+  edge_kinds_.resize(edges_.size());
   for (std::size_t index = 0; index < wiring.edges.size(); ++index)
-    ties_[index_of(id_of(*find_edge(wiring.edges[index].parent, wiring.edges[index].child)))] |=
-        wiring.ties[index];
+    edge_kinds_[index_of(id_of(*find_edge(wiring.edges[index].parent, wiring.edges[index].child)))] |=
+        wiring.edge_kinds[index];
 }
 
 const Edge* Graph::find_edge(TaskId parent, TaskId child) const {

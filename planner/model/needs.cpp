@@ -1,12 +1,12 @@
-#include "weft/model/needs.hpp"
+#include "planner/model/needs.hpp"
 
 #include <algorithm>
 #include <tuple>
 
 #include <fmt/core.h>
 
-#include "weft/model/input_error.hpp"
-#include "weft/model/suggest.hpp"
+#include "base/suggest.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft {
 namespace {

@@ -1,4 +1,4 @@
-#include "weft/model/priorities.hpp"
+#include "planner/model/priorities.hpp"
 
 #include <algorithm>
 #include <limits>

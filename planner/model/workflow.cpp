@@ -4,7 +4,7 @@
 
 #include <fnmatch.h>
 
-#include "weft/model/paths.hpp"
+#include "base/paths.hpp"
 
 namespace weft {
 
@@ -56,14 +56,16 @@ bool Workflow::has_local_output(TaskId task) const {
 
 std::string Workflow::name_once_read(TaskId task) const {
   const std::string& own = tasks[task].name;
-  if (tasks[task].role == Role::lister) return own;
-  return own + '/' + (rules_of(task).loops() ? std::to_string(openings.at(task).turn) + '/' : "");
+  if (tasks[task].role == Role::sweep) return own;
+  return own + '/' + (rules_of(task).loops() ? std::to_string(expansions.at(task).iteration) + '/' : "");
 }
 
-std::size_t Workflow::shown_task_count() const { return std::ranges::count(tasks, false, &Task::is_spent); }
+std::size_t Workflow::shown_task_count() const {
+  return std::ranges::count(tasks, false, &Task::is_expanded);
+}
 
 bool Workflow::rests_on_guess() const {
-  return !openings.empty() ||
+  return !expansions.empty() ||
          std::ranges::any_of(steps, [](const Step& step) { return step.estimate.is_guess(); });
 }
 

@@ -1,8 +1,8 @@
-#include "weft/schedulers/catalogue.hpp"
+#include "planner/schedulers/catalogue.hpp"
 
 #include <array>
 
-#include "weft/schedulers/schedulers.hpp"
+#include "planner/schedulers/schedulers.hpp"
 
 namespace weft {
 namespace {

@@ -1,6 +1,6 @@
-#include "weft/schedulers/critical_paths.hpp"
-#include "weft/schedulers/placement.hpp"
-#include "weft/schedulers/schedulers.hpp"
+#include "planner/schedulers/critical_paths.hpp"
+#include "planner/schedulers/placement/placement.hpp"
+#include "planner/schedulers/schedulers.hpp"
 
 namespace weft {
 

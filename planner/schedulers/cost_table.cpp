@@ -1,9 +1,9 @@
-#include "weft/schedulers/cost_table.hpp"
+#include "planner/schedulers/cost_table.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "weft/schedulers/prefetch.hpp"
+#include "planner/schedulers/placement/prefetch.hpp"
 
 namespace weft {
 

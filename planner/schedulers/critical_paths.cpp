@@ -1,10 +1,10 @@
-#include "weft/schedulers/critical_paths.hpp"
+#include "planner/schedulers/critical_paths.hpp"
 
 #include <set>
 
-#include "weft/schedulers/frontier.hpp"
-#include "weft/schedulers/ranks.hpp"
-#include "weft/schedulers/tolerance.hpp"
+#include "planner/schedulers/frontier.hpp"
+#include "planner/schedulers/ranks.hpp"
+#include "planner/schedulers/tolerance.hpp"
 
 namespace weft {
 namespace {
@@ -123,14 +123,16 @@ Paths constrained_critical_paths(const Costs& costs) {
   Paths groups;
   std::vector<std::uint32_t> taken(paths.size());
   while (!this_round.empty()) {
-    const std::uint32_t turn = this_round.top();
+    const std::uint32_t position = this_round.top();
     this_round.pop();
-    const std::span<const TaskId> path = paths[turn];
+    const std::span<const TaskId> path = paths[position];
     groups.start_new();
-    for (std::uint32_t& front = taken[turn]; front < path.size() && frontier.is_ready(path[front]); ++front) {
+    for (std::uint32_t& front = taken[position]; front < path.size() && frontier.is_ready(path[front]);
+         ++front) {
       groups.extend(path[front]);
       frontier.take(path[front], [&](TaskId child) {
-        if (path_of[child] != turn) (path_of[child] > turn ? this_round : next_round).push(path_of[child]);
+        if (path_of[child] != position)
+          (path_of[child] > position ? this_round : next_round).push(path_of[child]);
       });
     }
     if (this_round.empty()) std::swap(this_round, next_round);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "planner/schedulers/paths.hpp"
 #include "weft/model/costs.hpp"
-#include "weft/schedulers/paths.hpp"
 
 namespace weft {
 

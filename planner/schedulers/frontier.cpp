@@ -1,8 +1,8 @@
-#include "weft/schedulers/frontier.hpp"
+#include "planner/schedulers/frontier.hpp"
 
 #include <algorithm>
 
-#include "weft/schedulers/tolerance.hpp"
+#include "planner/schedulers/tolerance.hpp"
 
 namespace weft {
 
@@ -23,16 +23,17 @@ std::vector<TaskId> sorted_by_rank(const PerTask<Seconds>& ranks) {
 }
 
 RankedFrontier::RankedFrontier(const Graph& graph, const PerTask<Seconds>& ranks)
-    : frontier_(graph), by_rank_(sorted_by_rank(ranks)), turn_of_(ranks.size()) {
-  for (std::uint32_t turn = 0; turn < by_rank_.size(); ++turn) turn_of_[by_rank_[turn]] = turn;
+    : frontier_(graph), by_rank_(sorted_by_rank(ranks)), position_of_(ranks.size()) {
+  for (std::uint32_t position = 0; position < by_rank_.size(); ++position)
+    position_of_[by_rank_[position]] = position;
 }
 
 std::optional<TaskId> RankedFrontier::best() {
-  for (; !late_turns_.empty(); late_turns_.pop()) {
-    if (is_ready(by_rank_[late_turns_.top()])) return by_rank_[late_turns_.top()];
+  for (; !late_positions_.empty(); late_positions_.pop()) {
+    if (is_ready(by_rank_[late_positions_.top()])) return by_rank_[late_positions_.top()];
   }
-  for (; turn_ < by_rank_.size(); ++turn_) {
-    if (is_ready(by_rank_[turn_])) return by_rank_[turn_];
+  for (; position_ < by_rank_.size(); ++position_) {
+    if (is_ready(by_rank_[position_])) return by_rank_[position_];
   }
   return std::nullopt;
 }
@@ -40,24 +41,24 @@ std::optional<TaskId> RankedFrontier::best() {
 std::optional<TaskId> RankedFrontier::runner_up() {
   const auto first = best();
   if (!first) return std::nullopt;
-  if (late_turns_.empty()) {
-    ++turn_;
+  if (late_positions_.empty()) {
+    ++position_;
   } else {
-    late_turns_.pop();
+    late_positions_.pop();
   }
   const auto second = best();
-  late_turns_.push(turn_of_[*first]);
+  late_positions_.push(position_of_[*first]);
   return second;
 }
 
 bool RankedFrontier::ranks_follow(const Graph& graph) const {
-  return std::ranges::all_of(graph.edges(),
-                             [&](const Edge& edge) { return turn_of_[edge.parent] < turn_of_[edge.child]; });
+  return std::ranges::all_of(
+      graph.edges(), [&](const Edge& edge) { return position_of_[edge.parent] < position_of_[edge.child]; });
 }
 
 void RankedFrontier::take(TaskId task) {
   frontier_.take(task, [this](TaskId child) {
-    if (turn_of_[child] < turn_) late_turns_.push(turn_of_[child]);
+    if (position_of_[child] < position_) late_positions_.push(position_of_[child]);
   });
 }
 

@@ -54,9 +54,9 @@ class RankedFrontier {
  private:
   Frontier frontier_;
   std::vector<TaskId> by_rank_;
-  PerTask<std::uint32_t> turn_of_;
-  std::uint32_t turn_ = 0;
-  LeastFirst<std::uint32_t> late_turns_;
+  PerTask<std::uint32_t> position_of_;
+  std::uint32_t position_ = 0;
+  LeastFirst<std::uint32_t> late_positions_;
 };
 
 /// From the highest rank to the lowest; of equals, the first in the file.

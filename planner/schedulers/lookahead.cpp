@@ -1,8 +1,8 @@
-#include "weft/schedulers/frontier.hpp"
-#include "weft/schedulers/ranks.hpp"
-#include "weft/schedulers/schedulers.hpp"
-#include "weft/schedulers/tolerance.hpp"
-#include "weft/schedulers/trial_placement.hpp"
+#include "planner/schedulers/frontier.hpp"
+#include "planner/schedulers/placement/trial_placement.hpp"
+#include "planner/schedulers/ranks.hpp"
+#include "planner/schedulers/schedulers.hpp"
+#include "planner/schedulers/tolerance.hpp"
 
 namespace weft {
 namespace {
@@ -13,10 +13,10 @@ class Lookahead {
       : graph_(&costs.graph()),
         options_(options),
         ranks_(upward_ranks(costs)),
-        turn_(ranks_.size()),
+        position_(ranks_.size()),
         placement_(costs) {
-    std::size_t turn = 0;
-    for (const TaskId task : in_rank_order(*graph_, ranks_)) turn_[task] = turn++;
+    std::size_t position = 0;
+    for (const TaskId task : in_rank_order(*graph_, ranks_)) position_[task] = position++;
   }
 
   Schedule run() && {
@@ -39,7 +39,7 @@ class Lookahead {
       for (const Arc arc : graph_->children(task)) children.push_back(arc.child);
     }
     sort_and_drop_repeats(children);
-    std::ranges::sort(children, {}, [&](TaskId child) { return turn_[child]; });
+    std::ranges::sort(children, {}, [&](TaskId child) { return position_[child]; });
     return children;
   }
 
@@ -93,7 +93,7 @@ class Lookahead {
   const Graph* graph_;
   LookaheadOptions options_;
   PerTask<Seconds> ranks_;
-  PerTask<std::size_t> turn_;
+  PerTask<std::size_t> position_;
   TrialPlacement placement_;
 };
 

@@ -1,9 +1,9 @@
-#include "weft/schedulers/lower_bound.hpp"
+#include "planner/schedulers/lower_bound.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "weft/schedulers/ranks.hpp"
+#include "planner/schedulers/ranks.hpp"
 
 namespace weft {
 namespace {

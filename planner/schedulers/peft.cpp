@@ -1,6 +1,6 @@
-#include "weft/schedulers/frontier.hpp"
-#include "weft/schedulers/placement.hpp"
-#include "weft/schedulers/schedulers.hpp"
+#include "planner/schedulers/frontier.hpp"
+#include "planner/schedulers/placement/placement.hpp"
+#include "planner/schedulers/schedulers.hpp"
 
 namespace weft {
 

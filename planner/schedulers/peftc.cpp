@@ -1,7 +1,7 @@
-#include "weft/schedulers/frontier.hpp"
-#include "weft/schedulers/placement.hpp"
-#include "weft/schedulers/schedulers.hpp"
-#include "weft/schedulers/tolerance.hpp"
+#include "planner/schedulers/frontier.hpp"
+#include "planner/schedulers/placement/placement.hpp"
+#include "planner/schedulers/schedulers.hpp"
+#include "planner/schedulers/tolerance.hpp"
 
 namespace weft {
 namespace {

@@ -1,4 +1,4 @@
-#include "weft/schedulers/ranks.hpp"
+#include "planner/schedulers/ranks.hpp"
 
 namespace weft {
 

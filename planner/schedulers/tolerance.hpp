@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "weft/model/units.hpp"
+#include "weft/base/units.hpp"
 
 namespace weft {
 

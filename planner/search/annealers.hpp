@@ -1,8 +1,8 @@
 #pragma once
 
-#include "weft/search/assignment.hpp"
-#include "weft/search/budget.hpp"
-#include "weft/search/lanes.hpp"
+#include "planner/search/assignment.hpp"
+#include "planner/search/budget.hpp"
+#include "planner/search/lanes.hpp"
 
 // Each runs one chain of simulated annealing, and gives the best that it saw. docs/planning.md explains them.
 namespace weft {

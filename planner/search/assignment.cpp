@@ -1,8 +1,8 @@
-#include "weft/search/assignment.hpp"
+#include "planner/search/assignment.hpp"
 
 #include <algorithm>
 
-#include "weft/schedulers/placement.hpp"
+#include "planner/schedulers/placement/placement.hpp"
 
 namespace weft {
 

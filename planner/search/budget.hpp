@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "weft/model/units.hpp"
+#include "weft/base/units.hpp"
 
 namespace weft {
 

@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "weft/model/random.hpp"
-#include "weft/search/lanes.hpp"
-#include "weft/search/soft_costs.hpp"
+#include "base/random.hpp"
+#include "planner/search/lanes.hpp"
+#include "planner/search/soft_costs.hpp"
 
 namespace weft {
 
@@ -68,7 +68,7 @@ class Cut {
       if (!is_passed(task)) visit(task);
     }
     makespan_ = std::ranges::max_element(lanes_, {}, &Lane::end)->end;
-    turn_round(random);
+    reverse(random);
   }
 
   const SoftCosts<Real>& soft() const { return soft_; }
@@ -149,7 +149,7 @@ class Cut {
   /// Orders the next sweep by a random moment in each task's run, latest first. That keeps the cut near one
   /// time, yet lets a task meet other neighbours in every sweep. A stable counting sort keeps the order
   /// valid.
-  void turn_round(Random& random) {
+  void reverse(Random& random) {
     const std::size_t buckets = 2 * order_.size();
     const double buckets_per_second =
         makespan_.count() > kLeastMakespan ? static_cast<double>(buckets) / makespan_.count() : 0;

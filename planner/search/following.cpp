@@ -1,7 +1,7 @@
-#include "weft/search/following.hpp"
+#include "planner/search/following.hpp"
 
-#include "weft/schedulers/frontier.hpp"
-#include "weft/schedulers/placement.hpp"
+#include "planner/schedulers/frontier.hpp"
+#include "planner/schedulers/placement/placement.hpp"
 
 namespace weft {
 

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "weft/model/random.hpp"
-#include "weft/schedulers/profile.hpp"
-#include "weft/schedulers/shapes.hpp"
-#include "weft/schedulers/tolerance.hpp"
-#include "weft/search/annealers.hpp"
+#include "base/random.hpp"
+#include "planner/schedulers/placement/profile.hpp"
+#include "planner/schedulers/placement/shapes.hpp"
+#include "planner/schedulers/tolerance.hpp"
+#include "planner/search/annealers.hpp"
 
 namespace weft {
 namespace {
@@ -64,12 +64,12 @@ class GeneralAnnealer {
     for (Profile& profile : profiles_) profile.release_all();
     Seconds total_ends{0};
     state.makespan = {};
-    for (std::size_t turn = 0; turn < state.slots.size(); ++turn) {
-      const TaskId task = state.assignment.order[turn];
+    for (std::size_t position = 0; position < state.slots.size(); ++position) {
+      const TaskId task = state.assignment.order[position];
       const NodeId node = state.assignment.nodes[task];
-      const Resources& needs = shapes_.claim(costs_->need_of(task)).held;
+      const Resources& needs = shapes_.demand(costs_->need_of(task)).held;
       Slot& slot = state.slots[task];
-      if (turn >= unchanged) {
+      if (position >= unchanged) {
         Seconds ready{0};
         for (const Edge& edge : costs_->graph().parents(task)) ready = later(ready, arrival(state, edge));
         const Seconds length = costs_->run_time(task, node);
@@ -89,8 +89,8 @@ class GeneralAnnealer {
     const std::vector<TaskId>& order = current_.assignment.order;
     holdups_ = {static_cast<TaskId>(std::ranges::max_element(slots, {}, &Slot::end) - slots.begin())};
     std::optional<TaskId> awaited = holdups_.back();
-    for (std::size_t turn = order.size(); turn-- > 0;) {
-      const TaskId task = order[turn];
+    for (std::size_t position = order.size(); position-- > 0;) {
+      const TaskId task = order[position];
       const Slot& waiting = slots[holdups_.back()];
       if (awaited ? task != awaited : slots[task].node != waiting.node || slots[task].end != waiting.start)
         continue;
@@ -104,51 +104,51 @@ class GeneralAnnealer {
 
   /// Makes one random move, and gives how many tasks come before the first that it touched.
   std::size_t change(Assignment& assignment) {
-    constexpr std::size_t kNearbyTurns = 32;
+    constexpr std::size_t kNearbyPositions = 32;
     std::vector<TaskId>& order = assignment.order;
     const TaskId task =
         random_.below(2) == 0 ? holdups_[random_.below(holdups_.size())] : order[random_.below(order.size())];
-    const std::size_t turn = std::ranges::find(order, task) - order.begin();
+    const std::size_t position = std::ranges::find(order, task) - order.begin();
     NodeId& node = assignment.nodes[task];
     switch (random_.below(3)) {
       case 0:
         if (const auto other = static_cast<NodeId>(random_.below(costs_->node_count()));
             other != node && costs_->can_run(task, other)) {
           node = other;
-          return turn;
+          return position;
         }
         break;
       case 1: {
-        const std::size_t first = turn - std::min(turn, kNearbyTurns);
-        const std::size_t other_turn =
-            first + random_.below(std::min(order.size(), turn + kNearbyTurns) - first);
-        NodeId& other = assignment.nodes[order[other_turn]];
-        if (other == node || !costs_->can_run(task, other) || !costs_->can_run(order[other_turn], node))
+        const std::size_t first = position - std::min(position, kNearbyPositions);
+        const std::size_t other_position =
+            first + random_.below(std::min(order.size(), position + kNearbyPositions) - first);
+        NodeId& other = assignment.nodes[order[other_position]];
+        if (other == node || !costs_->can_run(task, other) || !costs_->can_run(order[other_position], node))
           break;
         std::swap(node, other);
-        return std::min(turn, other_turn);
+        return std::min(position, other_position);
       }
       default:
         break;
     }
-    return move_in_order(order, turn);
+    return move_in_order(order, position);
   }
 
   /// To anywhere between its parents and its children.
-  std::size_t move_in_order(std::vector<TaskId>& order, std::size_t turn) {
-    const TaskId task = order[turn];
+  std::size_t move_in_order(std::vector<TaskId>& order, std::size_t position) {
+    const TaskId task = order[position];
     const Graph& graph = costs_->graph();
-    std::size_t first = turn;
+    std::size_t first = position;
     while (first > 0 && !std::ranges::binary_search(graph.parents(task), order[first - 1], {}, &Edge::parent))
       --first;
-    std::size_t end = turn + 1;
+    std::size_t end = position + 1;
     while (end < order.size() &&
            !std::ranges::binary_search(graph.children(task), order[end], {}, &Arc::child))
       ++end;
-    const std::size_t new_turn = first + random_.below(end - first);
-    order.erase(order.begin() + static_cast<std::ptrdiff_t>(turn));
-    order.insert(order.begin() + static_cast<std::ptrdiff_t>(new_turn), task);
-    return std::min(turn, new_turn);
+    const std::size_t new_position = first + random_.below(end - first);
+    order.erase(order.begin() + static_cast<std::ptrdiff_t>(position));
+    order.insert(order.begin() + static_cast<std::ptrdiff_t>(new_position), task);
+    return std::min(position, new_position);
   }
 
   const Costs* costs_;

@@ -1,9 +1,9 @@
 #include <cmath>
 #include <limits>
 
-#include "weft/schedulers/tolerance.hpp"
-#include "weft/search/annealers.hpp"
-#include "weft/search/lane_moves.hpp"
+#include "planner/schedulers/tolerance.hpp"
+#include "planner/search/annealers.hpp"
+#include "planner/search/lane_moves.hpp"
 
 namespace weft {
 namespace {
@@ -69,8 +69,8 @@ class LaneAnnealer {
         const double progress = stage / (kStages - 1.0);
         scaled_for = cut_.makespan();
         softness = std::max(mean_run_time_ * kSoftness.at(progress), scaled_for / kMostSoftnesses<Real>);
-        moves_.set_climate(softness,
-                           per_task * Ramp{heat * kTemperature.first, kTemperature.last}.at(progress));
+        moves_.set_temperature(softness,
+                               per_task * Ramp{heat * kTemperature.first, kTemperature.last}.at(progress));
       }
       // A very deep plan has more paths than the type can count.
       if (!std::isfinite(cut_.total_weight())) break;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "weft/search/cut.hpp"
+#include "planner/search/cut.hpp"
 
 namespace weft {
 
@@ -14,7 +14,7 @@ class LaneMoves {
   LaneMoves(Cut<Real>& cut, std::size_t lane_count, Random& random)
       : cut_(&cut), lane_count_(lane_count), random_(&random) {}
 
-  void set_climate(Seconds softness, Seconds temperature) {
+  void set_temperature(Seconds softness, Seconds temperature) {
     cut_->set_softness(softness);
     // Metropolis's rule in weights: quantiles of how far the total may grow in one move, largest first.
     for (std::size_t index = 0; index < allowances_.size(); ++index) {
@@ -120,15 +120,15 @@ class LaneMoves {
     const Real tail_without_rival = rival == cut_->no_task() ? to_tail : cut_->tail_after(rival);
 
     // Most moves are hopeless by the lanes' own paths, before any edge is read.
-    const Real hopeless = total_ * allowances_.front();
+    const Real cannot_improve = total_ * allowances_.front();
     const Real least_head = head_in(held.task, to, 0);
-    const bool may_move = least_head * to_tail < hopeless;
-    const bool may_exchange = rival != cut_->no_task() && least_head * tail_without_rival < hopeless &&
-                              head_in(rival, from, 0) * from_tail < hopeless;
+    const bool may_move = least_head * to_tail < cannot_improve;
+    const bool may_exchange = rival != cut_->no_task() && least_head * tail_without_rival < cannot_improve &&
+                              head_in(rival, from, 0) * from_tail < cannot_improve;
     if (!may_move && !may_exchange) return;
     Lifted moved{held.task, other, cut_->inflow(held.task, to)};
     const Real moved_head = head_of(moved);
-    if (moved_head * tail_without_rival >= hopeless) return;
+    if (moved_head * tail_without_rival >= cannot_improve) return;
     moved.outflow = cut_->outflow(held.task, to);
 
     const Real through_held = head_of(held) * (held.outflow + from_tail);
@@ -138,9 +138,9 @@ class LaneMoves {
       return;
     }
     const Real through_moved = moved_head * (moved.outflow + tail_without_rival);
-    if (!may_exchange || through_moved >= hopeless || !cut_->is_ready(rival)) return;
+    if (!may_exchange || through_moved >= cannot_improve || !cut_->is_ready(rival)) return;
     const Real rival_head = head_in(rival, from, cut_->inflow(rival, from));
-    if (rival_head * from_tail >= hopeless) return;
+    if (rival_head * from_tail >= cannot_improve) return;
     if (accepts(through_held + ((cut_->inflow(rival, to) + to.head) * to_tail),
                 through_moved + (rival_head * (cut_->outflow(rival, from) + from_tail)))) {
       cut_->lift(rival);

@@ -1,7 +1,7 @@
-#include "weft/search/lanes.hpp"
+#include "planner/search/lanes.hpp"
 
-#include "weft/schedulers/frontier.hpp"
-#include "weft/schedulers/shapes.hpp"
+#include "planner/schedulers/frontier.hpp"
+#include "planner/schedulers/placement/shapes.hpp"
 
 namespace weft {
 

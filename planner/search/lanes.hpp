@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "weft/search/assignment.hpp"
+#include "planner/search/assignment.hpp"
 
 namespace weft {
 

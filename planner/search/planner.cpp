@@ -4,16 +4,16 @@
 
 #include <fmt/core.h>
 
-#include "weft/model/input_error.hpp"
-#include "weft/model/priorities.hpp"
-#include "weft/model/suggest.hpp"
-#include "weft/schedulers/catalogue.hpp"
-#include "weft/schedulers/critical_paths.hpp"
-#include "weft/schedulers/lower_bound.hpp"
-#include "weft/schedulers/placement.hpp"
-#include "weft/schedulers/tolerance.hpp"
-#include "weft/search/following.hpp"
-#include "weft/search/search.hpp"
+#include "base/suggest.hpp"
+#include "planner/model/priorities.hpp"
+#include "planner/schedulers/catalogue.hpp"
+#include "planner/schedulers/critical_paths.hpp"
+#include "planner/schedulers/lower_bound.hpp"
+#include "planner/schedulers/placement/placement.hpp"
+#include "planner/schedulers/tolerance.hpp"
+#include "planner/search/following.hpp"
+#include "planner/search/search.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft {
 namespace {

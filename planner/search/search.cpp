@@ -1,12 +1,12 @@
-#include "weft/search/search.hpp"
+#include "planner/search/search.hpp"
 
 #include <algorithm>
 #include <future>
 
 #include <sched.h>
 
-#include "weft/model/random.hpp"
-#include "weft/schedulers/tolerance.hpp"
+#include "base/random.hpp"
+#include "planner/schedulers/tolerance.hpp"
 
 namespace weft {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/search/annealers.hpp"
+#include "planner/search/annealers.hpp"
 
 namespace weft {
 

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "weft/search/assignment.hpp"
+#include "planner/search/assignment.hpp"
 #include "weft/simulator/simulator.hpp"
 
 namespace weft {
@@ -43,7 +43,7 @@ MakespanRange range_of(const Costs& costs, const Plan& plan, Policy policy) {
   constexpr double kNinetiethPercentile = 1.2816;
   constexpr int kRehearsals = 8;
   constexpr std::size_t kMostTasks = 2000;
-  constexpr double kDrownsTheRest = 1;
+  constexpr double kDominantShare = 1;
 
   double shared = 0;
   Seconds total{0};
@@ -56,7 +56,7 @@ MakespanRange range_of(const Costs& costs, const Plan& plan, Policy policy) {
 
   double mean = 0;
   double mean_square = 0;
-  for (int seed = 0; seed < kRehearsals && costs.task_count() <= kMostTasks && shared < kDrownsTheRest;
+  for (int seed = 0; seed < kRehearsals && costs.task_count() <= kMostTasks && shared < kDominantShare;
        ++seed) {
     const SimulationOptions noisy{
         policy, {.noise = std::nullopt, .seed = static_cast<std::uint64_t>(seed)}, false};
@@ -70,13 +70,15 @@ MakespanRange range_of(const Costs& costs, const Plan& plan, Policy policy) {
 }
 
 /// To the shortest and the longest course that its branches and loops may take.
-void widen_by_courses(const Costs& costs, const Plan& plan, Policy policy, MakespanRange& range) {
-  std::size_t courses = 0;
-  for (const Step& step : costs.workflow().steps) courses = std::max(courses, step.estimate.courses.size());
+void widen_by_scenarios(const Costs& costs, const Plan& plan, Policy policy, MakespanRange& range) {
+  std::size_t scenarios = 0;
+  for (const Step& step : costs.workflow().steps)
+    scenarios = std::max(scenarios, step.estimate.scenarios.size());
   double least = 1;
   double most = 1;
-  for (std::size_t course = 1; course < courses; ++course) {
-    const double ratio = simulate(costs, plan, {policy, {.course = course}, false}).makespan / plan.makespan;
+  for (std::size_t scenario = 1; scenario < scenarios; ++scenario) {
+    const double ratio =
+        simulate(costs, plan, {policy, {.scenario = scenario}, false}).makespan / plan.makespan;
     least = std::min(least, ratio);
     most = std::max(most, ratio);
   }
@@ -114,7 +116,7 @@ Plan predict(const Costs& costs, const PlanOptions& options) {
   adapt_to_contention(costs, plan, unrehearsed, options.seed);
   plan.lower_bound = std::min(plan.lower_bound, plan.makespan);
   plan.critical_path = critical_path_of(plan.schedule, costs);
-  widen_by_courses(costs, plan, policy, plan.range.emplace(range_of(costs, plan, policy)));
+  widen_by_scenarios(costs, plan, policy, plan.range.emplace(range_of(costs, plan, policy)));
   plan.basis = basis_in_words(costs.workflow());
   return plan;
 }

@@ -1,4 +1,4 @@
-#include "weft/simulator/shared_links.hpp"
+#include "planner/simulator/shared_links.hpp"
 
 #include <algorithm>
 

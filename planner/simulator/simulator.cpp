@@ -7,25 +7,26 @@
 #include <stdexcept>
 #include <unordered_map>
 
-#include "weft/engine/engine.hpp"
-#include "weft/model/deployments.hpp"
-#include "weft/model/failures.hpp"
-#include "weft/model/random.hpp"
-#include "weft/simulator/shared_links.hpp"
+#include "base/random.hpp"
+#include "planner/engine/engine.hpp"
+#include "planner/model/deployments.hpp"
+#include "planner/simulator/shared_links.hpp"
+#include "planner/status/failures.hpp"
 
 namespace weft {
 namespace {
 
-/// Shares and fractions of a turn are spread evenly over a sweep.
-Outcome outcome_on(const Course& course, const Workflow& workflow, const StartAttempt& start) {
+/// Shares and fractions of an iteration are spread evenly over a sweep.
+Outcome outcome_on(const BranchScenario& scenario, const Workflow& workflow, const StartAttempt& start) {
   constexpr double kGoldenRatio = std::numbers::phi;
   const TaskId task = start.attempt.task;
   const double place = std::fmod(0.5 + (index_of(task) * kGoldenRatio), 1);
   const Role role = workflow.tasks[task].role;
-  if (role == Role::lister) return Outcome::success;
-  if (role != Role::closer && place < course.skipped) return Outcome::declined;
-  if (role != Role::opener && 1 - place <= course.failed) return Outcome::exit_status;
-  return role == Role::work && start.iteration + place < course.turns ? Outcome::again : Outcome::success;
+  if (role == Role::sweep) return Outcome::success;
+  if (role != Role::subworkflow_end && place < scenario.skipped) return Outcome::declined;
+  if (role != Role::subworkflow_start && 1 - place <= scenario.failed) return Outcome::exit_status;
+  return role == Role::work && start.iteration + place < scenario.iterations ? Outcome::again
+                                                                             : Outcome::success;
 }
 
 class World {
@@ -85,7 +86,7 @@ class World {
 
     auto operator<=>(const Event&) const = default;
   };
-  struct Fate {
+  struct AttemptResult {
     double factor = 1;
     bool fails = false;
   };
@@ -113,12 +114,12 @@ class World {
       case Kind::transfer_ends:
         return end_transfer(event.subject);
       case Kind::replan_ends:
-        if (const auto replan = engine_.on_replanned(revision_, now_)) result_.replans.push_back(*replan);
+        if (const auto replan = engine_.on_replanned(replan_, now_)) result_.replans.push_back(*replan);
         return;
       case Kind::tick:
         engine_.on_tick(now_);
         // Ticks grow apart with the run, so that a long one needs few.
-        return expect(now_ + later(engine_.patience(now_), now_ * 0.002), Kind::tick);
+        return expect(now_ + later(engine_.tick_interval(now_), now_ * 0.002), Kind::tick);
     }
   }
 
@@ -130,8 +131,8 @@ class World {
     }
     for (const NodeId node : links_.settle(now_)) share_processors(node);
     if (options_->policy != Policy::adaptive || !options_->replans) return;
-    if (const auto situation = engine_.situation_to_replan(now_)) {
-      revision_ = plan_the_rest(*situation);
+    if (const auto input = engine_.replan_input_if_due(now_)) {
+      replan_ = plan_the_rest(*input);
       expect(now_ + likely_replan_time(*costs_), Kind::replan_ends);
     }
   }
@@ -141,7 +142,7 @@ class World {
       std::visit([this](const auto& any) { this->obey_one(any); }, command);
   }
 
-  Fate fate_of(Attempt attempt) const {
+  AttemptResult draw_result(Attempt attempt) const {
     const Conditions& conditions = options_->conditions;
     const double noise =
         conditions.noise.value_or(costs_->workflow().step_of(attempt.task).estimate.own_spread());
@@ -162,7 +163,7 @@ class World {
     const TaskId task = start.attempt.task;
     const Host& host = hosts_[start.node];
     const double factor =
-        fate_of(start.attempt).factor * stretch_of(task, start.node, host.own_share * host.tasks_share);
+        draw_result(start.attempt).factor * stretch_of(task, start.node, host.own_share * host.tasks_share);
     Seconds expected = costs_->run_time(task, start.node);
     for (const NodeId partner : start.partners) expected = later(expected, costs_->run_time(task, partner));
     if (!start.partners.empty()) result_.schedule.partners[task] = start.partners;
@@ -179,18 +180,18 @@ class World {
     occupy(start.node, costs_->needs(task).cores);
   }
 
-  /// Gives the attempt's end, from that of all its expected turns.
+  /// Gives the attempt's end, from that of all its expected iterations.
   Seconds take_detour(const StartAttempt& start, Seconds end) {
     const TaskId task = start.attempt.task;
     const Estimate& estimate = costs_->workflow().step_of(task).estimate;
-    const Course course = estimate.course(options_->conditions.course);
-    const Outcome outcome = outcome_on(course, costs_->workflow(), start);
+    const BranchScenario scenario = estimate.scenario(options_->conditions.scenario);
+    const Outcome outcome = outcome_on(scenario, costs_->workflow(), start);
     deployments_.deploy(task, start.node, now_);
     const Seconds wait = later(deployments_.ready_at(task, start.node) - now_, Seconds{0});
     detours_[task] = {outcome, wait};
-    const double turns = costs_->workflow().tasks[task].role == Role::work ? 1 : course.turns;
-    const Seconds length =
-        (end - now_) * course.stretch * turns / (estimate.course().turns * estimate.course().stretch);
+    const double iterations = costs_->workflow().tasks[task].role == Role::work ? 1 : scenario.iterations;
+    const Seconds length = (end - now_) * scenario.stretch * iterations /
+                           (estimate.scenario().iterations * estimate.scenario().stretch);
     return now_ + wait + (outcome == Outcome::declined ? costs_->launch_cost() : length);
   }
 
@@ -211,11 +212,12 @@ class World {
     const double before = std::exchange(host.tasks_share, share);
     if (share == before) return;
     for (const Attempt attempt : engine_.running_on(node))
-      hindrances_[attempt.task] += change_pace(attempt.task, host.own_share * before, host.own_share * share);
+      hindrances_[attempt.task] +=
+          change_speed(attempt.task, host.own_share * before, host.own_share * share);
   }
 
   /// Gives the delay.
-  Seconds change_pace(TaskId task, double before, double after) {
+  Seconds change_speed(TaskId task, double before, double after) {
     Slot& slot = result_.schedule[task];
     const Seconds delay =
         (slot.end - now_) * ((stretch_of(task, slot.node, after) / stretch_of(task, slot.node, before)) - 1);
@@ -229,10 +231,10 @@ class World {
     expect(now_, Kind::attempt_is_stopped, index_of(stop.attempt.task));
   }
 
-  void obey_one(const SettleTask& settlement) {
-    result_.tasks[settlement.task].state = settlement.state;
-    if (result_.tasks[settlement.task].attempts == 0)
-      result_.schedule[settlement.task] = {engine_.node_of(settlement.task), now_, now_};
+  void obey_one(const FinishTask& finished) {
+    result_.tasks[finished.task].state = finished.state;
+    if (result_.tasks[finished.task].attempts == 0)
+      result_.schedule[finished.task] = {engine_.node_of(finished.task), now_, now_};
   }
 
   /// In the papers, an edge's files arrive as one.
@@ -286,7 +288,7 @@ class World {
     const Attempt attempt{task, result_.tasks[task].attempts};
     // A slowdown leaves the event for the old end behind.
     if (time != slot.end || !engine_.is_running(attempt, slot.node)) return;
-    AttemptEnd end{attempt, fate_of(attempt).fails ? Outcome::exit_status : Outcome::success, slot.start,
+    AttemptEnd end{attempt, draw_result(attempt).fails ? Outcome::exit_status : Outcome::success, slot.start,
                    slot.end};
     if (const auto detour = detours_.extract(task)) {
       if (end.outcome == Outcome::success) end.outcome = detour.mapped().first;
@@ -316,7 +318,7 @@ class World {
     Host& host = hosts_[node];
     const double before = std::exchange(host.own_share, slowdown.share);
     for (const Attempt attempt : engine_.running_on(node))
-      change_pace(attempt.task, before * host.tasks_share, host.own_share * host.tasks_share);
+      change_speed(attempt.task, before * host.tasks_share, host.own_share * host.tasks_share);
   }
 
   const Costs* costs_;
@@ -334,7 +336,7 @@ class World {
   std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
   std::unordered_map<std::uint64_t, Simulation::Transfer> transfers_;
   std::uint64_t next_tag_ = 0;
-  Revision revision_;
+  ReplanResult replan_;
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
-#include "weft/tradeoff/cheap_tails.hpp"
+#include "planner/tradeoff/cheap_tails.hpp"
 
 #include <set>
 
-#include "weft/search/following.hpp"
+#include "planner/search/following.hpp"
 #include "weft/simulator/prediction.hpp"
 
 namespace weft {

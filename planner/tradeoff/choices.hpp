@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/model/random.hpp"
+#include "base/random.hpp"
 #include "weft/tradeoff/front.hpp"
 
 namespace weft {

@@ -1,4 +1,4 @@
-#include "weft/tradeoff/cloud_choices.hpp"
+#include "planner/tradeoff/cloud_choices.hpp"
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "weft/tradeoff/choices.hpp"
+#include "planner/tradeoff/choices.hpp"
 
 namespace weft {
 namespace {

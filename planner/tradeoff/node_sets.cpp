@@ -1,16 +1,19 @@
-#include "weft/tradeoff/node_sets.hpp"
+#include "planner/tradeoff/node_sets.hpp"
 
 #include <numeric>
 #include <set>
 
-#include "weft/model/input_error.hpp"
-#include "weft/model/needs.hpp"
-#include "weft/schedulers/catalogue.hpp"
+#include "planner/model/needs.hpp"
+#include "planner/schedulers/catalogue.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft {
 
-NodeSets::NodeSets(const Costs& costs, Judge judge, std::size_t fewest, std::size_t most)
-    : costs_(&costs), judge_(std::move(judge)), fewest_(fewest), most_(std::min(most, costs.node_count())) {
+NodeSets::NodeSets(const Costs& costs, Evaluator evaluator, std::size_t fewest, std::size_t most)
+    : costs_(&costs),
+      evaluator_(std::move(evaluator)),
+      fewest_(fewest),
+      most_(std::min(most, costs.node_count())) {
   std::map<std::tuple<std::uint32_t, ZoneId, double, Billing, double>, std::size_t> by_traits;
   for (const NodeId id : costs.nodes()) {
     const Node& node = costs.platform().nodes[id];
@@ -37,7 +40,7 @@ Score NodeSets::score(const Genes& genes) {
   if (const std::vector<NodeId> nodes = nodes_of(genes);
       is_new && nodes.size() >= fewest_ && nodes.size() <= most_)
     try {
-      entry->second = judge_(nodes);
+      entry->second = evaluator_(nodes);
     } catch (const InputError&) {
       return entry->second;
     }

@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "base/limits.hpp"
+#include "planner/tradeoff/choices.hpp"
 #include "weft/model/costs.hpp"
-#include "weft/model/limits.hpp"
-#include "weft/tradeoff/choices.hpp"
 
 namespace weft {
 
@@ -13,10 +13,11 @@ namespace weft {
 class NodeSets : public Choices {
  public:
   /// It is given nodes in the platform's order, and throws an InputError if they will not do.
-  using Judge = std::function<Score(const std::vector<NodeId>&)>;
+  using Evaluator = std::function<Score(const std::vector<NodeId>&)>;
 
   /// The costs must outlive it.
-  NodeSets(const Costs& costs, Judge judge, std::size_t fewest = 1, std::size_t most = limits::kNodes);
+  NodeSets(const Costs& costs, Evaluator evaluator, std::size_t fewest = 1,
+           std::size_t most = limits::kNodes);
 
   const Genes& ranges() const override { return ranges_; }
   Score score(const Genes& genes) override;
@@ -40,7 +41,7 @@ class NodeSets : public Choices {
   void change(Genes& genes, Random& random) const;
 
   const Costs* costs_;
-  Judge judge_;
+  Evaluator evaluator_;
   std::size_t fewest_;
   std::size_t most_;
   std::vector<std::vector<NodeId>> groups_;

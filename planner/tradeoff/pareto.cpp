@@ -2,20 +2,20 @@
 
 #include <fmt/core.h>
 
-#include "weft/model/bill.hpp"
-#include "weft/model/input_error.hpp"
-#include "weft/model/suggest.hpp"
+#include "base/suggest.hpp"
+#include "planner/model/bill.hpp"
+#include "planner/tradeoff/cheap_tails.hpp"
+#include "planner/tradeoff/cloud_choices.hpp"
+#include "planner/tradeoff/node_sets.hpp"
+#include "planner/tradeoff/rental_search.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/simulator/prediction.hpp"
-#include "weft/tradeoff/cheap_tails.hpp"
-#include "weft/tradeoff/cloud_choices.hpp"
-#include "weft/tradeoff/node_sets.hpp"
-#include "weft/tradeoff/rental_search.hpp"
 
 namespace weft {
 namespace {
 
 Front empty_front(const ParetoOptions& options) {
-  return Front(Terms{.min_reliability = options.min_reliability}.max_risk());
+  return Front(Objectives{.min_reliability = options.min_reliability}.max_risk());
 }
 
 void search_blindly(const std::string& algorithm, Choices& choices, const Effort& effort, Front& front) {
@@ -66,7 +66,7 @@ std::vector<Plan> plans_on(const Costs& costs, const std::vector<NodeId>& nodes,
   for (Plan& plan : plans) {
     for (Slot& slot : plan.schedule) renumber(slot.node);
     for (auto& [task, partners] : plan.schedule.partners) std::ranges::for_each(partners, renumber);
-    plan.deal = deal_for(costs, plan.schedule, options.tenure, options.holds_all);
+    plan.plan_cost = plan_cost_for(costs, plan.schedule, options.billing_mode, options.holds_all);
   }
   return plans;
 }
@@ -77,7 +77,7 @@ PlanOptions quick_planning(const ParetoOptions& options) {
 
 bool may_have_cheap_tails(const Costs& costs, const ParetoOptions& options) {
   const PerNode<Node>& nodes = costs.platform().nodes;
-  return options.tenure == Tenure::until_spare && options.scheduler == kAutoAlgorithm &&
+  return options.billing_mode == BillingMode::until_spare && options.scheduler == kAutoAlgorithm &&
          !std::ranges::is_sorted(nodes, std::greater(),
                                  [](const Node& node) { return node.price_per_hour(); });
 }
@@ -94,7 +94,7 @@ NodeSets sets_of_nodes(const Costs& costs, const ParetoOptions& options, bool wi
   return {costs, [&costs, &options, planner](const std::vector<NodeId>& nodes) {
             std::vector<Score> scores;
             for (const Plan& plan : plans_on(costs, nodes, options, planner))
-              scores.push_back(plan.deal.value_or(Deal{}).score);
+              scores.push_back(plan.plan_cost.value_or(PlanCost{}).score);
             return std::ranges::min(scores, {}, &Score::cost);
           }};
 }
@@ -129,7 +129,7 @@ TradeOff trade_off_with_nodes(const Costs& costs, const ParetoOptions& options) 
   for (const std::size_t place : chosen) {
     for (Plan& plan :
          plans_on(costs, sets.nodes_of(rough.points_or_safest()[place].genes), options, predictions)) {
-      if (plan.deal) front.offer(plan.deal->score, {as_gene(plans.size())});
+      if (plan.plan_cost) front.offer(plan.plan_cost->score, {as_gene(plans.size())});
       plans.push_back(std::move(plan));
     }
   }
@@ -143,29 +143,30 @@ TradeOff find_trade_off(const Costs& costs, const ParetoOptions& options) {
                                        : trade_off_with_nodes(costs, options);
 }
 
-Plan plan_within(const Costs& costs, const Terms& terms, ParetoOptions options) {
-  options.min_reliability = terms.min_reliability.value_or(0);
+Plan plan_within(const Costs& costs, const Objectives& objectives, ParetoOptions options) {
+  options.min_reliability = objectives.min_reliability.value_or(0);
   const TradeOff found = find_trade_off(costs, options);
   const auto best = std::ranges::min_element(
-      found.front, [&](const Score& one, const Score& other) { return terms.prefers(one, other); });
+      found.front, [&](const Score& one, const Score& other) { return objectives.prefers(one, other); });
   Plan plan = found.plan(best - found.front.begin());
-  if (plan.deal) plan.deal->terms = terms;
+  if (plan.plan_cost) plan.plan_cost->objectives = objectives;
   return plan;
 }
 
-Deal deal_for(const Costs& costs, const Schedule& schedule, Tenure tenure, bool holds_all) {
+PlanCost plan_cost_for(const Costs& costs, const Schedule& schedule, BillingMode billing_mode,
+                       bool holds_all) {
   PerNode<bool> is_used(costs.node_count());
   for (const TaskId task : costs.tasks()) {
     for (const NodeId node : schedule.nodes_of(task)) is_used[node] = true;
   }
-  Deal deal{.tenure = tenure};
-  Account account{tenure};
+  PlanCost plan_cost{.billing_mode = billing_mode};
+  Account account{billing_mode};
   for (const NodeId node : costs.nodes()) {
-    if (!is_used[node]) deal.shunned.push_back(node);
+    if (!is_used[node]) plan_cost.excluded.push_back(node);
     if (holds_all) account.held.push_back(node);
   }
-  deal.score = score_of(costs, schedule, account);
-  return deal;
+  plan_cost.score = score_of(costs, schedule, account);
+  return plan_cost;
 }
 
 }  // namespace weft

@@ -1,12 +1,12 @@
-#include "weft/tradeoff/rental.hpp"
+#include "planner/tradeoff/rental.hpp"
 
 #include <fmt/core.h>
 
-#include "weft/model/input_error.hpp"
-#include "weft/model/limits.hpp"
-#include "weft/schedulers/frontier.hpp"
-#include "weft/schedulers/ranks.hpp"
-#include "weft/search/assignment.hpp"
+#include "base/limits.hpp"
+#include "planner/schedulers/frontier.hpp"
+#include "planner/schedulers/ranks.hpp"
+#include "planner/search/assignment.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft {
 
@@ -124,7 +124,7 @@ Plan Rental::plan(const Genes& genes) {
   Plan plan{.schedule = Schedule(costs_->graph().vertex_count()),
             .makespan = result.makespan,
             .caveats = costs_->caveats(),
-            .deal = Deal{.tenure = Tenure::by_task, .score = result}};
+            .plan_cost = PlanCost{.billing_mode = BillingMode::by_task, .score = result}};
   for (std::size_t task = 0; task < task_count(); ++task)
     plan.schedule[order_[task]] = {NodeId{genes[task]}, Seconds(stays_[task].start),
                                    Seconds(stays_[task].end)};

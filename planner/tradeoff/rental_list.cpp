@@ -1,4 +1,4 @@
-#include "weft/tradeoff/rental_list.hpp"
+#include "planner/tradeoff/rental_list.hpp"
 
 namespace weft {
 

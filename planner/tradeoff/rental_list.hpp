@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/tradeoff/rental.hpp"
+#include "planner/tradeoff/rental.hpp"
 
 namespace weft {
 

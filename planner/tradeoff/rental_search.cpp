@@ -1,8 +1,8 @@
-#include "weft/tradeoff/rental_search.hpp"
+#include "planner/tradeoff/rental_search.hpp"
 
 #include <set>
 
-#include "weft/tradeoff/rental_list.hpp"
+#include "planner/tradeoff/rental_list.hpp"
 
 namespace weft {
 namespace {

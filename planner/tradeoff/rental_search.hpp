@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weft/tradeoff/choices.hpp"
-#include "weft/tradeoff/rental.hpp"
+#include "planner/tradeoff/choices.hpp"
+#include "planner/tradeoff/rental.hpp"
 
 namespace weft {
 

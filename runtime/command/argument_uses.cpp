@@ -1,4 +1,4 @@
-#include "weft/command/argument_uses.hpp"
+#include "runtime/command/argument_uses.hpp"
 
 #include <algorithm>
 

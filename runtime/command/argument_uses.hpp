@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "weft/command/names.hpp"
+#include "runtime/command/names.hpp"
 
 namespace weft {
 

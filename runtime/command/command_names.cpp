@@ -1,14 +1,14 @@
-#include "weft/command/command_names.hpp"
+#include "runtime/command/command_names.hpp"
 
 #include <algorithm>
 #include <filesystem>
 #include <unordered_map>
 
-#include "weft/command/argument_uses.hpp"
-#include "weft/command/program_names.hpp"
-#include "weft/command/shell_names.hpp"
-#include "weft/model/paths.hpp"
-#include "weft/model/text.hpp"
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "runtime/command/argument_uses.hpp"
+#include "runtime/command/program_names.hpp"
+#include "runtime/command/shell_names.hpp"
 
 namespace weft {
 

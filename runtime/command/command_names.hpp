@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weft/command/names.hpp"
-#include "weft/disk/disk.hpp"
+#include "runtime/command/names.hpp"
+#include "runtime/disk/disk.hpp"
 
 namespace weft {
 

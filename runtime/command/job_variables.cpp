@@ -1,9 +1,9 @@
-#include "weft/command/job_variables.hpp"
+#include "runtime/command/job_variables.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "weft/command/argument_uses.hpp"
+#include "runtime/command/argument_uses.hpp"
 
 namespace weft {
 

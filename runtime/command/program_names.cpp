@@ -1,11 +1,11 @@
-#include "weft/command/program_names.hpp"
+#include "runtime/command/program_names.hpp"
 
 #include <algorithm>
 #include <cctype>
 #include <span>
 #include <utility>
 
-#include "weft/model/text.hpp"
+#include "base/text.hpp"
 
 namespace weft {
 
@@ -25,10 +25,10 @@ std::vector<Word> words_in(std::string_view line) {
   for (const char* next = line.begin(); (next = std::find_if(next, line.end(), is_of_path)) != line.end();) {
     const char* const start = std::exchange(next, std::find_if_not(next, line.end(), is_of_path));
     const bool follows_quote = start != line.begin() && (start[-1] == '"' || start[-1] == '\'');
-    const char* const closer = follows_quote ? std::find(next, line.end(), start[-1]) : line.end();
-    words.push_back({{start, next}, closer == next && closer != line.end()});
+    const char* const end_task = follows_quote ? std::find(next, line.end(), start[-1]) : line.end();
+    words.push_back({{start, next}, end_task == next && end_task != line.end()});
     // A file's name may have spaces.
-    if (closer != line.end() && closer != next) words.push_back({{start, closer}});
+    if (end_task != line.end() && end_task != next) words.push_back({{start, end_task}});
   }
   return words;
 }

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "weft/command/names.hpp"
+#include "runtime/command/names.hpp"
 
 namespace weft {
 

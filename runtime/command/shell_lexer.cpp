@@ -1,4 +1,4 @@
-#include "weft/command/shell_lexer.hpp"
+#include "runtime/command/shell_lexer.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,8 +6,8 @@
 
 #include <fnmatch.h>
 
-#include "weft/model/paths.hpp"
-#include "weft/model/text.hpp"
+#include "base/paths.hpp"
+#include "base/text.hpp"
 
 namespace weft {
 
@@ -49,12 +49,12 @@ std::string_view ShellLexer::take(std::size_t count) {
   return taken;
 }
 
-std::string_view ShellLexer::take_bracketed(char closer) {
-  const char opener = take(1).front();
+std::string_view ShellLexer::take_bracketed(char end_task) {
+  const char start_task = take(1).front();
   std::size_t end = 0;
   for (int depth = 1; end < rest_.size(); ++end) {
-    if (rest_[end] == closer && --depth == 0) break;
-    if (rest_[end] == opener) ++depth;
+    if (rest_[end] == end_task && --depth == 0) break;
+    if (rest_[end] == start_task) ++depth;
     if (rest_[end] == '\\') ++end;
   }
   const std::string_view inside = take(end);
@@ -138,8 +138,8 @@ ShellLexer::Token ShellLexer::read_word() {
   return word;
 }
 
-void ShellLexer::read_quoted(std::string& word, char closer) {
-  while (!rest_.empty() && rest_.front() != closer) {
+void ShellLexer::read_quoted(std::string& word, char end_task) {
+  while (!rest_.empty() && rest_.front() != end_task) {
     if (is_among(rest_.front(), "$`")) {
       expand(word);
       continue;

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <utility>
 
-#include "weft/command/names.hpp"
+#include "runtime/command/names.hpp"
 
 namespace weft {
 
@@ -39,14 +39,14 @@ class ShellLexer {
   Token read_word();
   Token read_sign();
   Token read_here_document();
-  void read_quoted(std::string& word, char closer);
+  void read_quoted(std::string& word, char end_task);
   void expand(std::string& word);
   std::string expand_braced(std::string_view inside);
   std::string run_inner(std::string_view command);
   void look_up_names_in(std::string_view arithmetic);
   std::string_view take(std::size_t count);
   /// What lies between the bracket at the front and the one that closes it.
-  std::string_view take_bracketed(char closer);
+  std::string_view take_bracketed(char end_task);
 
   std::string_view rest_;
   VariableLookup lookup_;

@@ -1,4 +1,4 @@
-#include "weft/command/shell_names.hpp"
+#include "runtime/command/shell_names.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -6,11 +6,11 @@
 #include <map>
 #include <span>
 
-#include "weft/command/argument_uses.hpp"
-#include "weft/command/program_names.hpp"
-#include "weft/command/shell_lexer.hpp"
-#include "weft/model/paths.hpp"
-#include "weft/model/text.hpp"
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "runtime/command/argument_uses.hpp"
+#include "runtime/command/program_names.hpp"
+#include "runtime/command/shell_lexer.hpp"
 
 namespace weft {
 

@@ -1,11 +1,11 @@
-#include "weft/command/task_commands.hpp"
+#include "runtime/command/task_commands.hpp"
 
 #include <algorithm>
 #include <ranges>
 
-#include "weft/command/job_variables.hpp"
-#include "weft/model/paths.hpp"
-#include "weft/os/host.hpp"
+#include "base/os/host.hpp"
+#include "base/paths.hpp"
+#include "runtime/command/job_variables.hpp"
 
 namespace weft {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/command/command_names.hpp"
+#include "runtime/command/command_names.hpp"
 #include "weft/model/workflow.hpp"
 
 namespace weft {

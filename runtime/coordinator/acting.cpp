@@ -2,18 +2,19 @@
 
 #include <spdlog/spdlog.h>
 
-#include "weft/coordinator/coordinator.hpp"
-#include "weft/coordinator/encoding.hpp"
+#include "runtime/coordinator/coordinator.hpp"
+#include "runtime/coordinator/encoding.hpp"
 
 namespace weft {
 
 Seconds Coordinator::next_act() const {
   // The replan's thread has no way to wake this one.
   constexpr Seconds kBetweenLooksAtReplan{0.002};
-  const Seconds growth =
-      readings_.empty() ? kNever : later(sooner(next_growth_, next_tick_), now_ + kBetweenLooksAtReplan);
+  const Seconds growth = expansion_inputs_.empty()
+                             ? kNever
+                             : later(sooner(next_growth_, next_tick_), now_ + kBetweenLooksAtReplan);
   return sooner(sooner(sooner(next_tick_, growth), early_ending_ ? kNever : engine_.next_wake()),
-                revision_.valid() ? now_ + kBetweenLooksAtReplan : kNever);
+                replan_.valid() ? now_ + kBetweenLooksAtReplan : kNever);
 }
 
 void Coordinator::act(Seconds now) {
@@ -22,7 +23,7 @@ void Coordinator::act(Seconds now) {
   const RunStatus& status = journal_->status();
   const bool is_tick = now >= next_tick_;
   if (is_tick) {
-    next_tick_ = now + sooner(kTick, engine_.patience(now));
+    next_tick_ = now + sooner(kTick, engine_.tick_interval(now));
     engine_.on_tick(now);
     if (!early_ending_) tend_lost_nodes();
     if (!early_ending_ && options_.own_node) give_back_spare_nodes();
@@ -30,22 +31,21 @@ void Coordinator::act(Seconds now) {
   adopt_replan_if_ready();
   engine_.set_deadline(deadline());
   do {
-    for (const StartAttempt& start : std::exchange(doomed_, {})) {
+    for (const StartAttempt& start : std::exchange(unstageable_, {})) {
       end_attempt(start.node, start.attempt, Outcome::missing_input,
                   transfer_errors_[{start.undelivered.value_or(FileId{}), start.node}]);
     }
     decide();
-    if (const std::size_t waiting = readings_.size(); waiting > 0) {
+    if (const std::size_t waiting = expansion_inputs_.size(); waiting > 0) {
       grow_if_due();
-      if (readings_.size() < waiting) decide();
+      if (expansion_inputs_.size() < waiting) decide();
     }
     for (const Attempt attempt : std::exchange(unannounced_, {}))
       options_.observer(status, status.epoch_start + now, attempt);
-  } while (!doomed_.empty());
+  } while (!unstageable_.empty());
   if (!saving_on_ && engine_.is_out_of_time()) begin_saving();
-  if (auto situation = engine_.situation_to_replan(now))
-    revision_ =
-        std::async(options_.replanning, [taken = std::move(*situation)] { return plan_the_rest(taken); });
+  if (auto input = engine_.replan_input_if_due(now))
+    replan_ = std::async(options_.replanning, [taken = std::move(*input)] { return plan_the_rest(taken); });
   if (is_tick) options_.observer(status, status.epoch_start + now, std::nullopt);
 }
 
@@ -75,7 +75,7 @@ void Coordinator::decide() {
     while (check_tasks(false)) {
     }
     carry_out(engine_.decide(now_));
-    has_more = check_tasks(!engine_.has_running_task() && readings_.empty());
+    has_more = check_tasks(!engine_.has_running_task() && expansion_inputs_.empty());
   }
 
   // Nothing starts before the record and the journal hold it and all that it depends on.
@@ -90,7 +90,7 @@ void Coordinator::decide() {
 void Coordinator::carry_out_one(const StartAttempt& start) {
   const TaskStatus& task = status_of(start.attempt.task);
   if (start.undelivered) {
-    doomed_.push_back(start);
+    unstageable_.push_back(start);
   } else {
     wire::StartTask& order = *orders_for(start.node).add_starts();
     order = start_orders_.make(start, task, journal_->status());
@@ -127,25 +127,25 @@ void Coordinator::carry_out_one(const RemoveFile& removal) {
   orders_for(removal.node).add_removals(costs_->workflow().files[removal.file].path);
 }
 
-void Coordinator::carry_out_one(const SettleTask& settlement) {
-  record(settlement_record(settlement));
-  results_->on_ended(in_whole(settlement.task), settlement.state);
+void Coordinator::carry_out_one(const FinishTask& finished) {
+  record(finish_record(finished));
+  results_->on_ended(in_whole(finished.task), finished.state);
 }
 
 void Coordinator::carry_out_one(const ReopenTask& reopening) {
   record(reopening_record(costs_->workflow(), reopening));
 }
 
-void Coordinator::carry_out_one(const SetAside& change) {
+void Coordinator::carry_out_one(const QuarantineNode& change) {
   if (!agents_->is_up(change.node) || given_back_.contains(change.node)) return;
   if (change.failures == 0) return record_change(change.node, NodeState::up, "is tried again");
-  record_change(change.node, NodeState::set_aside,
+  record_change(change.node, NodeState::quarantined,
                 fmt::format("was set aside: it failed {} in a row", counted(change.failures, "task")));
 }
 
 void Coordinator::adopt_replan_if_ready() {
-  if (!revision_.valid() || revision_.wait_for(Seconds{0}) == std::future_status::timeout) return;
-  if (const auto replan = engine_.on_replanned(revision_.get(), now_)) {
+  if (!replan_.valid() || replan_.wait_for(Seconds{0}) == std::future_status::timeout) return;
+  if (const auto replan = engine_.on_replanned(replan_.get(), now_)) {
     spdlog::info("planned again: {}; {} moved", replan->reason, counted(replan->moved, "task"));
     record(replan_record(*replan));
   }
@@ -156,19 +156,19 @@ void Coordinator::adopt_replan_if_ready() {
 
 /// A new agent is tried ever less often, and at once only if it must be: the old may rejoin with its files.
 void Coordinator::tend_lost_nodes() {
-  const Seconds patience = options_.timing.node_timeout * 4;
+  const Seconds tick_interval = options_.timing.node_timeout * 4;
   const auto stranded = engine_.stranded_task();
   for (auto& [node, absence] : absences_) {
     const bool is_needed = stranded && costs_->can_run(*stranded, node) &&
                            now_ >= absence.last_try + options_.timing.node_timeout;
-    if (!is_needed && now_ < absence.since + (patience * std::exp2(absence.tries))) continue;
+    if (!is_needed && now_ < absence.since + (tick_interval * std::exp2(absence.tries))) continue;
     ++absence.tries;
     absence.last_try = now_;
     agents_->restart(node);
   }
   if (!stranded || journal_->status().count(TaskState::running) > 0) {
     last_progress_ = now_;
-  } else if (now_ - last_progress_ > patience) {
+  } else if (now_ - last_progress_ > tick_interval) {
     stop({RunState::failed, fmt::format("every node that can run {} is lost", status_of(*stranded).name)});
   }
 }

@@ -1,15 +1,15 @@
-#include "weft/coordinator/coordinator.hpp"
+#include "runtime/coordinator/coordinator.hpp"
 
 #include <spdlog/spdlog.h>
 
-#include "weft/coordinator/encoding.hpp"
-#include "weft/journal/shapes.hpp"
-#include "weft/model/failures.hpp"
+#include "planner/status/failures.hpp"
+#include "runtime/coordinator/encoding.hpp"
+#include "runtime/journal/shapes.hpp"
 
 namespace weft {
 
-Coordinator::Coordinator(Unfolding& workflow, ResultKeeper& results, const Costs& costs, const Plan& plan,
-                         Agents& agents, journal::Writer& journal, Options options)
+Coordinator::Coordinator(DynamicWorkflow& workflow, ResultKeeper& results, const Costs& costs,
+                         const Plan& plan, Agents& agents, journal::Writer& journal, Options options)
     : workflow_(&workflow),
       results_(&results),
       costs_(&costs),
@@ -154,9 +154,10 @@ void Coordinator::end_attempt(NodeId node, const wire::TaskEnded& report, Outcom
   const Attempt attempt{TaskId{report.task()}, static_cast<int>(report.attempt())};
   const Node& host = costs_->platform().nodes[node];
   journal::Record entry = end_record(report, outcome, host);
-  const Reading reading(report.reading().begin(), report.reading().end());
-  for (const std::string& note : results_->end_attempt(
-           in_whole(attempt.task), outcome, report.has_observed() ? &report.observed() : nullptr, reading))
+  const ExpansionInput expansion_input(report.expansion_input().begin(), report.expansion_input().end());
+  for (const std::string& note :
+       results_->end_attempt(in_whole(attempt.task), outcome,
+                             report.has_observed() ? &report.observed() : nullptr, expansion_input))
     entry.mutable_attempt_ended()->add_notes(note);
   record(std::move(entry));
   const TaskStatus& task = status_of(attempt.task);
@@ -168,7 +169,7 @@ void Coordinator::end_attempt(NodeId node, const wire::TaskEnded& report, Outcom
   engine_.on_attempt_ended({attempt, outcome, start, end, busy, ended.output_sizes, ended.hindered,
                             ended.peak_memory, ended.exit_code});
   start_orders_.on_attempt_over(attempt.task);
-  if (outcome == Outcome::has_read) readings_.push_back({attempt.task, reading});
+  if (outcome == Outcome::has_read) expansion_inputs_.push_back({attempt.task, expansion_input});
   if (ended.succeeded()) count_unsaved(attempt.task, ended);
   spdlog::log(report.cause().empty() ? spdlog::level::debug : spdlog::level::info,
               "{}, attempt {}, ended: {}", task.name, task.attempts.size(),

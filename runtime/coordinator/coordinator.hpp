@@ -4,13 +4,13 @@
 #include <future>
 #include <map>
 
-#include "weft/coordinator/agents.hpp"
-#include "weft/coordinator/start_orders.hpp"
-#include "weft/engine/engine.hpp"
-#include "weft/growth/unfolding.hpp"
-#include "weft/journal/journal.hpp"
-#include "weft/results/result_keeper.hpp"
-#include "weft/wire/timing.hpp"
+#include "planner/engine/engine.hpp"
+#include "runtime/coordinator/start_orders.hpp"
+#include "runtime/fleet/agents.hpp"
+#include "runtime/growth/dynamic_workflow.hpp"
+#include "runtime/journal/journal.hpp"
+#include "runtime/results/recording/result_keeper.hpp"
+#include "runtime/wire/timing.hpp"
 
 namespace weft {
 
@@ -42,7 +42,7 @@ class Coordinator {
 
   /// The costs are of what is `left` of the workflow, on the agents' nodes in their order. All of these must
   /// outlive it.
-  Coordinator(Unfolding& workflow, ResultKeeper& results, const Costs& costs, const Plan& plan,
+  Coordinator(DynamicWorkflow& workflow, ResultKeeper& results, const Costs& costs, const Plan& plan,
               Agents& agents, journal::Writer& journal, Options options);
 
   void on_event(const AgentEvent& event, Seconds now);
@@ -88,9 +88,9 @@ class Coordinator {
   void carry_out_one(const StartAttempt& start);
   void carry_out_one(const StartTransfer& transfer);
   void carry_out_one(const RemoveFile& removal);
-  void carry_out_one(const SettleTask& settlement);
+  void carry_out_one(const FinishTask& finished);
   void carry_out_one(const ReopenTask& reopening);
-  void carry_out_one(const SetAside& change);
+  void carry_out_one(const QuarantineNode& change);
   void carry_out_one(const StopAttempt& stop);
   void add_results_so_far(wire::StartTask& start) const;
   void adopt_replan_if_ready();
@@ -98,7 +98,7 @@ class Coordinator {
 
   // growing.cpp: what tasks have read.
   void grow_if_due();
-  void grow(std::vector<TaskReading> readings);
+  void grow(std::vector<ExpansionRequest> expansion_inputs);
 
   // leaving.cpp: giving up nodes, and the job itself.
   void inherit_progress();
@@ -119,7 +119,7 @@ class Coordinator {
   void record(journal::Record record);
   void record_change(NodeId node, NodeState state, const std::string& why);
 
-  Unfolding* workflow_;
+  DynamicWorkflow* workflow_;
   ResultKeeper* results_;
   /// Those of the grown workflow, once it has grown.
   std::unique_ptr<Costs> own_costs_;
@@ -131,13 +131,13 @@ class Coordinator {
   StartOrders start_orders_;
   Seconds now_{0};
   Seconds next_tick_{0};
-  std::future<Revision> revision_;
+  std::future<ReplanResult> replan_;
   /// By the tasks' numbers in what is left.
-  std::vector<TaskReading> readings_;
+  std::vector<ExpansionRequest> expansion_inputs_;
   Seconds next_growth_{0};
   /// What the next decision has for each agent.
   std::map<NodeId, wire::ToAgent> outbox_;
-  std::vector<StartAttempt> doomed_;
+  std::vector<StartAttempt> unstageable_;
   std::vector<Attempt> unannounced_;
   /// Why each file last failed to reach each node.
   std::map<std::pair<FileId, NodeId>, std::string> transfer_errors_;

@@ -1,22 +1,23 @@
-#include "weft/coordinator/encoding.hpp"
+#include "runtime/coordinator/encoding.hpp"
 
 #include <ranges>
 
 #include <fmt/core.h>
 
-#include "weft/os/stopwatch.hpp"
+#include "base/os/stopwatch.hpp"
 
 namespace weft {
 
 namespace {
 
-void describe_task(const Task& task, const Verdict& verdict, journal::Planned::Task& entry) {
+void describe_task(const Task& task, const RerunDecision& rerun_decision, journal::Planned::Task& entry) {
   entry.set_name(task.name);
-  entry.set_verdict(static_cast<std::uint32_t>(verdict.kind));
-  if (verdict.kind != Verdict::Kind::runs) entry.set_state(static_cast<std::uint32_t>(verdict.state));
-  if (verdict.reason != kNoResultYet) entry.set_reason(verdict.reason);
-  entry.set_turns_done(verdict.turns_done);
-  entry.set_is_spent(task.is_spent);
+  entry.set_rerun_decision(static_cast<std::uint32_t>(rerun_decision.kind));
+  if (rerun_decision.kind != RerunDecision::Kind::runs)
+    entry.set_state(static_cast<std::uint32_t>(rerun_decision.state));
+  if (rerun_decision.reason != kNoResultYet) entry.set_reason(rerun_decision.reason);
+  entry.set_iterations_done(rerun_decision.iterations_done);
+  entry.set_is_expanded(task.is_expanded);
 }
 
 void set_slot(const Slot& slot, journal::Planned::Task& entry) {
@@ -32,7 +33,7 @@ wire::Fetch fetch_order(const Workflow& workflow, const StartTransfer& command, 
   fetch.set_file(index_of(command.file));
   fetch.set_path(workflow.files[command.file].path);
   fetch.set_source(index_of(command.from));
-  *fetch.mutable_source_endpoint() = agents.hello(command.from).courier_endpoint();
+  *fetch.mutable_source_endpoint() = agents.hello(command.from).transfer_endpoint();
   return fetch;
 }
 
@@ -56,8 +57,8 @@ Outcome outcome_of(const wire::TaskEnded& report) {
       return Outcome::declined;
     case wire::TaskEnded::AGAIN:
       return Outcome::again;
-    case wire::TaskEnded::OUT_OF_TURNS:
-      return Outcome::out_of_turns;
+    case wire::TaskEnded::OUT_OF_ITERATIONS:
+      return Outcome::out_of_iterations;
     case wire::TaskEnded::HAS_READ:
       return Outcome::has_read;
     case wire::TaskEnded::LOST_NODE:
@@ -71,41 +72,43 @@ Outcome outcome_of(const wire::TaskEnded& report) {
   }
 }
 
-journal::Record verdicts_record(const Unfolding& unfolding, const std::map<TaskId, Reading>& readings) {
-  const Workflow& whole = unfolding.whole();
+journal::Record rerun_decisions_record(const DynamicWorkflow& dynamic_workflow,
+                                       const std::map<TaskId, ExpansionInput>& expansion_inputs) {
+  const Workflow& whole = dynamic_workflow.whole();
   journal::Record record;
   record.mutable_planned()->set_unix_time(os::unix_now().count());
   for (const TaskId id : whole.tasks.ids()) {
-    describe_task(whole.tasks[id], unfolding.verdicts()[id], *record.mutable_planned()->add_tasks());
+    describe_task(whole.tasks[id], dynamic_workflow.rerun_decisions()[id],
+                  *record.mutable_planned()->add_tasks());
   }
-  for (const auto& [task, reading] : readings)
-    *record.mutable_planned()->mutable_tasks(static_cast<int>(task))->mutable_reading() = {reading.begin(),
-                                                                                           reading.end()};
+  for (const auto& [task, expansion_input] : expansion_inputs)
+    *record.mutable_planned()->mutable_tasks(static_cast<int>(task))->mutable_expansion_input() = {
+        expansion_input.begin(), expansion_input.end()};
   return record;
 }
 
-journal::Record growth_record(const Unfolding& unfolding, const Unfolding::Growth& growth,
-                              const Revision& revision, const NumberOf& number_of) {
-  const Workflow& whole = unfolding.whole();
+journal::Record growth_record(const DynamicWorkflow& dynamic_workflow, const DynamicWorkflow::Growth& growth,
+                              const ReplanResult& replanned, const NumberOf& number_of) {
+  const Workflow& whole = dynamic_workflow.whole();
   journal::Record record;
-  std::map<TaskId, journal::Grown::Spent*> entries;
+  std::map<TaskId, journal::Grown::Expanded*> entries;
   const auto entry_of = [&](TaskId task) {
-    journal::Grown::Spent*& entry = entries[task];
-    if (entry == nullptr) entry = record.mutable_grown()->add_spent();
+    journal::Grown::Expanded*& entry = entries[task];
+    if (entry == nullptr) entry = record.mutable_grown()->add_expanded();
     entry->set_task(index_of(number_of(task)));
     entry->set_name(whole.tasks[task].name);
     return entry;
   };
   for (const TaskId task : growth.splicing.spent) entry_of(task);
-  for (const auto& [task, reading] : growth.splicing.taken)
-    *entry_of(task)->mutable_reading() = {reading.begin(), reading.end()};
-  const std::size_t standing = whole.tasks.size() - unfolding.left().tasks.size();
+  for (const auto& [task, expansion_input] : growth.splicing.taken)
+    *entry_of(task)->mutable_expansion_input() = {expansion_input.begin(), expansion_input.end()};
+  const std::size_t up_to_date = whole.tasks.size() - dynamic_workflow.left().tasks.size();
   for (std::size_t task = index_of(growth.first); task < whole.tasks.size(); ++task) {
     journal::Planned::Task& entry = *record.mutable_grown()->add_tasks();
-    describe_task(whole.tasks[static_cast<TaskId>(task)], unfolding.verdicts()[static_cast<TaskId>(task)],
-                  entry);
+    describe_task(whole.tasks[static_cast<TaskId>(task)],
+                  dynamic_workflow.rerun_decisions()[static_cast<TaskId>(task)], entry);
     // One that ended at once was never placed.
-    const Slot& slot = revision.schedule[static_cast<TaskId>(task - standing)];
+    const Slot& slot = replanned.schedule[static_cast<TaskId>(task - up_to_date)];
     if (slot.start.count() >= 0) set_slot(slot, entry);
   }
   return record;
@@ -113,9 +116,9 @@ journal::Record growth_record(const Unfolding& unfolding, const Unfolding::Growt
 
 journal::Record refusal_record(TaskId task, const Splicing::Refusal& refusal) {
   journal::Record record;
-  record.mutable_reading_refused()->set_task(index_of(task));
-  record.mutable_reading_refused()->set_outcome(static_cast<std::uint32_t>(refusal.outcome));
-  record.mutable_reading_refused()->set_cause(refusal.cause);
+  record.mutable_expansion_input_refused()->set_task(index_of(task));
+  record.mutable_expansion_input_refused()->set_outcome(static_cast<std::uint32_t>(refusal.outcome));
+  record.mutable_expansion_input_refused()->set_cause(refusal.cause);
   return record;
 }
 
@@ -142,7 +145,7 @@ void add_plan(journal::Record& record, const Costs& costs, const Plan& plan, con
   }
   std::uint32_t next = 0;
   for (journal::Planned::Task& entry : *planned.mutable_tasks()) {
-    if (entry.verdict() == static_cast<std::uint32_t>(Verdict::Kind::stands)) continue;
+    if (entry.rerun_decision() == static_cast<std::uint32_t>(RerunDecision::Kind::up_to_date)) continue;
     set_slot(plan.schedule[TaskId{next++}], entry);
   }
 }
@@ -221,12 +224,12 @@ journal::Record end_record(const wire::TaskEnded& report, Outcome outcome, const
   return record;
 }
 
-journal::Record settlement_record(const SettleTask& settlement) {
+journal::Record finish_record(const FinishTask& finished) {
   journal::Record record;
-  journal::TaskSettled& settled = *record.mutable_task_settled();
-  settled.set_task(index_of(settlement.task));
-  settled.set_state(static_cast<std::uint32_t>(settlement.state));
-  if (settlement.blocked_by) settled.set_blocked_by(index_of(*settlement.blocked_by));
+  journal::TaskFinished& settled = *record.mutable_task_finished();
+  settled.set_task(index_of(finished.task));
+  settled.set_state(static_cast<std::uint32_t>(finished.state));
+  if (finished.blocked_by) settled.set_blocked_by(index_of(*finished.blocked_by));
   return record;
 }
 

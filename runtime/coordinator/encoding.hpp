@@ -1,12 +1,12 @@
 #pragma once
 
-#include "messages.pb.h"
-#include "records.pb.h"
-#include "weft/coordinator/agents.hpp"
-#include "weft/engine/engine.hpp"
-#include "weft/engine/replanning.hpp"
-#include "weft/growth/unfolding.hpp"
-#include "weft/resume/verdicts.hpp"
+#include "planner/engine/engine.hpp"
+#include "planner/engine/replanning/replanning.hpp"
+#include "runtime/fleet/agents.hpp"
+#include "runtime/growth/dynamic_workflow.hpp"
+#include "runtime/journal/records.pb.h"
+#include "runtime/resume/rerun_decision.hpp"
+#include "runtime/wire/messages.pb.h"
 
 // The model's values as messages to agents and records for the journal.
 namespace weft {
@@ -15,7 +15,8 @@ wire::Fetch fetch_order(const Workflow& workflow, const StartTransfer& command, 
 Outcome outcome_of(const wire::TaskEnded& report);
 
 /// Unless all tasks stand, it needs `add_plan`.
-journal::Record verdicts_record(const Unfolding& unfolding, const std::map<TaskId, Reading>& readings);
+journal::Record rerun_decisions_record(const DynamicWorkflow& dynamic_workflow,
+                                       const std::map<TaskId, ExpansionInput>& expansion_inputs);
 /// The costs and the plan are those of the tasks that do not stand.
 void add_plan(journal::Record& record, const Costs& costs, const Plan& plan, const Agents& agents,
               Seconds startup);
@@ -25,14 +26,14 @@ journal::Record check_record(TaskId task, bool is_up_to_date, const std::string&
 journal::Record start_record(const StartAttempt& start, bool is_job);
 journal::Record job_record(const wire::JobNews& news);
 journal::Record end_record(const wire::TaskEnded& report, Outcome outcome, const Node& node);
-journal::Record settlement_record(const SettleTask& settlement);
+journal::Record finish_record(const FinishTask& finished);
 journal::Record replan_record(const Replan& replan);
 journal::Record transfer_record(const Workflow& workflow, const wire::FetchEnded& report, NodeId to);
 
 /// From a task's number in the whole workflow to that in what is left.
 using NumberOf = std::function<TaskId(TaskId)>;
-journal::Record growth_record(const Unfolding& unfolding, const Unfolding::Growth& growth,
-                              const Revision& revision, const NumberOf& number_of);
+journal::Record growth_record(const DynamicWorkflow& dynamic_workflow, const DynamicWorkflow::Growth& growth,
+                              const ReplanResult& replanned, const NumberOf& number_of);
 journal::Record refusal_record(TaskId task, const Splicing::Refusal& refusal);
 
 }  // namespace weft

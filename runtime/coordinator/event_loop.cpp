@@ -1,6 +1,6 @@
-#include "weft/coordinator/event_loop.hpp"
+#include "runtime/coordinator/event_loop.hpp"
 
-#include "weft/os/stopwatch.hpp"
+#include "base/os/stopwatch.hpp"
 
 namespace weft {
 

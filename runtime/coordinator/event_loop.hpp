@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/coordinator/coordinator.hpp"
+#include "runtime/coordinator/coordinator.hpp"
 
 namespace weft {
 

@@ -1,11 +1,11 @@
-#include "weft/coordinator/coordinator.hpp"
+#include "runtime/coordinator/coordinator.hpp"
 
 namespace weft {
 
 void Coordinator::inherit_progress() {
   for (const TaskId task : costs_->tasks()) {
     const TaskStatus& past = status_of(task);
-    if (past.turns_done > 0) engine_.on_turns_done_before(task, past.turns_done);
+    if (past.iterations_done > 0) engine_.on_iterations_done_before(task, past.iterations_done);
     if (journal_->status().was_handed_on && (past.failures > 0 || past.has_failed_for_good))
       engine_.on_failed_before(task, past.failures, past.has_failed_for_good);
   }

@@ -1,11 +1,11 @@
-#include "weft/coordinator/preflight.hpp"
+#include "runtime/coordinator/preflight.hpp"
 
 #include <ranges>
 
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include "weft/model/suggest.hpp"
+#include "base/suggest.hpp"
 
 namespace weft {
 namespace {
@@ -32,7 +32,7 @@ std::string nearest_output(const Workflow& workflow, const File& missing) {
 
 std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::Path& folder,
                                            const std::function<bool(FileId)>& is_needed) {
-  if (workflow.is_description) return {};
+  if (workflow.is_trace) return {};
   constexpr std::size_t kEnough = 10;
   std::vector<FileError> missing;
   std::size_t more = 0;
@@ -62,7 +62,7 @@ void measure_inputs(Workflow& workflow, const os::Path& folder, FileId first) {
 }
 
 void require_supported(const Workflow& workflow) {
-  if (workflow.is_description) {
+  if (workflow.is_trace) {
     throw FileError(
         workflow.source, 1,
         "this format gives run times but no commands; --replay (with sbatch, --dag-replay-scale "

@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "weft/model/input_error.hpp"
+#include "base/os/files.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/model/workflow.hpp"
-#include "weft/os/files.hpp"
 
 // What must hold before a run's first task starts.
 namespace weft {

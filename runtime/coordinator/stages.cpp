@@ -1,4 +1,4 @@
-#include "weft/coordinator/stages.hpp"
+#include "runtime/coordinator/stages.hpp"
 
 namespace weft {
 namespace {
@@ -27,24 +27,24 @@ void describe_stages(const Workflow& workflow, const StartAttempt& command, cons
   if (role == Role::work) describe_command(workflow.step_of(task).command, start);
   if (const Setup* const setup = workflow.setup_of(task)) describe_setup(*setup, *start.mutable_setup());
   // What was decided before a result stands when that is made again.
-  if (role == Role::closer && past.has_result) return;
-  if ((role == Role::work || role == Role::opener) && command.iteration == 1 && !past.has_result)
+  if (role == Role::subworkflow_end && past.has_result) return;
+  if ((role == Role::work || role == Role::subworkflow_start) && command.iteration == 1 && !past.has_result)
     start.set_condition(rules.condition);
 
-  int turn = command.iteration;
-  if (const auto opening = workflow.openings.find(task); opening != workflow.openings.end()) {
-    turn = std::max(opening->second.turn - 1, 1);
-    for (const Source& source : opening->second.sources) {
+  int iteration = command.iteration;
+  if (const auto expansion = workflow.expansions.find(task); expansion != workflow.expansions.end()) {
+    iteration = std::max(expansion->second.iteration - 1, 1);
+    for (const Source& source : expansion->second.sources) {
       wire::StartTask::Source& order = *start.add_sources();
       order.set_path(source.path);
       order.set_is_glob(source.kind == Source::Kind::glob);
     }
   }
-  if (!rules.loops() || role == Role::lister) return;
-  start.set_iteration(turn);
-  if (role == Role::opener) return;
+  if (!rules.loops() || role == Role::sweep) return;
+  start.set_iteration(iteration);
+  if (role == Role::subworkflow_start) return;
   start.set_until(rules.until);
-  start.set_is_last_turn(turn >= rules.most_turns);
+  start.set_is_last_iteration(iteration >= rules.most_iterations);
 }
 
 }  // namespace weft

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "messages.pb.h"
+#include "runtime/wire/messages.pb.h"
 #include "weft/engine/commands.hpp"
-#include "weft/model/run_status.hpp"
 #include "weft/model/workflow.hpp"
+#include "weft/status/run_status.hpp"
 
 namespace weft {
 

@@ -1,17 +1,17 @@
-#include "weft/coordinator/start_orders.hpp"
+#include "runtime/coordinator/start_orders.hpp"
 
 #include <algorithm>
 #include <ranges>
 
 #include <fmt/format.h>
 
-#include "weft/coordinator/stages.hpp"
-#include "weft/model/text.hpp"
+#include "base/text.hpp"
+#include "runtime/coordinator/stages.hpp"
 
 namespace weft {
 namespace {
 
-/// Within the turn of its loop, and across resumes.
+/// Within the iteration of its loop, and across resumes.
 std::uint32_t number_of_next_attempt(const TaskStatus& past) {
   std::size_t first = past.attempt_count();
   while (first > 0 && past.attempt(first - 1).outcome != Outcome::again) --first;
@@ -68,8 +68,8 @@ void StartOrders::take(const Costs& costs) {
       saved_paths_.insert(file.path);
   }
   if (!tasks_are_jobs_) return;
-  for (const auto& [task, opening] : workflow.openings)
-    read_files_.insert(opening.wanted.begin(), opening.wanted.end());
+  for (const auto& [task, expansion] : workflow.expansions)
+    read_files_.insert(expansion.wanted.begin(), expansion.wanted.end());
   for (const TaskId vertex : workflow.graph.vertices())
     read_files_.insert(workflow.own_inputs(vertex).begin(), workflow.own_inputs(vertex).end());
 }
@@ -92,7 +92,7 @@ wire::StartTask StartOrders::make(const StartAttempt& command, const TaskStatus&
   const bool is_work = task.role == Role::work;
   for (const FileId output : task.outputs) {
     const File& file = workflow.files[output];
-    if (is_work || task.role == Role::closer) start.add_outputs(file.path);
+    if (is_work || task.role == Role::subworkflow_end) start.add_outputs(file.path);
     if (file.is_updated) start.add_updates(file.path);
   }
   add_fresh_inputs(workflow, attempt.task, command.node, run, start);
@@ -170,7 +170,7 @@ void StartOrders::add_saved_files(TaskId task, const RunStatus& run, wire::Start
   }
   for (const FileId output : workflow.tasks[task].outputs) {
     const std::string& path = workflow.files[output].path;
-    // Each turn of a loop is a job, and finds what the one before it wrote.
+    // Each iteration of a loop is a job, and finds what the one before it wrote.
     const bool is_kept = read_files_.contains(output) || (tasks_are_jobs_ && start.iteration() > 0);
     if (!is_kept || !saved_paths_.contains(path) || workflow.tasks[task].role != Role::work) continue;
     start.add_saved_outputs(outermost_local(path));

@@ -4,10 +4,10 @@
 #include <set>
 #include <unordered_set>
 
-#include "weft/coordinator/agents.hpp"
+#include "runtime/fleet/agents.hpp"
 #include "weft/engine/commands.hpp"
 #include "weft/model/costs.hpp"
-#include "weft/model/run_status.hpp"
+#include "weft/status/run_status.hpp"
 
 namespace weft {
 

@@ -33,7 +33,7 @@ struct FileInfo {
 /// Any thread may use it.
 class Disk {
  public:
-  enum class Reading : std::uint8_t { whole, ends };
+  enum class ExpansionInput : std::uint8_t { whole, ends };
   /// How much `Reading::ends` takes from each end.
   static constexpr std::int64_t kEndBytes = 64 << 10;
 
@@ -48,7 +48,8 @@ class Disk {
   virtual std::vector<std::string> names_in(const std::string& folder) const = 0;
   /// What a shell would make of the pattern.
   virtual std::vector<std::string> matches_of(const std::string& pattern) const = 0;
-  virtual std::optional<std::uint64_t> digest(const std::string& path, Reading reading) const = 0;
+  virtual std::optional<std::uint64_t> digest(const std::string& path,
+                                              ExpansionInput expansion_input) const = 0;
   virtual std::optional<std::string> read(const std::string& path, std::size_t most) const = 0;
   virtual std::optional<std::string> link_target(const std::string& path) const = 0;
   /// Makes a network file system forget what it has cached of the folder that holds the path.

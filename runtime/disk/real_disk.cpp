@@ -1,4 +1,4 @@
-#include "weft/disk/real_disk.hpp"
+#include "runtime/disk/real_disk.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,9 +8,9 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-#include "weft/model/text.hpp"
+#include "base/os/stopwatch.hpp"
+#include "base/text.hpp"
 #include "weft/model/workflow.hpp"
-#include "weft/os/stopwatch.hpp"
 
 namespace weft {
 
@@ -78,14 +78,14 @@ os::Fd RealDisk::open_to_read(const std::string& path) const {
   return os::Fd(open(resolve(path).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
 }
 
-std::optional<std::uint64_t> RealDisk::digest(const std::string& path, Reading reading) const {
+std::optional<std::uint64_t> RealDisk::digest(const std::string& path, ExpansionInput expansion_input) const {
   const os::Fd file = open_to_read(path);
   const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
   if (!file.is_open() || !state) return std::nullopt;
   XXH3_64bits_reset(state.get());
   thread_local std::array<char, kEndBytes> piece;
-  for (int pieces = 0; reading == Reading::whole || pieces < 2; ++pieces) {
-    if (reading == Reading::ends && pieces == 1) lseek(file.get(), -kEndBytes, SEEK_END);
+  for (int pieces = 0; expansion_input == ExpansionInput::whole || pieces < 2; ++pieces) {
+    if (expansion_input == ExpansionInput::ends && pieces == 1) lseek(file.get(), -kEndBytes, SEEK_END);
     const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), piece.data(), piece.size()));
     if (count < 0) return std::nullopt;
     if (count == 0) break;

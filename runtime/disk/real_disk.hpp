@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "weft/disk/disk.hpp"
-#include "weft/os/files.hpp"
+#include "base/os/files.hpp"
+#include "runtime/disk/disk.hpp"
 
 namespace weft {
 
@@ -21,7 +21,7 @@ class RealDisk : public Disk {
   std::optional<FileInfo> stat(const std::string& path) const override;
   std::vector<std::string> names_in(const std::string& folder) const override;
   std::vector<std::string> matches_of(const std::string& pattern) const override;
-  std::optional<std::uint64_t> digest(const std::string& path, Reading reading) const override;
+  std::optional<std::uint64_t> digest(const std::string& path, ExpansionInput expansion_input) const override;
   std::optional<std::string> read(const std::string& path, std::size_t most) const override;
   std::optional<std::string> link_target(const std::string& path) const override;
   void refresh(const std::string& path) const override;

@@ -1,9 +1,9 @@
-#include "weft/disk/walk.hpp"
+#include "runtime/disk/walk.hpp"
 
 #include <ranges>
 #include <unordered_set>
 
-#include "weft/model/paths.hpp"
+#include "base/paths.hpp"
 
 namespace weft {
 

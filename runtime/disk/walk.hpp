@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "weft/disk/disk.hpp"
+#include "runtime/disk/disk.hpp"
 
 namespace weft {
 

@@ -1,12 +1,12 @@
-#include "weft/files/dependency_watch.hpp"
+#include "runtime/files/dependency_watch.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cctype>
 
-#include "weft/command/job_variables.hpp"
-#include "weft/disk/hash.hpp"
-#include "weft/model/paths.hpp"
+#include "base/paths.hpp"
+#include "runtime/command/job_variables.hpp"
+#include "runtime/disk/hash.hpp"
 #include "weft/model/workflow.hpp"
 
 namespace weft {

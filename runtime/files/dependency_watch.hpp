@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "weft/command/task_commands.hpp"
-#include "weft/files/file_digests.hpp"
-#include "weft/files/input_versions.hpp"
+#include "runtime/command/task_commands.hpp"
+#include "runtime/files/file_digests.hpp"
+#include "runtime/files/input_versions.hpp"
 
 namespace weft {
 

@@ -1,9 +1,9 @@
-#include "weft/files/file_digests.hpp"
+#include "runtime/files/file_digests.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "weft/disk/hash.hpp"
+#include "runtime/disk/hash.hpp"
 
 namespace weft {
 
@@ -45,7 +45,8 @@ FileState FileDigests::read_state(const FoundFile& file, bool is_sampled) const 
   state.set_modified(file.info.modified);
   state.set_changed(file.info.changed);
   state.set_is_sampled(is_sampled);
-  const auto digest = disk_->digest(file.path, is_sampled ? Disk::Reading::ends : Disk::Reading::whole);
+  const auto digest =
+      disk_->digest(file.path, is_sampled ? Disk::ExpansionInput::ends : Disk::ExpansionInput::whole);
   // Equal ends prove nothing, so a new time counts as new content.
   state.set_digest(digest && !is_sampled
                        ? *digest

@@ -3,8 +3,8 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "files.pb.h"
-#include "weft/disk/walk.hpp"
+#include "runtime/disk/walk.hpp"
+#include "runtime/files/files.pb.h"
 
 namespace weft {
 

@@ -1,4 +1,4 @@
-#include "weft/files/input_versions.hpp"
+#include "runtime/files/input_versions.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weft/files/file_digests.hpp"
-#include "weft/files/recent_values.hpp"
+#include "runtime/files/file_digests.hpp"
+#include "runtime/files/recent_values.hpp"
 
 namespace weft {
 

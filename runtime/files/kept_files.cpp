@@ -1,4 +1,4 @@
-#include "weft/files/kept_files.hpp"
+#include "runtime/files/kept_files.hpp"
 
 #include <algorithm>
 #include <ranges>
@@ -7,10 +7,10 @@
 
 #include <fmt/core.h>
 
-#include "weft/disk/hash.hpp"
-#include "weft/disk/walk.hpp"
-#include "weft/model/paths.hpp"
-#include "weft/model/safe_name.hpp"
+#include "base/paths.hpp"
+#include "base/safe_name.hpp"
+#include "runtime/disk/hash.hpp"
+#include "runtime/disk/walk.hpp"
 
 namespace weft {
 

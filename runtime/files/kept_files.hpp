@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/disk/disk.hpp"
+#include "runtime/disk/disk.hpp"
 
 namespace weft {
 

@@ -1,4 +1,4 @@
-#include "weft/files/output_backup.hpp"
+#include "runtime/files/output_backup.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -9,7 +9,7 @@
 
 #include <fmt/core.h>
 
-#include "weft/model/paths.hpp"
+#include "base/paths.hpp"
 
 namespace weft {
 
@@ -186,7 +186,7 @@ void OutputBackup::keep_new(files::Observed& observed) {
 }
 
 void OutputBackup::keep_new_for_now(files::Observed& observed) {
-  // The next turn would change what was read.
+  // The next iteration would change what was read.
   for (const Planned& output : plan_.outputs()) *observed.add_outputs() = observe(output, 0);
   settle_moved(false, observed);
 }

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "weft/files/file_digests.hpp"
-#include "weft/files/kept_files.hpp"
+#include "runtime/files/file_digests.hpp"
+#include "runtime/files/kept_files.hpp"
 
 namespace weft {
 
@@ -22,7 +22,7 @@ class OutputBackup {
   void move_aside();
   /// After a success: the old files are deleted if they are replaced results, and else kept.
   void keep_new(files::Observed& observed);
-  /// After a turn of a loop that has not succeeded yet: the old files are all kept.
+  /// After an iteration of a loop that has not succeeded yet: the old files are all kept.
   void keep_new_for_now(files::Observed& observed);
   /// After a failure: what the attempt wrote is kept, and the old files return. It goes by the plan and the
   /// disk alone, so it also mends what a lost attempt left, and may be repeated.

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string>
 
-#include "weft/os/stopwatch.hpp"
+#include "base/os/stopwatch.hpp"
 
 namespace weft {
 

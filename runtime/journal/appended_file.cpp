@@ -1,4 +1,4 @@
-#include "weft/journal/appended_file.hpp"
+#include "runtime/journal/appended_file.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -2,9 +2,9 @@
 
 #include <atomic>
 
-#include "weft/journal/journal.hpp"
-#include "weft/os/files.hpp"
-#include "weft/os/metronome.hpp"
+#include "base/os/files.hpp"
+#include "base/os/periodic_thread.hpp"
+#include "runtime/journal/journal.hpp"
 
 namespace weft::journal {
 
@@ -23,7 +23,7 @@ class AppendedFile : public Medium {
   os::Fd file_;
   std::atomic<bool> unsynced_ = false;
   std::atomic<int> write_error_ = 0;
-  os::Metronome syncer_;
+  os::PeriodicThread syncer_;
 };
 
 }  // namespace weft::journal

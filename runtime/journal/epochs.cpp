@@ -1,12 +1,12 @@
-#include "weft/journal/epochs.hpp"
+#include "runtime/journal/epochs.hpp"
 
 #include <unordered_map>
 
 #include <fmt/core.h>
 
-#include "weft/journal/deals.hpp"
-#include "weft/journal/fitting.hpp"
-#include "weft/resume/verdicts.hpp"
+#include "runtime/journal/fitting.hpp"
+#include "runtime/journal/plan_costs.hpp"
+#include "runtime/resume/rerun_decision.hpp"
 
 namespace weft::journal {
 namespace {
@@ -101,27 +101,28 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunSt
 
   PerTask<TaskStatus> tasks;
   tasks.reserve(plan.tasks_size());
-  std::vector<std::pair<TaskId, TaskState>> standing;
+  std::vector<std::pair<TaskId, TaskState>> up_to_date;
   status.tasks_of_epoch = {};
   for (const Planned::Task& planned : plan.tasks()) {
     const auto known = earlier.extract(planned.name());
     const TaskId id = tasks.add(known ? std::move(known.mapped()) : TaskStatus{.name = planned.name()});
     TaskStatus& task = tasks[id];
-    const Verdict::Kind verdict = enum_up_to(Verdict::Kind::stands, planned.verdict());
+    const RerunDecision::Kind rerun_decision =
+        enum_up_to(RerunDecision::Kind::up_to_date, planned.rerun_decision());
     const TaskState in_journal = task.has_result ? TaskState::succeeded : task.state;
     const TaskState end = planned.has_state() ? enum_up_to(TaskState::skipped, planned.state()) : in_journal;
-    require_fit(verdict != Verdict::Kind::stands || has_ended(end));
+    require_fit(rerun_decision != RerunDecision::Kind::up_to_date || has_ended(end));
     task.state = TaskState::pending;
     task.blocked_by.reset();
     task.fingerprint = {planned.definition(), planned.inputs()};
-    task.has_result = verdict != Verdict::Kind::runs && end == TaskState::succeeded;
-    task.turns_done = static_cast<int>(planned.turns_done());
-    task.is_spent = planned.is_spent();
-    if (!task.has_result || !planned.reading().empty())
-      task.reading.assign(planned.reading().begin(), planned.reading().end());
-    if (verdict == Verdict::Kind::stands) {
+    task.has_result = rerun_decision != RerunDecision::Kind::runs && end == TaskState::succeeded;
+    task.iterations_done = static_cast<int>(planned.iterations_done());
+    task.is_expanded = planned.is_expanded();
+    if (!task.has_result || !planned.expansion_input().empty())
+      task.expansion_input.assign(planned.expansion_input().begin(), planned.expansion_input().end());
+    if (rerun_decision == RerunDecision::Kind::up_to_date) {
       if (task.attempts.empty()) task.predicted = {};
-      standing.emplace_back(id, end);
+      up_to_date.emplace_back(id, end);
       continue;
     }
     task.rerun_reason = planned.reason();
@@ -129,7 +130,7 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunSt
     status.tasks_of_epoch.add(id);
   }
   status.set_tasks(std::move(tasks));
-  for (const auto& [task, end] : standing) status.set_state(task, end);
+  for (const auto& [task, end] : up_to_date) status.set_state(task, end);
 }
 
 }  // namespace
@@ -169,7 +170,7 @@ void apply_creation(const Created& created, RunStatus& status) {
     status.predicted_makespan = Seconds(created.predicted_makespan());
 }
 
-void apply_opening(const Opened& opened, RunStatus& status) {
+void apply_opened(const Opened& opened, RunStatus& status) {
   close_epoch(status);
   status.state = RunState::running;
   status.job_id = opened.job_id();
@@ -191,7 +192,7 @@ void apply_plan(const Planned& plan, RunStatus& status) {
   status.started = std::chrono::system_clock::time_point(
       std::chrono::duration_cast<std::chrono::system_clock::duration>(time_zero));
   status.set_forecast(status.epoch_start + Seconds(plan.makespan()));
-  apply_deal(plan, status.cost(), status);
+  apply_plan_cost(plan, status.cost(), status);
   status.shape = {};
   if (!std::exchange(status.is_planned, true)) {
     status.algorithm = plan.algorithm();

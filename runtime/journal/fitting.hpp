@@ -1,7 +1,7 @@
 #pragma once
 
+#include "weft/base/input_error.hpp"
 #include "weft/model/ids.hpp"
-#include "weft/model/input_error.hpp"
 
 // A record's numbers as the model's values. Each throws an InputError for one that cannot be.
 namespace weft::journal {

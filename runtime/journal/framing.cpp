@@ -1,11 +1,11 @@
-#include "weft/journal/framing.hpp"
+#include "runtime/journal/framing.hpp"
 
 #include <cstdint>
 
 #include <fmt/core.h>
 #include <zlib.h>
 
-#include "weft/model/input_error.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::journal {
 namespace {

@@ -1,12 +1,12 @@
-#include "weft/journal/journal.hpp"
+#include "runtime/journal/journal.hpp"
 
 #include <unistd.h>
 
-#include "records.pb.h"
-#include "weft/journal/framing.hpp"
-#include "weft/journal/replay.hpp"
-#include "weft/os/host.hpp"
-#include "weft/os/stopwatch.hpp"
+#include "base/os/host.hpp"
+#include "base/os/stopwatch.hpp"
+#include "runtime/journal/framing.hpp"
+#include "runtime/journal/records.pb.h"
+#include "runtime/journal/replay.hpp"
 
 namespace weft::journal {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/model/run_status.hpp"
+#include "weft/status/run_status.hpp"
 
 namespace weft::journal {
 

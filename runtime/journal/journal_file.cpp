@@ -1,12 +1,12 @@
-#include "weft/journal/journal_file.hpp"
+#include "runtime/journal/journal_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "records.pb.h"
-#include "weft/journal/framing.hpp"
-#include "weft/journal/replay.hpp"
+#include "runtime/journal/framing.hpp"
+#include "runtime/journal/records.pb.h"
+#include "runtime/journal/replay.hpp"
 
 namespace weft::journal {
 namespace {
@@ -17,11 +17,11 @@ Replayed replay_file(const os::Path& path, std::string_view bytes) try {
   throw InputError(fmt::format("cannot read {}: {}", path.native(), damage.what()));
 }
 
-RunStatus read_and_mend(const os::Path& path, const Claim& claim) {
+RunStatus read_and_mend(const os::Path& path, const RunLock& run_lock) {
   const std::string bytes = os::read_file(path);
   auto [status, whole] = replay_file(path, bytes);
   // A new file, so that a coordinator that only seemed dead cannot write to it.
-  if (whole == 0 || whole < bytes.size() || claim.follows_crash())
+  if (whole == 0 || whole < bytes.size() || run_lock.follows_crash())
     os::replace_file(path, whole == 0 ? kHeader : std::string_view(bytes).substr(0, whole));
   return std::move(status);
 }
@@ -62,10 +62,10 @@ bool ends_in_success(const os::Path& path) try {
   return false;
 }
 
-OpenJournal::OpenJournal(const os::Path& path, Claim& claim)
-    : OpenJournal(path, claim, read_and_mend(path, claim)) {}
+OpenJournal::OpenJournal(const os::Path& path, RunLock& run_lock)
+    : OpenJournal(path, run_lock, read_and_mend(path, run_lock)) {}
 
-OpenJournal::OpenJournal(const os::Path& path, Claim& claim, RunStatus status)
-    : file_(path, [&claim] { claim.confirm(); }), writer_(file_, std::move(status)) {}
+OpenJournal::OpenJournal(const os::Path& path, RunLock& run_lock, RunStatus status)
+    : file_(path, [&run_lock] { run_lock.confirm(); }), writer_(file_, std::move(status)) {}
 
 }  // namespace weft::journal

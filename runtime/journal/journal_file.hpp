@@ -1,8 +1,8 @@
 #pragma once
 
-#include "weft/claim/claim.hpp"
-#include "weft/journal/appended_file.hpp"
-#include "weft/journal/journal.hpp"
+#include "runtime/journal/appended_file.hpp"
+#include "runtime/journal/journal.hpp"
+#include "runtime/lock/run_lock.hpp"
 
 namespace weft::journal {
 
@@ -22,13 +22,13 @@ bool ends_in_success(const os::Path& path);
 class OpenJournal {
  public:
   /// It drops a last record that is not whole.
-  OpenJournal(const os::Path& path, Claim& claim);
+  OpenJournal(const os::Path& path, RunLock& run_lock);
 
   Writer& writer() { return writer_; }
   const RunStatus& status() const { return writer_.status(); }
 
  private:
-  OpenJournal(const os::Path& path, Claim& claim, RunStatus status);
+  OpenJournal(const os::Path& path, RunLock& run_lock, RunStatus status);
 
   AppendedFile file_;
   Writer writer_;

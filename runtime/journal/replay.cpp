@@ -1,10 +1,10 @@
-#include "weft/journal/replay.hpp"
+#include "runtime/journal/replay.hpp"
 
-#include "records.pb.h"
-#include "weft/journal/epochs.hpp"
-#include "weft/journal/fitting.hpp"
-#include "weft/journal/framing.hpp"
-#include "weft/journal/shapes.hpp"
+#include "runtime/journal/epochs.hpp"
+#include "runtime/journal/fitting.hpp"
+#include "runtime/journal/framing.hpp"
+#include "runtime/journal/records.pb.h"
+#include "runtime/journal/shapes.hpp"
 
 namespace weft::journal {
 namespace {
@@ -31,7 +31,7 @@ void apply_start(const AttemptStarted& start, RunStatus& status) {
        .time_zero = status.started.value_or(std::chrono::system_clock::time_point()).time_since_epoch(),
        .iteration = static_cast<int>(std::max(start.iteration(), 1U)),
        .is_job = start.is_job()});
-  status.tasks[task].turns_done = status.tasks[task].attempts.back().iteration - 1;
+  status.tasks[task].iterations_done = status.tasks[task].attempts.back().iteration - 1;
   for (const std::uint32_t partner : start.partners())
     status.tasks[task].attempts.back().partners.push_back(id_in(status.nodes, partner));
   if (!start.is_job()) status.set_state(task, TaskState::running);
@@ -71,8 +71,8 @@ void apply_end(const AttemptEnded& end, RunStatus& status) {
   if (end.has_log_end()) attempt.log_end = end.log_end();
   status.set_state(task, TaskState::pending);
   if (is_failure(attempt.outcome)) ++status.tasks[task].failures;
-  if (attempt.outcome == Outcome::again || attempt.outcome == Outcome::out_of_turns)
-    status.tasks[task].turns_done = attempt.iteration;
+  if (attempt.outcome == Outcome::again || attempt.outcome == Outcome::out_of_iterations)
+    status.tasks[task].iterations_done = attempt.iteration;
   if (attempt.outcome == Outcome::again) status.tasks[task].failures = status.crashes_without_progress = 0;
   if (!attempt.succeeded()) return;
   if (!std::exchange(status.tasks[task].has_result, true)) status.crashes_without_progress = 0;
@@ -83,7 +83,7 @@ void apply_return(TaskId task, RunStatus& status) {
   status.set_state(task, TaskState::pending);
 }
 
-void apply_settlement(const TaskSettled& settled, RunStatus& status) {
+void apply_finish(const TaskFinished& settled, RunStatus& status) {
   const TaskId task = task_numbered(settled.task(), status);
   const TaskState state = enum_up_to(TaskState::skipped, settled.state());
   require_fit(state != TaskState::succeeded || status.tasks[task].has_result);
@@ -96,21 +96,21 @@ void apply_settlement(const TaskSettled& settled, RunStatus& status) {
     status.tasks[task].rerun_reason.clear();
 }
 
-AttemptStatus& reading_attempt(TaskStatus& task) {
+AttemptStatus& expansion_input_attempt(TaskStatus& task) {
   require_fit(!task.attempts.empty() && task.attempts.back().outcome == Outcome::has_read);
   return task.attempts.back();
 }
 
 void apply_growth(const Grown& grown, RunStatus& status) {
-  for (const Grown::Spent& spent : grown.spent()) {
+  for (const Grown::Expanded& spent : grown.expanded()) {
     const TaskId id = task_numbered(spent.task(), status);
     TaskStatus& task = status.tasks[id];
     task.name = spent.name();
     status.spend(id);
-    if (spent.reading().empty()) continue;
-    reading_attempt(task).outcome = Outcome::success;
+    if (spent.expansion_input().empty()) continue;
+    expansion_input_attempt(task).outcome = Outcome::success;
     task.has_result = true;
-    task.reading.assign(spent.reading().begin(), spent.reading().end());
+    task.expansion_input.assign(spent.expansion_input().begin(), spent.expansion_input().end());
   }
   for (const Planned::Task& planned : grown.tasks()) {
     status.tasks_of_epoch.add(status.add_task({.name = planned.name(),
@@ -119,8 +119,8 @@ void apply_growth(const Grown& grown, RunStatus& status) {
   }
 }
 
-void apply_refusal(const ReadingRefused& refused, RunStatus& status) {
-  AttemptStatus& attempt = reading_attempt(status.tasks[task_numbered(refused.task(), status)]);
+void apply_refusal(const ExpansionInputRefused& refused, RunStatus& status) {
+  AttemptStatus& attempt = expansion_input_attempt(status.tasks[task_numbered(refused.task(), status)]);
   attempt.outcome = enum_up_to(Outcome::bad_workflow, refused.outcome());
   require_fit(attempt.outcome != Outcome::success);
   attempt.cause = refused.cause();
@@ -148,7 +148,7 @@ void apply_node_change(const NodeChanged& change, RunStatus& status) {
       node.is_former && holding != status.ledger.holdings.end())
     holding->second.end = status.elapsed;
   node.lost = state == NodeState::lost;
-  node.is_set_aside = state == NodeState::set_aside;
+  node.is_quarantined = state == NodeState::quarantined;
   node.pid = change.pid();
   status.count_cores();
   status.incidents.push_back({status.elapsed, node.name + " " + change.why()});
@@ -181,7 +181,7 @@ void apply_record(const Record& record, RunStatus& status) {
     case Record::kCreated:
       return apply_creation(record.created(), status);
     case Record::kOpened:
-      return apply_opening(record.opened(), status);
+      return apply_opened(record.opened(), status);
     case Record::kPlanned:
       return apply_plan(record.planned(), status);
     case Record::kAttemptStarted:
@@ -190,16 +190,16 @@ void apply_record(const Record& record, RunStatus& status) {
       return apply_end(record.attempt_ended(), status);
     case Record::kAttemptReturned:
       return apply_return(running_task(record.attempt_returned(), status), status);
-    case Record::kTaskSettled:
-      return apply_settlement(record.task_settled(), status);
+    case Record::kTaskFinished:
+      return apply_finish(record.task_finished(), status);
     case Record::kTaskReopened:
       return apply_reopening(record.task_reopened(), status);
     case Record::kTaskChecked:
       return apply_check(record.task_checked(), status);
     case Record::kGrown:
       return apply_growth(record.grown(), status);
-    case Record::kReadingRefused:
-      return apply_refusal(record.reading_refused(), status);
+    case Record::kExpansionInputRefused:
+      return apply_refusal(record.expansion_input_refused(), status);
     case Record::kJobChanged:
       return apply_job_change(record.job_changed(), status);
     case Record::kNodeChanged:

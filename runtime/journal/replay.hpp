@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/model/run_status.hpp"
+#include "weft/status/run_status.hpp"
 
 // Each of these throws an InputError for damage, or for records that do not fit together.
 namespace weft::journal {

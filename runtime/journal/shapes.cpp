@@ -1,6 +1,6 @@
-#include "weft/journal/shapes.hpp"
+#include "runtime/journal/shapes.hpp"
 
-#include "weft/journal/fitting.hpp"
+#include "runtime/journal/fitting.hpp"
 
 namespace weft::journal {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "records.pb.h"
-#include "weft/model/run_status.hpp"
+#include "runtime/journal/records.pb.h"
+#include "weft/status/run_status.hpp"
 
 namespace weft::journal {
 

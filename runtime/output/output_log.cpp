@@ -1,4 +1,4 @@
-#include "weft/output/output_log.hpp"
+#include "runtime/output/output_log.hpp"
 
 #include <fstream>
 #include <utility>

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "weft/os/files.hpp"
+#include "base/os/files.hpp"
 
 // What all of one node's tasks printed, in one file, because a file for each task would swamp a shared
 // file system. It is a series of pieces: the line `==> TASK ATTEMPT BYTES name`, the bytes, and a newline.

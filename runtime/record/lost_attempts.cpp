@@ -1,10 +1,10 @@
-#include "weft/record/lost_attempts.hpp"
+#include "runtime/record/lost_attempts.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "weft/files/output_backup.hpp"
-#include "weft/model/paths.hpp"
+#include "base/paths.hpp"
+#include "runtime/files/output_backup.hpp"
 
 namespace weft {
 

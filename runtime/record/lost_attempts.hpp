@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/record/workspace.hpp"
+#include "runtime/record/workspace.hpp"
 
 namespace weft {
 

@@ -1,10 +1,10 @@
-#include "weft/record/record.hpp"
+#include "runtime/record/record.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "weft/journal/framing.hpp"
-#include "weft/model/input_error.hpp"
+#include "runtime/journal/framing.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft {
 
@@ -69,7 +69,7 @@ void Record::apply(Frame& frame) {
     const results::Began& began = frame.began();
     if (const auto earlier = results_.find(began.key()); earlier != results_.end() && !began.is_remake()) {
       earlier->second->set_state(Result::UNFINISHED);
-      if (!began.continues_loop()) earlier->second->clear_turns();
+      if (!began.continues_loop()) earlier->second->clear_iterations();
     }
     OpenAttempt& open = open_[began.plan().attempt()];
     open = {std::move(*frame.mutable_began()), header_};

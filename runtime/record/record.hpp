@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "results.pb.h"
+#include "runtime/record/results.pb.h"
 
 namespace weft {
 

@@ -1,11 +1,11 @@
-#include "weft/record/record_folder.hpp"
+#include "runtime/record/record_folder.hpp"
 
 #include <random>
 
 #include <fmt/chrono.h>
 #include <sys/stat.h>
 
-#include "weft/os/stopwatch.hpp"
+#include "base/os/stopwatch.hpp"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weft/journal/appended_file.hpp"
-#include "weft/record/record.hpp"
+#include "runtime/journal/appended_file.hpp"
+#include "runtime/record/record.hpp"
 
 namespace weft {
 

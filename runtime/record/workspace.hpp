@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weft/disk/disk.hpp"
-#include "weft/record/record.hpp"
+#include "runtime/disk/disk.hpp"
+#include "runtime/record/record.hpp"
 
 namespace weft {
 

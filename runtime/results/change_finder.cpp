@@ -1,11 +1,11 @@
-#include "weft/results/change_finder.hpp"
+#include "runtime/results/change_finder.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "weft/files/dependency_watch.hpp"
-#include "weft/os/host.hpp"
+#include "base/os/host.hpp"
+#include "runtime/files/dependency_watch.hpp"
 
 namespace weft {
 
@@ -73,7 +73,8 @@ std::string ChangeFinder::change_upstream(TaskId task, const Result& result,
     return first != last &&
            std::all_of(first, last, [](const auto& entry) { return entry.second->version() == 0; });
   });
-  if (results_->workflow().rules_of(task).may_leave_behind() && sum_of(items) == result.upstream()) return {};
+  if (results_->workflow().rules_of(task).may_start_without() && sum_of(items) == result.upstream())
+    return {};
 
   for (const Upstream::Item& item : items) {
     const auto [first, last] = recorded.equal_range(item.key);

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "weft/results/disk_inputs.hpp"
+#include "runtime/results/disk_inputs.hpp"
 
 namespace weft {
 
@@ -15,7 +15,8 @@ class ChangeFinder {
     all,
     /// Of a loop that is to go on: not one that it missed, and that is there now.
     but_new,
-    /// Of a turn that later ones have followed: only inputs and scripts, as the rest may be the loop's state.
+    /// Of an iteration that later ones have followed: only inputs and scripts, as the rest may be the loop's
+    /// state.
     fixed,
   };
 

@@ -3,14 +3,14 @@
 #include <map>
 #include <set>
 
-#include "weft/results/result_check.hpp"
-#include "weft/resume/verdicts.hpp"
+#include "runtime/results/result_check.hpp"
+#include "runtime/resume/rerun_decision.hpp"
 
 namespace weft {
 
 /// What to do about each task of a workflow, by the record and the disk.
 struct Decisions {
-  PerTask<Verdict> verdicts;
+  PerTask<RerunDecision> rerun_decisions;
   /// Of the tasks that stand, or only remake an output.
   TaskEnds ends;
   /// It runs whatever the tasks before it give. Any other that does not stand may yet turn out to.
@@ -19,16 +19,18 @@ struct Decisions {
   std::map<TaskId, std::vector<FileId>> lost;
   /// Globs, tables and sub-workflows that can be read now, as all before them stands.
   std::vector<TaskId> readable;
-  /// The tasks of those turns of loops that have ended.
-  std::set<TaskId> of_ended_turns;
+  /// The tasks of those iterations of loops that have ended.
+  std::set<TaskId> of_ended_iterations;
   /// Sub-workflows that must run again from their start, by family, and why.
   std::map<std::uint64_t, std::string> restarts;
 
-  bool stands(TaskId task) const { return verdicts[task].kind == Verdict::Kind::stands; }
+  bool is_up_to_date(TaskId task) const {
+    return rerun_decisions[task].kind == RerunDecision::Kind::up_to_date;
+  }
 };
 
 /// What a decision takes as given.
-struct Premises {
+struct RerunAssumptions {
   IsSaved is_saved = [](const File&, const results::Result&) { return false; };
   /// The names of the tasks that an earlier job of the run has given up, and that stay failed.
   std::set<std::string> failed_for_good;
@@ -46,6 +48,6 @@ struct Premises {
 using Findings = PerTask<std::optional<ResultCheck::Finding>>;
 
 /// It takes a pass over the workflow.
-Decisions decide_reruns(TaskResults& results, const Premises& premises, Findings& findings);
+Decisions decide_reruns(TaskResults& results, const RerunAssumptions& assumptions, Findings& findings);
 
 }  // namespace weft

@@ -1,12 +1,12 @@
-#include "weft/results/disk_inputs.hpp"
+#include "runtime/results/disk_inputs.hpp"
 
 #include <algorithm>
 #include <unordered_set>
 
 #include <fnmatch.h>
 
-#include "weft/model/paths.hpp"
-#include "weft/model/text.hpp"
+#include "base/paths.hpp"
+#include "base/text.hpp"
 
 namespace weft {
 
@@ -49,7 +49,7 @@ std::vector<Dependency> DiskInputs::of(TaskId task) {
   const Workflow& workflow = results_->workflow();
   const Task& own = workflow.tasks[task];
   std::vector<Dependency> inputs;
-  if (own.role == Role::lister || own.role == Role::closer) return inputs;
+  if (own.role == Role::sweep || own.role == Role::subworkflow_end) return inputs;
   add_files_of(task, own.declared_inputs.empty(), inputs);
   for (const Edge& edge : workflow.graph.parents(task)) {
     if (!workflow.graph.is_join(edge.parent) || workflow.graph.is_plain()) continue;
@@ -66,10 +66,10 @@ std::vector<Dependency> DiskInputs::of(TaskId task) {
   }
 
   // A sub-workflow is read anew by every resume.
-  const auto opening = workflow.openings.find(task);
+  const auto expansion = workflow.expansions.find(task);
   std::set<std::pair<int, std::string>> seen;
-  if (opening != workflow.openings.end())
-    seen.emplace(Dependency::INPUT, opening->second.sources.front().path);
+  if (expansion != workflow.expansions.end())
+    seen.emplace(Dependency::INPUT, expansion->second.sources.front().path);
   if (inputs.size() + seen.size() > 1)
     std::erase_if(inputs,
                   [&](const Dependency& input) { return !seen.emplace(input.kind(), input.name()).second; });

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "weft/files/recent_values.hpp"
-#include "weft/results/upstream.hpp"
+#include "runtime/files/recent_values.hpp"
+#include "runtime/results/upstream.hpp"
 
 namespace weft {
 

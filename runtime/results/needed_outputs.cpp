@@ -1,4 +1,4 @@
-#include "weft/results/needed_outputs.hpp"
+#include "runtime/results/needed_outputs.hpp"
 
 #include <algorithm>
 
@@ -8,15 +8,15 @@ namespace weft {
 
 namespace {
 
-using Kind = Verdict::Kind;
+using Kind = RerunDecision::Kind;
 
 class NeededOutputs {
  public:
-  NeededOutputs(TaskResults& results, const Premises& premises, const Findings& findings,
+  NeededOutputs(TaskResults& results, const RerunAssumptions& assumptions, const Findings& findings,
                 Decisions& decisions)
       : results_(&results),
         workflow_(&results.workflow()),
-        premises_(&premises),
+        assumptions_(&assumptions),
         findings_(&findings),
         decisions_(&decisions),
         join_needs_(workflow_->joined_inputs.size()),
@@ -24,7 +24,7 @@ class NeededOutputs {
 
   void remake_all() {
     for (const TaskId task : workflow_->tasks.ids()) {
-      if (!decisions_->stands(task)) unvisited_.push_back(task);
+      if (!decisions_->is_up_to_date(task)) unvisited_.push_back(task);
     }
     remake_results();
     while (!unvisited_.empty()) {
@@ -67,16 +67,16 @@ class NeededOutputs {
       const results::Result* const result = results_->latest(task);
       const bool is_later = result != nullptr && result->ended() > results_->latest(writer_of(id))->ended();
       return workflow_->files[other].is_temp ||
-             (is_later && (!decisions_->stands(task) || decisions_->ends[task].has_succeeded()));
+             (is_later && (!decisions_->is_up_to_date(task) || decisions_->ends[task].has_succeeded()));
     };
     return std::ranges::any_of(writers.makers, has_it) || std::ranges::any_of(writers.updaters, has_it);
   }
 
   void remake(TaskId task, std::string reason, bool is_certain) {
-    Verdict& verdict = decisions_->verdicts[task];
-    if (verdict.kind != Kind::stands && (!is_certain || decisions_->is_certain[task])) return;
-    if (verdict.kind == Kind::stands) verdict.kind = Kind::remakes;
-    verdict.reason = std::move(reason);
+    RerunDecision& rerun_decision = decisions_->rerun_decisions[task];
+    if (rerun_decision.kind != Kind::up_to_date && (!is_certain || decisions_->is_certain[task])) return;
+    if (rerun_decision.kind == Kind::up_to_date) rerun_decision.kind = Kind::remakes;
+    rerun_decision.reason = std::move(reason);
     decisions_->is_certain[task] = is_certain;
     unvisited_.push_back(task);
   }
@@ -106,8 +106,8 @@ class NeededOutputs {
   void need_inputs_of(TaskId task) {
     const Graph& graph = workflow_->graph;
     for (const FileId file : workflow_->own_inputs(task)) need_input(file, task);
-    if (const auto opening = workflow_->openings.find(task); opening != workflow_->openings.end()) {
-      for (const FileId file : opening->second.wanted) need_input(file, task);
+    if (const auto expansion = workflow_->expansions.find(task); expansion != workflow_->expansions.end()) {
+      for (const FileId file : expansion->second.wanted) need_input(file, task);
     }
     const Need need = decisions_->is_certain[task] ? Need::certain : Need::possible;
     for (const Edge& edge : graph.parents(task)) {
@@ -145,7 +145,7 @@ class NeededOutputs {
   void reach_children_of(TaskId task) {
     const Graph& graph = workflow_->graph;
     // The judge has seen to the children of those that it found must run.
-    const bool is_remade = decisions_->verdicts[task].kind == Kind::remakes;
+    const bool is_remade = decisions_->rerun_decisions[task].kind == Kind::remakes;
     if (!is_remade && !reached_.contains(task)) return;
     const TaskId cause = is_remade ? task : reached_.at(task);
     for (const Arc arc : graph.children(task)) {
@@ -161,17 +161,17 @@ class NeededOutputs {
 
   /// The task may have to run, depending on what `cause` gives.
   void reach(TaskId task, TaskId cause) {
-    Verdict& verdict = decisions_->verdicts[task];
+    RerunDecision& rerun_decision = decisions_->rerun_decisions[task];
     const results::Result* const result = results_->usable(task);
-    const bool has_ended = premises_->ended != nullptr && (*premises_->ended)[task].state;
+    const bool has_ended = assumptions_->ended != nullptr && (*assumptions_->ended)[task].state;
     const bool is_fixed =
         result != nullptr && results_->is_of_this_round(*result) && !is_reset_.contains(task);
-    if (is_reset_.contains(task)) verdict.turns_done = 0;
-    if (verdict.kind == Kind::runs || has_ended || is_fixed || workflow_->tasks[task].is_spent ||
-        decisions_->of_ended_turns.contains(task))
+    if (is_reset_.contains(task)) rerun_decision.iterations_done = 0;
+    if (rerun_decision.kind == Kind::runs || has_ended || is_fixed || workflow_->tasks[task].is_expanded ||
+        decisions_->of_ended_iterations.contains(task))
       return;
-    if (verdict.kind == Kind::stands) verdict.reason = waiting_reason(*workflow_, cause);
-    verdict = {Kind::runs, std::move(verdict.reason)};
+    if (rerun_decision.kind == Kind::up_to_date) rerun_decision.reason = waiting_reason(*workflow_, cause);
+    rerun_decision = {Kind::runs, std::move(rerun_decision.reason)};
     decisions_->ends[task] = {};
     reached_[task] = cause;
     unvisited_.push_back(task);
@@ -179,7 +179,7 @@ class NeededOutputs {
 
   TaskResults* results_;
   const Workflow* workflow_;
-  const Premises* premises_;
+  const RerunAssumptions* assumptions_;
   const Findings* findings_;
   Decisions* decisions_;
   std::vector<TaskId> unvisited_;
@@ -193,9 +193,9 @@ class NeededOutputs {
 
 }  // namespace
 
-void remake_needed_outputs(TaskResults& results, const Premises& premises, const Findings& findings,
-                           Decisions& decisions) {
-  NeededOutputs(results, premises, findings, decisions).remake_all();
+void remake_needed_outputs(TaskResults& results, const RerunAssumptions& assumptions,
+                           const Findings& findings, Decisions& decisions) {
+  NeededOutputs(results, assumptions, findings, decisions).remake_all();
 }
 
 bool may_remake_differently(const TaskResults& results, const Edge& edge) {
@@ -203,7 +203,7 @@ bool may_remake_differently(const TaskResults& results, const Edge& edge) {
   const results::Result* const of_child =
       workflow.graph.is_join(edge.child) ? nullptr : results.usable(edge.child);
   if (of_child != nullptr && results.is_of_this_round(*of_child)) return false;
-  return edge.all.files > 0 || has(workflow.graph.ties(edge), tie::kPart | tie::kSomeInput);
+  return edge.all.files > 0 || workflow.graph.edge_kinds(edge).has_any(EdgeKind::part | EdgeKind::some_input);
 }
 
 std::string waiting_reason(const Workflow& workflow, TaskId cause) {

@@ -1,4 +1,4 @@
-#include "weft/results/output_check.hpp"
+#include "runtime/results/output_check.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/results/task_results.hpp"
+#include "runtime/results/task_results.hpp"
 
 namespace weft {
 
@@ -16,7 +16,7 @@ struct OutputCheck {
 /// Whether a node-local output of this result is in the run's folder of saved files.
 using IsSaved = std::function<bool(const File&, const results::Result&)>;
 
-/// With `is_past`, later turns of a loop have followed it.
+/// With `is_past`, later iterations of a loop have followed it.
 OutputCheck check_outputs(TaskResults& results, TaskId task, const results::Result& result,
                           const IsSaved& is_saved, bool is_past);
 /// Whether a loop or an update that was cut short still has all that it left.

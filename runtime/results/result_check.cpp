@@ -1,8 +1,8 @@
-#include "weft/results/result_check.hpp"
+#include "runtime/results/result_check.hpp"
 
 #include <algorithm>
 
-#include "weft/resume/verdicts.hpp"
+#include "runtime/resume/rerun_decision.hpp"
 
 namespace weft {
 
@@ -50,10 +50,11 @@ std::optional<int> ResultCheck::progress_of(TaskId task, const Result& result) {
                          changes_.change_around(task, result, Files::but_new).empty();
     return is_same ? std::optional(0) : std::nullopt;
   }
-  const auto turns = static_cast<int>(result.turns());
-  const bool can_go_on =
-      turns > 0 && turns < workflow.rules_of(task).most_turns && !workflow.has_local_output(task);
-  return can_go_on && change_of(task, result, Files::but_new).empty() ? std::optional(turns) : std::nullopt;
+  const auto iterations = static_cast<int>(result.iterations());
+  const bool can_go_on = iterations > 0 && iterations < workflow.rules_of(task).most_iterations &&
+                         !workflow.has_local_output(task);
+  return can_go_on && change_of(task, result, Files::but_new).empty() ? std::optional(iterations)
+                                                                      : std::nullopt;
 }
 
 ResultCheck::Finding ResultCheck::examine(TaskId task, bool is_past) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weft/results/change_finder.hpp"
-#include "weft/results/output_check.hpp"
+#include "runtime/results/change_finder.hpp"
+#include "runtime/results/output_check.hpp"
 
 namespace weft {
 
@@ -12,7 +12,7 @@ class ResultCheck {
     /// Why the task must run. Empty if its result holds, but perhaps for its outputs.
     std::string change;
     OutputCheck outputs;
-    /// It was cut short, and can go on from the files that it left: after these turns, if it is a loop.
+    /// It was cut short, and can go on from the files that it left: after these iterations, if it is a loop.
     std::optional<int> goes_on_after;
   };
 
@@ -26,7 +26,7 @@ class ResultCheck {
   Upstream& upstream() { return upstream_; }
   ChangeFinder& changes() { return changes_; }
 
-  /// Its parents must have ended. With `is_past`, later turns of a loop have followed it.
+  /// Its parents must have ended. With `is_past`, later iterations of a loop have followed it.
   Finding examine(TaskId task, bool is_past = false);
   /// What makes it run whatever its parents will do. Empty if nothing does.
   std::string own_reason_to_run(TaskId task);

@@ -1,8 +1,8 @@
-#include "weft/results/signature.hpp"
+#include "runtime/results/signature.hpp"
 
 #include <algorithm>
 
-#include "weft/disk/hash.hpp"
+#include "runtime/disk/hash.hpp"
 
 namespace weft {
 
@@ -49,14 +49,14 @@ Signature Signature::of(const Workflow& workflow, TaskId task, const std::string
     signature.setting += digest;
     signature.key += file.is_updated || is_node_local(file.path) ? 0 : digest;
   }
-  int turn = 0;
-  if (const auto opening = workflow.openings.find(task); opening != workflow.openings.end()) {
-    turn = opening->second.turn;
-    for (const Source& source : opening->second.sources)
+  int iteration = 0;
+  if (const auto expansion = workflow.expansions.find(task); expansion != workflow.expansions.end()) {
+    iteration = expansion->second.iteration;
+    for (const Source& source : expansion->second.sources)
       signature.setting = hash_text(signature.setting, source.path);
   }
   if (signature.key == 0)
-    signature.key = hash_pair(hash_pair(signature.family, static_cast<std::uint64_t>(own.role)), turn);
+    signature.key = hash_pair(hash_pair(signature.family, static_cast<std::uint64_t>(own.role)), iteration);
   return signature;
 }
 

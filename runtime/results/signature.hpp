@@ -13,7 +13,7 @@ struct Signature {
   /// From the paths of its shared outputs, or if it has none from its step and variables. So a task that is
   /// only renamed keeps its result.
   std::uint64_t key = 0;
-  /// The same for the task that reads a sub-workflow and those that close its turns.
+  /// The same for the task that reads a sub-workflow and those that close its iterations.
   std::uint64_t family = 0;
   /// Its command and all other scripts.
   std::uint64_t command = 0;

@@ -1,9 +1,9 @@
-#include "weft/results/task_results.hpp"
+#include "runtime/results/task_results.hpp"
 
 #include <algorithm>
 
-#include "weft/disk/hash.hpp"
-#include "weft/model/paths.hpp"
+#include "base/paths.hpp"
+#include "runtime/disk/hash.hpp"
 
 namespace weft {
 
@@ -24,7 +24,7 @@ void TaskResults::take_new_tasks() {
   while (signatures_.size() < whole_->tasks.size()) {
     const auto task = static_cast<TaskId>(signatures_.size());
     Signature signature = Signature::of(*whole_, task, scope_.workflow);
-    // Two branches, or the turns of a loop, may write the same files.
+    // Two branches, or the iterations of a loop, may write the same files.
     while (!tasks_.try_emplace(signature.key, task).second)
       signature.key = hash_pair(signature.key, ++repeats_[signature.key]);
     signatures_.add(signature);

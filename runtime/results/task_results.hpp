@@ -2,9 +2,9 @@
 
 #include <unordered_map>
 
-#include "weft/files/input_versions.hpp"
-#include "weft/record/workspace.hpp"
-#include "weft/results/signature.hpp"
+#include "runtime/files/input_versions.hpp"
+#include "runtime/record/workspace.hpp"
+#include "runtime/results/signature.hpp"
 
 namespace weft {
 

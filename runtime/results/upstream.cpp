@@ -1,9 +1,9 @@
-#include "weft/results/upstream.hpp"
+#include "runtime/results/upstream.hpp"
 
 #include <algorithm>
 
-#include "weft/disk/hash.hpp"
-#include "weft/model/paths.hpp"
+#include "base/paths.hpp"
+#include "runtime/disk/hash.hpp"
 
 namespace weft {
 
@@ -24,9 +24,9 @@ std::uint64_t version_of_part(const files::Output& folder, const DeclaredInput& 
 
 /// A task that reads its parent's files depends on those alone, even if it also names that parent in `after`.
 bool is_for_order(const Graph& graph, const Edge& edge) {
-  const Ties ties = graph.ties(edge);
-  return has(ties, tie::kFailure | tie::kEnd | tie::kPart | tie::kHead) ||
-         (has(ties, tie::kAfter) && edge.all.files == 0);
+  const EdgeKinds edge_kinds = graph.edge_kinds(edge);
+  return edge_kinds.has_any(EdgeKind::failure | EdgeKind::end | EdgeKind::part | EdgeKind::head) ||
+         (edge_kinds.has_any(EdgeKind::after) && edge.all.files == 0);
 }
 
 }  // namespace
@@ -65,21 +65,21 @@ std::vector<Upstream::Item> Upstream::own_items_of(TaskId vertex) const {
   const Workflow& workflow = results_->workflow();
   const Graph& graph = workflow.graph;
   const Role role = graph.is_join(vertex) ? Role::work : workflow.tasks[vertex].role;
-  const auto opening = workflow.openings.find(vertex);
+  const auto expansion = workflow.expansions.find(vertex);
   std::vector<Item> items;
   // A sweep's members have their own inputs, and a sub-workflow's tasks their own definitions.
-  for (const FileId id : role == Role::lister ? std::span<const FileId>() : workflow.own_inputs(vertex)) {
+  for (const FileId id : role == Role::sweep ? std::span<const FileId>() : workflow.own_inputs(vertex)) {
     const File& file = workflow.files[id];
-    const bool is_source =
-        opening != workflow.openings.end() && is_within(opening->second.sources.front().path, file.path);
+    const bool is_source = expansion != workflow.expansions.end() &&
+                           is_within(expansion->second.sources.front().path, file.path);
     if (results_->is_known_by_writer(file) && !is_source) add_output(vertex, id, items);
   }
   for (const Edge& edge : graph.parents(vertex)) {
     if (graph.is_join(edge.parent) || !is_for_order(graph, edge)) continue;
     const TaskEnd& end = (*ends_)[edge.parent];
-    const bool counts =
-        end.has_succeeded() ||
-        (end.state == TaskState::failed && has(graph.ties(edge), tie::kFailure | tie::kEnd | tie::kPart));
+    const bool counts = end.has_succeeded() ||
+                        (end.state == TaskState::failed &&
+                         graph.edge_kinds(edge).has_any(EdgeKind::failure | EdgeKind::end | EdgeKind::part));
     if (end.state != TaskState::skipped)
       items.push_back({Dependency::PARENT, workflow.tasks[edge.parent].name,
                        results_->signature(edge.parent).key, counts ? end.stamp : 0,
@@ -103,10 +103,10 @@ std::vector<Upstream::Item> Upstream::items_of(TaskId task) {
   std::vector<Item> items = own_items_of(task);
   for (const Edge& edge : workflow.graph.parents(task)) {
     if (workflow.graph.is_join(edge.parent) &&
-        (workflow.tasks[task].role != Role::lister || workflow.own_inputs(edge.parent).empty()))
+        (workflow.tasks[task].role != Role::sweep || workflow.own_inputs(edge.parent).empty()))
       items.push_back(item_of_join(edge.parent));
   }
-  if (!workflow.rules_of(task).may_leave_behind())
+  if (!workflow.rules_of(task).may_start_without())
     std::erase_if(items, [](const Item& item) { return item.version == 0; });
   return items;
 }
@@ -116,7 +116,7 @@ TaskEnd Upstream::end_of(TaskId task, TaskState state) {
   const Role role = results_->workflow().tasks[task].role;
   const bool loops = results_->workflow().rules_of(task).loops();
   // These only pass on what came before them.
-  if (role == Role::lister || (role == Role::closer && (!loops || state == TaskState::failed))) {
+  if (role == Role::sweep || (role == Role::subworkflow_end && (!loops || state == TaskState::failed))) {
     const std::vector<Item> items = items_of(task);
     TaskEnd end{state, hash_pair(sum_of(items), static_cast<std::uint64_t>(state))};
     for (const Item& item : items) end.executed = std::max(end.executed, item.executed);
@@ -124,7 +124,7 @@ TaskEnd Upstream::end_of(TaskId task, TaskState state) {
   }
   const results::Result* const result = results_->latest(task);
   if (result == nullptr) return {state};
-  if (role != Role::opener || state == TaskState::failed)
+  if (role != Role::subworkflow_start || state == TaskState::failed)
     return {state, result->executed(), result->executed()};
 
   // Its tasks may read its inputs without declaring them.

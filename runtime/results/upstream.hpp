@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/results/task_results.hpp"
+#include "runtime/results/task_results.hpp"
 
 namespace weft {
 

@@ -1,4 +1,4 @@
-#include "weft/store/history.hpp"
+#include "runtime/store/history.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -8,10 +8,10 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-#include "history.pb.h"
-#include "weft/os/host.hpp"
-#include "weft/os/state_folder.hpp"
-#include "weft/store/run_folder.hpp"
+#include "base/os/host.hpp"
+#include "base/os/state_folder.hpp"
+#include "runtime/store/history.pb.h"
+#include "runtime/store/run_folder.hpp"
 
 namespace weft {
 namespace {
@@ -23,27 +23,27 @@ std::string digest_of(std::string_view bytes) {
 }
 
 void encode_patterns(const PastRun& run, history::Run& stored) {
-  for (const auto& [key, course] : run.courses) {
-    history::Run::Course& entry = (*stored.mutable_courses())[key];
-    entry.set_skipped(course.skipped);
-    entry.set_failed(course.failed);
-    entry.set_turns(course.turns);
+  for (const auto& [key, scenario] : run.scenarios) {
+    history::Run::BranchScenario& entry = (*stored.mutable_scenarios())[key];
+    entry.set_skipped(scenario.skipped);
+    entry.set_failed(scenario.failed);
+    entry.set_iterations(scenario.iterations);
   }
   for (const auto& [key, time] : run.setups)
     (*stored.mutable_setup_seconds())[key] = static_cast<float>(time.count());
-  for (const auto& [task, reading] : run.readings) {
-    history::Run::Reading& entry = *stored.add_readings();
+  for (const auto& [task, expansion_input] : run.expansion_inputs) {
+    history::Run::ExpansionInput& entry = *stored.add_expansion_inputs();
     entry.set_task(task);
-    *entry.mutable_contents() = {reading.begin(), reading.end()};
+    *entry.mutable_contents() = {expansion_input.begin(), expansion_input.end()};
   }
 }
 
 void decode_patterns(const history::Run& stored, PastRun& run) {
-  for (const auto& [key, entry] : stored.courses())
-    run.courses[key] = {entry.skipped(), entry.failed(), std::max(entry.turns(), 1.0F)};
+  for (const auto& [key, entry] : stored.scenarios())
+    run.scenarios[key] = {entry.skipped(), entry.failed(), std::max(entry.iterations(), 1.0F)};
   for (const auto& [key, seconds] : stored.setup_seconds()) run.setups[key] = Seconds(seconds);
-  for (const history::Run::Reading& entry : stored.readings())
-    run.readings[entry.task()] = {entry.contents().begin(), entry.contents().end()};
+  for (const history::Run::ExpansionInput& entry : stored.expansion_inputs())
+    run.expansion_inputs[entry.task()] = {entry.contents().begin(), entry.contents().end()};
 }
 
 std::string encode_run(const PastRun& run) {

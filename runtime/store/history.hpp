@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "weft/learning/past_run.hpp"
-#include "weft/os/files.hpp"
+#include "base/os/files.hpp"
+#include "planner/learning/past_run.hpp"
 
 namespace weft {
 

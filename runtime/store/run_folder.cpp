@@ -1,11 +1,11 @@
-#include "weft/store/run_folder.hpp"
+#include "runtime/store/run_folder.hpp"
 
 #include <optional>
 
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include "weft/model/input_error.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft {
 namespace {
@@ -45,7 +45,7 @@ RunFolder RunFolder::create(const os::Path& chosen, const std::string& workflow_
 }
 
 std::vector<os::Path> RunFolder::own_paths() const {
-  return {journal(), workflow(), platform(), logs(),   output(),    claims(),
+  return {journal(), workflow(), platform(), logs(),   output(),    locks(),
           saved(),   jobs(),     tools(),    writes(), submitting()};
 }
 

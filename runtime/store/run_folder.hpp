@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "weft/model/safe_name.hpp"
-#include "weft/os/files.hpp"
+#include "base/os/files.hpp"
+#include "base/safe_name.hpp"
 
 namespace weft {
 
@@ -45,7 +45,7 @@ class RunFolder {
   os::Path submitting() const { return path_ / "submitting"; }
   /// All that weft makes in the folder, which may hold the user's files too.
   std::vector<os::Path> own_paths() const;
-  os::Path claims() const { return path_ / "claims"; }
+  os::Path locks() const { return path_ / "claims"; }
 
  private:
   os::Path path_;

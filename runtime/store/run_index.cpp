@@ -1,4 +1,4 @@
-#include "weft/store/run_index.hpp"
+#include "runtime/store/run_index.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
-#include "weft/os/state_folder.hpp"
+#include "base/os/state_folder.hpp"
 
 namespace weft::run_index {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "weft/store/run_folder.hpp"
+#include "runtime/store/run_folder.hpp"
 
 // Finds a user's recent runs by job id or by where they were started. It is a folder of links, which needs
 // no lock. A run does not depend on it, so failing to add to it is not an error.

@@ -1,11 +1,11 @@
-#include "weft/store/write_set.hpp"
+#include "runtime/store/write_set.hpp"
 
 #include <algorithm>
 #include <ranges>
 
 #include <fcntl.h>
 
-#include "weft/model/text.hpp"
+#include "base/text.hpp"
 
 namespace weft {
 

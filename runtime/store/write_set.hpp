@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/os/files.hpp"
 #include "weft/model/workflow.hpp"
-#include "weft/os/files.hpp"
 
 namespace weft {
 

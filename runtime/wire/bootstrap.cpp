@@ -1,4 +1,4 @@
-#include "weft/wire/bootstrap.hpp"
+#include "runtime/wire/bootstrap.hpp"
 
 #include <charconv>
 #include <stdexcept>
@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "weft/os/files.hpp"
+#include "base/os/files.hpp"
 
 namespace weft::wire {
 namespace {
@@ -32,11 +32,11 @@ Bootstrap read_bootstrap(int descriptor) {
   return bootstrap;
 }
 
-void say_farewell(os::Fd pipe) {
+void send_shutdown(os::Fd pipe) {
   [[maybe_unused]] const ssize_t unless_they_are_gone = write(pipe.get(), ".", 1);
 }
 
-bool hears_farewell(int descriptor) {
+bool reads_shutdown(int descriptor) {
   char byte = 0;
   return read(descriptor, &byte, 1) == 1;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "messages.pb.h"
-#include "weft/os/fd.hpp"
-#include "weft/wire/timing.hpp"
+#include "base/os/fd.hpp"
+#include "runtime/wire/messages.pb.h"
+#include "runtime/wire/timing.hpp"
 
 // The run's key reaches agents through a pipe, so that it is in no file, argument or environment.
 namespace weft::wire {
@@ -13,8 +13,8 @@ Bootstrap read_bootstrap(int descriptor);
 inline Timing timing_of(const Bootstrap& bootstrap) { return {Timeout(bootstrap.node_timeout_seconds())}; }
 
 /// Tells the agents that the coordinator is done, and not dead.
-void say_farewell(os::Fd pipe);
+void send_shutdown(os::Fd pipe);
 /// The descriptor must be readable.
-bool hears_farewell(int descriptor);
+bool reads_shutdown(int descriptor);
 
 }  // namespace weft::wire

@@ -1,4 +1,4 @@
-#include "weft/wire/channel.hpp"
+#include "runtime/wire/channel.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "messages.pb.h"
-#include "weft/wire/timing.hpp"
+#include "runtime/wire/messages.pb.h"
+#include "runtime/wire/timing.hpp"
 
 namespace weft::wire {
 

@@ -1,6 +1,6 @@
-#include "weft/wire/order_commands.hpp"
+#include "runtime/wire/order_commands.hpp"
 
-#include "weft/model/paths.hpp"
+#include "base/paths.hpp"
 
 namespace weft::wire {
 

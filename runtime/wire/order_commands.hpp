@@ -1,7 +1,7 @@
 #pragma once
 
-#include "messages.pb.h"
-#include "weft/command/task_commands.hpp"
+#include "runtime/command/task_commands.hpp"
+#include "runtime/wire/messages.pb.h"
 
 namespace weft::wire {
 

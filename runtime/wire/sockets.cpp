@@ -1,11 +1,11 @@
-#include "weft/wire/sockets.hpp"
+#include "runtime/wire/sockets.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "weft/os/host.hpp"
-#include "weft/os/stopwatch.hpp"
+#include "base/os/host.hpp"
+#include "base/os/stopwatch.hpp"
 
 namespace weft::wire {
 namespace {
@@ -72,9 +72,9 @@ Caller::Caller(Transport& transport, std::string address, bool queues)
   socket_.connect(address_);
 }
 
-std::optional<Caller> Caller::connect(Transport& transport, const Endpoint& endpoint, Timeout patience) {
+std::optional<Caller> Caller::connect(Transport& transport, const Endpoint& endpoint, Timeout timeout) {
   Dialer dialer(transport, endpoint);
-  for (const os::Stopwatch watch; watch.elapsed() < patience;) {
+  for (const os::Stopwatch watch; watch.elapsed() < timeout;) {
     if (auto caller = dialer.advance(kHeadStart)) return caller;
   }
   return std::nullopt;
@@ -86,7 +86,7 @@ void Caller::redial(Transport& transport) try {
   return;  // no descriptor is free just now
 }
 
-std::optional<Caller> Dialer::advance(Timeout patience) {
+std::optional<Caller> Dialer::advance(Timeout timeout) {
   if (std::ssize(tries_) < endpoint_.hosts_size() &&
       (tries_.empty() || since_last_try_.elapsed() >= kHeadStart)) {
     const std::string& host = endpoint_.hosts(static_cast<int>(tries_.size()));
@@ -96,7 +96,7 @@ std::optional<Caller> Dialer::advance(Timeout patience) {
   std::vector<zmq::pollitem_t> items;
   items.reserve(tries_.size());
   for (Caller& caller : tries_) items.push_back({caller.socket().handle(), 0, ZMQ_POLLOUT, 0});
-  poll_items(items, patience);
+  poll_items(items, timeout);
   const auto ready =
       std::ranges::find_if(items, [](const zmq::pollitem_t& item) { return item.revents != 0; });
   return ready == items.end() ? std::nullopt : std::optional(std::move(tries_[ready - items.begin()]));

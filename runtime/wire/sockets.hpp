@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "messages.pb.h"
-#include "weft/os/stopwatch.hpp"
-#include "weft/wire/timing.hpp"
-#include "weft/wire/transport.hpp"
+#include "base/os/stopwatch.hpp"
+#include "runtime/wire/messages.pb.h"
+#include "runtime/wire/timing.hpp"
+#include "runtime/wire/transport.hpp"
 
 namespace weft::wire {
 
@@ -39,7 +39,7 @@ class Listener {
 class Caller {
  public:
   /// Waits for a Dialer; empty if it finds none in time.
-  static std::optional<Caller> connect(Transport& transport, const Endpoint& endpoint, Timeout patience);
+  static std::optional<Caller> connect(Transport& transport, const Endpoint& endpoint, Timeout timeout);
 
   /// Takes a new connection to the same address. After a break, TCP would wait ever longer to try the old
   /// one.
@@ -64,7 +64,7 @@ class Dialer {
   Dialer(Transport& transport, Endpoint endpoint) : transport_(&transport), endpoint_(std::move(endpoint)) {}
 
   /// Waits no longer than `patience`. Once it has given a caller, it is spent.
-  std::optional<Caller> advance(Timeout patience = {});
+  std::optional<Caller> advance(Timeout timeout = {});
 
  private:
   Transport* transport_;

@@ -1,11 +1,11 @@
-#include "weft/wire/transport.hpp"
+#include "runtime/wire/transport.hpp"
 
 #include <array>
 #include <stdexcept>
 
 #include <zmq_addon.hpp>
 
-#include "weft/os/process.hpp"
+#include "base/os/process.hpp"
 
 namespace weft::wire {
 namespace {
@@ -65,12 +65,12 @@ Transport::Transport(RunKey key) : key_(std::move(key)) {
   zmq::socket_t requests(context_, zmq::socket_type::rep);
   requests.set(zmq::sockopt::linger, 0);
   requests.bind("inproc://zeromq.zap.01");
-  gatekeeper_ = std::thread(admit_only, std::move(requests), key_.public_half);
+  authenticator_ = std::thread(admit_only, std::move(requests), key_.public_half);
 }
 
 Transport::~Transport() {
   context_.shutdown();
-  gatekeeper_.join();
+  authenticator_.join();
 }
 
 zmq::socket_t Transport::new_socket(zmq::socket_type type) {

@@ -33,7 +33,7 @@ class Transport {
 
   RunKey key_;
   zmq::context_t context_;
-  std::thread gatekeeper_;
+  std::thread authenticator_;
 };
 
 }  // namespace weft::wire

@@ -1,15 +1,15 @@
-#include "weft/wire/uplink.hpp"
+#include "runtime/wire/uplink.hpp"
 
 namespace weft::wire {
 
 Uplink::Uplink(Hello hello, std::uint64_t process, Timing timing, Timeout now)
     : process_(process), timing_(timing) {
   *greeting_.mutable_hello() = std::move(hello);
-  begin_life(now);
+  begin_incarnation(now);
 }
 
-void Uplink::begin_life(Timeout now) {
-  ++life_;
+void Uplink::begin_incarnation(Timeout now) {
+  ++incarnation_;
   born_ = next_beat_ = now;
   is_dismissed_ = false;
   channel_ = {};
@@ -21,12 +21,12 @@ std::optional<Timeout> Uplink::lease_end() const {
   return confirmed ? std::optional(*confirmed + timing_.lease()) : std::nullopt;
 }
 
-bool Uplink::is_hopeless(Timeout now) const {
+bool Uplink::has_given_up(Timeout now) const {
   return is_dismissed_ || (!lease_end() && now >= born_ + timing_.lease());
 }
 
 void Uplink::receive(const Envelope& envelope) {
-  if (envelope.process() != process_ || envelope.life() != life_) return;
+  if (envelope.process() != process_ || envelope.incarnation() != incarnation_) return;
   is_dismissed_ |= envelope.dismisses();
   if (is_dismissed_) return;
   const bool had_lease = lease_end().has_value();
@@ -50,7 +50,7 @@ std::vector<Envelope> Uplink::take_due(Timeout now) {
   for (Envelope& envelope : due) {
     envelope.set_node(greeting_.hello().node());
     envelope.set_process(process_);
-    envelope.set_life(life_);
+    envelope.set_incarnation(incarnation_);
   }
   return due;
 }

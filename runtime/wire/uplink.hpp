@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/wire/channel.hpp"
+#include "runtime/wire/channel.hpp"
 
 namespace weft::wire {
 
@@ -13,11 +13,11 @@ class Uplink {
   /// `process` must differ between the agents that a node ever has.
   Uplink(Hello hello, std::uint64_t process, Timing timing, Timeout now);
 
-  void begin_life(Timeout now);
+  void begin_incarnation(Timeout now);
   /// Empty until the coordinator has answered in this life.
   std::optional<Timeout> lease_end() const;
   /// The coordinator has given this life up, or never answered it.
-  bool is_hopeless(Timeout now) const;
+  bool has_given_up(Timeout now) const;
 
   void post(const FromAgent& message) { channel_.post(message); }
   void receive(const Envelope& envelope);
@@ -31,7 +31,7 @@ class Uplink {
   FromAgent greeting_;
   std::uint64_t process_;
   Timing timing_;
-  std::uint32_t life_ = 0;
+  std::uint32_t incarnation_ = 0;
   Timeout born_{0};
   Timeout next_beat_{0};
   bool is_dismissed_ = false;

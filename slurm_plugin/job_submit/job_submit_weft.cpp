@@ -12,8 +12,8 @@
 #include <slurm/slurm.h>
 #include <slurm/slurm_errno.h>
 
-#include "weft/sbatch/protocol.hpp"
-#include "weft/sbatch/site_policy.hpp"
+#include "slurm/syntax/protocol.hpp"
+#include "slurm/syntax/site_policy.hpp"
 
 extern "C" {
 extern const char plugin_name[] = "Pins weft jobs to their planned nodes";

@@ -10,8 +10,8 @@ extern "C" {
 #include <slurm/spank.h>
 }
 
-#include "submission.hpp"
-#include "weft/sbatch/protocol.hpp"
+#include "slurm/syntax/protocol.hpp"
+#include "slurm_plugin/spank/submission.hpp"
 
 extern "C" {
 extern const char plugin_name[] = "weft";

@@ -1,4 +1,4 @@
-#include "submission.hpp"
+#include "slurm_plugin/spank/submission.hpp"
 
 #include <algorithm>
 #include <array>
@@ -13,8 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "weft/sbatch/command_line.hpp"
-#include "weft/sbatch/protocol.hpp"
+#include "slurm/syntax/command_line.hpp"
+#include "slurm/syntax/protocol.hpp"
 
 namespace weft::spank {
 namespace {

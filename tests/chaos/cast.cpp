@@ -1,4 +1,4 @@
-#include "weft/chaos/cast.hpp"
+#include "tests/chaos/cast.hpp"
 
 namespace weft::test {
 
@@ -6,7 +6,7 @@ std::vector<TaskId> Cast::meet(const Workflow& whole) {
   std::vector<TaskId> present;
   for (const TaskId task : whole.tasks.ids()) {
     const std::string name =
-        whole.openings.contains(task) ? whole.name_once_read(task) : whole.tasks[task].name;
+        whole.expansions.contains(task) ? whole.name_once_read(task) : whole.tasks[task].name;
     if (!numbers_.contains(name)) numbers_[name] = members_.add({name});
     present.push_back(numbers_[name]);
   }
@@ -26,11 +26,11 @@ std::vector<TaskId> Cast::meet(const Workflow& whole) {
     for (const FileId file : whole.tasks[task].outputs) member.outputs.push_back(whole.files[file].path);
     for (const Edge& edge : graph.parents(task)) {
       for (const Edge& direct : graph.is_join(edge.parent) ? graph.parents(edge.parent) : std::span(&edge, 1))
-        member.parents.emplace_back(present[index_of(direct.parent)], graph.ties(direct));
+        member.parents.emplace_back(present[index_of(direct.parent)], graph.edge_kinds(direct));
     }
   }
-  for (const auto& [task, opening] : whole.openings) {
-    for (const FileId id : opening.wanted) {
+  for (const auto& [task, expansion] : whole.expansions) {
+    for (const FileId id : expansion.wanted) {
       const File& file = whole.files[id];
       readers_[{present[index_of(file.writer.value_or(task))], file.path}].push_back(present[index_of(task)]);
     }

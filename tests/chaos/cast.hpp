@@ -22,7 +22,7 @@ class Cast {
     std::vector<Input> inputs;
     std::vector<std::string> outputs;
     /// With each join's in its place.
-    std::vector<std::pair<TaskId, Ties>> parents;
+    std::vector<std::pair<TaskId, EdgeKinds>> parents;
   };
 
   /// Brings it up to date. It gives the numbers of the workflow's tasks, in their order.

@@ -1,11 +1,11 @@
-#include "weft/chaos/chaos.hpp"
+#include "tests/chaos/chaos.hpp"
 
 #include <fmt/core.h>
 
-#include "weft/chaos/epoch.hpp"
-#include "weft/chaos/simulated_record.hpp"
-#include "weft/chaos/simulated_user.hpp"
-#include "weft/record/lost_attempts.hpp"
+#include "runtime/record/lost_attempts.hpp"
+#include "tests/chaos/epoch.hpp"
+#include "tests/chaos/simulated_record.hpp"
+#include "tests/chaos/simulated_user.hpp"
 
 namespace weft::test {
 namespace {

@@ -1,6 +1,6 @@
-#include "weft/chaos/epoch.hpp"
+#include "tests/chaos/epoch.hpp"
 
-#include "weft/coordinator/encoding.hpp"
+#include "runtime/coordinator/encoding.hpp"
 #include "weft/search/planner.hpp"
 
 namespace weft::test {
@@ -31,7 +31,7 @@ Epoch::Epoch(World& world, Referee& referee, SimulatedJournal& journal, int numb
       referee_(&referee),
       journal_(&journal),
       number_(number),
-      roster_(names_in(world.scenario.platform), world.timing) {
+      sessions_(names_in(world.scenario.platform), world.timing) {
   for (const NodeId node : world.scenario.platform.nodes.ids()) Epoch::restart(node);
 }
 
@@ -63,19 +63,19 @@ void Epoch::advance_world(bool has_coordinator) {
   require(world.now < world.faults_end + kTimeToFinish, "the run",
           "does not finish though the faults have stopped");
   if (has_coordinator) {
-    for (auto& [node, envelope] : roster_.take_due(world.now))
+    for (auto& [node, envelope] : sessions_.take_due(world.now))
       world.send({node, false, number_, std::move(envelope)});
   }
   strike_nodes();
   for (const Letter& letter : world.take_arrivals()) {
     if (letter.is_for_coordinator && has_coordinator && letter.epoch == number_)
-      roster_.receive(letter.envelope, world.now);
+      sessions_.receive(letter.envelope, world.now);
     for (auto& [process, agent] : agents_) {
       if (!letter.is_for_coordinator && agent.node() == letter.node) agent.receive(letter);
     }
   }
   for (auto& [process, agent] : agents_) agent.advance(agents_);
-  if (has_coordinator) roster_.check(world.now);
+  if (has_coordinator) sessions_.check(world.now);
 }
 
 RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_file,
@@ -85,12 +85,12 @@ RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_f
   writer.add(journal::opened_record(""));
   writer.commit();
   const Resumption resumption(std::make_shared<Workflow>(world.scenario.workflow), workspace, scope);
-  Unfolding& unfolding =
-      unfolding_.emplace(resumption.workflow(), resumption.decisions().verdicts, Unfolding::Surroundings{});
+  DynamicWorkflow& dynamic_workflow = dynamic_workflow_.emplace(
+      resumption.workflow(), resumption.decisions().rerun_decisions, DynamicWorkflow::Surroundings{});
   ResultKeeper results(resumption, record_file, {fmt::format("{:04}", number_)});
-  referee_->on_workflow(unfolding.whole());
-  const Workflow& rest = unfolding.left();
-  journal::Record planned = verdicts_record(unfolding, resumption.readings());
+  referee_->on_workflow(dynamic_workflow.whole());
+  const Workflow& rest = dynamic_workflow.left();
+  journal::Record planned = rerun_decisions_record(dynamic_workflow, resumption.expansion_inputs());
   if (rest.tasks.empty()) {
     writer.add(planned);
     writer.end(RunState::succeeded, "");
@@ -98,14 +98,14 @@ RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_f
   }
 
   for (const Seconds start = world.now; world.now < start + Seconds{2}; advance_world(true)) {
-    while (roster_.take_event()) {
+    while (sessions_.take_event()) {
     }
   }
   const Costs costs(rest, world.scenario.platform);
   const Plan plan = make_plan(costs, {"heft"});
   add_plan(planned, costs, plan, *this, Seconds{0});
   writer.add(planned);
-  Coordinator coordinator(unfolding, results, costs, plan, *this, writer,
+  Coordinator coordinator(dynamic_workflow, results, costs, plan, *this, writer,
                           {world.scenario.policy, world.timing, std::launch::deferred});
   // All that is left may be skipped at once.
   if (coordinator.is_done()) coordinator.act(Seconds{0});
@@ -114,7 +114,7 @@ RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_f
     if (world.strikes("run cancelled", 0.0005)) coordinator.on_stop_request("", world.now - start);
     // It may be busy while its roster goes on.
     if (world.random.below(8) == 0) continue;
-    while (const auto event = roster_.take_event()) coordinator.on_event(*event, world.now - start);
+    while (const auto event = sessions_.take_event()) coordinator.on_event(*event, world.now - start);
     if (world.strikes("coordinator stalled", 0.01)) {
       for (const Seconds end = world.now + Seconds(30 * world.random.fraction()); world.now < end;)
         advance_world(true);

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "weft/chaos/simulated_agent.hpp"
-#include "weft/chaos/simulated_journal.hpp"
-#include "weft/coordinator/coordinator.hpp"
-#include "weft/coordinator/roster.hpp"
-#include "weft/results/resumption.hpp"
+#include "runtime/coordinator/coordinator.hpp"
+#include "runtime/fleet/agent_sessions.hpp"
+#include "runtime/results/resumption.hpp"
+#include "tests/chaos/simulated_agent.hpp"
+#include "tests/chaos/simulated_journal.hpp"
 
 namespace weft::test {
 
@@ -20,12 +20,12 @@ class Epoch : private Agents {
   void leave_agents_alone();
 
  private:
-  bool is_up(NodeId node) const override { return roster_.is_up(node); }
-  const wire::Hello& hello(NodeId node) const override { return roster_.hello(node); }
-  void send(NodeId node, const wire::ToAgent& message) override { roster_.post(node, message); }
+  bool is_up(NodeId node) const override { return sessions_.is_up(node); }
+  const wire::Hello& hello(NodeId node) const override { return sessions_.hello(node); }
+  void send(NodeId node, const wire::ToAgent& message) override { sessions_.post(node, message); }
   void restart(NodeId node) override;
   void on_grown(const Workflow& /*left*/) override {
-    if (unfolding_) referee_->on_workflow(unfolding_->whole());
+    if (dynamic_workflow_) referee_->on_workflow(dynamic_workflow_->whole());
   }
 
   void advance_world(bool has_coordinator);
@@ -35,8 +35,8 @@ class Epoch : private Agents {
   Referee* referee_;
   SimulatedJournal* journal_;
   int number_;
-  std::optional<Unfolding> unfolding_;
-  Roster roster_;
+  std::optional<DynamicWorkflow> dynamic_workflow_;
+  AgentSessions sessions_;
   SimulatedAgent::All agents_;
   std::uint32_t processes_ = 0;
 };

@@ -1,4 +1,4 @@
-#include "weft/chaos/patterns.hpp"
+#include "tests/chaos/patterns.hpp"
 
 #include <array>
 
@@ -137,7 +137,7 @@ void act_out(const wire::StartTask& order, const Disk& disk, wire::TaskEnded& re
   if (order.sources().empty() || (!order.until().empty() && !goes_on)) return;
   report.set_outcome(wire::TaskEnded::HAS_READ);
   const wire::StartTask::Source& source = order.sources(0);
-  std::string& content = *report.add_reading();
+  std::string& content = *report.add_expansion_input();
   if (!source.is_glob()) content = kSubWorkflow;
   for (const std::string& match :
        source.is_glob() ? disk.matches_of(source.path()) : std::vector<std::string>())

@@ -1,9 +1,9 @@
 // Random workflows with every pattern, and what their commands, conditions and sources give.
 #pragma once
 
-#include "messages.pb.h"
-#include "weft/disk/disk.hpp"
-#include "weft/model/random.hpp"
+#include "base/random.hpp"
+#include "runtime/disk/disk.hpp"
+#include "runtime/wire/messages.pb.h"
 
 namespace weft::test {
 

@@ -1,8 +1,8 @@
-#include "weft/chaos/referee.hpp"
+#include "tests/chaos/referee.hpp"
 
 #include <algorithm>
 
-#include "weft/resume/verdicts.hpp"
+#include "runtime/resume/rerun_decision.hpp"
 
 namespace weft::test {
 
@@ -20,7 +20,7 @@ Contents Referee::due_inputs_of(TaskId task) const {
   Contents due;
   for (const auto& [path, writer] : cast_[task].inputs) {
     if (was_ever_accepted(writer) && cast_[writer].role == Role::work &&
-        !cast_[task].step.rules().may_leave_behind())
+        !cast_[task].step.rules().may_start_without())
       due[path] = {accepted(writer), true, edition_of(accepted(writer))};
   }
   return due;
@@ -74,7 +74,7 @@ bool Referee::on_process_ended(TaskId task, const Contents& disk, bool succeeds)
 
 /// A local file goes with its writer's node, or is removed once all its readers have ended.
 bool Referee::has_reason_to_run_again(TaskId task) const {
-  if (cast_[task].role == Role::closer && !cast_[task].outputs.empty()) return true;
+  if (cast_[task].role == Role::subworkflow_end && !cast_[task].outputs.empty()) return true;
   return std::ranges::any_of(cast_[task].outputs, [&](const std::string& path) {
     if (!is_node_local(path)) return content_of(path, {}).value_or(Content{-1}).writer < 0;
     const std::vector<TaskId>& readers = cast_.readers_of(task, path);
@@ -85,29 +85,30 @@ bool Referee::has_reason_to_run_again(TaskId task) const {
   });
 }
 
-void Referee::on_verdict(TaskId task, const journal::Planned::Task& planned) {
-  const auto verdict = static_cast<Verdict::Kind>(planned.verdict());
+void Referee::on_rerun_decision(TaskId task, const journal::Planned::Task& planned) {
+  const auto rerun_decision = static_cast<RerunDecision::Kind>(planned.rerun_decision());
   OfTask& own = tasks_[task];
   if (!was_ever_accepted(task)) own.recorded = std::exchange(own.in_doubt, {});
   // What an attempt that did not succeed had moved aside is back.
   while (!own.recorded.empty() && own.recorded.back().process == 0) own.recorded.pop_back();
   // A resume reads a glob or a sub-workflow itself, once all before that stands.
-  if (planned.is_spent() && verdict == Verdict::Kind::stands && own.recorded.empty()) {
+  if (planned.is_expanded() && rerun_decision == RerunDecision::Kind::up_to_date && own.recorded.empty()) {
     editions_.push_back(0);
     own.recorded.push_back({0, static_cast<int>(editions_.size()) - 1});
   }
-  if (verdict == Verdict::Kind::stands) own.state = static_cast<TaskState>(planned.state());
-  if (verdict == Verdict::Kind::stands && own.state != TaskState::succeeded) own.recorded.clear();
+  if (rerun_decision == RerunDecision::Kind::up_to_date) own.state = static_cast<TaskState>(planned.state());
+  if (rerun_decision == RerunDecision::Kind::up_to_date && own.state != TaskState::succeeded)
+    own.recorded.clear();
 }
 
 /// A result is void only after an edit or a loss, or if the task waits for one whose result is.
 void Referee::on_plan(const journal::Planned& plan) {
   std::set<TaskId> afresh;
   for (int index = 0; index < plan.tasks_size(); ++index) {
-    const auto verdict = static_cast<Verdict::Kind>(plan.tasks(index).verdict());
-    on_verdict(present_.at(index), plan.tasks(index));
-    if (verdict != Verdict::Kind::stands) numbered_.push_back(present_.at(index));
-    if (verdict == Verdict::Kind::runs) afresh.insert(present_.at(index));
+    const auto rerun_decision = static_cast<RerunDecision::Kind>(plan.tasks(index).rerun_decision());
+    on_rerun_decision(present_.at(index), plan.tasks(index));
+    if (rerun_decision != RerunDecision::Kind::up_to_date) numbered_.push_back(present_.at(index));
+    if (rerun_decision == RerunDecision::Kind::runs) afresh.insert(present_.at(index));
   }
   for (const TaskId task : tasks_.ids()) {
     const bool is_gone = std::ranges::count(present_, task) == 0;
@@ -145,7 +146,7 @@ void Referee::on_attempt_ended(const journal::AttemptEnded& ended, std::size_t e
   own.was_declined = outcome == Outcome::declined;
   own.was_refused = outcome == Outcome::refused;
   if (outcome == Outcome::again) {
-    ++own.turns;
+    ++own.iterations;
     if (std::ranges::none_of(cast_[task].outputs, is_node_local)) own.failures = own.losses = 0;
     ++(*world_->tally)["loop turned"];
   }
@@ -156,12 +157,12 @@ void Referee::on_attempt_ended(const journal::AttemptEnded& ended, std::size_t e
   own.has_lost_node = false;
 }
 
-void Referee::on_settled(TaskId task, TaskState state) {
+void Referee::on_finished(TaskId task, TaskState state) {
   OfTask& own = tasks_[task];
   own.state = state;
   own.has_given_up = state != TaskState::succeeded;
   const bool has_failed_part = std::ranges::any_of(cast_[task].parents, [&](const auto& parent) {
-    return has(parent.second, tie::kPart) && tasks_[parent.first].has_given_up;
+    return parent.second.has_any(EdgeKind::part) && tasks_[parent.first].has_given_up;
   });
   require(state != TaskState::failed || own.failures > cast_[task].step.retries || own.losses == 3 ||
               own.was_refused || has_failed_part,
@@ -181,18 +182,19 @@ void Referee::on_record(const journal::Record& record, std::size_t end) {
             "is up to date, but has never run");
     ++(*world_->tally)["task found up to date"];
   }
-  if (record.has_task_settled())
-    on_settled(numbered_.at(record.task_settled().task()),
-               static_cast<TaskState>(record.task_settled().state()));
-  if (record.has_reading_refused()) {
-    const TaskId task = numbered_.at(record.reading_refused().task());
-    require(record.reading_refused().outcome() == static_cast<std::uint32_t>(Outcome::declined),
-            name_of(task), "was refused: " + record.reading_refused().cause());
+  if (record.has_task_finished())
+    on_finished(numbered_.at(record.task_finished().task()),
+                static_cast<TaskState>(record.task_finished().state()));
+  if (record.has_expansion_input_refused()) {
+    const TaskId task = numbered_.at(record.expansion_input_refused().task());
+    require(record.expansion_input_refused().outcome() == static_cast<std::uint32_t>(Outcome::declined),
+            name_of(task), "was refused: " + record.expansion_input_refused().cause());
     tasks_[task].was_declined = true;
   }
-  for (const journal::Grown::Spent& spent : record.grown().spent()) {
+  for (const journal::Grown::Expanded& spent : record.grown().expanded()) {
     OfTask& reader = tasks_[numbered_.at(spent.task())];
-    if (!spent.reading().empty()) reader.recorded.push_back({end, std::exchange(reader.last_success, 0)});
+    if (!spent.expansion_input().empty())
+      reader.recorded.push_back({end, std::exchange(reader.last_success, 0)});
     ++(*world_->tally)["workflow grew"];
   }
   numbered_.insert(numbered_.end(), present_.end() - record.grown().tasks_size(), present_.end());

@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "records.pb.h"
-#include "weft/chaos/cast.hpp"
-#include "weft/chaos/world.hpp"
-#include "weft/model/run_status.hpp"
+#include "runtime/journal/records.pb.h"
+#include "tests/chaos/cast.hpp"
+#include "tests/chaos/world.hpp"
+#include "weft/status/run_status.hpp"
 
 namespace weft::test {
 
@@ -62,7 +62,7 @@ class Referee {
     /// As the journal has it, across resumes.
     TaskState state = TaskState::pending;
     /// The last that has ended with the loop to go on, even if its record was lost.
-    std::uint32_t turns = 0;
+    std::uint32_t iterations = 0;
   };
 
   int accepted(TaskId task) const {
@@ -76,11 +76,11 @@ class Referee {
   bool is_same(const std::optional<Content>& found, const Content& due) const;
   int due_edition_of(TaskId task) const;
   bool has_reason_to_run_again(TaskId task) const;
-  void on_verdict(TaskId task, const journal::Planned::Task& planned);
+  void on_rerun_decision(TaskId task, const journal::Planned::Task& planned);
   void on_plan(const journal::Planned& plan);
   void on_attempt_started(const journal::AttemptStarted& started, std::size_t end);
   void on_attempt_ended(const journal::AttemptEnded& ended, std::size_t end);
-  void on_settled(TaskId task, TaskState state);
+  void on_finished(TaskId task, TaskState state);
   const std::string& name_of(TaskId task) const { return cast_[task].name; }
 
   // pattern_promises.cpp
@@ -88,7 +88,7 @@ class Referee {
   void require_within_bounds(TaskId task, const wire::StartTask& order) const;
   void require_reason_to_skip(TaskId task) const;
   void require_ended_well(TaskId task) const;
-  bool has_parent(TaskId task, Ties ties, std::initializer_list<TaskState> states) const;
+  bool has_parent(TaskId task, EdgeKinds edge_kinds, std::initializer_list<TaskState> states) const;
 
   World* world_;
   Cast cast_;

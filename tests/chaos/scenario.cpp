@@ -1,12 +1,12 @@
-#include "weft/chaos/scenario.hpp"
+#include "tests/chaos/scenario.hpp"
 
 #include <array>
 
 #include <fmt/core.h>
 
-#include "weft/chaos/patterns.hpp"
+#include "tests/chaos/patterns.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/model/input_error.hpp"
 
 namespace weft::test {
 namespace {

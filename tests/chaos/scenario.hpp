@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/random.hpp"
 #include "weft/engine/commands.hpp"
 #include "weft/model/platform.hpp"
-#include "weft/model/random.hpp"
 #include "weft/model/workflow.hpp"
 
 namespace weft::test {

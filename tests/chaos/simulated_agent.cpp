@@ -1,8 +1,8 @@
-#include "weft/chaos/simulated_agent.hpp"
+#include "tests/chaos/simulated_agent.hpp"
 
-#include "weft/chaos/patterns.hpp"
-#include "weft/files/dependency_watch.hpp"
-#include "weft/wire/order_commands.hpp"
+#include "runtime/files/dependency_watch.hpp"
+#include "runtime/wire/order_commands.hpp"
+#include "tests/chaos/patterns.hpp"
 
 namespace weft::test {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 wire::Hello hello_of(const Node& node, std::uint32_t process) {
   wire::Hello hello;
   hello.set_node(node.name);
-  hello.mutable_courier_endpoint()->set_port(process);
+  hello.mutable_transfer_endpoint()->set_port(process);
   return hello;
 }
 
@@ -47,11 +47,11 @@ void SimulatedAgent::advance(const All& all) {
     disk_.erase(file);
   }
   if (now < frozen_until_) return;
-  if (std::exchange(has_lapsed_, false) || uplink_.is_hopeless(now)) {
+  if (std::exchange(has_lapsed_, false) || uplink_.has_given_up(now)) {
     kill_tasks();
     held_.clear();
     transfers_.clear();
-    uplink_.begin_life(now);
+    uplink_.begin_incarnation(now);
   }
 
   for (Process& process : running_) {
@@ -134,7 +134,7 @@ void SimulatedAgent::write(const std::string& path, Content content) {
   is_node_local(path) ? void(disk_[path] = content) : world_->shared_disk.write(path, content);
 }
 
-void SimulatedAgent::settle_files(Process& process, wire::TaskEnded& ended) {
+void SimulatedAgent::finish_files(Process& process, wire::TaskEnded& ended) {
   files::Observed& observed = *ended.mutable_observed();
   const TaskCommands commands = wire::commands_of(process.order, "/study");
   InputVersions versions(world_->shared_disk, digests_);
@@ -167,7 +167,7 @@ void SimulatedAgent::finish(Process& process) {
   ended.set_attempt(order.attempt());
   ended.set_outcome(wire::TaskEnded::EXIT_STATUS);
   if (succeeds) act_out(order, world_->shared_disk, ended);
-  settle_files(process, ended);
+  finish_files(process, ended);
   ended.set_exit_code(succeeds ? 0 : 1);
   ended.set_end((world_->now + run_clock_offset_).count());
 }

@@ -2,13 +2,13 @@
 
 #include <list>
 
-#include "weft/chaos/referee.hpp"
-#include "weft/files/output_backup.hpp"
-#include "weft/wire/uplink.hpp"
+#include "runtime/files/output_backup.hpp"
+#include "runtime/wire/uplink.hpp"
+#include "tests/chaos/referee.hpp"
 
 namespace weft::test {
 
-/// A real uplink, with simulated tasks, transfers and warden.
+/// A real uplink, with simulated tasks, transfers and watchdog.
 class SimulatedAgent {
  public:
   /// By process, which is also the port that each gives for its files.
@@ -19,7 +19,7 @@ class SimulatedAgent {
   NodeId node() const { return node_; }
   void receive(const Letter& letter);
   void advance(const All& all);
-  /// As its warden would after it died.
+  /// As its watchdog would after it died.
   void kill_tasks();
 
  private:
@@ -40,7 +40,7 @@ class SimulatedAgent {
   void start(const wire::StartTask& order);
   void finish(Process& process);
   void write(const std::string& path, Content content);
-  void settle_files(Process& process, wire::TaskEnded& ended);
+  void finish_files(Process& process, wire::TaskEnded& ended);
   void start_or_return_held();
   /// False while it is under way.
   bool advance(const Transfer& transfer, const All& all);

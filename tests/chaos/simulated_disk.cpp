@@ -1,11 +1,11 @@
-#include "weft/chaos/simulated_disk.hpp"
+#include "tests/chaos/simulated_disk.hpp"
 
 #include <stdexcept>
 #include <system_error>
 
 #include <fnmatch.h>
 
-#include "weft/model/paths.hpp"
+#include "base/paths.hpp"
 
 namespace weft::test {
 
@@ -64,7 +64,8 @@ std::vector<std::string> SimulatedDisk::matches_of(const std::string& pattern) c
   return matches;
 }
 
-std::optional<std::uint64_t> SimulatedDisk::digest(const std::string& path, Reading /*reading*/) const {
+std::optional<std::uint64_t> SimulatedDisk::digest(const std::string& path,
+                                                   ExpansionInput /*reading*/) const {
   const auto content = content_of(path);
   return content ? std::optional(content->digest()) : std::nullopt;
 }

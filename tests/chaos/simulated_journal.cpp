@@ -1,8 +1,17 @@
-#include "weft/chaos/simulated_journal.hpp"
+#include "tests/chaos/simulated_journal.hpp"
 
-#include "weft/journal/replay.hpp"
+#include "runtime/journal/replay.hpp"
 
 namespace weft::test {
+namespace {
+
+void add_to_digest(std::string_view record, Tally& tally) {
+  long& digest = tally["digest of all journals"];
+  digest = static_cast<long>(
+      (std::hash<std::string_view>()(record) + (31 * static_cast<std::size_t>(digest))) >> 1U);
+}
+
+}  // namespace
 
 void SimulatedJournal::append(std::string_view bytes) {
   if (bytes.empty()) return;
@@ -11,6 +20,8 @@ void SimulatedJournal::append(std::string_view bytes) {
   journal::read_frames(std::string(journal::kHeader).append(bytes), [&](std::string_view encoded) {
     journal::Record record;
     record.ParseFromArray(encoded.data(), static_cast<int>(encoded.size()));
+    // That record has this process's id and the real time.
+    if (!record.has_opened()) add_to_digest(encoded, *world_->tally);
     referee_->on_record(record, world_->record_writes);
   });
   bytes_ += fails ? bytes.substr(0, world_->random.below(bytes.size())) : bytes;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "weft/chaos/referee.hpp"
-#include "weft/journal/framing.hpp"
-#include "weft/journal/journal.hpp"
+#include "runtime/journal/framing.hpp"
+#include "runtime/journal/journal.hpp"
+#include "tests/chaos/referee.hpp"
 
 namespace weft::test {
 

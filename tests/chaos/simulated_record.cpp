@@ -1,4 +1,4 @@
-#include "weft/chaos/simulated_record.hpp"
+#include "tests/chaos/simulated_record.hpp"
 
 namespace weft::test {
 

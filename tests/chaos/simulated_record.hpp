@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "weft/chaos/world.hpp"
-#include "weft/journal/journal.hpp"
-#include "weft/record/record.hpp"
+#include "runtime/journal/journal.hpp"
+#include "runtime/record/record.hpp"
+#include "tests/chaos/world.hpp"
 
 namespace weft::test {
 

@@ -1,10 +1,10 @@
-#include "weft/chaos/simulated_user.hpp"
+#include "tests/chaos/simulated_user.hpp"
 
 #include <fmt/format.h>
 
-#include "weft/chaos/patterns.hpp"
-#include "weft/results/ownership.hpp"
-#include "weft/results/stale_files.hpp"
+#include "runtime/results/recording/ownership.hpp"
+#include "runtime/results/recording/stale_files.hpp"
+#include "tests/chaos/patterns.hpp"
 
 namespace weft::test {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "weft/chaos/world.hpp"
-#include "weft/record/workspace.hpp"
-#include "weft/results/resumption.hpp"
+#include "runtime/record/workspace.hpp"
+#include "runtime/results/resumption.hpp"
+#include "tests/chaos/world.hpp"
 
 namespace weft::test {
 

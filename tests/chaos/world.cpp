@@ -1,4 +1,4 @@
-#include "weft/chaos/world.hpp"
+#include "tests/chaos/world.hpp"
 
 namespace weft::test {
 

@@ -3,11 +3,11 @@
 #include <map>
 #include <stdexcept>
 
-#include "messages.pb.h"
-#include "weft/chaos/chaos.hpp"
-#include "weft/chaos/scenario.hpp"
-#include "weft/chaos/simulated_disk.hpp"
-#include "weft/wire/timing.hpp"
+#include "runtime/wire/messages.pb.h"
+#include "runtime/wire/timing.hpp"
+#include "tests/chaos/chaos.hpp"
+#include "tests/chaos/scenario.hpp"
+#include "tests/chaos/simulated_disk.hpp"
 
 namespace weft::test {
 

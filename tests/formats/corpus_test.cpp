@@ -2,11 +2,11 @@
 
 #include <gmock/gmock.h>
 
+#include "base/text.hpp"
+#include "tests/support/parsing.hpp"
 #include "weft/formats/formats.hpp"
 #include "weft/formats/yaml_writer.hpp"
-#include "weft/model/text.hpp"
 #include "weft/search/planner.hpp"
-#include "weft/testing/parsing.hpp"
 
 namespace weft::test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "weft/fuzz/readers.hpp"
-#include "weft/testing/parsing.hpp"
+#include "tests/fuzz/readers.hpp"
+#include "tests/support/parsing.hpp"
 
 namespace weft::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "weft/model/needs.hpp"
-#include "weft/testing/parsing.hpp"
+#include "planner/model/needs.hpp"
+#include "tests/support/parsing.hpp"
 
 namespace weft::test {
 namespace {

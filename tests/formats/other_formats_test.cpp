@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "tests/support/parsing.hpp"
 #include "weft/formats/yaml_writer.hpp"
 #include "weft/model/network.hpp"
-#include "weft/testing/parsing.hpp"
 
 namespace weft::test {
 namespace {
@@ -40,8 +40,7 @@ TEST(OtherFormats, EachGivesTheSameDiamondHoweverItIsSavedAndOnceConverted) {
     EXPECT_EQ(outline_of(workflow), diamond) << name;
     EXPECT_EQ(outline_of(workflow_from(as_windows_saves(text, false))), diamond) << name;
     EXPECT_EQ(outline_of(workflow_from(as_windows_saves(text, true))), diamond) << name;
-    EXPECT_EQ(outline_of(workflow.is_description ? workflow_from(to_yaml(workflow)) : workflow), diamond)
-        << name;
+    EXPECT_EQ(outline_of(workflow.is_trace ? workflow_from(to_yaml(workflow)) : workflow), diamond) << name;
   }
 }
 

@@ -1,9 +1,9 @@
-#include "weft/formats/table.hpp"
+#include "formats/syntax/table.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "weft/testing/parsing.hpp"
+#include "tests/support/parsing.hpp"
 
 namespace weft::test {
 namespace {

@@ -1,9 +1,9 @@
-#include "weft/model/units.hpp"
+#include "weft/base/units.hpp"
 
 #include <gmock/gmock.h>
 
-#include "weft/model/hostlist.hpp"
-#include "weft/testing/parsing.hpp"
+#include "base/hostlist.hpp"
+#include "tests/support/parsing.hpp"
 
 namespace weft::test {
 namespace {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "weft/testing/parsing.hpp"
+#include "tests/support/parsing.hpp"
 
 namespace weft::test {
 namespace {

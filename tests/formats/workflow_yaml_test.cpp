@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "weft/testing/parsing.hpp"
+#include "tests/support/parsing.hpp"
 
 namespace weft::test {
 namespace {
@@ -62,7 +62,7 @@ TEST(WorkflowYaml, ADefaultAfterPassesOverTheTaskItNames) {
   EXPECT_THAT(parents_in(workflow, "a"), ElementsAre("setup"));
 }
 
-TEST(WorkflowYaml, ReadingAnOutputWaitsForItsWriterHoweverThePathIsSpelled) {
+TEST(WorkflowYaml, ExpansionInputAnOutputWaitsForItsWriterHoweverThePathIsSpelled) {
   for (const std::string input :
        {"out/a.txt", "./out//a.txt", "/study/out/a.txt", "../study/out/a.txt", "out/*.txt", "out/?.tx[t]",
         "./*/a.txt", "out", "out/", "tree/leaf", "tr*/leaf", "ou[t]", "$SCRATCH/big"}) {

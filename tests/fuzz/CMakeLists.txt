@@ -1,4 +1,4 @@
-weft_library(fuzz . PRIVATE weft::planner weft::coordinator weft::courier weft::report)
+weft_library(fuzz FOLDERS . PRIVATE weft::planner weft::coordinator weft::transfer weft::report)
 
 if(WEFT_FUZZ)
   foreach(reader workflow platform dax pegasus wfformat dot simgrid journal messages)

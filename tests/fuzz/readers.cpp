@@ -1,13 +1,13 @@
-#include "weft/fuzz/readers.hpp"
+#include "tests/fuzz/readers.hpp"
 
 #include <cmath>
 #include <map>
 
+#include "formats/readers.hpp"
+#include "tests/fuzz/run_readers.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/formats/readers.hpp"
 #include "weft/formats/yaml_writer.hpp"
-#include "weft/fuzz/run_readers.hpp"
-#include "weft/model/input_error.hpp"
 #include "weft/search/planner.hpp"
 
 namespace weft::test {
@@ -29,7 +29,7 @@ void require_plan(const Workflow& workflow, const Platform& platform) {
 void exercise(const Workflow& workflow) {
   static const Platform kNodes =
       parse_platform("nodes: {n1: {cores: 3, gpus: 1, features: a}, n2: {speed: 2}}", "nodes");
-  if (workflow.is_description) {
+  if (workflow.is_trace) {
     const std::string yaml = to_yaml(workflow);
     try {
       if (any_workflow(yaml, "converted").graph.dependency_count() != workflow.graph.dependency_count())

@@ -1,19 +1,19 @@
-#include "weft/fuzz/run_readers.hpp"
+#include "tests/fuzz/run_readers.hpp"
 
-#include "weft/coordinator/coordinator.hpp"
-#include "weft/coordinator/encoding.hpp"
-#include "weft/coordinator/roster.hpp"
-#include "weft/courier/parcel.hpp"
-#include "weft/disk/real_disk.hpp"
+#include "agent/transfer/tree_stream.hpp"
+#include "base/os/logging.hpp"
+#include "report/data/json.hpp"
+#include "report/text/status_text.hpp"
+#include "runtime/coordinator/coordinator.hpp"
+#include "runtime/coordinator/encoding.hpp"
+#include "runtime/disk/real_disk.hpp"
+#include "runtime/fleet/agent_sessions.hpp"
+#include "runtime/journal/framing.hpp"
+#include "runtime/journal/replay.hpp"
+#include "runtime/results/migration/old_runs.hpp"
+#include "runtime/wire/uplink.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/journal/framing.hpp"
-#include "weft/journal/replay.hpp"
-#include "weft/os/logging.hpp"
-#include "weft/report/json.hpp"
-#include "weft/report/status_text.hpp"
-#include "weft/results/old_runs.hpp"
 #include "weft/search/planner.hpp"
-#include "weft/wire/uplink.hpp"
 
 namespace weft::test {
 namespace {
@@ -51,17 +51,17 @@ struct Void : Agents, journal::Medium {
 };
 
 void read_envelopes(const std::vector<std::string>& parts) {
-  Roster roster({""}, {});
+  AgentSessions sessions({""}, {});
   wire::Uplink uplink({}, 0, {}, Seconds{0});
   Seconds now{0};
   for (const std::string& part : parts) {
     wire::Envelope envelope;
     if (!envelope.ParseFromString(part)) continue;
-    roster.receive(envelope, ++now);
-    roster.check(now);
-    roster.post(NodeId{0}, {});
-    roster.take_due(now);
-    roster.take_event();
+    sessions.receive(envelope, ++now);
+    sessions.check(now);
+    sessions.post(NodeId{0}, {});
+    sessions.take_due(now);
+    sessions.take_event();
     uplink.receive(envelope);
     uplink.take_order(now);
     uplink.take_due(now);
@@ -72,16 +72,16 @@ void read_reports(const std::vector<std::string>& parts) {
   static const Platform kNodes = parse_platform("nodes: {p: {}, q: {}}", "nodes");
   Record record;
   const Resumption start(std::make_shared<Workflow>(small_workflow()), workspace_of(record), {"flow.yaml"});
-  Unfolding unfolding(start.workflow(), start.decisions().verdicts, {});
+  DynamicWorkflow dynamic_workflow(start.workflow(), start.decisions().rerun_decisions, {});
   static const Costs kCosts(small_workflow(), kNodes);
   static const Plan kPlan = make_plan(kCosts, {"heft"});
   Void nothing;
   journal::Writer writer(nothing, {});
-  journal::Record planned = verdicts_record(unfolding, {});
+  journal::Record planned = rerun_decisions_record(dynamic_workflow, {});
   add_plan(planned, kCosts, kPlan, nothing, Seconds{0});
   writer.add(planned);
   ResultKeeper results(start, nothing, {});
-  Coordinator coordinator(unfolding, results, kCosts, kPlan, nothing, writer,
+  Coordinator coordinator(dynamic_workflow, results, kCosts, kPlan, nothing, writer,
                           {.replanning = std::launch::deferred});
   Seconds now{0};
   for (const std::string& part : parts) {

@@ -1,4 +1,4 @@
-#include "weft/oracle/layered_graph.hpp"
+#include "tests/oracle/layered_graph.hpp"
 
 #include <random>
 #include <set>

@@ -1,4 +1,4 @@
-#include "weft/oracle/plain_problem.hpp"
+#include "tests/oracle/plain_problem.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "weft/oracle/plain_schedulers.hpp"
+#include "tests/oracle/plain_schedulers.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/oracle/plain_problem.hpp"
+#include "tests/oracle/plain_problem.hpp"
 
 // HEFT and PEFT as their papers give them, with none of the planner's code: the tests' oracle and the
 // benchmarks' baseline.

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/support/parsing.hpp"
 #include "weft/search/planner.hpp"
-#include "weft/testing/parsing.hpp"
 
 namespace weft::test {
 namespace {

@@ -1,10 +1,10 @@
-#include "weft/engine/engine.hpp"
+#include "planner/engine/engine.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "tests/support/parsing.hpp"
 #include "weft/search/planner.hpp"
-#include "weft/testing/parsing.hpp"
 
 namespace weft::test {
 namespace {
@@ -65,8 +65,8 @@ class Rehearsal {
                        workflow_.tasks[start.attempt.task].name, start.attempt.number, name(start.node),
                        start.undelivered ? " in vain" : "");
   }
-  std::string words(const SettleTask& settle) const {
-    return fmt::format("{} {}", workflow_.tasks[settle.task].name, to_text(settle.state));
+  std::string words(const FinishTask& finish) const {
+    return fmt::format("{} {}", workflow_.tasks[finish.task].name, to_text(finish.state));
   }
   std::string words(const StartTransfer& transfer) const {
     return fmt::format("send from {} to {}", name(transfer.from), name(transfer.to));
@@ -78,7 +78,7 @@ class Rehearsal {
   std::string words(const StopAttempt& stop) const {
     return "stop " + workflow_.tasks[stop.attempt.task].name;
   }
-  std::string words(const SetAside& change) const {
+  std::string words(const QuarantineNode& change) const {
     return (change.failures > 0 ? "set aside " : "pardon ") + name(change.node);
   }
 
@@ -157,12 +157,12 @@ TEST(Engine, DispatchGoesOnDuringAReplanWhoseForecastFollowsThePace) {
   Rehearsal run("{a: {}, b: {after: a}, c: {after: b}}", "nodes: {n: {}}");
   run.tick(0);
   EXPECT_NEAR(run.engine().forecast().count(), 30, 0.01);
-  EXPECT_FALSE(run.engine().situation_to_replan(Seconds(5)));
+  EXPECT_FALSE(run.engine().replan_input_if_due(Seconds(5)));
   run.end("a", Outcome::success, 15);
-  const Situation situation = run.engine().situation_to_replan(Seconds(15)).value_or(Situation{});
-  ASSERT_EQ(situation.reason, "a took 15s, not 10s");
+  const ReplanInput input = run.engine().replan_input_if_due(Seconds(15)).value_or(ReplanInput{});
+  ASSERT_EQ(input.reason, "a took 15s, not 10s");
   EXPECT_EQ(run.end("b", Outcome::success, 16), "b succeeded; start c#1 on n; ");
-  run.engine().on_replanned(plan_the_rest(situation), Seconds(17));
+  run.engine().on_replanned(plan_the_rest(input), Seconds(17));
   EXPECT_THAT(run.engine().forecast().count(), testing::AllOf(testing::Gt(36), testing::Lt(45)));
   EXPECT_EQ(run.end("c", Outcome::success, 30), "c succeeded; ");
 }
@@ -236,11 +236,11 @@ TEST(NodeHealth, ANodeIsSetAsideForItsOwnFailuresAndNotForThoseOfTasksThatFailEv
   NodeHealth health(3, commands);
   for (int success = 0; success < 10; ++success) health.on_success(NodeId{2});
   for (const TaskId task : IdRange<TaskId>(3)) health.on_failure(task, NodeId{0}, Seconds{0});
-  EXPECT_EQ(health.state(NodeId{0}), NodeState::set_aside);
-  health.pardon_those_due(Seconds{60});
+  EXPECT_EQ(health.state(NodeId{0}), NodeState::quarantined);
+  health.end_quarantines_due(Seconds{60});
   EXPECT_EQ(health.state(NodeId{0}), NodeState::up);
   health.on_failure(TaskId{3}, NodeId{0}, Seconds{60});
-  EXPECT_EQ(health.next_pardon(), Seconds{180});
+  EXPECT_EQ(health.next_quarantine_end(), Seconds{180});
   for (const TaskId task : IdRange<TaskId>(3)) health.on_failure(task, NodeId{1}, Seconds{61});
   EXPECT_EQ(health.state(NodeId{0}), NodeState::up);
   EXPECT_EQ(health.state(NodeId{1}), NodeState::up);

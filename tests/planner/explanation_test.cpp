@@ -1,12 +1,12 @@
-#include "weft/analysis/explanation.hpp"
+#include "planner/analysis/explanation.hpp"
 
 #include <gtest/gtest.h>
 
-#include "weft/analysis/advice.hpp"
-#include "weft/analysis/folding.hpp"
-#include "weft/analysis/planned_run.hpp"
+#include "planner/analysis/advice.hpp"
+#include "planner/analysis/folding.hpp"
+#include "planner/analysis/planned_run.hpp"
+#include "tests/support/parsing.hpp"
 #include "weft/simulator/prediction.hpp"
-#include "weft/testing/parsing.hpp"
 
 namespace weft::test {
 namespace {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "weft/model/random.hpp"
+#include "base/random.hpp"
+#include "tests/support/parsing.hpp"
 #include "weft/simulator/prediction.hpp"
 #include "weft/simulator/simulator.hpp"
-#include "weft/testing/parsing.hpp"
 
 namespace weft::test {
 namespace {

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "problem.hpp"
+#include "tests/planner/problem.hpp"
+#include "tests/support/parsing.hpp"
 #include "weft/search/planner.hpp"
-#include "weft/testing/parsing.hpp"
 
 namespace weft::test {
 namespace {

@@ -1,10 +1,10 @@
-#include "weft/learning/learning.hpp"
+#include "planner/learning/learning.hpp"
 
 #include <gmock/gmock.h>
 
-#include "weft/learning/trend.hpp"
+#include "planner/learning/trend.hpp"
+#include "tests/support/parsing.hpp"
 #include "weft/model/costs.hpp"
-#include "weft/testing/parsing.hpp"
 
 namespace weft::test {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <gtest/gtest.h>
 
-#include "problem.hpp"
-#include "weft/oracle/layered_graph.hpp"
-#include "weft/oracle/plain_schedulers.hpp"
-#include "weft/schedulers/schedulers.hpp"
-#include "weft/schedulers/timeline.hpp"
-#include "weft/testing/parsing.hpp"
+#include "planner/schedulers/placement/timeline.hpp"
+#include "planner/schedulers/schedulers.hpp"
+#include "tests/oracle/layered_graph.hpp"
+#include "tests/oracle/plain_schedulers.hpp"
+#include "tests/planner/problem.hpp"
+#include "tests/support/parsing.hpp"
 
 namespace weft::test {
 namespace {
@@ -26,7 +26,7 @@ std::string difference_from_oracle(const std::string& workflow_yaml, const std::
                                                                                          : "peft differs";
 }
 
-TEST(Oracle, HeftAndPeftMatchTheTextbookOnTiesAndZeros) {
+TEST(Oracle, HeftAndPeftMatchTheTextbookOnEdgeKindsAndZeros) {
   for_random_problems([](Problem problem) {
     for (Problem::Job& job : problem.jobs) job = {.work = job.work, .inputs = job.inputs};
     for (Problem::Machine& machine : problem.machines) machine = {.speed = machine.speed};
@@ -68,10 +68,10 @@ TEST(Oracle, ATimelineFindsTheFirstSecondWithRoomWhateverTheNeeds) {
       const auto room = std::ranges::search_n(free_by_second.begin() + ready, free_by_second.end(), length,
                                               costs.needs(task), &Resources::covers);
       for (Resources& free : room) free -= costs.needs(task);
-      const Claim& claim = shapes.claim(costs.need_of(task));
-      const Seconds start = timeline.earliest_start(Seconds(ready), Seconds(length), claim);
+      const Demand& demand = shapes.demand(costs.need_of(task));
+      const Seconds start = timeline.earliest_start(Seconds(ready), Seconds(length), demand);
       ASSERT_EQ(start.count(), room.begin() - free_by_second.begin()) << memory_sizes;
-      timeline.reserve(start, start + Seconds(length), claim);
+      timeline.reserve(start, start + Seconds(length), demand);
     }
   }
 }

@@ -1,4 +1,4 @@
-#include "problem.hpp"
+#include "tests/planner/problem.hpp"
 
 #include <algorithm>
 #include <numeric>

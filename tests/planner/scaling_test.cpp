@@ -1,4 +1,4 @@
-#include "weft/model/scaling.hpp"
+#include "weft/status/scaling.hpp"
 
 #include <gmock/gmock.h>
 

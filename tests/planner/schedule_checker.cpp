@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "problem.hpp"
+#include "tests/planner/problem.hpp"
 
 namespace weft::test {
 namespace {

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "problem.hpp"
-#include "weft/schedulers/critical_paths.hpp"
-#include "weft/schedulers/lower_bound.hpp"
-#include "weft/schedulers/ranks.hpp"
+#include "planner/schedulers/critical_paths.hpp"
+#include "planner/schedulers/lower_bound.hpp"
+#include "planner/schedulers/ranks.hpp"
+#include "tests/planner/problem.hpp"
+#include "tests/support/parsing.hpp"
 #include "weft/search/planner.hpp"
-#include "weft/testing/parsing.hpp"
 
 namespace weft::test {
 namespace {

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "weft/oracle/layered_graph.hpp"
+#include "tests/oracle/layered_graph.hpp"
+#include "tests/support/parsing.hpp"
 #include "weft/search/planner.hpp"
-#include "weft/testing/parsing.hpp"
 
 namespace weft::test {
 namespace {

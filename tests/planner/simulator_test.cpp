@@ -4,9 +4,9 @@
 
 #include <gmock/gmock.h>
 
-#include "problem.hpp"
+#include "tests/planner/problem.hpp"
+#include "tests/support/parsing.hpp"
 #include "weft/simulator/prediction.hpp"
-#include "weft/testing/parsing.hpp"
 
 namespace weft::test {
 namespace {

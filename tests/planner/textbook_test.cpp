@@ -6,11 +6,11 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "weft/schedulers/cost_table.hpp"
-#include "weft/schedulers/critical_paths.hpp"
-#include "weft/schedulers/ranks.hpp"
+#include "planner/schedulers/cost_table.hpp"
+#include "planner/schedulers/critical_paths.hpp"
+#include "planner/schedulers/ranks.hpp"
+#include "tests/support/parsing.hpp"
 #include "weft/search/planner.hpp"
-#include "weft/testing/parsing.hpp"
 
 namespace weft::test {
 namespace {

@@ -1,11 +1,11 @@
 #include <gmock/gmock.h>
 
+#include "planner/model/bill.hpp"
+#include "planner/tradeoff/rental.hpp"
+#include "tests/support/parsing.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/model/bill.hpp"
 #include "weft/simulator/simulator.hpp"
-#include "weft/testing/parsing.hpp"
 #include "weft/tradeoff/pareto.hpp"
-#include "weft/tradeoff/rental.hpp"
 
 namespace weft::test {
 namespace {
@@ -56,7 +56,7 @@ TEST(Billing, RoundsUpToItsStepAndItsMinimum) {
   EXPECT_DOUBLE_EQ(Billing{}.hours_for(Seconds{1800}), 0.5);
 }
 
-TEST(Rental, AParentSendsInTurnAndRentLastsFromTheFirstInputToTheLastOutput) {
+TEST(Rental, AParentSendsInIterationAndRentLastsFromTheFirstInputToTheLastOutput) {
   const Market market(kFork, kTwoClouds);
   // a ends at 100 and sends until 101 and 121. b is rented from 100 to 111, and c from 101 to 221.
   const Score score = Rental(market.costs).score({0, 1, 0});  // a, c, b
@@ -80,7 +80,7 @@ TEST(TradeOff, EveryAlgorithmFindsTheWholeFrontOfASmallProblemAtEveryFloor) {
   const Market market(kFork, kTwoClouds);
   Rental rental(market.costs);
   for (const double floor : {0.0, 0.8}) {
-    Front whole(Terms{.min_reliability = floor}.max_risk());
+    Front whole(Objectives{.min_reliability = floor}.max_risk());
     for (int bits = 0; bits < 8; ++bits) {
       const Genes genes{as_gene(bits & 1), as_gene((bits >> 1) & 1), as_gene(bits >> 2)};
       whole.offer(rental.score(genes), genes);
@@ -112,10 +112,10 @@ tasks:
   EXPECT_EQ(coverage(mofa, front_of("mofa")) + coverage(front_of("mofa"), mofa), 2);
 }
 
-TEST(Terms, ADeadlineTakesTheCheapestPlanThatMeetsItAndABudgetTheFastest) {
+TEST(Objectives, ADeadlineTakesTheCheapestPlanThatMeetsItAndABudgetTheFastest) {
   const Market market("tasks: {t: {run: x, foreach: {i: 1..10}, estimate: 100}}", kDearAndCheap);
-  const auto nodes_for = [&](const Terms& terms) {
-    return market.nodes_in(plan_within(market.costs, terms).schedule);
+  const auto nodes_for = [&](const Objectives& objectives) {
+    return market.nodes_in(plan_within(market.costs, objectives).schedule);
   };
   // Alone, cheap takes 1,000 s for 1, and dear 250 s for 2.5. Both take 200 s for 2.2.
   EXPECT_EQ(nodes_for({.deadline = Seconds{1100}}), Names{"cheap"});
@@ -124,15 +124,17 @@ TEST(Terms, ADeadlineTakesTheCheapestPlanThatMeetsItAndABudgetTheFastest) {
   EXPECT_EQ(nodes_for({.max_cost = 3}), (Names{"cheap", "dear"}));
   EXPECT_EQ(nodes_for({.min_reliability = 0.99}), Names{"dear"});
 
-  const Deal nearest = plan_within(market.costs, {.deadline = Seconds{100}}).deal.value_or(Deal{});
-  EXPECT_FALSE(nearest.terms.are_met_by(nearest.score));
+  const PlanCost nearest =
+      plan_within(market.costs, {.deadline = Seconds{100}}).plan_cost.value_or(PlanCost{});
+  EXPECT_FALSE(nearest.objectives.are_met_by(nearest.score));
   EXPECT_NEAR(nearest.score.makespan.count(), 200, 1);
   EXPECT_NEAR(nearest.score.cost, 2.2, 0.02);
 }
 
-TEST(Terms, ARunKeepsOffTheDearNodeUntilItsDeadlineNeedsIt) {
+TEST(Objectives, ARunKeepsOffTheDearNodeUntilItsDeadlineNeedsIt) {
   const Market market("tasks: {t: {run: x, foreach: {i: 1..40}, estimate: 25}}", kDearAndCheap);
-  const Plan plan = plan_within(market.costs, {.deadline = Seconds{1500}}, {.tenure = Tenure::by_task});
+  const Plan plan =
+      plan_within(market.costs, {.deadline = Seconds{1500}}, {.billing_mode = BillingMode::by_task});
   const auto run_at = [&](double share) {
     return simulate(market.costs, plan, {.conditions = {.slowdowns = {{NodeId{1}, share, Seconds{100}}}}});
   };
@@ -142,9 +144,9 @@ TEST(Terms, ARunKeepsOffTheDearNodeUntilItsDeadlineNeedsIt) {
   EXPECT_LE(late.makespan.count(), 1500);
 }
 
-TEST(Terms, ARunThatLosesItsOnlyCheapNodeGoesOnWithADearOne) {
+TEST(Objectives, ARunThatLosesItsOnlyCheapNodeGoesOnWithADearOne) {
   const Market market("tasks: {t: {run: x, foreach: {i: 1..10}, estimate: 100}}", kDearAndCheap);
-  const Plan plan = plan_within(market.costs, {.max_cost = 1.5}, {.tenure = Tenure::by_task});
+  const Plan plan = plan_within(market.costs, {.max_cost = 1.5}, {.billing_mode = BillingMode::by_task});
   const Simulation run =
       simulate(market.costs, plan, {.conditions = {.losses = {{NodeId{1}, Seconds{150}}}}});
   EXPECT_TRUE(run.succeeded);

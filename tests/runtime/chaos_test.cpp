@@ -1,9 +1,9 @@
-#include "weft/chaos/chaos.hpp"
+#include "tests/chaos/chaos.hpp"
 
 #include <gtest/gtest.h>
 
-#include "weft/os/host.hpp"
-#include "weft/os/logging.hpp"
+#include "base/os/host.hpp"
+#include "base/os/logging.hpp"
 
 namespace weft::test {
 namespace {

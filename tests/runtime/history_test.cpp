@@ -1,9 +1,9 @@
-#include "weft/store/history.hpp"
+#include "runtime/store/history.hpp"
 
 #include <gmock/gmock.h>
 
-#include "weft/os/state_folder.hpp"
-#include "weft/store/node_memory.hpp"
+#include "base/os/state_folder.hpp"
+#include "runtime/store/probe_cache.hpp"
 
 namespace weft::test {
 namespace {
@@ -68,8 +68,8 @@ TEST_F(StoredHistory, ItStaysBounded) {
   EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(state_folder() / "history")), 100);
 }
 
-TEST(NodeMemory, ANodeThatIsALittleSlowerThanItsTwinIsBelievedTheThirdTime) {
-  NodeMemory memory("no such cluster");
+TEST(ProbeCache, ANodeThatIsALittleSlowerThanItsTwinIsBelievedTheThirdTime) {
+  ProbeCache memory("no such cluster");
   const auto speeds_taken = [&] {
     Platform probed;
     for (const double speed : {1.0, 0.7, 0.3})

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "records.pb.h"
-#include "weft/journal/journal_file.hpp"
+#include "runtime/journal/journal_file.hpp"
+#include "runtime/journal/records.pb.h"
 
 namespace weft::test {
 namespace {
@@ -24,7 +24,7 @@ class Journal : public ::testing::Test {
   }
 
   std::string whole_run() {
-    journal::OpenJournal open(path_, claim_);
+    journal::OpenJournal open(path_, run_lock_);
     start_one_task(open.writer());
     open.writer().end(RunState::cancelled, "why");
     return os::read_file(path_);
@@ -37,13 +37,13 @@ class Journal : public ::testing::Test {
 
   os::PrivateFolder folder_{std::filesystem::temp_directory_path()};
   os::Path path_ = folder_.path() / "journal";
-  Claim claim_{folder_.path() / "claims", {}};
+  RunLock run_lock_{folder_.path() / "claims", {}};
 };
 
 TEST_F(Journal, ALaterCoordinatorGoesOnWithTheRunsTimeAndAttemptsAndKeepsItsPrediction) {
   EXPECT_EQ(journal::read(path_).predicted_makespan, Seconds(9));
-  start_one_task(journal::OpenJournal(path_, claim_).writer());
-  start_one_task(journal::OpenJournal(path_, claim_).writer(), 1);
+  start_one_task(journal::OpenJournal(path_, run_lock_).writer());
+  start_one_task(journal::OpenJournal(path_, run_lock_).writer(), 1);
   const RunStatus status = journal::read(path_);
   EXPECT_EQ(status.predicted_makespan, Seconds(5));
   EXPECT_EQ(status.forecast, Seconds(3));
@@ -57,7 +57,7 @@ TEST_F(Journal, ItOpensAndCanBeWrittenOnWhenCutAtAnyByte) {
   const std::string bytes = whole_run();
   for (std::size_t size = 0; size < bytes.size(); ++size) {
     EXPECT_FALSE(has_ended(status_of(bytes.substr(0, size) + std::string(size % 2 * 500, '\0')).state));
-    start_one_task(journal::OpenJournal(path_, claim_).writer());
+    start_one_task(journal::OpenJournal(path_, run_lock_).writer());
     EXPECT_EQ(journal::read(path_).count(TaskState::running), 1);
   }
   EXPECT_EQ(status_of(bytes + std::string(100, '\0')).reason, "why");
@@ -69,7 +69,7 @@ TEST_F(Journal, AChangeToAnyByteIsReportedAndLeftAsItIs) {
     std::string damaged = bytes;
     damaged[position] = static_cast<char>(~damaged[position]);
     EXPECT_THROW(status_of(damaged), InputError) << position;
-    EXPECT_THROW(journal::OpenJournal(path_, claim_), InputError) << position;
+    EXPECT_THROW(journal::OpenJournal(path_, run_lock_), InputError) << position;
     EXPECT_EQ(os::read_file(path_), damaged);
   }
 }

@@ -1,10 +1,10 @@
-#include "weft/results/result_keeper.hpp"
+#include "runtime/results/recording/result_keeper.hpp"
 
 #include <gtest/gtest.h>
 
-#include "weft/disk/real_disk.hpp"
+#include "base/os/files.hpp"
+#include "runtime/disk/real_disk.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/os/files.hpp"
 
 namespace weft::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "weft/wire/channel.hpp"
-#include "weft/wire/sockets.hpp"
+#include "runtime/wire/channel.hpp"
+#include "runtime/wire/sockets.hpp"
 
 namespace weft::test {
 namespace {

@@ -1,7 +1,7 @@
-#include "weft/testing/parsing.hpp"
+#include "tests/support/parsing.hpp"
 
+#include "weft/base/input_error.hpp"
 #include "weft/formats/formats.hpp"
-#include "weft/model/input_error.hpp"
 
 namespace weft::test {
 

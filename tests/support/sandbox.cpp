@@ -1,6 +1,6 @@
-#include "weft/testing/sandbox.hpp"
+#include "tests/support/sandbox.hpp"
 
-#include "weft/os/host.hpp"
+#include "base/os/host.hpp"
 
 namespace weft::test {
 namespace {

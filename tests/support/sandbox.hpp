@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "weft/os/process.hpp"
+#include "base/os/process.hpp"
 
 namespace weft::test {
 

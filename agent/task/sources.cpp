@@ -1,0 +1,25 @@
+#include "agent/task/sources.hpp"
+
+#include "base/limits.hpp"
+#include "weft/model/workflow.hpp"
+
+namespace weft {
+
+void read_sources(const wire::StartTask& order, const TaskSetting& setting, wire::TaskEnded& report) {
+  for (const wire::StartTask::Source& source : order.sources()) {
+    const std::string& path = source.path();
+    os::exists_after_refresh(setting.resolve(path));
+    const bool is_local = is_node_local(path);
+    const os::Path folder = setting.resolve(is_local ? std::string(kLocalFolder) : "");
+    const std::string relative =
+        is_local ? path.substr(std::min(path.size(), kLocalFolder.size() + 1)) : path;
+    std::string content = source.is_glob() ? os::list_matches(folder, relative)
+                                           : os::read_file(folder / relative, limits::kReadingBytes + 1);
+    if (content.size() > limits::kReadingBytes)
+      throw std::system_error(std::make_error_code(std::errc::file_too_large),
+                              "'" + path + "' is past the limit of " + to_text(Bytes{limits::kReadingBytes}));
+    report.add_expansion_input(std::move(content));
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,98 @@
+#include "agent/task/task_runner.hpp"
+
+#include <algorithm>
+
+#include "base/os/process_tree.hpp"
+
+namespace weft {
+namespace {
+
+/// Held this long, a task is behind one that was not brief after all, and another node may be free for it.
+constexpr RunningTask::Duration kLongestHold{0.1};
+
+}  // namespace
+
+TaskRunner::TaskRunner(TaskTools tools, FileTransfer& transfer)
+    : tools_(std::move(tools)), transfer_(&transfer) {
+  os::adopt_orphans();
+}
+
+TaskRunner::~TaskRunner() { os::kill_descendants(); }
+
+void TaskRunner::take(const wire::Orders& orders) {
+  tools_.clock.hear(orders.time());
+  for (const wire::StartTask& order : orders.starts()) {
+    if (order.lanes() > 0) {
+      held_.push_back({order});
+    } else {
+      tasks_.emplace_back(order, tools_);
+    }
+  }
+  for (const wire::AttemptId& stop : orders.stops()) {
+    for (RunningTask& task : tasks_) {
+      if (task.order().task() == stop.task() && task.order().attempt() == stop.attempt()) task.stop();
+    }
+  }
+  start_held();
+}
+
+void TaskRunner::start_held() {
+  for (; !is_stopping_ && !held_.empty() && std::ssize(tasks_) < held_.front().order.lanes();
+       held_.pop_front())
+    tasks_.emplace_back(std::move(held_.front().order), tools_);
+}
+
+void TaskRunner::stop_all() {
+  is_stopping_ = true;
+  for (RunningTask& task : tasks_) task.stop();
+}
+
+void TaskRunner::abandon_all() {
+  os::kill_descendants();
+  tasks_.clear();
+  held_.clear();
+}
+
+std::vector<int> TaskRunner::descriptors() const {
+  std::vector<int> open;
+  for (const RunningTask& task : tasks_) {
+    if (task.output_descriptor() >= 0) open.push_back(task.output_descriptor());
+  }
+  return open;
+}
+
+RunningTask::Duration TaskRunner::time_to_deadline() const {
+  constexpr RunningTask::Duration kBetweenLooksAtLease{0.02};
+  if (tools_.lease->has_run_out()) return kBetweenLooksAtLease;
+  auto soonest = held_.empty() ? RunningTask::Duration::max() : kLongestHold - held_.front().age.elapsed();
+  for (const RunningTask& task : tasks_) soonest = std::min(soonest, task.time_to_deadline());
+  return soonest;
+}
+
+void TaskRunner::advance(const std::vector<int>& readable, wire::Reports& reports) {
+  for (RunningTask& task : tasks_) {
+    if (std::ranges::count(readable, task.output_descriptor()) > 0) task.read_output();
+  }
+  while (const auto exit = os::reap_child()) {
+    const auto task = std::ranges::find(tasks_, exit->pid, &RunningTask::pid);
+    if (task != tasks_.end()) task->on_exit(*exit);
+  }
+  if (tools_.lease->has_run_out()) return;
+  for (auto task = tasks_.begin(); task != tasks_.end();) {
+    auto report = task->advance();
+    if (report && report->outcome() == wire::TaskEnded::SUCCESS) {
+      for (const std::string& output : task->order().outputs()) transfer_->offer(output);
+    }
+    if (report) *reports.add_ended() = std::move(*report);
+    task = report ? tasks_.erase(task) : std::next(task);
+  }
+  start_held();
+  if (held_.empty() || (!is_stopping_ && held_.front().age.elapsed() < kLongestHold)) return;
+  for (const Held& held : std::exchange(held_, {})) {
+    wire::AttemptId& returned = *reports.add_returned();
+    returned.set_task(held.order.task());
+    returned.set_attempt(held.order.attempt());
+  }
+}
+
+}  // namespace weft

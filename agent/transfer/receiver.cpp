@@ -1,0 +1,117 @@
+#include "agent/transfer/receiver.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace weft {
+
+void Receiver::fetch(const wire::Fetch& order) {
+  // Each connection takes two descriptors.
+  constexpr std::size_t kMostKeptOpen = 64;
+  if (sources_.size() >= kMostKeptOpen && !sources_.contains(order.source()))
+    std::erase_if(sources_, [](const auto& any) { return any.second.parcels.empty(); });
+  Source& source = sources_[order.source()];
+  if (source.parcels.empty()) {
+    source.since_heard.restart();
+    // The node may have a new agent by now.
+    if (source.port != order.source_endpoint().port()) source.caller.reset();
+    if (!source.caller) source.dialer.emplace(*transport_, order.source_endpoint());
+    source.port = order.source_endpoint().port();
+  }
+  const os::Path draft = folders_.drafts / std::to_string(++last_stream_);
+  source.parcels.emplace(
+      last_stream_,
+      Incoming{order, std::make_unique<Unpacker>(draft, in_local_folder(folders_.files, order.path()))});
+}
+
+void Receiver::abandon(std::uint32_t node, const std::string& why) {
+  const auto source = sources_.extract(node);
+  if (!source) return;
+  for (const auto& [id, stream] : source.mapped().parcels) report(stream, why);
+}
+
+std::vector<zmq::socket_ref> Receiver::sockets() {
+  std::vector<zmq::socket_ref> open;
+  for (auto& [node, source] : sources_) {
+    if (source.caller) open.push_back(source.caller->socket());
+  }
+  return open;
+}
+
+/// A handshake's end wakes nobody, so it is looked for, ever less often.
+wire::Timeout Receiver::timeout() const {
+  wire::Timeout timeout = longest_silence_ / 20;
+  for (const auto& [node, source] : sources_) {
+    if (source.dialer) timeout = std::min(timeout, source.since_heard.elapsed() / 4);
+  }
+  return timeout;
+}
+
+void Receiver::report(const Incoming& stream, const std::string& error, bool is_gone) {
+  if (error.empty()) served_files_->add(stream.order.path());
+  wire::FetchEnded result;
+  result.set_file(stream.order.file());
+  result.set_source(stream.order.source());
+  result.set_error(error);
+  result.set_is_gone_at_source(is_gone);
+  result.set_bytes(stream.unpacker->bytes());
+  result.set_seconds(stream.age.elapsed().count());
+  results_->post(std::move(result));
+}
+
+void Receiver::ask_for_parcels(Source& source) {
+  try {
+    if (source.dialer) source.caller = source.dialer->advance();
+  } catch (const zmq::error_t&) {
+    return;  // no descriptor is free just now
+  }
+  if (!source.caller) return;
+  source.dialer.reset();
+  for (auto& [id, stream] : source.parcels) {
+    if (stream.is_asked_for) continue;
+    wire::Pull pull;
+    pull.set_stream(id);
+    pull.set_path(stream.order.path());
+    stream.is_asked_for = source.caller->send(pull);
+  }
+}
+
+void Receiver::take(Source& source, wire::Caller& caller, const wire::Piece& piece) {
+  const auto stream = source.parcels.find(piece.stream());
+  if (stream == source.parcels.end()) return;
+  std::string error = piece.error();
+  try {
+    if (error.empty()) stream->second.unpacker->take(piece);
+  } catch (const std::runtime_error& failure) {
+    error = failure.what();
+  }
+  wire::Pull answer;
+  answer.set_stream(piece.stream());
+  answer.set_abandon(!error.empty());
+  caller.send(answer);
+  if (!error.empty() || piece.is_last())
+    report(source.parcels.extract(stream).mapped(), error, piece.is_gone());
+}
+
+void Receiver::advance() {
+  // So that one fast source does not keep the others, or new orders, waiting.
+  constexpr int kMostAtOnce = 8;
+  wire::Piece piece;
+  std::vector<std::uint32_t> silent;
+  for (auto& [node, source] : sources_) {
+    ask_for_parcels(source);
+    std::optional<wire::Caller>& caller = source.caller;
+    for (int taken = 0; caller && taken < kMostAtOnce && caller->receive(piece); ++taken) {
+      take(source, *caller, piece);
+      source.since_heard.restart();
+    }
+    if (source.since_heard.elapsed() >= longest_silence_) silent.push_back(node);
+  }
+  for (const std::uint32_t node : silent) {
+    abandon(node, fmt::format("nothing came from its TCP port {} for {:g}s", sources_.at(node).port,
+                              longest_silence_.count()));
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,73 @@
+// A file or a folder as a series of pieces, with its modes, times and inner links. Any trouble is thrown.
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <vector>
+
+#include "base/os/files.hpp"
+#include "runtime/wire/messages.pb.h"
+
+namespace weft {
+
+/// Of a parcel so far, from that before this piece.
+std::uint64_t checksum_after(std::uint64_t checksum, const wire::Piece& piece);
+
+class Packer {
+ public:
+  /// If `top` is a link, what it points to travels.
+  explicit Packer(os::Path top) : top_(std::move(top)) {}
+
+  void fill(wire::Piece& piece);
+
+ private:
+  /// False if there is no more.
+  bool begin_entry(wire::Piece::Entry& entry);
+  void describe(const os::Path& path, bool is_top, wire::Piece::Entry& entry);
+
+  os::Path top_;
+  bool has_begun_ = false;
+  std::filesystem::recursive_directory_iterator walk_;
+  os::Path path_;
+  os::Fd file_;
+  std::size_t bytes_left_ = 0;
+  std::uint64_t checksum_ = 0;
+};
+
+class Unpacker {
+ public:
+  /// It builds the parcel at `draft`, which must be on the target's file system.
+  Unpacker(os::Path draft, os::Path target) : draft_(std::move(draft)), target_(std::move(target)) {}
+  Unpacker(const Unpacker&) = delete;
+  Unpacker& operator=(const Unpacker&) = delete;
+  ~Unpacker() { os::remove_tree(draft_); }
+
+  /// With the last piece, the parcel appears at its target, whole.
+  void take(const wire::Piece& piece);
+  std::int64_t bytes() const { return bytes_; }
+
+ private:
+  struct Attributes {
+    std::string name;
+    mode_t mode = 0;
+    timespec modified{};
+  };
+
+  void require_inside(const os::Path& name);
+  void begin_entry(const wire::Piece::Entry& entry);
+  void end_file();
+  static void set_attributes(const os::Path& top, const Attributes& attributes);
+
+  os::Path draft_;
+  os::Path target_;
+  os::Fd file_;
+  Attributes file_attributes_;
+  /// Theirs are set last, as filling a folder changes its time and needs leave to write.
+  std::vector<Attributes> folders_;
+  std::set<std::string> folder_names_;
+  bool has_begun_ = false;
+  std::uint64_t checksum_ = 0;
+  std::int64_t bytes_ = 0;
+};
+
+}  // namespace weft

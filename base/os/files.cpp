@@ -1,0 +1,169 @@
+#include "base/os/files.hpp"
+
+#include <cstdlib>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <glob.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/os/host.hpp"
+
+namespace weft::os {
+
+Fd open_file(const Path& path, int flags) {
+  constexpr mode_t kAsUmaskAllows = 0666;
+  Fd file(open(path.c_str(), flags | O_CLOEXEC, kAsUmaskAllows));
+  if (!file.is_open()) throw_errno("cannot open " + path.native());
+  return file;
+}
+
+Fd memory_file(std::string_view content) {
+  Fd file(memfd_create("weft", MFD_CLOEXEC));
+  if (!file.is_open()) throw_errno("cannot make a file in memory");
+  write_all(file.get(), content, "a file in memory");
+  lseek(file.get(), 0, SEEK_SET);
+  return file;
+}
+
+std::string read_up_to(int descriptor, std::size_t most, std::string_view name) {
+  // A short limit is read at once, and no limit in pieces.
+  const std::size_t chunk = most <= (1U << 20U) ? most : 65536;
+  std::string bytes;
+  while (bytes.size() < most) {
+    const std::size_t had = bytes.size();
+    bytes.resize(had + std::min(chunk, most - had));
+    const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, &bytes[had], bytes.size() - had));
+    if (count < 0) throw_errno(fmt::format("cannot read {}", name));
+    bytes.resize(had + count);
+    if (count == 0) break;
+  }
+  return bytes;
+}
+
+std::string read_from_start(const Fd& file, std::string_view name) {
+  lseek(file.get(), 0, SEEK_SET);
+  return read_up_to(file.get(), kToTheEnd, name);
+}
+
+std::string read_file(const Path& path, std::size_t most) {
+  return read_up_to(open_file(path, O_RDONLY).get(), most, path.native());
+}
+
+void write_all(int descriptor, std::string_view bytes, std::string_view name) {
+  while (!bytes.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
+    if (count < 0) throw_errno(fmt::format("cannot write {}", name));
+    bytes.remove_prefix(count);
+  }
+}
+
+void sync(const Fd& file, std::string_view name) {
+  if (fdatasync(file.get()) != 0) throw_errno(fmt::format("cannot write {}", name));
+}
+
+void sync_and_close(Fd file, std::string_view name) {
+  sync(file, name);
+  // NFS may report a failed write only now.
+  if (close(file.release()) != 0) throw_errno(fmt::format("cannot write {}", name));
+}
+
+void sync_folder_of(const Path& path) {
+  // Some file systems cannot sync a folder, and need not.
+  const Fd folder(
+      open((path.has_parent_path() ? path.parent_path() : ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (folder.is_open() && fsync(folder.get()) != 0 && errno != EINVAL)
+    throw_errno("cannot write " + path.native());
+}
+
+void replace_file(const Path& path, std::string_view bytes) {
+  const Path draft = fmt::format("{}.{}-{}", path.native(), host_name(), getpid());
+  try {
+    Fd file = open_file(draft, O_WRONLY | O_CREAT | O_TRUNC);
+    write_all(file.get(), bytes, path.native());
+    sync_and_close(std::move(file), path.native());
+    std::filesystem::rename(draft, path);
+  } catch (const std::system_error&) {
+    unlink(draft.c_str());
+    throw;
+  }
+  sync_folder_of(path);
+}
+
+bool exists_after_refresh(const Path& path) {
+  for (Path folder = path.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    if (Fd(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).is_open()) break;
+  }
+  return access(path.c_str(), F_OK) == 0;
+}
+
+void open_standard_streams() {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
+    // It gets the lowest number that is free.
+    if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) throw_errno("cannot open /dev/null");
+  }
+}
+
+std::int64_t size_on_disk(const Path& path) {
+  constexpr int kMostEntries = 10'000;
+  std::error_code unreadable;
+  std::uintmax_t total = std::filesystem::file_size(path, unreadable);
+  if (!unreadable) return static_cast<std::int64_t>(total);
+  total = 0;
+  std::filesystem::recursive_directory_iterator entry(path, unreadable);
+  for (int seen = 0; entry != end(entry) && seen < kMostEntries; entry.increment(unreadable), ++seen) {
+    const std::uintmax_t size = entry->file_size(unreadable);
+    if (!unreadable && !entry->is_symlink(unreadable)) total += size;
+  }
+  return static_cast<std::int64_t>(total);
+}
+
+void remove_tree(const Path& path) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  fs::remove_all(path, error);
+  if (!error) return;
+  const auto open_up = [&](const Path& any) {
+    if (fs::is_directory(fs::symlink_status(any, error))) fs::permissions(any, fs::perms::owner_all, error);
+  };
+  open_up(path);
+  for (fs::recursive_directory_iterator entry(path, error); entry != end(entry); entry.increment(error))
+    open_up(*entry);
+  fs::remove_all(path, error);
+}
+
+std::vector<Path> matches_of(const Path& pattern) {
+  glob_t matches{};
+  glob(pattern.c_str(), 0, nullptr, &matches);
+  std::vector<Path> found(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
+  globfree(&matches);
+  return found;
+}
+
+std::vector<Path> matches_in(const Path& folder, const std::string& pattern) {
+  std::string escaped_folder;
+  for (const char letter : folder.native()) {
+    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) escaped_folder += '\\';
+    escaped_folder += letter;
+  }
+  return matches_of(Path(escaped_folder) / pattern);
+}
+
+std::string list_matches(const Path& folder, const std::string& pattern) {
+  const std::size_t start = pattern.starts_with('/') ? 0 : (folder / "").native().size();
+  std::string list;
+  for (const Path& match : matches_in(folder, pattern)) list += match.native().substr(start) + '\0';
+  return list;
+}
+
+PrivateFolder::PrivateFolder(const Path& parent) {
+  std::filesystem::create_directories(parent);
+  std::string name = parent / "weft-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw_errno("cannot make a folder in " + parent.native());
+  path_ = name;
+}
+
+PrivateFolder::~PrivateFolder() { remove_tree(path_); }
+
+}  // namespace weft::os

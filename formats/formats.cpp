@@ -1,0 +1,131 @@
+#include "weft/formats/formats.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstdlib>
+
+#include <fmt/core.h>
+
+#include "formats/platform/platform_yaml.hpp"
+#include "formats/readers.hpp"
+#include "formats/syntax/input_text.hpp"
+#include "formats/syntax/xml_document.hpp"
+#include "formats/workflow/workflow_yaml.hpp"
+#include "weft/base/input_error.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::string_view kBlank = " \t\r\n";
+
+/// From the first thing that is neither blank nor a comment of any of the formats.
+std::string_view past_comments(std::string_view text) {
+  constexpr auto kComments =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"#", "\n"}, {"//", "\n"}, {"/*", "*/"}});
+  while (true) {
+    text.remove_prefix(std::min(text.find_first_not_of(kBlank), text.size()));
+    const auto* comment =
+        std::ranges::find_if(kComments, [&](const auto& marks) { return text.starts_with(marks.first); });
+    if (comment == kComments.end()) return text;
+    const std::size_t end = text.find(comment->second);
+    text.remove_prefix(end == std::string_view::npos ? text.size() : end + comment->second.size());
+  }
+}
+
+/// In any letter case. A word before a colon is a key of YAML.
+bool starts_with_word(std::string_view text, std::initializer_list<std::string_view> words) {
+  const std::string_view first = text.substr(0, text.find_first_of(" \t\r\n{\"/"));
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  return std::ranges::any_of(
+      words, [&](std::string_view word) { return std::ranges::equal(first, word, {}, lower); });
+}
+
+bool is_xml(std::string_view start) { return start.starts_with('<') && !start.starts_with("<<"); }
+bool is_dot(std::string_view start) { return starts_with_word(start, {"digraph", "strict", "graph"}); }
+bool is_pegasus_text(std::string_view start) { return starts_with_word(start, {"file", "task", "edge"}); }
+bool is_dagman(std::string_view start) {
+  return starts_with_word(start, {"job",
+                                  "node",
+                                  "splice",
+                                  "subdag",
+                                  "final",
+                                  "include",
+                                  "parent",
+                                  "script",
+                                  "retry",
+                                  "vars",
+                                  "priority",
+                                  "category",
+                                  "maxjobs",
+                                  "abort-dag-on",
+                                  "pre_skip",
+                                  "config",
+                                  "dot",
+                                  "env",
+                                  "node_status_file",
+                                  "jobstate_log",
+                                  "set_job_attr",
+                                  "submit-description",
+                                  "provisioner",
+                                  "service"});
+}
+bool is_wfformat(std::string_view start) {
+  return start.starts_with('{') && start.find("\"schemaVersion\"") != std::string_view::npos;
+}
+
+struct Format {
+  bool (*recognizes)(std::string_view start);
+  Workflow (*parse)(std::string_view text, const std::string& source);
+};
+
+constexpr auto kFormats = std::to_array<Format>({
+    {is_xml, parse_dax},
+    {is_wfformat, parse_wfformat},
+    {is_dot, parse_dot},
+    {is_pegasus_text, parse_pegasus_text},
+});
+
+}  // namespace
+
+std::optional<std::string> environment_variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value == nullptr ? std::nullopt : std::optional<std::string>(value);
+}
+
+Workflow parse_workflow(std::string_view bytes, const std::string& source,
+                        const std::filesystem::path& folder, const Environment& environment) {
+  const InputText text(bytes, source);
+  const std::string_view start = past_comments(text.view());
+  for (const Format& format : kFormats) {
+    if (format.recognizes(start)) return format.parse(text.view(), source);
+  }
+  if (text.view().starts_with("#!/") && text.view().find("tasks") == std::string_view::npos)
+    throw FileError(
+        source, 1,
+        fmt::format(
+            "this is a script, not a workflow; a workflow names it, as in tasks: {{job: {{script: {}}}}}",
+            source));
+  const bool is_mistyped_dagman = source.ends_with(".dag") && start.find("tasks") == std::string_view::npos;
+  if (is_dagman(start) || is_mistyped_dagman) return parse_dagman(text.view(), source, folder);
+  return parse_workflow_yaml(text.view(), source, folder, environment);
+}
+
+Platform parse_platform(std::string_view bytes, const std::string& source) {
+  const InputText text(bytes, source);
+  return (is_xml(past_comments(text.view())) ? parse_simgrid : parse_platform_yaml)(text.view(), source);
+}
+
+bool is_simgrid_platform(std::string_view bytes, const std::string& source) {
+  const InputText text(bytes, source);
+  return is_xml(past_comments(text.view())) && tag_of(XmlDocument(text.view(), source).root()) == "platform";
+}
+
+Workflow read_workflow(const std::filesystem::path& path) {
+  return parse_workflow(read_input(path), path,
+                        std::filesystem::absolute(path).parent_path().lexically_normal());
+}
+
+Platform read_platform(const std::filesystem::path& path) { return parse_platform(read_input(path), path); }
+
+}  // namespace weft

@@ -1,0 +1,210 @@
+#include "formats/workflow/sweep.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "formats/workflow/variables.hpp"
+
+namespace weft {
+namespace {
+
+struct Range {
+  long long first = 0;
+  long long last = 0;
+  /// `008..012` keeps its zeros.
+  std::size_t digits = 0;
+};
+
+std::optional<long long> whole_number(std::string_view text) {
+  constexpr std::size_t kMostDigits = 18;
+  long long value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc() && end == text.end() && text.size() <= kMostDigits ? std::optional(value)
+                                                                                 : std::nullopt;
+}
+
+std::optional<Range> parse_range(std::string_view typed) {
+  const std::size_t dots = typed.find("..");
+  if (dots == std::string_view::npos) return std::nullopt;
+  std::string_view low = typed.substr(0, dots);
+  std::string_view high = typed.substr(dots + 2);
+  if (low.ends_with(' ')) low.remove_suffix(1);
+  if (high.starts_with(' ')) high.remove_prefix(1);
+  const auto first = whole_number(low);
+  const auto last = whole_number(high);
+  if (!first || !last) return std::nullopt;
+  return Range{*first, *last, low.starts_with('0') ? low.size() : 0};
+}
+
+std::vector<std::string> listed_values(const YamlValue& list) {
+  std::vector<std::string> values;
+  for (const YamlValue& item : list.items()) {
+    if (!item.is_quoted() && parse_range(item.text())) {
+      throw item.error(fmt::format(
+          "'{}' in a list is ambiguous: drop the brackets for a range, or quote it for text", item.text()));
+    }
+    values.push_back(read_argument(item));
+  }
+  return values;
+}
+
+Table column_of(std::string variable, std::vector<std::string> values) {
+  Table table{.variables = {std::move(variable)}};
+  for (const std::string& value : values) table.rows.push_back({value});
+  table.labels = std::move(values);
+  return table;
+}
+
+std::string local_prefix(const std::string& path) {
+  return is_node_local(path) ? std::string(kLocalFolder) + '/' : "";
+}
+
+/// The path, its last part, and that without its extension.
+Table table_of_paths(const std::string& variable, const std::vector<std::string>& paths) {
+  Table table{.variables = {variable, variable + "_name", variable + "_stem"}, .labels = paths};
+  for (const std::filesystem::path path : paths) table.rows.push_back({path, path.filename(), path.stem()});
+  return table;
+}
+
+}  // namespace
+
+Sweep::Axis Sweep::read_axis(const YamlEntry& entry) {
+  const YamlValue& values = entry.value;
+  const std::string variable = read_variable_name(entry.key);
+  if (variable == "table") {
+    if (values.is_list() || values.is_map() || values.is_empty())
+      throw values.error(
+          "table: name one file, as in {table: samples.csv}; a variable cannot have this name");
+    unread_.push_back({Source::Kind::table, values});
+    return {.is_unread = true};
+  }
+  if (values.is_map()) {
+    const auto pattern = YamlFields(values, {"glob"})["glob"];
+    if (!pattern) throw values.error(fmt::format("'{}' has no values", variable));
+    unread_.push_back({Source::Kind::glob, *pattern, variable});
+    return {.is_unread = true};
+  }
+  if (values.is_list()) {
+    Table table = column_of(variable, listed_values(values));
+    const std::size_t size = table.rows.size();
+    if (size == 0) throw values.error(fmt::format("'{}' has no values", variable));
+    return {.table = std::move(table), .size = size};
+  }
+  const auto range = parse_range(values.text());
+  if (!range && variable == "glob")
+    throw values.error("foreach: name a variable for the matches, as in {f: {glob: PATTERN}}");
+  if (!range) {
+    throw values.error(fmt::format(
+        "'{}' is not a list, as in [a, b], a range, as in 1..100, or a glob, as in {{glob: \"*.txt\"}}",
+        values.text()));
+  }
+  if (range->last < range->first) {
+    throw values.error(fmt::format("the range '{}' is empty; put the smaller number first", values.text()));
+  }
+  return {{.variables = {variable}},
+          range->first,
+          range->digits,
+          static_cast<std::size_t>(range->last - range->first + 1)};
+}
+
+void Sweep::count_in(const Axis& axis, const YamlValue& where) {
+  if (size_ > 0 && axis.size > limits::kTasks / size_)
+    throw where.error(fmt::format("this sweep is past the limit of {} tasks", limits::kTasks));
+  size_ *= axis.size;
+}
+
+Sweep::Sweep(const YamlValue& foreach) {
+  if (!foreach.is_map()) throw foreach.error("foreach: name a variable, as in {tile: [a, b]} or {i: 1..100}");
+  for (const YamlEntry& entry : foreach.entries("variable"))
+    count_in(axes_.emplace_back(read_axis(entry)), entry.value);
+}
+
+bool Sweep::multiply_by(std::string variable, std::vector<std::string> values) {
+  const std::size_t count = values.size();
+  if (count > limits::kTasks / size_) return false;
+  size_ *= count;
+  axes_.push_back({.table = column_of(std::move(variable), std::move(values)), .size = count});
+  return true;
+}
+
+std::vector<Source> Sweep::sources() const {
+  std::vector<Source> all;
+  all.reserve(unread_.size());
+  for (const Unread& source : unread_) all.push_back({source.kind, source.expanded_path});
+  return all;
+}
+
+std::string Sweep::fill(const ExpansionInput& expansion_input, const Mentions& mentioned) {
+  std::string warning;
+  for (std::size_t index = 0; index < unread_.size(); ++index) {
+    const Unread& source = unread_[index];
+    const bool is_glob = source.kind == Source::Kind::glob;
+    Table table = is_glob ? table_of_paths(source.variable, split(expansion_input.at(index), '\0'))
+                          : parse_table(expansion_input.at(index), source.expanded_path, mentioned);
+    warning += table.warning;
+    if (is_glob) globs_.emplace_back(source.variable, local_prefix(source.expanded_path));
+    for (const Axis& other : axes_) {
+      const auto twice = std::ranges::find_first_of(table.variables, other.table.variables);
+      if (twice != table.variables.end())
+        throw source.path.error(fmt::format("foreach has the variable '{}' twice", *twice));
+    }
+    Axis& axis = *std::ranges::find(axes_, true, &Axis::is_unread);
+    const std::size_t size = table.rows.size();
+    axis = {.table = std::move(table), .size = size};
+    count_in(axis, source.path);
+  }
+  unread_.clear();
+  return warning;
+}
+
+std::optional<std::string> Sweep::pattern_for(const std::string& variable) const {
+  for (const Unread& source : unread_) {
+    if (source.kind != Source::Kind::glob) continue;
+    const Table any = table_of_paths(
+        source.variable, {source.expanded_path.substr(local_prefix(source.expanded_path).size())});
+    const auto column = std::ranges::find(any.variables, variable);
+    if (column != any.variables.end()) return any.rows.front()[column - any.variables.begin()];
+  }
+  const auto has_it = [&](const Axis& axis) {
+    return std::ranges::count(axis.table.variables, variable) > 0;
+  };
+  return std::ranges::any_of(axes_, has_it) ? std::optional<std::string>("*") : std::nullopt;
+}
+
+bool Sweep::has_unread_table() const {
+  return std::ranges::count(unread_, Source::Kind::table, &Unread::kind) > 0;
+}
+
+Sweep::Member Sweep::member(std::size_t index) const {
+  Member member;
+  if (is_open()) return member;
+  std::size_t stride = size_;
+  for (const Axis& axis : axes_) {
+    stride /= axis.size;
+    const std::size_t offset = index / stride % axis.size;
+    const Table& table = axis.table;
+    const std::string label =
+        axis.first ? fmt::format("{:0{}}", *axis.first + static_cast<long long>(offset), axis.digits)
+                   : table.labels[offset];
+    member.suffix.append(".").append(label);
+    for (std::size_t column = 0; column < table.variables.size(); ++column)
+      member.variables.emplace_back(table.variables[column], axis.first ? label : table.rows[offset][column]);
+  }
+  member.suffix = one_line(std::move(member.suffix));
+  return member;
+}
+
+std::vector<std::string> Sweep::matches_of(const Variables& variables) const {
+  std::vector<std::string> paths;
+  paths.reserve(globs_.size());
+  for (const auto& [variable, prefix] : globs_)
+    paths.push_back(prefix + std::ranges::find(variables, variable, &Variables::value_type::first)->second);
+  return paths;
+}
+
+}  // namespace weft

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+#include "formats/syntax/yaml_value.hpp"
+#include "formats/workflow/sweep.hpp"
+#include "weft/formats/formats.hpp"
+#include "weft/model/workflow.hpp"
+
+namespace weft {
+
+bool is_variable_name(std::string_view name);
+
+/// A name that a shell can read, and that weft does not set itself.
+std::string read_variable_name(const YamlValue& key);
+/// Text short enough to be a program's argument or variable.
+std::string read_argument(const YamlValue& value);
+
+/// The names that follow a `$` anywhere in the text.
+Mentions variables_in(std::string_view text);
+
+/// The variables that one task's paths may use, nearest first.
+struct Scope {
+  const Task* task;
+  const Step* step;
+  const Environment* environment;
+  /// If it is open, each of its variables gives a pattern that fits all values.
+  const Sweep* sweep = nullptr;
+
+  /// Replaces `$name` and `${name}`; `$$` is a dollar sign. `$WEFT_LOCAL` stays, as only the node knows it.
+  std::string expand(const YamlValue& typed) const;
+  /// The same for fnmatch: wildcards that come from a variable's value are escaped.
+  std::string expand_pattern(const YamlValue& typed) const;
+  /// Whether it would differ between the members of an open sweep.
+  bool varies(const YamlValue& typed) const;
+};
+
+}  // namespace weft

@@ -1,0 +1,79 @@
+#include "formats/workflow/workflow_yaml.hpp"
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "formats/expand/workflow_builder.hpp"
+#include "formats/workflow/sweep_sources.hpp"
+
+namespace weft {
+namespace {
+
+using Extent = WorkflowBuilder::Extent;
+
+Workflow parse_part(const std::shared_ptr<const Origin>& origin, Extent extent,
+                    const std::set<std::string_view>& only = {},
+                    const ExpansionInput* expansion_input = nullptr) {
+  const std::string& source = origin->source;
+  const YamlDocument document = parse_yaml(*origin->text, source);
+  const YamlValue root = YamlValue::root(document);
+  const YamlFields fields(root, {"name", "defaults", "tasks", "setups", "resume"});
+
+  const auto name = fields["name"];
+  const bool is_named = name && !name->text().empty();
+  Workflow workflow{
+      .name = one_line(is_named ? std::string(name->text()) : std::filesystem::path(source).stem().native()),
+      .source = source};
+
+  if (const auto value = fields["resume"]) workflow.resumes = is_first_of(*value, "resume", "true", "false");
+  std::optional<YamlFields> defaults;
+  if (const auto value = fields["defaults"]) defaults = read_task_keys(*value);
+  const NamedSetups setups = read_setups(fields["setups"]);
+  const auto tasks = fields["tasks"];
+  std::vector<YamlEntry> entries = tasks ? tasks->entries("task") : std::vector<YamlEntry>();
+  if (entries.empty())
+    throw tasks.value_or(root).error("no tasks; start with 'tasks: {hello: {run: echo hello}}'");
+  if (entries.size() > limits::kTasks) throw entries[limits::kTasks].key.error(limits::past_tasks());
+  if (extent == Extent::sweeps)
+    std::erase_if(entries, [&](const YamlEntry& entry) { return !only.contains(entry.key.text()); });
+
+  Mistakes mistakes;
+  const Environment environment = [&](const std::string& variable) { return origin->variable(variable); };
+  ScriptReader scripts(workflow, origin->folder, environment);
+  IdVector<StepId, MemberTemplate> templates;
+  templates.reserve(entries.size());
+  workflow.steps.reserve(entries.size());
+  for (const YamlEntry& entry : entries) {
+    try {
+      auto [step, members] = read_step(entry, defaults, setups, scripts);
+      workflow.steps.add(std::move(step));
+      templates.add(std::move(members));
+    } catch (const FileError& mistake) {
+      mistakes.add(mistake);
+    }
+  }
+  mistakes.throw_if_any();
+  read_sweep_sources(workflow, templates, *origin, expansion_input);
+  if (std::ranges::all_of(templates, [](const MemberTemplate& members) { return members.sweep.size() > 0; }))
+    WorkflowBuilder(workflow, templates, origin, extent).build();
+  return workflow;
+}
+
+}  // namespace
+
+Workflow parse_workflow_yaml(std::string_view bytes, const std::string& source,
+                             const std::filesystem::path& folder, const Environment& environment) {
+  return parse_part(std::make_shared<const Origin>(Origin{std::make_shared<const std::string>(bytes), source,
+                                                          folder, folder, environment}),
+                    Extent::outermost);
+}
+
+Workflow parse_sub_workflow(const std::shared_ptr<const Origin>& origin) {
+  return parse_part(origin, Extent::sub_workflow);
+}
+
+Workflow parse_sweeps(const std::shared_ptr<const Origin>& origin, const std::set<std::string_view>& steps,
+                      const ExpansionInput& expansion_input) {
+  return parse_part(origin, Extent::sweeps, steps, &expansion_input);
+}
+
+}  // namespace weft

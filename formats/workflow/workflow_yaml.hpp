@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string_view>
+
+#include "formats/workflow/origin.hpp"
+#include "formats/workflow/variables.hpp"
+#include "weft/model/workflow.hpp"
+
+namespace weft {
+
+/// Throws a FileError with the file's mistakes. `source` names it in messages, and `folder` is the absolute
+/// path that its paths are relative to.
+Workflow parse_workflow_yaml(std::string_view bytes, const std::string& source,
+                             const std::filesystem::path& folder, const Environment& environment);
+
+// These two give a workflow as its own file has it, to be made part of another.
+Workflow parse_sub_workflow(const std::shared_ptr<const Origin>& origin);
+/// Only the named steps, whose globs and tables held this. It has no tasks if one of those is empty.
+Workflow parse_sweeps(const std::shared_ptr<const Origin>& origin, const std::set<std::string_view>& steps,
+                      const ExpansionInput& expansion_input);
+
+}  // namespace weft

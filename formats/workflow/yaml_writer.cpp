@@ -1,0 +1,175 @@
+#include "weft/formats/yaml_writer.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+#include <yaml.h>
+
+#include "base/hostlist.hpp"
+#include "weft/base/input_error.hpp"
+
+namespace weft {
+namespace {
+
+/// libyaml would write a surrogate, which it cannot read back.
+void require_utf8(const std::string& text) try {
+  static_cast<void>(nlohmann::json(text).dump());
+} catch (const nlohmann::json::type_error&) {
+  throw InputError("a name is not UTF-8 text; save the file as UTF-8");
+}
+
+/// libyaml decides what needs quotes.
+class Emitter {
+ public:
+  explicit Emitter(std::string heading) : text_(std::move(heading)) {
+    if (yaml_emitter_initialize(&emitter_) == 0) throw std::bad_alloc();
+    yaml_emitter_set_output(&emitter_, append, &text_);
+    yaml_emitter_set_unicode(&emitter_, 1);
+    yaml_emitter_set_width(&emitter_, -1);
+    emit(yaml_stream_start_event_initialize, YAML_UTF8_ENCODING);
+    emit(yaml_document_start_event_initialize, nullptr, nullptr, nullptr, 1);
+  }
+  Emitter(const Emitter&) = delete;
+  Emitter& operator=(const Emitter&) = delete;
+  ~Emitter() { yaml_emitter_delete(&emitter_); }
+
+  Emitter& scalar(const std::string& text) {
+    require_utf8(text);
+    // Unquoted, weft would read these as a merge and as a slip in pasting.
+    const bool needs_quotes = text == "<<" || text.find("\u00A0") != std::string::npos;
+    emit(yaml_scalar_event_initialize, nullptr, nullptr, reinterpret_cast<const yaml_char_t*>(text.data()),
+         static_cast<int>(text.size()), 1, 1,
+         needs_quotes ? YAML_SINGLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
+    return *this;
+  }
+  template <class Fill>
+  void map(yaml_mapping_style_t style, Fill fill) {
+    emit(yaml_mapping_start_event_initialize, nullptr, nullptr, 1, style);
+    fill();
+    emit(yaml_mapping_end_event_initialize);
+  }
+  template <class Items, class Write>
+  void list(yaml_sequence_style_t style, const Items& items, Write write) {
+    emit(yaml_sequence_start_event_initialize, nullptr, nullptr, 1, style);
+    for (const auto& item : items) write(item);
+    emit(yaml_sequence_end_event_initialize);
+  }
+  /// Leaves the key out if there are none.
+  void texts(const std::string& key, const std::vector<std::string>& items) {
+    if (!items.empty())
+      scalar(key).list(YAML_FLOW_SEQUENCE_STYLE, items, [&](const std::string& item) { scalar(item); });
+  }
+  std::string finish() {
+    emit(yaml_document_end_event_initialize, 1);
+    emit(yaml_stream_end_event_initialize);
+    return std::move(text_);
+  }
+
+ private:
+  static int append(void* text, unsigned char* bytes, std::size_t size) {
+    static_cast<std::string*>(text)->append(bytes, bytes + size);
+    return 1;
+  }
+  template <class Initialize, class... Arguments>
+  void emit(Initialize initialize, Arguments... arguments) {
+    yaml_event_t event;
+    if (initialize(&event, arguments...) == 0 || yaml_emitter_emit(&emitter_, &event) == 0) {
+      throw std::runtime_error("cannot write YAML");
+    }
+  }
+
+  std::string text_;
+  yaml_emitter_t emitter_{};
+};
+
+void write_task(Emitter& yaml, const Workflow& workflow, TaskId id) {
+  const Task& task = workflow.tasks[id];
+  const Step& step = workflow.step_of(id);
+  const auto& program = std::get<std::string>(step.command);
+  yaml.texts("run", {program.empty() ? task.name : program});
+  if (const auto time = step.estimate.at_unit_speed)
+    yaml.scalar("estimate").scalar(fmt::format("{}s", time->count()));
+  if (step.needs.cores > 1) yaml.scalar("cores").scalar(std::to_string(step.needs.cores));
+  if (step.needs.memory.count > 0) yaml.scalar("memory").scalar(fmt::format("{}B", step.needs.memory.count));
+
+  std::vector<std::string> after;
+  for (const Edge& edge : workflow.graph.parents(id)) {
+    if (edge.all.files == 0) after.push_back(workflow.tasks[edge.parent].name);
+  }
+  yaml.texts("after", after);
+  std::vector<std::string> inputs;
+  for (const FileId file : workflow.inputs_of(id)) inputs.push_back(workflow.files[file].path);
+  yaml.texts("inputs", inputs);
+  if (task.outputs.empty()) return;
+  yaml.scalar("outputs").map(YAML_BLOCK_MAPPING_STYLE, [&] {
+    for (const FileId file : task.outputs)
+      yaml.scalar(workflow.files[file].path).scalar(std::to_string(workflow.files[file].size.count));
+  });
+}
+
+void write_connection(Emitter& yaml, const Connection& connection) {
+  yaml.scalar("bandwidth").scalar(fmt::format("{:.15g}B/s", connection.bandwidth.bytes_per_second));
+  yaml.scalar("latency").scalar(fmt::format("{:.15g}s", connection.latency.count()));
+}
+
+std::string hostlist_of(const Platform& platform, const std::vector<NodeId>& nodes) {
+  std::vector<std::string> names(nodes.size());
+  std::ranges::transform(nodes, names.begin(), [&](NodeId node) { return platform.nodes[node].name; });
+  return compress_hostlist(names);
+}
+
+void write_nodes(Emitter& yaml, const Platform& platform) {
+  std::vector<std::vector<NodeId>> runs;
+  const auto traits = [&](NodeId node) {
+    return std::pair(platform.nodes[node].speed, platform.nodes[node].capacity);
+  };
+  for (const NodeId node : platform.nodes.ids()) {
+    if (runs.empty() || traits(runs.back().front()) != traits(node)) runs.emplace_back();
+    runs.back().push_back(node);
+  }
+  for (const std::vector<NodeId>& alike : runs) {
+    const Node& node = platform.nodes[alike.front()];
+    yaml.scalar(hostlist_of(platform, alike)).map(YAML_FLOW_MAPPING_STYLE, [&] {
+      yaml.scalar("cores").scalar(std::to_string(node.capacity.cores));
+      yaml.scalar("speed").scalar(fmt::format("{:.15g}", node.speed));
+    });
+  }
+}
+
+}  // namespace
+
+std::string to_yaml(const Workflow& workflow) {
+  Emitter yaml(
+      "# The source has no commands, so each `run` only names a program. Complete them before a run.\n");
+  yaml.map(YAML_BLOCK_MAPPING_STYLE, [&] {
+    yaml.scalar("name").scalar(workflow.name);
+    yaml.scalar("tasks").map(YAML_BLOCK_MAPPING_STYLE, [&] {
+      for (const TaskId task : workflow.tasks.ids()) {
+        yaml.scalar(workflow.tasks[task].name).map(YAML_BLOCK_MAPPING_STYLE, [&] {
+          write_task(yaml, workflow, task);
+        });
+      }
+    });
+  });
+  return yaml.finish();
+}
+
+std::string to_yaml(const Platform& platform) {
+  Emitter yaml("");
+  const auto write_link = [&](const Link& link) {
+    yaml.map(YAML_FLOW_MAPPING_STYLE, [&] {
+      yaml.texts("between", {hostlist_of(platform, link.from), hostlist_of(platform, link.to)});
+      write_connection(yaml, link.connection);
+    });
+  };
+  yaml.map(YAML_BLOCK_MAPPING_STYLE, [&] {
+    yaml.scalar("network").map(YAML_FLOW_MAPPING_STYLE, [&] { write_connection(yaml, platform.network); });
+    yaml.scalar("nodes").map(YAML_BLOCK_MAPPING_STYLE, [&] { write_nodes(yaml, platform); });
+    if (!platform.links.empty())
+      yaml.scalar("links").list(YAML_BLOCK_SEQUENCE_STYLE, platform.links, write_link);
+  });
+  return yaml.finish();
+}
+
+}  // namespace weft

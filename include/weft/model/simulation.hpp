@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "weft/model/schedule.hpp"
+#include "weft/model/states.hpp"
+
+namespace weft {
+
+/// How a simulated run went.
+struct Simulation {
+  struct OfTask {
+    TaskState state = TaskState::pending;
+    int attempts = 0;
+    int iteration = 1;
+  };
+  struct Transfer {
+    FileId file{};
+    NodeId from{};
+    NodeId to{};
+    Bytes size;
+    Seconds start{0};
+    Seconds end{0};
+  };
+
+  /// Each task's last attempt, or all the iterations of its loop.
+  Schedule schedule;
+  PerTask<OfTask> tasks;
+  bool succeeded = true;
+  Seconds makespan{0};
+  std::vector<Replan> replans;
+  std::size_t transfer_count = 0;
+  Bytes transferred;
+  /// By their ends, if asked for.
+  std::vector<Transfer> transfers;
+};
+
+}  // namespace weft

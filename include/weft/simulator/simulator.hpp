@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "weft/engine/commands.hpp"
+#include "weft/model/costs.hpp"
+#include "weft/model/simulation.hpp"
+
+namespace weft {
+
+/// From `time` on, a node computes, or its link carries, at this share of its own rate.
+struct Slowdown {
+  NodeId node{};
+  double share = 1;
+  Seconds time{0};
+  bool is_of_link = false;
+};
+
+/// At `time`, the run finds that the node is gone for good, with its files.
+struct NodeLoss {
+  NodeId node{};
+  Seconds time{0};
+};
+
+/// How the simulated world differs from the estimates. One seed gives each attempt the same fate under any
+/// plan and policy.
+struct Conditions {
+  /// Each run time is off by a log-normal factor of this sigma; if empty, of its estimate's own spread.
+  std::optional<double> noise = 0;
+  /// The chance that an attempt fails, at a random point of its run.
+  double failure_chance = 0;
+  std::vector<Slowdown> slowdowns;
+  std::uint64_t seed = 1;
+  std::vector<NodeLoss> losses;
+  /// Which of the steps' courses their branches and loops take.
+  std::size_t scenario = 0;
+};
+
+struct SimulationOptions {
+  Policy policy = Policy::adaptive;
+  Conditions conditions;
+  /// Without, an adaptive run only shares work with idle nodes, which is much quicker to simulate.
+  bool replans = true;
+  bool lists_transfers = false;
+};
+
+/// Drives the engine that real runs use, with simulated nodes and links. Under the classic model, links are
+/// not shared.
+Simulation simulate(const Costs& costs, const Plan& plan, const SimulationOptions& options = {});
+
+/// Gives the plan the times that running it with exact estimates would take.
+void rehearse(const Costs& costs, Plan& plan, Policy policy);
+
+}  // namespace weft

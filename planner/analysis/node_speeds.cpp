@@ -1,0 +1,92 @@
+#include "planner/analysis/node_speeds.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "weft/model/costs.hpp"
+
+namespace weft {
+namespace {
+
+/// The lower of two, so that one giant does not accuse its node.
+double median_of(std::vector<double> values) {
+  const auto middle = values.begin() + ((std::ssize(values) - 1) / 2);
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+}  // namespace
+
+NodeSpeeds::NodeSpeeds(const RunStatus& status) : status_(&status), overruns_(status.nodes.size()) {
+  // Shorter ones show little but the start of a process.
+  constexpr Seconds kTelling{0.02};
+  for (const TaskStatus& task : status.tasks)
+    iterations_.add(task.attempts.empty() ? 1 : task.attempts.back().iteration);
+  std::map<std::pair<StepId, NodeId>, std::vector<double>> logs;
+  std::map<NodeId, std::vector<double>> all_logs;
+  for (const TaskId task : status.tasks.ids()) {
+    const std::vector<AttemptStatus>& attempts = status.tasks[task].attempts;
+    if (attempts.empty() || !attempts.back().succeeded()) continue;
+    const AttemptStatus& last = attempts.back();
+    const Seconds took = last.end.value_or(last.start) - last.start;
+    const Seconds due = expected({task, attempts.size() - 1});
+    if (took < kTelling || due < kTelling) continue;
+    const Overrun& overrun = overruns_[last.node].emplace_back(
+        Overrun{last.start, status.shape.tasks[task], std::log(took / due)});
+    logs[{overrun.step, last.node}].push_back(overrun.log);
+    all_logs[last.node].push_back(overrun.log);
+  }
+  for (std::vector<Overrun>& overruns : overruns_) std::ranges::sort(overruns, {}, &Overrun::time);
+  for (auto& [where, values] : logs) by_step_[where.first][where.second] = median_of(std::move(values));
+  for (auto& [node, values] : all_logs) of_all_[node] = median_of(std::move(values));
+}
+
+Seconds NodeSpeeds::planned(TaskId task) const {
+  // It stood for what it has read since.
+  if (status_->tasks[task].is_expanded) return kLaunchCost;
+
+  return (status_->tasks[task].predicted.end - status_->tasks[task].predicted.start) / iterations_[task];
+}
+
+Seconds NodeSpeeds::expected(AttemptRef attempt) const {
+  const AttemptStatus& ran = attempt.in(*status_);
+  const double planned_speed = status_->nodes[status_->tasks[attempt.task].predicted.node].speed;
+  const double speed = status_->nodes[ran.node].speed;
+  if (planned_speed <= 0 || speed <= 0) return planned(attempt.task);
+  // Only computing gains from speed. A quota can leave a busy task this little of its time.
+  constexpr double kBusy = 0.05;
+  const bool computes = ran.cpu_time > (ran.end.value_or(ran.start) - ran.start) * kBusy;
+  return planned(attempt.task) * (computes ? planned_speed / speed : 1);
+}
+
+std::optional<double> NodeSpeeds::usual_overrun(StepId step, NodeId besides) const {
+  constexpr std::size_t kEnough = 32;
+  for (const Medians* medians : {&by_step_.at(step), &of_all_}) {
+    std::vector<double> others;
+    for (auto entry = medians->begin(); entry != medians->end() && others.size() < kEnough; ++entry) {
+      if (entry->first != besides) others.push_back(entry->second);
+    }
+    if (!others.empty()) return median_of(std::move(others));
+  }
+  return std::nullopt;
+}
+
+double NodeSpeeds::slowdown(AttemptRef attempt) const {
+  constexpr std::ptrdiff_t kEachSide = 2;
+  constexpr double kClear = 0.1;
+  const AttemptStatus& ran = attempt.in(*status_);
+  const std::vector<Overrun>& overruns = overruns_[ran.node];
+  const std::ptrdiff_t place =
+      std::ranges::lower_bound(overruns, ran.start, {}, &Overrun::time) - overruns.begin();
+  std::vector<double> logs;
+  for (std::ptrdiff_t near = std::max<std::ptrdiff_t>(place - kEachSide, 0);
+       near <= place + kEachSide && near < std::ssize(overruns); ++near) {
+    // A node is to blame only as far as its tasks were both slower than planned and slower than elsewhere.
+    if (const auto usual = usual_overrun(overruns[near].step, ran.node))
+      logs.push_back(std::min(overruns[near].log - *usual, overruns[near].log));
+  }
+  const double log = logs.size() < 2 ? 0 : median_of(std::move(logs));
+  return log < kClear ? 1 : std::exp(log);
+}
+
+}  // namespace weft

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <queue>
+#include <set>
+#include <unordered_map>
+#include <vector>
+
+#include "planner/engine/staging/replica_table.hpp"
+#include "planner/engine/staging/travelling_files.hpp"
+#include "planner/engine/state/node_health.hpp"
+#include "planner/engine/state/run_queues.hpp"
+
+namespace weft {
+
+/// Brings each task's node-local inputs to its node, as soon as they are written and the most urgent first,
+/// and removes them after their last reader.
+class DataStager {
+ public:
+  /// It adds its transfers and removals to `commands`. With `places_late`, a task has no node until `place`.
+  DataStager(const Costs& costs, const RunQueues& queues, const NodeHealth& health, Commands& commands,
+             bool places_late, bool files_travel);
+
+  /// The caller then uses `count_readers` and `place_all_again`.
+  void grow(const Costs& grown);
+
+  /// Asks for the task's written inputs on the node that the agenda gives it.
+  void place(TaskId task);
+  /// After a new plan, drops what was asked for and has not set out.
+  void place_all_again();
+  /// The task must be admitted, so an input that is not written by now is one that it can do without. If not,
+  /// `on_transfer_ended` will name it when it may be.
+  bool is_staged(TaskId task);
+  /// An input of a supplied task that could not be brought. The next `place` tries it again.
+  std::optional<FileId> take_undelivered(TaskId task);
+  /// How long until the written inputs would be there; kNever if they are more than `most_files`. Without
+  /// that limit it is for a replan, which counts other traffic itself.
+  Seconds time_to_stage(TaskId task, NodeId node, const PerNode<double>& link_slowdowns, Seconds now,
+                        std::optional<std::size_t> most_files) const;
+
+  void on_outputs_written(TaskId writer, std::span<const Bytes> sizes);
+  /// The task has ended for good.
+  void on_reader_ended(TaskId task);
+  bool is_coming(FileId file, NodeId node) const;
+  /// Adds to `woken` the tasks that may now be supplied.
+  std::optional<Delivery> on_transfer_ended(FileId file, NodeId node, bool succeeded, Seconds now,
+                                            std::vector<TaskId>& woken);
+  void start_transfers(Seconds now);
+
+  // After a loss. The caller then uses `count_readers` and `place_all_again`.
+  /// Gives the files that it held.
+  std::vector<FileId> lose(NodeId node) { return replicas_.lose(node); }
+  void restore_copy(FileId file, NodeId node) { replicas_.restore_copy(file, node); }
+  /// Of a file that is coming.
+  void drop_source(FileId file, NodeId node) { replicas_.drop_copy(file, replicas_.source(file, node)); }
+  std::vector<NodeId> fetchers_from(NodeId source) const { return replicas_.fetchers_from(source); }
+  bool has_copy(FileId file) const { return replicas_.is_written(file); }
+  bool is_awaited(FileId file) const { return readers_left_[file] > 0; }
+  std::span<const TaskId> readers_of(FileId file) const { return files_.readers_of(file); }
+  /// The files that are written and still to be read, each with the nodes that hold it.
+  std::vector<std::pair<FileId, std::vector<NodeId>>> awaited_copies() const;
+  /// `will_run` is by task and join.
+  void count_readers(const PerTask<bool>& will_run);
+
+  // Before a task that has succeeded runs again, so that no reader gets files of two attempts.
+  bool is_sending(const std::vector<FileId>& files) const;
+  void remove_outputs(TaskId writer);
+
+  /// How much larger the task's travelling outputs were, on average, than the workflow said.
+  double growth_per_file(TaskId writer) const { return growths_.empty() ? 0 : growths_[writer]; }
+
+ private:
+  struct Request {
+    Rank rank;
+    FileId file;
+    TaskId reader;
+
+    auto operator<=>(const Request&) const = default;
+  };
+  struct Inbox {
+    std::priority_queue<Request, std::vector<Request>, std::greater<>> requests;
+    /// Tasks and joins, by the first of their files that is missing here.
+    std::unordered_map<FileId, std::vector<TaskId>> waiters;
+    /// The source in whose line it last stood.
+    std::optional<NodeId> in_line_at;
+  };
+  /// A join's files, as they come together on a node that has some of its children.
+  struct Gathering {
+    Rank rank = 0;
+    std::uint32_t present = 0;
+    std::vector<TaskId> waiters;
+  };
+  struct Join {
+    std::map<NodeId, Gathering> gatherings;
+    std::size_t children_left = 0;
+    double written_bytes = 0;
+  };
+
+  template <class Visit>
+  void for_each_join_of(TaskId task, Visit visit) const;
+  Join& join_at(TaskId vertex) { return joins_[index_of(vertex) - costs_->task_count()]; }
+  const Join& join_at(TaskId vertex) const { return joins_[index_of(vertex) - costs_->task_count()]; }
+  void size_tables();
+  void request(FileId file, NodeId node, Rank rank, TaskId reader);
+  void request_written(TaskId reader, NodeId node, Rank rank);
+  /// Starts what the node has asked for, until its own link or a source is full.
+  void serve(NodeId node, Seconds now);
+  void request_for_readers(FileId file);
+  bool is_still_wanted(const Request& request, NodeId node) const;
+  /// Counts on through the reader's files that are there, and has it wait for the first that is not.
+  bool has_all(TaskId reader, NodeId node, std::uint32_t& present);
+  void drop_reader(TaskId reader);
+  void remove_if_unread(FileId file);
+  void remove(FileId file);
+
+  const Costs* costs_;
+  const RunQueues* queues_;
+  const NodeHealth* health_;
+  Commands* commands_;
+  bool places_late_;
+  TravellingFiles files_;
+  ReplicaTable replicas_;
+  IdVector<FileId, std::uint32_t> readers_left_;
+  PerTask<std::uint32_t> present_;
+  PerTask<float> growths_;
+  std::vector<Join> joins_;
+  PerNode<Inbox> inboxes_;
+  std::set<NodeId> dirty_;
+  /// The nodes that wait for each source, and the sources that have new room.
+  std::map<NodeId, std::deque<NodeId>> lines_;
+  std::set<NodeId> relieved_;
+  bool has_failures_ = false;
+};
+
+}  // namespace weft

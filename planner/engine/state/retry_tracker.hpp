@@ -1,0 +1,59 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "weft/engine/commands.hpp"
+#include "weft/model/costs.hpp"
+
+namespace weft {
+
+/// What has gone wrong for each task, and how its next attempt should differ.
+class RetryTracker {
+ public:
+  explicit RetryTracker(const Costs& costs) : costs_(&costs) {}
+
+  /// Gives the wait before its retry; empty if it has none left.
+  std::optional<Seconds> on_failure(const AttemptEnd& end, NodeId node);
+  void grow(const Costs& grown) { costs_ = &grown; }
+  /// Each iteration of a loop has all the retries.
+  void forget_failures(TaskId task);
+  /// In an earlier job of the run.
+  void on_retries_spent(TaskId task, int count) { tasks_[task].retries_spent = count; }
+  /// False if the task is now taken for the cause.
+  bool on_node_lost(TaskId task) { return ++tasks_[task].losses <= kInnocentLosses; }
+
+  bool has_any(TaskId task) const { return find(task) != nullptr; }
+  /// It has lost so many nodes that it runs alone, so that one more loss is its own doing.
+  bool is_suspect(TaskId task) const { return has_any(task) && find(task)->losses >= kInnocentLosses; }
+  std::ptrdiff_t failures_on(TaskId task, NodeId node) const;
+  /// What it would like, which may be more than any node has.
+  Bytes memory(TaskId task) const;
+  /// What it holds of the node while it runs.
+  Resources demand(TaskId task, NodeId node) const {
+    return has_any(task) ? escalated_demand(task, node) : costs_->needs(task);
+  }
+  std::optional<Seconds> timeout(TaskId task) const;
+
+ private:
+  static constexpr int kInnocentLosses = 2;
+
+  struct OfTask {
+    std::vector<NodeId> failed_on;
+    int losses = 0;
+    int retries_spent = 0;
+    Bytes memory;
+    std::optional<Seconds> timeout;
+  };
+
+  const OfTask* find(TaskId task) const {
+    const auto entry = tasks_.find(task);
+    return entry == tasks_.end() ? nullptr : &entry->second;
+  }
+  Resources escalated_demand(TaskId task, NodeId node) const;
+
+  const Costs* costs_;
+  std::unordered_map<TaskId, OfTask> tasks_;
+};
+
+}  // namespace weft

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <queue>
+
+#include "planner/model/deployments.hpp"
+#include "weft/model/costs.hpp"
+#include "weft/model/schedule.hpp"
+
+namespace weft {
+
+/// What holds a task up in a schedule under construction, besides its inputs and its node's room: a limit on
+/// how many run at once, and its node's set-up.
+class Delays {
+ public:
+  explicit Delays(const Costs& costs);
+
+  bool concern(TaskId task) const {
+    return has_any_ && (rules_of(task).setup || rules_of(task).most_at_once);
+  }
+  Seconds earliest_start(TaskId task, NodeId node) const;
+  Seconds added_length(TaskId task, NodeId node) const { return deployments_.cost(task, node); }
+  void on_placed(TaskId task, const Slot& slot);
+  void on_set_up_before(TaskId task, NodeId node) { deployments_.deploy(task, node, -kNever); }
+
+ private:
+  const Rules& rules_of(TaskId task) const { return workflow_->rules_of(task); }
+
+  const Workflow* workflow_;
+  bool has_any_;
+  Deployments deployments_;
+  /// By category, the ends of the latest tasks that may run together.
+  std::map<std::string_view, std::priority_queue<Seconds, std::vector<Seconds>, std::greater<>>> lanes_;
+};
+
+}  // namespace weft

@@ -1,0 +1,95 @@
+#include "weft/status/run_status.hpp"
+
+#include <ranges>
+
+namespace weft {
+
+Seconds TaskStatus::start() const {
+  std::size_t first = attempt_count() - 1;
+  while (first > 0 && attempt(first).iteration > 1) --first;
+  return attempt(first).start;
+}
+
+double RunStatus::progress() const {
+  return planned_work_.count() > 0 ? std::min(1.0, ended_work_ / planned_work_) : 0;
+}
+
+double RunStatus::cost() const {
+  double total = 0;
+  for (const auto& [key, holding] : ledger.holdings)
+    total += holding.hourly * holding.billing.hours_for(holding.end.value_or(elapsed) - holding.start);
+  for (const TaskId task :
+       IdRange<TaskId>(ledger.share_prices.empty() ? 0 : std::min(tasks.size(), shape.tasks.size()))) {
+    const RunShape::OfStep& step = shape.step_of(task);
+    for (std::size_t index = 0; index < tasks[task].attempt_count(); ++index) {
+      const AttemptStatus& attempt = tasks[task].attempt(index);
+      const auto price = ledger.share_prices.find(nodes[attempt.node].name);
+      const bool is_queued = !attempt.end && tasks[task].state != TaskState::running;
+      if (!attempt.is_job || is_queued || price == ledger.share_prices.end()) continue;
+      const auto& [tariff, billing, cores_there] = price->second;
+      total += step.nodes * tariff.hourly(step.needs, cores_there) *
+               billing.hours_for(attempt.end.value_or(elapsed) - attempt.start);
+    }
+  }
+  return total;
+}
+
+std::string_view RunStatus::state_of(const NodeStatus& node) const {
+  if (node.lost) return "lost";
+  if (has_ended(state) || node.is_former) return "released";
+  return node.is_quarantined ? "set_aside" : "up";
+}
+
+void RunStatus::count_cores() {
+  cores = 0;
+  for (const NodeStatus& node : nodes) cores += node.is_former || node.lost ? 0 : node.cores;
+}
+
+void RunStatus::set_tasks(PerTask<TaskStatus> pending) {
+  tasks = std::move(pending);
+  counts_ = {};
+  planned_work_ = ended_work_ = Seconds{0};
+  for (const TaskStatus& task : tasks) count_in(task);
+}
+
+void RunStatus::count_in(const TaskStatus& pending) {
+  counts_.front() += pending.is_expanded ? 0 : 1;
+  planned_work_ += pending.predicted.end - pending.predicted.start;
+}
+
+TaskId RunStatus::add_task(TaskStatus pending) {
+  count_in(pending);
+  return tasks.add(std::move(pending));
+}
+
+void RunStatus::spend(TaskId task) {
+  if (!std::exchange(tasks[task].is_expanded, true))
+    --counts_.at(static_cast<std::size_t>(tasks[task].state));
+}
+
+PerTask<TaskState> RunStatus::states() const {
+  PerTask<TaskState> all;
+  for (const TaskStatus& task : tasks) all.add(task.state);
+  return all;
+}
+
+void RunStatus::set_state(TaskId task, TaskState next) {
+  TaskStatus& status = tasks[task];
+  const auto counts = [](TaskState any) { return has_ended(any) && any != TaskState::cancelled ? 1 : 0; };
+  ended_work_ += (status.predicted.end - status.predicted.start) * (counts(next) - counts(status.state));
+  if (!status.is_expanded) {
+    --counts_.at(static_cast<std::size_t>(status.state));
+    ++counts_.at(static_cast<std::size_t>(next));
+  }
+  status.state = next;
+}
+
+void RunStatus::close(RunState final_state, std::string why) {
+  state = final_state;
+  reason = std::move(why);
+  for (const TaskId task : tasks.ids()) {
+    if (!has_ended(tasks[task].state)) set_state(task, TaskState::cancelled);
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "weft/model/costs.hpp"
+#include "weft/model/simulation.hpp"
+#include "weft/status/run_status.hpp"
+
+// What `--json` prints. Programs depend on these: add keys, and never rename or drop one.
+namespace weft::report {
+
+/// `with_tasks` adds each task as it was expanded.
+std::string check_json(const Workflow& workflow, bool with_tasks);
+std::string plan_json(const Costs& costs, const Plan& plan, Seconds planning);
+std::string simulation_json(const Costs& costs, const Plan& plan, const Simulation& run);
+std::string status_json(const RunStatus& status, const std::string& run_folder);
+
+}  // namespace weft::report

@@ -1,0 +1,28 @@
+#include "report/html/page_frame.hpp"
+
+#include "report/html/page.hpp"
+#include "report/html/page_texts.hpp"
+#include "report/text/comparison.hpp"
+
+namespace weft::report {
+
+std::string page_around(const Json& data) {
+  // Only JSON's strings can hold a <, which could end the script element.
+  std::string safe;
+  for (const char letter : dump(data, -1)) letter == '<' ? safe += "\\u003c" : safe += letter;
+  std::string page = kPageHtml;
+  const auto fill = [&](std::string_view mark, std::string_view text) {
+    page.replace(page.find(mark), mark.size(), text);
+  };
+  // From the last, so that no mark is looked for in what was filled in.
+  fill("/* script */", kPageScript);
+  fill("/* data */", safe);
+  fill("/* style */", kPageStyle);
+  return page;
+}
+
+std::string comparison_page(const Comparison& comparison) {
+  return page_around(Json::object({{"comparison", Json::parse(comparison_json(comparison))}}));
+}
+
+}  // namespace weft::report

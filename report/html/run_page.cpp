@@ -1,0 +1,158 @@
+#include <cmath>
+#include <set>
+
+#include <fmt/chrono.h>
+
+#include "planner/analysis/folding.hpp"
+#include "report/html/page.hpp"
+#include "report/html/page_frame.hpp"
+#include "report/text/cost_text.hpp"
+#include "report/text/explanation_text.hpp"
+
+namespace weft::report {
+namespace {
+
+/// To a tenth of a millisecond, which halves the page.
+double rounded(Seconds time) { return std::round(time.count() * 1e4) / 1e4; }
+
+Json rounded(const std::optional<Seconds>& time) { return time ? Json(rounded(*time)) : Json(); }
+
+void add_tasks(const RunStatus& status, const std::optional<Explanation>& explanation, Json& run) {
+  const Folding folding = fold(status);
+  std::set<std::pair<TaskId, std::size_t>> critical;
+  for (const AttemptRef attempt : explanation ? explanation->path : std::vector<AttemptRef>())
+    critical.emplace(attempt.task, attempt.index);
+  Json tasks = Json::array();
+  Json attempts = Json::array();
+  for (const TaskId id : status.tasks.ids()) {
+    const TaskStatus& task = status.tasks[id];
+    if (task.is_expanded) continue;
+    for (std::size_t index = 0; index < task.attempts.size(); ++index) {
+      const AttemptStatus& attempt = task.attempts[index];
+      if (!attempt.end && task.state == TaskState::pending) continue;
+      Json nodes = Json::array({index_of(attempt.node)});
+      for (const NodeId partner : attempt.partners) nodes.push_back(index_of(partner));
+      attempts.push_back(
+          Json::array({tasks.size(), std::move(nodes), rounded(attempt.start),
+                       rounded(attempt.end.value_or(status.elapsed)),
+                       attempt.end ? to_text(attempt.outcome) : "running", critical.count({id, index})}));
+    }
+    tasks.push_back(Json::array({task.name, to_text(task.state), folding.box_of[id],
+                                 status.has_shape() ? status.shape.step_of(id).needs.cores : 1,
+                                 index_of(task.predicted.node), rounded(task.predicted.start),
+                                 rounded(task.predicted.end)}));
+  }
+  Json boxes = Json::array();
+  for (const Folding::Box& box : folding.boxes) boxes.push_back({{"name", box.name}, {"level", box.level}});
+  run["tasks"] = std::move(tasks);
+  run["attempts"] = std::move(attempts);
+  run["boxes"] = std::move(boxes);
+  run["arrows"] = folding.arrows;
+}
+
+void add_events(const RunStatus& status, Json& run) {
+  Json transfers = Json::array();
+  for (const TransferStatus& transfer : status.transfers)
+    transfers.push_back(Json::array({transfer.path, index_of(transfer.from), index_of(transfer.to),
+                                     rounded(transfer.start), rounded(transfer.end), transfer.size.count}));
+  Json events = Json::array();
+  for (const Replan& replan : status.replans)
+    events.push_back({{"time", rounded(replan.time)},
+                      {"isReplan", true},
+                      {"what", fmt::format("{}; {} moved", replan.reason, counted(replan.moved, "task"))}});
+  for (const Incident& incident : status.incidents)
+    events.push_back({{"time", rounded(incident.time)}, {"isReplan", false}, {"what", incident.what}});
+  Json forecasts = Json::array();
+  for (const auto& [time, end] : status.forecasts) forecasts.push_back({rounded(time), rounded(end)});
+  run["transfers"] = std::move(transfers);
+  run["events"] = std::move(events);
+  run["forecasts"] = std::move(forecasts);
+}
+
+/// Those that failed for good come first.
+Json failures_of(const RunStatus& status) {
+  constexpr std::size_t kMostTasks = 100;
+  constexpr std::size_t kMostAttempts = 10;
+  Json failures = Json::array();
+  for (const bool is_final : {true, false}) {
+    for (const TaskStatus& task : status.tasks) {
+      if ((task.state == TaskState::failed) != is_final || failures.size() == kMostTasks) continue;
+      Json attempts = Json::array();
+      for (std::size_t index = 0; index < task.attempts.size(); ++index) {
+        const AttemptStatus& attempt = task.attempts[index];
+        if (!is_failure(attempt.outcome) && attempt.outcome != Outcome::lost_node) continue;
+        if (attempts.size() == kMostAttempts) attempts.erase(0);
+        attempts.push_back({{"number", index + 1},
+                            {"node", status.nodes[attempt.node].name},
+                            {"cause", attempt.cause},
+                            {"output", attempt.output_tail}});
+      }
+      if (!attempts.empty())
+        failures.push_back({{"task", task.name},
+                            {"state", to_text(task.state)},
+                            {"attemptCount", task.attempts.size()},
+                            {"attempts", std::move(attempts)}});
+    }
+  }
+  return failures;
+}
+
+Json parts_of(const std::optional<Explanation>& explanation) {
+  Json parts = Json::array();
+  for (std::size_t cause = 0; explanation && cause < Explanation::kCount; ++cause) {
+    const Seconds time = explanation->parts.at(cause).seconds;
+    if (cause <= Explanation::order || time.count() != 0)
+      parts.push_back({{"label", names_of(cause).label}, {"seconds", time.count()}});
+  }
+  return parts;
+}
+
+}  // namespace
+
+std::string run_page(const RunStatus& status, const Advice& advice) {
+  const std::optional<Explanation> explanation = explain(status);
+  const CoreTime cores = core_time_of(status);
+  const bool is_plan = status.epoch == 0 && !status.tasks.empty();
+  Json nodes = Json::array();
+  for (const NodeStatus& node : status.nodes)
+    nodes.push_back({{"name", node.name}, {"cores", node.cores}, {"speed", node.speed}});
+  Json run{
+      {"name", status.name},
+      {"state", is_plan ? "planned" : to_text(status.state)},
+      {"reason", status.reason},
+      {"job", status.job_id},
+      {"started",
+       status.started
+           ? fmt::format("{:%F %H:%M}", fmt::localtime(std::chrono::system_clock::to_time_t(*status.started)))
+           : ""},
+      {"algorithm", status.algorithm},
+      {"basis", status.basis},
+      {"caveats", status.caveats},
+      {"predicted", rounded(status.predicted_makespan)},
+      {"range", status.predicted_range
+                    ? Json{rounded(status.predicted_range->low), rounded(status.predicted_range->high)}
+                    : Json()},
+      {"lowerBound", rounded(status.lower_bound)},
+      {"makespan", rounded(status.makespan)},
+      {"elapsed", rounded(status.elapsed)},
+      {"queueWait", rounded(status.queue_wait)},
+      {"coreSecondsUsed", rounded(cores.used)},
+      {"coreSecondsIdle", rounded(cores.idle)},
+      {"cost", status.ledger.predicted && status.ledger.predicted->cost > 0
+                   ? Json{{"predicted", status.ledger.predicted->cost},
+                          {"actual", is_plan ? Json() : Json(status.cost())}}
+                   : Json()},
+      {"terms", objective_rows(status)},
+      {"why", explanation ? why_text(status, *explanation) : ""},
+      {"parts", parts_of(explanation)},
+      {"advice", advice_texts(advice)},
+      {"failures", failures_of(status)},
+      {"nodes", std::move(nodes)}};
+  add_tasks(status, explanation, run);
+  add_events(status, run);
+  Json data;
+  data["run"] = std::move(run);
+  return page_around(data);
+}
+
+}  // namespace weft::report

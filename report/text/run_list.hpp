@@ -1,0 +1,31 @@
+#pragma once
+
+#include <chrono>
+
+#include "weft/status/run_status.hpp"
+
+namespace weft::report {
+
+struct ListedRun {
+  static ListedRun of(const RunStatus& status, std::string folder);
+
+  std::string name;
+  std::string folder;
+  std::string job_id;
+  RunState state = RunState::pending;
+  std::optional<std::chrono::system_clock::time_point> started;
+  std::size_t tasks = 0;
+  std::optional<Seconds> predicted;
+  std::optional<MakespanRange> range;
+  std::optional<Seconds> makespan;
+  std::string workflow_file;
+
+  /// The makespan over the prediction, less one. Only a run that succeeded has it.
+  std::optional<double> error() const;
+};
+
+// The runs are oldest first.
+std::string run_list_text(const std::vector<ListedRun>& runs);
+std::string run_list_json(const std::vector<ListedRun>& runs);
+
+}  // namespace weft::report

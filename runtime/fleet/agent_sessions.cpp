@@ -1,0 +1,113 @@
+#include "runtime/fleet/agent_sessions.hpp"
+
+#include <utility>
+
+namespace weft {
+
+AgentSessions::AgentSessions(const std::vector<std::string>& names, wire::Timing timing)
+    : timing_(timing), known_(names.size()) {
+  for (const std::string& name : names) by_name_.emplace(name, members_.add({}));
+}
+
+std::optional<NodeId> AgentSessions::receive(const wire::Envelope& envelope, Seconds now) {
+  note_waking(now);
+  const auto named = by_name_.find(envelope.node());
+  if (named == by_name_.end()) return std::nullopt;
+  const NodeId node = named->second;
+  Member& member = members_[node];
+  const bool is_other_process = envelope.process() != member.process;
+  if (is_other_process && member.state == SessionState::joined) return std::nullopt;
+
+  std::uint32_t& incarnation = member.lives[envelope.process()];
+  if (envelope.incarnation() > incarnation) {
+    // It begins a new life only once it has ended its tasks.
+    const bool was_away = woken_ && now - *woken_ < timing_.silence();
+    lose(node, was_away ? "the coordinator was suspended" : "its agent was cut off", was_away);
+    incarnation = envelope.incarnation();
+    member.process = envelope.process();
+    member.state = SessionState::joining;
+  } else if (is_other_process || envelope.incarnation() < incarnation) {
+    return std::nullopt;
+  }
+  stirred_.insert(node);
+  member.needs_answer |= envelope.sequence() == 0;
+  if (member.state == SessionState::none) return node;
+  member.heard = now;
+  if (const auto bytes = member.channel.receive(envelope)) deliver(node, *bytes);
+  return node;
+}
+
+void AgentSessions::deliver(NodeId node, const std::string& bytes) {
+  Member& member = members_[node];
+  wire::FromAgent message;
+  if (!message.ParseFromString(bytes)) return;
+  if (member.state == SessionState::joined) {
+    events_.emplace_back(AgentReport{node, std::move(message)});
+  } else if (message.has_hello()) {
+    member.state = SessionState::joined;
+    ++member.untaken_joinings;
+    const bool kept_files = std::exchange(member.last_joined, member.process) == member.process;
+    events_.emplace_back(AgentJoined{node, message.hello(), kept_files});
+  }
+}
+
+/// A suspended job must not wake to find every node lost.
+void AgentSessions::note_waking(Seconds now) {
+  if (!checked_ || now - *checked_ <= timing_.lease() / 2) return;
+  checked_ = woken_ = now;
+  for (Member& member : members_) member.heard = now;
+}
+
+void AgentSessions::check(Seconds now) {
+  note_waking(now);
+  if (checked_ && now - *checked_ < timing_.beat() / 4) return;
+  checked_ = now;
+  for (const NodeId node : members_.ids()) {
+    const Member& member = members_[node];
+    if (member.state != SessionState::none && now - member.heard >= timing_.silence())
+      lose(node, "its agent was silent for " + to_text(timing_.silence()));
+  }
+}
+
+void AgentSessions::lose(NodeId node, std::string why, bool is_blameless) {
+  Member& member = members_[node];
+  if (std::exchange(member.state, SessionState::none) == SessionState::joined)
+    events_.emplace_back(AgentLost{node, std::move(why), is_blameless});
+  member.channel = {};
+}
+
+void AgentSessions::post(NodeId node, const wire::ToAgent& message) {
+  Member& member = members_[node];
+  if (member.state != SessionState::joined || member.untaken_joinings > 0) return;
+  member.channel.post(message);
+  stirred_.insert(node);
+}
+
+std::vector<std::pair<NodeId, wire::Envelope>> AgentSessions::take_due(Seconds now) {
+  std::vector<std::pair<NodeId, wire::Envelope>> due;
+  for (const NodeId node : std::exchange(stirred_, {})) {
+    Member& member = members_[node];
+    for (wire::Envelope& envelope : member.channel.take_due(now, std::exchange(member.needs_answer, false))) {
+      envelope.set_process(member.process);
+      envelope.set_incarnation(member.lives[member.process]);
+      envelope.set_dismisses(member.state == SessionState::none);
+      due.emplace_back(node, std::move(envelope));
+    }
+  }
+  return due;
+}
+
+std::optional<AgentEvent> AgentSessions::take_event() {
+  if (events_.empty()) return std::nullopt;
+  AgentEvent event = std::move(events_.front());
+  events_.pop_front();
+  if (const auto* joined = std::get_if<AgentJoined>(&event)) {
+    --members_[joined->node].untaken_joinings;
+    known_[joined->node] = {true, joined->hello};
+  } else if (const auto* lost = std::get_if<AgentLost>(&event)) {
+    known_[lost->node].is_up = false;
+  }
+  return event;
+}
+
+}  // namespace weft

@@ -1,0 +1,174 @@
+#include "runtime/fleet/fleet.hpp"
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <thread>
+
+#include <spdlog/spdlog.h>
+
+#include "base/hostlist.hpp"
+
+namespace weft {
+namespace {
+
+std::string stop_reason(int signal) {
+  if (signal == SIGINT) return "stopped by Ctrl-C";
+  if (signal == SIGTERM) return "stopped by SIGTERM: a cancel, or the job's time limit";
+  return "stopped by " + os::signal_name(signal);
+}
+
+wire::Bootstrap bootstrap_for(const wire::Transport& transport, const wire::Listener& listener, bool is_local,
+                              wire::Timing timing, const std::optional<wire::RunPlaces>& run) {
+  wire::Bootstrap bootstrap;
+  bootstrap.set_secret_key(transport.key().secret);
+  *bootstrap.mutable_coordinator() = listener.endpoint();
+  bootstrap.set_loopback_only(is_local);
+  bootstrap.set_node_timeout_seconds(timing.node_timeout.count());
+  if (run) *bootstrap.mutable_run() = *run;
+  return bootstrap;
+}
+
+}  // namespace
+
+StopRequested::StopRequested(int signal) : std::runtime_error(stop_reason(signal)) {}
+
+Fleet::Fleet(Launch launch, const std::optional<wire::RunPlaces>& run, wire::Timing timing,
+             os::SignalQueue& signals)
+    : launch_(std::move(launch)),
+      timing_(timing),
+      signals_(&signals),
+      transport_(wire::RunKey::generate()),
+      listener_(transport_, launch_.is_local),
+      launchers_(bootstrap_for(transport_, listener_, launch_.is_local, timing, run)),
+      sessions_(launch_.nodes, timing),
+      peers_(size()),
+      backup_heartbeat_(timing.beat(), wire::Timing::kMostBeatsAway, [this] { exchange_envelopes(); }) {
+  spdlog::info("listening on port {} for {}", listener_.endpoint().port(), counted(size(), "agent"));
+  std::vector<NodeId> together;
+  for (const NodeId node : nodes()) {
+    if (launch_.is_local || launch_.doubtful.contains(name(node))) {
+      restart(node);
+    } else {
+      together.push_back(node);
+    }
+  }
+  if (!together.empty()) launchers_.start(launch_.command_for(together), together);
+  await_hellos();
+}
+
+Fleet::~Fleet() {
+  for (const NodeId node : nodes()) {
+    if (!is_up(node)) launchers_.expect_no_clean_end();
+  }
+}
+
+void Fleet::await_hellos() {
+  // Slurm may run a prolog first.
+  constexpr Seconds kTimeoutForFirst{300};
+  std::set<NodeId> absent;
+  for (const NodeId node : nodes()) absent.insert(node);
+  const auto timeout = [&] { return absent.size() == size() ? kTimeoutForFirst : timing_.node_timeout * 2; };
+  for (os::Stopwatch since_last;
+       !std::ranges::includes(unlaunched_, absent) && since_last.elapsed() < timeout();) {
+    const auto event = next_event(timing_.beat() / 10);
+    if (!event) continue;
+    if (const auto* joined = std::get_if<AgentJoined>(&*event)) absent.erase(joined->node);
+    if (const auto* lost = std::get_if<AgentLost>(&*event)) absent.insert(lost->node);
+    since_last.restart();
+  }
+  splits_left_ = 0;
+  if (absent.size() < size()) return;
+  throw std::runtime_error(fmt::format(
+      "no agent started on {}; if no message above or in its log says why, check that it sees the weft "
+      "program and the run folder at the same paths, and reaches this host over TCP",
+      compress_hostlist(launch_.nodes)));
+}
+
+void Fleet::send_due() {
+  for (const auto& [node, envelope] : sessions_.take_due(os::steady_now()))
+    listener_.send(peers_[node], envelope);
+}
+
+void Fleet::exchange_envelopes() {
+  wire::Envelope envelope;
+  while (auto peer = listener_.receive(envelope)) {
+    if (const auto node = sessions_.receive(envelope, os::steady_now())) peers_[*node] = std::move(*peer);
+  }
+  sessions_.check(os::steady_now());
+  send_due();
+}
+
+/// srun ends its whole step if it cannot reach one node. No task has started yet, so those agents can be
+/// given up at once.
+void Fleet::launch_in_halves(const std::vector<NodeId>& failed) {
+  --splits_left_;
+  exchange_envelopes();
+  for (const NodeId node : failed) sessions_.lose(node, "its step failed to start");
+  const auto middle = failed.begin() + (std::ssize(failed) / 2);
+  for (const std::vector<NodeId>& half :
+       {std::vector(failed.begin(), middle), std::vector(middle, failed.end())})
+    launchers_.start(launch_.command_for(half), half);
+}
+
+void Fleet::check_signals() {
+  const auto stop = signals_->take_stop_request();
+  is_stopping_ |= stop.has_value();
+  while (const auto ended = launchers_.reap()) {
+    if (ended->size() > 1 && splits_left_ > 0 && !is_stopping_) {
+      launch_in_halves(*ended);
+      continue;
+    }
+    unlaunched_.insert(ended->begin(), ended->end());
+    // Agents on other hosts may outlive it, and only their silence proves their tasks gone.
+    if (!launch_.is_local) continue;
+    exchange_envelopes();
+    for (const NodeId node : *ended) sessions_.lose(node, "its agent ended");
+  }
+  for (const NodeId node : is_stopping_ ? unlaunched_ : std::set<NodeId>())
+    sessions_.lose(node, "its agent ended");
+  if (stop) throw StopRequested(*stop);
+}
+
+void Fleet::send(NodeId node, const wire::ToAgent& message) {
+  const auto lock = backup_heartbeat_.take_over();
+  sessions_.post(node, message);
+  send_due();
+}
+
+void Fleet::give_back(const std::vector<NodeId>& nodes) {
+  wire::ToAgent message;
+  message.mutable_leave();
+  for (const NodeId node : nodes) send(node, message);
+  launchers_.expect_no_clean_end();
+  // Slurm kills what is left there, and an agent should clear its disk first.
+  std::this_thread::sleep_for(std::chrono::milliseconds(300));
+  launch_.give_back(nodes);
+}
+
+std::optional<AgentEvent> Fleet::event_at_hand() {
+  const auto lock = backup_heartbeat_.take_over();
+  auto event = sessions_.take_event();
+  if (const auto* joined = event ? std::get_if<AgentJoined>(&*event) : nullptr) {
+    spdlog::info("{} joined: pid {}, {}; {}", name(joined->node), joined->hello.pid(),
+                 counted(joined->hello.cores(), "core"), joined->hello.topology());
+    unlaunched_.erase(joined->node);
+  }
+  return event;
+}
+
+std::optional<AgentEvent> Fleet::next_event(Seconds timeout) {
+  const os::Stopwatch watch;
+  auto lock = backup_heartbeat_.take_over();
+  do {
+    const Seconds wait =
+        sessions_.has_event() ? Seconds{0} : sooner(timeout - watch.elapsed(), timing_.beat() / 4);
+    if (!wire::wait_for_input({listener_.socket()}, std::array{signals_->descriptor()}, wait).empty())
+      check_signals();
+    exchange_envelopes();
+  } while (!sessions_.has_event() && watch.elapsed() < timeout);
+  lock.unlock();
+  return event_at_hand();
+}
+
+}  // namespace weft

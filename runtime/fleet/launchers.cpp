@@ -1,0 +1,52 @@
+#include "runtime/fleet/launchers.hpp"
+
+#include <thread>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include "base/os/process_tree.hpp"
+#include "base/os/stopwatch.hpp"
+#include "runtime/wire/bootstrap.hpp"
+
+namespace weft {
+
+Launchers::Launchers(wire::Bootstrap bootstrap) : bootstrap_(std::move(bootstrap)) { os::adopt_orphans(); }
+
+Launchers::~Launchers() {
+  for (auto& [pid, launcher] : running_) wire::send_shutdown(std::move(launcher.input));
+  for (const os::Stopwatch watch; !running_.empty() && watch.elapsed() < timeout_;) {
+    if (!reap()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  os::kill_descendants();
+}
+
+void Launchers::start(const os::Arguments& command, std::vector<NodeId> nodes) {
+  spdlog::debug("starting {}", fmt::format("{}", fmt::join(command, " ")));
+  os::Pipe input = os::make_pipe();
+  wire::write_bootstrap(input.write_end.get(), bootstrap_);
+  const os::Fd nowhere = os::open_file("/dev/null", O_WRONLY);
+  const pid_t pid =
+      os::spawn(command, {.input = input.read_end.get(), .output = nowhere.get(), .own_session = true});
+  for (auto& [other, launcher] : running_)
+    std::erase_if(launcher.nodes, [&](NodeId node) { return std::ranges::count(nodes, node) > 0; });
+  running_.emplace(pid, Running{std::move(input.write_end), std::move(nodes)});
+}
+
+std::optional<std::vector<NodeId>> Launchers::reap() {
+  while (const auto exit = os::reap_child()) {
+    auto launcher = running_.extract(exit->pid);
+    if (!launcher) continue;
+    spdlog::info("launcher {} ended with status {}", exit->pid, exit->code);
+    if (exit->signal != 0) {
+      std::set<pid_t> alive;
+      for (const auto& [pid, other] : running_) alive.insert(pid);
+      os::kill_descendants(alive);
+    }
+    return std::move(launcher.mapped().nodes);
+  }
+  return std::nullopt;
+}
+
+}  // namespace weft

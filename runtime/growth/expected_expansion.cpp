@@ -1,0 +1,124 @@
+#include "runtime/growth/expected_expansion.hpp"
+
+#include <cmath>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "formats/workflow/origin.hpp"
+#include "runtime/resume/remainder.hpp"
+#include "weft/base/input_error.hpp"
+
+namespace weft {
+namespace {
+
+/// Further iterations count as these made longer.
+constexpr int kMostIterationsLaidOut = 10;
+/// A sub-workflow that includes itself would have no end.
+constexpr int kMostDepth = 4;
+
+int iterations_laid_out(const Step& loop) {
+  return std::clamp(static_cast<int>(std::lround(loop.estimate.scenario().iterations)), 1,
+                    kMostIterationsLaidOut);
+}
+
+bool includes_itself(const DeferredExpansion& expansion) {
+  const Source& source = expansion.sources.front();
+  return source.kind == Source::Kind::workflow && expansion.origin->depth > 0 &&
+         expansion.origin->source == source.path;
+}
+
+/// Nothing in its file is conditional, and no task rewrites that.
+bool is_endless(const Workflow& whole, TaskId task) {
+  const DeferredExpansion& expansion = whole.expansions.at(task);
+  const auto is_choice = [&](const Edge& edge) {
+    return whole.graph.edge_kinds(edge).has_any(EdgeKind::failure);
+  };
+  return includes_itself(expansion) && std::ranges::none_of(whole.graph.edges(), is_choice) &&
+         std::ranges::none_of(
+             whole.files,
+             [&](const File& file) { return file.writer && file.path == expansion.origin->source; }) &&
+         std::ranges::none_of(whole.steps, [&](const Step& step) {
+           return step.name.starts_with(expansion.origin->step_prefix) &&
+                  (!step.rules().condition.empty() ||
+                   whole.tasks[task].variables.size() > expansion.origin->inherited.size());
+         });
+}
+
+void stretch_iterations(Workflow& whole, const Step& loop) {
+  const std::vector<BranchScenario>& of_loop = loop.estimate.scenarios;
+  for (Step& step : whole.steps) {
+    if (!step.name.starts_with(loop.name + '/')) continue;
+    std::vector<BranchScenario> scenarios;
+    for (std::size_t index = 0; index < std::max(of_loop.size(), step.estimate.scenarios.size()); ++index)
+      scenarios.emplace_back(step.estimate.scenario(index)).stretch *=
+          loop.estimate.scenario(index).iterations / static_cast<float>(iterations_laid_out(loop));
+    step.estimate.scenarios = std::move(scenarios);
+  }
+}
+
+class ExpansionPredictor {
+ public:
+  ExpansionPredictor(Workflow& whole, const PerTask<RerunDecision>& rerun_decisions,
+                     const ExpectedExpansion& expectation)
+      : whole_(&whole), rerun_decisions_(&rerun_decisions), expectation_(&expectation) {}
+
+  /// False once there is no more to take in.
+  bool take_wave(ExpectedWorkflow& result) {
+    std::vector<ExpansionRequest> expansion_inputs;
+    for (const auto& [task, expansion] : whole_->expansions) {
+      if (!tried_.insert(task).second || !is_worth_reading(task, expansion)) continue;
+      if (result.endless.empty() && is_endless(*whole_, task))
+        result.endless =
+            FileError(expansion.origin->source, whole_->step_of(task).line,
+                      "this loop has no bound: the sub-workflow includes itself, and no 'when' ends that")
+                .what();
+      if (auto expansion_input = expectation_->expansion_input_of(whole_->tasks[task].name, expansion))
+        expansion_inputs.push_back({task, std::move(*expansion_input)});
+    }
+    if (expansion_inputs.empty()) return false;
+    for (const Splicing::Refusal& refusal :
+         splice(*whole_, std::move(expansion_inputs), expectation_->admit).refused) {
+      if (refusal.outcome == Outcome::bad_workflow) result.mistakes.push_back(refusal.cause);
+    }
+    expectation_->estimate(*whole_);
+    return true;
+  }
+
+ private:
+  bool is_worth_reading(TaskId task, const DeferredExpansion& expansion) const {
+    constexpr std::size_t kMostTasks = 500'000;
+    if (rerun_decisions_->contains(task) && (*rerun_decisions_)[task].kind == RerunDecision::Kind::up_to_date)
+      return false;
+    return expansion.iteration <= iterations_laid_out(whole_->step_of(task)) &&
+           expansion.origin->depth < kMostDepth && whole_->tasks.size() < kMostTasks;
+  }
+
+  Workflow* whole_;
+  const PerTask<RerunDecision>* rerun_decisions_;
+  const ExpectedExpansion* expectation_;
+  std::set<TaskId> tried_;
+};
+
+}  // namespace
+
+ExpectedWorkflow expand_as_expected(Workflow whole, PerTask<RerunDecision> rerun_decisions,
+                                    const ExpectedExpansion& expectation) {
+  ExpectedWorkflow result;
+  for (ExpansionPredictor predictor(whole, rerun_decisions, expectation); predictor.take_wave(result);) {
+  }
+  std::map<std::string, Step> loops;
+  for (const auto& [task, expansion] : whole.expansions) {
+    if (whole.tasks[task].role == Role::subworkflow_end)
+      loops.emplace(whole.step_of(task).name, whole.step_of(task));
+  }
+  for (const auto& [name, loop] : loops) stretch_iterations(whole, loop);
+  std::erase_if(whole.expansions,
+                [&](const auto& entry) { return whole.tasks[entry.first].role == Role::subworkflow_end; });
+  rerun_decisions.resize(whole.tasks.size());
+  result.workflow = remainder_of(whole, rerun_decisions);
+
+  return result;
+}
+
+}  // namespace weft

@@ -1,0 +1,140 @@
+#include "runtime/growth/fitting.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/limits.hpp"
+#include "weft/base/input_error.hpp"
+
+namespace weft {
+
+bool Fitter::Ancestors::contain(TaskId task) {
+  while (!found_.contains(task) && visited_ < queue_.size()) {
+    for (const Edge& edge : graph_->parents(queue_[visited_++])) {
+      if (found_.insert(edge.parent).second) queue_.push_back(edge.parent);
+    }
+  }
+  // A task that was added just now may have the number that a join has in this graph.
+  return found_.contains(task) && !graph_->is_join(task);
+}
+
+Fitter::Fitter(Workflow& whole)
+    : whole_(&whole),
+      outputs_(whole.files, root_folder_of(whole)),
+      names_([&whole](TaskId task) { return std::string_view(whole.tasks[task].name); }) {
+  note_new(TaskId{0}, FileId{0});
+}
+
+void Fitter::note_new(TaskId first_task, FileId first_file) {
+  for (auto task = index_of(first_task); task < whole_->tasks.size(); ++task) names_.add(TaskId{task});
+  for (auto file = index_of(first_file); file < whole_->files.size(); ++file) {
+    if (whole_->files[FileId{file}].writer && !whole_->files[FileId{file}].is_superseded)
+      outputs_.add_output(FileId{file});
+  }
+}
+
+void Fitter::require_room_and_new_names(const Fragment& fragment) const {
+  const Workflow& own = fragment.workflow;
+  if (whole_->tasks.size() + own.tasks.size() >= limits::kTasks ||
+      whole_->files.size() + own.files.size() > limits::kPaths)
+    throw FileError(own.source, 1, "with these tasks, the workflow is " + limits::past_tasks());
+  for (const Task& task : own.tasks) {
+    if (names_.find(task.name))
+      throw FileError(own.source, own.steps[task.step].line,
+                      fmt::format("the workflow already has a task '{}'", task.name));
+  }
+}
+
+bool Fitter::encloses(TaskId outer, TaskId task) const {
+  const Graph& graph = whole_->graph;
+  while (task != outer) {
+    const std::span<const Arc> children = graph.children(task);
+    const auto end_task = std::ranges::find_if(
+        children, [&](Arc arc) { return graph.edge_kinds(graph.edge(arc)).has_any(EdgeKind::part); });
+    if (end_task == children.end()) return false;
+    task = end_task->child;
+  }
+  return true;
+}
+
+void Fitter::require_sole_writer(const Fragment& fragment, const File& output) const {
+  const auto writer_of = [&](FileId file) { return whole_->files[file].writer.value_or(TaskId{}); };
+  for (const std::optional<FileId> first :
+       {outputs_.find_output(output.path), outputs_.output_holding(output.path)}) {
+    if (!first || (output.is_updated && whole_->files[*first].path == output.path)) continue;
+    const std::vector<FileId> others = outputs_.namesakes(*first);
+    // What a sub-workflow's task declares was checked against the rest when that was read.
+    if (std::ranges::any_of(others,
+                            [&](FileId file) { return encloses(writer_of(file), fragment.heads.front()); }))
+      return;
+    throw FileError(fragment.workflow.source, output.line,
+                    fmt::format("'{}' has two writers, '{}' and '{}'; give each its own file", output.path,
+                                whole_->tasks[writer_of(*first)].name,
+                                fragment.workflow.tasks[output.writer.value_or(TaskId{})].name));
+  }
+}
+
+std::vector<FileId> Fitter::outer_writers(const Fragment& fragment, const File& input, TaskId head,
+                                          Ancestors& ancestors) {
+  const auto refuse = [&](const std::string& why) {
+    return FileError(fragment.workflow.source, input.line, fmt::format("the input '{}' {}", input.path, why));
+  };
+  const std::string& head_name = whole_->tasks[head].name;
+  std::vector<FileId> found = outputs_.open_outputs_for(input.path, true);
+  outputs_.find_writers(
+      input.path, input.is_pattern ? input.path : "", [&](const std::vector<FileId>& files, bool needs_all) {
+        found.insert(found.end(), files.begin(), files.end());
+        const TaskId writer = needs_all ? whole_->files[files.front()].writer.value_or(head) : head;
+        if (!encloses(writer, head) && !ancestors.contain(writer))
+          throw refuse(
+              fmt::format("is written by '{}', which '{}' does not wait for; add it to the inputs of that",
+                          whole_->tasks[writer].name, head_name));
+      });
+  std::erase_if(found,
+                [&](FileId file) { return !ancestors.contain(whole_->files[file].writer.value_or(head)); });
+  sort_and_drop_repeats(found);
+  const auto is_temp = [&](FileId file) { return whole_->files[file].is_temp; };
+  if (!is_node_local(input.path) && std::ranges::none_of(found, is_temp)) return found;
+  if (found.empty()) throw refuse("has no writer before it, and $WEFT_LOCAL starts empty");
+  if (whole_->tasks[head].role != Role::sweep && !std::ranges::includes(whole_->inputs_of(head), found))
+    throw refuse(
+        fmt::format("comes from outside; add it to the inputs of '{}', so that it is kept", head_name));
+  return found;
+}
+
+Fit Fitter::fit(const Fragment& fragment) {
+  const Workflow& own = fragment.workflow;
+  require_room_and_new_names(fragment);
+  for (const File& file : own.files) {
+    if (file.writer && !file.is_pattern) require_sole_writer(fragment, file);
+  }
+
+  Fit fit;
+  std::map<TaskId, Ancestors> ancestors;
+  for (const Task& task : own.tasks) {
+    const TaskId head = fragment.head_of[task.step];
+    for (const FileId input : task.inputs) {
+      if (own.files[input].writer || fit.outer_inputs.contains({head, input})) continue;
+      File file = own.files[input];
+      file.path = outputs_.name_among_outputs(file.path, file.is_pattern);
+      fit.outer_inputs[{head, input}] =
+          outer_writers(fragment, file, head, ancestors.try_emplace(head, whole_->graph, head).first->second);
+    }
+  }
+
+  const TaskId reader = fragment.heads.front();
+  for (const std::string& path : whole_->expansions.at(reader).promised) {
+    std::vector<FileId>& keepers = fit.promises[path];
+    for (const FileId file : own.files.ids()) {
+      if (own.files[file].writer && overlap(own.files[file].path, path)) keepers.push_back(file);
+    }
+    if (keepers.empty())
+      throw FileError(own.source, 1,
+                      fmt::format("no task here has the output '{}', which '{}' declares", path,
+                                  whole_->tasks[reader].name));
+  }
+  return fit;
+}
+
+}  // namespace weft

@@ -1,0 +1,142 @@
+#include "runtime/growth/fragment.hpp"
+
+#include <fmt/core.h>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "formats/expand/file_index.hpp"
+#include "formats/syntax/input_text.hpp"
+#include "formats/workflow/workflow_yaml.hpp"
+#include "weft/base/input_error.hpp"
+
+namespace weft {
+namespace {
+
+bool has_variable(const Variables& variables, const std::string& name) {
+  return std::ranges::count(variables, name, &Variables::value_type::first) > 0;
+}
+
+void set_variable(Variables& variables, const std::string& name, std::string value) {
+  std::erase_if(variables, [&](const auto& variable) { return variable.first == name; });
+  variables.emplace_back(name, std::move(value));
+}
+
+std::shared_ptr<const Origin> origin_of_sub_workflow(const Workflow& whole, TaskId reader,
+                                                     const std::string& bytes) {
+  const DeferredExpansion& expansion = whole.expansions.at(reader);
+  const Task& task = whole.tasks[reader];
+  const Step& step = whole.step_of(reader);
+  const std::string& path = expansion.sources.front().path;
+  Origin origin = *expansion.origin;
+  if (++origin.depth > limits::kDepth)
+    throw FileError(origin.source, step.line,
+                    fmt::format("'{}' is past the limit of {} nested sub-workflows; does it include itself?",
+                                path, limits::kDepth));
+  if (is_node_local(task.dir))
+    throw FileError(origin.source, step.line, "a sub-workflow's folder cannot be node-local");
+  origin.text = std::make_shared<const std::string>(InputText(bytes, path).view());
+  origin.source = path;
+  if (!task.dir.empty() || !is_node_local(path))
+    origin.folder = (task.dir.empty() ? origin.root / path : origin.root / task.dir / "")
+                        .lexically_normal()
+                        .parent_path();
+  origin.task_prefix = whole.name_once_read(reader);
+  origin.step_prefix = step.name + '/';
+  for (const Variables* variables : {&step.env, &task.variables}) {
+    for (const auto& [name, value] : *variables) set_variable(origin.inherited, name, value);
+  }
+  set_variable(origin.inherited, "WEFT_FOLDER", origin.folder);
+  if (step.rules().loops())
+    set_variable(origin.inherited, "WEFT_ITERATION", std::to_string(expansion.iteration));
+  return std::make_shared<const Origin>(std::move(origin));
+}
+
+std::vector<TaskId> chain_from(const Workflow& whole, TaskId leader) {
+  std::vector<TaskId> chain{leader};
+  for (std::size_t next = 0; next < chain.size(); ++next) {
+    for (const TaskId follower : whole.expansions.at(chain[next]).followers) {
+      if (whole.expansions.contains(follower) && std::ranges::count(chain, follower) == 0)
+        chain.push_back(follower);
+    }
+  }
+  return chain;
+}
+
+void rename(Workflow& fragment, const Origin& origin) {
+  for (Step& step : fragment.steps) {
+    step.name = origin.step_prefix + step.name;
+    step.file_hash = std::hash<std::string>()(*origin.text);
+    if (!step.unusual_rules) continue;
+    Rules rules = step.rules();
+    rules.category = origin.task_prefix + rules.category;
+    if (rules.setup && origin.folder != origin.root) rules.setup->folder = origin.folder;
+    step.unusual_rules = std::make_shared<Rules>(std::move(rules));
+  }
+  for (Task& task : fragment.tasks) {
+    task.name = origin.task_prefix + task.name;
+    for (const auto& variable : origin.inherited) {
+      if (!has_variable(task.variables, variable.first) &&
+          !has_variable(fragment.steps[task.step].env, variable.first))
+        task.variables.push_back(variable);
+    }
+  }
+}
+
+void rebase(Workflow& fragment, const Origin& origin) {
+  if (origin.folder == origin.root) return;
+  const FileIndex outermost(fragment.files, origin.root);
+  const auto move = [&](std::string& path) {
+    if (!is_node_local(path)) path = outermost.normalize(origin.folder / path);
+  };
+  for (File& file : fragment.files) move(file.path);
+  for (auto& [task, expansion] : fragment.expansions) {
+    for (Source& source : expansion.sources) move(source.path);
+  }
+  for (Task& task : fragment.tasks) {
+    for (DeclaredInput& input : task.declared_inputs) move(input.path);
+    if (task.role != Role::subworkflow_start || !task.dir.empty()) move(task.dir);
+  }
+}
+
+/// A glob's values are relative to the folder of the file that has it.
+ExpansionInput as_its_file_sees(ExpansionInput expansion_input, const DeferredExpansion& expansion) {
+  const Origin& origin = *expansion.origin;
+  for (std::size_t index = 0; index < expansion_input.size() && origin.folder != origin.root; ++index) {
+    const Source& source = expansion.sources.at(index);
+    if (source.kind != Source::Kind::glob || is_node_local(source.path)) continue;
+    for (const std::string& match : split(std::exchange(expansion_input[index], {}), '\0'))
+      expansion_input[index] += (origin.root / match).lexically_relative(origin.folder).native() + '\0';
+  }
+  return expansion_input;
+}
+
+}  // namespace
+
+Fragment read_fragment(const Workflow& whole, TaskId reader, const ExpansionInput& expansion_input) {
+  const DeferredExpansion& expansion = whole.expansions.at(reader);
+  if (expansion_input.size() != expansion.sources.size())
+    throw InputError("what was read does not fit the task");
+  Fragment fragment{.heads = chain_from(whole, reader)};
+  std::shared_ptr<const Origin> origin = expansion.origin;
+  if (whole.tasks[reader].role == Role::sweep) {
+    std::set<std::string_view> steps;
+    for (const TaskId head : fragment.heads)
+      steps.insert(std::string_view(whole.step_of(head).name).substr(origin->step_prefix.size()));
+    fragment.workflow = parse_sweeps(origin, steps, as_its_file_sees(expansion_input, expansion));
+  } else {
+    origin = origin_of_sub_workflow(whole, reader, expansion_input.front());
+    fragment.workflow = parse_sub_workflow(origin);
+  }
+  rename(fragment.workflow, *origin);
+  rebase(fragment.workflow, *origin);
+  for (const Step& step : fragment.workflow.steps) {
+    const auto head =
+        std::ranges::find(fragment.heads, step.name, [&](TaskId any) { return whole.step_of(any).name; });
+    fragment.head_of.add(head == fragment.heads.end() ? reader : *head);
+  }
+  return fragment;
+}
+
+std::string root_folder_of(const Workflow& whole) { return whole.expansions.begin()->second.origin->root; }
+
+}  // namespace weft

@@ -1,0 +1,188 @@
+#include "runtime/lock/run_lock.hpp"
+
+#include <array>
+#include <charconv>
+#include <sstream>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/os/host.hpp"
+#include "base/os/stopwatch.hpp"
+
+namespace weft {
+namespace {
+
+// The bytes of a claim that are locked.
+constexpr off_t kHolderByte = 0;
+constexpr off_t kAgentsByte = 1;
+
+constexpr int kTouchesInTimeout = 15;
+/// No two hosts' clocks differ by more.
+constexpr Seconds kClockSkew{600};
+
+void lock_byte(const os::Fd& file, off_t byte, short type) {
+  struct flock range{.l_type = type, .l_start = byte, .l_len = 1};
+  fcntl(file.get(), F_OFD_SETLK, &range);
+}
+
+/// Empty if the file system has no locks.
+std::optional<bool> is_locked(const os::Path& path, off_t byte) {
+  struct flock range{.l_type = F_WRLCK, .l_start = byte, .l_len = 1};
+  if (fcntl(os::open_file(path, O_RDONLY).get(), F_OFD_GETLK, &range) != 0) return std::nullopt;
+  return range.l_type != F_UNLCK;
+}
+
+/// Opening the file makes NFS ask its server.
+Seconds touch_time_of(const os::Path& path) {
+  struct stat facts{};
+  if (fstat(os::open_file(path, O_RDONLY).get(), &facts) != 0)
+    os::throw_errno("cannot read " + path.native());
+  return std::chrono::seconds(facts.st_mtim.tv_sec) + std::chrono::nanoseconds(facts.st_mtim.tv_nsec);
+}
+
+int newest_number_in(const os::Path& folder) {
+  int newest = 0;
+  std::error_code missing;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
+    const std::string name = entry.path().filename();
+    int number = 0;
+    std::from_chars(name.data(), name.data() + name.size(), number);
+    if (name == std::to_string(number)) newest = std::max(newest, number);
+  }
+  return newest;
+}
+
+/// A claim, as others see it. One that is still being written counts as another host's.
+class Holder {
+ public:
+  Holder(const os::Path& folder, int number) : path_(folder / std::to_string(number)) {
+    if (number == 0) return;
+    touched_ = touch_time_of(path_);
+    std::istringstream words(os::read_file(path_, 1024));
+    std::string kernel;
+    double timeout = 0;
+    if (!(words >> kernel >> timeout >> settings_.has_remote_agents >> who_)) return;
+    settings_.timeout = Seconds(timeout);
+    if (kernel == os::boot_id()) holds_lock_ = is_locked(path_, kHolderByte);
+  }
+
+  bool has_let_go() const { return touched_.count() == 0; }
+  bool seems_alive() const {
+    if (has_let_go() || holds_lock_) return holds_lock_.value_or(false) && !has_let_go();
+    return age() <
+           settings_.timeout + (is_locked(path_, kHolderByte).value_or(false) ? kClockSkew : Seconds{0});
+  }
+
+  void require_dead(const std::function<void()>& on_wait) const {
+    if (has_let_go()) return;
+    const bool must_watch = !holds_lock_ && age() < settings_.timeout + kClockSkew;
+    if (holds_lock_.value_or(false) ||
+        (must_watch &&
+         !wait_while([&] { return touch_time_of(path_) == touched_; }, settings_.timeout, on_wait))) {
+      throw RunInUse(
+          fmt::format("the run in {} is still going, under {}; wait for it, or stop it with weft cancel",
+                      path_.parent_path().parent_path().native(), who_));
+    }
+  }
+
+  /// Watching for its touches has already taken as long as that can.
+  void wait_for_agents(const os::Path& next_lock, const std::function<void()>& on_wait) const {
+    if (has_let_go() || !holds_lock_) return;
+    const auto may_be_running = [&] {
+      // Both times are the file server's.
+      return settings_.has_remote_agents ? touch_time_of(next_lock) - touched_ < settings_.timeout
+                                         : is_locked(path_, kAgentsByte).value_or(true);
+    };
+    wait_while(may_be_running, settings_.timeout, on_wait);
+  }
+
+ private:
+  Seconds age() const { return os::unix_now() - touched_; }
+
+  /// True if it held throughout.
+  static bool wait_while(const std::function<bool()>& holds, Seconds longest,
+                         const std::function<void()>& on_wait) {
+    constexpr int kLooks = 150;
+    constexpr int kWorthTelling = 15;
+    for (int look = 0; holds(); ++look) {
+      if (look == kLooks) return true;
+      if (look == kWorthTelling) on_wait();
+      std::this_thread::sleep_for(longest / kLooks);
+    }
+    return false;
+  }
+
+  os::Path path_;
+  RunLock::Settings settings_{.has_remote_agents = true};
+  std::string who_ = "another weft";
+  Seconds touched_{0};
+  /// Empty unless its lock can be trusted.
+  std::optional<bool> holds_lock_;
+};
+
+}  // namespace
+
+RunLock::RunLock(const os::Path& folder, Settings settings, const std::function<void()>& on_wait)
+    : settings_(settings) {
+  std::filesystem::create_directory(folder);
+  std::optional<Holder> before;
+  for (int number = newest_number_in(folder); !file_.is_open(); ++number) {
+    before.emplace(folder, number).require_dead(on_wait);
+    path_ = folder / std::to_string(number + 1);
+    next_path_ = folder / std::to_string(number + 2);
+    file_ = os::Fd(open(path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (!file_.is_open() && errno != EEXIST) os::throw_errno("cannot make " + path_.native());
+    follows_crash_ = !before->has_let_go();
+  }
+  lock_byte(file_, kHolderByte, F_WRLCK);
+  // Until the tasks of the one before are gone, this one stands for them too.
+  const auto describe = [&](bool has_remote_agents) {
+    lseek(file_.get(), 0, SEEK_SET);
+    os::write_all(file_.get(),
+                  fmt::format("{} {} {:d} {}:{}\n", os::boot_id(), settings.timeout.count(),
+                              has_remote_agents, os::host_name(), getpid()),
+                  path_.native());
+  };
+  describe(follows_crash_ || settings.has_remote_agents);
+  touch();
+  pulse_.emplace(settings.timeout / kTouchesInTimeout, [this] { touch(); });
+  if (!before || !follows_crash_) return;
+  before->wait_for_agents(path_, on_wait);
+  describe(settings.has_remote_agents);
+}
+
+RunLock::~RunLock() {
+  pulse_.reset();
+  // Time zero means that it has let go. Setting it takes no space on the disk.
+  const std::array<timespec, 2> never{};
+  futimens(file_.get(), never.data());
+}
+
+void RunLock::touch() {
+  const Seconds now = os::steady_now();
+  futimens(file_.get(), nullptr);
+  if (access(next_path_.c_str(), F_OK) == 0) is_superseded_ = true;
+  touched_ = now;
+}
+
+void RunLock::confirm() {
+  // This process may just have woken from a long sleep.
+  if (os::steady_now() - touched_.load() > settings_.timeout / 2) touch();
+  if (is_superseded_)
+    throw std::runtime_error("another coordinator took this one for dead, and has the run now");
+}
+
+bool RunLock::is_held(const os::Path& folder) {
+  return Holder(folder, newest_number_in(folder)).seems_alive();
+}
+
+os::Fd RunLock::share(const os::Path& run_lock) {
+  os::Fd file = os::open_file(run_lock, O_RDONLY);
+  lock_byte(file, kAgentsByte, F_RDLCK);
+  return file;
+}
+
+}  // namespace weft

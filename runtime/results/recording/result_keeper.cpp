@@ -1,0 +1,204 @@
+#include "runtime/results/recording/result_keeper.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "runtime/files/kept_files.hpp"
+#include "runtime/record/lost_attempts.hpp"
+#include "runtime/results/loop_iterations.hpp"
+#include "runtime/results/recording/refusals.hpp"
+
+namespace weft {
+
+namespace {
+
+using results::Result;
+
+/// A task that is to make an output again has ended only once it has.
+TaskEnds ends_of_up_to_date(const Decisions& decisions) {
+  TaskEnds ends = decisions.ends;
+  for (const TaskId task : ends.ids()) {
+    if (!decisions.is_up_to_date(task)) ends[task] = {};
+  }
+  return ends;
+}
+
+}  // namespace
+
+ResultKeeper::ResultKeeper(const Resumption& start, journal::Medium& file, Options options)
+    : start_(&start),
+      results_(&start.results()),
+      file_(&file),
+      options_(std::move(options)),
+      ends_(ends_of_up_to_date(start.decisions())),
+      check_(*results_, ends_, RerunAssumptions().is_saved),
+      writer_(*results_, ends_, check_),
+      stale_(*results_, ends_),
+      checks_(start, ends_, check_, stale_),
+      temp_(*results_, ends_) {}
+
+/// A task that goes ahead without a writer must not find what that one left the last time.
+void ResultKeeper::move_away_unwritten_inputs(TaskId task, const std::string& attempt) {
+  const Workflow& workflow = results_->workflow();
+  KeptFiles kept(results_->disk(), results_->workspace().store, workflow.tasks[task].name, attempt);
+  for (const FileId id : workflow.own_inputs(task)) {
+    const File& file = workflow.files[id];
+    const TaskId writer = file.writer.value_or(task);
+    if (!results_->is_known_by_writer(file) || ends_[writer].state || is_node_local(file.path)) continue;
+    for (const auto& [result, state] : results_->record().owners_under(file.path)) {
+      const auto now = results_->disk().stat(state->path());
+      const bool is_old = now && !now->is_folder() && state->origin() == files::FileState::TASK &&
+                          now->modified == state->modified();
+      if (is_old && !running_.contains(writer) && !results_->is_of_this_round(*result))
+        kept.keep(state->path(), state->path(), file.path);
+    }
+  }
+}
+
+std::string ResultKeeper::refusal_for(TaskId task) {
+  const Workflow& workflow = results_->workflow();
+  for (const FileId id :
+       workflow.tasks[task].role == Role::subworkflow_end && !workflow.expansions.contains(task)
+           ? std::span(workflow.tasks[task].outputs)
+           : std::span<const FileId>()) {
+    const auto before = outer_outputs_.extract(workflow.files[id].path);
+    const auto now = before ? results_->disk().stat(before.key()) : std::nullopt;
+    if (now && now->is_unwritten_since(before.mapped()))
+      return fmt::format("none of its tasks wrote its output '{}'; the file is from before", before.key());
+  }
+  if (std::string refusal = refusal_for_outputs(*results_, task, options_.protected_paths); !refusal.empty())
+    return refusal;
+  const std::vector<std::string> stale = stale_.read_by(task);
+  return stale.empty() ? "" : stale_input_message(workflow, stale);
+}
+
+ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(TaskId task, int iteration) {
+  const Workflow& workflow = results_->workflow();
+  const Role role = workflow.tasks[task].role;
+  ResultWriter::Start& start = running_[task] = {writer_.result_at_start(task),
+                                                 fmt::format("{}.{}", options_.name, ++attempts_), iteration};
+  start.is_remake = role == Role::work && (ends_[task].has_succeeded() || checks_.is_remake(task));
+  start.starts_over = !results_->scope().resumes || workflow.rules_of(task).loops() ||
+                      start_->restarts().contains(results_->signature(task).family);
+  if (workflow.rules_of(task).may_start_without()) move_away_unwritten_inputs(task, start.attempt);
+  AttemptPlan plan{writer_.input_plan_of(task), writer_.output_plan_of(task, iteration),
+                   iteration == 1 ? refusal_for(task) : ""};
+  plan.outputs.set_attempt(start.attempt);
+
+  results::Began began;
+  began.set_key(results_->signature(task).key);
+  began.set_is_remake(start.is_remake);
+  began.set_continues_loop(iteration > 1);
+  *began.mutable_plan() = plan.outputs;
+  // Its earlier result would else vouch for what a power cut leaves half written.
+  must_sync_ |= start.is_remake;
+  bool is_in_place = false;
+  for (files::OutputPlan::Output& output : *began.mutable_plan()->mutable_outputs()) {
+    // A power cut must not lose track of a file of the user's that is moved aside.
+    must_sync_ |= output.present_size() > output.own_size();
+    is_in_place |= output.mode() != files::OutputPlan::Output::REPLACE;
+    output.clear_own();
+  }
+  // So that a resume knows whose work the file holds, even if this attempt is never heard of again.
+  if (is_in_place && iteration == 1 && !start.is_remake)
+    writer_.record_end(task, {start.result}, Outcome::stopped, {});
+  if (const Result* const before = results_->latest(task)) states_before_[task] = before->state();
+  results_->record().begin(std::move(began));
+  return plan;
+}
+
+void ResultKeeper::on_attempts_lost(const std::vector<TaskId>& tasks) {
+  std::set<std::string> attempts;
+  for (const TaskId task : tasks) attempts.insert(running_.at(task).attempt);
+  if (!attempts.empty()) options_.kill_attempts(attempts);
+}
+
+std::vector<std::string> ResultKeeper::end_attempt(TaskId task, Outcome outcome,
+                                                   const files::Observed* observed,
+                                                   const ExpansionInput& expansion_input) {
+  auto running = running_.extract(task);
+  states_before_.erase(task);
+  if (!running) return {};
+  check_.changes().look_afresh();
+  if (observed == nullptr) return undo_lost_attempt(results_->workspace(), running.mapped().attempt);
+  if (running.mapped().is_remake) check_.upstream().forget_joins();
+  writer_.record_end(task, std::move(running.mapped()), outcome, *observed, expansion_input);
+  return {};
+}
+
+void ResultKeeper::on_attempt_returned(TaskId task) {
+  const std::string attempt = running_.extract(task).mapped().attempt;
+  const auto before = states_before_.extract(task);
+  if (!before || before.mapped() == results_->latest(task)->state()) return results_->record().end(attempt);
+  Result result = *results_->latest(task);
+  result.set_state(before.mapped());
+  results_->record().put(std::move(result), attempt);
+}
+
+void ResultKeeper::on_ended(TaskId task, TaskState state) {
+  if (state == TaskState::failed) writer_.record_failure(task);
+  // One that was to make a lost file again, and never began, still has its result.
+  if (!ends_[task].has_succeeded() || state == TaskState::failed)
+    ends_[task] = check_.upstream().end_of(task, state);
+  stale_.on_ended(task);
+  temp_.on_ended(task);
+  checks_.on_ended(task);
+}
+
+void ResultKeeper::note_outer_outputs(TaskId end_task) {
+  const Workflow& workflow = results_->workflow();
+  const Result* const reader = results_->latest(reader_before(workflow, end_task));
+  // Else some of its tasks may stand, and the file with them.
+  if (reader == nullptr || reader->generation() != reader->ended()) return;
+  for (const FileId id : workflow.tasks[end_task].outputs) {
+    const File& file = workflow.files[id];
+    const auto info = file.is_updated || !results_->writers_of(file.path).makers.empty()
+                          ? std::nullopt
+                          : results_->disk().stat(file.path);
+    if (info && info->is_file()) outer_outputs_[file.path] = *info;
+  }
+}
+
+void ResultKeeper::on_grown() {
+  const Workflow& workflow = results_->workflow();
+  const std::size_t first = ends_.size();
+  results_->take_new_tasks();
+  ends_.resize(workflow.tasks.size());
+  check_.upstream().forget_joins();
+  stale_.on_grown();
+  temp_.count_readers();
+  for (std::size_t index = first; index < workflow.tasks.size(); ++index) {
+    const auto task = static_cast<TaskId>(index);
+    if (workflow.tasks[task].role == Role::subworkflow_end && !workflow.expansions.contains(task))
+      note_outer_outputs(task);
+  }
+}
+
+void ResultKeeper::commit() {
+  if (results_->record().has_unwritten()) file_->append(results_->record().take_unwritten());
+  if (std::exchange(must_sync_, false)) file_->sync();
+}
+
+void ResultKeeper::finish(bool has_succeeded) {
+  std::vector<TaskId> open;
+  open.reserve(running_.size());
+  for (const auto& [task, start] : running_) open.push_back(task);
+  on_attempts_lost(open);
+  for (const TaskId task : open) end_attempt(task, Outcome::stopped, nullptr, {});
+  if (has_succeeded) {
+    temp_.remove_all();
+    const auto is_there = [&](const files::Output& output) {
+      return !output.files().empty() && results_->disk().stat(output.path());
+    };
+    for (const std::uint64_t key : stale_.dropped_results()) {
+      const Result& result = *results_->record().find(key);
+      if (!results_->task_of(result) && std::ranges::none_of(result.outputs(), is_there))
+        results_->record().forget(key);
+    }
+  }
+  must_sync_ = true;
+  commit();
+}
+
+}  // namespace weft

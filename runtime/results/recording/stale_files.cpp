@@ -1,0 +1,187 @@
+#include "runtime/results/recording/stale_files.hpp"
+
+#include <algorithm>
+
+#include <fmt/ranges.h>
+
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "runtime/command/task_commands.hpp"
+
+namespace weft {
+
+using results::Result;
+
+namespace {
+
+/// A step of a sub-workflow counts by the task that reads it.
+bool has_step(const Workflow& workflow, std::string_view name) {
+  return std::ranges::count(workflow.steps, name.substr(0, name.find('/')), &Step::name) > 0;
+}
+
+}  // namespace
+
+StaleFiles::StaleFiles(TaskResults& results, const TaskEnds& ends)
+    : results_(&results), ends_(&ends), last_earlier_sequence_(results.record().next_sequence()) {
+  std::map<std::string_view, std::vector<std::uint64_t>> unmatched;
+  std::set<std::string_view> sharing_tasks;
+  for (const Result& result : results.record().results()) {
+    const std::optional<TaskId> task = results.task_of(result);
+    if (!task) unmatched[result.workflow()].push_back(result.key());
+    if (task) sharing_tasks.insert(result.workflow());
+    if (task && ends[*task].state && !ends[*task].has_succeeded()) add_files_of(result);
+  }
+  for (const auto& [workflow, keys] : unmatched) {
+    if (workflow != results.scope().workflow && !sharing_tasks.contains(workflow)) continue;
+    // This file is a copy of that one, or has taken its place.
+    const bool is_copy = workflow != results.scope().workflow && results.disk().stat(std::string(workflow));
+    std::ranges::copy_if(keys, std::back_inserter(unmatched_), [&](std::uint64_t key) {
+      return !is_copy || has_step(results.workflow(), results.record().find(key)->step());
+    });
+  }
+}
+
+void StaleFiles::add_files_of(const Result& result) {
+  for (const files::Output& output : result.outputs()) {
+    for (const files::FileState& file : output.files()) candidates_.insert(file.path());
+  }
+}
+
+void StaleFiles::on_ended(TaskId task) {
+  if ((*ends_)[task].state == TaskState::cancelled) return;
+  if (results_->workflow().tasks[task].role != Role::work) is_classified_ = false;
+  const Result* const result = (*ends_)[task].has_succeeded() ? nullptr : results_->latest(task);
+  if (result != nullptr) add_files_of(*result);
+}
+
+void StaleFiles::classify_unmatched() {
+  if (std::exchange(is_classified_, true) || unmatched_.empty()) return;
+  const Workflow& workflow = results_->workflow();
+  std::set<std::string_view> unread;
+  for (const auto& [task, expansion] : workflow.expansions) {
+    if (!(*ends_)[task].state) unread.insert(workflow.step_of(task).name);
+  }
+  std::erase_if(unmatched_, [&](std::uint64_t key) {
+    const Result* const result = results_->record().find(key);
+    if (result == nullptr || results_->task_of(*result)) return true;
+    for (std::string_view step = result->step(); !step.empty(); step = parent_of(step)) {
+      if (unread.contains(step)) return false;
+    }
+    add_files_of(*result);
+    dropped_.push_back(key);
+    return true;
+  });
+}
+
+bool StaleFiles::is_stale(const std::string& path, TaskId reader, bool is_declared) {
+  const auto owner = results_->record().owner_of(path);
+  if (!owner || owner->result->written() > last_earlier_sequence_ ||
+      (owner->file->origin() != files::FileState::TASK && owner->file->origin() != files::FileState::MIXED))
+    return false;
+  const std::optional<TaskId> writer = results_->task_of(*owner->result);
+  const std::optional<TaskState> end = writer ? (*ends_)[*writer].state : TaskState::skipped;
+  // A handler may well look at what the failed task left the last time.
+  if (!end || end == TaskState::succeeded || (!is_declared && end != TaskState::skipped)) return false;
+  const Workflow& workflow = results_->workflow();
+  if (!is_declared && owner->result->task() == workflow.tasks[reader].name) return false;
+
+  bool is_taken_over = false;
+  results_->for_each_holder(path, [&](const File& file) {
+    const TaskId other = file.writer.value_or(reader);
+    const std::optional<TaskState> state = (*ends_)[other].state;
+    const bool holds_it =
+        !state || (state == TaskState::succeeded && owner->file->kind() == files::FileState::FOLDER);
+    is_taken_over |= holds_it || (file.is_updated && results_->writers_of(file.path).makers.empty());
+  });
+  const auto info = is_taken_over ? std::nullopt : results_->disk().stat(path);
+  // What a handler has written in its place is this run's.
+  if (!info || (end == TaskState::failed && info->is_file() && info->modified != owner->file->modified()))
+    return false;
+  // A folder is stale by what it holds, or if it is empty.
+  return !info->is_folder() || info->is_link || results_->disk().names_in(path).empty();
+}
+
+std::vector<std::string> StaleFiles::all() {
+  classify_unmatched();
+  std::vector<std::string> paths;
+  std::ranges::copy_if(candidates_, std::back_inserter(paths),
+                       [&](const std::string& path) { return is_stale(path, TaskId{}, true); });
+  return paths;
+}
+
+std::vector<std::uint64_t> StaleFiles::dropped_results() {
+  classify_unmatched();
+  return dropped_;
+}
+
+void StaleFiles::add_matches(const DeclaredInput& input, TaskId reader, bool is_declared,
+                             std::set<std::string>& found) {
+  const std::string start(input.is_pattern ? fixed_start_of(input.path) : input.path);
+  for (auto path = input.path == "." ? candidates_.begin() : candidates_.lower_bound(start);
+       path != candidates_.end() && (input.path == "." || path->starts_with(start)); ++path) {
+    if (input.covers(*path) && is_stale(*path, reader, is_declared)) found.insert(*path);
+  }
+  // An input may lie in a folder that is a link.
+  if (is_declared && !input.is_pattern) {
+    for (std::string folder(parent_of(input.path)); !folder.empty();
+         folder.resize(parent_of(folder).size())) {
+      if (candidates_.contains(folder) && is_stale(folder, reader, true)) found.insert(folder);
+    }
+  }
+}
+
+void StaleFiles::add_declared(TaskId vertex, TaskId reader, std::set<std::string>& found) {
+  const Workflow& workflow = results_->workflow();
+  const std::vector<DeclaredInput>& declared = workflow.tasks[reader].declared_inputs;
+  for (const DeclaredInput& input : declared) add_matches(input, reader, true, found);
+  for (const FileId id : workflow.own_inputs(vertex)) {
+    const File& file = workflow.files[id];
+    if (!file.writer || declared.empty()) add_matches({file.path, file.is_pattern}, reader, true, found);
+  }
+}
+
+std::vector<std::string> StaleFiles::read_by(TaskId task) {
+  const Workflow& workflow = results_->workflow();
+  // A sweep's members have its matches as their inputs.
+  if (workflow.tasks[task].role == Role::sweep || workflow.tasks[task].role == Role::subworkflow_end)
+    return {};
+  classify_unmatched();
+  if (candidates_.empty()) return {};
+  std::set<std::string> found;
+  add_declared(task, task, found);
+  for (const Edge& edge : workflow.graph.parents(task)) {
+    if (workflow.graph.is_join(edge.parent) && workflow.tasks[task].declared_inputs.empty())
+      add_declared(edge.parent, task, found);
+  }
+  for (const NamedPath& named :
+       TaskCommands::of(workflow, task, results_->workspace().folder).names(results_->disk()).paths) {
+    const bool is_bare_pattern = named.is_pattern && named.path.find_first_not_of("*?") == std::string::npos;
+    // A command names a folder also to find its declared files there.
+    const auto lies_in_it = [&](FileId file) {
+      return is_within(parent_of(workflow.files[file].path), named.path);
+    };
+    const bool is_place = std::ranges::any_of(workflow.tasks[task].outputs, lies_in_it) ||
+                          std::ranges::any_of(workflow.own_inputs(task), lies_in_it);
+    if (!named.is_changed() && !is_bare_pattern && named.path != "." && !is_place &&
+        (named.use != NamedPath::Use::tested || candidates_.contains(named.path)))
+      add_matches({named.path, named.is_pattern}, task, false, found);
+  }
+  return {found.begin(), found.end()};
+}
+
+std::string stale_input_message(const Workflow& workflow, const std::vector<std::string>& paths) {
+  constexpr std::size_t kMostNamed = 10;
+  std::vector<std::string> words;
+  for (const std::string& path : std::span(paths).first(std::min(paths.size(), kMostNamed)))
+    words.push_back("'" + one_line(path) + "'");
+  const bool is_one = paths.size() == 1;
+  return fmt::format(
+      "it would read {}{}, left by an earlier run: this run has dropped or skipped the task that made {}, "
+      "or that task has failed. 'weft clean --stale {}' moves such files away, and 'weft accept PATH...' "
+      "makes them your own",
+      fmt::join(words, ", "),
+      paths.size() > kMostNamed ? fmt::format(" and {} more", paths.size() - kMostNamed) : "",
+      is_one ? "it" : "them", one_line(workflow.source));
+}
+
+}  // namespace weft

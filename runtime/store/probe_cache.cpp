@@ -1,0 +1,103 @@
+#include "runtime/store/probe_cache.hpp"
+
+#include <fstream>
+
+#include <nlohmann/json.hpp>
+
+#include "base/os/state_folder.hpp"
+#include "runtime/store/run_folder.hpp"
+#include "weft/model/experience.hpp"
+
+namespace weft {
+namespace {
+
+constexpr int kMemoryVersion = 1;
+
+}  // namespace
+
+ProbeCache::ProbeCache(const std::string& cluster)
+    : file_(state_folder() / "nodes" / (safe_name(cluster) + ".json")) {
+  try {
+    const auto stored = nlohmann::json::parse(std::ifstream(file_));
+    if (stored.at("version") != kMemoryVersion) return;
+    for (const auto& [name, node] : stored.at("nodes").items()) {
+      const Connection interface{{node.value("bytes_per_second", 0.0)},
+                                 Seconds(node.value("latency_seconds", 0.0))};
+      const double speed = node.at("speed");
+      if (speed <= 0) continue;
+      nodes_[name] = {speed,
+                      interface.bandwidth.bytes_per_second > 0 ? std::optional(interface) : std::nullopt,
+                      node.value("slow_probes", 0)};
+    }
+  } catch (const nlohmann::json::exception&) {
+    nodes_.clear();
+  }
+}
+
+std::optional<double> ProbeCache::speed_of(const std::string& node) const {
+  return knows(node) ? std::optional(nodes_.at(node).speed) : std::nullopt;
+}
+
+Seconds ProbeCache::age() const {
+  std::error_code missing;
+  const auto saved = std::filesystem::last_write_time(file_, missing);
+  return missing ? Seconds::max() : std::chrono::file_clock::now() - saved;
+}
+
+void ProbeCache::apply_to(Platform& platform) const {
+  double total_speed = 0;
+  int known = 0;
+  Connection typical = platform.network;
+  for (const Node& node : platform.nodes) {
+    if (!knows(node.name)) continue;
+    total_speed += nodes_.at(node.name).speed;
+    typical = nodes_.at(node.name).interface.value_or(typical);
+    ++known;
+  }
+  if (known == 0) return;
+  PerNode<Connection> interfaces;
+  for (Node& node : platform.nodes) {
+    const Measured measured =
+        knows(node.name) ? nodes_.at(node.name) : Measured{.speed = total_speed / known};
+    node.speed = measured.speed;
+    interfaces.add(measured.interface.value_or(typical));
+  }
+  platform.connect(interfaces);
+}
+
+void ProbeCache::discount_passing_slowness(Platform& probed) {
+  constexpr int kTelling = 3;
+  std::map<std::string, double> best_rates;
+  for (const Node& node : probed.nodes) {
+    double& best = best_rates[Hardware::of(node).processor];
+    best = std::max(best, node.speed / node.cpu_share);
+  }
+  for (Node& node : probed.nodes) {
+    const Hardware measured = Hardware::of(node);
+    const Hardware twin{measured.processor, best_rates[measured.processor] * node.cpu_share, node.cpu_share};
+    int& slow_probes = nodes_[node.name].slow_probes;
+    slow_probes = measured.is_like(twin) ? 0 : std::min(slow_probes + 1, kTelling);
+    if (slow_probes > 0 && slow_probes < kTelling && measured.may_be(twin)) node.speed = twin.speed;
+  }
+}
+
+void ProbeCache::note(const std::string& node, double speed, const std::optional<Connection>& interface) {
+  nodes_[node].speed = speed;
+  if (interface) nodes_[node].interface = interface;
+}
+
+void ProbeCache::save() const {
+  nlohmann::json stored{{"version", kMemoryVersion}, {"nodes", nlohmann::json::object()}};
+  for (const auto& [name, measured] : nodes_) {
+    nlohmann::json& node = stored["nodes"][name];
+    node["speed"] = measured.speed;
+    node["slow_probes"] = measured.slow_probes;
+    if (!measured.interface) continue;
+    node["bytes_per_second"] = measured.interface->bandwidth.bytes_per_second;
+    node["latency_seconds"] = measured.interface->latency.count();
+  }
+  std::filesystem::create_directories(file_.parent_path());
+  os::replace_file(file_, stored.dump(1) + "\n");
+}
+
+}  // namespace weft

@@ -1,0 +1,91 @@
+#include "slurm/commands/partition.hpp"
+
+#include <cmath>
+#include <cstdlib>
+#include <map>
+
+#include "base/suggest.hpp"
+#include "base/text.hpp"
+#include "formats/syntax/slurm_values.hpp"
+#include "slurm/commands/commands.hpp"
+#include "weft/base/input_error.hpp"
+
+namespace weft::slurm {
+namespace {
+
+/// Empty for UNLIMITED, NONE and zero.
+std::optional<int> positive_number(const std::string& text) {
+  const auto number = static_cast<int>(std::strtol(text.c_str(), nullptr, 10));
+  return number > 0 ? std::optional(number) : std::nullopt;
+}
+
+std::optional<Bytes> mebibytes_in(const std::string& text) {
+  const auto number = positive_number(text);
+  return number ? std::optional(Bytes::mebibytes(*number)) : std::nullopt;
+}
+
+/// As in CPU=1.0,Mem=0.25G,GRES/gpu=2. Of several kinds of GPU, the dearest stands for all.
+Tariff tariff_in(const std::string& weights) {
+  if (weights.empty() || weights == "(null)") return kCoreHours;
+  Tariff tariff;
+  for (const std::string& entry : split(in_lower_case(weights), ',')) {
+    const std::string name = entry.substr(0, entry.find('='));
+    char* unit = nullptr;
+    const double weight = std::strtod(entry.c_str() + std::min(name.size() + 1, entry.size()), &unit);
+    // Memory's weight is for one of its unit, which is M if it has none.
+    const std::size_t power = *unit == '\0' ? 1 : std::string_view("kmgtp").find(*unit);
+    if (name == "cpu") tariff.per_core = weight;
+    if (name == "node") tariff.per_node = weight;
+    if (name == "mem") tariff.per_gibibyte = weight * std::pow(1024, 2 - static_cast<double>(power));
+    if (name == "gres/gpu" || name.starts_with("gres/gpu:"))
+      tariff.per_gpu = std::max(tariff.per_gpu, weight);
+  }
+  return tariff;
+}
+
+}  // namespace
+
+Partition Partition::parse(std::string_view line) {
+  std::map<std::string, std::string> fields = fields_of(line);
+  const auto default_time = parse_time_limit(fields["DefaultTime"]);
+  return {.name = fields["PartitionName"],
+          .is_default = fields["Default"] == "YES",
+          .state = in_lower_case(fields["State"]),
+          .min_nodes = static_cast<std::size_t>(positive_number(fields["MinNodes"]).value_or(1)),
+          .max_nodes = positive_number(fields["MaxNodes"]),
+          .max_cores_per_node = positive_number(fields["MaxCPUsPerNode"]),
+          .max_memory_per_node = mebibytes_in(fields["MaxMemPerNode"]),
+          .default_memory_per_node = mebibytes_in(fields["DefMemPerNode"]),
+          .default_memory_per_core = mebibytes_in(fields["DefMemPerCPU"]),
+          .default_time = default_time ? default_time : parse_time_limit(fields["MaxTime"]),
+          .max_time = parse_time_limit(fields["MaxTime"]),
+          .tariff = tariff_in(fields["TRESBillingWeights"])};
+}
+
+std::vector<Partition> Partition::read_all() {
+  std::vector<Partition> all;
+  for (const std::string& line : split(ask({"scontrol", "--all", "--oneliner", "show", "partition"}), '\n'))
+    all.push_back(parse(line));
+  return all;
+}
+
+Partition Partition::read(const std::string& name) {
+  std::vector<std::string> names;
+  for (Partition partition : read_all()) {
+    names.push_back(partition.name);
+    if (name.empty() ? !partition.is_default : partition.name != name) continue;
+    if (!partition.default_memory_per_node && !partition.default_memory_per_core) {
+      partition.default_memory_per_node = mebibytes_in(setting("DefMemPerNode"));
+      partition.default_memory_per_core = mebibytes_in(setting("DefMemPerCPU"));
+    }
+    if (!partition.max_memory_per_node)
+      partition.max_memory_per_node = mebibytes_in(setting("MaxMemPerNode"));
+    partition.tariff.counts_largest = setting("PriorityFlags").find("MAX_TRES") != std::string::npos;
+    return partition;
+  }
+  throw InputError((name.empty() ? "the cluster has no default partition, so give -p"
+                                 : "no partition is named '" + name + "'") +
+                   suggestion_or_choices(name, {names.begin(), names.end()}));
+}
+
+}  // namespace weft::slurm

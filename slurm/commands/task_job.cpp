@@ -1,0 +1,148 @@
+#include "slurm/commands/task_job.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/os/stopwatch.hpp"
+#include "base/text.hpp"
+#include "formats/syntax/slurm_values.hpp"
+#include "slurm/commands/commands.hpp"
+#include "slurm/syntax/protocol.hpp"
+#include "weft/model/costs.hpp"
+
+namespace weft::slurm {
+namespace {
+
+void add_size(const TaskJob& job, os::Arguments& flags) {
+  const Step& step = *job.step;
+  const int ranks = step.batch ? step.batch->ranks : step.nodes;
+  const int per_node = (ranks + step.nodes - 1) / step.nodes;
+  flags.insert(flags.end(), {fmt::format("--nodes={}", step.nodes), fmt::format("--ntasks={}", ranks),
+                             fmt::format("--cpus-per-task={}", std::max(step.needs.cores / per_node, 1))});
+  if (ranks % step.nodes == 0) flags.push_back(fmt::format("--ntasks-per-node={}", per_node));
+  if (job.memory.count > 0) flags.push_back(fmt::format("--mem={}M", ((job.memory.count - 1) >> 20U) + 1));
+  if (step.needs.gpus > 0) flags.push_back(fmt::format("--gres=gpu:{}", step.needs.gpus));
+  if (job.time_limit) flags.push_back(fmt::format("--time={:.0f}", std::ceil(job.time_limit->count() / 60)));
+}
+
+std::string constraint_of(const Step& step, const std::string& of_workflow) {
+  const std::string own = to_text(Constraint{step.constraint.features, step.constraint.any_will_do});
+  if (own.empty() || of_workflow.empty()) return own + of_workflow;
+  return fmt::format("({})&({})", own, of_workflow);
+}
+
+os::Captured run_sbatch_with(os::Arguments flags, const std::vector<std::string>& variables = {}) {
+  std::vector<std::string> environment = environment_outside_job();
+  environment.insert(environment.end(), variables.begin(), variables.end());
+  flags.insert(flags.begin(), "sbatch");
+  return os::capture(flags, {.environment = &environment});
+}
+
+}  // namespace
+
+bool TaskJob::places_itself() const {
+  return step->batch && std::ranges::any_of(step->batch->job_flags, [](const std::string& flag) {
+           return flag.starts_with("--nodelist") || flag.starts_with("--exclude") ||
+                  flag.starts_with("--reservation");
+         });
+}
+
+os::Arguments TaskJob::flags(const sbatch::CommandLine& of_workflow) const {
+  os::Arguments all{"--job-name=" + name, "--no-requeue", "--export=ALL", "--open-mode=append", "--output="};
+  for (const char letter : log.native()) all.back().append(letter == '%' ? 2 : 1, letter);
+  for (const char* shared : {"account", "exclude", "nice", "qos", "reservation", "wckey"}) {
+    if (const auto value = of_workflow.find(shared))
+      all.push_back(fmt::format("--{}{}{}", shared, value->empty() ? "" : "=", *value));
+  }
+  const bool names_partitions = step->batch && !step->batch->partitions.empty();
+  all.push_back(
+      fmt::format("--partition={}", fmt::join(names_partitions ? step->batch->partitions : partitions, ",")));
+  if (const std::string wanted = constraint_of(*step, of_workflow.find("constraint").value_or(""));
+      !wanted.empty())
+    all.push_back("--constraint=" + wanted);
+  if (step->batch) std::ranges::copy(step->batch->job_flags, std::back_inserter(all));
+  add_size(*this, all);
+  if (!nodes.empty()) {
+    all.push_back(fmt::format("--comment={}{}", sbatch::kTaskCommentPrefix, fmt::join(nodes, ",")));
+    // job_submit pins no job in a reservation.
+    if (!has_job_submit_plugin() || of_workflow.find("reservation"))
+      all.push_back(fmt::format("--nodelist={}", fmt::join(nodes, ",")));
+  }
+  all.emplace_back("--wrap=exec");
+  for (const std::string& word : command) all.back() += " " + shell_quote(word);
+  return all;
+}
+
+Submitted submit_task_job(const os::Arguments& flags) {
+  os::Arguments parsable = flags;
+  parsable.emplace_back("--parsable");
+  const os::Captured answer = run_sbatch_with(std::move(parsable));
+  if (answer.code == 0)
+    return {.job_id = answer.output.substr(0, answer.output.find_first_not_of("0123456789"))};
+  const bool is_for_now = std::ranges::any_of(
+      std::initializer_list<std::string_view>{"MaxSubmit", "GrpSubmit", "temporarily", "Unable to contact",
+                                              "timed out"},
+      [&](std::string_view words) { return answer.errors.find(words) != std::string::npos; });
+  return {.refusal = fmt::to_string(fmt::join(split(answer.errors, '\n'), "; ")), .is_for_now = is_for_now};
+}
+
+std::optional<Seconds> wait_of(os::Arguments flags) {
+  constexpr std::string_view kWords = " to start at ";
+  flags.insert(flags.begin(), "--test-only");
+  const std::string answer = run_sbatch_with(std::move(flags), {"SLURM_TIME_FORMAT=%s"}).errors;
+  const std::size_t start = answer.find(kWords);
+  if (start == std::string::npos) return std::nullopt;
+  return later(Seconds(std::strtod(&answer[start + kWords.size()], nullptr)) - os::unix_now(), Seconds{0});
+}
+
+Seconds time_until_room_on(const std::string& node) {
+  const std::vector<std::string> times = split(
+      os::capture({"squeue", "--all", "--noheader", "--states=RUNNING", "--nodelist=" + node, "--format=%L"})
+          .output,
+      '\n');
+  Seconds least = times.empty() ? Seconds{0} : kNever;
+  for (const std::string& time : times) {
+    if (time != "UNLIMITED")
+      least = sooner(
+          least,
+          (time.find(':') == std::string::npos ? std::nullopt : parse_time_limit(time)).value_or(Seconds{0}));
+  }
+  return least;
+}
+
+os::Path log_of_task_job(const std::string& job_id) {
+  std::string log =
+      os::capture({"squeue", "--all", "--noheader", "--jobs=" + job_id, "--Format=STDOUT:"}).output;
+  if (log.ends_with('\n')) log.pop_back();
+  for (std::size_t sign = 0; (sign = log.find("%%", sign)) != std::string::npos;) log.erase(sign++, 1);
+  return log;
+}
+
+bool drop_pin(const std::string& job_id) {
+  return os::capture({"scontrol", "update", "JobId=" + job_id, "ReqNodeList="}).code == 0;
+}
+
+std::map<std::string, std::string> job_states() {
+  std::map<std::string, std::string> states;
+  for (const std::string& line :
+       split(ask({"squeue", "--me", "--all", "--noheader", "--states=all", "--format=%A %T"}), '\n'))
+    states.emplace(line.substr(0, line.find(' ')), line.substr(line.find(' ') + 1));
+  return states;
+}
+
+bool is_final_state(std::string_view state) {
+  return std::ranges::count(
+             std::to_array<std::string_view>({"", "BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED",
+                                              "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT"}),
+             state) > 0;
+}
+
+void cancel_jobs(const std::vector<std::string>& job_ids) {
+  if (job_ids.empty()) return;
+  os::Arguments command{"scancel", "--quiet"};
+  command.insert(command.end(), job_ids.begin(), job_ids.end());
+  os::capture(command);
+}
+
+}  // namespace weft::slurm

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "slurm/commands/node_records.hpp"
+#include "slurm/commands/partition.hpp"
+#include "slurm/sizing/request.hpp"
+
+namespace weft::slurm {
+
+/// The nodes of one partition that a request could be given.
+struct Candidates {
+  /// Throws an InputError that says why there are none.
+  Candidates(const std::vector<NodeRecord>& records, Partition in_partition, const Request& request);
+
+  Partition partition;
+  /// Each with the most that the job could get of it.
+  Platform platform;
+  /// What is left of those on which other jobs run, or that are not up.
+  std::map<std::string, Resources> busy;
+  /// The job may take nodes whole, however unequal they are. Else it gets the same of each.
+  bool takes_whole = true;
+};
+
+}  // namespace weft::slurm

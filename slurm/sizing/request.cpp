@@ -1,0 +1,151 @@
+#include "slurm/sizing/request.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "base/hostlist.hpp"
+#include "base/limits.hpp"
+#include "base/os/files.hpp"
+#include "base/os/host.hpp"
+#include "base/text.hpp"
+#include "formats/syntax/slurm_values.hpp"
+#include "slurm/commands/partition.hpp"
+#include "weft/base/input_error.hpp"
+#include "weft/model/constraint.hpp"
+
+namespace weft::slurm {
+namespace {
+
+constexpr std::size_t kMostListedNodes = 100'000;
+
+/// The command line, over the variables that sbatch also reads.
+class Settings {
+ public:
+  explicit Settings(const sbatch::CommandLine& line) : line_(&line) {}
+
+  std::optional<std::string> operator[](std::string_view flag) const {
+    using Pair = std::pair<std::string_view, const char*>;
+    constexpr auto kVariables = std::to_array<Pair>({{"array", "SBATCH_ARRAY_INX"},
+                                                     {"clusters", "SBATCH_CLUSTERS"},
+                                                     {"constraint", "SBATCH_CONSTRAINT"},
+                                                     {"exclusive", "SBATCH_EXCLUSIVE"},
+                                                     {"gpus", "SBATCH_GPUS"},
+                                                     {"gpus-per-node", "SBATCH_GPUS_PER_NODE"},
+                                                     {"gres", "SBATCH_GRES"},
+                                                     {"mem", "SBATCH_MEM_PER_NODE"},
+                                                     {"mem-per-cpu", "SBATCH_MEM_PER_CPU"},
+                                                     {"partition", "SBATCH_PARTITION"},
+                                                     {"reservation", "SBATCH_RESERVATION"},
+                                                     {"time", "SBATCH_TIMELIMIT"}});
+    if (auto typed = line_->find(flag)) return typed;
+    const auto* const variable = std::ranges::find(kVariables, flag, &Pair::first);
+    return variable == kVariables.end() ? std::nullopt : os::variable(variable->second);
+  }
+
+  template <class Parse>
+  auto parse(std::string_view flag, Parse parser) const -> std::optional<decltype(parser(std::string()))> {
+    const auto text = (*this)[flag];
+    try {
+      return text ? std::optional(parser(*text)) : std::nullopt;
+    } catch (const InputError& mistake) {
+      throw InputError(fmt::format("--{}: {}", flag, mistake.what()));
+    }
+  }
+
+ private:
+  const sbatch::CommandLine* line_;
+};
+
+std::vector<std::string> parse_node_list(const std::string& text) {
+  std::string list = text.find('/') == std::string::npos ? text : os::read_file(text);
+  std::ranges::replace(list, '\n', ',');
+  return expand_hostlist(list, kMostListedNodes);
+}
+
+/// All of `a&b`, or any of `a|b`; not Slurm's counts and brackets.
+bool is_simple(std::string_view constraint) {
+  return constraint.find_first_of("[]()*!") == std::string_view::npos &&
+         (constraint.find('|') == std::string_view::npos ||
+          constraint.find_first_of("&,") == std::string_view::npos);
+}
+
+std::string find_unfollowed_flag(const Settings& settings) {
+  for (const char* flag : {"reservation", "ntasks", "nodefile", "gpus", "gpus-per-task", "mincpus", "tmp",
+                           "contiguous", "switches", "extra-node-info", "sockets-per-node",
+                           "cores-per-socket", "threads-per-core", "prefer"}) {
+    if (settings[flag]) return flag;
+  }
+  for (const char* flag : {"gres", "gpus-per-node"}) {
+    if (settings[flag].value_or("").find_first_not_of("gpu:0123456789") != std::string::npos) return flag;
+  }
+  return is_simple(settings["constraint"].value_or("")) ? "" : "constraint";
+}
+
+void read_size(const Settings& settings, Request& request) {
+  if (const auto range = settings.parse("nodes", parse_node_range)) {
+    request.min_nodes = range->first;
+    request.max_nodes = range->second;
+  }
+  request.memory_per_node = settings.parse("mem", parse_slurm_memory);
+  request.memory_per_core = settings.parse("mem-per-cpu", parse_slurm_memory);
+  request.names_memory = request.memory_per_node || request.memory_per_core || settings["mem-per-gpu"];
+  request.is_exclusive = settings["exclusive"].has_value();
+  request.names_gpus =
+      settings["gres"] || settings["gpus"] || settings["gpus-per-node"] || settings["gpus-per-task"];
+  request.gpus_per_node =
+      settings.parse("gpus-per-node", [](const std::string& text) { return count_gpus("gpu:" + text); });
+  if (settings["gres"] && !request.gpus_per_node) request.gpus_per_node = settings.parse("gres", count_gpus);
+
+  const auto tasks = settings.parse("ntasks", parse_positive);
+  const auto tasks_per_node = settings.parse("ntasks-per-node", parse_positive);
+  const auto cores_per_task = settings.parse("cpus-per-task", parse_positive);
+  const auto times_cores = [&](int count) {
+    return std::min(count, limits::kCores / cores_per_task.value_or(1)) * cores_per_task.value_or(1);
+  };
+  if (tasks) request.total_cores = times_cores(*tasks);
+  if (!settings["exclusive"] &&
+      (tasks || tasks_per_node || cores_per_task || settings["oversubscribe"] || settings["cpus-per-gpu"])) {
+    request.cores_per_node = times_cores(tasks_per_node.value_or(1));
+  }
+}
+
+}  // namespace
+
+Request::Request(const sbatch::CommandLine& line) {
+  const Settings settings(line);
+  if (line.script || settings["wrap"])
+    throw InputError("a workflow takes the place of a script; give one or the other");
+  if (settings["array"])
+    throw InputError("--array would run one workflow many times over; sweep with foreach instead");
+  if (settings["clusters"]) throw InputError("--clusters is not supported; submit from the cluster itself");
+
+  partitions = split(settings["partition"].value_or(""), ',');
+  constraint = settings["constraint"].value_or("");
+  if (auto nodes = settings.parse("nodelist", parse_node_list)) required_nodes = std::move(*nodes);
+  if (const auto nodes = settings.parse("exclude", parse_node_list))
+    excluded_nodes = {nodes->begin(), nodes->end()};
+  read_size(settings, *this);
+  names_time = settings["time"].has_value();
+  time_limit = settings.parse("time", parse_time_limit).value_or(std::nullopt);
+  unfollowed_flag = find_unfollowed_flag(settings);
+  if (!required_nodes.empty() && max_nodes > required_nodes.size()) unfollowed_flag = "nodelist";
+  if (unfollowed_flag.empty() && partitions.size() > 1) unfollowed_flag = "partition";
+  dependency = settings["dependency"].value_or("");
+  starts_later = has_dependency() || settings["begin"];
+  reservation = settings["reservation"].value_or("");
+  test_only = settings["test-only"].has_value();
+  quiet = settings["quiet"].has_value();
+}
+
+void Request::let_weft_pick_partition() {
+  picks_partition = partitions.size() > 1;
+  if (unfollowed_flag == "partition") unfollowed_flag.clear();
+}
+
+bool Request::admits(const Node& node) const {
+  return !is_simple(constraint) || Constraint::parse(constraint).admits(node.features);
+}
+
+}  // namespace weft::slurm

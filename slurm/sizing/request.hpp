@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "slurm/syntax/command_line.hpp"
+#include "weft/model/objectives.hpp"
+#include "weft/model/platform.hpp"
+
+namespace weft::slurm {
+
+/// What the user's own sbatch flags and SBATCH_* variables ask for. They always win over weft's choices.
+struct Request {
+  Request() = default;
+  /// Throws an InputError for a flag that cannot go with a workflow.
+  explicit Request(const sbatch::CommandLine& line);
+
+  /// Whether a node has the features that --constraint asks for.
+  bool admits(const Node& node) const;
+  /// Of several, Slurm would take the one that can start first, whatever it costs.
+  void let_weft_pick_partition();
+
+  /// Empty for the default.
+  std::vector<std::string> partitions;
+  bool picks_partition = false;
+  std::string constraint;
+  std::vector<std::string> required_nodes;
+  std::set<std::string> excluded_nodes;
+  std::optional<std::size_t> min_nodes;
+  std::optional<std::size_t> max_nodes;
+  std::optional<int> total_cores;
+  /// Empty unless the user sized the job's cores.
+  std::optional<int> cores_per_node;
+  std::optional<Bytes> memory_per_node;
+  std::optional<Bytes> memory_per_core;
+  bool names_memory = false;
+  bool names_gpus = false;
+  std::optional<int> gpus_per_node;
+  bool is_exclusive = false;
+  std::string reservation;
+  bool names_time = false;
+  std::optional<Seconds> time_limit;
+  /// A flag that limits the choice of nodes in a way that weft does not follow. Then Slurm must choose them.
+  std::string unfollowed_flag;
+  std::string dependency;
+  bool has_dependency() const { return !dependency.empty(); }
+  /// What is free now says nothing of when it may start.
+  bool starts_later = false;
+  /// An earlier job of the run found less too short.
+  Seconds least_time{0};
+  /// These come from weft's own flags. The terms are what is left of the user's.
+  Objectives objectives;
+  BillingMode billing_mode = BillingMode::until_spare;
+  /// A saved plan's.
+  std::set<std::string> planned_nodes;
+  bool test_only = false;
+  bool quiet = false;
+};
+
+}  // namespace weft::slurm

@@ -1,0 +1,86 @@
+#include "tests/support/sandbox.hpp"
+
+namespace weft::test {
+namespace {
+
+class Scripts : public Sandbox {
+ protected:
+  void write_script(const std::string& directives, const std::string& keys = "") const {
+    write("job.sh", "#!/bin/bash\n" + directives + "\n");
+    write("flow.yaml", "defaults: {memory: 7}\ntasks: {t: {script: job.sh" + keys + "}}");
+  }
+};
+
+TEST_F(Scripts, TheirDirectivesGiveTheirNeeds) {
+  const std::vector<std::tuple<std::string, std::string, std::string>> cases{
+      {"#SBATCH -c4 --mem=2GB -t 1:30 # why", "", "[1,4,2048,0,90]"},
+      {"#SBATCH --ntasks=8 --ntasks-per-node=4\n#SBATCH --cpus-per-task 2 --mem-per-cpu=100", "",
+       "[2,8,800,0,null]"},
+      {"#SBATCH -N2 -n5 --gpus=3 --time=1-0", "", "[2,3,7,2,86400]"},
+      {"#SBATCH --gres=gpu:2 --cpus-per-gpu=3 --mem-per-gpu=1G", "", "[1,6,2048,2,null]"},
+      {"##SBATCH -c9\n#SBATCH -c2\ntrue\n#SBATCH -c8", "", "[1,2,7,0,null]"},
+      {"#SBATCH -c2 -t 5", ", cores: 3, timeout: 1s", "[1,3,7,0,1]"}};
+  for (const auto& [directives, keys, needs] : cases) {
+    write_script(directives, keys);
+    EXPECT_EQ(out("weft check --tasks flow.yaml | jq -c '.task_list[0] | [.nodes, .cores, .memory_bytes / "
+                  "1048576, .gpus, .timeout] '"),
+              needs)
+        << directives;
+  }
+}
+
+TEST_F(Scripts, ADirectiveThatCannotBeHonouredIsNamed) {
+  const std::vector<std::tuple<std::string, int, std::string>> cases{
+      {"#SBATCH --dependency=afterok:1", 2, "job.sh:2: weft cannot honour --dependency"},
+      {"#SBATCH --cpus-per-tusk=1", 2, "did you mean 'cpus-per-task'?"},
+      {"#SBATCH --gres=fpga:1", 2, "not 'fpga:1'"},
+      {"#SBATCH hetjob", 2, "hetjob"},
+      {"#SBATCH -t 2h", 2, "--time: '2h' is not a time"},
+      {"#SBATCH -p big --mail-type=END", 0, "only --dag-mode=jobs honours its --mail-type, --partition"},
+      {"#SBATCH --signal=USR1@60", 0, "job.sh:2: --signal is not honoured"},
+      {"#SBATCH --gres=gpu:a100:1", 0, "the type of GPU"},
+      {" #SBATCH -c2", 0, "indented"}};
+  for (const auto& [directives, code, words] : cases) {
+    write_script(directives);
+    const os::Captured result = sh("weft check flow.yaml");
+    EXPECT_EQ(result.code, code) << directives;
+    EXPECT_THAT(result.errors, HasSubstr(words));
+  }
+  EXPECT_THAT(sh("sed -i 's/$/\\r/' job.sh; weft check flow.yaml").errors, HasSubstr("Windows line ends"));
+}
+
+TEST_F(Scripts, EachMemberOfAnArrayWritesItsOwnFilesAndAChangedScriptRunsAgain) {
+  write("my job.sh", R"(#!/bin/sh
+#SBATCH -J "two words" --array=1-5:2%1 -o logs/%x-%2a.out -e logs/%j.err
+mkdir busy; echo "$1|$2|$SLURM_ARRAY_TASK_ID"; echo oh >&2; sleep 0.1; rmdir busy
+)");
+  write("flow.yaml",
+        R"sh(tasks: {t: {script: [my job.sh, $word, "$(date) `x` $$HOME"], env: {word: a  b}}})sh");
+  out("weft run --cores 3 flow.yaml");
+  EXPECT_EQ(read("logs/two words-03.out"), "a  b|$(date) `x` $HOME|3\n");
+  EXPECT_EQ(out("cat logs/0.t.[135].err | xargs"), "oh oh oh");
+  EXPECT_THAT(sh("echo 'echo why >&2; exit 4' >> 'my job.sh'; weft run --resume flow.yaml").output,
+              HasSubstr("| why"));
+}
+
+TEST_F(Scripts, LocalGpusAreEachOneTasksAtATime) {
+  write("flow.yaml", R"(
+tasks:
+  gpu: {foreach: {i: 1..6}, gpus: 1, run: 'mkdir $CUDA_VISIBLE_DEVICES; sleep 0.1; rmdir $CUDA_VISIBLE_DEVICES; echo $CUDA_VISIBLE_DEVICES >> used'}
+  cpu: {run: 'test -z "$CUDA_VISIBLE_DEVICES"'}
+)");
+  EXPECT_EQ(out("CUDA_VISIBLE_DEVICES=5,7 weft run --cores 4 flow.yaml >&2; sort -u used"), "5\n7");
+}
+
+TEST_F(Scripts, AnArrayKnowsItsBoundsAndALateWindowsLineEndIsRefused) {
+  write("job.sh",
+        "#!/bin/bash -u\n#SBATCH -a 2-6:2\necho $SLURM_ARRAY_TASK_COUNT $SLURM_ARRAY_TASK_MIN "
+        "$SLURM_ARRAY_TASK_MAX $SLURM_ARRAY_TASK_STEP $SLURM_ARRAY_JOB_ID > seen\n");
+  write("flow.yaml", "tasks: {t: {script: job.sh}}");
+  EXPECT_EQ(out("weft run flow.yaml >&2; cat seen"), "3 2 6 2 0");
+  write("job.sh", "#!/bin/bash\ntrue\nmkdir res\r\n");
+  EXPECT_THAT(sh("weft check flow.yaml").errors, HasSubstr("job.sh:3: it has Windows line ends"));
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,69 @@
+#include "runtime/lock/run_lock.hpp"
+
+#include <gmock/gmock.h>
+
+#include "base/os/stopwatch.hpp"
+
+namespace weft::test {
+namespace {
+
+class Claims : public testing::Test {
+ protected:
+  /// It takes no lock, as on a file system whose locks other hosts cannot see.
+  void touch_as_other_host() const { os::replace_file(folder_.path() / "1", "other-kernel 0.5 1 far:7\n"); }
+  RunLock take() const { return {folder_.path(), {Seconds{0.5}}}; }
+
+  os::PrivateFolder folder_{std::filesystem::temp_directory_path()};
+};
+
+TEST_F(Claims, OneThatIsHeldIsRefusedAndOneThatWasLetGoIsNot) {
+  {
+    const RunLock first = take();
+    EXPECT_TRUE(RunLock::is_held(folder_.path()));
+    EXPECT_THROW(take(), RunInUse);
+  }
+  EXPECT_FALSE(RunLock::is_held(folder_.path()));
+  EXPECT_FALSE(take().follows_crash());
+}
+
+TEST_F(Claims, AnotherHostHoldsItOnlyWhileItTouchesIt) {
+  touch_as_other_host();
+  {
+    const os::PeriodicThread alive(Seconds{0.02}, [this] { touch_as_other_host(); });
+    EXPECT_THAT([this] { take(); }, testing::ThrowsMessage<RunInUse>(testing::HasSubstr("far:7")));
+  }
+  const os::Stopwatch watch;
+  EXPECT_TRUE(take().follows_crash());
+  EXPECT_GE(watch.elapsed().count(), 0.5) << "its tasks may still have been running";
+}
+
+TEST_F(Claims, OfManyThatTryAtOnceOneGetsIt) {
+  touch_as_other_host();
+  std::array<std::optional<RunLock>, 8> locks;
+  std::atomic<int> refused = 0;
+  {
+    std::vector<std::jthread> rivals;
+    rivals.reserve(locks.size());
+    for (std::optional<RunLock>& run_lock : locks) {
+      rivals.emplace_back([&] {
+        try {
+          run_lock.emplace(folder_.path(), RunLock::Settings{});
+        } catch (const RunInUse&) {
+          ++refused;
+        }
+      });
+    }
+  }
+  EXPECT_EQ(refused, 7);
+}
+
+TEST_F(Claims, AHolderThatWasTakenForDeadFindsOut) {
+  RunLock first = take();
+  EXPECT_NO_THROW(first.confirm());
+  os::replace_file(folder_.path() / "2", "");
+  std::this_thread::sleep_for(Seconds{0.3});
+  EXPECT_THROW(first.confirm(), std::runtime_error);
+}
+
+}  // namespace
+}  // namespace weft::test
