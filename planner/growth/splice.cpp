@@ -336,12 +336,13 @@ void splice_together(Workflow& whole, std::vector<TaskReading> readings, const A
 }  // namespace
 
 Splicing splice(Workflow& whole, std::vector<TaskReading> readings, const Admit& admit) {
-  if (whole.openings.empty()) return {.taken = std::move(readings)};
   Splicing result;
-  while (!readings.empty()) {
+  while (!readings.empty() && !whole.openings.empty()) {
     std::vector<TaskReading> later = take_descendants(whole.graph, readings);
     splice_together(whole, std::exchange(readings, std::move(later)), admit, result);
   }
+  // These have grown with the sweep that they follow.
+  std::ranges::move(readings, std::back_inserter(result.taken));
   return result;
 }
 

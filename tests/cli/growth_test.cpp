@@ -134,5 +134,15 @@ tasks:
   EXPECT_EQ(read("all"), "1,5\n1e3\nno\n");
 }
 
+TEST_F(Growth, TwoChainedSweepsOverOneGlobMayBeTheWholeWorkflow) {
+  write("data/a", "");
+  write("flow.yaml", R"(
+tasks:
+  pre: {foreach: {f: {glob: data/*}}, run: echo pre >> ran}
+  post: {foreach: {f: {glob: data/*}}, run: echo post >> ran, after: pre.$f}
+)");
+  EXPECT_EQ(out("weft run flow.yaml >&2; xargs < ran"), "pre post");
+}
+
 }  // namespace
 }  // namespace weft::test

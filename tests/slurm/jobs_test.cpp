@@ -50,12 +50,12 @@ tasks:
 TEST_F(Jobs, AResumeInACopyLeavesTheOriginalsJobsAlone) {
   write("one/flow.yaml", "tasks: {t: {run: 'touch started; until [ -e go ]; do sleep 0.1; done'}}");
   const std::string flags = " --dag flow.yaml --dag-mode=jobs --dag-run-dir run --dag-node-timeout 2s";
-  out("cd one; sbatch" + flags +
-      "; await test -e started; cp -a ../one ../two; cd ../two; rm started; touch go; " +
-      "await sbatch --dag-resume" + flags + "; await test -e started; weft status run --watch");
-  EXPECT_EQ(
-      out("cd one; touch go; weft status run --watch >&2; weft status run --json | jq '.tasks[0].attempts'"),
-      "1");
+  out("cd one; sbatch" + flags + "; await test -e started; cp -a ../one ../two");
+  out("cd two; touch go; await sbatch --dag-resume" + flags);
+  // The copy's own job for the task shows that it has dealt with the earlier ones.
+  out(R"sh(await '[ $(squeue -h -n t -t PD,R | wc -l) = 2 ]')sh");
+  out("touch one/go; weft status one/run --watch; weft status two/run --watch");
+  EXPECT_EQ(out("weft status one/run --json | jq '.tasks[0].attempts'"), "1");
 }
 
 TEST_F(Jobs, NoMoreAreInTheQueueThanTheLimit) {
