@@ -6,7 +6,7 @@
 namespace weft::bench {
 namespace {
 
-struct Problem {
+struct PagmoProblem {
   Choices* choices = nullptr;
   Front* front = nullptr;
 
@@ -37,7 +37,7 @@ void search_by_nsga2(Choices& choices, const Effort& effort, Front& front) {
   const double mutation = 1 / static_cast<double>(choices.ranges().size());
   const pagmo::nsga2 algorithm(static_cast<unsigned>(effort.evaluations / kPopulation), 0.95, 10, mutation,
                                50, seed);
-  algorithm.evolve(pagmo::population(Problem{&choices, &front}, kPopulation, seed));
+  algorithm.evolve(pagmo::population(PagmoProblem{&choices, &front}, kPopulation, seed));
 }
 
 }  // namespace weft::bench

@@ -10,15 +10,15 @@
 namespace weft::test {
 namespace {
 
-/// Resumes the run until it succeeds, which it must once it has begun after the faults.
-void see_run_through(World& world) {
-  Referee referee(world);
-  SimulatedJournal journal(world, referee);
+/// Resumes the run until it succeeds, which it must do if it starts after the faults have stopped.
+void run_to_success(World& world) {
+  InvariantChecker checker(world);
+  SimulatedJournal journal(world, checker);
   SimulatedRecord record_files(world);
   SimulatedUser user(world);
   TaskResults::Scope scope{"flow.yaml", 1, true};
   for (int number = 1;; ++number) {
-    const bool is_calm = world.now > world.faults_end + Seconds{60};
+    const bool faults_have_stopped = world.now > world.faults_end + Seconds{60};
     Record record = record_files.read();
     const Workspace workspace{&world.shared_disk, &record, "/study", ".weft"};
     world.has_lost_reports |= !record.open_attempts().empty();
@@ -27,25 +27,25 @@ void see_run_through(World& world) {
     keep_forgotten_asides(workspace);
     if (std::exchange(world.has_stale_files, false)) user.clean_stale_files(workspace, scope);
     record_files.open(record);
-    user.require_all_it_wrote();
-    Epoch epoch(world, referee, journal, number);
+    user.require_no_file_lost();
+    Epoch epoch(world, checker, journal, number);
     // After a crash, the job may start another coordinator by itself.
     bool is_resumed_by_user = true;
     try {
       if (epoch.coordinate(workspace, record_files, scope) == RunState::succeeded) break;
-      require(!is_calm || world.has_stale_files, "the run", "failed with no fault");
+      require(!faults_have_stopped || world.has_stale_files, "the run", "failed with no fault");
     } catch (const Crash&) {
       is_resumed_by_user = world.random.below(2) == 0;
-      if (world.strikes("power cut", 0.5)) {
+      if (world.injects("power cut", 0.5)) {
         journal.cut_power();
         record_files.cut_power();
       }
     }
-    epoch.leave_agents_alone();
-    if (user.meddle() || is_resumed_by_user) ++scope.round;
+    epoch.wait_out_agents();
+    if (user.change_files() || is_resumed_by_user) ++scope.round;
   }
-  referee.on_run_succeeded();
-  user.require_all_it_wrote();
+  checker.on_run_succeeded();
+  user.require_no_file_lost();
 }
 
 }  // namespace
@@ -53,10 +53,10 @@ void see_run_through(World& world) {
 std::string run_under_faults(std::uint64_t seed, Tally& tally) {
   World world(seed, tally);
   try {
-    see_run_through(world);
+    run_to_success(world);
     return {};
-  } catch (const std::exception& broken) {
-    return fmt::format("at {:.2f} s: {}", world.now.count(), broken.what());
+  } catch (const std::exception& violation) {
+    return fmt::format("at {:.2f} s: {}", world.now.count(), violation.what());
   }
 }
 

@@ -7,7 +7,7 @@ namespace weft::test {
 namespace {
 
 constexpr Seconds kStep{0.25};
-/// Far longer than any scenario takes on one node.
+/// This is far longer than any scenario takes on one node.
 constexpr Seconds kTimeToFinish{20'000};
 
 std::vector<std::string> names_in(const Platform& platform) {
@@ -26,9 +26,9 @@ void require_same(const RunStatus& kept, const RunStatus& read) {
 
 }  // namespace
 
-Epoch::Epoch(World& world, Referee& referee, SimulatedJournal& journal, int number)
+Epoch::Epoch(World& world, InvariantChecker& checker, SimulatedJournal& journal, int number)
     : world_(&world),
-      referee_(&referee),
+      checker_(&checker),
       journal_(&journal),
       number_(number),
       sessions_(names_in(world.scenario.platform), world.timing) {
@@ -36,22 +36,22 @@ Epoch::Epoch(World& world, Referee& referee, SimulatedJournal& journal, int numb
 }
 
 void Epoch::restart(NodeId node) {
-  if (world_->strikes("agent not starting", 0.1)) return;
+  if (world_->injects("agent not starting", 0.1)) return;
   ++processes_;
-  agents_.try_emplace(processes_, *world_, *referee_, node, number_, processes_);
+  agents_.try_emplace(processes_, *world_, *checker_, node, number_, processes_);
 }
 
-void Epoch::strike_nodes() {
+void Epoch::inject_node_faults() {
   World& world = *world_;
   for (const NodeId node : world.scenario.platform.nodes.ids()) {
-    if (!world.strikes("partition", 0.003)) continue;
+    if (!world.injects("partition", 0.003)) continue;
     const Seconds end = world.now + Seconds(30 * world.random.fraction());
-    const std::uint32_t ways = world.random.below(4);
-    if (ways != 0) world.deaf_until[node] = end;
-    if (ways != 1) world.mute_until[node] = end;
+    const std::uint32_t directions = world.random.below(4);
+    if (directions != 0) world.inbound_blocked_until[node] = end;
+    if (directions != 1) world.outbound_blocked_until[node] = end;
   }
   for (auto agent = agents_.begin(); agent != agents_.end();) {
-    const bool dies = world.strikes("agent killed", 0.0015);
+    const bool dies = world.injects("agent killed", 0.0015);
     if (dies) agent->second.kill_tasks();
     agent = dies ? agents_.erase(agent) : std::next(agent);
   }
@@ -66,12 +66,12 @@ void Epoch::advance_world(bool has_coordinator) {
     for (auto& [node, envelope] : sessions_.take_due(world.now))
       world.send({node, false, number_, std::move(envelope)});
   }
-  strike_nodes();
-  for (const Letter& letter : world.take_arrivals()) {
-    if (letter.is_for_coordinator && has_coordinator && letter.epoch == number_)
-      sessions_.receive(letter.envelope, world.now);
+  inject_node_faults();
+  for (const Packet& packet : world.take_arrivals()) {
+    if (packet.is_for_coordinator && has_coordinator && packet.epoch == number_)
+      sessions_.receive(packet.envelope, world.now);
     for (auto& [process, agent] : agents_) {
-      if (!letter.is_for_coordinator && agent.node() == letter.node) agent.receive(letter);
+      if (!packet.is_for_coordinator && agent.node() == packet.node) agent.receive(packet);
     }
   }
   for (auto& [process, agent] : agents_) agent.advance(agents_);
@@ -88,7 +88,7 @@ RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_f
   DynamicWorkflow& dynamic_workflow = dynamic_workflow_.emplace(
       resumption.workflow(), resumption.decisions().rerun_decisions, DynamicWorkflow::Surroundings{});
   ResultKeeper results(resumption, record_file, {fmt::format("{:04}", number_)});
-  referee_->on_workflow(dynamic_workflow.whole());
+  checker_->on_workflow(dynamic_workflow.whole());
   const Workflow& rest = dynamic_workflow.left();
   journal::Record planned = rerun_decisions_record(dynamic_workflow, resumption.expansion_inputs());
   if (rest.tasks.empty()) {
@@ -107,30 +107,30 @@ RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_f
   writer.add(planned);
   Coordinator coordinator(dynamic_workflow, results, costs, plan, *this, writer,
                           {world.scenario.policy, world.timing, std::launch::deferred});
-  // All that is left may be skipped at once.
+  // It is done from the start if all the remaining tasks are skipped.
   if (coordinator.is_done()) coordinator.act(Seconds{0});
   for (const Seconds start = world.now; !coordinator.is_done(); advance_world(true)) {
-    if (world.strikes("coordinator killed", 0.002)) throw Crash();
-    if (world.strikes("run cancelled", 0.0005)) coordinator.on_stop_request("", world.now - start);
-    // It may be busy while its roster goes on.
+    if (world.injects("coordinator killed", 0.002)) throw Crash();
+    if (world.injects("run cancelled", 0.0005)) coordinator.on_stop_request("", world.now - start);
+    // Sometimes the coordinator is too busy to take events, while the agents' sessions go on.
     if (world.random.below(8) == 0) continue;
     while (const auto event = sessions_.take_event()) coordinator.on_event(*event, world.now - start);
-    if (world.strikes("coordinator stalled", 0.01)) {
+    if (world.injects("coordinator stalled", 0.01)) {
       for (const Seconds end = world.now + Seconds(30 * world.random.fraction()); world.now < end;)
         advance_world(true);
     }
     coordinator.act(world.now - start);
   }
-  // Its agents are gone before it undoes what they left.
+  // The agents must be gone before their unfinished attempts are undone.
   world.has_lost_reports |= !workspace.record->open_attempts().empty();
-  if (!workspace.record->open_attempts().empty()) leave_agents_alone();
+  if (!workspace.record->open_attempts().empty()) wait_out_agents();
   results.finish(coordinator.ending().state == RunState::succeeded);
   writer.end(coordinator.ending().state, "");
   require_same(writer.status(), journal_->read());
   return writer.status().state;
 }
 
-void Epoch::leave_agents_alone() {
+void Epoch::wait_out_agents() {
   for (const Seconds end = world_->now + world_->timing.silence(); world_->now < end;) advance_world(false);
 }
 

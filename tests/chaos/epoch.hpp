@@ -8,16 +8,16 @@
 
 namespace weft::test {
 
-/// One coordinator, which takes the run up as `weft run --resume` does, and its agents.
+/// The life of one coordinator and its agents. It resumes the run as `weft run --resume` does.
 class Epoch : private Agents {
  public:
-  Epoch(World& world, Referee& referee, SimulatedJournal& journal, int number);
+  Epoch(World& world, InvariantChecker& checker, SimulatedJournal& journal, int number);
 
-  /// Gives the run's state once it has ended. Throws a Crash.
+  /// Returns the state in which the run ended, or throws Crash if the coordinator dies first.
   RunState coordinate(const Workspace& workspace, journal::Medium& record_file,
                       const TaskResults::Scope& scope);
-  /// After that, the agents find themselves alone until the next coordinator may start.
-  void leave_agents_alone();
+  /// Runs the agents with no coordinator, until their leases have ended and the next one may start.
+  void wait_out_agents();
 
  private:
   bool is_up(NodeId node) const override { return sessions_.is_up(node); }
@@ -25,14 +25,14 @@ class Epoch : private Agents {
   void send(NodeId node, const wire::ToAgent& message) override { sessions_.post(node, message); }
   void restart(NodeId node) override;
   void on_grown(const Workflow& /*left*/) override {
-    if (dynamic_workflow_) referee_->on_workflow(dynamic_workflow_->whole());
+    if (dynamic_workflow_) checker_->on_workflow(dynamic_workflow_->whole());
   }
 
   void advance_world(bool has_coordinator);
-  void strike_nodes();
+  void inject_node_faults();
 
   World* world_;
-  Referee* referee_;
+  InvariantChecker* checker_;
   SimulatedJournal* journal_;
   int number_;
   std::optional<DynamicWorkflow> dynamic_workflow_;

@@ -19,9 +19,9 @@ tasks:
   safe: {after_failed: risky, recovers: true}
 )";
 
-class Author {
+class WorkflowGenerator {
  public:
-  explicit Author(Random& random) : random_(&random) {}
+  explicit WorkflowGenerator(Random& random) : random_(&random) {}
 
   std::string write() {
     for (std::uint32_t steps = 2 + random_->below(6); steps > 0; --steps) add_step();
@@ -35,21 +35,21 @@ class Author {
   }
   bool one_in(std::uint32_t count) { return random_->below(count) == 0; }
 
-  std::string random_parents(bool is_loose) {
+  std::string random_parents(bool has_join_rule) {
     std::string inputs;
     std::string after;
-    for (std::uint32_t left = widths_.empty() ? 0 : random_->below(3) + (is_loose ? 2 : 0); left > 0;
+    for (std::uint32_t left = widths_.empty() ? 0 : random_->below(3) + (has_join_rule ? 2 : 0); left > 0;
          --left) {
       const std::uint32_t parent = random_->below(widths_.size());
-      const std::string member = is_loose || widths_[parent] == 0 || one_in(2)
+      const std::string member = has_join_rule || widths_[parent] == 0 || one_in(2)
                                      ? "*"
                                      : std::to_string(1 + random_->below(widths_[parent]));
-      if (is_loose || one_in(3)) after += fmt::format("t{}, ", parent);
+      if (has_join_rule || one_in(3)) after += fmt::format("t{}, ", parent);
       if (!one_in(3))
         inputs += fmt::format("'{}{}/{}', ", one_of(std::array{"$WEFT_LOCAL/a", "$WEFT_LOCAL/b", "shared"}),
                               parent, member);
     }
-    const std::string join = is_loose && !after.empty()
+    const std::string join = has_join_rule && !after.empty()
                                  ? one_of(std::array{", join: any", ", wait: 2s", ", join: any, wait: 5s"})
                                  : "";
     return fmt::format("inputs: [{}], after: [{}]{}", inputs, after, join);
@@ -113,13 +113,13 @@ class Author {
 
   Random* random_;
   std::string yaml_ = "defaults: {run: x}\ntasks:\n";
-  /// Zero for a glob.
+  /// How many members each step has. A glob counts as zero.
   std::vector<int> widths_;
 };
 
 }  // namespace
 
-std::string random_workflow_with_patterns(Random& random) { return Author(random).write(); }
+std::string random_workflow_with_patterns(Random& random) { return WorkflowGenerator(random).write(); }
 
 std::string_view sub_workflow() { return kSubWorkflow; }
 
@@ -130,11 +130,11 @@ bool is_declined(const wire::StartTask& order) {
   return !condition.empty() && is_odd == (condition == "even");
 }
 
-void act_out(const wire::StartTask& order, const Disk& disk, wire::TaskEnded& report) {
-  const bool goes_on = !order.until().empty() && order.iteration() < std::stoul(order.until());
-  report.set_outcome(goes_on ? wire::TaskEnded::AGAIN : wire::TaskEnded::SUCCESS);
+void report_outcome(const wire::StartTask& order, const Disk& disk, wire::TaskEnded& report) {
+  const bool repeats = !order.until().empty() && order.iteration() < std::stoul(order.until());
+  report.set_outcome(repeats ? wire::TaskEnded::AGAIN : wire::TaskEnded::SUCCESS);
   if (is_declined(order)) return report.set_outcome(wire::TaskEnded::DECLINED);
-  if (order.sources().empty() || (!order.until().empty() && !goes_on)) return;
+  if (order.sources().empty() || (!order.until().empty() && !repeats)) return;
   report.set_outcome(wire::TaskEnded::HAS_READ);
   const wire::StartTask::Source& source = order.sources(0);
   std::string& content = *report.add_expansion_input();

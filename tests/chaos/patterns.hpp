@@ -7,13 +7,13 @@
 
 namespace weft::test {
 
-/// It may have a mistake that weft check would find.
+/// The workflow may have a mistake that weft check would find.
 std::string random_workflow_with_patterns(Random& random);
 
 std::string_view sub_workflow();
 
 bool is_declined(const wire::StartTask& order);
-/// Gives an attempt that nothing has disturbed its outcome.
-void act_out(const wire::StartTask& order, const Disk& disk, wire::TaskEnded& report);
+/// Fills in the report of an attempt that met no fault.
+void report_outcome(const wire::StartTask& order, const Disk& disk, wire::TaskEnded& report);
 
 }  // namespace weft::test

@@ -43,7 +43,7 @@ std::string random_workflow(Random& random) {
   return yaml;
 }
 
-Workflow random_sound_workflow(Random& random) {
+Workflow random_valid_workflow(Random& random) {
   if (random.below(2) == 0) return parse_workflow(random_workflow(random), "flow.yaml", "/study");
   while (true) try {
       return parse_workflow(random_workflow_with_patterns(random), "flow.yaml", "/study");
@@ -69,7 +69,7 @@ Policy random_policy(Random& random) {
 }  // namespace
 
 Scenario::Scenario(Random& random)
-    : workflow(random_sound_workflow(random)),
+    : workflow(random_valid_workflow(random)),
       platform(parse_platform(random_platform(random), "nodes.yaml")),
       policy(random_policy(random)) {}
 

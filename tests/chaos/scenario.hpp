@@ -7,8 +7,8 @@
 
 namespace weft::test {
 
-/// Single tasks and sweeps, joined by local files, shared files and plain order, on a few unequal nodes. Half
-/// have branches, loops, globs and sub-workflows.
+/// A random workflow on a few unequal nodes. Its single tasks and sweeps are connected by local files, shared
+/// files and `after`. Half of the workflows also have branches, loops, globs and sub-workflows.
 struct Scenario {
   explicit Scenario(Random& random);
 

@@ -16,38 +16,40 @@ wire::Hello hello_of(const Node& node, std::uint32_t process) {
 
 }  // namespace
 
-SimulatedAgent::SimulatedAgent(World& world, Referee& referee, NodeId node, int epoch, std::uint32_t process)
+SimulatedAgent::SimulatedAgent(World& world, InvariantChecker& checker, NodeId node, int epoch,
+                               std::uint32_t process)
     : world_(&world),
-      referee_(&referee),
+      checker_(&checker),
       node_(node),
       epoch_(epoch),
       uplink_(hello_of(world.scenario.platform.nodes[node], process), process, world.timing, world.now) {}
 
-void SimulatedAgent::receive(const Letter& letter) {
-  if (letter.epoch == epoch_ && world_->now >= frozen_until_) uplink_.receive(letter.envelope);
+void SimulatedAgent::receive(const Packet& packet) {
+  if (packet.epoch == epoch_ && world_->now >= frozen_until_) uplink_.receive(packet.envelope);
 }
 
 void SimulatedAgent::kill_tasks() {
-  for (const Process& process : std::exchange(running_, {})) referee_->on_process_killed(process.task);
+  for (const Process& process : std::exchange(running_, {})) checker_->on_process_killed(process.task);
 }
 
 bool SimulatedAgent::is_cut_off() const {
-  return world_->now < world_->deaf_until[node_] || world_->now < world_->mute_until[node_];
+  return world_->now < world_->inbound_blocked_until[node_] ||
+         world_->now < world_->outbound_blocked_until[node_];
 }
 
 void SimulatedAgent::advance(const All& all) {
   const Seconds now = world_->now;
-  has_lapsed_ |= uplink_.lease_end().value_or(Seconds::max()) <= now;
-  if (has_lapsed_) kill_tasks();
-  if (world_->strikes("agent frozen", 0.001)) frozen_until_ = now + Seconds(30 * world_->random.fraction());
-  if (world_->strikes("node failing every task", 0.001)) broken_until_ = now + Seconds(60);
-  if (!disk_.empty() && world_->strikes("local file vanished", 0.001)) {
+  has_lost_lease_ |= uplink_.lease_end().value_or(Seconds::max()) <= now;
+  if (has_lost_lease_) kill_tasks();
+  if (world_->injects("agent frozen", 0.001)) frozen_until_ = now + Seconds(30 * world_->random.fraction());
+  if (world_->injects("node failing every task", 0.001)) broken_until_ = now + Seconds(60);
+  if (!disk_.empty() && world_->injects("local file vanished", 0.001)) {
     const auto file = std::next(disk_.begin(), world_->random.below(disk_.size()));
-    referee_->on_copy_vanished(file->first);
+    checker_->on_copy_vanished(file->first);
     disk_.erase(file);
   }
   if (now < frozen_until_) return;
-  if (std::exchange(has_lapsed_, false) || uplink_.has_given_up(now)) {
+  if (std::exchange(has_lost_lease_, false) || uplink_.has_given_up(now)) {
     kill_tasks();
     held_.clear();
     transfers_.clear();
@@ -62,14 +64,14 @@ void SimulatedAgent::advance(const All& all) {
   std::erase_if(transfers_, [&](const Transfer& transfer) { return advance(transfer, all); });
   while (const auto order = uplink_.take_order(now)) {
     for (Process& process : running_) process.end = order->has_stop() ? now : process.end;
-    if (order->has_orders()) obey(order->orders());
+    if (order->has_orders()) carry_out(order->orders());
   }
   if (unsent_.has_reports()) uplink_.post(std::exchange(unsent_, {}));
   for (wire::Envelope& envelope : uplink_.take_due(now))
     world_->send({node_, true, epoch_, std::move(envelope)});
 }
 
-void SimulatedAgent::obey(const wire::Orders& orders) {
+void SimulatedAgent::carry_out(const wire::Orders& orders) {
   run_clock_offset_ = Seconds(orders.time()) - world_->now;
   std::erase_if(transfers_, [&](const Transfer& transfer) {
     const bool is_lost = std::ranges::count(orders.lost_sources(), transfer.order.source()) > 0;
@@ -102,7 +104,7 @@ void SimulatedAgent::start_or_return_held() {
 }
 
 void SimulatedAgent::start(const wire::StartTask& order) {
-  const TaskId task = referee_->task_numbered(order.task());
+  const TaskId task = checker_->task_numbered(order.task());
   if (!order.refusal().empty() && !is_declined(order)) {
     world_->has_stale_files = true;
     wire::TaskEnded& ended = *unsent_.mutable_reports()->add_ended();
@@ -113,8 +115,8 @@ void SimulatedAgent::start(const wire::StartTask& order) {
     return ended.set_end((world_->now + run_clock_offset_).count());
   }
   const Node& node = world_->scenario.platform.nodes[node_];
-  const Seconds length = referee_->member(task).step.estimate.at_unit_speed.value_or(Seconds{1}) / node.speed;
-  running_.push_back({order, task, referee_->on_process_started(task, order, disk_),
+  const Seconds length = checker_->entry(task).step.estimate.at_unit_speed.value_or(Seconds{1}) / node.speed;
+  running_.push_back({order, task, checker_->on_process_started(task, order, disk_),
                       world_->now + (length * std::exp(0.5 * world_->random.normal()))});
   int cores = 0;
   for (const Process& process : running_) cores += process.order.cores();
@@ -144,7 +146,7 @@ void SimulatedAgent::finish_files(Process& process, wire::TaskEnded& ended) {
   watch.end(observed);
   if (!process.backup) return;
   const bool has_failed = ended.outcome() == wire::TaskEnded::EXIT_STATUS;
-  const Content content{process.number, true, referee_->edition_of(process.number)};
+  const Content content{process.number, true, checker_->source_version_of(process.number)};
   for (const std::string& path : process.order.outputs()) {
     has_failed ? void(disk_.erase(path)) : write(path, content);
     if (!is_node_local(path) || ended.outcome() != wire::TaskEnded::SUCCESS) continue;
@@ -158,15 +160,15 @@ void SimulatedAgent::finish_files(Process& process, wire::TaskEnded& ended) {
 
 void SimulatedAgent::finish(Process& process) {
   const wire::StartTask& order = process.order;
-  const bool is_unlucky = (order.script() == "fail" && !is_declined(order)) ||
-                          world_->now < sooner(broken_until_, world_->faults_end) ||
-                          world_->strikes("task failed", 0.03);
-  const bool succeeds = referee_->on_process_ended(process.task, disk_, !is_unlucky) && !is_unlucky;
+  const bool must_fail = (order.script() == "fail" && !is_declined(order)) ||
+                         world_->now < sooner(broken_until_, world_->faults_end) ||
+                         world_->injects("task failed", 0.03);
+  const bool succeeds = checker_->on_process_ended(process.task, disk_, !must_fail) && !must_fail;
   wire::TaskEnded& ended = *unsent_.mutable_reports()->add_ended();
   ended.set_task(order.task());
   ended.set_attempt(order.attempt());
   ended.set_outcome(wire::TaskEnded::EXIT_STATUS);
-  if (succeeds) act_out(order, world_->shared_disk, ended);
+  if (succeeds) report_outcome(order, world_->shared_disk, ended);
   finish_files(process, ended);
   ended.set_exit_code(succeeds ? 0 : 1);
   ended.set_end((world_->now + run_clock_offset_).count());

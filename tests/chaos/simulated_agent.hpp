@@ -4,22 +4,22 @@
 
 #include "runtime/files/output_backup.hpp"
 #include "runtime/wire/uplink.hpp"
-#include "tests/chaos/referee.hpp"
+#include "tests/chaos/invariant_checker.hpp"
 
 namespace weft::test {
 
 /// A real uplink, with simulated tasks, transfers and watchdog.
 class SimulatedAgent {
  public:
-  /// By process, which is also the port that each gives for its files.
+  /// The agents by process number. That number is also the port on which an agent serves its files.
   using All = std::map<std::uint32_t, SimulatedAgent>;
 
-  SimulatedAgent(World& world, Referee& referee, NodeId node, int epoch, std::uint32_t process);
+  SimulatedAgent(World& world, InvariantChecker& checker, NodeId node, int epoch, std::uint32_t process);
 
   NodeId node() const { return node_; }
-  void receive(const Letter& letter);
+  void receive(const Packet& packet);
   void advance(const All& all);
-  /// As its watchdog would after it died.
+  /// Does what the watchdog does when its agent dies.
   void kill_tasks();
 
  private:
@@ -36,19 +36,19 @@ class SimulatedAgent {
     Seconds give_up{0};
   };
 
-  void obey(const wire::Orders& orders);
+  void carry_out(const wire::Orders& orders);
   void start(const wire::StartTask& order);
   void finish(Process& process);
   void write(const std::string& path, Content content);
   void finish_files(Process& process, wire::TaskEnded& ended);
   void start_or_return_held();
-  /// False while it is under way.
+  /// Returns whether the transfer has ended.
   bool advance(const Transfer& transfer, const All& all);
   void report(const Transfer& transfer, const std::string& error, bool is_gone = false);
   bool is_cut_off() const;
 
   World* world_;
-  Referee* referee_;
+  InvariantChecker* checker_;
   NodeId node_;
   int epoch_;
   wire::Uplink uplink_;
@@ -61,7 +61,7 @@ class SimulatedAgent {
   Seconds run_clock_offset_{0};
   Seconds frozen_until_{0};
   Seconds broken_until_{0};
-  bool has_lapsed_ = false;
+  bool has_lost_lease_ = false;
 };
 
 }  // namespace weft::test

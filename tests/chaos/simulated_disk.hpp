@@ -9,14 +9,14 @@ namespace weft::test {
 
 /// A file as one process wrote it, or is writing it.
 struct Content {
-  /// Negative for each file that the user wrote.
+  /// The number of the process that wrote it. Each file of the user's has a negative number of its own.
   int writer = 0;
   bool is_whole = false;
-  /// The edition of the user's source file that it was made from. Tasks give the same bytes for the same one.
-  int edition = 0;
+  /// The version of the user's source file that it was made from. The same version gives the same bytes.
+  int source_version = 0;
 
   std::uint64_t digest() const {
-    return (edition * 2) + (is_whole ? 1 : 0) + (writer < 0 ? std::uint64_t(-writer) << 32U : 0) + 1;
+    return (source_version * 2) + (is_whole ? 1 : 0) + (writer < 0 ? std::uint64_t(-writer) << 32U : 0) + 1;
   }
   bool operator==(const Content&) const = default;
 };
@@ -47,7 +47,7 @@ class SimulatedDisk : public Disk {
     std::string text;
   };
 
-  /// In order.
+  /// The paths are sorted.
   std::vector<std::string> paths_under(const std::string& folder) const;
 
   std::map<std::string, Entry> entries_;

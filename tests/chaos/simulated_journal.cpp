@@ -15,14 +15,14 @@ void add_to_digest(std::string_view record, Tally& tally) {
 
 void SimulatedJournal::append(std::string_view bytes) {
   if (bytes.empty()) return;
-  const bool fails = world_->strikes("journal's disk full", 0.003);
-  // The record of results has all of this already.
+  const bool fails = world_->injects("journal's disk full", 0.003);
+  // The checker sees these records even if the write fails, as the record of results already has them.
   journal::read_frames(std::string(journal::kHeader).append(bytes), [&](std::string_view encoded) {
     journal::Record record;
     record.ParseFromArray(encoded.data(), static_cast<int>(encoded.size()));
-    // That record has this process's id and the real time.
+    // The `opened` record has this process's id and the real time, which differ in every run.
     if (!record.has_opened()) add_to_digest(encoded, *world_->tally);
-    referee_->on_record(record, world_->record_writes);
+    checker_->on_record(record, world_->record_writes);
   });
   bytes_ += fails ? bytes.substr(0, world_->random.below(bytes.size())) : bytes;
   if (fails) throw Crash();
@@ -39,7 +39,7 @@ RunStatus SimulatedJournal::open() {
   auto [status, whole] = journal::replay(bytes_);
   bytes_ = whole == 0 ? journal::kHeader : bytes_.substr(0, whole);
   sync();
-  referee_->on_takeover(world_->record_writes);
+  checker_->on_takeover(world_->record_writes);
   return std::move(status);
 }
 

@@ -14,7 +14,7 @@ class SimulatedRecord : public journal::Medium {
   explicit SimulatedRecord(World& world) : world_(&world) {}
 
   Record read() const;
-  /// Starts a file, with what the record has gathered. Sometimes it replaces all the others first.
+  /// Writes what the record still holds and starts a new file. Sometimes it compacts the old files first.
   void open(Record& record);
   void append(std::string_view bytes) override;
   void sync() override { synced_ = appends_.size(); }
@@ -23,7 +23,7 @@ class SimulatedRecord : public journal::Medium {
  private:
   World* world_;
   std::vector<Record::File> files_;
-  /// The last file's length before each.
+  /// The length of the last file before each append.
   std::vector<std::size_t> appends_;
   std::size_t synced_ = 0;
   int files_made_ = 0;

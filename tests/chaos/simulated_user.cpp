@@ -24,27 +24,28 @@ SimulatedUser::SimulatedUser(World& world) : world_(&world) {
 }
 
 void SimulatedUser::write(const std::string& path) {
-  if (const auto before = world_->shared_disk.content_of(path)) due_.erase(before->writer);
-  due_.insert(-++files_written_);
+  if (const auto before = world_->shared_disk.content_of(path)) expected_files_.erase(before->writer);
+  expected_files_.insert(-++files_written_);
   world_->shared_disk.write(path, {-files_written_, true});
 }
 
-bool SimulatedUser::meddle() {
+bool SimulatedUser::change_files() {
   World& world = *world_;
   std::vector<std::string> outputs;
   for (const auto& [path, content] : world.shared_disk.all()) {
     if (path.starts_with("shared")) outputs.push_back(path);
   }
   const std::string chosen = outputs.empty() ? "" : outputs[world.random.below(outputs.size())];
-  if (!chosen.empty() && world.strikes("shared file deleted", 0.3)) {
-    due_.erase(world.shared_disk.all().at(chosen).writer);
+  if (!chosen.empty() && world.injects("shared file deleted", 0.3)) {
+    expected_files_.erase(world.shared_disk.all().at(chosen).writer);
     world.shared_disk.remove(chosen);
   }
   if (!world.scenario.workflow.graph.is_plain()) return false;
-  const bool edits_output = !chosen.empty() && world.strikes("output edited", 0.2);
+  const bool edits_output = !chosen.empty() && world.injects("output edited", 0.2);
   if (edits_output) write(chosen);
-  const bool edits_source = world.strikes("source edited", 0.2);
-  if (edits_source) world.shared_disk.write("source", {.is_whole = true, .edition = ++world.edition});
+  const bool edits_source = world.injects("source edited", 0.2);
+  if (edits_source)
+    world.shared_disk.write("source", {.is_whole = true, .source_version = ++world.source_version});
   world.was_edited |= edits_output || edits_source;
   return edits_output || edits_source;
 }
@@ -55,8 +56,8 @@ void SimulatedUser::clean_stale_files(const Workspace& workspace, const TaskResu
                    fmt::format("{}", world_->now.count()));
 }
 
-void SimulatedUser::require_all_it_wrote() const {
-  std::set<int> missing = due_;
+void SimulatedUser::require_no_file_lost() const {
+  std::set<int> missing = expected_files_;
   for (const auto& [path, content] : world_->shared_disk.all()) missing.erase(content.writer);
   require(missing.empty(), "a file that the user wrote", "is gone");
 }

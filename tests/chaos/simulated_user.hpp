@@ -9,22 +9,23 @@ namespace weft::test {
 /// What a user does to the files between two runs.
 class SimulatedUser {
  public:
-  /// It writes the files that workflows read.
+  /// Writes the files that workflows read.
   explicit SimulatedUser(World& world);
 
-  /// Gives whether it edited anything, which only a resume of the user's own looks for.
-  bool meddle();
-  /// As `weft clean --stale` does.
+  /// May delete and edit files. Returns whether it edited any, because only a resume that the user starts
+  /// looks for edits.
+  bool change_files();
+  /// Does what `weft clean --stale` does.
   void clean_stale_files(const Workspace& workspace, const TaskResults::Scope& scope);
-  /// Wherever it is now.
-  void require_all_it_wrote() const;
+  /// Checks that every file that the user wrote still exists, though perhaps under another name.
+  void require_no_file_lost() const;
 
  private:
   void write(const std::string& path);
 
   World* world_;
   int files_written_ = 0;
-  std::set<int> due_;
+  std::set<int> expected_files_;
 };
 
 }  // namespace weft::test

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "tests/planner/problem.hpp"
+#include "tests/planner/problem_spec.hpp"
 #include "tests/support/parsing.hpp"
 #include "weft/search/planner.hpp"
 
@@ -28,11 +28,11 @@ TEST(Joins, ACycleThroughOneNamesOnlyTasks) {
 
 TEST(Joins, EveryPlanThroughOneIsValidAndHeftsIsAsWithEveryEdge) {
   constexpr int kMembers = 101;
-  Problem problem{.machines = {{.speed = 2, .cores = 3}, {.cores = 2}, {.cores = 4}},
-                  .latency = 1,
-                  .first_link_bandwidth = 4};
+  ProblemSpec problem{.machines = {{.speed = 2, .cores = 3}, {.cores = 2}, {.cores = 4}},
+                      .latency = 1,
+                      .first_link_bandwidth = 4};
   std::string joined = "defaults: {run: x}\ntasks:\n";
-  Problem::Job reader{.work = 3};
+  ProblemSpec::Job reader{.work = 3};
   for (int writer = 0; writer < kMembers; ++writer) {
     problem.jobs.push_back({.work = 1 + (writer % 7)});
     reader.inputs.push_back({writer, writer % 13, true});

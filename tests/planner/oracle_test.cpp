@@ -6,7 +6,7 @@
 #include "planner/schedulers/schedulers.hpp"
 #include "tests/oracle/layered_graph.hpp"
 #include "tests/oracle/plain_schedulers.hpp"
-#include "tests/planner/problem.hpp"
+#include "tests/planner/problem_spec.hpp"
 #include "tests/support/parsing.hpp"
 
 namespace weft::test {
@@ -27,9 +27,9 @@ std::string difference_from_oracle(const std::string& workflow_yaml, const std::
 }
 
 TEST(Oracle, HeftAndPeftMatchTheTextbookOnEdgeKindsAndZeros) {
-  for_random_problems([](Problem problem) {
-    for (Problem::Job& job : problem.jobs) job = {.work = job.work, .inputs = job.inputs};
-    for (Problem::Machine& machine : problem.machines) machine = {.speed = machine.speed};
+  for_random_problems([](ProblemSpec problem) {
+    for (ProblemSpec::Job& job : problem.jobs) job = {.work = job.work, .inputs = job.inputs};
+    for (ProblemSpec::Machine& machine : problem.machines) machine = {.speed = machine.speed};
     problem.first_link_bandwidth = problem.bandwidth = 2;
     return difference_from_oracle(problem.workflow_yaml(), problem.platform_yaml());
   });
@@ -50,7 +50,7 @@ TEST(Oracle, ATimelineFindsTheFirstSecondWithRoomWhateverTheNeeds) {
   for (const int memory_sizes : {1, 4, 60}) {
     std::mt19937 random(memory_sizes);
     const auto up_to = [&](int most) { return 1 + static_cast<int>(random() % most); };
-    Problem problem{.machines = {{.cores = 6, .memory = 100, .gpus = 2}}};
+    ProblemSpec problem{.machines = {{.cores = 6, .memory = 100, .gpus = 2}}};
     for (int job = 0; job < 1500; ++job) {
       problem.jobs.push_back(
           {.work = up_to(9), .cores = up_to(3), .memory = 60 / up_to(memory_sizes), .gpus = up_to(2) - 1});

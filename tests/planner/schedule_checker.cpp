@@ -4,17 +4,18 @@
 
 #include <fmt/core.h>
 
-#include "tests/planner/problem.hpp"
+#include "tests/planner/problem_spec.hpp"
 
 namespace weft::test {
 namespace {
 
 constexpr double kRounding = 1e-7;
 
-bool starts_before_its_inputs(const Problem& problem, const Schedule& schedule, TaskId task, bool classic) {
+bool starts_before_its_inputs(const ProblemSpec& problem, const Schedule& schedule, TaskId task,
+                              bool classic) {
   const Slot& slot = schedule[task];
   std::map<int, double> arrivals;
-  for (const Problem::Input& input : problem.jobs[index_of(task)].inputs) {
+  for (const ProblemSpec::Input& input : problem.jobs[index_of(task)].inputs) {
     const Slot& writer = schedule[static_cast<TaskId>(input.writer)];
     double& arrival = arrivals.try_emplace(input.writer, writer.end.count()).first->second;
     if (writer.node == slot.node || !(classic || input.local)) continue;
@@ -27,7 +28,7 @@ bool starts_before_its_inputs(const Problem& problem, const Schedule& schedule, 
 }
 
 /// Use only grows when a task starts. One of no length must fit beside those that run through its moment.
-bool overloads_its_node(const Problem& problem, const Schedule& schedule, TaskId task) {
+bool overloads_its_node(const ProblemSpec& problem, const Schedule& schedule, TaskId task) {
   const Slot& slot = schedule[task];
   int cores = 0;
   int memory = 0;
@@ -42,11 +43,11 @@ bool overloads_its_node(const Problem& problem, const Schedule& schedule, TaskId
       gpus += problem.jobs[index_of(other)].gpus;
     }
   }
-  const Problem::Machine& machine = problem.machines[index_of(slot.node)];
+  const ProblemSpec::Machine& machine = problem.machines[index_of(slot.node)];
   return cores > machine.cores || memory > machine.memory || gpus > machine.gpus;
 }
 
-std::string check_slots(const Problem& problem, const Schedule& schedule, bool classic) {
+std::string check_slots(const ProblemSpec& problem, const Schedule& schedule, bool classic) {
   if (schedule.size() != problem.jobs.size()) return "not every task is placed";
   for (const TaskId task : schedule.ids()) {
     const Slot& slot = schedule[task];
@@ -63,7 +64,8 @@ std::string check_slots(const Problem& problem, const Schedule& schedule, bool c
 
 }  // namespace
 
-std::string check_schedule(const Problem& problem, const Schedule& schedule, bool classic, double launch) {
+std::string check_schedule(const ProblemSpec& problem, const Schedule& schedule, bool classic,
+                           double launch) {
   if (std::string fault = check_slots(problem, schedule, classic); !fault.empty()) return fault;
   for (const TaskId task : schedule.ids()) {
     const Slot& slot = schedule[task];
@@ -74,9 +76,9 @@ std::string check_schedule(const Problem& problem, const Schedule& schedule, boo
   return {};
 }
 
-std::string check_order_and_room(Problem problem, const Schedule& schedule) {
-  for (Problem::Job& job : problem.jobs) {
-    for (Problem::Input& input : job.inputs) input.local = false;
+std::string check_order_and_room(ProblemSpec problem, const Schedule& schedule) {
+  for (ProblemSpec::Job& job : problem.jobs) {
+    for (ProblemSpec::Input& input : job.inputs) input.local = false;
   }
   return check_slots(problem, schedule, false);
 }

@@ -4,7 +4,7 @@
 #include "planner/schedulers/critical_paths.hpp"
 #include "planner/schedulers/lower_bound.hpp"
 #include "planner/schedulers/ranks.hpp"
-#include "tests/planner/problem.hpp"
+#include "tests/planner/problem_spec.hpp"
 #include "tests/support/parsing.hpp"
 #include "weft/search/planner.hpp"
 
@@ -18,7 +18,7 @@ Plan classic_plan(const std::string& workflow_yaml, const std::string& platform_
   return make_plan(Costs(workflow, platform, CostModel::classic), {std::string(algorithm)});
 }
 
-std::string fault_in_plans(const Problem& problem, CostModel model) {
+std::string fault_in_plans(const ProblemSpec& problem, CostModel model) {
   const Workflow workflow = workflow_from(problem.workflow_yaml());
   const Platform platform = platform_from(problem.platform_yaml());
   const Costs costs(workflow, platform, model);
@@ -35,24 +35,24 @@ std::string fault_in_plans(const Problem& problem, CostModel model) {
 }
 
 TEST(Schedulers, EveryPlanIsValidUnderTheClassicModel) {
-  for_random_problems([](const Problem& problem) { return fault_in_plans(problem, CostModel::classic); });
+  for_random_problems([](const ProblemSpec& problem) { return fault_in_plans(problem, CostModel::classic); });
 }
 
 TEST(Schedulers, EveryPlanIsValidUnderTheRealModel) {
-  for_random_problems([](const Problem& problem) { return fault_in_plans(problem, CostModel::real); });
+  for_random_problems([](const ProblemSpec& problem) { return fault_in_plans(problem, CostModel::real); });
 }
 
 TEST(Schedulers, EveryPlanIsValidWhereAllTasksNeedTheSame) {
-  for_random_problems([](Problem problem) {
-    for (Problem::Job& job : problem.jobs)
+  for_random_problems([](ProblemSpec problem) {
+    for (ProblemSpec::Job& job : problem.jobs)
       job = {.work = job.work, .work_on_first = job.work_on_first, .inputs = job.inputs};
     return fault_in_plans(problem, CostModel::classic);
   });
 }
 
 TEST(Schedulers, TheCheckerCatchesEachKindOfFault) {
-  Problem problem{.jobs = {{.work = 2}, {.work = 2, .inputs = {{.writer = 0, .bytes = 3}}}, {.work = 2}},
-                  .machines = {{}, {}}};
+  ProblemSpec problem{.jobs = {{.work = 2}, {.work = 2, .inputs = {{.writer = 0, .bytes = 3}}}, {.work = 2}},
+                      .machines = {{}, {}}};
   const auto check = [&](std::uint32_t node, double start, double end) {
     Schedule schedule;
     schedule.add({NodeId{0}, Seconds(0), Seconds(2)});
@@ -122,7 +122,7 @@ TEST(Schedulers, AboveTenThousandTasksCriticalPathsAreApproximateAndThePlanSaysS
 }
 
 TEST(Schedulers, ALargeWorkflowWithManyNeedsStillFitsItsNodes) {
-  Problem problem{.machines = {{.cores = 8, .memory = 1000}, {.speed = 2, .cores = 4, .memory = 700}}};
+  ProblemSpec problem{.machines = {{.cores = 8, .memory = 1000}, {.speed = 2, .cores = 4, .memory = 700}}};
   for (int job = 0; job <= 10'000; ++job)
     problem.jobs.push_back({.work = 1 + (job % 7), .cores = 1 + (job % 3), .memory = job * 37 % 999});
   const Plan plan = classic_plan(problem.workflow_yaml(), problem.platform_yaml(), "heft");
@@ -141,7 +141,7 @@ Seconds longest_remaining(const Costs& costs, const PerTask<bool>& removed) {
 }
 
 TEST(Schedulers, EachCriticalPathIsTheLongestOfWhatRemains) {
-  for_random_problems([](const Problem& problem) {
+  for_random_problems([](const ProblemSpec& problem) {
     const Workflow workflow = workflow_from(problem.workflow_yaml());
     const Platform platform = platform_from(problem.platform_yaml());
     const Costs costs(workflow, platform, CostModel::classic);

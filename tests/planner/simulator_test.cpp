@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/planner/problem.hpp"
+#include "tests/planner/problem_spec.hpp"
 #include "tests/support/parsing.hpp"
 #include "weft/simulator/prediction.hpp"
 
@@ -59,13 +59,13 @@ std::string fault_in_transfers(const Scene& scene, const Simulation& run) {
   return {};
 }
 
-std::string fault_in_run(const Problem& problem, const Scene& scene, const Simulation& run) {
+std::string fault_in_run(const ProblemSpec& problem, const Scene& scene, const Simulation& run) {
   if (!run.succeeded) return "it did not succeed";
   return check_order_and_room(problem, run.schedule) + fault_in_transfers(scene, run);
 }
 
 TEST(Simulator, WithExactEstimatesARunIsValidAndTakesAsLongAsPredicted) {
-  for_random_problems([](const Problem& problem) -> std::string {
+  for_random_problems([](const ProblemSpec& problem) -> std::string {
     const Scene scene(problem.workflow_yaml(), problem.platform_yaml());
     for (const Policy policy : {Policy::fixed, Policy::adaptive}) {
       const Simulation run = scene.run(policy);
@@ -77,7 +77,7 @@ TEST(Simulator, WithExactEstimatesARunIsValidAndTakesAsLongAsPredicted) {
 }
 
 TEST(Simulator, WithNoiseAndSlowdownsARunIsStillValid) {
-  for_random_problems([](const Problem& problem) {
+  for_random_problems([](const ProblemSpec& problem) {
     const Scene scene(problem.workflow_yaml(), problem.platform_yaml());
     const Conditions rough{.noise = 1,
                            .slowdowns = {{NodeId{0}, 0.2, Seconds(2)}, {NodeId{0}, 0.1, Seconds(1), true}}};
@@ -92,7 +92,7 @@ TEST(Simulator, WithNoiseAndSlowdownsARunIsStillValid) {
 }
 
 TEST(Simulator, WithFailuresEveryTaskStillEnds) {
-  for_random_problems([](const Problem& problem) {
+  for_random_problems([](const ProblemSpec& problem) {
     const Scene scene("defaults: {retries: 1}\n" + problem.workflow_yaml(), problem.platform_yaml());
     std::string faults;
     for (const Policy policy : {Policy::fixed, Policy::adaptive, Policy::fifo}) {

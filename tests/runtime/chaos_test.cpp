@@ -8,25 +8,25 @@
 namespace weft::test {
 namespace {
 
-TEST(Chaos, ThePromisesHoldUnderAnyFaultsAndTheRunFinishesOnceTheyStop) {
+TEST(Chaos, TheInvariantsHoldUnderRandomFaults) {
   const std::uint64_t first = std::stoull(os::variable("WEFT_FIRST_SEED").value_or("1"));
   const std::uint64_t count = std::stoull(os::variable("WEFT_SEEDS").value_or("1000"));
   os::log_nowhere();
   Tally tally;
   for (std::uint64_t seed = first; seed < first + count; ++seed) {
-    const std::string promise = run_under_faults(seed, tally);
-    ASSERT_TRUE(promise.empty()) << "seed " << seed << ", " << promise;
+    const std::string violation = run_under_faults(seed, tally);
+    ASSERT_TRUE(violation.empty()) << "seed " << seed << ", " << violation;
   }
   for (const auto& [what, times] : tally) std::cout << times << "\t" << what << "\n";
   if (count < 1000) return;
   for (const char* recovery :
        {"node given up", "node taken back", "node set aside", "output made again", "power cut",
         "source edited", "output edited", "task found up to date", "task skipped", "failure handled",
-        "parent left behind", "loop turned", "workflow grew"})
+        "parent not waited for", "loop repeated", "workflow grew"})
     EXPECT_GT(tally[recovery], 20) << recovery;
 }
 
-TEST(Chaos, ASweepMayBeReadTogetherWithASubWorkflowThatItLeavesBehind) {
+TEST(Chaos, ASweepMayExpandTogetherWithASubWorkflowThatItDoesNotWaitFor) {
   os::log_nowhere();
   Tally tally;
   EXPECT_EQ(run_under_faults(19738, tally), "");

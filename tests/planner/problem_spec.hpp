@@ -9,7 +9,7 @@
 namespace weft::test {
 
 /// A scheduling problem in plain numbers, so that the checker shares no code with the planner.
-struct Problem {
+struct ProblemSpec {
   struct Input {
     int writer = 0;
     int bytes = 0;
@@ -47,13 +47,13 @@ struct Problem {
 
 /// What is wrong with the schedule, or nothing. Unless `classic`, each job takes `launch` more, and only
 /// local inputs travel.
-std::string check_schedule(const Problem& problem, const Schedule& schedule, bool classic, double launch);
+std::string check_schedule(const ProblemSpec& problem, const Schedule& schedule, bool classic, double launch);
 
 /// The same for a run, whose lengths may differ from the problem's. It does not look at transfers.
-std::string check_order_and_room(Problem problem, const Schedule& schedule);
+std::string check_order_and_room(ProblemSpec problem, const Schedule& schedule);
 
 /// Tries a property on random problems, the same ones every time, with many ties and zero costs.
 /// It returns what went wrong, or nothing.
-void for_random_problems(const std::function<std::string(const Problem&)>& property);
+void for_random_problems(const std::function<std::string(const ProblemSpec&)>& property);
 
 }  // namespace weft::test

@@ -1,4 +1,4 @@
-#include "tests/planner/problem.hpp"
+#include "tests/planner/problem_spec.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -15,11 +15,11 @@ int any_from(int least, int most) {
   return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(least, most + 1));
 }
 
-Problem any_problem() {
-  Problem problem{
+ProblemSpec any_problem() {
+  ProblemSpec problem{
       .latency = any_from(0, 1), .bandwidth = any_from(1, 4), .first_link_bandwidth = any_from(1, 9)};
   problem.machines.resize(any_from(1, 5));
-  for (Problem::Machine& machine : problem.machines)
+  for (ProblemSpec::Machine& machine : problem.machines)
     machine = {any_from(1, 6) / 2.0, any_from(1, 4), any_from(0, 8), any_from(0, 2), any_from(0, 1) == 1};
   if (any_from(0, 1) == 1) problem.machines.push_back(problem.machines.back());
 
@@ -29,9 +29,9 @@ Problem any_problem() {
   std::ranges::shuffle(order, std::mt19937(any_from(0, 1000)));
   problem.jobs.resize(order.size());
   for (int position = 0; position < std::ssize(order); ++position) {
-    const Problem::Machine& fits =
+    const ProblemSpec::Machine& fits =
         problem.machines[any_from(0, static_cast<int>(problem.machines.size()) - 1)];
-    Problem::Job& job = problem.jobs[order[position]];
+    ProblemSpec::Job& job = problem.jobs[order[position]];
     job = {any_from(0, 6),
            any_from(1, fits.cores),
            any_from(0, fits.memory),
@@ -39,7 +39,7 @@ Problem any_problem() {
            fits.has_feature && any_from(0, 2) == 0,
            any_from(-12, 6)};
     job.inputs.resize(any_from(0, std::min(position, 3)));
-    for (Problem::Input& input : job.inputs)
+    for (ProblemSpec::Input& input : job.inputs)
       input = {order[any_from(0, position - 1)], any_from(0, 12), any_from(0, 1) == 1};
   }
   return problem;
@@ -47,12 +47,12 @@ Problem any_problem() {
 
 }  // namespace
 
-double Problem::run_time(std::size_t job, std::size_t machine) const {
+double ProblemSpec::run_time(std::size_t job, std::size_t machine) const {
   return (machine == 0 && jobs[job].work_on_first >= 0 ? jobs[job].work_on_first : jobs[job].work) /
          machines[machine].speed;
 }
 
-std::string Problem::workflow_yaml() const {
+std::string ProblemSpec::workflow_yaml() const {
   std::vector<std::string> reads(jobs.size());
   std::vector<std::string> writes(jobs.size());
   int files = 0;
@@ -78,7 +78,7 @@ std::string Problem::workflow_yaml() const {
   return yaml;
 }
 
-std::string Problem::platform_yaml() const {
+std::string ProblemSpec::platform_yaml() const {
   std::string yaml = fmt::format("network: {{bandwidth: {}B/s, latency: {}s}}\nnodes:\n", bandwidth, latency);
   int number = 0;
   for (const Machine& machine : machines) {
@@ -91,10 +91,10 @@ std::string Problem::platform_yaml() const {
   return yaml;
 }
 
-void for_random_problems(const std::function<std::string(const Problem&)>& property) {
+void for_random_problems(const std::function<std::string(const ProblemSpec&)>& property) {
   setenv("RC_PARAMS", "seed=20260101 max_success=300", 0);
   EXPECT_TRUE(rc::check([&] {
-    const Problem problem = any_problem();
+    const ProblemSpec problem = any_problem();
     const std::string fault = property(problem);
     if (!fault.empty()) RC_FAIL(fault + "\n" + problem.workflow_yaml() + problem.platform_yaml());
   }));
