@@ -1,0 +1,191 @@
+#include "app/planning/job_planning.hpp"
+
+#include <unistd.h>
+
+#include "app/planning/known_speeds.hpp"
+#include "app/workflow/input_files.hpp"
+#include "base/limits.hpp"
+#include "planner/model/needs.hpp"
+#include "slurm/commands/commands.hpp"
+#include "slurm/sizing/batch_job.hpp"
+#include "slurm/syntax/site_policy.hpp"
+#include "weft/base/input_error.hpp"
+
+namespace weft::cli {
+namespace {
+
+/// Stands for those that the workflow was submitted to.
+constexpr const char* kOwnPartitions = "(the workflow's)";
+
+/// Gives a caveat if some are not known.
+std::string add_speeds(Platform& platform, const RunOptions& options) {
+  if (options.platform.empty()) return recall_speeds(slurm::setting("ClusterName"), platform);
+  platform = as_stated(platform, load_nodes(options.platform), MissingNodes::leave_out);
+  return {};
+}
+
+std::vector<slurm::NodeRecord> records_for(const slurm::Request& request) {
+  std::vector<slurm::NodeRecord> records = slurm::read_node_records();
+  slurm::apply_reservations(records, request.reservation);
+  return records;
+}
+
+/// The user's, else the default, or the first that the site allows. Throws if it allows no such run.
+std::vector<slurm::Partition> partitions_for(const slurm::Request& request, const Workflow& workflow) {
+  const sbatch::SitePolicy policy = sbatch::SitePolicy::read();
+  std::vector<slurm::Partition> partitions;
+  std::ranges::transform(request.partitions, std::back_inserter(partitions), slurm::Partition::read);
+  if (partitions.empty()) partitions.push_back(slurm::Partition::read(""));
+  if (request.partitions.empty() && !policy.partitions.empty() &&
+      std::ranges::count(policy.partitions, partitions.front().name) == 0)
+    partitions.front() = slurm::Partition::read(policy.partitions.front());
+  std::size_t nodes = std::max(request.max_nodes.value_or(1), request.required_nodes.size());
+  for (const Step& step : workflow.steps) nodes = std::max<std::size_t>(nodes, step.nodes);
+  for (slurm::Partition& partition : partitions) {
+    if (const std::string objection =
+            policy.objection_to({getuid(), getgid(), partition.name, nodes, workflow.tasks.size()});
+        !objection.empty())
+      throw InputError(objection);
+    if (policy.max_nodes)
+      partition.max_nodes = std::min(*policy.max_nodes, partition.max_nodes.value_or(*policy.max_nodes));
+  }
+  return partitions;
+}
+
+/// The slowest node that the tasks can spare a core of, and one that is free if there is any.
+std::string node_for_coordinator(const Workflow& workflow, const JobsPlatform& found,
+                                 const std::string& partition) {
+  std::vector<const Node*> nodes;
+  for (const Node& node : found.platform.nodes) {
+    if (std::ranges::count(node.features, partition_feature(partition)) > 0) nodes.push_back(&node);
+  }
+  std::ranges::sort(nodes, {}, [&](const Node* node) {
+    return std::tuple(found.busy.contains(node->name), node->capacity.gpus, node->speed,
+                      node->capacity.memory);
+  });
+  for (const Node* node : nodes) {
+    const Platform rest = without_coordinator(found.platform, node->name);
+    const bool is_enough = std::ranges::all_of(workflow.steps, [&](const Step& step) {
+      return std::ranges::count_if(rest.nodes, [&](const Node& other) { return can_hold(other, step); }) >=
+             step.nodes;
+    });
+    if (is_enough) return node->name;
+  }
+  throw InputError(
+      "the tasks need every node that could spare a core for the job that submits them; leave out "
+      "--dag-mode=jobs");
+}
+
+slurm::NodeChoice plan_coordinator(const Workflow& workflow, const RunOptions& options,
+                                   const slurm::Request& request) {
+  if (request.min_nodes || !request.required_nodes.empty() || request.cores_per_node ||
+      request.is_exclusive || request.names_gpus)
+    throw InputError(
+        "with --dag-mode=jobs each task sizes its own job, so leave out -N, -n, -c, -w, --exclusive and "
+        "--gres");
+  const JobsPlatform found = platform_for_jobs(workflow, options, request);
+  require_needs_met(workflow, found.platform);
+  const slurm::Partition partition = partitions_for(request, workflow).front();
+  const std::string node = node_for_coordinator(workflow, found, partition.name);
+  const Platform rest = without_coordinator(found.platform, node);
+  const Plan plan =
+      plan_for(Costs(workflow, rest), options.planning(), request.objectives, {BillingMode::by_task});
+
+  slurm::NodeChoice choice{
+      {.size_flags = {"--ntasks=1", "--cpus-per-task=1"},
+       .is_pinned = !found.busy.contains(node) && !request.starts_later && request.unfollowed_flag.empty(),
+       .makespan = plan.makespan},
+      partition,
+      request.names_time ? std::nullopt : partition.max_time,
+      std::nullopt,
+      plan.range,
+      plan.basis,
+      plan.algorithm,
+      plan.caveats,
+      found.unmeasured,
+      plan.plan_cost.value_or(PlanCost{}).score};
+  choice.platform.nodes.add({.name = node});
+  if (!request.names_memory)
+    choice.size_flags.push_back(fmt::format("--mem={}M", 200 + (workflow.tasks.size() / 500)));
+  return choice;
+}
+
+}  // namespace
+
+slurm::NodeChoice plan_job(const Workflow& workflow, const RunOptions& options, const slurm::Request& request,
+                           const os::Arguments& sbatch_flags) {
+  if (options.tasks_are_jobs()) return plan_coordinator(workflow, options, request);
+  const std::vector<slurm::Partition> partitions = partitions_for(request, workflow);
+  const std::vector<slurm::NodeRecord> records = records_for(request);
+  const auto will_run = [&](const slurm::NodeChoice& choice) {
+    return slurm::will_run(choice, request, sbatch_flags);
+  };
+  const PlanOptions planning = options.planning();
+  std::optional<slurm::NodeChoice> best;
+  for (const slurm::Partition& partition : partitions) try {
+      slurm::Candidates candidates(records, partition, request);
+      std::string unmeasured = add_speeds(candidates.platform, options);
+      if (!request.planned_nodes.empty()) require_plan_fits(*planning.saved, workflow, candidates.platform);
+      slurm::NodeChoice choice = choose_nodes(workflow, candidates, request, planning, will_run);
+      choice.unmeasured = std::move(unmeasured);
+      if (!best || request.objectives.prefers(choice.score, best->score)) best = std::move(choice);
+      if (!request.objectives.any()) break;
+    } catch (const InputError&) {
+      if (!best && &partition == &partitions.back()) throw;
+    }
+  return best.value_or(slurm::NodeChoice{});
+}
+
+void confine_to_partitions(Workflow& workflow) {
+  for (Step& step : workflow.steps) {
+    const bool names_own = step.batch && !step.batch->partitions.empty();
+    step.constraint.partitions =
+        names_own ? step.batch->partitions : std::vector<std::string>{kOwnPartitions};
+  }
+}
+
+JobsPlatform platform_for_jobs(const Workflow& workflow, const RunOptions& options,
+                               const slurm::Request& request) {
+  JobsPlatform found;
+  slurm::Request of_tasks = request;
+  for (const slurm::Partition& partition : partitions_for(request, workflow))
+    found.own_partitions.push_back(partition.name);
+  std::set<std::string> names(found.own_partitions.begin(), found.own_partitions.end());
+  for (const Step& step : workflow.steps)
+    names.insert(step.constraint.partitions.begin(), step.constraint.partitions.end());
+  names.erase(kOwnPartitions);
+  of_tasks.partitions.assign(names.begin(), names.end());
+  of_tasks.memory_per_node = of_tasks.memory_per_core = std::nullopt;
+
+  const std::vector<slurm::NodeRecord> records = records_for(request);
+  std::map<std::string, std::vector<std::string>> features;
+  for (const slurm::Partition& partition : partitions_for(of_tasks, workflow)) {
+    if (partition.max_time) found.max_times[partition.name] = *partition.max_time;
+    const slurm::Candidates candidates(records, partition, of_tasks);
+    for (const Node& node : candidates.platform.nodes) {
+      if (!features.contains(node.name) && features.size() == limits::kNodes) continue;
+      if (!features.contains(node.name)) found.platform.nodes.add(node);
+      if (candidates.busy.contains(node.name) && candidates.busy.at(node.name).cores == 0)
+        found.busy.insert(node.name);
+      features[node.name].push_back(partition_feature(partition.name));
+      if (std::ranges::count(found.own_partitions, partition.name) > 0)
+        features[node.name].push_back(partition_feature(kOwnPartitions));
+    }
+  }
+  found.unmeasured = add_speeds(found.platform, options);
+  for (Node& node : found.platform.nodes)
+    std::ranges::copy(features[node.name], std::back_inserter(node.features));
+  return found;
+}
+
+Platform without_coordinator(const Platform& platform, const std::string& node) {
+  std::vector<NodeId> kept;
+  for (const NodeId id : platform.nodes.ids()) {
+    if (platform.nodes[id].name != node || platform.nodes[id].capacity.cores > 1) kept.push_back(id);
+  }
+  Platform rest = platform.subset(kept);
+  if (const auto shared = rest.find(node)) --rest.nodes[*shared].capacity.cores;
+  return rest;
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,115 @@
+#include "app/project/recovery.hpp"
+
+#include <map>
+#include <set>
+
+#include "app/project/live_runs.hpp"
+#include "app/run/earlier_jobs.hpp"
+#include "base/os/process_tree.hpp"
+#include "cli/console/console.hpp"
+#include "report/text/table.hpp"
+#include "runtime/files/output_backup.hpp"
+#include "runtime/record/lost_attempts.hpp"
+#include "slurm/commands/commands.hpp"
+
+namespace weft::cli {
+
+namespace {
+
+/// By the names that the record has for their folders. A claim is null where none is needed.
+using DeadRuns = std::map<std::string, std::unique_ptr<RunLock>>;
+
+/// Taking a run's claim waits until its agents must have stopped.
+DeadRuns take_over_dead_runs(Project& project, const LockedRun* own, Seconds node_timeout) {
+  std::set<std::string> names;
+  for (const auto& [name, attempt] : project.record().open_attempts()) names.insert(attempt.header.run());
+  DeadRuns dead;
+  for (const std::string& name : names) try {
+      const RunFolder run(project.folder() / name);
+      const bool is_own = own != nullptr && run.path() == own->folder().path();
+      if (!is_own && LiveRuns::status_if_live(run)) continue;
+      dead[name] =
+          is_own || !run.holds_run()
+              ? nullptr
+              : std::make_unique<RunLock>(run.locks(), RunLock::Settings{node_timeout}, [&] {
+                  say("waiting until the tasks of the run in " + run.display_name() + " must be gone");
+                });
+    } catch (const RunInUse&) {
+      continue;  // whoever has it sees to its attempts
+    }
+  return dead;
+}
+
+/// In nanoseconds after 1970: when its tasks must have stopped, by the last signs of its coordinator and
+/// agents.
+std::int64_t time_of_death(const RunFolder& run, Seconds node_timeout) {
+  const RealDisk disk(run.path());
+  std::vector<FoundFile> signs = walk(disk, run.locks(), FolderLinks::stop_at);
+  // The newest claim is this process's.
+  const auto own =
+      std::ranges::max_element(signs, {}, [](const FoundFile& run_lock) { return run_lock.info.modified; });
+  if (own == signs.end()) return INT64_MAX;
+  signs.erase(own);
+  std::ranges::move(walk(disk, run.logs(), FolderLinks::stop_at), std::back_inserter(signs));
+  std::int64_t last = 0;
+  for (const FoundFile& sign : signs) last = std::max(last, sign.info.modified);
+  const bool has_remote_agents = disk.stat(run.tools() / "nodes").has_value();
+  return last + std::chrono::duration_cast<std::chrono::nanoseconds>(
+                    has_remote_agents ? node_timeout : wire::Timing{node_timeout}.beat())
+                    .count();
+}
+
+void undo_attempts_of(const DeadRuns& dead, Project& project, Seconds node_timeout) {
+  std::vector<std::string> attempts;
+  std::set<std::string> with_processes;
+  std::set<std::string> own_runs;
+  const std::uint64_t inode = project.record_folder().inode();
+  for (const auto& [name, attempt] : project.record().open_attempts()) {
+    if (!dead.contains(attempt.header.run())) continue;
+    attempts.push_back(name);
+    // In a copy of the project, the processes and jobs are the original's.
+    if (attempt.header.inode() != inode) continue;
+    with_processes.insert(name);
+    own_runs.insert(attempt.header.run());
+  }
+  // It is unknown for a run whose tasks may have gone on until now.
+  std::map<std::string, std::int64_t> deaths;
+  const bool has_orphans = !os::processes_with_variable(kAttemptVariable, with_processes).empty();
+  for (const std::string& name : own_runs) {
+    const RunFolder run(project.folder() / name);
+    const bool has_jobs = os::exists_after_refresh(run.jobs());
+    if (has_jobs && slurm::is_configured()) end_earlier_jobs(run, journal::read(run.journal()));
+    if (!has_jobs && !has_orphans) deaths[name] = time_of_death(run, node_timeout);
+  }
+  os::kill_processes_with_variable(kAttemptVariable, with_processes);
+  for (const std::string& name : attempts) {
+    const Record::OpenAttempt attempt = project.record().open_attempts().at(name);
+    const std::int64_t death = deaths.try_emplace(attempt.header.run(), INT64_MAX).first->second;
+    for (const std::string& note : undo_lost_attempt(project.workspace(), name, death))
+      say(attempt.began.plan().task() + " was cut short: " + report::printable(note));
+  }
+  project.save_record();
+}
+
+}  // namespace
+
+void read_and_recover(Project& project, const LockedRun* own, Seconds node_timeout) {
+  const auto is_alone = [&] {
+    return !LiveRuns(project).has_other_than(own == nullptr ? os::Path() : own->folder().path());
+  };
+  // Else another run may add to the record's files after they are read.
+  const bool was_alone = is_alone();
+  project.read_record();
+  if (const DeadRuns dead = take_over_dead_runs(project, own, node_timeout); !dead.empty()) {
+    // Another process may have undone them meanwhile.
+    project.read_record();
+    undo_attempts_of(dead, project, node_timeout);
+    project.read_record();
+  }
+  if (!was_alone || !project.record().open_attempts().empty() || !is_alone()) return;
+  for (const std::string& note : keep_forgotten_asides(project.workspace())) say(report::printable(note));
+  if (project.record().is_worth_compacting())
+    project.record_folder().compact(project.record(), project.folder());
+}
+
+}  // namespace weft::cli

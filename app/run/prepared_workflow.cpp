@@ -1,0 +1,212 @@
+#include "app/run/prepared_workflow.hpp"
+
+#include <ranges>
+
+#include <fmt/core.h>
+
+#include "app/planning/job_planning.hpp"
+#include "app/project/old_run_import.hpp"
+#include "app/project/recovery.hpp"
+#include "app/workflow/past_runs.hpp"
+#include "app/workflow/stand_ins.hpp"
+#include "cli/console/console.hpp"
+#include "planner/model/needs.hpp"
+#include "report/text/table.hpp"
+#include "runtime/coordinator/preflight.hpp"
+#include "runtime/results/recording/refusals.hpp"
+
+namespace weft::cli {
+
+void PreparedWorkflow::admit(Workflow& part) const {
+  if (tasks_are_jobs_) confine_to_partitions(part);
+  // A sweep of sub-workflows would repeat them.
+  for (const std::string& warning : part.warnings) {
+    if (told_.insert(warning).second) say("warning: " + warning);
+  }
+}
+
+std::shared_ptr<Workflow> PreparedWorkflow::prepare(const RunOptions& options, const LockedRun* run,
+                                                    Purpose purpose) {
+  auto workflow = std::make_shared<Workflow>(
+      std::exchange(file_.workflow, {.name = file_.workflow.name, .source = file_.workflow.source}));
+  told_.insert(workflow->warnings.begin(), workflow->warnings.end());
+  admit(*workflow);
+  for (const std::string& warning :
+       tasks_are_jobs_ ? std::vector<std::string>() : workflow->allocation_warnings)
+    say("warning: " + warning);
+  if (const auto scale = options.scale_of_replay()) replace_with_stand_ins(*workflow, *scale);
+  require_supported(*workflow);
+
+  const bool may_change_files = purpose == Purpose::start || purpose == Purpose::coordination;
+  may_change_files ? read_and_recover(project_, run, options.timing().node_timeout) : project_.read_record();
+  import_if_old(project_, file_, options, run);
+  if (may_change_files) project_.save_record();
+  const bool is_at_prompt = purpose == Purpose::start || purpose == Purpose::dry_run;
+  if (is_at_prompt && !resumes_ && !project_.record().empty())
+    if_resumed_.emplace(resume(std::make_shared<Workflow>(*workflow), nullptr, true));
+  return workflow;
+}
+
+Resumption PreparedWorkflow::resume(std::shared_ptr<Workflow> workflow, const LockedRun* run, bool resumes) {
+  RerunAssumptions assumptions;
+  if (run != nullptr) {
+    assumptions.is_saved = [saved = run->folder().saved(), rounds = run->status().rounds](
+                               const File& output, const results::Result& result) {
+      const bool is_of_run = result.round() == 0 || std::ranges::count(rounds, result.round()) > 0;
+      return is_of_run && os::exists_after_refresh(saved / output.path.substr(kLocalFolder.size() + 1));
+    };
+    for (const TaskStatus& task : run->status().tasks) {
+      if (task.has_failed_for_good && run->status().was_handed_on && round_ == run->status().round())
+        assumptions.failed_for_good.insert(task.name);
+    }
+  }
+  return {std::move(workflow),
+          project_.workspace(),
+          {file_.path.filename(), round_, resumes},
+          std::move(assumptions),
+          [this](Workflow& part) { admit(part); }};
+}
+
+PreparedWorkflow::PreparedWorkflow(WorkflowFile file, const RunOptions& options, const LockedRun* run,
+                                   Purpose purpose)
+    : file_(std::move(file)),
+      tasks_are_jobs_(options.tasks_are_jobs()),
+      is_resumed_(run != nullptr && !run->status().tasks.empty()),
+      resumes_(options.resume || (is_resumed_ && run->status().rounds.empty())),
+      round_(purpose == Purpose::start || purpose == Purpose::dry_run || run->status().rounds.empty()
+                 ? new_round()
+                 : run->status().round()),
+      whole_objectives_(options.objectives(run == nullptr ? Objectives{} : run->status().ledger.objectives)),
+      objectives_(run == nullptr ? whole_objectives_
+                                 : whole_objectives_.after(run->status().time_taken(), run->status().cost())),
+      past_runs_(file_, options.uses_history()),
+      project_(file_.folder(), options.scale_of_replay().has_value()),
+      start_(resume(prepare(options, run, purpose), run, resumes_)),
+      dynamic_workflow_(start_.workflow(), start_.decisions().rerun_decisions,
+                        {.admit = [this](Workflow& part) { admit(part); },
+                         .estimate =
+                             [this, measures = options.uses_history()](Workflow& whole, FileId first) {
+                               past_runs_.teach(whole, first, measures);
+                               if (on_growth_) on_growth_(WriteSet::of(whole, file_.folder(), first));
+                             }}) {
+  // So that a file that was only touched or copied is read once, not by every resume.
+  for (const files::FileState& confirmed : start_.results().digests().take_confirmed())
+    project_.record().see(confirmed);
+  if (purpose == Purpose::start || purpose == Purpose::coordination) project_.save_record();
+  if (run == nullptr || !is_resumed_) return;
+  const RunStatus& past = run->status();
+  if (whole_objectives_.any() && options.platform.empty() && !past.ledger.platform_file.empty())
+    throw InputError(fmt::format(
+        "the run's limits go by {}; give that again with --platform (with sbatch, --dag-platform)",
+        past.ledger.platform_file));
+  require_same_workflow(past);
+}
+
+void PreparedWorkflow::require_same_workflow(const RunStatus& past) const {
+  if (os::Path(past.workflow_file).filename() == file_.path.filename()) return;
+  const auto step_of = [](const std::string& task) { return task.substr(0, task.find_first_of("./")); };
+  std::set<std::string> steps;
+  for (const Step& step : whole().steps) steps.insert(step_of(step.name));
+  if (std::ranges::none_of(past.tasks,
+                           [&](const TaskStatus& task) { return steps.contains(step_of(task.name)); }))
+    throw InputError(fmt::format(
+        "{} has no task in common with that run, which is of {}; leave out --run-dir to start a new one",
+        file_.workflow.source, past.workflow_file));
+}
+
+std::optional<Workflow> PreparedWorkflow::foreseen(const Platform* platform) const {
+  if (left().expansions.empty()) return std::nullopt;
+  return past_runs_
+      .expand_as_expected(whole(), dynamic_workflow_.rerun_decisions(),
+                          [&](Workflow& part) {
+                            admit(part);
+                            if (platform != nullptr) require_needs_met(part, *platform);
+                          })
+      .workflow;
+}
+
+void PreparedWorkflow::require_inputs() const {
+  const Workflow& whole = this->whole();
+  // A task that may yet turn out to be up to date can do without raw data that has been archived.
+  std::vector<bool> is_needed(whole.files.size());
+  const Decisions& decisions = start_.decisions();
+  PerTask<bool> has_certain_reader(whole.graph.vertex_count());
+  for (const TaskId vertex : whole.graph.order() | std::views::reverse) {
+    const bool is_certain = whole.graph.is_join(vertex) ? has_certain_reader[vertex]
+                                                        : !decisions.is_up_to_date(vertex) &&
+                                                              (!resumes_ || decisions.is_certain[vertex]) &&
+                                                              whole.step_of(vertex).file_hash == 0;
+    if (!is_certain) continue;
+    for (const FileId file : whole.own_inputs(vertex)) is_needed[index_of(file)] = true;
+    for (const Edge& edge : whole.graph.parents(vertex)) has_certain_reader[edge.parent] = true;
+  }
+  Mistakes mistakes;
+  for (const FileError& mistake :
+       find_missing_inputs(whole, file_.folder(), [&](FileId file) { return is_needed[index_of(file)]; }))
+    mistakes.add(mistake);
+  mistakes.throw_if_any();
+}
+
+std::vector<std::string> PreparedWorkflow::protected_paths(const os::Path& run) const {
+  std::vector<os::Path> paths =
+      run.empty() ? std::vector{std::filesystem::absolute(kRunsFolder)} : RunFolder(run).own_paths();
+  paths.insert(paths.end(), {file_.path, project_.store()});
+  std::vector<std::string> written;
+  std::ranges::transform(paths, std::back_inserter(written),
+                         [&](const os::Path& path) { return project_.path_of(path); });
+  return written;
+}
+
+void PreparedWorkflow::require_safe(const os::Path& run) const {
+  require_safe_to_run(if_resumed_ ? *if_resumed_ : start_, !resumes_, protected_paths(run));
+}
+
+WriteSet PreparedWorkflow::writes() const {
+  const std::optional<Workflow> expected = foreseen();
+  return WriteSet::of(expected ? *expected : left(), file_.folder());
+}
+
+void PreparedWorkflow::require_runnable(const Platform& platform) const {
+  require_inputs();
+  require_needs_met(left(), platform);
+}
+
+void PreparedWorkflow::tell_objectives_left() const {
+  if (!is_resumed_ || left().tasks.empty()) return;
+  if (objectives_.deadline)
+    say(fmt::format("{} is left of the run's deadline; give another, or none, to change it",
+                    to_text(*objectives_.deadline)));
+  if (objectives_.max_cost)
+    say(fmt::format("{} is left of the run's max cost; give another, or none, to change it",
+                    cost_text(*objectives_.max_cost)));
+}
+
+void PreparedWorkflow::explain() const {
+  constexpr std::size_t kMostTold = 10;
+  if (if_resumed_) {
+    const Workflow& whole = *if_resumed_->workflow();
+    std::size_t up_to_date = 0;
+    for (const TaskId task : whole.tasks.ids())
+      up_to_date += if_resumed_->decisions().is_up_to_date(task) && !whole.tasks[task].is_expanded ? 1 : 0;
+    if (up_to_date > 0)
+      say(fmt::format("running everything; --resume (with sbatch, --dag-resume) would skip {} of {}",
+                      up_to_date, counted(whole.shown_task_count(), "task")));
+  }
+  const Workflow& whole = this->whole();
+  if (!is_resumed_ && (!resumes_ || start_.results().record().empty())) return;
+  const PerTask<RerunDecision>& rerun_decisions = dynamic_workflow_.rerun_decisions();
+  const std::size_t to_run = left().shown_task_count();
+  say(fmt::format("resuming {}: {} done, {} to run", whole.name,
+                  counted(whole.shown_task_count() - to_run, "task"), to_run));
+  if (left().tasks.empty()) return say("all is up to date, so there is nothing to do");
+  std::size_t told = 0;
+  for (const TaskId task : whole.graph.task_order()) {
+    if (!rerun_decisions[task].reason.empty() && ++told <= kMostTold)
+      say(fmt::format("{} will run: {}", whole.tasks[task].name,
+                      report::printable(rerun_decisions[task].reason)));
+  }
+  if (told > kMostTold)
+    say(fmt::format("and {} more, for reasons that weft status --json gives", told - kMostTold));
+}
+
+}  // namespace weft::cli

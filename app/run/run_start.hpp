@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/project/live_runs.hpp"
+#include "app/run/prepared_workflow.hpp"
+
+namespace weft::cli {
+
+/// What `weft run` and a submission both do first: find the run to resume and the work that is left, and
+/// check that doing it harms no file and no other run.
+class RunStart {
+ public:
+  struct Context {
+    PreparedWorkflow::Purpose purpose = PreparedWorkflow::Purpose::start;
+    bool has_remote_agents = false;
+    /// The --dependency of the job that is being submitted, if it has one.
+    std::string dependency;
+  };
+
+  /// Throws an InputError to refuse it. The options must outlive it.
+  RunStart(WorkflowFile file, const RunOptions& options, const Context& context);
+
+  PreparedWorkflow& work() { return work_; }
+  /// All is up to date, and no job that this one waits for can change that.
+  bool has_nothing_to_do() const { return has_nothing_to_do_; }
+  /// Ends the earlier run if it was left unfinished. There must be nothing to do.
+  void close_earlier_run();
+  /// Creates or renews the run, and lists it among the live ones. A submitted run has a predicted makespan.
+  RunFolder enter(std::optional<Seconds> predicted_makespan);
+  /// After `enter`, unless the run was submitted.
+  LockedRun& run() { return *run_; }
+
+ private:
+  const RunOptions* options_;
+  bool has_remote_agents_;
+  /// Null until there is one.
+  std::unique_ptr<LockedRun> run_;
+  PreparedWorkflow work_;
+  bool has_nothing_to_do_;
+  LiveRuns::Allowance allowance_;
+  WriteSet writes_;
+};
+
+}  // namespace weft::cli

@@ -1,0 +1,76 @@
+#include "app/status/run_lookup.hpp"
+
+#include "base/os/stopwatch.hpp"
+#include "runtime/journal/journal_file.hpp"
+#include "runtime/store/run_index.hpp"
+#include "slurm/commands/commands.hpp"
+#include "slurm/commands/queue.hpp"
+#include "weft/base/input_error.hpp"
+
+namespace weft::cli {
+namespace {
+
+std::optional<RunFolder> run_of_job(const std::string& job_id) {
+  if (auto run = run_index::find_job(job_id)) return run;
+  if (!slurm::is_configured()) return std::nullopt;
+  // Under `sbatch --wait`, the index does not hear of a job until it starts.
+  const std::string script = slurm::batch_script_of(job_id);
+  for (const RunFolder& run : run_index::recent_runs()) {
+    if (slurm::script_names(script, run.path())) return run;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+RunFolder find_run(const std::string& typed) {
+  if (typed.empty()) {
+    if (const auto run = run_index::latest_started_here()) return *run;
+    throw InputError("no run was started from this folder; name a run folder or a job id");
+  }
+  if (RunFolder run(typed); run.holds_run()) return run;
+  if (RunFolder run(os::Path(kRunsFolder) / typed); run.holds_run()) return run;
+  if (typed.find_first_not_of("0123456789") != std::string::npos) {
+    throw InputError("'" + typed + "' is neither a run folder nor a job id");
+  }
+  if (const auto run = run_of_job(typed)) return *run;
+  throw InputError("no run is known for job " + typed + "; name its run folder");
+}
+
+RunStatus journalled_status(const RunFolder& run) {
+  RunStatus status = journal::read(run.journal());
+  if (status.state == RunState::running && status.started)
+    status.elapsed = std::max<Seconds>(status.elapsed, std::chrono::system_clock::now() - *status.started);
+  return status;
+}
+
+RunStatus current_status(const RunFolder& run) {
+  // Asked before and after, so that a coordinator that ends or starts meanwhile is not taken for dead.
+  const bool was_held = RunLock::is_held(run.locks());
+  RunStatus status = journalled_status(run);
+  const bool is_held = was_held || RunLock::is_held(run.locks());
+  if (has_ended(status.state) || (status.state == RunState::running && is_held)) return status;
+
+  // A job that is still there will go on with its run.
+  const bool asks_slurm = status.submitted && slurm::is_configured();
+  const auto job_id = asks_slurm ? slurm::find_job_for(run.path()) : std::nullopt;
+  if (job_id) {
+    status.job_id = *job_id;
+    return status;
+  }
+  const int epoch = status.epoch;
+  status = journal::read(run.journal());
+  if (has_ended(status.state) || status.epoch > epoch) return status;
+  if (status.state == RunState::running) {
+    status.close(RunState::interrupted, "its coordinator on " + status.host + " ended without a word");
+  } else if (status.name.empty() && !is_held) {
+    status.name = run.path().filename();
+    status.close(RunState::interrupted, "its journal is empty");
+  } else if (asks_slurm && !is_held) {
+    status.close(RunState::cancelled, status.epoch == 0 ? "its job left the queue without starting the run"
+                                                        : "the job that was to go on with it left the queue");
+  }
+  return status;
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,65 @@
+#include "app/workflow/past_runs.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "base/limits.hpp"
+#include "cli/console/console.hpp"
+#include "planner/learning/learning.hpp"
+#include "runtime/coordinator/preflight.hpp"
+#include "runtime/store/history.hpp"
+
+namespace weft::cli {
+
+std::string content_now(const Source& source, const os::Path& folder) {
+  if (source.kind == Source::Kind::glob) return os::list_matches(folder, source.path);
+  std::error_code missing;
+  const os::Path path = folder / source.path;
+  return std::filesystem::file_size(path, missing) <= limits::kReadingBytes && access(path.c_str(), R_OK) == 0
+             ? os::read_file(path)
+             : "";
+}
+
+PastRuns::PastRuns(const WorkflowFile& file, bool uses_history) : folder_(file.folder()) {
+  if (uses_history && !file.workflow.is_trace) runs_ = History(file.workflow.name, folder_).recent_runs();
+}
+
+void PastRuns::teach(Workflow& workflow, FileId first, bool in_any_case) const {
+  if (in_any_case || !runs_.empty()) measure_inputs(workflow, folder_, first);
+  if (!runs_.empty()) learn_from(runs_, workflow);
+}
+
+std::optional<ExpansionInput> PastRuns::likely_expansion_input(const std::string& task,
+                                                               const DeferredExpansion& expansion) const {
+  ExpansionInput expansion_input;
+  for (const Source& source : expansion.sources) expansion_input.push_back(content_now(source, folder_));
+  if (std::ranges::count(expansion_input, "") == 0) return expansion_input;
+  const auto run =
+      std::ranges::find_if(runs_, [&](const PastRun& any) { return any.expansion_inputs.contains(task); });
+  return run == runs_.end() ? std::nullopt : std::optional(run->expansion_inputs.at(task));
+}
+
+ExpectedWorkflow PastRuns::expand_as_expected(Workflow workflow, PerTask<RerunDecision> rerun_decisions,
+                                              Admit admit) const {
+  if (workflow.expansions.empty() && rerun_decisions.empty()) return {std::move(workflow)};
+  auto measured = static_cast<FileId>(workflow.files.size());
+  return weft::expand_as_expected(std::move(workflow), std::move(rerun_decisions),
+                                  {[this](const std::string& task, const DeferredExpansion& expansion) {
+                                     return likely_expansion_input(task, expansion);
+                                   },
+                                   std::move(admit),
+                                   [&](Workflow& grown) {
+                                     teach(grown,
+                                           std::exchange(measured, static_cast<FileId>(grown.files.size())));
+                                   }});
+}
+
+void keep_history(const std::string& name, const os::Path& folder, const PastRun& run) {
+  try {
+    if (!run.samples.empty() || !run.scenarios.empty()) History(name, folder).add(run);
+  } catch (const std::system_error& failure) {
+    say(fmt::format("the run's times will not be remembered: {}", failure.what()));
+  }
+}
+
+}  // namespace weft::cli

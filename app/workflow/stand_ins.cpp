@@ -1,0 +1,72 @@
+#include "app/workflow/stand_ins.hpp"
+
+#include <cmath>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "agent/probe/speed_kernel.hpp"
+#include "base/limits.hpp"
+#include "base/os/files.hpp"
+#include "base/os/host.hpp"
+#include "cli/commands/subcommands.hpp"
+#include "weft/base/input_error.hpp"
+#include "weft/model/costs.hpp"
+
+namespace weft::cli {
+
+void replace_with_stand_ins(Workflow& workflow, double scale) {
+  // Starting the stand-in takes about this long.
+  constexpr Seconds kShortestStandIn{0.005};
+  if (!workflow.is_trace) {
+    throw InputError(fmt::format(
+        "a replay is for other tools' workflows, which have no commands; {} has its own", workflow.source));
+  }
+  workflow.is_trace = false;
+
+  IdVector<FileId, Bytes> sizes;
+  for (const File& file : workflow.files)
+    sizes.add({std::llround(std::min(static_cast<double>(file.size.count) * scale, limits::kLargestSize))});
+  workflow.resize_files(sizes);
+  // The workflow's own inputs become a file that is there, and its results stay out of the user's folder.
+  for (const FileId id : workflow.files.ids()) {
+    File& file = workflow.files[id];
+    file.path = file.writer ? fmt::format("{}/{}", kLocalFolder, index_of(id)) : "/dev/null";
+  }
+
+  const std::string program = os::this_program();
+  for (Task& task : workflow.tasks) {
+    Step& step = workflow.steps[task.step];
+    const Seconds time =
+        later(step.estimate.at_unit_speed.value_or(kGuessedEstimate) * scale, kShortestStandIn);
+    std::vector<std::string> command{program, "stand-in", fmt::format("{}", time.count())};
+    for (const FileId output : task.outputs)
+      command.push_back(fmt::format("--write={}={}", index_of(output), sizes[output].count));
+    step.command = std::move(command);
+    step.estimate.at_unit_speed = time;
+    step.needs.memory = {};
+    task.dir = kLocalFolder;
+  }
+}
+
+int stand_in_command(Flags& flags) {
+  std::string seconds;
+  std::vector<std::string> outputs;
+  flags.required("SECONDS", seconds, "How long to compute at speed 1");
+  flags.list("--write", "NAME=BYTES", outputs, "A file to write");
+  flags.parse();
+
+  for (const std::string& output : outputs) {
+    constexpr std::int64_t kBlock = 1 << 16;
+    const std::string name = output.substr(0, output.find('='));
+    const os::Fd file = os::open_file(name, O_WRONLY | O_CREAT | O_EXCL);
+    const std::string block(kBlock, 'x');
+    for (std::int64_t left = parse_size(output.substr(output.find('=') + 1)).count; left > 0; left -= kBlock)
+      os::write_all(file.get(), std::string_view(block).substr(0, left), name);
+  }
+  compute_for(parse_number(seconds),
+              parse_count(os::variable("WEFT_CORES").value_or("1"), 1, limits::kCores));
+  return kSuccess;
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,112 @@
+#include "cli/commands/dispatch.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/os/files.hpp"
+#include "base/os/logging.hpp"
+#include "base/suggest.hpp"
+#include "cli/commands/subcommands.hpp"
+#include "cli/console/console.hpp"
+#include "report/text/table.hpp"
+#include "slurm/syntax/protocol.hpp"
+#include "weft/base/input_error.hpp"
+
+namespace weft::cli {
+namespace {
+
+struct Subcommand {
+  std::string_view name;
+  int (*run)(Flags&);
+  /// Empty for those that users do not type.
+  std::string_view summary;
+};
+
+constexpr auto kSubcommands = std::to_array<Subcommand>({
+    {"check", check_command, "Find the mistakes in a workflow; run nothing"},
+    {"plan", plan_command, "Show where each task would run, and the predicted makespan"},
+    {"submit", submit_command, "Submit a workflow to Slurm, like sbatch --dag but with no plugin"},
+    {"run", run_command, "Run a workflow in the Slurm allocation around it, else on this machine"},
+    {"status", status_command, "Show a run's progress, and predicted against actual"},
+    {"report", report_command, "Write a page that explains a run or a plan, or export a run"},
+    {"history", history_command, "List past runs, and how far off each prediction was"},
+    {"logs", logs_command, "Print what a task printed"},
+    {"cancel", cancel_command, "Stop a run"},
+    {"clean", clean_command, "Free the space of the files that weft has kept, or move stale outputs away"},
+    {"accept", accept_command, "Make an edited or left-over output your own"},
+    {"fetch", fetch_command, "Bring home the results of a run on a cluster that you reach by SSH"},
+    {"cluster", cluster_command, "Show a cluster's partitions, nodes, cores and their states"},
+    {"scale", scale_command, "Time one program at several sizes, and recommend one"},
+    {"probe", probe_command, "Measure the allocation, or this machine, as a platform"},
+    {"simulate", simulate_command, "Rehearse a run with noise and faults; run nothing"},
+    {"compare", compare_command, "Find which algorithm suits these workflows and platforms"},
+    {"pareto", pareto_command, "Show the plans that trade time against cost best"},
+    {"convert", convert_command, "Write another tool's workflow or platform as weft's YAML"},
+    {"graph", graph_command, "Draw a workflow as DOT or SVG"},
+    {"doctor", doctor_command,
+     "Check the plugins, versions, ports and local disks, and say how to mend each"},
+    {"agent", agent_command},
+    {"task", task_command},
+    {"job", job_command},
+    {"remote", remote_command},
+    {"rescue", rescue_command},
+    {"stand-in", stand_in_command},
+    {sbatch::kPrepareCommand, sbatch_prepare_command},
+    {sbatch::kSettleCommand, sbatch_settle_command},
+});
+
+std::string usage() {
+  std::vector<report::Row> rows;
+  for (const Subcommand& command : kSubcommands) {
+    if (!command.summary.empty()) rows.push_back({std::string(command.name), std::string(command.summary)});
+  }
+  return "weft plans and runs workflows on Slurm clusters.\n\nUsage: weft COMMAND [--help]\n\n" +
+         report::table(rows, "  ");
+}
+
+int run_subcommand(const std::vector<std::string>& arguments) {
+  const std::string& name = arguments.front();
+  if (name == "--version") {
+    print_result("weft " WEFT_VERSION "\n");
+    return kSuccess;
+  }
+  if (name == "--help" || name == "-h" || name == "help") throw HelpRequested(usage());
+  const auto* const command = std::ranges::find(kSubcommands, name, &Subcommand::name);
+  if (command == kSubcommands.end()) {
+    std::vector<std::string_view> names;
+    for (const Subcommand& known : kSubcommands) {
+      if (!known.summary.empty()) names.push_back(known.name);
+    }
+    throw InputError("unknown command '" + name + "'" + suggestion_or_choices(name, names));
+  }
+  Flags flags("weft " + name, std::string(command->summary), {arguments.begin() + 1, arguments.end()});
+  return command->run(flags);
+}
+
+}  // namespace
+
+int dispatch(const std::vector<std::string>& arguments) {
+  os::open_standard_streams();
+  os::log_nowhere();
+  if (arguments.empty()) {
+    print_aside(usage());
+    return kBadInput;
+  }
+  try {
+    return run_subcommand(arguments);
+  } catch (const HelpRequested& help) {
+    print_result(help.what());
+    return kSuccess;
+  } catch (const FileError& mistake) {
+    print_aside(std::string(mistake.what()) + "\n");
+    return kBadInput;
+  } catch (const InputError& mistake) {
+    say(mistake.what());
+    return kBadInput;
+  } catch (const std::exception& failure) {
+    say(failure.what());
+    return kRunFailed;
+  }
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,64 @@
+#include "cli/console/progress_display.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/os/host.hpp"
+#include "cli/console/console.hpp"
+#include "report/text/progress.hpp"
+
+namespace weft::cli {
+namespace {
+
+constexpr std::string_view kClearLine = "\r\x1b[K";
+
+std::size_t terminal_columns() {
+  constexpr std::size_t kUsualColumns = 80;
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : kUsualColumns;
+}
+
+}  // namespace
+
+ProgressDisplay::ProgressDisplay()
+    : on_terminal_(isatty(STDERR_FILENO) != 0 && os::variable("TERM") != "dumb") {}
+
+ProgressDisplay::~ProgressDisplay() {
+  if (on_terminal_) print_aside(kClearLine);
+}
+
+bool ProgressDisplay::deserves_line(const RunStatus& status, Attempt ended) const {
+  // A log gets about this many lines of success, however large the run.
+  constexpr std::size_t kMostLines = 1000;
+  const TaskState state = status.tasks[ended.task].state;
+  const Outcome outcome = status.tasks[ended.task].attempts.at(ended.number - 1).outcome;
+  if (state != TaskState::succeeded && outcome != Outcome::declined && outcome != Outcome::again)
+    return state != TaskState::cancelled;
+  if (status.tasks[ended.task].is_expanded) return false;
+  return !on_terminal_ && status.ended_count() % (1 + ((status.tasks.size() - 1) / kMostLines)) == 0;
+}
+
+/// Those from before this display are left to the summary.
+void ProgressDisplay::tell_incidents(const RunStatus& status) {
+  const std::size_t count = status.incidents.size();
+  for (std::size_t next = std::exchange(incidents_told_, count).value_or(count); next < count; ++next) {
+    const Incident& incident = status.incidents[next];
+    print_aside(
+        fmt::format("{}{:>7}  {}\n", on_terminal_ ? kClearLine : "", to_text(incident.time), incident.what));
+  }
+}
+
+void ProgressDisplay::update(const RunStatus& status, Seconds now, std::optional<Attempt> ended) {
+  tell_incidents(status);
+  if (ended && deserves_line(status, *ended)) {
+    const std::string line = report::attempt_line(status, ended->task, ended->number);
+    print_aside(on_terminal_ ? fmt::format("{}{}\n", kClearLine, line)
+                             : fmt::format("{:>7}  {} [{}]\n", to_text(now), line,
+                                           report::progress_words(status, now)));
+  }
+  if (on_terminal_ && !ended)
+    print_aside(std::string(kClearLine) + report::progress_bar(status, now, terminal_columns()));
+}
+
+}  // namespace weft::cli
