@@ -82,7 +82,12 @@ RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_f
                            const TaskResults::Scope& scope) {
   World& world = *world_;
   journal::Writer writer(*journal_, journal_->open());
-  writer.add(journal::opened_record(""));
+  // A seed must give the same journal in every process, and at any time.
+  journal::Record opened = journal::opened_record("");
+  opened.mutable_opened()->set_pid(1);
+  opened.mutable_opened()->set_host("head");
+  opened.mutable_opened()->set_unix_time(1);
+  writer.add(opened);
   writer.commit();
   const Resumption resumption(std::make_shared<Workflow>(world.scenario.workflow), workspace, scope);
   DynamicWorkflow& dynamic_workflow = dynamic_workflow_.emplace(
@@ -104,6 +109,7 @@ RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_f
   const Costs costs(rest, world.scenario.platform);
   const Plan plan = make_plan(costs, {"heft"});
   add_plan(planned, costs, plan, *this, Seconds{0});
+  planned.mutable_planned()->set_unix_time(1);
   writer.add(planned);
   Coordinator coordinator(dynamic_workflow, results, costs, plan, *this, writer,
                           {world.scenario.policy, world.timing, std::launch::deferred});
