@@ -44,7 +44,8 @@ if(WEFT_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link -Wno-deprecated-declarations)
 endif()
 if(WEFT_SANITIZE)
-  add_compile_options(-g1 -O1 -fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_compile_options(-g1 $<IF:$<CONFIG:Debug>,-O0,-O1> -fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all
+                      -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${WEFT_SANITIZE})
 endif()
 

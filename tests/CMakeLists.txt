@@ -31,11 +31,15 @@ weft_tests(end_to_end weft::store)
 weft_tests(cluster)
 add_dependencies(end_to_end_tests weft)
 
-foreach(suite formats planner runtime agent slurm client end_to_end)
-  gtest_discover_tests(${suite}_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+# The unit suites do not need the weft program. contrib/check also runs them under the sanitizers.
+add_custom_target(unit_tests)
+foreach(suite formats planner runtime agent slurm client)
+  add_dependencies(unit_tests ${suite}_tests)
+  gtest_discover_tests(${suite}_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300 LABELS unit)
 endforeach()
+gtest_discover_tests(end_to_end_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 
-# Also built in the tree, for the warnings and the linter.
+# The examples are built in the tree too, so that the warnings and the linter cover them.
 add_library(library_example OBJECT ../contrib/examples/library/makespan.cpp)
 target_link_libraries(library_example PRIVATE weft::planner)
 add_executable(dock ../contrib/examples/client/dock.cpp)
@@ -45,38 +49,44 @@ add_dependencies(cluster_tests dock)
 add_test(NAME Library.TheExampleBuildsOutsideTheTree COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-library-example ${PROJECT_BINARY_DIR})
 
 add_test(NAME Install.ThePackagesRunTheExample COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-packages ${PROJECT_BINARY_DIR})
+if(CMAKE_GENERATOR STREQUAL Ninja)
+  add_test(NAME Install.TheProductsTargetBuildsAllThatIsInstalled
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-products ${PROJECT_BINARY_DIR})
+endif()
 
-# Where contrib/check has installed its packages.
+# This test needs the npm packages that contrib/check installs.
 if(EXISTS ${PROJECT_SOURCE_DIR}/report/page/node_modules)
   add_test(NAME Page.WorksInChromium COMMAND node ${PROJECT_SOURCE_DIR}/report/page/test/page.test.mjs)
   set_tests_properties(Page.WorksInChromium PROPERTIES TIMEOUT 300
                        ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endif()
 
-# Each starts a test cluster with these flags, and runs the tests whose suite is named first.
-function(weft_cluster_test suite)
-  add_test(NAME Slurm.${suite}
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cluster/on-cluster ${PROJECT_BINARY_DIR} ${suite} ${ARGN})
-  set_tests_properties(Slurm.${suite} PROPERTIES LABELS "slurm;alone" RUN_SERIAL ON SKIP_RETURN_CODE 77 TIMEOUT 400)
+# weft_cluster_test(SUITE[,SUITE...] ALONE|IN_PARALLEL [flags for test-cluster up...])
+#
+# Starts one test cluster, and runs these suites of cluster_tests on it in order.
+function(weft_cluster_test suites mode)
+  add_test(NAME Slurm.${suites}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cluster/on-cluster ${PROJECT_BINARY_DIR} ${suites} ${ARGN})
+  set_tests_properties(Slurm.${suites} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+  if(mode STREQUAL ALONE)
+    set_tests_properties(Slurm.${suites} PROPERTIES LABELS "slurm;alone" RUN_SERIAL ON)
+  else()
+    # The high cost makes ctest start these long tests first.
+    set_tests_properties(Slurm.${suites} PROPERTIES LABELS slurm COST 1000)
+  endif()
 endfunction()
 
 if(SLURM_INCLUDE_DIR)
-  weft_cluster_test(Sbatch)
-  weft_cluster_test(Cluster)
-  weft_cluster_test(UnequalCores --cores 4,2,1)
-  weft_cluster_test(Binding --cores 2,2,2 --bind)
-  weft_cluster_test(SpankAlone --plugins spank)
-  weft_cluster_test(NoPlugins --plugins none)
-  weft_cluster_test(Recovery)
-  weft_cluster_test(Mosaic)
-  weft_cluster_test(Shares --cores 2,2,2 --gpus 0,3,0 --bind)
-  weft_cluster_test(Admin)
-  # These mostly wait, and must stand up to a busy machine anyway.
-  foreach(suite Soak TimeLimits Queue Reserved Jobs)
-    weft_cluster_test(${suite})
-  endforeach()
-  weft_cluster_test(Remote --ssh --cores 2,2,2)
-  foreach(suite Soak TimeLimits Queue Reserved Jobs Remote)
-    set_tests_properties(Slurm.${suite} PROPERTIES RUN_SERIAL OFF COST 1000 LABELS slurm)
-  endforeach()
+  # These measure the nodes or have short timeouts, so they need a quiet machine.
+  weft_cluster_test(Sbatch,Cluster,Recovery,Mosaic,Admin ALONE)
+  weft_cluster_test(Binding,Shares ALONE --cores 2,2,2 --gpus 0,3,0 --bind)
+  weft_cluster_test(UnequalCores ALONE --cores 4,2,1)
+  weft_cluster_test(SpankAlone ALONE --plugins spank)
+  weft_cluster_test(NoPlugins ALONE --plugins none)
+  # These spend most of their time waiting, and must pass on a busy machine.
+  weft_cluster_test(Soak IN_PARALLEL)
+  weft_cluster_test(TimeLimits IN_PARALLEL)
+  weft_cluster_test(Jobs IN_PARALLEL)
+  weft_cluster_test(Queue,Reserved IN_PARALLEL)
+  weft_cluster_test(Remote IN_PARALLEL --ssh --cores 2,2,2)
 endif()
