@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# What the plugins add to an ordinary sbatch. Test clusters with and without them take turns call by call, as
-# the machine's own speed drifts by more than that. A second one without shows the noise.
+# What the plugins add to an ordinary sbatch. Test clusters with and without them are called alternately, because
+# the machine's own speed drifts by more than that. A second cluster without them shows the noise.
 set -euo pipefail
 
 cluster=$(dirname "$0")/../contrib/test-cluster

@@ -11,7 +11,7 @@ namespace weft::bench {
 struct PublicPair {
   Workflow workflow;
   Platform platform;
-  /// Under the classic model.
+  /// The costs follow the classic model.
   double best_known_makespan = 0;
 };
 

@@ -10,8 +10,8 @@ struct PagmoProblem {
   Choices* choices = nullptr;
   Front* front = nullptr;
 
-  /// It takes no constraints, so a plan under the floor is worse than any above it, and by how far it is
-  /// under.
+  /// NSGA-II takes no constraints. A plan under the reliability floor therefore scores worse than any plan
+  /// above it, and the worse the further under it is.
   pagmo::vector_double fitness(const pagmo::vector_double& values) const {
     const Genes genes(values.begin(), values.end());
     const Score score = choices->score(genes);
@@ -31,7 +31,7 @@ struct PagmoProblem {
 }  // namespace
 
 void search_by_nsga2(Choices& choices, const Effort& effort, Front& front) {
-  // MOFA's 50, up to a multiple of four.
+  // MOFA uses 50, and NSGA-II needs a multiple of four.
   constexpr std::size_t kPopulation = 52;
   const auto seed = static_cast<unsigned>(effort.seed);
   const double mutation = 1 / static_cast<double>(choices.ranges().size());

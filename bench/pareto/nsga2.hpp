@@ -4,7 +4,8 @@
 
 namespace weft::bench {
 
-/// pagmo's, with its usual settings. The front gets every plan that it tries, not just its last population.
+/// Runs pagmo's NSGA-II with its usual settings. The front gets every plan that it tries, not just its last
+/// population.
 void search_by_nsga2(Choices& choices, const Effort& effort, Front& front);
 
 }  // namespace weft::bench

@@ -11,7 +11,7 @@
 namespace weft::bench {
 namespace {
 
-/// HEFT's makespan, had it known the times that the tasks took in `run`. Each is a step of its own.
+/// HEFT's makespan if it knew the times that the tasks took in `run`. Each task must be a step of its own.
 Seconds with_hindsight(const Costs& costs, const Simulation& run) {
   Workflow known = costs.workflow();
   for (const TaskId task : costs.tasks()) {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-// One file each; docs/benchmarks.md has their methods. Each prints its figures.
+// Each benchmark has a file of its own, and prints its figures. docs/benchmarks.md has their methods.
 namespace weft::bench {
 
 void measure_quality(const std::filesystem::path& corpus);

@@ -31,14 +31,14 @@ void move_in_order(Solution& solution, int task, const plain::Problem& problem, 
 }  // namespace
 
 double anneal_plainly(const plain::Problem& problem, Seconds time) {
-  // In shares of the makespan for each task.
+  // Temperatures are shares of the makespan per task.
   constexpr double kFirstTemperature = 0.3;
   constexpr double kLastTemperature = 0.01;
   const os::Stopwatch watch;
-  plain::Board board = plain::heft(problem);
-  Solution current{.order = problem.order, .makespan = board.makespan()};
-  std::ranges::stable_sort(current.order, {}, [&](int task) { return board.slots()[task].start; });
-  for (const plain::Slot& slot : board.slots()) current.nodes.push_back(slot.node);
+  plain::PartialSchedule schedule = plain::heft(problem);
+  Solution current{.order = problem.order, .makespan = schedule.makespan()};
+  std::ranges::stable_sort(current.order, {}, [&](int task) { return schedule.slots()[task].start; });
+  for (const plain::Slot& slot : schedule.slots()) current.nodes.push_back(slot.node);
 
   std::mt19937 random(1);
   double best = current.makespan;
@@ -51,9 +51,9 @@ double anneal_plainly(const plain::Problem& problem, Seconds time) {
     } else {
       move_in_order(trial, moved, problem, random);
     }
-    board.clear();
-    for (const int task : trial.order) board.place(task, board.earliest_slot(task, trial.nodes[task]));
-    trial.makespan = board.makespan();
+    schedule.clear();
+    for (const int task : trial.order) schedule.place(task, schedule.earliest_slot(task, trial.nodes[task]));
+    trial.makespan = schedule.makespan();
     const double temperature =
         first_temperature * std::pow(kLastTemperature / kFirstTemperature, watch.elapsed() / time);
     if (trial.makespan <= current.makespan + (temperature * std::exponential_distribution()(random)))

@@ -86,7 +86,7 @@ class Activities {
       if (const auto source = copies_.find({transfer.file, transfer.from}); source != copies_.end())
         order(source->second, comm);
       order(tasks_[workflow.files[transfer.file].writer.value_or(TaskId{})], comm);
-      // The one whose end made room for it.
+      // It waits for the transfer whose end made room for it.
       if (const auto ahead = arrivals.find(transfer.start); ahead != arrivals.end())
         order(ahead->second, comm);
       comm->set_source(hosts_[transfer.from])->set_destination(hosts_[transfer.to]);

@@ -7,7 +7,7 @@ namespace {
 
 using testing::HasSubstr;
 
-class Couriers : public testing::Test {
+class FileTransfers : public testing::Test {
  protected:
   void ask_for(const std::string& path, std::uint32_t node, const wire::Endpoint& endpoint) {
     wire::Fetch order;
@@ -28,11 +28,14 @@ class Couriers : public testing::Test {
   os::PrivateFolder here_{std::filesystem::temp_directory_path()};
   os::PrivateFolder there_{here_.path()};
   wire::Transport transport_{wire::RunKey::generate()};
+  wire::Transport other_run_{wire::RunKey::generate()};
+  /// It has the key of another run.
+  wire::Listener unreachable_{other_run_, true};
   FileTransfer holder_{transport_, true, {there_.path(), there_.path()}, {}};
   FileTransfer reader_{transport_, true, {here_.path(), here_.path()}, {std::chrono::hours(1)}};
 };
 
-TEST_F(Couriers, OnlyADeclaredFileIsServedEvenToAHolderOfTheKey) {
+TEST_F(FileTransfers, OnlyADeclaredFileIsServedEvenToAHolderOfTheKey) {
   for (const os::Path& file :
        {there_.path() / "declared", there_.path() / "private", here_.path() / "outside"})
     os::replace_file(file, "x");
@@ -44,13 +47,15 @@ TEST_F(Couriers, OnlyADeclaredFileIsServedEvenToAHolderOfTheKey) {
   EXPECT_EQ(error_in_fetching("$WEFT_LOCAL/declared"), "");
 }
 
-TEST_F(Couriers, ASourceThatCannotBeReachedHoldsUpNoOtherAndCanBeGivenUp) {
-  wire::Transport other_run(wire::RunKey::generate());
-  const wire::Listener stranger(other_run, true);
-  ask_for("$WEFT_LOCAL/lost", 1, stranger.endpoint());
+TEST_F(FileTransfers, ASourceThatCannotBeReachedHoldsUpNoOther) {
+  ask_for("$WEFT_LOCAL/lost", 1, unreachable_.endpoint());
   os::replace_file(there_.path() / "f", "x");
   holder_.offer("$WEFT_LOCAL/f");
   EXPECT_EQ(error_in_fetching("$WEFT_LOCAL/f"), "");
+}
+
+TEST_F(FileTransfers, AFetchFromAnAbandonedSourceFails) {
+  ask_for("$WEFT_LOCAL/lost", 1, unreachable_.endpoint());
   reader_.abandon(1);
   EXPECT_EQ(next_result().error(), "it is lost");
 }

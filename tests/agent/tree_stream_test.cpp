@@ -32,13 +32,14 @@ class Stream : public testing::Test {
   os::Path target_ = folder_.path() / "target";
 };
 
-TEST_F(Stream, AFileGoesInPiecesAndAppearsWhole) {
-  EXPECT_EQ(pieces().size(), 4);
+TEST_F(Stream, ALargeFileGoesInPieces) { EXPECT_EQ(pieces().size(), 4); }
+
+TEST_F(Stream, AFileAppearsOnlyOnceItIsWhole) {
   unpack(pieces());
   EXPECT_EQ(os::read_file(target_), os::read_file(source_));
 }
 
-TEST_F(Stream, AChangedOrMissingPieceIsRefusedAndLeavesNothing) {
+TEST_F(Stream, AChangedOrMissingPieceLeavesNoFile) {
   std::vector<wire::Piece> changed = pieces();
   changed[2].mutable_entries(0)->mutable_data()->at(9) = 'y';
   std::vector<wire::Piece> short_of_one = pieces();

@@ -18,7 +18,7 @@ client::Recipe recipe_with(const std::map<std::string, std::string>& files, cons
   });
 }
 
-TEST(Recipes, TheJobGoesOverItsProgramsRecipeAndThatOverTheDefault) {
+TEST(Recipes, TheMostSpecificSettingWins) {
   const std::map<std::string, std::string> files{
       {"default", "{partition: main, memory: 1G, sbatch: --account=lab, env: {A: 1}}"},
       {"solve",
@@ -41,7 +41,7 @@ TEST(Recipes, TheJobGoesOverItsProgramsRecipeAndThatOverTheDefault) {
   EXPECT_EQ(recipe_with(files, {.program = "other"}).task_keys.at("memory"), "1G");
 }
 
-TEST(Recipes, AMistakeHasItsFileAndLineEvenInASectionThatIsNotUsed) {
+TEST(Recipes, AMistakeIsLocatedEvenInASectionThatIsNotUsed) {
   const auto error_in = [](const std::string& text) {
     return error_from([&] { recipe_with({{"solve", text}}, {.program = "solve"}); });
   };
@@ -65,19 +65,26 @@ ClusterInfo one_fast_and_two_old_nodes() {
   return cluster;
 }
 
-TEST(StudyNodes, AreWholeAndOfOneKindWhereThatIsPossible) {
+TEST(StudyNodes, AStudyOnOneNodeTakesAFastOneWhole) {
   const client::StudyNodes one = study_nodes_on(one_fast_and_two_old_nodes(), client::Recipe{});
   EXPECT_THAT(one.fitting, ElementsAre(Size{1, 1}, Size{1, 2}, Size{1, 4}, Size{1, 6}));
   EXPECT_THAT(one.sbatch_flags, ElementsAre("--exclusive", "--nodes=1", "--exclude=n[2-3]"));
+}
 
+TEST(StudyNodes, AStudyOnSeveralNodesKeepsToOneKind) {
   const client::StudyNodes two =
       study_nodes_on(one_fast_and_two_old_nodes(), client::Recipe{.nodes = {1, 2, 4}});
   EXPECT_THAT(two.sbatch_flags, ElementsAre("--exclusive", "--nodes=2", "--exclude=n1"));
   EXPECT_EQ(two.asked.size() - two.fitting.size(), 1);
   EXPECT_THAT(two.caveats, ElementsAre());
+}
 
+TEST(StudyNodes, AStudyThatNeedsUnequalNodesSaysSo) {
   EXPECT_THAT(study_nodes_on(one_fast_and_two_old_nodes(), client::Recipe{.nodes = {1, 3}}).caveats,
               ElementsAre(HasSubstr("could not keep to one kind")));
+}
+
+TEST(StudyNodes, AStudyOfWhichNoSizeFitsIsRefused) {
   EXPECT_THAT(error_from([] { study_nodes_on(one_fast_and_two_old_nodes(), client::Recipe{.cores = {8}}); }),
               HasSubstr("no size fits in partition main"));
 }

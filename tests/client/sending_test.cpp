@@ -5,8 +5,6 @@
 #include <sys/socket.h>
 
 #include "client/ssh/transfer.hpp"
-#include "tests/support/parsing.hpp"
-#include "weft/tasks/bundle.hpp"
 
 namespace weft::test {
 namespace {
@@ -38,17 +36,27 @@ class Sending : public ::testing::Test {
     receive_files(client::Channel(wire.get()), files, to);
   }
 
+  /// Returns the whole text of the file.
+  std::string send_part_of_a_large_file() const {
+    std::string text;
+    for (int number = 0; text.size() < 1'000'000; ++number) text += std::to_string(number);
+    put("a/-b 'c'", text);
+    EXPECT_THROW(carry(wanted("a/-b 'c'"), 600'000), client::ChannelClosed);
+    return text;
+  }
+
   os::PrivateFolder folder{fs::temp_directory_path()};
   os::Path from = folder.path() / "from";
   os::Path to = folder.path() / "to";
 };
 
-TEST_F(Sending, ACutLeavesNoHalfFileAndTheNextTryGoesOnFromThere) {
-  std::string text;
-  for (int number = 0; text.size() < 1'000'000; ++number) text += std::to_string(number);
-  put("a/-b 'c'", text);
-  EXPECT_THROW(carry(wanted("a/-b 'c'"), 600'000), client::ChannelClosed);
+TEST_F(Sending, ACutLeavesNoHalfFile) {
+  send_part_of_a_large_file();
   EXPECT_FALSE(fs::exists(to / "a/-b 'c'"));
+}
+
+TEST_F(Sending, TheTryAfterACutGoesOnFromThere) {
+  const std::string text = send_part_of_a_large_file();
   EXPECT_EQ(wanted("a/-b 'c'").at(0).offset, 1U << 19U);
   carry(wanted("a/-b 'c'"));
   EXPECT_TRUE(os::read_file(to / "a/-b 'c'") == text);
@@ -67,26 +75,6 @@ TEST_F(Sending, AFileThatChangesOnItsWayDoesNotArrive) {
 TEST_F(Sending, ANameThatLeavesTheFolderIsRefused) {
   for (const char* name : {"../a", "/etc/a", "a/../../b", ""})
     EXPECT_THROW(client::wanted_in(to, {{.name = name}}), std::runtime_error) << name;
-}
-
-TEST_F(Sending, AWorkflowTakesItsFolderLessItsOutputsRunsAndHiddenFiles) {
-  put("flow.yaml", "tasks: {t: {run: x, outputs: [out/made]}}");
-  for (const char* name : {"data/in", "out/made", ".git/config", "weft-runs/1/journal"}) put(name, "");
-  using ::testing::Key;
-  EXPECT_THAT(client::bundle_workflow(from / "flow.yaml").files,
-              testing::ElementsAre(Key("data/in"), Key("flow.yaml")));
-  EXPECT_THAT(client::bundle_workflow(from / "flow.yaml", {from / "out"}).files,
-              testing::ElementsAre(Key("flow.yaml"), Key("out/made")));
-  EXPECT_THAT(error_from([&] { client::bundle_workflow(from / "flow.yaml", {from / "lost"}); }),
-              testing::HasSubstr("lost: there is no such file"));
-}
-
-TEST_F(Sending, AHiddenInputGoesTooAndAnOldOutputIsNoted) {
-  put("flow.yaml", "tasks: {t: {run: x, inputs: [.env], outputs: [log]}}");
-  for (const char* name : {".env", ".other", "log"}) put(name, "");
-  const client::Bundle bundle = client::bundle_workflow(from / "flow.yaml");
-  EXPECT_THAT(bundle.files, testing::ElementsAre(testing::Key(".env"), testing::Key("flow.yaml")));
-  EXPECT_THAT(bundle.old_outputs, testing::ElementsAre("log"));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The user may write the site's files here.
+// In this suite, the user may write the site's configuration files.
 
 #include <random>
 
@@ -48,15 +48,24 @@ TEST_F(Admin, AllPlanFromTheSitesPlatform) {
               AllOf(HasSubstr("21 tasks on node3"), Not(HasSubstr("measured"))));
 }
 
-TEST_F(Admin, TheDoctorFindsFaultsAndSaysHowToMendThem) {
+TEST_F(Admin, TheDoctorPassesAHealthyCluster) {
   EXPECT_THAT(out("weft doctor"), AllOf(HasSubstr("agents on node[1-3] reach"), HasSubstr("node3: /var/lib"),
                                         Not(HasSubstr("FAULT"))));
+}
+
+TEST_F(Admin, TheDoctorSaysHowToMendTheSpankPlugin) {
   EXPECT_THAT(sh(with_own_settings("s|weft=.*|weft=/bin/true|") + "weft doctor --no-nodes").output,
               AllOf(HasSubstr("FAULT  spank"), HasSubstr("mend: make its line")));
   EXPECT_THAT(sh(with_own_settings("d") + "weft doctor --no-nodes").output, HasSubstr("sbatch has no --dag"));
+}
+
+TEST_F(Admin, TheDoctorFindsPortsThatCannotBeReached) {
   const os::Captured broken = sh("WEFT_INTERFACE=none  weft doctor -- -N2");
   EXPECT_EQ(broken.code, 1);
   EXPECT_THAT(broken.output, HasSubstr("FAULT  ports"));
+}
+
+TEST_F(Admin, TheDoctorFindsUnusableDisks) {
   EXPECT_THAT(sh("weft doctor --part disk -- /usr/share /absent").output,
               AllOf(HasSubstr("FAULT  local disk"), HasSubstr("does not see /absent")));
 }
@@ -90,7 +99,7 @@ TEST_F(Admin, TheControllerSurvivesAThousandForgedPlans) {
     return value;
   };
   for (int index = 0; index < 1000; ++index) {
-    // Most predictions are sound, or the rest would not be looked at.
+    // Most predictions are valid, because the plugin looks at the other fields only then.
     std::string fields =
         std::string("\0#!/bin/sh\0WEFT_PREDICTION=", 27) + (index % 5 == 0 ? forged() : "1s") + '\0';
     for (const char* name :

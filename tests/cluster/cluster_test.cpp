@@ -8,7 +8,7 @@ namespace {
 
 using Cluster = OnCluster;
 
-TEST_F(Cluster, TasksRunOnTheirPlannedNodesAndTheNextSubmissionKnowsTheSpeeds) {
+TEST_F(Cluster, ARunFollowsAPlanThatTheNextSubmissionCanRepeat) {
   const std::string job = run_job("sbatch --dag flow.yaml --dag-replan off --dag-history off");
   const Json run = status();
   std::map<std::string, int> tasks_on;
@@ -24,7 +24,7 @@ TEST_F(Cluster, TasksRunOnTheirPlannedNodesAndTheNextSubmissionKnowsTheSpeeds) {
   EXPECT_NEAR(json("weft plan flow.yaml --json")["makespan"], run["predicted_makespan"], 1e-6);
 }
 
-TEST_F(Cluster, TheProbeFindsTheQuotasAndTheLinkRate) {
+TEST_F(Cluster, TheProbeMeasuresTheClusterAsItWasSetUp) {
   const auto near = [](double value, double wanted) { return std::abs((value / wanted) - 1) <= 0.15; };
   // Other work or a wandering clock can spoil a measurement, so one good one of a few will do.
   Json probed;
@@ -54,7 +54,7 @@ TEST_F(Cluster, ScancelLeavesNoProcess) {
   EXPECT_EQ(task("stubborn")["attempts"], 1);
 }
 
-TEST_F(Cluster, WeftCancelStopsARunAndNotTheUsersJobAroundIt) {
+TEST_F(Cluster, WeftCancelStopsARunWithoutEndingTheUsersJob) {
   write_stubborn_workflow();
   out(R"(
     job=$(sbatch --parsable -w node2 --wrap 'weft run flow.yaml; touch went-on'); await test -e started
@@ -88,7 +88,7 @@ TEST_F(Cluster, AnInputMayComeFromTheJobThatIsWaitedFor) {
   EXPECT_EQ(out("weft logs a"), "late");
 }
 
-TEST_F(Cluster, ALocalFileCrossesBetweenNodesAndLeavesNothingBehind) {
+TEST_F(Cluster, ALocalFileCrossesBetweenNodesWithoutLeavingACopy) {
   write("flow.yaml", R"(
 defaults: {dir: $WEFT_LOCAL}
 tasks:

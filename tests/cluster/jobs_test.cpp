@@ -1,4 +1,4 @@
-// --dag-mode=jobs. The job that coordinates takes node3.
+// These test --dag-mode=jobs. The job that coordinates takes node3.
 
 #include "tests/cluster/on_cluster.hpp"
 
@@ -10,7 +10,7 @@ class Jobs : public OnCluster {
   std::string submit() const { return "sbatch --dag flow.yaml --dag-mode=jobs" + with_speeds(4); }
 };
 
-TEST_F(Jobs, EachTaskIsAPinnedJobWithRetriesLogsAndLocalFiles) {
+TEST_F(Jobs, EachTaskRunsAsAJobOfItsOwn) {
   write("slow.sh",
         "#!/bin/bash\n#SBATCH -p slow -t 7\ncat $WEFT_LOCAL/made; squeue -h -j $SLURM_JOB_ID -o '%j %P %l "
         "%n'\n");
@@ -27,7 +27,7 @@ tasks:
   EXPECT_EQ(out("weft status --json | jq '[.job_id, .tasks[].job_id] | unique | length'"), "4");
 }
 
-TEST_F(Jobs, ALoopKeepsItsLocalFileFromJobToJobAndAGlobGivesJobs) {
+TEST_F(Jobs, ALoopsLocalFileIsCarriedFromJobToJob) {
   write("flow.yaml", R"(
 tasks:
   loop: {run: echo $WEFT_ITERATION >> $WEFT_LOCAL/n, outputs: [$WEFT_LOCAL/n], repeat: {until: grep -q 2 $WEFT_LOCAL/n, max: 2}}
@@ -38,7 +38,7 @@ tasks:
 }
 
 TEST_F(Jobs, AnEmptyReportIsNoSuccess) {
-  // It leaves what a crash of the node's disk would, and takes its job down with it.
+  // The task leaves an empty report, as a crash of the node would, and then kills its own job.
   write("flow.yaml", R"(
 tasks:
   t: {run: 'for began in run/jobs/*.began; do : > ${began%.began}.ended; done; sleep 1; scancel --signal=KILL --full $SLURM_JOB_ID; sleep 300'}
@@ -80,7 +80,7 @@ TEST_F(Jobs, APinIsDroppedWhenTheWaitCostsMoreThanItGains) {
   EXPECT_EQ(status()["state"], "cancelled");
 }
 
-TEST_F(Jobs, ATaskWhoseJobIsCancelledFailsAndAKilledCoordinatorLeavesNoneRunningTwice) {
+TEST_F(Jobs, ATaskWhoseJobIsCancelledFailsEvenAfterAChangeOfCoordinator) {
   write("flow.yaml", "tasks: {t: {run: 'flock -n lock sh -c \"touch at$WEFT_ATTEMPT; sleep 300\"'}}");
   out(submit() + R"sh( --dag-node-timeout 2s; await test -e at1; kill -KILL $(weft status --json | jq .pid)
       await test -e at2; scancel -n t; ! weft status --watch)sh");

@@ -21,20 +21,21 @@ class OnCluster : public Sandbox {
     if (os::variable("WEFT_TEST_CLUSTER")) sh(R"sh(scancel --me; await '[ -z "$(squeue -h)" ]')sh");
   }
 
-  /// Gives the flag for a platform on which estimates hold as they are, times these speeds.
+  /// Returns the flags for a platform on which node1 has this speed and the others have speed 1. They also
+  /// turn history off, so that estimates are used as they are.
   std::string with_speeds(double first = 1) const {
     write("site.yaml", "nodes: {node1: {speed: " + std::to_string(first) + "}, \"node[2-3]\": {speed: 1}}");
     return " --dag-platform site.yaml --dag-history off";
   }
 
-  /// Another job takes the node for an hour.
+  /// Makes another job take the node for an hour.
   void occupy(const std::string& node) const {
     out("sbatch -J other -o /dev/null -t 60 -w " + node +
         R"sh( --wrap 'sleep 3600'; await '[ -z "$(squeue -h -t PD)" ]')sh");
   }
 
-  /// Shell words after which Slurm's commands use a copy of its settings, as any user can arrange, with this
-  /// sed script applied to plugstack.conf.
+  /// Returns a shell command after which Slurm's commands use a copy of its settings, which any user can
+  /// arrange. The sed script `edit` is applied to the copy of plugstack.conf.
   std::string with_own_settings(const std::string& edit = "") const {
     out(R"(mkdir -p etc; cp "$WEFT_TEST_CLUSTER"/etc/{slurm,plugstack}.conf etc
            sed -i "s|^PlugStackConfig=.*|PlugStackConfig=$PWD/etc/plugstack.conf|" etc/slurm.conf)");
@@ -42,12 +43,12 @@ class OnCluster : public Sandbox {
     return "export SLURM_CONF=$PWD/etc/slurm.conf; ";
   }
 
-  /// Submits a job that stays in the queue, and gives these squeue fields of it.
+  /// Submits a job that stays in the queue, and returns these squeue fields of it.
   std::string held(const std::string& submit, const std::string& format) const {
     return out("squeue -h -j $(" + submit + " --parsable --hold) -o '" + format + "'");
   }
 
-  /// Submits, and waits with less delay than sbatch --wait has. Gives the job's id.
+  /// Submits a job, waits for its run, and returns its id. It notices the end sooner than sbatch --wait.
   std::string run_job(const std::string& submit) const {
     return out("job=$(" + submit + " --parsable); weft status --watch $job >&2; echo $job");
   }

@@ -5,12 +5,15 @@ namespace {
 
 using Queue = OnCluster;
 
-TEST_F(Queue, WithTheFastestNodeBusyAShortWorkflowStartsAtOnceAndALongOneWaitsForItsKind) {
+TEST_F(Queue, AShortWorkflowStartsAtOnceWhenTheFastestNodeIsBusy) {
   occupy("node1");
   run_job("sbatch --dag flow.yaml" + with_speeds(4));
   EXPECT_EQ(out("weft status --json | jq -c '[.state, .nodes[].name]'; squeue -h -n other -o %t"),
             "[\"succeeded\",\"node2\",\"node3\"]\nR");
+}
 
+TEST_F(Queue, ALongWorkflowWaitsForTheFastestKindOfNode) {
+  occupy("node1");
   write("long.yaml", "tasks: {t: {run: 'true', estimate: 10h}}");
   EXPECT_THAT(sh("sbatch --dag long.yaml" + with_speeds(4)).errors,
               HasSubstr("Slurm expects it to start in"));
@@ -68,8 +71,11 @@ tasks:
 /// The user has a reservation of node2.
 using Reserved = OnCluster;
 
-TEST_F(Reserved, AJobIsPlannedInsideTheReservationThatItNamesAndElseAroundIt) {
+TEST_F(Reserved, AJobIsPlannedAroundAReservationThatItDoesNotName) {
   EXPECT_EQ(held("sbatch --dag flow.yaml", "%n"), "node[1,3]");
+}
+
+TEST_F(Reserved, AJobIsPlannedInsideTheReservationThatItNames) {
   run_job("sbatch --reservation=mine --dag flow.yaml");
   EXPECT_EQ(out("weft status --json | jq -c '[.state, .nodes[].name]'"), R"(["succeeded","node2"])");
 }
@@ -114,7 +120,7 @@ tasks:
   EXPECT_EQ(read("overruns/code") + read("overruns/ran"), "0\nfirst\nsecond\nsecond\n");
 }
 
-TEST_F(Queue, AJobIsSizedForWhatItsGlobsAndSubWorkflowsWillAdd) {
+TEST_F(Queue, AJobIsSizedForTheTasksThatWillBeAdded) {
   write("sub.yaml",
         "tasks: {t: {run: echo $WEFT_NODE > $WEFT_LOCAL/$f_stem, outputs: [$WEFT_LOCAL/$f_stem], estimate: "
         "1m}}");

@@ -37,7 +37,7 @@ TEST_F(Recovery, ASecondRunOnAQueuedOnesFilesIsRefusedUnlessItWaitsForThatOne) {
   out(R"sh(scancel $(sbatch --parsable --hold --dag flow.yaml); await '[ -z "$(squeue -h)" ]'; sbatch --hold --dag flow.yaml)sh");
 }
 
-TEST_F(Recovery, AKilledCoordinatorIsReplacedInItsJobAndItsAgentsGo) {
+TEST_F(Recovery, AKilledCoordinatorIsReplacedInItsJob) {
   out(R"sh(sed -i 's/; fi/; else until [ -e go ]; do sleep 0.1; done; fi/' flow.yaml
            job=$(sbatch --parsable -N3 --dag flow.yaml --dag-node-timeout 3s); await test -e started
            old=$(weft status --json | jq '.pid, .nodes[].pid'); kill -KILL ${old%%$'\n'*}

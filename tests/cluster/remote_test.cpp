@@ -44,7 +44,7 @@ pkill -P "$(jobs -p | paste -sd,)"
   }
 };
 
-TEST_F(Remote, AWorkflowIsSentFollowedAndFetchedWhateverItsFilesAreCalled) {
+TEST_F(Remote, AWorkflowMakesTheRoundTripWhateverItsFilesAreCalled) {
   write("-a 'b' \"c\" $d;", "in\n");
   write("flow.yaml", R"sh(
 tasks:
@@ -62,7 +62,7 @@ tasks:
   EXPECT_EQ(out("weft fetch --remove >&2; ls ~/weft-jobs; weft fetch --list --json | jq -c .runs"), "go\n[]");
 }
 
-TEST_F(Remote, NothingIsRemovedThatIsNotHereAndTheLatestRunCounts) {
+TEST_F(Remote, NothingIsRemovedThereUntilItIsFetchedOrDiscarded) {
   write("flow.yaml", "name: here\ntasks: {t: {run: 'true'}}");
   out("weft run flow.yaml");
   write("flow.yaml", "name: there\ntasks: {t: {run: 'echo > declared; echo > .other', outputs: [declared]}}");
@@ -82,7 +82,7 @@ TEST_F(Remote, NothingIsRemovedThatIsNotHereAndTheLatestRunCounts) {
   EXPECT_EQ(out("weft submit --host head flow.yaml >&2; ls ~/weft-jobs"), "own");
 }
 
-TEST_F(Remote, ARunIsCancelledAndResumed) {
+TEST_F(Remote, ACancelledRunCanBeResumed) {
   write("flow.yaml", "tasks: {a: {run: echo a >> log, outputs: [log]}, b: {after: a, run: sleep 600}}");
   out("job=$(weft submit --host head flow.yaml -- --parsable); await 'weft fetch -o got >&2; test -e "
       "got/log'; weft "
@@ -94,7 +94,7 @@ TEST_F(Remote, ARunIsCancelledAndResumed) {
             "succeeded\na");
 }
 
-TEST_F(Remote, AConnectionCutInMidTransferLeavesNoHalfFileAndNoSecondJob) {
+TEST_F(Remote, ATransferGoesOnAfterItsConnectionIsCut) {
   write("flow.yaml", "tasks: {t: {run: cat big big > bigger, inputs: [big], outputs: [bigger]}}");
   // A cut may lose all of ssh's window, which is 2 MB.
   cut_after("up", "6M");
@@ -130,7 +130,7 @@ kill -9 $PPID $(ps -o ppid= -p $PPID)
   EXPECT_EQ(jobs_of_runs(), "1");
 }
 
-TEST_F(Remote, AutoDockRunsForAClientThatIsKilledAndStartedAgain) {
+TEST_F(Remote, AutoDockRunsOnceThoughItsClientIsRestarted) {
   out(R"sh(cp /usr/share/autodock/Tests/{1pgp_ga_only.dpf,1pgp_rec.*map*,1pgp_lig.pdbqt,AD4.1_bound.dat} .
            sed s/1pgp_lig/lost/ 1pgp_ga_only.dpf > "a 'bad' one.dpf"
            ~/dock head screen *.dpf *.map* *.pdbqt *.dat & await '[ -n "$(squeue -h)" ]'; kill -9 $!)sh");
@@ -143,7 +143,7 @@ TEST_F(Remote, AutoDockRunsForAClientThatIsKilledAndStartedAgain) {
   EXPECT_EQ(jobs_of_runs(), "1");
 }
 
-TEST_F(Remote, AnMpiProgramIsCompiledThereAndStudiedOnNodesOfOneKind) {
+TEST_F(Remote, AnMpiProgramIsStudiedFromItsSourceOnNodesOfOneKind) {
   const Json study = json(R"sh(mkdir -p ~/.config/weft/recipes
       echo "env: {OMPI_MCA_btl: 'self,tcp', OMPI_MCA_pml: ob1, OMPI_MCA_mpi_yield_when_idle: 1}" > ~/.config/weft/recipes/default.yaml
       cp ~/examples/scaling/pi.c .
@@ -153,7 +153,7 @@ TEST_F(Remote, AnMpiProgramIsCompiledThereAndStudiedOnNodesOfOneKind) {
   EXPECT_EQ(study["points"][1]["estimated"], false);
   EXPECT_EQ(study["points"][2]["estimated"], true);
   EXPECT_EQ(out("weft status --json | jq -c '[.nodes[].name] | sort'"), R"(["node2","node3"])");
-  // Alike on paper, but one has half the quota.
+  // Slurm describes the two nodes alike, but one has half the other's quota.
   EXPECT_THAT(study["caveats"].dump(),
               testing::ContainsRegex("nodes were unequal|could not keep to one kind"));
 }
@@ -172,7 +172,7 @@ TEST_F(Remote, TheClusterIsDescribed) {
             R"([["node1","idle",2],["node2","mix",1],["node3","idle",2]])");
 }
 
-TEST_F(Remote, WhatIsWrongThereIsNamedAndLeavesNothing) {
+TEST_F(Remote, ARefusedSubmissionLeavesOnlyAMessage) {
   out(R"sh(printf '#!/bin/sh\necho Welcome; echo "weft remote speaks 99 (version 9.0)"; cat\n' > .newer; chmod +x .newer
            echo 'tasks: {t: {run: x, after: lost}}' > bad.yaml
            echo 'tasks: {t: {run: x, outputs: [../o]}}' > outside.yaml)sh");

@@ -10,12 +10,19 @@ class Sbatch : public OnCluster {
   }
 };
 
-TEST_F(Sbatch, AGoodWorkflowPrintsItsNodesAndPredictionAndIsPinned) {
+TEST_F(Sbatch, AGoodWorkflowPrintsItsPlan) {
   const os::Captured result = sh("sbatch --hold --dag flow.yaml");
   EXPECT_THAT(result.output, ::testing::MatchesRegex("Submitted batch job [0-9]+\n"));
   EXPECT_THAT(result.errors, AllOf(HasSubstr("21 tasks on node[1-3], predicted makespan 7.01s"),
                                    HasSubstr("Slurm's node records")));
-  EXPECT_EQ(out("squeue -h -o '%j|%n|%k'"), "flow|node[1-3]|weft: predicted 7.01s");
+}
+
+TEST_F(Sbatch, AJobIsPinnedToItsPlannedNodes) {
+  EXPECT_EQ(held("sbatch --dag flow.yaml", "%j|%n|%k"), "flow|node[1-3]|weft: predicted 7.01s");
+}
+
+TEST_F(Sbatch, AQueuedRunCanBeCancelled) {
+  out("sbatch --hold --dag flow.yaml");
   EXPECT_EQ(status()["state"], "pending");
   out("weft cancel $(squeue -h -o %i)");
   EXPECT_EQ(status()["state"], "cancelled");
@@ -60,10 +67,13 @@ TEST_F(Sbatch, TheUsersOwnFlagsWin) {
   EXPECT_EQ(held("sbatch --dag deep.yaml -p slow,main", "%n"), "");
 }
 
-TEST_F(Sbatch, WaitGivesTheRunsExitStatusAndTheLogEndsWithTheSummary) {
+TEST_F(Sbatch, WaitGivesTheRunsExitStatus) {
   write("bad.yaml", "tasks: {a: {run: 'echo oops; exit 9'}}");
   EXPECT_EQ(sh("sbatch --wait --dag bad.yaml -o bad.log").code, 1);
   EXPECT_THAT(read("bad.log"), AllOf(HasSubstr("a failed on node1"), HasSubstr("| oops")));
+}
+
+TEST_F(Sbatch, TheJobsLogEndsWithTheSummary) {
   const std::string job =
       out("sbatch --wait --parsable --dag flow.yaml --dag-algorithm fifo --dag-run-dir 'my run'");
   EXPECT_THAT(read("slurm-" + job + ".out"), AllOf(HasSubstr("predicted"), HasSubstr("actual")));

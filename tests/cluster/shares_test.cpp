@@ -7,7 +7,7 @@ namespace {
 
 using Shares = OnCluster;
 
-TEST_F(Shares, AScriptHasItsSubmittersModulesAndItsSrunKeepsToItsShare) {
+TEST_F(Shares, AScriptRunsAsIfItsShareWereItsOwnJob) {
   write("modules/tool", "#%Module\nsetenv TOOL loaded\n");
   write("job.sh", R"sh(#!/bin/bash
 #SBATCH -J mine --mem=100 -o %x-%j.out
@@ -25,7 +25,7 @@ echo $TOOL $SLURM_JOB_NAME $SLURM_NNODES $SLURM_NTASKS $SLURM_CPUS_PER_TASK $SLU
   EXPECT_EQ(out("weft logs two"), "2");
 }
 
-TEST_F(Shares, EachTaskHasAJobIdAndAScratchFolderOfItsOwnAndSlurmsCommandsStillWork) {
+TEST_F(Shares, EachTaskHasAWorkingJobIdOfItsOwn) {
   write("job.sh", R"sh(#!/bin/bash
 #SBATCH -N2 --ntasks-per-node=1
 set -e
@@ -87,7 +87,7 @@ tasks:
   }
 }
 
-TEST_F(Shares, TasksGetOnlyTheGpusOfTheJobAndNeverOneInUse) {
+TEST_F(Shares, TasksGetOnlyTheFreeGpusOfTheirJob) {
   write("flow.yaml", R"sh(
 tasks:
   gpu:

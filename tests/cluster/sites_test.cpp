@@ -1,4 +1,4 @@
-// Clusters that are set up differently. tests/CMakeLists.txt has each suite's flags.
+// These suites need clusters that are set up differently. tests/CMakeLists.txt has each suite's flags.
 
 #include "tests/cluster/on_cluster.hpp"
 
@@ -7,7 +7,7 @@ namespace {
 
 using UnequalCores = OnCluster;
 
-TEST_F(UnequalCores, EachAgentHasItsOwnNodesCoresAndMemory) {
+TEST_F(UnequalCores, EachAgentHasItsOwnNodesResources) {
   write("flow.yaml", R"(
 defaults: {run: 'true', estimate: 1s}
 tasks: {wide: {cores: 4}, deep: {memory: 3G}, small: {foreach: {i: 1..30}}}
@@ -66,7 +66,7 @@ TEST_F(SpankAlone, TheScriptPinsTheJob) {
 
 using NoPlugins = OnCluster;
 
-TEST_F(NoPlugins, WeftSubmitDoesTheSame) {
+TEST_F(NoPlugins, WeftSubmitTakesThePlaceOfSbatchDag) {
   EXPECT_NE(sh("sbatch --dag flow.yaml").code, 0);
   EXPECT_EQ(held("weft submit flow.yaml -- -x node1", "%n|%k"), "node[2-3]|weft: predicted 11s");
   const std::string job = out("weft submit flow.yaml --algorithm peft -- --wait --parsable");

@@ -13,14 +13,14 @@ struct LayeredGraph {
   int nodes = 8;
   /// A task's time on each node differs from its mean by up to this share. With none, it has one estimate.
   double variation = 0;
-  /// An edge's mean time over a task's.
+  /// The mean time of a transfer, divided by the mean time of a task.
   double transfer_ratio = 1;
-  /// With more than one, nodes have twice as many cores.
+  /// The most cores that a task needs. If that is above one, nodes have twice as many.
   int most_cores = 1;
   std::uint32_t seed = 1;
 
   std::string workflow_yaml() const;
-  /// Nodes of speed 1, joined at 1 MB/s.
+  /// The nodes have speed 1 and links of 1 MB/s.
   std::string platform_yaml() const;
 };
 

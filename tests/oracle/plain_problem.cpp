@@ -19,10 +19,10 @@ Problem::Problem(const Costs& costs)
   }
 }
 
-Board::Board(const Problem& problem)
+PartialSchedule::PartialSchedule(const Problem& problem)
     : problem_(&problem), slots_(problem.task_count()), by_node_(problem.node_count()) {}
 
-Slot Board::earliest_slot(int task, int node) const {
+Slot PartialSchedule::earliest_slot(int task, int node) const {
   double start = 0;
   for (const auto& [parent, transfer] : problem_->parents[task]) {
     start = std::max(start, slots_[parent].end + (slots_[parent].node == node ? 0 : transfer));
@@ -35,17 +35,17 @@ Slot Board::earliest_slot(int task, int node) const {
   return {node, start, start + length};
 }
 
-void Board::place(int task, const Slot& slot) {
+void PartialSchedule::place(int task, const Slot& slot) {
   slots_[task] = slot;
   const auto times = [](const Slot& any) { return std::pair(any.start, any.end); };
   std::vector<Slot>& taken = by_node_[slot.node];
   taken.insert(std::ranges::upper_bound(taken, times(slot), {}, times), slot);
 }
 
-void Board::clear() {
+void PartialSchedule::clear() {
   for (std::vector<Slot>& taken : by_node_) taken.clear();
 }
 
-double Board::makespan() const { return std::ranges::max(slots_, {}, &Slot::end).end; }
+double PartialSchedule::makespan() const { return std::ranges::max(slots_, {}, &Slot::end).end; }
 
 }  // namespace weft::plain

@@ -22,7 +22,7 @@ struct Problem {
   std::vector<std::vector<double>> run_times;
   std::vector<std::vector<Neighbour>> parents;
   std::vector<std::vector<Neighbour>> children;
-  /// Parents first.
+  /// Each task comes after its parents.
   std::vector<int> order;
 };
 
@@ -33,11 +33,11 @@ struct Slot {
 };
 
 /// A schedule under construction, with a sorted list of slots for each node.
-class Board {
+class PartialSchedule {
  public:
-  explicit Board(const Problem& problem);
+  explicit PartialSchedule(const Problem& problem);
 
-  /// In the first gap after its inputs have arrived.
+  /// Finds the node's first gap that fits the task after its inputs have arrived.
   Slot earliest_slot(int task, int node) const;
   void place(int task, const Slot& slot);
   void clear();

@@ -18,7 +18,7 @@ double mean(const std::vector<double>& values) {
 
 /// Takes the ready task of highest rank, and places it where its finish plus `penalty` is least.
 template <class Penalty>
-Board list_schedule(const Problem& problem, const std::vector<double>& ranks, Penalty penalty) {
+PartialSchedule list_schedule(const Problem& problem, const std::vector<double>& ranks, Penalty penalty) {
   const auto comes_later = [&](int a, int b) {
     return is_less(ranks[a], ranks[b]) || (!is_less(ranks[b], ranks[a]) && a > b);
   };
@@ -27,26 +27,26 @@ Board list_schedule(const Problem& problem, const std::vector<double>& ranks, Pe
   for (const int task : problem.order) {
     if (problem.parents[task].empty()) ready.push(task);
   }
-  Board board(problem);
+  PartialSchedule schedule(problem);
   while (!ready.empty()) {
     const int task = ready.top();
     ready.pop();
     Slot best{.end = kInfinity};
     for (int node = 0; node < problem.node_count(); ++node) {
-      const Slot slot = board.earliest_slot(task, node);
+      const Slot slot = schedule.earliest_slot(task, node);
       if (is_less(slot.end + penalty(task, node), best.end + penalty(task, best.node))) best = slot;
     }
-    board.place(task, best);
+    schedule.place(task, best);
     for (const Problem::Neighbour& child : problem.children[task]) {
       if (++placed_parents[child.task] == problem.parents[child.task].size()) ready.push(child.task);
     }
   }
-  return board;
+  return schedule;
 }
 
 }  // namespace
 
-Board heft(const Problem& problem) {
+PartialSchedule heft(const Problem& problem) {
   std::vector<double> ranks(problem.task_count());
   for (auto task = problem.order.rbegin(); task != problem.order.rend(); ++task) {
     for (const auto& [child, transfer] : problem.children[*task])
@@ -56,7 +56,7 @@ Board heft(const Problem& problem) {
   return list_schedule(problem, ranks, [](int, int) { return 0.0; });
 }
 
-Board peft(const Problem& problem) {
+PartialSchedule peft(const Problem& problem) {
   std::vector table(problem.task_count(), std::vector<double>(problem.node_count()));
   std::vector<double> ranks(problem.task_count());
   for (auto task = problem.order.rbegin(); task != problem.order.rend(); ++task) {

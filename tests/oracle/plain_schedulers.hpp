@@ -6,7 +6,7 @@
 // benchmarks' baseline.
 namespace weft::plain {
 
-Board heft(const Problem& problem);
-Board peft(const Problem& problem);
+PartialSchedule heft(const Problem& problem);
+PartialSchedule peft(const Problem& problem);
 
 }  // namespace weft::plain

@@ -32,15 +32,22 @@ TEST(Costs, OnlyTheClassicModelMovesSharedFiles) {
       Costs(workflow, platform, CostModel::real).transfer_time(edge, NodeId{0}, NodeId{1}).count(), 1 + 1);
 }
 
-TEST(Costs, AnEstimateByNodeOrFeatureIsNotScaledAndStandsInForOtherNodes) {
+double run_time_on(NodeId node, const std::string& estimate) {
   const Platform platform = platform_from(kMixedSite);
-  const Workflow workflow =
-      workflow_from("tasks: {a: {run: x, estimate: 10}, b: {run: x, estimate: {a100: 3, old01: 20}}}");
-  const Costs costs(workflow, platform, CostModel::classic);
-  EXPECT_EQ(costs.run_time(TaskId{0}, NodeId{0}).count(), 20);
-  EXPECT_EQ(costs.run_time(TaskId{1}, NodeId{0}).count(), 20);
-  EXPECT_EQ(costs.run_time(TaskId{1}, NodeId{2}).count(), 3);
-  EXPECT_EQ(costs.run_time(TaskId{1}, NodeId{1}).count(), 16);  // the mean of 10 and 6 at speed 1
+  const Workflow workflow = workflow_from("tasks: {t: {run: x, estimate: " + estimate + "}}");
+  return Costs(workflow, platform, CostModel::classic).run_time(TaskId{0}, node).count();
+}
+
+TEST(Costs, APlainEstimateIsScaledByTheNodesSpeed) { EXPECT_EQ(run_time_on(NodeId{0}, "10"), 20); }
+
+TEST(Costs, AnEstimateByNodeOrFeatureIsNotScaled) {
+  EXPECT_EQ(run_time_on(NodeId{0}, "{a100: 3, old01: 20}"), 20);
+  EXPECT_EQ(run_time_on(NodeId{2}, "{a100: 3, old01: 20}"), 3);
+}
+
+TEST(Costs, ANodeWithNoEstimateGetsTheMeanOfTheOthers) {
+  // At speed 1 these are 6 and 10, and the node has half that speed.
+  EXPECT_EQ(run_time_on(NodeId{1}, "{a100: 3, old01: 20}"), 16);
 }
 
 TEST(Costs, APlanSaysWhenItIsAGuess) {

@@ -11,7 +11,7 @@
 namespace weft::test {
 namespace {
 
-/// A plan on two equal nodes, which each test runs by hand.
+/// Each test makes a plan for two equal nodes, and then says when the tasks ran.
 class Explaining : public ::testing::Test {
  protected:
   void plan(const std::string& tasks) {
@@ -20,7 +20,7 @@ class Explaining : public ::testing::Test {
     status_ = status_of_plan(costs, predict(costs, {"heft"}));
   }
 
-  /// On its planned node, and busy throughout.
+  /// Adds an attempt that ran on its planned node and computed all the time.
   AttemptStatus& run(const std::string& name, double start, double end, Outcome outcome = Outcome::success) {
     const TaskId id = task_named(workflow_, name);
     if (outcome == Outcome::success) status_.set_state(id, TaskState::succeeded);
@@ -32,6 +32,16 @@ class Explaining : public ::testing::Test {
                                                     .end = Seconds(end),
                                                     .outcome = outcome,
                                                     .cpu_time = Seconds(end - start)});
+  }
+
+  /// Its tasks take twice their estimates, and use little of what they ask for.
+  Advice advice_on_a_wasteful_run() {
+    platform_ = platform_from("nodes: {p: {cores: 4}, q: {cores: 4}}");
+    plan("{t: {foreach: {i: 1..6}, cores: 4, memory: 8G}}");
+    for (int member = 0; member < 6; ++member)
+      run("t." + std::to_string(member + 1), 0, 20).peak_memory = Bytes::mebibytes(100);
+    status_.makespan = Seconds{60};
+    return advise(status_, platform_);
   }
 
   void expect_parts(const std::map<Explanation::Cause, double>& wanted) const {
@@ -97,12 +107,16 @@ TEST_F(Explaining, WorkThatALossMovesOntoThePathCountsAsThatLoss) {
   expect_parts({{Explanation::lost_nodes, 10}});
 }
 
-TEST_F(Explaining, ASkippedBranchAndAnOverdueTaskAreNamed) {
+TEST_F(Explaining, ASkippedBranchIsACause) {
   plan("{long: {estimate: 30s, when: x}, short: {}}");
   run("short", 0, 10);
   status_.set_state(task_named(workflow_, "long"), TaskState::skipped);
   expect_parts({{Explanation::branches, -20}});
+}
 
+TEST_F(Explaining, AnOverdueTaskIsACauseWhileItStillRuns) {
+  plan("{long: {estimate: 30s, when: x}, short: {}}");
+  run("short", 0, 10);
   run("long", 0, 45, Outcome::stopped).end.reset();
   status_.set_state(task_named(workflow_, "long"), TaskState::running);
   status_.makespan.reset();
@@ -116,16 +130,15 @@ TEST_F(Explaining, APathThatThePlanTookForShortLosesItsSlack) {
   expect_parts({{Explanation::estimates, 25}, {Explanation::order, -10}});
 }
 
-TEST_F(Explaining, AdviceComesFromTheTimesThatTasksTookAndWhatTheyUsed) {
-  platform_ = platform_from("nodes: {p: {cores: 4}, q: {cores: 4}}");
-  plan("{t: {foreach: {i: 1..6}, cores: 4, memory: 8G}}");
-  for (int member = 0; member < 6; ++member)
-    run("t." + std::to_string(member + 1), 0, 20).peak_memory = Bytes::mebibytes(100);
-  status_.makespan = Seconds{60};
-  const Advice advice = advise(status_, platform_);
+TEST_F(Explaining, AdviceOnSizesUsesTheTimesThatTasksTook) {
+  const Advice advice = advice_on_a_wasteful_run();
   ASSERT_EQ(advice.sizes.size(), 2);
   EXPECT_NEAR(advice.sizes[0].makespan.count(), 120, 0.1);
   EXPECT_NEAR(advice.sizes[1].makespan.count(), 40, 0.1);
+}
+
+TEST_F(Explaining, AdviceNamesWhatTasksAskedForButDidNotUse) {
+  const Advice advice = advice_on_a_wasteful_run();
   ASSERT_EQ(advice.excesses.size(), 2);
   EXPECT_DOUBLE_EQ(advice.excesses[0].used, 1);
   EXPECT_DOUBLE_EQ(advice.excesses[1].used, 100 << 20);

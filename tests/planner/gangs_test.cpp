@@ -25,7 +25,7 @@ Workflow random_gangs(std::uint64_t seed) {
   return workflow_from(text);
 }
 
-/// Empty if each task has its nodes, after its parents, and no node has more than its cores.
+/// Returns an empty string if each task has all its nodes, starts after its parents, and overloads no node.
 std::string fault_in(const Schedule& schedule, const Costs& costs, bool checks_parents) {
   for (const TaskId task : costs.tasks()) {
     const std::vector<NodeId> nodes = schedule.nodes_of(task);
@@ -64,7 +64,7 @@ TEST(Gangs, EveryAlgorithmPlansThemOnAllTheirNodesAtOnce) {
   }
 }
 
-TEST(Gangs, EveryPolicyRunsThemThroughNoiseFailuresAndALostNode) {
+TEST(Gangs, EveryPolicyRunsThemDespiteFaults) {
   for (std::uint64_t seed = 0; seed < 150; ++seed) {
     const Workflow workflow = random_gangs(seed);
     const Costs costs(workflow, five_nodes());
@@ -79,7 +79,7 @@ TEST(Gangs, EveryPolicyRunsThemThroughNoiseFailuresAndALostNode) {
   }
 }
 
-TEST(Gangs, OneGoesAtThePaceOfItsSlowestNodeAndSoTakesTheFastest) {
+TEST(Gangs, OneRunsAtTheSpeedOfTheSlowestNodeThatItNeeds) {
   for (const auto& [nodes, seconds] : {std::pair(2, 5), {3, 10}}) {
     const Workflow workflow =
         workflow_from(fmt::format("tasks: {{t: {{run: x, estimate: 10, nodes: {}}}}}", nodes));

@@ -15,7 +15,7 @@ constexpr TaskId kFirst{0};
 
 class Learning : public testing::Test {
  protected:
-  /// One run in which each task, in order, did this.
+  /// Adds a past run. It has one attempt for each of the workflow's tasks, in their order.
   void remember(const Workflow& workflow, const std::vector<AttemptStatus>& attempts) {
     PerTask<TaskStatus> tasks;
     for (const AttemptStatus& attempt : attempts)
@@ -41,7 +41,7 @@ class Learning : public testing::Test {
   std::vector<PastRun> runs_;
 };
 
-TEST_F(Learning, AProbeThatCaughtASlowClockDoesNotRescaleWhatTasksTookButAQuotaDoes) {
+TEST_F(Learning, OnlyAChangedQuotaRescalesWhatTasksTookOnANode) {
   const Workflow workflow = workflow_from("tasks: {compute: {run: x}}");
   Node& node = platform_.nodes[kSlow];
   node.topology = "Xeon: 1 core";
@@ -57,13 +57,15 @@ TEST_F(Learning, OnlyATaskThatWantedTheProcessorLosesTimeToTransfers) {
   EXPECT_EQ(time_lost_to_transfers(Seconds(10), Seconds(2), Seconds(3), half), Seconds(6));
   EXPECT_EQ(time_lost_to_transfers(Seconds(10), Seconds(0.01), Seconds(5), half), Seconds(0));
   EXPECT_EQ(time_lost_to_transfers(Seconds(10), Seconds(1), Seconds(1), half), Seconds(0));
+}
 
+TEST_F(Learning, TimeLostToTransfersIsNotLearned) {
   const Workflow workflow = workflow_from("tasks: {compute: {run: x}}");
   remember(workflow, {{.end = Seconds(10), .cpu_time = Seconds(4), .hindered = Seconds(6)}});
   EXPECT_NEAR(seconds(workflow, kFirst, kFast), 1, 0.01);
 }
 
-TEST_F(Learning, ComputingGainsFromAFastNodeAndWaitingDoesNot) {
+TEST_F(Learning, OnlyATaskThatComputesGainsFromAFastNode) {
   const Workflow workflow = workflow_from("tasks: {compute: {run: x, estimate: 1}, sleep: {run: y}}");
   remember(workflow, {computed(20), {.end = Seconds(20)}});
   EXPECT_NEAR(seconds(workflow, kFirst, kSlow), 20, 0.01);
@@ -89,10 +91,15 @@ TEST_F(Learning, AChangedCommandOrEnvironmentIsANewTask) {
   }
 }
 
-TEST_F(Learning, AMemberKeepsItsOwnTimeAndANewOneGetsTheMean) {
+TEST_F(Learning, AMemberOfASweepKeepsItsOwnTime) {
   remember(workflow_from("tasks: {a: {run: x, foreach: {i: [p, q]}}}"), {computed(10), computed(30)});
   const Workflow next = workflow_from("tasks: {a: {run: x, foreach: {i: [q, r]}}}");
   EXPECT_NEAR(seconds(next, kFirst, kSlow), 30, 0.01);
+}
+
+TEST_F(Learning, ANewMemberOfASweepGetsTheMeanTime) {
+  remember(workflow_from("tasks: {a: {run: x, foreach: {i: [p, q]}}}"), {computed(10), computed(30)});
+  const Workflow next = workflow_from("tasks: {a: {run: x, foreach: {i: [q, r]}}}");
   EXPECT_NEAR(seconds(next, TaskId{1}, kSlow), 20, 0.01);
 }
 
@@ -119,7 +126,7 @@ TEST_F(Learning, ATaskIsKeptFromANodeWithLessMemoryThanItUsed) {
   EXPECT_NEAR(seconds(workflow, kFirst, kFast), 10, 0.01);
 }
 
-TEST_F(Learning, OneGiantDoesNotSetItsSweepsMemory) {
+TEST_F(Learning, OneOutlierDoesNotSetItsSweepsMemory) {
   const Workflow workflow = workflow_from("tasks: {a: {run: x, foreach: {i: 1..20}}}");
   std::vector attempts(20, computed(10));
   attempts[3].peak_memory = Bytes::mebibytes(2000);
@@ -127,7 +134,7 @@ TEST_F(Learning, OneGiantDoesNotSetItsSweepsMemory) {
   EXPECT_NEAR(seconds(workflow, kFirst, kSlow), 10, 0.01);
 }
 
-TEST(Trend, AnEditedScriptIsNoLaw) {
+TEST(Trend, TwoNearbySizesGiveNoTrend) {
   EXPECT_NEAR(Trend({{0, 1250, 15}, {0, 1000, 10}}).at(0, 4000).value, 12.5, 1);
 }
 

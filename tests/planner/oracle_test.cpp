@@ -26,7 +26,7 @@ std::string difference_from_oracle(const std::string& workflow_yaml, const std::
                                                                                          : "peft differs";
 }
 
-TEST(Oracle, HeftAndPeftMatchTheTextbookOnEdgeKindsAndZeros) {
+TEST(Oracle, TheTunedSchedulersMatchThePlainOnesDespiteTiesOrZeroCosts) {
   for_random_problems([](ProblemSpec problem) {
     for (ProblemSpec::Job& job : problem.jobs) job = {.work = job.work, .inputs = job.inputs};
     for (ProblemSpec::Machine& machine : problem.machines) machine = {.speed = machine.speed};
@@ -35,7 +35,7 @@ TEST(Oracle, HeftAndPeftMatchTheTextbookOnEdgeKindsAndZeros) {
   });
 }
 
-TEST(Oracle, AndOnGraphsWithManyGaps) {
+TEST(Oracle, TheTunedSchedulersMatchThePlainOnesOnGraphsWithManyGaps) {
   for (const double variation : {0.0, 0.6}) {
     for (const int width : {3, 40}) {
       const plain::LayeredGraph graph{

@@ -23,7 +23,7 @@ ProblemSpec any_problem() {
     machine = {any_from(1, 6) / 2.0, any_from(1, 4), any_from(0, 8), any_from(0, 2), any_from(0, 1) == 1};
   if (any_from(0, 1) == 1) problem.machines.push_back(problem.machines.back());
 
-  // Shuffled, so that the file's order is not a valid order to run in.
+  // The order is shuffled, so that the tasks cannot simply run in the order of the file.
   std::vector<int> order(any_from(1, 30));
   std::iota(order.begin(), order.end(), 0);
   std::ranges::shuffle(order, std::mt19937(any_from(0, 1000)));

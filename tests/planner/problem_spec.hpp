@@ -37,7 +37,7 @@ struct ProblemSpec {
   std::vector<Machine> machines;
   int latency = 0;
   int bandwidth = 1;
-  /// Between the first two machines.
+  /// The bandwidth between the first two machines.
   int first_link_bandwidth = 1;
 
   double run_time(std::size_t job, std::size_t machine) const;
@@ -45,15 +45,16 @@ struct ProblemSpec {
   std::string platform_yaml() const;
 };
 
-/// What is wrong with the schedule, or nothing. Unless `classic`, each job takes `launch` more, and only
-/// local inputs travel.
+/// Returns what is wrong with the schedule, or an empty string. Unless `classic` is set, each job takes
+/// `launch` seconds more, and only local inputs are transferred.
 std::string check_schedule(const ProblemSpec& problem, const Schedule& schedule, bool classic, double launch);
 
-/// The same for a run, whose lengths may differ from the problem's. It does not look at transfers.
+/// Checks the schedule of a run, in which the lengths may differ from the problem's. It does not look at
+/// transfers.
 std::string check_order_and_room(ProblemSpec problem, const Schedule& schedule);
 
 /// Tries a property on random problems, the same ones every time, with many ties and zero costs.
-/// It returns what went wrong, or nothing.
+/// The property returns what went wrong, or an empty string.
 void for_random_problems(const std::function<std::string(const ProblemSpec&)>& property);
 
 }  // namespace weft::test

@@ -14,6 +14,11 @@ class AStudy : public ::testing::Test {
          .state = outcome == Outcome::success ? TaskState::succeeded : TaskState::failed,
          .attempts = {{.node = node, .start = Seconds(5), .end = Seconds(5 + seconds), .outcome = outcome}}});
   }
+  /// A tenth of the work is serial. The fifth size does not run.
+  void follow_amdahls_law() {
+    for (const int cores : {8, 4, 2, 1}) ran(cores, 10 + (90.0 / cores));
+    study.sizes.push_back({2, 8});
+  }
   void SetUp() override { status.nodes.add({.name = "a", .speed = 1}); }
   Scaling scaling() const { return scaling_of(study, status); }
 
@@ -21,14 +26,23 @@ class AStudy : public ::testing::Test {
   RunStatus status;
 };
 
-TEST_F(AStudy, FindsAmdahlsLawAndRecommendsTheFastestEfficientSize) {
-  for (const int cores : {8, 4, 2, 1}) ran(cores, 10 + (90.0 / cores));
-  study.sizes.push_back({2, 8});
+TEST_F(AStudy, FindsAmdahlsLaw) {
+  follow_amdahls_law();
   const Scaling found = scaling();
   EXPECT_NEAR(found.serial_share.value_or(0), 0.1, 1e-9);
   EXPECT_NEAR(found.points[2].speedup, 100 / 32.5, 1e-9);
   EXPECT_NEAR(found.points[3].efficiency(), 100 / 21.25 / 8, 1e-9);
+}
+
+TEST_F(AStudy, RecommendsTheFastestEfficientSize) {
+  follow_amdahls_law();
+  const Scaling found = scaling();
   EXPECT_EQ(found.recommended, 2);
+}
+
+TEST_F(AStudy, EstimatesASizeThatDoesNotFit) {
+  follow_amdahls_law();
+  const Scaling found = scaling();
   EXPECT_TRUE(found.points[4].is_estimated());
   EXPECT_NEAR(found.points[4].time.count(), 15.625, 1e-9);
   EXPECT_EQ(found.points[4].note, "does not fit");

@@ -27,7 +27,8 @@ bool starts_before_its_inputs(const ProblemSpec& problem, const Schedule& schedu
       arrivals, [&](const auto& arrival) { return slot.start.count() < arrival.second - kRounding; });
 }
 
-/// Use only grows when a task starts. One of no length must fit beside those that run through its moment.
+/// A node's load rises only when a task starts, so it is enough to check those moments. A task of zero length
+/// must fit beside the tasks that began earlier and end later.
 bool overloads_its_node(const ProblemSpec& problem, const Schedule& schedule, TaskId task) {
   const Slot& slot = schedule[task];
   int cores = 0;

@@ -70,7 +70,7 @@ TEST(Schedulers, TheCheckerCatchesEachKindOfFault) {
   EXPECT_EQ(check(0, 2, 4), "t1 lacks its feature");
 }
 
-TEST(Schedulers, TasksShareANodeAsFarAsCoresAndMemoryAllow) {
+TEST(Schedulers, TasksShareANodeAsFarAsItsResourcesAllow) {
   const std::string platform = "nodes: {n: {cores: 4, memory: 8G}}";
   const std::string sweep = "tasks: {t: {run: x, foreach: {i: 1..4}, estimate: 10, ";
   for (const std::string_view algorithm : algorithm_names()) {
@@ -81,7 +81,7 @@ TEST(Schedulers, TasksShareANodeAsFarAsCoresAndMemoryAllow) {
 }
 
 TEST(Schedulers, WeightedLookaheadHeedsAnUrgentChildWhereThePlainFormSeesOnlyTheLatest) {
-  // On p, slow ends at 9 and urgent at 16; on q, at 17 and 2. Urgent has far more to follow it.
+  // On p, slow ends at 9 and urgent at 16; on q, at 17 and 2. Far more work follows urgent.
   const std::string workflow =
       "defaults: {run: x}\ntasks:\n  a: {estimate: 1, outputs: {s: 8, u: 14}}\n"
       "  slow: {estimate: 8, constraint: P, inputs: [s]}\n  urgent: {estimate: 1, constraint: Q, inputs: "
@@ -113,7 +113,7 @@ TEST(Schedulers, FifoTakesTheNodeIdleLongestWhateverItsSpeed) {
   EXPECT_EQ(plan.makespan.count(), 17);
 }
 
-TEST(Schedulers, AboveTenThousandTasksCriticalPathsAreApproximateAndThePlanSaysSo) {
+TEST(Schedulers, AboveTenThousandTasksAPlanComesFromApproximateCriticalPaths) {
   const Plan plan = classic_plan(
       "tasks: {a: {run: x, estimate: 1, foreach: {i: 1..10000}}, b: {run: x, estimate: 1, after: a}}",
       "nodes:\n  n[1-4]:", "copeft");
@@ -132,7 +132,7 @@ TEST(Schedulers, ALargeWorkflowWithManyNeedsStillFitsItsNodes) {
   EXPECT_LT(plan.makespan, exact.makespan * 1.05);
 }
 
-/// The length of the longest path among the tasks that are left, searched afresh.
+/// The length of the longest path among the tasks that are left, found by a search of its own.
 Seconds longest_remaining(const Costs& costs, const PerTask<bool>& removed) {
   const auto task_time = [&](TaskId task) { return removed[task] ? -kNever : costs.mean_run_time(task); };
   const PerTask<Seconds> lengths = longest_paths(

@@ -25,7 +25,7 @@ class Search : public ::testing::Test {
 };
 
 TEST_F(Search, ItStopsAtTheLowerBoundThatNoSchedulerReaches) {
-  // Only 3 + 3 beside 2 + 2 + 2 takes 6. Were the search not to stop, the test would time out.
+  // Only 3 + 3 beside 2 + 2 + 2 takes 6. If the search did not stop, the test would time out.
   use("defaults: {run: x}\ntasks: {a: {foreach: {i: 1..2}, estimate: 3}, b: {foreach: {i: 1..3}, estimate: "
       "2}}",
       "nodes: {n: {}, m: {}}");
@@ -35,7 +35,7 @@ TEST_F(Search, ItStopsAtTheLowerBoundThatNoSchedulerReaches) {
   EXPECT_EQ(found.algorithm, "heft+search");
 }
 
-TEST_F(Search, ASeedAndANumberOfEvaluationsFixThePlan) {
+TEST_F(Search, TheSeedDecidesThePlanAtAFixedNumberOfEvaluations) {
   for (const int most_cores : {1, 3}) {
     const plain::LayeredGraph graph{.variation = 0.6, .most_cores = most_cores};
     use(graph.workflow_yaml(), graph.platform_yaml());

@@ -49,13 +49,19 @@ class Textbook : public ::testing::TestWithParam<const char*> {
   Costs costs_{workflow_, platform_, CostModel::classic};
 };
 
-TEST_P(Textbook, RanksAndTablesMatch) {
+TEST_P(Textbook, RanksMatch) {
   const PerTask<Seconds> upward = upward_ranks(costs_);
   const CostTable optimistic = CostTable::optimistic(costs_);
-  const CostTable pessimistic = CostTable::pessimistic(costs_);
   for (const TaskId task : costs_.tasks()) {
     EXPECT_NEAR(upward[task].count(), example_["rank_u"][index_of(task)], 0.001);
     EXPECT_NEAR(optimistic.means()[task].count(), example_["rank_oct"][index_of(task)], 0.001);
+  }
+}
+
+TEST_P(Textbook, CostTablesMatch) {
+  const CostTable optimistic = CostTable::optimistic(costs_);
+  const CostTable pessimistic = CostTable::pessimistic(costs_);
+  for (const TaskId task : costs_.tasks()) {
     for (const NodeId node : costs_.nodes()) {
       const std::uint32_t kind = costs_.kinds().of(node);
       EXPECT_EQ(optimistic.row(task)[kind].count(), example_["oct"][index_of(task)][index_of(node)]);
@@ -64,8 +70,11 @@ TEST_P(Textbook, RanksAndTablesMatch) {
   }
 }
 
-TEST_P(Textbook, CriticalPathsAndTheirGroupsMatch) {
+TEST_P(Textbook, CriticalPathsMatch) {
   EXPECT_EQ(lists_of(critical_paths(costs_)), example_["critical_paths"]);
+}
+
+TEST_P(Textbook, ConstrainedCriticalPathsMatch) {
   EXPECT_EQ(lists_of(constrained_critical_paths(costs_)), example_["groups"]);
 }
 

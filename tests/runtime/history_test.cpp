@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "base/os/state_folder.hpp"
-#include "runtime/store/probe_cache.hpp"
 
 namespace weft::test {
 namespace {
@@ -44,7 +43,7 @@ TEST_F(StoredHistory, AWorkflowPrefersTheRunsOfItsOwnFolder) {
   EXPECT_EQ(History("flow", "/a").recent_runs()[0].samples.at(7)[0].output_sizes[0].count, 42);
 }
 
-TEST_F(StoredHistory, AFileThatIsCutOrChangedAnywhereIsPassedOver) {
+TEST_F(StoredHistory, AFileThatIsCutOrChangedAnywhereIsIgnored) {
   const History history("flow", "/a");
   history.add(run_of(1));
   history.add(run_of(2));
@@ -66,20 +65,6 @@ TEST_F(StoredHistory, ItStaysBounded) {
   EXPECT_EQ(times_in(History("flow", "/a")).front(), 40);
   for (int workflow = 0; workflow < 110; ++workflow) History(std::to_string(workflow), "/a").add(run_of(1));
   EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(state_folder() / "history")), 100);
-}
-
-TEST(ProbeCache, ANodeThatIsALittleSlowerThanItsTwinIsBelievedTheThirdTime) {
-  ProbeCache memory("no such cluster");
-  const auto speeds_taken = [&] {
-    Platform probed;
-    for (const double speed : {1.0, 0.7, 0.3})
-      probed.nodes.add({.name = std::to_string(speed), .speed = speed, .topology = "Xeon: 1 core"});
-    memory.discount_passing_slowness(probed);
-    return std::pair(probed.nodes[NodeId{1}].speed, probed.nodes[NodeId{2}].speed);
-  };
-  EXPECT_EQ(speeds_taken(), std::pair(1.0, 0.3));
-  EXPECT_EQ(speeds_taken(), std::pair(1.0, 0.3));
-  EXPECT_EQ(speeds_taken(), std::pair(0.7, 0.3));
 }
 
 }  // namespace

@@ -23,6 +23,12 @@ class Journal : public ::testing::Test {
     writer.commit();
   }
 
+  RunStatus status_after_two_coordinators() {
+    start_one_task(journal::OpenJournal(path_, run_lock_).writer());
+    start_one_task(journal::OpenJournal(path_, run_lock_).writer(), 1);
+    return journal::read(path_);
+  }
+
   std::string whole_run() {
     journal::OpenJournal open(path_, run_lock_);
     start_one_task(open.writer());
@@ -40,20 +46,25 @@ class Journal : public ::testing::Test {
   RunLock run_lock_{folder_.path() / "claims", {}};
 };
 
-TEST_F(Journal, ALaterCoordinatorGoesOnWithTheRunsTimeAndAttemptsAndKeepsItsPrediction) {
+TEST_F(Journal, ANewRunHasThePredictionFromItsSubmission) {
   EXPECT_EQ(journal::read(path_).predicted_makespan, Seconds(9));
-  start_one_task(journal::OpenJournal(path_, run_lock_).writer());
-  start_one_task(journal::OpenJournal(path_, run_lock_).writer(), 1);
-  const RunStatus status = journal::read(path_);
+}
+
+TEST_F(Journal, ALaterCoordinatorsPlanChangesOnlyTheForecast) {
+  const RunStatus status = status_after_two_coordinators();
   EXPECT_EQ(status.predicted_makespan, Seconds(5));
   EXPECT_EQ(status.forecast, Seconds(3));
+}
+
+TEST_F(Journal, ALaterCoordinatorsAttemptFollowsTheLostOne) {
+  const RunStatus status = status_after_two_coordinators();
   const std::vector<AttemptStatus>& attempts = status.tasks[TaskId{0}].attempts;
   ASSERT_EQ(attempts.size(), 2);
   EXPECT_EQ(attempts[0].cause, "its coordinator was lost");
   EXPECT_EQ(attempts[1].start, Seconds(4));
 }
 
-TEST_F(Journal, ItOpensAndCanBeWrittenOnWhenCutAtAnyByte) {
+TEST_F(Journal, ItCanBeContinuedAfterACutAtAnyByte) {
   const std::string bytes = whole_run();
   for (std::size_t size = 0; size < bytes.size(); ++size) {
     EXPECT_FALSE(has_ended(status_of(bytes.substr(0, size) + std::string(size % 2 * 500, '\0')).state));
@@ -63,7 +74,7 @@ TEST_F(Journal, ItOpensAndCanBeWrittenOnWhenCutAtAnyByte) {
   EXPECT_EQ(status_of(bytes + std::string(100, '\0')).reason, "why");
 }
 
-TEST_F(Journal, AChangeToAnyByteIsReportedAndLeftAsItIs) {
+TEST_F(Journal, AChangeToAnyByteIsReportedWithoutBeingOverwritten) {
   const std::string bytes = whole_run();
   for (std::size_t position = 0; position < bytes.size(); ++position) {
     std::string damaged = bytes;

@@ -16,7 +16,7 @@ struct RecordFile : journal::Medium {
   std::size_t unsynced = 0;
 };
 
-/// Its earlier result would else vouch for what a power cut leaves half written.
+/// Otherwise its earlier result would still count for outputs that a power cut leaves half written.
 TEST(ResultKeeper, TheStartOfATaskThatHasSucceededBeforeIsSynced) {
   const os::PrivateFolder folder(std::filesystem::temp_directory_path());
   RealDisk disk(folder.path());

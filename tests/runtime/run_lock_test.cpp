@@ -7,26 +7,30 @@
 namespace weft::test {
 namespace {
 
-class Claims : public testing::Test {
+class RunLocking : public testing::Test {
  protected:
-  /// It takes no lock, as on a file system whose locks other hosts cannot see.
+  /// Takes no file lock, as happens on a file system that does not show one host's locks to another.
   void touch_as_other_host() const { os::replace_file(folder_.path() / "1", "other-kernel 0.5 1 far:7\n"); }
   RunLock take() const { return {folder_.path(), {Seconds{0.5}}}; }
 
   os::PrivateFolder folder_{std::filesystem::temp_directory_path()};
 };
 
-TEST_F(Claims, OneThatIsHeldIsRefusedAndOneThatWasLetGoIsNot) {
+TEST_F(RunLocking, ALockThatIsHeldIsRefused) {
+  const RunLock first = take();
+  EXPECT_TRUE(RunLock::is_held(folder_.path()));
+  EXPECT_THROW(take(), RunInUse);
+}
+
+TEST_F(RunLocking, ALockThatWasReleasedIsFree) {
   {
     const RunLock first = take();
-    EXPECT_TRUE(RunLock::is_held(folder_.path()));
-    EXPECT_THROW(take(), RunInUse);
   }
   EXPECT_FALSE(RunLock::is_held(folder_.path()));
   EXPECT_FALSE(take().follows_crash());
 }
 
-TEST_F(Claims, AnotherHostHoldsItOnlyWhileItTouchesIt) {
+TEST_F(RunLocking, AnotherHostHoldsItOnlyWhileItTouchesIt) {
   touch_as_other_host();
   {
     const os::PeriodicThread alive(Seconds{0.02}, [this] { touch_as_other_host(); });
@@ -37,7 +41,7 @@ TEST_F(Claims, AnotherHostHoldsItOnlyWhileItTouchesIt) {
   EXPECT_GE(watch.elapsed().count(), 0.5) << "its tasks may still have been running";
 }
 
-TEST_F(Claims, OfManyThatTryAtOnceOneGetsIt) {
+TEST_F(RunLocking, OfManyThatTryAtOnceOneGetsIt) {
   touch_as_other_host();
   std::array<std::optional<RunLock>, 8> locks;
   std::atomic<int> refused = 0;
@@ -57,7 +61,7 @@ TEST_F(Claims, OfManyThatTryAtOnceOneGetsIt) {
   EXPECT_EQ(refused, 7);
 }
 
-TEST_F(Claims, AHolderThatWasTakenForDeadFindsOut) {
+TEST_F(RunLocking, AHolderThatWasTakenForDeadFindsOut) {
   RunLock first = take();
   EXPECT_NO_THROW(first.confirm());
   os::replace_file(folder_.path() / "2", "");

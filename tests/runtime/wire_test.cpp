@@ -1,6 +1,5 @@
 #include <gtest/gtest.h>
 
-#include "runtime/wire/channel.hpp"
 #include "runtime/wire/sockets.hpp"
 
 namespace weft::test {
@@ -9,7 +8,7 @@ namespace {
 class Wire : public ::testing::Test {
  protected:
   /// Whether a hello from a socket that `prepare` set up reaches the listener.
-  bool gets_through(const std::function<void(zmq::socket_t&)>& prepare, wire::Timeout patience) {
+  bool gets_through(const std::function<void(zmq::socket_t&)>& prepare, wire::Timeout timeout) {
     zmq::context_t context;
     zmq::socket_t socket(context, zmq::socket_type::dealer);
     socket.set(zmq::sockopt::linger, 0);
@@ -18,7 +17,7 @@ class Wire : public ::testing::Test {
     wire::FromAgent message;
     message.mutable_hello()->set_node("n");
     static_cast<void>(socket.send(zmq::buffer(message.SerializeAsString()), zmq::send_flags::dontwait));
-    wire::wait_for_input({listener_.socket()}, {}, patience);
+    wire::wait_for_input({listener_.socket()}, {}, timeout);
     return listener_.receive(message).has_value();
   }
 
@@ -34,13 +33,13 @@ class Wire : public ::testing::Test {
   wire::Listener listener_{transport_, true};
 };
 
-TEST_F(Wire, OnlyAHolderOfTheRunsKeyIsHeard) {
+TEST_F(Wire, OnlyAHolderOfTheRunsKeyGetsThrough) {
   EXPECT_FALSE(gets_through([](zmq::socket_t&) {}, wire::Timeout(0.3)));
   EXPECT_FALSE(gets_through(with_key(wire::RunKey::generate()), wire::Timeout(0.3)));
   EXPECT_TRUE(gets_through(with_key(transport_.key()), wire::Timeout(30)));
 }
 
-TEST_F(Wire, ACallerPassesOverAnAddressThatDoesNotAnswer) {
+TEST_F(Wire, ACallerSkipsAnAddressThatDoesNotAnswer) {
   wire::Endpoint endpoint = listener_.endpoint();
   endpoint.set_hosts(0, "127.0.0.2");
   endpoint.add_hosts("127.0.0.1");
@@ -50,27 +49,6 @@ TEST_F(Wire, ACallerPassesOverAnAddressThatDoesNotAnswer) {
 TEST_F(Wire, ACallerDoesNotTrustAListenerOfAnotherRun) {
   wire::Transport other(wire::RunKey::generate());
   EXPECT_FALSE(wire::Caller::connect(other, listener_.endpoint(), wire::Timeout(0.3)));
-}
-
-TEST(Channel, ALargeMessageGoesInPartsAndOnlyThoseAfterALossGoAgain) {
-  wire::Channel sender;
-  wire::Channel receiver;
-  wire::FromAgent large;
-  large.set_trouble(std::string(600'000, 'x'));
-  sender.post(large);
-  const std::vector<wire::Envelope> first = sender.take_due(wire::Timeout{1}, false);
-  ASSERT_EQ(first.size(), 3);
-  for (const int part : {0, 2, 0}) EXPECT_FALSE(receiver.receive(first[part]));
-  sender.receive(receiver.take_due(wire::Timeout{1}, true).at(0));
-  const std::vector<wire::Envelope> heartbeat = sender.take_due(wire::Timeout{9}, true);
-  ASSERT_EQ(heartbeat.size(), 1) << "the parts may only be slow";
-
-  receiver.receive(heartbeat[0]);
-  sender.receive(receiver.take_due(wire::Timeout{9}, true).at(0));
-  const std::vector<wire::Envelope> again = sender.take_due(wire::Timeout{10}, false);
-  ASSERT_EQ(again.size(), 2);
-  EXPECT_FALSE(receiver.receive(again[0]));
-  EXPECT_EQ(receiver.receive(again[1]), large.SerializeAsString());
 }
 
 }  // namespace

@@ -14,13 +14,19 @@ using ::testing::HasSubstr;
 
 class NodeChoice : public ::testing::Test {
  protected:
-  /// `free` cores, as other jobs leave them.
+  /// Other jobs use all but `free` of its cores.
   void add(const std::string& name, int cores, int mebibytes, const std::string& features, int free,
            double speed = 1, int gpus = 0) {
     const char* const partly = free == 0 ? "alloc" : "mix";
     lines_ += fmt::format("{}|main|{}|{}|{}|{}|gpu:{}|0/{}/0/0|{}|gpu:0\n", name, cores, mebibytes, features,
                           free == cores ? "idle" : partly, gpus, free, mebibytes / cores * (cores - free));
     speeds_[name] = speed;
+  }
+
+  void add_slow_node_beside_busy_fast_ones() {
+    add("fast1", 4, 4000, "x", 0, 4);
+    add("fast2", 4, 4000, "x", 0, 4);
+    add("slow", 4, 4000, "x", 4);
   }
 
   void add_mixed_cluster() {
@@ -31,8 +37,8 @@ class NodeChoice : public ::testing::Test {
     lines_ += "a3|main|8|8000|new|drain|(null)|0/0/8/8|0|gpu:0\n";
   }
 
-  /// As "nodes, flags", with "like" before nodes that are not pinned; or the error. Busy nodes are free after
-  /// `wait`.
+  /// Returns the chosen nodes, with "like" in front if the job is not pinned to them, or else the error. Busy
+  /// nodes are free after `wait`.
   std::string choose(std::string_view flags, const std::string& keys, Seconds wait = Seconds{0},
                      const std::string& limits = "") {
     const Workflow workflow =
@@ -87,13 +93,19 @@ TEST_F(NodeChoice, TakesNoNodeThatBarelyHelps) {
   EXPECT_EQ(choose("", "estimate: 10, foreach: {i: 1..9700}"), "big,half");
 }
 
-TEST_F(NodeChoice, WaitsForABusyNodeOnlyIfThatEndsSoonerAndThenNamesNone) {
-  add("fast1", 4, 4000, "x", 0, 4);
-  add("fast2", 4, 4000, "x", 0, 4);
-  add("slow", 4, 4000, "x", 4);
+TEST_F(NodeChoice, TakesAFreeSlowNodeIfTheWaitIsLong) {
+  add_slow_node_beside_busy_fast_ones();
   EXPECT_EQ(choose("", "estimate: 400", Seconds{500}), "slow");
+}
+
+TEST_F(NodeChoice, WaitsForAnyFastNodeIfThatEndsSooner) {
+  add_slow_node_beside_busy_fast_ones();
   EXPECT_EQ(choose("", "estimate: 400", Seconds{100}), "like fast2");
   EXPECT_THAT(choice_.unwanted, ::testing::ElementsAre("slow"));
+}
+
+TEST_F(NodeChoice, IgnoresTheQueueForAJobThatWaitsForAnother) {
+  add_slow_node_beside_busy_fast_ones();
   EXPECT_EQ(choose("--dependency=afterok:1", "estimate: 400"), "like fast2");
   EXPECT_EQ(questions_, 0);
 }
@@ -131,7 +143,7 @@ TEST_F(NodeChoice, DerivesATimeLimitFromTheRangeButNeverFromAGuess) {
   }
 }
 
-TEST_F(NodeChoice, FollowsTheUsersFlagsAndTheSitesLimits) {
+TEST_F(NodeChoice, FollowsTheUsersFlags) {
   add_mixed_cluster();
   EXPECT_EQ(choose("-x a[1-2]", kWide), "b[1-2]");
   EXPECT_EQ(choose("-C old&ib", kWide), "b1");
@@ -140,9 +152,17 @@ TEST_F(NodeChoice, FollowsTheUsersFlagsAndTheSitesLimits) {
   EXPECT_EQ(size(), "");
   EXPECT_EQ(choose("--mem=16GB", kWide), "b1");
   EXPECT_EQ(size(), "--exclusive");
+}
+
+TEST_F(NodeChoice, FollowsThePartitionsLimits) {
+  add_mixed_cluster();
   EXPECT_EQ(choose("-C old", "cores: 1", {}, "MinNodes=2"), "b[1-2]");
   EXPECT_EQ(choose("", kWide, kLong, "MaxNodes=1 MaxCPUsPerNode=4 MaxMemPerNode=1000"), "a2");
   EXPECT_EQ(size(), "--mem=1000M --ntasks-per-node=1 --cpus-per-task=4");
+}
+
+TEST_F(NodeChoice, AsksForFewerNodesIfSlurmRefusesTheJob) {
+  add_mixed_cluster();
   most_nodes_of_account_ = 1;
   EXPECT_EQ(choose("-C old", kWide), "b1");
 }

@@ -8,9 +8,9 @@
 
 namespace weft::test {
 
-/// As the file flow.yaml in /study, with SCRATCH=/scratch/me in the environment.
+/// Parses the text as the file flow.yaml in /study, with SCRATCH=/scratch/me in the environment.
 Workflow workflow_from(std::string_view yaml);
-/// As the file site.yaml.
+/// Parses the text as the file site.yaml.
 Platform platform_from(std::string_view yaml);
 
 /// The text of a file in tests/samples.

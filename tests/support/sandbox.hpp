@@ -14,21 +14,22 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-/// A user in an empty folder, with weft on the PATH and nothing remembered.
+/// Runs shell commands in an empty folder, with weft on the PATH and no history or settings.
 class Sandbox : public ::testing::Test {
  protected:
   Sandbox();
-  /// Fails the test if a sanitizer had anything to say of any process, as a run outlives an agent's crash.
+  /// Fails the test if a sanitizer reported on any process. A run survives an agent's crash, so the test
+  /// might not notice otherwise.
   ~Sandbox() override;
 
-  /// Runs bash there. `await COMMAND` repeats a command until it succeeds, for 75 s at most, and
+  /// Runs bash in the folder. `await COMMAND` repeats a command until it succeeds, for 75 s at most, and
   /// `gone PID` says that a process has ended.
   os::Captured sh(const std::string& script) const;
-  /// What the script prints, less the last newline. The test fails if the script does.
+  /// Returns what the script prints, without the last newline. The test fails if the script does.
   std::string out(const std::string& script) const;
   Json json(const std::string& script) const { return Json::parse(out(script)); }
-  /// The lines that tasks add to `ran`, sorted, when flow.yaml is resumed after this was done. What weft says
-  /// goes to `said`.
+  /// Runs the script `change` and resumes flow.yaml. Returns the lines that the tasks add to `ran`, sorted.
+  /// The file `said` gets weft's standard error.
   std::string rerun_after(const std::string& change) const {
     return out(
         ": > ran; " + change +

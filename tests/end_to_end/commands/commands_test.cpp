@@ -6,15 +6,19 @@ namespace {
 
 using Commands = Sandbox;
 
-TEST_F(Commands, CheckCountsTasksAndEdgesAndOnlyWarnsOfAMissingInput) {
+TEST_F(Commands, CheckGivesTheSizeOfTheGraph) {
   write("flow.yaml", "tasks:\n  a: {run: x, foreach: {i: 1..3}, inputs: [data]}\n  b: {run: x, after: a}");
+  EXPECT_EQ(json("weft check flow.yaml --json"), Json({{"tasks", 4}, {"edges", 3}}));
+}
+
+TEST_F(Commands, CheckOnlyWarnsOfAMissingInput) {
+  write("flow.yaml", "tasks:\n  a: {run: x, inputs: [data]}");
   const os::Captured result = sh("weft check flow.yaml --json");
   EXPECT_EQ(result.code, 0);
-  EXPECT_EQ(Json::parse(result.output), Json({{"tasks", 4}, {"edges", 3}}));
   EXPECT_THAT(result.errors, HasSubstr("flow.yaml:2: the input 'data' does not exist"));
 }
 
-TEST_F(Commands, BadUsageOrInputExitsWithTwoAndPrintsNoResult) {
+TEST_F(Commands, BadUsageOrInputIsRefusedWithStatusTwo) {
   write("bad.yaml", "tasks: {a: {run: x, after: a}}");
   write("flow.yaml", "tasks: {a: {run: 'true'}}");
   const std::vector<std::pair<const char*, const char*>> cases{
@@ -56,17 +60,31 @@ tasks:
   EXPECT_THAT(out("weft plan flow.yaml --platform site.yaml"), HasSubstr("predicted makespan 30s"));
 }
 
-TEST_F(Commands, WhatProbeWritesIsAPlatformAndIsRemembered) {
-  write("flow.yaml", "tasks: {a: {run: x, estimate: 10}}");
+class Probing : public Sandbox {
+ protected:
+  Probing() { write("flow.yaml", "tasks: {a: {run: x, estimate: 10}}"); }
+
+  /// Probes two agents into site.json, and expects a plan with these flags to use the speed that was found.
+  void expect_plan_uses_probe(const std::string& flags) const {
+    const Json probed = json("weft probe --agents 2 --cores 3 --json | tee site.json");
+    EXPECT_EQ(probed["nodes"]["local2"]["cores"], 3);
+    const double expected = 10 / probed["nodes"]["local1"]["speed"].get<double>();
+    EXPECT_NEAR(json("weft plan flow.yaml --json " + flags)["makespan"], expected, expected / 50);
+  }
+};
+
+TEST_F(Probing, APlanSaysWhenThereHasBeenNone) {
   EXPECT_THAT(sh("weft plan flow.yaml").errors, HasSubstr("has not been measured"));
-  const Json probed = json("weft probe --agents 2 --cores 3 --json | tee site.json");
-  EXPECT_EQ(probed["nodes"]["local2"]["cores"], 3);
-  const double expected = 10 / probed["nodes"]["local1"]["speed"].get<double>();
-  EXPECT_NEAR(json("weft plan flow.yaml --platform site.json --json")["makespan"], expected, expected / 50);
-  EXPECT_NEAR(json("weft plan flow.yaml --json")["makespan"], expected, expected / 50);
+}
+
+TEST_F(Probing, ItsJsonIsAPlatform) { expect_plan_uses_probe("--platform site.json"); }
+
+TEST_F(Probing, ItsYamlIsAPlatform) {
   EXPECT_THAT(out("weft probe -o site.yaml; weft check flow.yaml --platform site.yaml"),
               HasSubstr("no mistakes"));
 }
+
+TEST_F(Probing, ItsResultIsRemembered) { expect_plan_uses_probe(""); }
 
 TEST_F(Commands, TheExampleHasNoMistakes) {
   const os::Captured result =

@@ -15,36 +15,55 @@ class Prices : public Sandbox {
     return out("weft status --json | jq -r '[.tasks[].node] | unique | join(\",\")'");
   }
 
+  /// The front that each algorithm finds on three clouds.
+  std::vector<Json> fronts() const {
+    std::vector<Json> found;
+    for (const std::string algorithm : {"auto", "mofa", "random"}) {
+      found.push_back(
+          json("weft pareto flow.yaml --json --evaluations 3000 --min-reliability 0.8 --algorithm " +
+               algorithm + kClouds)["front"]);
+      EXPECT_FALSE(found.back().empty()) << algorithm;
+    }
+    return found;
+  }
+
   static constexpr const char* kClouds =
       " --platform " WEFT_SOURCE "/contrib/examples/platforms/three-clouds.yaml";
 };
 
-TEST_F(Prices, TheFrontIsOrderedHasOneKneeAndKeepsAboveItsFloor) {
-  for (const std::string algorithm : {"auto", "mofa", "random"}) {
-    const Json front =
-        json("weft pareto flow.yaml --json --evaluations 3000 --min-reliability 0.8 --algorithm " +
-             algorithm + kClouds)["front"];
-    ASSERT_FALSE(front.empty());
-    EXPECT_EQ(std::ranges::count_if(front, [](const Json& plan) { return plan["knee"] == true; }), 1);
-    for (std::size_t place = 0; place < front.size(); ++place) {
-      EXPECT_GE(front[place]["reliability"], 0.8);
-      if (place == 0) continue;
+TEST_F(Prices, TheFrontGoesFromFastToCheap) {
+  for (const Json& front : fronts()) {
+    for (std::size_t place = 1; place < front.size(); ++place) {
       EXPECT_GT(front[place]["makespan"], front[place - 1]["makespan"]);
       EXPECT_LT(front[place]["cost"], front[place - 1]["cost"]);
     }
   }
 }
 
-TEST_F(Prices, APlanOfTheFrontIsSavedAndRun) {
+TEST_F(Prices, TheFrontHasOneKnee) {
+  for (const Json& front : fronts())
+    EXPECT_EQ(std::ranges::count_if(front, [](const Json& plan) { return plan["knee"] == true; }), 1);
+}
+
+TEST_F(Prices, TheFrontKeepsAboveItsReliabilityFloor) {
+  for (const Json& front : fronts()) {
+    for (const Json& plan : front) EXPECT_GE(plan["reliability"], 0.8);
+  }
+}
+
+TEST_F(Prices, TheFrontIsPrintedAsATable) {
   EXPECT_THAT(out("weft pareto flow.yaml --platform site.yaml"),
               AllOf(HasSubstr("(knee)"), HasSubstr("2 plans")));
+}
+
+TEST_F(Prices, ARunFollowsAPlanSavedFromTheFront) {
   out("weft pareto flow.yaml --platform site.yaml --pick cheapest -o plan.json");
   EXPECT_NEAR(Json::parse(read("plan.json"))["cost"], 1, 0.01);
   out("weft run flow.yaml --platform site.yaml --plan plan.json");
   EXPECT_EQ(nodes_used(), "cheap");
 }
 
-TEST_F(Prices, ObjectivesThatNoPlanMeetsAreRefusedWithTheNearestAndNothingRuns) {
+TEST_F(Prices, ObjectivesThatNoPlanMeetsAreRefusedWithTheNearest) {
   for (const std::string command : {"plan", "run"}) {
     const os::Captured result = sh("weft " + command + " flow.yaml --platform site.yaml --deadline 1m");
     EXPECT_EQ(result.code, 2);
@@ -52,12 +71,18 @@ TEST_F(Prices, ObjectivesThatNoPlanMeetsAreRefusedWithTheNearestAndNothingRuns) 
     EXPECT_THAT(result.errors, HasSubstr("the nearest has makespan 3m20s, cost 2.2"));
   }
   EXPECT_FALSE(exists("weft-runs"));
+}
+
+TEST_F(Prices, AMalformedObjectiveIsRefused) {
   EXPECT_THAT(sh("weft plan flow.yaml --deadline 90").errors, HasSubstr("--deadline: "));
   EXPECT_THAT(sh("weft plan flow.yaml --min-reliability 99").errors, HasSubstr("--min-reliability: "));
+}
+
+TEST_F(Prices, ARunOnCloudsIsRefused) {
   EXPECT_THAT(sh(std::string("weft run flow.yaml") + kClouds).errors, HasSubstr("clouds"));
 }
 
-TEST_F(Prices, ADearNodeDoesTheWidePartAndLeavesTheTailToACheapOne) {
+TEST_F(Prices, ADearNodeIsPaidForOnlyDuringTheWidePart) {
   write("site.yaml", "nodes: {old: {cores: 8, speed: 0.5, price: 0.5}, burst: {cores: 64, price: 9}}");
   write("flow.yaml", R"(
 tasks:

@@ -16,30 +16,53 @@ tasks:
   }
 };
 
-TEST_F(Report, StatusGivesThePartsOfTheErrorAndTheyAddUp) {
+TEST_F(Report, ThePartsOfThePredictionErrorAddUp) {
   const Json run = status();
   const Json& parts = run["prediction_error"]["parts"];
   double sum = 0;
   for (const Json& part : parts) sum += part.get<double>();
   EXPECT_NEAR(sum, run["makespan"].get<double>() - run["predicted_makespan"].get<double>(), 1e-6);
+}
+
+TEST_F(Report, ThePredictionErrorIsPutDownToItsCauses) {
+  const Json run = status();
+  const Json& parts = run["prediction_error"]["parts"];
   EXPECT_GE(parts["retries"], 0.2);
   EXPECT_GE(parts["task_estimates"], 0.15);
   EXPECT_EQ(run["prediction_error"]["critical_path"].back(), "=sum, all");
+}
+
+TEST_F(Report, EveryCoreSecondIsEitherUsedOrIdle) {
+  const Json run = status();
   EXPECT_NEAR(run["core_seconds_used"].get<double>() + run["core_seconds_idle"].get<double>(),
               4 * run["makespan"].get<double>(), 1e-6);
+}
+
+TEST_F(Report, StatusPrintsThePartsOfThePredictionError) {
   EXPECT_THAT(out("weft status"), AllOf(HasSubstr("  retries\n"), HasSubstr("Along the critical path")));
 }
 
-TEST_F(Report, APageGoesInTheRunsFolderAndNeverOverItsJournal) {
+TEST_F(Report, APageGoesInTheRunsFolder) {
   const std::string path = out("weft report");
   EXPECT_EQ(path, out("ls weft-runs/*/report.html"));
+}
+
+TEST_F(Report, ItNeverOverwritesTheJournal) {
   EXPECT_THAT(sh("weft report -o weft-runs/*/journal").errors, HasSubstr("is the input"));
+}
+
+TEST_F(Report, AJsonFileNeedsAFormat) {
   EXPECT_THAT(sh("weft report -o x.json").errors, HasSubstr("--format perfetto"));
 }
 
-TEST_F(Report, CsvHasARowForEachAttemptAndNoFormula) {
+TEST_F(Report, CsvHasARowForEachAttempt) {
   EXPECT_EQ(out("weft report -o run.csv >&2; wc -l < run.csv"), "6");
-  EXPECT_THAT(read("run.csv"), AllOf(HasSubstr("\n\"'=sum, all\",succeeded,"), HasSubstr(",exit_status,1,")));
+  EXPECT_THAT(read("run.csv"), HasSubstr(",exit_status,1,"));
+}
+
+TEST_F(Report, CsvHasNoSpreadsheetFormula) {
+  out("weft report -o run.csv");
+  EXPECT_THAT(read("run.csv"), HasSubstr("\n\"'=sum, all\",succeeded,"));
 }
 
 TEST_F(Report, ATracesSlicesNeverOverlapOnAThread) {
@@ -49,9 +72,13 @@ TEST_F(Report, ATracesSlicesNeverOverlapOnAThread) {
             "[5,true]");
 }
 
-TEST_F(Report, WfFormatReadsBackWithItsGraphTimesAndSizes) {
+TEST_F(Report, WfFormatReadsBackAsTheSameGraph) {
   out("weft report --format wfformat -o run.json");
   EXPECT_EQ(json("weft check run.json --json"), Json::parse(R"({"tasks": 4, "edges": 3})"));
+}
+
+TEST_F(Report, WfFormatHoldsWhatWasMeasured) {
+  out("weft report --format wfformat -o run.json");
   const Json workflow = json("cat run.json")["workflow"];
   EXPECT_EQ(workflow["specification"]["files"][0], Json::parse(R"({"id": "local.1", "sizeInBytes": 2})"));
   EXPECT_EQ(workflow["execution"]["tasks"][3]["id"], "_sum__all..3");

@@ -5,7 +5,7 @@ namespace {
 
 using Failure = Sandbox;
 
-TEST_F(Failure, ItIsRetriedThenBlocksItsDependentsWhileTheRestGoesOn) {
+TEST_F(Failure, ATaskThatRunsOutOfRetriesBlocksOnlyItsDependents) {
   write("flow.yaml", R"(
 tasks:
   flaky: {run: 'echo try $WEFT_ATTEMPT; [ $WEFT_ATTEMPT = 3 ]', retries: 5}
@@ -50,19 +50,23 @@ tasks:
   EXPECT_THAT(task("absent")["cause"].get<std::string>(), HasSubstr("cannot start no-such-program"));
 }
 
-TEST_F(Failure, WhatACommandLeavesBehindMayFinishBrieflyAndIsThenKilled) {
+TEST_F(Failure, WhatACommandLeavesRunningHasAMomentToFinish) {
+  write("flow.yaml", "tasks: {piped: {run: 'seq 3 > >(sleep 0.3; tee copy)', outputs: [copy]}}");
+  out("weft run flow.yaml");
+  EXPECT_EQ(read("copy") + out("weft logs piped"), "1\n2\n3\n1\n2\n3");
+}
+
+TEST_F(Failure, WhatACommandLeavesRunningForLongIsKilled) {
   write("flow.yaml", R"(
 tasks:
-  piped: {run: 'seq 3 > >(sleep 0.3; tee copy)', outputs: [copy]}
   leaky: {run: 'timeout 300 sleep 300 & echo $! > pid'}
   next: {run: 'sleep 0.2; ! kill -0 $(cat pid)', after: leaky}
 )");
   EXPECT_THAT(out("weft run flow.yaml --cores 2"),
               HasSubstr("leaky: what it left running in the background was killed"));
-  EXPECT_EQ(read("copy") + out("weft logs piped"), "1\n2\n3\n1\n2\n3");
 }
 
-TEST_F(Failure, ATimeoutLetsProgramsCleanUpAndThenKillsThem) {
+TEST_F(Failure, ATimeoutLetsProgramsCleanUpBeforeItKillsThem) {
   write("flow.yaml", R"(
 tasks:
   a:
@@ -78,16 +82,34 @@ tasks:
   EXPECT_EQ(task("watcher")["state"], "succeeded") << "the detached process outlived its task";
 }
 
-TEST_F(Failure, ARetryWaitsTriesAnotherNodeAndMayHaveMoreTime) {
+class Retrying : public Sandbox {
+ protected:
+  /// Each attempt adds its node and its time to `tries`.
+  void run_task_that_fails_twice() const {
+    write("flow.yaml", R"(
+defaults: {retries: 2, retry_delay: 200ms}
+tasks: {moody: {run: 'echo $WEFT_NODE $EPOCHREALTIME >> tries; test $WEFT_ATTEMPT = 3'}}
+)");
+    out("weft run flow.yaml --agents 3 --cores 1");
+  }
+};
+
+TEST_F(Retrying, EachRetryTriesAnotherNode) {
+  run_task_that_fails_twice();
+  EXPECT_EQ(out("cut -d' ' -f1 tries | sort -u | wc -l"), "3");
+}
+
+TEST_F(Retrying, EachRetryWaitsLonger) {
+  run_task_that_fails_twice();
+  EXPECT_EQ(out("awk 'NR > 1 { print ($2 - last >= 0.2 * (NR - 1)) } { last = $2 }' tries | xargs"), "1 1");
+}
+
+TEST_F(Retrying, ARetryMayHaveMoreTime) {
   write("flow.yaml", R"(
 defaults: {retries: 2, retry_delay: 200ms}
-tasks:
-  moody: {run: 'echo $WEFT_NODE $EPOCHREALTIME >> tries; test $WEFT_ATTEMPT = 3'}
-  slow: {run: sleep 0.5, timeout: 100ms, escalate: {timeout: 100x}}
+tasks: {slow: {run: sleep 0.5, timeout: 100ms, escalate: {timeout: 100x}}}
 )");
-  out("weft run flow.yaml --agents 3 --cores 1");
-  EXPECT_EQ(out("cut -d' ' -f1 tries | sort -u | wc -l"), "3");
-  EXPECT_EQ(out("awk 'NR > 1 { print ($2 - last >= 0.2 * (NR - 1)) } { last = $2 }' tries | xargs"), "1 1");
+  out("weft run flow.yaml");
   EXPECT_EQ(task("slow")["attempts"], 2);
 }
 
@@ -113,7 +135,7 @@ tasks:
 
 class Stopping : public Sandbox {
  protected:
-  /// Does `action` in mid-run, checks that no process is left, and gives weft's exit status.
+  /// Does `action` in mid-run, checks that no process is left, and returns weft's exit status.
   std::string exit_after(const std::string& action) const {
     write_stubborn_workflow();
     return out(
@@ -130,12 +152,12 @@ TEST_F(Stopping, CtrlCLeavesNoProcess) {
   EXPECT_EQ(task("later")["state"], "cancelled");
 }
 
-TEST_F(Stopping, WeftCancelDoesTheSame) {
+TEST_F(Stopping, WeftCancelLeavesNoProcess) {
   EXPECT_EQ(exit_after("weft cancel weft-runs/*"), "1");
   EXPECT_THAT(read("summary"), HasSubstr("flow: cancelled"));
 }
 
-TEST_F(Stopping, AKilledCoordinatorLeavesAnInterruptedRunAndNoProcess) {
+TEST_F(Stopping, KillingTheCoordinatorLeavesNoProcess) {
   EXPECT_EQ(exit_after("kill -KILL $weft"), "137");
   EXPECT_EQ(status()["state"], "interrupted");
 }

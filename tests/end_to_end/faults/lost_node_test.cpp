@@ -3,10 +3,8 @@
 namespace weft::test {
 namespace {
 
-using LostNode = Sandbox;
-
-/// Its first attempt notes its processes, its agent and its node, and waits. A later one fails if any is
-/// left.
+/// The first attempt of this task notes its processes, its agent and its node, and then waits. A later
+/// attempt fails if any of those processes is left.
 constexpr std::string_view kVictim = R"(
   victim:
     outputs: [half, folder]
@@ -17,17 +15,27 @@ constexpr std::string_view kVictim = R"(
       echo $PPID > agent; echo $WEFT_NODE > node; touch started; sleep 300
 )";
 
-TEST_F(LostNode, AKilledAgentsTaskRunsElsewhereWithNoRetryAndNothingOfItIsLeft) {
-  write("flow.yaml", std::string("tasks:").append(kVictim));
-  out("weft run flow.yaml --agents 2 --local-dir disk & await test -e started; kill -KILL $(cat agent); wait "
-      "$!");
-  EXPECT_EQ(read("half"), "2\n");
+class LostNode : public Sandbox {
+ protected:
+  void kill_agent_in_mid_task() const {
+    write("flow.yaml", std::string("tasks:").append(kVictim));
+    out("weft run flow.yaml --agents 2 --local-dir disk & await test -e started; kill -KILL $(cat agent); "
+        "wait $!");
+  }
+};
+
+TEST_F(LostNode, AKilledAgentsTaskRunsElsewhereWithNoRetry) {
+  kill_agent_in_mid_task();
   EXPECT_NE(task("victim")["node"], out("cat node"));
-  EXPECT_EQ(out("weft status --json | jq -r '.nodes[] | select(.state == \"lost\").name'; ls -A disk"),
-            out("cat node"));
+  EXPECT_EQ(out("weft status --json | jq -r '.nodes[] | select(.state == \"lost\").name'"), out("cat node"));
 }
 
-TEST_F(LostNode, NeitherIsAnythingLeftWhenTheWatchdogIsKilledToo) {
+TEST_F(LostNode, NothingIsLeftOfAKilledAgentsTask) {
+  kill_agent_in_mid_task();
+  EXPECT_EQ(read("half") + out("ls -A disk"), "2\n");
+}
+
+TEST_F(LostNode, NothingIsLeftEvenIfTheWatchdogIsKilledToo) {
   write("flow.yaml", std::string("tasks:").append(kVictim));
   out("weft run flow.yaml --local-dir disk & await test -e started; kill -KILL $(ps -o ppid= $(cat agent)) "
       "$(cat agent); wait $!");
@@ -41,7 +49,7 @@ TEST_F(LostNode, SuspendingTheCoordinatorAloneIsNotHeldAgainstATask) {
   EXPECT_EQ(task("a")["attempts"], 4);
 }
 
-TEST_F(LostNode, AFrozenAgentsTaskIsEndedBeforeItStartsElsewhereAndTheAgentRejoins) {
+TEST_F(LostNode, AFrozenAgentRejoinsAfterItsTaskHasMovedElsewhere) {
   write("flow.yaml", std::string("tasks:").append(kVictim) +
                          "  last: {after: victim, run: 'touch thaw; until [ -e go ]; do sleep 0.05; done'}");
   out(R"(weft run flow.yaml --agents 2 --node-timeout 2s & await test -e started; kill -STOP $(cat agent)
@@ -62,15 +70,26 @@ tasks:
   EXPECT_EQ(read("out"), "2\n");
 }
 
-TEST_F(LostNode, AShortBreakAndASuspendedJobRepeatNothing) {
-  write("flow.yaml",
-        "tasks: {a: {run: 'echo $PPID > agent; touch started; until [ -e go ]; do sleep 0.05; done'}}");
-  out(R"sh(weft run flow.yaml --node-timeout 3s & await test -e started
-           kill -STOP $!; sleep 0.7; kill -CONT $!; sleep 0.5
-           all="$! $(cat agent) $(ps -o ppid= $(cat agent))"; kill -STOP $all; sleep 4; kill -CONT $all
-           sleep 1; touch go; wait $!)sh");
-  EXPECT_EQ(task("a")["attempts"], 1);
-  EXPECT_EQ(status()["incidents"].size(), 0);
+/// Pauses processes while a task waits, and expects the run to take no notice.
+class Paused : public Sandbox {
+ protected:
+  void expect_no_harm_from(const std::string& pause) const {
+    write("flow.yaml",
+          "tasks: {a: {run: 'echo $PPID > agent; touch started; until [ -e go ]; do sleep 0.05; done'}}");
+    out("weft run flow.yaml --node-timeout 3s & await test -e started; " + pause +
+        "; sleep 1; touch go; wait $!");
+    EXPECT_EQ(task("a")["attempts"], 1);
+    EXPECT_EQ(status()["incidents"].size(), 0);
+  }
+};
+
+TEST_F(Paused, AShortBreakOfTheCoordinatorRepeatsNothing) {
+  expect_no_harm_from("kill -STOP $!; sleep 0.7; kill -CONT $!");
+}
+
+TEST_F(Paused, ASuspendedJobRepeatsNothing) {
+  expect_no_harm_from(
+      R"sh(all="$! $(cat agent) $(ps -o ppid= $(cat agent))"; kill -STOP $all; sleep 4; kill -CONT $all)sh");
 }
 
 TEST_F(LostNode, ItsFilesAreMadeAgainByTheFewestReruns) {
@@ -103,7 +122,7 @@ tasks:
   EXPECT_EQ(task("write")["attempts"], 2);
 }
 
-TEST_F(LostNode, ATaskThatKeepsKillingNodesFailsAndItsNeighboursDoNot) {
+TEST_F(LostNode, OnlyTheTaskThatKeepsKillingNodesFails) {
   write("flow.yaml", R"(
 tasks:
   poison: {run: sleep 0.1; kill -KILL $PPID; sleep 300, retries: 9}
@@ -123,7 +142,7 @@ TEST_F(LostNode, OneThatFailsEverythingIsSetAside) {
   EXPECT_LE(json("weft status --json | jq '[.tasks[].attempts] | add'"), 60 + 20);
 }
 
-TEST_F(LostNode, AFolderThatACrashLeftIsClearedAndOthersAreNot) {
+TEST_F(LostNode, OnlyAFolderThatACrashLeftIsCleared) {
   write("flow.yaml",
         "tasks: {a: {run: 'echo $PPID $(ps -o ppid= $PPID) $$ > pids; touch $WEFT_LOCAL/$MARK $MARK; exec "
         "sleep 300'}}");

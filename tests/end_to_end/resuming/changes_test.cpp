@@ -31,12 +31,25 @@ tasks:
   EXPECT_EQ(rerun_after("touch parts/c.txt in; echo 1 > tools/unused.py"), "");
 }
 
-TEST_F(Changes, AVariableCountsUnlessItDiffersInEveryJobAndOnlyItsDigestIsKept) {
-  write("flow.yaml", "tasks: {a: {run: ': $TOKEN $TMPDIR $SLURM_JOB_NAME $HOSTNAME; echo a >> ran'}}");
-  EXPECT_EQ(rerun_after("export TOKEN=first-secret"), "a");
+class ChangedVariables : public Sandbox {
+ protected:
+  void SetUp() override {
+    write("flow.yaml", "tasks: {a: {run: ': $TOKEN $TMPDIR $SLURM_JOB_NAME $HOSTNAME; echo a >> ran'}}");
+    EXPECT_EQ(rerun_after("export TOKEN=first-secret"), "a");
+  }
+};
+
+TEST_F(ChangedVariables, OnesThatDifferInEveryJobDoNotCount) {
   EXPECT_EQ(rerun_after("export TOKEN=first-secret TMPDIR=$PWD SLURM_JOB_NAME=x UNUSED=1"), "");
+}
+
+TEST_F(ChangedVariables, OneThatACommandNamesCounts) {
   EXPECT_EQ(rerun_after("export TOKEN=second-secret"), "a");
   EXPECT_THAT(read("said"), HasSubstr("the environment variable TOKEN changed"));
+}
+
+TEST_F(ChangedVariables, TheirValuesAreNotStored) {
+  rerun_after("export TOKEN=second-secret");
   EXPECT_EQ(sh("grep -r secret .weft weft-runs").code, 1);
 }
 
@@ -51,7 +64,7 @@ tasks:
   EXPECT_EQ(rerun_after("echo a,2 >> sheet.csv"), "a2 merge");
 }
 
-TEST_F(Changes, ALinkThatIsTurnedToALikeFileCounts) {
+TEST_F(Changes, ALinkThatNowPointsToASimilarFileCounts) {
   write("flow.yaml", "tasks: {a: {run: cat reference >> ran, inputs: [reference]}}");
   EXPECT_EQ(rerun_after("echo 1 > v1; echo 2 > v2; touch -d 2020-01-01 v1 v2; ln -s v1 reference"), "1");
   EXPECT_EQ(rerun_after("ln -sfn v2 reference"), "2");

@@ -58,7 +58,7 @@ tasks:
   EXPECT_EQ(out("weft clean --stale >&2; SKIP=b weft run flow.yaml --resume >&2; cat merged"), "a");
 }
 
-TEST_F(Inputs, AResultMadeFromADroppedPartOfASubWorkflowDoesNotStand) {
+TEST_F(Inputs, AResultMadeFromADroppedPartOfASubWorkflowIsNotReused) {
   write("sub.yaml", "tasks: {t: {foreach: {s: [a, b]}, run: echo $s > out/$s, outputs: [out/$s]}}");
   write("flow.yaml",
         "tasks: {sub: {workflow: sub.yaml, outputs: [out]}, merge: {run: cat out/* > merged, inputs: [out], "
@@ -87,15 +87,6 @@ tasks:
   EXPECT_EQ(
       out("mkdir real; ln -s real alias; echo old > real/data; weft run flow.yaml --cores 2 >&2; cat copy"),
       "new");
-}
-
-TEST_F(Inputs, AScriptHasAJobIdOfItsOwnWithoutSlurm) {
-  write("scratch/other/file", "");
-  write("job.sh",
-        "#!/bin/sh\nmkdir scratch/$SLURM_JOB_ID && echo $SLURM_JOB_ID >> ids && rm -rf "
-        "scratch/$SLURM_JOB_ID\n");
-  write("flow.yaml", "tasks: {t: {foreach: {i: 1..3}, script: job.sh}}");
-  EXPECT_EQ(out("weft run flow.yaml >&2; sort -u ids | wc -l; ls scratch"), "3\nother");
 }
 
 }  // namespace

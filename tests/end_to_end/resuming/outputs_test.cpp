@@ -7,18 +7,32 @@ class Outputs : public Sandbox {
  protected:
   /// Every line of the files that weft has kept.
   std::string kept() const { return out("find .weft/kept -type f -exec cat {} + | sort | xargs"); }
-};
 
-TEST_F(Outputs, AFailurePutsTheOldFilesBackAndKeepsTheHalfWrittenOnes) {
-  write("result", "old\n");
-  write("folder/mine", "mine\n");
-  write("flow.yaml",
+  void write_task_that_fails_over_old_files() const {
+    write("result", "old\n");
+    write("folder/mine", "mine\n");
+    write(
+        "flow.yaml",
         "tasks: {a: {run: 'test ! -e result; echo half | tee result > folder/new; false', outputs: [result, "
         "folder]}}");
-  const os::Captured run = sh("weft run flow.yaml");
-  EXPECT_EQ(run.code, 1);
-  EXPECT_THAT(run.output, HasSubstr("kept in .weft/kept/a/"));
+  }
+
+  void fail_seven_times() const {
+    write("flow.yaml",
+          "tasks: {a: {run: echo $WEFT_ATTEMPT > big; false, outputs: [big], retries: 6, retry_delay: 0}}");
+    EXPECT_EQ(sh("weft run flow.yaml").code, 1);
+  }
+};
+
+TEST_F(Outputs, AFailurePutsTheOldFilesBack) {
+  write_task_that_fails_over_old_files();
+  EXPECT_EQ(sh("weft run flow.yaml").code, 1);
   EXPECT_EQ(out("cat result folder/*"), "old\nmine");
+}
+
+TEST_F(Outputs, AFailureKeepsItsHalfWrittenFiles) {
+  write_task_that_fails_over_old_files();
+  EXPECT_THAT(sh("weft run flow.yaml").output, HasSubstr("kept in .weft/kept/a/"));
   EXPECT_EQ(kept(), "half half");
 }
 
@@ -29,26 +43,33 @@ TEST_F(Outputs, AnOldFileNeverCountsAsWritten) {
   EXPECT_EQ(read("result"), "old");
 }
 
-TEST_F(Outputs, AppendingNeverDoublesAndOnlyWeftsOwnResultsAreDeleted) {
-  write("report", "mine\n");
+TEST_F(Outputs, AppendingNeverDoubles) {
   write("flow.yaml", R"(
 tasks:
-  rows: {run: echo row >> rows; echo new > report, outputs: [rows, report]}
-  loop: {run: echo $WEFT_ITERATION >> turns, outputs: [turns], repeat: {until: test $WEFT_ITERATION = 2, max: 3}}
+  rows: {run: echo row >> rows, outputs: [rows]}
+  loop: {run: echo $WEFT_ITERATION >> iterations, outputs: [iterations], repeat: {until: test $WEFT_ITERATION = 2, max: 3}}
 )");
-  EXPECT_EQ(out("for run in 1 2 3; do weft run flow.yaml >&2; done; cat rows turns"), "row\n1\n2");
+  EXPECT_EQ(out("for run in 1 2 3; do weft run flow.yaml >&2; done; cat rows iterations"), "row\n1\n2");
+  EXPECT_EQ(kept(), "");
+}
+
+TEST_F(Outputs, OnlyWeftsOwnResultsAreDeletedWhenTheyAreReplaced) {
+  write("report", "mine\n");
+  write("flow.yaml", "tasks: {a: {run: echo new > report, outputs: [report]}}");
+  out("for run in 1 2 3; do weft run flow.yaml; done");
   EXPECT_EQ(kept(), "mine");
 }
 
 TEST_F(Outputs, ALoopThatFailsPutsBackWhatWasThere) {
   write("state", "mine\n");
-  write("flow.yaml",
-        "tasks: {a: {run: echo turn > state; weft clean; test $WEFT_ITERATION = 1, outputs: [state], repeat: "
-        "{until: "
-        "'false', max: 3}}}");
+  write(
+      "flow.yaml",
+      "tasks: {a: {run: echo first > state; weft clean; test $WEFT_ITERATION = 1, outputs: [state], repeat: "
+      "{until: "
+      "'false', max: 3}}}");
   EXPECT_EQ(sh("weft run flow.yaml").code, 1);
   EXPECT_EQ(read("state"), "mine\n");
-  EXPECT_EQ(kept(), "turn");
+  EXPECT_EQ(kept(), "first");
 }
 
 TEST_F(Outputs, AppendingToTheUsersFileIsRefusedUnlessItIsUpdated) {
@@ -98,25 +119,41 @@ TEST_F(Outputs, OneThatHoldsTheWorkflowOrTheRunIsRefused) {
   EXPECT_FALSE(exists("ran"));
 }
 
-TEST_F(Outputs, KeptSpaceIsBoundedAndCleanFreesIt) {
-  write("flow.yaml",
-        "tasks: {a: {run: echo $WEFT_ATTEMPT > big; false, outputs: [big], retries: 6, retry_delay: 0}}");
-  EXPECT_EQ(sh("weft run flow.yaml").code, 1);
+TEST_F(Outputs, OnlyTheLatestHalfWrittenFilesAreKept) {
+  fail_seven_times();
+  EXPECT_EQ(kept(), "5 6 7");
+}
+
+TEST_F(Outputs, ADryRunOfCleanOnlyCountsTheKeptFiles) {
+  fail_seven_times();
   EXPECT_THAT(out("weft clean --dry-run"), HasSubstr("would remove 3 kept files"));
   EXPECT_EQ(kept(), "5 6 7");
+}
+
+TEST_F(Outputs, CleanRemovesTheKeptFiles) {
+  fail_seven_times();
   EXPECT_THAT(out("weft clean"), HasSubstr("removed 3 kept files"));
   EXPECT_FALSE(exists(".weft/kept"));
 }
 
-TEST_F(Outputs, ATempFileGoesAfterItsLastReaderAndReturnsOnlyForOne) {
-  write("flow.yaml", R"(
+class TempFiles : public Sandbox {
+ protected:
+  void SetUp() override {
+    write("flow.yaml", R"(
 tasks:
   make: {run: echo 1 > big; echo make >> ran, temp: [big]}
   link: {run: ln -s big link; echo link >> ran, inputs: [big], temp: [link]}
   use: {run: cat link > small; echo use >> ran, inputs: [link], outputs: [small]}
 )");
-  EXPECT_EQ(rerun_after("true"), "link make use");
+    EXPECT_EQ(rerun_after("true"), "link make use");
+  }
+};
+
+TEST_F(TempFiles, TheyAreRemovedAfterTheirLastReader) {
   EXPECT_EQ(out("find . -name big -o -name link -type l"), "");
+}
+
+TEST_F(TempFiles, TheyAreMadeAgainOnlyForAReaderThatMustRun) {
   EXPECT_EQ(rerun_after("true"), "");
   EXPECT_EQ(rerun_after("rm small"), "link make use");
 }
@@ -153,7 +190,7 @@ tasks: {a: {}, b: {}}
   EXPECT_EQ(out("weft run flow.yaml --cores 2 >&2; uniq -c out | awk '{print $1}'"), "3");
 }
 
-TEST_F(Outputs, NoAttemptStartsBesideOneWhoseAgentAndWatchdogWereKilled) {
+TEST_F(Outputs, NoAttemptStartsBesideAnOrphanedOne) {
   write("flow.yaml",
         "tasks: {a: {run: 'if [ -e pid ]; then ! grep -s ^State:.S /proc/$(cat pid)/status; else echo $$ > "
         "pid; sleep 60; fi; echo 1 >> out', outputs: [out]}}");
@@ -165,7 +202,7 @@ TEST_F(Outputs, NoAttemptStartsBesideOneWhoseAgentAndWatchdogWereKilled) {
   EXPECT_EQ(read("out"), "1\n");
 }
 
-TEST_F(Outputs, ASecondRunOnTheSameFilesIsRefusedAndAnotherWorkflowIsNot) {
+TEST_F(Outputs, ASecondRunIsRefusedOnlyIfItWritesTheSameFiles) {
   write("flow.yaml",
         "tasks: {a: {run: 'touch started; until [ -e go ]; do sleep 0.05; done; echo 1 > out/a', outputs: "
         "[out/a]}}");

@@ -14,41 +14,41 @@ constexpr const char* kWorkflow = R"(
 tasks:
   clean:
     foreach: &samples {f: {glob: raw/*}}
-    run: sh clean.sh < $f >> tmp/$f_name; sh ../trouble
+    run: sh clean.sh < $f >> tmp/$f_name; sh ../inject
     temp: [tmp/$f_name]
   split:
     foreach: *samples
-    run: mkdir -p parts/$f_name; while read -r word; do echo $word >> parts/$f_name/$word; sh ../trouble; done < tmp/$f_name
+    run: mkdir -p parts/$f_name; while read -r word; do echo $word >> parts/$f_name/$word; sh ../inject; done < tmp/$f_name
     inputs: [tmp/$f_name]
     outputs: [parts/$f_name]
   count:
     foreach: *samples
-    run: cat tmp/$f_name settings | cksum >> counts/$f_name; sh ../trouble
+    run: cat tmp/$f_name settings | cksum >> counts/$f_name; sh ../inject
     inputs: [tmp/$f_name]
     outputs: [counts/$f_name]
   merge:
-    run: cat counts/* >> merged; sh ../trouble
+    run: cat counts/* >> merged; sh ../inject
     inputs: [counts/*]
     outputs: [merged]
   refine:
-    run: cksum < merged >> turns; sh ../trouble
+    run: cksum < merged >> iterations; sh ../inject
     inputs: [merged]
-    outputs: [turns]
+    outputs: [iterations]
     repeat: {until: test $WEFT_ITERATION = 2, max: 3}
 )";
 
-/// Once it has been called as often as `fuse` says, it does what `fault` says.
-constexpr const char* kTrouble = R"sh(
-[ -e ../fuse ] || exit 0
+/// Every task calls this script. Once it has been called as often as `fault_at` says, it runs `fault`.
+constexpr const char* kInjectFault = R"sh(
+[ -e ../fault_at ] || exit 0
 echo >> ../calls
-[ $(wc -l < ../calls) -lt $(cat ../fuse) ] || eval "$(cat ../fault)"
+[ $(wc -l < ../calls) -lt $(cat ../fault_at) ] || eval "$(cat ../fault)"
 )sh";
 
 class ResumeProperty : public Sandbox, public testing::WithParamInterface<std::uint64_t> {
  protected:
   ResumeProperty() {
     write("project/flow.yaml", kWorkflow);
-    write("trouble", kTrouble);
+    write("inject", kInjectFault);
     in_project(
         "mkdir raw; echo b > raw/1; echo c > raw/2; echo sort > clean.sh; touch settings; weft run "
         "flow.yaml");
@@ -56,17 +56,17 @@ class ResumeProperty : public Sandbox, public testing::WithParamInterface<std::u
 
   std::string in_project(const std::string& script) const { return out("cd project; " + script); }
 
-  /// Empty if there is none.
+  /// Returns an empty string if there is none.
   std::string some_output() {
     const std::vector<std::string> outputs = split(
-        in_project("find counts parts merged turns -type f ! -name 'notes*' 2> /dev/null | sort"), '\n');
+        in_project("find counts parts merged iterations -type f ! -name 'notes*' 2> /dev/null | sort"), '\n');
     return outputs.empty() ? "" : outputs.at(random_.below(outputs.size()));
   }
 
-  /// The user is about to remove or overwrite it.
+  /// The user is about to remove or overwrite this file, so its line need not survive.
   void forget_line_at(const std::string& path) { lines_.erase(in_project("head -n 1 " + path + " || true")); }
 
-  /// A line that no task makes, and that must never be lost.
+  /// Returns a command that writes a line which no task makes. That line must never be lost.
   std::string users_line(const std::string& path) {
     forget_line_at(path);
     const std::string line = fmt::format("by-hand-{}", ++edits_);
@@ -75,8 +75,8 @@ class ResumeProperty : public Sandbox, public testing::WithParamInterface<std::u
   }
 
   std::string run_with(const std::string& fault) {
-    return fmt::format(R"(weft clean --stale; echo {} > ../fuse; echo '{}' > ../fault; rm -f ../calls
-                          (export COORDINATOR=$BASHPID; exec weft run flow.yaml {}) || true; rm ../fuse)",
+    return fmt::format(R"(weft clean --stale; echo {} > ../fault_at; echo '{}' > ../fault; rm -f ../calls
+                          (export COORDINATOR=$BASHPID; exec weft run flow.yaml {}) || true; rm ../fault_at)",
                        1 + random_.below(8), fault, random_.below(2) == 0 ? "--resume" : "");
   }
 
@@ -126,15 +126,15 @@ class ResumeProperty : public Sandbox, public testing::WithParamInterface<std::u
   std::set<std::string> lines_;
 };
 
-TEST_P(ResumeProperty, AfterAnyChangesAndFaultsItGivesACleanRunsResultsAndLosesNothingOfTheUsers) {
-  std::string story;
+TEST_P(ResumeProperty, AfterAnyChangesAResumeEqualsACleanRun) {
+  std::string steps;
   for (int round = 0; round < 3 && !HasFailure(); ++round) {
     for (int change = 0; change < 4; ++change) {
       const std::string script = random_change();
-      story += script + "\n";
+      steps += script + "\n";
       in_project(script);
     }
-    SCOPED_TRACE(story += "resume\n");
+    SCOPED_TRACE(steps += "resume\n");
     expect_a_clean_runs_results();
   }
 }

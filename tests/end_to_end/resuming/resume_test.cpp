@@ -19,44 +19,86 @@ tasks:
   }
 
   void run_once() const { out("weft run flow.yaml --cores 1"); }
+  std::string rerun_after_changing_b() const {
+    run_once();
+    return rerun_after("sed -i 's/^  b: {/&env: {X: 1}, /' flow.yaml");
+  }
+
+  static constexpr const char* kReplaceTask = "sed -i 's/^tasks:/&\\n  new: {after: e}/; /^  d:/d' flow.yaml";
 };
 
-TEST_F(Resume, ItRerunsWhatChangedAndWhatThatReachesAndSaysWhy) {
+TEST_F(Resume, AChangeThatCannotAffectAResultRerunsNothing) {
   run_once();
   EXPECT_EQ(rerun_after("sed -i 's/^  e: {/&retries: 3, memory: 1M, estimate: 1h, /' flow.yaml"), "");
   EXPECT_EQ(out("ls weft-runs | wc -l"), "1");
-  EXPECT_EQ(rerun_after("sed -i 's/^  b: {/&env: {X: 1}, /' flow.yaml"), "a b c d");
+}
+
+TEST_F(Resume, ItRerunsAllThatAChangeReaches) { EXPECT_EQ(rerun_after_changing_b(), "a b c d"); }
+
+TEST_F(Resume, ItSaysWhyEachTaskRunsAgain) {
+  rerun_after_changing_b();
   EXPECT_THAT(read("said"),
               AllOf(HasSubstr("b will run: its variable X changed"), HasSubstr("c will run: it depends on b"),
                     HasSubstr("a will run: its output '$WEFT_LOCAL/a' is gone")));
   EXPECT_EQ(task("c")["rerun_reason"], "its input 'b.out' changed");
-  EXPECT_EQ(rerun_after("sed -i 's/^tasks:/&\\n  new: {after: e}/; /^  d:/d' flow.yaml"), "new");
+}
+
+TEST_F(Resume, OnlyTheNewTaskRunsWhenOneReplacesAnother) {
+  run_once();
+  EXPECT_EQ(rerun_after(kReplaceTask), "new");
+}
+
+TEST_F(Resume, AWorkflowWithNoTaskInCommonIsRefused) {
+  run_once();
   EXPECT_THAT(sh("echo 'tasks: {z: {run: x}}' > other.yaml; weft run other.yaml --resume --run-dir $(ls -d "
                  "weft-runs/* | head -n 1)")
                   .errors,
               HasSubstr("no task in common"));
+}
+
+TEST_F(Resume, EveryViewShowsARunWithTasksThatWereUpToDate) {
+  rerun_after_changing_b();
+  rerun_after(kReplaceTask);
   EXPECT_EQ(task("e")["up_to_date"], true);
   EXPECT_EQ(out("weft logs e"), "e 1");
   out("weft status --all; weft history; weft report -o run.html; weft report -o run.csv; for format in "
       "perfetto wfformat; do weft report --format $format -o run.json; done");
 }
 
-TEST_F(Resume, ARerunThatGivesTheSameBytesStopsThereAndATouchRerunsNothing) {
-  write("flow.yaml", R"(
+class ResumeByContent : public Sandbox {
+ protected:
+  void SetUp() override {
+    write("flow.yaml", R"(
 tasks:
   upper: {run: tr a-z A-Z < source > upper; echo upper >> ran, inputs: [source], outputs: [upper]}
   copy: {run: cp upper copy; echo copy >> ran, inputs: [upper], outputs: [copy]}
 )");
-  EXPECT_EQ(rerun_after("echo a > source"), "copy upper");
-  EXPECT_EQ(rerun_after("touch source upper copy"), "");
+    EXPECT_EQ(rerun_after("echo a > source"), "copy upper");
+  }
+};
+
+TEST_F(ResumeByContent, ATouchRerunsNothing) { EXPECT_EQ(rerun_after("touch source upper copy"), ""); }
+
+TEST_F(ResumeByContent, ARerunThatGivesTheSameBytesStopsThere) {
   EXPECT_EQ(rerun_after("echo A > source"), "upper");
+}
+
+TEST_F(ResumeByContent, AnEditCountsEvenIfItKeepsTheFilesTime) {
   EXPECT_EQ(rerun_after("touch -r source time; echo B > source; touch -r time source"), "copy upper");
 }
 
-TEST_F(Resume, APlainRunRunsEverythingAndSaysWhatAResumeWouldSkip) {
+TEST_F(Resume, APlainRunRunsEverything) {
   run_once();
-  EXPECT_THAT(out("rm ran e.out; weft run flow.yaml 2>&1"), HasSubstr("would skip 4 of 5 tasks"));
-  EXPECT_EQ(out("wc -l < ran"), "5");
+  EXPECT_EQ(out("rm ran e.out; weft run flow.yaml >&2; wc -l < ran"), "5");
+}
+
+TEST_F(Resume, APlainRunSaysWhatAResumeWouldSkip) {
+  run_once();
+  EXPECT_THAT(out("rm e.out; weft run flow.yaml 2>&1"), HasSubstr("would skip 4 of 5 tasks"));
+}
+
+TEST_F(Resume, AWorkflowMayAskToBeResumedByDefault) {
+  run_once();
   EXPECT_EQ(out("echo 'resume: true' >> flow.yaml; rm ran e.out; weft run flow.yaml >&2; cat ran"), "e");
   EXPECT_EQ(out("rm ran; weft run flow.yaml --no-resume >&2; wc -l < ran"), "5");
 }
@@ -98,7 +140,7 @@ TEST_F(Resume, AMendedFailureRunsWithWhatItBlocked) {
   EXPECT_EQ(status()["state"], "succeeded");
 }
 
-TEST_F(Resume, ItIsRefusedWhileTheCoordinatorLivesAndWaitsForTheTasksOfADeadOne) {
+TEST_F(Resume, ItNeverRunsBesideAnEarlierCoordinatorOrItsTasks) {
   write("flow.yaml", R"(
 tasks:
   done: {run: echo done >> ran}
@@ -116,9 +158,13 @@ tasks:
   EXPECT_THAT(out("weft status"), HasSubstr("was lost"));
 }
 
-TEST_F(Resume, ADamagedJournalRunsNothingAndADamagedRecordRerunsWhatItLost) {
+TEST_F(Resume, ADamagedRecordRerunsWhatItLost) {
   run_once();
   EXPECT_THAT(rerun_after("truncate -s 60 .weft/record/*"), HasSubstr("a b c d e"));
+}
+
+TEST_F(Resume, ADamagedJournalRunsNothing) {
+  run_once();
   const os::Captured damaged =
       sh("rm ran e.out; run=$(ls -d weft-runs/* | head -n 1); printf XX | dd of=$run/journal bs=1 seek=400 "
          "conv=notrunc; weft run flow.yaml --resume --run-dir $run");
@@ -138,7 +184,7 @@ TEST_F(Resume, ARecordOrJournalThatCannotGrowStopsTheRunWithItsCause) {
   EXPECT_LT(json("wc -l < ran"), 280);
 }
 
-TEST_F(Resume, ALogThatCannotGrowStopsTheRunAndBlamesNoTask) {
+TEST_F(Resume, ALogThatCannotGrowStopsTheRunWithoutFailingATask) {
   write("flow.yaml", "tasks: {chatty: {run: test -e quiet || yes}}");
   EXPECT_THAT(sh("ulimit -f 2000; weft run flow.yaml").output, HasSubstr(".log: File too large"));
   EXPECT_EQ(task("chatty")["state"], "cancelled");

@@ -20,7 +20,7 @@ TEST_F(Stored, AnOldRunOpens) {
   out("weft status --all; weft logs count; weft history; weft report -o run.html; weft report -o run.csv");
 }
 
-TEST_F(Stored, AnUnfinishedRunResumesWithItsFinishedTasksStanding) {
+TEST_F(Stored, AnUnfinishedRunResumesWithoutRerunningItsFinishedTasks) {
   EXPECT_EQ(sh("rm ran; weft run flow.yaml --resume").code, 1);
   EXPECT_EQ(read("ran"), "refine 3\n");
   EXPECT_EQ(rerun_after("touch mended"), "refine 3 refine 4 report");
@@ -29,14 +29,21 @@ TEST_F(Stored, AnUnfinishedRunResumesWithItsFinishedTasksStanding) {
   EXPECT_EQ(rerun_after("true"), "");
 }
 
-TEST_F(Stored, WhatHasChangedSinceAnOldRunRunsAgainAndItsOutputsAreNeverDeleted) {
+TEST_F(Stored, WhatHasChangedSinceAnOldRunRunsAgain) {
   EXPECT_THAT(rerun_after("touch mended; echo d >> raw/2.txt"),
               testing::StartsWith("clean.raw/2.txt count refine 1"));
+}
+
+TEST_F(Stored, AnOldRunsOutputsAreNeverDeleted) {
+  rerun_after("touch mended; echo d >> raw/2.txt");
   EXPECT_EQ(out("cat .weft/kept/count/*/count"), "3");
 }
 
-TEST_F(Stored, HistoryAndSpeedsStillInformAPlan) {
+TEST_F(Stored, OldHistoryStillInformsAPlan) {
   EXPECT_THAT(out("weft plan flow.yaml 2>&1"), HasSubstr("1 earlier run"));
+}
+
+TEST_F(Stored, OldSpeedsAreStillRead) {
   setenv("XDG_STATE_HOME", out("echo $XDG_STATE_HOME").c_str(), 1);
   EXPECT_EQ(ProbeCache("host-login").speed_of("login"),
             json("jq .nodes.login.speed .state/weft/nodes/host-login.json"));

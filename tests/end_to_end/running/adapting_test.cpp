@@ -31,7 +31,7 @@ TEST_F(Adapting, RunsAtOneTimeAreAllRemembered) {
   EXPECT_EQ(plan()["basis"], "5 earlier runs");
 }
 
-TEST_F(Adapting, WorkLeavesANodeThatIsHeldUpAndStatusSaysWhy) {
+TEST_F(Adapting, WorkLeavesANodeThatIsHeldUp) {
   write("flow.yaml", R"(
 tasks:
   stuck: {estimate: 20ms, timeout: 60s, run: 'until weft status | grep -q REPLAN && [ $(ls done | wc -l) = 8 ]; do sleep 0.05; done'}
@@ -44,22 +44,43 @@ tasks:
   EXPECT_EQ(out("weft status --json | jq '[.tasks[1:][].predicted_node] | unique | length'"), "2");
 }
 
-TEST_F(Adapting, ASimulationRepeatsByItsSeedAndRunsNothing) {
-  write("flow.yaml", "tasks: {a: {run: touch ran, foreach: {i: 1..20}, estimate: 10}}");
-  const std::string simulate = "weft simulate flow.yaml --platform site.yaml ";
-  const Json exact = json(simulate + "--json");
+class Simulating : public Adapting {
+ protected:
+  void SetUp() override {
+    write("flow.yaml", "tasks: {a: {run: touch ran, foreach: {i: 1..20}, estimate: 10}}");
+  }
+
+  const std::string simulate_ = "weft simulate flow.yaml --platform site.yaml ";
+};
+
+TEST_F(Simulating, WithNoNoiseItTakesAsLongAsPredicted) {
+  const Json exact = json(simulate_ + "--json");
   EXPECT_EQ(exact["makespan"], exact["predicted_makespan"]);
-  EXPECT_EQ(out(simulate + "--noise 0.5 --seed 2"), out(simulate + "--noise 0.5 --seed 2"));
-  EXPECT_NE(out(simulate + "--noise 0.5 --seed 2"), out(simulate + "--noise 0.5 --seed 3"));
-  EXPECT_NEAR(json(simulate + "--json --replan off --slow-node p=0.5@50s")["makespan"], 150, 0.1);
-  EXPECT_EQ(sh(simulate + "--failures 1").code, 1);
-  EXPECT_FALSE(exists("ran"));
-  for (const std::string bad :
-       {"--noise -1", "--failures 2", "--slow-node r=1", "--slow-link p", "--replan no"})
-    EXPECT_EQ(sh(simulate + bad).code, 2) << bad;
 }
 
-TEST_F(Adapting, AReplayComputesAndMovesAScaledTrace) {
+TEST_F(Simulating, TheSeedDecidesTheNoise) {
+  EXPECT_EQ(out(simulate_ + "--noise 0.5 --seed 2"), out(simulate_ + "--noise 0.5 --seed 2"));
+  EXPECT_NE(out(simulate_ + "--noise 0.5 --seed 2"), out(simulate_ + "--noise 0.5 --seed 3"));
+}
+
+TEST_F(Simulating, ASlowNodeMakesItLonger) {
+  EXPECT_NEAR(json(simulate_ + "--json --replan off --slow-node p=0.5@50s")["makespan"], 150, 0.1);
+}
+
+TEST_F(Simulating, FailuresMakeItFail) { EXPECT_EQ(sh(simulate_ + "--failures 1").code, 1); }
+
+TEST_F(Simulating, ItRunsNoTask) {
+  out(simulate_);
+  EXPECT_FALSE(exists("ran"));
+}
+
+TEST_F(Simulating, ABadConditionIsRefused) {
+  for (const std::string bad :
+       {"--noise -1", "--failures 2", "--slow-node r=1", "--slow-link p", "--replan no"})
+    EXPECT_EQ(sh(simulate_ + bad).code, 2) << bad;
+}
+
+TEST_F(Adapting, AReplayRunsAScaledTrace) {
   write("diamond.xml", sample("diamond.xml"));
   out("weft run diamond.xml --replay --platform site.yaml --replan off");
   const Json run = status();
@@ -67,6 +88,9 @@ TEST_F(Adapting, AReplayComputesAndMovesAScaledTrace) {
   EXPECT_NEAR(run["predicted_makespan"], 0.17, 0.02);
   EXPECT_GT(task("right")["cpu_seconds"], 0.01);
   EXPECT_EQ(out("ls"), "diamond.xml\nsite.yaml\nweft-runs");
+}
+
+TEST_F(Adapting, AWorkflowWithCommandsCannotBeReplayed) {
   write("flow.yaml", "tasks: {a: {run: touch ran}}");
   EXPECT_EQ(sh("weft run flow.yaml --replay").code, 2);
 }

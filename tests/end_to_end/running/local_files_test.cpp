@@ -9,13 +9,13 @@ class LocalFiles : public Sandbox {
 
   static constexpr const char* kRun =
       "mkdir -p disk; weft run flow.yaml --platform site.yaml --local-dir disk";
-};
 
-TEST_F(LocalFiles, AFolderArrivesAsItWasAndGoesAfterItsLastReader) {
-  write(
-      "describe",
-      R"(cd "$WEFT_LOCAL"; find tree -printf '%p %M %l\n' | sort; cksum tree/big; stat -c %y tree/{big,sub})");
-  write("flow.yaml", R"(
+  /// The task `gone` ends only once no node has the folder.
+  void send_folder() const {
+    write(
+        "describe",
+        R"(cd "$WEFT_LOCAL"; find tree -printf '%p %M %l\n' | sort; cksum tree/big; stat -c %y tree/{big,sub})");
+    write("flow.yaml", R"(
 tasks:
   write:
     constraint: p
@@ -27,10 +27,19 @@ tasks:
   read: {constraint: q, inputs: [$WEFT_LOCAL/tree/big], run: bash describe > received}
   gone: {after: read, timeout: 30s, run: 'while ls -d disk/*/tree; do sleep 0.02; done 2> /dev/null'}
 )");
-  out(kRun);
+    out(kRun);
+  }
+};
+
+TEST_F(LocalFiles, AFolderArrivesAsItWas) {
+  send_folder();
   EXPECT_EQ(read("received"), read("sent"));
   EXPECT_THAT(read("received"), AllOf(HasSubstr("tree/sub/300 "), HasSubstr("tree/link lrwxrwxrwx big")));
   EXPECT_EQ(status()["transferred_bytes"], 3'000'000);
+}
+
+TEST_F(LocalFiles, AFolderIsRemovedAfterItsLastReader) {
+  send_folder();
   EXPECT_EQ(out("ls -A disk"), "");
 }
 
@@ -61,7 +70,7 @@ tasks:
   EXPECT_GT(status()["transfers"], 40);
 }
 
-TEST_F(LocalFiles, OneThatCannotTravelFailsItsReaderAndSaysWhy) {
+TEST_F(LocalFiles, OneThatCannotBeSentFailsItsReaderWithTheCause) {
   write("flow.yaml", R"(
 tasks:
   write: {constraint: p, run: mkfifo "$WEFT_LOCAL/pipe", outputs: [$WEFT_LOCAL/pipe]}

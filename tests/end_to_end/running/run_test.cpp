@@ -49,19 +49,29 @@ tasks:
   EXPECT_EQ(out("weft logs direct"), "$HOME|*|null|");
 }
 
-TEST_F(Running, ATaskHasItsFolderItsVariablesAndTheSubmittersEnvironment) {
-  write("my study/flow.yaml", R"(
+class TaskEnvironment : public Sandbox {
+ protected:
+  void SetUp() override {
+    write("my study/flow.yaml", R"(
 tasks:
   here: {run: 'greet; echo "${PWD##*/} $WEFT_CORES $WEFT_ATTEMPT $WEFT_ITERATION"; cat', cores: 2}
   there: {run: 'echo "$WEFT_LOCAL" > note; stat -c %a "$WEFT_LOCAL"', dir: sub, outputs: [sub/note]}
 )");
-  out("mkdir disk; greet() { echo hello; }; export -f greet; weft run 'my study/flow.yaml' --cores 2 "
-      "--local-dir disk");
+    out("mkdir disk; greet() { echo hello; }; export -f greet; weft run 'my study/flow.yaml' --cores 2 "
+        "--local-dir disk");
+  }
+};
+
+TEST_F(TaskEnvironment, ATaskInheritsTheSubmittersEnvironmentWithWeftsVariablesAdded) {
   EXPECT_EQ(out("weft logs here"), "hello\nmy study 2 1 1");
+}
+
+TEST_F(TaskEnvironment, ATaskHasAPrivateLocalFolder) {
   EXPECT_EQ(out("weft logs there"), "700");
   EXPECT_THAT(read("my study/sub/note"), HasSubstr("/disk/weft-"));
-  EXPECT_EQ(out("ls disk"), "");
 }
+
+TEST_F(TaskEnvironment, TheLocalFolderIsRemovedAfterTheRun) { EXPECT_EQ(out("ls disk"), ""); }
 
 TEST_F(Running, NothingStartsWhenTheRunCannotFinish) {
   const std::vector<std::pair<std::string, std::string>> cases{
@@ -90,7 +100,7 @@ TEST_F(Running, ARunFolderIsNeverOverwritten) {
   EXPECT_THAT(out("cat kept/logs/agent-*.log"), HasSubstr(" debug started a"));
 }
 
-TEST_F(Running, StatusAndLogsFollowALiveRun) {
+TEST_F(Running, ALiveRunCanBeFollowed) {
   write(
       "flow.yaml",
       "tasks:\n  a: {run: 'echo early; until [ -e go ]; do sleep 0.02; done'}\n  b: {run: 'true', after: a}");
@@ -104,10 +114,14 @@ TEST_F(Running, StatusAndLogsFollowALiveRun) {
   EXPECT_THAT(read("watched"), HasSubstr("flow: succeeded"));
 }
 
-TEST_F(Running, ATerminalGetsABarAndALogGetsPlainLines) {
+TEST_F(Running, ATerminalGetsABar) {
   write("flow.yaml", "tasks: {a: {run: sleep 0.3, estimate: 1m}}");
   EXPECT_THAT(out("TERM=xterm script -qec 'weft run flow.yaml' /dev/null"),
               AllOf(HasSubstr("[...."), HasSubstr(" left (")));
+}
+
+TEST_F(Running, ALogGetsPlainLines) {
+  write("flow.yaml", "tasks: {a: {run: sleep 0.3, estimate: 1m}}");
   EXPECT_THAT(sh("weft run flow.yaml").errors,
               AllOf(HasSubstr("a succeeded on"), Not(HasSubstr("\r")), Not(HasSubstr("\x1b"))));
 }
@@ -130,10 +144,17 @@ tasks:
   EXPECT_EQ(task("absent")["exit_code"], 127);
 }
 
-TEST_F(Running, BriefTasksEachRunOnceAndNeverMoreThanTheCores) {
-  write("flow.yaml", "tasks: {a: {run: echo $i >> ran, foreach: {i: 1..500}, estimate: 1ms}}");
-  out("weft run flow.yaml --cores 2");
-  EXPECT_EQ(out("sort -n ran"), out("seq 500"));
+class BriefTasks : public Sandbox {
+ protected:
+  void SetUp() override {
+    write("flow.yaml", "tasks: {a: {run: echo $i >> ran, foreach: {i: 1..500}, estimate: 1ms}}");
+    out("weft run flow.yaml --cores 2");
+  }
+};
+
+TEST_F(BriefTasks, EachRunsOnce) { EXPECT_EQ(out("sort -n ran"), out("seq 500")); }
+
+TEST_F(BriefTasks, NoMoreRunAtOnceThanThereAreCores) {
   EXPECT_EQ(out("weft status --json | jq '[.tasks[] | [.start, 1], [.end, -1]] | sort | "
                 "[foreach .[] as $step (0; . + $step[1])] | max'"),
             "2");
@@ -143,6 +164,14 @@ TEST_F(Running, LargeOutputIsKeptWhole) {
   write("flow.yaml", "tasks: {a: {run: seq 500000, foreach: {i: 1..2}}}");
   EXPECT_EQ(out("weft run flow.yaml --cores 2 > /dev/null; weft logs a.2 | cksum"),
             out("seq 500000 | cksum"));
+}
+
+TEST_F(Running, ARunKeepsTheDependenciesBetweenLargeSweeps) {
+  write("flow.yaml",
+        "defaults: {foreach: {i: 1..101}, estimate: 1ms}\ntasks:\n  a: {run: 'touch a$i'}\n"
+        "  b: {run: 'set -- a*; [ $# = 101 ] && [ $i != 5 ]', after: a}\n  c: {run: 'true', after: b}");
+  EXPECT_THAT(sh("weft run flow.yaml --agents 2 --cores 2").output,
+              HasSubstr("201 succeeded, 1 failed, 101 blocked"));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 namespace weft::test {
 namespace {
 
-/// Its nodes note their names in `ran`, and exit with $code.
+/// The DAG's nodes add their names to `ran`, and exit with $code.
 class Dagman : public Sandbox {
  protected:
   void SetUp() override {
@@ -13,7 +13,7 @@ class Dagman : public Sandbox {
     out("chmod +x say");
   }
 
-  /// The exit status, and then what ran.
+  /// Returns the exit status, followed by what ran.
   std::string run(const std::string& dag, int cores = 1) const {
     write("x.dag", dag);
     return out("rm -f ran; code=0; weft run --history off --cores " + std::to_string(cores) +
@@ -21,9 +21,9 @@ class Dagman : public Sandbox {
   }
 };
 
-TEST_F(Dagman, NodesRunAfterTheirParentsAndByPriority) {
+TEST_F(Dagman, ReadyNodesRunByPriority) {
   EXPECT_EQ(run(R"(
-# Any case, and commas.
+# Keywords may have any case, and lists may have commas.
 Job c job.sh
 JOB a job.sh
 job b job.sh
@@ -38,7 +38,7 @@ VARS c note="old" note = "=\"$(JOB)\\"
             R"(0 b! a! c="c\ z!)");
 }
 
-TEST_F(Dagman, AScriptsFolderAndStreamsAreNotThoseOfPreAndPost) {
+TEST_F(Dagman, AScriptsRedirectionsApplyOnlyToItself) {
   write("own.sh", "#!/bin/bash\n#SBATCH -D wd -i in -o out-%x -J j\ncat\n");
   write("pre", "#!/bin/bash\necho noise; echo result > wd/in\n");
   write("post", "#!/bin/bash\necho noise; cat wd/out-j >> ran\n");
@@ -59,7 +59,7 @@ TEST_F(Dagman, WhatCouldKeepANodeFromDoingItsWorkIsNamed) {
   EXPECT_THAT(sh("weft check x.dag").errors, HasSubstr("x.dag:1: JBO is not supported"));
 }
 
-TEST_F(Dagman, ScriptsRunAroundTheJobAndTheLastDecides) {
+TEST_F(Dagman, TheLastOfANodesScriptsDecidesItsResult) {
   const std::string failing = "JOB a job.sh\nVARS a code=\"3\"\n";
   EXPECT_EQ(run(failing + "SCRIPT PRE a say 0 pre $JOB\nSCRIPT POST a say 0 post $RETURN x$RETURN"),
             "0 pre a a post 3 x$RETURN");

@@ -5,10 +5,15 @@ namespace {
 
 class Growth : public Sandbox {
  protected:
-  /// The exit status, and each task's state.
+  /// Returns the exit status, followed by each task's state.
   std::string run(const std::string& flags = "") const {
     return out("code=0; weft run flow.yaml --cores 2 " + flags + R"( >&2 || code=$?
                echo $code $(weft status --json | jq -r '.tasks[] | .name + ":" + .state'))");
+  }
+
+  void write_reader_of_sub_workflow() const {
+    write("flow.yaml",
+          "tasks: {sub: {workflow: sub.yaml, outputs: [result]}, next: {run: cat result, inputs: [result]}}");
   }
 };
 
@@ -31,13 +36,16 @@ tasks:
   EXPECT_EQ(out("rm -r gen; weft plan flow.yaml --json | jq '.tasks | length'"), "6");
 }
 
-TEST_F(Growth, ASubWorkflowStandsIfItRecoversAndIsSkippedWithTheWriterOfItsOutput) {
-  write("flow.yaml",
-        "tasks: {sub: {workflow: sub.yaml, outputs: [result]}, next: {run: cat result, inputs: [result]}}");
+TEST_F(Growth, ASubWorkflowSucceedsIfItRecovers) {
+  write_reader_of_sub_workflow();
   write("sub.yaml",
         "tasks: {a: {run: 'false', outputs: [result]}, b: {after_failed: a, recovers: true, run: touch "
         "result, outputs: [result]}}");
   EXPECT_EQ(run(), "0 next:succeeded sub/a:failed sub/b:succeeded sub:succeeded");
+}
+
+TEST_F(Growth, ASubWorkflowIsSkippedWithTheWriterOfItsOutput) {
+  write_reader_of_sub_workflow();
   write("sub.yaml", "tasks: {a: {run: x, when: 'false', outputs: [result]}}");
   EXPECT_EQ(run(), "0 next:skipped sub/a:skipped sub:skipped");
 }
@@ -63,7 +71,7 @@ TEST_F(Growth, AMistakeInASubWorkflowFailsOnlyItsTask) {
   EXPECT_THAT(sh("weft check flow.yaml").errors, HasSubstr("sub.yaml:2: this loop has no bound"));
 }
 
-TEST_F(Growth, AResumeReadsGlobsAndSubWorkflowsAgain) {
+TEST_F(Growth, AResumeExpandsTheWorkflowAgain) {
   write("sub.yaml", "tasks: {a: {run: echo a >> ran}, b: {run: test -e mended; echo b >> ran, after: a}}");
   write("flow.yaml", R"(
 tasks:

@@ -5,11 +5,18 @@ namespace {
 
 class Patterns : public Sandbox {
  protected:
-  /// The exit status, and each task's state.
+  /// Returns the exit status, followed by each task's state.
   std::string run(const std::string& tasks, const std::string& flags = "") const {
     write("flow.yaml", "defaults: {run: echo $WEFT_TASK >> ran, retry_delay: 0}\ntasks:\n" + tasks);
     return out("code=0; weft run flow.yaml --cores 4 " + flags + R"( >&2 || code=$?
                echo $code $(weft status --json | jq -r '.tasks[] | .name + ":" + .state'))");
+  }
+
+  /// Plans a sweep of four tasks with these keys on two nodes.
+  Json plan_of(const std::string& keys) const {
+    write("nodes.yaml", "nodes: {a: {cores: 2}, b: {cores: 2, speed: 0.9}}");
+    write("flow.yaml", "tasks: {t: {foreach: {i: 1..4}, run: x, estimate: 10s, " + keys + "}}");
+    return json("weft plan flow.yaml --platform nodes.yaml --json");
   }
 };
 
@@ -64,22 +71,34 @@ TEST_F(Patterns, OnlyAHandlerThatRecoversLetsTheRunGoOn) {
             "0 a:failed b:blocked h:succeeded c:succeeded");
 }
 
-TEST_F(Patterns, ALoopIterationsUntilItsConditionHoldsAndEachIterationHasItsRetries) {
+TEST_F(Patterns, EachIterationOfALoopHasItsOwnRetries) {
   EXPECT_EQ(run(R"(
   loop:
-    run: '[ $WEFT_ATTEMPT = 2 ]; echo $WEFT_ITERATION >> turns'
+    run: '[ $WEFT_ATTEMPT = 2 ]; echo $WEFT_ITERATION >> iterations'
     retries: 1
-    repeat: {until: '[ $(wc -l < turns) = 3 ]', max: 3}
+    repeat: {until: '[ $(wc -l < iterations) = 3 ]', max: 3}
+)",
+                "--agents 2"),
+            "0 loop:succeeded");
+  EXPECT_EQ(out("xargs < iterations"), "1 2 3");
+}
+
+TEST_F(Patterns, ALoopRepeatsUntilItsConditionHolds) {
+  EXPECT_EQ(run(R"(
   local:
     run: echo $WEFT_ITERATION >> $WEFT_LOCAL/state
     outputs: [$WEFT_LOCAL/state]
     repeat: {until: grep -qx 4 $WEFT_LOCAL/state, max: 9}
   keep: {inputs: [$WEFT_LOCAL/state], run: cp $WEFT_LOCAL/state .}
-  endless: {repeat: {until: 'false', max: 2}, retries: 5}
 )",
                 "--agents 2"),
-            "1 loop:succeeded local:succeeded keep:succeeded endless:failed");
-  EXPECT_EQ(out("cat turns state ran | xargs"), "1 2 3 1 2 3 4 endless endless");
+            "0 local:succeeded keep:succeeded");
+  EXPECT_EQ(out("xargs < state"), "1 2 3 4");
+}
+
+TEST_F(Patterns, ALoopThatReachesItsMaxFailsWithNoRetry) {
+  EXPECT_EQ(run("  endless: {repeat: {until: 'false', max: 2}, retries: 5}"), "1 endless:failed");
+  EXPECT_EQ(out("xargs < ran"), "endless endless");
   EXPECT_THAT(task("endless")["cause"].get<std::string>(), HasSubstr("reached max: 2"));
 }
 
@@ -94,7 +113,7 @@ TEST_F(Patterns, AnUntilThatCannotBeRunFailsItsLoopAfterOneIteration) {
   EXPECT_THAT(task("misspelt")["cause"].get<std::string>(), HasSubstr("its 'until' failed: exit status 127"));
 }
 
-TEST_F(Patterns, ALoopsStateOutlastsALostIterationAndOneThatStartsOverRunsOutOfRetries) {
+TEST_F(Patterns, ALoopsStateOutlastsALostIteration) {
   write("flow.yaml", R"(
 tasks:
   count:
@@ -107,6 +126,9 @@ tasks:
   EXPECT_EQ(out("weft run flow.yaml >&2 & await test -e stuck; kill -KILL $!; wait; weft run flow.yaml "
                 "--resume >&2; xargs < state"),
             "1 2 3 4");
+}
+
+TEST_F(Patterns, ALoopThatKeepsStartingOverRunsOutOfRetries) {
   EXPECT_EQ(run(R"(
   local:
     run: echo $WEFT_ITERATION | tee -a ran > $WEFT_LOCAL/s; [ $WEFT_ITERATION != 2 ]
@@ -118,14 +140,14 @@ tasks:
   EXPECT_EQ(out("xargs < ran"), "1 2 1 2");
 }
 
-TEST_F(Patterns, AResumeKeepsDecisionsAndIterationsAndRedoesWhatFollowedAFailure) {
+TEST_F(Patterns, AResumeGoesOnFromTheIterationThatFailed) {
   const std::string tasks = R"(
   no: {when: 'echo asked >> ran; false'}
   first: {run: 'echo first >> ran; false'}
   second: {after_failed: first, recovers: true}
   loop:
     after: [no, first]
-    run: '[ $WEFT_ITERATION != 3 -o -e mended ]; echo turn$WEFT_ITERATION >> ran'
+    run: '[ $WEFT_ITERATION != 3 -o -e mended ]; echo iteration$WEFT_ITERATION >> ran'
     repeat: {until: '[ $WEFT_ITERATION = 4 ]', max: 9}
   tidy: {after_ended: loop}
 )";
@@ -133,7 +155,7 @@ TEST_F(Patterns, AResumeKeepsDecisionsAndIterationsAndRedoesWhatFollowedAFailure
   out("rm ran; touch mended");
   EXPECT_EQ(run(tasks, "--resume"),
             "0 no:skipped first:failed second:succeeded loop:succeeded tidy:succeeded");
-  EXPECT_EQ(out("weft run flow.yaml --resume >&2; xargs < ran"), "turn3 turn4 tidy");
+  EXPECT_EQ(out("weft run flow.yaml --resume >&2; xargs < ran"), "iteration3 iteration4 tidy");
 }
 
 TEST_F(Patterns, ASetUpRunsOnceOnEachNodeThatNeedsIt) {
@@ -151,30 +173,28 @@ tasks:
   EXPECT_EQ(out("sort set-up | xargs; sort -u used | xargs; wc -l < tried"), "a b\na b\n1");
 }
 
-TEST_F(Patterns, ThePlanCountsSetUpsAndLimitsOnSweeps) {
-  write("nodes.yaml", "nodes: {a: {cores: 2}, b: {cores: 2, speed: 0.9}}");
-  const auto plan_of = [&](const std::string& keys) {
-    write("flow.yaml", "tasks: {t: {foreach: {i: 1..4}, run: x, estimate: 10s, " + keys + "}}");
-    return json("weft plan flow.yaml --platform nodes.yaml --json");
-  };
+TEST_F(Patterns, ThePlanCountsSetUps) {
   const Json costly = plan_of("setup: {run: x, estimate: 100s}");
   EXPECT_NEAR(costly["makespan"].get<double>(), 120, 0.1);
   for (const Json& planned : costly["tasks"]) EXPECT_EQ(planned["node"], "a");
   EXPECT_NEAR(plan_of("setup: {run: x, estimate: 1s}")["makespan"].get<double>(), 11 / 0.9, 0.1);
+}
+
+TEST_F(Patterns, ThePlanKeepsToMaxParallel) {
   EXPECT_NEAR(plan_of("max_parallel: 1")["makespan"].get<double>(), 40, 0.1);
 }
 
-TEST_F(Patterns, ThePredictionFollowsTheWaysThatEarlierRunsTook) {
+TEST_F(Patterns, ThePredictionFollowsThePathsThatEarlierRunsTook) {
   write("flow.yaml", R"(
 tasks:
   long: {when: test -e wanted, run: sleep 0.1}
   never: {when: 'false', run: x, estimate: 1000s}
-  loop: {run: sleep 0.2, estimate: 0.2s, repeat: {until: '[ $WEFT_ITERATION = $(cat turns) ]', max: 100}}
+  loop: {run: sleep 0.2, estimate: 0.2s, repeat: {until: '[ $WEFT_ITERATION = $(cat iterations) ]', max: 100}}
 )");
   const auto plan = [&] { return json("weft plan flow.yaml --json"); };
   EXPECT_GT(plan()["makespan"].get<double>(), 100);
   EXPECT_LT(plan()["range"]["p10"].get<double>(), 2);
-  out("for turns in 3 3 9; do echo $turns > turns; weft run flow.yaml >&2; done");
+  out("for iterations in 3 3 9; do echo $iterations > iterations; weft run flow.yaml >&2; done");
   const Json learnt = plan();
   const double likeliest = learnt["makespan"].get<double>();
   EXPECT_LT(likeliest, 3);

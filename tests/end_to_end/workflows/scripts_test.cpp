@@ -9,6 +9,16 @@ class Scripts : public Sandbox {
     write("job.sh", "#!/bin/bash\n" + directives + "\n");
     write("flow.yaml", "defaults: {memory: 7}\ntasks: {t: {script: job.sh" + keys + "}}");
   }
+
+  void run_array() const {
+    write("my job.sh", R"(#!/bin/sh
+#SBATCH -J "two words" --array=1-5:2%1 -o logs/%x-%2a.out -e logs/%j.err
+mkdir busy; echo "$1|$2|$SLURM_ARRAY_TASK_ID"; echo oh >&2; sleep 0.1; rmdir busy
+)");
+    write("flow.yaml",
+          R"sh(tasks: {t: {script: [my job.sh, $word, "$(date) `x` $$HOME"], env: {word: a  b}}})sh");
+    out("weft run --cores 3 flow.yaml");
+  }
 };
 
 TEST_F(Scripts, TheirDirectivesGiveTheirNeeds) {
@@ -49,16 +59,14 @@ TEST_F(Scripts, ADirectiveThatCannotBeHonouredIsNamed) {
   EXPECT_THAT(sh("sed -i 's/$/\\r/' job.sh; weft check flow.yaml").errors, HasSubstr("Windows line ends"));
 }
 
-TEST_F(Scripts, EachMemberOfAnArrayWritesItsOwnFilesAndAChangedScriptRunsAgain) {
-  write("my job.sh", R"(#!/bin/sh
-#SBATCH -J "two words" --array=1-5:2%1 -o logs/%x-%2a.out -e logs/%j.err
-mkdir busy; echo "$1|$2|$SLURM_ARRAY_TASK_ID"; echo oh >&2; sleep 0.1; rmdir busy
-)");
-  write("flow.yaml",
-        R"sh(tasks: {t: {script: [my job.sh, $word, "$(date) `x` $$HOME"], env: {word: a  b}}})sh");
-  out("weft run --cores 3 flow.yaml");
+TEST_F(Scripts, EachMemberOfAnArrayWritesItsOwnFiles) {
+  run_array();
   EXPECT_EQ(read("logs/two words-03.out"), "a  b|$(date) `x` $HOME|3\n");
   EXPECT_EQ(out("cat logs/0.t.[135].err | xargs"), "oh oh oh");
+}
+
+TEST_F(Scripts, AChangedScriptRunsAgain) {
+  run_array();
   EXPECT_THAT(sh("echo 'echo why >&2; exit 4' >> 'my job.sh'; weft run --resume flow.yaml").output,
               HasSubstr("| why"));
 }
@@ -72,14 +80,27 @@ tasks:
   EXPECT_EQ(out("CUDA_VISIBLE_DEVICES=5,7 weft run --cores 4 flow.yaml >&2; sort -u used"), "5\n7");
 }
 
-TEST_F(Scripts, AnArrayKnowsItsBoundsAndALateWindowsLineEndIsRefused) {
+TEST_F(Scripts, AnArrayKnowsItsBounds) {
   write("job.sh",
         "#!/bin/bash -u\n#SBATCH -a 2-6:2\necho $SLURM_ARRAY_TASK_COUNT $SLURM_ARRAY_TASK_MIN "
         "$SLURM_ARRAY_TASK_MAX $SLURM_ARRAY_TASK_STEP $SLURM_ARRAY_JOB_ID > seen\n");
   write("flow.yaml", "tasks: {t: {script: job.sh}}");
   EXPECT_EQ(out("weft run flow.yaml >&2; cat seen"), "3 2 6 2 0");
+}
+
+TEST_F(Scripts, AWindowsLineEndAfterTheDirectivesIsRefused) {
+  write("flow.yaml", "tasks: {t: {script: job.sh}}");
   write("job.sh", "#!/bin/bash\ntrue\nmkdir res\r\n");
   EXPECT_THAT(sh("weft check flow.yaml").errors, HasSubstr("job.sh:3: it has Windows line ends"));
+}
+
+TEST_F(Scripts, AScriptHasAJobIdOfItsOwnWithoutSlurm) {
+  write("scratch/other/file", "");
+  write("job.sh",
+        "#!/bin/sh\nmkdir scratch/$SLURM_JOB_ID && echo $SLURM_JOB_ID >> ids && rm -rf "
+        "scratch/$SLURM_JOB_ID\n");
+  write("flow.yaml", "tasks: {t: {foreach: {i: 1..3}, script: job.sh}}");
+  EXPECT_EQ(out("weft run flow.yaml >&2; sort -u ids | wc -l; ls scratch"), "3\nother");
 }
 
 }  // namespace
