@@ -20,7 +20,7 @@ void SimulatedJournal::append(std::string_view bytes) {
   journal::read_frames(std::string(journal::kHeader).append(bytes), [&](std::string_view encoded) {
     journal::Record record;
     record.ParseFromArray(encoded.data(), static_cast<int>(encoded.size()));
-    // The `opened` record has this process's id and the real time, which differ in every run.
+    // The digest leaves out the `opened` record, which describes the process and not the run.
     if (!record.has_opened()) add_to_digest(encoded, *world_->tally);
     checker_->on_record(record, world_->record_writes);
   });

@@ -88,7 +88,7 @@ TEST(Front, CoverageIsTheShareOfAnotherThatItMatchesOrBeats) {
   EXPECT_DOUBLE_EQ(coverage(other, worked_front()), 0.25);
 }
 
-TEST(Front, TheKneeIsItsSharpestBend) { EXPECT_EQ(knee_of(worked_front()), 1); }
+TEST(Front, TheKneeHasTheLeastSumOfScaledScores) { EXPECT_EQ(knee_of(worked_front()), 1); }
 
 TEST(TradeOff, EveryAlgorithmFindsTheWholeFrontOfASmallProblemAtEveryFloor) {
   const PricedProblem priced(kFork, kTwoClouds);
