@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <span>
@@ -11,19 +9,12 @@
 #include <fmt/core.h>
 
 #include "base/limits.hpp"
+#include "base/quantity.hpp"
+#include "base/text.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft {
 namespace {
-
-struct Unit {
-  std::string_view name;
-  double factor;
-};
-
-constexpr double kMinute = 60;
-constexpr double kHour = 3600;
-constexpr double kDay = 86400;
 
 constexpr auto kTimeUnits = std::to_array<Unit>({{"ns", 1e-9},
                                                  {"us", 1e-6},
@@ -34,18 +25,18 @@ constexpr auto kTimeUnits = std::to_array<Unit>({{"ns", 1e-9},
                                                  {"sec", 1},
                                                  {"second", 1},
                                                  {"seconds", 1},
-                                                 {"m", kMinute},
-                                                 {"min", kMinute},
-                                                 {"minute", kMinute},
-                                                 {"minutes", kMinute},
-                                                 {"h", kHour},
-                                                 {"hour", kHour},
-                                                 {"hours", kHour},
-                                                 {"d", kDay},
-                                                 {"day", kDay},
-                                                 {"days", kDay}});
+                                                 {"m", kSecondsPerMinute},
+                                                 {"min", kSecondsPerMinute},
+                                                 {"minute", kSecondsPerMinute},
+                                                 {"minutes", kSecondsPerMinute},
+                                                 {"h", kSecondsPerHour},
+                                                 {"hour", kSecondsPerHour},
+                                                 {"hours", kSecondsPerHour},
+                                                 {"d", kSecondsPerDay},
+                                                 {"day", kSecondsPerDay},
+                                                 {"days", kSecondsPerDay}});
 
-// `Mb` and `gb` are left out: they may mean bits.
+// `Mb` and `gb` are left out, because they may mean bits.
 constexpr auto kSizeUnits = std::to_array<Unit>({{"B", 1},
                                                  {"kB", 1e3},
                                                  {"KB", 1e3},
@@ -82,66 +73,23 @@ constexpr auto kRateUnits = std::to_array<Unit>({{"B/s", 1},
                                                  {"Mbps", 1e6 / 8},
                                                  {"Gbps", 1e9 / 8}});
 
-void skip_spaces(std::string_view& text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-}
-
-bool starts_number(unsigned char letter) { return std::isdigit(letter) != 0 || letter == '.'; }
-
-std::optional<double> take_number(std::string_view& text) {
-  skip_spaces(text);
-  if (text.empty() || !starts_number(text.front())) return std::nullopt;
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc()) return std::nullopt;
-  text = {end, text.end()};
-  skip_spaces(text);
-  return value;
-}
-
-std::optional<double> bare_number(std::string_view text) {
-  const auto value = take_number(text);
-  return text.empty() ? value : std::nullopt;
-}
-
-/// Takes a number and its unit from the front of `text`.
-std::optional<double> take_quantity(std::string_view& text, std::span<const Unit> units) {
-  const auto amount = take_number(text);
-  const std::string_view name = text.substr(0, text.find_first_of("0123456789. "));
-  const auto unit = std::ranges::find(units, name, &Unit::name);
-  if (!amount || unit == units.end()) return std::nullopt;
-  text.remove_prefix(name.size());
-  skip_spaces(text);
-  return *amount * unit->factor;
-}
-
-std::optional<double> quantity(std::string_view text, std::span<const Unit> units) {
-  const auto value = take_quantity(text, units);
-  return text.empty() ? value : std::nullopt;
-}
-
 std::optional<double> sum_of_times(std::string_view text) {
   double total = 0;
-  while (const auto part = take_quantity(text, kTimeUnits)) {
+  while (const auto part = take_quantity(text, {kTimeUnits})) {
     total += *part;
     if (text.empty()) return total;
   }
   return std::nullopt;
 }
 
-/// [days-]hours:minutes:seconds
+/// Reads `[days-]hours:minutes:seconds`.
 std::optional<double> clock_time(std::string_view text) {
-  const auto field = [&text](char separator) {
-    const std::string_view digits = text.substr(0, text.find(separator));
-    text.remove_prefix(std::min(digits.size() + 1, text.size()));
-    return bare_number(digits);
-  };
-  const auto days = text.find('-') == std::string_view::npos ? 0 : field('-');
-  const auto hours = field(':');
-  const auto minutes = field(':');
-  const auto seconds = bare_number(text);
-  if (!days || !hours || !minutes || !seconds) return std::nullopt;
-  return (*days * kDay) + (*hours * kHour) + (*minutes * kMinute) + *seconds;
+  const std::size_t dash = text.find('-');
+  const std::string_view clock = text.substr(dash + 1);
+  const std::vector<std::string> fields = split(clock, ':');
+  if (fields.size() != 3 || std::ranges::count(clock, ':') != 2) return std::nullopt;
+  return to_clock_seconds(dash == std::string_view::npos ? "0" : text.substr(0, dash), fields,
+                          ClockField::hours);
 }
 
 Seconds checked_time(std::optional<double> seconds, std::string_view text) {
@@ -155,19 +103,18 @@ Seconds checked_time(std::optional<double> seconds, std::string_view text) {
 }
 
 Bytes size_with_bare_unit(std::string_view text, double bare_unit) {
-  const auto bare = bare_number(text);
-  const auto bytes = bare ? *bare * bare_unit : quantity(text, kSizeUnits);
+  const auto bytes = to_quantity(text, {.units = kSizeUnits, .bare = bare_unit});
   if (!bytes) throw InputError(fmt::format("'{}' is not a size; write it like 500kB, 4MB, 2GiB or 2G", text));
   if (*bytes > limits::kLargestSize)
     throw InputError(fmt::format("'{}' is larger than the limit of 100 PB", text));
   return {std::llround(*bytes)};
 }
 
-/// Three digits, in the largest unit that leaves a number of at least 1.
+/// Writes three digits, in the largest unit that leaves a number of at least 1.
 std::string scaled(double value, std::span<const Unit> ascending) {
   Unit unit = ascending.front();
   for (const Unit& larger : ascending) {
-    // What would round up to it counts too.
+    // A value that would round up to the larger unit is written in it.
     if (value >= larger.factor * 0.9995) unit = larger;
   }
   const double amount =
@@ -179,7 +126,7 @@ std::string scaled(double value, std::span<const Unit> ascending) {
 }  // namespace
 
 Seconds parse_duration(std::string_view text) {
-  if (bare_number(text)) {
+  if (to_number(text)) {
     throw InputError(fmt::format("'{0}' is ambiguous: write {0}s for seconds or {0}m for minutes", text));
   }
   if (std::ranges::count(text, ':') == 1) {
@@ -190,7 +137,7 @@ Seconds parse_duration(std::string_view text) {
 }
 
 Seconds parse_estimate(std::string_view text) {
-  const auto seconds = bare_number(text);
+  const auto seconds = to_number(text);
   return seconds ? checked_time(seconds, text) : parse_duration(text);
 }
 
@@ -199,7 +146,7 @@ Bytes parse_size(std::string_view text) { return size_with_bare_unit(text, 1); }
 Bytes parse_memory(std::string_view text) { return size_with_bare_unit(text, 0x1p20); }
 
 Bandwidth parse_bandwidth(std::string_view text) {
-  const auto rate = quantity(text, kRateUnits);
+  const auto rate = to_quantity(text, {kRateUnits});
   if (!rate || *rate < 1e-3 || !std::isfinite(*rate)) {
     throw InputError(fmt::format("'{}' is not a rate above zero; write it like 125MB/s or 10Gbit/s", text));
   }
@@ -207,13 +154,13 @@ Bandwidth parse_bandwidth(std::string_view text) {
 }
 
 double parse_number(std::string_view text) {
-  const auto value = bare_number(text);
+  const auto value = to_number(text);
   if (!value) throw InputError(fmt::format("'{}' is not a number such as 2 or 0.5", text));
   return *value;
 }
 
 int parse_count(std::string_view text, int least, int most) {
-  const auto value = bare_number(text);
+  const auto value = to_number(text);
   if (!value || *value != std::floor(*value) || *value < least || *value > most) {
     throw InputError(fmt::format("'{}' is not a whole number from {} to {}", text, least, most));
   }
@@ -223,7 +170,7 @@ int parse_count(std::string_view text, int least, int most) {
 std::string to_text(Seconds time) {
   constexpr auto kShortUnits = std::to_array<Unit>({{"us", 1e-6}, {"ms", 1e-3}, {"s", 1}});
   if (time.count() < 1e-9) return "0s";
-  if (time.count() < 2 * kMinute) return scaled(time.count(), kShortUnits);
+  if (time.count() < 2 * kSecondsPerMinute) return scaled(time.count(), kShortUnits);
   const long long whole = std::llround(time.count());
   if (whole < 3600) return fmt::format("{}m{:02}s", whole / 60, whole % 60);
   return fmt::format("{}h{:02}m", whole / 3600, whole / 60 % 60);

@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::string_view kBlank = " \t\r\n";
 
-/// From the first thing that is neither blank nor a comment of any of the formats.
+/// Skips the blanks and comments, of any format, at the start of the text.
 std::string_view past_comments(std::string_view text) {
   constexpr auto kComments =
       std::to_array<std::pair<std::string_view, std::string_view>>({{"#", "\n"}, {"//", "\n"}, {"/*", "*/"}});
@@ -33,7 +33,7 @@ std::string_view past_comments(std::string_view text) {
   }
 }
 
-/// In any letter case. A word before a colon is a key of YAML.
+/// Letter case is ignored. A word before a colon does not match, because it is a key of YAML.
 bool starts_with_word(std::string_view text, std::initializer_list<std::string_view> words) {
   const std::string_view first = text.substr(0, text.find_first_of(" \t\r\n{\"/"));
   const auto lower = [](unsigned char letter) { return std::tolower(letter); };
@@ -80,10 +80,10 @@ struct Format {
 };
 
 constexpr auto kFormats = std::to_array<Format>({
-    {is_xml, parse_dax},
-    {is_wfformat, parse_wfformat},
-    {is_dot, parse_dot},
-    {is_pegasus_text, parse_pegasus_text},
+    {is_xml, formats::parse_dax},
+    {is_wfformat, formats::parse_wfformat},
+    {is_dot, formats::parse_dot},
+    {is_pegasus_text, formats::parse_pegasus_text},
 });
 
 }  // namespace
@@ -95,7 +95,7 @@ std::optional<std::string> environment_variable(const std::string& name) {
 
 Workflow parse_workflow(std::string_view bytes, const std::string& source,
                         const std::filesystem::path& folder, const Environment& environment) {
-  const InputText text(bytes, source);
+  const formats::InputText text(bytes, source);
   const std::string_view start = past_comments(text.view());
   for (const Format& format : kFormats) {
     if (format.recognizes(start)) return format.parse(text.view(), source);
@@ -107,18 +107,20 @@ Workflow parse_workflow(std::string_view bytes, const std::string& source,
             "this is a script, not a workflow; a workflow names it, as in tasks: {{job: {{script: {}}}}}",
             source));
   const bool is_mistyped_dagman = source.ends_with(".dag") && start.find("tasks") == std::string_view::npos;
-  if (is_dagman(start) || is_mistyped_dagman) return parse_dagman(text.view(), source, folder);
-  return parse_workflow_yaml(text.view(), source, folder, environment);
+  if (is_dagman(start) || is_mistyped_dagman) return formats::parse_dagman(text.view(), source, folder);
+  return formats::parse_workflow_yaml(text.view(), source, folder, environment);
 }
 
 Platform parse_platform(std::string_view bytes, const std::string& source) {
-  const InputText text(bytes, source);
-  return (is_xml(past_comments(text.view())) ? parse_simgrid : parse_platform_yaml)(text.view(), source);
+  const formats::InputText text(bytes, source);
+  return (is_xml(past_comments(text.view())) ? formats::parse_simgrid : formats::parse_platform_yaml)(
+      text.view(), source);
 }
 
 bool is_simgrid_platform(std::string_view bytes, const std::string& source) {
-  const InputText text(bytes, source);
-  return is_xml(past_comments(text.view())) && tag_of(XmlDocument(text.view(), source).root()) == "platform";
+  const formats::InputText text(bytes, source);
+  return is_xml(past_comments(text.view())) &&
+         formats::tag_of(formats::XmlDocument(text.view(), source).root()) == "platform";
 }
 
 Workflow read_workflow(const std::filesystem::path& path) {

@@ -9,7 +9,7 @@
 
 // Other tools' formats, one file each; formats.cpp has the table that tells them apart. Each takes UTF-8
 // text, and throws a FileError that names `source`.
-namespace weft {
+namespace weft::formats {
 
 Workflow parse_dax(std::string_view text, const std::string& source);
 Workflow parse_pegasus_text(std::string_view text, const std::string& source);
@@ -19,4 +19,4 @@ Workflow parse_dot(std::string_view text, const std::string& source);
 Workflow parse_dagman(std::string_view text, const std::string& source, const std::filesystem::path& folder);
 Platform parse_simgrid(std::string_view text, const std::string& source);
 
-}  // namespace weft
+}  // namespace weft::formats

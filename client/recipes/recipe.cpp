@@ -13,6 +13,11 @@
 namespace weft::client {
 namespace {
 
+using formats::YamlDocument;
+using formats::YamlEntry;
+using formats::YamlFields;
+using formats::YamlValue;
+
 constexpr auto kShippedRecipes = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"autodock", kAutodockRecipe}, {"default", kDefaultRecipe}, {"mpi", kMpiRecipe}});
 
@@ -86,7 +91,7 @@ void take_keys(const YamlFields& fields, Recipe& recipe) {
     std::ranges::copy(texts_in(*value), std::back_inserter(recipe.sbatch_flags));
   if (const auto value = fields["env"]) {
     for (const YamlEntry& entry : value->entries("variable"))
-      recipe.env[read_variable_name(entry.key)] = entry.value.text();
+      recipe.env[formats::read_variable_name(entry.key)] = entry.value.text();
   }
 }
 
@@ -148,7 +153,8 @@ Recipe recipe_for(const Job& job, const RecipeFinder& find) {
   if (!own && program != "default") own = shipped_recipe(program);
   std::vector<YamlDocument> layers;
   for (const std::optional<RecipeFile>& file : {shipped_recipe("default"), find("default"), own}) {
-    if (file && YamlValue::root(layers.emplace_back(parse_yaml(file->text, file->source))).is_empty())
+    if (file &&
+        YamlValue::root(layers.emplace_back(formats::parse_yaml(file->text, file->source))).is_empty())
       layers.pop_back();
   }
 

@@ -17,11 +17,11 @@
 #include "weft/base/input_error.hpp"
 #include "weft/formats/formats.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 struct DagStatement {
-  /// In lower case, with the second word of SCRIPT and SUBDAG.
+  /// It is in lower case, and includes the second word of SCRIPT and SUBDAG.
   std::string keyword;
   std::vector<std::string> words;
   const std::string* source = nullptr;
@@ -62,7 +62,7 @@ class DagReader {
 
   Workflow read() && {
     splices_.push_back({.file = &outermost_});
-    // Declaring adds splices.
+    // The list grows as SPLICE lines are declared.
     for (std::size_t next = 0; next < splices_.size();) declare_all(splices_[next++]);
     for (Splice& splice : std::views::reverse(splices_)) {
       for (const DagStatement* statement : splice.descriptions)
@@ -88,7 +88,7 @@ class DagReader {
     std::size_t depth = 0;
     std::unordered_map<std::string, TaskId> own_nodes;
     std::unordered_map<std::string, const Splice*> inner;
-    /// They may come before the nodes that they name.
+    /// These are read last, because they may come before the nodes that they name.
     std::vector<const DagStatement*> descriptions;
     std::vector<TaskId> first_nodes;
     std::vector<TaskId> last_nodes;
@@ -230,7 +230,7 @@ class DagReader {
     }
   }
 
-  /// One that starts with + is the same in every splice.
+  /// A category that starts with + is the same in every splice.
   static std::string category_in(const Splice& splice, const std::string& name) {
     return name.starts_with('+') ? name : splice.prefix + name;
   }
@@ -300,7 +300,7 @@ class DagReader {
   Statements outermost_;
   std::map<std::string, Statements> files_;
   std::size_t spliced_lines_ = 0;
-  /// Each after the one that holds it.
+  /// Each comes after the splice that holds it.
   std::deque<Splice> splices_;
   std::vector<DagNode> nodes_;
   PerTask<Links> links_;
@@ -315,4 +315,4 @@ Workflow parse_dagman(std::string_view text, const std::string& source, const st
   return DagReader(text, source, folder).read();
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -7,17 +7,17 @@
 #include "base/text.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
-/// A signal's is negative in DAGMan, and 128 more than its number in a shell.
+/// DAGMan writes death by signal N as the status -N, and a shell reports it as 128 + N.
 int parse_status(std::string_view text) {
   constexpr int kSignalled = 128;
   return text.starts_with('-') ? kSignalled + parse_count(text.substr(1), 1, kSignalled - 1)
                                : parse_count(text, 0, 255);
 }
 
-/// One value, and perhaps the keyword and another.
+/// The form is one value, which the keyword and a second value may follow.
 bool has_form(DagWords rest, std::string_view keyword) {
   return rest.size() == 1 || (rest.size() == 3 && in_lower_case(rest[1]) == keyword);
 }
@@ -43,12 +43,12 @@ bool set_variables(DagWords rest, DagNode& node) {
   for (auto word = rest.begin(); word != rest.end();) {
     std::string pair = *word++;
     // There may be spaces around the sign.
-    const bool stands_alone = word != rest.end() && *word == "=";
+    const bool is_lone_sign = word != rest.end() && *word == "=";
     if (word != rest.end() && word->starts_with('=')) pair += *word++;
     const std::size_t equals = pair.find('=');
     if (equals == std::string::npos || equals == 0) return false;
     if (equals + 1 == pair.size() && word != rest.end() &&
-        (stands_alone || word->find('=') == std::string::npos))
+        (is_lone_sign || word->find('=') == std::string::npos))
       pair += *word++;
     std::string name = pair.substr(0, equals);
     if (name.starts_with("WEFT_")) throw InputError("names that start with WEFT_ are weft's own");
@@ -108,4 +108,4 @@ const NodeLine* find_node_line(std::string_view keyword) {
   return found == kNodeLines.end() ? nullptr : found;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -4,20 +4,21 @@
 
 #include "formats/dagman/dagman_node.hpp"
 
-// The lines of a DAGMan file that say something of one node. Mistakes are InputErrors.
-namespace weft {
+// The lines of a DAGMan file that describe one node. A mistake throws an InputError.
+namespace weft::formats {
 
 using DagWords = std::span<const std::string>;
 
 struct NodeLine {
   std::string_view keyword;
-  /// For messages.
+  /// How the line is written, for messages.
   std::string_view form;
-  /// `rest` follows the node's name. False if it does not have the form.
+  /// `rest` holds the words after the node's name. Returns false if they do not have the form.
   bool (*apply)(DagWords rest, DagNode& node);
 };
 
-/// By its keyword in lower case, which for a script is "script pre" or "script post". Null if there is none.
+/// The keyword is in lower case; a script's is "script pre" or "script post". Returns null for any other
+/// line.
 const NodeLine* find_node_line(std::string_view keyword);
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -11,7 +11,7 @@
 #include "weft/base/input_error.hpp"
 #include "weft/formats/formats.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 constexpr std::string_view kRetryNumber = "$((WEFT_ATTEMPT - 1))";
@@ -34,7 +34,7 @@ std::string script_line(const DagNode& node, const std::vector<std::string>& wor
   return line;
 }
 
-/// PRE, the job and POST as one command, so that a retry repeats them all.
+/// Joins PRE, the job and POST into one command, so that a retry repeats them all.
 std::string with_scripts(const DagNode& node, const std::string& job) {
   if (node.pre.empty() && node.post.empty()) return job;
   std::string command = "weft_status=0\n";
@@ -47,7 +47,8 @@ std::string with_scripts(const DagNode& node, const std::string& job) {
   return fmt::format("{}(\n{}\n) || weft_status=$?\nexec {}", command, job, script_line(node, node.post));
 }
 
-/// The script's folder, streams and time limit are not those of PRE and POST.
+/// Applies the script's folder, streams and time limit in the command, because they must not affect PRE and
+/// POST.
 std::string between_scripts(const BatchScript& script, const std::string& command, Step& step) {
   BatchSettings settings = *script.settings;
   settings.is_wrapped = true;
@@ -80,13 +81,14 @@ Macros macros_for(const std::vector<DagNode>& nodes, TaskId id, const Graph& gra
   macros.define("RETRY", Macros::for_shell(kRetryNumber));
   macros.define("DAG_STATUS", Macros::for_shell("${DAG_STATUS:-0}"));
   macros.define("FAILED_COUNT", Macros::for_shell("${FAILED_COUNT:-0}"));
-  // As in job="$(JOB)".
+  // A variable may use the macro that it replaces, as in job="$(JOB)".
   for (const auto& [name, value] : node.variables)
     macros.define(name, macros.has(name) ? macros.expand(value) : value);
   return macros;
 }
 
-/// Gives the lines for those whose values only the attempt knows.
+/// Adds the node's variables to the step, and returns `export` lines for those whose values only the attempt
+/// knows.
 std::string export_variables(const DagNode& node, const Macros& macros, Step& step) {
   std::string lines;
   for (const std::string& name : std::views::keys(node.variables)) {
@@ -103,7 +105,7 @@ std::string export_variables(const DagNode& node, const Macros& macros, Step& st
 
 }  // namespace
 
-/// An earlier node may yet write it.
+/// A missing file is only a warning, because an earlier node may yet write it.
 void DagTasks::warn_if_missing(const DagNode& node, const std::filesystem::path& file) {
   constexpr std::size_t kMostWarnings = 20;
   const std::string path = (node.dir / file).lexically_normal();
@@ -122,7 +124,8 @@ const DagTasks::NodeFile& DagTasks::file_of(const DagNode& node) {
   const auto [entry, is_new] = files_.try_emplace(path);
   NodeFile& file = entry->second;
   if (!is_new) return file;
-  // As an input, it is named if it is missing, and its task runs again if it changes.
+  // The file is made an input, so that it is reported if it is missing, and its task runs again if it
+  // changes.
   file.id = workflow_->files.add({.path = path, .line = node.line});
   if (std::error_code missing; !std::filesystem::exists(folder_ / path, missing)) return file;
   const std::string bytes = read_input(folder_ / path);
@@ -189,4 +192,4 @@ void DagTasks::add(const std::vector<DagNode>& nodes) {
   }
 }
 
-}  // namespace weft
+}  // namespace weft::formats

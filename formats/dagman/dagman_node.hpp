@@ -8,14 +8,14 @@
 #include "formats/dagman/submit_file.hpp"
 #include "formats/workflow/batch_script.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 /// One node of a DAGMan file, with all that its lines say of it.
 struct DagNode {
   std::string name;
-  /// In the outermost file.
+  /// Its line in the outermost file.
   int line = 0;
-  /// Relative to `dir`, which is relative to the workflow's folder.
+  /// The file is relative to `dir`, which is relative to the workflow's folder.
   std::filesystem::path file;
   std::filesystem::path dir;
   bool is_subdag = false;
@@ -37,19 +37,19 @@ class DagTasks {
   DagTasks(Workflow& workflow, std::filesystem::path folder)
       : workflow_(&workflow), folder_(std::move(folder)) {}
 
-  /// In the graph's order of vertices.
+  /// The nodes must be in the order of the graph's vertices.
   void add(const std::vector<DagNode>& nodes);
 
  private:
   struct NodeFile {
     FileId id{};
-    /// Neither, if it is not there.
+    /// It is empty if the file does not exist.
     std::variant<std::monostate, BatchScript, SubmitFile> content;
   };
 
   const NodeFile& file_of(const DagNode& node);
   void warn_if_missing(const DagNode& node, const std::filesystem::path& file);
-  /// Sets the needs too.
+  /// Also sets the step's needs.
   std::string job_command(const std::vector<DagNode>& nodes, TaskId id, Step& step, Task& task);
 
   Workflow* workflow_;
@@ -58,4 +58,4 @@ class DagTasks {
   std::set<std::string> looked_for_;
 };
 
-}  // namespace weft
+}  // namespace weft::formats

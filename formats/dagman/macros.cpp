@@ -10,10 +10,10 @@
 #include "formats/workflow/variables.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
-/// Around the expression in hexadecimal.
+/// This encloses a shell expression, which is written in hexadecimal.
 constexpr char kShellMark = '\x01';
 
 }  // namespace
@@ -43,7 +43,7 @@ std::string Macros::value_of(std::string_view function, std::string_view argumen
   throw InputError(fmt::format("{}({}) is not supported", function, one_line(std::string(argument))));
 }
 
-/// From the right, so that the innermost comes first.
+/// It works from the right, so that the innermost macro is expanded first.
 std::string Macros::expand(std::string text) const {
   constexpr int kMostExpansions = 1000;
   const auto is_in_function = [](unsigned char letter) { return std::isalpha(letter) != 0 || letter == '_'; };
@@ -90,4 +90,4 @@ std::string Macros::as_shell_word(std::string_view expanded) {
   return word;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

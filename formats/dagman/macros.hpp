@@ -3,17 +3,18 @@
 #include <map>
 #include <string>
 
-namespace weft {
+namespace weft::formats {
 
 /// HTCondor's `$(name)`, where names are in any case.
 class Macros {
  public:
   void define(std::string_view name, std::string value);
   bool has(std::string_view name) const;
-  /// An unknown name stands for nothing. Throws an InputError for what weft cannot expand.
+  /// An unknown name expands to nothing. Throws an InputError for what weft cannot expand.
   std::string expand(std::string text) const;
 
-  // Some values are known only once the task runs. They pass through expansion and splitting as a mark.
+  // Some values are known only once the task runs. for_shell encodes the shell expression for one, so that
+  // expansion and splitting leave it alone, and as_shell_word decodes it.
   static std::string for_shell(std::string_view expression);
   static bool is_plain(std::string_view expanded);
   static std::string as_shell_word(std::string_view expanded);
@@ -24,4 +25,4 @@ class Macros {
   std::map<std::string, std::string> values_;
 };
 
-}  // namespace weft
+}  // namespace weft::formats

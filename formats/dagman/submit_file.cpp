@@ -13,7 +13,7 @@
 #include "formats/workflow/variables.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 bool starts_with_any(std::string_view name, std::initializer_list<std::string_view> prefixes) {
@@ -34,7 +34,7 @@ std::string usual_spelling(const std::string& name) {
   return kOthers.contains(name) ? std::string(kOthers.at(name)) : name;
 }
 
-/// Or it has no bearing where tasks run in place.
+/// This includes the commands that make no difference on a shared file system.
 bool is_honoured(const std::string& name) {
   constexpr std::string_view kNames =
       " executable arguments environment input output error initialdir request_cpus request_memory "
@@ -45,8 +45,8 @@ bool is_honoured(const std::string& name) {
   return name.starts_with('+') || kNames.find(" " + name + " ") != std::string_view::npos;
 }
 
-/// In double quotes, single ones group words and either kind is doubled to stand for itself. Without, words
-/// end at `separators`.
+/// If the text is in double quotes, single quotes group words, and a quote of either kind is escaped by
+/// doubling it. Otherwise words end at `separators`.
 std::vector<std::string> condor_words(std::string_view text, std::string_view separators) {
   const bool is_quoted = text.size() > 1 && text.starts_with('"') && text.ends_with('"');
   if (is_quoted) text = text.substr(1, text.size() - 2);
@@ -178,4 +178,4 @@ std::pair<std::string, std::string> SubmitFile::command_for(Macros macros, Step&
   throw FileError(source_, queue_line_, fmt::format("for node '{}': {}", step.name, mistake.what()));
 }
 
-}  // namespace weft
+}  // namespace weft::formats

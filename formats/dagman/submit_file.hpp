@@ -3,7 +3,7 @@
 #include "formats/dagman/macros.hpp"
 #include "weft/model/workflow.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 /// A simple HTCondor submit file: one program, on a shared file system.
 class SubmitFile {
@@ -11,10 +11,10 @@ class SubmitFile {
   /// Throws a FileError for what is not supported.
   SubmitFile(std::string_view text, std::string source);
 
-  /// For bash, with a node's own macros over the file's. It sets the step's needs.
-  /// It also gives the executable.
+  /// Returns a command for bash and the executable, and sets the step's needs. The node's macros override the
+  /// file's.
   std::pair<std::string, std::string> command_for(Macros macros, Step& step) const;
-  /// Of the commands that have no effect; empty if there are none.
+  /// Names the commands that have no effect. It is empty if there are none.
   const std::string& warning() const { return warning_; }
 
  private:
@@ -25,4 +25,4 @@ class SubmitFile {
   std::string warning_;
 };
 
-}  // namespace weft
+}  // namespace weft::formats

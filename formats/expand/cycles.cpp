@@ -6,7 +6,7 @@
 
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 void require_no_cycle(const Workflow& workflow, std::string_view ways) {
   std::vector<TaskId> cycle = workflow.graph.find_cycle();
@@ -29,4 +29,4 @@ void require_no_cycle(const Workflow& workflow, std::string_view ways) {
                               fmt::join(names, " -> "), ways));
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 void keep_common_with(std::optional<Facts>& common, const Facts& more) {
@@ -55,7 +55,7 @@ Prerequisites::Prerequisites(const Workflow& workflow)
         is_recoverable_[vertex] = true;
     }
   }
-  for (const TaskId vertex : graph.order()) work_out(vertex);
+  for (const TaskId vertex : graph.order()) derive_facts(vertex);
 }
 
 Facts Prerequisites::to_succeed(TaskId vertex) const {
@@ -88,28 +88,28 @@ Facts Prerequisites::besides_after(TaskId task) const {
   return facts;
 }
 
-void Prerequisites::work_out(TaskId vertex) {
+void Prerequisites::derive_facts(TaskId vertex) {
   const Graph& graph = workflow_->graph;
-  const bool is_loose = !graph.is_join(vertex) && workflow_->rules_of(vertex).may_start_without();
+  const bool may_start_early = !graph.is_join(vertex) && workflow_->rules_of(vertex).may_start_without();
   std::optional<Facts> of_any_success;
-  bool is_called_for = false;
+  bool has_handler_edge = false;
   for (const Edge& edge : graph.parents(vertex)) {
     const EdgeKinds edge_kinds = graph.edge_kinds(edge);
     const bool is_handled = edge_kinds.has_any(EdgeKind::failure | EdgeKind::end);
-    is_called_for |= is_handled;
+    has_handler_edge |= is_handled;
     if (!edge_kinds.has_any(EdgeKind::after) &&
         (is_handled || !edge_kinds.has_any(EdgeKind::input | EdgeKind::some_input)))
       continue;
     const bool is_recovered = is_recoverable_[edge.parent] && !is_handled;
     keep_common_with(of_any_success, is_recovered ? to_run_[edge.parent] : to_succeed(edge.parent));
-    if (is_recovered || (is_loose && edge_kinds.has_any(EdgeKind::after))) continue;
+    if (is_recovered || (may_start_early && edge_kinds.has_any(EdgeKind::after))) continue;
     to_pass_[vertex].add(to_pass_[edge.parent]);
     if (is_watched_[edge.parent] && !graph.is_join(edge.parent))
       to_pass_[vertex].add({edge.parent, Facts::Kind::has_not_failed});
   }
   to_run_[vertex] = besides_after(vertex);
   to_run_[vertex].add(to_pass_[vertex]);
-  if (!is_called_for) to_run_[vertex].add(of_any_success.value_or(Facts()));
+  if (!has_handler_edge) to_run_[vertex].add(of_any_success.value_or(Facts()));
 }
 
 std::optional<Facts::Fact> Prerequisites::choice_beyond(const Facts& facts, const Facts& other) const {
@@ -122,4 +122,4 @@ std::optional<Facts::Fact> Prerequisites::choice_beyond(const Facts& facts, cons
   return std::nullopt;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -6,7 +6,7 @@
 
 #include "base/paths.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 std::string FileIndex::normalize(const std::string& path) const { return normal_path(folder_, path); }
 
@@ -39,16 +39,16 @@ void FileIndex::add_output(FileId file) {
   if ((*files_)[file].is_pattern) return open_outputs_.push_back(file);
   const auto first = by_path_.find((*files_)[file].path);
   if (!first) return by_path_.add(file);
-  rivals_.try_emplace(*first, 1, *first).first->second.push_back(file);
+  duplicates_.try_emplace(*first, 1, *first).first->second.push_back(file);
 }
 
 std::vector<FileId> FileIndex::namesakes(FileId first) const {
-  return rivals_.contains(first) ? rivals_.at(first) : std::vector{first};
+  return duplicates_.contains(first) ? duplicates_.at(first) : std::vector{first};
 }
 
 std::vector<FileId> FileIndex::makers(FileId first) const {
   const std::span<const FileId> all =
-      rivals_.contains(first) ? std::span(rivals_.at(first)) : std::span<const FileId>(&first, 1);
+      duplicates_.contains(first) ? std::span(duplicates_.at(first)) : std::span<const FileId>(&first, 1);
   return {all.begin(), std::ranges::find_if(all, [&](FileId file) { return (*files_)[file].is_updated; })};
 }
 
@@ -58,8 +58,8 @@ void FileIndex::find_writers(const std::string& path, const std::string& pattern
   if (!output) output = output_holding(path);
   if (!output) {
     visit(outputs_inside(path), false);
-  } else if (rivals_.contains(*output)) {
-    visit(rivals_.at(*output), false);
+  } else if (duplicates_.contains(*output)) {
+    visit(duplicates_.at(*output), false);
   } else {
     visit({*output}, true);
   }
@@ -146,4 +146,4 @@ const std::vector<FileId>& FileIndex::outputs_matching(const std::string& patter
   return matches;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

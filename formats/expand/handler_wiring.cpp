@@ -9,7 +9,7 @@
 #include "formats/expand/cycles.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 constexpr EdgeKinds kInputs = EdgeKind::input | EdgeKind::some_input;
@@ -18,9 +18,9 @@ void drop_overruled_edge_kinds(Workflow& workflow) {
   Graph& graph = workflow.graph;
   for (const Edge& edge : graph.edges()) {
     const EdgeKinds edge_kinds = graph.edge_kinds(edge);
-    const bool is_loose =
+    const bool may_start_early =
         !graph.is_join(edge.child) && workflow.rules_of(edge.child).may_start_without(edge_kinds);
-    if (is_loose || edge_kinds.has_any(EdgeKind::end | EdgeKind::failure))
+    if (may_start_early || edge_kinds.has_any(EdgeKind::end | EdgeKind::failure))
       graph.set_edge_kinds(edge, edge_kinds.without(kInputs));
   }
 }
@@ -33,7 +33,7 @@ class HandlerWiring {
       places_[graph_->order()[place]] = place;
   }
 
-  /// Parents first, so that a fallback's own fallback finds the edges that the first has gained.
+  /// Call this for parents first, so that a handler's own handler finds the edges that the first has gained.
   void add(TaskId handler) {
     const std::vector<TaskId> watched = watched_by(handler);
     const std::unordered_set<TaskId> before = ancestors(handler, watched);
@@ -84,7 +84,8 @@ class HandlerWiring {
     return watched;
   }
 
-  /// With itself, and only as far back as those that it watches. They cannot wait for it.
+  /// Returns the handler and its ancestors, back to the tasks that it watches. These must not be made to wait
+  /// for it.
   std::unordered_set<TaskId> ancestors(TaskId handler, const std::vector<TaskId>& watched) const {
     std::size_t first = places_[handler];
     for (const TaskId task : watched) first = std::min(first, places_[task]);
@@ -115,7 +116,7 @@ class HandlerWiring {
   Workflow* workflow_;
   Graph* graph_;
   PerTask<std::size_t> places_;
-  /// By handler and child.
+  /// The new edges, by handler and child.
   std::map<TaskId, std::map<TaskId, EdgeKinds>> added_;
 };
 
@@ -130,4 +131,4 @@ void wire_handlers(Workflow& workflow) {
   handler_wiring.finish();
 }
 
-}  // namespace weft
+}  // namespace weft::formats

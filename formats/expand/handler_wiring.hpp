@@ -2,11 +2,11 @@
 
 #include "weft/model/workflow.hpp"
 
-namespace weft {
+namespace weft::formats {
 
-/// Drops the ties that a stronger one on the same edge overrules. Then it makes each task that `recovers` a
-/// parent of those that wait for what it makes up for. Throws a FileError if that leaves a node-local file
-/// with no writer.
+/// Drops each kind of an edge that a stronger kind on that edge overrules. Then, if B recovers from A's
+/// failure, it makes every task that depends on A also wait for B. Throws a FileError if that leaves a
+/// node-local file with no writer.
 void wire_handlers(Workflow& workflow);
 
-}  // namespace weft
+}  // namespace weft::formats

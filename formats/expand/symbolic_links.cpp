@@ -5,7 +5,7 @@
 
 #include "base/paths.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 namespace {
 
@@ -65,4 +65,4 @@ std::vector<std::string> SymbolicLinks::other_names_of(const std::string& path) 
   return names;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -7,7 +7,7 @@
 
 #include "formats/expand/facts.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 class Verifier {
@@ -16,7 +16,7 @@ class Verifier {
 
   void check(TaskId task, bool requires_all) {
     for (const FileId file : workflow_->tasks[task].inputs) check_input(task, workflow_->files[file]);
-    // Only the first of a doomed line is the mistake.
+    // In a chain of tasks that can never run, only the first is reported.
     for (const Edge& edge : graph_->parents(task)) {
       if (facts_.to_run(edge.parent).contradiction()) return;
     }
@@ -33,7 +33,7 @@ class Verifier {
     check_join(task, requires_all);
   }
 
-  void check_rivals(const std::vector<FileId>& files) {
+  void check_duplicates(const std::vector<FileId>& files) {
     for (std::size_t later = 1; later < files.size(); ++later) {
       const File& second = workflow_->files[files[later]];
       // Updates come last, and run one at a time.
@@ -51,7 +51,7 @@ class Verifier {
  private:
   const std::string& name(TaskId task) const { return workflow_->tasks[task].name; }
 
-  /// A step's first mistake stands for all its members.
+  /// Only a step's first error and first warning are reported, because its other members would repeat them.
   void report(TaskId task, bool is_error, const std::string& what) {
     if (!reported_.emplace(workflow_->tasks[task].step, is_error).second) return;
     const FileError mistake(workflow_->source, workflow_->step_of(task).line,
@@ -59,7 +59,7 @@ class Verifier {
     is_error ? mistakes_.add(mistake) : void(workflow_->warnings.emplace_back(mistake.what()));
   }
 
-  /// The first few of its `after`, one of each step.
+  /// Returns the first few tasks in its `after`, with one of each step.
   std::vector<TaskId> alternatives_of(TaskId task) const {
     constexpr std::size_t kMost = 16;
     std::vector<TaskId> found;
@@ -103,7 +103,7 @@ class Verifier {
     }
   }
 
-  /// A parent that lets the task run without the writer.
+  /// Finds a parent that lets the task run without the writer.
   std::optional<TaskId> way_around(TaskId task, TaskId writer) const {
     const Rules& rules = workflow_->rules_of(task);
     const Facts of_writer = facts_.to_succeed(writer);
@@ -161,12 +161,13 @@ FileError two_writers(const Workflow& workflow, FileId first, TaskId second, int
                                                                 : "give each its own file")};
 }
 
-void verify(Workflow& workflow, const std::unordered_map<FileId, std::vector<FileId>>& rivals,
+void verify(Workflow& workflow, const std::unordered_map<FileId, std::vector<FileId>>& duplicates,
             const std::function<bool(TaskId)>& requires_all) {
   Verifier verifier(workflow);
-  for (const auto& [first, files] : std::map(rivals.begin(), rivals.end())) verifier.check_rivals(files);
+  for (const auto& [first, files] : std::map(duplicates.begin(), duplicates.end()))
+    verifier.check_duplicates(files);
   for (const TaskId task : workflow.tasks.ids()) verifier.check(task, requires_all(task));
   verifier.finish();
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -7,12 +7,13 @@
 #include "base/hostlist.hpp"
 #include "base/limits.hpp"
 #include "base/suggest.hpp"
+#include "formats/syntax/values.hpp"
 #include "formats/syntax/yaml_value.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
-/// A cloud's name stands for all its types.
+/// A cloud's name maps to all its machine types.
 using NodesByName = std::map<std::string, std::vector<NodeId>>;
 
 std::vector<std::string> read_node_names(const YamlValue& value) {
@@ -27,36 +28,30 @@ double parse_speed(std::string_view text) {
   return speed;
 }
 
-/// Plain 0 is the same in every unit.
-Seconds parse_time_or_zero(std::string_view text) { return text == "0" ? Seconds{0} : parse_duration(text); }
-
 double parse_hourly(std::string_view text) {
   const double rate = parse_number(text);
   if (rate > 1e12) throw InputError(fmt::format("'{}' is more than 1e12", text));
   return rate;
 }
 
-/// What a cloud's types, or all of a platform's nodes, may share.
+/// Reads the keys that a cloud's types, or all of a platform's nodes, may share.
 void read_shared_keys(const YamlFields& fields, Node& node) {
   if (const auto value = fields["failure_rate"]) node.failures_per_hour = value->as(parse_hourly);
   if (const auto map = fields["billing"]) {
     const YamlFields rule(*map, {"step", "minimum"});
-    if (const auto value = rule["step"]) node.billing.step = value->as(parse_time_or_zero);
-    if (const auto value = rule["minimum"]) node.billing.minimum = value->as(parse_time_or_zero);
+    if (const auto value = rule["step"]) node.billing.step = value->as(parse_duration_or_zero);
+    if (const auto value = rule["minimum"]) node.billing.minimum = value->as(parse_duration_or_zero);
   }
 }
 
 Node read_node(const YamlValue& map, Node node) {
   const YamlFields fields(
       map, {"cores", "speed", "memory", "gpus", "features", "price", "billing", "failure_rate", "topology"});
-  const auto count = [](const YamlValue& value, int least) {
-    return value.as([=](std::string_view text) { return parse_count(text, least, limits::kCores); });
-  };
   read_shared_keys(fields, node);
-  if (const auto value = fields["cores"]) node.capacity.cores = count(*value, 1);
+  if (const auto value = fields["cores"]) node.capacity.cores = read_count(*value, 1, limits::kCores);
   if (const auto value = fields["memory"]) node.capacity.memory = value->as(parse_memory);
   if (const auto value = fields["speed"]) node.speed = value->as(parse_speed);
-  if (const auto value = fields["gpus"]) node.capacity.gpus = count(*value, 0);
+  if (const auto value = fields["gpus"]) node.capacity.gpus = read_count(*value, 0, limits::kCores);
   if (const auto value = fields["price"]) node.tariff = Tariff{.per_node = value->as(parse_hourly)};
   if (const auto value = fields["topology"]) node.topology = value->text();
   if (const auto value = fields["features"]) {
@@ -67,7 +62,7 @@ Node read_node(const YamlValue& map, Node node) {
 
 Connection read_connection(const YamlFields& fields, Connection connection) {
   if (const auto value = fields["bandwidth"]) connection.bandwidth = value->as(parse_bandwidth);
-  if (const auto value = fields["latency"]) connection.latency = value->as(parse_time_or_zero);
+  if (const auto value = fields["latency"]) connection.latency = value->as(parse_duration_or_zero);
   return connection;
 }
 
@@ -97,8 +92,8 @@ Link read_link(const YamlValue& map, const Platform& platform, const NodesByName
 std::vector<NodeId> read_nodes(const YamlValue& map, const Node& shared, Platform& platform,
                                NodesByName& ids) {
   std::vector<NodeId> added;
-  for (const auto& [names, trace] : map.entries(shared.is_rented() ? "type" : "node")) {
-    Node node = read_node(trace, shared);
+  for (const auto& [names, keys] : map.entries(shared.is_rented() ? "type" : "node")) {
+    Node node = read_node(keys, shared);
     if (node.is_rented() && !node.tariff) throw names.error("a machine type needs a price, by the hour");
     for (const std::string& name : read_node_names(names)) {
       if (platform.nodes.size() == limits::kNodes)
@@ -153,4 +148,4 @@ Platform parse_platform_yaml(std::string_view bytes, const std::string& source) 
   return platform;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -5,9 +5,9 @@
 
 #include "weft/model/platform.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 /// Throws a FileError that names `source`.
 Platform parse_platform_yaml(std::string_view bytes, const std::string& source);
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -4,7 +4,7 @@
 #include <map>
 #include <queue>
 
-namespace weft {
+namespace weft::formats {
 
 RouteMap::Point RouteMap::add_point() {
   ways_.emplace_back();
@@ -63,4 +63,4 @@ std::vector<NodeId> RouteMap::connect(Platform& platform) const {
   return largest;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

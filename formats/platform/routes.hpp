@@ -6,7 +6,7 @@
 
 #include "weft/model/platform.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 /// A chain of links: as fast as the slowest, with all their latencies.
 struct Route {
@@ -23,18 +23,18 @@ class RouteMap {
  public:
   using Point = std::size_t;
 
-  /// Nodes that share their way to one point.
+  /// Nodes that have the same route to one point.
   struct Group {
     std::vector<NodeId> nodes;
     Point point = 0;
     Route to_point;
-    /// Between two of them.
+    /// The route between two of the nodes.
     Route within;
   };
 
   Point add_point();
   void add_group(Group group) { groups_.push_back(std::move(group)); }
-  /// Both ways. Traffic takes the way whose routes have the least total `hops`.
+  /// A route works in both directions. Traffic takes the path whose routes have the least total `hops`.
   void add_route(Point a, Point b, const Route& route, std::size_t hops);
 
   /// Sets the platform's network and links, and gives its largest set of nodes that can all reach each other.
@@ -53,4 +53,4 @@ class RouteMap {
   std::vector<Group> groups_;
 };
 
-}  // namespace weft
+}  // namespace weft::formats

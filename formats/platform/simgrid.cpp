@@ -13,14 +13,14 @@
 #include "formats/readers.hpp"
 #include "formats/syntax/xml_document.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::count(words, word) > 0;
 }
 
-/// With `_` for what a node's name cannot hold.
+/// Puts `_` for each character that a node's name cannot hold.
 std::string as_node_name(std::string name) {
   std::ranges::replace_if(
       name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '.' && letter != '-'; },
@@ -37,10 +37,10 @@ class SimGridReader {
     if (tag_of(root) != "platform")
       throw xml_.error(root, "this XML is not a SimGrid platform, which starts with <platform>");
     const std::vector<pugi::xml_node> elements = contents_of_all_zones();
-    for (const pugi::xml_node element : elements) placing_mistakes_at(element, [&] { read_part(element); });
+    for (const pugi::xml_node element : elements) with_location_of(element, [&] { read_part(element); });
     for (const pugi::xml_node element : elements) {
       if (is_among(tag_of(element), {"route", "zoneRoute", "ASroute"}))
-        placing_mistakes_at(element, [&] { read_route(element); });
+        with_location_of(element, [&] { read_route(element); });
     }
     if (platform_.nodes.empty()) throw xml_.error(root, "no hosts that can compute");
     const std::vector<NodeId> connected = routes_.connect(platform_);
@@ -58,7 +58,7 @@ class SimGridReader {
 
  private:
   template <class Read>
-  void placing_mistakes_at(pugi::xml_node element, Read read) const try {
+  void with_location_of(pugi::xml_node element, Read read) const try {
     read();
   } catch (const FileError&) {
     throw;
@@ -66,7 +66,7 @@ class SimGridReader {
     throw xml_.error(element, mistake.what());
   }
 
-  /// In the file's order.
+  /// Returns the elements in the file's order.
   std::vector<pugi::xml_node> contents_of_all_zones() const {
     std::vector<pugi::xml_node> contents;
     for (std::vector next{xml_.root().first_child()}; !next.empty();) {
@@ -191,4 +191,4 @@ Platform parse_simgrid(std::string_view text, const std::string& source) {
   return SimGridReader(text, source).read();
 }
 
-}  // namespace weft
+}  // namespace weft::formats

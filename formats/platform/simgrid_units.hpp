@@ -5,13 +5,13 @@
 #include "weft/base/units.hpp"
 
 // Quantities as SimGrid's platforms write them. Each throws an InputError for any other text.
-namespace weft::simgrid {
+namespace weft::formats::simgrid {
 
-/// `1Gf`, `2.5E9f`, `3gigaflops`; flop/s if bare.
+/// Reads `1Gf`, `2.5E9f` or `3gigaflops`. A bare number is in flop/s.
 double parse_flops(std::string_view text);
-/// `125MBps`, `1Gibps`; bytes a second if bare.
+/// Reads `125MBps` or `1Gibps`. A bare number is in bytes a second.
 Bandwidth parse_rate(std::string_view text);
-/// `50us`; seconds if bare.
+/// Reads `50us`. A bare number is in seconds.
 Seconds parse_time(std::string_view text);
 
-}  // namespace weft::simgrid
+}  // namespace weft::formats::simgrid

@@ -4,19 +4,19 @@
 #include <string_view>
 #include <vector>
 
-namespace weft {
+namespace weft::formats {
 
 struct DelimitedRow {
   int line = 0;
-  /// Up to the last that is not blank.
+  /// The cells up to the last that is not blank.
   std::vector<std::string> cells;
-  /// With the blank ones after that.
+  /// The number of cells, including the blank ones at the end.
   std::size_t width = 0;
   bool follows_blank_row = false;
 };
 
-/// The rows that are not blank, quoted as in RFC 4180, with any line ending. Throws a FileError for a quote
-/// that is never closed.
+/// Returns the rows that are not blank. Cells are quoted as in RFC 4180, and lines may have any ending.
+/// Throws a FileError for a quote that is never closed.
 std::vector<DelimitedRow> split_rows(std::string_view text, char delimiter, const std::string& source);
 
-}  // namespace weft
+}  // namespace weft::formats

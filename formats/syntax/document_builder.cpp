@@ -7,7 +7,7 @@
 #include "base/limits.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 void DocumentBuilder::fail(std::string_view what) const { throw FileError(document_.source, line_, what); }
 
@@ -77,4 +77,4 @@ YamlDocument DocumentBuilder::finish() && {
   return std::move(document_);
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -6,20 +6,20 @@
 
 #include "formats/syntax/yaml_document.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 /// Makes a document from a parser's events, within the limits on nesting and aliases.
 class DocumentBuilder {
  public:
   explicit DocumentBuilder(std::string source) : document_{.source = std::move(source)} {}
 
-  /// For the events that follow.
+  /// Sets the line of the events that follow.
   void set_line(int line) { line_ = line; }
   bool is_at_top() const { return open_.empty(); }
   [[noreturn]] void fail(std::string_view what) const;
 
   void add_scalar(std::string_view text, bool quoted, std::string_view anchor = {});
-  /// False if no anchor has that name.
+  /// Returns false if no anchor has that name.
   bool add_alias(std::string_view name);
   void open(YamlDocument::Kind kind, std::string_view anchor = {});
   void close();
@@ -50,4 +50,4 @@ class DocumentBuilder {
   int line_ = 1;
 };
 
-}  // namespace weft
+}  // namespace weft::formats

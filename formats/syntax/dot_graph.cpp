@@ -14,7 +14,7 @@
 #include "base/text.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 /// What cgraph's callbacks see. Its parser is global, so there is one of these at a time.
@@ -37,38 +37,35 @@ struct DotContent {
 
 DotContent* dot_content = nullptr;
 
-/// A line at a time, so that whatever the parser makes is on the line last read.
+/// Feeds the parser a line at a time, so that whatever it makes is on the line last read.
 int read_dot_line(void* /*channel*/, char* buffer, int size) {
-  DotContent& expansion_input = *dot_content;
-  std::string_view piece = expansion_input.rest.substr(0, size);
-  if (piece.empty()) return 0;
-  piece = piece.substr(0, std::min(piece.find('\n'), piece.size() - 1) + 1);
-  if (std::exchange(expansion_input.is_at_line_start, piece.ends_with('\n'))) ++expansion_input.line;
-  expansion_input.rest.remove_prefix(piece.size());
-  return static_cast<int>(piece.copy(buffer, piece.size()));
+  DotContent& content = *dot_content;
+  std::string_view line = content.rest.substr(0, size);
+  if (line.empty()) return 0;
+  line = line.substr(0, std::min(line.find('\n'), line.size() - 1) + 1);
+  if (std::exchange(content.is_at_line_start, line.ends_with('\n'))) ++content.line;
+  content.rest.remove_prefix(line.size());
+  return static_cast<int>(line.copy(buffer, line.size()));
 }
 
 /// The parser has no way to stop, and `{...} -> {...}` makes edges without reading on, so this throws through
 /// it.
 void note_dot_object(void* /*graph*/, int kind, void* object) {
-  DotContent& expansion_input = *dot_content;
-  const auto refuse = [&](const std::string& what) {
-    return FileError(*expansion_input.source, expansion_input.line, what);
-  };
+  DotContent& content = *dot_content;
+  const auto refuse = [&](const std::string& what) { return FileError(*content.source, content.line, what); };
   if (kind == AGNODE) {
-    if (expansion_input.nodes.size() == limits::kTasks) throw refuse(limits::past_tasks());
-    expansion_input.nodes.push_back({static_cast<Agnode_t*>(object), expansion_input.line});
+    if (content.nodes.size() == limits::kTasks) throw refuse(limits::past_tasks());
+    content.nodes.push_back({static_cast<Agnode_t*>(object), content.line});
   } else if (kind == AGRAPH) {
     std::size_t depth = 0;
     for (auto* graph = static_cast<Agraph_t*>(object); graph != nullptr; graph = agparent(graph)) ++depth;
     if (depth > limits::kNesting)
       throw refuse(fmt::format("nested deeper than the limit of {} levels", limits::kNesting));
   } else {
-    if (expansion_input.edges.size() == expansion_input.most_edges) {
-      throw refuse(
-          fmt::format("past the limit of {} edges for a DOT file of this size", expansion_input.most_edges));
+    if (content.edges.size() == content.most_edges) {
+      throw refuse(fmt::format("past the limit of {} edges for a DOT file of this size", content.most_edges));
     }
-    expansion_input.edges.push_back({static_cast<Agedge_t*>(object), expansion_input.line});
+    content.edges.push_back({static_cast<Agedge_t*>(object), content.line});
   }
 }
 
@@ -85,7 +82,7 @@ std::string size_attribute(void* object) {
 
 using OwnedGraph = std::unique_ptr<Agraph_t, decltype(&agclose)>;
 
-OwnedGraph read_graph(DotContent& expansion_input) {
+OwnedGraph read_graph(DotContent& content) {
   static Agiodisc_t input = [] {
     Agiodisc_t lines = AgIoDisc;
     lines.afread = read_dot_line;
@@ -100,26 +97,26 @@ OwnedGraph read_graph(DotContent& expansion_input) {
   discipline.io = &input;
   discipline.id = &ids;
   agreadline(1);
-  return {agread(&expansion_input, &discipline), agclose};
+  return {agread(&content, &discipline), agclose};
 }
 
-OwnedGraph read_only_graph(DotContent& expansion_input) try {
-  OwnedGraph graph = read_graph(expansion_input);
+OwnedGraph read_only_graph(DotContent& content) try {
+  OwnedGraph graph = read_graph(content);
   const auto refuse = [&](const std::string& what) {
-    return FileError(*expansion_input.source, std::max(expansion_input.line, 1), what);
+    return FileError(*content.source, std::max(content.line, 1), what);
   };
-  if (graph && read_graph(expansion_input)) throw refuse("a second graph ends here; a file holds one");
+  if (graph && read_graph(content)) throw refuse("a second graph ends here; a file holds one");
   // Even a warning means that something, such as `1x`, was not read as it was meant.
-  if (!graph || !expansion_input.complaint.empty()) {
-    const std::string_view complaint = expansion_input.complaint;
+  if (!graph || !content.complaint.empty()) {
+    const std::string_view complaint = content.complaint;
     throw refuse("not valid DOT: " + one_line(std::string(complaint.substr(0, complaint.find('\n')))));
   }
   if (agisdirected(graph.get()) == 0) throw refuse("this graph has no directions; write digraph and ->");
   return graph;
 } catch (const FileError&) {
   // What the lexer still holds must not start the next file.
-  expansion_input = {.source = expansion_input.source, .most_edges = limits::kEdges};
-  while (read_graph(expansion_input)) {
+  content = {.source = content.source, .most_edges = limits::kEdges};
+  while (read_graph(content)) {
   }
   throw;
 }
@@ -129,22 +126,22 @@ OwnedGraph read_only_graph(DotContent& expansion_input) try {
 DotGraph DotGraph::parse(std::string_view text, const std::string& source) {
   static std::mutex parser;
   const std::scoped_lock lock(parser);
-  DotContent expansion_input{&source, text, std::min(limits::kEdges, limits::kDotGroupEdges + text.size())};
-  dot_content = &expansion_input;
+  DotContent content{&source, text, std::min(limits::kEdges, limits::kDotGroupEdges + text.size())};
+  dot_content = &content;
   const std::unique_ptr<DotContent, std::function<void(DotContent*)>> restore(
-      &expansion_input, [previous = agseterrf(note_dot_complaint)](DotContent*) { agseterrf(previous); });
-  const OwnedGraph graph = read_only_graph(expansion_input);
+      &content, [previous = agseterrf(note_dot_complaint)](DotContent*) { agseterrf(previous); });
+  const OwnedGraph graph = read_only_graph(content);
 
   DotGraph result;
   std::unordered_map<const Agnode_t*, std::size_t> positions;
-  for (const auto& [node, line] : expansion_input.nodes) {
+  for (const auto& [node, line] : content.nodes) {
     positions[node] = result.vertices.size();
     result.vertices.push_back({agnameof(node), size_attribute(node), line});
   }
-  for (const auto& [edge, line] : expansion_input.edges) {
+  for (const auto& [edge, line] : content.edges) {
     result.arrows.push_back({positions[agtail(edge)], positions[aghead(edge)], size_attribute(edge), line});
   }
   return result;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

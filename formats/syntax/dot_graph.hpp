@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace weft {
+namespace weft::formats {
 
 /// The part of a Graphviz graph that weft reads, in the file's order.
 struct DotGraph {
@@ -27,4 +27,4 @@ struct DotGraph {
   std::vector<Arrow> arrows;
 };
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -1,19 +1,13 @@
 #include "formats/syntax/input_text.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <fstream>
 #include <memory>
-#include <system_error>
 
 #include <iconv.h>
 
-#include "base/limits.hpp"
 #include "weft/base/input_error.hpp"
-#include "weft/formats/formats.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 InputText::InputText(std::string_view bytes, const std::string& source) : text_(bytes) {
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
@@ -34,25 +28,4 @@ InputText::InputText(std::string_view bytes, const std::string& source) : text_(
   if (text_.starts_with(kMark)) text_.remove_prefix(kMark.size());
 }
 
-std::string read_input(const std::filesystem::path& path) {
-  const auto require_at_most_limit = [&](std::size_t size) {
-    if (size <= limits::kFileBytes) return;
-    throw InputError(path.native() + " is larger than the limit of " + to_text(Bytes{limits::kFileBytes}));
-  };
-  std::string bytes;
-  // A pipe has no size, and is refused once it has given too much.
-  std::error_code no_size;
-  if (const std::size_t size = std::filesystem::file_size(path, no_size); !no_size) {
-    require_at_most_limit(size);
-    bytes.reserve(size);
-  }
-  std::ifstream file(path, std::ios::binary);
-  for (std::array<char, 1U << 16U> piece; file.read(piece.data(), piece.size()).gcount() > 0;) {
-    require_at_most_limit(bytes.append(piece.data(), file.gcount()).size());
-  }
-  if (!file.eof())
-    throw InputError("cannot read '" + path.native() + "': " + std::generic_category().message(errno));
-  return bytes;
-}
-
-}  // namespace weft
+}  // namespace weft::formats

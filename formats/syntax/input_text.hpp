@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace weft {
+namespace weft::formats {
 
 /// A file's text as UTF-8, less any byte-order mark. The bytes must outlive it.
 class InputText {
@@ -21,4 +21,4 @@ class InputText {
   std::string_view text_;
 };
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -5,10 +5,10 @@
 
 #include "formats/syntax/document_builder.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
-/// nlohmann's events, passed on with their lines, which its own documents do not keep.
+/// Passes on nlohmann's events with their lines, which its own documents do not keep.
 class JsonEvents : public nlohmann::json_sax<nlohmann::json> {
  public:
   JsonEvents(std::istringstream& input, DocumentBuilder& builder) : input_(&input), builder_(&builder) {}
@@ -71,4 +71,4 @@ YamlDocument parse_json(std::string_view text, const std::string& source) {
   return std::move(builder).finish();
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
-namespace weft {
+namespace weft::formats {
 
-/// Finds ids by names that are stored elsewhere. By the million, a std::unordered_map's nodes and second
-/// copies of the names take a fifth of the time and memory of reading a workflow.
+/// Finds ids by names that are stored elsewhere. With a million names, a std::unordered_map's nodes and its
+/// copies of the names would take a fifth of the time and memory of reading a workflow.
 template <class Id>
 class NameIndex {
  public:
@@ -54,9 +54,9 @@ class NameIndex {
   }
 
   std::function<std::string_view(Id)> name_of_;
-  /// A power of two, at most half full.
+  /// Their number is a power of two, and at most half are used.
   std::vector<Slot> slots_ = std::vector<Slot>(16);
   std::size_t count_ = 0;
 };
 
-}  // namespace weft
+}  // namespace weft::formats

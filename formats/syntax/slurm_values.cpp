@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include "base/limits.hpp"
+#include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 std::optional<Seconds> parse_time_limit(std::string_view text) {
   const std::string word = in_lower_case(text);
@@ -15,17 +16,13 @@ std::optional<Seconds> parse_time_limit(std::string_view text) {
   const std::size_t dash = text.find('-');
   const bool has_days = dash != std::string_view::npos;
   const std::vector<std::string> fields = split(text.substr(dash + 1), ':');
-  if (text.find_first_not_of("0123456789:-") != std::string_view::npos || dash != text.rfind('-') ||
-      dash == 0 || fields.size() > 3)
+  const auto total =
+      to_clock_seconds(has_days ? text.substr(0, dash) : "0", fields,
+                       has_days || fields.size() == 3 ? ClockField::hours : ClockField::minutes);
+  if (!total || text.find_first_not_of("0123456789:-") != std::string_view::npos || fields.size() > 3)
     throw InputError(
         fmt::format("'{}' is not a time such as 90, 1:30:00 or 2-12", one_line(std::string(text))));
-  double total = has_days ? parse_number(text.substr(0, dash)) * 86400 : 0;
-  double unit = has_days || fields.size() == 3 ? 3600 : 60;
-  for (const std::string& field : fields) {
-    total += parse_number(field) * unit;
-    unit /= 60;
-  }
-  return total > 0 && total <= limits::kLongestSeconds ? std::optional(Seconds(total)) : std::nullopt;
+  return *total > 0 && *total <= limits::kLongestSeconds ? std::optional(Seconds(*total)) : std::nullopt;
 }
 
 /// sbatch takes `4GB` to mean 4G.
@@ -51,4 +48,4 @@ int count_gpus(std::string_view resources) {
   return total;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

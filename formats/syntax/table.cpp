@@ -14,7 +14,7 @@
 #include "formats/syntax/input_text.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 /// `Dose (mg)` gives `Dose_mg`.
@@ -56,7 +56,7 @@ class Layout {
   const DelimitedRow& header() const { return rows_[header_]; }
   std::span<DelimitedRow> body() { return std::span(rows_).subspan(header_ + 1); }
   /// The right delimiter finds the names that the workflow uses, and gives the rows the header's width.
-  auto merit() const {
+  auto score() const {
     const auto alike =
         std::ranges::count(std::span(rows_).subspan(header_), header().width, &DelimitedRow::width);
     const bool is_unsplit =
@@ -66,8 +66,8 @@ class Layout {
   }
 
  private:
-  /// The first row as wide as most are, or of a sequencer's [Data]. A single column's title is known by the
-  /// blank row under it.
+  /// The header is the row after a sequencer's [Data], or else the first row that is as wide as most are. In
+  /// a single column, a row with a blank row under it is a title.
   std::size_t header_by_shape() const {
     const auto section = std::ranges::find(rows_, std::vector<std::string>{"[Data]"}, &DelimitedRow::cells);
     if (rows_.end() - section > 1) return section - rows_.begin() + 1;
@@ -89,13 +89,13 @@ class Layout {
 
 Layout best_layout(std::string_view text, const std::string& source, const Mentions& mentioned) {
   constexpr std::string_view kHint = "sep=";
-  // Excel's way to name the delimiter. What is left of its line counts as a blank row.
+  // Excel names the delimiter like this. What is left of that line counts as a blank row.
   if (text.starts_with(kHint) && text.size() > kHint.size())
     return {text.substr(kHint.size()), text[kHint.size()], source, mentioned};
   Layout best(text, '\t', source, mentioned);
   for (const char delimiter : {';', ','}) {
     if (!text.empty() && text.find(delimiter) == std::string_view::npos) continue;
-    if (Layout other(text, delimiter, source, mentioned); other.merit() > best.merit())
+    if (Layout other(text, delimiter, source, mentioned); other.score() > best.score())
       best = std::move(other);
   }
   return best;
@@ -118,7 +118,7 @@ std::vector<std::string> variables_of(const DelimitedRow& header, const std::str
   return names;
 }
 
-std::string doubt_about(const std::vector<std::string>& variables, const Mentions& mentioned) {
+std::string header_warning(const std::vector<std::string>& variables, const Mentions& mentioned) {
   for (const std::string& name : mentioned) {
     const auto column = std::ranges::find(variables, in_lower_case(name), in_lower_case);
     if (column != variables.end() && !mentioned.contains(*column))
@@ -144,7 +144,8 @@ void require_fit(const DelimitedRow& row, const DelimitedRow& header, const std:
   }
 }
 
-/// The fewest leading columns that tell the rows apart; or the first, with the row's number.
+/// A label joins the fewest leading columns that tell the rows apart. If none do, it is the first column and
+/// the row's number.
 std::vector<std::string> labels_of(const Table& table) {
   std::vector<std::string> labels(table.rows.size());
   for (std::size_t column = 0; column < table.variables.size(); ++column) {
@@ -171,7 +172,7 @@ Table parse_table(std::string_view bytes, const std::string& source, const Menti
   const DelimitedRow& header = layout.header();
   if (header.cells.size() > kMostColumns)
     throw FileError(source, header.line, fmt::format("past the limit of {} columns", kMostColumns));
-  // Whoever types a space after each delimiter of the header does not mean those of the rows as values.
+  // If the header has spaces after its delimiters, the spaces around the rows' values are padding too.
   const bool is_padded =
       std::ranges::any_of(header.cells, [](const std::string& cell) { return cell.starts_with(' '); });
   Table table{variables_of(header, source)};
@@ -185,9 +186,9 @@ Table parse_table(std::string_view bytes, const std::string& source, const Menti
     table.rows.push_back(std::move(row.cells));
   }
   table.labels = labels_of(table);
-  if (const std::string doubt = doubt_about(table.variables, mentioned); !doubt.empty())
+  if (const std::string doubt = header_warning(table.variables, mentioned); !doubt.empty())
     table.warning = FileError(source, header.line, doubt).what();
   return table;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

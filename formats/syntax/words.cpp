@@ -2,7 +2,7 @@
 
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 std::vector<std::pair<std::string, int>> statements_in(std::string_view text) {
   std::vector<std::pair<std::string, int>> statements;
@@ -44,4 +44,4 @@ std::vector<std::string> quoted_words(std::string_view line, std::string_view qu
   return words;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 /// Calls `read(line without the spaces at its ends, its number)` until that gives false.
 template <class Read>
@@ -18,11 +18,12 @@ void for_each_line(std::string_view text, Read read) {
   }
 }
 
-/// The same for HTCondor's files, where a backslash continues a line. It leaves out blank lines and comments.
+/// Returns the statements of an HTCondor file with their line numbers. A backslash continues a line, and
+/// blank lines and comments are left out.
 std::vector<std::pair<std::string, int>> statements_in(std::string_view text);
 
-/// Splits at spaces outside `quotes`, which it drops, up to a word that starts with `#`. A backslash before
-/// a quote or a backslash stands for that. Throws an InputError for a quote that is left open.
+/// Splits at spaces outside `quotes`, which it drops, up to a word that starts with `#`. A backslash escapes
+/// a quote or a backslash. Throws an InputError for a quote that is left open.
 std::vector<std::string> quoted_words(std::string_view line, std::string_view quotes);
 
-}  // namespace weft
+}  // namespace weft::formats

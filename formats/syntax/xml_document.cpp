@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace weft {
+namespace weft::formats {
 
 XmlDocument::XmlDocument(std::string_view text, std::string source) : source_(std::move(source)) {
   for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n', end + 1)) {
@@ -33,4 +33,4 @@ std::string_view tag_of(pugi::xml_node element) {
   return name.substr(name.find(':') + 1);
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -7,7 +7,7 @@
 
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 /// A parsed XML file that knows its elements' lines.
 class XmlDocument {
@@ -20,7 +20,7 @@ class XmlDocument {
   FileError error(pugi::xml_node element, std::string_view what) const {
     return {source_, line_of(element), what};
   }
-  /// The first of these attributes that the element has. Throws if it has none.
+  /// Returns the first of these attributes that the element has, and throws if it has neither.
   std::string_view required(pugi::xml_node element, const char* name, const char* other_name = "") const;
 
  private:
@@ -31,7 +31,7 @@ class XmlDocument {
   pugi::xml_document document_;
 };
 
-/// Without a namespace's prefix.
+/// Returns the element's name without its namespace prefix.
 std::string_view tag_of(pugi::xml_node element);
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -9,7 +9,7 @@
 #include "formats/syntax/document_builder.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 constexpr std::string_view kQuoteStar = "a value that starts with * needs quotes, as in [\"*.fits\"]";
@@ -27,7 +27,7 @@ std::string_view line_of(std::string_view bytes, std::size_t line) {
   return bytes.substr(0, bytes.find('\n'));
 }
 
-/// The likely mend for the mistakes that people make with commands and paths.
+/// Suggests a fix for the mistakes that people often make with commands and paths.
 std::string_view syntax_hint(std::string_view problem, std::string_view context, std::string_view line) {
   const auto has = [](std::string_view text, std::string_view part) {
     return text.find(part) != std::string::npos;
@@ -126,4 +126,4 @@ YamlDocument parse_yaml(std::string_view bytes, const std::string& source) {
   }
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace weft {
+namespace weft::formats {
 
 /// A parsed YAML file. Scalars stay the text that was typed: `007` and `no` are not numbers or booleans.
 struct YamlDocument {
@@ -29,7 +29,7 @@ struct YamlDocument {
 
 /// Throws a FileError that names `source`. An empty file gives an empty scalar.
 YamlDocument parse_yaml(std::string_view bytes, const std::string& source);
-/// The same for JSON, where `null` is an empty scalar.
+/// Reads JSON into the same structure. `null` becomes an empty scalar.
 YamlDocument parse_json(std::string_view text, const std::string& source);
 
-}  // namespace weft
+}  // namespace weft::formats

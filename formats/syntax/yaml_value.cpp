@@ -7,7 +7,7 @@
 #include "base/suggest.hpp"
 #include "formats/syntax/name_index.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 YamlEntry YamlValue::entry_at(std::uint32_t position) const {
   const YamlValue key = child(position);
@@ -97,4 +97,4 @@ std::optional<YamlValue> YamlFields::operator[](std::string_view key) const {
   return found == entries_.end() ? std::nullopt : std::optional(found->value);
 }
 
-}  // namespace weft
+}  // namespace weft::formats

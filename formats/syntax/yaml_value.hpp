@@ -7,7 +7,7 @@
 #include "formats/syntax/yaml_document.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 struct YamlEntry;
 
@@ -20,18 +20,21 @@ class YamlValue {
   bool is_list() const { return item().kind == YamlDocument::Kind::list; }
   bool is_map() const { return item().kind == YamlDocument::Kind::map; }
   bool is_quoted() const { return item().quoted; }
-  /// A key with nothing after it.
+  /// Whether its key has nothing after it.
   bool is_empty() const { return !is_list() && !is_map() && !is_quoted() && item().count == 0; }
 
   std::string_view text() const;
   /// A lone value counts as a list of one.
   std::vector<YamlValue> items() const;
-  /// In the file's order, with `<<` merged. `noun` says what a repeated key is.
+  /// Returns a map's entries in the file's order, with `<<` merged. `noun` names a repeated key in the
+  /// message.
   std::vector<YamlEntry> entries(std::string_view noun = "key") const;
 
   /// A map's value for the key, unless it has none or an empty one. It does not follow `<<`.
   std::optional<YamlValue> find(std::string_view key) const;
 
+  /// The key that this value is under, for messages.
+  std::string_view label() const;
   FileError error(std::string_view what) const { return {document_->source, line(), what}; }
 
   /// Applies `parse` to the text, and gives its InputError this place.
@@ -53,12 +56,10 @@ class YamlValue {
     return {*document_, document_->children[item().first + position], key_};
   }
   YamlEntry entry_at(std::uint32_t position) const;
-  /// For messages.
-  std::string_view label() const;
 
   const YamlDocument* document_;
   std::uint32_t index_;
-  /// The item of the key it stands under; the root's for none.
+  /// The item of the key that it is under, or 0 if there is none.
   std::uint32_t key_;
 };
 
@@ -79,4 +80,4 @@ class YamlFields {
   std::vector<YamlEntry> entries_;
 };
 
-}  // namespace weft
+}  // namespace weft::formats

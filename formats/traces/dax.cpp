@@ -2,7 +2,7 @@
 #include "formats/syntax/xml_document.hpp"
 #include "formats/traces/trace_builder.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 class DaxReader {
@@ -21,8 +21,8 @@ class DaxReader {
   }
 
  private:
-  /// An attribute, as the synthetic workflows write it, else a profile, as Pegasus does.
-  std::optional<double> figure(pugi::xml_node element, const char* key) const {
+  /// Reads an attribute, as the synthetic workflows write it, or else a profile, as Pegasus does.
+  std::optional<double> number_in(pugi::xml_node element, const char* key) const {
     const char* profile = element.find_child_by_attribute("profile", "key", key).child_value();
     const std::string_view text = element.attribute(key).as_string(profile);
     return text.empty() ? std::nullopt : std::optional(trace_.number(text, key, xml_.line_of(element)));
@@ -33,13 +33,13 @@ class DaxReader {
     trace_.add_task({.name = id,
                      .line = xml_.line_of(job),
                      .program = job.attribute("name").value(),
-                     .seconds = figure(job, "runtime"),
-                     .cores = figure(job, "cores")});
+                     .seconds = number_in(job, "runtime"),
+                     .cores = number_in(job, "cores")});
     for (const pugi::xml_node use : job) {
       if (tag_of(use) != "uses") continue;
       const std::string_view file = xml_.required(use, "file", "name");
       const std::string_view link = use.attribute("link").value();
-      const double bytes = figure(use, "size").value_or(0);
+      const double bytes = number_in(use, "size").value_or(0);
       if (link == "input" || link == "inout") trace_.add_input(id, file, bytes, xml_.line_of(use));
       if (link == "output" || link == "inout") trace_.add_output(id, file, bytes, xml_.line_of(use));
     }
@@ -62,4 +62,4 @@ Workflow parse_dax(std::string_view text, const std::string& source) {
   return DaxReader(text, source).read();
 }
 
-}  // namespace weft
+}  // namespace weft::formats

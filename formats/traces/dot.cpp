@@ -1,4 +1,5 @@
-// As daggen and SimGrid write it: a node's size is in floating-point operations, and an edge's in bytes.
+// Reads DOT as daggen and SimGrid write it: a node's size is in floating-point operations, and an edge's in
+// bytes.
 
 #include <fmt/core.h>
 
@@ -6,7 +7,7 @@
 #include "formats/syntax/dot_graph.hpp"
 #include "formats/traces/trace_builder.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 Workflow parse_dot(std::string_view text, const std::string& source) {
   const DotGraph graph = DotGraph::parse(text, source);
@@ -31,4 +32,4 @@ Workflow parse_dot(std::string_view text, const std::string& source) {
   return std::move(trace).finish();
 }
 
-}  // namespace weft
+}  // namespace weft::formats

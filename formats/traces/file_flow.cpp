@@ -10,7 +10,7 @@
 #include "formats/syntax/name_index.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 void sort_by_name_and_task(std::vector<FileUse>& uses) {
@@ -108,4 +108,4 @@ void connect_by_files(Workflow& workflow, std::vector<Edge> declared, std::vecto
   workflow.graph = Graph(workflow.tasks.size(), std::move(edges));
 }
 
-}  // namespace weft
+}  // namespace weft::formats

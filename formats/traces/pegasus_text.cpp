@@ -10,7 +10,7 @@
 #include "formats/readers.hpp"
 #include "formats/traces/trace_builder.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 using Words = std::vector<std::string_view>;
@@ -80,4 +80,4 @@ Workflow parse_pegasus_text(std::string_view text, const std::string& source) {
   return std::move(trace).finish();
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "formats/expand/cycles.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 std::uint32_t TraceBuilder::Names::number_of(std::string_view name) {
   if (const auto found = numbers_.find(name)) return *found;
@@ -120,4 +120,4 @@ Workflow TraceBuilder::finish() && {
   return std::move(workflow_);
 }
 
-}  // namespace weft
+}  // namespace weft::formats

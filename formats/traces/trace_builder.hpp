@@ -9,7 +9,7 @@
 #include "weft/base/input_error.hpp"
 #include "weft/model/workflow.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 /// A workflow as other tools describe it: tasks with run times, the files they use, and edges. Readers add
 /// these in any order. Each method throws a FileError for a mistake or a limit.
@@ -20,7 +20,7 @@ class TraceBuilder {
     int line = 0;
     /// What it runs, if the file says.
     std::string_view program;
-    /// At speed 1.
+    /// Its run time at speed 1.
     std::optional<double> seconds;
     std::optional<double> cores;
     std::optional<double> memory_bytes;
@@ -29,7 +29,7 @@ class TraceBuilder {
   explicit TraceBuilder(std::string source);
 
   FileError error(int line, std::string_view what) const { return {workflow_.source, line, what}; }
-  /// Any finite number, with or without a sign. `label` says what it is.
+  /// Reads any finite number, with or without a sign. `label` names it in the message.
   double number(std::string_view text, std::string_view label, int line) const;
 
   void add_task(const TaskFacts& task);
@@ -83,4 +83,4 @@ class TraceBuilder {
   std::size_t negative_sizes_ = 0;
 };
 
-}  // namespace weft
+}  // namespace weft::formats

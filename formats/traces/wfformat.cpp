@@ -6,7 +6,7 @@
 #include "formats/syntax/yaml_value.hpp"
 #include "formats/traces/trace_builder.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 YamlValue required_field(const YamlValue& map, std::string_view key) {
@@ -41,8 +41,8 @@ class WfFormatReader {
   }
 
  private:
-  std::optional<double> figure(const YamlValue& map, std::string_view key, std::string_view old_key,
-                               double old_unit = 1) const {
+  std::optional<double> number_in(const YamlValue& map, std::string_view key, std::string_view old_key,
+                                  double old_unit = 1) const {
     if (const auto value = map.find(key)) return trace_.number(value->text(), key, value->line());
     if (const auto value = map.find(old_key))
       return old_unit * trace_.number(value->text(), old_key, value->line());
@@ -58,16 +58,16 @@ class WfFormatReader {
     trace_.add_task({.name = name.text(),
                      .line = name.line(),
                      .program = names_program ? program->text() : task.find("name").value_or(name).text(),
-                     .seconds = figure(execution, "runtimeInSeconds", "runtime"),
-                     .cores = figure(execution, "coreCount", "cores"),
-                     .memory_bytes = figure(execution, "memoryInBytes", "memory", kKilobyte)});
+                     .seconds = number_in(execution, "runtimeInSeconds", "runtime"),
+                     .cores = number_in(execution, "coreCount", "cores"),
+                     .memory_bytes = number_in(execution, "memoryInBytes", "memory", kKilobyte)});
     for (const YamlValue& parent : items_under(task, "parents"))
       trace_.add_edge(parent.text(), name.text(), parent.line());
     for (const YamlValue& child : items_under(task, "children"))
       trace_.add_edge(name.text(), child.text(), child.line());
   }
 
-  /// Up to 1.4.
+  /// Up to version 1.4, one entry holds both a task's definition and its execution.
   void read_combined(const YamlValue& task) {
     const YamlValue name = required_field(task, "name");
     add_task(name, task, task);
@@ -79,15 +79,15 @@ class WfFormatReader {
       const auto folder = file.find("path");
       const std::string path =
           std::string(folder ? folder->text() : "").append(required_field(file, "name").text());
-      (trace_.*add)(name.text(), path, figure(file, "sizeInBytes", "size").value_or(0), file.line());
+      (trace_.*add)(name.text(), path, number_in(file, "sizeInBytes", "size").value_or(0), file.line());
     }
   }
 
-  /// From 1.5.
+  /// From version 1.5, definitions and executions are in separate lists.
   void read_separate(const YamlValue& specification, const std::optional<YamlValue>& execution) {
     std::unordered_map<std::string_view, double> sizes;
     for (const YamlValue& file : items_under(specification, "files")) {
-      sizes[required_field(file, "id").text()] = figure(file, "sizeInBytes", "size").value_or(0);
+      sizes[required_field(file, "id").text()] = number_in(file, "sizeInBytes", "size").value_or(0);
     }
     std::unordered_map<std::string_view, YamlValue> runs;
     for (const YamlValue& run : items_under(execution, "tasks"))
@@ -115,4 +115,4 @@ Workflow parse_wfformat(std::string_view text, const std::string& source) {
   return WfFormatReader(source).read(YamlValue::root(document));
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -13,7 +13,7 @@
 #include "slurm/syntax/command_line.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 bool is_listed(std::string_view names, const std::string& name) {
@@ -23,10 +23,10 @@ bool is_listed(std::string_view names, const std::string& name) {
 constexpr std::string_view kHonoured =
     " array chdir constraint cpus-per-gpu cpus-per-task error gpus gpus-per-node gpus-per-task gres input"
     " job-name mem mem-per-cpu mem-per-gpu mincpus nodes ntasks ntasks-per-node open-mode output time ";
-/// What sbatch prints or does about its own job.
-constexpr std::string_view kWithoutBearing =
+/// These only change what sbatch prints, or what it does about its own job.
+constexpr std::string_view kIrrelevant =
     " ignore-pbs no-kill no-requeue parsable quiet requeue verbose wait ";
-constexpr std::string_view kOfOwnJob =
+constexpr std::string_view kOnlyForOwnJob =
     " account acctg-freq comment contiguous core-spec cores-per-socket cpu-freq distribution exclude "
     "exclusive"
     " extra-node-info gpu-bind gpu-freq gres-flags hint licenses mail-type mail-user mem-bind network nice"
@@ -34,7 +34,7 @@ constexpr std::string_view kOfOwnJob =
     " reservation sockets-per-node switches threads-per-core tmp wckey ";
 constexpr std::string_view kIgnored = " deadline export get-user-env kill-on-invalid-dep signal time-min ";
 
-/// The #SBATCH lines of one script. Of two that set one thing, the later holds.
+/// The #SBATCH lines of one script. If two set the same option, the later one wins.
 class Directives {
  public:
   Directives(std::string_view text, const std::string& source) : source_(&source) {
@@ -93,7 +93,7 @@ class Directives {
   }
 
   static void require_known(const std::string& name) {
-    const std::string known = fmt::format("{}{}{}{}", kHonoured, kWithoutBearing, kOfOwnJob, kIgnored);
+    const std::string known = fmt::format("{}{}{}{}", kHonoured, kIrrelevant, kOnlyForOwnJob, kIgnored);
     if (is_listed(known, name)) return;
     const std::vector<std::string> names = split(known, ' ');
     throw InputError(fmt::format("weft cannot honour {}{}{}", name.size() == 1 ? "-" : "--", one_line(name),
@@ -110,7 +110,7 @@ int product_within_limit(std::int64_t a, int b) {
   return static_cast<int>(std::min<std::int64_t>(a * b, limits::kCores));
 }
 
-/// `2` or `a100:2`.
+/// Reads `2` or `a100:2`.
 int parse_gpus(const std::string& text) {
   return parse_count(text.substr(text.rfind(':') + 1), 0, limits::kCores);
 }
@@ -123,7 +123,7 @@ int parse_gres(const std::string& text) {
   return count_gpus(text);
 }
 
-/// Each node gets what the fullest needs.
+/// Every node is asked for what the node with the most ranks needs.
 void read_needs(const Directives& directives, BatchScript& script, BatchSettings& settings) {
   const auto ranks = directives.parse("ntasks", parse_positive);
   const auto stated_per_node = directives.parse("ntasks-per-node", parse_positive);
@@ -152,7 +152,7 @@ void read_needs(const Directives& directives, BatchScript& script, BatchSettings
   }
 }
 
-/// `1-9:2,20%4`
+/// Reads indices such as `1-9:2,20%4`.
 void read_array(const std::string& text, BatchSettings& settings) {
   constexpr int kLargestIndex = 4'000'000;
   const std::size_t percent = text.find('%');
@@ -172,15 +172,15 @@ void read_array(const std::string& text, BatchSettings& settings) {
   for (const int index : indices) settings.indices.push_back(std::to_string(index));
 }
 
-void sort_out_the_rest(const Directives& directives, const std::string& source, BatchScript& script,
-                       BatchSettings& settings) {
-  std::vector<std::string> of_own_job;
+void read_other_options(const Directives& directives, const std::string& source, BatchScript& script,
+                        BatchSettings& settings) {
+  std::vector<std::string> job_only;
   for (const auto& [name, given] : directives.all) {
     const auto warn = [&, line = given.line](const std::string& what) {
       script.warnings.emplace_back(FileError(source, line, what).what());
     };
-    if (is_listed(kOfOwnJob, name)) of_own_job.push_back("--" + name);
-    if (is_listed(kOfOwnJob, name) && name != "partition" && name != "comment")
+    if (is_listed(kOnlyForOwnJob, name)) job_only.push_back("--" + name);
+    if (is_listed(kOnlyForOwnJob, name) && name != "partition" && name != "comment")
       settings.job_flags.push_back("--" + name + (given.value.empty() ? "" : "=" + given.value));
     if (is_listed(kIgnored, name) && given.value != "ALL") warn("--" + name + " is not honoured");
     if (name == "mem" && script.needs.memory.count == 0)
@@ -192,10 +192,10 @@ void sort_out_the_rest(const Directives& directives, const std::string& source, 
       warn("the type of GPU in --" + name + " is not honoured; choose such nodes with --constraint");
   }
   settings.partitions = split(directives.text("partition"), ',');
-  if (!of_own_job.empty()) {
+  if (!job_only.empty()) {
     script.allocation_warnings.push_back(fmt::format(
         "{}: only --dag-mode=jobs honours its {}; in one allocation, the workflow's own sbatch flags hold",
-        source, fmt::join(of_own_job, ", ")));
+        source, fmt::join(job_only, ", ")));
   }
   if (directives.foreign_line && !directives.all.contains("ignore-pbs"))
     script.warnings.emplace_back(FileError(source, *directives.foreign_line,
@@ -242,7 +242,7 @@ BatchScript::BatchScript(std::string_view bytes, const std::string& source) {
     read_array(text, read);
     return true;
   });
-  sort_out_the_rest(directives, source, *this, read);
+  read_other_options(directives, source, *this, read);
   settings = std::make_shared<BatchSettings>(std::move(read));
 }
 
@@ -277,4 +277,4 @@ Variables array_variables(const BatchSettings& settings) {
           {"SLURM_ARRAY_TASK_STEP", std::to_string(is_even ? stride : 1)}};
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -4,7 +4,7 @@
 
 #include "weft/model/workflow.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 /// A script as sbatch would take it.
 struct BatchScript {
@@ -13,9 +13,9 @@ struct BatchScript {
 
   /// Sets the step's needs, constraint, timeout and batch settings.
   void apply_to(Step& step) const;
-  /// Tells of the directives that have no effect.
+  /// Warns of the directives that have no effect.
   void add_warnings_to(Workflow& workflow) const;
-  /// For bash. The script need not be executable.
+  /// Returns a command for bash. The script need not be executable.
   std::string command_for(const std::filesystem::path& path) const;
 
   std::vector<std::string> interpreter;
@@ -23,7 +23,7 @@ struct BatchScript {
   int nodes = 1;
   Constraint constraint;
   std::optional<Seconds> time_limit;
-  /// From --chdir.
+  /// The value of --chdir.
   std::string dir;
   std::shared_ptr<const BatchSettings> settings;
   std::vector<std::string> warnings;
@@ -33,4 +33,4 @@ struct BatchScript {
 /// What Slurm tells every member of an array about the whole. Empty if there is none.
 Variables array_variables(const BatchSettings& settings);
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -6,11 +6,13 @@
 
 namespace weft {
 
+/// The model declares this, so it is not in weft::formats.
 struct Origin {
   std::shared_ptr<const std::string> text;
-  /// Its name in messages.
+  /// The file's name in messages.
   std::string source;
-  /// Absolute: that of its own paths, and that of the outermost workflow.
+  /// Both are absolute. The file's own paths are relative to `folder`, and `root` is the outermost workflow's
+  /// folder.
   std::filesystem::path folder;
   std::filesystem::path root;
   Environment environment;
@@ -22,7 +24,7 @@ struct Origin {
   /// How many workflows it lies within.
   int depth = 0;
 
-  /// For its paths.
+  /// Looks up a variable that one of its paths uses.
   std::optional<std::string> variable(const std::string& name) const {
     const auto own = std::ranges::find(inherited, name, &Variables::value_type::first);
     if (own != inherited.end()) return own->second;

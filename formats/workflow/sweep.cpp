@@ -8,9 +8,10 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "formats/workflow/section_keys.hpp"
 #include "formats/workflow/variables.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 struct Range {
@@ -64,7 +65,7 @@ std::string local_prefix(const std::string& path) {
   return is_node_local(path) ? std::string(kLocalFolder) + '/' : "";
 }
 
-/// The path, its last part, and that without its extension.
+/// Each path gives three variables: the path, its last part, and that without its extension.
 Table table_of_paths(const std::string& variable, const std::vector<std::string>& paths) {
   Table table{.variables = {variable, variable + "_name", variable + "_stem"}, .labels = paths};
   for (const std::filesystem::path path : paths) table.rows.push_back({path, path.filename(), path.stem()});
@@ -76,17 +77,16 @@ Table table_of_paths(const std::string& variable, const std::vector<std::string>
 Sweep::Axis Sweep::read_axis(const YamlEntry& entry) {
   const YamlValue& values = entry.value;
   const std::string variable = read_variable_name(entry.key);
-  if (variable == "table") {
-    if (values.is_list() || values.is_map() || values.is_empty())
-      throw values.error(
-          "table: name one file, as in {table: samples.csv}; a variable cannot have this name");
-    unread_.push_back({Source::Kind::table, values});
-    return {.is_unread = true};
+  SourceDraft source;
+  if (const Key* key = SectionKeys::of(Section::foreach).find(variable)) {
+    std::get<Key::Reader<SourceDraft>>(key->read)(values, source);
+  } else if (values.is_map()) {
+    SectionKeys::of(Section::sweep_values).read(values, source);
+    if (!source) throw values.error(fmt::format("'{}' has no values", variable));
   }
-  if (values.is_map()) {
-    const auto pattern = YamlFields(values, {"glob"})["glob"];
-    if (!pattern) throw values.error(fmt::format("'{}' has no values", variable));
-    unread_.push_back({Source::Kind::glob, *pattern, variable});
+  if (source) {
+    source->variable = variable;
+    unread_.push_back(*source);
     return {.is_unread = true};
   }
   if (values.is_list()) {
@@ -96,7 +96,7 @@ Sweep::Axis Sweep::read_axis(const YamlEntry& entry) {
     return {.table = std::move(table), .size = size};
   }
   const auto range = parse_range(values.text());
-  if (!range && variable == "glob")
+  if (!range && SectionKeys::of(Section::sweep_values).find(variable) != nullptr)
     throw values.error("foreach: name a variable for the matches, as in {f: {glob: PATTERN}}");
   if (!range) {
     throw values.error(fmt::format(
@@ -207,4 +207,4 @@ std::vector<std::string> Sweep::matches_of(const Variables& variables) const {
   return paths;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

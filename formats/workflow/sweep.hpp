@@ -7,7 +7,7 @@
 #include "formats/syntax/yaml_value.hpp"
 #include "weft/model/workflow.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 /// The product of a `foreach`'s lists, ranges, globs and table.
 class Sweep {
@@ -17,30 +17,31 @@ class Sweep {
     std::string suffix;
     Variables variables;
   };
-  /// A glob or a table.
+  /// A glob or a table that has not been read yet.
   struct Unread {
     Source::Kind kind;
     YamlValue path;
-    /// Of a glob.
+    /// The variable that takes a glob's matches.
     std::string variable;
-    /// The caller sets it.
+    /// The path with its variables expanded, which read_sweep_sources sets.
     std::string expanded_path;
   };
 
-  /// One member with no variables.
+  /// Makes a sweep of one member, with no variables.
   Sweep() = default;
   explicit Sweep(const YamlValue& foreach);
 
-  /// A further variable. False if that makes too many tasks.
+  /// Adds a variable. Returns false if that makes too many tasks.
   bool multiply_by(std::string variable, std::vector<std::string> values);
 
   std::vector<Unread>& unread() { return unread_; }
   std::vector<Source> sources() const;
-  /// Its members are not known until `fill`. Meanwhile it has one, without variables.
+  /// An open sweep's members are not known until `fill`. Meanwhile it has one member, without variables.
   bool is_open() const { return !unread_.empty(); }
-  /// Gives a warning, if it has one.
+  /// Takes what the globs and tables held. Returns a warning, or nothing.
   std::string fill(const ExpansionInput& expansion_input, const Mentions& mentioned);
-  /// Of an open sweep: a pattern that fits all values of the variable, if it is known to have that.
+  /// Returns a pattern that fits all values of the variable, if this open sweep is known to have that
+  /// variable.
   std::optional<std::string> pattern_for(const std::string& variable) const;
   bool has_unread_table() const;
 
@@ -70,4 +71,4 @@ class Sweep {
   std::size_t size_ = 1;
 };
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -5,7 +5,7 @@
 #include "formats/expand/file_index.hpp"
 #include "formats/workflow/variables.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 class SourceReader {
@@ -63,7 +63,7 @@ class SourceReader {
   }
 
  private:
-  /// Empty if it depends on the member.
+  /// Returns nothing if the path depends on the member.
   std::optional<std::string> fixed_path(StepId step, const YamlValue& typed) const try {
     const Task any_member{.name = workflow_->steps[step].name};
     const Environment environment = [&](const std::string& name) { return origin_->variable(name); };
@@ -109,4 +109,4 @@ void read_sweep_sources(Workflow& workflow, IdVector<StepId, MemberTemplate>& te
                                : reader.fill(members.sweep, *expansion_input);
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "formats/workflow/member_template.hpp"
 #include "formats/workflow/origin.hpp"
-#include "formats/workflow/step_yaml.hpp"
 
-namespace weft {
+namespace weft::formats {
 
-/// Gives the sweeps' globs and tables their paths, and reads the tables that need not wait for a task. With a
-/// `reading`, that is what all their sources held.
+/// Gives the sweeps' globs and tables their paths, and reads the tables that need not wait for a task. If
+/// there is an `expansion_input`, it reads nothing and fills every sweep from that.
 void read_sweep_sources(Workflow& workflow, IdVector<StepId, MemberTemplate>& templates, const Origin& origin,
                         const ExpansionInput* expansion_input);
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -8,7 +8,7 @@
 #include "base/limits.hpp"
 #include "base/suggest.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 /// The length of the shell variable's name at the front of `text`.
@@ -127,4 +127,4 @@ std::string Scope::expand(const YamlValue& typed) const { return expand_in(*this
 
 std::string Scope::expand_pattern(const YamlValue& typed) const { return expand_in(*this, typed, "*?[\\"); }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -7,13 +7,13 @@
 #include "weft/formats/formats.hpp"
 #include "weft/model/workflow.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 bool is_variable_name(std::string_view name);
 
-/// A name that a shell can read, and that weft does not set itself.
+/// Accepts a name that a shell can read, and that weft does not set itself.
 std::string read_variable_name(const YamlValue& key);
-/// Text short enough to be a program's argument or variable.
+/// Accepts text that is short enough to be a program's argument or variable.
 std::string read_argument(const YamlValue& value);
 
 /// The names that follow a `$` anywhere in the text.
@@ -24,15 +24,15 @@ struct Scope {
   const Task* task;
   const Step* step;
   const Environment* environment;
-  /// If it is open, each of its variables gives a pattern that fits all values.
+  /// If the sweep is open, each of its variables expands to a pattern that fits all its values.
   const Sweep* sweep = nullptr;
 
   /// Replaces `$name` and `${name}`; `$$` is a dollar sign. `$WEFT_LOCAL` stays, as only the node knows it.
   std::string expand(const YamlValue& typed) const;
-  /// The same for fnmatch: wildcards that come from a variable's value are escaped.
+  /// Expands a pattern for fnmatch, and escapes the wildcards that come from a variable's value.
   std::string expand_pattern(const YamlValue& typed) const;
-  /// Whether it would differ between the members of an open sweep.
+  /// Whether the text would differ between the members of an open sweep.
   bool varies(const YamlValue& typed) const;
 };
 
-}  // namespace weft
+}  // namespace weft::formats

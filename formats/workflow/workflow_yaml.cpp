@@ -2,13 +2,13 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "formats/expand/workflow_builder.hpp"
+#include "formats/expand/build_workflow.hpp"
+#include "formats/workflow/section_keys.hpp"
+#include "formats/workflow/step_reader.hpp"
 #include "formats/workflow/sweep_sources.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
-
-using Extent = WorkflowBuilder::Extent;
 
 Workflow parse_part(const std::shared_ptr<const Origin>& origin, Extent extent,
                     const std::set<std::string_view>& only = {},
@@ -16,19 +16,14 @@ Workflow parse_part(const std::shared_ptr<const Origin>& origin, Extent extent,
   const std::string& source = origin->source;
   const YamlDocument document = parse_yaml(*origin->text, source);
   const YamlValue root = YamlValue::root(document);
-  const YamlFields fields(root, {"name", "defaults", "tasks", "setups", "resume"});
-
-  const auto name = fields["name"];
-  const bool is_named = name && !name->text().empty();
+  FileDraft file;
+  SectionKeys::of(Section::file).read(root, file);
   Workflow workflow{
-      .name = one_line(is_named ? std::string(name->text()) : std::filesystem::path(source).stem().native()),
-      .source = source};
+      .name = one_line(file.name.empty() ? std::filesystem::path(source).stem().native() : file.name),
+      .source = source,
+      .resumes = file.resumes};
 
-  if (const auto value = fields["resume"]) workflow.resumes = is_first_of(*value, "resume", "true", "false");
-  std::optional<YamlFields> defaults;
-  if (const auto value = fields["defaults"]) defaults = read_task_keys(*value);
-  const NamedSetups setups = read_setups(fields["setups"]);
-  const auto tasks = fields["tasks"];
+  const std::optional<YamlValue>& tasks = file.tasks;
   std::vector<YamlEntry> entries = tasks ? tasks->entries("task") : std::vector<YamlEntry>();
   if (entries.empty())
     throw tasks.value_or(root).error("no tasks; start with 'tasks: {hello: {run: echo hello}}'");
@@ -44,7 +39,7 @@ Workflow parse_part(const std::shared_ptr<const Origin>& origin, Extent extent,
   workflow.steps.reserve(entries.size());
   for (const YamlEntry& entry : entries) {
     try {
-      auto [step, members] = read_step(entry, defaults, setups, scripts);
+      auto [step, members] = read_step(entry, file, scripts);
       workflow.steps.add(std::move(step));
       templates.add(std::move(members));
     } catch (const FileError& mistake) {
@@ -54,7 +49,7 @@ Workflow parse_part(const std::shared_ptr<const Origin>& origin, Extent extent,
   mistakes.throw_if_any();
   read_sweep_sources(workflow, templates, *origin, expansion_input);
   if (std::ranges::all_of(templates, [](const MemberTemplate& members) { return members.sweep.size() > 0; }))
-    WorkflowBuilder(workflow, templates, origin, extent).build();
+    build_workflow(workflow, templates, origin, extent);
   return workflow;
 }
 
@@ -76,4 +71,4 @@ Workflow parse_sweeps(const std::shared_ptr<const Origin>& origin, const std::se
   return parse_part(origin, Extent::sweeps, steps, &expansion_input);
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -8,17 +8,18 @@
 #include "formats/workflow/variables.hpp"
 #include "weft/model/workflow.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 /// Throws a FileError with the file's mistakes. `source` names it in messages, and `folder` is the absolute
 /// path that its paths are relative to.
 Workflow parse_workflow_yaml(std::string_view bytes, const std::string& source,
                              const std::filesystem::path& folder, const Environment& environment);
 
-// These two give a workflow as its own file has it, to be made part of another.
+// These two return a workflow with the names and paths of its own file. The caller makes it part of another.
 Workflow parse_sub_workflow(const std::shared_ptr<const Origin>& origin);
-/// Only the named steps, whose globs and tables held this. It has no tasks if one of those is empty.
+/// Reads only the named steps, given what their globs and tables held. The result has no tasks if one of
+/// those was empty.
 Workflow parse_sweeps(const std::shared_ptr<const Origin>& origin, const std::set<std::string_view>& steps,
                       const ExpansionInput& expansion_input);
 
-}  // namespace weft
+}  // namespace weft::formats

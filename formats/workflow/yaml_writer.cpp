@@ -7,9 +7,10 @@
 #include <yaml.h>
 
 #include "base/hostlist.hpp"
+#include "formats/workflow/section_keys.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 /// libyaml would write a surrogate, which it cannot read back.
@@ -36,7 +37,7 @@ class Emitter {
 
   Emitter& scalar(const std::string& text) {
     require_utf8(text);
-    // Unquoted, weft would read these as a merge and as a slip in pasting.
+    // Without quotes, weft would read `<<` as a merge, and refuse a no-break space.
     const bool needs_quotes = text == "<<" || text.find("\u00A0") != std::string::npos;
     emit(yaml_scalar_event_initialize, nullptr, nullptr, reinterpret_cast<const yaml_char_t*>(text.data()),
          static_cast<int>(text.size()), 1, 1,
@@ -83,29 +84,31 @@ class Emitter {
   yaml_emitter_t emitter_{};
 };
 
-void write_task(Emitter& yaml, const Workflow& workflow, TaskId id) {
-  const Task& task = workflow.tasks[id];
-  const Step& step = workflow.step_of(id);
-  const auto& program = std::get<std::string>(step.command);
-  yaml.texts("run", {program.empty() ? task.name : program});
-  if (const auto time = step.estimate.at_unit_speed)
-    yaml.scalar("estimate").scalar(fmt::format("{}s", time->count()));
-  if (step.needs.cores > 1) yaml.scalar("cores").scalar(std::to_string(step.needs.cores));
-  if (step.needs.memory.count > 0) yaml.scalar("memory").scalar(fmt::format("{}B", step.needs.memory.count));
-
-  std::vector<std::string> after;
-  for (const Edge& edge : workflow.graph.parents(id)) {
-    if (edge.all.files == 0) after.push_back(workflow.tasks[edge.parent].name);
+void write_key(Emitter& yaml, const Key& key, const Written& value) {
+  const std::string name(key.name);
+  if (const auto* text = std::get_if<std::string>(&value); text != nullptr && !text->empty())
+    yaml.scalar(name).scalar(*text);
+  if (const auto* list = std::get_if<std::vector<std::string>>(&value)) yaml.texts(name, *list);
+  if (const auto* map = std::get_if<Variables>(&value); map != nullptr && !map->empty()) {
+    yaml.scalar(name).map(YAML_BLOCK_MAPPING_STYLE, [&] {
+      for (const auto& [entry, text] : *map) yaml.scalar(entry).scalar(text);
+    });
   }
-  yaml.texts("after", after);
-  std::vector<std::string> inputs;
-  for (const FileId file : workflow.inputs_of(id)) inputs.push_back(workflow.files[file].path);
-  yaml.texts("inputs", inputs);
-  if (task.outputs.empty()) return;
-  yaml.scalar("outputs").map(YAML_BLOCK_MAPPING_STYLE, [&] {
-    for (const FileId file : task.outputs)
-      yaml.scalar(workflow.files[file].path).scalar(std::to_string(workflow.files[file].size.count));
+}
+
+void write_tasks(Emitter& yaml, const Workflow& workflow) {
+  std::vector<const Key*> keys = SectionKeys::of(Section::task).by_rank();
+  std::erase_if(keys, [](const Key* key) { return key->write == nullptr; });
+  // Lists of tasks and files can be long, so they come last.
+  std::ranges::stable_partition(keys, [](const Key* key) {
+    return key->type != ValueType::task_names && key->type != ValueType::paths &&
+           key->type != ValueType::sized_paths;
   });
+  for (const TaskId task : workflow.tasks.ids()) {
+    yaml.scalar(workflow.tasks[task].name).map(YAML_BLOCK_MAPPING_STYLE, [&] {
+      for (const Key* key : keys) write_key(yaml, *key, key->write(workflow, task));
+    });
+  }
 }
 
 void write_connection(Emitter& yaml, const Connection& connection) {
@@ -137,25 +140,22 @@ void write_nodes(Emitter& yaml, const Platform& platform) {
   }
 }
 
-}  // namespace
-
-std::string to_yaml(const Workflow& workflow) {
+std::string workflow_text(const Workflow& workflow) {
   Emitter yaml(
       "# The source has no commands, so each `run` only names a program. Complete them before a run.\n");
   yaml.map(YAML_BLOCK_MAPPING_STYLE, [&] {
-    yaml.scalar("name").scalar(workflow.name);
-    yaml.scalar("tasks").map(YAML_BLOCK_MAPPING_STYLE, [&] {
-      for (const TaskId task : workflow.tasks.ids()) {
-        yaml.scalar(workflow.tasks[task].name).map(YAML_BLOCK_MAPPING_STYLE, [&] {
-          write_task(yaml, workflow, task);
+    for (const Key* key : SectionKeys::of(Section::file).by_rank()) {
+      if (key->write != nullptr) write_key(yaml, *key, key->write(workflow, TaskId{}));
+      if (key->type == ValueType::named_tasks)
+        yaml.scalar(std::string(key->name)).map(YAML_BLOCK_MAPPING_STYLE, [&] {
+          write_tasks(yaml, workflow);
         });
-      }
-    });
+    }
   });
   return yaml.finish();
 }
 
-std::string to_yaml(const Platform& platform) {
+std::string platform_text(const Platform& platform) {
   Emitter yaml("");
   const auto write_link = [&](const Link& link) {
     yaml.map(YAML_FLOW_MAPPING_STYLE, [&] {
@@ -171,5 +171,14 @@ std::string to_yaml(const Platform& platform) {
   });
   return yaml.finish();
 }
+
+}  // namespace
+}  // namespace weft::formats
+
+namespace weft {
+
+std::string to_yaml(const Workflow& workflow) { return formats::workflow_text(workflow); }
+
+std::string to_yaml(const Platform& platform) { return formats::platform_text(platform); }
 
 }  // namespace weft

@@ -67,7 +67,7 @@ class PathFinder {
     for (const AttemptRef other :
          std::ranges::subrange(by_end_.begin(), after) | std::views::reverse | std::views::take(kMostTried)) {
       if (end_of(other) < own.start - kJustBefore) break;
-      const bool shares_limit = shape.step_of(attempt.task).most_at_once > 0 &&
+      const bool shares_limit = shape.step_of(attempt.task).rules().most_at_once &&
                                 shape.tasks[other.task] == shape.tasks[attempt.task];
       if (precedes(other, attempt) && (other.in(*status_).node == own.node || shares_limit)) return other;
     }

@@ -30,20 +30,9 @@ Estimate estimate_for(const RunStatus& status, const TaskStatus& task, Task& cop
 Workflow as_it_ran(const RunStatus& status) {
   Workflow workflow{.graph = status.shape.graph()};
   workflow.joined_inputs.resize(status.shape.join_count);
-  IdVector<StepId, Step> kinds;
-  for (const RunShape::OfStep& step : status.shape.steps) {
-    const auto rules =
-        step.most_at_once > 0
-            ? std::make_shared<Rules>(Rules{.category = step.name, .most_at_once = step.most_at_once})
-            : nullptr;
-    kinds.add({.needs = step.needs,
-               .constraint = step.constraint.empty() ? Constraint{} : Constraint::parse(step.constraint),
-               .nodes = step.nodes,
-               .unusual_rules = rules});
-  }
   for (const TaskId id : status.tasks.ids()) {
     Task task;
-    Step step = kinds[status.shape.tasks[id]];
+    Step step = status.shape.step_of(id);
     step.estimate = estimate_for(status, status.tasks[id], task);
     task.step = workflow.steps.add(std::move(step));
     workflow.tasks.add(std::move(task));
@@ -114,13 +103,13 @@ std::vector<Advice::Excess> excesses_of(const RunStatus& status) {
   constexpr Seconds kTelling{0.2};
   constexpr Bytes kNotable = Bytes::mebibytes(256);
   struct Use {
-    const RunShape::OfStep* step;
+    const Step* step;
     std::optional<double> cores;
     Bytes memory;
   };
   std::map<std::string_view, Use> uses;
   for (const TaskId task : status.tasks.ids()) {
-    const RunShape::OfStep& step = status.shape.step_of(task);
+    const Step& step = status.shape.step_of(task);
     for (const AttemptStatus& attempt : status.tasks[task].attempts) {
       // The ranks of a step are not the task's own processes.
       if (!attempt.succeeded() || step.nodes > 1 || status.tasks[task].is_expanded) continue;

@@ -20,7 +20,7 @@ double RunStatus::cost() const {
     total += holding.hourly * holding.billing.hours_for(holding.end.value_or(elapsed) - holding.start);
   for (const TaskId task :
        IdRange<TaskId>(ledger.share_prices.empty() ? 0 : std::min(tasks.size(), shape.tasks.size()))) {
-    const RunShape::OfStep& step = shape.step_of(task);
+    const Step& step = shape.step_of(task);
     for (std::size_t index = 0; index < tasks[task].attempt_count(); ++index) {
       const AttemptStatus& attempt = tasks[task].attempt(index);
       const auto price = ledger.share_prices.find(nodes[attempt.node].name);

@@ -53,8 +53,8 @@ class Fitter {
   bool encloses(TaskId outer, TaskId task) const;
 
   Workflow* whole_;
-  FileIndex outputs_;
-  NameIndex<TaskId> names_;
+  formats::FileIndex outputs_;
+  formats::NameIndex<TaskId> names_;
 };
 
 }  // namespace weft

@@ -34,7 +34,7 @@ std::shared_ptr<const Origin> origin_of_sub_workflow(const Workflow& whole, Task
                                 path, limits::kDepth));
   if (is_node_local(task.dir))
     throw FileError(origin.source, step.line, "a sub-workflow's folder cannot be node-local");
-  origin.text = std::make_shared<const std::string>(InputText(bytes, path).view());
+  origin.text = std::make_shared<const std::string>(formats::InputText(bytes, path).view());
   origin.source = path;
   if (!task.dir.empty() || !is_node_local(path))
     origin.folder = (task.dir.empty() ? origin.root / path : origin.root / task.dir / "")
@@ -84,7 +84,7 @@ void rename(Workflow& fragment, const Origin& origin) {
 
 void rebase(Workflow& fragment, const Origin& origin) {
   if (origin.folder == origin.root) return;
-  const FileIndex outermost(fragment.files, origin.root);
+  const formats::FileIndex outermost(fragment.files, origin.root);
   const auto move = [&](std::string& path) {
     if (!is_node_local(path)) path = outermost.normalize(origin.folder / path);
   };
@@ -122,10 +122,10 @@ Fragment read_fragment(const Workflow& whole, TaskId reader, const ExpansionInpu
     std::set<std::string_view> steps;
     for (const TaskId head : fragment.heads)
       steps.insert(std::string_view(whole.step_of(head).name).substr(origin->step_prefix.size()));
-    fragment.workflow = parse_sweeps(origin, steps, as_its_file_sees(expansion_input, expansion));
+    fragment.workflow = formats::parse_sweeps(origin, steps, as_its_file_sees(expansion_input, expansion));
   } else {
     origin = origin_of_sub_workflow(whole, reader, expansion_input.front());
-    fragment.workflow = parse_sub_workflow(origin);
+    fragment.workflow = formats::parse_sub_workflow(origin);
   }
   rename(fragment.workflow, *origin);
   rebase(fragment.workflow, *origin);

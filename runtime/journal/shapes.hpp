@@ -5,7 +5,7 @@
 
 namespace weft::journal {
 
-/// Of what the status does not know of the workflow yet.
+/// Describes the part of the workflow that the status does not know yet.
 Record shape_record(const Workflow& whole, const RunStatus& status);
 void apply_shape(const Shape& stored, RunStatus& status);
 

@@ -35,10 +35,10 @@ std::vector<NodeRecord> parse_node_records(std::string_view lines) {
                             number(fields[3]) > 1 ? Bytes::mebibytes(number(fields[3])) : kUnlimitedMemory};
     if (fields[4] != "(null)") record.node.features = split(fields[4], ',');
     record.state = fields[5];
-    record.node.capacity.gpus = count_gpus(fields[6]);
+    record.node.capacity.gpus = formats::count_gpus(fields[6]);
     // Allocated, idle, other and all.
     record.free = {static_cast<int>(number(fields[7].substr(fields[7].find('/') + 1))),
-                   record.node.capacity.memory, record.node.capacity.gpus - count_gpus(fields[9])};
+                   record.node.capacity.memory, record.node.capacity.gpus - formats::count_gpus(fields[9])};
     if (record.free.memory != kUnlimitedMemory)
       record.free.memory.count -= Bytes::mebibytes(number(fields[8])).count;
   }

@@ -1,9 +1,10 @@
 #include "slurm/commands/partition.hpp"
 
-#include <cmath>
+#include <array>
 #include <cstdlib>
 #include <map>
 
+#include "base/quantity.hpp"
 #include "base/suggest.hpp"
 #include "base/text.hpp"
 #include "formats/syntax/slurm_values.hpp"
@@ -24,19 +25,23 @@ std::optional<Bytes> mebibytes_in(const std::string& text) {
   return number ? std::optional(Bytes::mebibytes(*number)) : std::nullopt;
 }
 
+// Memory's weight is for one of its unit, which is M if it has none.
+constexpr auto kMemoryUnits =
+    std::to_array<Unit>({{"k", 0x1p20}, {"m", 0x1p10}, {"g", 1}, {"t", 0x1p-10}, {"p", 0x1p-20}});
+constexpr UnitTable kUnitsPerGibibyte{.units = kMemoryUnits, .bare = 0x1p10};
+
 /// As in CPU=1.0,Mem=0.25G,GRES/gpu=2. Of several kinds of GPU, the dearest stands for all.
 Tariff tariff_in(const std::string& weights) {
   if (weights.empty() || weights == "(null)") return kCoreHours;
   Tariff tariff;
   for (const std::string& entry : split(in_lower_case(weights), ',')) {
     const std::string name = entry.substr(0, entry.find('='));
-    char* unit = nullptr;
-    const double weight = std::strtod(entry.c_str() + std::min(name.size() + 1, entry.size()), &unit);
-    // Memory's weight is for one of its unit, which is M if it has none.
-    const std::size_t power = *unit == '\0' ? 1 : std::string_view("kmgtp").find(*unit);
+    std::string_view value = std::string_view(entry).substr(std::min(name.size() + 1, entry.size()));
+    const double weight = take_number(value).value_or(0);
     if (name == "cpu") tariff.per_core = weight;
     if (name == "node") tariff.per_node = weight;
-    if (name == "mem") tariff.per_gibibyte = weight * std::pow(1024, 2 - static_cast<double>(power));
+    if (name == "mem")
+      tariff.per_gibibyte = weight * kUnitsPerGibibyte.factor_of(value.substr(0, 1)).value_or(0);
     if (name == "gres/gpu" || name.starts_with("gres/gpu:"))
       tariff.per_gpu = std::max(tariff.per_gpu, weight);
   }
@@ -47,7 +52,7 @@ Tariff tariff_in(const std::string& weights) {
 
 Partition Partition::parse(std::string_view line) {
   std::map<std::string, std::string> fields = fields_of(line);
-  const auto default_time = parse_time_limit(fields["DefaultTime"]);
+  const auto default_time = formats::parse_time_limit(fields["DefaultTime"]);
   return {.name = fields["PartitionName"],
           .is_default = fields["Default"] == "YES",
           .state = in_lower_case(fields["State"]),
@@ -57,8 +62,8 @@ Partition Partition::parse(std::string_view line) {
           .max_memory_per_node = mebibytes_in(fields["MaxMemPerNode"]),
           .default_memory_per_node = mebibytes_in(fields["DefMemPerNode"]),
           .default_memory_per_core = mebibytes_in(fields["DefMemPerCPU"]),
-          .default_time = default_time ? default_time : parse_time_limit(fields["MaxTime"]),
-          .max_time = parse_time_limit(fields["MaxTime"]),
+          .default_time = default_time ? default_time : formats::parse_time_limit(fields["MaxTime"]),
+          .max_time = formats::parse_time_limit(fields["MaxTime"]),
           .tariff = tariff_in(fields["TRESBillingWeights"])};
 }
 

@@ -28,8 +28,8 @@ JobTime JobTime::of(const std::string& job_id) {
   const std::vector<std::string> times = split(answer.substr(0, answer.find('\n')), ' ');
   const auto is_time = [](const std::string& text) { return text.find(':') != std::string::npos; };
   if (times.size() != 2 || !is_time(times[0])) return {};
-  return {parse_time_limit(times[0]),
-          (is_time(times[1]) ? parse_time_limit(times[1]) : std::nullopt).value_or(Seconds{0})};
+  return {formats::parse_time_limit(times[0]),
+          (is_time(times[1]) ? formats::parse_time_limit(times[1]) : std::nullopt).value_or(Seconds{0})};
 }
 
 void pass_on_dependents(const std::string& job_id, const std::string& successor) {

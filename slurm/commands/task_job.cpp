@@ -104,9 +104,9 @@ Seconds time_until_room_on(const std::string& node) {
   Seconds least = times.empty() ? Seconds{0} : kNever;
   for (const std::string& time : times) {
     if (time != "UNLIMITED")
-      least = sooner(
-          least,
-          (time.find(':') == std::string::npos ? std::nullopt : parse_time_limit(time)).value_or(Seconds{0}));
+      least =
+          sooner(least, (time.find(':') == std::string::npos ? std::nullopt : formats::parse_time_limit(time))
+                            .value_or(Seconds{0}));
   }
   return least;
 }

@@ -84,23 +84,24 @@ std::string find_unfollowed_flag(const Settings& settings) {
 }
 
 void read_size(const Settings& settings, Request& request) {
-  if (const auto range = settings.parse("nodes", parse_node_range)) {
+  if (const auto range = settings.parse("nodes", formats::parse_node_range)) {
     request.min_nodes = range->first;
     request.max_nodes = range->second;
   }
-  request.memory_per_node = settings.parse("mem", parse_slurm_memory);
-  request.memory_per_core = settings.parse("mem-per-cpu", parse_slurm_memory);
+  request.memory_per_node = settings.parse("mem", formats::parse_slurm_memory);
+  request.memory_per_core = settings.parse("mem-per-cpu", formats::parse_slurm_memory);
   request.names_memory = request.memory_per_node || request.memory_per_core || settings["mem-per-gpu"];
   request.is_exclusive = settings["exclusive"].has_value();
   request.names_gpus =
       settings["gres"] || settings["gpus"] || settings["gpus-per-node"] || settings["gpus-per-task"];
-  request.gpus_per_node =
-      settings.parse("gpus-per-node", [](const std::string& text) { return count_gpus("gpu:" + text); });
-  if (settings["gres"] && !request.gpus_per_node) request.gpus_per_node = settings.parse("gres", count_gpus);
+  request.gpus_per_node = settings.parse(
+      "gpus-per-node", [](const std::string& text) { return formats::count_gpus("gpu:" + text); });
+  if (settings["gres"] && !request.gpus_per_node)
+    request.gpus_per_node = settings.parse("gres", formats::count_gpus);
 
-  const auto tasks = settings.parse("ntasks", parse_positive);
-  const auto tasks_per_node = settings.parse("ntasks-per-node", parse_positive);
-  const auto cores_per_task = settings.parse("cpus-per-task", parse_positive);
+  const auto tasks = settings.parse("ntasks", formats::parse_positive);
+  const auto tasks_per_node = settings.parse("ntasks-per-node", formats::parse_positive);
+  const auto cores_per_task = settings.parse("cpus-per-task", formats::parse_positive);
   const auto times_cores = [&](int count) {
     return std::min(count, limits::kCores / cores_per_task.value_or(1)) * cores_per_task.value_or(1);
   };
@@ -128,7 +129,7 @@ Request::Request(const sbatch::CommandLine& line) {
     excluded_nodes = {nodes->begin(), nodes->end()};
   read_size(settings, *this);
   names_time = settings["time"].has_value();
-  time_limit = settings.parse("time", parse_time_limit).value_or(std::nullopt);
+  time_limit = settings.parse("time", formats::parse_time_limit).value_or(std::nullopt);
   unfollowed_flag = find_unfollowed_flag(settings);
   if (!required_nodes.empty() && max_nodes > required_nodes.size()) unfollowed_flag = "nodelist";
   if (unfollowed_flag.empty() && partitions.size() > 1) unfollowed_flag = "partition";

@@ -17,7 +17,7 @@ class Corpus : public ::testing::Test {
     if (folder_.empty()) GTEST_SKIP() << "WEFT_CORPUS is not set";
   }
 
-  /// Without the heading.
+  /// The heading is left out.
   std::vector<std::vector<std::string>> rows_of(const std::string& table) const {
     std::vector<std::vector<std::string>> rows;
     for (const std::string& line : split(read_input(folder_ / table), '\n'))

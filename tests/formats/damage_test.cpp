@@ -8,7 +8,7 @@
 namespace weft::test {
 namespace {
 
-TEST(Damage, ASampleWithPiecesMovedAboutIsReadOrRefused) {
+TEST(Damage, ASampleWithBytesMovedAboutIsReadOrRefused) {
   std::mt19937 random(1);
   for (const auto& [reader, name] : {std::pair("workflow", "diamond.yaml"),
                                      {"workflow", "diamond.dagman"},

@@ -54,7 +54,7 @@ TEST(Mistakes, TwoWritersOfOneFileAreNamed) {
                  "put the sweep's variables in the path");
 }
 
-TEST(Mistakes, ABadValueNamesItsKeyAndTheMend) {
+TEST(Mistakes, ABadValueIsExplainedOnItsLine) {
   expect_mistake("  a:\n    run: x\n    memory: 2 gigs", 4, "memory: '2 gigs' is not a size");
   expect_mistake("  a: {run: x, timeout: 90}", 2, "timeout: '90' is ambiguous");
   expect_mistake("  a: {run: x, cores: 0}", 2, "cores: '0' is not a whole number");
@@ -115,7 +115,7 @@ TEST(Mistakes, ANeedMustBeMetByOneNode) {
   EXPECT_THAT(error_for("constraint: a100|v100, cores: 2"), HasSubstr("no node that meets its constraint"));
 }
 
-TEST(Mistakes, APlatformsAreReportedTheSameWay) {
+TEST(Mistakes, APlatformFileGetsTheSameKindOfMessage) {
   const auto error_in = [](const char* yaml) { return error_from([&] { platform_from(yaml); }); };
   EXPECT_THAT(error_in("nodes:\n  n[1-2]: {}\n  n2: {}"), StartsWith("site.yaml:3: node 'n2' is repeated"));
   EXPECT_THAT(error_in("nodes:\n  n1: {speed: 0}"), StartsWith("site.yaml:2: speed:"));

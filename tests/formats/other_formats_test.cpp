@@ -8,7 +8,7 @@
 namespace weft::test {
 namespace {
 
-/// Its tasks' times and its edges' node-local bytes.
+/// Lists the tasks' times and the edges' node-local bytes.
 std::string outline_of(const Workflow& workflow) {
   std::string text;
   for (const TaskId task : workflow.tasks.ids()) {

@@ -8,6 +8,9 @@
 namespace weft::test {
 namespace {
 
+using formats::Mentions;
+using formats::parse_table;
+using formats::Table;
 using ::testing::HasSubstr;
 
 std::string cells_of(std::string_view sheet, const Mentions& mentioned = {}) {
@@ -33,18 +36,33 @@ TEST(Table, TheVariablesInUseTellTheHeaderFromWhatIsAboveIt) {
   EXPECT_EQ(cells_of("My samples\nname\nx, y\n", {"name"}), "name / x, y");
 }
 
-TEST(Table, AValueSpeltLikeAVariableIsNoHeaderAndADoubtfulHeaderIsNamed) {
+TEST(Table, AValueSpeltLikeAVariableIsNoHeader) {
   EXPECT_EQ(cells_of("id,axis\ns1,y\ns2,x\ns3,z\n", {"x"}), "id|axis / s1|y / s2|x / s3|z");
   EXPECT_EQ(cells_of("[Header]\nDate,today\n[Data]\nid,index\na,1\n"), "id|index / a|1");
+}
+
+TEST(Table, ADoubtfulHeaderGetsAWarning) {
   EXPECT_EQ(parse_table("ID,Type\na,b\n", "t.csv", {"id"}).warning,
             "t.csv:1: the workflow uses $id, but the column is $ID");
   EXPECT_THAT(parse_table("s1\ns2\n", "t.csv", {"id"}).warning, HasSubstr("names none of $s1"));
   EXPECT_EQ(parse_table("id\ns2\n", "t.csv", {"id"}).warning, "");
 }
 
-TEST(Table, ValuesStayAsTypedAndRowsGetDistinctLabels) {
+TEST(Table, ValuesStayAsTyped) {
   EXPECT_EQ(cells_of("a,b,c\n x ,\"say \"\"hi\"\"\nthen\"\n=1+1,,$HOME\n"),
             "a|b|c /  x |say \"hi\"\nthen| / =1+1||$HOME");
+}
+
+TEST(Table, AMisplacedQuoteAffectsOnlyItsOwnCell) {
+  EXPECT_EQ(cells_of("a,b\n5\" disk,\"big\" one\n\"x\"y,\nz,w\n"), "a|b / 5\" disk|big one / xy| / z|w");
+}
+
+TEST(Table, LineNumbersCountTheLinesInsideACell) {
+  EXPECT_THAT(error_from([] { cells_of("a,b\r\n\"1\r\n1\",2\r\n\r\n3,4,5\r\n6,7\r\n"); }),
+              HasSubstr("t.csv:5: this row has 3 cells"));
+}
+
+TEST(Table, RowsGetDistinctLabels) {
   EXPECT_THAT(parse_table("a,b,c\nx,1,p\nx,2,p\n", "t.csv", {}).labels, ::testing::ElementsAre("x.1", "x.2"));
   EXPECT_THAT(parse_table("a,b\nx,7\nx,7\n", "t.csv", {}).labels, ::testing::ElementsAre("x.1", "x.2"));
 }

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/hostlist.hpp"
+#include "formats/platform/simgrid_units.hpp"
 #include "tests/support/parsing.hpp"
 
 namespace weft::test {
@@ -44,6 +45,15 @@ TEST(Units, SizesAreDecimalOrBinaryByTheirSpelling) {
   EXPECT_EQ(parse_size("1.5K").count, 1536);
   EXPECT_EQ(parse_memory("2048"), parse_memory("2G"));
   EXPECT_EQ(parse_bandwidth("1Gbit/s"), parse_bandwidth("125MB/s"));
+}
+
+TEST(Units, SimGridCombinesAPrefixWithAUnit) {
+  EXPECT_EQ(formats::simgrid::parse_flops("3gigaflops"), 3e9);
+  EXPECT_EQ(formats::simgrid::parse_flops("2Ef"), 2e18);
+  EXPECT_EQ(formats::simgrid::parse_rate("8Kibps").bytes_per_second, 1024);
+  EXPECT_EQ(formats::simgrid::parse_time("2m"), Seconds(120));
+  EXPECT_EQ(formats::simgrid::parse_time("2ms"), Seconds(0.002));
+  EXPECT_THAT(error_from([] { formats::simgrid::parse_flops("1G"); }), HasSubstr("such as 1Gf"));
 }
 
 TEST(Units, WhatIsPrintedCanBeTypedBack) {

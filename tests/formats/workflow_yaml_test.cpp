@@ -22,7 +22,7 @@ std::vector<std::string> parents_in(const Workflow& workflow, std::string_view t
   return names;
 }
 
-TEST(WorkflowYaml, ATaskOverridesTheDefaultsAndMergesTheirEnv) {
+TEST(WorkflowYaml, ATaskIsReadOverTheDefaults) {
   const Workflow workflow = workflow_from(R"(
 defaults: {retries: 2, cores: 4, env: {A: 1, B: 2}}
 tasks:
@@ -62,7 +62,7 @@ TEST(WorkflowYaml, ADefaultAfterPassesOverTheTaskItNames) {
   EXPECT_THAT(parents_in(workflow, "a"), ElementsAre("setup"));
 }
 
-TEST(WorkflowYaml, ExpansionInputAnOutputWaitsForItsWriterHoweverThePathIsSpelled) {
+TEST(WorkflowYaml, ReadingAnOutputWaitsForItsWriterHoweverThePathIsSpelled) {
   for (const std::string input :
        {"out/a.txt", "./out//a.txt", "/study/out/a.txt", "../study/out/a.txt", "out/*.txt", "out/?.tx[t]",
         "./*/a.txt", "out", "out/", "tree/leaf", "tr*/leaf", "ou[t]", "$SCRATCH/big"}) {

@@ -57,11 +57,11 @@ void exercise_reader(std::string_view reader, std::string_view bytes) try {
   static const std::map<std::string_view, void (*)(std::string_view)> kReaders{
       {"workflow", read_with<any_workflow>},
       {"platform", read_with<parse_platform>},
-      {"dax", read_with<parse_dax>},
-      {"pegasus", read_with<parse_pegasus_text>},
-      {"wfformat", read_with<parse_wfformat>},
-      {"dot", read_with<parse_dot>},
-      {"simgrid", read_with<parse_simgrid>},
+      {"dax", read_with<formats::parse_dax>},
+      {"pegasus", read_with<formats::parse_pegasus_text>},
+      {"wfformat", read_with<formats::parse_wfformat>},
+      {"dot", read_with<formats::parse_dot>},
+      {"simgrid", read_with<formats::parse_simgrid>},
       {"journal", read_journal},
       {"messages", read_messages}};
   kReaders.at(reader)(bytes);

@@ -32,9 +32,10 @@ TEST(SbatchFlags, DagCountsOnlyWhereSbatchWouldSeeIt) {
 TEST(SbatchFlags, TimeLimitsComeInSlurmsForms) {
   const std::vector<std::pair<const char*, double>> cases{
       {"90", 5400}, {"1:30", 90}, {"1:00:30", 3630}, {"1-2", 93600}};
-  for (const auto& [text, seconds] : cases) EXPECT_EQ(parse_time_limit(text), Seconds(seconds)) << text;
+  for (const auto& [text, seconds] : cases)
+    EXPECT_EQ(formats::parse_time_limit(text), Seconds(seconds)) << text;
   for (const char* none : {"", "0", "UNLIMITED", "infinite", "-1"})
-    EXPECT_FALSE(parse_time_limit(none)) << none;
+    EXPECT_FALSE(formats::parse_time_limit(none)) << none;
 }
 
 TEST(SbatchFlags, CpusPerNodeExpand) {

@@ -17,7 +17,7 @@ namespace weft {
 /// The variables that a workflow's paths may use, by name.
 using Environment = std::function<std::optional<std::string>(const std::string&)>;
 
-/// This process's own.
+/// Reads this process's own environment.
 std::optional<std::string> environment_variable(const std::string& name);
 
 /// `source` names the file in messages, and `folder` is the absolute path that its paths are relative to.
@@ -31,7 +31,7 @@ bool is_simgrid_platform(std::string_view bytes, const std::string& source);
 std::string read_input(const std::filesystem::path& path);
 Workflow read_workflow(const std::filesystem::path& path);
 Platform read_platform(const std::filesystem::path& path);
-/// As `weft plan --json` writes it.
+/// Reads a plan as `weft plan --json` writes it.
 SavedPlan read_plan(const std::filesystem::path& path);
 
 }  // namespace weft

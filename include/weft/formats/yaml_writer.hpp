@@ -5,13 +5,13 @@
 #include "weft/model/platform.hpp"
 #include "weft/model/workflow.hpp"
 
-// What other formats describe, as weft's YAML that reads back to the same plans. Each throws an InputError
-// for a name that is not UTF-8.
+// These write what was read from another format as weft's YAML, which reads back to the same plans. Each
+// throws an InputError for a name that is not UTF-8.
 namespace weft {
 
-/// The workflow must be a description.
+/// The workflow must be a trace: one that was read from a format with no commands.
 std::string to_yaml(const Workflow& workflow);
-/// Its nodes' cores and speeds, and its connections.
+/// Writes the nodes' cores and speeds, and the connections.
 std::string to_yaml(const Platform& platform);
 
 }  // namespace weft

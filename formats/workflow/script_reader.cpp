@@ -1,9 +1,9 @@
-#include "formats/workflow/script_yaml.hpp"
+#include "formats/workflow/script_reader.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
-/// One word in which bash expands `$name` and `${name}`, and nothing else.
+/// Quotes text as one word in which bash expands `$name` and `${name}`, and nothing else.
 std::string word_with_variables(std::string_view text) {
   std::string word = "\"";
   for (std::size_t next = 0; next < text.size(); ++next) {
@@ -53,4 +53,4 @@ const BatchScript& ScriptReader::apply(const YamlValue& value, Step& step) {
   return script;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

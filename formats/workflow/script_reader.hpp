@@ -5,12 +5,12 @@
 #include "formats/workflow/batch_script.hpp"
 #include "formats/workflow/variables.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 /// Reads the batch scripts that a workflow's `script` keys name, each once.
 class ScriptReader {
  public:
-  /// The workflow gets their warnings. It and the environment must outlive this.
+  /// The scripts' warnings go to the workflow. It and the environment must outlive this object.
   ScriptReader(Workflow& workflow, std::filesystem::path folder, const Environment& environment)
       : workflow_(&workflow), folder_(std::move(folder)), environment_(&environment) {}
 
@@ -26,4 +26,4 @@ class ScriptReader {
   std::map<std::string, BatchScript> scripts_;
 };
 
-}  // namespace weft
+}  // namespace weft::formats

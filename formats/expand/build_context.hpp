@@ -1,0 +1,43 @@
+#pragma once
+
+#include "formats/expand/dependencies.hpp"
+#include "formats/expand/file_index.hpp"
+#include "formats/workflow/member_template.hpp"
+#include "formats/workflow/origin.hpp"
+#include "formats/workflow/variables.hpp"
+
+namespace weft::formats {
+
+/// Which part of a workflow is being built. Except in the outermost file, a node-local input may come from a
+/// task outside the part.
+enum class Extent : std::uint8_t { outermost, sub_workflow, sweeps };
+
+/// What the stages of build_workflow share.
+struct BuildContext {
+  BuildContext(Workflow& built, const IdVector<StepId, MemberTemplate>& step_templates,
+               std::shared_ptr<const Origin> file, Extent part);
+
+  const MemberTemplate& template_of(TaskId task) const { return (*templates)[workflow->tasks[task].step]; }
+  Scope scope_of(TaskId task) const {
+    return {&workflow->tasks[task], &workflow->step_of(task), &environment, &template_of(task).sweep};
+  }
+  /// Whether the task takes the place of a sweep whose members are not known yet.
+  bool is_sweep_task(TaskId task) const { return workflow->tasks[task].role == Role::sweep; }
+  std::optional<FileId> own_output(TaskId task, const std::string& path) const;
+
+  std::string normalize(const std::string& path);
+  /// Expands the task's variables in a path, and normalizes it.
+  std::string path_for(TaskId task, const YamlValue& typed);
+
+  Workflow* workflow;
+  const IdVector<StepId, MemberTemplate>* templates;
+  std::shared_ptr<const Origin> origin;
+  Extent extent;
+  /// The workflow has no branches, handlers, loops, updates or deferred parts, so its edges need no kinds.
+  bool is_plain;
+  Environment environment;
+  FileIndex files;
+  Dependencies dependencies;
+};
+
+}  // namespace weft::formats

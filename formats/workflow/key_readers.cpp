@@ -1,0 +1,225 @@
+#include "formats/workflow/key_readers.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/limits.hpp"
+#include "base/suggest.hpp"
+#include "base/text.hpp"
+#include "formats/workflow/section_keys.hpp"
+#include "formats/workflow/variables.hpp"
+
+namespace weft::formats {
+namespace {
+
+/// The value must be one of the two words, in any letter case.
+bool is_first_of(const YamlValue& value, std::string_view first, std::string_view second) {
+  const std::string word = in_lower_case(value.text());
+  if (word != first && word != second)
+    throw value.error(
+        fmt::format("{}: '{}' is neither {} nor {}", value.label(), value.text(), first, second));
+  return word == first;
+}
+
+Setup read_setup(const YamlValue& value) {
+  if (!value.is_map()) return {.script = read_shell_command(value, "setup")};
+  Setup setup;
+  SectionKeys::of(Section::setup).read(value, setup);
+  return setup;
+}
+
+/// The value is either the name of a set-up or a set-up of its own.
+Setup find_setup(const YamlValue& value, const NamedSetups& setups) {
+  const bool is_text = !value.is_map() && !value.is_list();
+  if (is_text && setups.contains(value.text())) return setups.at(value.text());
+  const bool is_name =
+      value.is_list()
+          ? !value.items().empty() && setups.contains(value.items().front().text())
+          : is_text && !setups.empty() && value.text().find_first_of(" /") == std::string_view::npos;
+  if (!is_name) return read_setup(value);
+  if (value.is_list()) throw value.error("setup: a task has one set-up, named without brackets");
+  std::vector<std::string_view> known;
+  for (const auto& [name, setup] : setups) known.push_back(name);
+  throw value.error(
+      fmt::format("unknown set-up '{}'{}", value.text(), suggestion_or_choices(value.text(), known)));
+}
+
+}  // namespace
+
+bool read_boolean(const YamlValue& value) { return is_first_of(value, "true", "false"); }
+
+float parse_factor(std::string_view text) {
+  constexpr double kLargest = 100;
+  const std::string_view number = text.ends_with('x') ? text.substr(0, text.size() - 1) : text;
+  const double factor =
+      number.find_first_not_of("0123456789.") == std::string_view::npos ? parse_number(number) : 0;
+  if (factor < 1 || factor > kLargest)
+    throw InputError(fmt::format("'{}' is not a factor from 1 to {} to escalate by", text, kLargest));
+  return static_cast<float>(factor);
+}
+
+Seconds read_timeout(const YamlValue& value) {
+  const Seconds timeout = value.as(parse_duration);
+  if (timeout.count() == 0)
+    throw value.error("timeout: zero would end the task at once; leave it out for no limit");
+  return timeout;
+}
+
+Estimate read_estimate(const YamlValue& value) {
+  if (!value.is_map()) return {.at_unit_speed = value.as(parse_estimate)};
+  Estimate estimate;
+  for (const auto& [place, time] : value.entries("node or feature")) {
+    estimate.by_place.emplace_back(place.text(), time.as(parse_estimate));
+  }
+  return estimate;
+}
+
+/// A list means all of its features.
+Constraint read_constraint(const YamlValue& value) {
+  if (!value.is_list()) return value.as(Constraint::parse);
+  Constraint all;
+  for (const YamlValue& item : value.items()) {
+    const Constraint part = item.as(Constraint::parse);
+    if (part.any_will_do)
+      throw item.error("constraint: a list means all of its features; write a|b without brackets");
+    all.features.insert(all.features.end(), part.features.begin(), part.features.end());
+  }
+  return all;
+}
+
+Escalation read_escalation(const YamlValue& value) {
+  if (!value.is_map()) throw value.error("escalate: name what grows, as in {memory: 2, timeout: 1.5}");
+  Escalation escalation;
+  SectionKeys::of(Section::escalate).read(value, escalation);
+  return escalation;
+}
+
+Command read_command(const YamlValue& run) {
+  if (!run.is_list()) {
+    if (run.text().empty())
+      throw run.error("run: the command is empty; write 'true' for a task that does nothing");
+    return read_argument(run);
+  }
+  std::vector<std::string> arguments;
+  for (const YamlValue& item : run.items()) arguments.push_back(read_argument(item));
+  if (arguments.empty() || arguments.front().empty())
+    throw run.error("run: the list must start with a program");
+  return arguments;
+}
+
+std::string read_shell_command(const YamlValue& value, std::string_view key) {
+  std::string script = value.is_list() ? "" : read_argument(value);
+  for (const YamlValue& item : value.is_list() ? value.items() : std::vector<YamlValue>())
+    script += (script.empty() ? "" : " ") + shell_quote(read_argument(item));
+  if (script.empty()) throw value.error(fmt::format("{}: the command is empty", key));
+  return script;
+}
+
+std::vector<MemberTemplate::Output> read_outputs(const YamlValue& value) {
+  std::vector<MemberTemplate::Output> outputs;
+  const auto add_sized = [&](const YamlValue& map) {
+    for (const auto& [path, size] : map.entries("output")) {
+      outputs.push_back({path, size.is_empty() ? Bytes{} : size.as(parse_size)});
+    }
+  };
+  for (const YamlValue& item : value.is_map() ? std::vector{value} : value.items()) {
+    if (item.is_map()) {
+      add_sized(item);
+    } else {
+      outputs.push_back({item, {}});
+    }
+  }
+  for (const MemberTemplate::Output& output : outputs) {
+    if (output.path.text().find('*') != std::string_view::npos) {
+      throw output.path.error(
+          fmt::format("the output '{}' is a pattern; name each file, or their folder", output.path.text()));
+    }
+  }
+  return outputs;
+}
+
+NamedSetups read_named_setups(const YamlValue& map) {
+  NamedSetups setups;
+  for (const auto& [name, value] : map.entries("set-up"))
+    setups.emplace(name.text(), read_setup(value)).first->second.name = name.text();
+  return setups;
+}
+
+void merge_env(const YamlValue& map, Variables& env) {
+  for (const auto& [key, value] : map.entries("variable")) {
+    std::string name = read_variable_name(key);
+    if (name.ends_with("PATH") && (value.text().find("$" + name) != std::string::npos ||
+                                   value.text().find("${" + name) != std::string::npos)) {
+      throw value.error(fmt::format(
+          "env values are not expanded, so ${0} would stay as typed; export {0} in run instead", name));
+    }
+    std::erase_if(env, [&](const auto& variable) { return variable.first == name; });
+    env.emplace_back(std::move(name), read_argument(value));
+  }
+}
+
+void read_table_source(const YamlValue& value, SourceDraft& source) {
+  if (value.is_list() || value.is_map() || value.is_empty())
+    throw value.error("table: name one file, as in {table: samples.csv}; a variable cannot have this name");
+  source = Sweep::Unread{Source::Kind::table, value};
+}
+
+void add_awaited(const YamlValue& names, EdgeKinds kind, TaskDraft& task) {
+  for (const YamlValue& name : names.items()) task.members.awaited.push_back({name, kind, task.is_inherited});
+}
+
+void limit_parallel_members(TaskDraft& task, int most_at_once) {
+  task.rules().category = task.step.name;
+  task.rules().most_at_once = most_at_once;
+}
+
+/// A temporary file may be listed under `outputs` too.
+void read_temp(const YamlValue& value, TaskDraft& task) {
+  std::vector<MemberTemplate::Output>& outputs = task.members.outputs;
+  for (const MemberTemplate::Output& temp : read_outputs(value)) {
+    const auto listed = std::ranges::find(
+        outputs, temp.path.text(), [](const MemberTemplate::Output& output) { return output.path.text(); });
+    (listed == outputs.end() ? outputs.emplace_back(temp) : *listed).is_temp = true;
+  }
+}
+
+void read_batch_script(const YamlValue& value, TaskDraft& task) {
+  task.script = &task.scripts->apply(value, task.step);
+  task.members.inputs.push_back(value.items().front());
+  task.members.script_dir = task.script->dir;
+  const BatchSettings& settings = *task.script->settings;
+  if (!settings.indices.empty() && !task.members.sweep.multiply_by("SLURM_ARRAY_TASK_ID", settings.indices))
+    throw value.error("with the script's --array, this is " + limits::past_tasks());
+  std::ranges::copy(array_variables(settings), std::back_inserter(task.step.env));
+  if (settings.most_at_once) limit_parallel_members(task, *settings.most_at_once);
+}
+
+void read_loop(const YamlValue& value, TaskDraft& task) {
+  if (!value.is_map()) throw value.error("write repeat: {until: COMMAND, max: N}");
+  SectionKeys::of(Section::repeat).read(value, task.rules());
+}
+
+void read_join(const YamlValue& value, TaskDraft& task) {
+  if (is_first_of(value, "any", "all") && task.awaits(EdgeKind::after)) task.rules().takes_any = true;
+  task.members.requires_all = !task.is_inherited && value.text() == "all";
+}
+
+void read_recovers(const YamlValue& value, TaskDraft& task) {
+  if (!read_boolean(value)) return;
+  if (task.awaits(EdgeKind::failure)) {
+    task.rules().recovers = true;
+  } else if (!task.is_inherited) {
+    throw value.error("recovers: name the tasks that it makes up for in 'after_failed'");
+  }
+}
+
+void read_task_setup(const YamlValue& value, TaskDraft& task) {
+  if (value.is_empty()) return;
+  if (task.step.nodes > 1)
+    throw value.error(
+        "a task that spans nodes cannot have a set-up; run that with srun at the start of its command");
+  task.rules().setup = find_setup(value, *task.setups);
+}
+
+}  // namespace weft::formats

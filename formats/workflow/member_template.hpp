@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "formats/syntax/yaml_value.hpp"
+#include "formats/workflow/sweep.hpp"
+#include "weft/model/workflow.hpp"
+
+namespace weft::formats {
+
+/// The keys of a step that differ between the members of its sweep. Their variables are not expanded yet.
+struct MemberTemplate {
+  struct Output {
+    YamlValue path;
+    Bytes size;
+    bool is_temp = false;
+  };
+
+  /// A name in `after`, `after_failed` or `after_ended`.
+  struct Awaited {
+    YamlValue name;
+    EdgeKinds kind;
+    /// A name that came from `defaults` may be this step's own.
+    bool is_inherited;
+  };
+
+  Sweep sweep;
+  std::vector<Awaited> awaited;
+  /// The step itself says `join: all`, so a join that cannot be met in full is an error and not a warning.
+  bool requires_all = false;
+  std::optional<YamlValue> workflow;
+  std::vector<YamlValue> inputs;
+  /// These include the paths under `temp`.
+  std::vector<Output> outputs;
+  std::vector<Output> updates;
+  std::optional<YamlValue> dir;
+  /// The batch script's --chdir, which applies if there is no `dir`.
+  std::string script_dir;
+};
+
+}  // namespace weft::formats

@@ -1,0 +1,171 @@
+#include "formats/workflow/step_reader.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "formats/workflow/key_readers.hpp"
+#include "formats/workflow/section_keys.hpp"
+#include "formats/workflow/variables.hpp"
+
+namespace weft::formats {
+namespace {
+
+/// Applies the table's rows to one task: its own keys, the defaults, and the rules between keys.
+class TaskKeyReader {
+ public:
+  TaskKeyReader(const YamlEntry& entry, const FileDraft& file, TaskDraft& task)
+      : keys_(&SectionKeys::of(Section::task)),
+        entry_(&entry),
+        file_(&file),
+        task_(&task),
+        own_(keys_->check(entry.value)) {}
+
+  void read_all() {
+    bool has_read_action = false;
+    for (const Key* key : keys_->in_reading_order()) {
+      if (key->inheritance != Inheritance::action) {
+        read_with_default(*key);
+      } else if (!std::exchange(has_read_action, true)) {
+        read_action();
+      }
+    }
+  }
+
+ private:
+  std::optional<YamlValue> inherited(std::string_view name) const {
+    const std::optional<YamlFields>& defaults = file_->defaults;
+    return defaults ? (*defaults)[name] : std::nullopt;
+  }
+
+  static void read(const Key& key, const YamlValue& value, bool is_inherited, TaskDraft& task) {
+    task.is_inherited = is_inherited;
+    std::get<Key::Reader<TaskDraft>>(key.read)(value, task);
+  }
+
+  void read_with_default(const Key& key) {
+    const auto own = own_[key.name];
+    const auto fallback = inherited(key.name);
+    if (fallback && (!own || key.inheritance == Inheritance::merged)) {
+      if (task_->script != nullptr && key.is_set_by != nullptr && key.is_set_by(*task_->script)) {
+        // The script's value holds, but a mistake in the default is still reported.
+        TaskDraft discarded{task_->setups, task_->scripts};
+        read(key, *fallback, true, discarded);
+      } else {
+        read(key, *fallback, true, *task_);
+      }
+    }
+    if (!own) return;
+    if (!key.needs.key.empty()) require_needed_key(key, *own);
+    read(key, *own, false, *task_);
+  }
+
+  void require_needed_key(const Key& key, const YamlValue& value) const {
+    auto needed = own_[key.needs.key];
+    if (!needed) needed = inherited(key.needs.key);
+    if (needed && !needed->items().empty()) return;
+    // In `join: [a, b]` the list is the mistake, and text() throws that.
+    if (key.type == ValueType::choice) value.text();
+    throw value.error(key.needs.message);
+  }
+
+  void read_action() {
+    const auto is_own_action = [&](const Key* key) {
+      return key->inheritance == Inheritance::action && own_[key->name];
+    };
+    const bool is_inherited = std::ranges::none_of(keys_->by_rank(), is_own_action);
+    std::vector<std::pair<const Key*, YamlValue>> given;
+    for (const Key* key : keys_->by_rank()) {
+      if (key->inheritance != Inheritance::action) continue;
+      if (const auto value = is_inherited ? inherited(key->name) : own_[key->name])
+        given.emplace_back(key, *value);
+    }
+    if (given.empty()) throw no_action();
+    const auto& [action, value] = given.front();
+    if (given.size() > 1)
+      throw entry_->key.error(fmt::format("task '{}' has both '{}' and '{}'", task_->step.name, action->name,
+                                          given.back().first->name));
+    for (const Key* key : keys_->by_rank()) {
+      if (key->excludes.key != action->name) continue;
+      if (const auto excluded = own_[key->name]) throw excluded->error(key->excludes.message);
+    }
+    read(*action, value, is_inherited, *task_);
+  }
+
+  FileError no_action() const {
+    std::vector<std::string_view> names;
+    for (const Key* key : keys_->by_rank()) {
+      if (key->inheritance == Inheritance::action) names.push_back(key->name);
+    }
+    return entry_->key.error(fmt::format("task '{}' has no '{}' or '{}'", task_->step.name,
+                                         fmt::join(names.begin(), names.end() - 1, "', '"), names.back()));
+  }
+
+  const SectionKeys* keys_;
+  const YamlEntry* entry_;
+  const FileDraft* file_;
+  TaskDraft* task_;
+  YamlFields own_;
+};
+
+std::string read_step_name(const YamlValue& key) {
+  const std::string_view name = key.text();
+  const auto is_control = [](unsigned char letter) { return std::iscntrl(letter) != 0; };
+  if (name.empty() || std::ranges::any_of(name, is_control))
+    throw key.error("a task's name must be one line of text");
+  return std::string(name);
+}
+
+/// Spreads a script's ranks again if the task's keys have changed its nodes or cores.
+void fit_ranks_to_needs(const BatchScript& script, Step& step) {
+  if (step.nodes == script.nodes && step.needs.cores == script.needs.cores) return;
+  BatchSettings settings = *step.batch;
+  const int per_node = std::min((settings.ranks + script.nodes - 1) / script.nodes, step.needs.cores);
+  settings.ranks = per_node * step.nodes;
+  settings.cores_per_rank = step.needs.cores / per_node;
+  step.batch = std::make_shared<BatchSettings>(std::move(settings));
+}
+
+bool members_update_one_file(const MemberTemplate& members) {
+  const auto is_shared = [](const MemberTemplate::Output& file) {
+    return variables_in(file.path.text()).empty();
+  };
+  const bool is_sweep = members.sweep.is_open() || members.sweep.size() > 1;
+  return is_sweep && !members.workflow && std::ranges::any_of(members.updates, is_shared);
+}
+
+/// Until a run has shown otherwise, every branch is most likely taken, and a loop most likely runs the square
+/// root of its bound.
+std::vector<BranchScenario> guessed_scenarios(const Rules& rules) {
+  if (rules.condition.empty() && !rules.loops()) return {};
+  const auto most = static_cast<float>(rules.most_iterations);
+  return {{.iterations = std::round(std::sqrt(most))},
+          {.skipped = rules.condition.empty() ? 0.0F : 1.0F},
+          {.iterations = most}};
+}
+
+}  // namespace
+
+std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const FileDraft& file,
+                                          ScriptReader& scripts) {
+  TaskDraft task{.setups = &file.setups,
+                 .scripts = &scripts,
+                 .step = {.name = read_step_name(entry.key), .line = entry.key.line()}};
+  Step& step = task.step;
+  if (!entry.value.is_map() && !entry.value.is_empty()) {
+    throw entry.value.error(fmt::format("task '{0}' must hold keys, as in {0}: {{run: COMMAND}}", step.name));
+  }
+  TaskKeyReader(entry, file, task).read_all();
+
+  if (task.script != nullptr) fit_ranks_to_needs(*task.script, step);
+  // Such members run one at a time, and the plan should know it.
+  if (members_update_one_file(task.members)) limit_parallel_members(task, 1);
+  if (task.unusual_rules) step.unusual_rules = std::make_shared<Rules>(std::move(*task.unusual_rules));
+  step.estimate.scenarios = guessed_scenarios(step.rules());
+  step.estimate.are_scenarios_guessed = !step.estimate.scenarios.empty();
+  return {std::move(step), std::move(task.members)};
+}
+
+}  // namespace weft::formats
