@@ -88,7 +88,7 @@ std::vector<int> Service::wait() {
   std::vector<zmq::socket_ref> sockets;
   if (!has_orders_) sockets.push_back(peers_.socket());
   wire::Timeout timeout = tasks_ ? tasks_->time_to_deadline() : wire::Timeout::max();
-  if (unsent_.reports().ended_size() > 0)
+  if (unsent_.reports().attempts_size() > 0)
     timeout = std::min(timeout, kLongestReportDelay - since_report_.elapsed());
   if (saving_.valid()) timeout = std::min(timeout, kLongestReportDelay);
   return line_.wait(std::move(sockets), descriptors, timeout);
@@ -138,8 +138,8 @@ void Service::report_if_due() {
   wire::Reports& reports = *unsent_.mutable_reports();
   for (wire::FetchEnded& result : transfer_->take_results()) *reports.add_fetched() = std::move(result);
   const bool are_ends_due =
-      reports.ended_size() > 0 && (std::cmp_greater_equal(reports.ended_size(), tasks_->held_count()) ||
-                                   since_report_.elapsed() >= kLongestReportDelay);
+      reports.attempts_size() > 0 && (std::cmp_greater_equal(reports.attempts_size(), tasks_->held_count()) ||
+                                      since_report_.elapsed() >= kLongestReportDelay);
   if (!are_ends_due && reports.fetched().empty() && reports.returned().empty()) return;
   send(unsent_);
   reports.Clear();

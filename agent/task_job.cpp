@@ -12,7 +12,7 @@
 namespace weft {
 namespace {
 
-wire::TaskEnded run_to_its_end(RunningTask& task, os::SignalQueue& signals, const os::Path& order) {
+wire::AttemptReport run_to_its_end(RunningTask& task, os::SignalQueue& signals, const os::Path& order) {
   constexpr RunningTask::Duration kBetweenLooksAtOrder{5};
   for (os::Stopwatch since_look;;) {
     std::vector<int> descriptors{signals.descriptor()};
@@ -58,16 +58,13 @@ void run_task_job(const Grant& grant, const os::Path& order) {
                   })};
   tools.clock.hear(0);
   RunningTask task(job.task(), tools);
-  wire::TaskEnded report = run_to_its_end(task, signals, order);
+  wire::AttemptReport report = run_to_its_end(task, signals, order);
   os::kill_descendants();
-  const std::string trouble =
-      report.outcome() == wire::TaskEnded::SUCCESS || report.outcome() == wire::TaskEnded::AGAIN
-          ? tools.setting.saved_files().save(job.task().saved_outputs())
-          : "";
-  if (!trouble.empty()) {
-    report.set_outcome(wire::TaskEnded::MISSING_OUTPUT);
-    report.set_cause(trouble);
-  }
+  const Outcome outcome = outcome_of(report.ended());
+  const std::string trouble = outcome == Outcome::success || outcome == Outcome::again
+                                  ? tools.setting.saved_files().save(job.task().saved_outputs())
+                                  : "";
+  if (!trouble.empty()) set_outcome(*report.mutable_ended(), Outcome::missing_output, trouble);
   os::replace_file(os::Path(order).replace_extension(wire::kEndedExtension), report.SerializeAsString());
 }
 

@@ -1,9 +1,10 @@
-# weft_library(NAME [FOLDERS folders...] [PROTO file] [IMPORTS library] [PUBLIC libraries...] [PRIVATE libraries...])
+# weft_library(NAME [FOLDERS folders...] [PROTO file] [IMPORTS libraries...] [PUBLIC libraries...]
+#              [PRIVATE libraries...])
 #
 # Builds every source in the folders, or in NAME if none is given, as weft::NAME. contrib/check-layers says which
 # libraries it may use.
 function(weft_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROTO;IMPORTS" "FOLDERS;PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROTO" "IMPORTS;FOLDERS;PUBLIC;PRIVATE")
   if(NOT arg_FOLDERS)
     set(arg_FOLDERS ${name})
   endif()
@@ -17,9 +18,9 @@ function(weft_library name)
     weft_messages(weft_${name}_messages ${CMAKE_CURRENT_SOURCE_DIR}/${arg_PROTO})
     target_link_libraries(weft_${name} PUBLIC weft_${name}_messages)
   endif()
-  if(arg_IMPORTS)
-    target_link_libraries(weft_${name}_messages PUBLIC weft_${arg_IMPORTS}_messages)
-  endif()
+  foreach(imported ${arg_IMPORTS})
+    target_link_libraries(weft_${name}_messages PUBLIC weft_${imported}_messages)
+  endforeach()
 endfunction()
 
 # Generated code is a target of its own, so that our warnings and linters pass over it.

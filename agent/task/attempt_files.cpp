@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/paths.hpp"
+#include "runtime/attempt/attempt_ended.hpp"
 #include "runtime/wire/order_commands.hpp"
 #include "weft/model/workflow.hpp"
 
@@ -94,17 +95,16 @@ void AttemptFiles::add_local_outputs(files::Observed& observed) const {
   }
 }
 
-void AttemptFiles::finish(wire::TaskEnded& report) {
+void AttemptFiles::finish(wire::AttemptReport& report) {
   files::Observed observed;
   if (watch_) watch_->end(observed);
-  const wire::TaskEnded::Outcome outcome = report.outcome();
-  if (backup_ && outcome == wire::TaskEnded::SUCCESS) {
+  const Outcome outcome = outcome_of(report.ended());
+  if (backup_ && outcome == Outcome::success) {
     backup_->keep_new(observed);
     add_local_outputs(observed);
     for (const std::string& output : order_->outputs())
-      report.add_output_sizes(os::size_on_disk(setting_->resolve(output)));
-  } else if (backup_ &&
-             (outcome == wire::TaskEnded::AGAIN || outcome == wire::TaskEnded::OUT_OF_ITERATIONS)) {
+      report.mutable_ended()->add_output_sizes(os::size_on_disk(setting_->resolve(output)));
+  } else if (backup_ && completes_iteration(outcome)) {
     backup_->keep_new_for_now(observed);
   } else if (backup_) {
     const bool may_hold_input =
@@ -115,7 +115,7 @@ void AttemptFiles::finish(wire::TaskEnded& report) {
     }
   }
   for (const std::string& note : backup_ ? backup_->notes() : std::vector<std::string>())
-    report.add_notes(note);
+    report.mutable_ended()->add_notes(note);
   for (files::FileState& file : shared_->digests.take_read()) *observed.add_seen() = std::move(file);
   *report.mutable_observed() = std::move(observed);
 }

@@ -29,7 +29,7 @@ class AttemptFiles {
   /// Moves the old ones out of the command's way, and makes their folders.
   void clear_outputs();
   /// By the report's outcome, the new outputs stay or the old ones return. It completes the report.
-  void finish(wire::TaskEnded& report);
+  void finish(wire::AttemptReport& report);
 
   /// Turns each local output that is a symbolic link to another local file into hard links, as that file may
   /// be removed first.

@@ -17,7 +17,7 @@
 namespace weft {
 namespace {
 
-using Report = wire::TaskEnded;
+using Report = wire::AttemptReport;
 
 /// Between SIGTERM and SIGKILL, and for what a command leaves behind to finish, like the tee of `exec > >(tee
 /// x)`.
@@ -37,11 +37,11 @@ RunningTask::RunningTask(wire::StartTask order, TaskTools& tools)
       files_(order_, tools.setting, *tools.files),
       memory_kills_before_(tools.memory_kills.recent_count()) {
   ++tools.users;
-  report_.set_start(tools.clock.now());
-  report_.set_end(report_.start());
-  report_.set_task(order_.task());
-  report_.set_attempt(order_.attempt());
-  report_.set_log_start(tools.log.size());
+  ended().set_start(tools.clock.now());
+  ended().set_end(ended().start());
+  ended().set_task(order_.task());
+  ended().set_attempt(order_.attempt());
+  ended().set_log_start(tools.log.size());
   transfer_cpu_before_ = cpu_seconds_of_other_threads();
   if (!order_.saved_inputs().empty()) {
     restoring_ =
@@ -56,7 +56,7 @@ bool RunningTask::is_restoring() {
   if (!restoring_.valid()) return false;
   if (restoring_.wait_for(Duration{0}) == std::future_status::timeout) return true;
   if (std::string trouble = restoring_.get(); !trouble.empty())
-    fail(Report::COULD_NOT_START, std::move(trouble));
+    fail(Outcome::could_not_start, std::move(trouble));
   return false;
 }
 
@@ -76,7 +76,7 @@ void RunningTask::start_once_inputs_show() {
 }
 
 RunningTask::~RunningTask() {
-  if (report_.ran_setup() && tools_->setups.of(order_).kind == Setups::State::Kind::running && processes_)
+  if (ran_setup_ && tools_->setups.of(order_).kind == Setups::State::Kind::running && processes_)
     tools_->setups.of(order_) = {};
   tools_->cores.release(held_cores_);
   --tools_->users;
@@ -141,13 +141,12 @@ bool RunningTask::read_output() {
   return true;
 }
 
-void RunningTask::fail(Report::Outcome outcome, std::string cause) {
+void RunningTask::fail(Outcome outcome, std::string cause) {
   if (has_failed()) return;
-  report_.set_outcome(outcome);
-  report_.set_cause(std::move(cause));
+  set_outcome(ended(), outcome, std::move(cause));
 }
 
-void RunningTask::terminate(Report::Outcome outcome, std::string cause) {
+void RunningTask::terminate(Outcome outcome, std::string cause) {
   if (awaits_inputs_ || (file_work_.valid() && stage_ != Stage::concluded))
     return fail(outcome, std::move(cause));
   if (!processes_ || has_failed()) return;
@@ -207,7 +206,7 @@ bool RunningTask::awaits_leftovers(TaskProcesses& processes) {
     deadline_ = now + kBetweenLooks;
     if (!has_failed() && exit_ && exit_->code == 0) {
       if (now < limit) return true;
-      fail(Report::MISSING_OUTPUT,
+      fail(Outcome::missing_output,
            fmt::format("what it left running in the background was still writing '{}'; end "
                        "the command with wait, or stop that process in it",
                        *output));
@@ -216,26 +215,26 @@ bool RunningTask::awaits_leftovers(TaskProcesses& processes) {
   }
   // What is left would hold cores that now belong to the next task.
   if (is_lingering && processes.signal(SIGKILL) && !has_failed())
-    report_.add_notes(
+    ended().add_notes(
         "what it left running in the background was killed; end the command with wait to keep it");
   return false;
 }
 
 void RunningTask::judge(const os::Exit& exit) {
   if (tools_->memory_kills.has_hit(exit, memory_kills_before_, tools_->users))
-    return fail(Report::OUT_OF_MEMORY,
+    return fail(Outcome::out_of_memory,
                 of_stage("out of memory: killed at " + to_text(Bytes{exit.peak_memory_bytes})));
-  if (exit.signal != 0) return fail(Report::SIGNAL, of_stage("killed by " + os::signal_name(exit.signal)));
+  if (exit.signal != 0) return fail(Outcome::signal, of_stage("killed by " + os::signal_name(exit.signal)));
   if (exit.code != 0) evaluate_stage(exit);
 }
 
 void RunningTask::check_outputs() {
   if (const auto missing = files_.first_missing_output())
-    return fail(Report::MISSING_OUTPUT, fmt::format("missing output '{}'", *missing));
+    return fail(Outcome::missing_output, fmt::format("missing output '{}'", *missing));
   try {
     files_.detach_local_links();
   } catch (const std::system_error& failure) {
-    fail(Report::MISSING_OUTPUT, failure.what());
+    fail(Outcome::missing_output, failure.what());
   }
 }
 
@@ -243,11 +242,11 @@ void RunningTask::end_stage(const os::Exit& exit) {
   processes_.reset();
   output_.close();
   // `until` only says how the loop goes on.
-  if (stage_ != Stage::until || !report_.has_exit_code())
-    report_.set_exit_code(stage_ == Stage::until ? 0 : exit.code);
-  report_.set_cpu_seconds(report_.cpu_seconds() + (stage_ == Stage::setup ? 0 : exit.cpu_seconds));
+  if (stage_ != Stage::until || !ended().has_exit_code())
+    ended().set_exit_code(stage_ == Stage::until ? 0 : exit.code);
+  ended().set_cpu_seconds(ended().cpu_seconds() + (stage_ == Stage::setup ? 0 : exit.cpu_seconds));
   if (stage_ != Stage::setup)
-    report_.set_peak_memory_bytes(std::max(report_.peak_memory_bytes(), exit.peak_memory_bytes));
+    ended().set_peak_memory_bytes(std::max(ended().peak_memory_bytes(), exit.peak_memory_bytes));
   const bool may_be_cancelled = !has_failed() && exit.code == 128 + SIGTERM;
   deadline_ = may_be_cancelled ? age_.elapsed() + kCancelDelay : Duration{0};
   if (!has_failed()) judge(exit);
@@ -258,12 +257,11 @@ void RunningTask::end_stage(const os::Exit& exit) {
 }
 
 void RunningTask::conclude() {
-  report_.set_log_end(tools_->log.size());
+  ended().set_log_end(tools_->log.size());
   report_.set_transfer_cpu_seconds(cpu_seconds_of_other_threads() - transfer_cpu_before_);
   if (!has_failed()) check_outputs();
-  const Report::Outcome outcome = report_.outcome();
-  if (has_failed() && outcome != Report::DECLINED && outcome != Report::AGAIN && outcome != Report::HAS_READ)
-    report_.set_output_tail(errors_file_.empty() ? tail_ : last_bytes_of(errors_file_, kTailBytes));
+  if (!is_normal_end(outcome_of(ended())))
+    ended().set_output_tail(errors_file_.empty() ? tail_ : last_bytes_of(errors_file_, kTailBytes));
   stage_ = Stage::concluded;
   work_on_files(files_.are_outputs_quick() && (!has_failed() || files_.are_inputs_quick()),
                 [this] { finish_files(); });
@@ -273,9 +271,9 @@ void RunningTask::finish_files() {
   try {
     files_.finish(report_);
   } catch (const std::system_error& failure) {
-    report_.clear_output_sizes();
-    if (report_.outcome() == Report::AGAIN) report_.set_outcome(Report::SUCCESS);
-    fail(Report::MISSING_OUTPUT, failure.what());
+    ended().clear_output_sizes();
+    if (outcome_of(report_.ended()) == Outcome::again) set_outcome(ended(), Outcome::success);
+    fail(Outcome::missing_output, failure.what());
   }
 }
 
@@ -292,7 +290,7 @@ std::optional<Report> RunningTask::advance() {
   const bool due = age_.elapsed() >= deadline_;
   if (exit_ || file_work_.valid() || awaits_inputs_ || (!processes_ && !due)) return std::nullopt;
   if (!processes_) {
-    report_.set_end(tools_->clock.now());
+    ended().set_end(tools_->clock.now());
     return std::move(report_);
   }
 
@@ -300,7 +298,7 @@ std::optional<Report> RunningTask::advance() {
     processes_->signal(SIGKILL);
     deadline_ = Duration::max();
   } else if (due) {
-    terminate(Report::TIMEOUT, of_stage(fmt::format("timeout after {:g}s", stage_timeout_)));
+    terminate(Outcome::timeout, of_stage(fmt::format("timeout after {:g}s", stage_timeout_)));
   }
   return std::nullopt;
 }

@@ -7,6 +7,7 @@
 #include "agent/task/own_job_id.hpp"
 #include "agent/task/task_processes.hpp"
 #include "agent/task/task_tools.hpp"
+#include "runtime/attempt/attempt_ended.hpp"
 
 namespace weft {
 
@@ -31,10 +32,10 @@ class RunningTask {
   bool read_output();
   void on_exit(const os::Exit& exit);
   /// Asks it to end, and kills it if it does not.
-  void stop() { terminate(wire::TaskEnded::STOPPED, "weft stopped it"); }
+  void stop() { terminate(Outcome::stopped, "weft stopped it"); }
 
   /// Acts on a deadline that has passed. Gives the report once it is due.
-  std::optional<wire::TaskEnded> advance();
+  std::optional<wire::AttemptReport> advance();
   Duration time_to_deadline() const { return deadline_ - age_.elapsed(); }
 
  private:
@@ -83,10 +84,11 @@ class RunningTask {
   void check_outputs();
   void conclude();
   void finish_files();
-  void terminate(wire::TaskEnded::Outcome outcome, std::string cause);
-  void fail(wire::TaskEnded::Outcome outcome, std::string cause);
+  void terminate(Outcome outcome, std::string cause);
+  void fail(Outcome outcome, std::string cause);
   /// Or it has come to another end than success.
-  bool has_failed() const { return report_.outcome() != wire::TaskEnded::SUCCESS; }
+  bool has_failed() const { return outcome_of(report_.ended()) != Outcome::success; }
+  AttemptEnded& ended() { return *report_.mutable_ended(); }
 
   wire::StartTask order_;
   TaskTools* tools_;
@@ -96,6 +98,7 @@ class RunningTask {
   /// Empty between stages, and once the attempt is concluded.
   std::optional<TaskProcesses> processes_;
   bool awaits_inputs_ = true;
+  bool ran_setup_ = false;
   Stage stage_ = Stage::setup;
   double stage_timeout_ = 0;
   std::optional<os::Exit> exit_;
@@ -113,7 +116,7 @@ class RunningTask {
   /// By `age_`: for the next look at its inputs, for the timeout, then for killing what is left, and last for
   /// the report.
   Duration deadline_ = Duration::max();
-  wire::TaskEnded report_;
+  wire::AttemptReport report_;
   /// Last, as its end waits for work that uses the rest.
   std::future<void> file_work_;
 };

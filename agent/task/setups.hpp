@@ -3,6 +3,7 @@
 #include <map>
 
 #include "runtime/wire/messages.pb.h"
+#include "weft/model/states.hpp"
 
 namespace weft {
 
@@ -14,7 +15,7 @@ class Setups {
 
     Kind kind = Kind::absent;
     /// Of a failure.
-    wire::TaskEnded::Outcome outcome = wire::TaskEnded::SUCCESS;
+    Outcome outcome = Outcome::success;
     std::string cause;
     std::string output_tail;
   };

@@ -5,7 +5,7 @@
 
 namespace weft {
 
-void read_sources(const wire::StartTask& order, const TaskSetting& setting, wire::TaskEnded& report) {
+void read_sources(const wire::StartTask& order, const TaskSetting& setting, wire::AttemptReport& report) {
   for (const wire::StartTask::Source& source : order.sources()) {
     const std::string& path = source.path();
     os::exists_after_refresh(setting.resolve(path));

@@ -5,6 +5,6 @@
 namespace weft {
 
 /// Adds to the report what the order's globs match and its files hold. Throws a std::system_error.
-void read_sources(const wire::StartTask& order, const TaskSetting& setting, wire::TaskEnded& report);
+void read_sources(const wire::StartTask& order, const TaskSetting& setting, wire::AttemptReport& report);
 
 }  // namespace weft

@@ -80,10 +80,10 @@ void TaskRunner::advance(const std::vector<int>& readable, wire::Reports& report
   if (tools_.lease->has_run_out()) return;
   for (auto task = tasks_.begin(); task != tasks_.end();) {
     auto report = task->advance();
-    if (report && report->outcome() == wire::TaskEnded::SUCCESS) {
+    if (report && outcome_of(report->ended()) == Outcome::success) {
       for (const std::string& output : task->order().outputs()) transfer_->offer(output);
     }
-    if (report) *reports.add_ended() = std::move(*report);
+    if (report) *reports.add_attempts() = std::move(*report);
     task = report ? tasks_.erase(task) : std::next(task);
   }
   start_held();

@@ -16,20 +16,22 @@ using SetupKind = Setups::State::Kind;
 bool RunningTask::awaits_setup() {
   if (!order_.has_setup()) return false;
   const Setups::State& state = tools_->setups.of(order_);
-  const bool has_waited = report_.setup_seconds() > 0;
-  if (state.kind == SetupKind::running || has_waited) report_.set_setup_seconds(age_.elapsed().count());
+  const bool has_waited = report_.setup_wait_seconds() > 0;
+  if (state.kind == SetupKind::running || has_waited) report_.set_setup_wait_seconds(age_.elapsed().count());
   if (state.kind == SetupKind::failed && (has_waited || order_.attempt() == 1)) {
     fail(state.outcome, state.cause);
-    report_.set_output_tail(state.output_tail);
+    ended().set_output_tail(state.output_tail);
   }
   return state.kind == SetupKind::running;
 }
 
 void RunningTask::note_end_of_setup() {
-  report_.set_setup_seconds(age_.elapsed().count());
+  report_.set_setup_wait_seconds(age_.elapsed().count());
+  ended().set_setup_seconds(static_cast<float>(report_.setup_wait_seconds()));
   Setups::State& state = tools_->setups.of(order_);
-  state = {has_failed() ? SetupKind::failed : SetupKind::done, report_.outcome(), report_.cause(), tail_};
-  if (report_.outcome() == wire::TaskEnded::STOPPED) state = {};
+  state = {has_failed() ? SetupKind::failed : SetupKind::done, outcome_of(report_.ended()), ended().cause(),
+           tail_};
+  if (outcome_of(report_.ended()) == Outcome::stopped) state = {};
 }
 
 wire::StartTask RunningTask::order_for_script(const std::string& script) const {
@@ -60,7 +62,7 @@ void RunningTask::end_work_on_files() {
   try {
     file_work_.get();
   } catch (const std::system_error& failure) {
-    fail(wire::TaskEnded::COULD_NOT_START, failure.what());
+    fail(Outcome::could_not_start, failure.what());
   }
   if (stage_ == Stage::concluded) return;
   if (has_failed()) return conclude();
@@ -69,9 +71,9 @@ void RunningTask::end_work_on_files() {
 }
 
 bool RunningTask::may_run_command() {
-  if (!order_.refusal().empty()) fail(wire::TaskEnded::REFUSED, order_.refusal());
+  if (!order_.refusal().empty()) fail(Outcome::refused, order_.refusal());
   if (const auto input = files_.first_missing_input())
-    fail(wire::TaskEnded::MISSING_INPUT,
+    fail(Outcome::missing_input,
          fmt::format("its input '{}' does not exist; no task has written it", *input));
   return !has_failed();
 }
@@ -81,7 +83,7 @@ bool RunningTask::start_work_of_stage() {
     if (!order_.has_setup() || tools_->setups.of(order_).kind == SetupKind::done) return false;
     start(order_for_script(order_.setup().script()));
     tools_->setups.of(order_).kind = SetupKind::running;
-    report_.set_ran_setup(true);
+    ran_setup_ = true;
   } else if (stage_ == Stage::inputs) {
     files_.read_commands();
     job_id_.emplace(order_, files_.names(), tools_->setting, tools_->files->disk);
@@ -102,28 +104,27 @@ void RunningTask::begin_stage() try {
     if (start_work_of_stage()) return;
     if (has_failed()) return conclude();
   }
-  if (!report_.has_exit_code()) report_.set_exit_code(0);
+  if (!ended().has_exit_code()) ended().set_exit_code(0);
   if (order_.until().empty() && !order_.sources().empty()) {
     read_sources(order_, tools_->setting, report_);
-    fail(wire::TaskEnded::HAS_READ, "");
+    fail(Outcome::has_read, "");
   }
   conclude();
 } catch (const std::system_error& failure) {
-  report_.clear_exit_code();
-  fail(wire::TaskEnded::COULD_NOT_START, of_stage(failure.what()));
+  ended().clear_exit_code();
+  fail(Outcome::could_not_start, of_stage(failure.what()));
   conclude();
 }
 
 void RunningTask::evaluate_stage(const os::Exit& exit) {
-  if (stage_ == Stage::condition && exit.code == 1)
-    return fail(wire::TaskEnded::DECLINED, "its condition said no");
+  if (stage_ == Stage::condition && exit.code == 1) return fail(Outcome::declined, "its condition said no");
   if (stage_ != Stage::until || exit.could_not_run())
-    return fail(wire::TaskEnded::EXIT_STATUS, of_stage(fmt::format("exit status {}", exit.code)));
+    return fail(Outcome::exit_status, of_stage(fmt::format("exit status {}", exit.code)));
   if (order_.is_last_iteration())
-    return fail(wire::TaskEnded::OUT_OF_ITERATIONS,
+    return fail(Outcome::out_of_iterations,
                 fmt::format("its loop reached max: {}, and 'until' still gave exit status {}",
                             order_.iteration(), exit.code));
-  if (order_.sources().empty()) return fail(wire::TaskEnded::AGAIN, "");
+  if (order_.sources().empty()) return fail(Outcome::again, "");
   // The next iteration is read as the first was.
   order_.clear_until();
 }

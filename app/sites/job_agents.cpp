@@ -7,6 +7,7 @@
 
 #include "app/run/earlier_jobs.hpp"
 #include "base/os/host.hpp"
+#include "runtime/attempt/attempt_ended.hpp"
 #include "runtime/wire/task_job_files.hpp"
 #include "slurm/commands/commands.hpp"
 
@@ -57,7 +58,7 @@ void JobAgents::cancel(const std::function<bool(const Job&)>& chosen) {
   std::vector<std::string> ids;
   for (Job& job : jobs_) {
     if (job.is_over || !chosen(job) || std::exchange(job.is_cancelled, true)) continue;
-    if (job.id.empty()) end(job, wire::TaskEnded::STOPPED, "weft stopped it");
+    if (job.id.empty()) end(job, Outcome::stopped, "weft stopped it");
     if (!job.id.empty()) ids.push_back(job.id);
     next_question_ = now();
   }
@@ -138,7 +139,7 @@ void JobAgents::submit_one() {
     if (!std::exchange(has_told_of_limit_, true))
       tell(*job, "", "Slurm takes no more jobs for now, so tasks wait: " + submitted.refusal);
   } else if (submitted.job_id.empty()) {
-    end(*job, wire::TaskEnded::COULD_NOT_START, submitted.refusal);
+    end(*job, Outcome::could_not_start, submitted.refusal);
   } else {
     job->id = submitted.job_id;
     job->submitted = now();
@@ -160,27 +161,24 @@ void JobAgents::read_answers() {
 }
 
 void JobAgents::read_ending(Job& job, const std::string& state) {
-  wire::TaskEnded report;
   const os::Path file = file_of(job, wire::kEndedExtension);
-  // An empty file parses too, as a success.
-  const bool has_report =
-      os::exists_after_refresh(file) && report.ParseFromString(os::read_file(file)) && report.has_end();
-  if (has_report && (report.outcome() != wire::TaskEnded::STOPPED || job.is_cancelled)) {
+  auto report = os::exists_after_refresh(file) ? wire::parse_ended_file(os::read_file(file)) : std::nullopt;
+  if (report && (outcome_of(report->ended()) != Outcome::stopped || job.is_cancelled)) {
     // The node's clock is its own.
-    report.set_start(later(now() - Seconds(report.end() - report.start()), job.submitted).count());
-    report.set_end(now().count());
-    return end(job, std::move(report));
+    AttemptEnded& ended = *report->mutable_ended();
+    ended.set_start(later(now() - Seconds(ended.end() - ended.start()), job.submitted).count());
+    ended.set_end(now().count());
+    return end(job, std::move(*report));
   }
   // Only Slurm can say why it was stopped.
   if (!slurm::is_final_state(state)) return;
-  if (job.is_cancelled) return end(job, wire::TaskEnded::STOPPED, "weft stopped it");
-  const std::map<std::string_view, wire::TaskEnded::Outcome> outcomes{
-      {"PREEMPTED", wire::TaskEnded::STOPPED},
-      {"NODE_FAIL", wire::TaskEnded::LOST_NODE},
-      {"BOOT_FAIL", wire::TaskEnded::LOST_NODE},
-      {"TIMEOUT", wire::TaskEnded::TIMEOUT},
-      {"OUT_OF_MEMORY", wire::TaskEnded::OUT_OF_MEMORY}};
-  end(job, outcomes.contains(state) ? outcomes.at(state) : wire::TaskEnded::SIGNAL,
+  if (job.is_cancelled) return end(job, Outcome::stopped, "weft stopped it");
+  const std::map<std::string_view, Outcome> outcomes{{"PREEMPTED", Outcome::stopped},
+                                                     {"NODE_FAIL", Outcome::lost_node},
+                                                     {"BOOT_FAIL", Outcome::lost_node},
+                                                     {"TIMEOUT", Outcome::timeout},
+                                                     {"OUT_OF_MEMORY", Outcome::out_of_memory}};
+  end(job, outcomes.contains(state) ? outcomes.at(state) : Outcome::signal,
       fmt::format("its job {} ended as {}{}", job.id, state.empty() ? "unknown" : state,
                   state == "FAILED" ? "; see logs/jobs.log in the run folder" : ""));
 }
@@ -233,11 +231,11 @@ void JobAgents::tell(const Job& job, const std::string& node, const std::string&
   events_.emplace_back(AgentReport{job.node, std::move(message)});
 }
 
-void JobAgents::end(Job& job, wire::TaskEnded report) {
-  report.set_task(job.order.task());
-  report.set_attempt(job.order.attempt());
+void JobAgents::end(Job& job, wire::AttemptReport report) {
+  report.mutable_ended()->set_task(job.order.task());
+  report.mutable_ended()->set_attempt(job.order.attempt());
   wire::FromAgent message;
-  *message.mutable_reports()->add_ended() = std::move(report);
+  *message.mutable_reports()->add_attempts() = std::move(report);
   events_.emplace_back(AgentReport{job.node, std::move(message)});
   for (const std::string_view extension :
        {wire::kOrderExtension, wire::kBeganExtension, wire::kEndedExtension})
@@ -247,10 +245,9 @@ void JobAgents::end(Job& job, wire::TaskEnded report) {
   next_submission_ = sooner(next_submission_, now() + Seconds{1});
 }
 
-void JobAgents::end(Job& job, wire::TaskEnded::Outcome outcome, const std::string& cause) {
-  wire::TaskEnded report;
-  report.set_outcome(outcome);
-  report.set_cause(cause);
+void JobAgents::end(Job& job, Outcome outcome, const std::string& cause) {
+  wire::AttemptReport report;
+  set_outcome(*report.mutable_ended(), outcome, cause);
   end(job, std::move(report));
 }
 

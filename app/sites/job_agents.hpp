@@ -67,8 +67,8 @@ class JobAgents final : public LiveAgents {
   void review_pin(Job& job);
   void cancel(const std::function<bool(const Job&)>& chosen);
   void tell(const Job& job, const std::string& node = {}, const std::string& incident = {});
-  void end(Job& job, wire::TaskEnded report);
-  void end(Job& job, wire::TaskEnded::Outcome outcome, const std::string& cause);
+  void end(Job& job, wire::AttemptReport report);
+  void end(Job& job, Outcome outcome, const std::string& cause);
   Seconds now() const { return heard_ + since_heard_.elapsed(); }
 
   Site::Run run_;

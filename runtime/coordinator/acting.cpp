@@ -4,6 +4,9 @@
 
 #include "runtime/coordinator/coordinator.hpp"
 #include "runtime/coordinator/encoding.hpp"
+#include "runtime/journal/attempt_records.hpp"
+#include "runtime/journal/plan_records.hpp"
+#include "runtime/journal/task_records.hpp"
 
 namespace weft {
 
@@ -64,7 +67,7 @@ bool Coordinator::check_tasks(bool is_idle) {
     const TaskId task = in_left(whole_task);
     if (!engine_.is_pending(task)) continue;
     if (next != TaskState::running || !reason.empty())
-      record(check_record(task, next == TaskState::succeeded, reason));
+      record(journal::check_record(task, next == TaskState::succeeded, reason));
     engine_.on_checked(task, next);
   }
   return !answers.empty();
@@ -100,7 +103,7 @@ void Coordinator::carry_out_one(const StartAttempt& start) {
     order.set_refusal(std::move(plan.refusal));
     if (start.attempt.task == engine_.last_task()) add_results_so_far(order);
   }
-  record(start_record(start, options_.tasks_are_jobs));
+  record(journal::start_record(start, options_.tasks_are_jobs));
 }
 
 /// In DAGMan's terms.
@@ -128,12 +131,12 @@ void Coordinator::carry_out_one(const RemoveFile& removal) {
 }
 
 void Coordinator::carry_out_one(const FinishTask& finished) {
-  record(finish_record(finished));
+  record(journal::finish_record(finished));
   results_->on_ended(in_whole(finished.task), finished.state);
 }
 
 void Coordinator::carry_out_one(const ReopenTask& reopening) {
-  record(reopening_record(costs_->workflow(), reopening));
+  record(journal::reopening_record(reopening.task, costs_->workflow().files[reopening.lost].path));
 }
 
 void Coordinator::carry_out_one(const QuarantineNode& change) {
@@ -147,11 +150,9 @@ void Coordinator::adopt_replan_if_ready() {
   if (!replan_.valid() || replan_.wait_for(Seconds{0}) == std::future_status::timeout) return;
   if (const auto replan = engine_.on_replanned(replan_.get(), now_)) {
     spdlog::info("planned again: {}; {} moved", replan->reason, counted(replan->moved, "task"));
-    record(replan_record(*replan));
+    record(journal::replan_record(*replan));
   }
-  journal::Record update;
-  update.set_forecast(engine_.forecast().count());
-  record(std::move(update));
+  record(journal::forecast_record(engine_.forecast()));
 }
 
 /// A new agent is tried ever less often, and at once only if it must be: the old may rejoin with its files.

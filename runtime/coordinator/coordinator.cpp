@@ -3,10 +3,22 @@
 #include <spdlog/spdlog.h>
 
 #include "planner/status/failures.hpp"
-#include "runtime/coordinator/encoding.hpp"
+#include "runtime/attempt/attempt_ended.hpp"
+#include "runtime/journal/attempt_records.hpp"
+#include "runtime/journal/node_records.hpp"
 #include "runtime/journal/shapes.hpp"
 
 namespace weft {
+namespace {
+
+Seconds time_hindered(const wire::AttemptReport& report, const Node& node) {
+  const AttemptEnded& ended = report.ended();
+  return time_lost_to_transfers(Seconds(ended.end() - ended.start()), Seconds(ended.cpu_seconds()),
+                                Seconds(report.transfer_cpu_seconds()), node) +
+         Seconds(report.setup_wait_seconds());
+}
+
+}  // namespace
 
 Coordinator::Coordinator(DynamicWorkflow& workflow, ResultKeeper& results, const Costs& costs,
                          const Plan& plan, Agents& agents, journal::Writer& journal, Options options)
@@ -83,16 +95,13 @@ void Coordinator::on(const AgentReport& report) {
   for (const wire::JobNews& news : reports.jobs()) {
     if (current_attempt(news)) on_job_news(news);
   }
-  for (const wire::TaskEnded& ended : reports.ended()) {
-    if (const auto attempt = current_attempt(ended))
-      end_attempt(node_of(attempt->task), ended, outcome_of(ended));
+  for (const wire::AttemptReport& one : reports.attempts()) {
+    if (const auto attempt = current_attempt(one.ended())) end_attempt(node_of(attempt->task), one);
   }
   for (const wire::AttemptId& returned : reports.returned()) {
     const auto attempt = current_attempt(returned);
     if (!attempt) continue;
-    journal::Record entry;
-    entry.set_attempt_returned(returned.task());
-    record(std::move(entry));
+    record(journal::return_record(attempt->task));
     results_->on_attempt_returned(in_whole(attempt->task));
     engine_.on_attempt_returned(*attempt);
   }
@@ -100,8 +109,8 @@ void Coordinator::on(const AgentReport& report) {
 }
 
 void Coordinator::on_job_news(const wire::JobNews& news) {
-  record(job_record(news));
   const TaskId task{news.task()};
+  record(journal::job_record(task, news.job_id(), news.node(), news.incident()));
   if (!news.node().empty())
     engine_.on_attempt_began(task, costs_->platform().find(news.node()).value_or(engine_.node_of(task)),
                              now_);
@@ -113,7 +122,8 @@ void Coordinator::on_fetched(NodeId node, const wire::FetchEnded& report) {
   const std::string& path = costs_->workflow().files[file].path;
   const std::string& source = name_of(NodeId{report.source()});
   if (report.error().empty()) {
-    record(transfer_record(costs_->workflow(), report, node));
+    record(journal::transfer_record(path, NodeId{report.source()}, node, {report.bytes()},
+                                    Seconds(report.seconds())));
     spdlog::debug("{} went from {} to {}: {} bytes in {:.6f} s", path, source, name_of(node), report.bytes(),
                   report.seconds());
     return engine_.on_transfer_ended(file, node, Arrived::yes, now_);
@@ -150,20 +160,22 @@ void Coordinator::on(const AgentLost& lost) {
   last_progress_ = now_;
 }
 
-void Coordinator::end_attempt(NodeId node, const wire::TaskEnded& report, Outcome outcome) {
-  const Attempt attempt{TaskId{report.task()}, static_cast<int>(report.attempt())};
+void Coordinator::end_attempt(NodeId node, const wire::AttemptReport& report) {
+  AttemptEnded entry = report.ended();
+  const Attempt attempt{TaskId{entry.task()}, static_cast<int>(entry.attempt())};
+  const Outcome outcome = outcome_of(entry);
   const Node& host = costs_->platform().nodes[node];
-  journal::Record entry = end_record(report, outcome, host);
+  entry.set_hindered_seconds(static_cast<float>(time_hindered(report, host).count()));
   const ExpansionInput expansion_input(report.expansion_input().begin(), report.expansion_input().end());
   for (const std::string& note :
        results_->end_attempt(in_whole(attempt.task), outcome,
                              report.has_observed() ? &report.observed() : nullptr, expansion_input))
-    entry.mutable_attempt_ended()->add_notes(note);
-  record(std::move(entry));
+    entry.add_notes(note);
+  record(journal::end_record(std::move(entry)));
   const TaskStatus& task = status_of(attempt.task);
   const AttemptStatus& ended = task.attempts.back();
   const Seconds start = ended.start - journal_->status().epoch_start;
-  const Seconds end = report.has_end() ? Seconds(report.end()) : now_;
+  const Seconds end = report.ended().has_end() ? Seconds(report.ended().end()) : now_;
   const double busy =
       SplitTime::of(end - start - ended.hindered, ended.cpu_time, host.speed, host.cpu_share).busy();
   engine_.on_attempt_ended({attempt, outcome, start, end, busy, ended.output_sizes, ended.hindered,
@@ -171,19 +183,19 @@ void Coordinator::end_attempt(NodeId node, const wire::TaskEnded& report, Outcom
   start_orders_.on_attempt_over(attempt.task);
   if (outcome == Outcome::has_read) expansion_inputs_.push_back({attempt.task, expansion_input});
   if (ended.succeeded()) count_unsaved(attempt.task, ended);
-  spdlog::log(report.cause().empty() ? spdlog::level::debug : spdlog::level::info,
-              "{}, attempt {}, ended: {}", task.name, task.attempts.size(),
-              report.cause().empty() ? to_text(outcome) : report.cause());
+  spdlog::log(ended.cause.empty() ? spdlog::level::debug : spdlog::level::info, "{}, attempt {}, ended: {}",
+              task.name, task.attempts.size(), ended.cause.empty() ? to_text(outcome) : ended.cause);
   if (outcome != Outcome::has_read)
     unannounced_.push_back({in_whole(attempt.task), static_cast<int>(task.attempts.size())});
 }
 
 void Coordinator::end_attempt(NodeId node, Attempt attempt, Outcome outcome, std::string cause) {
-  wire::TaskEnded ended;
+  wire::AttemptReport report;
+  AttemptEnded& ended = *report.mutable_ended();
   ended.set_task(index_of(attempt.task));
   ended.set_attempt(attempt.number);
-  ended.set_cause(std::move(cause));
-  end_attempt(node, ended, outcome);
+  set_outcome(ended, outcome, std::move(cause));
+  end_attempt(node, report);
 }
 
 void Coordinator::stop(Ending ending) {
@@ -206,7 +218,7 @@ void Coordinator::record(journal::Record record) {
 
 void Coordinator::record_change(NodeId node, NodeState state, const std::string& why) {
   spdlog::warn("{} {}", name_of(node), why);
-  record(node_record(node, state, why, agents_->hello(node).pid()));
+  record(journal::node_record(node, state, why, agents_->hello(node).pid()));
 }
 
 }  // namespace weft

@@ -74,7 +74,7 @@ class Coordinator {
   void on(const AgentLost& lost);
   void on_job_news(const wire::JobNews& news);
   void on_fetched(NodeId node, const wire::FetchEnded& report);
-  void end_attempt(NodeId node, const wire::TaskEnded& report, Outcome outcome);
+  void end_attempt(NodeId node, const wire::AttemptReport& report);
   /// For an attempt that its node will not report.
   void end_attempt(NodeId node, Attempt attempt, Outcome outcome, std::string cause);
   void stop(Ending ending);

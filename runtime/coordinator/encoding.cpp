@@ -2,8 +2,6 @@
 
 #include <ranges>
 
-#include <fmt/core.h>
-
 #include "base/os/stopwatch.hpp"
 
 namespace weft {
@@ -35,41 +33,6 @@ wire::Fetch fetch_order(const Workflow& workflow, const StartTransfer& command, 
   fetch.set_source(index_of(command.from));
   *fetch.mutable_source_endpoint() = agents.hello(command.from).transfer_endpoint();
   return fetch;
-}
-
-Outcome outcome_of(const wire::TaskEnded& report) {
-  switch (report.outcome()) {
-    case wire::TaskEnded::SUCCESS:
-      return Outcome::success;
-    case wire::TaskEnded::SIGNAL:
-      return Outcome::signal;
-    case wire::TaskEnded::TIMEOUT:
-      return Outcome::timeout;
-    case wire::TaskEnded::MISSING_OUTPUT:
-      return Outcome::missing_output;
-    case wire::TaskEnded::COULD_NOT_START:
-      return Outcome::could_not_start;
-    case wire::TaskEnded::STOPPED:
-      return Outcome::stopped;
-    case wire::TaskEnded::OUT_OF_MEMORY:
-      return Outcome::out_of_memory;
-    case wire::TaskEnded::DECLINED:
-      return Outcome::declined;
-    case wire::TaskEnded::AGAIN:
-      return Outcome::again;
-    case wire::TaskEnded::OUT_OF_ITERATIONS:
-      return Outcome::out_of_iterations;
-    case wire::TaskEnded::HAS_READ:
-      return Outcome::has_read;
-    case wire::TaskEnded::LOST_NODE:
-      return Outcome::lost_node;
-    case wire::TaskEnded::MISSING_INPUT:
-      return Outcome::missing_input;
-    case wire::TaskEnded::REFUSED:
-      return Outcome::refused;
-    default:
-      return Outcome::exit_status;
-  }
 }
 
 journal::Record rerun_decisions_record(const DynamicWorkflow& dynamic_workflow,
@@ -114,14 +77,6 @@ journal::Record growth_record(const DynamicWorkflow& dynamic_workflow, const Dyn
   return record;
 }
 
-journal::Record refusal_record(TaskId task, const Splicing::Refusal& refusal) {
-  journal::Record record;
-  record.mutable_expansion_input_refused()->set_task(index_of(task));
-  record.mutable_expansion_input_refused()->set_outcome(static_cast<std::uint32_t>(refusal.outcome));
-  record.mutable_expansion_input_refused()->set_cause(refusal.cause);
-  return record;
-}
-
 void add_plan(journal::Record& record, const Costs& costs, const Plan& plan, const Agents& agents,
               Seconds startup) {
   journal::Planned& planned = *record.mutable_planned();
@@ -148,109 +103,6 @@ void add_plan(journal::Record& record, const Costs& costs, const Plan& plan, con
     if (entry.rerun_decision() == static_cast<std::uint32_t>(RerunDecision::Kind::up_to_date)) continue;
     set_slot(plan.schedule[TaskId{next++}], entry);
   }
-}
-
-journal::Record node_record(NodeId node, NodeState state, const std::string& why, int pid) {
-  journal::Record record;
-  journal::NodeChanged& change = *record.mutable_node_changed();
-  change.set_node(index_of(node));
-  change.set_state(static_cast<std::uint32_t>(state));
-  change.set_why(why);
-  change.set_pid(pid);
-  return record;
-}
-
-journal::Record reopening_record(const Workflow& workflow, const ReopenTask& reopening) {
-  journal::Record record;
-  record.mutable_task_reopened()->set_task(index_of(reopening.task));
-  record.mutable_task_reopened()->set_reason(
-      fmt::format("its output '{}' is gone, and still needed", workflow.files[reopening.lost].path));
-  return record;
-}
-
-journal::Record check_record(TaskId task, bool is_up_to_date, const std::string& reason) {
-  journal::Record record;
-  journal::TaskChecked& checked = *record.mutable_task_checked();
-  checked.set_task(index_of(task));
-  checked.set_is_up_to_date(is_up_to_date);
-  if (reason != kNoResultYet) checked.set_reason(reason);
-  return record;
-}
-
-journal::Record start_record(const StartAttempt& start, bool is_job) {
-  journal::Record record;
-  journal::AttemptStarted& started = *record.mutable_attempt_started();
-  started.set_task(index_of(start.attempt.task));
-  started.set_attempt(start.attempt.number);
-  started.set_node(index_of(start.node));
-  started.set_is_job(is_job);
-  if (start.iteration > 1) started.set_iteration(start.iteration);
-  for (const NodeId partner : start.partners) started.add_partners(index_of(partner));
-  return record;
-}
-
-journal::Record job_record(const wire::JobNews& news) {
-  journal::Record record;
-  journal::JobChanged& change = *record.mutable_job_changed();
-  change.set_task(news.task());
-  change.set_job_id(news.job_id());
-  change.set_node(news.node());
-  change.set_incident(news.incident());
-  return record;
-}
-
-journal::Record end_record(const wire::TaskEnded& report, Outcome outcome, const Node& node) {
-  journal::Record record;
-  journal::AttemptEnded& ended = *record.mutable_attempt_ended();
-  ended.set_task(report.task());
-  ended.set_attempt(report.attempt());
-  ended.set_outcome(static_cast<std::uint32_t>(outcome));
-  if (report.has_exit_code()) ended.set_exit_code(report.exit_code());
-  ended.set_cause(report.cause());
-  ended.set_output_tail(report.output_tail());
-  *ended.mutable_notes() = report.notes();
-  ended.set_log_start(report.log_start());
-  if (report.has_log_end()) ended.set_log_end(report.log_end());
-  if (report.has_start()) ended.set_start(report.start());
-  if (report.has_end()) ended.set_end(report.end());
-  ended.set_cpu_seconds(report.cpu_seconds());
-  const Seconds hindered =
-      time_lost_to_transfers(Seconds(report.end() - report.start()), Seconds(report.cpu_seconds()),
-                             Seconds(report.transfer_cpu_seconds()), node);
-  ended.set_hindered_seconds(static_cast<float>(hindered.count() + report.setup_seconds()));
-  if (report.ran_setup()) ended.set_setup_seconds(static_cast<float>(report.setup_seconds()));
-  ended.set_peak_memory_bytes(report.peak_memory_bytes());
-  *ended.mutable_output_sizes() = report.output_sizes();
-  return record;
-}
-
-journal::Record finish_record(const FinishTask& finished) {
-  journal::Record record;
-  journal::TaskFinished& settled = *record.mutable_task_finished();
-  settled.set_task(index_of(finished.task));
-  settled.set_state(static_cast<std::uint32_t>(finished.state));
-  if (finished.blocked_by) settled.set_blocked_by(index_of(*finished.blocked_by));
-  return record;
-}
-
-journal::Record replan_record(const Replan& replan) {
-  journal::Record record;
-  journal::Replanned& replanned = *record.mutable_replanned();
-  replanned.set_reason(replan.reason);
-  replanned.set_moved(replan.moved);
-  replanned.set_forecast(replan.forecast.count());
-  return record;
-}
-
-journal::Record transfer_record(const Workflow& workflow, const wire::FetchEnded& report, NodeId to) {
-  journal::Record record;
-  journal::Transferred& transferred = *record.mutable_transferred();
-  transferred.set_path(workflow.files[FileId{report.file()}].path);
-  transferred.set_from(report.source());
-  transferred.set_to(index_of(to));
-  transferred.set_bytes(report.bytes());
-  transferred.set_seconds(report.seconds());
-  return record;
 }
 
 }  // namespace weft

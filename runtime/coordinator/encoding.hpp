@@ -12,7 +12,6 @@
 namespace weft {
 
 wire::Fetch fetch_order(const Workflow& workflow, const StartTransfer& command, const Agents& agents);
-Outcome outcome_of(const wire::TaskEnded& report);
 
 /// Unless all tasks stand, it needs `add_plan`.
 journal::Record rerun_decisions_record(const DynamicWorkflow& dynamic_workflow,
@@ -20,20 +19,10 @@ journal::Record rerun_decisions_record(const DynamicWorkflow& dynamic_workflow,
 /// The costs and the plan are those of the tasks that do not stand.
 void add_plan(journal::Record& record, const Costs& costs, const Plan& plan, const Agents& agents,
               Seconds startup);
-journal::Record node_record(NodeId node, NodeState state, const std::string& why, int pid);
-journal::Record reopening_record(const Workflow& workflow, const ReopenTask& reopening);
-journal::Record check_record(TaskId task, bool is_up_to_date, const std::string& reason);
-journal::Record start_record(const StartAttempt& start, bool is_job);
-journal::Record job_record(const wire::JobNews& news);
-journal::Record end_record(const wire::TaskEnded& report, Outcome outcome, const Node& node);
-journal::Record finish_record(const FinishTask& finished);
-journal::Record replan_record(const Replan& replan);
-journal::Record transfer_record(const Workflow& workflow, const wire::FetchEnded& report, NodeId to);
 
 /// From a task's number in the whole workflow to that in what is left.
 using NumberOf = std::function<TaskId(TaskId)>;
 journal::Record growth_record(const DynamicWorkflow& dynamic_workflow, const DynamicWorkflow::Growth& growth,
                               const ReplanResult& replanned, const NumberOf& number_of);
-journal::Record refusal_record(TaskId task, const Splicing::Refusal& refusal);
 
 }  // namespace weft

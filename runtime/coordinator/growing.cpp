@@ -3,6 +3,7 @@
 #include "planner/model/needs.hpp"
 #include "runtime/coordinator/coordinator.hpp"
 #include "runtime/coordinator/encoding.hpp"
+#include "runtime/journal/plan_records.hpp"
 #include "runtime/journal/shapes.hpp"
 
 namespace weft {
@@ -40,7 +41,7 @@ void Coordinator::grow(std::vector<ExpansionRequest> expansion_inputs) {
   std::vector<std::pair<TaskId, Outcome>> readers;
   for (const Splicing::Refusal& refusal : growth.splicing.refused) {
     readers.emplace_back(number_of(refusal.task), refusal.outcome);
-    record(refusal_record(number_of(refusal.task), refusal));
+    record(journal::refusal_record(number_of(refusal.task), refusal.outcome, refusal.cause));
     spdlog::info("{}: {}", status_of(number_of(refusal.task)).name, refusal.cause);
     unannounced_.push_back(
         {refusal.task, static_cast<int>(journal_->status().tasks[refusal.task].attempts.size())});
@@ -57,9 +58,7 @@ void Coordinator::grow(std::vector<ExpansionRequest> expansion_inputs) {
 
   record(growth_record(*workflow_, growth, replanned, number_of));
   record(journal::shape_record(workflow_->whole(), journal_->status()));
-  journal::Record forecast;
-  forecast.set_forecast(replanned.makespan.count());
-  record(std::move(forecast));
+  record(journal::forecast_record(replanned.makespan));
   spdlog::info("grew by {}", counted(added, "task"));
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "weft/base/input_error.hpp"
-#include "weft/model/ids.hpp"
+#include "weft/status/run_status.hpp"
 
-// A record's numbers as the model's values. Each throws an InputError for one that cannot be.
+// Turns a record's numbers into the model's values. Each function throws an InputError for an impossible one.
 namespace weft::journal {
 
 inline void require_fit(bool fits) {
@@ -14,6 +14,11 @@ template <class Id, class T>
 Id id_in(const IdVector<Id, T>& items, std::uint32_t index) {
   require_fit(items.contains(Id{index}));
   return Id{index};
+}
+
+/// Records use the latest coordinator's numbers for tasks, which leave out the tasks that were up to date.
+inline TaskId task_numbered(std::uint32_t number, const RunStatus& status) {
+  return status.tasks_of_epoch[id_in(status.tasks_of_epoch, number)];
 }
 
 template <class Enum>

@@ -1,10 +1,9 @@
 #pragma once
 
+#include "runtime/journal/run_records.hpp"
 #include "weft/status/run_status.hpp"
 
 namespace weft::journal {
-
-class Record;
 
 /// Where a journal's bytes go. Any failure is thrown, and nothing is written after one.
 class Medium {
@@ -41,14 +40,5 @@ class Writer {
   RunStatus status_;
   std::string unwritten_;
 };
-
-/// With a prediction, the run is a submitted job's.
-Record created_record(const std::string& name, const std::string& workflow_file,
-                      std::optional<Seconds> predicted_makespan);
-/// Marks such a record as that of a user who starts or resumes the run. Without it, the run just goes on.
-Record with_round(Record created, std::uint64_t round);
-Record ended_record(const RunStatus& status, RunState state, const std::string& reason);
-/// By this process.
-Record opened_record(const std::string& job_id);
 
 }  // namespace weft::journal

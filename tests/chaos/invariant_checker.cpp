@@ -134,7 +134,7 @@ void InvariantChecker::on_attempt_started(const journal::AttemptStarted& started
   tasks_[task].node = NodeId{started.node()};
 }
 
-void InvariantChecker::on_attempt_ended(const journal::AttemptEnded& ended, std::size_t record_writes) {
+void InvariantChecker::on_attempt_ended(const AttemptEnded& ended, std::size_t record_writes) {
   const TaskId task = numbered_.at(ended.task());
   TaskHistory& own = tasks_[task];
   const auto outcome = static_cast<Outcome>(ended.outcome());

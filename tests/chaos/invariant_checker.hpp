@@ -54,7 +54,7 @@ class InvariantChecker {
   void on_rerun_decision(TaskId task, const journal::Planned::Task& planned);
   void on_plan(const journal::Planned& plan);
   void on_attempt_started(const journal::AttemptStarted& started, std::size_t record_writes);
-  void on_attempt_ended(const journal::AttemptEnded& ended, std::size_t record_writes);
+  void on_attempt_ended(const AttemptEnded& ended, std::size_t record_writes);
   void on_finished(TaskId task, TaskState state);
   const std::string& name_of(TaskId task) const { return catalog_[task].name; }
 

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "runtime/attempt/attempt_ended.hpp"
+
 namespace weft::test {
 namespace {
 
@@ -130,12 +132,12 @@ bool is_declined(const wire::StartTask& order) {
   return !condition.empty() && is_odd == (condition == "even");
 }
 
-void report_outcome(const wire::StartTask& order, const Disk& disk, wire::TaskEnded& report) {
+void report_outcome(const wire::StartTask& order, const Disk& disk, wire::AttemptReport& report) {
   const bool repeats = !order.until().empty() && order.iteration() < std::stoul(order.until());
-  report.set_outcome(repeats ? wire::TaskEnded::AGAIN : wire::TaskEnded::SUCCESS);
-  if (is_declined(order)) return report.set_outcome(wire::TaskEnded::DECLINED);
+  set_outcome(*report.mutable_ended(), repeats ? Outcome::again : Outcome::success);
+  if (is_declined(order)) return set_outcome(*report.mutable_ended(), Outcome::declined);
   if (order.sources().empty() || (!order.until().empty() && !repeats)) return;
-  report.set_outcome(wire::TaskEnded::HAS_READ);
+  set_outcome(*report.mutable_ended(), Outcome::has_read);
   const wire::StartTask::Source& source = order.sources(0);
   std::string& content = *report.add_expansion_input();
   if (!source.is_glob()) content = kSubWorkflow;

@@ -14,6 +14,6 @@ std::string_view sub_workflow();
 
 bool is_declined(const wire::StartTask& order);
 /// Fills in the report of an attempt that met no fault.
-void report_outcome(const wire::StartTask& order, const Disk& disk, wire::TaskEnded& report);
+void report_outcome(const wire::StartTask& order, const Disk& disk, wire::AttemptReport& report);
 
 }  // namespace weft::test

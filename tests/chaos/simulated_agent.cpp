@@ -1,5 +1,6 @@
 #include "tests/chaos/simulated_agent.hpp"
 
+#include "runtime/attempt/attempt_ended.hpp"
 #include "runtime/files/dependency_watch.hpp"
 #include "runtime/wire/order_commands.hpp"
 #include "tests/chaos/patterns.hpp"
@@ -107,11 +108,12 @@ void SimulatedAgent::start(const wire::StartTask& order) {
   const TaskId task = checker_->task_numbered(order.task());
   if (!order.refusal().empty() && !is_declined(order)) {
     world_->has_stale_files = true;
-    wire::TaskEnded& ended = *unsent_.mutable_reports()->add_ended();
+    wire::AttemptReport& report = *unsent_.mutable_reports()->add_attempts();
+    AttemptEnded& ended = *report.mutable_ended();
     ended.set_task(order.task());
     ended.set_attempt(order.attempt());
-    ended.set_outcome(wire::TaskEnded::REFUSED);
-    ended.mutable_observed();
+    set_outcome(ended, Outcome::refused);
+    report.mutable_observed();
     return ended.set_end((world_->now + run_clock_offset_).count());
   }
   const Node& node = world_->scenario.platform.nodes[node_];
@@ -136,8 +138,9 @@ void SimulatedAgent::write(const std::string& path, Content content) {
   is_node_local(path) ? void(disk_[path] = content) : world_->shared_disk.write(path, content);
 }
 
-void SimulatedAgent::finish_files(Process& process, wire::TaskEnded& ended) {
-  files::Observed& observed = *ended.mutable_observed();
+void SimulatedAgent::finish_files(Process& process, wire::AttemptReport& report) {
+  const Outcome outcome = outcome_of(report.ended());
+  files::Observed& observed = *report.mutable_observed();
   const TaskCommands commands = wire::commands_of(process.order, "/study");
   InputVersions versions(world_->shared_disk, digests_);
   DependencyWatch watch(world_->shared_disk, versions, process.order.input_plan(),
@@ -145,17 +148,17 @@ void SimulatedAgent::finish_files(Process& process, wire::TaskEnded& ended) {
   watch.begin();
   watch.end(observed);
   if (!process.backup) return;
-  const bool has_failed = ended.outcome() == wire::TaskEnded::EXIT_STATUS;
+  const bool has_failed = outcome == Outcome::exit_status;
   const Content content{process.number, true, checker_->source_version_of(process.number)};
   for (const std::string& path : process.order.outputs()) {
     has_failed ? void(disk_.erase(path)) : write(path, content);
-    if (!is_node_local(path) || ended.outcome() != wire::TaskEnded::SUCCESS) continue;
+    if (!is_node_local(path) || outcome != Outcome::success) continue;
     observed.add_outputs()->set_path(path);
     observed.mutable_outputs()->rbegin()->set_version(content.digest());
   }
   if (has_failed) return process.backup->put_back(KeptFiles::Kind::half_written, observed);
-  ended.outcome() == wire::TaskEnded::SUCCESS ? process.backup->keep_new(observed)
-                                              : process.backup->keep_new_for_now(observed);
+  outcome == Outcome::success ? process.backup->keep_new(observed)
+                              : process.backup->keep_new_for_now(observed);
 }
 
 void SimulatedAgent::finish(Process& process) {
@@ -164,12 +167,13 @@ void SimulatedAgent::finish(Process& process) {
                          world_->now < sooner(broken_until_, world_->faults_end) ||
                          world_->injects("task failed", 0.03);
   const bool succeeds = checker_->on_process_ended(process.task, disk_, !must_fail) && !must_fail;
-  wire::TaskEnded& ended = *unsent_.mutable_reports()->add_ended();
+  wire::AttemptReport& report = *unsent_.mutable_reports()->add_attempts();
+  AttemptEnded& ended = *report.mutable_ended();
   ended.set_task(order.task());
   ended.set_attempt(order.attempt());
-  ended.set_outcome(wire::TaskEnded::EXIT_STATUS);
-  if (succeeds) report_outcome(order, world_->shared_disk, ended);
-  finish_files(process, ended);
+  set_outcome(ended, Outcome::exit_status);
+  if (succeeds) report_outcome(order, world_->shared_disk, report);
+  finish_files(process, report);
   ended.set_exit_code(succeeds ? 0 : 1);
   ended.set_end((world_->now + run_clock_offset_).count());
 }

@@ -40,7 +40,7 @@ class SimulatedAgent {
   void start(const wire::StartTask& order);
   void finish(Process& process);
   void write(const std::string& path, Content content);
-  void finish_files(Process& process, wire::TaskEnded& ended);
+  void finish_files(Process& process, wire::AttemptReport& report);
   void start_or_return_held();
   /// Returns whether the transfer has ended.
   bool advance(const Transfer& transfer, const All& all);

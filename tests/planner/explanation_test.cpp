@@ -27,11 +27,9 @@ class Explaining : public ::testing::Test {
     status_.makespan = status_.elapsed = later(status_.elapsed, Seconds(end));
     status_.state = RunState::succeeded;
     TaskStatus& task = status_.tasks[id];
-    return task.attempts.emplace_back(AttemptStatus{.node = task.predicted.node,
-                                                    .start = Seconds(start),
-                                                    .end = Seconds(end),
-                                                    .outcome = outcome,
-                                                    .cpu_time = Seconds(end - start)});
+    return task.attempts.emplace_back(AttemptStatus{
+        {.outcome = outcome, .start = Seconds(start), .end = Seconds(end), .cpu_time = Seconds(end - start)},
+        task.predicted.node});
   }
 
   /// Its tasks take twice their estimates, and use little of what they ask for.

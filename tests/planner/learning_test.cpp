@@ -34,7 +34,7 @@ class Learning : public testing::Test {
     return Costs(taught, platform_).run_time(task, node).count();
   }
   static AttemptStatus computed(double seconds, NodeId node = kSlow) {
-    return {.node = node, .end = Seconds(seconds), .cpu_time = Seconds(seconds)};
+    return {{.end = Seconds(seconds), .cpu_time = Seconds(seconds)}, node};
   }
 
   Platform platform_ = platform_from("nodes: {slow: {memory: 1G}, fast: {speed: 4, memory: 8G}}");

@@ -12,7 +12,7 @@ class AStudy : public ::testing::Test {
     status.tasks.add(
         {.name = task_for({1, cores}, round),
          .state = outcome == Outcome::success ? TaskState::succeeded : TaskState::failed,
-         .attempts = {{.node = node, .start = Seconds(5), .end = Seconds(5 + seconds), .outcome = outcome}}});
+         .attempts = {{{.outcome = outcome, .start = Seconds(5), .end = Seconds(5 + seconds)}, node}}});
   }
   /// A tenth of the work is serial. The fifth size does not run.
   void follow_amdahls_law() {

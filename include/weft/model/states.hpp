@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace weft {
@@ -11,7 +12,7 @@ enum class TaskState : std::uint8_t { pending, running, succeeded, failed, block
 
 enum class RunState : std::uint8_t { pending, running, succeeded, failed, cancelled, interrupted };
 
-/// How one attempt at a task ended.
+/// How one attempt at a task ended. Each has a row in the table in states.cpp.
 enum class Outcome : std::uint8_t {
   success,
   exit_status,
@@ -19,30 +20,38 @@ enum class Outcome : std::uint8_t {
   timeout,
   missing_output,
   could_not_start,
-  /// weft ended it, because the run was stopping.
+  /// weft ended the attempt, for example because the run was stopping.
   stopped,
   lost_node,
-  /// A node-local input could not be brought to its node.
+  /// An input does not exist, or could not be brought to the attempt's node.
   missing_input,
   out_of_memory,
-  /// Its condition said no, or its glob matched nothing.
+  /// The task's condition was false, or its glob matched nothing.
   declined,
-  /// An iteration of its loop, which is to go on.
+  /// One iteration of the task's loop ended, and another follows.
   again,
-  /// Its loop had its last iteration, and was still to go on.
+  /// The loop reached its limit of iterations while `until` was still false.
   out_of_iterations,
-  /// It has read what the workflow is to grow by. Once that has grown, this is a success.
+  /// The task read the input that expands the workflow. This becomes a success once that is done.
   has_read,
-  /// What it read has a mistake.
+  /// The input that the task read to expand the workflow has a mistake.
   bad_workflow,
-  /// Running it would have given a wrong result or changed a file of the user's.
+  /// Running the task would have given a wrong result or changed a file of the user's.
   refused,
 };
 
 enum class NodeState : std::uint8_t { up, lost, quarantined, given_back };
 
+/// Returns the outcome that is stored as this number, if there is one.
+std::optional<Outcome> outcome_numbered(std::uint32_t number);
+/// Whether the attempt ran to its end with nothing wrong.
+bool is_normal_end(Outcome outcome);
 /// Whether the attempt counts against the task, and against its retries.
 bool is_failure(Outcome outcome);
+/// Whether the task fails at once, as a retry could not help.
+bool is_final_failure(Outcome outcome);
+/// Whether an iteration of a loop was completed that leaves the loop unfinished. Its outputs are kept.
+bool completes_iteration(Outcome outcome);
 
 std::string_view to_text(Outcome outcome);
 std::string_view to_text(TaskState state);

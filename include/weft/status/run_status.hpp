@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "weft/model/attempt_result.hpp"
 #include "weft/model/deferred_expansion.hpp"
 #include "weft/model/schedule.hpp"
 #include "weft/model/states.hpp"
@@ -26,48 +27,23 @@ struct NodeStatus {
   bool is_former = false;
 };
 
-struct AttemptStatus {
+/// An attempt's result, with where and by which coordinator it was run.
+struct AttemptStatus : AttemptResult {
   NodeId node{};
-  Seconds start{0};
-  std::optional<Seconds> end;
-  Outcome outcome = Outcome::success;
-  /// 128 + N after signal N, as in a shell. Empty if no process ended.
-  std::optional<int> exit_code;
-  /// Of a failure: why in words, and the last of what the task printed.
-  std::string cause;
-  std::string output_tail;
-  /// What else the user should know of it, such as an output that it left as it was.
-  std::vector<std::string> notes;
-  /// The part of its node's log that holds its output; all of it until the attempt is reported.
-  std::uint64_t log_start = 0;
-  std::optional<std::uint64_t> log_end;
-  /// Of its command and the processes that this waited for; the memory is that of the largest.
-  Seconds cpu_time{0};
-  Bytes peak_memory;
-  /// Of a success, in the order of the task's outputs.
-  std::vector<Bytes> output_sizes;
-  /// What it lost to transfers that shared its node's processors, and to waiting for a set-up.
-  Seconds hindered{0};
-  /// Its coordinator's number, from 1, and that one's numbers for the task and the attempt, which its log
-  /// uses.
+  /// This numbers the attempt's coordinator, from 1.
   int epoch = 1;
+  /// The node's log knows the task and the attempt by these numbers, which are that coordinator's.
   std::uint32_t log_task = 0;
   std::uint32_t log_attempt = 0;
-  /// What to add to its times for those after 1970.
+  /// Add this to the attempt's times to get seconds since 1970.
   Seconds time_zero{0};
-
-  /// The iteration of its task's loop.
+  /// The attempt ran this iteration of its task's loop.
   int iteration = 1;
-  /// What its node's set-up took, if this attempt ran that. It is part of `hindered`.
-  Seconds setup_time{0};
-
-  /// The other nodes of a task that spans several.
+  /// A task that spans several nodes also ran on these.
   std::vector<NodeId> partners;
-  /// It is a Slurm job of its own, which has this id once it is submitted.
+  /// The attempt is a Slurm job of its own, which has this id once it is submitted.
   bool is_job = false;
   std::string job_id;
-
-  bool succeeded() const { return end && outcome == Outcome::success; }
 };
 
 /// What a result depends on, in a journal from before workflows' folders had a record.

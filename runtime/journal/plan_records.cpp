@@ -1,8 +1,6 @@
-#include "runtime/journal/epochs.hpp"
+#include "runtime/journal/plan_records.hpp"
 
 #include <unordered_map>
-
-#include <fmt/core.h>
 
 #include "runtime/journal/fitting.hpp"
 #include "runtime/journal/plan_costs.hpp"
@@ -11,60 +9,12 @@
 namespace weft::journal {
 namespace {
 
-/// Time stands still between two coordinators.
-void close_epoch(RunStatus& status) {
-  if (status.state == RunState::running) {
-    ++status.crashes_without_progress;
-    status.incidents.push_back({status.elapsed, fmt::format("the coordinator on {} was lost", status.host)});
-  }
-  for (const TaskId id : status.tasks.ids()) {
-    TaskStatus& task = status.tasks[id];
-    if (task.state == TaskState::running || task.state == TaskState::cancelled)
-      status.set_state(id, TaskState::pending);
-    if (task.attempts.empty() || task.attempts.back().end) continue;
-    task.attempts.back().end = status.elapsed;
-    task.attempts.back().outcome = Outcome::stopped;
-    task.attempts.back().cause = "its coordinator was lost";
-  }
-  status.ledger.release_all(status.elapsed);
-  status.epoch_start = status.elapsed;
-  status.tasks_of_epoch = {};
-  status.started.reset();
-  status.makespan.reset();
-  status.reason.clear();
+Slot slot_of(const Planned::Task& planned, const RunStatus& status) {
+  return {id_in(status.nodes, planned.node()), status.epoch_start + Seconds(planned.start()),
+          status.epoch_start + Seconds(planned.end())};
 }
 
-/// Its user has resumed the run, so its clock and its prediction start afresh.
-void begin_round(RunStatus& status, std::size_t first_incident_kept) {
-  const Seconds shift = std::exchange(status.elapsed, Seconds{0});
-  status.earlier_rounds_time += shift;
-  status.epoch_start = status.core_time = Seconds{0};
-  for (TaskStatus& task : status.tasks) {
-    std::ranges::move(std::exchange(task.attempts, {}), std::back_inserter(task.earlier_attempts));
-    for (AttemptStatus& attempt : task.earlier_attempts) {
-      attempt.start -= shift;
-      attempt.end = attempt.end.value_or(shift) - shift;
-      attempt.time_zero += shift;
-    }
-    task.rerun_reason.clear();
-  }
-  for (auto& [key, holding] : status.ledger.holdings) {
-    holding.start -= shift;
-    holding.end = holding.end.value_or(shift) - shift;
-  }
-  status.incidents.erase(status.incidents.begin(),
-                         status.incidents.begin() + static_cast<std::ptrdiff_t>(first_incident_kept));
-  for (Incident& incident : status.incidents) incident.time = Seconds{0};
-  status.replans.clear();
-  status.transfers.clear();
-  status.transferred = {};
-  status.forecasts.clear();
-  status.forecast = status.predicted_makespan = std::nullopt;
-  status.predicted_range.reset();
-  status.is_planned = false;
-}
-
-/// Gives each earlier node's new id.
+/// Puts the plan's nodes first, and returns the new id of each earlier node.
 PerNode<NodeId> renew_nodes(const Planned& plan, RunStatus& status) {
   PerNode<NodeStatus> nodes;
   std::unordered_map<std::string_view, NodeId> by_name;
@@ -133,57 +83,12 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunSt
   for (const auto& [task, end] : up_to_date) status.set_state(task, end);
 }
 
+AttemptStatus& expansion_input_attempt(TaskStatus& task) {
+  require_fit(!task.attempts.empty() && task.attempts.back().outcome == Outcome::has_read);
+  return task.attempts.back();
+}
+
 }  // namespace
-
-Slot slot_of(const Planned::Task& planned, const RunStatus& status) {
-  return {id_in(status.nodes, planned.node()), status.epoch_start + Seconds(planned.start()),
-          status.epoch_start + Seconds(planned.end())};
-}
-
-void apply_creation(const Created& created, RunStatus& status) {
-  status.was_handed_on = created.is_handover() || (status.was_handed_on && status.state == RunState::running);
-  if (created.is_handover()) {
-    status.state = RunState::pending;
-    status.incidents.push_back(
-        {status.elapsed, fmt::format("job {} was near its time limit", status.job_id)});
-  }
-  for (TaskStatus& task : status.tasks) {
-    if (status.was_handed_on) break;
-    task.failures = 0;
-    task.has_failed_for_good = false;
-  }
-  const std::size_t earlier_incidents = status.incidents.size();
-  close_epoch(status);
-  if (created.round() != 0) {
-    status.rounds.push_back(created.round());
-    status.epoch_of_round = status.epoch + 1;
-    begin_round(status, earlier_incidents);
-  }
-  status.state = RunState::pending;
-  status.name = created.name();
-  status.workflow_file = created.workflow_file();
-  status.submitted = created.has_predicted_makespan();
-  status.submitted_at = status.submitted && created.unix_time() > 0
-                            ? std::optional(Seconds(created.unix_time()))
-                            : std::nullopt;
-  if (status.submitted && !status.is_planned)
-    status.predicted_makespan = Seconds(created.predicted_makespan());
-}
-
-void apply_opened(const Opened& opened, RunStatus& status) {
-  close_epoch(status);
-  status.state = RunState::running;
-  status.job_id = opened.job_id();
-  status.host = opened.host();
-  status.pid = opened.pid();
-  if (const auto since = std::exchange(status.submitted_at, std::nullopt))
-    status.queue_wait =
-        status.queue_wait.value_or(Seconds{0}) + later(Seconds(opened.unix_time()) - *since, Seconds{0});
-  if (++status.epoch == status.epoch_of_round) return;
-  status.incidents.push_back(
-      {status.elapsed,
-       "resumed on " + status.host + (status.job_id.empty() ? "" : ", in job " + status.job_id)});
-}
 
 void apply_plan(const Planned& plan, RunStatus& status) {
   constexpr double kLatestUnixTime = 9e9;
@@ -205,6 +110,65 @@ void apply_plan(const Planned& plan, RunStatus& status) {
     status.startup = Seconds(plan.startup_seconds());
   }
   renew_tasks(plan, renew_nodes(plan, status), status);
+}
+
+void apply_growth(const Grown& grown, RunStatus& status) {
+  for (const Grown::Expanded& expanded : grown.expanded()) {
+    const TaskId id = task_numbered(expanded.task(), status);
+    TaskStatus& task = status.tasks[id];
+    task.name = expanded.name();
+    status.spend(id);
+    if (expanded.expansion_input().empty()) continue;
+    expansion_input_attempt(task).outcome = Outcome::success;
+    task.has_result = true;
+    task.expansion_input.assign(expanded.expansion_input().begin(), expanded.expansion_input().end());
+  }
+  for (const Planned::Task& planned : grown.tasks()) {
+    status.tasks_of_epoch.add(status.add_task({.name = planned.name(),
+                                               .predicted = slot_of(planned, status),
+                                               .fingerprint = {planned.definition(), planned.inputs()}}));
+  }
+}
+
+Record refusal_record(TaskId task, Outcome outcome, const std::string& cause) {
+  Record record;
+  ExpansionInputRefused& refused = *record.mutable_expansion_input_refused();
+  refused.set_task(index_of(task));
+  refused.set_outcome(static_cast<std::uint32_t>(outcome));
+  refused.set_cause(cause);
+  return record;
+}
+
+void apply_refusal(const ExpansionInputRefused& refused, RunStatus& status) {
+  AttemptStatus& attempt = expansion_input_attempt(status.tasks[task_numbered(refused.task(), status)]);
+  attempt.outcome = outcome_numbered(refused.outcome()).value_or(Outcome::success);
+  require_fit(attempt.outcome != Outcome::success);
+  attempt.cause = refused.cause();
+  if (attempt.outcome == Outcome::declined) attempt.notes.push_back("it was skipped, as " + refused.cause());
+}
+
+Record replan_record(const Replan& replan) {
+  Record record;
+  Replanned& replanned = *record.mutable_replanned();
+  replanned.set_reason(replan.reason);
+  replanned.set_moved(replan.moved);
+  replanned.set_forecast(replan.forecast.count());
+  return record;
+}
+
+void apply_replan(const Replanned& replanned, RunStatus& status) {
+  status.replans.push_back({status.elapsed, replanned.reason(), replanned.moved(),
+                            status.epoch_start + Seconds(replanned.forecast())});
+}
+
+Record forecast_record(Seconds makespan) {
+  Record record;
+  record.set_forecast(makespan.count());
+  return record;
+}
+
+void apply_forecast(double makespan, RunStatus& status) {
+  status.set_forecast(status.epoch_start + Seconds(makespan));
 }
 
 }  // namespace weft::journal
