@@ -7,7 +7,7 @@
 #include "base/paths.hpp"
 #include "runtime/attempt/attempt_ended.hpp"
 #include "runtime/wire/order_commands.hpp"
-#include "weft/model/workflow.hpp"
+#include "weft/model/local_path.hpp"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 #include "agent/task/sources.hpp"
 
 #include "base/limits.hpp"
-#include "weft/model/workflow.hpp"
+#include "weft/model/local_path.hpp"
 
 namespace weft {
 
@@ -9,10 +9,9 @@ void read_sources(const wire::StartTask& order, const TaskSetting& setting, wire
   for (const wire::StartTask::Source& source : order.sources()) {
     const std::string& path = source.path();
     os::exists_after_refresh(setting.resolve(path));
-    const bool is_local = is_node_local(path);
-    const os::Path folder = setting.resolve(is_local ? std::string(kLocalFolder) : "");
-    const std::string relative =
-        is_local ? path.substr(std::min(path.size(), kLocalFolder.size() + 1)) : path;
+    const auto local = LocalPath::parse(path);
+    const os::Path folder = local ? setting.local_folder() : setting.resolve("");
+    const std::string& relative = local ? local->relative() : path;
     std::string content = source.is_glob() ? os::list_matches(folder, relative)
                                            : os::read_file(folder / relative, limits::kReadingBytes + 1);
     if (content.size() > limits::kReadingBytes)

@@ -10,9 +10,9 @@
 
 #include "agent/task/batch_streams.hpp"
 #include "agent/task/share_variables.hpp"
-#include "agent/transfer/local_folder.hpp"
 #include "base/os/host.hpp"
 #include "runtime/files/output_backup.hpp"
+#include "weft/model/local_path.hpp"
 
 namespace weft {
 namespace {
@@ -51,8 +51,8 @@ TaskSetting::TaskSetting(Grant grant, const wire::RunPlaces& run, os::Path local
 
 os::Path TaskSetting::resolve(const std::string& path) const {
   if (path.empty()) return workflow_folder_;
-  const os::Path local = in_local_folder(local_folder(), path);
-  return local.empty() ? workflow_folder_ / path : local;
+  const auto local = LocalPath::parse(path);
+  return local ? os::Path(local->in(local_folder_.native())) : workflow_folder_ / path;
 }
 
 os::Arguments TaskSetting::command_for(const wire::StartTask& task) const {

@@ -15,7 +15,7 @@ FileTransfer::FileTransfer(wire::Transport& transport, bool loopback_only, const
       thread_([this] { serve(); }) {}
 
 void FileTransfer::offer(const std::string& path) {
-  if (!in_local_folder(folders_.files, path).empty()) served_files_.add(path);
+  if (is_node_local(path)) served_files_.add(path);
 }
 
 void FileTransfer::remove(const std::string& path) {

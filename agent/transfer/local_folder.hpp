@@ -1,8 +1,7 @@
 #pragma once
 
-#include <string_view>
-
 #include "base/os/files.hpp"
+#include "weft/model/local_path.hpp"
 
 namespace weft {
 
@@ -16,8 +15,8 @@ struct LocalFolders {
 
 /// Where a path that starts with $WEFT_LOCAL is on this node; empty for any other.
 inline os::Path in_local_folder(const os::Path& folder, const std::string& path) {
-  constexpr std::string_view kLocal = "$WEFT_LOCAL/";
-  return (path + '/').starts_with(kLocal) ? folder.native() + path.substr(kLocal.size() - 1) : "";
+  const auto local = LocalPath::parse(path);
+  return local ? local->in(folder.native()) : "";
 }
 
 }  // namespace weft

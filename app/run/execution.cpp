@@ -85,8 +85,8 @@ wire::RunPlaces Execution::places_for(PreparedWorkflow& work) const {
 void Execution::forget_stale_files(const Workflow& left) const {
   if (!std::filesystem::exists(run_->folder().saved())) return;
   for (const File& file : left.files) {
-    if (file.writer && is_node_local(file.path))
-      os::remove_tree(run_->folder().saved() / file.path.substr(kLocalFolder.size() + 1));
+    if (const auto local = LocalPath::parse(file.path); local && file.writer)
+      os::remove_tree(run_->folder().saved() / local->relative());
   }
 }
 

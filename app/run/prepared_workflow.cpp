@@ -53,7 +53,8 @@ Resumption PreparedWorkflow::resume(std::shared_ptr<Workflow> workflow, const Lo
     assumptions.is_saved = [saved = run->folder().saved(), rounds = run->status().rounds](
                                const File& output, const results::Result& result) {
       const bool is_of_run = result.round() == 0 || std::ranges::count(rounds, result.round()) > 0;
-      return is_of_run && os::exists_after_refresh(saved / output.path.substr(kLocalFolder.size() + 1));
+      const auto local = LocalPath::parse(output.path);
+      return is_of_run && local && os::exists_after_refresh(saved / local->relative());
     };
     for (const TaskStatus& task : run->status().tasks) {
       if (task.has_failed_for_good && run->status().was_handed_on && round_ == run->status().round())

@@ -31,7 +31,7 @@ void replace_with_stand_ins(Workflow& workflow, double scale) {
   // The workflow's own inputs become a file that is there, and its results stay out of the user's folder.
   for (const FileId id : workflow.files.ids()) {
     File& file = workflow.files[id];
-    file.path = file.writer ? fmt::format("{}/{}", kLocalFolder, index_of(id)) : "/dev/null";
+    file.path = file.writer ? LocalPath(std::to_string(index_of(id))).text() : "/dev/null";
   }
 
   const std::string program = os::this_program();

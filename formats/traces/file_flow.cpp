@@ -99,7 +99,7 @@ void connect_by_files(Workflow& workflow, std::vector<Edge> declared, std::vecto
       if (edges.size() >= limits::kEdges) throw FileError(workflow.source, read.line, limits::past_edges());
       inputs.push_back(static_cast<FileId>(&writers[position] - writes.data()));
       File& file = workflow.files[inputs.back()];
-      if (!is_node_local(file.path)) file.path = fmt::format("{}/{}", kLocalFolder, file.path);
+      if (!is_node_local(file.path)) file.path = LocalPath(file.path).text();
       const Payload payload{1, static_cast<double>(file.size.count)};
       edges.push_back({writers[position].task, read.task, payload, payload});
     }

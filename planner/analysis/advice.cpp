@@ -40,10 +40,9 @@ Workflow as_it_ran(const RunStatus& status) {
   // One file stands for those of an edge.
   for (const Edge& edge : workflow.graph.edges()) {
     if (edge.local.files == 0 || workflow.graph.is_join(edge.parent)) continue;
-    const FileId file =
-        workflow.files.add({.path = std::string(kLocalFolder) + '/' + std::to_string(workflow.files.size()),
-                            .size = {static_cast<std::int64_t>(edge.local.bytes)},
-                            .writer = edge.parent});
+    const FileId file = workflow.files.add({.path = LocalPath(std::to_string(workflow.files.size())).text(),
+                                            .size = {static_cast<std::int64_t>(edge.local.bytes)},
+                                            .writer = edge.parent});
     workflow.tasks[edge.parent].outputs.push_back(file);
     (workflow.graph.is_join(edge.child) ? workflow.joined_inputs[workflow.graph.number_of_join(edge.child)]
                                         : workflow.tasks[edge.child].inputs)

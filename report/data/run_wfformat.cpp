@@ -97,10 +97,8 @@ class InstanceWriter {
     Json ids = Json::array();
     for (std::size_t place = 0; place < files.size(); ++place) {
       const File& file = workflow_->files[files[place]];
-      const std::string path =
-          is_node_local(file.path)
-              ? "local." + file.path.substr(std::min(file.path.size(), kLocalFolder.size() + 1))
-              : file.path;
+      const auto local = LocalPath::parse(file.path);
+      const std::string path = local ? "local." + local->relative() : file.path;
       const std::string id = id_for(path, index_of(files[place]));
       Bytes& size = sizes_.try_emplace(id, file.size).first->second;
       if (place < sizes.size()) size = sizes[place];

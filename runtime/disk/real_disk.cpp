@@ -32,7 +32,8 @@ bool could_change_unseen(const struct statx& facts) {
 
 std::string RealDisk::resolve(const std::string& path) const {
   if (path.starts_with('/')) return path;
-  return is_node_local(path) ? local_folder_ + path.substr(kLocalFolder.size()) : folder_ + path;
+  const auto local = LocalPath::parse(path);
+  return local ? local->in(local_folder_) : folder_ + path;
 }
 
 std::optional<FileInfo> RealDisk::stat(const std::string& path) const {

@@ -14,6 +14,7 @@
 #include "weft/model/experience.hpp"
 #include "weft/model/graph.hpp"
 #include "weft/model/ids.hpp"
+#include "weft/model/local_path.hpp"
 #include "weft/model/resources.hpp"
 
 namespace weft {
@@ -180,13 +181,6 @@ struct DeclaredInput {
   bool covers(const std::string& file) const;
   auto operator<=>(const DeclaredInput&) const = default;
 };
-
-inline constexpr std::string_view kLocalFolder = "$WEFT_LOCAL";
-
-inline bool is_node_local(std::string_view path) {
-  return path.starts_with(kLocalFolder) &&
-         (path.size() == kLocalFolder.size() || path[kLocalFolder.size()] == '/');
-}
 
 /// The edge that carries a file from its writer.
 inline Edge edge_for(const File& file, TaskId reader) {
