@@ -96,6 +96,7 @@ RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_f
   checker_->on_workflow(dynamic_workflow.whole());
   const Workflow& rest = dynamic_workflow.left();
   journal::Record planned = rerun_decisions_record(dynamic_workflow, resumption.expansion_inputs());
+  planned.mutable_planned()->set_unix_time(1);
   if (rest.tasks.empty()) {
     writer.add(planned);
     writer.end(RunState::succeeded, "");
@@ -109,7 +110,6 @@ RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_f
   const Costs costs(rest, world.scenario.platform);
   const Plan plan = make_plan(costs, {"heft"});
   add_plan(planned, costs, plan, *this, Seconds{0});
-  planned.mutable_planned()->set_unix_time(1);
   writer.add(planned);
   Coordinator coordinator(dynamic_workflow, results, costs, plan, *this, writer,
                           {world.scenario.policy, world.timing, std::launch::deferred});
