@@ -34,9 +34,16 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-Wno-restrict) # GCC bug 105329: a false alarm inside std::string
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # GCC 12 otherwise takes a store to a std::chrono::duration and a load of it for unrelated, and lifts the
-  # load out of a loop. tests/planner/scaling_test.cpp fails without this.
-  add_compile_options(-fno-strict-aliasing)
+  # Some releases of GCC miscompile valid code at -O2; cmake/gcc_aliasing_bug.cpp shows how, and names them.
+  # A cross compiler cannot run the check, so it gets the workaround too.
+  if(NOT CMAKE_CROSSCOMPILING AND NOT DEFINED WEFT_ALIASING_CHECK)
+    try_run(WEFT_ALIASING_CHECK WEFT_ALIASING_CHECK_COMPILED SOURCES ${PROJECT_SOURCE_DIR}/cmake/gcc_aliasing_bug.cpp
+            COMPILE_DEFINITIONS -O2)
+  endif()
+  if(NOT WEFT_ALIASING_CHECK EQUAL 0)
+    message(STATUS "Using -fno-strict-aliasing to avoid a bug in this GCC")
+    add_compile_options(-fno-strict-aliasing)
+  endif()
 endif()
 
 if(WEFT_FUZZ)
