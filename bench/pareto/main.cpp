@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "bench/pareto/nsga2.hpp"
-#include "planner/tradeoff/cloud_choices.hpp"
+#include "planner/tradeoff/cloud_search_space.hpp"
 #include "planner/tradeoff/rental_search.hpp"
 #include "weft/formats/formats.hpp"
 
@@ -59,15 +59,14 @@ double median(std::vector<double> values) {
 
 void measure(const std::string& label, const Costs& costs, double floor, int seeds) {
   Rental rental(costs);
-  CloudChoices choices(rental);
+  CloudSearchSpace space(rental);
   const double max_risk = Objectives{.min_reliability = floor}.max_risk();
   std::map<int, std::vector<double>> columns;
   for (int seed = 1; seed <= seeds; ++seed) {
     const Effort effort{kEvaluations, static_cast<std::uint64_t>(seed)};
-    const Trial mofa =
-        run_trial(max_risk, [&](Front& front) { search_by_fireflies(choices, effort, front); });
-    const Trial random = run_trial(max_risk, [&](Front& front) { search_at_random(choices, effort, front); });
-    const Trial nsga2 = run_trial(max_risk, [&](Front& front) { search_by_nsga2(choices, effort, front); });
+    const Trial mofa = run_trial(max_risk, [&](Front& front) { search_by_fireflies(space, effort, front); });
+    const Trial random = run_trial(max_risk, [&](Front& front) { search_at_random(space, effort, front); });
+    const Trial nsga2 = run_trial(max_risk, [&](Front& front) { search_by_nsga2(space, effort, front); });
     const Trial ours = run_trial(max_risk, [&](Front& front) { search_rentals(rental, effort, front); });
     const UnitSquare study = scaling_over({&mofa, &random});
     const UnitSquare all = scaling_over({&mofa, &nsga2, &ours});

@@ -35,7 +35,7 @@ class PathFinder {
 
  private:
   Seconds end_of(AttemptRef attempt) const { return attempt.in(*status_).end.value_or(status_->elapsed); }
-  /// Ends fall strictly along the path, so it has no loop.
+  /// End times fall strictly along the path, so it cannot have a cycle.
   bool precedes(AttemptRef one, AttemptRef other) const {
     return end_of(one) <= other.in(*status_).start + kSkew && end_of(one) < end_of(other);
   }
@@ -56,8 +56,9 @@ class PathFinder {
     return last;
   }
 
-  /// One that ended just before, on its node or under the same limit.
-  std::optional<AttemptRef> made_room_for(AttemptRef attempt) const {
+  /// Finds an attempt that ended just before this one started, on the same node or under the same
+  /// `most_at_once` limit.
+  std::optional<AttemptRef> freed_resources_for(AttemptRef attempt) const {
     constexpr Seconds kJustBefore{0.25};
     constexpr int kMostTried = 4096;
     const AttemptStatus& own = attempt.in(*status_);
@@ -79,12 +80,12 @@ class PathFinder {
     const Seconds start = attempt.in(*status_).start;
     const std::optional<AttemptRef> needed = last_needed_by(attempt);
     const Seconds ready = needed ? end_of(*needed) : Seconds{0};
-    const bool follows_setback =
+    const bool follows_failure =
         needed && needed->task == attempt.task && needed->in(*status_).outcome != Outcome::again;
-    const std::optional<AttemptRef> room = made_room_for(attempt);
-    if (!room || end_of(*room) <= ready || (follows_setback && room->in(*status_).start > ready))
+    const std::optional<AttemptRef> room = freed_resources_for(attempt);
+    if (!room || end_of(*room) <= ready || (follows_failure && room->in(*status_).start > ready))
       return needed;
-    // Of brief tasks, one that ran wholly after the parent is still in the way.
+    // After a prompt start the parent is the cause, unless the other attempt ran entirely after the parent.
     return needed && start - ready < kPrompt && room->in(*status_).start < ready ? needed : room;
   }
 

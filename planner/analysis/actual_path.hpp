@@ -11,8 +11,9 @@ struct AttemptRef {
   const AttemptStatus& in(const RunStatus& status) const { return status.tasks[task].attempts[index]; }
 };
 
-/// The attempt that ended last or is most overdue, after the one that it waited for, and so on back to the
-/// start. An attempt waits for its own earlier one, for a parent, or for one that freed its core.
+/// The critical path of a run as it happened, earliest attempt first. It is traced back from the attempt that
+/// ended last, or is most overdue. Each attempt waited for an earlier attempt of its task, for a parent, or
+/// for an attempt that freed its core.
 std::vector<AttemptRef> actual_critical_path(const RunStatus& status, const Graph& graph);
 
 }  // namespace weft

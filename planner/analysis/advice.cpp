@@ -9,7 +9,7 @@
 namespace weft {
 namespace {
 
-/// A task that only waited takes as long on any node.
+/// Turns a task's actual time into an estimate. A task that only waited takes equally long on any node.
 Estimate estimate_for(const RunStatus& status, const TaskStatus& task, Task& copy) {
   static const auto kWaits = std::make_shared<const Experience>(Experience{.busy = 0});
   constexpr double kBusy = 0.05;
@@ -37,7 +37,7 @@ Workflow as_it_ran(const RunStatus& status) {
     task.step = workflow.steps.add(std::move(step));
     workflow.tasks.add(std::move(task));
   }
-  // One file stands for those of an edge.
+  // One file represents all the files on an edge.
   for (const Edge& edge : workflow.graph.edges()) {
     if (edge.local.files == 0 || workflow.graph.is_join(edge.parent)) continue;
     const FileId file = workflow.files.add({.path = LocalPath(std::to_string(workflow.files.size())).text(),
@@ -51,7 +51,7 @@ Workflow as_it_ran(const RunStatus& status) {
   return workflow;
 }
 
-/// Empty if some task would have no node.
+/// Empty if some task fits on no node.
 std::optional<Seconds> simulated_makespan(const Workflow& workflow, const Platform& platform) try {
   const Costs costs(workflow, platform);
   Plan plan = make_plan(costs, {"heft"});
@@ -61,11 +61,11 @@ std::optional<Seconds> simulated_makespan(const Workflow& workflow, const Platfo
   return std::nullopt;
 }
 
-Platform with_twin(Platform platform, NodeId node) {
-  const NodeId twin = platform.nodes.add(platform.nodes[node]);
+Platform with_copy_of(Platform platform, NodeId node) {
+  const NodeId copy = platform.nodes.add(platform.nodes[node]);
   for (Link& link : platform.links) {
     for (std::vector<NodeId>* end : {&link.from, &link.to}) {
-      if (std::ranges::count(*end, node) > 0) end->push_back(twin);
+      if (std::ranges::count(*end, node) > 0) end->push_back(copy);
     }
   }
   return platform;
@@ -76,11 +76,11 @@ void add_other_sizes(const RunStatus& status, const Platform& platform, Advice& 
   const Workflow workflow = as_it_ran(status);
   const std::optional<Seconds> as_it_is = simulated_makespan(workflow, platform);
   if (!as_it_is || as_it_is->count() <= 0) return;
-  advice.is_of_calm_run = std::abs((advice.makespan / *as_it_is) - 1) > kAlike;
-  const Seconds makespan = advice.is_of_calm_run ? advice.makespan = *as_it_is : advice.makespan;
+  advice.is_simulated_makespan = std::abs((advice.makespan / *as_it_is) - 1) > kAlike;
+  const Seconds makespan = advice.is_simulated_makespan ? advice.makespan = *as_it_is : advice.makespan;
   std::vector<NodeId> by_power;
   for (const NodeId node : platform.nodes.ids()) by_power.push_back(node);
-  // Of equal nodes, plans fill the first.
+  // Among equal nodes, plans fill the first, so the last is the one to drop.
   std::ranges::reverse(by_power);
   std::ranges::stable_sort(by_power, {}, [&](NodeId node) {
     return platform.nodes[node].speed * platform.nodes[node].capacity.cores;
@@ -89,17 +89,17 @@ void add_other_sizes(const RunStatus& status, const Platform& platform, Advice& 
   const auto add = [&](NodeId node, bool is_added, const Platform& other) {
     const std::optional<Seconds> time =
         other.nodes.empty() ? std::nullopt : simulated_makespan(workflow, other);
-    // A list scheduler can do worse with more, but a run need not use the added node.
+    // A list scheduler can do worse with more nodes, but a run need not use the added node.
     if (time)
       advice.sizes.push_back({platform.nodes[node].name, is_added,
                               makespan * (is_added ? std::min(*time / *as_it_is, 1.0) : *time / *as_it_is)});
   };
   add(by_power.front(), false, platform.subset({by_power.begin() + 1, by_power.end()}));
-  add(by_power.back(), true, with_twin(platform, by_power.back()));
+  add(by_power.back(), true, with_copy_of(platform, by_power.back()));
 }
 
 std::vector<Advice::Excess> excesses_of(const RunStatus& status) {
-  constexpr Seconds kTelling{0.2};
+  constexpr Seconds kShortestMeaningful{0.2};
   constexpr Bytes kNotable = Bytes::mebibytes(256);
   struct Use {
     const Step* step;
@@ -110,11 +110,11 @@ std::vector<Advice::Excess> excesses_of(const RunStatus& status) {
   for (const TaskId task : status.tasks.ids()) {
     const Step& step = status.shape.step_of(task);
     for (const AttemptStatus& attempt : status.tasks[task].attempts) {
-      // The ranks of a step are not the task's own processes.
+      // The usage of a multi-node task is unknown, because its ranks are not the task's own processes.
       if (!attempt.succeeded() || step.nodes > 1 || status.tasks[task].is_expanded) continue;
       Use& use = uses.try_emplace(step.name, Use{&step}).first->second;
       const Seconds took = attempt.end.value_or(attempt.start) - attempt.start;
-      if (took >= kTelling) use.cores = std::max(use.cores.value_or(0), attempt.cpu_time / took);
+      if (took >= kShortestMeaningful) use.cores = std::max(use.cores.value_or(0), attempt.cpu_time / took);
       use.memory = std::max(use.memory, attempt.peak_memory);
     }
   }

@@ -5,6 +5,7 @@
 
 namespace weft {
 
+/// What a run suggests about its number of nodes and its steps' resource requests.
 struct Advice {
   struct OtherSize {
     /// The node left out, or the one that the added node is like.
@@ -12,28 +13,29 @@ struct Advice {
     bool is_added = false;
     Seconds makespan{0};
   };
-  /// A step that asks for at least twice the cores, or four times the memory, that its greediest task used.
+  /// A step that asks for at least twice the cores, or four times the memory, that any of its tasks used.
   struct Excess {
     std::string step;
     bool is_memory = false;
-    /// Cores, or bytes.
+    /// Both are in cores, or in bytes if `is_memory`.
     double asked = 0;
     double used = 0;
   };
 
-  /// What the others are scaled to: the actual makespan, or else the forecast.
+  /// The makespan that `sizes` are scaled to: the actual one, or else the forecast.
   Seconds makespan{0};
-  /// That is far from the simulation, as after a setback, so it is the simulated one instead.
-  bool is_of_calm_run = false;
+  /// The actual makespan is far from the simulation, for example after a failure, so `makespan` is the
+  /// simulated one.
+  bool is_simulated_makespan = false;
   std::vector<OtherSize> sizes;
   std::vector<Excess> excesses;
 };
 
-/// It simulates the tasks with the times that they took, or were to take, on one node more and one fewer than
-/// the platform has, and scales the run's makespan by the change.
+/// Simulates the tasks, with their actual or predicted times, on one node more and one node fewer than the
+/// platform has. It scales the run's makespan by the change.
 Advice advise(const RunStatus& status, const std::optional<Platform>& platform);
 
-/// Cores times time.
+/// Core-seconds.
 struct CoreTime {
   Seconds used{0};
   Seconds idle{0};

@@ -26,14 +26,15 @@ struct Explanation {
   };
   struct Part {
     Seconds seconds{0};
-    /// The step, or for speed and losses the node, that added most to it in its direction.
+    /// The step that contributed most to this part. For node speed and lost nodes, it is a node.
     std::string culprit;
   };
 
-  /// The sum of the parts: the makespan less the prediction, or while it runs, how late the end of its path
-  /// is.
+  /// The sum of the parts. It is the makespan minus the prediction, or during a run, how late the end of the
+  /// critical path is.
   Seconds difference{0};
   std::array<Part, kCount> parts;
+  /// The user's attempts on the actual critical path.
   std::vector<AttemptRef> path;
 };
 

@@ -8,7 +8,7 @@
 namespace weft {
 namespace {
 
-/// The lower of two, so that one giant does not accuse its node.
+/// Takes the lower median, so that one very slow task does not make its node look slow.
 double median_of(std::vector<double> values) {
   const auto middle = values.begin() + ((std::ssize(values) - 1) / 2);
   std::ranges::nth_element(values, middle);
@@ -18,8 +18,8 @@ double median_of(std::vector<double> values) {
 }  // namespace
 
 NodeSpeeds::NodeSpeeds(const RunStatus& status) : status_(&status), overruns_(status.nodes.size()) {
-  // Shorter ones show little but the start of a process.
-  constexpr Seconds kTelling{0.02};
+  // A shorter time shows little more than the start of a process.
+  constexpr Seconds kShortestMeaningful{0.02};
   for (const TaskStatus& task : status.tasks)
     iterations_.add(task.attempts.empty() ? 1 : task.attempts.back().iteration);
   std::map<std::pair<StepId, NodeId>, std::vector<double>> logs;
@@ -30,7 +30,7 @@ NodeSpeeds::NodeSpeeds(const RunStatus& status) : status_(&status), overruns_(st
     const AttemptStatus& last = attempts.back();
     const Seconds took = last.end.value_or(last.start) - last.start;
     const Seconds due = expected({task, attempts.size() - 1});
-    if (took < kTelling || due < kTelling) continue;
+    if (took < kShortestMeaningful || due < kShortestMeaningful) continue;
     const Overrun& overrun = overruns_[last.node].emplace_back(
         Overrun{last.start, status.shape.tasks[task], std::log(took / due)});
     logs[{overrun.step, last.node}].push_back(overrun.log);
@@ -38,11 +38,11 @@ NodeSpeeds::NodeSpeeds(const RunStatus& status) : status_(&status), overruns_(st
   }
   for (std::vector<Overrun>& overruns : overruns_) std::ranges::sort(overruns, {}, &Overrun::time);
   for (auto& [where, values] : logs) by_step_[where.first][where.second] = median_of(std::move(values));
-  for (auto& [node, values] : all_logs) of_all_[node] = median_of(std::move(values));
+  for (auto& [node, values] : all_logs) all_steps_[node] = median_of(std::move(values));
 }
 
 Seconds NodeSpeeds::planned(TaskId task) const {
-  // It stood for what it has read since.
+  // A placeholder's predicted time covered the tasks that have since replaced it.
   if (status_->tasks[task].is_expanded) return kLaunchCost;
 
   return (status_->tasks[task].predicted.end - status_->tasks[task].predicted.start) / iterations_[task];
@@ -53,7 +53,8 @@ Seconds NodeSpeeds::expected(AttemptRef attempt) const {
   const double planned_speed = status_->nodes[status_->tasks[attempt.task].predicted.node].speed;
   const double speed = status_->nodes[ran.node].speed;
   if (planned_speed <= 0 || speed <= 0) return planned(attempt.task);
-  // Only computing gains from speed. A quota can leave a busy task this little of its time.
+  // Only computing gains from a faster node. Under a CPU quota, a busy task may get as little as this share
+  // of the time.
   constexpr double kBusy = 0.05;
   const bool computes = ran.cpu_time > (ran.end.value_or(ran.start) - ran.start) * kBusy;
   return planned(attempt.task) * (computes ? planned_speed / speed : 1);
@@ -61,7 +62,7 @@ Seconds NodeSpeeds::expected(AttemptRef attempt) const {
 
 std::optional<double> NodeSpeeds::usual_overrun(StepId step, NodeId besides) const {
   constexpr std::size_t kEnough = 32;
-  for (const Medians* medians : {&by_step_.at(step), &of_all_}) {
+  for (const Medians* medians : {&by_step_.at(step), &all_steps_}) {
     std::vector<double> others;
     for (auto entry = medians->begin(); entry != medians->end() && others.size() < kEnough; ++entry) {
       if (entry->first != besides) others.push_back(entry->second);
@@ -73,7 +74,7 @@ std::optional<double> NodeSpeeds::usual_overrun(StepId step, NodeId besides) con
 
 double NodeSpeeds::slowdown(AttemptRef attempt) const {
   constexpr std::ptrdiff_t kEachSide = 2;
-  constexpr double kClear = 0.1;
+  constexpr double kLeastSignificant = 0.1;
   const AttemptStatus& ran = attempt.in(*status_);
   const std::vector<Overrun>& overruns = overruns_[ran.node];
   const std::ptrdiff_t place =
@@ -86,7 +87,7 @@ double NodeSpeeds::slowdown(AttemptRef attempt) const {
       logs.push_back(std::min(overruns[near].log - *usual, overruns[near].log));
   }
   const double log = logs.size() < 2 ? 0 : median_of(std::move(logs));
-  return log < kClear ? 1 : std::exp(log);
+  return log < kLeastSignificant ? 1 : std::exp(log);
 }
 
 }  // namespace weft

@@ -6,15 +6,17 @@
 
 namespace weft {
 
-/// Tells a node's part in a task's overrun from that of its estimate, by how its like fared on other nodes.
+/// Separates a slow node from a bad estimate, by comparing a task's overrun with that of similar tasks on
+/// other nodes.
 class NodeSpeeds {
  public:
-  /// The status must have a shape, and outlive it.
+  /// The status must have a shape, and must outlive this object.
   explicit NodeSpeeds(const RunStatus& status);
 
   /// What the plan would have given one iteration of the task on the attempt's node.
   Seconds expected(AttemptRef attempt) const;
-  /// How many times slower than the others the attempt's node was around then; 1 without clear evidence.
+  /// How many times slower than the other nodes the attempt's node was at that time. It is 1 without clear
+  /// evidence.
   double slowdown(AttemptRef attempt) const;
 
  private:
@@ -26,15 +28,15 @@ class NodeSpeeds {
   using Medians = std::map<NodeId, double>;
 
   Seconds planned(TaskId task) const;
-  /// Of the step elsewhere, or failing that of all steps.
+  /// The step's median overrun on the other nodes, or else that of all steps.
   std::optional<double> usual_overrun(StepId step, NodeId besides) const;
 
   const RunStatus* status_;
   PerTask<int> iterations_;
-  /// By time.
+  /// Each node's overruns are sorted by time.
   PerNode<std::vector<Overrun>> overruns_;
   std::map<StepId, Medians> by_step_;
-  Medians of_all_;
+  Medians all_steps_;
 };
 
 }  // namespace weft

@@ -43,7 +43,7 @@ class WorkflowComparison {
   WorkflowComparison(const Workflow& workflow, const ComparisonRequest& request)
       : workflow_(&workflow), twice_(doubled(workflow)), request_(&request) {}
 
-  /// One for each platform.
+  /// Returns one result for each platform.
   std::vector<Comparison::Result> results_of(const std::string& algorithm,
                                              std::vector<std::string>& caveats) const {
     PlanOptions options = request_->search;
@@ -87,7 +87,7 @@ class WorkflowComparison {
 
 std::vector<Comparison::Standing> standings_from(std::span<const Comparison::Result> results,
                                                  std::size_t algorithms) {
-  // No estimate is good enough to tell makespans this close apart.
+  // No estimate is accurate enough to tell apart makespans that are this close.
   constexpr double kAsGood = 1.001;
   const double pairs = static_cast<double>(results.size()) / static_cast<double>(algorithms);
   std::vector<Comparison::Standing> standings(algorithms);

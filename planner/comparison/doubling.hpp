@@ -5,9 +5,9 @@
 
 namespace weft {
 
-/// Two independent copies of the tasks, good for planning only.
+/// Returns two independent copies of the tasks. The result can be planned, but not run.
 Workflow doubled(const Workflow& workflow);
-/// With a twin for each node, which has its name and its links.
+/// Adds a copy of each node, with the same name and links.
 Platform doubled(const Platform& platform);
 
 }  // namespace weft

@@ -7,7 +7,8 @@
 namespace weft {
 namespace {
 
-/// One task after another on the best node, or on each one's own best where no node holds them all.
+/// The time to run all tasks in sequence on the best node. If no node can hold them all, each runs on its own
+/// best node.
 Seconds serial_time(const Costs& costs) {
   Seconds best = kNever;
   for (const NodeId node : costs.kinds().examples()) {
@@ -21,7 +22,7 @@ Seconds serial_time(const Costs& costs) {
   return total;
 }
 
-/// The standard deviation over the mean of how long each node's cores are busy.
+/// The coefficient of variation of the nodes' busy times.
 std::optional<double> load_spread(const Schedule& schedule, const Costs& costs) {
   PerNode<double> loads(costs.node_count());
   for (const TaskId task : costs.tasks()) {
@@ -58,7 +59,7 @@ void measure_schedule(const Schedule& schedule, const Costs& costs, Comparison::
 
 std::optional<double> adaptability(const Platform& one, Seconds on_one, const Platform& other,
                                    Seconds on_other) {
-  // Between nearly equal capacities, the quotient would only magnify other differences.
+  // If the capacities are nearly equal, the quotient would only magnify other differences.
   constexpr double kLeastChange = 0.01;
   const double growth = std::log(capacity_of(other) / capacity_of(one));
   if (std::abs(growth) < kLeastChange || std::min(on_one, on_other) == Seconds{0}) return std::nullopt;

@@ -15,7 +15,8 @@ inline std::optional<double> ratio(double numerator, double denominator) {
 /// Fills in the length ratio, speed-up, efficiency and load spread of a result that has its makespan.
 void measure_schedule(const Schedule& schedule, const Costs& costs, Comparison::Result& result);
 
-/// 1 if the makespan falls by the factor by which the capacity grows, and 0 if it stays.
+/// The elasticity of the makespan: 1 if it falls by the same factor as the capacity grows, and 0 if it does
+/// not change.
 std::optional<double> adaptability(const Platform& one, Seconds on_one, const Platform& other,
                                    Seconds on_other);
 

@@ -12,7 +12,7 @@ namespace weft {
 void learn_from(std::span<const PastRun> runs, Workflow& workflow) {
   struct Known {
     StepHistory history;
-    double doubt = 0;
+    double uncertainty = 0;
     double members = 0;
   };
   learn_patterns(runs, workflow);
@@ -22,7 +22,7 @@ void learn_from(std::span<const PastRun> runs, Workflow& workflow) {
       steps.emplace(step, Known{std::move(*history)});
   }
 
-  // Parents first, so that a larger input makes all that follows from it larger.
+  // Parents come first, so that a larger input makes everything downstream larger.
   IdVector<FileId, Bytes> sizes = file_sizes_of(workflow);
   InputSizes inputs(workflow, sizes);
   for (const TaskId id : workflow.graph.task_order()) {
@@ -31,9 +31,9 @@ void learn_from(std::span<const PastRun> runs, Workflow& workflow) {
     if (step == steps.end()) continue;
     Known& known = step->second;
     const auto input = static_cast<double>(inputs.of(id).count);
-    const Trend::Guess work = known.history.work().at(member_key(task), input);
+    const Trend::Prediction work = known.history.work().at(member_key(task), input);
     task.learned_work = Seconds(std::min(work.value, limits::kLongestSeconds));
-    known.doubt += work.doubt;
+    known.uncertainty += work.uncertainty;
     ++known.members;
     if (known.history.outputs().size() != task.outputs.size()) continue;
     for (std::size_t output = 0; output < task.outputs.size(); ++output) {
@@ -45,9 +45,9 @@ void learn_from(std::span<const PastRun> runs, Workflow& workflow) {
 
   for (const auto& [step, known] : steps) {
     Experience experience = known.history.experience();
-    const double doubt = known.doubt / std::max(known.members, 1.0);
-    experience.shared_spread = std::hypot(experience.shared_spread, doubt / 2);
-    experience.own_spread = std::hypot(experience.own_spread, doubt);
+    const double uncertainty = known.uncertainty / std::max(known.members, 1.0);
+    experience.shared_spread = std::hypot(experience.shared_spread, uncertainty / 2);
+    experience.own_spread = std::hypot(experience.own_spread, uncertainty);
     workflow.steps[step].estimate.learned = std::make_shared<const Experience>(std::move(experience));
   }
 }

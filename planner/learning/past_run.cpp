@@ -8,33 +8,33 @@
 namespace weft {
 namespace {
 
-std::uint64_t chained(std::uint64_t hash, std::string_view text) {
+std::uint64_t hash_onto(std::uint64_t hash, std::string_view text) {
   return XXH3_64bits_withSeed(text.data(), text.size(), hash);
 }
 
 }  // namespace
 
 std::uint64_t step_key(const Step& step) {
-  std::uint64_t key = chained(step.needs.cores, step.name);
+  std::uint64_t key = hash_onto(step.needs.cores, step.name);
   if (const auto* script = std::get_if<std::string>(&step.command)) {
-    key = chained(key, *script);
+    key = hash_onto(key, *script);
   } else {
     for (const std::string& argument : std::get<std::vector<std::string>>(step.command))
-      key = chained(key, argument);
+      key = hash_onto(key, argument);
   }
-  // In any order.
+  // A sum makes the key independent of the variables' order.
   std::uint64_t variables = 0;
-  for (const auto& [name, value] : step.env) variables += chained(chained(0, name), value);
+  for (const auto& [name, value] : step.env) variables += hash_onto(hash_onto(0, name), value);
   return key + variables;
 }
 
-std::uint64_t member_key(const Task& task) { return chained(0, task.name); }
+std::uint64_t member_key(const Task& task) { return hash_onto(0, task.name); }
 
 std::uint64_t scenario_key(const Step& step) {
-  return chained(chained(chained(0, step.name), step.rules().condition), step.rules().until);
+  return hash_onto(hash_onto(hash_onto(0, step.name), step.rules().condition), step.rules().until);
 }
 
-std::uint64_t setup_key(const Setup& setup) { return chained(chained(0, setup.name), setup.script); }
+std::uint64_t setup_key(const Setup& setup) { return hash_onto(hash_onto(0, setup.name), setup.script); }
 
 Bytes InputSizes::own(TaskId vertex) const {
   double total = 0;
@@ -86,7 +86,7 @@ PastRun digest_run(const Workflow& workflow, const Platform& platform, const Run
     numbers += kNumbersOfSample + last.output_sizes.size();
   }
 
-  // Each step's first member is kept too, as far as there is room.
+  // Keep every `stride`th task, and also each step's first task while there is room.
   const std::size_t stride = 1 + (numbers / kMostNumbers);
   InputSizes inputs(workflow, sizes);
   std::size_t kept = 0;

@@ -8,13 +8,13 @@
 
 namespace weft {
 
-/// What one run measured, in terms that hold for the next.
+/// What one run measured, in a form that later runs can learn from.
 struct PastRun {
   /// One task that succeeded.
   struct Sample {
     std::uint64_t member = 0;
     NodeId node{};
-    /// Less what it lost to transfers.
+    /// This excludes the time that the task lost to transfers.
     Seconds wall{0};
     Seconds cpu{0};
     Bytes peak_memory;
@@ -23,24 +23,25 @@ struct PastRun {
   };
 
   PerNode<Hardware> nodes;
-  /// By `step_key`.
+  /// The key is `step_key`.
   std::map<std::uint64_t, std::vector<Sample>> samples;
-  /// By `course_key`, of the steps with a condition, a loop or a fallback.
+  /// The key is `scenario_key`. Only steps with a condition, a loop or a fallback have an entry.
   std::map<std::uint64_t, BranchScenario> scenarios;
-  /// By `setup_key`.
+  /// The key is `setup_key`.
   std::map<std::uint64_t, Seconds> setups;
-  /// By the task's name, as far as there is room.
+  /// The key is the task's name. Inputs that exceed a size limit are left out.
   std::map<std::string, ExpansionInput> expansion_inputs;
 };
 
-/// The same in any run for a step of this name, command, environment and cores. Histories store it: never
-/// change how it is made.
+/// A hash of the step's name, command, environment and cores. History files store these keys, so never change
+/// how they are computed.
 std::uint64_t step_key(const Step& step);
 std::uint64_t member_key(const Task& task);
 std::uint64_t scenario_key(const Step& step);
 std::uint64_t setup_key(const Setup& setup);
 
-/// The total of each task's inputs, by sizes that may still change for the tasks not yet asked about.
+/// Sums the sizes of each task's inputs. A file's size may change until the first task that reads it is asked
+/// about.
 class InputSizes {
  public:
   InputSizes(const Workflow& workflow, const IdVector<FileId, Bytes>& sizes)
@@ -58,8 +59,9 @@ class InputSizes {
 
 IdVector<FileId, Bytes> file_sizes_of(const Workflow& workflow);
 
-/// Of a large run, an even sample. The workflow's own inputs must have their sizes. A node that was far
-/// slower than earlier runs found it is left out, as it tells of a fault and not of its tasks.
+/// Extracts what later runs can learn from, or an even sample of it for a large run. The workflow's external
+/// inputs must have their sizes. A node that was far slower than in earlier runs is left out, because its
+/// times show a fault.
 PastRun digest_run(const Workflow& workflow, const Platform& platform, const RunStatus& status,
                    const PerNode<double>& node_slowdowns);
 

@@ -9,24 +9,25 @@
 namespace weft {
 namespace {
 
+/// Counts how the tasks of one step ended.
 struct Tally {
-  float asked = 0;
-  float declined = 0;
+  float evaluated = 0;
+  float skipped = 0;
   float recovered_failures = 0;
   float iterations = 0;
-  bool is_of_interest = false;
+  bool has_branches = false;
 
   void add(Role role, const TaskStatus& task, bool is_recovered) {
-    const bool was_declined = task.state == TaskState::skipped;
-    asked += role == Role::subworkflow_end ? 0 : 1;
-    declined += was_declined ? 1 : 0;
+    const bool was_skipped = task.state == TaskState::skipped;
+    evaluated += role == Role::subworkflow_end ? 0 : 1;
+    skipped += was_skipped ? 1 : 0;
     recovered_failures += task.state == TaskState::failed && is_recovered ? 1 : 0;
-    if (role != Role::subworkflow_start && !was_declined)
+    if (role != Role::subworkflow_start && !was_skipped)
       iterations += task.attempts.empty() ? 1 : static_cast<float>(task.attempts.back().iteration);
   }
   BranchScenario scenario() const {
-    return {declined / asked, recovered_failures / asked,
-            asked > declined ? std::max(iterations / (asked - declined), 1.0F) : 1};
+    return {skipped / evaluated, recovered_failures / evaluated,
+            evaluated > skipped ? std::max(iterations / (evaluated - skipped), 1.0F) : 1};
   }
 };
 
@@ -43,16 +44,16 @@ void digest_scenarios(const Workflow& workflow, const RunStatus& status, PastRun
   for (const TaskId id : status.tasks.ids()) {
     const TaskStatus& task = status.tasks[id];
     const Role role = workflow.tasks[id].role;
-    const bool has_shown_its_way =
+    const bool has_outcome =
         task.state == TaskState::failed ||
         (has_ended(task.state) && !task.attempts.empty() && task.state != TaskState::cancelled);
-    if (role == Role::sweep || !has_shown_its_way) continue;
+    if (role == Role::sweep || !has_outcome) continue;
     Tally& tally = tallies[scenario_key(workflow.step_of(id))];
     tally.add(role, task, is_recovered[id]);
-    tally.is_of_interest |= !workflow.step_of(id).estimate.scenarios.empty() || has_handler(workflow, id);
+    tally.has_branches |= !workflow.step_of(id).estimate.scenarios.empty() || has_handler(workflow, id);
   }
   for (const auto& [key, tally] : tallies) {
-    if (tally.is_of_interest && tally.asked > 0) run.scenarios[key] = tally.scenario();
+    if (tally.has_branches && tally.evaluated > 0) run.scenarios[key] = tally.scenario();
   }
 }
 
@@ -84,18 +85,18 @@ double distance(const PastRun& one, const PastRun& other) {
   return total;
 }
 
-/// The one nearest to all others first.
+/// Sorts the runs that had branches or loops, with the most typical first: the one nearest to all the others.
 std::vector<const PastRun*> by_likelihood(std::span<const PastRun> runs) {
-  std::vector<const PastRun*> telling;
+  std::vector<const PastRun*> with_scenarios;
   for (const PastRun& run : runs) {
-    if (!run.scenarios.empty()) telling.push_back(&run);
+    if (!run.scenarios.empty()) with_scenarios.push_back(&run);
   }
-  std::ranges::stable_sort(telling, {}, [all = telling](const PastRun* run) {
+  std::ranges::stable_sort(with_scenarios, {}, [all = with_scenarios](const PastRun* run) {
     double total = 0;
     for (const PastRun* other : all) total += distance(*run, *other) + distance(*other, *run);
     return total;
   });
-  return telling;
+  return with_scenarios;
 }
 
 void learn_scenarios(const std::vector<const PastRun*>& runs, Step& step) {
@@ -158,9 +159,9 @@ std::pair<Seconds, Seconds> mean_iteration_of(const TaskStatus& task) {
 }
 
 void learn_patterns(std::span<const PastRun> runs, Workflow& workflow) {
-  const std::vector<const PastRun*> telling = by_likelihood(runs);
+  const std::vector<const PastRun*> with_scenarios = by_likelihood(runs);
   for (Step& step : workflow.steps) {
-    if (!telling.empty() && !workflow.graph.is_plain()) learn_scenarios(telling, step);
+    if (!with_scenarios.empty() && !workflow.graph.is_plain()) learn_scenarios(with_scenarios, step);
     if (step.unusual_rules) learn_setup(runs, step);
   }
 }

@@ -1,4 +1,4 @@
-// What a run shows of its branches, loops, set-ups and readings, and what the next makes of that.
+// Records what a run shows about its branches, loops, set-ups and expansions, and applies that to later runs.
 #pragma once
 
 #include <span>
@@ -9,10 +9,11 @@ namespace weft {
 
 void digest_patterns(const Workflow& workflow, const RunStatus& status, PastRun& run);
 
-/// The wall and processor time of a task that has succeeded; of a loop, the mean of its iterations.
+/// The wall time and CPU time of a task that has succeeded. For a loop, they are the means over its
+/// iterations.
 std::pair<Seconds, Seconds> mean_iteration_of(const TaskStatus& task);
 
-/// Each run gives the steps one course, so that branches that exclude each other still do.
+/// Each past run gives every step one scenario, so that branches that exclude each other still do.
 void learn_patterns(std::span<const PastRun> runs, Workflow& workflow);
 
 }  // namespace weft

@@ -11,7 +11,7 @@ namespace {
 
 struct Observation {
   const PastRun::Sample* sample;
-  /// Indices: of its run, from the newest, and into Experience::measured.
+  /// The index of its run, counted from the newest, and its index in Experience::measured.
   int run;
   std::size_t kind;
 };
@@ -27,7 +27,7 @@ struct Mean {
   double value() const { return count > 0 ? total / count : 0; }
 };
 
-/// Also sets the experience's runs, busy share, memory and kinds of node.
+/// Collects a step's samples. It also sets the experience's runs, busy share, memory and kinds of node.
 std::vector<Observation> gather(std::uint64_t key, std::span<const PastRun> runs, Experience& experience) {
   constexpr int kMostRuns = 5;
   std::vector<Observation> observations;
@@ -51,7 +51,7 @@ std::vector<Observation> gather(std::uint64_t key, std::span<const PastRun> runs
     }
     ++experience.runs;
   }
-  // Not the greatest: one giant would keep all its sweep from sharing a node.
+  // Take the 90th percentile, because one outlier would keep all the tasks of its sweep from sharing a node.
   std::ranges::sort(peaks);
   if (!peaks.empty()) experience.peak_memory = peaks[peaks.size() * 9 / 10];
   experience.busy = total.busy();
@@ -61,15 +61,15 @@ std::vector<Observation> gather(std::uint64_t key, std::span<const PastRun> runs
 }
 
 Trend::Point point_of(const Observation& observation, const Experience& experience) {
-  // Most of the launch is the start of the process, which the sample includes.
+  // Most of the launch cost is the start of the process, which the sample includes.
   const Seconds own = later(observation.sample->wall - (kLaunchCost * 0.75), Seconds{1e-5});
   return {observation.sample->member, static_cast<double>(observation.sample->input_size.count),
           own.count() / experience.measured[observation.kind].slowness};
 }
 
-/// A program can suit one kind of node better than the probe's kernel does. That shows where a member has run
-/// on several kinds, or in a single run if the members are alike; else a kind may just have had the longer
-/// ones.
+/// A program can suit one kind of node better than the probe's benchmark does. The evidence is a member that
+/// has run on several kinds, or a single run of similar members. Otherwise one kind may just have had the
+/// longer tasks.
 void correct_kinds(const std::vector<Observation>& observations, Experience& experience) {
   constexpr double kAlike = 0.25;
   constexpr int kRounds = 6;
@@ -88,7 +88,7 @@ void correct_kinds(const std::vector<Observation>& observations, Experience& exp
     std::unordered_map<std::uint64_t, Mean> groups;
     for (const Observation& observation : observations)
       groups[group_of(observation)].add(log_of(observation));
-    // Each starts from one observation of no difference.
+    // Each mean starts with a prior: one observation of no difference.
     std::vector<Mean> kinds(experience.measured.size(), {.count = 1});
     for (const Observation& observation : observations) {
       const Mean& group = groups[group_of(observation)];
@@ -99,23 +99,23 @@ void correct_kinds(const std::vector<Observation>& observations, Experience& exp
   }
 }
 
-/// From how far whole runs, and tasks within them, lie from the trend. Few runs prove little, so each spread
-/// starts from a usual one.
+/// Estimates the spreads from how far whole runs, and tasks within them, lie from the trend. A few runs prove
+/// little, so each spread starts from a prior.
 void measure_spreads(const std::vector<Observation>& observations, const Trend& work,
                      Experience& experience) {
   constexpr double kUsual = 0.06;
   constexpr double kLeast = 0.03;
-  const auto miss_of = [&](const Observation& any) {
+  const auto residual_of = [&](const Observation& any) {
     const Trend::Point point = point_of(any, experience);
     return std::log(point.value / work.at(point.member, point.input).value);
   };
   std::vector<Mean> runs(experience.runs);
-  for (const Observation& observation : observations) runs[observation.run].add(miss_of(observation));
+  for (const Observation& observation : observations) runs[observation.run].add(residual_of(observation));
   double between = kUsual * kUsual;
   for (const Mean& run : runs) between += std::pow(run.value(), 2);
   Mean within;
   for (const Observation& observation : observations)
-    within.add(std::pow(miss_of(observation) - runs[observation.run].value(), 2));
+    within.add(std::pow(residual_of(observation) - runs[observation.run].value(), 2));
   experience.shared_spread = std::max(kLeast, std::sqrt(between / experience.runs));
   experience.own_spread = std::max(kLeast, std::sqrt(within.value() + (kUsual * kUsual / experience.runs)));
 }

@@ -8,16 +8,17 @@
 
 namespace weft {
 
-/// What the newest runs that ran one step say of its tasks.
+/// What the newest runs of one step say about its tasks.
 class StepHistory {
  public:
   /// Empty if none of the runs, which come newest first, has the step.
   static std::optional<StepHistory> of(const Step& step, std::span<const PastRun> runs);
 
   const Experience& experience() const { return experience_; }
-  /// In seconds at speed 1.
+  /// The run time in seconds at speed 1.
   const Trend& work() const { return work_; }
-  /// In the order of the task's outputs, of one byte more than their sizes.
+  /// One trend for each output. It predicts the size plus one byte, because a trend's values must be
+  /// positive.
   const std::vector<Trend>& outputs() const { return outputs_; }
 
  private:

@@ -11,7 +11,7 @@ struct Line {
   double slope = 0;
 };
 
-/// By least squares, after `transform` of both coordinates.
+/// Fits a line by least squares, after applying `transform` to both coordinates.
 template <class Transform>
 Line line_through(const std::vector<Trend::Point>& points, Transform transform) {
   const auto count = static_cast<double>(points.size());
@@ -44,16 +44,16 @@ double Trend::Curve::error_on(const std::vector<Point>& points) const {
 }
 
 Trend::Curve Trend::fit(const std::vector<Point>& points) {
-  constexpr double kTellingRange = 1.2;
+  constexpr double kLeastInputRatio = 1.2;
   constexpr double kSteepest = 3;
-  // Scripts and settings are inputs too, and editing them says nothing of the work.
+  // Scripts and settings are inputs too, and editing them says nothing about the work.
   constexpr double kNegligibleInput = 65'536;
   double mean = 0;
   for (const Point& point : points) mean += point.value / static_cast<double>(points.size());
 
   const auto [least, most] = std::ranges::minmax(points, {}, &Point::input);
-  if (most.input + kNegligibleInput <= (least.input + kNegligibleInput) * kTellingRange) {
-    // Until sizes have differed, take it to be in proportion.
+  if (most.input + kNegligibleInput <= (least.input + kNegligibleInput) * kLeastInputRatio) {
+    // Until inputs of different sizes have been seen, assume that the value is proportional to the input.
     const double per_byte =
         least.input == 0 ? 0 : mean / (kNegligibleInput + ((least.input + most.input) / 2));
     return per_byte == 0 ? Curve{mean} : Curve{per_byte * kNegligibleInput, per_byte};
@@ -66,7 +66,7 @@ Trend::Curve Trend::fit(const std::vector<Point>& points) {
   for (const Curve& curve :
        {Curve{straight.intercept, straight.slope}, Curve{0, std::exp(logs.intercept), logs.slope}}) {
     if (curve.offset < 0 || curve.scale <= 0 || curve.power <= 0 || curve.power > kSteepest) continue;
-    // The straight line wins a tie, as through two points.
+    // The straight line wins a tie, which happens with two points.
     if (const double error = curve.error_on(points); error < to_beat - 1e-9) {
       best = curve;
       to_beat = error;
@@ -77,16 +77,16 @@ Trend::Curve Trend::fit(const std::vector<Point>& points) {
 
 Trend::Trend(const std::vector<Point>& points) : curve_(fit(points)) {
   constexpr std::size_t kNewestCounted = 3;
-  constexpr double kScatterOfFew = 0.4;
+  constexpr double kPriorScatter = 0.4;
   scatter_ = std::sqrt(curve_.error_on(points) +
-                       (kScatterOfFew * kScatterOfFew / static_cast<double>(points.size())));
+                       (kPriorScatter * kPriorScatter / static_cast<double>(points.size())));
   for (const Point& point : points) {
     if (std::vector<Point>& own = newest_[point.member]; own.size() < kNewestCounted) own.push_back(point);
   }
 }
 
-Trend::Guess Trend::at(std::uint64_t member, double input) const {
-  constexpr double kDoubtOfScaling = 0.3;
+Trend::Prediction Trend::at(std::uint64_t member, double input) const {
+  constexpr double kUncertaintyOfScaling = 0.3;
   const auto own = newest_.find(member);
   if (own == newest_.end()) return {curve_.at(input), scatter_};
   std::vector<double> scaled;
@@ -97,7 +97,8 @@ Trend::Guess Trend::at(std::uint64_t member, double input) const {
     least_scaling = std::min(least_scaling, std::abs(std::log(factor)));
   }
   std::ranges::sort(scaled);
-  return {(scaled[(scaled.size() - 1) / 2] + scaled[scaled.size() / 2]) / 2, least_scaling * kDoubtOfScaling};
+  return {(scaled[(scaled.size() - 1) / 2] + scaled[scaled.size() / 2]) / 2,
+          least_scaling * kUncertaintyOfScaling};
 }
 
 }  // namespace weft

@@ -6,26 +6,26 @@
 
 namespace weft {
 
-/// How something about a step's tasks, such as their run time, follows the size of their inputs.
+/// A regression of some quantity of a step's tasks, such as their run time, on the size of their inputs.
 class Trend {
  public:
   struct Point {
     std::uint64_t member = 0;
     double input = 0;
-    /// Above zero.
+    /// This must be positive.
     double value = 0;
   };
-  struct Guess {
+  struct Prediction {
     double value = 0;
-    /// The standard deviation of its logarithm, beyond that of running the same task again.
-    double doubt = 0;
+    /// The standard deviation of the value's logarithm, beyond the noise of running the same task again.
+    double uncertainty = 0;
   };
 
-  /// At least one, newest first.
+  /// There must be at least one point, and the newest come first.
   explicit Trend(const std::vector<Point>& points);
 
-  /// A member seen before is judged by its own past, and any other by all.
-  Guess at(std::uint64_t member, double input) const;
+  /// A member that was seen before is predicted from its own points, and any other from the fitted curve.
+  Prediction at(std::uint64_t member, double input) const;
 
  private:
   /// `offset + scale * input^power`

@@ -8,19 +8,20 @@
 
 namespace weft {
 
+/// One entry in the table of scheduling algorithms.
 struct Scheduler {
   std::string_view name;
   Schedule (*schedule)(const Costs&);
-  /// It is exact only up to kExactPathsUpTo tasks.
+  /// The algorithm uses critical_paths, which is exact only up to kExactPathsUpTo tasks.
   bool follows_critical_paths = false;
-  /// How many times it tries each task's children on every node.
+  /// How many times it tries each task's children on every node. Only lookahead does so.
   int child_trials = 0;
 
-  /// Roughly how long it takes. It reads no clock, so it is the same on every machine.
+  /// A rough estimate of its own running time. It reads no clock, so it is the same on every machine.
   Seconds likely_time(const Costs& costs) const;
 };
 
-/// HEFT first, and the slow ones last.
+/// HEFT comes first, and the slow algorithms come last.
 std::span<const Scheduler> all_schedulers();
 
 }  // namespace weft

@@ -8,24 +8,26 @@
 
 namespace weft {
 
-/// For each task and kind of node, a time from the task's end there to the end of the workflow.
+/// For each task and kind of node, the time that remains from the task's end there to the end of the
+/// workflow.
 class CostTable {
  public:
-  /// PEFT's OCT: the least such time, were every node always free.
+  /// PEFT's optimistic cost table (OCT): the least remaining time, if every node were always free.
   static CostTable optimistic(const Costs& costs);
-  /// The same over the edges that `counts` accepts.
+  /// The same table, computed over only the edges that `counts` accepts.
   static CostTable optimistic(const Costs& costs, const std::function<bool(const Edge&)>& counts);
-  /// IPEFT's PCT: the greatest such time.
+  /// IPEFT's pessimistic cost table (PCT): the greatest remaining time.
   static CostTable pessimistic(const Costs& costs);
 
-  /// By the kind's index.
+  /// The row is indexed by the kind of node.
   std::span<const Seconds> row(TaskId task) const { return {&table_[index_of(task) * width_], width_}; }
-  /// Each task's mean over the nodes.
+  /// Each task's mean over all nodes. PEFT uses this as its rank.
   const PerTask<Seconds>& means() const { return means_; }
 
  private:
   explicit CostTable(const Costs& costs);
-  /// Children first, calls `pass_up(task, times from its start by kind)` to raise its parents' rows.
+  /// Visits children before parents, and calls `pass_up(task, remaining times from its start)`, which updates
+  /// the rows of the task's parents.
   template <class PassUp>
   void fill(const Costs& costs, PassUp pass_up);
   template <class Counts>

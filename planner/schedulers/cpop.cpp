@@ -7,7 +7,7 @@
 namespace weft {
 namespace {
 
-/// Where paths tie, through the task that comes first in the file.
+/// CPOP's critical path. Where paths are equally long, it goes through the task that comes first in the file.
 std::vector<TaskId> longest_path(const Costs& costs, const PerTask<Seconds>& upward) {
   const Graph& graph = costs.graph();
   std::vector<TaskId> entries;
@@ -58,7 +58,7 @@ Schedule schedule_cpop(const Costs& costs) {
     if (const auto node = pinned[task]) {
       placement.place(task, *node);
     } else {
-      placement.place_where_least({&task, 1});
+      placement.place_on_best_node({&task, 1});
     }
   }
   return std::move(placement).take();

@@ -15,7 +15,7 @@ class RemainingPaths {
   explicit RemainingPaths(const Costs& costs)
       : costs_(&costs), length_(upward_ranks(costs)), removed_(length_.size()) {}
 
-  /// Follows the lengths as they were at first.
+  /// Approximates the paths: it does not update the lengths as tasks are removed.
   Paths remove_all_by_first_lengths() {
     Paths paths;
     for (const TaskId task : sorted_by_rank(length_)) {
@@ -38,7 +38,7 @@ class RemainingPaths {
       const auto [key, task] = by_length_.top();
       if (removed_[task] || key != tie_key(length_[task])) continue;
       remove_path_from(task, paths);
-      // What this pushes is shorter than the top, which stays to be popped.
+      // This only pushes entries that are shorter than the top, so the loop still pops the right one.
       shorten_paths_into(paths[paths.size() - 1]);
     }
     return paths;
@@ -58,7 +58,7 @@ class RemainingPaths {
     }
   }
 
-  /// Of equals, the later child.
+  /// If two children are equally good, the later one wins.
   Continuation best_continuation(TaskId task) const {
     Continuation best;
     for (const Arc arc : costs_->graph().children(task)) {
@@ -69,7 +69,8 @@ class RemainingPaths {
     return best;
   }
 
-  /// Only a task whose longest path led through a changed one changes; children are redone first.
+  /// Updates the lengths after a path was removed, children first. Only tasks whose longest path led through
+  /// a changed task need it.
   void shorten_paths_into(std::span<const TaskId> path) {
     std::set<std::size_t, std::greater<>> stale;
     const auto mark_parents = [&](TaskId changed) {
@@ -93,10 +94,10 @@ class RemainingPaths {
   const Costs* costs_;
   PerTask<Seconds> length_;
   PerTask<bool> removed_;
-  // Only for exact paths.
+  // Only remove_all_exactly uses these.
   PerTask<std::optional<TaskId>> next_;
   PerTask<std::size_t> position_;
-  /// With entries for lengths that are out of date. Of equals, the later task.
+  /// This may hold entries whose lengths are out of date. Among equal lengths, the later task is on top.
   std::priority_queue<std::pair<std::uint64_t, TaskId>> by_length_;
 };
 

@@ -11,8 +11,8 @@ inline constexpr std::size_t kExactPathsUpTo = 10'000;
 /// The longest path by mean costs, then the longest among the remaining tasks, and so on.
 Paths critical_paths(const Costs& costs);
 
-/// Khan's groups: going round the paths, what can be taken from the front of each because its parents are
-/// taken.
+/// CEFT's constrained critical paths (Khan, 2012). It visits the critical paths round-robin, and each visit
+/// makes one group from the ready tasks at the front of the path.
 Paths constrained_critical_paths(const Costs& costs);
 
 }  // namespace weft

@@ -9,10 +9,10 @@ namespace {
 void place_on_idlest_node(TaskId task, const Costs& costs, Placement& placement) {
   NodeId idlest{};
   Seconds idle_since = kNever;
-  for (const OpenNodes::Entry& open : placement.open_nodes()) {
-    if (!costs.can_run(task, open.node)) continue;
-    if (const Seconds since = placement.free_from(task, open.node); clearly_less(since, idle_since)) {
-      idlest = open.node;
+  for (const CandidateNodes::Entry& candidate : placement.candidate_nodes()) {
+    if (!costs.can_run(task, candidate.node)) continue;
+    if (const Seconds since = placement.free_from(task, candidate.node); clearly_less(since, idle_since)) {
+      idlest = candidate.node;
       idle_since = since;
     }
   }
@@ -21,7 +21,8 @@ void place_on_idlest_node(TaskId task, const Costs& costs, Placement& placement)
 
 }  // namespace
 
-/// The baseline, blind to speed: the task ready longest goes to the node idle longest.
+/// The baseline, which ignores speeds: the task that has been ready longest goes to the node that has been
+/// idle longest.
 Schedule schedule_fifo(const Costs& costs) {
   const Graph& graph = costs.graph();
   Frontier frontier(graph);

@@ -11,7 +11,7 @@ namespace weft {
 template <class T>
 using LeastFirst = std::priority_queue<T, std::vector<T>, std::greater<>>;
 
-/// Tracks which tasks are ready: not taken, with all their parents taken.
+/// The ready list of list scheduling. A task is ready when it has not been taken, and all its parents have.
 class Frontier {
  public:
   explicit Frontier(const Graph& graph);
@@ -34,20 +34,20 @@ class Frontier {
   PerTask<std::uint32_t> untaken_parents_;
 };
 
-/// Hands out the ready task of highest rank; of equals, the first in the file. Ranks nearly always fall along
-/// the edges, so it walks a sorted list, and keeps a heap only for the tasks that were not ready in their
-/// turn.
+/// Hands out the ready task of highest rank, and breaks ties by the order in the file. A parent nearly always
+/// outranks its children, so this walks a sorted list, and keeps a heap only for the tasks that were not
+/// ready when the walk reached them.
 class RankedFrontier {
  public:
   RankedFrontier(const Graph& graph, const PerTask<Seconds>& ranks);
 
   std::optional<TaskId> best();
-  /// The best after that.
+  /// The second best ready task.
   std::optional<TaskId> runner_up();
   bool is_ready(TaskId task) const { return frontier_.is_ready(task); }
   void take(TaskId task);
 
-  /// Every parent comes before its child in `by_rank`.
+  /// Says whether every parent comes before its children in `by_rank`.
   bool ranks_follow(const Graph& graph) const;
   std::vector<TaskId> by_rank() && { return std::move(by_rank_); }
 
@@ -59,10 +59,10 @@ class RankedFrontier {
   LeastFirst<std::uint32_t> late_positions_;
 };
 
-/// From the highest rank to the lowest; of equals, the first in the file.
+/// Sorts by falling rank, and breaks ties by the order in the file.
 std::vector<TaskId> sorted_by_rank(const PerTask<Seconds>& ranks);
 
-/// Every task, always the ready one of highest rank next.
+/// A topological order that always takes the ready task of highest rank next.
 std::vector<TaskId> in_rank_order(const Graph& graph, const PerTask<Seconds>& ranks);
 
 }  // namespace weft

@@ -34,7 +34,7 @@ Schedule schedule_ipeft(const Costs& costs) {
   Placement placement(costs);
   for (const TaskId task : order) {
     const bool only_feeds_critical_task = !is_critical(task) && has_critical_child[task];
-    placement.place_where_least({&task, 1}, only_feeds_critical_task ? nullptr : &critical_costs);
+    placement.place_on_best_node({&task, 1}, only_feeds_critical_task ? nullptr : &critical_costs);
   }
   return std::move(placement).take();
 }

@@ -32,7 +32,7 @@ class Lookahead {
   }
 
  private:
-  /// In the order in which HEFT would take them.
+  /// Returns the children in the order in which HEFT would take them.
   std::vector<TaskId> children_of(std::initializer_list<TaskId> tasks) const {
     std::vector<TaskId> children;
     for (const TaskId task : tasks) {
@@ -43,8 +43,9 @@ class Lookahead {
     return children;
   }
 
-  /// Tries the children out by HEFT. Gives their latest finish, or the sum of their finishes by rank, which
-  /// compares like the weighted mean. It stops early once that is no longer below `to_beat`.
+  /// Places the children tentatively by HEFT. Returns their latest finish time, or in the weighted variant
+  /// the sum of their finish times weighted by rank. It stops early once the result is no longer below
+  /// `to_beat`.
   Seconds try_children(const std::vector<TaskId>& children, Seconds to_beat) {
     Seconds measure{0};
     for (const TaskId child : children) {
@@ -52,7 +53,7 @@ class Lookahead {
       measure =
           options_.weighted ? measure + (slot.end * ranks_[child].count()) : std::max(measure, slot.end);
       if (child == children.back() || !clearly_less(measure, to_beat)) break;
-      if (!graph_->is_join(child)) placement_.try_out(child, slot);
+      if (!graph_->is_join(child)) placement_.place_on_trial(child, slot);
     }
     return measure;
   }
@@ -62,26 +63,26 @@ class Lookahead {
     if (children.empty()) return placement_.earliest_finish(task);
     Slot best;
     Seconds least = kNever;
-    // A copy, since a trial opens more nodes.
-    for (const OpenNodes::Entry& open : std::vector(placement_.open_nodes())) {
-      const Slot slot = placement_.earliest_slot(task, open.node);
+    // The loop is over a copy, because a tentative placement adds candidate nodes.
+    for (const CandidateNodes::Entry& candidate : std::vector(placement_.candidate_nodes())) {
+      const Slot slot = placement_.earliest_slot(task, candidate.node);
       if (slot.end == kNever) continue;
       const TrialPlacement::Mark mark = placement_.mark();
-      placement_.try_out(task, slot);
+      placement_.place_on_trial(task, slot);
       if (const Seconds measure = try_children(children, least); clearly_less(measure, least)) {
         best = slot;
         least = measure;
       }
-      placement_.take_back_to(mark);
+      placement_.roll_back_to(mark);
     }
     return best;
   }
 
   Seconds try_pair(TaskId first, TaskId second) {
     const TrialPlacement::Mark mark = placement_.mark();
-    for (const TaskId task : {first, second}) placement_.try_out(task, best_slot(task));
+    for (const TaskId task : {first, second}) placement_.place_on_trial(task, best_slot(task));
     const Seconds measure = try_children(children_of({first, second}), kNever);
-    placement_.take_back_to(mark);
+    placement_.roll_back_to(mark);
     return measure;
   }
 

@@ -8,7 +8,7 @@
 namespace weft {
 namespace {
 
-/// Cores, memory and GPUs, each multiplied by something.
+/// Weighted sums of cores, memory and GPUs.
 struct Amounts {
   double cores = 0;
   double memory = 0;

@@ -23,8 +23,8 @@ PerTask<Seconds> longest_paths(const Graph& graph, TaskTime task_time, EdgeTime 
 /// HEFT's rank: the longest path from a task's start to an exit, by mean costs.
 PerTask<Seconds> upward_ranks(const Costs& costs);
 
-/// The longest path from an entry to an exit through each task, by mean costs: its upward rank plus its
-/// downward one.
+/// CPOP's priority: a task's upward rank plus its downward rank. That is the length of the longest path
+/// through the task.
 PerTask<Seconds> through_ranks(const Costs& costs, const PerTask<Seconds>& upward);
 
 }  // namespace weft

@@ -3,7 +3,8 @@
 #include "weft/model/costs.hpp"
 #include "weft/model/schedule.hpp"
 
-// One file each. docs/planning.md defines them; catalogue.cpp has the table of their names.
+// Each algorithm has a source file of its own. docs/planning.md defines them, and catalogue.cpp lists their
+// names.
 namespace weft {
 
 struct LookaheadOptions {

@@ -7,20 +7,21 @@
 
 namespace weft {
 
-/// A plan without its times: what the search changes.
+/// A solution as the search encodes it: an order of the tasks, and a node for each.
 struct Assignment {
-  /// The order in which the schedule starts its tasks, and their nodes.
+  /// Takes the order from the schedule's start times.
   static Assignment of(const Schedule& schedule, const Costs& costs);
 
-  /// Puts each task in its turn into the first gap on its node.
+  /// Decodes it: each task, in order, goes into the first gap on its node.
   Schedule to_schedule(const Costs& costs) const;
 
-  /// Every vertex, parents first.
+  /// This holds every vertex, parents first.
   std::vector<TaskId> order;
   PerTask<NodeId> nodes;
 };
 
-/// The task that ends last, after the parent whose data reaches it last, and so on back to an entry.
+/// Starts from the task that ends last, and follows the parent whose data arrives last back to an entry task.
+/// The result has the entry task first.
 std::vector<TaskId> critical_path_of(const Schedule& schedule, const Costs& costs);
 
 }  // namespace weft

@@ -20,21 +20,21 @@ class GeneralAnnealer {
     evaluate(current_, 0);
   }
 
-  Assignment run(Budget budget) && {
-    // In shares of a task's mean run time.
+  Assignment run(SearchBudget budget) && {
+    // The temperatures are fractions of the mean run time of a task.
     constexpr double kFirstTemperature = 0.03;
     constexpr double kLastTemperature = 0.001;
     const Seconds first_temperature = kFirstTemperature * mean_run_time_in(current_.slots);
 
     State best = current_;
-    find_holdups();
-    while (const auto spent = budget.spend()) {
+    find_critical_chain();
+    while (const auto used = budget.next_evaluation()) {
       trial_ = current_;
-      evaluate(trial_, change(trial_.assignment));
-      const Seconds temperature = first_temperature * std::pow(kLastTemperature / kFirstTemperature, *spent);
+      evaluate(trial_, make_random_move(trial_.assignment));
+      const Seconds temperature = first_temperature * std::pow(kLastTemperature / kFirstTemperature, *used);
       if (trial_.energy > current_.energy - (temperature * std::log(1 - random_.fraction()))) continue;
       std::swap(current_, trial_);
-      find_holdups();
+      find_critical_chain();
       if (current_.makespan < best.makespan) best = current_;
       if (!clearly_less(lower_bound_, best.makespan)) break;
     }
@@ -44,10 +44,11 @@ class GeneralAnnealer {
  private:
   struct State {
     Assignment assignment;
-    /// With the joins, whose inputs count as crossing the network.
+    /// This includes the joins, whose inputs are assumed to cross the network.
     Schedule slots;
     Seconds makespan{0};
-    /// Adds the mean end, so that a move that only makes room for a later one still counts for something.
+    /// The makespan plus a part of the mean end time, which rewards a move that only makes room for a later
+    /// one.
     Seconds energy{0};
   };
 
@@ -58,7 +59,8 @@ class GeneralAnnealer {
                              : costs_->transfer_time(edge, parent.node, state.assignment.nodes[edge.child]));
   }
 
-  /// The first `unchanged` tasks keep their slots.
+  /// Computes the slots, the makespan and the energy. The first `unchanged` tasks in the order keep their
+  /// slots.
   void evaluate(State& state, std::size_t unchanged) {
     constexpr double kWeightOfMeanEnd = 0.5;
     for (Profile& profile : profiles_) profile.release_all();
@@ -83,18 +85,19 @@ class GeneralAnnealer {
     state.energy = state.makespan + (kWeightOfMeanEnd * total_ends / state.slots.size());
   }
 
-  /// Back from the last task to end: each waited for the next one's data, or for its room.
-  void find_holdups() {
+  /// Walks back from the task that ends last. Each task in the chain waited for the next one's data, or for
+  /// its resources.
+  void find_critical_chain() {
     const Schedule& slots = current_.slots;
     const std::vector<TaskId>& order = current_.assignment.order;
-    holdups_ = {static_cast<TaskId>(std::ranges::max_element(slots, {}, &Slot::end) - slots.begin())};
-    std::optional<TaskId> awaited = holdups_.back();
+    critical_chain_ = {static_cast<TaskId>(std::ranges::max_element(slots, {}, &Slot::end) - slots.begin())};
+    std::optional<TaskId> awaited = critical_chain_.back();
     for (std::size_t position = order.size(); position-- > 0;) {
       const TaskId task = order[position];
-      const Slot& waiting = slots[holdups_.back()];
+      const Slot& waiting = slots[critical_chain_.back()];
       if (awaited ? task != awaited : slots[task].node != waiting.node || slots[task].end != waiting.start)
         continue;
-      holdups_.push_back(task);
+      critical_chain_.push_back(task);
       awaited.reset();
       for (const Edge& edge : costs_->graph().parents(task)) {
         if (arrival(current_, edge) == slots[task].start) awaited = edge.parent;
@@ -102,12 +105,13 @@ class GeneralAnnealer {
     }
   }
 
-  /// Makes one random move, and gives how many tasks come before the first that it touched.
-  std::size_t change(Assignment& assignment) {
+  /// Makes one random move: a new node, a swap of nodes, or a new position. Returns the first position in the
+  /// order that changed.
+  std::size_t make_random_move(Assignment& assignment) {
     constexpr std::size_t kNearbyPositions = 32;
     std::vector<TaskId>& order = assignment.order;
-    const TaskId task =
-        random_.below(2) == 0 ? holdups_[random_.below(holdups_.size())] : order[random_.below(order.size())];
+    const TaskId task = random_.below(2) == 0 ? critical_chain_[random_.below(critical_chain_.size())]
+                                              : order[random_.below(order.size())];
     const std::size_t position = std::ranges::find(order, task) - order.begin();
     NodeId& node = assignment.nodes[task];
     switch (random_.below(3)) {
@@ -134,7 +138,7 @@ class GeneralAnnealer {
     return move_in_order(order, position);
   }
 
-  /// To anywhere between its parents and its children.
+  /// Moves the task to a random position between its parents and its children.
   std::size_t move_in_order(std::vector<TaskId>& order, std::size_t position) {
     const TaskId task = order[position];
     const Graph& graph = costs_->graph();
@@ -158,12 +162,12 @@ class GeneralAnnealer {
   PerNode<Profile> profiles_;
   State current_;
   State trial_;
-  std::vector<TaskId> holdups_;
+  std::vector<TaskId> critical_chain_;
 };
 
 }  // namespace
 
-Assignment anneal_with_any_needs(const SearchStart& start, std::uint64_t seed, Budget budget) {
+Assignment anneal_with_any_needs(const SearchStart& start, std::uint64_t seed, SearchBudget budget) {
   return GeneralAnnealer(start, seed).run(budget);
 }
 

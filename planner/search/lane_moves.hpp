@@ -2,157 +2,165 @@
 
 #include <array>
 
-#include "planner/search/cut.hpp"
+#include "planner/search/sweep_line.hpp"
 
 namespace weft {
 
-/// Tries moves on each task as the cut reaches it. It minimises the soft makespan, softness × log(total
-/// weight), which also falls when a path that is only nearly the longest gets shorter.
+/// Tries moves on each task as the sweep line reaches it. The objective is the smoothed makespan, smoothing ×
+/// log(total weight of all paths). Unlike the makespan, it also falls when a nearly critical path gets
+/// shorter.
 template <class Real>
 class LaneMoves {
  public:
-  LaneMoves(Cut<Real>& cut, std::size_t lane_count, Random& random)
-      : cut_(&cut), lane_count_(lane_count), random_(&random) {}
+  LaneMoves(SweepLine<Real>& line, std::size_t lane_count, Random& random)
+      : line_(&line), lane_count_(lane_count), random_(&random) {}
 
-  void set_temperature(Seconds softness, Seconds temperature) {
-    cut_->set_softness(softness);
-    // Metropolis's rule in weights: quantiles of how far the total may grow in one move, largest first.
-    for (std::size_t index = 0; index < allowances_.size(); ++index) {
-      allowances_[index] =
-          cut_->soft().weight_of(-temperature * std::log((static_cast<double>(index) + 0.5) / kQuantiles));
+  void set_temperature(Seconds smoothing, Seconds temperature) {
+    line_->set_smoothing(smoothing);
+    // The Metropolis criterion, tabulated: quantiles of the factor by which the total weight may grow in one
+    // move, largest first.
+    for (std::size_t index = 0; index < thresholds_.size(); ++index) {
+      thresholds_[index] = line_->weights().weight_of(
+          -temperature * std::log((static_cast<double>(index) + 0.5) / kQuantiles));
     }
-    cut_->sweep(*random_, [&](TaskId task) { pass(lift(task)); });
+    line_->sweep(*random_, [&](TaskId task) { pass(detach(task)); });
   }
 
   void sweep() {
-    total_ = cut_->total_weight();
-    cut_->sweep(*random_, [&](TaskId task) { visit(task); });
+    total_ = line_->total_weight();
+    line_->sweep(*random_, [&](TaskId task) { visit(task); });
   }
 
  private:
-  using Lane = typename Cut<Real>::Lane;
+  using Lane = typename SweepLine<Real>::Lane;
   static constexpr std::size_t kQuantiles = 256;
 
-  /// A task that is off its lane, as it would be in one.
-  struct Lifted {
+  /// A detached task, with the flows that it would have in one lane.
+  struct Detached {
     TaskId task{};
     LaneId lane{};
     Real inflow = 0;
     Real outflow = 0;
   };
 
-  Lifted lift(TaskId task) {
-    cut_->lift(task);
-    const LaneId lane = cut_->lane_of(task);
-    return {task, lane, cut_->inflow(task, cut_->lane(lane))};
+  Detached detach(TaskId task) {
+    line_->detach(task);
+    const LaneId lane = line_->lane_of(task);
+    return {task, lane, line_->inflow(task, line_->lane(lane))};
   }
-  Real weight_in(TaskId task, const Lane& lane) const { return cut_->soft().run_weight(task, lane.kind); }
+  Real weight_in(TaskId task, const Lane& lane) const { return line_->weights().run_weight(task, lane.kind); }
   Real head_in(TaskId task, const Lane& lane, Real inflow) const {
     return (inflow + lane.head) * weight_in(task, lane);
   }
-  Real head_of(const Lifted& held) const { return head_in(held.task, cut_->lane(held.lane), held.inflow); }
-  void pass(const Lifted& held) { cut_->pass(held.task, held.lane, head_of(held)); }
+  Real head_of(const Detached& current) const {
+    return head_in(current.task, line_->lane(current.lane), current.inflow);
+  }
+  void pass(const Detached& current) { line_->pass(current.task, current.lane, head_of(current)); }
 
   void visit(TaskId task) {
     constexpr int kTries = 2;
-    Lifted held = lift(task);
-    if (index_of(held.lane) < lane_count_) {
-      held.outflow = cut_->outflow(task, cut_->lane(held.lane));
+    Detached current = detach(task);
+    if (index_of(current.lane) < lane_count_) {
+      current.outflow = line_->outflow(task, line_->lane(current.lane));
       for (int tries = 0; tries < kTries;) {
         const LaneId lane = pick_lane(task);
-        if (lane != held.lane) {
-          try_lane(held, lane);
-        } else if (try_giving_way(held)) {
-          continue;  // it may go on giving way
+        if (lane != current.lane) {
+          try_lane(current, lane);
+        } else if (try_swap_with_next(current)) {
+          continue;  // A successful swap does not count as a try.
         }
         ++tries;
       }
     }
-    pass(held);
+    pass(current);
   }
 
-  /// A parent's or a child's, the faster of two, or any, each a third of the time.
+  /// Picks a neighbour's lane, the faster of two random lanes, or a random lane, each a third of the time.
   LaneId pick_lane(TaskId task) {
-    const auto neighbours = cut_->soft().parents_and_children(task);
-    const std::uint32_t way = random_->below(3);
-    if (way == 0 && !neighbours.empty()) {
-      const LaneId lane = cut_->lane_of(neighbours[random_->below(neighbours.size())].task);
+    const auto neighbours = line_->weights().parents_and_children(task);
+    const std::uint32_t choice = random_->below(3);
+    if (choice == 0 && !neighbours.empty()) {
+      const LaneId lane = line_->lane_of(neighbours[random_->below(neighbours.size())].task);
       if (index_of(lane) < lane_count_) return lane;
     }
     const LaneId one{random_->below(lane_count_)};
     const LaneId other{random_->below(lane_count_)};
-    return way == 1 && weight_in(task, cut_->lane(other)) < weight_in(task, cut_->lane(one)) ? other : one;
+    return choice == 1 && weight_in(task, line_->lane(other)) < weight_in(task, line_->lane(one)) ? other
+                                                                                                  : one;
   }
 
-  /// Takes the weights of the paths that a move changes. It refuses an infinite one, as on a node that cannot
-  /// hold the task.
+  /// Applies the Metropolis criterion, given the weights of the paths that a move changes. It rejects an
+  /// infinite weight, which arises on a node that cannot hold the task.
   bool accepts(Real before, Real after) {
     const Real total = std::max(total_ - before, Real{0}) + after;
-    const bool is_allowed = total < std::max(total_, before) * allowances_[random_->below(kQuantiles)];
+    const bool is_allowed = total < std::max(total_, before) * thresholds_[random_->below(kQuantiles)];
     if (is_allowed) total_ = total;
     return is_allowed;
   }
 
-  /// Lets the next task of its lane go first.
-  bool try_giving_way(const Lifted& held) {
-    const Lane& lane = cut_->lane(held.lane);
+  /// Tries to swap the task with the next one in its lane.
+  bool try_swap_with_next(const Detached& current) {
+    const Lane& lane = line_->lane(current.lane);
     const TaskId next = lane.front;
-    if (!cut_->is_ready(next)) return false;
-    const Real next_inflow = cut_->inflow(next, lane);
+    if (!line_->is_ready(next)) return false;
+    const Real next_inflow = line_->inflow(next, lane);
     const Real next_head = head_in(next, lane, next_inflow);
-    const Real before = (head_of(held) * held.outflow) + ((next_inflow + head_of(held)) * cut_->tail(next));
-    const Real after =
-        (next_head * cut_->outflow(next, lane)) +
-        ((held.inflow + next_head) * weight_in(held.task, lane) * (held.outflow + cut_->tail_after(next)));
+    const Real before =
+        (head_of(current) * current.outflow) + ((next_inflow + head_of(current)) * line_->tail(next));
+    const Real after = (next_head * line_->outflow(next, lane)) +
+                       ((current.inflow + next_head) * weight_in(current.task, lane) *
+                        (current.outflow + line_->tail_after(next)));
     if (!accepts(before, after)) return false;
-    cut_->lift(next);
-    cut_->pass(next, held.lane, next_head);
+    line_->detach(next);
+    line_->pass(next, current.lane, next_head);
     return true;
   }
 
-  /// Moves it to the other lane, or else exchanges it with the task at that lane's front.
-  void try_lane(Lifted& held, LaneId other) {
-    const Lane& from = cut_->lane(held.lane);
-    const Lane& to = cut_->lane(other);
-    const TaskId rival = to.front;
-    const Real from_tail = cut_->tail(from.front);
-    const Real to_tail = cut_->tail(rival);
-    const Real tail_without_rival = rival == cut_->no_task() ? to_tail : cut_->tail_after(rival);
+  /// Tries to move the task to the other lane, or else to exchange it with the task at that lane's front.
+  void try_lane(Detached& current, LaneId other) {
+    const Lane& from = line_->lane(current.lane);
+    const Lane& to = line_->lane(other);
+    const TaskId opposite_task = to.front;
+    const Real from_tail = line_->tail(from.front);
+    const Real to_tail = line_->tail(opposite_task);
+    const Real tail_without_opposite =
+        opposite_task == line_->no_task() ? to_tail : line_->tail_after(opposite_task);
 
-    // Most moves are hopeless by the lanes' own paths, before any edge is read.
-    const Real cannot_improve = total_ * allowances_.front();
-    const Real least_head = head_in(held.task, to, 0);
-    const bool may_move = least_head * to_tail < cannot_improve;
-    const bool may_exchange = rival != cut_->no_task() && least_head * tail_without_rival < cannot_improve &&
-                              head_in(rival, from, 0) * from_tail < cannot_improve;
+    // The paths along the lanes alone rule out most moves, before any edge is read.
+    const Real rejection_limit = total_ * thresholds_.front();
+    const Real least_head = head_in(current.task, to, 0);
+    const bool may_move = least_head * to_tail < rejection_limit;
+    const bool may_exchange = opposite_task != line_->no_task() &&
+                              least_head * tail_without_opposite < rejection_limit &&
+                              head_in(opposite_task, from, 0) * from_tail < rejection_limit;
     if (!may_move && !may_exchange) return;
-    Lifted moved{held.task, other, cut_->inflow(held.task, to)};
+    Detached moved{current.task, other, line_->inflow(current.task, to)};
     const Real moved_head = head_of(moved);
-    if (moved_head * tail_without_rival >= cannot_improve) return;
-    moved.outflow = cut_->outflow(held.task, to);
+    if (moved_head * tail_without_opposite >= rejection_limit) return;
+    moved.outflow = line_->outflow(current.task, to);
 
-    const Real through_held = head_of(held) * (held.outflow + from_tail);
-    if (may_move && accepts(through_held + (to.head * to_tail),
+    const Real through_current = head_of(current) * (current.outflow + from_tail);
+    if (may_move && accepts(through_current + (to.head * to_tail),
                             (moved_head * (moved.outflow + to_tail)) + (from.head * from_tail))) {
-      held = moved;
+      current = moved;
       return;
     }
-    const Real through_moved = moved_head * (moved.outflow + tail_without_rival);
-    if (!may_exchange || through_moved >= cannot_improve || !cut_->is_ready(rival)) return;
-    const Real rival_head = head_in(rival, from, cut_->inflow(rival, from));
-    if (rival_head * from_tail >= cannot_improve) return;
-    if (accepts(through_held + ((cut_->inflow(rival, to) + to.head) * to_tail),
-                through_moved + (rival_head * (cut_->outflow(rival, from) + from_tail)))) {
-      cut_->lift(rival);
-      cut_->pass(rival, held.lane, rival_head);
-      held = moved;
+    const Real through_moved = moved_head * (moved.outflow + tail_without_opposite);
+    if (!may_exchange || through_moved >= rejection_limit || !line_->is_ready(opposite_task)) return;
+    const Real opposite_head = head_in(opposite_task, from, line_->inflow(opposite_task, from));
+    if (opposite_head * from_tail >= rejection_limit) return;
+    if (accepts(through_current + ((line_->inflow(opposite_task, to) + to.head) * to_tail),
+                through_moved + (opposite_head * (line_->outflow(opposite_task, from) + from_tail)))) {
+      line_->detach(opposite_task);
+      line_->pass(opposite_task, current.lane, opposite_head);
+      current = moved;
     }
   }
 
-  Cut<Real>* cut_;
+  SweepLine<Real>* line_;
   std::size_t lane_count_;
   Random* random_;
-  std::array<Real, kQuantiles> allowances_{};
+  std::array<Real, kQuantiles> thresholds_{};
   Real total_ = 0;
 };
 

@@ -8,22 +8,22 @@ namespace weft {
 std::optional<Lanes> Lanes::of(const Costs& costs) {
   const Shapes shapes(costs);
   Lanes lanes;
-  lanes.first_.emplace_back();
+  lanes.node_count_ = costs.node_count();
   for (const NodeId node : costs.nodes()) {
     const auto count = shapes.lanes_in(costs.platform().nodes[node].capacity);
     if (!count) return std::nullopt;
     for (std::size_t lane = std::min<std::size_t>(*count, costs.task_count()); lane > 0; --lane)
       lanes.nodes_.add(node);
-    lanes.first_.push_back(static_cast<LaneId>(lanes.nodes_.size()));
   }
+  lanes.count_ = lanes.nodes_.size();
   for (std::size_t join = costs.task_count(); join < costs.graph().vertex_count(); ++join) {
     lanes.nodes_.add(static_cast<NodeId>(costs.node_count()));
   }
   return lanes;
 }
 
-PerTask<LaneId> Lanes::fit(const Schedule& schedule, const std::vector<TaskId>& by_start) const {
-  PerNode<LeastFirst<std::pair<Seconds, LaneId>>> free_from(first_.size() - 1);
+PerTask<LaneId> Lanes::assign_lanes(const Schedule& schedule, const std::vector<TaskId>& by_start) const {
+  PerNode<LeastFirst<std::pair<Seconds, LaneId>>> free_from(node_count_);
   for (const LaneId lane : IdRange<LaneId>(count())) free_from[nodes_[lane]].emplace(Seconds{0}, lane);
   PerTask<LaneId> lanes(by_start.size());
   for (const TaskId task : by_start) {

@@ -11,7 +11,7 @@
 #include "planner/schedulers/lower_bound.hpp"
 #include "planner/schedulers/placement/placement.hpp"
 #include "planner/schedulers/tolerance.hpp"
-#include "planner/search/following.hpp"
+#include "planner/search/partial_plan.hpp"
 #include "planner/search/search.hpp"
 #include "weft/base/input_error.hpp"
 
@@ -44,12 +44,12 @@ void follow_priorities(const Costs& costs, Plan& plan) {
   std::vector<TaskId> order = Assignment::of(plan.schedule, costs).order;
   sort_by_priority(order, costs.workflow());
   Placement placement(costs);
-  for (const TaskId task : order) placement.place_where_least({&task, 1});
+  for (const TaskId task : order) placement.place_on_best_node({&task, 1});
   plan.schedule = std::move(placement).take();
   plan.makespan = makespan_of(plan.schedule);
 }
 
-/// Short enough never to cost more than it could gain, and a few tasks need no more.
+/// The search should never cost more time than it could gain, and a small workflow needs little.
 Seconds default_search_time(const Costs& costs, Seconds makespan) {
   constexpr double kShareOfMakespan = 0.01;
   constexpr Seconds kPerTask{0.01};
@@ -60,18 +60,18 @@ Seconds default_search_time(const Costs& costs, Seconds makespan) {
 }
 
 Plan plan_automatically(const Costs& costs, const PlanOptions& options, Seconds bound) {
-  // Under this, a scheduler runs whatever the search time: starting the program takes longer.
+  // A scheduler that is faster than this always runs, because starting the program takes longer.
   constexpr Seconds kNegligible{0.001};
-  // Lookahead seldom gains what the search does in the same time.
+  // Lookahead seldom gains as much as the search does in the same time.
   constexpr double kShareForSlowScheduler = 0.02;
-  const Budget::Clock::time_point began = Budget::Clock::now();
+  const SearchBudget::Clock::time_point began = SearchBudget::Clock::now();
   const Scheduler& first = all_schedulers().front();
   Plan best = plan_with(first, costs);
   const Seconds time = options.search_time.value_or(
       options.evaluations ? kLongestDefaultSearch : default_search_time(costs, best.makespan));
-  Seconds likely_spent = first.likely_time(costs);
+  Seconds likely_used = first.likely_time(costs);
   const auto time_left = [&] {
-    return time - (options.evaluations ? likely_spent : Budget::Clock::now() - began);
+    return time - (options.evaluations ? likely_used : SearchBudget::Clock::now() - began);
   };
   const auto can_improve = [&] { return clearly_less(bound, best.makespan); };
 
@@ -80,19 +80,19 @@ Plan plan_automatically(const Costs& costs, const PlanOptions& options, Seconds 
     const Seconds likely = scheduler.likely_time(costs);
     const Seconds allowed = time_left() * (scheduler.child_trials > 0 ? kShareForSlowScheduler : 0.5);
     if (likely > std::max(allowed, kNegligible)) continue;
-    likely_spent += likely;
+    likely_used += likely;
     if (Plan plan = plan_with(scheduler, costs); clearly_less(plan.makespan, best.makespan))
       best = std::move(plan);
   }
 
-  // Setting the search up and laying its result out each take about as long as a scheduler.
+  // Setting up the search and decoding its result each take about as long as one scheduler.
   const Seconds overhead = first.likely_time(costs);
   const Seconds search_time = time_left() - overhead;
   if (!can_improve() || (options.evaluations ? options.evaluations == 0 : search_time < 4 * overhead))
     return best;
   const SearchStart start{&costs, &best.schedule, bound};
-  Schedule found = options.evaluations ? search_through(*options.evaluations, start, options.seed)
-                                       : search_for(search_time, start, options.seed);
+  Schedule found = options.evaluations ? anneal_for_evaluations(*options.evaluations, start, options.seed)
+                                       : anneal_for_time(search_time, start, options.seed);
   if (clearly_less(makespan_of(found), best.makespan)) {
     best = {
         .algorithm = best.algorithm + "+search", .schedule = std::move(found), .caveats = costs.caveats()};
@@ -101,7 +101,7 @@ Plan plan_automatically(const Costs& costs, const PlanOptions& options, Seconds 
   return best;
 }
 
-Plan plan_afresh(const Costs& costs, const PlanOptions& options, Seconds bound) {
+Plan plan_from_scratch(const Costs& costs, const PlanOptions& options, Seconds bound) {
   Plan plan = options.algorithm == kAutoAlgorithm ? plan_automatically(costs, options, bound)
                                                   : plan_with(scheduler_named(options.algorithm), costs);
   if (has_priorities(costs.workflow())) follow_priorities(costs, plan);
@@ -122,8 +122,9 @@ void require_known_algorithm(std::string_view algorithm) {
 
 Plan make_plan(const Costs& costs, const PlanOptions& options) {
   const Seconds bound = makespan_lower_bound(costs);
-  Plan plan = options.saved ? follow(*options.saved, costs) : plan_afresh(costs, options, bound);
-  // Rounding can leave the bound a hair above a plan that meets it.
+  Plan plan =
+      options.saved ? follow_saved_plan(*options.saved, costs) : plan_from_scratch(costs, options, bound);
+  // Rounding can leave the bound slightly above a plan that meets it.
   plan.lower_bound = std::min(bound, plan.makespan);
   plan.critical_path = critical_path_of(plan.schedule, costs);
   return plan;

@@ -4,11 +4,12 @@
 
 namespace weft {
 
-// Each runs several chains at once, and gives the best schedule that any found.
+// Each function runs several annealing chains in parallel, and returns the best schedule that any of them
+// found.
 
-/// A chain on each core that this process may use.
-Schedule search_for(Seconds time, const SearchStart& start, std::uint64_t seed);
-/// The same chains on every machine, which share the evaluations.
-Schedule search_through(std::uint64_t evaluations, const SearchStart& start, std::uint64_t seed);
+/// Runs one chain on each core that this process may use.
+Schedule anneal_for_time(Seconds time, const SearchStart& start, std::uint64_t seed);
+/// Divides the evaluations among a fixed number of chains, so that every machine gives the same result.
+Schedule anneal_for_evaluations(std::uint64_t evaluations, const SearchStart& start, std::uint64_t seed);
 
 }  // namespace weft

@@ -7,16 +7,16 @@ namespace weft {
 PerTask<bool> recovered_failures(const Workflow& workflow, const PerTask<TaskState>& states) {
   const Graph& graph = workflow.graph;
   PerTask<bool> is_recovered(graph.vertex_count());
-  const auto makes_up = [&](Arc arc) -> bool {
+  const auto recovers = [&](Arc arc) -> bool {
     const EdgeKinds edge_kinds = graph.edge_kinds(graph.edge(arc));
     if (graph.is_join(arc.child)) return edge_kinds.has_any(EdgeKind::failure) && is_recovered[arc.child];
-    const bool is_itself_made_up = states[arc.child] == TaskState::failed && is_recovered[arc.child];
-    if (edge_kinds.has_any(EdgeKind::part)) return is_itself_made_up;
+    const bool is_itself_recovered = states[arc.child] == TaskState::failed && is_recovered[arc.child];
+    if (edge_kinds.has_any(EdgeKind::part)) return is_itself_recovered;
     return edge_kinds.has_any(EdgeKind::failure) && workflow.rules_of(arc.child).recovers &&
-           (is_itself_made_up || states[arc.child] == TaskState::succeeded);
+           (is_itself_recovered || states[arc.child] == TaskState::succeeded);
   };
   for (const TaskId vertex : std::views::reverse(graph.order()))
-    is_recovered[vertex] = !graph.is_plain() && std::ranges::any_of(graph.children(vertex), makes_up);
+    is_recovered[vertex] = !graph.is_plain() && std::ranges::any_of(graph.children(vertex), recovers);
   return is_recovered;
 }
 

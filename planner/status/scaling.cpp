@@ -14,9 +14,10 @@ struct AmdahlLaw {
   double parallel = 0;
 };
 
-/// Least squares of the relative errors, with neither part negative. One size is taken to scale ideally.
+/// Fits by least squares of the relative errors, with neither part negative. With only one size, it assumes
+/// ideal scaling.
 AmdahlLaw fit_amdahl(const std::vector<ScalingPoint>& points, bool has_one_size) {
-  // Each point asks that serial * s + parallel * p = 1.
+  // Each point gives one equation, serial * s + parallel * p = 1.
   double ss = 0;
   double sp = 0;
   double pp = 0;
@@ -50,7 +51,8 @@ std::string why_unfinished(const TaskStatus& task) {
   return last.outcome == Outcome::timeout ? "timed out" : "failed: " + last.cause;
 }
 
-/// Until its time is estimated, a point with no finished run has the longest that one was seen to take.
+/// If no run of this size finished, the point gets the longest time that was seen, as a floor for its
+/// estimate.
 ScalingPoint observe_size(Size size, int repeat, const std::map<std::string_view, const TaskStatus*>& tasks,
                           const RunStatus& status) {
   constexpr Seconds kShortest{1e-6};

@@ -11,7 +11,7 @@ bool Front::offer(const Score& score, const Genes& genes) {
     if (safest_.empty() || score.risk < safest_.front().score.risk) safest_ = {{score, genes}};
     return false;
   }
-  // Sums in another order differ in their last digits, and that is no gain.
+  // Sums that were added in another order differ in their last digits, which must not count as a gain.
   constexpr double kSame = 1 + 1e-12;
   const auto makespan = [](const Point& point) { return point.score.makespan; };
   const auto slower = std::ranges::upper_bound(points_, score.makespan * kSame, {}, makespan);
@@ -88,12 +88,12 @@ std::vector<std::size_t> spread_over(std::span<const Score> front, std::size_t m
   std::iota(positions.begin(), positions.end(), 0);
   if (front.size() <= most) return positions;
   const UnitSquare scaling = scaling_of(front);
-  // It runs from -1 to 1 along the front.
-  const auto way = [&](const Score& score) { return scaling(score).first - scaling(score).second; };
+  // This rises from -1 to 1 along the front.
+  const auto fraction = [&](const Score& score) { return scaling(score).first - scaling(score).second; };
   positions = {knee_of(front), front.size() - 1};
   for (std::size_t mark = 0; mark + 2 < most; ++mark) {
     const double wanted = (2 * static_cast<double>(mark) / static_cast<double>(most - 2)) - 1;
-    positions.push_back(std::ranges::lower_bound(front, wanted, {}, way) - front.begin());
+    positions.push_back(std::ranges::lower_bound(front, wanted, {}, fraction) - front.begin());
   }
   sort_and_drop_repeats(positions);
   return positions;

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "planner/tradeoff/choices.hpp"
+#include "planner/tradeoff/search_space.hpp"
 
 namespace weft {
 namespace {
@@ -15,14 +15,14 @@ class Swarm {
  public:
   using Firefly = Front::Point;
 
-  Swarm(Choices& choices, const Effort& effort, Front& archive)
-      : choices_(&choices), archive_(&archive), random_(effort.seed), evaluations_left_(effort.evaluations) {}
+  Swarm(SearchSpace& space, const Effort& effort, Front& archive)
+      : space_(&space), archive_(&archive), random_(effort.seed), evaluations_left_(effort.evaluations) {}
 
   void search() {
     while (evaluations_left_ > 0) {
       fireflies_.clear();
       while (fireflies_.size() < kFireflies && evaluations_left_ > 0)
-        fireflies_.push_back(repaired(choices_->any(random_)));
+        fireflies_.push_back(repaired(space_->random_genes(random_)));
       while (move_all()) {
       }
       for (const Firefly& firefly : fireflies_) archive_->offer(firefly.score, firefly.genes);
@@ -32,7 +32,7 @@ class Swarm {
  private:
   bool is_reliable(const Firefly& firefly) const { return firefly.score.risk <= archive_->max_risk(); }
 
-  /// False once none dominates another.
+  /// Moves each firefly toward those that dominate it. Returns false once none dominates another.
   bool move_all() {
     UnitSquare scaling;
     for (const Firefly& firefly : fireflies_) {
@@ -54,10 +54,10 @@ class Swarm {
   Genes moved(const Firefly& firefly, const Firefly& brighter, const UnitSquare& scaling) {
     const auto [time, cost] = scaling(firefly.score);
     const auto [its_time, its_cost] = scaling(brighter.score);
-    // What is no plan at all is as far off as can be.
+    // An infeasible plan counts as being at the greatest possible distance.
     const double distance = std::fmin(std::hypot(time - its_time, cost - its_cost), std::numbers::sqrt2);
     const double pull = kAttraction * std::exp(-kAbsorption * distance * distance);
-    const Genes& ranges = choices_->ranges();
+    const Genes& ranges = space_->ranges();
     Genes genes = firefly.genes;
     for (std::size_t index = 0; index < genes.size(); ++index) {
       const double next = genes[index] + (pull * (brighter.genes[index] - genes[index])) +
@@ -70,14 +70,14 @@ class Swarm {
   Firefly repaired(Genes genes) {
     Firefly firefly{.genes = std::move(genes)};
     for (;;) {
-      firefly.score = choices_->score(firefly.genes);
+      firefly.score = space_->score(firefly.genes);
       if (--evaluations_left_ == 0 || is_reliable(firefly)) return firefly;
       for (std::uint32_t left = 1 + random_.below(kMostRepairsAtOnce); left > 0; --left)
-        choices_->make_safer(firefly.genes, random_);
+        space_->make_safer(firefly.genes, random_);
     }
   }
 
-  Choices* choices_;
+  SearchSpace* space_;
   Front* archive_;
   Random random_;
   std::uint64_t evaluations_left_;
@@ -86,8 +86,8 @@ class Swarm {
 
 }  // namespace
 
-void search_by_fireflies(Choices& choices, const Effort& effort, Front& front) {
-  Swarm(choices, effort, front).search();
+void search_by_fireflies(SearchSpace& space, const Effort& effort, Front& front) {
+  Swarm(space, effort, front).search();
 }
 
 }  // namespace weft

@@ -64,13 +64,13 @@ void NodeSets::complete(Genes& genes, std::span<const std::size_t> preferred) co
   std::set<std::tuple<Resources, int, std::string>> seen;
   for (const Step& step : costs_->workflow().steps) {
     if (!seen.emplace(step.needs, step.nodes, to_text(step.constraint)).second) continue;
-    int lacking = step.nodes;
-    for (const std::size_t group : preferred) lacking -= can_hold(example(group), step) ? genes[group] : 0;
+    int missing = step.nodes;
+    for (const std::size_t group : preferred) missing -= can_hold(example(group), step) ? genes[group] : 0;
     for (const std::size_t group : preferred) {
       const int added =
-          can_hold(example(group), step) ? std::clamp(lacking, 0, ranges_[group] - 1 - genes[group]) : 0;
+          can_hold(example(group), step) ? std::clamp(missing, 0, ranges_[group] - 1 - genes[group]) : 0;
       genes[group] = as_gene(genes[group] + added);
-      lacking -= added;
+      missing -= added;
     }
   }
 }
@@ -90,7 +90,7 @@ std::vector<Genes> NodeSets::seeds() const {
       return std::pair(measure(example(group)), -power(example(group)));
     });
   }
-  // The ends of the trade-off first, as a large workflow may get no further.
+  // The ends of the front come first, because a large workflow may get no further.
   std::vector<std::size_t> counts{most_};
   for (const std::size_t first : {fewest_, 2 * fewest_}) {
     for (std::size_t count = first; count < most_; count *= 4) counts.push_back(count);
@@ -131,7 +131,7 @@ void NodeSets::search(const Effort& effort, Front& front) {
       front.offer(score(genes), genes);
   }
   Random random(effort.seed);
-  // Most changes near a small front have been tried before.
+  // Most neighbours of a small front have been evaluated before, so allow many tries.
   for (std::uint64_t tries = 20 * effort.evaluations;
        tries > 0 && known_.size() < effort.evaluations && !front.points_or_safest().empty(); --tries) {
     Genes genes = front.points_or_safest()[random.below(front.points_or_safest().size())].genes;

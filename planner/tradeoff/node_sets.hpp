@@ -3,16 +3,17 @@
 #include <map>
 
 #include "base/limits.hpp"
-#include "planner/tradeoff/choices.hpp"
+#include "planner/tradeoff/search_space.hpp"
 #include "weft/model/costs.hpp"
 
 namespace weft {
 
-/// The sets of a platform's nodes that a run could hold. It has a gene for each group of nodes that are
-/// alike: how many of them.
-class NodeSets : public Choices {
+/// The sets of a platform's nodes that a run could hold. There is one gene for each group of identical nodes,
+/// which says how many of them are in the set.
+class NodeSets : public SearchSpace {
  public:
-  /// It is given nodes in the platform's order, and throws an InputError if they will not do.
+  /// Scores a set of nodes, given in the platform's order. It throws an InputError if they cannot run the
+  /// workflow.
   using Evaluator = std::function<Score(const std::vector<NodeId>&)>;
 
   /// The costs must outlive it.
@@ -21,20 +22,20 @@ class NodeSets : public Choices {
 
   const Genes& ranges() const override { return ranges_; }
   Score score(const Genes& genes) override;
-  /// Gives up a node for one that fails less.
+  /// Exchanges a node for one that fails less often.
   void make_safer(Genes& genes, Random& random) const override;
   std::vector<NodeId> nodes_of(const Genes& genes) const;
 
-  /// What `auto` does: it tries all sets if it can. Else it starts from the best so many nodes by each of
-  /// several measures, and changes the front's sets a little at a time.
+  /// The search of `auto`. It tries every set if the evaluations allow that. Otherwise it starts from the
+  /// best nodes by each of several measures, and does a local search around the front.
   void search(const Effort& effort, Front& front);
-  /// About as many as take a second or two, the same on every machine.
+  /// About as many evaluations as take a second or two. The number is the same on every machine.
   std::uint64_t usual_evaluations() const;
 
  private:
   const Node& example(std::size_t group) const { return costs_->platform().nodes[groups_[group].front()]; }
   std::vector<Genes> seeds() const;
-  /// Adds a node for each task that has none.
+  /// Adds nodes until every step has enough that can hold it.
   void complete(Genes& genes, std::span<const std::size_t> preferred) const;
   void try_all(Front& front);
   /// Takes a few nodes out, puts a few in, or both.

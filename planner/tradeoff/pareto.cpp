@@ -4,8 +4,8 @@
 
 #include "base/suggest.hpp"
 #include "planner/model/bill.hpp"
-#include "planner/tradeoff/cheap_tails.hpp"
-#include "planner/tradeoff/cloud_choices.hpp"
+#include "planner/tradeoff/cloud_search_space.hpp"
+#include "planner/tradeoff/early_release.hpp"
 #include "planner/tradeoff/node_sets.hpp"
 #include "planner/tradeoff/rental_search.hpp"
 #include "weft/base/input_error.hpp"
@@ -18,9 +18,10 @@ Front empty_front(const ParetoOptions& options) {
   return Front(Objectives{.min_reliability = options.min_reliability}.max_risk());
 }
 
-void search_blindly(const std::string& algorithm, Choices& choices, const Effort& effort, Front& front) {
-  if (algorithm == "mofa") return search_by_fireflies(choices, effort, front);
-  if (algorithm == "random") return search_at_random(choices, effort, front);
+void search_generically(const std::string& algorithm, SearchSpace& space, const Effort& effort,
+                        Front& front) {
+  if (algorithm == "mofa") return search_by_fireflies(space, effort, front);
+  if (algorithm == "random") return search_at_random(space, effort, front);
   throw InputError(fmt::format("unknown algorithm '{}'{}", algorithm,
                                suggestion_or_choices(algorithm, {kAutoAlgorithm, "mofa", "random"})));
 }
@@ -42,22 +43,22 @@ TradeOff result_of(const Front& front, std::function<Plan(const Genes&)> plan_of
 
 TradeOff trade_off_with_clouds(const Costs& costs, const ParetoOptions& options) {
   const auto rental = std::make_shared<Rental>(costs);
-  const auto choices = std::make_shared<CloudChoices>(*rental);
+  const auto space = std::make_shared<CloudSearchSpace>(*rental);
   const Effort effort{options.evaluations.value_or(std::clamp<std::uint64_t>(
-                          500'000'000 / (rental->task_count() + rental->tie_count()), 1000, 50'000)),
+                          500'000'000 / (rental->task_count() + rental->dependency_count()), 1000, 50'000)),
                       options.seed};
   const bool is_auto = options.algorithm == kAutoAlgorithm;
   Front front = empty_front(options);
   is_auto ? search_rentals(*rental, effort, front)
-          : search_blindly(options.algorithm, *choices, effort, front);
-  return result_of(front, [rental, choices, is_auto, name = options.algorithm](const Genes& genes) {
-    Plan plan = rental->plan(is_auto ? genes : choices->machines_of(genes));
+          : search_generically(options.algorithm, *space, effort, front);
+  return result_of(front, [rental, space, is_auto, name = options.algorithm](const Genes& genes) {
+    Plan plan = rental->plan(is_auto ? genes : space->machines_of(genes));
     plan.algorithm = is_auto ? "list+search" : name;
     return plan;
   });
 }
 
-/// Their nodes are numbered as in the whole platform.
+/// Plans on a subset of the nodes. The results number their nodes as the whole platform does.
 std::vector<Plan> plans_on(const Costs& costs, const std::vector<NodeId>& nodes, const ParetoOptions& options,
                            const std::function<std::vector<Plan>(const Costs&)>& planner) {
   const Platform part = costs.platform().subset(nodes);
@@ -75,20 +76,20 @@ PlanOptions quick_planning(const ParetoOptions& options) {
   return {.algorithm = options.scheduler == kAutoAlgorithm ? "heft" : options.scheduler};
 }
 
-bool may_have_cheap_tails(const Costs& costs, const ParetoOptions& options) {
+bool may_release_early(const Costs& costs, const ParetoOptions& options) {
   const PerNode<Node>& nodes = costs.platform().nodes;
   return options.billing_mode == BillingMode::until_spare && options.scheduler == kAutoAlgorithm &&
          !std::ranges::is_sorted(nodes, std::greater(),
                                  [](const Node& node) { return node.price_per_hour(); });
 }
 
-/// Each is judged by a quick plan, or by the cheapest that follows from that.
-NodeSets sets_of_nodes(const Costs& costs, const ParetoOptions& options, bool with_cheap_tails) {
-  const auto planner = [&options, with_cheap_tails](const Costs& part) {
+/// Each set is scored by a quick plan, or by the cheapest early-release variant of that plan.
+NodeSets sets_of_nodes(const Costs& costs, const ParetoOptions& options, bool with_early_release) {
+  const auto planner = [&options, with_early_release](const Costs& part) {
     std::vector plans{make_plan(part, quick_planning(options))};
-    if (!with_cheap_tails) return plans;
-    for (Schedule& tail : cheap_tails_of(plans.front().schedule, part))
-      plans.push_back({.schedule = std::move(tail)});
+    if (!with_early_release) return plans;
+    for (Schedule& variant : early_release_schedules(plans.front().schedule, part))
+      plans.push_back({.schedule = std::move(variant)});
     return plans;
   };
   return {costs, [&costs, &options, planner](const std::vector<NodeId>& nodes) {
@@ -101,21 +102,21 @@ NodeSets sets_of_nodes(const Costs& costs, const ParetoOptions& options, bool wi
 
 /// Quick plans find the sets of nodes that are worth a prediction.
 TradeOff trade_off_with_nodes(const Costs& costs, const ParetoOptions& options) {
-  const bool tries_tails = may_have_cheap_tails(costs, options);
+  const bool tries_early_release = may_release_early(costs, options);
   NodeSets sets = sets_of_nodes(costs, options, false);
   const Effort effort{options.evaluations.value_or(sets.usual_evaluations()), options.seed};
   Front rough = empty_front(options);
   options.algorithm == kAutoAlgorithm ? sets.search(effort, rough)
-                                      : search_blindly(options.algorithm, sets, effort, rough);
-  if (options.algorithm == kAutoAlgorithm && tries_tails)
+                                      : search_generically(options.algorithm, sets, effort, rough);
+  if (options.algorithm == kAutoAlgorithm && tries_early_release)
     sets_of_nodes(costs, options, true).search(effort, rough);
 
-  // The search for a shorter plan may hold nodes for longer, so the quick one stays in the running.
+  // A shorter plan from the search may hold nodes for longer, so the quick plan remains a candidate.
   const auto predictions = [&](const Costs& part) {
     std::vector plans{predict(part, quick_planning(options))};
     if (options.scheduler != kAutoAlgorithm) return plans;
-    if (tries_tails)
-      std::ranges::move(predict_cheap_tails_of(plans.front(), part), std::back_inserter(plans));
+    if (tries_early_release)
+      std::ranges::move(predict_early_releases(plans.front(), part), std::back_inserter(plans));
     plans.push_back(
         predict(part, {.evaluations = repeatable_evaluations(costs.workflow()) / 4, .seed = options.seed}));
     return plans;

@@ -36,17 +36,17 @@ Rental::Rental(const Costs& costs) : costs_(&costs) {
                          node.price_per_hour(node.is_rented() ? node.capacity : costs.needs(task))});
     }
   }
-  find_ties();
-  stays_.resize(task_count());
-  departures_.resize(tie_count());
+  find_dependencies();
+  leases_.resize(task_count());
+  departures_.resize(dependency_count());
 }
 
-void Rental::find_ties() {
+void Rental::find_dependencies() {
   const Graph& graph = costs_->graph();
   PerTask<std::uint32_t> positions(task_count());
   for (std::uint32_t position = 0; position < task_count(); ++position)
     positions[order_[position]] = position;
-  std::vector<std::vector<Tie>> parents(task_count());
+  std::vector<std::vector<Dependency>> parents(task_count());
   for (const TaskId task : order_) {
     first_child_.push_back(children_.size());
     const auto add = [&](TaskId child, const Payload& payload) {
@@ -61,9 +61,9 @@ void Rental::find_ties() {
     }
   }
   first_child_.push_back(children_.size());
-  for (const std::vector<Tie>& ties : parents) {
+  for (const std::vector<Dependency>& dependencies : parents) {
     first_parent_.push_back(parents_.size());
-    parents_.insert(parents_.end(), ties.begin(), ties.end());
+    parents_.insert(parents_.end(), dependencies.begin(), dependencies.end());
   }
   first_parent_.push_back(parents_.size());
 }
@@ -90,7 +90,7 @@ void Rental::occupy(std::size_t task, std::size_t node, double until) {
 }
 
 Score Rental::score(const Genes& genes) {
-  std::ranges::fill(stays_, Stay{.begin = kNever.count()});
+  std::ranges::fill(leases_, Lease{.acquire = kNever.count()});
   clear_nodes();
   Score score;
   for (std::size_t task = 0; task < task_count(); ++task) {
@@ -98,21 +98,21 @@ Score Rental::score(const Genes& genes) {
     const Machine& machine = machines_[own];
     const Quote& quote = quotes(task)[own];
     if (quote.run_time == kNever.count()) return {kNever, kNever.count()};
-    Stay& stay = stays_[task];
-    if (!machine.is_rented) stay.start = std::max(stay.start, room_at(task, own));
-    stay.begin = std::min(stay.begin, stay.start);
-    stay.leave = stay.end = stay.start + quote.run_time;
-    if (!machine.is_rented) occupy(task, own, stay.end);
-    for (const Tie& tie : children(task)) {
-      Stay& child = stays_[tie.other];
-      const bool has_files = tie.payload.files > 0;
-      departures_[tie.number] = has_files ? stay.leave - stay.end : 0;
-      if (has_files) child.begin = std::min(child.begin, stay.leave);
-      stay.leave += sending_time(tie, own, genes[tie.other]);
-      child.start = std::max(child.start, has_files ? stay.leave : stay.end);
+    Lease& lease = leases_[task];
+    if (!machine.is_rented) lease.start = std::max(lease.start, room_at(task, own));
+    lease.acquire = std::min(lease.acquire, lease.start);
+    lease.release = lease.end = lease.start + quote.run_time;
+    if (!machine.is_rented) occupy(task, own, lease.end);
+    for (const Dependency& dependency : children(task)) {
+      Lease& child = leases_[dependency.other];
+      const bool has_files = dependency.payload.files > 0;
+      departures_[dependency.number] = has_files ? lease.release - lease.end : 0;
+      if (has_files) child.acquire = std::min(child.acquire, lease.release);
+      lease.release += sending_time(dependency, own, genes[dependency.other]);
+      child.start = std::max(child.start, has_files ? lease.release : lease.end);
     }
-    const double rent = machine.is_rented ? stay.leave - stay.begin : quote.run_time;
-    score.makespan = later(score.makespan, Seconds(stay.end));
+    const double rent = machine.is_rented ? lease.release - lease.acquire : quote.run_time;
+    score.makespan = later(score.makespan, Seconds(lease.end));
     score.cost += quote.price_per_hour * machine.billing.hours_for(Seconds(rent));
     score.risk += machine.failures_per_second * rent;
   }
@@ -126,8 +126,8 @@ Plan Rental::plan(const Genes& genes) {
             .caveats = costs_->caveats(),
             .plan_cost = PlanCost{.billing_mode = BillingMode::by_task, .score = result}};
   for (std::size_t task = 0; task < task_count(); ++task)
-    plan.schedule[order_[task]] = {NodeId{genes[task]}, Seconds(stays_[task].start),
-                                   Seconds(stays_[task].end)};
+    plan.schedule[order_[task]] = {NodeId{genes[task]}, Seconds(leases_[task].start),
+                                   Seconds(leases_[task].end)};
   for (const TaskId vertex : costs_->graph().order()) {
     if (!costs_->graph().is_join(vertex)) continue;
     for (const Edge& edge : costs_->graph().parents(vertex))

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "planner/tradeoff/rental_list.hpp"
+#include "planner/tradeoff/rental_list_scheduler.hpp"
 
 namespace weft {
 namespace {
@@ -12,7 +12,7 @@ class RentalSearch {
   RentalSearch(Rental& rental, const Effort& effort, Front& front)
       : rental_(&rental),
         front_(&front),
-        lister_(rental),
+        scheduler_(rental),
         random_(effort.seed),
         evaluations_left_(static_cast<double>(effort.evaluations)),
         size_(rental.task_count()) {}
@@ -21,11 +21,11 @@ class RentalSearch {
     constexpr double kShareForSeeds = 0.3;
     const double for_improving = evaluations_left_ * (1 - kShareForSeeds);
     const std::vector<Genes> starts = uniform_plans();
-    // Coarse sweeps first, so that the whole front is there early.
+    // Coarse sweeps come first, so that the whole front is covered early.
     for (int steps = 6; evaluations_left_ > for_improving; steps *= 2) {
       for (const Genes& start : starts) {
         sweep(start, steps, for_improving);
-        for (int tries = 0; tries < steps && evaluations_left_ > 0; ++tries) retime(pick());
+        for (int tries = 0; tries < steps && evaluations_left_ > 0; ++tries) reschedule_near(pick_point());
       }
     }
     while (evaluations_left_ > 0) improve();
@@ -39,17 +39,17 @@ class RentalSearch {
     return score;
   }
 
-  /// A list schedule weighs every machine for every task, and counts as that many evaluations.
-  Score revise(Genes& genes, const RentalLister::Prices& prices) {
+  /// A list schedule considers every machine for every task, so it counts as one evaluation for each machine.
+  Score reschedule(Genes& genes, const RentalListScheduler::Prices& prices) {
     evaluations_left_ -= static_cast<double>(rental_->machines().size());
-    lister_.revise(genes, prices);
+    scheduler_.reschedule(genes, prices);
     return evaluate(genes);
   }
 
-  double between(double least, double most) { return least * std::pow(most / least, random_.fraction()); }
+  double log_uniform(double least, double most) { return least * std::pow(most / least, random_.fraction()); }
 
-  /// For each of a few zones, all tasks on their fastest machine there. Tasks cling to their neighbours'
-  /// cloud, so a sweep from one seldom finds another.
+  /// For each of a few zones, a plan that has every task on its fastest machine there. Tasks tend to stay in
+  /// their neighbours' cloud, so a sweep that starts in one zone seldom reaches another.
   std::vector<Genes> uniform_plans() {
     constexpr std::size_t kMostZones = 8;
     std::set<std::uint32_t> zones;
@@ -72,7 +72,7 @@ class RentalSearch {
     return plans;
   }
 
-  /// Raises it while plans are too risky, and lowers it while they are not.
+  /// Raises the price while plans are too risky, and lowers it while they are not.
   void adjust_price_of_risk(double& price, const Score& score) const {
     if (std::isinf(front_->max_risk())) return;
     const double least = 1e-3 * typical_.cost / std::max(front_->max_risk(), 1e-3 * typical_.risk);
@@ -80,73 +80,75 @@ class RentalSearch {
     price = std::clamp(price * over * over, least, least * 1e9);
   }
 
-  /// Lowers the price of time from where only speed counts to where only cost does. A task's delay costs as
-  /// much as its paths have lately mattered to the makespan.
+  /// Lowers the price of time step by step, from where only speed counts to where only cost does. The price
+  /// of a task's delay follows a moving average of its criticality.
   void sweep(Genes genes, int steps, double stop_at) {
-    constexpr double kDearest = 100;
-    constexpr double kCheapest = 1e-4;
+    constexpr double kHighestPrice = 100;
+    constexpr double kLowestPrice = 1e-4;
     constexpr double kMemory = 0.75;
-    const double blur = between(0.02, 0.15);
+    const double smoothing = log_uniform(0.02, 0.15);
     const double offset = random_.fraction();
-    RentalLister::Prices prices{.of_delay = std::vector(size_, 0.0),
-                                .due = std::vector(size_, kNever.count())};
+    RentalListScheduler::Prices prices{.of_delay = std::vector(size_, 0.0),
+                                       .due = std::vector(size_, kNever.count())};
     std::vector weights(size_, 1.0 / static_cast<double>(size_));
     Score score = evaluate(genes);
     for (int step = 0; step < steps && evaluations_left_ > stop_at; ++step) {
-      const double price_of_time = typical_.cost / std::max(typical_.makespan.count(), 1e-9) * kDearest *
-                                   std::pow(kCheapest / kDearest, (step + offset) / steps);
+      const double price_of_time = typical_.cost / std::max(typical_.makespan.count(), 1e-9) * kHighestPrice *
+                                   std::pow(kLowestPrice / kHighestPrice, (step + offset) / steps);
       const std::vector<double> shares =
-          lister_.criticality(genes, std::max(score.makespan.count() * blur, 1e-9));
+          scheduler_.criticality(genes, std::max(score.makespan.count() * smoothing, 1e-9));
       for (std::size_t task = 0; task < size_; ++task) {
         weights[task] = (kMemory * weights[task]) + ((1 - kMemory) * shares[task]);
         prices.of_delay[task] = price_of_time * weights[task];
       }
       adjust_price_of_risk(prices.of_risk, score);
-      score = revise(genes, prices);
+      score = reschedule(genes, prices);
     }
   }
 
-  /// The ends and the gaps of the front get their share, however crowded the rest is.
-  std::size_t pick() {
+  /// Picks a random point of the front, so that its ends and sparse parts are picked too, however crowded the
+  /// rest is.
+  std::size_t pick_point() {
     const std::span<const Front::Point> points = front_->points_or_safest();
-    const double way = std::clamp((random_.fraction() * 1.1) - 0.05, 0.0, 1.0);
+    const double fraction = std::clamp((random_.fraction() * 1.1) - 0.05, 0.0, 1.0);
     const Score& first = points.front().score;
     const Score& last = points.back().score;
     const auto has_passed = [&, by = random_.below(3)](const Front::Point& point) {
-      if (by == 0) return point.score.makespan >= first.makespan + ((last.makespan - first.makespan) * way);
-      if (by == 1) return point.score.cost <= first.cost + ((last.cost - first.cost) * way);
-      return static_cast<double>(&point - points.data() + 1) >= way * static_cast<double>(points.size());
+      if (by == 0)
+        return point.score.makespan >= first.makespan + ((last.makespan - first.makespan) * fraction);
+      if (by == 1) return point.score.cost <= first.cost + ((last.cost - first.cost) * fraction);
+      return static_cast<double>(&point - points.data() + 1) >= fraction * static_cast<double>(points.size());
     };
     const auto found = std::ranges::partition_point(points, std::not_fn(has_passed));
     return std::min<std::size_t>(found - points.begin(), points.size() - 1);
   }
 
-  /// Lists a plan again for a makespan near its own. Each task may use a part of its slack, and later ones
-  /// get what earlier ones leave.
-  void retime(std::size_t position) {
+  /// List-schedules a plan again, aiming at a makespan near its own. Each task may use a part of its slack,
+  /// and later tasks get what earlier ones leave.
+  void reschedule_near(std::size_t position) {
     Genes genes = front_->points_or_safest()[position].genes;
     const double makespan = evaluate(genes).makespan.count();
-    const double change = random_.below(3) == 0 ? 0 : between(0.002, 0.5);
+    const double change = random_.below(3) == 0 ? 0 : log_uniform(0.002, 0.5);
     const double stretch = random_.below(2) == 0 ? 1 + change : 1 / (1 + change);
-    const double greed = random_.below(2) == 0 ? 1 : random_.fraction();
-    RentalLister::Prices prices{
-        .of_delay = std::vector(size_, between(1e-9, 1e-3) * typical_.cost / static_cast<double>(size_) /
+    const double slack_share = random_.below(2) == 0 ? 1 : random_.fraction();
+    RentalListScheduler::Prices prices{
+        .of_delay = std::vector(size_, log_uniform(1e-9, 1e-3) * typical_.cost / static_cast<double>(size_) /
                                            std::max(makespan, 1e-9)),
-        .due = lister_.tails(genes),
-        .of_risk = price_of_risk_ * between(0.5, 2)};
+        .due = scheduler_.tails(genes),
+        .of_risk = price_of_risk_ * log_uniform(0.5, 2)};
     const bool at_one_point = random_.below(2) == 0;
     const double point = makespan * random_.fraction();
     for (std::size_t task = 0; task < size_; ++task) {
-      const double end = rental_->stays()[task].end;
-      const double due = end + (greed * (makespan - prices.due[task] - end));
+      const double end = rental_->leases()[task].end;
+      const double due = end + (slack_share * (makespan - prices.due[task] - end));
       const double shifted = due > point ? due + (makespan * (stretch - 1)) : due;
       prices.due[task] = (at_one_point ? shifted : due * stretch) + (makespan * 1e-12);
     }
-    adjust_price_of_risk(price_of_risk_, revise(genes, prices));
+    adjust_price_of_risk(price_of_risk_, reschedule(genes, prices));
   }
 
-  /// Takes a stretch of tasks from a neighbour on the front.
-  void cross(std::size_t position) {
+  /// Copies a range of genes from a neighbour on the front.
+  void crossover(std::size_t position) {
     constexpr std::size_t kReach = 8;
     const std::span<const Front::Point> points = front_->points_or_safest();
     const std::size_t mate =
@@ -154,12 +156,12 @@ class RentalSearch {
     Genes genes = points[position].genes;
     const std::size_t first = random_.below(size_);
     const std::size_t last =
-        std::min(size_, first + static_cast<std::size_t>(between(1, 2 * static_cast<double>(size_))));
+        std::min(size_, first + static_cast<std::size_t>(log_uniform(1, 2 * static_cast<double>(size_))));
     for (std::size_t task = first; task < last; ++task) genes[task] = points[mate].genes[task];
     if (genes != points[position].genes) evaluate(genes);
   }
 
-  /// Gives a task another machine, and perhaps those after it that had the same.
+  /// Moves a task to another machine, and sometimes also the following tasks that had the same machine.
   void mutate(std::size_t position) {
     Genes genes = front_->points_or_safest()[position].genes;
     const std::size_t first = random_.below(size_);
@@ -168,7 +170,7 @@ class RentalSearch {
     const std::size_t step = random_.below(2) == 0 ? 1 : count - 1;
     const std::size_t after = (before + (random_.below(2) == 0 ? step : random_.below(count))) % count;
     const std::size_t length =
-        random_.below(2) == 0 ? 1 : static_cast<std::size_t>(between(1, static_cast<double>(size_)));
+        random_.below(2) == 0 ? 1 : static_cast<std::size_t>(log_uniform(1, static_cast<double>(size_)));
     for (std::size_t task = first; task < std::min(size_, first + length); ++task) {
       if (genes[task] == before && rental_->quotes(task)[after].run_time != kNever.count())
         genes[task] = as_gene(after);
@@ -178,13 +180,13 @@ class RentalSearch {
 
   void improve() {
     const double move = random_.fraction();
-    if (move < 0.05) return retime(pick());
-    move < 0.4 ? cross(pick()) : mutate(pick());
+    if (move < 0.05) return reschedule_near(pick_point());
+    move < 0.4 ? crossover(pick_point()) : mutate(pick_point());
   }
 
   Rental* rental_;
   Front* front_;
-  RentalLister lister_;
+  RentalListScheduler scheduler_;
   Random random_;
   double evaluations_left_;
   std::size_t size_;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "planner/tradeoff/choices.hpp"
 #include "planner/tradeoff/rental.hpp"
+#include "planner/tradeoff/search_space.hpp"
 
 namespace weft {
 
-/// What `auto` does with clouds: list schedules across the trade-off, and then small changes to the front's
-/// plans.
+/// The search of `auto` with clouds. It covers the front with list schedules, and then improves them by
+/// crossover and mutation.
 void search_rentals(Rental& rental, const Effort& effort, Front& front);
 
 }  // namespace weft

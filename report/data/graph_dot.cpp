@@ -10,7 +10,7 @@
 namespace weft::report {
 namespace {
 
-constexpr std::string_view kLook =
+constexpr std::string_view kStyle =
     "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#eef3f8\", color=\"#4a6785\", "
     "fontname=Helvetica]\n"
     "  edge [color=\"#4a6785\"]\n";
@@ -35,7 +35,7 @@ std::string_view program_of(const Workflow& workflow, TaskId task) {
   return workflow.is_trace ? std::get<std::string>(workflow.step_of(task).command) : std::string_view();
 }
 
-std::string marks_of(const Workflow& workflow, TaskId task) {
+std::string annotations_of(const Workflow& workflow, TaskId task) {
   const Rules& rules = workflow.rules_of(task);
   std::string marks = rules.condition.empty() ? "" : "\\nwhen";
   if (rules.takes_any) marks += "\\njoin: any";
@@ -46,7 +46,7 @@ std::string marks_of(const Workflow& workflow, TaskId task) {
   return marks;
 }
 
-std::string look_of(const Graph& graph, const Edge& edge) {
+std::string edge_style(const Graph& graph, const Edge& edge) {
   const EdgeKinds edge_kinds = graph.edge_kinds(edge);
   if (edge_kinds.has_any(EdgeKind::failure | EdgeKind::end))
     return fmt::format(" [style=dashed, label={}]",
@@ -57,7 +57,7 @@ std::string look_of(const Graph& graph, const Edge& edge) {
 Drawing draw_every_task(const Workflow& workflow) {
   const Graph& graph = workflow.graph;
   Drawing drawing{.boxes = graph.vertex_count(), .arrows = graph.edges().size()};
-  // No task's name has a lone backslash once it is escaped.
+  // A join's id has a lone backslash, which no escaped task name can have.
   const auto id_of = [&](TaskId vertex) {
     return graph.is_join(vertex) ? fmt::format("\\join{}", index_of(vertex))
                                  : dot_escaped(workflow.tasks[vertex].name);
@@ -72,12 +72,12 @@ Drawing draw_every_task(const Workflow& workflow) {
     const auto time = workflow.step_of(vertex).estimate.at_unit_speed;
     drawing.dot +=
         fmt::format("  \"{}\" [label=\"{}{}\"{}]\n", id_of(vertex), dot_label(name),
-                    name.starts_with(program) ? marks_of(workflow, vertex) : "\\n" + dot_label(program),
+                    name.starts_with(program) ? annotations_of(workflow, vertex) : "\\n" + dot_label(program),
                     time ? fmt::format(", size=\"{}\"", time->count() * kFlopsAtSpeedOne) : "");
   }
   for (const Edge& edge : graph.edges()) {
     drawing.dot +=
-        fmt::format("  \"{}\" -> \"{}\"{}\n", id_of(edge.parent), id_of(edge.child), look_of(graph, edge));
+        fmt::format("  \"{}\" -> \"{}\"{}\n", id_of(edge.parent), id_of(edge.child), edge_style(graph, edge));
   }
   return drawing;
 }
@@ -86,7 +86,7 @@ Drawing draw_folded(const Workflow& workflow) {
   const Graph& graph = workflow.graph;
   std::unordered_map<std::string_view, std::size_t> boxes_by_name;
   std::vector<std::pair<std::string_view, std::size_t>> boxes;
-  // A join stands for all its parents' boxes.
+  // A join has no box. It passes on the boxes of all its parents.
   PerTask<std::vector<std::size_t>> boxes_of(graph.vertex_count());
   std::vector<std::pair<std::size_t, std::size_t>> arrows;
   for (const TaskId vertex : graph.order()) {
@@ -124,7 +124,7 @@ Drawing draw_folded(const Workflow& workflow) {
 
 Drawing draw_graph(const Workflow& workflow, bool folded) {
   Drawing drawing = folded ? draw_folded(workflow) : draw_every_task(workflow);
-  drawing.dot = fmt::format("digraph \"{}\" {{\n{}{}}}\n", dot_escaped(workflow.name), kLook, drawing.dot);
+  drawing.dot = fmt::format("digraph \"{}\" {{\n{}{}}}\n", dot_escaped(workflow.name), kStyle, drawing.dot);
   return drawing;
 }
 

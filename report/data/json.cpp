@@ -1,5 +1,6 @@
 #include "report/data/json.hpp"
 
+#include "planner/analysis/plan_view.hpp"
 #include "report/data/json_text.hpp"
 #include "report/text/explanation_text.hpp"
 
@@ -25,24 +26,23 @@ Json replan_list(const std::vector<Replan>& replans) {
   return list;
 }
 
-/// Adds "tasks" one at a time, since a tree of a million would be larger than the whole plan.
+/// Appends "tasks" one at a time, because a JSON tree of a million tasks would be larger than the whole plan.
 template <class Describe>
-std::string dump_with_tasks(Json head, const Costs& costs, Describe describe) {
+std::string dump_with_tasks(Json head, const PlanView& view, Describe describe) {
   head["tasks"] = Json::array();
   std::string text = dump(head);
   text.resize(text.rfind(']'));
   Json entry;
-  for (const TaskId task : costs.tasks()) {
-    if (costs.workflow().tasks[task].is_expanded) continue;
+  for (const TaskId task : view.tasks()) {
     text.append(entry.is_null() ? "\n    " : ",\n    ");
-    entry["name"] = costs.workflow().tasks[task].name;
+    entry["name"] = view.name_of(task);
     describe(task, entry);
     text.append(dump(entry, -1));
   }
   return std::move(text) + "\n  ]\n}\n";
 }
 
-Json expanded_task(const Workflow& workflow, TaskId id) {
+Json task_definition(const Workflow& workflow, TaskId id) {
   const Task& task = workflow.tasks[id];
   const Step& step = workflow.steps[task.step];
   const auto paths = [&](const std::vector<FileId>& files) {
@@ -121,16 +121,15 @@ std::string check_json(const Workflow& workflow, bool with_tasks) {
   Json result{{"tasks", workflow.tasks.size()}, {"edges", workflow.graph.dependency_count()}};
   if (with_tasks) {
     for (const TaskId task : workflow.graph.task_order())
-      result["task_list"].push_back(expanded_task(workflow, task));
+      result["task_list"].push_back(task_definition(workflow, task));
   }
   return dump(result) + "\n";
 }
 
 std::string plan_json(const Costs& costs, const Plan& plan, Seconds planning) {
+  const PlanView view(costs, plan);
   Json path = Json::array();
-  for (const TaskId task : plan.critical_path) {
-    if (!costs.workflow().tasks[task].is_expanded) path.push_back(costs.workflow().tasks[task].name);
-  }
+  for (const TaskId task : view.critical_path()) path.push_back(view.name_of(task));
   Json head{{"algorithm", plan.algorithm},
             {"makespan", plan.makespan.count()},
             {"range", range_or_null(plan.range)},
@@ -141,7 +140,7 @@ std::string plan_json(const Costs& costs, const Plan& plan, Seconds planning) {
             {"planning_seconds", planning.count()},
             {"caveats", plan.caveats},
             {"critical_path", std::move(path)}};
-  return dump_with_tasks(std::move(head), costs, [&](TaskId task, Json& entry) {
+  return dump_with_tasks(std::move(head), view, [&](TaskId task, Json& entry) {
     const Slot& slot = plan.schedule[task];
     entry["node"] = costs.platform().nodes[slot.node].name;
     entry["start"] = slot.start.count();
@@ -161,7 +160,7 @@ std::string simulation_json(const Costs& costs, const Plan& plan, const Simulati
             {"transfers", run.transfer_count},
             {"transferred_bytes", run.transferred.count},
             {"replans", replan_list(run.replans)}};
-  return dump_with_tasks(std::move(head), costs, [&](TaskId task, Json& entry) {
+  return dump_with_tasks(std::move(head), PlanView(costs, plan), [&](TaskId task, Json& entry) {
     const Slot& slot = run.schedule[task];
     const bool started = run.tasks[task].attempts > 0;
     entry["state"] = to_text(run.tasks[task].state);

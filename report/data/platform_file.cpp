@@ -47,7 +47,7 @@ Json describe(const Platform& platform) {
   return document;
 }
 
-/// JSON's values are YAML too. Only measures go unquoted.
+/// JSON values are valid YAML too. Only quantities with units are written without quotes.
 std::string flow_map(const Json& map) {
   std::vector<std::string> pairs;
   for (const auto& [key, value] : map.items()) {

@@ -4,7 +4,7 @@
 
 #include "weft/model/platform.hpp"
 
-// One document in two syntaxes. Either can be read back as a platform.
+// These write the same document in two syntaxes. weft can read either as a platform file.
 namespace weft::report {
 
 std::string platform_yaml(const Platform& platform);

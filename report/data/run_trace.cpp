@@ -23,7 +23,7 @@ class Trace {
  public:
   void add(const Json& event) { text_.append(text_.empty() ? "" : ",\n").append(dump(event, -1)); }
 
-  /// Slices of one thread may not overlap.
+  /// Spreads the slices over threads, because the slices of one thread may not overlap.
   void add_lanes(std::vector<Slice> slices, std::size_t process, const std::string& kind) {
     std::ranges::stable_sort(slices, {}, &Slice::start);
     using Lane = std::pair<std::int64_t, std::size_t>;
@@ -61,7 +61,8 @@ class Trace {
 
  private:
   std::string text_;
-  /// Above any process's number, as a viewer takes a thread of that number for its main one.
+  /// Thread ids start above all process ids, because a viewer takes a thread with its process's id for the
+  /// main thread.
   std::size_t threads_ = 100'000;
 };
 

@@ -13,7 +13,8 @@
 namespace weft::report {
 namespace {
 
-/// The format's ids have few characters, so one that had others gets a number to keep it apart.
+/// The format allows few characters in ids. If a name has others, they are replaced, and a number keeps the
+/// id unique.
 std::string id_for(std::string name, std::size_t number) {
   const std::string typed = name;
   std::ranges::replace_if(
@@ -22,7 +23,7 @@ std::string id_for(std::string name, std::size_t number) {
   return name == typed ? name : fmt::format("{}..{}", name, number);
 }
 
-std::string moment_of(Seconds since_1970) {
+std::string timestamp_of(Seconds since_1970) {
   return fmt::format("{:%FT%T}Z", fmt::gmtime(static_cast<std::time_t>(since_1970.count())));
 }
 
@@ -39,7 +40,7 @@ class InstanceWriter {
       throw InputError("WfFormat lists every pair of tasks, and this run is " + limits::past_edges());
     for (const TaskId task : graph_.task_order()) {
       for (const TaskId parent : graph_.awaited_by(task)) {
-        // What waited for a task that is left out waits for that task's parents.
+        // If a parent is not listed, the task depends on that parent's parents instead.
         is_listed(parent) ? parents_[task].push_back(parent)
                           : void(parents_[task].insert(parents_[task].end(), parents_[parent].begin(),
                                                        parents_[parent].end()));
@@ -66,7 +67,7 @@ class InstanceWriter {
       machines.push_back(
           {{"nodeName", node.name}, {"system", "linux"}, {"cpu", {{"coreCount", std::max(node.cores, 1)}}}});
     const std::string began =
-        moment_of(status_->started.value_or(std::chrono::system_clock::time_point()).time_since_epoch());
+        timestamp_of(status_->started.value_or(std::chrono::system_clock::time_point()).time_since_epoch());
     return {{"name", status_->name},
             {"createdAt", began},
             {"schemaVersion", "1.5"},
@@ -92,7 +93,7 @@ class InstanceWriter {
     return ids;
   }
 
-  /// `sizes` are the measured ones, of outputs.
+  /// For outputs, `sizes` holds the measured sizes.
   Json ids_of(const std::vector<FileId>& files, const std::vector<Bytes>& sizes) {
     Json ids = Json::array();
     for (std::size_t place = 0; place < files.size(); ++place) {
@@ -128,7 +129,7 @@ class InstanceWriter {
     for (const NodeId partner : last.partners) machines.push_back(status_->nodes[partner].name);
     return {{"id", id_of(task)},
             {"runtimeInSeconds", (end - start).count()},
-            {"executedAt", moment_of(last.time_zero + start)},
+            {"executedAt", timestamp_of(last.time_zero + start)},
             {"coreCount", status_->shape.step_of(task).needs.cores},
             {"avgCPU", end > last.start ? 100 * (last.cpu_time / (end - last.start)) : 0},
             {"memoryInBytes", last.peak_memory.count},

@@ -7,14 +7,14 @@
 namespace weft::report {
 
 std::string page_around(const Json& data) {
-  // Only JSON's strings can hold a <, which could end the script element.
+  // A < could end the script element. It can only occur inside a JSON string, where it can be escaped.
   std::string safe;
   for (const char letter : dump(data, -1)) letter == '<' ? safe += "\\u003c" : safe += letter;
   std::string page = kPageHtml;
   const auto fill = [&](std::string_view mark, std::string_view text) {
     page.replace(page.find(mark), mark.size(), text);
   };
-  // From the last, so that no mark is looked for in what was filled in.
+  // Fill in the last mark first, so that no mark is searched for in text that was filled in.
   fill("/* script */", kPageScript);
   fill("/* data */", safe);
   fill("/* style */", kPageStyle);

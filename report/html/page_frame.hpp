@@ -4,7 +4,7 @@
 
 namespace weft::report {
 
-/// The page's HTML, style and script, around the data that it shows.
+/// Wraps the data in the page's HTML, style and script.
 std::string page_around(const Json& data);
 
 }  // namespace weft::report

@@ -3,7 +3,7 @@
 
 #include <fmt/chrono.h>
 
-#include "planner/analysis/folding.hpp"
+#include "planner/analysis/collapsed_graph.hpp"
 #include "report/html/page.hpp"
 #include "report/html/page_frame.hpp"
 #include "report/text/cost_text.hpp"
@@ -12,13 +12,13 @@
 namespace weft::report {
 namespace {
 
-/// To a tenth of a millisecond, which halves the page.
+/// Rounds to a tenth of a millisecond, which halves the size of the page.
 double rounded(Seconds time) { return std::round(time.count() * 1e4) / 1e4; }
 
 Json rounded(const std::optional<Seconds>& time) { return time ? Json(rounded(*time)) : Json(); }
 
 void add_tasks(const RunStatus& status, const std::optional<Explanation>& explanation, Json& run) {
-  const Folding folding = fold(status);
+  const CollapsedGraph collapsed = collapse_graph(status);
   std::set<std::pair<TaskId, std::size_t>> critical;
   for (const AttemptRef attempt : explanation ? explanation->path : std::vector<AttemptRef>())
     critical.emplace(attempt.task, attempt.index);
@@ -37,17 +37,18 @@ void add_tasks(const RunStatus& status, const std::optional<Explanation>& explan
                        rounded(attempt.end.value_or(status.elapsed)),
                        attempt.end ? to_text(attempt.outcome) : "running", critical.count({id, index})}));
     }
-    tasks.push_back(Json::array({task.name, to_text(task.state), folding.box_of[id],
+    tasks.push_back(Json::array({task.name, to_text(task.state), collapsed.box_of[id],
                                  status.has_shape() ? status.shape.step_of(id).needs.cores : 1,
                                  index_of(task.predicted.node), rounded(task.predicted.start),
                                  rounded(task.predicted.end)}));
   }
   Json boxes = Json::array();
-  for (const Folding::Box& box : folding.boxes) boxes.push_back({{"name", box.name}, {"level", box.level}});
+  for (const CollapsedGraph::Box& box : collapsed.boxes)
+    boxes.push_back({{"name", box.name}, {"level", box.level}});
   run["tasks"] = std::move(tasks);
   run["attempts"] = std::move(attempts);
   run["boxes"] = std::move(boxes);
-  run["arrows"] = folding.arrows;
+  run["arrows"] = collapsed.arrows;
 }
 
 void add_events(const RunStatus& status, Json& run) {
@@ -69,7 +70,7 @@ void add_events(const RunStatus& status, Json& run) {
   run["forecasts"] = std::move(forecasts);
 }
 
-/// Those that failed for good come first.
+/// Lists the failed attempts. Tasks that failed for good come first.
 Json failures_of(const RunStatus& status) {
   constexpr std::size_t kMostTasks = 100;
   constexpr std::size_t kMostAttempts = 10;
@@ -142,7 +143,7 @@ std::string run_page(const RunStatus& status, const Advice& advice) {
                    ? Json{{"predicted", status.ledger.predicted->cost},
                           {"actual", is_plan ? Json() : Json(status.cost())}}
                    : Json()},
-      {"terms", objective_rows(status)},
+      {"objectives", objective_rows(status)},
       {"why", explanation ? why_text(status, *explanation) : ""},
       {"parts", parts_of(explanation)},
       {"advice", advice_texts(advice)},

@@ -14,11 +14,11 @@ class Chart {
   /** @param {HTMLElement} container @param {number} height @param {string} label @param {(chart: Chart) => void} paint */
   constructor(container, height, label, paint) {
     this.canvas = make("canvas");
-    this.pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+    this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
     this.height = height;
     this.width = 0;
     this.paint = paint;
-    this.isDue = false;
+    this.isDrawPending = false;
     this.canvas.style.height = `${height}px`;
     this.canvas.setAttribute("role", "img");
     this.canvas.setAttribute("aria-label", label);
@@ -31,59 +31,59 @@ class Chart {
     this.width = this.canvas.clientWidth;
     this.canvas.width = this.width * devicePixelRatio;
     this.canvas.height = this.height * devicePixelRatio;
-    this.pen.scale(devicePixelRatio, devicePixelRatio);
-    this.pen.font = "12px system-ui, sans-serif";
-    this.pen.textBaseline = "middle";
+    this.context.scale(devicePixelRatio, devicePixelRatio);
+    this.context.font = "12px system-ui, sans-serif";
+    this.context.textBaseline = "middle";
     this.paint(this);
   }
 
   drawSoon() {
-    if (this.isDue) return;
-    this.isDue = true;
+    if (this.isDrawPending) return;
+    this.isDrawPending = true;
     requestAnimationFrame(() => {
-      this.isDue = false;
+      this.isDrawPending = false;
       this.draw();
     });
   }
 
   /** @param {View} view @returns {(value: number) => number} */
-  across(view) {
+  xScale(view) {
     const scale = (this.width - Chart.LEFT - Chart.RIGHT) / (view.to - view.from);
     return (value) => Chart.LEFT + (value - view.from) * scale;
   }
 
-  /** The inverse of `across`. @param {View} view @param {number} x */
+  /** The inverse of `xScale`. @param {View} view @param {number} x */
   valueAt(view, x) {
     return view.from + ((x - Chart.LEFT) / (this.width - Chart.LEFT - Chart.RIGHT)) * (view.to - view.from);
   }
 
   /** @param {string} words @param {number} x @param {number} y @param {CanvasTextAlign} align */
   text(words, x, y, align = "left", ink = "quiet") {
-    this.pen.fillStyle = colour(ink);
-    this.pen.textAlign = align;
-    this.pen.fillText(words, x, y);
+    this.context.fillStyle = colour(ink);
+    this.context.textAlign = align;
+    this.context.fillText(words, x, y);
   }
 
-  /** In the left margin. A long name loses its start, as names differ at their ends. @param {string} words @param {number} y */
+  /** Draws text in the left margin. A long name loses its start, because names differ at their ends. @param {string} words @param {number} y */
   sideLabel(words, y, ink = "quiet") {
     this.text(words.length > 11 ? `…${words.slice(-10)}` : words, Chart.LEFT - 8, y, "right", ink);
   }
 
   /** @param {number[][]} points @param {string} ink @param {number[]} dashes */
   line(points, ink, width = 1, dashes = []) {
-    const { pen } = this;
-    pen.beginPath();
-    for (const [x, y] of points) pen.lineTo(x, y);
-    pen.strokeStyle = colour(ink);
-    pen.lineWidth = width;
-    pen.setLineDash(dashes);
-    pen.stroke();
-    pen.setLineDash([]);
+    const { context } = this;
+    context.beginPath();
+    for (const [x, y] of points) context.lineTo(x, y);
+    context.strokeStyle = colour(ink);
+    context.lineWidth = width;
+    context.setLineDash(dashes);
+    context.stroke();
+    context.setLineDash([]);
   }
 
-  /** Grid lines from `top`, and times along the bottom. @param {View} view */
+  /** Draws grid lines down from `top`, and times along the bottom. @param {View} view */
   timeAxis(view, top = 0) {
-    const x = this.across(view);
+    const x = this.xScale(view);
     const bottom = this.height - Chart.AXIS;
     for (const [time, label] of timeTicks(view, this.width / 110)) {
       this.line(
@@ -118,11 +118,11 @@ function timeTicks(view, most) {
   const first = Math.ceil(view.from / step);
   return Array.from({ length: Math.max(0, Math.floor(view.to / step) - first + 1) }, (_, index) => {
     const time = (first + index) * step;
-    return [time, time === 0 ? "0" : moment(time, step)];
+    return [time, time === 0 ? "0" : tickLabel(time, step)];
   });
 }
 
-/** From zero to just past `most`, in round steps. @param {number} most */
+/** Returns ticks from zero to just past `most`, in round steps. @param {number} most */
 function roundTicks(most) {
   const decade = 10 ** Math.floor(Math.log10(most / 5));
   const step = [1, 2, 5, 10].map((factor) => factor * decade).find((any) => any * 6 >= most) ?? decade;

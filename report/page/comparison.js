@@ -16,7 +16,7 @@ function showComparison({ recommendation, caveats, standings, results }) {
     "The geometric mean over all pairs, and the worst pair.",
     standings.map(({ algorithm, geometric_mean: mean, worst }) => ({
       label: algorithm,
-      text: `${percentOff(mean)}, at worst ${percentOff(worst)}`,
+      text: `${percentChange(mean)}, at worst ${percentChange(worst)}`,
       value: mean - 1,
     })),
   );

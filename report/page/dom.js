@@ -36,7 +36,7 @@ function makeTable(headings, rows) {
 }
 
 /**
- * Bars from a common zero, each with its figure beside it.
+ * Makes a horizontal bar chart, with each value beside its bar.
  * @param {{label: string, text: string, value: number, isLate?: boolean, isTotal?: boolean}[]} rows
  */
 function makeBars(rows) {
@@ -62,7 +62,7 @@ function makeBars(rows) {
   return table;
 }
 
-/** With no lines it hides. The place is in the window. @param {string[]} lines */
+/** Shows the tooltip at a position in the window, or hides it if there are no lines. @param {string[]} lines */
 function showTip(lines, x = 0, y = 0) {
   const tip = find("#tip");
   tip.hidden = lines.length === 0;

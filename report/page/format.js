@@ -3,7 +3,7 @@ function threeDigits(value) {
   return String(value >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
 }
 
-/** As weft prints it. @param {number} seconds */
+/** Formats a duration as the weft command does. @param {number} seconds */
 function duration(seconds) {
   if (seconds === 0) return "0s";
   if (seconds < 0.9995) return `${threeDigits(seconds * 1000)}ms`;
@@ -14,8 +14,8 @@ function duration(seconds) {
   return `${Math.floor(large)}${units[0]}${String(Math.floor(small)).padStart(2, "0")}${units[1]}`;
 }
 
-/** With enough digits to tell ticks this far apart. @param {number} seconds @param {number} step */
-function moment(seconds, step) {
+/** Uses enough digits to tell apart ticks that are `step` apart. @param {number} seconds @param {number} step */
+function tickLabel(seconds, step) {
   if (step >= 3600 || (step >= 60 && seconds < 3600))
     return seconds < 3600 ? `${seconds / 60}m` : `${seconds / 3600}h`;
   if (step >= 60 || (step >= 1 && seconds < 3600)) return duration(seconds);
@@ -28,7 +28,7 @@ function signedDuration(seconds) {
 }
 
 /** @param {number} ratio */
-function percentOff(ratio) {
+function percentChange(ratio) {
   return `${ratio < 1 ? "−" : "+"}${threeDigits(Math.round(Math.abs(ratio - 1) * 1000) / 10)} %`;
 }
 
@@ -48,8 +48,8 @@ function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** A sign goes with each state's colour. @type {Record<string, string>} */
-const STATE_SIGNS = {
+/** Each state has a symbol as well as a colour. The most serious states come first. @type {Record<string, string>} */
+const STATE_SYMBOLS = {
   failed: "✕",
   blocked: "⊘",
   cancelled: "■",

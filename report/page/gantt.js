@@ -1,50 +1,49 @@
-/** Colours as the theme has them now, and how each kind of bar looks. */
+/** Paints each kind of bar in the current theme's colours. */
 class BarPainter {
-  /** @param {CanvasRenderingContext2D} pen */
-  constructor(pen) {
-    this.pen = pen;
+  /** @param {CanvasRenderingContext2D} context */
+  constructor(context) {
+    this.context = context;
     this.hues = colour("hues").split(/\s+/);
-    this.inks = { ink: colour("ink"), bad: colour("bad"), card: colour("card"), quiet: colour("quiet") };
+    this.colours = { ink: colour("ink"), bad: colour("bad"), card: colour("card"), quiet: colour("quiet") };
   }
 
   /** @param {Pick<Bar, "kind" | "isCritical">} bar @param {number} box @param {number[]} place */
   paint({ kind, isCritical }, box, [x, y, width, height]) {
-    const { pen, inks } = this;
-    pen.fillStyle = {
+    const { context, colours } = this;
+    context.fillStyle = {
       plain: this.hues[box % this.hues.length],
       running: this.hues[box % this.hues.length],
-      setback: inks.bad,
-      transfer: inks.quiet,
+      failed: colours.bad,
+      transfer: colours.quiet,
     }[kind];
-    pen.fillRect(x, y, width, height);
-    if (kind === "setback" || kind === "running")
-      this.hatch(kind === "setback" ? 1 : 0, [x, y, width, height]);
+    context.fillRect(x, y, width, height);
+    if (kind === "failed" || kind === "running") this.hatch(kind === "failed" ? 1 : 0, [x, y, width, height]);
     if (!isCritical) return;
-    pen.fillStyle = inks.ink;
-    pen.fillRect(x, y + height - Math.min(3, height / 2), width, Math.min(3, height / 2));
+    context.fillStyle = colours.ink;
+    context.fillRect(x, y + height - Math.min(3, height / 2), width, Math.min(3, height / 2));
   }
 
   /** @param {number} slant @param {number[]} place */
   hatch(slant, [x, y, width, height]) {
-    const { pen } = this;
+    const { context } = this;
     if (width < 4 || height < 4) return;
-    pen.save();
-    pen.beginPath();
-    pen.rect(x, y, width, height);
-    pen.clip();
-    pen.beginPath();
+    context.save();
+    context.beginPath();
+    context.rect(x, y, width, height);
+    context.clip();
+    context.beginPath();
     for (let left = x - height; left < x + width; left += 6) {
-      pen.moveTo(left, y + height);
-      pen.lineTo(left + slant * height, y);
+      context.moveTo(left, y + height);
+      context.lineTo(left + slant * height, y);
     }
-    pen.strokeStyle = this.inks.card;
-    pen.lineWidth = 1.5;
-    pen.stroke();
-    pen.restore();
+    context.strokeStyle = this.colours.card;
+    context.lineWidth = 1.5;
+    context.stroke();
+    context.restore();
   }
 }
 
-/** One chart of lanes by node. Two share a Timeline, which has their view, search and choice. */
+/** A Gantt chart with lanes grouped by node. Its Timeline holds the visible range, search and selection. */
 class Gantt {
   static TOP = 12;
 
@@ -54,7 +53,7 @@ class Gantt {
     this.lanes = lanes;
     this.isActual = isActual;
     const laneHeight = Math.min(22, 420 / Math.max(lanes.length, 1));
-    /** Of each lane, and then of the axis. */
+    /** The top of each lane, and then that of the axis. */
     this.tops = [Gantt.TOP];
     for (const lane of lanes)
       this.tops.push(this.tops[this.tops.length - 1] + laneHeight * (lane.isForTransfers ? 0.3 : 1));
@@ -69,15 +68,15 @@ class Gantt {
     const { chart, timeline } = this;
     this.paintNodes();
     chart.timeAxis(timeline.view, Gantt.TOP);
-    chart.pen.save();
-    chart.pen.beginPath();
-    chart.pen.rect(Chart.LEFT, 0, chart.width - Chart.LEFT - Chart.RIGHT + 4, chart.height);
-    chart.pen.clip();
-    const painter = new BarPainter(chart.pen);
+    chart.context.save();
+    chart.context.beginPath();
+    chart.context.rect(Chart.LEFT, 0, chart.width - Chart.LEFT - Chart.RIGHT + 4, chart.height);
+    chart.context.clip();
+    const painter = new BarPainter(chart.context);
     for (let index = 0; index < this.lanes.length; index++) this.paintLane(index, painter);
-    chart.pen.globalAlpha = 1;
+    chart.context.globalAlpha = 1;
     if (this.isActual) this.paintEvents();
-    chart.pen.restore();
+    chart.context.restore();
   }
 
   paintNodes() {
@@ -85,8 +84,8 @@ class Gantt {
     let lastLabel = -Infinity;
     for (let first = 0, count = 0; first < lanes.length; count++) {
       const next = countBefore(lanes, (lane) => lane.node <= lanes[first].node);
-      chart.pen.fillStyle = colour("band");
-      if (count % 2 === 0) chart.pen.fillRect(0, tops[first], chart.width, tops[next] - tops[first]);
+      chart.context.fillStyle = colour("band");
+      if (count % 2 === 0) chart.context.fillRect(0, tops[first], chart.width, tops[next] - tops[first]);
       const middle = (tops[first] + tops[next]) / 2;
       if (middle - lastLabel >= 13) {
         chart.sideLabel(this.timeline.run.nodes[lanes[first].node].name, middle, "ink");
@@ -98,14 +97,14 @@ class Gantt {
 
   /** @param {number} index @param {BarPainter} painter */
   paintLane(index, painter) {
-    const { pen, width: right } = this.chart;
+    const { context, width: right } = this.chart;
     const { view, run, found, chosen } = this.timeline;
-    const x = this.chart.across(view);
+    const x = this.chart.xScale(view);
     const { bars } = this.lanes[index];
     const room = this.tops[index + 1] - this.tops[index];
     const [y, height] = room > 4 ? [this.tops[index] + 1, room - 2] : [this.tops[index], room];
     let painted = -Infinity;
-    pen.textAlign = "left";
+    context.textAlign = "left";
     for (
       let at = Math.max(0, countBefore(bars, (bar) => bar.start < view.from) - 1);
       at < bars.length && bars[at].start <= view.to;
@@ -113,42 +112,42 @@ class Gantt {
     ) {
       const bar = bars[at];
       const [left, end] = [Math.max(x(bar.start), Chart.LEFT - 2), Math.min(x(bar.end), right)];
-      const standsOut =
-        bar.kind === "setback" || found?.has(bar.task) || (bar.task >= 0 && bar.task === chosen);
-      // Of the many that fall on one pixel, one is enough.
-      if (end < painted + 0.5 && !standsOut) continue;
-      const width = Math.max(end - left - (end - left > 4 ? 1 : 0), standsOut ? 3 : 1);
+      const isHighlighted =
+        bar.kind === "failed" || found?.has(bar.task) || (bar.task >= 0 && bar.task === chosen);
+      // If many bars fall on one pixel, only one needs painting.
+      if (end < painted + 0.5 && !isHighlighted) continue;
+      const width = Math.max(end - left - (end - left > 4 ? 1 : 0), isHighlighted ? 3 : 1);
       painted = left + width;
-      pen.globalAlpha = found && !found.has(bar.task) ? 0.2 : 1;
+      context.globalAlpha = found && !found.has(bar.task) ? 0.2 : 1;
       painter.paint(bar, run.tasks[bar.task]?.[2] ?? 0, [left, y, width, height]);
       if (bar.task < 0) continue;
       // A lane may be thinner than a pixel.
-      pen.fillStyle = painter.inks.ink;
-      if (height < 4 && found?.has(bar.task) && found.size <= 1000) pen.fillRect(left, y - 2, width, 5);
+      context.fillStyle = painter.colours.ink;
+      if (height < 4 && found?.has(bar.task) && found.size <= 1000) context.fillRect(left, y - 2, width, 5);
       if (bar.kind === "plain" && height >= 12 && width > 20)
         this.label(run.tasks[bar.task][0], left + 3, y + height / 2, width - 6);
       if (bar.task !== chosen) continue;
-      pen.strokeStyle = painter.inks.ink;
-      pen.lineWidth = 2;
-      pen.strokeRect(left, y, width, height);
+      context.strokeStyle = painter.colours.ink;
+      context.lineWidth = 2;
+      context.strokeRect(left, y, width, height);
     }
   }
 
-  /** Where the whole does not fit, the part that tells a sweep's members apart may. @param {string} name @param {number} x @param {number} y @param {number} room */
+  /** If the whole name does not fit, tries the part after the sweep's name. @param {string} name @param {number} x @param {number} y @param {number} room */
   label(name, x, y, room) {
-    const { pen } = this.chart;
+    const { context } = this.chart;
     const fitting = [name, name.slice(name.indexOf(".") + 1)].find(
-      (text) => pen.measureText(text).width < room,
+      (text) => context.measureText(text).width < room,
     );
     // The bars are light in either theme.
-    pen.fillStyle = "#10151c";
-    if (fitting) pen.fillText(fitting, x, y);
+    context.fillStyle = "#10151c";
+    if (fitting) context.fillText(fitting, x, y);
   }
 
   paintEvents() {
     const { chart } = this;
     const { view, run } = this.timeline;
-    const x = chart.across(view);
+    const x = chart.xScale(view);
     const bottom = chart.height - Chart.AXIS;
     for (const { time, isReplan } of run.events) {
       if (!isReplan)
@@ -182,13 +181,13 @@ class Gantt {
     return x >= Chart.LEFT && bar ? bar.describe() : [];
   }
 
-  /** Brings the bar into view, and tells of it. @param {number} lane @param {number} at */
+  /** Brings the bar into view, and shows its tooltip. @param {number} lane @param {number} at */
   choose(lane, at) {
     const bar = this.lanes[lane].bars[at];
     this.cursor = { lane, at };
     this.timeline.choose(bar);
     const place = this.chart.canvas.getBoundingClientRect();
-    const x = Math.max(this.chart.across(this.timeline.view)(bar.start), Chart.LEFT);
+    const x = Math.max(this.chart.xScale(this.timeline.view)(bar.start), Chart.LEFT);
     showTip(bar.describe(), place.left + x, place.top + this.tops[lane + 1] - 8);
   }
 
@@ -203,7 +202,7 @@ class Gantt {
     this.choose(lane, Math.max(0, Math.min(at, bars.length - 1)));
   }
 
-  /** False if it has no bar here. @param {number} task */
+  /** Returns false if the task has no bar in this chart. @param {number} task */
   chooseTask(task) {
     const lane = this.lanes.findIndex(({ bars }) => bars.some((bar) => bar.task === task));
     if (lane >= 0)

@@ -1,7 +1,7 @@
 const BOX = { width: 128, height: 46, gapAcross: 30, gapDown: 16 };
 
 /**
- * Each level is a column, in which a box lies near those that lead to it.
+ * Each level is a column, whose boxes are sorted by their parents' mean height.
  * @param {Run} run @param {number[]} shown @returns {Map<number, {x: number, y: number}>}
  */
 function layOutBoxes(run, shown) {
@@ -15,11 +15,11 @@ function layOutBoxes(run, shown) {
   const places = new Map();
   columns.forEach((column, level) => {
     /** @param {number} box */
-    const pull = (box) => {
+    const meanParentY = (box) => {
       const heights = run.arrows.filter(([, to]) => to === box).map(([from]) => places.get(from).y);
       return heights.reduce((sum, y) => sum + y, 0) / Math.max(heights.length, 1);
     };
-    column.sort((one, other) => pull(one) - pull(other));
+    column.sort((one, other) => meanParentY(one) - meanParentY(other));
     column.forEach((box, row) => {
       places.set(box, {
         x: level * (BOX.width + BOX.gapAcross),
@@ -30,7 +30,7 @@ function layOutBoxes(run, shown) {
   return places;
 }
 
-/** One that passes columns bends below them. @param {{x: number, y: number}} from @param {{x: number, y: number}} to */
+/** An arrow that skips columns bends below them. @param {{x: number, y: number}} from @param {{x: number, y: number}} to */
 function arrowPath(from, to) {
   const passed = Math.round((to.x - from.x) / (BOX.width + BOX.gapAcross)) - 1;
   const [left, start, end] = [from.x + BOX.width, from.y + BOX.height / 2, to.y + BOX.height / 2];
@@ -53,7 +53,7 @@ function showGraph(run, onChosen) {
   }
   reveal("#graph");
   const columns = 1 + Math.max(...[...counts.keys()].map((box) => run.boxes[box].level));
-  // Narrower boxes, as far as they can be read, before the graph must scroll.
+  // Narrow the boxes as far as they stay readable, so that the graph seldom has to scroll.
   BOX.width = Math.max(
     104,
     Math.min(160, Math.floor((find("#graph .scroll").clientWidth + BOX.gapAcross) / columns) - BOX.gapAcross),
@@ -71,11 +71,11 @@ function showGraph(run, onChosen) {
   }
   for (const [box, { x, y }] of places) {
     const own = counts.get(box) ?? {};
-    // The gravest state comes first, and gives the colour.
-    const states = Object.keys(STATE_SIGNS).filter((state) => own[state]);
+    // The most serious state comes first, and gives the colour.
+    const states = Object.keys(STATE_SYMBOLS).filter((state) => own[state]);
     const words = states.map(
       (state) =>
-        `${STATE_SIGNS[state]} ${own[state].toLocaleString("en")}${states.length === 1 ? ` ${state}` : ""}`,
+        `${STATE_SYMBOLS[state]} ${own[state].toLocaleString("en")}${states.length === 1 ? ` ${state}` : ""}`,
     );
     const button = make(
       "button",

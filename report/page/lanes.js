@@ -1,4 +1,4 @@
-/** How many items come before the first that fails the test. @template T @param {T[]} items @param {(item: T) => boolean} isBefore */
+/** Finds by binary search how many items come before the first that fails the test. @template T @param {T[]} items @param {(item: T) => boolean} isBefore */
 function countBefore(items, isBefore) {
   let [low, high] = [0, items.length];
   while (low < high) {
@@ -25,7 +25,7 @@ function packLanes(bars, node, isForTransfers) {
 }
 
 /** @param {Run} run @param {number} task */
-function plannedWords(run, task) {
+function plannedText(run, task) {
   const [, , , , node, start, end] = run.tasks[task];
   return `planned: ${duration(end - start)} on ${run.nodes[node].name}, from ${duration(start)}`;
 }
@@ -42,14 +42,14 @@ function plannedLanes(run) {
         end,
         kind: "plain",
         isCritical: false,
-        describe: () => [name, plannedWords(run, task)],
+        describe: () => [name, plannedText(run, task)],
       });
   });
   return bars.flatMap((own, node) => packLanes(own, node, false));
 }
 
 /** @param {string} outcome */
-function isSetback(outcome) {
+function isFailedAttempt(outcome) {
   return !["success", "again", "declined", "has_read", "running"].includes(outcome);
 }
 
@@ -63,7 +63,7 @@ function actualLanes(run) {
     const describe = () => [
       run.tasks[task][0],
       `actual: ${duration(end - start)} on ${nodes.map((node) => run.nodes[node].name).join(", ")}, from ${duration(start)}`,
-      plannedWords(run, task),
+      plannedText(run, task),
       outcome.replaceAll("_", " ") + (isCritical ? ", on the critical path" : ""),
     ];
     const usualKind = outcome === "running" ? "running" : "plain";
@@ -72,7 +72,7 @@ function actualLanes(run) {
         task,
         start,
         end,
-        kind: isSetback(outcome) ? "setback" : usualKind,
+        kind: isFailedAttempt(outcome) ? "failed" : usualKind,
         isCritical: isCritical > 0,
         describe,
       });

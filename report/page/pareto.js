@@ -7,7 +7,7 @@ function drawFront(container, front) {
   const y = (chart, cost) => TOP + (chart.height - Chart.AXIS - TOP) * (1 - cost / ticks[ticks.length - 1]);
   const label = `${counted(front.length, "plan")} by makespan and cost; the table below lists some`;
   const chart = new Chart(container, 420, label, (own) => {
-    const x = own.across(view);
+    const x = own.xScale(view);
     own.timeAxis(view, TOP);
     own.sideLabel("cost", 8);
     for (const cost of ticks) {
@@ -25,10 +25,10 @@ function drawFront(container, front) {
     for (const { makespan, cost, knee } of [...front].sort(
       (one, other) => Number(one.knee) - Number(other.knee),
     )) {
-      own.pen.beginPath();
-      own.pen.arc(x(makespan), y(own, cost), knee ? 7 : 3, 0, 2 * Math.PI);
-      own.pen.fillStyle = colour(knee ? "bad" : "accent");
-      own.pen.fill();
+      own.context.beginPath();
+      own.context.arc(x(makespan), y(own, cost), knee ? 7 : 3, 0, 2 * Math.PI);
+      own.context.fillStyle = colour(knee ? "bad" : "accent");
+      own.context.fill();
       const isLeft = x(makespan) < own.width / 2;
       if (knee)
         own.text(
@@ -41,7 +41,7 @@ function drawFront(container, front) {
     }
   });
   chart.onHover((across, down) => {
-    const x = chart.across(view);
+    const x = chart.xScale(view);
     const distances = front.map(({ makespan, cost }) =>
       Math.hypot(x(makespan) - across, y(chart, cost) - down),
     );

@@ -1,7 +1,7 @@
 /** @param {Run} run */
 function showSummary(run) {
   const state = reveal("#state");
-  state.textContent = `${STATE_SIGNS[run.state]} ${run.state}`;
+  state.textContent = `${STATE_SYMBOLS[run.state]} ${run.state}`;
   state.className = run.state;
   const size =
     run.tasks.length > 0 && `${counted(run.tasks.length, "task")} on ${counted(run.nodes.length, "node")}`;
@@ -31,7 +31,7 @@ function showSummary(run) {
     add(
       "Actual",
       duration(makespan),
-      predicted && run.state === "succeeded" ? percentOff(makespan / predicted) : "",
+      predicted && run.state === "succeeded" ? percentChange(makespan / predicted) : "",
     );
   if (run.state === "running")
     add(
@@ -46,9 +46,9 @@ function showSummary(run) {
       money(run.cost.actual),
       `predicted ${money(run.cost.predicted)}`,
     );
-  for (const [name, standing] of run.terms) {
-    const [value] = standing.split(/,? /);
-    add(name[0].toUpperCase() + name.slice(1), value, standing.slice(value.length).replace(/^,? /, ""));
+  for (const [name, description] of run.objectives) {
+    const [value] = description.split(/,? /);
+    add(name[0].toUpperCase() + name.slice(1), value, description.slice(value.length).replace(/^,? /, ""));
   }
   if (run.tasks.length > 0) add("Lower bound", duration(run.lowerBound), "with these estimates");
   if (run.state !== "planned")
@@ -96,7 +96,7 @@ function showFailures(run) {
       "",
       make("b", "", task),
       " ",
-      make("span", state, `${STATE_SIGNS[state]} ${state}`),
+      make("span", state, `${STATE_SYMBOLS[state]} ${state}`),
       ` after ${counted(attemptCount, "attempt")}: ${attempts[attempts.length - 1].cause}`,
     );
     const details = make("details", "", heading);
@@ -112,7 +112,7 @@ function showFailures(run) {
   });
 }
 
-/** A long table is cut, and starts folded. @template T @param {string} noun @param {string[]} headings @param {T[]} items @param {(item: T) => (Node | string)[]} rowOf */
+/** A long table is truncated, and starts collapsed. @template T @param {string} noun @param {string[]} headings @param {T[]} items @param {(item: T) => (Node | string)[]} rowOf */
 function makeListing(noun, headings, items, rowOf) {
   const [MOST_ROWS, MOST_UNFOLDED] = [500, 12];
   const heading =
@@ -127,7 +127,7 @@ function makeListing(noun, headings, items, rowOf) {
   return details;
 }
 
-/** Gives a function that lists some of the tasks. @param {Run} run */
+/** Returns a function that fills the table with the given tasks. @param {Run} run */
 function taskLister(run) {
   const took = actualTimes(run);
   const nodes = new Map(run.attempts.map(([task, own]) => [task, own[0]]));
@@ -139,7 +139,7 @@ function taskLister(run) {
         const [ranOn, time] = [nodes.get(task), took.get(task)];
         return [
           name,
-          make("span", state, `${STATE_SIGNS[state]} ${state}`),
+          make("span", state, `${STATE_SYMBOLS[state]} ${state}`),
           run.nodes[node].name,
           duration(end - start),
           ranOn === undefined ? "" : run.nodes[ranOn].name,
@@ -164,7 +164,7 @@ function showRun(run) {
     timeline.search((task) => task[2] === box);
     find("#search").focus();
   });
-  showUse(run, timeline);
+  showCoreUsage(run, timeline);
   showScatter(run, timeline);
   showForecast(run);
   if (run.events.length === 0) return;

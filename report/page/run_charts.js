@@ -1,18 +1,18 @@
-/** The likely range as a band, with the lower bound, the prediction and the actual makespan on it. @param {Run} run */
+/** Draws the likely range as a band, with the lower bound, the prediction and the actual makespan on it. @param {Run} run */
 function showRange(run) {
   const { predicted, makespan, range } = run;
   if (predicted === null) return;
   const actual = makespan ?? run.elapsed;
   const view = { from: 0, to: 1.06 * Math.max(range?.[1] ?? 0, predicted, actual, 0.001) };
   new Chart(find("#range"), 92, "The predicted range and the actual makespan on one axis", (chart) => {
-    const x = chart.across(view);
+    const x = chart.xScale(view);
     chart.timeAxis(view, 16);
     chart.sideLabel("predicted", 30, "ink");
-    chart.pen.fillStyle = colour("accent");
-    chart.pen.globalAlpha = 0.25;
-    if (range) chart.pen.fillRect(x(range[0]), 20, Math.max(x(range[1]) - x(range[0]), 2), 20);
-    chart.pen.globalAlpha = 1;
-    chart.pen.fillRect(x(0), 27, x(predicted) - x(0), 6);
+    chart.context.fillStyle = colour("accent");
+    chart.context.globalAlpha = 0.25;
+    if (range) chart.context.fillRect(x(range[0]), 20, Math.max(x(range[1]) - x(range[0]), 2), 20);
+    chart.context.globalAlpha = 1;
+    chart.context.fillRect(x(0), 27, x(predicted) - x(0), 6);
     chart.line(
       [
         [x(predicted), 20],
@@ -22,8 +22,8 @@ function showRange(run) {
       2.5,
     );
     if (actual > 0) chart.sideLabel(makespan === null ? "so far" : "actual", 55, "ink");
-    chart.pen.fillStyle = colour("ink");
-    chart.pen.fillRect(x(0), 52, x(actual) - x(0), 6);
+    chart.context.fillStyle = colour("ink");
+    chart.context.fillRect(x(0), 52, x(actual) - x(0), 6);
     if (actual > 0)
       chart.line(
         [
@@ -46,7 +46,7 @@ function showRange(run) {
   });
 }
 
-/** Mean busy cores of each node in each of `count` parts of the view. @param {Run} run @param {View} view @param {number} count */
+/** Returns each node's mean number of busy cores in each of `count` slices of the view. @param {Run} run @param {View} view @param {number} count */
 function busyCores(run, view, count) {
   const scale = count / (view.to - view.from);
   const changes = run.nodes.map(() => new Float64Array(count + 2));
@@ -72,7 +72,7 @@ function busyCores(run, view, count) {
 }
 
 /** @param {Run} run @param {Timeline} timeline */
-function showUse(run, timeline) {
+function showCoreUsage(run, timeline) {
   const { view } = timeline;
   const row = Math.min(40, 400 / run.nodes.length);
   /** @type {Float64Array[]} */
@@ -91,18 +91,18 @@ function showUse(run, timeline) {
       run.nodes.forEach(({ name, cores }, node) => {
         const bottom = (node + 1) * row;
         if (node % Math.ceil(13 / row) === 0) chart.sideLabel(name, bottom - height / 2, "ink");
-        chart.pen.fillStyle = band;
-        chart.pen.fillRect(Chart.LEFT, bottom - height, count, height);
-        chart.pen.beginPath();
-        chart.pen.moveTo(Chart.LEFT, bottom);
+        chart.context.fillStyle = band;
+        chart.context.fillRect(Chart.LEFT, bottom - height, count, height);
+        chart.context.beginPath();
+        chart.context.moveTo(Chart.LEFT, bottom);
         for (let place = 0; place < count; place++)
-          chart.pen.lineTo(
+          chart.context.lineTo(
             Chart.LEFT + place,
             bottom - height * Math.min(busy[node][place] / Math.max(cores, 1), 1),
           );
-        chart.pen.lineTo(Chart.LEFT + count, bottom);
-        chart.pen.fillStyle = accent;
-        chart.pen.fill();
+        chart.context.lineTo(Chart.LEFT + count, bottom);
+        chart.context.fillStyle = accent;
+        chart.context.fill();
       });
     },
   );
@@ -144,7 +144,7 @@ function showScatter(run, timeline) {
     300,
     "Each task's actual time over its predicted time; the table of tasks has the figures",
     (chart) => {
-      const x = chart.across(view);
+      const x = chart.xScale(view);
       const bottom = chart.height - Chart.AXIS - 14;
       /** @param {number} log */
       const y = (log) => bottom - ((log - view.from) / (view.to - view.from)) * (bottom - 26);
@@ -177,20 +177,20 @@ function showScatter(run, timeline) {
       );
       chart.text("actual; above the dashed line is slower than predicted", Chart.LEFT, 10);
       chart.text("predicted", x(view.to), chart.height - 7, "right");
-      const { hues, inks } = new BarPainter(chart.pen);
+      const { hues, colours } = new BarPainter(chart.context);
       const painted = new Set();
-      chart.pen.strokeStyle = inks.quiet;
-      chart.pen.lineWidth = 0.5;
+      chart.context.strokeStyle = colours.quiet;
+      chart.context.lineWidth = 0.5;
       for (const point of points) {
         [point.x, point.y] = [x(Math.log10(point.predicted)), y(Math.log10(point.actual))];
         const pixel = Math.round(point.x / 2) * 1000 + Math.round(point.y / 2);
         if (painted.has(pixel) || (timeline.found && !timeline.found.has(point.task))) continue;
         painted.add(pixel);
-        chart.pen.beginPath();
-        chart.pen.arc(point.x, point.y, 3.5, 0, 2 * Math.PI);
-        chart.pen.fillStyle = hues[run.tasks[point.task][2] % hues.length];
-        chart.pen.fill();
-        chart.pen.stroke();
+        chart.context.beginPath();
+        chart.context.arc(point.x, point.y, 3.5, 0, 2 * Math.PI);
+        chart.context.fillStyle = hues[run.tasks[point.task][2] % hues.length];
+        chart.context.fill();
+        chart.context.stroke();
       }
     },
   );
@@ -205,15 +205,15 @@ function showScatter(run, timeline) {
   timeline.charts.push(scatter);
 }
 
-/** By task: its last attempt, or all the turns of its loop. @param {Run} run */
+/** Maps each task to the time of its last attempt, or of all the iterations of its loop. @param {Run} run */
 function actualTimes(run) {
   /** @type {Map<number, number>} */
   const times = new Map();
-  let turns = 0;
+  let earlierIterations = 0;
   run.attempts.forEach(([task, , start, end, outcome], index) => {
-    if (run.attempts[index - 1]?.[0] !== task) turns = 0;
-    times.set(task, turns + end - start);
-    if (outcome === "again") turns += end - start;
+    if (run.attempts[index - 1]?.[0] !== task) earlierIterations = 0;
+    times.set(task, earlierIterations + end - start);
+    if (outcome === "again") earlierIterations += end - start;
   });
   return times;
 }
@@ -230,7 +230,7 @@ function showForecast(run) {
     300,
     "The estimate of the makespan over the run",
     (chart) => {
-      const x = chart.across(view);
+      const x = chart.xScale(view);
       /** @param {number} end */
       const y = (end) => (chart.height - Chart.AXIS) * (1 - end / ends.to);
       chart.timeAxis(view);

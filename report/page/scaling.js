@@ -1,5 +1,5 @@
 /**
- * One figure by cores in all, which double at even steps. Sizes with the same cores on each node are joined.
+ * Plots one measure against the total cores, on a log axis. A line joins the sizes with equal cores per node.
  * @param {HTMLElement} container @param {Scaling} scaling @param {string} label
  * @param {(point: ScalingPoint) => [number, number]} valueAndIdeal @param {(value: number) => string} format
  */
@@ -14,7 +14,7 @@ function drawScaling(container, { points, recommended }, label, valueAndIdeal, f
     TOP + (chart.height - 2 * Chart.AXIS - TOP) * (1 - value / ticks[ticks.length - 1]);
   /** @param {Chart} chart @param {ScalingPoint} point @param {number} which */
   const spot = (chart, point, which = 0) => [
-    chart.across(view)(place(point)),
+    chart.xScale(view)(place(point)),
     y(chart, valueAndIdeal(point)[which]),
   ];
   const hasOneNodeCount = points.every(({ nodes }) => nodes === points[0].nodes);
@@ -22,7 +22,7 @@ function drawScaling(container, { points, recommended }, label, valueAndIdeal, f
   const chart = new Chart(container, 260, `${label} by cores; the table has the figures`, (own) => {
     for (const tick of ticks) {
       own.line(
-        [view.from, view.to].map((end) => [own.across(view)(end), y(own, tick)]),
+        [view.from, view.to].map((end) => [own.xScale(view)(end), y(own, tick)]),
         "line",
       );
       own.sideLabel(format(tick), y(own, tick));
@@ -50,12 +50,12 @@ function drawScaling(container, { points, recommended }, label, valueAndIdeal, f
         labelledUpTo = across + 28;
       }
       const isBest = point.nodes === recommended?.nodes && point.cores === recommended.cores;
-      own.pen.beginPath();
-      own.pen.arc(across, down, isBest ? 7 : 4, 0, 2 * Math.PI);
-      own.pen.strokeStyle = colour("accent");
-      own.pen.fillStyle = colour(point.estimated ? "card" : "accent");
-      own.pen.fill();
-      own.pen.stroke();
+      own.context.beginPath();
+      own.context.arc(across, down, isBest ? 7 : 4, 0, 2 * Math.PI);
+      own.context.strokeStyle = colour("accent");
+      own.context.fillStyle = colour(point.estimated ? "card" : "accent");
+      own.context.fill();
+      own.context.stroke();
     }
   });
   chart.onHover((across, down) => {
@@ -74,9 +74,9 @@ function drawScaling(container, { points, recommended }, label, valueAndIdeal, f
 
 /** @param {Scaling} scaling */
 function showScaling(scaling) {
-  const { points, rows, verdict, caveats, recommended } = scaling;
+  const { points, rows, conclusion, caveats, recommended } = scaling;
   find("#subtitle").textContent = `A scaling study of ${counted(points.length, "size")}`;
-  find("#why").textContent = verdict;
+  find("#why").textContent = conclusion;
   find("#caveats").append(...caveats.map((caveat) => make("li", "", caveat)));
   reveal("#sizes").append(makeTable(rows[0], rows.slice(1)));
   if (!recommended) return;

@@ -7,10 +7,10 @@ class Timeline {
     this.length = run.tasks.reduce((last, task) => Math.max(last, task[6]), Math.max(run.elapsed, 0.001));
     /** @type {View} */
     this.view = { from: 0, to: this.length };
-    /** Null while nothing is searched for. @type {Set<number> | null} */
+    /** The tasks that match the search, or null if there is no search. @type {Set<number> | null} */
     this.found = null;
     this.chosen = -1;
-    /** Those that follow the view. @type {Chart[]} */
+    /** The charts to redraw when the view changes. @type {Chart[]} */
     this.charts = [];
     reveal("#timeline");
     this.gantts = [new Gantt(find("#planned"), this, plannedLanes(run), false)];
@@ -117,15 +117,15 @@ class Timeline {
     const add = (words, kind, box = 0, isCritical = false) => {
       const swatch = make("span");
       find("#legend").append(make("li", "", swatch, words));
-      const chart = new Chart(swatch, kind === "transfer" ? 5 : 12, "", ({ pen }) =>
-        new BarPainter(pen).paint({ kind, isCritical }, box, [0, 0, 18, 12]),
+      const chart = new Chart(swatch, kind === "transfer" ? 5 : 12, "", ({ context }) =>
+        new BarPainter(context).paint({ kind, isCritical }, box, [0, 0, 18, 12]),
       );
       chart.canvas.setAttribute("aria-hidden", "true");
     };
     const boxes = [...new Set(run.tasks.map((task) => task[2]))].sort((one, other) => one - other);
     for (const box of boxes.length <= MOST_BOXES ? boxes : []) add(run.boxes[box].name, "plain", box);
     if (run.attempts.length > 0) add("underlined: critical path", "plain", 0, true);
-    if (run.attempts.some((attempt) => isSetback(attempt[4]))) add("failed or lost attempt", "setback");
+    if (run.attempts.some((attempt) => isFailedAttempt(attempt[4]))) add("failed or lost attempt", "failed");
     if (run.attempts.some((attempt) => attempt[4] === "running")) add("running", "running");
     if (run.transfers.length > 0) add("incoming file", "transfer");
     if (run.events.some((event) => event.isReplan)) find("#legend").append(make("li", "", "▾ planned again"));

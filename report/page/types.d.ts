@@ -1,4 +1,4 @@
-// What weft puts in the page. Times are seconds from the run's start, and nodes, tasks and boxes are positions in their lists.
+// The data that weft embeds in the page. Times are seconds from the run's start, and nodes, tasks and boxes are positions in their lists.
 
 type TaskRow = [
   name: string,
@@ -37,7 +37,7 @@ interface Run {
   coreSecondsUsed: number;
   coreSecondsIdle: number;
   cost: { predicted: number; actual: number | null } | null;
-  terms: [name: string, standing: string][];
+  objectives: [name: string, description: string][];
   why: string;
   parts: { label: string; seconds: number }[];
   advice: string[];
@@ -88,10 +88,10 @@ interface ScalingPoint {
 
 interface Scaling {
   name: string;
-  /** Their figures are null while nothing is recommended. */
+  /** Their measures are null until a size has finished. */
   points: ScalingPoint[];
   recommended: { nodes: number; cores: number } | null;
-  verdict: string;
+  conclusion: string;
   caveats: string[];
   rows: string[][];
 }
@@ -109,12 +109,12 @@ interface Bar {
   task: number;
   start: number;
   end: number;
-  kind: "plain" | "setback" | "running" | "transfer";
+  kind: "plain" | "failed" | "running" | "transfer";
   isCritical: boolean;
   describe: () => string[];
 }
 
-/** Bars that never overlap, by their starts. */
+/** Bars that do not overlap, sorted by start. */
 interface Lane {
   node: number;
   isForTransfers: boolean;

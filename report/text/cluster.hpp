@@ -4,7 +4,7 @@
 
 namespace weft::report {
 
-/// Nodes that are alike and in one state share a row.
+/// Identical nodes in the same state share a row.
 std::string cluster_text(const ClusterInfo& cluster);
 std::string cluster_json(const ClusterInfo& cluster);
 

@@ -6,12 +6,12 @@
 
 namespace weft::report {
 
-/// A table for each workflow and platform, the standings, and the recommendation.
+/// Prints a table for each workflow and platform, then the ranking and the recommendation.
 std::string comparison_text(const Comparison& comparison);
-/// One row a result.
+/// Each result is one row.
 std::string comparison_csv(const Comparison& comparison);
 std::string comparison_json(const Comparison& comparison);
-/// One line, with no line end.
+/// The result is one line without a newline.
 std::string recommendation(const Comparison& comparison);
 
 }  // namespace weft::report

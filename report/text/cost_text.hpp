@@ -6,19 +6,20 @@
 
 namespace weft::report {
 
-/// The nodes that a plan uses, or with clouds, how many tasks each has.
+/// Lists the platform's own nodes that a plan uses, and how many machines it rents in each cloud.
 std::string machines_text(const Costs& costs, const Plan& plan);
-/// "cost 1.20, reliability 0.98", without a reliability of 1.
+/// For example "cost 1.20, reliability 0.98". A reliability of 1 is left out.
 std::string price_text(const Score& score);
-/// That no plan meets the terms, and what the nearest is like; or that a saved one does not.
+/// Says that no plan meets the objectives, and describes the nearest. With `is_saved`, it says that the saved
+/// plan does not.
 std::string refusal_text(const Objectives& objectives, const Score& nearest, std::string_view machines,
                          bool is_saved = false);
 /// Empty unless the deadline lies within the likely range.
 std::string tight_deadline_text(const Objectives& objectives, Seconds wait,
                                 const std::optional<MakespanRange>& range);
-/// One for each of a run's limits: its name, and how the run stands to it.
+/// One row for each of a run's objectives, with its name and whether the run meets it.
 std::vector<Row> objective_rows(const RunStatus& status);
-/// Its cost against the prediction, and then those.
+/// The actual and predicted cost, followed by `objective_rows`.
 std::vector<Row> cost_rows(const RunStatus& status);
 
 }  // namespace weft::report

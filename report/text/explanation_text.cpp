@@ -41,7 +41,7 @@ std::string clause_for(std::size_t cause, const Explanation::Part& part) {
   }
 }
 
-std::string verdict_on(const RunStatus& status, Seconds difference) {
+std::string outcome_sentence(const RunStatus& status, Seconds difference) {
   const std::string time = to_text(std::chrono::abs(difference));
   const bool is_late = difference.count() > 0;
   if (!status.makespan)
@@ -88,18 +88,18 @@ std::string why_text(const RunStatus& status, const Explanation& explanation) {
   const auto size_of = [&](std::size_t cause) {
     return std::chrono::abs(explanation.parts.at(cause).seconds);
   };
-  // The chief cause is one that pushed the way that the run went.
+  // The main cause must have the same sign as the whole difference.
   std::ranges::stable_sort(causes, std::greater(), [&](std::size_t cause) {
     return explanation.parts.at(cause).seconds * explanation.difference.count();
   });
   std::ranges::stable_sort(std::span(causes).subspan(1), std::greater(), size_of);
   const Seconds negligible = status.predicted_makespan.value_or(Seconds{0}) * kNegligibleShare;
   if (later(size_of(causes[0]), size_of(causes[1])) < negligible)
-    return verdict_on(status, explanation.difference) + " No one cause is worth naming.";
+    return outcome_sentence(status, explanation.difference) + " No one cause is worth naming.";
   std::string reason = clause_for(causes[0], explanation.parts.at(causes[0]));
   if (size_of(causes[1]) > later(size_of(causes[0]) * kWorthNaming, kNothing))
     reason += "; " + clause_for(causes[1], explanation.parts.at(causes[1]));
-  return fmt::format("{} Along the critical path{}, {}.", verdict_on(status, explanation.difference),
+  return fmt::format("{} Along the critical path{}, {}.", outcome_sentence(status, explanation.difference),
                      status.epoch > status.epoch_of_round ? ", which a later coordinator planned anew" : "",
                      reason);
 }
@@ -117,7 +117,7 @@ std::string explanation_table(const RunStatus& status, const Explanation& explan
 
 std::vector<std::string> advice_texts(const Advice& advice) {
   std::vector<std::string> texts;
-  if (advice.is_of_calm_run && !advice.sizes.empty())
+  if (advice.is_simulated_makespan && !advice.sizes.empty())
     texts.push_back(fmt::format("With these task times known and no setback, it would take about {}.",
                                 to_text(advice.makespan)));
   for (const Advice::OtherSize& size : advice.sizes) {

@@ -6,19 +6,19 @@
 namespace weft::report {
 
 struct CauseNames {
-  /// In JSON.
+  /// The cause's key in JSON.
   std::string_view key;
   std::string_view label;
 };
 const CauseNames& names_of(std::size_t cause);
 
-/// "+1.5s"
+/// For example "+1.5s".
 std::string signed_time(Seconds time);
-/// One or two sentences.
+/// Says in one or two sentences why the run differed from its prediction.
 std::string why_text(const RunStatus& status, const Explanation& explanation);
-/// The parts that are not zero, their sum, the sentences and a blank line.
+/// A table of the parts that are not zero and their sum, followed by `why_text` and a blank line.
 std::string explanation_table(const RunStatus& status, const Explanation& explanation);
-/// A sentence each.
+/// One sentence for each piece of advice.
 std::vector<std::string> advice_texts(const Advice& advice);
 
 }  // namespace weft::report

@@ -4,7 +4,7 @@
 
 namespace weft::report {
 
-/// A front, and how it came about. Its plans are numbered from 1.
+/// A Pareto front, with the inputs that gave it. Its plans are shown numbered from 1.
 struct Pareto {
   const Costs* costs = nullptr;
   TradeOff trade_off;
@@ -13,7 +13,7 @@ struct Pareto {
   std::vector<std::string> caveats;
 };
 
-/// Unless `all`, a long front is thinned.
+/// Unless `all` is set, only a sample of a long front is listed.
 std::string pareto_text(const Pareto& pareto, bool all);
 std::string pareto_json(const Pareto& pareto);
 std::string pareto_page(const Pareto& pareto);

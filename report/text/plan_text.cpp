@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "base/hostlist.hpp"
+#include "planner/analysis/plan_view.hpp"
 #include "report/text/cost_text.hpp"
 #include "report/text/prediction_text.hpp"
 #include "report/text/table.hpp"
@@ -15,29 +16,24 @@ namespace weft::report {
 
 namespace {
 
-std::string critical_path_text(const Costs& costs, const Plan& plan) {
+std::string critical_path_text(const PlanView& view, Seconds makespan) {
   constexpr std::size_t kShownAtEachEnd = 6;
   std::vector<std::string> names;
-  Seconds running{0};
-  for (const TaskId task : plan.critical_path) {
-    if (!costs.workflow().tasks[task].is_expanded)
-      names.push_back(printable(costs.workflow().tasks[task].name));
-    running += plan.schedule[task].end - plan.schedule[task].start;
-  }
+  for (const TaskId task : view.critical_path()) names.push_back(printable(view.name_of(task)));
+  const Seconds running = view.critical_run_time();
   if (names.size() > (2 * kShownAtEachEnd) + 1) {
     names[kShownAtEachEnd] = fmt::format("({} more)", names.size() - (2 * kShownAtEachEnd));
     names.erase(names.begin() + kShownAtEachEnd + 1, names.end() - kShownAtEachEnd);
   }
   return fmt::format("critical path: {} ({} running, {} waiting for data or room)\n",
-                     fmt::join(names, " -> "), to_text(running), to_text(plan.makespan - running));
+                     fmt::join(names, " -> "), to_text(running), to_text(makespan - running));
 }
 
 }  // namespace
 
 std::string plan_text(const Costs& costs, const Plan& plan, std::string_view platform_name) {
-  std::vector<TaskId> by_start = costs.graph().task_order();
-  std::erase_if(by_start, [&](TaskId task) { return costs.workflow().tasks[task].is_expanded; });
-  std::ranges::stable_sort(by_start, {}, [&](TaskId task) { return plan.schedule[task].start; });
+  const PlanView view(costs, plan);
+  const std::vector<TaskId> by_start = view.tasks_by_start();
   std::vector<Row> rows{{"TASK", "NODE", "START", "END"}};
   std::set<NodeId> used;
   for (const TaskId task : by_start) {
@@ -45,9 +41,8 @@ std::string plan_text(const Costs& costs, const Plan& plan, std::string_view pla
     std::vector<std::string> names;
     for (const NodeId node : plan.schedule.nodes_of(task))
       names.push_back(costs.platform().nodes[*used.insert(node).first].name);
-    rows.push_back({costs.workflow().tasks[task].name,
-                    names.size() == 1 ? names.front() : compress_hostlist(names), to_text(slot.start),
-                    to_text(slot.end)});
+    rows.push_back({view.name_of(task), names.size() == 1 ? names.front() : compress_hostlist(names),
+                    to_text(slot.start), to_text(slot.end)});
   }
   return fmt::format(
       "{}\n{}: {} on {} of {} ({})\npredicted makespan {} by {}; lower bound {}\n{}{}{}", table(rows),
@@ -56,14 +51,13 @@ std::string plan_text(const Costs& costs, const Plan& plan, std::string_view pla
       to_text(plan.makespan), plan.algorithm, to_text(plan.lower_bound),
       plan.range ? range_text(plan.range, plan.basis) + "\n" : "",
       plan.plan_cost ? price_text(plan.plan_cost->score) + ", on " + machines_text(costs, plan) + "\n" : "",
-      critical_path_text(costs, plan));
+      critical_path_text(view, plan.makespan));
 }
 
 std::string simulation_text(const Costs& costs, const Plan& plan, const Simulation& run) {
   std::map<TaskState, std::size_t> counts;
   std::size_t retries = 0;
-  for (const TaskId task : costs.tasks()) {
-    if (costs.workflow().tasks[task].is_expanded) continue;
+  for (const TaskId task : PlanView(costs, plan).tasks()) {
     ++counts[run.tasks[task].state];
     retries += std::max(run.tasks[task].attempts - run.tasks[task].iteration, 0);
   }
@@ -73,7 +67,7 @@ std::string simulation_text(const Costs& costs, const Plan& plan, const Simulati
   std::vector<Row> rows{
       {"tasks", fmt::format("{}", fmt::join(parts, ", "))},
       {"predicted", fmt::format("{} ({})", to_text(plan.makespan), plan.algorithm)},
-      {"simulated", run.succeeded ? against(run.makespan, plan.makespan) : to_text(run.makespan)}};
+      {"simulated", run.succeeded ? time_with_error(run.makespan, plan.makespan) : to_text(run.makespan)}};
   const auto failed = std::ranges::find(run.tasks, TaskState::failed, &Simulation::OfTask::state);
   if (failed != run.tasks.end()) {
     const std::string& name = costs.workflow().tasks[static_cast<TaskId>(failed - run.tasks.begin())].name;

@@ -7,10 +7,11 @@
 
 namespace weft::report {
 
-/// Each task's place, by start, and then the prediction. `platform_name` says whose nodes these are.
+/// Lists each task's node and times, sorted by start, and then the prediction. `platform_name` says where the
+/// nodes come from.
 std::string plan_text(const Costs& costs, const Plan& plan, std::string_view platform_name);
 
-/// The replans, and then simulated against predicted.
+/// Lists the replans, and then compares the simulated makespan with the predicted one.
 std::string simulation_text(const Costs& costs, const Plan& plan, const Simulation& run);
 
 }  // namespace weft::report

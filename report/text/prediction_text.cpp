@@ -11,7 +11,7 @@ std::string range_text(const std::optional<MakespanRange>& range, const std::str
   return fmt::format("likely {} to {}, from {}", to_text(range->low), to_text(range->high), basis);
 }
 
-std::string against(Seconds actual, Seconds predicted) {
+std::string time_with_error(Seconds actual, Seconds predicted) {
   if (predicted.count() <= 0) return to_text(actual);
   return fmt::format("{} ({:+.1f}%)", to_text(actual), ((actual / predicted) - 1) * 100);
 }

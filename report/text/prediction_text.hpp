@@ -1,4 +1,4 @@
-// The words that plans, runs and simulations share.
+// Text that plans, runs and simulations have in common.
 #pragma once
 
 #include <span>
@@ -8,11 +8,12 @@
 
 namespace weft::report {
 
-/// "likely 58s to 1m05s, from 2 earlier runs"
+/// For example "likely 58s to 1m05s, from 2 earlier runs".
 std::string range_text(const std::optional<MakespanRange>& range, const std::string& basis);
-/// "1m02s (+3.3%)"
-std::string against(Seconds actual, Seconds predicted);
-/// A table and a blank line, or nothing. Unless `all`, a long one loses its middle.
+/// For example "1m02s (+3.3%)".
+std::string time_with_error(Seconds actual, Seconds predicted);
+/// A table and a blank line, or nothing if there are no replans. Unless `all` is set, the middle of a long
+/// table is left out.
 std::string replan_table(std::span<const Replan> replans, bool all);
 
 }  // namespace weft::report

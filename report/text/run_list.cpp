@@ -16,7 +16,7 @@ std::optional<bool> is_in_range(const ListedRun& run) {
   return *run.makespan >= run.range->low && *run.makespan <= run.range->high;
 }
 
-/// Early to the left and late to the right, a mark for each tenth.
+/// Draws one mark for each 10 % of error, to the left if the run was early and to the right if it was late.
 std::string error_bar(double error) {
   constexpr long kReach = 10;
   const auto length =

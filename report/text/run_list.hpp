@@ -20,11 +20,11 @@ struct ListedRun {
   std::optional<Seconds> makespan;
   std::string workflow_file;
 
-  /// The makespan over the prediction, less one. Only a run that succeeded has it.
+  /// The relative error of the prediction. Only a run that succeeded has one.
   std::optional<double> error() const;
 };
 
-// The runs are oldest first.
+// The runs must be sorted with the oldest first.
 std::string run_list_text(const std::vector<ListedRun>& runs);
 std::string run_list_json(const std::vector<ListedRun>& runs);
 

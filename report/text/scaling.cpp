@@ -109,7 +109,7 @@ std::string scaling_page(const Scaling& scaling) {
   Json data;
   data["scaling"] = scaling_document(scaling);
   data["scaling"]["rows"] = scaling_rows(scaling);
-  data["scaling"]["verdict"] = recommendation(scaling) + " " + amdahl_text(scaling);
+  data["scaling"]["conclusion"] = recommendation(scaling) + " " + amdahl_text(scaling);
   return page_around(data);
 }
 

@@ -64,10 +64,10 @@ std::string task_notes(const RunStatus& status) {
   std::string text;
   std::size_t count = 0;
   for (const TaskStatus& task : status.tasks) {
-    std::set<std::string_view> told;
+    std::set<std::string_view> seen;
     for (const AttemptStatus& attempt : task.attempts) {
       for (const std::string& note : attempt.notes) {
-        if (told.insert(note).second && ++count <= kMostFailuresShown)
+        if (seen.insert(note).second && ++count <= kMostFailuresShown)
           text += fmt::format("{}: {}\n", task.name, printable(note));
       }
     }
@@ -143,8 +143,9 @@ std::string task_counts(const RunStatus& status) {
 }
 
 std::string against_prediction(const RunStatus& status, Seconds actual) {
-  return status.state == RunState::succeeded ? against(actual, status.predicted_makespan.value_or(Seconds{0}))
-                                             : to_text(actual);
+  return status.state == RunState::succeeded
+             ? time_with_error(actual, status.predicted_makespan.value_or(Seconds{0}))
+             : to_text(actual);
 }
 
 std::string headline(const RunStatus& status, const std::string& run_folder, const std::string& sent_to) {
@@ -227,8 +228,8 @@ std::string task_table(const RunStatus& status, bool all) {
   std::vector<Row> rows{{"TASK", "STATE", "NODE", "PREDICTED", "ACTUAL"}};
   for (const TaskStatus& task : status.tasks) {
     if (task.is_expanded) continue;
-    const bool stands_out = task.state == TaskState::running || task.state == TaskState::failed;
-    if (all || status.task_count() <= kMostRows || (stands_out && rows.size() <= kMostRows)) {
+    const bool is_notable = task.state == TaskState::running || task.state == TaskState::failed;
+    if (all || status.task_count() <= kMostRows || (is_notable && rows.size() <= kMostRows)) {
       rows.push_back(task_row(status, task));
     }
   }

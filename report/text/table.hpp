@@ -14,7 +14,7 @@ std::string table(const std::vector<Row>& rows, std::string_view indent = "");
 /// One cell of CSV that a spreadsheet takes as text, never as a formula.
 std::string csv_text(std::string_view text);
 
-/// Without the control characters that would act on a terminal.
+/// Replaces control characters, which a terminal would act on.
 std::string printable(std::string_view text);
 
 }  // namespace weft::report

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "planner/tradeoff/cheap_tails.hpp"
+#include "planner/tradeoff/early_release.hpp"
 #include "weft/base/input_error.hpp"
 #include "weft/tradeoff/pareto.hpp"
 
@@ -225,7 +225,7 @@ class Chooser {
   Plan preferred_plan(const Costs& costs) const {
     Plan plan = predict(costs, *options_);
     if (!request_->objectives.any() || options_->saved || options_->algorithm != kAutoAlgorithm) return plan;
-    for (Plan& other : predict_cheap_tails_of(plan, costs)) {
+    for (Plan& other : predict_early_releases(plan, costs)) {
       if (request_->objectives.prefers(score_on(costs, other), score_on(costs, plan)))
         plan = std::move(other);
     }

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "planner/tradeoff/cheap_tails.hpp"
+#include "planner/tradeoff/early_release.hpp"
 #include "planner/tradeoff/node_sets.hpp"
 #include "slurm/sizing/allocation_options.hpp"
 #include "weft/base/input_error.hpp"
@@ -45,7 +45,7 @@ AllocationOptions::QuickPlanCost AllocationOptions::quick_plan_cost(const Platfo
   const Schedule schedule = make_plan(costs, quickly_).schedule;
   QuickPlanCost best{plan_cost_for(costs, schedule, request_->billing_mode, true).score};
   if (request_->billing_mode != BillingMode::until_spare) return best;
-  for (const Schedule& tail : cheap_tails_of(schedule, costs)) {
+  for (const Schedule& tail : early_release_schedules(schedule, costs)) {
     const Score score = plan_cost_for(costs, tail, request_->billing_mode, true).score;
     if (request_->objectives.prefers(score, best.score)) best = {score, true};
   }

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "planner/analysis/advice.hpp"
-#include "planner/analysis/folding.hpp"
+#include "planner/analysis/collapsed_graph.hpp"
 #include "planner/analysis/planned_run.hpp"
 #include "tests/support/parsing.hpp"
 #include "weft/simulator/prediction.hpp"
@@ -146,10 +146,10 @@ TEST_F(Explaining, ManyTasksThatDifferOnlyInDigitsFoldIntoOneBox) {
   std::string tasks = "{sweep: {foreach: {i: 1..9}}";
   for (int number = 0; number < 200; ++number) tasks += ", fit" + std::to_string(number) + ": {after: sweep}";
   plan(tasks + "}");
-  const Folding folding = fold(status_);
-  ASSERT_EQ(folding.boxes.size(), 2);
-  EXPECT_EQ(folding.boxes[1].name, "fit#");
-  EXPECT_EQ(folding.boxes[1].level, 1);
+  const CollapsedGraph collapsed = collapse_graph(status_);
+  ASSERT_EQ(collapsed.boxes.size(), 2);
+  EXPECT_EQ(collapsed.boxes[1].name, "fit#");
+  EXPECT_EQ(collapsed.boxes[1].level, 1);
 }
 
 }  // namespace

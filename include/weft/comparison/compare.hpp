@@ -14,17 +14,17 @@ struct NamedPlatform {
 };
 
 struct ComparisonRequest {
-  /// Results name them by their sources.
+  /// The results identify each workflow by its `source`.
   std::vector<Workflow> workflows;
   std::vector<NamedPlatform> platforms;
-  /// If empty, all but those that would take minutes.
+  /// If this is empty, all algorithms are compared except those that would take minutes.
   std::vector<std::string> algorithms;
   CostModel model = CostModel::real;
-  /// For `auto`; its algorithm is not read.
+  /// The options for `auto`. Their `algorithm` is ignored.
   PlanOptions search;
 };
 
-/// It needs at least one workflow and one platform.
+/// The request must have at least one workflow and one platform.
 Comparison compare(const ComparisonRequest& request);
 
 }  // namespace weft

@@ -19,22 +19,22 @@ inline constexpr std::string_view kAutoAlgorithm = "auto";
 struct PlanOptions {
   std::string algorithm{kAutoAlgorithm};
 
-  // The rest are for `auto` alone.
-  /// If left out, a second at most, and less for a small or short workflow.
+  // Only `auto` uses the next three.
+  /// The default is a second at most, and less for a small or short workflow.
   std::optional<Seconds> search_time;
   /// Stop after this many evaluations of a whole plan instead of by the clock, so that a seed always gives
   /// the same plan. With zero, it only runs the schedulers.
   std::optional<std::uint64_t> evaluations;
   std::uint64_t seed = 1;
 
-  /// If given, no algorithm runs.
+  /// If this is set, the saved plan is followed and no algorithm runs.
   std::shared_ptr<const SavedPlan> saved;
 };
 
-/// What make_plan accepts, `auto` first.
+/// The names that make_plan accepts, with `auto` first.
 std::vector<std::string_view> algorithm_names();
 
-/// Throws an InputError, with the nearest match, for any other name.
+/// Throws an InputError that suggests the nearest match if the name is not one of those.
 void require_known_algorithm(std::string_view algorithm);
 
 Plan make_plan(const Costs& costs, const PlanOptions& options = {});

@@ -8,31 +8,33 @@
 
 namespace weft {
 
-/// What a run's journal says of money.
+/// The prices and allocations in a run's journal, from which its cost is computed.
 struct Ledger {
-  /// One job's time on one node.
+  /// The time for which one job held one node.
   struct Holding {
     double hourly = 0;
     Billing billing;
     Seconds start{0};
     std::optional<Seconds> end;
   };
+  /// The price of a node for a task that is a job of its own.
   struct SharePrice {
     Tariff tariff;
     Billing billing;
     int cores = 1;
   };
 
-  /// Made before the first task started. Empty if nothing had a price or a failure rate.
+  /// The prediction from before the first task started. Empty if nothing had a price or a failure rate.
   std::optional<Score> predicted;
   Objectives objectives;
-  /// Empty unless the user named one.
+  /// Empty unless the user named a platform file.
   std::string platform_file;
-  /// Of all its coordinators.
+  /// The total start-up time of all the run's coordinators.
   Seconds startups{0};
-  /// By job and node. A coordinator that follows another in one job goes on with its holdings.
+  /// The key is the job and the node. A coordinator that succeeds another in the same job continues its
+  /// holdings.
   std::map<std::pair<std::string, std::string>, Holding> holdings;
-  /// By node, for tasks that are jobs of their own.
+  /// The key is the node's name.
   std::map<std::string, SharePrice> share_prices;
 
   void release_all(Seconds now) {

@@ -11,22 +11,22 @@ namespace weft {
 
 struct Size {
   int nodes = 1;
-  /// On each node.
+  /// The number of cores on each node.
   int cores = 1;
 
   int total() const { return nodes * cores; }
   auto operator<=>(const Size&) const = default;
 };
 
-/// As in `2x8`.
+/// For example `2x8`.
 std::string to_text(Size size);
-/// The name of the task that runs it, in round 1, 2 and so on.
+/// The name of the task that runs this size. Rounds count from 1.
 std::string task_for(Size size, int round);
 
-/// What was asked for.
+/// The study as the user requested it.
 struct Study {
   std::string name;
-  /// Also those that did not fit, and so have no task.
+  /// This includes sizes that did not fit the allocation, and so have no task.
   std::vector<Size> sizes;
   int repeat = 1;
   std::vector<std::string> caveats;
@@ -34,16 +34,16 @@ struct Study {
 
 struct ScalingPoint {
   Size size;
-  /// Of the runs that finished.
+  /// The times of the runs that finished.
   std::vector<Seconds> runs;
-  /// Their median, or else an estimate. Zero if no size has finished.
+  /// The median of `runs`, or else an estimate. Zero if no size has finished.
   Seconds time{0};
-  // Over the smallest size.
+  // Both are relative to the smallest size.
   double speedup = 0;
   double ideal_speedup = 0;
   /// Why a run did not finish, if one did not.
   std::string note;
-  /// By the program's own fault, not for a time limit.
+  /// A run failed for a reason other than its time limit.
   bool has_failed = false;
 
   bool is_estimated() const { return runs.empty(); }
@@ -52,7 +52,7 @@ struct ScalingPoint {
 
 struct Scaling {
   std::string name;
-  /// The smallest first.
+  /// The smallest size comes first.
   std::vector<ScalingPoint> points;
   /// The fastest measured point that is efficient enough. Empty if none is measured.
   std::optional<std::size_t> recommended;
@@ -63,12 +63,12 @@ struct Scaling {
 
 inline constexpr double kGoodEfficiency = 0.7;
 
-/// Nodes are of one kind if their speeds are this close.
+/// Nodes count as the same kind if their speeds are this close.
 inline bool are_alike_speeds(double one, double other) {
   return std::max(one, other) <= 1.15 * std::min(one, other);
 }
 
-/// From its run, which may still be going.
+/// Computes the results from the study's run, which may still be going on.
 Scaling scaling_of(const Study& study, const RunStatus& status);
 
 }  // namespace weft

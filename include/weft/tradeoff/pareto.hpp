@@ -11,12 +11,13 @@ struct ParetoOptions {
   /// `auto`, `mofa` or `random`.
   std::string algorithm{kAutoAlgorithm};
   double min_reliability = 0;
-  /// If left out: with clouds 50,000, and fewer for a large workflow; else what takes a second or two.
+  /// The default with clouds is 50,000, or fewer for a large workflow. Without clouds it is as many as take a
+  /// second or two.
   std::optional<std::uint64_t> evaluations;
   std::uint64_t seed = 1;
 
   // These are for a platform without clouds.
-  /// It lays the tasks out on each set of nodes.
+  /// The algorithm that schedules the tasks on each set of nodes.
   std::string scheduler{kAutoAlgorithm};
   BillingMode billing_mode = BillingMode::until_spare;
   /// The run has all the nodes already, and pays for those that it leaves idle too.
@@ -25,20 +26,21 @@ struct ParetoOptions {
 
 /// The plans that no other beats in both makespan and cost.
 struct TradeOff {
-  /// The fastest first. If no plan is reliable enough, the one that comes nearest.
+  /// The fastest plan comes first. If no plan is reliable enough, this holds the most reliable one.
   std::vector<Score> front;
   bool is_reliable_enough = true;
-  /// By its place on the front.
+  /// Builds the plan at a position of the front.
   std::function<Plan(std::size_t)> plan;
 };
 
-/// With clouds, the costs must be of the classic model. They must outlive the result.
+/// With clouds, the costs must use the classic model. The costs must outlive the result.
 TradeOff find_trade_off(const Costs& costs, const ParetoOptions& options = {});
 
-/// The plan of that front that the terms prefer. It may miss them.
+/// The plan on the front that suits the objectives best. It may still miss them.
 Plan plan_within(const Costs& costs, const Objectives& objectives, ParetoOptions options = {});
 
-/// Of a schedule on nodes. It has no terms, and shuns the nodes that the schedule leaves idle.
+/// Prices a schedule on the platform's own nodes. The result has no objectives, and excludes the nodes that
+/// the schedule leaves idle.
 PlanCost plan_cost_for(const Costs& costs, const Schedule& schedule, BillingMode billing_mode,
                        bool holds_all);
 

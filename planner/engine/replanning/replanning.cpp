@@ -25,7 +25,7 @@ class Remainder {
         placement_(costs),
         inputs_(costs.network().zone_count()),
         risks_(costs.kinds().size()) {
-    placement_.open_all_nodes();
+    placement_.consider_all_nodes();
     for (const TaskId task : costs.tasks()) {
       if (input.tasks[task].has_set_up) placement_.note_set_up(task, input.tasks[task].node);
     }

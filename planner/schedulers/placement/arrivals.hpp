@@ -7,14 +7,14 @@
 
 namespace weft {
 
-/// When a task's inputs would all be on each node of one zone. Only the node that sends the latest input can
-/// have them sooner than the rest, so two times say it all.
+/// The data-ready time of a task on the nodes of one network zone. It is the same on all of them except the
+/// node that sends the latest input, so two times are enough.
 struct Arrival {
   Seconds elsewhere{0};
   Seconds on_sender{0};
   NodeId sender{};
 
-  /// Of what the edge's parent sends from its slot.
+  /// The arrival of the data on one edge, whose parent runs in the given slot.
   static Arrival from(const Slot& parent, const Edge& edge, std::size_t zone, const Costs& costs) {
     return {parent.end + costs.network().wires_from(parent.node)[zone].time_for(costs.moved(edge)),
             parent.end, parent.node};
@@ -22,7 +22,7 @@ struct Arrival {
 
   Seconds on(NodeId node) const { return node == sender ? on_sender : elsewhere; }
 
-  /// Adds an input, or all those of a join.
+  /// Adds one more input to wait for, or all the inputs of a join.
   void await(const Arrival& input) {
     if (input.sender == sender) {
       on_sender = later(on_sender, input.on_sender);
@@ -36,7 +36,7 @@ struct Arrival {
   }
 };
 
-/// By the zone's index.
+/// One Arrival for each network zone.
 using Arrivals = std::span<Arrival>;
 
 }  // namespace weft

@@ -9,13 +9,13 @@
 
 namespace weft {
 
-/// What holds a task up in a schedule under construction, besides its inputs and its node's room: a limit on
-/// how many run at once, and its node's set-up.
+/// What delays a task apart from its inputs and free resources: a limit on how many tasks of its category run
+/// at once, and the set-up that its node must run first.
 class Delays {
  public:
   explicit Delays(const Costs& costs);
 
-  bool concern(TaskId task) const {
+  bool applies_to(TaskId task) const {
     return has_any_ && (rules_of(task).setup || rules_of(task).most_at_once);
   }
   Seconds earliest_start(TaskId task, NodeId node) const;
@@ -29,8 +29,8 @@ class Delays {
   const Workflow* workflow_;
   bool has_any_;
   Deployments deployments_;
-  /// By category, the ends of the latest tasks that may run together.
-  std::map<std::string_view, std::priority_queue<Seconds, std::vector<Seconds>, std::greater<>>> lanes_;
+  /// For each category, the end times of its `most_at_once` latest tasks.
+  std::map<std::string_view, std::priority_queue<Seconds, std::vector<Seconds>, std::greater<>>> latest_ends_;
 };
 
 }  // namespace weft

@@ -7,7 +7,7 @@
 namespace weft {
 namespace {
 
-/// Scatters a gap's index, which keeps the treap shallow with no random state.
+/// Hashes a gap's index, which keeps the treap shallow without a random number generator.
 std::uint32_t heap_priority(std::uint32_t index) {
   index *= 0x9E3779B1U;
   return (index ^ (index >> 15U)) * 0x85EBCA77U;
@@ -20,7 +20,7 @@ Seconds Gaps::search(Seconds ready, Seconds length) const {
     const Gap& gap = gaps_[found];
     const Seconds start = later(ready, gap.from);
     if (start + length <= gap.to) return start;
-    // It had room only before rounding.
+    // The task seemed to fit only because of rounding.
     ready = gap.to;
   }
   return later(ready, open_from_);
@@ -28,7 +28,7 @@ Seconds Gaps::search(Seconds ready, Seconds length) const {
 
 Gaps::Index Gaps::first_with_room(Seconds earliest_end, Seconds length) const {
   const auto has_room_below = [&](Index gap) { return gaps_[gap].most_room_below >= length; };
-  // The earliest gap on the way down that ends late enough, and has room itself or among its later ones.
+  // Descend to the earliest gap that ends late enough, and that has room itself or in its right subtree.
   Index found = kNone;
   for (Index at = root_; has_room_below(at);) {
     const Gap& gap = gaps_[at];
@@ -78,9 +78,10 @@ void Gaps::insert_after(Index previous, Seconds from, Seconds to) {
 void Gaps::set_bounds(Index gap, Seconds from, Seconds to) {
   gaps_[gap].from = from;
   gaps_[gap].to = to;
-  // A start plus a length rounds, so a task may fit that is a hair longer than the difference.
-  const Seconds hair = (Seconds(std::nextafter(to.count(), std::numeric_limits<double>::max())) - to) / 2;
-  gaps_[gap].room = is_worth_keeping(from, to) ? to - from + hair : Seconds{-1};
+  // Adding a length to a start rounds, so a task may fit that is slightly longer than the difference.
+  const Seconds rounding_error =
+      (Seconds(std::nextafter(to.count(), std::numeric_limits<double>::max())) - to) / 2;
+  gaps_[gap].room = is_worth_keeping(from, to) ? to - from + rounding_error : Seconds{-1};
 }
 
 void Gaps::rotate_up(Index gap) {
@@ -101,7 +102,7 @@ void Gaps::rotate_up(Index gap) {
   summarize(parent);
 }
 
-/// Says whether the summary changed.
+/// Recomputes `most_room_below`, and says whether it changed.
 bool Gaps::summarize(Index gap) {
   Gap& at = gaps_[gap];
   const Seconds most = std::max({at.room, gaps_[at.left].most_room_below, gaps_[at.right].most_room_below});

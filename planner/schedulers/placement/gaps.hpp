@@ -8,16 +8,16 @@
 
 namespace weft {
 
-/// The stretches of time in which a node has room, indexed so that the first long enough is found in
-/// logarithmic time. They only ever shrink.
+/// The idle intervals of a node, for HEFT's insertion policy. The first gap that is long enough is found in
+/// logarithmic time. Gaps only ever shrink.
 class Gaps {
  public:
-  /// With `keeps_instants`, the moment between two adjacent tasks stays a gap, for tasks of no length.
-  explicit Gaps(bool keeps_instants) : keeps_instants_(keeps_instants) {}
+  /// With `keeps_empty_gaps`, the moment between two adjacent tasks stays a gap, for tasks of zero length.
+  explicit Gaps(bool keeps_empty_gaps) : keeps_empty_gaps_(keeps_empty_gaps) {}
 
-  /// There is room for good from here on.
+  /// The start of the last gap, which never ends.
   Seconds open_from() const { return open_from_; }
-  /// No later than `first_fit`, and nearly always the same, with no search.
+  /// A lower bound on `first_fit` that needs no search. It is nearly always exact.
   Seconds first_fit_bound(Seconds ready, Seconds length) const {
     return may_fit_inside(ready, length) ? ready : later(ready, open_from_);
   }
@@ -25,7 +25,7 @@ class Gaps {
   Seconds first_fit(Seconds ready, Seconds length) const {
     return may_fit_inside(ready, length) ? search(ready, length) : later(ready, open_from_);
   }
-  /// The stretch must lie within one gap.
+  /// Marks an interval as busy. It must lie within one gap.
   void fill(Seconds from, Seconds to) {
     if (from < open_from_) return fill_inside(from, to);
     if (is_worth_keeping(open_from_, from)) append(open_from_, from);
@@ -36,7 +36,7 @@ class Gaps {
   using Index = std::uint32_t;
   static constexpr Index kNone = 0;
 
-  /// A node of a treap in the order of time. A gap that is used up stays, with negative room.
+  /// A node of a treap that is ordered by time. A gap that is used up stays in the tree, with negative room.
   struct Gap {
     Seconds from{0};
     Seconds to{0};
@@ -50,7 +50,7 @@ class Gaps {
   bool may_fit_inside(Seconds ready, Seconds length) const {
     return length.count() <= most_room_.count() && (ready + length).count() <= last_end_.count();
   }
-  bool is_worth_keeping(Seconds from, Seconds to) const { return from < to || keeps_instants_; }
+  bool is_worth_keeping(Seconds from, Seconds to) const { return from < to || keeps_empty_gaps_; }
   Seconds search(Seconds ready, Seconds length) const;
   Index first_with_room(Seconds earliest_end, Seconds length) const;
   void fill_inside(Seconds from, Seconds to);
@@ -64,10 +64,10 @@ class Gaps {
   Seconds open_from_{0};
   Seconds last_end_{-1};
   Seconds most_room_{-1};
-  bool keeps_instants_;
+  bool keeps_empty_gaps_;
   Index root_ = kNone;
   Index last_ = kNone;
-  /// The first stands for no gap.
+  /// Index 0 is a sentinel, kNone.
   std::vector<Gap> gaps_;
 };
 

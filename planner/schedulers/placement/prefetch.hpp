@@ -6,7 +6,7 @@
 
 namespace weft {
 
-/// Starts bringing this into the cache.
+/// Asks the processor to load this address into its cache.
 inline void prefetch(const void* address) {
   __builtin_prefetch(address);
   // GCC drops the call to a function that does nothing but prefetch.

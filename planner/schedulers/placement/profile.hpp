@@ -7,19 +7,20 @@
 
 namespace weft {
 
-/// What is free on one node, as steps over time. A task of no length holds its needs for the least time
-/// that can be written, so that no other runs through its moment.
+/// The free resources of one node, as a step function of time. A task of zero length holds its resources for
+/// the shortest representable time, so that no other task runs across that moment.
 class Profile {
  public:
   explicit Profile(const Resources& capacity) : chunks_{{{Seconds{0}, capacity}}} {}
 
-  /// If the task would meet a step that lacks `needs`, when they are next free after that.
+  /// If some step in the interval lacks `needs`, returns the time at which they are next free after that
+  /// step.
   std::optional<Seconds> obstacle_until(Seconds start, Seconds length, const Resources& needs) const;
   /// The first time from `ready` on when `needs` are free for all of `length`. The node must be able to hold
   /// them.
   Seconds earliest_start(Seconds ready, Seconds length, const Resources& needs) const;
 
-  /// Calls `on_step(from, to, free before, free after)` for each step that it takes from.
+  /// Calls `on_step(from, to, free before, free after)` for each step that it changes.
   template <class OnStep>
   void reserve(Seconds start, Seconds end, const Resources& needs, OnStep on_step) {
     change(start, end, [&](Seconds from, Seconds to, Resources& free) {
@@ -32,7 +33,7 @@ class Profile {
   void release_all();
 
  private:
-  /// Lasts until the next one starts. The last has the whole node free.
+  /// One step, which lasts until the next one starts. In the last step the whole node is free.
   struct Level {
     Seconds start;
     Resources free;
@@ -66,12 +67,12 @@ class Profile {
                                                            : Cursor{cursor.chunk + 1, 0};
   }
   Cursor find(Seconds time) const;
-  /// Moves on to the step after the first that lacks `needs`; false if there is none before `end`.
+  /// Moves the cursor past the first step that lacks `needs`. Returns false if there is none before `end`.
   bool pass_obstacle(Cursor& cursor, Seconds end, const Resources& needs) const;
   Cursor split_at(Seconds time);
   void merge_with_previous(Cursor cursor);
 
-  /// In short pieces, so that a step in the middle moves few others. None is empty.
+  /// The steps are stored in short chunks, so that an insertion moves few of them. No chunk is empty.
   std::vector<std::vector<Level>> chunks_;
 };
 

@@ -45,7 +45,7 @@ Shapes::Shapes(const Costs& costs)
   }
   for (Demand& demand : demands_)
     demand.exceeds_shape = demand.held.cores > 0 && !shapes_[demand.shape].covers(demand.held);
-  for (const TaskId task : costs.tasks()) has_instants_ |= costs.least_run_time(task) == Seconds{0};
+  for (const TaskId task : costs.tasks()) has_zero_length_tasks_ |= costs.least_run_time(task) == Seconds{0};
 }
 
 bool Shapes::group_by_leading_bits(int bits, bool rounds_up) {

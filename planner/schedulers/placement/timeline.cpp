@@ -4,7 +4,7 @@ namespace weft {
 
 Timeline::Timeline(const Resources& capacity, const Shapes& shapes)
     : is_exclusive_(shapes.lanes_in(capacity).value_or(2) <= 1),
-      first_gaps_(is_exclusive_ && shapes.has_instants()),
+      first_gaps_(is_exclusive_ && shapes.has_zero_length_tasks()),
       other_gaps_(is_exclusive_ ? 0 : shapes.all().size() - 1, first_gaps_),
       profile_(capacity) {
   if (is_exclusive_) return;

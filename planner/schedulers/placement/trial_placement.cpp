@@ -5,12 +5,7 @@ namespace weft {
 TrialPlacement::TrialPlacement(const Costs& costs)
     : costs_(&costs), placement_(costs), arrivals_(costs.graph().vertex_count()) {}
 
-Arrivals TrialPlacement::arrivals_at(TaskId task) {
-  arrivals_[task].resize(costs_->network().zone_count());
-  return arrivals_[task];
-}
-
-void TrialPlacement::tell_children(TaskId task, const Slot& slot, bool on_trial) {
+void TrialPlacement::update_children(TaskId task, const Slot& slot, bool on_trial) {
   const Graph& graph = costs_->graph();
   for (const Arc arc : graph.children(task)) {
     const Arrivals child = arrivals_at(arc.child);
@@ -27,17 +22,17 @@ void TrialPlacement::tell_children(TaskId task, const Slot& slot, bool on_trial)
 
 void TrialPlacement::place(TaskId task, const Slot& slot) {
   if (!costs_->graph().is_join(task)) placement_.reserve(task, slot);
-  tell_children(task, placement_.slot(task), false);
+  update_children(task, placement_.slot(task), false);
   arrivals_[task] = std::vector<Arrival>();
 }
 
-void TrialPlacement::try_out(TaskId task, const Slot& slot) {
+void TrialPlacement::place_on_trial(TaskId task, const Slot& slot) {
   placement_.reserve_on_trial(task, slot);
   ++tasks_on_trial_;
-  tell_children(task, slot, true);
+  update_children(task, slot, true);
 }
 
-void TrialPlacement::take_back_to(Mark mark) {
+void TrialPlacement::roll_back_to(Mark mark) {
   for (; tasks_on_trial_ > mark.tasks; --tasks_on_trial_) placement_.end_last_trial();
   for (; changed_.size() > mark.changes; changed_.pop_back()) {
     std::vector<Arrival>& arrivals = arrivals_[changed_.back()];

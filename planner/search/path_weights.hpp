@@ -9,19 +9,21 @@
 
 namespace weft {
 
-/// Along the edges, or against them.
+/// Forward is along the edges, and backward is against them.
 enum class Direction : std::uint8_t { forward, backward };
 
 constexpr Direction opposite(Direction direction) {
   return direction == Direction::forward ? Direction::backward : Direction::forward;
 }
 
-/// Each time t beside its weight e^(t / softness), so that a path's weight is the product of its parts'.
-/// A node past the platform's last is that of a join, which all inputs reach at the mean rate.
+/// The weight e^(t / smoothing) of each run time and transfer time t. A path's weight is the product of its
+/// parts' weights, so smoothing × log(sum over all paths) is a log-sum-exp approximation of the makespan.
+///
+/// Joins are on an imaginary node after the platform's last, which all inputs reach at the mean rate.
 template <class Real>
-class SoftCosts {
+class PathWeights {
  public:
-  /// The other end of an edge. Its arrays are by whether both ends are on one node.
+  /// The other end of an edge. In its arrays, index 1 applies if both ends are on one node, and 0 otherwise.
   struct Neighbour {
     TaskId task{};
     EdgeId edge{};
@@ -29,7 +31,7 @@ class SoftCosts {
     std::array<Seconds, 2> time{};
   };
 
-  explicit SoftCosts(const Costs& costs)
+  explicit PathWeights(const Costs& costs)
       : costs_(&costs),
         kinds_(costs.kinds().size()),
         has_zones_(costs.network().zone_count() > 1),
@@ -48,8 +50,8 @@ class SoftCosts {
     starts_.push_back(neighbours_.size());
   }
 
-  void set_softness(Seconds softness) {
-    softness_ = softness;
+  void set_smoothing(Seconds smoothing) {
+    smoothing_ = smoothing;
     for (Neighbour& neighbour : neighbours_) neighbour.weight[0] = weight_of(neighbour.time[0]);
     for (const TaskId task : costs_->graph().vertices()) {
       const RunTimes times = costs_->run_times(task);
@@ -57,9 +59,9 @@ class SoftCosts {
         run_weights_[(index_of(task) * kinds_) + kind] = weight_of(times[kind]);
     }
   }
-  Real weight_of(Seconds time) const { return std::exp(static_cast<Real>(time / softness_)); }
+  Real weight_of(Seconds time) const { return std::exp(static_cast<Real>(time / smoothing_)); }
 
-  /// Those that come before the task when going in this direction.
+  /// The task's parents in a forward sweep, and its children in a backward one.
   std::span<const Neighbour> before(TaskId task, Direction direction) const {
     return slice(task, static_cast<std::size_t>(direction), 1);
   }
@@ -87,7 +89,7 @@ class SoftCosts {
   const Costs* costs_;
   std::size_t kinds_;
   bool has_zones_;
-  Seconds softness_{1};
+  Seconds smoothing_{1};
   std::vector<Real> run_weights_;  // vertices × kinds
   /// Each vertex's parents, then its children.
   std::vector<Neighbour> neighbours_;

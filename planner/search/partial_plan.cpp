@@ -1,45 +1,45 @@
-#include "planner/search/following.hpp"
+#include "planner/search/partial_plan.hpp"
 
 #include "planner/schedulers/frontier.hpp"
 #include "planner/schedulers/placement/placement.hpp"
 
 namespace weft {
 
-Schedule fill_in(const Outline& outline, const Costs& costs, std::span<const NodeId> others) {
+Schedule complete_plan(const PartialPlan& partial, const Costs& costs, std::span<const NodeId> others) {
   Placement placement(costs);
-  placement.open_all_nodes();
-  for (const TaskId task : in_rank_order(costs.graph(), outline.ranks)) {
-    const auto node = costs.graph().is_join(task) ? std::nullopt : outline.nodes[task];
+  placement.consider_all_nodes();
+  for (const TaskId task : in_rank_order(costs.graph(), partial.ranks)) {
+    const auto node = costs.graph().is_join(task) ? std::nullopt : partial.nodes[task];
     node ? placement.place(task, *node) : placement.place_among(task, others);
   }
   return std::move(placement).take();
 }
 
-Plan follow(const SavedPlan& saved, const Costs& costs) {
+Plan follow_saved_plan(const SavedPlan& saved, const Costs& costs) {
   std::unordered_map<std::string_view, NodeId> by_name;
   std::vector<NodeId> own;
   for (const NodeId node : costs.nodes()) {
     by_name.emplace(costs.platform().nodes[node].name, node);
     if (saved.nodes.contains(costs.platform().nodes[node].name)) own.push_back(node);
   }
-  Outline outline(costs);
-  std::size_t strays = 0;
+  PartialPlan partial(costs);
+  std::size_t without_node = 0;
   for (const TaskId task : costs.tasks()) {
     const Task& named = costs.workflow().tasks[task];
     if (const auto place = saved.tasks.find(named.name); place != saved.tasks.end()) {
-      outline.ranks[task] = -place->second.start;
+      partial.ranks[task] = -place->second.start;
       const auto node = by_name.find(place->second.node);
-      if (node != by_name.end() && costs.can_run(task, node->second)) outline.nodes[task] = node->second;
+      if (node != by_name.end() && costs.can_run(task, node->second)) partial.nodes[task] = node->second;
     }
-    strays += !outline.nodes[task] && named.role == Role::work ? 1 : 0;
+    without_node += !partial.nodes[task] && named.role == Role::work ? 1 : 0;
   }
 
   Plan plan{.algorithm = std::string(kSavedPlan),
-            .schedule = fill_in(outline, costs, own),
+            .schedule = complete_plan(partial, costs, own),
             .caveats = costs.caveats()};
   plan.makespan = makespan_of(plan.schedule);
-  if (strays > 0)
-    plan.caveats.push_back("the saved plan has no fit node here for " + counted(strays, "task"));
+  if (without_node > 0)
+    plan.caveats.push_back("the saved plan has no fit node here for " + counted(without_node, "task"));
   return plan;
 }
 

@@ -7,33 +7,35 @@
 
 #include "base/random.hpp"
 #include "planner/search/lanes.hpp"
-#include "planner/search/soft_costs.hpp"
+#include "planner/search/path_weights.hpp"
 
 namespace weft {
 
-/// A plan in lanes, and a cut that sweeps across it, forward and backward in turn.
+/// A plan in lanes, with a line that sweeps across it, alternately forward and backward.
 ///
-/// A path follows edges and lanes from the plan's start to its end, and the longest is the makespan. A passed
-/// task's head is the total weight of the paths up to its end; a waiting task's tail is that of the paths
-/// from its start on, left from the sweep before. Every path crosses the cut once, so a change at the cut
-/// alters the total weight by a few products of heads and tails. "Start", "end" and "before" go by the
-/// sweep's direction.
+/// A path follows edges and lanes from the plan's start to its end, and the longest path is the makespan. As
+/// in job-shop scheduling, tasks have heads and tails, here as sums of path weights (see PathWeights). The
+/// head of a task that the line has passed is the total weight of the paths up to its end. The tail of a task
+/// that is still ahead is the total weight of the paths from its start on, which the previous sweep computed.
+///
+/// Every path crosses the line once, so a move at the line changes the total weight by a few products of
+/// heads and tails. "Start", "end" and "before" are meant in the direction of the sweep.
 template <class Real>
-class Cut {
+class SweepLine {
  public:
   struct Lane {
-    /// Of its last passed task.
+    /// The head and the end time of the lane's last passed task.
     Real head = 0;
     Seconds end{0};
-    /// Its first waiting task.
+    /// The lane's first task that is ahead of the line.
     TaskId front{};
     NodeId node{};
     std::uint32_t kind = 0;
   };
 
-  Cut(const Costs& costs, const Lanes& lanes, const Schedule& schedule, std::vector<TaskId> by_start)
+  SweepLine(const Costs& costs, const Lanes& lanes, const Schedule& schedule, std::vector<TaskId> by_start)
       : costs_(&costs),
-        soft_(costs),
+        weights_(costs),
         order_(std::move(by_start)),
         tasks_(order_.size() + 1),
         makespan_(makespan_of(schedule)) {
@@ -41,21 +43,21 @@ class Cut {
       const NodeId node = lanes.node_of(lane);
       lanes_.add({.node = node, .kind = index_of(lane) < lanes.count() ? costs.kinds().of(node) : 0});
     }
-    const PerTask<LaneId> fitted = lanes.fit(schedule, order_);
-    for (const TaskId task : order_) tasks_[task].lane = fitted[task];
+    const PerTask<LaneId> assigned = lanes.assign_lanes(schedule, order_);
+    for (const TaskId task : order_) tasks_[task].lane = assigned[task];
   }
 
-  /// The tails are good again after one sweep that changes nothing.
-  void set_softness(Seconds softness) {
-    soft_.set_softness(softness);
-    // Half the longest path's weight comes off each end, which centres the heads and tails in the type's
-    // range.
-    empty_weight_ = soft_.weight_of(-makespan_ / 2);
+  /// This invalidates the tails. One sweep without moves restores them.
+  void set_smoothing(Seconds smoothing) {
+    weights_.set_smoothing(smoothing);
+    // Dividing both ends by the square root of the longest path's weight centres the heads and tails in the
+    // range of Real.
+    empty_weight_ = weights_.weight_of(-makespan_ / 2);
     tasks_[no_task()].paths.fill(empty_weight_);
   }
 
-  /// Calls `visit` with each task that is at the front of its lane with all before it passed. It must pass
-  /// the task, and may pass others first.
+  /// Calls `visit` with each task as the line reaches it. `visit` must pass the task, and may pass others
+  /// first.
   template <class Visit>
   void sweep(Random& random, Visit visit) {
     ++sweeps_;
@@ -71,31 +73,31 @@ class Cut {
     reverse(random);
   }
 
-  const SoftCosts<Real>& soft() const { return soft_; }
-  /// At the front of an empty lane. Its tail is that of a path that ends there.
+  const PathWeights<Real>& weights() const { return weights_; }
+  /// The sentinel at the front of an empty lane. Its tail is the weight of an empty path.
   TaskId no_task() const { return static_cast<TaskId>(order_.size()); }
   const Lane& lane(LaneId id) const { return lanes_[id]; }
   LaneId lane_of(TaskId task) const { return tasks_[task].lane; }
   Real tail(TaskId task) const { return tasks_[task].paths[side(opposite(direction_))]; }
   Real tail_after(TaskId task) const { return tail(tasks_[task].next); }
-  /// The weight of the paths that would reach the task in this lane through its edges, and that would leave
-  /// it.
+  /// The weight of the paths that would enter the task over its edges, and that would leave it, if it were in
+  /// this lane.
   Real inflow(TaskId task, const Lane& lane) const { return flow(task, lane.node, direction_); }
   Real outflow(TaskId task, const Lane& lane) const { return flow(task, lane.node, opposite(direction_)); }
   bool is_ready(TaskId task) const {
-    return task != no_task() && std::ranges::all_of(soft_.before(task, direction_),
+    return task != no_task() && std::ranges::all_of(weights_.before(task, direction_),
                                                     [&](const auto& other) { return is_passed(other.task); });
   }
 
   /// Takes the task off the front of its lane.
-  void lift(TaskId task) { lanes_[tasks_[task].lane].front = tasks_[task].next; }
-  /// Puts a lifted task in this lane, just before the cut.
+  void detach(TaskId task) { lanes_[tasks_[task].lane].front = tasks_[task].next; }
+  /// Appends a detached task to this lane, just behind the line.
   void pass(TaskId task, LaneId id, Real head) {
     Lane& lane = lanes_[id];
     Seconds start = lane.end;
-    for (const auto& other : soft_.before(task, direction_)) {
+    for (const auto& other : weights_.before(task, direction_)) {
       const TaskState& earlier = tasks_[other.task];
-      start = later(start, earlier.end + soft_.transfer_time(other, earlier.node, lane.node));
+      start = later(start, earlier.end + weights_.transfer_time(other, earlier.node, lane.node));
     }
     TaskState& state = tasks_[task];
     state.paths[side(direction_)] = lane.head = head;
@@ -106,9 +108,9 @@ class Cut {
     passed_.push_back({.task = task, .start = start});
   }
 
-  // Between sweeps.
+  // These are valid only between sweeps.
   Seconds makespan() const { return makespan_; }
-  /// Of all paths.
+  /// The sum of the weights of all paths.
   Real total_weight() const {
     return std::accumulate(lanes_.begin(), lanes_.end(), Real{0},
                            [&](Real sum, const Lane& lane) { return sum + (lane.head * empty_weight_); });
@@ -121,7 +123,7 @@ class Cut {
 
  private:
   struct TaskState {
-    /// By direction: its head, as the last sweep that way left it.
+    /// The task's head in each direction, from the last sweep in that direction.
     std::array<Real, 2> paths{};
     Seconds end{0};
     LaneId lane{};
@@ -139,16 +141,16 @@ class Cut {
   bool is_passed(TaskId task) const { return tasks_[task].passed_in == sweeps_; }
   Real flow(TaskId task, NodeId node, Direction direction) const {
     Real sum = 0;
-    for (const auto& other : soft_.before(task, direction)) {
+    for (const auto& other : weights_.before(task, direction)) {
       const TaskState& state = tasks_[other.task];
-      sum += state.paths[side(direction)] * soft_.transfer_weight(other, state.node, node);
+      sum += state.paths[side(direction)] * weights_.transfer_weight(other, state.node, node);
     }
     return sum;
   }
 
-  /// Orders the next sweep by a random moment in each task's run, latest first. That keeps the cut near one
-  /// time, yet lets a task meet other neighbours in every sweep. A stable counting sort keeps the order
-  /// valid.
+  /// Orders the next sweep by a random moment in each task's run, latest first. That keeps the line near one
+  /// point in time, yet lets a task meet other neighbours in every sweep. The counting sort is stable, so the
+  /// order stays topological.
   void reverse(Random& random) {
     const std::size_t buckets = 2 * order_.size();
     const double buckets_per_second =
@@ -169,7 +171,7 @@ class Cut {
   static constexpr double kLeastMakespan = 1e-100;
 
   const Costs* costs_;
-  SoftCosts<Real> soft_;
+  PathWeights<Real> weights_;
   std::vector<TaskId> order_;
   PerTask<TaskState> tasks_;
   IdVector<LaneId, Lane> lanes_;

@@ -1,10 +1,10 @@
-#include "planner/tradeoff/cloud_choices.hpp"
+#include "planner/tradeoff/cloud_search_space.hpp"
 
 #include <map>
 
 namespace weft {
 
-CloudChoices::CloudChoices(Rental& rental) : rental_(&rental), machines_(rental.task_count()) {
+CloudSearchSpace::CloudSearchSpace(Rental& rental) : rental_(&rental), machines_(rental.task_count()) {
   const PerNode<Node>& nodes = rental.costs().platform().nodes;
   std::map<std::string, std::size_t> by_name;
   for (const NodeId node : nodes.ids()) {
@@ -30,19 +30,19 @@ CloudChoices::CloudChoices(Rental& rental) : rental_(&rental), machines_(rental.
   }
 }
 
-const Genes& CloudChoices::machines_of(const Genes& genes) {
+const Genes& CloudSearchSpace::machines_of(const Genes& genes) {
   for (std::size_t task = 0; task < machines_.size(); ++task) {
     const Genes& types = clouds_[genes[2 * task]];
     std::size_t machine = types[std::min<std::size_t>(genes[(2 * task) + 1], types.size() - 1)];
     const std::span<const Rental::Quote> quotes = rental_->quotes(task);
-    // The next that can hold it stands in.
+    // If this type cannot hold the task, take the next one that can.
     while (quotes[machine].run_time == kNever.count()) machine = (machine + 1) % quotes.size();
     machines_[task] = as_gene(machine);
   }
   return machines_;
 }
 
-void CloudChoices::make_safer(Genes& genes, Random& random) const {
+void CloudSearchSpace::make_safer(Genes& genes, Random& random) const {
   const std::size_t task = random.below(machines_.size());
   std::uint16_t& cloud = genes[2 * task];
   std::uint16_t& type = genes[(2 * task) + 1];

@@ -1,4 +1,4 @@
-#include "planner/analysis/folding.hpp"
+#include "planner/analysis/collapsed_graph.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -22,20 +22,20 @@ std::string without_digits(std::string name) {
   return name;
 }
 
-/// In the order in which the graph first reaches them.
-Folding fold_by(const std::vector<TaskId>& order, const std::function<std::string(TaskId)>& name_of) {
-  Folding folding{.box_of = PerTask<std::size_t>(order.size())};
+/// Makes one box for each name, numbered in the order in which the names first appear.
+CollapsedGraph group_by(const std::vector<TaskId>& order, const std::function<std::string(TaskId)>& name_of) {
+  CollapsedGraph collapsed{.box_of = PerTask<std::size_t>(order.size())};
   std::unordered_map<std::string, std::size_t> numbers;
   for (const TaskId task : order) {
-    const auto [entry, is_new] = numbers.try_emplace(name_of(task), folding.boxes.size());
-    if (is_new) folding.boxes.push_back({entry->first});
-    folding.box_of[task] = entry->second;
+    const auto [entry, is_new] = numbers.try_emplace(name_of(task), collapsed.boxes.size());
+    if (is_new) collapsed.boxes.push_back({entry->first});
+    collapsed.box_of[task] = entry->second;
   }
-  return folding;
+  return collapsed;
 }
 
-/// An arrow back to an earlier box, as in a loop, is left out.
-void connect(Folding& folding, const Graph& graph, const RunStatus& status) {
+/// Adds the arrows and levels. An arrow back to an earlier box, as in a loop, is left out.
+void connect(CollapsedGraph& collapsed, const Graph& graph, const RunStatus& status) {
   std::set<std::pair<std::size_t, std::size_t>> arrows;
   PerTask<std::vector<std::size_t>> sources(graph.vertex_count());
   for (const TaskId vertex : graph.order()) {
@@ -45,18 +45,18 @@ void connect(Folding& folding, const Graph& graph, const RunStatus& status) {
     sort_and_drop_repeats(before);
     const bool is_shown = !graph.is_join(vertex) && !status.tasks[vertex].is_expanded;
     for (const std::size_t box : before) {
-      if (is_shown && box < folding.box_of[vertex]) arrows.emplace(box, folding.box_of[vertex]);
+      if (is_shown && box < collapsed.box_of[vertex]) arrows.emplace(box, collapsed.box_of[vertex]);
     }
-    sources[vertex] = is_shown ? std::vector{folding.box_of[vertex]} : std::move(before);
+    sources[vertex] = is_shown ? std::vector{collapsed.box_of[vertex]} : std::move(before);
   }
-  folding.arrows.assign(arrows.begin(), arrows.end());
-  for (const auto& [from, to] : folding.arrows)
-    folding.boxes[to].level = std::max(folding.boxes[to].level, folding.boxes[from].level + 1);
+  collapsed.arrows.assign(arrows.begin(), arrows.end());
+  for (const auto& [from, to] : collapsed.arrows)
+    collapsed.boxes[to].level = std::max(collapsed.boxes[to].level, collapsed.boxes[from].level + 1);
 }
 
 }  // namespace
 
-Folding fold(const RunStatus& status) {
+CollapsedGraph collapse_graph(const RunStatus& status) {
   if (!status.has_shape()) return {{{status.name}}, PerTask<std::size_t>(status.tasks.size())};
   const Graph graph = status.shape.graph();
   PerTask<std::size_t> depths(graph.vertex_count());
@@ -69,20 +69,20 @@ Folding fold(const RunStatus& status) {
   std::ranges::stable_sort(
       order, {}, [&](TaskId task) { return std::pair(status.tasks[task].is_expanded, depths[task]); });
 
-  Folding folding = fold_by(order, [&](TaskId task) { return status.shape.step_of(task).name; });
-  if (folding.boxes.size() > kMostBoxes / 3) {
-    Folding coarser =
-        fold_by(order, [&](TaskId task) { return without_digits(status.shape.step_of(task).name); });
-    if (coarser.boxes.size() * 2 < folding.boxes.size()) folding = std::move(coarser);
+  CollapsedGraph collapsed = group_by(order, [&](TaskId task) { return status.shape.step_of(task).name; });
+  if (collapsed.boxes.size() > kMostBoxes / 3) {
+    CollapsedGraph coarser =
+        group_by(order, [&](TaskId task) { return without_digits(status.shape.step_of(task).name); });
+    if (coarser.boxes.size() * 2 < collapsed.boxes.size()) collapsed = std::move(coarser);
   }
-  if (folding.boxes.size() > kMostBoxes) {
+  if (collapsed.boxes.size() > kMostBoxes) {
     const std::size_t band = 1 + (*std::ranges::max_element(depths) / (kMostBoxes / 3));
-    folding = fold_by(order, [&](TaskId task) {
+    collapsed = group_by(order, [&](TaskId task) {
       return fmt::format("depth {}{}", (depths[task] / band * band) + 1, band > 1 ? " on" : "");
     });
   }
-  connect(folding, graph, status);
-  return folding;
+  connect(collapsed, graph, status);
+  return collapsed;
 }
 
 }  // namespace weft
