@@ -61,13 +61,13 @@ TEST_F(Learning, OnlyATaskThatWantedTheProcessorLosesTimeToTransfers) {
 
 TEST_F(Learning, TimeLostToTransfersIsNotLearned) {
   const Workflow workflow = workflow_from("tasks: {compute: {run: x}}");
-  remember(workflow, {{.end = Seconds(10), .cpu_time = Seconds(4), .hindered = Seconds(6)}});
+  remember(workflow, {AttemptStatus{{.end = Seconds(10), .cpu_time = Seconds(4), .hindered = Seconds(6)}}});
   EXPECT_NEAR(seconds(workflow, kFirst, kFast), 1, 0.01);
 }
 
 TEST_F(Learning, OnlyATaskThatComputesGainsFromAFastNode) {
   const Workflow workflow = workflow_from("tasks: {compute: {run: x, estimate: 1}, sleep: {run: y}}");
-  remember(workflow, {computed(20), {.end = Seconds(20)}});
+  remember(workflow, {computed(20), AttemptStatus{{.end = Seconds(20)}}});
   EXPECT_NEAR(seconds(workflow, kFirst, kSlow), 20, 0.01);
   EXPECT_NEAR(seconds(workflow, kFirst, kFast), 5, 0.01);
   EXPECT_NEAR(seconds(workflow, TaskId{1}, kFast), 20, 0.01);
