@@ -61,10 +61,6 @@ Table column_of(std::string variable, std::vector<std::string> values) {
   return table;
 }
 
-std::string local_prefix(const std::string& path) {
-  return is_node_local(path) ? std::string(kLocalFolder) + '/' : "";
-}
-
 /// Each path gives three variables: the path, its last part, and that without its extension.
 Table table_of_paths(const std::string& variable, const std::vector<std::string>& paths) {
   Table table{.variables = {variable, variable + "_name", variable + "_stem"}, .labels = paths};
@@ -147,7 +143,7 @@ std::string Sweep::fill(const ExpansionInput& expansion_input, const Mentions& m
     Table table = is_glob ? table_of_paths(source.variable, split(expansion_input.at(index), '\0'))
                           : parse_table(expansion_input.at(index), source.expanded_path, mentioned);
     warning += table.warning;
-    if (is_glob) globs_.emplace_back(source.variable, local_prefix(source.expanded_path));
+    if (is_glob) globs_.emplace_back(source.variable, is_node_local(source.expanded_path));
     for (const Axis& other : axes_) {
       const auto twice = std::ranges::find_first_of(table.variables, other.table.variables);
       if (twice != table.variables.end())
@@ -165,8 +161,8 @@ std::string Sweep::fill(const ExpansionInput& expansion_input, const Mentions& m
 std::optional<std::string> Sweep::pattern_for(const std::string& variable) const {
   for (const Unread& source : unread_) {
     if (source.kind != Source::Kind::glob) continue;
-    const Table any = table_of_paths(
-        source.variable, {source.expanded_path.substr(local_prefix(source.expanded_path).size())});
+    const auto local = LocalPath::parse(source.expanded_path);
+    const Table any = table_of_paths(source.variable, {local ? local->relative() : source.expanded_path});
     const auto column = std::ranges::find(any.variables, variable);
     if (column != any.variables.end()) return any.rows.front()[column - any.variables.begin()];
   }
@@ -202,8 +198,10 @@ Sweep::Member Sweep::member(std::size_t index) const {
 std::vector<std::string> Sweep::matches_of(const Variables& variables) const {
   std::vector<std::string> paths;
   paths.reserve(globs_.size());
-  for (const auto& [variable, prefix] : globs_)
-    paths.push_back(prefix + std::ranges::find(variables, variable, &Variables::value_type::first)->second);
+  for (const auto& [variable, is_local] : globs_) {
+    const std::string& match = std::ranges::find(variables, variable, &Variables::value_type::first)->second;
+    paths.push_back(is_local ? LocalPath(match).text() : match);
+  }
   return paths;
 }
 

@@ -66,8 +66,8 @@ class Sweep {
 
   std::vector<Axis> axes_;
   std::vector<Unread> unread_;
-  /// Each glob's variable, and what its values are relative to.
-  std::vector<std::pair<std::string, std::string>> globs_;
+  /// This has each glob's variable, and whether its values are relative to $WEFT_LOCAL.
+  std::vector<std::pair<std::string, bool>> globs_;
   std::size_t size_ = 1;
 };
 
