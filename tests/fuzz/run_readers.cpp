@@ -107,7 +107,7 @@ void read_pieces(const std::vector<std::string>& parts) {
     os::remove_tree(kFolder.path() / "draft");
   }
   os::remove_tree(kFolder.path() / "target");
-  if (!std::filesystem::is_empty(kFolder.path())) throw std::logic_error("a parcel wrote outside itself");
+  if (!std::filesystem::is_empty(kFolder.path())) throw std::logic_error("a transfer wrote outside its folder");
 }
 
 }  // namespace
