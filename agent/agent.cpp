@@ -12,12 +12,12 @@
 #include "runtime/lock/run_lock.hpp"
 #include "runtime/wire/bootstrap.hpp"
 
-namespace weft {
+namespace weft::agent {
 namespace {
 
-/// What an agent and its watchdog both hold, so that whichever is left cleans up.
-struct Holdings {
-  Holdings(const wire::Bootstrap& bootstrap, const os::Path& scratch)
+/// An agent and its watchdog both hold these, so that whichever is left cleans up.
+struct AgentResources {
+  AgentResources(const wire::Bootstrap& bootstrap, const os::Path& scratch)
       : run_lock(bootstrap.loopback_only() ? RunLock::share(bootstrap.run().run_lock()) : os::Fd()),
         files(bootstrap.run().local_parent().empty() ? scratch.native() : bootstrap.run().local_parent()),
         drafts(files.path().parent_path()) {}
@@ -27,7 +27,7 @@ struct Holdings {
   os::ScratchFolder drafts;
 };
 
-/// True if the run is in other hands now.
+/// Returns true if another coordinator has the run, or none is needed.
 bool try_rescue(const wire::RunPlaces& run) {
   const os::Captured rescue = os::capture({run.rescue().begin(), run.rescue().end()});
   spdlog::info("looked for the coordinator: {}{}", rescue.errors, rescue.output);
@@ -36,22 +36,23 @@ bool try_rescue(const wire::RunPlaces& run) {
 
 void serve_to_the_end(const Grant& grant, const wire::Bootstrap& bootstrap,
                       const std::optional<LocalFolders>& folders, Lease& lease) {
-  constexpr int kTimeoutsAlone = 40;
+  constexpr int kMostSilentTimeouts = 40;
   const wire::Timing timing = wire::timing_of(bootstrap);
   const bool can_rescue = !bootstrap.run().rescue().empty();
   os::SignalQueue signals;
-  Service::Pause pause = Service::Pause::done;
+  Service::StopReason reason = Service::StopReason::done;
   {
     Service service(grant, bootstrap, folders, lease, signals);
-    while ((pause = service.serve()) == Service::Pause::cut_off) {
-      if (can_rescue ? try_rescue(bootstrap.run()) : service.silence() > timing.node_timeout * kTimeoutsAlone)
+    while ((reason = service.serve()) == Service::StopReason::cut_off) {
+      if (can_rescue ? try_rescue(bootstrap.run())
+                     : service.silence() > timing.node_timeout * kMostSilentTimeouts)
         return;
     }
   }
   lease.release();
-  if (pause == Service::Pause::orphaned && folders) os::remove_tree(folders->files);
+  if (reason == Service::StopReason::orphaned && folders) os::remove_tree(folders->files);
   // The wait lets a coordinator that crashed start again on its own host, or a cancel arrive.
-  while (pause == Service::Pause::orphaned && can_rescue) {
+  while (reason == Service::StopReason::orphaned && can_rescue) {
     std::this_thread::sleep_for(timing.beat() * 3);
     if (signals.take_stop_request() || try_rescue(bootstrap.run())) return;
   }
@@ -61,12 +62,12 @@ void serve_to_the_end(const Grant& grant, const wire::Bootstrap& bootstrap,
 
 int run_agent(const Grant& grant) try {
   const wire::Bootstrap bootstrap = wire::read_bootstrap(STDIN_FILENO);
-  std::optional<Holdings> holdings;
+  std::optional<AgentResources> resources;
   std::optional<LocalFolders> folders;
   if (bootstrap.has_run()) {
     os::log_to_file(os::Path(bootstrap.run().log_folder()) / ("agent-" + grant.node + ".log"),
                     bootstrap.run().log_level());
-    const Holdings& held = holdings.emplace(bootstrap, grant.scratch);
+    const AgentResources& held = resources.emplace(bootstrap, grant.scratch);
     folders = {held.files.path(), held.drafts.path()};
   }
   Lease lease;
@@ -78,4 +79,4 @@ int run_agent(const Grant& grant) try {
   throw std::runtime_error(fmt::format("agent on {}: {}", grant.node, failure.what()));
 }
 
-}  // namespace weft
+}  // namespace weft::agent

@@ -6,28 +6,28 @@
 #include <string>
 #include <vector>
 
-namespace weft {
+namespace weft::agent {
 
-/// What an agent may use of its machine.
+/// Says what an agent may use of its machine.
 struct Grant {
   std::string node;
   int cores = 1;
-  /// All of the machine's if empty.
+  /// If this is empty, the agent may use all of the machine's memory.
   std::optional<std::int64_t> memory_bytes;
-  /// The cores are this agent's alone, so if it can run on no others it binds tasks to them.
+  /// The cores are this agent's alone. If it can run on no others, it binds tasks to them.
   bool exclusive_cores = false;
-  /// Where $WEFT_LOCAL goes unless the run names a place.
+  /// $WEFT_LOCAL goes in here unless the run names a place.
   std::filesystem::path scratch;
-  /// As CUDA_VISIBLE_DEVICES names them.
+  /// These are named as in CUDA_VISIBLE_DEVICES.
   std::vector<std::string> gpus;
   bool is_job_of_one_task = false;
 };
 
-/// Serves the coordinator that is named on standard input, until that closes or a signal says to stop. Gives
-/// the exit status.
+/// Serves the coordinator that is named on standard input, until that closes or a signal says to stop.
+/// Returns the exit status.
 int run_agent(const Grant& grant);
 
 /// Runs the one task in a file that holds a wire::TaskJob, and answers in files beside it.
 void run_task_job(const Grant& grant, const std::filesystem::path& order);
 
-}  // namespace weft
+}  // namespace weft::agent

@@ -9,7 +9,7 @@
 #include "base/os/fd.hpp"
 #include "base/os/stopwatch.hpp"
 
-namespace weft {
+namespace weft::agent {
 
 Lease::Lease() {
   static_assert(std::atomic<double>::is_always_lock_free);
@@ -41,4 +41,4 @@ void Lease::lapse_if_due(wire::Timeout now) {
   if (double end = *end_; end <= now.count()) end_->compare_exchange_strong(end, kLapsed);
 }
 
-}  // namespace weft
+}  // namespace weft::agent

@@ -5,9 +5,10 @@
 
 #include "runtime/wire/timing.hpp"
 
-namespace weft {
+namespace weft::agent {
 
-/// Until when an agent's tasks may run, by the steady clock. It is in memory that a fork shares.
+/// Says until when an agent's tasks may run, by the steady clock. It lives in memory that the agent shares
+/// with its watchdog.
 class Lease {
  public:
   Lease();
@@ -18,14 +19,15 @@ class Lease {
   wire::Timeout end() const { return wire::Timeout(end_->load()); }
   bool has_lapsed() const { return *end_ == kLapsed; }
 
-  /// A node that has just woken may have a lease that has run out, and that is yet to lapse or be renewed.
+  /// On a node that has just woken, the lease may have run out without having lapsed yet. It can then still
+  /// be renewed.
   bool has_run_out() const;
-  /// Waits for that to be settled. Throws a std::system_error unless the lease holds.
+  /// Waits until a lease that has run out is renewed or lapses. Throws a std::system_error unless it holds.
   void require_held() const;
-  /// One that has lapsed stays so until `release`.
+  /// A lease that has lapsed stays lapsed until `release`.
   void renew(wire::Timeout end);
   void lapse_if_due(wire::Timeout now);
-  /// No task is running, so there is nothing to end.
+  /// Call this when no task is running, so that the watchdog has nothing to end.
   void release() { *end_ = std::numeric_limits<double>::infinity(); }
 
  private:
@@ -34,4 +36,4 @@ class Lease {
   std::atomic<double>* end_;
 };
 
-}  // namespace weft
+}  // namespace weft::agent

@@ -9,14 +9,14 @@
 #include "agent/probe/speed_kernel.hpp"
 #include "runtime/wire/bootstrap.hpp"
 
-namespace weft {
+namespace weft::agent {
 namespace {
 
 /// While it has other tasks to go on with, an agent gathers reports for this long at most.
 constexpr wire::Timeout kLongestReportDelay{0.01};
 
-TaskTools tools_for(Grant grant, const wire::RunPlaces& places, const os::Path& local_folder,
-                    const Topology& topology, const Lease& lease) {
+NodeContext context_for(Grant grant, const wire::RunPlaces& places, const os::Path& local_folder,
+                        const Topology& topology, const Lease& lease) {
   const bool binds = grant.exclusive_cores && std::ssize(topology.cpus()) == grant.cores;
   spdlog::info("{} cores granted; tasks are {}bound to them", grant.cores, binds ? "" : "not ");
   if (grant.exclusive_cores && std::ssize(topology.cpus()) < grant.cores)
@@ -42,9 +42,10 @@ Service::Service(const Grant& grant, const wire::Bootstrap& bootstrap,
                                                          wire::timing_of(bootstrap))
                         : nullptr),
       tasks_(folders ? std::make_unique<TaskRunner>(
-                           tools_for(grant, bootstrap.run(), folders->files, topology_, lease), *transfer_)
+                           context_for(grant, bootstrap.run(), folders->files, topology_, lease), *transfer_)
                      : nullptr),
-      line_(transport_, bootstrap.coordinator(), hello_for(grant), wire::timing_of(bootstrap), lease) {}
+      coordinator_(transport_, bootstrap.coordinator(), hello_for(grant), wire::timing_of(bootstrap), lease) {
+}
 
 wire::Hello Service::hello_for(const Grant& grant) const {
   wire::Hello hello;
@@ -59,25 +60,25 @@ wire::Hello Service::hello_for(const Grant& grant) const {
   return hello;
 }
 
-Service::Pause Service::serve() {
+Service::StopReason Service::serve() {
   while (!leaving_ || (tasks_ && !tasks_->idle())) {
     const std::vector<int> readable = wait();
-    if (const auto signal = signals_->take_stop_request()) leave(Pause::done, os::signal_name(*signal));
+    if (const auto signal = signals_->take_stop_request()) leave(StopReason::done, os::signal_name(*signal));
     if (std::ranges::count(readable, STDIN_FILENO) > 0) {
       const bool is_done = wire::reads_shutdown(STDIN_FILENO);
-      leave(is_done ? Pause::done : Pause::orphaned,
+      leave(is_done ? StopReason::done : StopReason::orphaned,
             is_done ? "the coordinator is done" : "the coordinator is gone");
     }
-    if (line_.is_cut_off()) {
-      begin_afresh();
+    if (coordinator_.is_cut_off()) {
+      rejoin();
       break;
     }
     if (tasks_) tasks_->advance(readable, *unsent_.mutable_reports());
     report_if_due();
-    while (const auto order = line_.take_order()) obey(*order);
+    while (const auto order = coordinator_.take_order()) obey(*order);
     if (!has_orders_) answer_link_probes(peers_);
   }
-  return leaving_.value_or(Pause::cut_off);
+  return leaving_.value_or(StopReason::cut_off);
 }
 
 std::vector<int> Service::wait() {
@@ -91,7 +92,7 @@ std::vector<int> Service::wait() {
   if (unsent_.reports().attempts_size() > 0)
     timeout = std::min(timeout, kLongestReportDelay - since_report_.elapsed());
   if (saving_.valid()) timeout = std::min(timeout, kLongestReportDelay);
-  return line_.wait(std::move(sockets), descriptors, timeout);
+  return coordinator_.wait(std::move(sockets), descriptors, timeout);
 }
 
 void Service::obey(const wire::ToAgent& order) {
@@ -119,7 +120,7 @@ void Service::obey(const wire::ToAgent& order) {
       return files.save(save.paths());
     });
   } else if (order.has_leave()) {
-    leave(Pause::done, "the node is given back");
+    leave(StopReason::done, "the node is given back");
   }
 }
 
@@ -146,26 +147,26 @@ void Service::report_if_due() {
   since_report_.restart();
 }
 
-/// A leaving agent says nothing more: its tasks did not fail, they went with it.
+/// An agent that is leaving reports nothing more, because its tasks did not fail by themselves.
 void Service::send(const wire::FromAgent& message) {
-  if (!leaving_) line_.send(message);
+  if (!leaving_) coordinator_.send(message);
 }
 
-void Service::leave(Pause how, std::string_view why) {
+void Service::leave(StopReason how, std::string_view why) {
   if (std::exchange(leaving_, std::min(how, leaving_.value_or(how)))) return;
   spdlog::info("leaving: {}", why);
   if (tasks_) tasks_->stop_all();
 }
 
-void Service::begin_afresh() {
+void Service::rejoin() {
   if (tasks_) {
     tasks_->abandon_all();
     transfer_->abandon_all();
   }
   unsent_.Clear();
   has_told_trouble_ = false;
-  line_.begin_incarnation();
+  coordinator_.begin_incarnation();
   spdlog::warn("cut off from the coordinator: ended the tasks, and trying to rejoin");
 }
 
-}  // namespace weft
+}  // namespace weft::agent

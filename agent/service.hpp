@@ -3,30 +3,30 @@
 #include <future>
 
 #include "agent/agent.hpp"
-#include "agent/coordinator_line.hpp"
+#include "agent/coordinator_connection.hpp"
 #include "agent/task/task_runner.hpp"
 #include "base/os/signals.hpp"
 
-namespace weft {
+namespace weft::agent {
 
 /// An agent's loop: it takes orders, runs tasks and reports on them.
 class Service {
  public:
-  /// Without `folders`, it only measures. All the rest must outlive it.
+  /// Without `folders`, it only measures. The lease and the signals must outlive it.
   Service(const Grant& grant, const wire::Bootstrap& bootstrap, const std::optional<LocalFolders>& folders,
           Lease& lease, os::SignalQueue& signals);
 
-  enum class Pause : std::uint8_t {
+  enum class StopReason : std::uint8_t {
     done,
-    /// Standard input closed with no farewell.
+    /// Standard input closed without a shutdown, so the coordinator is dead.
     orphaned,
-    /// It has ended its tasks, and is trying to rejoin: `serve` may be called again.
+    /// The agent has ended its tasks, and is trying to rejoin. `serve` may be called again.
     cut_off,
   };
 
   /// When it returns, no task is running.
-  Pause serve();
-  wire::Timeout silence() { return line_.silence(); }
+  StopReason serve();
+  wire::Timeout silence() { return coordinator_.silence(); }
 
  private:
   wire::Hello hello_for(const Grant& grant) const;
@@ -34,8 +34,8 @@ class Service {
   void obey(const wire::ToAgent& order);
   void report_if_due();
   void send(const wire::FromAgent& message);
-  void leave(Pause how, std::string_view why);
-  void begin_afresh();
+  void leave(StopReason how, std::string_view why);
+  void rejoin();
 
   os::SignalQueue* signals_;
   Topology topology_;
@@ -43,14 +43,14 @@ class Service {
   wire::Listener peers_;
   std::unique_ptr<FileTransfer> transfer_;
   std::unique_ptr<TaskRunner> tasks_;
-  CoordinatorLine line_;
+  CoordinatorConnection coordinator_;
   wire::FromAgent unsent_;
   std::future<std::string> saving_;
   os::Stopwatch since_report_;
-  /// The probing is over.
+  /// The first orders end the probing of links.
   bool has_orders_ = false;
   bool has_told_trouble_ = false;
-  std::optional<Pause> leaving_;
+  std::optional<StopReason> leaving_;
 };
 
-}  // namespace weft
+}  // namespace weft::agent

@@ -2,27 +2,27 @@
 
 #include "agent/agent.hpp"
 #include "agent/task/running_task.hpp"
-#include "agent/task/saved_files.hpp"
+#include "agent/transfer/saved_files.hpp"
 #include "base/os/process_tree.hpp"
 #include "base/os/scratch_folder.hpp"
 #include "base/os/signals.hpp"
 #include "runtime/wire/sockets.hpp"
 #include "runtime/wire/task_job_files.hpp"
 
-namespace weft {
+namespace weft::agent {
 namespace {
 
 wire::AttemptReport run_to_its_end(RunningTask& task, os::SignalQueue& signals, const os::Path& order) {
-  constexpr RunningTask::Duration kBetweenLooksAtOrder{5};
-  for (os::Stopwatch since_look;;) {
+  constexpr Seconds kOrderPollInterval{5};
+  for (os::Stopwatch since_check;;) {
     std::vector<int> descriptors{signals.descriptor()};
     if (task.output_descriptor() >= 0) descriptors.push_back(task.output_descriptor());
-    wire::wait_for_input({}, descriptors, std::min(task.time_to_deadline(), kBetweenLooksAtOrder));
+    wire::wait_for_input({}, descriptors, std::min(task.time_to_deadline(), kOrderPollInterval));
     task.read_output();
     if (signals.take_stop_request()) task.stop();
-    if (since_look.elapsed() >= kBetweenLooksAtOrder) {
+    if (since_check.elapsed() >= kOrderPollInterval) {
       if (access(order.c_str(), F_OK) != 0 && errno == ENOENT) task.stop();
-      since_look.restart();
+      since_check.restart();
     }
     while (const auto exit = os::reap_child()) {
       if (exit->pid == task.pid()) task.on_exit(*exit);
@@ -46,26 +46,26 @@ void run_task_job(const Grant& grant, const os::Path& order) {
   const os::ScratchFolder local(run.local_parent().empty() ? grant.scratch.native() : run.local_parent());
   const Topology topology;
   const Lease lease;
-  TaskTools tools{{grant, run, local.path()},
-                  {topology, false},
-                  OutputLogWriter(output_log_path(run.output_folder(),
-                                                  OutputSource{job.task().task(), job.task().attempt()})),
-                  MemoryKills(topology.memory_bytes()),
-                  &lease,
-                  std::make_unique<SharedFiles>(run.workflow_folder(), local.path(), run.store(), [&order] {
-                    // The coordinator removes it when it gives the attempt up.
-                    if (!os::exists_after_refresh(order)) os::throw_errno("its run has given it up");
-                  })};
-  tools.clock.hear(0);
-  RunningTask task(job.task(), tools);
+  NodeContext node{{grant, run, local.path()},
+                   {topology, false},
+                   OutputLogWriter(output_log_path(run.output_folder(),
+                                                   OutputSource{job.task().task(), job.task().attempt()})),
+                   MemoryKills(topology.memory_bytes()),
+                   &lease,
+                   std::make_unique<SharedFiles>(run.workflow_folder(), local.path(), run.store(), [&order] {
+                     // The coordinator removes the order when it gives the attempt up.
+                     if (!os::exists_after_refresh(order)) os::throw_errno("its run has given it up");
+                   })};
+  node.clock.advance_to(0);
+  RunningTask task(job.task(), node);
   wire::AttemptReport report = run_to_its_end(task, signals, order);
   os::kill_descendants();
   const Outcome outcome = outcome_of(report.ended());
   const std::string trouble = outcome == Outcome::success || outcome == Outcome::again
-                                  ? tools.setting.saved_files().save(job.task().saved_outputs())
+                                  ? node.environment.saved_files().save(job.task().saved_outputs())
                                   : "";
   if (!trouble.empty()) set_outcome(*report.mutable_ended(), Outcome::missing_output, trouble);
   os::replace_file(os::Path(order).replace_extension(wire::kEndedExtension), report.SerializeAsString());
 }
 
-}  // namespace weft
+}  // namespace weft::agent

@@ -8,7 +8,7 @@
 #include "base/os/stopwatch.hpp"
 #include "base/os/supervision.hpp"
 
-namespace weft {
+namespace weft::agent {
 namespace {
 
 void signal_tasks(const std::vector<pid_t>& processes, pid_t agent, int signal) {
@@ -19,24 +19,25 @@ void signal_tasks(const std::vector<pid_t>& processes, pid_t agent, int signal) 
 
 void kill_tasks(const Lease& lease, pid_t agent) {
   const std::vector<pid_t> processes = os::descendants();
-  // Else the agent has seen to it, and some of these may be new.
+  // If the lease was released meanwhile, the agent has ended its tasks, and some of these processes may be
+  // new.
   if (lease.has_lapsed()) signal_tasks(processes, agent, SIGKILL);
 }
 
 }  // namespace
 
 std::optional<int> fork_watchdog(Lease& lease, wire::Timing timing) {
-  wire::Timeout last_look = os::steady_now();
+  wire::Timeout last_check = os::steady_now();
   wire::Timeout grace{0};
   bool are_tasks_stopped = false;
   const auto supervised = os::fork_and_supervise([&](pid_t agent) {
     const wire::Timeout now = os::steady_now();
     // The whole job was suspended, most likely with its coordinator, so the lease gets a moment to be
     // renewed.
-    if (now - std::exchange(last_look, now) > timing.lease() / 2) grace = now + (timing.beat() * 3);
+    if (now - std::exchange(last_check, now) > timing.lease() / 2) grace = now + (timing.beat() * 3);
     if (now >= grace) lease.lapse_if_due(now);
     if (lease.has_lapsed()) kill_tasks(lease, agent);
-    // Meanwhile they must not write, as they may have been started elsewhere.
+    // Until then the tasks must not write, as they may have been started elsewhere.
     const bool must_stop = lease.has_run_out() && !lease.has_lapsed();
     if (std::exchange(are_tasks_stopped, must_stop) || must_stop)
       signal_tasks(os::descendants(), agent, must_stop ? SIGSTOP : SIGCONT);
@@ -49,4 +50,4 @@ std::optional<int> fork_watchdog(Lease& lease, wire::Timing timing) {
   return supervised->exit.code;
 }
 
-}  // namespace weft
+}  // namespace weft::agent

@@ -4,11 +4,11 @@
 
 #include "agent/lease.hpp"
 
-namespace weft {
+namespace weft::agent {
 
-/// Forks. The child is the agent, and gets nothing. The parent is its watchdog, which touches no disk or
-/// network: it kills the agent's tasks when their lease ends or the agent does, and then gives the agent's
+/// Forks, and returns nothing in the child, which is the agent. The parent is its watchdog, which touches no
+/// disk or network. It kills the agent's tasks when their lease or the agent ends, and returns the agent's
 /// exit status.
 std::optional<int> fork_watchdog(Lease& lease, wire::Timing timing);
 
-}  // namespace weft
+}  // namespace weft::agent

@@ -2,13 +2,13 @@
 
 #include "base/os/stopwatch.hpp"
 
-namespace weft {
+namespace weft::agent {
 namespace {
 
 using wire::Timeout;
 
 constexpr Timeout kPeerTimeout{5};
-/// Lets TCP's window open and a rate limiter's burst pass.
+/// The warm-up lets TCP's window open and a rate limiter's burst pass.
 constexpr Timeout kLinkWarmUp{0.04};
 constexpr Timeout kLinkTimed{0.16};
 constexpr std::size_t kChunkBytes = std::size_t{64} << 10U;
@@ -24,7 +24,7 @@ bool await_answer(wire::Caller& peer) {
   return true;
 }
 
-/// Half the shortest round trip.
+/// Returns half the shortest round trip.
 Timeout measure_latency(wire::Caller& peer) {
   Timeout shortest = kPeerTimeout;
   for (int ping = 0; ping < kPings; ++ping) {
@@ -35,8 +35,8 @@ Timeout measure_latency(wire::Caller& peer) {
   return shortest / 2;
 }
 
-/// The least-squares slope of arrival times. Answers come in bursts on a busy node, so the first and last
-/// alone would mislead.
+/// Returns the least-squares slope of the arrival times. Answers come in bursts on a busy node, so the first
+/// and last alone would mislead.
 double seconds_between(const std::vector<double>& arrivals) {
   const double middle = static_cast<double>(arrivals.size() - 1) / 2;
   double covariance = 0;
@@ -83,4 +83,4 @@ void answer_link_probes(wire::Listener& listener) {
   while (const auto peer = listener.receive(probe)) listener.send(*peer, wire::LinkProbe());
 }
 
-}  // namespace weft
+}  // namespace weft::agent

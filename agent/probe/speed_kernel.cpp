@@ -9,15 +9,15 @@
 
 #include "base/os/stopwatch.hpp"
 
-namespace weft {
+namespace weft::agent {
 namespace {
 
-/// The rate that defines speed 1. Users' estimates rest on it and on the kernel: never change either.
+/// This rate defines speed 1. Users' estimates rest on it and on the kernel, so never change either.
 constexpr double kRoundsPerSecondAtSpeedOne = 75'000;
 
-/// Lets the clock rise, and spends what a CPU quota had saved up.
+/// The warm-up lets the clock rise, and uses up what a CPU quota had saved.
 constexpr std::chrono::duration<double> kWarmUp{0.04};
-/// A whole number of the usual quota periods.
+/// This is a whole number of the usual quota periods.
 constexpr std::chrono::duration<double> kWindow{0.1};
 constexpr std::size_t kWindows = 6;
 
@@ -53,7 +53,7 @@ void use_result(const Kernel& kernel) { [[maybe_unused]] const volatile double s
 MeasuredSpeed measure_one_thread(const os::Stopwatch& watch, double share_of_time) {
   Kernel kernel;
   while (watch.elapsed() < kWarmUp * share_of_time) kernel.run_round();
-  // Rounds in a second of processor time, and that time in a second.
+  // A rate is rounds per second of processor time. A share is processor time per second.
   std::array<double, kWindows> rates{};
   std::array<double, kWindows> shares{};
   for (std::size_t window = 0; window < kWindows; ++window) {
@@ -109,4 +109,4 @@ void compute_for(double seconds, int threads) {
   });
 }
 
-}  // namespace weft
+}  // namespace weft::agent

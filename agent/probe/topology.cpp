@@ -5,7 +5,7 @@
 
 #include "base/os/fd.hpp"
 
-namespace weft {
+namespace weft::agent {
 
 Topology::Topology() : topology_(nullptr, hwloc_topology_destroy) {
   hwloc_topology_t topology = nullptr;
@@ -45,4 +45,4 @@ void Topology::bind_this_thread(std::span<const unsigned> cpus) const {
     os::throw_errno("cannot bind to cores");
 }
 
-}  // namespace weft
+}  // namespace weft::agent

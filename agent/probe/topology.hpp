@@ -8,17 +8,17 @@
 
 struct hwloc_topology;
 
-namespace weft {
+namespace weft::agent {
 
-/// The part of this machine that this process may run on.
+/// Describes the part of this machine that this process may run on.
 class Topology {
  public:
   Topology();
 
-  /// The system's numbers for them, with those that share a core or a cache next to each other.
+  /// Returns the system's numbers for the CPUs. Those that share a core or a cache are next to each other.
   const std::vector<unsigned>& cpus() const { return cpus_; }
   std::int64_t memory_bytes() const;
-  /// "AMD EPYC: 2 packages, 8 NUMA nodes, 64 cores, 128 threads"
+  /// Returns a text like "AMD EPYC: 2 packages, 8 NUMA nodes, 64 cores, 128 threads".
   std::string describe() const;
 
   /// Binds the calling thread, and so the processes that it then starts.
@@ -29,4 +29,4 @@ class Topology {
   std::vector<unsigned> cpus_;
 };
 
-}  // namespace weft
+}  // namespace weft::agent

@@ -9,13 +9,14 @@
 #include "runtime/wire/order_commands.hpp"
 #include "weft/model/local_path.hpp"
 
-namespace weft {
+namespace weft::agent {
 
-AttemptFiles::AttemptFiles(const wire::StartTask& order, const TaskSetting& setting, SharedFiles& shared)
-    : order_(&order), setting_(&setting), shared_(&shared) {}
+AttemptFiles::AttemptFiles(const wire::StartTask& order, const TaskEnvironment& environment,
+                           SharedFiles& shared)
+    : order_(&order), environment_(&environment), shared_(&shared) {}
 
 void AttemptFiles::read_commands() {
-  const TaskCommands commands = wire::commands_of(*order_, setting_->resolve(""));
+  const TaskCommands commands = wire::commands_of(*order_, environment_->resolve(""));
   names_ = commands.names(shared_->disk);
   for (const files::FileState& known : order_->input_plan().known()) shared_->digests.remember(known);
   watch_.emplace(shared_->disk, shared_->versions, order_->input_plan(),
@@ -28,8 +29,8 @@ void AttemptFiles::note_inputs() {
 
 std::optional<std::string> AttemptFiles::first_missing_input() const {
   for (const files::InputPlan::Input& input : order_->input_plan().inputs()) {
-    if (!input.is_required() || access(setting_->resolve(input.path()).c_str(), F_OK) == 0) continue;
-    if (os::exists_after_refresh(setting_->resolve(input.path()))) continue;
+    if (!input.is_required() || access(environment_->resolve(input.path()).c_str(), F_OK) == 0) continue;
+    if (os::exists_after_refresh(environment_->resolve(input.path()))) continue;
     if (!input.is_pattern() || shared_->disk.matches_of(input.path()).empty()) return input.path();
   }
   return std::nullopt;
@@ -37,7 +38,7 @@ std::optional<std::string> AttemptFiles::first_missing_input() const {
 
 std::optional<std::string> AttemptFiles::first_missing_output() const {
   for (const std::string& output : order_->outputs()) {
-    const os::Path path = setting_->resolve(output);
+    const os::Path path = environment_->resolve(output);
     // A rank on another node may have written it.
     const bool exists = access(path.c_str(), F_OK) == 0 || os::exists_after_refresh(path);
     if (!exists && std::ranges::count(order_->updates(), output) == 0) return output;
@@ -59,7 +60,7 @@ bool AttemptFiles::are_outputs_quick() const {
 void AttemptFiles::clear_outputs() {
   backup_.emplace(shared_->disk, shared_->digests, shared_->store, order_->output_plan()).move_aside();
   for (const std::string& output : order_->outputs()) {
-    if (is_node_local(output) && order_->clears_local()) os::remove_tree(setting_->resolve(output));
+    if (is_node_local(output) && order_->clears_local()) os::remove_tree(environment_->resolve(output));
     if (const std::string_view folder = parent_of(output); !folder.empty())
       shared_->disk.make_folder(std::string(folder));
   }
@@ -71,10 +72,10 @@ void AttemptFiles::detach_local_links() const {
     return path.native().starts_with(folder.native() + '/');
   };
   for (const std::string& output : order_->outputs()) {
-    const os::Path path = setting_->resolve(output);
+    const os::Path path = environment_->resolve(output);
     if (!is_node_local(output) || !fs::is_symlink(path)) continue;
     const os::Path target = fs::canonical(path);
-    if (!holds(fs::canonical(setting_->local_folder()), target) ||
+    if (!holds(fs::canonical(environment_->local_folder()), target) ||
         holds(target, fs::canonical(path.parent_path()) / ""))
       continue;
     fs::remove(path);
@@ -103,7 +104,7 @@ void AttemptFiles::finish(wire::AttemptReport& report) {
     backup_->keep_new(observed);
     add_local_outputs(observed);
     for (const std::string& output : order_->outputs())
-      report.mutable_ended()->add_output_sizes(os::size_on_disk(setting_->resolve(output)));
+      report.mutable_ended()->add_output_sizes(os::size_on_disk(environment_->resolve(output)));
   } else if (backup_ && completes_iteration(outcome)) {
     backup_->keep_new_for_now(observed);
   } else if (backup_) {
@@ -111,7 +112,7 @@ void AttemptFiles::finish(wire::AttemptReport& report) {
         watch_ && !order_->output_plan().outputs().empty() && watch_->has_lost_a_file();
     backup_->put_back(may_hold_input ? KeptFiles::Kind::lasting : KeptFiles::Kind::half_written, observed);
     for (const std::string& output : order_->outputs()) {
-      if (is_node_local(output) && order_->iteration() == 0) os::remove_tree(setting_->resolve(output));
+      if (is_node_local(output) && order_->iteration() == 0) os::remove_tree(environment_->resolve(output));
     }
   }
   for (const std::string& note : backup_ ? backup_->notes() : std::vector<std::string>())
@@ -120,4 +121,4 @@ void AttemptFiles::finish(wire::AttemptReport& report) {
   *report.mutable_observed() = std::move(observed);
 }
 
-}  // namespace weft
+}  // namespace weft::agent

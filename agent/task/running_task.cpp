@@ -1,306 +1,225 @@
 #include "agent/task/running_task.hpp"
 
-#include <array>
 #include <csignal>
 
-#include <spdlog/spdlog.h>
-#include <unistd.h>
+#include <fmt/core.h>
 
-#include "agent/task/batch_streams.hpp"
-#include "agent/task/leftover_writers.hpp"
-#include "agent/task/plain_command.hpp"
-#include "base/os/process_tree.hpp"
-#include "base/os/signals.hpp"
-#include "base/paths.hpp"
-#include "weft/base/units.hpp"
+#include "agent/task/sources.hpp"
+#include "runtime/wire/order_commands.hpp"
 
-namespace weft {
-namespace {
+namespace weft::agent {
 
-using Report = wire::AttemptReport;
-
-/// Between SIGTERM and SIGKILL, and for what a command leaves behind to finish, like the tee of `exec > >(tee
-/// x)`.
-constexpr RunningTask::Duration kGrace{3};
-/// scancel signals tasks and their agent in any order. Holding a report this long lets the agent hear first,
-/// so that a cancelled task is not called failed.
-constexpr RunningTask::Duration kCancelDelay{0.25};
-constexpr std::size_t kTailBytes = 2048;
-
-double cpu_seconds_of_other_threads() { return os::process_cpu_seconds() - os::thread_cpu_seconds(); }
-
-}  // namespace
-
-RunningTask::RunningTask(wire::StartTask order, TaskTools& tools)
+RunningTask::RunningTask(wire::StartTask order, NodeContext& node)
     : order_(std::move(order)),
-      tools_(&tools),
-      files_(order_, tools.setting, *tools.files),
-      memory_kills_before_(tools.memory_kills.recent_count()) {
-  ++tools.users;
-  ended().set_start(tools.clock.now());
-  ended().set_end(ended().start());
-  ended().set_task(order_.task());
-  ended().set_attempt(order_.attempt());
-  ended().set_log_start(tools.log.size());
-  transfer_cpu_before_ = cpu_seconds_of_other_threads();
-  if (!order_.saved_inputs().empty()) {
-    restoring_ =
-        std::async(std::launch::async, [files = tools.setting.saved_files(), paths = order_.saved_inputs()] {
-          return files.restore(paths);
-        });
-  }
-  start_once_inputs_show();
+      node_(&node),
+      report_(order_, node.clock.now(), node.log.size()),
+      input_wait_(order_, node.environment),
+      setup_(order_, node.setups),
+      files_(order_, node.environment, *node.files),
+      output_(order_, node.log),
+      memory_kills_at_start_(node.memory_kills.recent_count()) {
+  ++node.running_attempts;
+  start_unless_waiting();
 }
 
-bool RunningTask::is_restoring() {
-  if (!restoring_.valid()) return false;
-  if (restoring_.wait_for(Duration{0}) == std::future_status::timeout) return true;
-  if (std::string trouble = restoring_.get(); !trouble.empty())
-    fail(Outcome::could_not_start, std::move(trouble));
+std::optional<wire::AttemptReport> RunningTask::advance() {
+  if (stage_ == Stage::waiting && age_.elapsed() >= wake_time_) start_unless_waiting();
+  if (process_) advance_process(*process_);
+  if (file_work_.valid() && file_work_.wait_for(Seconds{0}) != std::future_status::timeout)
+    on_file_work_ended();
+  if (stage_ != Stage::finishing || file_work_.valid() || age_.elapsed() < wake_time_) return std::nullopt;
+  return report_.finish(node_->clock.now());
+}
+
+Seconds RunningTask::time_to_deadline() const {
+  // The thread that works on files has no way to wake this one.
+  constexpr Seconds kFileWorkPollInterval{0.002};
+  if (process_) return process_->time_to_deadline();
+  return file_work_.valid() ? kFileWorkPollInterval : wake_time_ - age_.elapsed();
+}
+
+void RunningTask::start_unless_waiting() {
+  constexpr Seconds kPollInterval{0.05};
+  if (input_wait_.must_wait(report_) || (!report_.has_ended_early() && setup_.must_wait(report_))) {
+    wake_time_ = age_.elapsed() + kPollInterval;
+  } else if (report_.has_ended_early()) {
+    // An empty list tells the coordinator that no file was touched.
+    report_.report().mutable_observed();
+    stage_ = Stage::finishing;
+  } else {
+    next_stage();
+  }
+}
+
+void RunningTask::next_stage() {
+  try {
+    while (!report_.has_ended_early() && stage_ != Stage::expansion_input) {
+      stage_ = stage_after(stage_);
+      if (start_stage()) return;
+    }
+  } catch (const std::system_error& failure) {
+    report_.ended().clear_exit_code();
+    report_.end_with({Outcome::could_not_start, cause_in_stage(stage_, order_, failure.what())});
+  }
+  finish();
+}
+
+bool RunningTask::start_stage() {
+  switch (stage_) {
+    case Stage::setup:
+      if (!setup_.must_run()) return false;
+      start_process(order_for_script(stage_, order_));
+      setup_.on_started();
+      return true;
+    case Stage::inputs:
+      files_.read_commands();
+      job_id_.emplace(order_, files_.names(), node_->environment, node_->files->disk);
+      return work_on_files(files_.are_inputs_quick(), [this] { files_.note_inputs(); });
+    case Stage::condition:
+      return start_script(order_.condition());
+    case Stage::outputs:
+      return may_run_command() &&
+             work_on_files(files_.are_outputs_quick(), [this] { files_.clear_outputs(); });
+    case Stage::command:
+      if (!wire::has_command(order_)) return false;
+      start_process(order_, order_.outputs().empty()
+                                ? std::nullopt
+                                : std::optional(LeftoverWriters(order_, node_->environment, files_.names())));
+      return true;
+    case Stage::until:
+      return start_script(order_.until());
+    case Stage::expansion_input:
+      read_expansion_input();
+      return false;
+    case Stage::waiting:
+    case Stage::finishing:
+      break;
+  }
   return false;
 }
 
-void RunningTask::start_once_inputs_show() {
-  constexpr Duration kTimeout{5};
-  const auto shows = [&](const std::string& input) {
-    return os::exists_after_refresh(tools_->setting.resolve(input));
-  };
-  awaits_inputs_ =
-      is_restoring() ||
-      (!has_failed() &&
-       ((age_.elapsed() < kTimeout && !std::ranges::all_of(order_.fresh_inputs(), shows)) || awaits_setup()));
-  deadline_ = awaits_inputs_ ? age_.elapsed() + (kTimeout / 100) : Duration{0};
-  if (awaits_inputs_) return;
-  // It has touched no file.
-  has_failed() ? void(report_.mutable_observed()) : begin_stage();
-}
-
-RunningTask::~RunningTask() {
-  if (ran_setup_ && tools_->setups.of(order_).kind == Setups::State::Kind::running && processes_)
-    tools_->setups.of(order_) = {};
-  tools_->cores.release(held_cores_);
-  --tools_->users;
-}
-
-pid_t RunningTask::spawn(const wire::StartTask& order, const os::SpawnOptions& options) {
-  const TaskSetting& setting = tools_->setting;
-  tools_->cores.release(std::exchange(held_cores_, {}));
-  const auto spawn_as = [&](const os::Arguments& command) {
-    tools_->lease->require_held();
-    return tools_->cores.spawn_on(order_.cores(), held_cores_, command, options);
-  };
-  const auto plain = as_plain_command(order.script(), *options.environment);
-  if (!plain || order.is_step()) return spawn_as(setting.command_for(order));
-  try {
-    return spawn_as(*plain);
-  } catch (const std::system_error&) {
-    // Bash runs a script that has no #! line, and has the usual words for anything else.
-    return spawn_as(setting.command_for(order));
-  }
-}
-
-void RunningTask::start(const wire::StartTask& order) {
-  const TaskSetting& setting = tools_->setting;
-  const os::Path folder = setting.resolve(order.dir());
-  if (!order.dir().empty()) tools_->files->disk.make_folder(order.dir());
-  const std::vector<std::string> environment =
-      setting.environment_for(order, folder, job_id_ ? job_id_->variables() : std::vector<std::string>());
-  KillSwitch kill_switch;
-  os::Pipe pipe = os::make_pipe();
-  os::set_nonblocking(pipe.read_end);
-  os::SpawnOptions options{.environment = &environment,
-                           .folder = folder,
-                           .input = setting.no_input(),
-                           .output = pipe.write_end.get(),
-                           .errors = pipe.write_end.get(),
-                           .own_session = true,
-                           .inherited = kill_switch.descriptor()};
-  tools_->lease->require_held();
-  const BatchStreams streams(order, setting.node(), options);
-  errors_file_ = streams.errors_path();
-  if (!streams.notice().empty())
-    tools_->log.append({order_.task(), order_.attempt()}, order_.name(), streams.notice());
-  const pid_t leader = spawn(order, options);
-  processes_.emplace(leader, std::move(kill_switch));
-  stage_start_ = age_.elapsed();
-  output_ = std::move(pipe.read_end);
-  stage_timeout_ = order.timeout_seconds();
-  deadline_ = stage_timeout_ > 0 ? age_.elapsed() + Duration(stage_timeout_) : Duration::max();
-  spdlog::debug("started {}, attempt {}, as pid {}", order_.name(), order_.attempt(), leader);
-}
-
-bool RunningTask::read_output() {
-  static std::array<char, 65536> buffer;
-  const ssize_t count = output_.is_open() ? read(output_.get(), buffer.data(), buffer.size()) : 0;
-  if (count == 0) output_.close();
-  if (count <= 0) return false;
-  const std::string_view piece(buffer.data(), count);
-  tools_->log.append({order_.task(), order_.attempt()}, order_.name(), piece);
-  tail_ += piece.substr(piece.size() - std::min(piece.size(), kTailBytes));
-  tail_.erase(0, tail_.size() - std::min(tail_.size(), kTailBytes));
+bool RunningTask::start_script(const std::string& script) {
+  if (script.empty()) return false;
+  start_process(order_for_script(stage_, order_));
   return true;
 }
 
-void RunningTask::fail(Outcome outcome, std::string cause) {
-  if (has_failed()) return;
-  set_outcome(ended(), outcome, std::move(cause));
+void RunningTask::start_process(const wire::StartTask& order, std::optional<LeftoverWriters> writers) {
+  process_.emplace(order, job_id_ ? job_id_->variables() : std::vector<std::string>(), *node_, output_,
+                   writers);
 }
 
-void RunningTask::terminate(Outcome outcome, std::string cause) {
-  if (awaits_inputs_ || (file_work_.valid() && stage_ != Stage::concluded))
-    return fail(outcome, std::move(cause));
-  if (!processes_ || has_failed()) return;
-  fail(outcome, std::move(cause));
-  processes_->signal(SIGTERM);
-  deadline_ = age_.elapsed() + kGrace;
+bool RunningTask::may_run_command() {
+  if (!order_.refusal().empty()) report_.end_with({Outcome::refused, order_.refusal()});
+  if (const auto input = files_.first_missing_input())
+    report_.end_with({Outcome::missing_input,
+                      fmt::format("its input '{}' does not exist; no task has written it", *input)});
+  return !report_.has_ended_early();
+}
+
+void RunningTask::read_expansion_input() {
+  // A task with no process at all still has an exit status.
+  if (!report_.ended().has_exit_code()) report_.ended().set_exit_code(0);
+  if (order_.sources().empty() || (!order_.until().empty() && !loop_goes_on_)) return;
+  read_sources(order_, node_->environment, report_.report());
+  report_.end_with({Outcome::has_read, ""});
 }
 
 void RunningTask::on_exit(const os::Exit& exit) {
-  exit_ = exit;
-  exit_time_ = age_.elapsed();
-  if (!has_failed() || deadline_ == Duration::max()) deadline_ = age_.elapsed() + kGrace;
+  if (process_) process_->on_exit(exit);
 }
 
-bool RunningTask::lingers(const TaskProcesses& processes) {
-  // Bounded, as it may print for ever.
-  constexpr int kMostPieces = 32;
-  for (int piece = 0; piece < kMostPieces && read_output(); ++piece) {
-  }
-  return output_.is_open() || processes.any_left();
+void RunningTask::interrupt(Ending ending) {
+  if (stage_ == Stage::finishing) return;
+  report_.end_with(std::move(ending));
+  if (process_) process_->terminate();
 }
 
-std::optional<std::string> RunningTask::output_being_written(const TaskProcesses& processes,
-                                                             bool is_lingering) const {
-  std::vector<pid_t> left = os::processes_with_variable(kAttemptVariable, {order_.output_plan().attempt()});
-  std::ranges::copy(os::processes_of_session(processes.leader()), std::back_inserter(left));
-  // One that opens the file anew for each line shows only in the file's time.
-  const auto quiet_since =
-      std::filesystem::file_time_type::clock::now() - std::min(kGrace, age_.elapsed() - exit_time_);
-  for (const std::string& output : order_.outputs()) {
-    const os::Path path = tools_->setting.resolve(output);
-    const auto writes_it = [&](const NamedPath& named) {
-      return named.is_in_background && named.is_changed() && is_within(named.path, output);
-    };
-    std::error_code missing;
-    const auto time = std::filesystem::last_write_time(path, missing);
-    const bool may_open_it =
-        std::ranges::any_of(files_.names().paths, writes_it) || (!missing && time > quiet_since);
-    if (has_open_for_writing(left, path) || (is_lingering && may_open_it)) return output;
+void RunningTask::advance_process(StageProcess& process) {
+  if (process.has_timed_out()) {
+    const std::string cause = fmt::format("timeout after {:g}s", process.timeout().count());
+    interrupt({Outcome::timeout, cause_in_stage(stage_, order_, cause)});
   }
-  return is_lingering && is_draining_a_pipe(left) ? std::optional(order_.outputs(0)) : std::nullopt;
+  if (const auto end = process.advance()) {
+    process_.reset();
+    on_process_ended(*end);
+  }
 }
 
-bool RunningTask::awaits_leftovers(TaskProcesses& processes) {
-  constexpr Duration kLeastWaitForWriter{15};
-  constexpr Duration kBetweenLooks{0.1};
-  const bool is_lingering = lingers(processes);
-  const Duration now = age_.elapsed();
-  if (is_lingering && now < deadline_) return true;
-
-  const bool may_write =
-      stage_ == Stage::command && !order_.outputs().empty() && (is_lingering || processes.may_have_daemon());
-  if (const auto output = may_write ? output_being_written(processes, is_lingering) : std::nullopt) {
-    const Duration limit = stage_timeout_ > 0
-                               ? stage_start_ + Duration(stage_timeout_)
-                               : exit_time_ + std::max(kLeastWaitForWriter, exit_time_ - stage_start_);
-    deadline_ = now + kBetweenLooks;
-    if (!has_failed() && exit_ && exit_->code == 0) {
-      if (now < limit) return true;
-      fail(Outcome::missing_output,
-           fmt::format("what it left running in the background was still writing '{}'; end "
-                       "the command with wait, or stop that process in it",
-                       *output));
-    }
-    os::kill_processes_with_variable(kAttemptVariable, {order_.output_plan().attempt()});
-  }
-  // What is left would hold cores that now belong to the next task.
-  if (is_lingering && processes.signal(SIGKILL) && !has_failed())
-    ended().add_notes(
+void RunningTask::on_process_ended(const StageProcess::End& end) {
+  // scancel signals tasks and their agent in any order. Holding the report this long lets the agent get its
+  // signal first, so that a cancelled task is not reported as failed.
+  constexpr Seconds kCancelDelay{0.25};
+  const os::Exit& exit = end.exit;
+  report_.add_exit(stage_, exit);
+  if (end.unfinished_output)
+    report_.end_with({Outcome::missing_output,
+                      fmt::format("what it left running in the background was still writing '{}'; end "
+                                  "the command with wait, or stop that process in it",
+                                  *end.unfinished_output)});
+  if (end.killed_leftovers)
+    report_.ended().add_notes(
         "what it left running in the background was killed; end the command with wait to keep it");
-  return false;
+  if (!report_.has_ended_early()) {
+    if (exit.code == 128 + SIGTERM) wake_time_ = age_.elapsed() + kCancelDelay;
+    if (node_->memory_kills.has_hit(exit, memory_kills_at_start_, node_->running_attempts)) {
+      const std::string cause = "out of memory: killed at " + to_text(Bytes{exit.peak_memory_bytes});
+      report_.end_with({Outcome::out_of_memory, cause_in_stage(stage_, order_, cause)});
+    }
+    if (auto ending = ending_after_exit(stage_, order_, exit)) report_.end_with(std::move(*ending));
+  }
+  if (stage_ == Stage::setup) setup_.on_ended(report_, output_.tail());
+  if (stage_ == Stage::until) loop_goes_on_ = exit.code != 0;
+  next_stage();
 }
 
-void RunningTask::judge(const os::Exit& exit) {
-  if (tools_->memory_kills.has_hit(exit, memory_kills_before_, tools_->users))
-    return fail(Outcome::out_of_memory,
-                of_stage("out of memory: killed at " + to_text(Bytes{exit.peak_memory_bytes})));
-  if (exit.signal != 0) return fail(Outcome::signal, of_stage("killed by " + os::signal_name(exit.signal)));
-  if (exit.code != 0) evaluate_stage(exit);
+bool RunningTask::work_on_files(bool is_quick, std::function<void()> work) {
+  if (is_quick) {
+    work();
+  } else {
+    file_work_ = std::async(std::launch::async, std::move(work));
+  }
+  return !is_quick;
+}
+
+void RunningTask::on_file_work_ended() {
+  try {
+    file_work_.get();
+  } catch (const std::system_error& failure) {
+    report_.end_with({Outcome::could_not_start, failure.what()});
+  }
+  if (stage_ != Stage::finishing) next_stage();
+}
+
+void RunningTask::finish() {
+  stage_ = Stage::finishing;
+  report_.end_processes(node_->log.size());
+  if (!report_.has_ended_early()) check_outputs();
+  if (!is_normal_end(report_.outcome())) report_.ended().set_output_tail(output_.errors_tail());
+  const bool is_quick =
+      files_.are_outputs_quick() && (!report_.has_ended_early() || files_.are_inputs_quick());
+  work_on_files(is_quick, [this] { finish_files(); });
 }
 
 void RunningTask::check_outputs() {
   if (const auto missing = files_.first_missing_output())
-    return fail(Outcome::missing_output, fmt::format("missing output '{}'", *missing));
+    return report_.end_with({Outcome::missing_output, fmt::format("missing output '{}'", *missing)});
   try {
     files_.detach_local_links();
   } catch (const std::system_error& failure) {
-    fail(Outcome::missing_output, failure.what());
+    report_.end_with({Outcome::missing_output, failure.what()});
   }
-}
-
-void RunningTask::end_stage(const os::Exit& exit) {
-  processes_.reset();
-  output_.close();
-  // `until` only says how the loop goes on.
-  if (stage_ != Stage::until || !ended().has_exit_code())
-    ended().set_exit_code(stage_ == Stage::until ? 0 : exit.code);
-  ended().set_cpu_seconds(ended().cpu_seconds() + (stage_ == Stage::setup ? 0 : exit.cpu_seconds));
-  if (stage_ != Stage::setup)
-    ended().set_peak_memory_bytes(std::max(ended().peak_memory_bytes(), exit.peak_memory_bytes));
-  const bool may_be_cancelled = !has_failed() && exit.code == 128 + SIGTERM;
-  deadline_ = may_be_cancelled ? age_.elapsed() + kCancelDelay : Duration{0};
-  if (!has_failed()) judge(exit);
-  if (stage_ == Stage::setup) note_end_of_setup();
-  if (has_failed()) return conclude();
-  stage_ = static_cast<Stage>(static_cast<int>(stage_) + 1);
-  begin_stage();
-}
-
-void RunningTask::conclude() {
-  ended().set_log_end(tools_->log.size());
-  report_.set_transfer_cpu_seconds(cpu_seconds_of_other_threads() - transfer_cpu_before_);
-  if (!has_failed()) check_outputs();
-  if (!is_normal_end(outcome_of(ended())))
-    ended().set_output_tail(errors_file_.empty() ? tail_ : last_bytes_of(errors_file_, kTailBytes));
-  stage_ = Stage::concluded;
-  work_on_files(files_.are_outputs_quick() && (!has_failed() || files_.are_inputs_quick()),
-                [this] { finish_files(); });
 }
 
 void RunningTask::finish_files() {
   try {
-    files_.finish(report_);
+    files_.finish(report_.report());
   } catch (const std::system_error& failure) {
-    ended().clear_output_sizes();
-    if (outcome_of(report_.ended()) == Outcome::again) set_outcome(ended(), Outcome::success);
-    fail(Outcome::missing_output, failure.what());
+    report_.ended().clear_output_sizes();
+    // Neither a success nor a loop's iteration counts without its outputs.
+    if (report_.outcome() == Outcome::success || report_.outcome() == Outcome::again)
+      set_outcome(report_.ended(), Outcome::missing_output, failure.what());
   }
 }
 
-std::optional<Report> RunningTask::advance() {
-  constexpr Duration kBetweenLooksAtFiles{0.002};
-  if (awaits_inputs_ && age_.elapsed() >= deadline_) start_once_inputs_show();
-  if (exit_ && processes_ && !awaits_leftovers(*processes_))
-    end_stage(std::exchange(exit_, std::nullopt).value_or(os::Exit{}));
-  if (file_work_.valid() && file_work_.wait_for(Duration{0}) != std::future_status::timeout)
-    end_work_on_files();
-  if (file_work_.valid())
-    deadline_ =
-        std::max(stage_ == Stage::concluded ? deadline_ : Duration{0}, age_.elapsed() + kBetweenLooksAtFiles);
-  const bool due = age_.elapsed() >= deadline_;
-  if (exit_ || file_work_.valid() || awaits_inputs_ || (!processes_ && !due)) return std::nullopt;
-  if (!processes_) {
-    ended().set_end(tools_->clock.now());
-    return std::move(report_);
-  }
-
-  if (due && has_failed()) {
-    processes_->signal(SIGKILL);
-    deadline_ = Duration::max();
-  } else if (due) {
-    terminate(Outcome::timeout, of_stage(fmt::format("timeout after {:g}s", stage_timeout_)));
-  }
-  return std::nullopt;
-}
-
-}  // namespace weft
+}  // namespace weft::agent

@@ -2,28 +2,21 @@
 
 #include <map>
 
-#include "runtime/wire/messages.pb.h"
-#include "weft/model/states.hpp"
+#include "agent/task/stage.hpp"
 
-namespace weft {
+namespace weft::agent {
 
-/// The set-ups of one node. The first task that needs one runs it, and the others wait.
-class Setups {
- public:
-  struct State {
-    enum class Kind : std::uint8_t { absent, running, done, failed };
+/// How far one set-up has got on this node. The first attempt that needs it runs it, and the others wait.
+struct SetupState {
+  enum class Kind : std::uint8_t { absent, running, done, failed };
 
-    Kind kind = Kind::absent;
-    /// Of a failure.
-    Outcome outcome = Outcome::success;
-    std::string cause;
-    std::string output_tail;
-  };
-
-  State& of(const wire::StartTask& order) { return states_[order.setup().identity()]; }
-
- private:
-  std::map<std::string, State> states_;
+  Kind kind = Kind::absent;
+  /// The attempts that need a failed set-up report these.
+  Ending failure{Outcome::success, ""};
+  std::string output_tail;
 };
 
-}  // namespace weft
+/// The key is the set-up's identity.
+using Setups = std::map<std::string, SetupState>;
+
+}  // namespace weft::agent

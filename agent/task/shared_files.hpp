@@ -3,14 +3,14 @@
 #include "runtime/disk/real_disk.hpp"
 #include "runtime/files/input_versions.hpp"
 
-namespace weft {
+namespace weft::agent {
 
 /// A node's view of the workflow's files, which its tasks share.
 struct SharedFiles {
-  /// `require_right` throws a std::system_error once the files may be another attempt's.
+  /// `before_change` throws a std::system_error once the files may be another attempt's.
   SharedFiles(const os::Path& workflow_folder, const os::Path& local_folder, std::string store_folder,
-              std::function<void()> require_right)
-      : disk(workflow_folder, local_folder, std::move(require_right)), store(std::move(store_folder)) {}
+              std::function<void()> before_change)
+      : disk(workflow_folder, local_folder, std::move(before_change)), store(std::move(store_folder)) {}
 
   RealDisk disk;
   FileDigests digests{disk};
@@ -18,4 +18,4 @@ struct SharedFiles {
   std::string store;
 };
 
-}  // namespace weft
+}  // namespace weft::agent

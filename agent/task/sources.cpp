@@ -3,14 +3,15 @@
 #include "base/limits.hpp"
 #include "weft/model/local_path.hpp"
 
-namespace weft {
+namespace weft::agent {
 
-void read_sources(const wire::StartTask& order, const TaskSetting& setting, wire::AttemptReport& report) {
+void read_sources(const wire::StartTask& order, const TaskEnvironment& environment,
+                  wire::AttemptReport& report) {
   for (const wire::StartTask::Source& source : order.sources()) {
     const std::string& path = source.path();
-    os::exists_after_refresh(setting.resolve(path));
+    os::exists_after_refresh(environment.resolve(path));
     const auto local = LocalPath::parse(path);
-    const os::Path folder = local ? setting.local_folder() : setting.resolve("");
+    const os::Path folder = local ? environment.local_folder() : environment.resolve("");
     const std::string& relative = local ? local->relative() : path;
     std::string content = source.is_glob() ? os::list_matches(folder, relative)
                                            : os::read_file(folder / relative, limits::kReadingBytes + 1);
@@ -21,4 +22,4 @@ void read_sources(const wire::StartTask& order, const TaskSetting& setting, wire
   }
 }
 
-}  // namespace weft
+}  // namespace weft::agent

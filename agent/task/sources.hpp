@@ -1,10 +1,11 @@
 #pragma once
 
-#include "agent/task/task_setting.hpp"
+#include "agent/environment/task_environment.hpp"
 
-namespace weft {
+namespace weft::agent {
 
 /// Adds to the report what the order's globs match and its files hold. Throws a std::system_error.
-void read_sources(const wire::StartTask& order, const TaskSetting& setting, wire::AttemptReport& report);
+void read_sources(const wire::StartTask& order, const TaskEnvironment& environment,
+                  wire::AttemptReport& report);
 
-}  // namespace weft
+}  // namespace weft::agent

@@ -4,28 +4,29 @@
 
 #include "base/os/process_tree.hpp"
 
-namespace weft {
+namespace weft::agent {
 namespace {
 
-/// Held this long, a task is behind one that was not brief after all, and another node may be free for it.
-constexpr RunningTask::Duration kLongestHold{0.1};
+/// A task that is held this long waits for one that was not brief after all, and another node may be free for
+/// it.
+constexpr Seconds kLongestHold{0.1};
 
 }  // namespace
 
-TaskRunner::TaskRunner(TaskTools tools, FileTransfer& transfer)
-    : tools_(std::move(tools)), transfer_(&transfer) {
+TaskRunner::TaskRunner(NodeContext node, FileTransfer& transfer)
+    : node_(std::move(node)), transfer_(&transfer) {
   os::adopt_orphans();
 }
 
 TaskRunner::~TaskRunner() { os::kill_descendants(); }
 
 void TaskRunner::take(const wire::Orders& orders) {
-  tools_.clock.hear(orders.time());
+  node_.clock.advance_to(orders.time());
   for (const wire::StartTask& order : orders.starts()) {
     if (order.lanes() > 0) {
       held_.push_back({order});
     } else {
-      tasks_.emplace_back(order, tools_);
+      tasks_.emplace_back(order, node_);
     }
   }
   for (const wire::AttemptId& stop : orders.stops()) {
@@ -39,7 +40,7 @@ void TaskRunner::take(const wire::Orders& orders) {
 void TaskRunner::start_held() {
   for (; !is_stopping_ && !held_.empty() && std::ssize(tasks_) < held_.front().order.lanes();
        held_.pop_front())
-    tasks_.emplace_back(std::move(held_.front().order), tools_);
+    tasks_.emplace_back(std::move(held_.front().order), node_);
 }
 
 void TaskRunner::stop_all() {
@@ -61,10 +62,10 @@ std::vector<int> TaskRunner::descriptors() const {
   return open;
 }
 
-RunningTask::Duration TaskRunner::time_to_deadline() const {
-  constexpr RunningTask::Duration kBetweenLooksAtLease{0.02};
-  if (tools_.lease->has_run_out()) return kBetweenLooksAtLease;
-  auto soonest = held_.empty() ? RunningTask::Duration::max() : kLongestHold - held_.front().age.elapsed();
+Seconds TaskRunner::time_to_deadline() const {
+  constexpr Seconds kLeasePollInterval{0.02};
+  if (node_.lease->has_run_out()) return kLeasePollInterval;
+  auto soonest = held_.empty() ? Seconds::max() : kLongestHold - held_.front().age.elapsed();
   for (const RunningTask& task : tasks_) soonest = std::min(soonest, task.time_to_deadline());
   return soonest;
 }
@@ -77,7 +78,7 @@ void TaskRunner::advance(const std::vector<int>& readable, wire::Reports& report
     const auto task = std::ranges::find(tasks_, exit->pid, &RunningTask::pid);
     if (task != tasks_.end()) task->on_exit(*exit);
   }
-  if (tools_.lease->has_run_out()) return;
+  if (node_.lease->has_run_out()) return;
   for (auto task = tasks_.begin(); task != tasks_.end();) {
     auto report = task->advance();
     if (report && outcome_of(report->ended()) == Outcome::success) {
@@ -95,4 +96,4 @@ void TaskRunner::advance(const std::vector<int>& readable, wire::Reports& report
   }
 }
 
-}  // namespace weft
+}  // namespace weft::agent

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace weft {
+namespace weft::agent {
 
 FileTransfer::FileTransfer(wire::Transport& transport, bool loopback_only, const LocalFolders& folders,
                            wire::Timing timing)
@@ -60,4 +60,4 @@ void FileTransfer::serve() {
   }
 }
 
-}  // namespace weft
+}  // namespace weft::agent

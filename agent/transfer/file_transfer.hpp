@@ -7,7 +7,7 @@
 #include "agent/transfer/receiver.hpp"
 #include "agent/transfer/sender.hpp"
 
-namespace weft {
+namespace weft::agent {
 
 /// Moves and removes a node's local files on a thread of its own, so that neither a large file nor a slow
 /// disk delays a heartbeat or a task. Paths start with $WEFT_LOCAL.
@@ -20,7 +20,7 @@ class FileTransfer {
   ~FileTransfer() { jobs_.post(Leave{}); }
 
   const wire::Endpoint& endpoint() const { return sender_.endpoint(); }
-  /// Lets other nodes fetch it. Any other path is passed over.
+  /// Lets other nodes fetch the file. A path that is not node-local is ignored.
   void offer(const std::string& path);
   void fetch(const wire::Fetch& order) { jobs_.post(order); }
   /// The path is free for a task at once.
@@ -30,7 +30,7 @@ class FileTransfer {
   /// Ends all fetches, with no results.
   void abandon_all();
 
-  /// Readable while there are results.
+  /// This is readable while there are results.
   int descriptor() const { return results_.descriptor(); }
   std::vector<wire::FetchEnded> take_results() { return results_.take_all(); }
 
@@ -55,4 +55,4 @@ class FileTransfer {
   std::jthread thread_;
 };
 
-}  // namespace weft
+}  // namespace weft::agent

@@ -4,23 +4,23 @@
 
 #include <fmt/core.h>
 
-namespace weft {
+namespace weft::agent {
 
 void Receiver::fetch(const wire::Fetch& order) {
   // Each connection takes two descriptors.
   constexpr std::size_t kMostKeptOpen = 64;
   if (sources_.size() >= kMostKeptOpen && !sources_.contains(order.source()))
-    std::erase_if(sources_, [](const auto& any) { return any.second.parcels.empty(); });
+    std::erase_if(sources_, [](const auto& any) { return any.second.streams.empty(); });
   Source& source = sources_[order.source()];
-  if (source.parcels.empty()) {
-    source.since_heard.restart();
+  if (source.streams.empty()) {
+    source.since_received.restart();
     // The node may have a new agent by now.
     if (source.port != order.source_endpoint().port()) source.caller.reset();
     if (!source.caller) source.dialer.emplace(*transport_, order.source_endpoint());
     source.port = order.source_endpoint().port();
   }
   const os::Path draft = folders_.drafts / std::to_string(++last_stream_);
-  source.parcels.emplace(
+  source.streams.emplace(
       last_stream_,
       Incoming{order, std::make_unique<Unpacker>(draft, in_local_folder(folders_.files, order.path()))});
 }
@@ -28,7 +28,7 @@ void Receiver::fetch(const wire::Fetch& order) {
 void Receiver::abandon(std::uint32_t node, const std::string& why) {
   const auto source = sources_.extract(node);
   if (!source) return;
-  for (const auto& [id, stream] : source.mapped().parcels) report(stream, why);
+  for (const auto& [id, stream] : source.mapped().streams) report(stream, why);
 }
 
 std::vector<zmq::socket_ref> Receiver::sockets() {
@@ -39,11 +39,11 @@ std::vector<zmq::socket_ref> Receiver::sockets() {
   return open;
 }
 
-/// A handshake's end wakes nobody, so it is looked for, ever less often.
+/// The end of a handshake wakes nobody, so it is polled for, ever less often.
 wire::Timeout Receiver::timeout() const {
   wire::Timeout timeout = longest_silence_ / 20;
   for (const auto& [node, source] : sources_) {
-    if (source.dialer) timeout = std::min(timeout, source.since_heard.elapsed() / 4);
+    if (source.dialer) timeout = std::min(timeout, source.since_received.elapsed() / 4);
   }
   return timeout;
 }
@@ -60,7 +60,7 @@ void Receiver::report(const Incoming& stream, const std::string& error, bool is_
   results_->post(std::move(result));
 }
 
-void Receiver::ask_for_parcels(Source& source) {
+void Receiver::request_streams(Source& source) {
   try {
     if (source.dialer) source.caller = source.dialer->advance();
   } catch (const zmq::error_t&) {
@@ -68,7 +68,7 @@ void Receiver::ask_for_parcels(Source& source) {
   }
   if (!source.caller) return;
   source.dialer.reset();
-  for (auto& [id, stream] : source.parcels) {
+  for (auto& [id, stream] : source.streams) {
     if (stream.is_asked_for) continue;
     wire::Pull pull;
     pull.set_stream(id);
@@ -77,36 +77,36 @@ void Receiver::ask_for_parcels(Source& source) {
   }
 }
 
-void Receiver::take(Source& source, wire::Caller& caller, const wire::Piece& piece) {
-  const auto stream = source.parcels.find(piece.stream());
-  if (stream == source.parcels.end()) return;
-  std::string error = piece.error();
+void Receiver::take(Source& source, wire::Caller& caller, const wire::Chunk& chunk) {
+  const auto stream = source.streams.find(chunk.stream());
+  if (stream == source.streams.end()) return;
+  std::string error = chunk.error();
   try {
-    if (error.empty()) stream->second.unpacker->take(piece);
+    if (error.empty()) stream->second.unpacker->take(chunk);
   } catch (const std::runtime_error& failure) {
     error = failure.what();
   }
   wire::Pull answer;
-  answer.set_stream(piece.stream());
+  answer.set_stream(chunk.stream());
   answer.set_abandon(!error.empty());
   caller.send(answer);
-  if (!error.empty() || piece.is_last())
-    report(source.parcels.extract(stream).mapped(), error, piece.is_gone());
+  if (!error.empty() || chunk.is_last())
+    report(source.streams.extract(stream).mapped(), error, chunk.is_gone());
 }
 
 void Receiver::advance() {
-  // So that one fast source does not keep the others, or new orders, waiting.
+  // The limit stops one fast source from keeping the others, or new orders, waiting.
   constexpr int kMostAtOnce = 8;
-  wire::Piece piece;
+  wire::Chunk chunk;
   std::vector<std::uint32_t> silent;
   for (auto& [node, source] : sources_) {
-    ask_for_parcels(source);
+    request_streams(source);
     std::optional<wire::Caller>& caller = source.caller;
-    for (int taken = 0; caller && taken < kMostAtOnce && caller->receive(piece); ++taken) {
-      take(source, *caller, piece);
-      source.since_heard.restart();
+    for (int taken = 0; caller && taken < kMostAtOnce && caller->receive(chunk); ++taken) {
+      take(source, *caller, chunk);
+      source.since_received.restart();
     }
-    if (source.since_heard.elapsed() >= longest_silence_) silent.push_back(node);
+    if (source.since_received.elapsed() >= longest_silence_) silent.push_back(node);
   }
   for (const std::uint32_t node : silent) {
     abandon(node, fmt::format("nothing came from its TCP port {} for {:g}s", sources_.at(node).port,
@@ -114,4 +114,4 @@ void Receiver::advance() {
   }
 }
 
-}  // namespace weft
+}  // namespace weft::agent

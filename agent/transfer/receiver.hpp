@@ -4,15 +4,15 @@
 #include <memory>
 #include <optional>
 
-#include "agent/transfer/local_folder.hpp"
+#include "agent/transfer/local_folders.hpp"
 #include "agent/transfer/served_files.hpp"
 #include "agent/transfer/tree_stream.hpp"
 #include "base/os/mailbox.hpp"
 #include "runtime/wire/sockets.hpp"
 
-namespace weft {
+namespace weft::agent {
 
-/// Fetches local files from other couriers, and posts how each ended. It never waits.
+/// Fetches local files from other agents, and posts how each fetch ended. It never waits.
 class Receiver {
  public:
   /// A fetch fails once its source has been silent for `longest_silence`.
@@ -28,7 +28,7 @@ class Receiver {
   void abandon(std::uint32_t node, const std::string& why);
   void forget_all() { sources_.clear(); }
 
-  /// What to wait for, and how long at most, before the next `advance`.
+  /// These two say what to wait for, and for how long at most, before the next `advance`.
   std::vector<zmq::socket_ref> sockets();
   wire::Timeout timeout() const;
   void advance();
@@ -42,15 +42,15 @@ class Receiver {
   };
   struct Source {
     std::uint32_t port = 0;
-    /// Until there is a caller.
+    /// The dialer exists until there is a caller.
     std::optional<wire::Dialer> dialer;
     std::optional<wire::Caller> caller;
-    std::map<std::uint64_t, Incoming> parcels;
-    os::Stopwatch since_heard;
+    std::map<std::uint64_t, Incoming> streams;
+    os::Stopwatch since_received;
   };
 
-  static void ask_for_parcels(Source& source);
-  void take(Source& source, wire::Caller& caller, const wire::Piece& piece);
+  static void request_streams(Source& source);
+  void take(Source& source, wire::Caller& caller, const wire::Chunk& chunk);
   void report(const Incoming& stream, const std::string& error, bool is_gone = false);
 
   wire::Transport* transport_;
@@ -62,4 +62,4 @@ class Receiver {
   std::uint64_t last_stream_ = 0;
 };
 
-}  // namespace weft
+}  // namespace weft::agent

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "agent/transfer/local_folder.hpp"
+#include "agent/transfer/local_folders.hpp"
 
-namespace weft {
+namespace weft::agent {
 
 void Sender::take_pulls() {
   wire::Pull pull;
@@ -13,27 +13,27 @@ void Sender::take_pulls() {
     if (!pull.path().empty() && !served_files_->holds(pull.path())) {
       refuse(key, "it is no file of this run on that node", true);
     } else if (!pull.path().empty()) {
-      parcels_.emplace(key, Outgoing{Packer(in_local_folder(local_folder_, pull.path()))});
+      streams_.emplace(key, Outgoing{Packer(in_local_folder(local_folder_, pull.path()))});
     } else if (pull.abandon()) {
-      parcels_.erase(key);
-    } else if (const auto stream = parcels_.find(key); stream != parcels_.end()) {
+      streams_.erase(key);
+    } else if (const auto stream = streams_.find(key); stream != streams_.end()) {
       --stream->second.unacknowledged;
     }
   }
 }
 
 void Sender::refuse(const Key& key, const std::string& why, bool is_gone) {
-  wire::Piece piece;
-  piece.set_stream(key.second);
-  piece.set_error(why);
-  piece.set_is_gone(is_gone);
-  listener_.send(key.first, piece);
+  wire::Chunk chunk;
+  chunk.set_stream(key.second);
+  chunk.set_error(why);
+  chunk.set_is_gone(is_gone);
+  listener_.send(key.first, chunk);
 }
 
-void Sender::send_piece(const Key& key, Outgoing& stream) {
-  wire::Piece piece;
+void Sender::send_chunk(const Key& key, Outgoing& stream) {
+  wire::Chunk chunk;
   try {
-    stream.packer.fill(piece);
+    stream.packer.fill(chunk);
   } catch (const std::runtime_error& failure) {
     const auto* const system = dynamic_cast<const std::system_error*>(&failure);
     refuse(key, failure.what(),
@@ -43,33 +43,33 @@ void Sender::send_piece(const Key& key, Outgoing& stream) {
     stream.unacknowledged = 0;
     return;
   }
-  piece.set_stream(key.second);
+  chunk.set_stream(key.second);
   stream.since_sent.restart();
-  const bool is_sent = listener_.send(key.first, piece);
-  stream.is_all_sent = piece.is_last() || !is_sent;
+  const bool is_sent = listener_.send(key.first, chunk);
+  stream.is_all_sent = chunk.is_last() || !is_sent;
   stream.unacknowledged = is_sent ? stream.unacknowledged + 1 : 0;
 }
 
 void Sender::advance() {
-  // Enough to keep a link busy while a CPU quota holds either end back.
+  // This many chunks in flight keep a link busy while a CPU quota holds either end back.
   constexpr int kMostForOne = 8;
   constexpr int kMostForAll = 64;
   take_pulls();
-  std::erase_if(parcels_, [&](const auto& entry) {
+  std::erase_if(streams_, [&](const auto& entry) {
     const Outgoing& stream = entry.second;
     return stream.unacknowledged == 0 ? stream.is_all_sent : stream.since_sent.elapsed() > longest_silence_;
   });
 
   int in_flight = 0;
-  for (const auto& [key, stream] : parcels_) in_flight += stream.unacknowledged;
-  for (; in_flight < kMostForAll && !parcels_.empty(); ++in_flight) {
-    auto& [key, stream] = *std::ranges::min_element(parcels_, {}, [](const auto& entry) {
+  for (const auto& [key, stream] : streams_) in_flight += stream.unacknowledged;
+  for (; in_flight < kMostForAll && !streams_.empty(); ++in_flight) {
+    auto& [key, stream] = *std::ranges::min_element(streams_, {}, [](const auto& entry) {
       return std::tuple(entry.second.is_all_sent, entry.second.unacknowledged,
                         -entry.second.since_sent.elapsed());
     });
     if (stream.is_all_sent || stream.unacknowledged == kMostForOne) return;
-    send_piece(key, stream);
+    send_chunk(key, stream);
   }
 }
 
-}  // namespace weft
+}  // namespace weft::agent

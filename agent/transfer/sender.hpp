@@ -7,9 +7,9 @@
 #include "base/os/stopwatch.hpp"
 #include "runtime/wire/sockets.hpp"
 
-namespace weft {
+namespace weft::agent {
 
-/// Serves this node's local files to other couriers. It reads on only as they acknowledge, so its memory does
+/// Serves this node's local files to other agents. It reads on only as they acknowledge, so its memory does
 /// not depend on the files' sizes or on how many ask.
 class Sender {
  public:
@@ -22,7 +22,7 @@ class Sender {
 
   const wire::Endpoint& endpoint() const { return listener_.endpoint(); }
   zmq::socket_ref socket() { return listener_.socket(); }
-  /// Does not wait.
+  /// Sends what it can without waiting.
   void advance();
 
  private:
@@ -36,13 +36,13 @@ class Sender {
 
   void take_pulls();
   void refuse(const Key& key, const std::string& why, bool is_gone);
-  void send_piece(const Key& key, Outgoing& stream);
+  void send_chunk(const Key& key, Outgoing& stream);
 
   wire::Listener listener_;
   os::Path local_folder_;
   const ServedFiles* served_files_;
   wire::Timeout longest_silence_;
-  std::map<Key, Outgoing> parcels_;
+  std::map<Key, Outgoing> streams_;
 };
 
-}  // namespace weft
+}  // namespace weft::agent

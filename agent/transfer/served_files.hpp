@@ -4,10 +4,10 @@
 #include <string>
 #include <unordered_set>
 
-namespace weft {
+namespace weft::agent {
 
-/// The declared files that are whole on this node, by their paths in the workflow. No other is served. Any
-/// thread may use it.
+/// Lists the declared files that are whole on this node, by their paths in the workflow. No other file is
+/// served. Any thread may use it.
 class ServedFiles {
  public:
   void add(const std::string& path) {
@@ -28,4 +28,4 @@ class ServedFiles {
   std::unordered_set<std::string> paths_;
 };
 
-}  // namespace weft
+}  // namespace weft::agent

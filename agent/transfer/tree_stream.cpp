@@ -7,10 +7,10 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
-namespace weft {
+namespace weft::agent {
 
-std::uint64_t checksum_after(std::uint64_t checksum, const wire::Piece& piece) {
-  for (const wire::Piece::Entry& entry : piece.entries()) {
+std::uint64_t checksum_after(std::uint64_t checksum, const wire::Chunk& chunk) {
+  for (const wire::Chunk::Entry& entry : chunk.entries()) {
     checksum = XXH3_64bits_withSeed(entry.name().data(), entry.name().size(), checksum + entry.mode());
     checksum = XXH3_64bits_withSeed(entry.data().data(), entry.data().size(), checksum);
   }
@@ -23,7 +23,7 @@ os::Path inside(const os::Path& top, const std::string& name) { return name.empt
 
 }  // namespace
 
-void Packer::describe(const os::Path& path, bool is_top, wire::Piece::Entry& entry) {
+void Packer::describe(const os::Path& path, bool is_top, wire::Chunk::Entry& entry) {
   struct stat facts{};
   if ((is_top ? stat : lstat)(path.c_str(), &facts) != 0) os::throw_errno("cannot read " + path.native());
   if (!is_top) entry.set_name(path.lexically_relative(top_));
@@ -41,7 +41,7 @@ void Packer::describe(const os::Path& path, bool is_top, wire::Piece::Entry& ent
   }
 }
 
-bool Packer::begin_entry(wire::Piece::Entry& entry) {
+bool Packer::begin_entry(wire::Chunk::Entry& entry) {
   if (!std::exchange(has_begun_, true)) {
     describe(top_, true, entry);
     if (S_ISDIR(entry.mode())) walk_ = std::filesystem::recursive_directory_iterator(top_);
@@ -53,27 +53,27 @@ bool Packer::begin_entry(wire::Piece::Entry& entry) {
   return true;
 }
 
-void Packer::fill(wire::Piece& piece) {
-  constexpr std::size_t kPieceBytes = std::size_t{256} << 10U;
+void Packer::fill(wire::Chunk& chunk) {
+  constexpr std::size_t kChunkBytes = std::size_t{256} << 10U;
   // Making a file costs about as much as writing this.
   constexpr std::size_t kEntryBytes = 2048;
-  for (std::size_t used = 0; used < kPieceBytes && !piece.is_last();) {
-    wire::Piece::Entry entry;
+  for (std::size_t used = 0; used < kChunkBytes && !chunk.is_last();) {
+    wire::Chunk::Entry entry;
     if (bytes_left_ == 0 && !begin_entry(entry)) {
-      piece.set_is_last(true);
+      chunk.set_is_last(true);
       continue;
     }
-    if (const std::size_t wanted = std::min(bytes_left_, kPieceBytes - used); wanted > 0) {
+    if (const std::size_t wanted = std::min(bytes_left_, kChunkBytes - used); wanted > 0) {
       entry.set_data(os::read_up_to(file_.get(), wanted, path_.native()));
       if (entry.data().size() < wanted)
         throw std::runtime_error(path_.native() + " shrank while it was being sent");
       bytes_left_ -= wanted;
     }
     used += kEntryBytes + entry.data().size();
-    *piece.add_entries() = std::move(entry);
+    *chunk.add_entries() = std::move(entry);
   }
-  checksum_ = checksum_after(checksum_, piece);
-  piece.set_checksum(checksum_);
+  checksum_ = checksum_after(checksum_, chunk);
+  chunk.set_checksum(checksum_);
 }
 
 void Unpacker::set_attributes(const os::Path& top, const Attributes& attributes) {
@@ -101,7 +101,7 @@ void Unpacker::require_inside(const os::Path& name) {
     throw std::runtime_error("it names a place outside itself");
 }
 
-void Unpacker::begin_entry(const wire::Piece::Entry& entry) {
+void Unpacker::begin_entry(const wire::Chunk::Entry& entry) {
   end_file();
   require_inside(entry.name());
   const os::Path path = inside(draft_, entry.name());
@@ -119,16 +119,16 @@ void Unpacker::begin_entry(const wire::Piece::Entry& entry) {
   }
 }
 
-void Unpacker::take(const wire::Piece& piece) {
-  checksum_ = checksum_after(checksum_, piece);
-  if (checksum_ != piece.checksum()) throw std::runtime_error("its checksum does not match");
-  for (const wire::Piece::Entry& entry : piece.entries()) {
+void Unpacker::take(const wire::Chunk& chunk) {
+  checksum_ = checksum_after(checksum_, chunk);
+  if (checksum_ != chunk.checksum()) throw std::runtime_error("its checksum does not match");
+  for (const wire::Chunk::Entry& entry : chunk.entries()) {
     if (entry.mode() != 0) begin_entry(entry);
     if (!file_.is_open()) continue;
     os::write_all(file_.get(), entry.data(), target_.native());
     bytes_ += std::ssize(entry.data());
   }
-  if (!piece.is_last()) return;
+  if (!chunk.is_last()) return;
 
   end_file();
   std::filesystem::create_directories(target_.parent_path());
@@ -137,4 +137,4 @@ void Unpacker::take(const wire::Piece& piece) {
   for (const Attributes& folder : std::views::reverse(folders_)) set_attributes(target_, folder);
 }
 
-}  // namespace weft
+}  // namespace weft::agent

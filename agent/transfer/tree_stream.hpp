@@ -1,4 +1,5 @@
-// A file or a folder as a series of pieces, with its modes, times and inner links. Any trouble is thrown.
+// Sends a file or a folder as a stream of chunks, with its modes, times and inner links. Any failure is
+// thrown.
 #pragma once
 
 #include <filesystem>
@@ -8,22 +9,22 @@
 #include "base/os/files.hpp"
 #include "runtime/wire/messages.pb.h"
 
-namespace weft {
+namespace weft::agent {
 
-/// Of a parcel so far, from that before this piece.
-std::uint64_t checksum_after(std::uint64_t checksum, const wire::Piece& piece);
+/// Returns a stream's checksum, given the one from before this chunk.
+std::uint64_t checksum_after(std::uint64_t checksum, const wire::Chunk& chunk);
 
 class Packer {
  public:
   /// If `top` is a link, what it points to travels.
   explicit Packer(os::Path top) : top_(std::move(top)) {}
 
-  void fill(wire::Piece& piece);
+  void fill(wire::Chunk& chunk);
 
  private:
-  /// False if there is no more.
-  bool begin_entry(wire::Piece::Entry& entry);
-  void describe(const os::Path& path, bool is_top, wire::Piece::Entry& entry);
+  /// Returns false if there are no more entries.
+  bool begin_entry(wire::Chunk::Entry& entry);
+  void describe(const os::Path& path, bool is_top, wire::Chunk::Entry& entry);
 
   os::Path top_;
   bool has_begun_ = false;
@@ -36,14 +37,14 @@ class Packer {
 
 class Unpacker {
  public:
-  /// It builds the parcel at `draft`, which must be on the target's file system.
+  /// It builds the file or folder at `draft`, which must be on the target's file system.
   Unpacker(os::Path draft, os::Path target) : draft_(std::move(draft)), target_(std::move(target)) {}
   Unpacker(const Unpacker&) = delete;
   Unpacker& operator=(const Unpacker&) = delete;
   ~Unpacker() { os::remove_tree(draft_); }
 
-  /// With the last piece, the parcel appears at its target, whole.
-  void take(const wire::Piece& piece);
+  /// With the last chunk, the file or folder appears at its target, whole.
+  void take(const wire::Chunk& chunk);
   std::int64_t bytes() const { return bytes_; }
 
  private:
@@ -54,7 +55,7 @@ class Unpacker {
   };
 
   void require_inside(const os::Path& name);
-  void begin_entry(const wire::Piece::Entry& entry);
+  void begin_entry(const wire::Chunk::Entry& entry);
   void end_file();
   static void set_attributes(const os::Path& top, const Attributes& attributes);
 
@@ -62,7 +63,7 @@ class Unpacker {
   os::Path target_;
   os::Fd file_;
   Attributes file_attributes_;
-  /// Theirs are set last, as filling a folder changes its time and needs leave to write.
+  /// Folders get their attributes last, as filling one changes its time and needs permission to write.
   std::vector<Attributes> folders_;
   std::set<std::string> folder_names_;
   bool has_begun_ = false;
@@ -70,4 +71,4 @@ class Unpacker {
   std::int64_t bytes_ = 0;
 };
 
-}  // namespace weft
+}  // namespace weft::agent

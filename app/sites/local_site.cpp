@@ -17,7 +17,7 @@ std::vector<std::string> visible_gpus() {
 }
 
 Platform this_machine(const LocalAgents& local) {
-  const Topology topology;
+  const agent::Topology topology;
   const int agents = std::max(local.agents, 1);
   const int cores =
       local.cores > 0 ? local.cores : std::max(static_cast<int>(topology.cpus().size()) / agents, 1);
@@ -91,7 +91,7 @@ class LocalSite : public AgentSite {
     if (is_recent && (fleet.size() == 1 || memory_.interface_of(host_))) return;
     const std::optional<double> speed =
         is_recent ? platform_.nodes[NodeId{0}].speed
-                  : measure_shared_speed(fleet, static_cast<int>(Topology().cpus().size()), !afresh);
+                  : measure_shared_speed(fleet, static_cast<int>(agent::Topology().cpus().size()), !afresh);
     if (!speed) return;
     memory_.note(host_, *speed, measure_shared_link(fleet, !afresh));
     save_or_warn(memory_);

@@ -42,7 +42,7 @@ void show_weft(os::Arguments command, const os::Path& folder) {
 RunFolder run_study(const client::Job& job, bool under_slurm) {
   client::Destination destination{.find_recipe = recipe_on_this_cluster};
   if (under_slurm) destination.describe_cluster = describe_this_cluster;
-  destination.cores_here = static_cast<int>(Topology().cpus().size());
+  destination.cores_here = static_cast<int>(agent::Topology().cpus().size());
   const client::Bundle bundle = bundle_job(job, destination);
   lay_out(bundle);
   RunFolder run(os::Path(bundle.results) / client::kStudyRunFolder);

@@ -64,8 +64,8 @@ int stand_in_command(Flags& flags) {
     for (std::int64_t left = parse_size(output.substr(output.find('=') + 1)).count; left > 0; left -= kBlock)
       os::write_all(file.get(), std::string_view(block).substr(0, left), name);
   }
-  compute_for(parse_number(seconds),
-              parse_count(os::variable("WEFT_CORES").value_or("1"), 1, limits::kCores));
+  agent::compute_for(parse_number(seconds),
+                     parse_count(os::variable("WEFT_CORES").value_or("1"), 1, limits::kCores));
   return kSuccess;
 }
 

@@ -20,7 +20,7 @@ std::string local_disk(const std::string& of_site) {
 }
 
 int agent_command(Flags& flags) {
-  Grant grant;
+  agent::Grant grant;
   std::string scratch = "/tmp";
   std::vector<std::string> gpus;
   flags.option("--node", "NAME", grant.node,
@@ -41,7 +41,7 @@ int agent_command(Flags& flags) {
       grant.gpus = split(entry.substr(grant.node.size() + 1), ',');
   }
   grant.scratch = local_disk(scratch);
-  return run_agent(grant);
+  return agent::run_agent(grant);
 }
 
 int task_command(Flags& flags) {
@@ -50,10 +50,10 @@ int task_command(Flags& flags) {
   flags.required("ORDER", order, "The file that describes it");
   flags.option("--scratch", "DIR", scratch, kScratchHelp);
   flags.parse();
-  run_task_job({.node = slurm::StepShare::of_this_process().node,
-                .scratch = local_disk(scratch),
-                .is_job_of_one_task = true},
-               order);
+  agent::run_task_job({.node = slurm::StepShare::of_this_process().node,
+                       .scratch = local_disk(scratch),
+                       .is_job_of_one_task = true},
+                      order);
   return kSuccess;
 }
 

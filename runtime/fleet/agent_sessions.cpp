@@ -4,13 +4,16 @@
 
 namespace weft {
 
-AgentSessions::AgentSessions(const std::vector<std::string>& names, wire::Timing timing)
-    : timing_(timing), known_(names.size()) {
-  for (const std::string& name : names) by_name_.emplace(name, members_.add({}));
+NodeId AgentSessions::add_node(const std::string& name) {
+  if (has_node(name)) throw std::invalid_argument("the run has a node named " + name + " already");
+  const NodeId node = members_.add({});
+  known_.add({});
+  by_name_.emplace(name, node);
+  return node;
 }
 
 std::optional<NodeId> AgentSessions::receive(const wire::Envelope& envelope, Seconds now) {
-  note_waking(now);
+  detect_suspension(now);
   const auto named = by_name_.find(envelope.node());
   if (named == by_name_.end()) return std::nullopt;
   const NodeId node = named->second;
@@ -18,21 +21,21 @@ std::optional<NodeId> AgentSessions::receive(const wire::Envelope& envelope, Sec
   const bool is_other_process = envelope.process() != member.process;
   if (is_other_process && member.state == SessionState::joined) return std::nullopt;
 
-  std::uint32_t& incarnation = member.lives[envelope.process()];
+  std::uint32_t& incarnation = member.incarnations[envelope.process()];
   if (envelope.incarnation() > incarnation) {
-    // It begins a new life only once it has ended its tasks.
-    const bool was_away = woken_ && now - *woken_ < timing_.silence();
-    lose(node, was_away ? "the coordinator was suspended" : "its agent was cut off", was_away);
+    // An agent begins a new incarnation only after it has ended its tasks.
+    const bool was_suspended = resumed_at_ && now - *resumed_at_ < timing_.silence();
+    lose(node, was_suspended ? "the coordinator was suspended" : "its agent was cut off", was_suspended);
     incarnation = envelope.incarnation();
     member.process = envelope.process();
     member.state = SessionState::joining;
   } else if (is_other_process || envelope.incarnation() < incarnation) {
     return std::nullopt;
   }
-  stirred_.insert(node);
+  with_output_.insert(node);
   member.needs_answer |= envelope.sequence() == 0;
   if (member.state == SessionState::none) return node;
-  member.heard = now;
+  member.last_received = now;
   if (const auto bytes = member.channel.receive(envelope)) deliver(node, *bytes);
   return node;
 }
@@ -51,20 +54,20 @@ void AgentSessions::deliver(NodeId node, const std::string& bytes) {
   }
 }
 
-/// A suspended job must not wake to find every node lost.
-void AgentSessions::note_waking(Seconds now) {
-  if (!checked_ || now - *checked_ <= timing_.lease() / 2) return;
-  checked_ = woken_ = now;
-  for (Member& member : members_) member.heard = now;
+/// A job that was suspended must not wake to find every node lost, so a long gap restarts all timeouts.
+void AgentSessions::detect_suspension(Seconds now) {
+  if (!checked_at_ || now - *checked_at_ <= timing_.lease() / 2) return;
+  checked_at_ = resumed_at_ = now;
+  for (Member& member : members_) member.last_received = now;
 }
 
 void AgentSessions::check(Seconds now) {
-  note_waking(now);
-  if (checked_ && now - *checked_ < timing_.beat() / 4) return;
-  checked_ = now;
+  detect_suspension(now);
+  if (checked_at_ && now - *checked_at_ < timing_.beat() / 4) return;
+  checked_at_ = now;
   for (const NodeId node : members_.ids()) {
     const Member& member = members_[node];
-    if (member.state != SessionState::none && now - member.heard >= timing_.silence())
+    if (member.state != SessionState::none && now - member.last_received >= timing_.silence())
       lose(node, "its agent was silent for " + to_text(timing_.silence()));
   }
 }
@@ -80,16 +83,16 @@ void AgentSessions::post(NodeId node, const wire::ToAgent& message) {
   Member& member = members_[node];
   if (member.state != SessionState::joined || member.untaken_joinings > 0) return;
   member.channel.post(message);
-  stirred_.insert(node);
+  with_output_.insert(node);
 }
 
 std::vector<std::pair<NodeId, wire::Envelope>> AgentSessions::take_due(Seconds now) {
   std::vector<std::pair<NodeId, wire::Envelope>> due;
-  for (const NodeId node : std::exchange(stirred_, {})) {
+  for (const NodeId node : std::exchange(with_output_, {})) {
     Member& member = members_[node];
     for (wire::Envelope& envelope : member.channel.take_due(now, std::exchange(member.needs_answer, false))) {
       envelope.set_process(member.process);
-      envelope.set_incarnation(member.lives[member.process]);
+      envelope.set_incarnation(member.incarnations[member.process]);
       envelope.set_dismisses(member.state == SessionState::none);
       due.emplace_back(node, std::move(envelope));
     }

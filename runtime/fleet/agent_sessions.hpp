@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -10,26 +11,32 @@
 
 namespace weft {
 
-/// The coordinator's side of its bond with each agent; wire::Uplink is the other. It iterations envelopes
-/// into events, and has no socket and no clock.
+/// The coordinator's side of its session with each agent; wire::Uplink is the other side. It makes events of
+/// envelopes, and has no socket and no clock.
 class AgentSessions {
  public:
-  AgentSessions(const std::vector<std::string>& names, wire::Timing timing);
+  explicit AgentSessions(wire::Timing timing) : timing_(timing) {}
 
-  /// Gives the node, if answers to it should go where this came from.
+  /// Accepts agents of this name from now on. Nodes are numbered in the order in which they are added. Throws
+  /// a std::invalid_argument if the name is taken.
+  NodeId add_node(const std::string& name);
+  bool has_node(const std::string& name) const { return by_name_.contains(name); }
+
+  /// Returns the sender, if answers to it should go to where this envelope came from.
   std::optional<NodeId> receive(const wire::Envelope& envelope, Seconds now);
-  /// Gives up the agents that are silent. It should be called every beat, after what has come was received.
+  /// Gives up the agents that are silent. Call it at every heartbeat, after receiving all that has come.
   void check(Seconds now);
-  /// For an agent whose tasks are known to be gone.
+  /// Gives up an agent whose tasks are known to be gone.
   void lose(NodeId node, std::string why, bool is_blameless = false);
   std::vector<std::pair<NodeId, wire::Envelope>> take_due(Seconds now);
 
   bool has_event() const { return !events_.empty(); }
   std::optional<AgentEvent> take_event();
-  /// It is dropped unless the agent is up, and its joining was the last such event taken for it.
+  /// Drops the message unless the agent is up and its AgentJoined was taken. Otherwise it was meant for an
+  /// earlier incarnation.
   void post(NodeId node, const wire::ToAgent& message);
 
-  // As of the events taken. No other function changes these.
+  // These two change only when an event is taken.
   bool is_up(NodeId node) const { return known_[node].is_up; }
   const wire::Hello& hello(NodeId node) const { return known_[node].hello; }
 
@@ -38,11 +45,11 @@ class AgentSessions {
   struct Member {
     SessionState state = SessionState::none;
     std::uint64_t process = 0;
-    /// The latest life of each process that it has had, so that a late envelope revives none.
-    std::map<std::uint64_t, std::uint32_t> lives;
+    /// This has the latest incarnation of each process on the node, so that a late envelope revives none.
+    std::map<std::uint64_t, std::uint32_t> incarnations;
     std::optional<std::uint64_t> last_joined;
     wire::Channel channel;
-    Seconds heard{0};
+    Seconds last_received{0};
     bool needs_answer = false;
     int untaken_joinings = 0;
   };
@@ -51,17 +58,18 @@ class AgentSessions {
     wire::Hello hello;
   };
 
-  void note_waking(Seconds now);
+  void detect_suspension(Seconds now);
   void deliver(NodeId node, const std::string& bytes);
 
   wire::Timing timing_;
   std::unordered_map<std::string, NodeId> by_name_;
   PerNode<Member> members_;
   PerNode<Known> known_;
-  std::set<NodeId> stirred_;
+  /// These nodes may have envelopes to send.
+  std::set<NodeId> with_output_;
   std::deque<AgentEvent> events_;
-  std::optional<Seconds> checked_;
-  std::optional<Seconds> woken_;
+  std::optional<Seconds> checked_at_;
+  std::optional<Seconds> resumed_at_;
 };
 
 }  // namespace weft

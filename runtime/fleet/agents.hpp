@@ -15,7 +15,7 @@ struct Workflow;
 struct AgentJoined {
   NodeId node{};
   wire::Hello hello;
-  /// It is the process that was lost, so its files are as they were.
+  /// The same process has come back, so its files are as they were.
   bool kept_files = false;
 };
 
@@ -24,17 +24,17 @@ struct AgentReport {
   wire::FromAgent message;
 };
 
-/// None of its tasks is running any more.
+/// None of the agent's tasks is running any more.
 struct AgentLost {
   NodeId node{};
   std::string why;
-  /// It was the coordinator that was away.
+  /// The coordinator was suspended, so neither the node nor its tasks are at fault.
   bool is_blameless = false;
 };
 
 using AgentEvent = std::variant<AgentJoined, AgentReport, AgentLost>;
 
-/// A run's agents, real or simulated, as of the last event that was taken from them.
+/// A run's agents, real or simulated. They appear as of the last event that was taken from them.
 class Agents {
  public:
   Agents() = default;
@@ -43,19 +43,19 @@ class Agents {
   virtual ~Agents() = default;
 
   virtual bool is_up(NodeId node) const = 0;
-  /// Empty if it has never joined.
+  /// This is empty if the node has never joined.
   virtual const wire::Hello& hello(NodeId node) const = 0;
-  /// It arrives once and in order, unless the agent is lost first.
+  /// The message arrives once and in order, unless the agent is lost first.
   virtual void send(NodeId node, const wire::ToAgent& message) = 0;
   /// Tries to start a new agent on a lost node.
   virtual void restart(NodeId node) = 0;
-  /// The workflow that they were started for is about to go. This one lasts until the next call.
+  /// Replaces the workflow, as the old one is about to be destroyed. The new one lasts until the next call.
   virtual void on_grown(const Workflow& /*workflow*/) {}
-  /// They are idle, and the run has no more use for them.
+  /// Releases idle nodes that the run has no more use for.
   virtual void give_back(const std::vector<NodeId>& /*nodes*/) {}
 };
 
-/// Thrown when a signal asks weft to stop.
+/// This is thrown when a signal asks weft to stop.
 class StopRequested : public std::runtime_error {
  public:
   explicit StopRequested(int signal);
@@ -64,9 +64,9 @@ class StopRequested : public std::runtime_error {
 /// Agents whose events come in real time.
 class LiveAgents : public Agents {
  public:
-  /// Empty if nothing happens in time. Throws StopRequested.
+  /// Returns nothing if no event comes in time. Throws StopRequested.
   virtual std::optional<AgentEvent> next_event(Seconds timeout) = 0;
-  /// One that has come already.
+  /// Returns an event that has come already, without waiting.
   virtual std::optional<AgentEvent> event_at_hand() = 0;
 };
 

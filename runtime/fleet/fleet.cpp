@@ -35,25 +35,17 @@ StopRequested::StopRequested(int signal) : std::runtime_error(stop_reason(signal
 
 Fleet::Fleet(Launch launch, const std::optional<wire::RunPlaces>& run, wire::Timing timing,
              os::SignalQueue& signals)
-    : launch_(std::move(launch)),
+    : is_local_(launch.is_local),
       timing_(timing),
       signals_(&signals),
       transport_(wire::RunKey::generate()),
-      listener_(transport_, launch_.is_local),
-      launchers_(bootstrap_for(transport_, listener_, launch_.is_local, timing, run)),
-      sessions_(launch_.nodes, timing),
-      peers_(size()),
+      listener_(transport_, is_local_),
+      launchers_(bootstrap_for(transport_, listener_, is_local_, timing, run)),
+      sessions_(timing),
       backup_heartbeat_(timing.beat(), wire::Timing::kMostBeatsAway, [this] { exchange_envelopes(); }) {
-  spdlog::info("listening on port {} for {}", listener_.endpoint().port(), counted(size(), "agent"));
-  std::vector<NodeId> together;
-  for (const NodeId node : nodes()) {
-    if (launch_.is_local || launch_.doubtful.contains(name(node))) {
-      restart(node);
-    } else {
-      together.push_back(node);
-    }
-  }
-  if (!together.empty()) launchers_.start(launch_.command_for(together), together);
+  spdlog::info("listening on port {} for {}", listener_.endpoint().port(),
+               counted(launch.nodes.size(), "agent"));
+  add_nodes(std::move(launch));
   await_hellos();
 }
 
@@ -61,6 +53,48 @@ Fleet::~Fleet() {
   for (const NodeId node : nodes()) {
     if (!is_up(node)) launchers_.expect_no_clean_end();
   }
+}
+
+void Fleet::require_addable(const Launch& launch) const {
+  // The listener of a local fleet cannot be reached from another host.
+  if (launch.is_local != is_local_)
+    throw std::invalid_argument("a run cannot have both local and remote agents");
+  std::set<std::string_view> names;
+  for (const std::string& name : launch.nodes) {
+    if (sessions_.has_node(name) || !names.insert(name).second)
+      throw std::invalid_argument("the run has a node named " + name + " already");
+  }
+}
+
+std::vector<NodeId> Fleet::add_nodes(Launch launch) {
+  require_addable(launch);
+  const Launch& kept = launches_.emplace_back(std::move(launch));
+  std::vector<NodeId> added;
+  {
+    const auto lock = backup_heartbeat_.take_over();
+    for (const NodeId position : IdRange<NodeId>(kept.nodes.size())) {
+      const std::string& name = kept.nodes[index_of(position)];
+      added.push_back(sessions_.add_node(name));
+      nodes_.add({name, launches_.size() - 1, position});
+    }
+  }
+  std::vector<NodeId> together;
+  for (const NodeId node : added) {
+    if (is_local_ || kept.doubtful.contains(name(node))) {
+      start_agents({node});
+    } else {
+      together.push_back(node);
+    }
+  }
+  if (!together.empty()) start_agents(together);
+  return added;
+}
+
+void Fleet::start_agents(const std::vector<NodeId>& nodes) {
+  std::vector<NodeId> positions;
+  positions.reserve(nodes.size());
+  for (const NodeId node : nodes) positions.push_back(nodes_[node].position);
+  launchers_.start(launches_[nodes_[nodes.front()].launch].command_for(positions), nodes);
 }
 
 void Fleet::await_hellos() {
@@ -82,18 +116,19 @@ void Fleet::await_hellos() {
   throw std::runtime_error(fmt::format(
       "no agent started on {}; if no message above or in its log says why, check that it sees the weft "
       "program and the run folder at the same paths, and reaches this host over TCP",
-      compress_hostlist(launch_.nodes)));
+      compress_hostlist(launches_.front().nodes)));
 }
 
 void Fleet::send_due() {
   for (const auto& [node, envelope] : sessions_.take_due(os::steady_now()))
-    listener_.send(peers_[node], envelope);
+    listener_.send(nodes_[node].peer, envelope);
 }
 
 void Fleet::exchange_envelopes() {
   wire::Envelope envelope;
   while (auto peer = listener_.receive(envelope)) {
-    if (const auto node = sessions_.receive(envelope, os::steady_now())) peers_[*node] = std::move(*peer);
+    if (const auto node = sessions_.receive(envelope, os::steady_now()))
+      nodes_[*node].peer = std::move(*peer);
   }
   sessions_.check(os::steady_now());
   send_due();
@@ -108,7 +143,7 @@ void Fleet::launch_in_halves(const std::vector<NodeId>& failed) {
   const auto middle = failed.begin() + (std::ssize(failed) / 2);
   for (const std::vector<NodeId>& half :
        {std::vector(failed.begin(), middle), std::vector(middle, failed.end())})
-    launchers_.start(launch_.command_for(half), half);
+    start_agents(half);
 }
 
 void Fleet::check_signals() {
@@ -121,7 +156,7 @@ void Fleet::check_signals() {
     }
     unlaunched_.insert(ended->begin(), ended->end());
     // Agents on other hosts may outlive it, and only their silence proves their tasks gone.
-    if (!launch_.is_local) continue;
+    if (!is_local_) continue;
     exchange_envelopes();
     for (const NodeId node : *ended) sessions_.lose(node, "its agent ended");
   }
@@ -143,7 +178,9 @@ void Fleet::give_back(const std::vector<NodeId>& nodes) {
   launchers_.expect_no_clean_end();
   // Slurm kills what is left there, and an agent should clear its disk first.
   std::this_thread::sleep_for(std::chrono::milliseconds(300));
-  launch_.give_back(nodes);
+  std::map<std::size_t, std::vector<NodeId>> by_launch;
+  for (const NodeId node : nodes) by_launch[nodes_[node].launch].push_back(nodes_[node].position);
+  for (const auto& [launch, positions] : by_launch) launches_[launch].give_back(positions);
 }
 
 std::optional<AgentEvent> Fleet::event_at_hand() {

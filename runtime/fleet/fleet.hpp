@@ -11,43 +11,61 @@ namespace weft {
 /// The real agents of one run. When it is destroyed, they and all their processes are gone.
 class Fleet final : public LiveAgents {
  public:
-  /// Returns once every agent has joined, or some have and the rest are long overdue. Without `run`, they can
-  /// only measure.
+  /// Adds the first nodes. It returns once every agent has joined, or some have and the rest are long
+  /// overdue. Without `run`, the agents can only measure.
   Fleet(Launch launch, const std::optional<wire::RunPlaces>& run, wire::Timing timing,
         os::SignalQueue& signals);
   ~Fleet() override;
 
+  /// Starts agents on further nodes, at any time, and returns the nodes' ids. It does not wait: each agent
+  /// announces itself with an AgentJoined. Throws a std::invalid_argument, and adds nothing, if a name is
+  /// taken or if only one of this launch and the first is local.
+  std::vector<NodeId> add_nodes(Launch launch);
+
   IdRange<NodeId> nodes() const { return IdRange<NodeId>(size()); }
-  std::size_t size() const { return launch_.nodes.size(); }
-  const std::string& name(NodeId node) const { return launch_.nodes[index_of(node)]; }
+  std::size_t size() const { return nodes_.size(); }
+  const std::string& name(NodeId node) const { return nodes_[node].name; }
 
   bool is_up(NodeId node) const override { return sessions_.is_up(node); }
   const wire::Hello& hello(NodeId node) const override { return sessions_.hello(node); }
   void send(NodeId node, const wire::ToAgent& message) override;
-  void restart(NodeId node) override { launchers_.start(launch_.command_for({node}), {node}); }
+  void restart(NodeId node) override { start_agents({node}); }
 
   void give_back(const std::vector<NodeId>& nodes) override;
   std::optional<AgentEvent> next_event(Seconds timeout) override;
   std::optional<AgentEvent> event_at_hand() override;
 
  private:
+  struct FleetNode {
+    std::string name;
+    /// The node is at `position` among those of `launches_[launch]`.
+    std::size_t launch = 0;
+    NodeId position{};
+    wire::Peer peer;
+  };
+
+  void require_addable(const Launch& launch) const;
+  /// The nodes must belong to one launch.
+  void start_agents(const std::vector<NodeId>& nodes);
   void await_hellos();
   void exchange_envelopes();
   void send_due();
   void launch_in_halves(const std::vector<NodeId>& failed);
   void check_signals();
 
-  Launch launch_;
+  bool is_local_;
   wire::Timing timing_;
   os::SignalQueue* signals_;
   wire::Transport transport_;
   wire::Listener listener_;
   Launchers launchers_;
   AgentSessions sessions_;
-  PerNode<wire::Peer> peers_;
-  /// Those whose launcher has ended, until they join again.
+  std::vector<Launch> launches_;
+  PerNode<FleetNode> nodes_;
+  /// A node is in here from the end of its launcher until it joins again.
   std::set<NodeId> unlaunched_;
-  /// Enough to single out a few dead nodes among thousands, while the agents first start.
+  /// This is enough to single out a few dead nodes among thousands. It is zero once the first agents have
+  /// started.
   int splits_left_ = 30;
   bool is_stopping_ = false;
   os::BackupHeartbeat backup_heartbeat_;

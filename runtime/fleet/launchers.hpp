@@ -11,19 +11,20 @@
 
 namespace weft {
 
-/// How to start one agent for each node.
+/// Says how to start one agent on each of a group of nodes, such as those of one allocation. Its functions
+/// number the nodes by their positions in `nodes`.
 struct Launch {
   std::vector<std::string> nodes;
-  /// The command that starts the agents of these nodes, and passes its standard input on to them.
+  /// Returns the command that starts the agents of these nodes, and passes its standard input on to them.
   std::function<os::Arguments(const std::vector<NodeId>&)> command_for;
-  /// Then each agent has a command of its own, which ends only after its tasks have.
+  /// The agents run on this host. Each then has a command of its own, which ends only after its tasks have.
   bool is_local = true;
-  /// Each of these has a command of its own too, as one that cannot reach a node starts on none.
+  /// These nodes may be down. Each gets a command of its own, because srun starts nothing if one node fails.
   std::set<std::string> doubtful;
   std::function<void(const std::vector<NodeId>&)> give_back;
 };
 
-/// The child processes that are agents, or that start them.
+/// Owns the child processes that are agents, or that start them.
 class Launchers {
  public:
   explicit Launchers(wire::Bootstrap bootstrap);
@@ -33,10 +34,10 @@ class Launchers {
   ~Launchers();
 
   void start(const os::Arguments& command, std::vector<NodeId> nodes);
-  /// Of one that has ended since the last call, the nodes for which no later one was started. Nothing that it
-  /// started on this host is left.
+  /// Finds a launcher that has ended, and returns those of its nodes that no later launcher took over.
+  /// Nothing that it started on this host is left.
   std::optional<std::vector<NodeId>> reap();
-  /// One that waits for a dead node never ends by itself.
+  /// Shortens the wait at the end, because a launcher that waits for a dead node never ends by itself.
   void expect_no_clean_end() { timeout_ = Seconds{2}; }
 
  private:
@@ -47,7 +48,7 @@ class Launchers {
 
   wire::Bootstrap bootstrap_;
   std::map<pid_t, Running> running_;
-  /// Longer than an agent gives its tasks to end.
+  /// This is longer than an agent gives its tasks to end.
   Seconds timeout_{15};
 };
 

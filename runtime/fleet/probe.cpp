@@ -7,7 +7,7 @@
 namespace weft {
 namespace {
 
-/// A node that is lost gives none.
+/// A node that is lost gives no answer.
 std::vector<AgentReport> await_answers(Fleet& fleet, std::vector<NodeId> asked) {
   constexpr Seconds kTimeout{120};
   std::erase_if(asked, [&](NodeId node) { return !fleet.is_up(node); });
@@ -51,7 +51,7 @@ std::optional<Connection> link_from(const Fleet& fleet, const AgentReport& answe
   return link;
 }
 
-/// The senders of each round. No node is in two links at once; an odd ring needs a third round to close.
+/// Returns the senders of each round. No node is in two links at once, so an odd ring needs a third round.
 std::vector<std::vector<NodeId>> ring_rounds(const Fleet& fleet) {
   if (fleet.size() < 2) return {};
   if (fleet.size() == 2) return {{NodeId{0}}};

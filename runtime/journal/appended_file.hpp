@@ -11,7 +11,7 @@ namespace weft::journal {
 /// A file that is only added to, and synced twice a second.
 class AppendedFile : public Medium {
  public:
-  /// It must exist. `before_write` may throw to forbid one.
+  /// The file must exist. `before_write` may throw to forbid a write.
   AppendedFile(os::Path path, std::function<void()> before_write);
 
   void append(std::string_view bytes) override;

@@ -13,7 +13,7 @@ inline constexpr std::string_view kHeader = "weft journal 1\n";
 void append_frame(std::string& file, std::string_view record);
 
 /// Calls `on_record` with each whole record. A file that is cut short is fine, as a crash or a live writer
-/// leaves one; any other damage throws an InputError. Gives the length of the part that is whole.
+/// leaves one; any other damage throws an InputError. Returns the length of the part that is whole.
 std::size_t read_frames(std::string_view file, const std::function<void(std::string_view)>& on_record,
                         std::string_view header = kHeader);
 

@@ -5,7 +5,7 @@
 
 namespace weft::journal {
 
-/// Where a journal's bytes go. Any failure is thrown, and nothing is written after one.
+/// Stores a journal's bytes. Any failure is thrown, and nothing is written after one.
 class Medium {
  public:
   Medium() = default;
@@ -13,13 +13,13 @@ class Medium {
   Medium& operator=(const Medium&) = delete;
   virtual ~Medium() = default;
 
-  /// They reach the disk within a second, without the caller waiting.
+  /// The bytes reach the disk within a second, without the caller waiting.
   virtual void append(std::string_view bytes) = 0;
   /// Waits for the disk.
   virtual void sync() = 0;
 };
 
-/// The one writer of a journal, which keeps the status that a reader would get.
+/// The one writer of a journal. It keeps the status that a reader would get.
 class Writer {
  public:
   /// The medium holds the header, and the records that gave this status.
@@ -28,7 +28,7 @@ class Writer {
   /// Holds the record until the next `commit`.
   void add(const Record& record);
   void commit();
-  /// For what no power cut may take back.
+  /// Also waits for the disk, so that no power cut can take the records back.
   void commit_and_sync();
   /// Writes this coordinator's last record.
   void end(RunState state, const std::string& reason);

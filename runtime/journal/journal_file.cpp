@@ -20,7 +20,7 @@ Replayed replay_file(const os::Path& path, std::string_view bytes) try {
 RunStatus read_and_mend(const os::Path& path, const RunLock& run_lock) {
   const std::string bytes = os::read_file(path);
   auto [status, whole] = replay_file(path, bytes);
-  // A new file, so that a coordinator that only seemed dead cannot write to it.
+  // This makes a new file, so that a coordinator that only seemed dead cannot write to it.
   if (whole == 0 || whole < bytes.size() || run_lock.follows_crash())
     os::replace_file(path, whole == 0 ? kHeader : std::string_view(bytes).substr(0, whole));
   return std::move(status);

@@ -9,19 +9,18 @@ namespace weft::journal {
 /// Starts a journal with this record. Fails if the file exists.
 void create(const os::Path& path, const Record& first);
 
-/// As far as the records go: a run whose coordinator died is still `running`. Throws an InputError for
-/// damage.
+/// Believes the records, so a run whose coordinator died is still `running`. Throws an InputError for damage.
 RunStatus read(const os::Path& path);
 
-/// The one that the run began with, from the first record alone; empty if that cannot be read.
+/// Returns the workflow file that the run began with, or an empty string. It reads only the first record.
 std::string workflow_file_in(const os::Path& path);
-/// By its last record alone, which is quick.
+/// Parses only the last record, which is quick.
 bool ends_in_success(const os::Path& path);
 
-/// A journal on disk, open for the holder of its run's claim, which must outlive it.
+/// A journal on disk, open for writing by the holder of its run's lock. The lock must outlive it.
 class OpenJournal {
  public:
-  /// It drops a last record that is not whole.
+  /// Drops a last record that is not whole.
   OpenJournal(const os::Path& path, RunLock& run_lock);
 
   Writer& writer() { return writer_; }

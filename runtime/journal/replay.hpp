@@ -12,7 +12,7 @@ void apply_record(const Record& record, RunStatus& status);
 
 struct Replayed {
   RunStatus status;
-  /// How many of the bytes hold whole records.
+  /// This many of the bytes hold whole records.
   std::size_t whole = 0;
 };
 

@@ -33,7 +33,8 @@ Bootstrap read_bootstrap(int descriptor) {
 }
 
 void send_shutdown(os::Fd pipe) {
-  [[maybe_unused]] const ssize_t unless_they_are_gone = write(pipe.get(), ".", 1);
+  // This fails only if the agents are gone already.
+  [[maybe_unused]] const ssize_t written = write(pipe.get(), ".", 1);
 }
 
 bool reads_shutdown(int descriptor) {

@@ -8,13 +8,13 @@
 namespace weft::wire {
 
 void write_bootstrap(int descriptor, const Bootstrap& bootstrap);
-/// Leaves the descriptor open, as its end is a message too.
+/// Leaves the descriptor open, because its closing tells the agent that the coordinator has gone.
 Bootstrap read_bootstrap(int descriptor);
 inline Timing timing_of(const Bootstrap& bootstrap) { return {Timeout(bootstrap.node_timeout_seconds())}; }
 
 /// Tells the agents that the coordinator is done, and not dead.
 void send_shutdown(os::Fd pipe);
-/// The descriptor must be readable.
+/// Returns false if the pipe closed without `send_shutdown`. The descriptor must be readable.
 bool reads_shutdown(int descriptor);
 
 }  // namespace weft::wire

@@ -15,17 +15,17 @@ void Channel::post(const google::protobuf::MessageLite& message) {
   } while (!rest.empty());
 }
 
-std::vector<Envelope> Channel::take_due(Timeout now, bool beats) {
+std::vector<Envelope> Channel::take_due(Timeout now, bool with_heartbeat) {
   std::vector<Envelope> due;
-  for (; under_way_ < unacknowledged_.size(); ++under_way_) {
-    Part& part = unacknowledged_[under_way_];
+  for (; in_flight_ < unacknowledged_.size(); ++in_flight_) {
+    Part& part = unacknowledged_[in_flight_];
     part.sent = now;
     Envelope& envelope = due.emplace_back();
-    envelope.set_sequence(acknowledged_ + under_way_ + 1);
+    envelope.set_sequence(acknowledged_ + in_flight_ + 1);
     envelope.set_payload(part.bytes);
     envelope.set_continues(part.continues);
   }
-  if (beats) due.emplace_back();
+  if (with_heartbeat) due.emplace_back();
   for (Envelope& envelope : due) {
     envelope.set_sent(now.count());
     envelope.set_acknowledged(received_);
@@ -38,12 +38,12 @@ std::optional<std::string> Channel::receive(const Envelope& envelope) {
   echo_ = std::max(echo_.value_or(envelope.sent()), envelope.sent());
   for (; acknowledged_ < envelope.acknowledged() && !unacknowledged_.empty(); ++acknowledged_) {
     unacknowledged_.pop_front();
-    under_way_ -= under_way_ > 0 ? 1 : 0;
+    in_flight_ -= in_flight_ > 0 ? 1 : 0;
   }
   if (envelope.has_echo()) {
     const Timeout echo(envelope.echo());
     confirmed_ = std::max(confirmed_.value_or(echo), echo);
-    if (under_way_ > 0 && echo > unacknowledged_.front().sent) under_way_ = 0;
+    if (in_flight_ > 0 && echo > unacknowledged_.front().sent) in_flight_ = 0;
   }
 
   if (envelope.sequence() != received_ + 1) return std::nullopt;

@@ -18,11 +18,11 @@ namespace weft::wire {
 class Channel {
  public:
   void post(const google::protobuf::MessageLite& message);
-  /// What is to be sent now. With `beats`, at least a heartbeat.
-  std::vector<Envelope> take_due(Timeout now, bool beats);
-  /// Gives the message that the envelope completes.
+  /// Returns what is to be sent now.
+  std::vector<Envelope> take_due(Timeout now, bool with_heartbeat);
+  /// Returns the message that the envelope completes, if any.
   std::optional<std::string> receive(const Envelope& envelope);
-  /// When the latest envelope that the other end has answered was sent.
+  /// Returns the time at which the latest envelope that the other end has answered was sent.
   std::optional<Timeout> confirmed() const { return confirmed_; }
 
  private:
@@ -33,8 +33,8 @@ class Channel {
   };
 
   std::deque<Part> unacknowledged_;
-  /// How many of those are on their way.
-  std::size_t under_way_ = 0;
+  /// This many of those parts have been sent, and are not known to be lost.
+  std::size_t in_flight_ = 0;
   std::uint64_t acknowledged_ = 0;
   std::uint64_t received_ = 0;
   std::string incomplete_;

@@ -11,7 +11,7 @@ namespace weft::wire {
 namespace {
 
 constexpr std::string_view kLoopback = "127.0.0.1";
-/// Each host gets this on the next, so that the preferred one wins when it works.
+/// Each host is tried this long before the next, so that the preferred one wins when it works.
 constexpr Timeout kHeadStart{0.25};
 
 zmq::message_t encode(const Message& message) {
@@ -67,7 +67,8 @@ std::optional<Peer> Listener::receive(Message& message) {
 
 Caller::Caller(Transport& transport, std::string address, bool queues)
     : address_(std::move(address)), socket_(transport.client_socket()) {
-  // Else it is writable only once the handshake is done, which is how a dialer tells which address works.
+  // A socket that does not queue becomes writable only after the handshake. That is how a Dialer tells which
+  // address works.
   socket_.set(zmq::sockopt::immediate, !queues);
   socket_.connect(address_);
 }

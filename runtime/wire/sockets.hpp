@@ -15,7 +15,7 @@ namespace weft::wire {
 
 using Message = google::protobuf::MessageLite;
 
-/// One connection to a Listener. A caller that reconnects is a new peer.
+/// Names one connection to a Listener. A caller that reconnects is a new peer.
 using Peer = std::string;
 
 /// Accepts callers on a port of the system's choice.
@@ -24,9 +24,9 @@ class Listener {
   Listener(Transport& transport, bool loopback_only);
 
   const Endpoint& endpoint() const { return endpoint_; }
-  /// False if the peer's connection has closed.
+  /// Returns false if the peer's connection has closed.
   bool send(const Peer& peer, const Message& message);
-  /// Does not wait. Gives the sender.
+  /// Returns the sender, or nothing if no message is waiting.
   std::optional<Peer> receive(Message& message);
   zmq::socket_ref socket() { return socket_; }
 
@@ -38,15 +38,15 @@ class Listener {
 /// A connection to a Listener.
 class Caller {
  public:
-  /// Waits for a Dialer; empty if it finds none in time.
+  /// Returns nothing if none of the hosts answers in time.
   static std::optional<Caller> connect(Transport& transport, const Endpoint& endpoint, Timeout timeout);
 
-  /// Takes a new connection to the same address. After a break, TCP would wait ever longer to try the old
+  /// Opens a new connection to the same address. After a break, TCP would wait ever longer to retry the old
   /// one.
   void redial(Transport& transport);
-  /// False if the connection has closed.
+  /// Returns false if the connection has closed.
   bool send(const Message& message);
-  /// Does not wait.
+  /// Returns false if no message is waiting.
   bool receive(Message& message);
   zmq::socket_ref socket() { return socket_; }
 
@@ -63,7 +63,7 @@ class Dialer {
  public:
   Dialer(Transport& transport, Endpoint endpoint) : transport_(&transport), endpoint_(std::move(endpoint)) {}
 
-  /// Waits no longer than `patience`. Once it has given a caller, it is spent.
+  /// Waits no longer than `timeout`. It cannot be used again once it has returned a caller.
   std::optional<Caller> advance(Timeout timeout = {});
 
  private:
@@ -73,7 +73,8 @@ class Dialer {
   os::Stopwatch since_last_try_;
 };
 
-/// Waits until a socket or a descriptor has something to read, or the time is up. Gives those descriptors.
+/// Waits until a socket or a descriptor has something to read, or the time is up. Returns the readable
+/// descriptors.
 std::vector<int> wait_for_input(const std::vector<zmq::socket_ref>& sockets, std::span<const int> descriptors,
                                 Timeout timeout);
 

@@ -10,9 +10,9 @@
 namespace weft::wire {
 namespace {
 
-/// In ZeroMQ's printable encoding.
+/// This is a key's length in ZeroMQ's printable encoding.
 constexpr std::size_t kKeyLength = 40;
-/// It also bounds what a stranger can have us buffer before its handshake fails.
+/// This also bounds what a stranger can make us buffer before its handshake fails.
 constexpr std::int64_t kLargestMessage = std::int64_t{2} << 20U;
 constexpr int kHandshakeMilliseconds = 10'000;
 

@@ -10,7 +10,7 @@ Uplink::Uplink(Hello hello, std::uint64_t process, Timing timing, Timeout now)
 
 void Uplink::begin_incarnation(Timeout now) {
   ++incarnation_;
-  born_ = next_beat_ = now;
+  incarnation_start_ = next_beat_ = now;
   is_dismissed_ = false;
   channel_ = {};
   orders_.clear();
@@ -22,7 +22,7 @@ std::optional<Timeout> Uplink::lease_end() const {
 }
 
 bool Uplink::has_given_up(Timeout now) const {
-  return is_dismissed_ || (!lease_end() && now >= born_ + timing_.lease());
+  return is_dismissed_ || (!lease_end() && now >= incarnation_start_ + timing_.lease());
 }
 
 void Uplink::receive(const Envelope& envelope) {
@@ -32,7 +32,7 @@ void Uplink::receive(const Envelope& envelope) {
   const bool had_lease = lease_end().has_value();
   if (const auto bytes = channel_.receive(envelope); bytes && !orders_.emplace_back().ParseFromString(*bytes))
     orders_.pop_back();
-  // Only now, so that a node that cannot hear is given no work.
+  // The hello waits for a first answer, so that a node that cannot receive is given no work.
   if (!had_lease && lease_end()) channel_.post(greeting_);
 }
 
@@ -44,9 +44,9 @@ std::optional<ToAgent> Uplink::take_order(Timeout now) {
 }
 
 std::vector<Envelope> Uplink::take_due(Timeout now) {
-  const bool beats = now >= next_beat_;
-  if (beats) next_beat_ = now + timing_.beat();
-  std::vector<Envelope> due = channel_.take_due(now, beats);
+  const bool with_heartbeat = now >= next_beat_;
+  if (with_heartbeat) next_beat_ = now + timing_.beat();
+  std::vector<Envelope> due = channel_.take_due(now, with_heartbeat);
   for (Envelope& envelope : due) {
     envelope.set_node(greeting_.hello().node());
     envelope.set_process(process_);

@@ -4,19 +4,20 @@
 
 namespace weft::wire {
 
-/// An agent's side of its bond with the coordinator. It has no socket and no clock.
+/// An agent's side of its session with the coordinator. It has no socket and no clock.
 ///
-/// The bond is a series of lives. Each begins with no task running and nothing owed, and lasts while
-/// heartbeats are answered. Its owner must end its tasks by `lease_end`, and only then `begin_life`.
+/// A session is a series of incarnations. Each begins with no task running and no message pending, and lasts
+/// while heartbeats are answered. The owner must end its tasks by `lease_end`, and only then call
+/// `begin_incarnation`.
 class Uplink {
  public:
   /// `process` must differ between the agents that a node ever has.
   Uplink(Hello hello, std::uint64_t process, Timing timing, Timeout now);
 
   void begin_incarnation(Timeout now);
-  /// Empty until the coordinator has answered in this life.
+  /// This is empty until the coordinator has answered this incarnation.
   std::optional<Timeout> lease_end() const;
-  /// The coordinator has given this life up, or never answered it.
+  /// Whether the coordinator has dismissed this incarnation, or never answered it.
   bool has_given_up(Timeout now) const;
 
   void post(const FromAgent& message) { channel_.post(message); }
@@ -32,7 +33,7 @@ class Uplink {
   std::uint64_t process_;
   Timing timing_;
   std::uint32_t incarnation_ = 0;
-  Timeout born_{0};
+  Timeout incarnation_start_{0};
   Timeout next_beat_{0};
   bool is_dismissed_ = false;
   Channel channel_;

@@ -31,8 +31,8 @@ class FileTransfers : public testing::Test {
   wire::Transport other_run_{wire::RunKey::generate()};
   /// It has the key of another run.
   wire::Listener unreachable_{other_run_, true};
-  FileTransfer holder_{transport_, true, {there_.path(), there_.path()}, {}};
-  FileTransfer reader_{transport_, true, {here_.path(), here_.path()}, {std::chrono::hours(1)}};
+  agent::FileTransfer holder_{transport_, true, {there_.path(), there_.path()}, {}};
+  agent::FileTransfer reader_{transport_, true, {here_.path(), here_.path()}, {std::chrono::hours(1)}};
 };
 
 TEST_F(FileTransfers, OnlyADeclaredFileIsServedEvenToAHolderOfTheKey) {

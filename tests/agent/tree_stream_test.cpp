@@ -13,17 +13,17 @@ class Stream : public testing::Test {
  protected:
   Stream() { os::replace_file(source_, std::string(1'000'000, 'x')); }
 
-  std::vector<wire::Piece> pieces() const {
-    Packer packer(source_);
-    std::vector<wire::Piece> all;
+  std::vector<wire::Chunk> chunks() const {
+    agent::Packer packer(source_);
+    std::vector<wire::Chunk> all;
     while (all.empty() || !all.back().is_last()) packer.fill(all.emplace_back());
     return all;
   }
-  void unpack(const std::vector<wire::Piece>& all) const {
-    Unpacker unpacker(folder_.path() / "draft", target_);
-    for (const wire::Piece& piece : all) {
+  void unpack(const std::vector<wire::Chunk>& all) const {
+    agent::Unpacker unpacker(folder_.path() / "draft", target_);
+    for (const wire::Chunk& chunk : all) {
       EXPECT_FALSE(std::filesystem::exists(target_));
-      unpacker.take(piece);
+      unpacker.take(chunk);
     }
   }
 
@@ -32,17 +32,17 @@ class Stream : public testing::Test {
   os::Path target_ = folder_.path() / "target";
 };
 
-TEST_F(Stream, ALargeFileGoesInPieces) { EXPECT_EQ(pieces().size(), 4); }
+TEST_F(Stream, ALargeFileGoesInChunks) { EXPECT_EQ(chunks().size(), 4); }
 
 TEST_F(Stream, AFileAppearsOnlyOnceItIsWhole) {
-  unpack(pieces());
+  unpack(chunks());
   EXPECT_EQ(os::read_file(target_), os::read_file(source_));
 }
 
-TEST_F(Stream, AChangedOrMissingPieceLeavesNoFile) {
-  std::vector<wire::Piece> changed = pieces();
+TEST_F(Stream, AChangedOrMissingChunkLeavesNoFile) {
+  std::vector<wire::Chunk> changed = chunks();
   changed[2].mutable_entries(0)->mutable_data()->at(9) = 'y';
-  std::vector<wire::Piece> short_of_one = pieces();
+  std::vector<wire::Chunk> short_of_one = chunks();
   short_of_one.erase(short_of_one.begin() + 1);
   for (const auto& damaged : {changed, short_of_one}) {
     EXPECT_THAT([&] { unpack(damaged); }, ThrowsMessage<std::runtime_error>(HasSubstr("checksum")));
@@ -52,9 +52,9 @@ TEST_F(Stream, AChangedOrMissingPieceLeavesNoFile) {
 
 TEST_F(Stream, NoEntryCanLeadOutOfIt) {
   for (const char* name : {"../escaped", "link/escaped", "/escaped", "..", ""}) {
-    wire::Piece piece;
+    wire::Chunk chunk;
     const auto add = [&](const std::string& entry_name, mode_t mode) {
-      wire::Piece::Entry& entry = *piece.add_entries();
+      wire::Chunk::Entry& entry = *chunk.add_entries();
       entry.set_name(entry_name);
       entry.set_mode(mode);
       entry.set_data("..");
@@ -62,8 +62,8 @@ TEST_F(Stream, NoEntryCanLeadOutOfIt) {
     add("", S_IFDIR);
     add("link", S_IFLNK);
     add(name, S_IFREG);
-    piece.set_checksum(checksum_after(0, piece));
-    EXPECT_THAT([&] { unpack({piece}); }, ThrowsMessage<std::runtime_error>(HasSubstr("outside"))) << name;
+    chunk.set_checksum(agent::checksum_after(0, chunk));
+    EXPECT_THAT([&] { unpack({chunk}); }, ThrowsMessage<std::runtime_error>(HasSubstr("outside"))) << name;
   }
 }
 

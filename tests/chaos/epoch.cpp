@@ -10,12 +10,6 @@ constexpr Seconds kStep{0.25};
 /// This is far longer than any scenario takes on one node.
 constexpr Seconds kTimeToFinish{20'000};
 
-std::vector<std::string> names_in(const Platform& platform) {
-  std::vector<std::string> names;
-  for (const Node& node : platform.nodes) names.push_back(node.name);
-  return names;
-}
-
 void require_same(const RunStatus& kept, const RunStatus& read) {
   for (const TaskId task : kept.tasks.ids()) {
     require(read.tasks.contains(task) && read.tasks[task].state == kept.tasks[task].state &&
@@ -27,12 +21,8 @@ void require_same(const RunStatus& kept, const RunStatus& read) {
 }  // namespace
 
 Epoch::Epoch(World& world, InvariantChecker& checker, SimulatedJournal& journal, int number)
-    : world_(&world),
-      checker_(&checker),
-      journal_(&journal),
-      number_(number),
-      sessions_(names_in(world.scenario.platform), world.timing) {
-  for (const NodeId node : world.scenario.platform.nodes.ids()) Epoch::restart(node);
+    : world_(&world), checker_(&checker), journal_(&journal), number_(number), sessions_(world.timing) {
+  for (const Node& node : world.scenario.platform.nodes) Epoch::restart(sessions_.add_node(node.name));
 }
 
 void Epoch::restart(NodeId node) {

@@ -51,7 +51,8 @@ struct Void : Agents, journal::Medium {
 };
 
 void read_envelopes(const std::vector<std::string>& parts) {
-  AgentSessions sessions({""}, {});
+  AgentSessions sessions(wire::Timing{});
+  sessions.add_node("");
   wire::Uplink uplink({}, 0, {}, Seconds{0});
   Seconds now{0};
   for (const std::string& part : parts) {
@@ -95,13 +96,13 @@ void read_reports(const std::vector<std::string>& parts) {
 void read_pieces(const std::vector<std::string>& parts) {
   static const os::PrivateFolder kFolder(std::filesystem::temp_directory_path());
   try {
-    Unpacker unpacker(kFolder.path() / "draft", kFolder.path() / "target");
+    agent::Unpacker unpacker(kFolder.path() / "draft", kFolder.path() / "target");
     std::uint64_t checksum = 0;
-    wire::Piece piece;
-    for (auto part = parts.begin(); part != parts.end() && !piece.is_last() && piece.ParseFromString(*part);
+    wire::Chunk chunk;
+    for (auto part = parts.begin(); part != parts.end() && !chunk.is_last() && chunk.ParseFromString(*part);
          ++part) {
-      piece.set_checksum(checksum = checksum_after(checksum, piece));
-      unpacker.take(piece);
+      chunk.set_checksum(checksum = agent::checksum_after(checksum, chunk));
+      unpacker.take(chunk);
     }
   } catch (const std::runtime_error&) {
     os::remove_tree(kFolder.path() / "draft");

@@ -1,0 +1,90 @@
+#include "agent/coordinator_connection.hpp"
+
+#include <random>
+
+#include <fmt/format.h>
+
+namespace weft::agent {
+namespace {
+
+wire::Caller call_coordinator(wire::Transport& transport, const wire::Endpoint& endpoint) {
+  constexpr wire::Timeout kTimeout{60};
+  auto caller = wire::Caller::connect(transport, endpoint, kTimeout);
+  if (!caller) {
+    throw std::runtime_error(fmt::format("cannot reach the coordinator on TCP port {} of {}", endpoint.port(),
+                                         fmt::format("{}", fmt::join(endpoint.hosts(), ", "))));
+  }
+  return std::move(*caller);
+}
+
+std::uint64_t random_name() {
+  std::random_device source;
+  return std::uniform_int_distribution<std::uint64_t>(1)(source);
+}
+
+}  // namespace
+
+CoordinatorConnection::CoordinatorConnection(wire::Transport& transport, const wire::Endpoint& coordinator,
+                                             wire::Hello hello, wire::Timing timing, Lease& lease)
+    : transport_(&transport),
+      timing_(timing),
+      lease_(&lease),
+      caller_(call_coordinator(transport, coordinator)),
+      uplink_(std::move(hello), random_name(), timing, os::steady_now()),
+      backup_heartbeat_(timing.beat(), wire::Timing::kMostBeatsAway, [this] { exchange_envelopes(); }) {}
+
+void CoordinatorConnection::exchange_envelopes() {
+  for (wire::Envelope envelope; caller_.receive(envelope); since_received_.restart())
+    uplink_.receive(envelope);
+  if (const auto end = uplink_.lease_end()) lease_->renew(*end);
+  const wire::Timeout now = os::steady_now();
+  if (now >= uplink_.next_beat() && since_received_.elapsed() > timing_.beat() * 2.5 &&
+      since_dialled_.elapsed() > timing_.beat() * 1.5) {
+    caller_.redial(*transport_);
+    since_dialled_.restart();
+  }
+  for (const wire::Envelope& envelope : uplink_.take_due(now)) caller_.send(envelope);
+}
+
+std::vector<int> CoordinatorConnection::wait(std::vector<zmq::socket_ref> sockets,
+                                             std::span<const int> descriptors, wire::Timeout timeout) {
+  const auto lock = backup_heartbeat_.take_over();
+  const wire::Timeout now = os::steady_now();
+  sockets.push_back(caller_.socket());
+  std::vector<int> readable = wire::wait_for_input(
+      sockets, descriptors,
+      uplink_.has_order(now) ? wire::Timeout{0} : std::min(timeout, uplink_.next_beat() - now));
+  exchange_envelopes();
+  return readable;
+}
+
+void CoordinatorConnection::send(const wire::FromAgent& message) {
+  const auto lock = backup_heartbeat_.take_over();
+  // After a lapse, a report might call a task failed that the watchdog killed.
+  if (lease_->has_lapsed()) return;
+  uplink_.post(message);
+  for (const wire::Envelope& envelope : uplink_.take_due(os::steady_now())) caller_.send(envelope);
+}
+
+std::optional<wire::ToAgent> CoordinatorConnection::take_order() {
+  const auto lock = backup_heartbeat_.take_over();
+  return lease_->has_lapsed() ? std::nullopt : uplink_.take_order(os::steady_now());
+}
+
+bool CoordinatorConnection::is_cut_off() {
+  const auto lock = backup_heartbeat_.take_over();
+  return lease_->has_lapsed() || uplink_.has_given_up(os::steady_now());
+}
+
+void CoordinatorConnection::begin_incarnation() {
+  const auto lock = backup_heartbeat_.take_over();
+  uplink_.begin_incarnation(os::steady_now());
+  lease_->release();
+}
+
+wire::Timeout CoordinatorConnection::silence() {
+  const auto lock = backup_heartbeat_.take_over();
+  return since_received_.elapsed();
+}
+
+}  // namespace weft::agent

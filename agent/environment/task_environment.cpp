@@ -1,0 +1,118 @@
+#include "agent/environment/task_environment.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <regex>
+#include <span>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "agent/environment/batch_streams.hpp"
+#include "agent/environment/share_variables.hpp"
+#include "base/os/host.hpp"
+#include "runtime/files/output_backup.hpp"
+#include "weft/model/local_path.hpp"
+
+namespace weft::agent {
+namespace {
+
+/// Bash 5.2 has two ways for `wait` to hang after a `>(...)`. The script's line numbers stay the same.
+std::string with_working_wait(const std::string& script) {
+  const std::size_t substitution = script.find(">(");
+  if (substitution == std::string::npos || script.find("wait") == std::string::npos) return script;
+  // After `exec > >(tee log)`, a bare `wait` waits for tee, which waits for the shell.
+  constexpr std::string_view kWaitForJobs =
+      R"(wait() { if (($#)); then builtin wait "$@"; else local job; for job in $(jobs -p); do builtin wait "$job" || :; done; fi; }; )";
+  static const std::regex kRedirectsShell(R"(\bexec\s+[0-9&]?>[^\n;]{0,200}>\()");
+  // Under -c, the pipe stays open from one line to the next, unless the lines are a group.
+  return fmt::format("{}{{ {}\n}}", std::regex_search(script, kRedirectsShell) ? kWaitForJobs : "", script);
+}
+
+}  // namespace
+
+TaskEnvironment::TaskEnvironment(Grant grant, const wire::RunPlaces& run, os::Path local_folder)
+    : grant_(std::move(grant)),
+      workflow_folder_(run.workflow_folder()),
+      local_folder_(std::move(local_folder)),
+      saved_folder_(run.saved_folder()),
+      tools_folder_(run.tools_folder()),
+      script_tools_folder_(run.script_tools_folder()),
+      program_(os::this_program()),
+      bash_(os::find_program("bash", os::variable("PATH").value_or("")).value_or("/bin/bash")),
+      inherited_(os::environment()),
+      no_input_(os::open_file("/dev/null", O_RDONLY)) {
+  // Slurm hands every node the batch host's HOSTNAME, which bash would believe.
+  for (std::string& entry : inherited_) {
+    if (entry.starts_with("HOSTNAME=")) entry = "HOSTNAME=" + os::host_name();
+  }
+  if (!tools_folder_.empty()) std::erase_if(inherited_, describes_whole_job);
+}
+
+os::Path TaskEnvironment::resolve(const std::string& path) const {
+  if (path.empty()) return workflow_folder_;
+  const auto local = LocalPath::parse(path);
+  return local ? os::Path(local->in(local_folder_.native())) : workflow_folder_ / path;
+}
+
+os::Arguments TaskEnvironment::command_for(const wire::StartTask& task) const {
+  os::Arguments command{task.arguments().begin(), task.arguments().end()};
+  if (command.empty())
+    command = {bash_, "-e", "-o", "pipefail", "-c", "--", with_working_wait(task.script()), "bash"};
+  // Bash parses a group whole, before the script could switch this option on.
+  if (task.script().find("-s extglob") != std::string::npos)
+    command.insert(command.begin() + 1, {"-O", "extglob"});
+  if (task.is_step()) command.insert(command.begin(), {"srun", "--kill-on-bad-exit=1", "--"});
+  return command;
+}
+
+std::vector<std::string> TaskEnvironment::variables_for(const wire::StartTask& task, const os::Path& folder,
+                                                        const std::vector<std::string>& overrides) const {
+  std::vector<std::string> environment{kAttemptVariable + ("=" + task.output_plan().attempt()),
+                                       "WEFT_TASK=" + task.name(),
+                                       "WEFT_NODE=" + node(),
+
+                                       "WEFT_PROGRAM=" + program_,
+                                       fmt::format("WEFT_CORES={}", task.cores()),
+                                       "WEFT_LOCAL=" + local_folder().native(),
+                                       fmt::format("WEFT_ATTEMPT={}", task.attempt_of_run()),
+                                       fmt::format("WEFT_MEMORY={}", task.memory_bytes() >> 20U),
+
+                                       "PWD=" + folder.native()};
+  if (task.iteration() > 0) environment.push_back(fmt::format("WEFT_ITERATION={}", task.iteration()));
+  std::ranges::move(gpu_variables_for(task), std::back_inserter(environment));
+  if (!tools_folder_.empty()) {
+    std::ranges::move(slurm_variables_for(task, grant_), std::back_inserter(environment));
+  } else if (task.has_batch() && !is_job_of_its_own()) {
+    std::ranges::move(slurm_variables_without_slurm(task, grant_), std::back_inserter(environment));
+  }
+  if (task.has_batch()) environment.push_back("SLURM_SUBMIT_DIR=" + folder.native());
+  std::ranges::move(batch_variables_for(task, node()), std::back_inserter(environment));
+  for (const std::string& entry : overrides) {
+    std::erase_if(environment, [&](const std::string& usual) {
+      return usual.starts_with(entry.substr(0, entry.find('=') + 1));
+    });
+    environment.push_back(entry);
+  }
+
+  environment.reserve(environment.size() + task.variables().size() + inherited_.size());
+  const auto add_unless_among_first = [&](std::size_t count, const std::string& entry) {
+    const std::string_view name = std::string_view(entry).substr(0, entry.find('=') + 1);
+    const auto has_name = [&](const std::string& other) { return other.starts_with(name); };
+    if (std::ranges::none_of(std::span(environment).first(count), has_name)) environment.push_back(entry);
+  };
+  for (const std::string& entry : std::views::reverse(task.variables()))
+    add_unless_among_first(environment.size(), entry);
+  // A sub-workflow's tasks bring their own values for these two.
+  add_unless_among_first(environment.size(), "WEFT_FOLDER=" + workflow_folder_.native());
+  add_unless_among_first(environment.size(), "WEFT_ITERATION=1");
+  const std::size_t own = environment.size();
+  for (const std::string& entry : inherited_) add_unless_among_first(own, entry);
+  const auto path =
+      std::ranges::find_if(environment, [](const std::string& entry) { return entry.starts_with("PATH="); });
+  const std::string& tools = tools_folder_.empty() && task.has_batch() ? script_tools_folder_ : tools_folder_;
+  if (path != environment.end() && !tools.empty()) path->insert(path->find('=') + 1, tools + ":");
+  return environment;
+}
+
+}  // namespace weft::agent

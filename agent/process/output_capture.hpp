@@ -1,0 +1,42 @@
+#pragma once
+
+#include "base/os/files.hpp"
+#include "runtime/output/output_log.hpp"
+#include "runtime/wire/messages.pb.h"
+
+namespace weft::agent {
+
+/// Copies what an attempt's processes print to the node's log, and remembers the end of it.
+class OutputCapture {
+ public:
+  /// The order and the log must outlive it.
+  OutputCapture(const wire::StartTask& order, OutputLogWriter& log) : order_(&order), log_(&log) {}
+
+  /// Reads from this pipe from now on. It must not block.
+  void attach(os::Fd pipe) { pipe_ = std::move(pipe); }
+  void close() { pipe_.close(); }
+  /// This is negative once the pipe has closed.
+  int descriptor() const { return pipe_.get(); }
+  /// Logs one chunk of output. Returns false if there is none now.
+  bool read();
+  /// Logs what is waiting in the pipe, and returns whether more may come.
+  bool drain();
+
+  /// Notes that a batch script sends its errors to a file, if that is not empty, and logs the notice.
+  void note_redirection(os::Path errors_file, const std::string& notice);
+  /// Returns the end of what came through the pipes.
+  const std::string& tail() const { return tail_; }
+  /// Returns the same, or the end of the file that the errors went to.
+  std::string errors_tail() const;
+
+ private:
+  void log(std::string_view text) { log_->append({order_->task(), order_->attempt()}, order_->name(), text); }
+
+  const wire::StartTask* order_;
+  OutputLogWriter* log_;
+  os::Fd pipe_;
+  std::string tail_;
+  os::Path errors_file_;
+};
+
+}  // namespace weft::agent

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "agent/environment/task_environment.hpp"
+#include "agent/lease.hpp"
+#include "agent/process/core_pool.hpp"
+#include "agent/process/memory_kills.hpp"
+#include "agent/run_clock.hpp"
+#include "agent/task/setups.hpp"
+#include "agent/task/shared_files.hpp"
+#include "runtime/output/output_log.hpp"
+
+namespace weft::agent {
+
+/// All the attempts on one node share this.
+struct NodeContext {
+  TaskEnvironment environment;
+  CorePool cores;
+  OutputLogWriter log;
+  MemoryKills memory_kills;
+  /// Once the lease has run out, a task's outputs may belong to an attempt on another node.
+  const Lease* lease;
+  std::unique_ptr<SharedFiles> files;
+  RunClock clock;
+  std::size_t running_attempts = 0;
+  Setups setups;
+};
+
+}  // namespace weft::agent

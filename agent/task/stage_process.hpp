@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+
+#include "agent/process/leftover_writers.hpp"
+#include "agent/process/output_capture.hpp"
+#include "agent/process/task_processes.hpp"
+#include "agent/task/node_context.hpp"
+
+namespace weft::agent {
+
+/// Runs one of an attempt's scripts or its command, and sees to it that nothing of it is left at the end.
+class StageProcess {
+ public:
+  struct End {
+    os::Exit exit;
+    /// A background process was still writing this output when the wait for it ran out.
+    std::optional<std::string> unfinished_output;
+    /// Background processes were killed, and nothing else was wrong with them.
+    bool killed_leftovers = false;
+  };
+
+  /// Starts the order's command, or throws a std::system_error. The overrides are variables, as NAME=value.
+  /// With `writers`, the end waits for background processes that write outputs. `output` must outlive it.
+  StageProcess(const wire::StartTask& order, const std::vector<std::string>& overrides, NodeContext& node,
+               OutputCapture& output, std::optional<LeftoverWriters> writers);
+
+  /// This is zero once the command has exited.
+  pid_t pid() const { return exit_ ? 0 : processes_.leader(); }
+  Seconds timeout() const { return timeout_; }
+  bool has_timed_out() const { return !exit_ && !is_terminated_ && age_.elapsed() >= deadline_; }
+  Seconds time_to_deadline() const { return deadline_ - age_.elapsed(); }
+
+  void on_exit(const os::Exit& exit);
+  /// Sends SIGTERM. `advance` sends SIGKILL if that is not enough.
+  void terminate();
+  /// Returns the end once the command has exited, and what it left running has ended or been killed.
+  std::optional<End> advance();
+
+ private:
+  std::optional<End> end_after(const os::Exit& exit);
+  Seconds deadline_for_writers() const;
+
+  OutputCapture* output_;
+  std::optional<LeftoverWriters> writers_;
+  CorePool::Reservation cores_;
+  TaskProcesses processes_;
+  /// This is zero if there is none.
+  Seconds timeout_;
+  bool is_terminated_ = false;
+  std::optional<os::Exit> exit_;
+  os::Stopwatch age_;
+  // These two count from the start of the command.
+  Seconds exit_time_{0};
+  /// This is the timeout at first. After SIGTERM or the exit, it is when the remaining processes are killed.
+  Seconds deadline_;
+};
+
+}  // namespace weft::agent
