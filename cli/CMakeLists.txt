@@ -1,8 +1,5 @@
-weft_library(cli FOLDERS commands console flags ../app/*
-  PUBLIC weft::model
-  PRIVATE weft::agent weft::slurm weft::coordinator weft::formats weft::output weft::report weft::comparison
-          weft::recipes weft::store spdlog::spdlog CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}" WEFT_PLUGIN_FOLDER="${CMAKE_INSTALL_LIBDIR}/weft")
+weft_library(cli FOLDERS commands commands/* console flags PUBLIC weft::app PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 
 set_source_files_properties(flags/flags.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -1,53 +1,71 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
-#include "base/os/process.hpp"
-#include "cli/flags/plan_flags.hpp"
+#include "app/config/objective_changes.hpp"
+#include "base/os/files.hpp"
+#include "base/os/host.hpp"
 #include "runtime/wire/timing.hpp"
-#include "slurm/syntax/command_line.hpp"
+#include "weft/engine/commands.hpp"
 #include "weft/model/workflow.hpp"
+#include "weft/search/planner.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
-/// The options that `weft run`, `weft submit` and `sbatch --dag-*` share.
-struct RunOptions : SearchFlags {
-  std::string algorithm = "auto";
-  std::string platform;
-  std::string run_dir;
-  std::string local_dir;
-  std::string log_level = "info";
-  std::string replan;
-  std::string replay_scale;
-  std::string node_timeout;
-  std::string mode;
-  std::string max_jobs;
-  std::string give_back;
-  std::string plan;
-  bool replay = false;
-  bool resume = false;
-  bool no_resume = false;
-
-  /// Takes the workflow's `resume`, unless a flag says otherwise.
-  void take_default_from(const Workflow& workflow) { resume = resume || (workflow.resumes && !no_resume); }
-
-  /// It reads the saved plan, if there is one.
-  PlanOptions planning() const;
-  Policy policy() const { return policy_from(algorithm, replan); }
-  wire::Timing timing() const;
-  bool tasks_are_jobs() const { return mode == "jobs"; }
-  std::size_t most_jobs() const;
-  bool gives_back() const { return is_on("--give-back", give_back); }
-  /// Of the nodes that the run has for itself.
-  BillingMode billing_mode() const;
-  /// Empty unless it is a replay.
-  std::optional<double> scale_of_replay() const;
-  void declare(Flags& flags);
-  void take_from(const sbatch::CommandLine& line);
-  /// Throws an InputError for a value that is not among the choices.
-  void validate() const;
-  /// As flags for a process that may start in another folder.
-  os::Arguments as_flags() const;
+enum class RunMode : std::uint8_t {
+  /// All tasks run in one allocation, or on this machine.
+  allocation,
+  /// Each task is a Slurm job of its own.
+  jobs,
 };
 
-}  // namespace weft::cli
+enum class Resume : std::uint8_t { as_workflow_says, yes, no };
+
+/// The order is that of os::log_level_names().
+enum class LogLevel : std::uint8_t { trace, debug, info, warn, error, off };
+
+std::string name_of(LogLevel level);
+
+/// The settings of a run, which `weft run`, `weft submit` and `sbatch --dag-*` share. An empty path means
+/// that none is given.
+struct RunConfig {
+  /// Agents, stand-ins and batch jobs run this program. Any front end but weft itself must set it.
+  os::Path weft_program = os::this_program();
+
+  PlanOptions search;
+  ObjectiveChanges objectives;
+  os::Path saved_plan_file;
+  os::Path platform_file;
+  bool uses_history = true;
+  bool replans = true;
+
+  RunMode mode = RunMode::allocation;
+  /// In jobs mode, the queue holds at most this many of the run's tasks.
+  std::size_t max_jobs = 50;
+  /// The job returns the nodes that the rest of its plan does not use.
+  bool gives_back = true;
+  Seconds node_timeout = wire::Timing{}.node_timeout;
+
+  Resume resume = Resume::as_workflow_says;
+  /// If this is set, stand-ins replace the tasks, with their times and file sizes multiplied by it.
+  std::optional<double> replay_scale;
+  os::Path run_dir;
+  os::Path local_dir;
+  LogLevel log_level = LogLevel::info;
+
+  /// Applies the workflow's `resume: true`, unless the user has decided.
+  void take_default_from(const Workflow& workflow);
+  bool resumes() const { return resume == Resume::yes; }
+  bool tasks_are_jobs() const { return mode == RunMode::jobs; }
+  wire::Timing timing() const { return {node_timeout}; }
+  Policy policy() const;
+  /// Says how the run pays for nodes that it has to itself.
+  BillingMode billing_mode() const;
+  /// Reads the saved plan, if there is one. Throws an InputError if it cannot.
+  PlanOptions planning() const;
+  /// Lets a run refuse a bad saved plan before it changes anything.
+  void require_readable_plan() const { planning(); }
+};
+
+}  // namespace weft::app

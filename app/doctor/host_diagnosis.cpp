@@ -1,3 +1,5 @@
+#include "app/doctor/host_diagnosis.hpp"
+
 #include <fstream>
 #include <iterator>
 #include <set>
@@ -9,19 +11,17 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include "app/doctor/diagnosis.hpp"
 #include "app/planning/known_speeds.hpp"
 #include "base/os/host.hpp"
 #include "base/text.hpp"
-#include "cli/console/console.hpp"
 #include "slurm/commands/commands.hpp"
 #include "slurm/commands/node_records.hpp"
 #include "slurm/syntax/site_policy.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 namespace {
 
-/// As in 22.05.8.
+/// Gives the version in the form 22.05.8.
 std::string normal_version(const std::string& text) {
   std::istringstream words(text.substr(std::min(text.find_first_of("0123456789"), text.size())));
   int major = 0;
@@ -34,7 +34,7 @@ std::string normal_version(const std::string& text) {
 
 std::string release_of(const std::string& version) { return version.substr(0, version.rfind('.')); }
 
-/// Of the Slurm that it was built for. Empty if it cannot be loaded.
+/// Gives the version of Slurm that the plugin was built for, or an empty string if it cannot be loaded.
 std::string version_of_plugin(const os::Path& file) {
   const std::unique_ptr<void, int (*)(void*)> plugin(dlopen(file.c_str(), RTLD_LAZY), dlclose);
   const auto* const version =
@@ -44,13 +44,13 @@ std::string version_of_plugin(const os::Path& file) {
              : fmt::format("{}.{:02}.{}", *version >> 16U, (*version >> 8U) & 255U, *version & 255U);
 }
 
-os::Path installed_plugin(const std::string& name) {
-  const os::Path prefix = os::this_program().parent_path().parent_path();
+os::Path installed_plugin(const std::string& name, const os::Path& weft_program) {
+  const os::Path prefix = weft_program.parent_path().parent_path();
   const os::Path in_build = prefix / "lib" / name;
   return std::filesystem::exists(in_build) ? in_build : prefix / WEFT_PLUGIN_FOLDER / name;
 }
 
-/// The words of weft's line, in the file or in one that it includes.
+/// Gives the words of weft's line, in the file or in one that it includes.
 std::vector<std::string> plugstack_line(const os::Path& file) {
   std::vector<os::Path> files{file};
   for (std::size_t next = 0; next < std::min<std::size_t>(files.size(), 1000); ++next) {
@@ -66,8 +66,8 @@ std::vector<std::string> plugstack_line(const os::Path& file) {
   return {};
 }
 
-Finding spank_finding(const std::string& client) {
-  // This host's, which may not be the controller's.
+Finding spank_finding(const std::string& client, const os::Path& weft_program) {
+  // This host's slurm.conf counts here, and it may differ from the controller's.
   std::string configured;
   std::ifstream settings(os::variable("SLURM_CONF").value_or("/etc/slurm/slurm.conf"));
   for (std::string line; std::getline(settings, line);) {
@@ -76,8 +76,8 @@ Finding spank_finding(const std::string& client) {
   }
   const os::Path file = sbatch::site_folder() / (configured.empty() ? "plugstack.conf" : configured);
   const std::vector<std::string> line = plugstack_line(file);
-  const std::string wanted = fmt::format("optional {} weft={}", installed_plugin("spank_weft.so").native(),
-                                         os::this_program().native());
+  const std::string wanted = fmt::format(
+      "optional {} weft={}", installed_plugin("spank_weft.so", weft_program).native(), weft_program.native());
   if (line.empty())
     return {Finding::fault, "spank", "sbatch has no --dag; weft submit works without it",
             fmt::format("add to {} on every host: {}", file.native(), wanted)};
@@ -103,8 +103,8 @@ Finding spank_finding(const std::string& client) {
           fmt::format("make its line in {}: {}", file.native(), wanted)};
 }
 
-Finding job_submit_finding(const std::string& controller) {
-  os::Path file = installed_plugin("job_submit_weft.so");
+Finding job_submit_finding(const std::string& controller, const os::Path& weft_program) {
+  os::Path file = installed_plugin("job_submit_weft.so", weft_program);
   bool is_in_plugin_dir = false;
   for (const os::Path folder : split(slurm::setting("PluginDir"), ':')) {
     is_in_plugin_dir = std::filesystem::exists(folder / file.filename());
@@ -148,13 +148,13 @@ Finding policy_finding() try {
   return {Finding::fault, "site file", mistake.what(), "correct that line; until then no workflow is taken"};
 }
 
-Finding speeds_finding() try {
+Finding speeds_finding(Observer& observer) try {
   Platform nodes;
   std::set<std::string> seen;
   for (const slurm::NodeRecord& record : slurm::read_node_records()) {
     if (seen.insert(record.node.name).second) nodes.nodes.add(record.node);
   }
-  const std::string caveat = recall_speeds(slurm::setting("ClusterName"), nodes);
+  const std::string caveat = recall_speeds(slurm::setting("ClusterName"), nodes, observer);
   if (caveat.empty()) return {Finding::ok, "speeds", "all nodes have been measured"};
   return {Finding::note, "speeds", caveat.substr(0, caveat.find_first_of(",;")),
           "as the admin, for each group of nodes: salloc -w NODES --exclusive --mem=0 weft probe --site"};
@@ -165,39 +165,29 @@ Finding speeds_finding() try {
 
 }  // namespace
 
-bool tell(const Finding& finding) {
-  constexpr auto kMarks = std::to_array<std::string_view>({"ok", "note", "FAULT"});
-  print_result(fmt::format("{:6} {:11} {}\n", kMarks.at(finding.level), finding.subject, finding.what) +
-               (finding.mend.empty() ? "" : fmt::format("{:18} mend: {}\n", "", finding.mend)));
-  return finding.level != Finding::fault;
-}
-
-bool check_slurm() {
+std::optional<Finding> find_slurm_fault() {
   if (!os::find_program("sbatch", os::variable("PATH").value_or("")) || !slurm::is_configured())
-    return tell({Finding::fault, "slurm",
-                 "this host has no sbatch or no slurm.conf; weft run works without them",
-                 "run this on a login node, or set PATH and SLURM_CONF"});
+    return Finding{Finding::fault, "slurm",
+                   "this host has no sbatch or no slurm.conf; weft run works without them",
+                   "run this on a login node, or set PATH and SLURM_CONF"};
   try {
     slurm::setting("SLURM_VERSION");
-    return true;
+    return std::nullopt;
   } catch (const std::runtime_error& failure) {
-    return tell(
-        {Finding::fault, "slurm", failure.what(), "see that slurmctld and munged run, with scontrol ping"});
+    return Finding{Finding::fault, "slurm", failure.what(),
+                   "see that slurmctld and munged run, with scontrol ping"};
   }
 }
 
-bool check_submit_host() {
+std::vector<Finding> diagnose_submit_host(const os::Path& weft_program, Observer& observer) {
   const std::string client = normal_version(os::capture({"sbatch", "--version"}).output);
   const std::string controller = normal_version(slurm::setting("SLURM_VERSION"));
   const bool is_too_old = release_of(controller) < "22.05";
   const Finding versions{is_too_old ? Finding::fault : Finding::ok, "versions",
                          fmt::format("weft {}, sbatch {}, slurmctld {}", WEFT_VERSION, client, controller),
                          is_too_old ? "weft needs Slurm 22.05 or later" : ""};
-  bool is_well = true;
-  for (const Finding& finding :
-       {versions, spank_finding(client), job_submit_finding(controller), policy_finding(), speeds_finding()})
-    is_well &= tell(finding);
-  return is_well;
+  return {versions, spank_finding(client, weft_program), job_submit_finding(controller, weft_program),
+          policy_finding(), speeds_finding(observer)};
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

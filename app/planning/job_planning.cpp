@@ -3,24 +3,26 @@
 #include <unistd.h>
 
 #include "app/planning/known_speeds.hpp"
+#include "app/planning/objectives.hpp"
 #include "app/workflow/input_files.hpp"
 #include "base/limits.hpp"
 #include "planner/model/needs.hpp"
 #include "slurm/commands/commands.hpp"
 #include "slurm/sizing/batch_job.hpp"
+#include "slurm/sizing/smallest_job.hpp"
 #include "slurm/syntax/site_policy.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 namespace {
 
-/// Stands for those that the workflow was submitted to.
+/// This name means the partitions that the workflow was submitted to.
 constexpr const char* kOwnPartitions = "(the workflow's)";
 
-/// Gives a caveat if some are not known.
-std::string add_speeds(Platform& platform, const RunOptions& options) {
-  if (options.platform.empty()) return recall_speeds(slurm::setting("ClusterName"), platform);
-  platform = as_stated(platform, load_nodes(options.platform), MissingNodes::leave_out);
+/// Returns a caveat if some speeds are not known.
+std::string add_speeds(Platform& platform, const os::Path& platform_file, Observer& observer) {
+  if (platform_file.empty()) return recall_speeds(slurm::setting("ClusterName"), platform, observer);
+  platform = as_stated(platform, load_nodes(platform_file, observer), MissingNodes::leave_out);
   return {};
 }
 
@@ -30,7 +32,8 @@ std::vector<slurm::NodeRecord> records_for(const slurm::Request& request) {
   return records;
 }
 
-/// The user's, else the default, or the first that the site allows. Throws if it allows no such run.
+/// Gives the user's partitions, or else the default one, or the first that the site allows. Throws if the
+/// site allows no such run.
 std::vector<slurm::Partition> partitions_for(const slurm::Request& request, const Workflow& workflow) {
   const sbatch::SitePolicy policy = sbatch::SitePolicy::read();
   std::vector<slurm::Partition> partitions;
@@ -52,7 +55,7 @@ std::vector<slurm::Partition> partitions_for(const slurm::Request& request, cons
   return partitions;
 }
 
-/// The slowest node that the tasks can spare a core of, and one that is free if there is any.
+/// Chooses the slowest node on which the tasks can spare a core. It prefers one that is free now.
 std::string node_for_coordinator(const Workflow& workflow, const JobsPlatform& found,
                                  const std::string& partition) {
   std::vector<const Node*> nodes;
@@ -76,20 +79,20 @@ std::string node_for_coordinator(const Workflow& workflow, const JobsPlatform& f
       "--dag-mode=jobs");
 }
 
-slurm::NodeChoice plan_coordinator(const Workflow& workflow, const RunOptions& options,
-                                   const slurm::Request& request) {
+slurm::NodeChoice plan_coordinator(const Workflow& workflow, const RunConfig& config,
+                                   const slurm::Request& request, Observer& observer) {
   if (request.min_nodes || !request.required_nodes.empty() || request.cores_per_node ||
       request.is_exclusive || request.names_gpus)
     throw InputError(
         "with --dag-mode=jobs each task sizes its own job, so leave out -N, -n, -c, -w, --exclusive and "
         "--gres");
-  const JobsPlatform found = platform_for_jobs(workflow, options, request);
+  const JobsPlatform found = platform_for_jobs(workflow, config.platform_file, request, observer);
   require_needs_met(workflow, found.platform);
   const slurm::Partition partition = partitions_for(request, workflow).front();
   const std::string node = node_for_coordinator(workflow, found, partition.name);
   const Platform rest = without_coordinator(found.platform, node);
   const Plan plan =
-      plan_for(Costs(workflow, rest), options.planning(), request.objectives, {BillingMode::by_task});
+      plan_for(Costs(workflow, rest), config.planning(), request.objectives, {BillingMode::by_task});
 
   slurm::NodeChoice choice{
       {.size_flags = {"--ntasks=1", "--cpus-per-task=1"},
@@ -112,19 +115,19 @@ slurm::NodeChoice plan_coordinator(const Workflow& workflow, const RunOptions& o
 
 }  // namespace
 
-slurm::NodeChoice plan_job(const Workflow& workflow, const RunOptions& options, const slurm::Request& request,
-                           const os::Arguments& sbatch_flags) {
-  if (options.tasks_are_jobs()) return plan_coordinator(workflow, options, request);
+slurm::NodeChoice plan_job(const Workflow& workflow, const RunConfig& config, const slurm::Request& request,
+                           const os::Arguments& sbatch_flags, Observer& observer) {
+  if (config.tasks_are_jobs()) return plan_coordinator(workflow, config, request, observer);
   const std::vector<slurm::Partition> partitions = partitions_for(request, workflow);
   const std::vector<slurm::NodeRecord> records = records_for(request);
   const auto will_run = [&](const slurm::NodeChoice& choice) {
     return slurm::will_run(choice, request, sbatch_flags);
   };
-  const PlanOptions planning = options.planning();
+  const PlanOptions planning = config.planning();
   std::optional<slurm::NodeChoice> best;
   for (const slurm::Partition& partition : partitions) try {
       slurm::Candidates candidates(records, partition, request);
-      std::string unmeasured = add_speeds(candidates.platform, options);
+      std::string unmeasured = add_speeds(candidates.platform, config.platform_file, observer);
       if (!request.planned_nodes.empty()) require_plan_fits(*planning.saved, workflow, candidates.platform);
       slurm::NodeChoice choice = choose_nodes(workflow, candidates, request, planning, will_run);
       choice.unmeasured = std::move(unmeasured);
@@ -136,6 +139,20 @@ slurm::NodeChoice plan_job(const Workflow& workflow, const RunOptions& options, 
   return best.value_or(slurm::NodeChoice{});
 }
 
+slurm::NodeChoice plan_closing_job(const RunConfig& config, const slurm::Request& request,
+                                   Observer& observer) {
+  const std::vector<slurm::Partition> partitions = partitions_for(request, Workflow{});
+  const std::vector<slurm::NodeRecord> records = records_for(request);
+  for (auto partition = partitions.begin();; ++partition) try {
+      slurm::Candidates candidates(records, *partition, request);
+      // This also leaves out the nodes that a platform file does not describe, which the job would refuse.
+      add_speeds(candidates.platform, config.platform_file, observer);
+      return slurm::smallest_job(candidates, request);
+    } catch (const InputError&) {
+      if (partition + 1 == partitions.end()) throw;
+    }
+}
+
 void confine_to_partitions(Workflow& workflow) {
   for (Step& step : workflow.steps) {
     const bool names_own = step.batch && !step.batch->partitions.empty();
@@ -144,8 +161,8 @@ void confine_to_partitions(Workflow& workflow) {
   }
 }
 
-JobsPlatform platform_for_jobs(const Workflow& workflow, const RunOptions& options,
-                               const slurm::Request& request) {
+JobsPlatform platform_for_jobs(const Workflow& workflow, const os::Path& platform_file,
+                               const slurm::Request& request, Observer& observer) {
   JobsPlatform found;
   slurm::Request of_tasks = request;
   for (const slurm::Partition& partition : partitions_for(request, workflow))
@@ -172,7 +189,7 @@ JobsPlatform platform_for_jobs(const Workflow& workflow, const RunOptions& optio
         features[node.name].push_back(partition_feature(kOwnPartitions));
     }
   }
-  found.unmeasured = add_speeds(found.platform, options);
+  found.unmeasured = add_speeds(found.platform, platform_file, observer);
   for (Node& node : found.platform.nodes)
     std::ranges::copy(features[node.name], std::back_inserter(node.features));
   return found;
@@ -188,4 +205,4 @@ Platform without_coordinator(const Platform& platform, const std::string& node) 
   return rest;
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

@@ -1,33 +1,40 @@
 #pragma once
 
 #include "app/config/run_config.hpp"
+#include "app/observer.hpp"
 #include "slurm/sizing/node_choice.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
-/// Plans a job that has no nodes yet, from Slurm's records and what is known of the nodes' speeds. Of several
-/// partitions, it takes the first that can hold the workflow, or the best for the request's terms. Throws an
-/// InputError if the site forbids it.
-slurm::NodeChoice plan_job(const Workflow& workflow, const RunOptions& options, const slurm::Request& request,
-                           const os::Arguments& sbatch_flags);
+/// Plans a job that has no nodes yet, from Slurm's records and the nodes' known speeds. Of several
+/// partitions, it takes the first that can hold the workflow, or the best one for the request's objectives.
+/// Throws an InputError if the site forbids the job.
+slurm::NodeChoice plan_job(const Workflow& workflow, const RunConfig& config, const slurm::Request& request,
+                           const os::Arguments& sbatch_flags, Observer& observer);
 
-// For --dag-mode=jobs.
+/// Plans a job that has no task left to run, and only records the end of its run.
+slurm::NodeChoice plan_closing_job(const RunConfig& config, const slurm::Request& request,
+                                   Observer& observer);
 
-/// Confines each task to its script's partitions, else to the workflow's own.
+// The rest is for --dag-mode=jobs.
+
+/// Confines each task to its script's partitions, or else to those of the workflow.
 void confine_to_partitions(Workflow& workflow);
 
 struct JobsPlatform {
-  /// Every node that some task may have, with its partitions among its features.
+  /// It has every node that some task may get. A node's partitions are among its features.
   Platform platform;
+  /// The workflow was submitted to these.
   std::vector<std::string> own_partitions;
   std::map<std::string, Seconds> max_times;
   std::set<std::string> busy;
+  /// This is a caveat for the user if some speeds are not known.
   std::string unmeasured;
 };
 
-JobsPlatform platform_for_jobs(const Workflow& workflow, const RunOptions& options,
-                               const slurm::Request& request);
-/// Less the core that the coordinator takes.
+JobsPlatform platform_for_jobs(const Workflow& workflow, const os::Path& platform_file,
+                               const slurm::Request& request, Observer& observer);
+/// Takes away the core that the coordinator uses on that node.
 Platform without_coordinator(const Platform& platform, const std::string& node);
 
-}  // namespace weft::cli
+}  // namespace weft::app

@@ -7,26 +7,26 @@
 
 #include "app/workflow/input_files.hpp"
 #include "base/hostlist.hpp"
-#include "cli/console/console.hpp"
 #include "report/data/platform_file.hpp"
 #include "runtime/store/probe_cache.hpp"
 #include "slurm/syntax/site_policy.hpp"
 #include "weft/base/input_error.hpp"
 #include "weft/model/network.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
 namespace {
 
 os::Path site_platform_file() { return sbatch::site_folder() / "weft-platform.yaml"; }
 
-Platform site_platform() {
+Platform site_platform(Observer& observer) {
   std::error_code unreadable;
-  return std::filesystem::exists(site_platform_file(), unreadable) ? load_nodes(site_platform_file())
-                                                                   : Platform{};
+  return std::filesystem::exists(site_platform_file(), unreadable)
+             ? load_nodes(site_platform_file(), observer)
+             : Platform{};
 }
 
-/// What no probe can find: prices, billing rules and failure rates.
+/// Copies what no probe can measure: prices, billing rules and failure rates.
 void take_prices(const Platform& from, Platform& platform) {
   std::map<std::string_view, const Node*> by_name;
   for (const Node& node : from.nodes) by_name.emplace(node.name, &node);
@@ -39,7 +39,7 @@ void take_prices(const Platform& from, Platform& platform) {
   }
 }
 
-/// Each node's best connection.
+/// Gives each node's best connection.
 PerNode<Connection> interfaces_in(const Platform& platform) {
   PerNode<Connection> interfaces(platform.nodes.size(), platform.network);
   if (platform.links.empty()) return interfaces;
@@ -56,20 +56,20 @@ PerNode<Connection> interfaces_in(const Platform& platform) {
 }
 
 ProbeCache known_nodes(const std::string& cluster, const Platform& site) {
-  ProbeCache memory(cluster);
+  ProbeCache cache(cluster);
   const PerNode<Connection> interfaces = interfaces_in(site);
   for (const NodeId node : site.nodes.ids())
-    memory.note(site.nodes[node].name, site.nodes[node].speed, interfaces[node]);
-  return memory;
+    cache.note(site.nodes[node].name, site.nodes[node].speed, interfaces[node]);
+  return cache;
 }
 
 }  // namespace
 
-os::Path add_to_site_platform(const Platform& measured) {
+os::Path add_to_site_platform(const Platform& measured, Observer& observer) {
   Platform all;
   PerNode<Connection> interfaces;
   std::map<std::string, std::pair<Node, Connection>> by_name;
-  for (const Platform& platform : {site_platform(), measured}) {
+  for (const Platform& platform : {site_platform(observer), measured}) {
     const PerNode<Connection> own = interfaces_in(platform);
     for (const NodeId node : platform.nodes.ids())
       by_name[platform.nodes[node].name] = {platform.nodes[node], own[node]};
@@ -79,7 +79,7 @@ os::Path add_to_site_platform(const Platform& measured) {
     interfaces.add(known.second);
   }
   all.connect(interfaces);
-  take_prices(site_platform(), all);
+  take_prices(site_platform(observer), all);
   os::replace_file(site_platform_file(), report::platform_yaml(all));
   using std::filesystem::perms;
   std::filesystem::permissions(site_platform_file(), perms::group_read | perms::others_read,
@@ -87,15 +87,17 @@ os::Path add_to_site_platform(const Platform& measured) {
   return site_platform_file();
 }
 
-ProbeCache known_nodes(const std::string& cluster) { return known_nodes(cluster, site_platform()); }
+ProbeCache known_nodes(const std::string& cluster, Observer& observer) {
+  return known_nodes(cluster, site_platform(observer));
+}
 
-std::string recall_speeds(const std::string& cluster, Platform& recorded) {
-  const Platform site = site_platform();
-  const ProbeCache memory = known_nodes(cluster, site);
-  memory.apply_to(recorded);
+std::string recall_speeds(const std::string& cluster, Platform& recorded, Observer& observer) {
+  const Platform site = site_platform(observer);
+  const ProbeCache cache = known_nodes(cluster, site);
+  cache.apply_to(recorded);
   take_prices(site, recorded);
   const auto unknown = static_cast<std::size_t>(
-      std::ranges::count_if(recorded.nodes, [&](const Node& node) { return !memory.knows(node.name); }));
+      std::ranges::count_if(recorded.nodes, [&](const Node& node) { return !cache.knows(node.name); }));
   if (unknown == 0) return {};
   if (unknown == recorded.nodes.size()) {
     return "no node has been measured yet, so this uses Slurm's node records and takes every speed as 1; a "
@@ -106,11 +108,11 @@ std::string recall_speeds(const std::string& cluster, Platform& recorded) {
       unknown, counted(recorded.nodes.size(), "node") + (unknown == 1 ? " has" : " have"));
 }
 
-void save_or_warn(const ProbeCache& memory) {
+void save_or_warn(const ProbeCache& cache, Observer& observer) {
   try {
-    memory.save();
+    cache.save();
   } catch (const std::system_error& failure) {
-    say(fmt::format("the measurements will not be remembered: {}", failure.what()));
+    observer.on_notice(fmt::format("the measurements will not be remembered: {}", failure.what()));
   }
 }
 
@@ -142,4 +144,4 @@ Platform as_stated(const Platform& recorded, const Platform& stated, MissingNode
   return platform;
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

@@ -1,26 +1,27 @@
 #pragma once
 
-#include "weft/model/objectives.hpp"
+#include "app/config/plan_config.hpp"
+#include "app/observer.hpp"
 #include "weft/model/platform.hpp"
 #include "weft/model/workflow.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
-/// The platform to plan on, and what to tell the user of it.
+/// The platform to plan on, and what to tell the user about it.
 struct PlanTarget {
   Platform platform;
   std::string name;
   std::string caveat;
 };
 
-/// The file, else the allocation around us, else what `sbatch --dag` would ask for, else this machine. With
-/// terms, it has prices.
-PlanTarget plan_target(const std::string& platform_file, const Workflow& workflow,
-                       const std::string& algorithm, const Objectives& objectives = {},
-                       bool takes_clouds = false);
+enum class Clouds : std::uint8_t { refuse, allow };
 
-/// The same, but with any clouds, and the whole of the default partition. It has prices.
-PlanTarget all_nodes_to_choose_from(const std::string& platform_file, const std::string& partition,
-                                    const Workflow& workflow);
+/// Gives the first of these that applies: the platform file, the allocation around this process, the nodes
+/// that `sbatch --dag` would ask for, this machine. If there are objectives, its nodes have prices.
+PlanTarget plan_target(const Workflow& workflow, const PlanConfig& config, Clouds clouds, Observer& observer);
 
-}  // namespace weft::cli
+/// Gives the same with any clouds and always with prices, but a whole partition instead of one job's nodes.
+PlanTarget all_nodes_to_choose_from(const Workflow& workflow, const os::Path& platform_file,
+                                    const std::string& partition, Observer& observer);
+
+}  // namespace weft::app

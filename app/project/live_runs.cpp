@@ -17,7 +17,7 @@
 #include "runtime/journal/journal_file.hpp"
 #include "runtime/lock/run_lock.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
 namespace {
 
@@ -25,7 +25,7 @@ std::string link_name_of(const RunFolder& run) {
   return fmt::format("{:016x}", hash_text(0, run.path().native()));
 }
 
-/// A mark that a killed sbatch left does not count for long.
+/// The marker file expires, as an sbatch that is killed leaves it behind.
 bool is_being_submitted(const RunFolder& run) {
   std::error_code missing;
   const auto since = std::filesystem::last_write_time(run.submitting(), missing);
@@ -150,4 +150,4 @@ bool LiveRuns::has_other_than(const os::Path& own_run) const {
   });
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

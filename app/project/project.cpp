@@ -5,12 +5,11 @@
 
 #include "base/os/state_folder.hpp"
 #include "base/paths.hpp"
-#include "cli/console/console.hpp"
 #include "runtime/disk/hash.hpp"
 #include "runtime/disk/walk.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
 namespace {
 
@@ -18,17 +17,18 @@ os::Path store_elsewhere(const os::Path& folder) {
   return state_folder() / "records" / fmt::format("{:016x}", hash_text(0, folder.native()));
 }
 
-os::Path store_for(const os::Path& folder, bool must_stay_as_it_is) {
+os::Path store_for(const os::Path& folder, bool is_read_only) {
   const os::Path own = folder / kStoreFolder;
   const bool is_writable = access((os::exists_after_refresh(own) ? own : folder).c_str(), W_OK) == 0;
-  return is_writable && !must_stay_as_it_is ? own : store_elsewhere(folder);
+  return is_writable && !is_read_only ? own : store_elsewhere(folder);
 }
 
 }  // namespace
 
-Project::Project(const os::Path& folder, bool must_stay_as_it_is)
-    : folder_(folder),
-      store_(store_for(folder, must_stay_as_it_is)),
+Project::Project(const os::Path& folder, Observer& observer, bool is_read_only)
+    : observer_(&observer),
+      folder_(folder),
+      store_(store_for(folder, is_read_only)),
       disk_(folder, {}, [this] { confirm_(); }),
       record_folder_(store_ / "record") {}
 
@@ -54,8 +54,8 @@ std::string Project::path_of(const os::Path& absolute) const { return normal_pat
 void Project::read_record() {
   record_ = record_folder_.read();
   for (const std::string& name : record_.damaged_files())
-    say(fmt::format("warning: {} is damaged; the tasks that it no longer tells of count as not done",
-                    (record_folder_.path() / name).native()));
+    observer_->on_warning(fmt::format("{} is damaged; the tasks that it no longer tells of count as not done",
+                                      (record_folder_.path() / name).native()));
 }
 
 void Project::save_record() {
@@ -64,4 +64,4 @@ void Project::save_record() {
   record_folder_.write_changes(record_);
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

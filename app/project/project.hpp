@@ -4,30 +4,32 @@
 #include <string>
 #include <vector>
 
+#include "app/observer.hpp"
 #include "runtime/disk/real_disk.hpp"
 #include "runtime/record/record_folder.hpp"
 #include "runtime/record/workspace.hpp"
 #include "runtime/store/run_folder.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
 /// A workflow's folder, with the record of its results.
 class Project {
  public:
-  /// The record is in the folder, unless that must stay as it is or cannot be written.
-  explicit Project(const os::Path& folder, bool must_stay_as_it_is = false);
+  /// The record is in the folder. If that is not writable or `is_read_only`, it is in the user's state
+  /// folder.
+  Project(const os::Path& folder, Observer& observer, bool is_read_only = false);
   Project(const Project&) = delete;
   Project& operator=(const Project&) = delete;
   ~Project() = default;
 
-  /// That of the nearest folder at or above this one that has a record. Throws an InputError if none has.
+  /// Gives the nearest folder at or above `start` that has a record. Throws an InputError if none has.
   static os::Path folder_around(const os::Path& start);
 
   const os::Path& folder() const { return folder_; }
-  /// Where the record and the files that weft has moved are. It may not exist yet.
+  /// This folder holds the record and the files that weft has moved. It may not exist yet.
   const os::Path& store() const { return store_; }
   void make_store() const;
-  /// As a workflow would write it.
+  /// Gives the path as a workflow would write it.
   std::string path_of(const os::Path& absolute) const;
   Workspace workspace() { return {&disk_, &record_, folder_, path_of(store_)}; }
   Record& record() { return record_; }
@@ -39,6 +41,7 @@ class Project {
   void guard_changes(std::function<void()> confirm) { confirm_ = std::move(confirm); }
 
  private:
+  Observer* observer_;
   os::Path folder_;
   os::Path store_;
   std::function<void()> confirm_ = [] {};
@@ -47,4 +50,4 @@ class Project {
   Record record_;
 };
 
-}  // namespace weft::cli
+}  // namespace weft::app

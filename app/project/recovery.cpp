@@ -6,21 +6,21 @@
 #include "app/project/live_runs.hpp"
 #include "app/run/earlier_jobs.hpp"
 #include "base/os/process_tree.hpp"
-#include "cli/console/console.hpp"
 #include "report/text/table.hpp"
 #include "runtime/files/output_backup.hpp"
 #include "runtime/record/lost_attempts.hpp"
 #include "slurm/commands/commands.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
 namespace {
 
-/// By the names that the record has for their folders. A claim is null where none is needed.
+/// The keys are the record's names for the run folders. A lock is null where none is needed.
 using DeadRuns = std::map<std::string, std::unique_ptr<RunLock>>;
 
-/// Taking a run's claim waits until its agents must have stopped.
-DeadRuns take_over_dead_runs(Project& project, const LockedRun* own, Seconds node_timeout) {
+/// Taking a run's lock waits until its agents must have stopped.
+DeadRuns take_over_dead_runs(Project& project, const LockedRun* own, Seconds node_timeout,
+                             Observer& observer) {
   std::set<std::string> names;
   for (const auto& [name, attempt] : project.record().open_attempts()) names.insert(attempt.header.run());
   DeadRuns dead;
@@ -28,38 +28,38 @@ DeadRuns take_over_dead_runs(Project& project, const LockedRun* own, Seconds nod
       const RunFolder run(project.folder() / name);
       const bool is_own = own != nullptr && run.path() == own->folder().path();
       if (!is_own && LiveRuns::status_if_live(run)) continue;
-      dead[name] =
-          is_own || !run.holds_run()
-              ? nullptr
-              : std::make_unique<RunLock>(run.locks(), RunLock::Settings{node_timeout}, [&] {
-                  say("waiting until the tasks of the run in " + run.display_name() + " must be gone");
-                });
+      dead[name] = is_own || !run.holds_run()
+                       ? nullptr
+                       : std::make_unique<RunLock>(run.locks(), RunLock::Settings{node_timeout}, [&] {
+                           observer.on_notice("waiting until the tasks of the run in " + run.display_name() +
+                                              " must be gone");
+                         });
     } catch (const RunInUse&) {
-      continue;  // whoever has it sees to its attempts
+      continue;  // the holder of the lock undoes its attempts
     }
   return dead;
 }
 
-/// In nanoseconds after 1970: when its tasks must have stopped, by the last signs of its coordinator and
-/// agents.
+/// Gives the time by which the run's tasks must have stopped, in nanoseconds after 1970. It goes by the last
+/// files that the coordinator and the agents wrote.
 std::int64_t time_of_death(const RunFolder& run, Seconds node_timeout) {
   const RealDisk disk(run.path());
-  std::vector<FoundFile> signs = walk(disk, run.locks(), FolderLinks::stop_at);
-  // The newest claim is this process's.
+  std::vector<FoundFile> files = walk(disk, run.locks(), FolderLinks::stop_at);
+  // The newest lock file is this process's own.
   const auto own =
-      std::ranges::max_element(signs, {}, [](const FoundFile& run_lock) { return run_lock.info.modified; });
-  if (own == signs.end()) return INT64_MAX;
-  signs.erase(own);
-  std::ranges::move(walk(disk, run.logs(), FolderLinks::stop_at), std::back_inserter(signs));
+      std::ranges::max_element(files, {}, [](const FoundFile& file) { return file.info.modified; });
+  if (own == files.end()) return INT64_MAX;
+  files.erase(own);
+  std::ranges::move(walk(disk, run.logs(), FolderLinks::stop_at), std::back_inserter(files));
   std::int64_t last = 0;
-  for (const FoundFile& sign : signs) last = std::max(last, sign.info.modified);
+  for (const FoundFile& file : files) last = std::max(last, file.info.modified);
   const bool has_remote_agents = disk.stat(run.tools() / "nodes").has_value();
   return last + std::chrono::duration_cast<std::chrono::nanoseconds>(
                     has_remote_agents ? node_timeout : wire::Timing{node_timeout}.beat())
                     .count();
 }
 
-void undo_attempts_of(const DeadRuns& dead, Project& project, Seconds node_timeout) {
+void undo_attempts_of(const DeadRuns& dead, Project& project, Seconds node_timeout, Observer& observer) {
   std::vector<std::string> attempts;
   std::set<std::string> with_processes;
   std::set<std::string> own_runs;
@@ -72,7 +72,7 @@ void undo_attempts_of(const DeadRuns& dead, Project& project, Seconds node_timeo
     with_processes.insert(name);
     own_runs.insert(attempt.header.run());
   }
-  // It is unknown for a run whose tasks may have gone on until now.
+  // The time of death is unknown for a run whose tasks may have gone on until now.
   std::map<std::string, std::int64_t> deaths;
   const bool has_orphans = !os::processes_with_variable(kAttemptVariable, with_processes).empty();
   for (const std::string& name : own_runs) {
@@ -86,30 +86,31 @@ void undo_attempts_of(const DeadRuns& dead, Project& project, Seconds node_timeo
     const Record::OpenAttempt attempt = project.record().open_attempts().at(name);
     const std::int64_t death = deaths.try_emplace(attempt.header.run(), INT64_MAX).first->second;
     for (const std::string& note : undo_lost_attempt(project.workspace(), name, death))
-      say(attempt.began.plan().task() + " was cut short: " + report::printable(note));
+      observer.on_notice(attempt.began.plan().task() + " was cut short: " + report::printable(note));
   }
   project.save_record();
 }
 
 }  // namespace
 
-void read_and_recover(Project& project, const LockedRun* own, Seconds node_timeout) {
+void read_and_recover(Project& project, const LockedRun* own, Seconds node_timeout, Observer& observer) {
   const auto is_alone = [&] {
     return !LiveRuns(project).has_other_than(own == nullptr ? os::Path() : own->folder().path());
   };
-  // Else another run may add to the record's files after they are read.
+  // If this process is not alone, another run may add to the record's files after they are read.
   const bool was_alone = is_alone();
   project.read_record();
-  if (const DeadRuns dead = take_over_dead_runs(project, own, node_timeout); !dead.empty()) {
+  if (const DeadRuns dead = take_over_dead_runs(project, own, node_timeout, observer); !dead.empty()) {
     // Another process may have undone them meanwhile.
     project.read_record();
-    undo_attempts_of(dead, project, node_timeout);
+    undo_attempts_of(dead, project, node_timeout, observer);
     project.read_record();
   }
   if (!was_alone || !project.record().open_attempts().empty() || !is_alone()) return;
-  for (const std::string& note : keep_forgotten_asides(project.workspace())) say(report::printable(note));
+  for (const std::string& note : keep_forgotten_asides(project.workspace()))
+    observer.on_notice(report::printable(note));
   if (project.record().is_worth_compacting())
     project.record_folder().compact(project.record(), project.folder());
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

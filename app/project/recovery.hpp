@@ -3,11 +3,11 @@
 #include "app/project/project.hpp"
 #include "app/run/locked_run.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
 /// Reads the project's record, and undoes the attempts that dead runs left open: it kills what is left of
 /// them, keeps what they wrote, and puts the old outputs back. `own` is the run that this process holds, if
 /// any.
-void read_and_recover(Project& project, const LockedRun* own, Seconds node_timeout);
+void read_and_recover(Project& project, const LockedRun* own, Seconds node_timeout, Observer& observer);
 
-}  // namespace weft::cli
+}  // namespace weft::app

@@ -4,14 +4,14 @@
 
 #include <unistd.h>
 
+#include "app/config/weft_arguments.hpp"
 #include "app/status/run_lookup.hpp"
 #include "app/submit/submission.hpp"
 #include "base/os/host.hpp"
 #include "base/os/stopwatch.hpp"
-#include "cli/commands/subcommands.hpp"
 #include "weft/formats/formats.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 namespace {
 
 /// A path such as ../data would be neither sent nor fetched.
@@ -34,7 +34,7 @@ void require_files_inside(const os::Path& work, const std::string& name) {
 
 }  // namespace
 
-std::unique_ptr<RunLock> ReceivedJob::run_lock() const {
+std::unique_ptr<RunLock> ReceivedJob::lock() const {
   // The server of a connection that was cut may still be submitting it.
   for (const os::Stopwatch waited; waited.elapsed() < std::chrono::minutes(2);) {
     try {
@@ -46,7 +46,7 @@ std::unique_ptr<RunLock> ReceivedJob::run_lock() const {
   throw client::Interruption("an earlier try to submit it is still waiting for Slurm");
 }
 
-client::Receipt ReceivedJob::settle(int round, const std::string& remarks) const {
+client::Receipt ReceivedJob::resolve_round(int round, const std::string& remarks) const {
   if (os::exists_after_refresh(receipt(round))) {
     const std::string text = os::read_file(receipt(round));
     return {true, text.substr(0, text.find('\n')), text.substr(text.find('\n') + 1)};
@@ -67,13 +67,13 @@ client::Receipt ReceivedJob::settle(int round, const std::string& remarks) const
 
 client::Receipt ReceivedJob::receipt_for(int round) const {
   if (!os::exists_after_refresh(folder_ / "claims")) return {};
-  const auto held = run_lock();
-  return settle(round, {});
+  const auto held = lock();
+  return resolve_round(round, {});
 }
 
 client::Receipt ReceivedJob::submit(const client::Submit& order) const {
-  const auto held = run_lock();
-  if (client::Receipt earlier = settle(order.round, {}); earlier.is_submitted) return earlier;
+  const auto held = lock();
+  if (client::Receipt earlier = resolve_round(order.round, {}); earlier.is_submitted) return earlier;
   require_files_inside(std::filesystem::absolute(work()).lexically_normal(), order.workflow);
   os::Arguments command{os::this_program(), "submit", "--run-dir", run().path()};
   if (run().holds_run()) command.emplace_back("--resume");
@@ -94,25 +94,25 @@ client::Receipt ReceivedJob::submit(const client::Submit& order) const {
                                                     .errors = errors.get()}))
                        .code;
   const std::string remarks = os::read_from_start(errors, "the errors of weft submit");
-  if (code == kSuccess) {
+  if (code == 0) {
     const std::string printed = os::read_from_start(output, "the output of sbatch");
     os::replace_file(receipt(order.round), printed.substr(0, printed.find_first_of(";\n")) + "\n" + remarks);
   }
-  if (code == kBadInput) std::filesystem::remove(intent(order.round));
+  if (code == kBadInputStatus) std::filesystem::remove(intent(order.round));
   // sbatch can time out on a job that Slurm has taken.
-  client::Receipt settled = settle(order.round, remarks);
-  if (!settled.is_submitted) client::throw_complaint(remarks);
-  return settled;
+  client::Receipt resolved = resolve_round(order.round, remarks);
+  if (!resolved.is_submitted) client::throw_complaint(remarks);
+  return resolved;
 }
 
 void ReceivedJob::remove() const {
   if (!std::filesystem::exists(work())) return;
   {
-    const auto held = run_lock();
+    const auto held = lock();
     if (run().holds_run() && !has_ended(current_status(run()).state))
       throw InputError("the run is still going, so it was not removed; wait for it, or cancel it");
   }
   os::remove_tree(folder_);
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

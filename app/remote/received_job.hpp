@@ -4,13 +4,13 @@
 #include "runtime/lock/run_lock.hpp"
 #include "runtime/store/run_folder.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
 /// On the cluster, the folder of a job that a client has sent.
 ///
 /// A round is submitted at most once, however often it is asked for and wherever a process dies. Under a
-/// claim, its intent is written before sbatch runs and its receipt after. With an intent alone, the run and
-/// Slurm's queue tell.
+/// lock, an intent file is written before sbatch runs and a receipt file after. If there is only an intent,
+/// the run and Slurm's queue show whether it was submitted.
 class ReceivedJob {
  public:
   explicit ReceivedJob(const os::Path& folder) : folder_(std::filesystem::absolute(folder)) {}
@@ -26,11 +26,11 @@ class ReceivedJob {
   RunFolder run() const { return RunFolder(folder_ / "run"); }
   os::Path intent(int round) const { return folder_ / ("intent-" + std::to_string(round)); }
   os::Path receipt(int round) const { return folder_ / ("receipt-" + std::to_string(round)); }
-  std::unique_ptr<RunLock> run_lock() const;
-  /// Under the claim.
-  client::Receipt settle(int round, const std::string& remarks) const;
+  std::unique_ptr<RunLock> lock() const;
+  /// Finds out whether the round was submitted, and writes its receipt if so. The caller must hold the lock.
+  client::Receipt resolve_round(int round, const std::string& remarks) const;
 
   os::Path folder_;
 };
 
-}  // namespace weft::cli
+}  // namespace weft::app

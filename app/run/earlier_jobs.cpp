@@ -5,7 +5,7 @@
 
 #include "slurm/commands/task_job.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
 namespace {
 
@@ -19,8 +19,8 @@ bool belongs_to_another_run(const std::string& job_id, const RunFolder& run) {
 }  // namespace
 
 void end_earlier_jobs(const RunFolder& run, const RunStatus& status,
-                      const std::function<void()>& between_looks) {
-  // One that the journal never heard of stops by itself once its order is gone.
+                      const std::function<void()>& between_polls) {
+  // A job that the journal does not list stops by itself once its order file is gone.
   os::remove_tree(run.jobs());
   std::vector<std::string> ids;
   for (const TaskStatus& task : status.tasks) {
@@ -29,7 +29,7 @@ void end_earlier_jobs(const RunFolder& run, const RunStatus& status,
       ids.push_back(last->job_id);
   }
   for (bool is_first = true; !ids.empty(); is_first = false) {
-    between_looks();
+    between_polls();
     std::map<std::string, std::string> states = slurm::job_states();
     std::erase_if(ids, [&](const std::string& id) { return slurm::is_final_state(states[id]); });
     if (is_first) {
@@ -40,4 +40,4 @@ void end_earlier_jobs(const RunFolder& run, const RunStatus& status,
   }
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

@@ -4,21 +4,24 @@
 
 #include "app/run/locked_run.hpp"
 #include "app/run/prepared_workflow.hpp"
+#include "app/run/run_result.hpp"
 #include "app/sites/site.hpp"
 #include "runtime/coordinator/coordinator.hpp"
 #include "slurm/commands/queue.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
-/// This process as the coordinator of a run, which must outlive it.
+/// Makes this process the coordinator of a run, which must outlive it. It takes over the process's stop
+/// signals and its spdlog logger, so a process coordinates one run at a time.
 class Execution {
  public:
   /// Agents that lose their coordinator start `rescue`, unless it is empty.
-  Execution(LockedRun& run, RunOptions options, const std::string& job_id, os::Arguments rescue = {});
+  Execution(LockedRun& run, RunConfig config, const std::string& job_id, Observer& observer,
+            os::Arguments rescue = {});
 
-  /// Calls `work`, which should `execute`. If that throws, the journal says why the run ended. Prints the
-  /// summary, leaves a report if it is in a job, and gives the exit status.
-  int conclude(const std::function<void()>& work);
+  /// Calls `work`, which should `execute`. If that throws, the journal says why the run ended. It tells the
+  /// observer how the run ended, and leaves a report if it is in a job.
+  RunResult conclude(const std::function<void()>& work);
   struct TimeUp {
     Seconds limit{0};
     /// Some task has got a result, or used up an attempt.
@@ -39,18 +42,19 @@ class Execution {
   /// The agents are gone when it returns or throws.
   Coordinated coordinate(PreparedWorkflow& work, Site& site, ResultKeeper& results);
   wire::RunPlaces places_for(PreparedWorkflow& work) const;
-  /// They are its own job's, or priced ones that this machine acts out, so it may give them back.
+  /// The run may give nodes back if the job is its own, or if this machine emulates a platform with prices.
   bool has_own_nodes(const Site& site) const;
   Coordinator::Options options_for(const Site& site, const slurm::JobTime& time) const;
   void forget_stale_files(const Workflow& left) const;
-  int see_through(const std::function<void()>& work);
+  RunResult::Ending run_to_end(const std::function<void()>& work);
   void end(RunState state, const std::string& reason);
 
   os::Stopwatch since_start_;
   os::SignalQueue signals_;
   LockedRun* run_;
-  RunOptions options_;
+  RunConfig config_;
+  Observer* observer_;
   os::Arguments rescue_;
 };
 
-}  // namespace weft::cli
+}  // namespace weft::app

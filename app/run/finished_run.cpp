@@ -4,11 +4,11 @@
 #include "runtime/coordinator/encoding.hpp"
 #include "runtime/journal/shapes.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
 RunState record_all_as_up_to_date(LockedRun& run, PreparedWorkflow& work) {
   journal::Record planned = rerun_decisions_record(work.dynamic_workflow(), work.start().expansion_inputs());
-  // Every task has a place in a plan.
+  // The journal places every task on a node, so it needs at least one.
   if (run.status().nodes.empty()) {
     journal::Planned::Node& node = *planned.mutable_planned()->add_nodes();
     node.set_name(os::host_name());
@@ -28,4 +28,4 @@ void close_if_unfinished(LockedRun& run, PreparedWorkflow& work) {
   os::remove_tree(run.folder().saved());
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

@@ -3,14 +3,14 @@
 #include "app/run/locked_run.hpp"
 #include "app/run/prepared_workflow.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
-// For a run that has no task left to start.
+// These are for a run that has no task left to start.
 
-/// Writes into its journal which tasks stand. Gives the state that it is to end in.
+/// Writes the up-to-date tasks into the journal, and gives the state that the run should end in.
 RunState record_all_as_up_to_date(LockedRun& run, PreparedWorkflow& work);
 
-/// Ends it as a success without a job or an agent, if it had begun and had not succeeded.
+/// If the run had begun and had not succeeded, this ends it without a job or an agent.
 void close_if_unfinished(LockedRun& run, PreparedWorkflow& work);
 
-}  // namespace weft::cli
+}  // namespace weft::app

@@ -6,11 +6,10 @@
 
 #include "app/status/run_lookup.hpp"
 #include "base/os/host.hpp"
-#include "cli/console/console.hpp"
 #include "runtime/journal/records.pb.h"
 #include "runtime/store/run_index.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 namespace {
 
 /// A run inside a task, as for a SUBDAG, must not hide the user's own.
@@ -44,9 +43,9 @@ std::optional<RunFolder> latest_run_of(const WorkflowFile& file) {
   return std::nullopt;
 }
 
-RunFolder create_run(const WorkflowFile& file, const RunOptions& options, std::uint64_t round,
+RunFolder create_run(const WorkflowFile& file, const RunConfig& config, std::uint64_t round,
                      std::optional<Seconds> predicted_makespan) {
-  RunFolder folder = RunFolder::create(options.run_dir, file.workflow.name, file.text);
+  RunFolder folder = RunFolder::create(config.run_dir, file.workflow.name, file.text);
   try {
     if (predicted_makespan) os::replace_file(folder.submitting(), "");
     journal::create(folder.journal(),
@@ -60,26 +59,28 @@ RunFolder create_run(const WorkflowFile& file, const RunOptions& options, std::u
   return folder;
 }
 
-std::optional<RunFolder> run_to_resume(const WorkflowFile& file, const RunOptions& options, bool can_wait) {
-  std::optional<RunFolder> run = options.run_dir.empty() ? latest_run_of(file) : RunFolder(options.run_dir);
+std::optional<RunFolder> run_to_resume(const WorkflowFile& file, const RunConfig& config, bool can_wait) {
+  std::optional<RunFolder> run = config.run_dir.empty() ? latest_run_of(file) : RunFolder(config.run_dir);
   if (!run || !run->holds_run()) return std::nullopt;
   // The jobs that a copy's journal names are the original's, and the record has all that a new run needs.
   if (const os::Path first = journal::workflow_file_in(run->journal());
-      options.run_dir.empty() && first != file.path && os::exists_after_refresh(first))
+      config.run_dir.empty() && first != file.path && os::exists_after_refresh(first))
     return std::nullopt;
-  if (journal::ends_in_success(run->journal())) return options.run_dir.empty() ? std::nullopt : run;
+  if (journal::ends_in_success(run->journal())) return config.run_dir.empty() ? std::nullopt : run;
   const RunStatus status = current_status(*run);
   if (!status.submitted || has_ended(status.state) || status.job_id.empty()) return run;
-  if (can_wait && options.run_dir.empty()) return std::nullopt;
+  if (can_wait && config.run_dir.empty()) return std::nullopt;
   throw RunInUse(
       fmt::format("the run in {} is still going, in job {}; wait for it, or stop it with weft cancel",
                   run->display_name(), status.job_id));
 }
 
-LockedRun::LockedRun(RunFolder folder, const RunOptions& options, bool has_remote_agents)
+LockedRun::LockedRun(RunFolder folder, const RunConfig& config, bool has_remote_agents, Observer& observer)
     : folder_(std::move(folder)),
-      run_lock_(folder_.locks(), {options.timing().node_timeout, has_remote_agents},
-                [] { say("waiting until the last coordinator and its tasks must be gone"); }),
+      run_lock_(folder_.locks(), {config.node_timeout, has_remote_agents},
+                [&observer] {
+                  observer.on_notice("waiting until the last coordinator and its tasks must be gone");
+                }),
       journal_(folder_.journal(), run_lock_) {}
 
 void LockedRun::renew(const WorkflowFile& file, std::uint64_t round,
@@ -93,4 +94,4 @@ void LockedRun::renew(const WorkflowFile& file, std::uint64_t round,
   note_started_here(folder_);
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

@@ -5,28 +5,29 @@
 #include "runtime/journal/journal_file.hpp"
 #include "runtime/store/run_folder.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
-/// The number for a run that its user starts or resumes.
+/// Gives a random id for a round. A round lasts from when the user starts or resumes a run until the run
+/// ends.
 std::uint64_t new_round();
 
 /// Makes the folder and journal of a run that has not started.
-RunFolder create_run(const WorkflowFile& file, const RunOptions& options, std::uint64_t round,
+RunFolder create_run(const WorkflowFile& file, const RunConfig& config, std::uint64_t round,
                      std::optional<Seconds> predicted_makespan);
 
-/// Of those that were started from this folder.
+/// Looks only at the runs that were started from the current folder.
 std::optional<RunFolder> latest_run_of(const WorkflowFile& file);
 
-/// The run that --resume goes on with: the one in --run-dir, else the workflow's latest unless that has
+/// Gives the run that --resume continues: the one in --run-dir, or else the workflow's latest unless that has
 /// succeeded. Throws RunInUse if a job has it or waits for it, unless the new run `can_wait`.
-std::optional<RunFolder> run_to_resume(const WorkflowFile& file, const RunOptions& options,
+std::optional<RunFolder> run_to_resume(const WorkflowFile& file, const RunConfig& config,
                                        bool can_wait = false);
 
 /// A run that no other process may write to while this lives.
 class LockedRun {
  public:
   /// Throws RunInUse.
-  LockedRun(RunFolder folder, const RunOptions& options, bool has_remote_agents);
+  LockedRun(RunFolder folder, const RunConfig& config, bool has_remote_agents, Observer& observer);
 
   const RunFolder& folder() const { return folder_; }
   const os::Path& run_lock() const { return run_lock_.path(); }
@@ -35,7 +36,8 @@ class LockedRun {
 
   /// Throws if another process has taken this one for dead.
   void confirm() { run_lock_.confirm(); }
-  /// The run now waits for a coordinator, which is to run this workflow. A new round starts its clock afresh.
+  /// Makes the run wait for a coordinator, which will run this workflow. A new round restarts the run's
+  /// clock.
   void renew(const WorkflowFile& file, std::uint64_t round, std::optional<Seconds> predicted_makespan,
              bool is_handover = false);
 
@@ -45,4 +47,4 @@ class LockedRun {
   journal::OpenJournal journal_;
 };
 
-}  // namespace weft::cli
+}  // namespace weft::app

@@ -9,40 +9,40 @@
 #include "app/project/recovery.hpp"
 #include "app/workflow/past_runs.hpp"
 #include "app/workflow/stand_ins.hpp"
-#include "cli/console/console.hpp"
 #include "planner/model/needs.hpp"
 #include "report/text/table.hpp"
 #include "runtime/coordinator/preflight.hpp"
 #include "runtime/results/recording/refusals.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
 void PreparedWorkflow::admit(Workflow& part) const {
   if (tasks_are_jobs_) confine_to_partitions(part);
-  // A sweep of sub-workflows would repeat them.
+  // A sweep of sub-workflows would repeat its warnings.
   for (const std::string& warning : part.warnings) {
-    if (told_.insert(warning).second) say("warning: " + warning);
+    if (warnings_given_.insert(warning).second) observer_->on_warning(warning);
   }
 }
 
-std::shared_ptr<Workflow> PreparedWorkflow::prepare(const RunOptions& options, const LockedRun* run,
+std::shared_ptr<Workflow> PreparedWorkflow::prepare(const RunConfig& config, const LockedRun* run,
                                                     Purpose purpose) {
   auto workflow = std::make_shared<Workflow>(
       std::exchange(file_.workflow, {.name = file_.workflow.name, .source = file_.workflow.source}));
-  told_.insert(workflow->warnings.begin(), workflow->warnings.end());
+  warnings_given_.insert(workflow->warnings.begin(), workflow->warnings.end());
   admit(*workflow);
   for (const std::string& warning :
        tasks_are_jobs_ ? std::vector<std::string>() : workflow->allocation_warnings)
-    say("warning: " + warning);
-  if (const auto scale = options.scale_of_replay()) replace_with_stand_ins(*workflow, *scale);
+    observer_->on_warning(warning);
+  if (config.replay_scale) replace_with_stand_ins(*workflow, *config.replay_scale, config.weft_program);
   require_supported(*workflow);
 
   const bool may_change_files = purpose == Purpose::start || purpose == Purpose::coordination;
-  may_change_files ? read_and_recover(project_, run, options.timing().node_timeout) : project_.read_record();
-  import_if_old(project_, file_, options, run);
+  may_change_files ? read_and_recover(project_, run, config.node_timeout, *observer_)
+                   : project_.read_record();
+  import_if_old(project_, file_, config, run, *observer_);
   if (may_change_files) project_.save_record();
-  const bool is_at_prompt = purpose == Purpose::start || purpose == Purpose::dry_run;
-  if (is_at_prompt && !resumes_ && !project_.record().empty())
+  const bool is_started_by_user = purpose == Purpose::start || purpose == Purpose::dry_run;
+  if (is_started_by_user && !resumes_ && !project_.record().empty())
     if_resumed_.emplace(resume(std::make_shared<Workflow>(*workflow), nullptr, true));
   return workflow;
 }
@@ -68,35 +68,37 @@ Resumption PreparedWorkflow::resume(std::shared_ptr<Workflow> workflow, const Lo
           [this](Workflow& part) { admit(part); }};
 }
 
-PreparedWorkflow::PreparedWorkflow(WorkflowFile file, const RunOptions& options, const LockedRun* run,
-                                   Purpose purpose)
-    : file_(std::move(file)),
-      tasks_are_jobs_(options.tasks_are_jobs()),
+PreparedWorkflow::PreparedWorkflow(WorkflowFile file, const RunConfig& config, const LockedRun* run,
+                                   Purpose purpose, Observer& observer)
+    : observer_(&observer),
+      file_(std::move(file)),
+      tasks_are_jobs_(config.tasks_are_jobs()),
       is_resumed_(run != nullptr && !run->status().tasks.empty()),
-      resumes_(options.resume || (is_resumed_ && run->status().rounds.empty())),
+      resumes_(config.resumes() || (is_resumed_ && run->status().rounds.empty())),
       round_(purpose == Purpose::start || purpose == Purpose::dry_run || run->status().rounds.empty()
                  ? new_round()
                  : run->status().round()),
-      whole_objectives_(options.objectives(run == nullptr ? Objectives{} : run->status().ledger.objectives)),
+      whole_objectives_(
+          config.objectives.applied_to(run == nullptr ? Objectives{} : run->status().ledger.objectives)),
       objectives_(run == nullptr ? whole_objectives_
                                  : whole_objectives_.after(run->status().time_taken(), run->status().cost())),
-      past_runs_(file_, options.uses_history()),
-      project_(file_.folder(), options.scale_of_replay().has_value()),
-      start_(resume(prepare(options, run, purpose), run, resumes_)),
+      past_runs_(file_, config.uses_history),
+      project_(file_.folder(), observer, config.replay_scale.has_value()),
+      start_(resume(prepare(config, run, purpose), run, resumes_)),
       dynamic_workflow_(start_.workflow(), start_.decisions().rerun_decisions,
                         {.admit = [this](Workflow& part) { admit(part); },
                          .estimate =
-                             [this, measures = options.uses_history()](Workflow& whole, FileId first) {
-                               past_runs_.teach(whole, first, measures);
+                             [this, measures = config.uses_history](Workflow& whole, FileId first) {
+                               past_runs_.apply_estimates(whole, first, measures);
                                if (on_growth_) on_growth_(WriteSet::of(whole, file_.folder(), first));
                              }}) {
-  // So that a file that was only touched or copied is read once, not by every resume.
+  // Recording these means that a file which was only touched or copied is read once, not by every resume.
   for (const files::FileState& confirmed : start_.results().digests().take_confirmed())
     project_.record().see(confirmed);
   if (purpose == Purpose::start || purpose == Purpose::coordination) project_.save_record();
   if (run == nullptr || !is_resumed_) return;
   const RunStatus& past = run->status();
-  if (whole_objectives_.any() && options.platform.empty() && !past.ledger.platform_file.empty())
+  if (whole_objectives_.any() && config.platform_file.empty() && !past.ledger.platform_file.empty())
     throw InputError(fmt::format(
         "the run's limits go by {}; give that again with --platform (with sbatch, --dag-platform)",
         past.ledger.platform_file));
@@ -175,11 +177,11 @@ void PreparedWorkflow::require_runnable(const Platform& platform) const {
 void PreparedWorkflow::tell_objectives_left() const {
   if (!is_resumed_ || left().tasks.empty()) return;
   if (objectives_.deadline)
-    say(fmt::format("{} is left of the run's deadline; give another, or none, to change it",
-                    to_text(*objectives_.deadline)));
+    observer_->on_notice(fmt::format("{} is left of the run's deadline; give another, or none, to change it",
+                                     to_text(*objectives_.deadline)));
   if (objectives_.max_cost)
-    say(fmt::format("{} is left of the run's max cost; give another, or none, to change it",
-                    cost_text(*objectives_.max_cost)));
+    observer_->on_notice(fmt::format("{} is left of the run's max cost; give another, or none, to change it",
+                                     cost_text(*objectives_.max_cost)));
 }
 
 void PreparedWorkflow::explain() const {
@@ -190,24 +192,26 @@ void PreparedWorkflow::explain() const {
     for (const TaskId task : whole.tasks.ids())
       up_to_date += if_resumed_->decisions().is_up_to_date(task) && !whole.tasks[task].is_expanded ? 1 : 0;
     if (up_to_date > 0)
-      say(fmt::format("running everything; --resume (with sbatch, --dag-resume) would skip {} of {}",
+      observer_->on_notice(
+          fmt::format("running everything; --resume (with sbatch, --dag-resume) would skip {} of {}",
                       up_to_date, counted(whole.shown_task_count(), "task")));
   }
   const Workflow& whole = this->whole();
   if (!is_resumed_ && (!resumes_ || start_.results().record().empty())) return;
   const PerTask<RerunDecision>& rerun_decisions = dynamic_workflow_.rerun_decisions();
   const std::size_t to_run = left().shown_task_count();
-  say(fmt::format("resuming {}: {} done, {} to run", whole.name,
-                  counted(whole.shown_task_count() - to_run, "task"), to_run));
-  if (left().tasks.empty()) return say("all is up to date, so there is nothing to do");
+  observer_->on_notice(fmt::format("resuming {}: {} done, {} to run", whole.name,
+                                   counted(whole.shown_task_count() - to_run, "task"), to_run));
+  if (left().tasks.empty()) return observer_->on_notice("all is up to date, so there is nothing to do");
   std::size_t told = 0;
   for (const TaskId task : whole.graph.task_order()) {
     if (!rerun_decisions[task].reason.empty() && ++told <= kMostTold)
-      say(fmt::format("{} will run: {}", whole.tasks[task].name,
-                      report::printable(rerun_decisions[task].reason)));
+      observer_->on_notice(fmt::format("{} will run: {}", whole.tasks[task].name,
+                                       report::printable(rerun_decisions[task].reason)));
   }
   if (told > kMostTold)
-    say(fmt::format("and {} more, for reasons that weft status --json gives", told - kMostTold));
+    observer_->on_notice(
+        fmt::format("and {} more, for reasons that weft status --json gives", told - kMostTold));
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

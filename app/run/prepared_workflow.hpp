@@ -11,15 +11,15 @@
 #include "runtime/results/resumption.hpp"
 #include "runtime/store/write_set.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
-/// A workflow as these options would run it, and what of it is left to do.
+/// A workflow as a configuration would run it, and what is left to do of it.
 class PreparedWorkflow {
  public:
   enum class Purpose : std::uint8_t {
     /// A user starts or resumes the run.
     start,
-    /// The same under --test-only, which changes nothing.
+    /// A user tries a submission with --test-only, which changes nothing.
     dry_run,
     /// A coordinator takes up a run that was started before.
     coordination,
@@ -29,7 +29,8 @@ class PreparedWorkflow {
 
   /// It gives the workflow stand-ins for a replay, and what earlier runs measured. `run` is the run so far,
   /// if any. Throws an InputError if that seems to be of another workflow.
-  PreparedWorkflow(WorkflowFile file, const RunOptions& options, const LockedRun* run, Purpose purpose);
+  PreparedWorkflow(WorkflowFile file, const RunConfig& config, const LockedRun* run, Purpose purpose,
+                   Observer& observer);
   PreparedWorkflow(const PreparedWorkflow&) = delete;
   PreparedWorkflow& operator=(const PreparedWorkflow&) = delete;
   ~PreparedWorkflow() = default;
@@ -43,38 +44,39 @@ class PreparedWorkflow {
   const Workflow& whole() const { return dynamic_workflow_.whole(); }
   /// It may have no tasks.
   const Workflow& left() const { return dynamic_workflow_.left(); }
-  /// What is left, with what its globs, tables and sub-workflows are likely to add. Empty if it has none to
-  /// read.
+  /// Gives what is left, with the tasks that its globs, tables and sub-workflows are likely to add. It gives
+  /// nothing if none of those is still to be read.
   std::optional<Workflow> foreseen(const Platform* platform = nullptr) const;
 
-  /// The user's, or those that the run had before.
+  /// These are the objectives that the user gave now, or that the run had before.
   const Objectives& whole_objectives() const { return whole_objectives_; }
-  /// What is left of them.
+  /// These are the same objectives, minus the time and money that the run has used.
   const Objectives& objectives() const { return objectives_; }
   void tell_objectives_left() const;
 
-  /// Of the tasks that are left. Throws an InputError.
+  /// Throws an InputError if a task that is left lacks an input.
   void require_inputs() const;
   /// Throws an InputError for anything that would stop it on these nodes.
   void require_runnable(const Platform& platform) const;
   /// Throws an InputError if a task would harm a file of the user's, or read a stale one. `run` is empty if
   /// its folder is still to be named.
   void require_safe(const os::Path& run) const;
-  /// What no output may hold.
+  /// Gives weft's own files and folders, which no output may contain.
   std::vector<std::string> protected_paths(const os::Path& run) const;
-  /// The shared outputs of the tasks that are left, and of those that are foreseen.
+  /// Gives the shared outputs of the tasks that are left or foreseen.
   WriteSet writes() const;
-  /// `observer` gets the outputs that each growth adds, and may throw to end the run.
-  void on_growth(std::function<void(const WriteSet&)> observer) { on_growth_ = std::move(observer); }
-  /// Tells the user what stands and why the rest runs, or in a plain run, what --resume would skip.
+  /// `handler` gets the outputs that each growth adds, and may throw to end the run.
+  void on_growth(std::function<void(const WriteSet&)> handler) { on_growth_ = std::move(handler); }
+  /// Tells the user what is up to date and why the rest runs, or in a plain run, what --resume would skip.
   void explain() const;
 
  private:
-  std::shared_ptr<Workflow> prepare(const RunOptions& options, const LockedRun* run, Purpose purpose);
+  std::shared_ptr<Workflow> prepare(const RunConfig& config, const LockedRun* run, Purpose purpose);
   Resumption resume(std::shared_ptr<Workflow> workflow, const LockedRun* run, bool resumes);
   void admit(Workflow& part) const;
   void require_same_workflow(const RunStatus& past) const;
 
+  Observer* observer_;
   WorkflowFile file_;
   bool tasks_are_jobs_;
   bool is_resumed_;
@@ -83,14 +85,14 @@ class PreparedWorkflow {
   std::uint64_t round_;
   Objectives whole_objectives_;
   Objectives objectives_;
-  mutable std::set<std::string> told_;
+  mutable std::set<std::string> warnings_given_;
   std::function<void(const WriteSet&)> on_growth_;
   PastRuns past_runs_;
   Project project_;
-  /// Of a plain run that is not the first: what --resume would start from.
+  /// If an earlier run exists and this one does not resume, this is what --resume would start from.
   std::optional<Resumption> if_resumed_;
   Resumption start_;
   DynamicWorkflow dynamic_workflow_;
 };
 
-}  // namespace weft::cli
+}  // namespace weft::app

@@ -3,21 +3,21 @@
 #include "app/project/live_runs.hpp"
 #include "app/run/prepared_workflow.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
-/// What `weft run` and a submission both do first: find the run to resume and the work that is left, and
-/// check that doing it harms no file and no other run.
+/// The first step of both `weft run` and a submission. It finds the run to resume and the work that is left,
+/// and checks that doing it harms no file and no other run.
 class RunStart {
  public:
   struct Context {
     PreparedWorkflow::Purpose purpose = PreparedWorkflow::Purpose::start;
     bool has_remote_agents = false;
-    /// The --dependency of the job that is being submitted, if it has one.
+    /// This is the --dependency of the job that is being submitted, if it has one.
     std::string dependency;
   };
 
-  /// Throws an InputError to refuse it. The options must outlive it.
-  RunStart(WorkflowFile file, const RunOptions& options, const Context& context);
+  /// Throws an InputError to refuse the run. The configuration must outlive this object.
+  RunStart(WorkflowFile file, const RunConfig& config, const Context& context, Observer& observer);
 
   PreparedWorkflow& work() { return work_; }
   /// All is up to date, and no job that this one waits for can change that.
@@ -26,13 +26,14 @@ class RunStart {
   void close_earlier_run();
   /// Creates or renews the run, and lists it among the live ones. A submitted run has a predicted makespan.
   RunFolder enter(std::optional<Seconds> predicted_makespan);
-  /// After `enter`, unless the run was submitted.
+  /// Call this only after `enter`, and not for a submitted run.
   LockedRun& run() { return *run_; }
 
  private:
-  const RunOptions* options_;
+  const RunConfig* config_;
+  Observer* observer_;
   bool has_remote_agents_;
-  /// Null until there is one.
+  /// This is null until there is a run.
   std::unique_ptr<LockedRun> run_;
   PreparedWorkflow work_;
   bool has_nothing_to_do_;
@@ -40,4 +41,4 @@ class RunStart {
   WriteSet writes_;
 };
 
-}  // namespace weft::cli
+}  // namespace weft::app

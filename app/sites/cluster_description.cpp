@@ -8,16 +8,16 @@
 #include "slurm/syntax/site_policy.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
-ClusterInfo describe_this_cluster() {
+ClusterInfo describe_this_cluster(Observer& observer) {
   if (!slurm::is_configured())
     throw InputError(os::host_name() + " is not part of a Slurm cluster; name a login node with --host");
   ClusterInfo cluster{.name = slurm::setting("ClusterName")};
   for (const slurm::Partition& partition : slurm::Partition::read_all())
     cluster.partitions.push_back(
         {partition.name, partition.is_default, partition.state, partition.max_time, partition.max_nodes});
-  const ProbeCache measured = known_nodes(cluster.name);
+  const ProbeCache measured = known_nodes(cluster.name, observer);
   std::map<std::string, std::size_t> places;
   for (const slurm::NodeRecord& record : slurm::read_node_records()) {
     const auto [place, is_new] = places.emplace(record.node.name, cluster.nodes.size());
@@ -39,4 +39,4 @@ std::optional<client::RecipeFile> recipe_on_this_cluster(const std::string& name
   return client::find_recipe_here(name, sbatch::site_folder() / "weft-recipes");
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

@@ -6,12 +6,11 @@
 #include <spdlog/spdlog.h>
 
 #include "app/run/earlier_jobs.hpp"
-#include "base/os/host.hpp"
 #include "runtime/attempt/attempt_ended.hpp"
 #include "runtime/wire/task_job_files.hpp"
 #include "slurm/commands/commands.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 namespace {
 
 /// Slurm's scheduler may take this long to start a job on a free node.
@@ -38,14 +37,14 @@ JobAgents::~JobAgents() {
 
 os::Path JobAgents::file_of(const Job& job, std::string_view extension) const {
   return run_.folder->jobs() / fmt::format("{}-{}-{}-{}{}", run_.past->epoch, job.order.task(),
-                                           job.order.attempt(), job.submissions, extension);
+                                           job.order.attempt(), job.refusals, extension);
 }
 
 void JobAgents::send(NodeId node, const wire::ToAgent& message) {
   if (message.has_stop()) cancel([](const Job&) { return true; });
   if (!message.has_orders()) return;
-  heard_ = Seconds(message.orders().time());
-  since_heard_.restart();
+  last_order_time_ = Seconds(message.orders().time());
+  since_last_order_.restart();
   for (const wire::StartTask& order : message.orders().starts()) jobs_.push_back({order, node});
   cancel([&](const Job& job) {
     return std::ranges::any_of(message.orders().stops(), [&](const wire::AttemptId& stop) {
@@ -60,12 +59,12 @@ void JobAgents::cancel(const std::function<bool(const Job&)>& chosen) {
     if (job.is_over || !chosen(job) || std::exchange(job.is_cancelled, true)) continue;
     if (job.id.empty()) end(job, Outcome::stopped, "weft stopped it");
     if (!job.id.empty()) ids.push_back(job.id);
-    next_question_ = now();
+    next_slurm_query_ = now();
   }
   slurm::cancel_jobs(ids);
 }
 
-/// It must do on any node, and each retry has twice as long.
+/// The limit must be enough on any node, and it doubles with each retry.
 std::optional<Seconds> JobAgents::time_limit_of(const Job& job) const {
   constexpr double kMargin = 3;
   constexpr Seconds kToStartAndEnd{180};
@@ -92,14 +91,15 @@ std::optional<Seconds> JobAgents::time_limit_of(const Job& job) const {
 }
 
 slurm::TaskJob JobAgents::describe(const Job& job) const {
-  slurm::TaskJob described{.step = &run_.workflow->step_of(TaskId{job.order.task()}),
-                           .name = job.order.name(),
-                           .memory = {job.order.memory_bytes()},
-                           .time_limit = time_limit_of(job),
-                           .partitions = settings_.partitions,
-                           .log = run_.folder->logs() / "jobs.log",
-                           .command = {os::this_program(), "task", "--scratch=" + slurm::setting("TmpFS"),
-                                       file_of(job, wire::kOrderExtension)}};
+  slurm::TaskJob described{
+      .step = &run_.workflow->step_of(TaskId{job.order.task()}),
+      .name = job.order.name(),
+      .memory = {job.order.memory_bytes()},
+      .time_limit = time_limit_of(job),
+      .partitions = settings_.partitions,
+      .log = run_.folder->logs() / "jobs.log",
+      .command = {run_.config->weft_program, "task", "--scratch=" + slurm::setting("TmpFS"),
+                  file_of(job, wire::kOrderExtension)}};
   if (described.places_itself()) return described;
   for (const wire::StartTask::Share& share : job.order.shares()) described.nodes.push_back(share.node());
   if (described.nodes.empty()) described.nodes.push_back(costs_.platform().nodes[job.node].name);
@@ -135,27 +135,28 @@ void JobAgents::submit_one() {
     next_submission_ = now() + kAfterRefusal;
     // Slurm may have taken a job that it did not answer for, and that one must find no order.
     std::filesystem::remove(file_of(*job, wire::kOrderExtension));
-    ++job->submissions;
-    if (!std::exchange(has_told_of_limit_, true))
-      tell(*job, "", "Slurm takes no more jobs for now, so tasks wait: " + submitted.refusal);
+    ++job->refusals;
+    if (!std::exchange(has_reported_limit_, true))
+      report_news(*job, "", "Slurm takes no more jobs for now, so tasks wait: " + submitted.refusal);
   } else if (submitted.job_id.empty()) {
     end(*job, Outcome::could_not_start, submitted.refusal);
   } else {
     job->id = submitted.job_id;
     job->submitted = now();
-    next_question_ = sooner(next_question_, now() + kSchedulingDelay);
+    next_slurm_query_ = sooner(next_slurm_query_, now() + kSchedulingDelay);
     if (!described.nodes.empty()) job->pin_ends = now() + kSchedulingDelay + gain_of_pin(*job);
-    tell(*job);
+    report_news(*job);
   }
 }
 
-void JobAgents::read_answers() {
+void JobAgents::read_result_files() {
   std::set<os::Path> files;
   for (const auto& entry : std::filesystem::directory_iterator(run_.folder->jobs()))
     files.insert(entry.path());
   for (Job& job : jobs_) {
     if (job.is_over || !files.contains(file_of(job, wire::kBeganExtension))) continue;
-    if (!std::exchange(job.has_begun, true)) tell(job, os::read_file(file_of(job, wire::kBeganExtension)));
+    if (!std::exchange(job.has_begun, true))
+      report_news(job, os::read_file(file_of(job, wire::kBeganExtension)));
     if (files.contains(file_of(job, wire::kEndedExtension))) read_ending(job, "RUNNING");
   }
 }
@@ -183,7 +184,8 @@ void JobAgents::read_ending(Job& job, const std::string& state) {
                   state == "FAILED" ? "; see logs/jobs.log in the run folder" : ""));
 }
 
-/// It asks once how long the wait may be. If that is wrong, the wait ends once it has cost what it gains.
+/// Unpins a job whose wait for its node costs more than it gains. Slurm is asked once how long the wait may
+/// be; if that answer is wrong, the pin goes when the wait has used up the gain.
 void JobAgents::review_pin(Job& job) {
   if (job.pin_ends == kNever || now() < job.submitted + kSchedulingDelay) return;
   Seconds wait{0};
@@ -192,20 +194,21 @@ void JobAgents::review_pin(Job& job) {
   if (now() + wait < job.pin_ends) return;
   job.pin_ends = kNever;
   if (!slurm::drop_pin(job.id)) return;
-  tell(job, "",
-       fmt::format("{} may start on any node: waiting for {} would cost more than the {} that it gains",
-                   job.order.name(), costs_.platform().nodes[job.node].name, to_text(gain_of_pin(job))));
+  report_news(
+      job, "",
+      fmt::format("{} may start on any node: waiting for {} would cost more than the {} that it gains",
+                  job.order.name(), costs_.platform().nodes[job.node].name, to_text(gain_of_pin(job))));
 }
 
-/// One question for all jobs, and ever less often while they are old.
+/// One query covers all jobs. The older the jobs are, the less often it is made.
 void JobAgents::ask_slurm() {
   Seconds youngest = kNever;
   for (const Job& job : jobs_) {
     if (!job.id.empty()) youngest = sooner(youngest, job.is_cancelled ? Seconds{0} : now() - job.submitted);
   }
   const bool is_stopping = std::ranges::any_of(jobs_, &Job::is_cancelled);
-  next_question_ = now() + std::clamp(youngest == kNever ? Seconds{0} : youngest / 4,
-                                      is_stopping ? Seconds{1} : kSchedulingDelay, Seconds{60});
+  next_slurm_query_ = now() + std::clamp(youngest == kNever ? Seconds{0} : youngest / 4,
+                                         is_stopping ? Seconds{1} : kSchedulingDelay, Seconds{60});
   if (youngest == kNever) return;
   std::map<std::string, std::string> states;
   try {
@@ -220,7 +223,7 @@ void JobAgents::ask_slurm() {
   }
 }
 
-void JobAgents::tell(const Job& job, const std::string& node, const std::string& incident) {
+void JobAgents::report_news(const Job& job, const std::string& node, const std::string& incident) {
   wire::FromAgent message;
   wire::JobNews& news = *message.mutable_reports()->add_jobs();
   news.set_task(job.order.task());
@@ -241,7 +244,7 @@ void JobAgents::end(Job& job, wire::AttemptReport report) {
        {wire::kOrderExtension, wire::kBeganExtension, wire::kEndedExtension})
     os::remove_tree(file_of(job, extension));
   job.is_over = true;
-  // That may have made room.
+  // The end of a job may have made room in the queue.
   next_submission_ = sooner(next_submission_, now() + Seconds{1});
 }
 
@@ -252,18 +255,18 @@ void JobAgents::end(Job& job, Outcome outcome, const std::string& cause) {
 }
 
 std::optional<AgentEvent> JobAgents::next_event(Seconds timeout) {
-  constexpr Seconds kBetweenLooks{0.5};
+  constexpr Seconds kBetweenPolls{0.5};
   if (!wire::wait_for_input({}, std::array{run_.signals->descriptor()},
                             events_.empty() ? later(timeout, Seconds{0}) : Seconds{0})
            .empty()) {
     if (const auto signal = run_.signals->take_stop_request()) throw StopRequested(*signal);
   }
-  if (now() >= next_look_) {
-    next_look_ = now() + kBetweenLooks;
-    read_answers();
+  if (now() >= next_file_poll_) {
+    next_file_poll_ = now() + kBetweenPolls;
+    read_result_files();
   }
-  if (now() >= next_question_) ask_slurm();
-  // A job is still in the queue for a moment after its answer.
+  if (now() >= next_slurm_query_) ask_slurm();
+  // A job is still in the queue for a moment after it has written its result.
   for (Job& job : jobs_)
     job.lingers_until = job.is_over ? sooner(job.lingers_until, now() + Seconds{1}) : kNever;
   jobs_.remove_if([&](const Job& job) { return now() >= job.lingers_until; });
@@ -278,4 +281,4 @@ std::optional<AgentEvent> JobAgents::event_at_hand() {
   return event;
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

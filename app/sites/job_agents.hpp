@@ -8,7 +8,7 @@
 #include "slurm/commands/task_job.hpp"
 #include "weft/model/costs.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
 /// Stands in for agents under --dag-mode=jobs: it submits each attempt to Slurm, and reports what becomes of
 /// it. When it is destroyed, it cancels the jobs that are left.
@@ -18,7 +18,7 @@ class JobAgents final : public LiveAgents {
     sbatch::CommandLine workflow_flags;
     std::vector<std::string> partitions;
     std::size_t most_jobs = 1;
-    /// Of each partition that has one.
+    /// This holds the time limit of each partition that has one.
     std::map<std::string, Seconds> max_times;
   };
 
@@ -41,14 +41,14 @@ class JobAgents final : public LiveAgents {
   struct Job {
     wire::StartTask order;
     NodeId node{};
-    /// Empty until it is submitted.
+    /// The id is empty until the job is submitted.
     std::string id;
     Seconds submitted{0};
-    /// Until when its pin is worth the wait; kNever once it has none.
+    /// Waiting for the planned node pays until then. It is kNever if the job is not pinned to a node.
     Seconds pin_ends = kNever;
     Seconds lingers_until = kNever;
-    /// Those that were refused.
-    int submissions = 0;
+    /// Slurm has refused the job this often.
+    int refusals = 0;
     bool was_wait_asked = false;
     bool has_begun = false;
     bool is_cancelled = false;
@@ -58,31 +58,31 @@ class JobAgents final : public LiveAgents {
   os::Path file_of(const Job& job, std::string_view extension) const;
   slurm::TaskJob describe(const Job& job) const;
   std::optional<Seconds> time_limit_of(const Job& job) const;
-  /// How much later it would end on another node.
+  /// Says how much later the task would end on another node.
   Seconds gain_of_pin(const Job& job) const;
   void submit_one();
-  void read_answers();
+  void read_result_files();
   void read_ending(Job& job, const std::string& state);
   void ask_slurm();
   void review_pin(Job& job);
   void cancel(const std::function<bool(const Job&)>& chosen);
-  void tell(const Job& job, const std::string& node = {}, const std::string& incident = {});
+  void report_news(const Job& job, const std::string& node = {}, const std::string& incident = {});
   void end(Job& job, wire::AttemptReport report);
   void end(Job& job, Outcome outcome, const std::string& cause);
-  Seconds now() const { return heard_ + since_heard_.elapsed(); }
+  Seconds now() const { return last_order_time_ + since_last_order_.elapsed(); }
 
   Site::Run run_;
   Costs costs_;
   Settings settings_;
   std::list<Job> jobs_;
   std::deque<AgentEvent> events_;
-  Seconds heard_{0};
-  os::Stopwatch since_heard_;
-  Seconds next_look_{0};
-  Seconds next_question_{0};
-  /// After Slurm has refused a job for now.
+  Seconds last_order_time_{0};
+  os::Stopwatch since_last_order_;
+  Seconds next_file_poll_{0};
+  Seconds next_slurm_query_{0};
+  /// This delays the next try after Slurm has refused a job for now.
   Seconds next_submission_{0};
-  bool has_told_of_limit_ = false;
+  bool has_reported_limit_ = false;
 };
 
-}  // namespace weft::cli
+}  // namespace weft::app

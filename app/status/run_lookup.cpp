@@ -1,5 +1,7 @@
 #include "app/status/run_lookup.hpp"
 
+#include <thread>
+
 #include "base/os/stopwatch.hpp"
 #include "runtime/journal/journal_file.hpp"
 #include "runtime/store/run_index.hpp"
@@ -7,13 +9,13 @@
 #include "slurm/commands/queue.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 namespace {
 
 std::optional<RunFolder> run_of_job(const std::string& job_id) {
   if (auto run = run_index::find_job(job_id)) return run;
   if (!slurm::is_configured()) return std::nullopt;
-  // Under `sbatch --wait`, the index does not hear of a job until it starts.
+  // Under `sbatch --wait`, the index does not list a job until it starts.
   const std::string script = slurm::batch_script_of(job_id);
   for (const RunFolder& run : run_index::recent_runs()) {
     if (slurm::script_names(script, run.path())) return run;
@@ -45,7 +47,8 @@ RunStatus journalled_status(const RunFolder& run) {
 }
 
 RunStatus current_status(const RunFolder& run) {
-  // Asked before and after, so that a coordinator that ends or starts meanwhile is not taken for dead.
+  // The lock is checked before and after, so that a coordinator that ends or starts meanwhile is not taken
+  // for dead.
   const bool was_held = RunLock::is_held(run.locks());
   RunStatus status = journalled_status(run);
   const bool is_held = was_held || RunLock::is_held(run.locks());
@@ -73,4 +76,26 @@ RunStatus current_status(const RunFolder& run) {
   return status;
 }
 
-}  // namespace weft::cli
+RunStatus watch_run(const RunFolder& run, const std::function<void(const RunStatus&)>& on_status) {
+  // Finding out whether the run is still alive may take a query to Slurm.
+  constexpr Seconds kBetweenQueries{10};
+  RunStatus status = current_status(run);
+  Seconds read_time{0};
+  for (os::Stopwatch since_query; !has_ended(status.state);) {
+    on_status(status);
+    // A long journal is read less often.
+    std::this_thread::sleep_for(std::max(Seconds{0.5}, read_time * 10));
+    const os::Stopwatch watch;
+    RunStatus journalled = journalled_status(run);
+    read_time = watch.elapsed();
+    if (has_ended(journalled.state) || since_query.elapsed() < kBetweenQueries) {
+      status = std::move(journalled);
+    } else {
+      status = current_status(run);
+      since_query.restart();
+    }
+  }
+  return status;
+}
+
+}  // namespace weft::app

@@ -1,22 +1,24 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "runtime/store/run_folder.hpp"
 #include "weft/status/run_status.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
-inline constexpr const char* kRunHelp =
-    "A run folder or a Slurm job id; the latest run started from here if left out";
-
-/// Throws an InputError if there is no such run.
+/// Finds a run by its folder or its job id. If `typed` is empty, it finds the latest that was started from
+/// the current folder. Throws an InputError if there is no such run.
 RunFolder find_run(const std::string& typed);
 
-/// As if its coordinator were alive.
+/// Reads the journal, and assumes that the coordinator is alive.
 RunStatus journalled_status(const RunFolder& run);
 /// A run whose coordinator is gone, with no job to go on with it, is `interrupted`. Slurm is asked only about
 /// a run that has not started, or whose coordinator seems gone.
 RunStatus current_status(const RunFolder& run);
 
-}  // namespace weft::cli
+/// Calls `on_status` regularly until the run has ended, and gives its final status.
+RunStatus watch_run(const RunFolder& run, const std::function<void(const RunStatus&)>& on_status);
+
+}  // namespace weft::app

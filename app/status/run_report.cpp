@@ -1,10 +1,15 @@
 #include "app/status/run_report.hpp"
 
-#include "cli/console/console.hpp"
+#include "app/status/run_lookup.hpp"
+#include "app/status/run_results.hpp"
+#include "planner/analysis/planned_run.hpp"
+#include "report/data/exports.hpp"
 #include "report/html/page.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/formats/formats.hpp"
 
-namespace weft::cli {
+namespace weft::app {
+namespace {
 
 std::string page_of(const RunFolder& run, const RunStatus& status) {
   const bool has_platform = std::filesystem::exists(run.platform());
@@ -12,11 +17,36 @@ std::string page_of(const RunFolder& run, const RunStatus& status) {
       status, advise(status, has_platform ? std::optional(read_platform(run.platform())) : std::nullopt));
 }
 
-void leave_report(const RunFolder& run, const RunStatus& status) try {
-  os::replace_file(run.report(), page_of(run, status));
-  say("its report is " + (os::Path(run.display_name()) / run.report().filename()).native());
-} catch (const std::exception& failure) {
-  say(std::string("it has no report: ") + failure.what());
+Workflow workflow_for_export(const RunFolder& run, const RunStatus& status, Observer& observer) try {
+  return workflow_of(run, status);
+} catch (const InputError& mistake) {
+  observer.on_warning(std::string("it will list no files, as the workflow cannot be read here: ") +
+                      mistake.what());
+  return {};
 }
 
-}  // namespace weft::cli
+}  // namespace
+
+std::string report_of_run(const RunFolder& run, ReportFormat format, Observer& observer) {
+  const RunStatus status = current_status(run);
+  if (format == ReportFormat::html) return page_of(run, status);
+  if (format == ReportFormat::wfformat)
+    return report::run_wfformat(status, workflow_for_export(run, status, observer));
+  return format == ReportFormat::csv ? report::run_csv(status) : report::run_trace(status);
+}
+
+std::string report_of_plan(const PlanningProblem& problem, ReportFormat format) {
+  const RunStatus status = status_of_plan(problem.costs(), problem.solve());
+  if (format == ReportFormat::html)
+    return report::run_page(status, advise(status, problem.target().platform));
+  return format == ReportFormat::csv ? report::run_csv(status) : report::run_trace(status);
+}
+
+void leave_report(const RunFolder& run, const RunStatus& status, Observer& observer) try {
+  os::replace_file(run.report(), page_of(run, status));
+  observer.on_notice("its report is " + (os::Path(run.display_name()) / run.report().filename()).native());
+} catch (const std::exception& failure) {
+  observer.on_notice(std::string("it has no report: ") + failure.what());
+}
+
+}  // namespace weft::app

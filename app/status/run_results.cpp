@@ -10,7 +10,7 @@
 #include "runtime/growth/regrowth.hpp"
 #include "weft/formats/formats.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 namespace {
 
 class ResultList {
@@ -103,7 +103,7 @@ client::Tally tally_of(const RunStatus& status) {
 client::Snapshot snapshot_of(const client::Follow& question) {
   const RunFolder run(question.run);
   if (!run.holds_run()) return {};
-  // Before the status, so that what is added meanwhile counts as new next time.
+  // The size is read before the status, so that what is added meanwhile counts as new next time.
   const std::uint64_t journal_size = std::filesystem::file_size(run.journal());
   const RunStatus status = current_status(run);
   ResultList results(os::Path(status.workflow_file).parent_path());
@@ -120,4 +120,4 @@ Scaling scaling_in(const RunFolder& run) {
   return scaling_of(client::read_study(os::Path(status.workflow_file).parent_path()), status);
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

@@ -5,16 +5,17 @@
 #include "weft/model/workflow.hpp"
 #include "weft/status/scaling.hpp"
 
-// What a run has made.
-namespace weft::cli {
+// These functions tell what a run has made.
+namespace weft::app {
 
-/// As far as it has grown. The journal names no files, so they come from the run's copy of its workflow.
+/// Gives the workflow as far as it has grown. The journal names no files, so they come from the run's copy of
+/// its workflow.
 Workflow workflow_of(const RunFolder& run, const RunStatus& status);
 
 client::Tally tally_of(const RunStatus& status);
-/// Its results are those inside the workflow's folder, named from there.
+/// The snapshot lists only the results inside the workflow's folder, with paths relative to it.
 client::Snapshot snapshot_of(const client::Follow& question);
 
 Scaling scaling_in(const RunFolder& run);
 
-}  // namespace weft::cli
+}  // namespace weft::app

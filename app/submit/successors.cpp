@@ -4,20 +4,17 @@
 
 #include "app/submit/submission.hpp"
 #include "base/os/host.hpp"
-#include "cli/console/console.hpp"
 #include "slurm/commands/commands.hpp"
 #include "slurm/sizing/successor.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 namespace {
 
-/// Gives its id, unless it has come and gone.
-std::optional<std::string> submit_successor(const Predecessor& job, const os::Arguments& flags,
-                                            std::optional<Seconds> least_time) {
-  const WorkflowFile file = WorkflowFile::parse(read_input(job.run->folder().workflow()), job.path);
-  const Submission submission =
-      prepare_successor(*job.run, file, job.options, {flags, job.sbatch_flags, false, least_time, true});
-  if (run_sbatch(submission, flags, slurm::environment_outside_job()) != 0)
+/// Gives the successor's id, unless that job has already ended.
+std::optional<std::string> submit_successor(const Predecessor& job, const Successor& next,
+                                            Observer& observer) {
+  const Submission submission = prepare_successor(*job.run, job.submitted, next, observer);
+  if (run_sbatch(submission, next.sbatch_flags, slurm::environment_outside_job(), observer).code != 0)
     throw std::runtime_error("Slurm did not take a successor");
   auto successor = slurm::find_job_for(job.run->folder().path());
   if (successor) slurm::pass_on_dependents(job.job_id, *successor);
@@ -26,32 +23,34 @@ std::optional<std::string> submit_successor(const Predecessor& job, const os::Ar
 
 bool can_have_more_time(const Predecessor& job, Seconds limit) {
   const auto most = slurm::Partition::read(os::variable("SLURM_JOB_PARTITION").value_or("")).max_time;
-  return !slurm::Request(sbatch::CommandLine(job.sbatch_flags)).names_time && (!most || *most > limit);
+  return !slurm::Request(sbatch::CommandLine(job.submitted.sbatch_flags)).names_time &&
+         (!most || *most > limit);
 }
 
 }  // namespace
 
-void go_on_without_nodes(const Predecessor& job, const std::vector<std::string>& dead) {
+void go_on_without_nodes(const Predecessor& job, const std::vector<std::string>& dead, Observer& observer) {
   constexpr int kTries = 4;
-  const sbatch::CommandLine first(job.sbatch_flags);
+  const sbatch::CommandLine first(job.submitted.sbatch_flags);
   for (int tried = 1;; ++tried) {
     try {
-      // Every other try may have the lost nodes, and so would wait for them.
-      submit_successor(job, slurm::successor_flags(first, tried % 2 == 1 ? dead : std::vector<std::string>()),
-                       std::nullopt);
+      // Every second try allows the lost nodes, in case the run cannot do without them. That job waits for
+      // them.
+      submit_successor(
+          job, {slurm::successor_flags(first, tried % 2 == 1 ? dead : std::vector<std::string>())}, observer);
       return;
     } catch (const std::runtime_error& failure) {
-      say(failure.what());
+      observer.on_notice(failure.what());
       if (tried == kTries)
         return job.run->journal().end(
             RunState::interrupted,
             std::string("its batch host was lost, and no job could take over: ") + failure.what());
     }
-    if (tried % 2 == 0) std::this_thread::sleep_for(job.options.timing().node_timeout);
+    if (tried % 2 == 0) std::this_thread::sleep_for(job.submitted.config.node_timeout);
   }
 }
 
-void go_on_after_time_limit(const Predecessor& job, const Execution::TimeUp& time_up) {
+void go_on_after_time_limit(const Predecessor& job, const Execution::TimeUp& time_up, Observer& observer) {
   constexpr double kGrowth = 4;
   journal::Writer& journal = job.run->journal();
   if (!time_up.made_progress && !can_have_more_time(job, time_up.limit)) {
@@ -60,11 +59,11 @@ void go_on_after_time_limit(const Predecessor& job, const Execution::TimeUp& tim
         fmt::format("no task ended in a whole job of {}: {}; give it more with --time, or another partition",
                     to_text(time_up.limit), time_up.reason));
   }
-  say(time_up.reason + "; the run goes on in another job");
-  os::Arguments flags = slurm::successor_flags(sbatch::CommandLine(job.sbatch_flags), {});
+  observer.on_notice(time_up.reason + "; the run goes on in another job");
+  os::Arguments flags = slurm::successor_flags(sbatch::CommandLine(job.submitted.sbatch_flags), {});
   flags.push_back("--dependency=afterany:" + job.job_id);
   try {
-    const auto successor = submit_successor(job, flags, time_up.limit * kGrowth);
+    const auto successor = submit_successor(job, {flags, time_up.limit * kGrowth}, observer);
     // A cancel that came meanwhile was meant for the run.
     if (successor && slurm::is_cancelled(job.job_id)) slurm::ask({"scancel", *successor});
   } catch (const std::runtime_error& failure) {
@@ -73,4 +72,4 @@ void go_on_after_time_limit(const Predecessor& job, const Execution::TimeUp& tim
   }
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

@@ -1,28 +1,29 @@
 #include "app/workflow/input_files.hpp"
 
-#include "cli/console/console.hpp"
 #include "weft/base/input_error.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
-WorkflowFile WorkflowFile::read(const std::string& path) { return parse(read_input(path), path); }
+WorkflowFile WorkflowFile::read(const std::string& path, Observer& observer) {
+  return parse(read_input(path), path, observer);
+}
 
-WorkflowFile WorkflowFile::parse(std::string text, const std::string& path) {
+WorkflowFile WorkflowFile::parse(std::string text, const std::string& path, Observer& observer) {
   WorkflowFile file{.text = std::move(text)};
   // A link to a workflow runs where the link is.
   const os::Path absolute = std::filesystem::absolute(path);
   file.path = std::filesystem::weakly_canonical(absolute.parent_path()) / absolute.filename();
   file.workflow = parse_workflow(file.text, path, file.folder());
-  for (const std::string& warning : file.workflow.warnings) say("warning: " + warning);
+  for (const std::string& warning : file.workflow.warnings) observer.on_warning(warning);
   return file;
 }
 
-Workflow load_workflow(const std::string& path) { return WorkflowFile::read(path).workflow; }
+Platform load_platform(const std::string& path, Observer& observer) {
+  return load_platform(read_input(path), path, observer);
+}
 
-Platform load_platform(const std::string& path) { return load_platform(read_input(path), path); }
-
-Platform load_nodes(const std::string& path) {
-  Platform platform = load_platform(path);
+Platform load_nodes(const std::string& path, Observer& observer) {
+  Platform platform = load_platform(path, observer);
   if (!platform.has_clouds()) return platform;
   throw InputError(
       path +
@@ -30,9 +31,9 @@ Platform load_nodes(const std::string& path) {
       "cloud nodes that Slurm starts under 'nodes', with their prices");
 }
 
-Platform load_platform(std::string_view text, const std::string& path) {
+Platform load_platform(std::string_view text, const std::string& path, Observer& observer) {
   Platform platform = parse_platform(text, path);
-  for (const std::string& warning : platform.warnings) say("warning: " + warning);
+  for (const std::string& warning : platform.warnings) observer.on_warning(warning);
   return platform;
 }
 
@@ -42,4 +43,4 @@ void require_other_than(const std::string& input, const std::string& output) {
   }
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

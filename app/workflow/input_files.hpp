@@ -1,17 +1,19 @@
 #pragma once
 
+#include "app/observer.hpp"
 #include "base/os/files.hpp"
 #include "weft/formats/formats.hpp"
 
-// Reads the files that the user names. Any trouble is an InputError.
-namespace weft::cli {
+// These read the files that the user names. Warnings go to the observer, and any other trouble is an
+// InputError.
+namespace weft::app {
 
 struct WorkflowFile {
-  static WorkflowFile read(const std::string& path);
-  /// Takes `text` as the file at `path`, and prints its warnings.
-  static WorkflowFile parse(std::string text, const std::string& path);
+  static WorkflowFile read(const std::string& path, Observer& observer);
+  /// Takes `text` as the content of the file at `path`.
+  static WorkflowFile parse(std::string text, const std::string& path, Observer& observer);
 
-  /// Absolute. Tasks run in its folder.
+  /// The path is absolute, and tasks run in its folder.
   os::Path path;
   std::string text;
   Workflow workflow;
@@ -19,14 +21,12 @@ struct WorkflowFile {
   os::Path folder() const { return path.parent_path(); }
 };
 
-// These print the warnings too.
-Workflow load_workflow(const std::string& path);
-Platform load_platform(const std::string& path);
-/// The same, refusing clouds.
-Platform load_nodes(const std::string& path);
-Platform load_platform(std::string_view text, const std::string& path);
+Platform load_platform(const std::string& path, Observer& observer);
+Platform load_platform(std::string_view text, const std::string& path, Observer& observer);
+/// Loads a platform, and refuses one that has clouds.
+Platform load_nodes(const std::string& path, Observer& observer);
 
 /// Refuses to write over the input.
 void require_other_than(const std::string& input, const std::string& output);
 
-}  // namespace weft::cli
+}  // namespace weft::app

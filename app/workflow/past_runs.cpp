@@ -4,12 +4,11 @@
 #include <unistd.h>
 
 #include "base/limits.hpp"
-#include "cli/console/console.hpp"
 #include "planner/learning/learning.hpp"
 #include "runtime/coordinator/preflight.hpp"
 #include "runtime/store/history.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
 std::string content_now(const Source& source, const os::Path& folder) {
   if (source.kind == Source::Kind::glob) return os::list_matches(folder, source.path);
@@ -24,8 +23,8 @@ PastRuns::PastRuns(const WorkflowFile& file, bool uses_history) : folder_(file.f
   if (uses_history && !file.workflow.is_trace) runs_ = History(file.workflow.name, folder_).recent_runs();
 }
 
-void PastRuns::teach(Workflow& workflow, FileId first, bool in_any_case) const {
-  if (in_any_case || !runs_.empty()) measure_inputs(workflow, folder_, first);
+void PastRuns::apply_estimates(Workflow& workflow, FileId first, bool always_measures) const {
+  if (always_measures || !runs_.empty()) measure_inputs(workflow, folder_, first);
   if (!runs_.empty()) learn_from(runs_, workflow);
 }
 
@@ -43,23 +42,23 @@ ExpectedWorkflow PastRuns::expand_as_expected(Workflow workflow, PerTask<RerunDe
                                               Admit admit) const {
   if (workflow.expansions.empty() && rerun_decisions.empty()) return {std::move(workflow)};
   auto measured = static_cast<FileId>(workflow.files.size());
-  return weft::expand_as_expected(std::move(workflow), std::move(rerun_decisions),
-                                  {[this](const std::string& task, const DeferredExpansion& expansion) {
-                                     return likely_expansion_input(task, expansion);
-                                   },
-                                   std::move(admit),
-                                   [&](Workflow& grown) {
-                                     teach(grown,
-                                           std::exchange(measured, static_cast<FileId>(grown.files.size())));
-                                   }});
+  return weft::expand_as_expected(
+      std::move(workflow), std::move(rerun_decisions),
+      {[this](const std::string& task, const DeferredExpansion& expansion) {
+         return likely_expansion_input(task, expansion);
+       },
+       std::move(admit),
+       [&](Workflow& grown) {
+         apply_estimates(grown, std::exchange(measured, static_cast<FileId>(grown.files.size())));
+       }});
 }
 
-void keep_history(const std::string& name, const os::Path& folder, const PastRun& run) {
+void keep_history(const std::string& name, const os::Path& folder, const PastRun& run, Observer& observer) {
   try {
     if (!run.samples.empty() || !run.scenarios.empty()) History(name, folder).add(run);
   } catch (const std::system_error& failure) {
-    say(fmt::format("the run's times will not be remembered: {}", failure.what()));
+    observer.on_notice(fmt::format("the run's times will not be remembered: {}", failure.what()));
   }
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

@@ -4,21 +4,21 @@
 #include "planner/learning/past_run.hpp"
 #include "runtime/growth/expected_expansion.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
-/// Empty if there is nothing, or too much.
+/// Gives what a glob matches or a file holds. It is empty if there is nothing, or too much to read.
 std::string content_now(const Source& source, const os::Path& folder);
 
 /// What a workflow's earlier runs measured.
 class PastRuns {
  public:
-  /// Unless it `uses_history`, there are none.
+  /// Without `uses_history`, it knows of no runs.
   PastRuns(const WorkflowFile& file, bool uses_history);
 
-  /// Gives the workflow its estimates. Its inputs from `first` on are measured if that helps, or
-  /// `in_any_case`.
-  void teach(Workflow& workflow, FileId first = {}, bool in_any_case = false) const;
-  /// As it would grow by the files that are there now, or else by what it read the last time.
+  /// Gives the workflow its estimates. It measures the inputs from `first` on if an estimate may depend on
+  /// their sizes, or if `always_measures`.
+  void apply_estimates(Workflow& workflow, FileId first = {}, bool always_measures = false) const;
+  /// Expands the workflow from the files that are there now, or else from what its last run read.
   ExpectedWorkflow expand_as_expected(
       Workflow workflow, PerTask<RerunDecision> rerun_decisions = {}, Admit admit = [](Workflow&) {}) const;
 
@@ -30,7 +30,7 @@ class PastRuns {
   std::vector<PastRun> runs_;
 };
 
-/// A run stands even if what it measured cannot be kept.
-void keep_history(const std::string& name, const os::Path& folder, const PastRun& run);
+/// A failure is only a notice, as it must not fail the run.
+void keep_history(const std::string& name, const os::Path& folder, const PastRun& run, Observer& observer);
 
-}  // namespace weft::cli
+}  // namespace weft::app

@@ -9,13 +9,12 @@
 #include "base/limits.hpp"
 #include "base/os/files.hpp"
 #include "base/os/host.hpp"
-#include "cli/commands/subcommands.hpp"
 #include "weft/base/input_error.hpp"
 #include "weft/model/costs.hpp"
 
-namespace weft::cli {
+namespace weft::app {
 
-void replace_with_stand_ins(Workflow& workflow, double scale) {
+void replace_with_stand_ins(Workflow& workflow, double scale, const os::Path& weft_program) {
   // Starting the stand-in takes about this long.
   constexpr Seconds kShortestStandIn{0.005};
   if (!workflow.is_trace) {
@@ -34,12 +33,11 @@ void replace_with_stand_ins(Workflow& workflow, double scale) {
     file.path = file.writer ? LocalPath(std::to_string(index_of(id))).text() : "/dev/null";
   }
 
-  const std::string program = os::this_program();
   for (Task& task : workflow.tasks) {
     Step& step = workflow.steps[task.step];
     const Seconds time =
         later(step.estimate.at_unit_speed.value_or(kGuessedEstimate) * scale, kShortestStandIn);
-    std::vector<std::string> command{program, "stand-in", fmt::format("{}", time.count())};
+    std::vector<std::string> command{weft_program, "stand-in", fmt::format("{}", time.count())};
     for (const FileId output : task.outputs)
       command.push_back(fmt::format("--write={}={}", index_of(output), sizes[output].count));
     step.command = std::move(command);
@@ -49,24 +47,15 @@ void replace_with_stand_ins(Workflow& workflow, double scale) {
   }
 }
 
-int stand_in_command(Flags& flags) {
-  std::string seconds;
-  std::vector<std::string> outputs;
-  flags.required("SECONDS", seconds, "How long to compute at speed 1");
-  flags.list("--write", "NAME=BYTES", outputs, "A file to write");
-  flags.parse();
-
-  for (const std::string& output : outputs) {
-    constexpr std::int64_t kBlock = 1 << 16;
-    const std::string name = output.substr(0, output.find('='));
-    const os::Fd file = os::open_file(name, O_WRONLY | O_CREAT | O_EXCL);
-    const std::string block(kBlock, 'x');
-    for (std::int64_t left = parse_size(output.substr(output.find('=') + 1)).count; left > 0; left -= kBlock)
-      os::write_all(file.get(), std::string_view(block).substr(0, left), name);
+void run_stand_in(Seconds time, const std::vector<StandInOutput>& outputs) {
+  constexpr std::int64_t kBlock = 1 << 16;
+  const std::string block(kBlock, 'x');
+  for (const StandInOutput& output : outputs) {
+    const os::Fd file = os::open_file(output.file, O_WRONLY | O_CREAT | O_EXCL);
+    for (std::int64_t left = output.size.count; left > 0; left -= kBlock)
+      os::write_all(file.get(), std::string_view(block).substr(0, left), output.file.native());
   }
-  agent::compute_for(parse_number(seconds),
-                     parse_count(os::variable("WEFT_CORES").value_or("1"), 1, limits::kCores));
-  return kSuccess;
+  agent::compute_for(time.count(), parse_count(os::variable("WEFT_CORES").value_or("1"), 1, limits::kCores));
 }
 
-}  // namespace weft::cli
+}  // namespace weft::app

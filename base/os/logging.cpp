@@ -15,6 +15,8 @@ void log_to_file(const std::filesystem::path& file, const std::string& level) {
   handlers.after_open = [](const spdlog::filename_t&, std::FILE* stream) {
     fcntl(fileno(stream), F_SETFD, FD_CLOEXEC);
   };
+  // An earlier run in this process may have registered the name.
+  spdlog::drop("weft");
   spdlog::set_default_logger(spdlog::basic_logger_mt("weft", file, false, handlers));
   spdlog::set_pattern("%Y-%m-%d %H:%M:%S.%e %l %v");
   spdlog::set_level(spdlog::level::from_str(level));

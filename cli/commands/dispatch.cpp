@@ -18,7 +18,7 @@ namespace {
 struct Subcommand {
   std::string_view name;
   int (*run)(Flags&);
-  /// Empty for those that users do not type.
+  /// The summary is empty for the commands that users do not type.
   std::string_view summary;
 };
 
@@ -52,7 +52,7 @@ constexpr auto kSubcommands = std::to_array<Subcommand>({
     {"rescue", rescue_command},
     {"stand-in", stand_in_command},
     {sbatch::kPrepareCommand, sbatch_prepare_command},
-    {sbatch::kSettleCommand, sbatch_settle_command},
+    {sbatch::kConfirmCommand, sbatch_confirm_command},
 });
 
 std::string usage() {
@@ -89,7 +89,7 @@ int dispatch(const std::vector<std::string>& arguments) {
   os::open_standard_streams();
   os::log_nowhere();
   if (arguments.empty()) {
-    print_aside(usage());
+    print_to_stderr(usage());
     return kBadInput;
   }
   try {
@@ -98,7 +98,7 @@ int dispatch(const std::vector<std::string>& arguments) {
     print_result(help.what());
     return kSuccess;
   } catch (const FileError& mistake) {
-    print_aside(std::string(mistake.what()) + "\n");
+    print_to_stderr(std::string(mistake.what()) + "\n");
     return kBadInput;
   } catch (const InputError& mistake) {
     say(mistake.what());

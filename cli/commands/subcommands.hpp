@@ -1,13 +1,14 @@
 #pragma once
 
+#include "cli/commands/exit_status.hpp"
 #include "cli/flags/flags.hpp"
 
-// One file each; dispatch.cpp has the table. Each declares its flags, parses them, and gives the exit status.
+// Each subcommand parses its flags, calls the app library, prints the result and gives the exit status.
+// dispatch.cpp has the table of them.
 namespace weft::cli {
 
-inline constexpr int kSuccess = 0;
-inline constexpr int kRunFailed = 1;
-inline constexpr int kBadInput = 2;
+inline constexpr const char* kRunHelp =
+    "A run folder or a Slurm job id; the latest run started from here if left out";
 
 int check_command(Flags& flags);
 int plan_command(Flags& flags);
@@ -31,7 +32,7 @@ int cluster_command(Flags& flags);
 int scale_command(Flags& flags);
 int doctor_command(Flags& flags);
 
-// Started by weft itself or by its plugin.
+// Only weft itself or its plugin starts these.
 int agent_command(Flags& flags);
 int task_command(Flags& flags);
 int stand_in_command(Flags& flags);
@@ -39,9 +40,6 @@ int job_command(Flags& flags);
 int remote_command(Flags& flags);
 int rescue_command(Flags& flags);
 int sbatch_prepare_command(Flags& flags);
-int sbatch_settle_command(Flags& flags);
-
-/// Where this node's $WEFT_LOCAL goes unless the run names a place, given Slurm's TmpFS.
-std::string local_disk(const std::string& of_site);
+int sbatch_confirm_command(Flags& flags);
 
 }  // namespace weft::cli

@@ -22,10 +22,10 @@ void write_result(const std::string& file, std::string_view text) {
   }
 }
 
-void print_aside(std::string_view text) {
+void print_to_stderr(std::string_view text) {
   static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
 }
 
-void say(std::string_view line) { print_aside(fmt::format("weft: {}\n", line)); }
+void say(std::string_view line) { print_to_stderr(fmt::format("weft: {}\n", line)); }
 
 }  // namespace weft::cli

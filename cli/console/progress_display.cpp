@@ -25,7 +25,7 @@ ProgressDisplay::ProgressDisplay()
     : on_terminal_(isatty(STDERR_FILENO) != 0 && os::variable("TERM") != "dumb") {}
 
 ProgressDisplay::~ProgressDisplay() {
-  if (on_terminal_) print_aside(kClearLine);
+  if (on_terminal_) print_to_stderr(kClearLine);
 }
 
 bool ProgressDisplay::deserves_line(const RunStatus& status, Attempt ended) const {
@@ -39,12 +39,12 @@ bool ProgressDisplay::deserves_line(const RunStatus& status, Attempt ended) cons
   return !on_terminal_ && status.ended_count() % (1 + ((status.tasks.size() - 1) / kMostLines)) == 0;
 }
 
-/// Those from before this display are left to the summary.
+/// Incidents from before this display began are left to the summary.
 void ProgressDisplay::tell_incidents(const RunStatus& status) {
   const std::size_t count = status.incidents.size();
   for (std::size_t next = std::exchange(incidents_told_, count).value_or(count); next < count; ++next) {
     const Incident& incident = status.incidents[next];
-    print_aside(
+    print_to_stderr(
         fmt::format("{}{:>7}  {}\n", on_terminal_ ? kClearLine : "", to_text(incident.time), incident.what));
   }
 }
@@ -53,12 +53,12 @@ void ProgressDisplay::update(const RunStatus& status, Seconds now, std::optional
   tell_incidents(status);
   if (ended && deserves_line(status, *ended)) {
     const std::string line = report::attempt_line(status, ended->task, ended->number);
-    print_aside(on_terminal_ ? fmt::format("{}{}\n", kClearLine, line)
-                             : fmt::format("{:>7}  {} [{}]\n", to_text(now), line,
-                                           report::progress_words(status, now)));
+    print_to_stderr(on_terminal_ ? fmt::format("{}{}\n", kClearLine, line)
+                                 : fmt::format("{:>7}  {} [{}]\n", to_text(now), line,
+                                               report::progress_words(status, now)));
   }
   if (on_terminal_ && !ended)
-    print_aside(std::string(kClearLine) + report::progress_bar(status, now, terminal_columns()));
+    print_to_stderr(std::string(kClearLine) + report::progress_bar(status, now, terminal_columns()));
 }
 
 }  // namespace weft::cli

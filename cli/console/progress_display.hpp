@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "planner/engine/engine.hpp"
+#include "weft/engine/commands.hpp"
 #include "weft/status/run_status.hpp"
 
 namespace weft::cli {

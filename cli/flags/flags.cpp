@@ -52,7 +52,7 @@ void Flags::list(const std::string& name, const std::string& value_name, std::ve
       ->required(is_positional);
 }
 
-void Flags::count(const std::string& name, int most, int& value, const std::string& help) {
+void Flags::count(const std::string& name, int most, std::optional<int>& value, const std::string& help) {
   const auto store = [name, most, &value](const std::string& text) {
     try {
       value = parse_count(text, 1, most);

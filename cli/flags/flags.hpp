@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -26,20 +27,20 @@ class Flags {
   ~Flags();
 
   void required(const std::string& name, std::string& value, const std::string& help);
-  /// A positional argument if `name` has no dashes.
+  /// It is a positional argument if `name` has no dashes.
   void option(const std::string& name, const std::string& value_name, std::string& value,
               const std::string& help);
-  /// An option that may be repeated, or if `name` has no dashes, one or more positional arguments.
+  /// Declares an option that may be repeated, or if `name` has no dashes, one or more positional arguments.
   void list(const std::string& name, const std::string& value_name, std::vector<std::string>& values,
             const std::string& help);
-  /// From 1 to `most`.
-  void count(const std::string& name, int most, int& value, const std::string& help);
+  /// Declares a whole number from 1 to `most`.
+  void count(const std::string& name, int most, std::optional<int>& value, const std::string& help);
   void flag(const std::string& name, bool& value, const std::string& help);
-  /// For an option that is declared.
+  /// The option must already be declared.
   void refuse_empty(const std::string& name);
-  /// For weft's own use.
+  /// Declares an option that only weft itself gives, and that the help leaves out.
   void hidden_option(const std::string& name, std::string& value);
-  /// All that follows `--`, untouched.
+  /// Removes all that follows `--`, and gives it unparsed.
   std::vector<std::string> take_passed_on(const std::string& help);
 
   /// Throws an InputError or HelpRequested.

@@ -20,7 +20,7 @@ class StudyFlags {
   std::string folder_;
   std::vector<std::string> inputs_;
   std::vector<std::string> sources_;
-  int repeat_ = 0;
+  std::optional<int> repeat_;
 };
 
 }  // namespace weft::cli

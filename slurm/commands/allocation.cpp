@@ -15,7 +15,7 @@
 namespace weft::slurm {
 namespace {
 
-/// Zero if it is not set.
+/// Gives zero if the variable is not set.
 long long number_in(const std::string& variable) {
   return std::strtoll(os::variable(variable).value_or("").c_str(), nullptr, 10);
 }
@@ -60,11 +60,11 @@ os::Arguments Allocation::once_on_each_of(const std::vector<std::string>& nodes,
   os::Arguments command{"srun", fmt::format("--job-name={}", kAgentStep),
                         fmt::format("--nodes={}", nodes.size()), fmt::format("--ntasks={}", nodes.size()),
                         "--ntasks-per-node=1", "--nodelist=" + compress_hostlist(nodes),
-                        // Everything the job has, which tasks' own steps may use too.
+                        // The step gets all that the job has, and tasks' own steps may use it too.
                         "--whole", "--overlap",
-                        // One agent's end is for the coordinator to judge.
+                        // The coordinator decides what happens when one agent ends.
                         "--no-kill", "--kill-on-bad-exit=0", "--wait=0",
-                        // Whatever the site's or the user's defaults are.
+                        // These override the site's and the user's defaults.
                         "--export=ALL", "--input=all", "--mpi=none", "--cpu-bind=none", "--quiet"};
   command.insert(command.end(), program.begin(), program.end());
   return command;
@@ -72,7 +72,7 @@ os::Arguments Allocation::once_on_each_of(const std::vector<std::string>& nodes,
 
 std::map<std::string, std::vector<std::string>> Allocation::granted_gpus() const {
   std::map<std::string, std::vector<std::string>> granted;
-  // As in Nodes=n[1-2] CPU_IDs=0-1 Mem=2048 GRES=gpu:a100:3(IDX:0,2-3).
+  // A line looks like Nodes=n[1-2] CPU_IDs=0-1 Mem=2048 GRES=gpu:a100:3(IDX:0,2-3).
   for (const std::string& line : split(ask({"scontrol", "--details", "show", "job", job_id}), '\n')) {
     std::map<std::string, std::string> fields = fields_of(line);
     for (const std::string& resource : split(fields["GRES"], ')')) {
@@ -113,7 +113,7 @@ StepShare StepShare::of_this_process() {
   const long long mebibytes =
       std::max(number_in("SLURM_MEM_PER_NODE"), number_in("SLURM_MEM_PER_CPU") * share.cores);
   if (mebibytes > 1) share.memory = Bytes::mebibytes(mebibytes);
-  // Without the first, the others may be those of the batch host.
+  // Without SLURM_STEP_GPUS, the other variables may describe the batch host.
   if (const auto own = os::variable("SLURM_STEP_GPUS"))
     share.gpus = split(
         os::variable("CUDA_VISIBLE_DEVICES").value_or(os::variable("ROCR_VISIBLE_DEVICES").value_or(*own)),

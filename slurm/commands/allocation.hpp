@@ -14,18 +14,19 @@ inline constexpr std::string_view kAgentStep = "weft";
 
 /// The Slurm job that this process runs in.
 struct Allocation {
-  /// Empty outside a job.
+  /// Gives nothing outside a job.
   static std::optional<Allocation> around_us();
 
-  /// Its nodes by Slurm's records, each with the cores that the job has there.
+  /// Gives its nodes by Slurm's records, each with the cores that the job has there.
   Platform platform() const;
-  /// One step that runs `program` once on each of these nodes, with all that the job has there.
+  /// Gives the command for one step that runs `program` once on each of these nodes, with all that the job
+  /// has there.
   static os::Arguments once_on_each_of(const std::vector<std::string>& nodes, const os::Arguments& program);
 
-  /// The indices of the job's GPUs on each node, by Slurm's own record. A step is not told of those that
-  /// came with a whole node.
+  /// Gives the indices of the job's GPUs on each node, by Slurm's own record. A step is not told of those
+  /// that came with a whole node.
   std::map<std::string, std::vector<std::string>> granted_gpus() const;
-  /// Gives up the rest. Throws if Slurm refuses.
+  /// Returns all other nodes to Slurm. Throws if Slurm refuses.
   void shrink_to(const std::vector<std::string>& kept) const;
 
   std::string job_id;
@@ -33,15 +34,15 @@ struct Allocation {
   std::vector<std::string> nodes;
 };
 
-/// What Slurm gave one process of such a step.
+/// What Slurm gave one process of a step that `once_on_each_of` started.
 struct StepShare {
   static StepShare of_this_process();
 
   std::string node;
   int cores = 1;
-  /// Empty if the job has all of the node's.
+  /// This is empty if the job has all of the node's memory.
   std::optional<Bytes> memory;
-  /// As CUDA_VISIBLE_DEVICES names them.
+  /// The names are those in CUDA_VISIBLE_DEVICES.
   std::vector<std::string> gpus;
 };
 
@@ -49,7 +50,7 @@ struct StepShare {
 /// ranks.
 void forget_step_variables();
 
-/// How often Slurm has requeued the job around us.
+/// Says how often Slurm has requeued the job around us.
 int restart_count();
 
 /// Reads SLURM_JOB_CPUS_PER_NODE, as in `4(x2),1`.

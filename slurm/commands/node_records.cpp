@@ -14,7 +14,7 @@
 namespace weft::slurm {
 
 bool NodeRecord::is_usable() const {
-  // What may follow marks power saving, or a planned job; `*` (not responding) and the rest rule it out.
+  // These suffixes mark power saving or a planned job. Any other, such as `*`, rules the node out.
   const std::string_view base = std::string_view(state).substr(0, state.find_first_of("~#%!+-"));
   return std::ranges::count(std::to_array<std::string_view>({"idle", "mix", "alloc", "comp", "plnd"}), base) >
          0;
@@ -36,7 +36,7 @@ std::vector<NodeRecord> parse_node_records(std::string_view lines) {
     if (fields[4] != "(null)") record.node.features = split(fields[4], ',');
     record.state = fields[5];
     record.node.capacity.gpus = formats::count_gpus(fields[6]);
-    // Allocated, idle, other and all.
+    // The field counts the allocated, idle, other and all cores.
     record.free = {static_cast<int>(number(fields[7].substr(fields[7].find('/') + 1))),
                    record.node.capacity.memory, record.node.capacity.gpus - formats::count_gpus(fields[9])};
     if (record.free.memory != kUnlimitedMemory)
@@ -66,7 +66,7 @@ void apply_reservations(std::vector<NodeRecord>& records, const std::string& own
     const std::set<std::string> nodes(listed.begin(), listed.end());
     if (is_own)
       std::erase_if(records, [&](const NodeRecord& record) { return !nodes.contains(record.node.name); });
-    // sinfo takes a while to say so. One of single cores leaves the rest of its nodes.
+    // sinfo is slow to show a reservation. One that holds single cores leaves the rest of its nodes usable.
     if (!own.empty() || fields["State"] != "ACTIVE" || fields.contains("CoreIDs")) continue;
     for (NodeRecord& record : records)
       record.state = nodes.contains(record.node.name) ? "resv" : record.state;

@@ -11,17 +11,17 @@ namespace weft::slurm {
 struct NodeRecord {
   Node node;
   std::string partition;
-  /// As sinfo abbreviates it.
+  /// The state is abbreviated as by sinfo.
   std::string state;
-  /// What no job has now.
+  /// No job has these resources now.
   Resources free;
 
   bool is_idle() const { return state == "idle"; }
-  /// Whether it will take jobs, now or once its present ones end.
+  /// Says whether it will take jobs, now or once its present ones end.
   bool is_usable() const;
 };
 
-/// Of all nodes, or of those in a host list.
+/// Reads the records of all nodes, or of those in a host list.
 std::vector<NodeRecord> read_node_records(const std::string& hostlist = {});
 
 /// Reads what `read_node_records` asks of sinfo.

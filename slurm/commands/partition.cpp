@@ -14,7 +14,7 @@
 namespace weft::slurm {
 namespace {
 
-/// Empty for UNLIMITED, NONE and zero.
+/// Gives nothing for UNLIMITED, NONE and zero.
 std::optional<int> positive_number(const std::string& text) {
   const auto number = static_cast<int>(std::strtol(text.c_str(), nullptr, 10));
   return number > 0 ? std::optional(number) : std::nullopt;
@@ -30,7 +30,7 @@ constexpr auto kMemoryUnits =
     std::to_array<Unit>({{"k", 0x1p20}, {"m", 0x1p10}, {"g", 1}, {"t", 0x1p-10}, {"p", 0x1p-20}});
 constexpr UnitTable kUnitsPerGibibyte{.units = kMemoryUnits, .bare = 0x1p10};
 
-/// As in CPU=1.0,Mem=0.25G,GRES/gpu=2. Of several kinds of GPU, the dearest stands for all.
+/// Reads weights such as CPU=1.0,Mem=0.25G,GRES/gpu=2. Every kind of GPU gets the price of the dearest.
 Tariff tariff_in(const std::string& weights) {
   if (weights.empty() || weights == "(null)") return kCoreHours;
   Tariff tariff;

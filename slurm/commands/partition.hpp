@@ -9,11 +9,11 @@
 
 namespace weft::slurm {
 
-/// A partition's limits and defaults for one job. Empty means none.
+/// A partition's limits and defaults for one job. An empty value means that there is none.
 struct Partition {
-  /// The default one if `name` is empty. Throws an InputError if there is no such partition.
+  /// Reads the default one if `name` is empty. Throws an InputError if there is no such partition.
   static Partition read(const std::string& name);
-  /// As their own records have them, without the defaults of the cluster.
+  /// Reads the partitions' own records, without the defaults of the cluster.
   static std::vector<Partition> read_all();
   /// Reads one line of `scontrol --oneliner show partition`.
   static Partition parse(std::string_view line);
@@ -27,10 +27,10 @@ struct Partition {
   std::optional<Bytes> max_memory_per_node;
   std::optional<Bytes> default_memory_per_node;
   std::optional<Bytes> default_memory_per_core;
-  /// What a job gets that names no time limit.
+  /// A job that names no time limit gets this one.
   std::optional<Seconds> default_time;
   std::optional<Seconds> max_time;
-  /// Its TRESBillingWeights, as billing units an hour.
+  /// This holds its TRESBillingWeights, as billing units an hour.
   Tariff tariff = kCoreHours;
 };
 

@@ -36,7 +36,7 @@ void pass_on_dependents(const std::string& job_id, const std::string& successor)
   for (const std::string& line :
        split(ask({"squeue", "--me", "--all", "--noheader", "--states=PENDING", "--format=%F %E"}), '\n')) {
     const std::string waiter = line.substr(0, line.find(' '));
-    // As in afterok:12(unfulfilled),afterany:13(unfulfilled).
+    // The conditions look like afterok:12(unfulfilled),afterany:13(unfulfilled).
     std::string conditions = line.substr(line.find(' ') + 1);
     const std::size_t ours = conditions.find(":" + job_id + "(");
     if (waiter == successor || ours == std::string::npos) continue;
@@ -74,7 +74,7 @@ bool script_names(const std::string& script, const os::Path& run_folder) {
 }
 
 std::optional<std::string> find_job_for(const os::Path& run_folder) {
-  // Newest first, so the first is nearly always the one. Ours has no script file to show as its command.
+  // The newest job comes first, and is nearly always the one. weft's job shows no script file as its command.
   for (const std::string& line :
        split(ask({"squeue", "--me", "--all", "--noheader",
                   "--states=PENDING,CONFIGURING,RUNNING,SUSPENDED,REQUEUED,REQUEUE_HOLD", "--sort=-i",

@@ -9,11 +9,11 @@
 // sbatch tells no plugin the id of its job, so a job that has not started is known by its batch script.
 namespace weft::slurm {
 
-/// The user's waiting or running job whose script names the run folder. Throws if Slurm cannot say.
+/// Finds the user's waiting or running job whose script names the run folder. Throws if Slurm cannot say.
 std::optional<std::string> find_job_for(const os::Path& run_folder);
 
 std::string batch_host_of(const std::string& job_id);
-/// Both are empty if it has no limit.
+/// Both values are empty if the job has no time limit.
 struct JobTime {
   static JobTime of(const std::string& job_id);
 
@@ -24,15 +24,15 @@ struct JobTime {
 /// Makes the user's jobs that wait for one job wait for its successor instead, as far as Slurm allows.
 void pass_on_dependents(const std::string& job_id, const std::string& successor);
 
-/// Whether the job is running, and so is not being ended.
+/// Says whether the job is running, and so is not being ended.
 bool is_running(const std::string& job_id);
-/// Slurm is ending it, and not for its time limit.
+/// Says whether Slurm is ending the job for a reason other than its time limit.
 bool is_cancelled(const std::string& job_id);
 
-/// Whether Slurm is ending this run of the job only to start it again; false if it cannot say.
+/// Says whether Slurm is ending the job only to start it again. It is false if Slurm cannot say.
 bool is_being_requeued(const std::string& job_id);
 
-/// Empty if Slurm no longer has the job.
+/// The script is empty if Slurm no longer has the job.
 std::string batch_script_of(const std::string& job_id);
 bool script_names(const std::string& script, const os::Path& run_folder);
 

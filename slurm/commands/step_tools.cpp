@@ -6,21 +6,43 @@
 #include "base/text.hpp"
 #include "slurm/commands/commands.hpp"
 #include "slurm/commands/tool_texts.hpp"
+#include "slurm/syntax/known_options.hpp"
 
 namespace weft::slurm {
+
+std::string srun_wrapper() {
+  std::string names;
+  std::string letters;
+  for (const sbatch::KnownOption& option : sbatch::kKnownOptions) {
+    if (!option.is_of_srun()) continue;
+    if (option.takes != sbatch::Takes::value) {
+      names.append(names.empty() ? "" : " ").append(option.name);
+    } else if (option.letter != 0) {
+      letters += option.letter;
+    }
+  }
+  std::string script = kSrunTool;
+  const auto fill_in = [&](std::string_view gap, const std::string& text) {
+    script.replace(script.find(gap), gap.size(), text);
+  };
+  fill_in("{names_without_value}", names);
+  fill_in("{letters_with_value}", letters);
+  return script;
+}
 
 os::Path write_step_tools(const os::Path& folder, const Allocation& allocation) {
   namespace fs = std::filesystem;
   os::remove_tree(folder);
   fs::create_directories(folder / "bin");
   os::replace_file(folder / "nodes", fmt::format("{}\n", fmt::join(allocation.nodes, "\n")));
-  // Elsewhere, srun warns of any flag about binding.
+  // Without one of these plugins, srun warns of any flag about binding.
   const std::string plugins = setting("TaskPlugin");
   if (plugins.find("affinity") != std::string::npos || plugins.find("cgroup") != std::string::npos)
     os::replace_file(folder / "binds", "");
   const os::Path real = os::find_program("srun", os::variable("PATH").value_or("")).value_or("/usr/bin/srun");
   const std::string call = fmt::format("#!/bin/sh\nexec {} \"$@\"\n", shell_quote(real.native()));
-  for (const auto& [name, text] : {std::pair("bin/srun", kSrunTool),
+  const std::string wrapper = srun_wrapper();
+  for (const auto& [name, text] : {std::pair("bin/srun", wrapper.c_str()),
                                    {"task-prolog", kTaskPrologTool},
                                    {"srun", call.c_str()},
                                    {"with-job-id", kWithJobIdTool}}) {

@@ -10,7 +10,7 @@
 namespace weft::slurm {
 namespace {
 
-/// What a job asks of each of its nodes. Empty means all of it.
+/// What a job asks of each of its nodes. An empty value means all of it.
 struct Share {
   std::optional<int> cores;
   std::optional<Bytes> memory;
@@ -23,7 +23,7 @@ struct Share {
   }
 };
 
-/// Whole nodes, unless the user sized the job or the partition gives no job that much.
+/// Gives whole nodes, unless the user sized the job or the partition gives no job that much.
 Share share_for(const Request& request, const Partition& partition, const std::vector<NodeRecord>& members) {
   const auto exceeds = [&](const Resources& limit) {
     return std::ranges::any_of(members,
@@ -44,7 +44,7 @@ Share share_for(const Request& request, const Partition& partition, const std::v
   return share;
 }
 
-/// Why the job cannot have this node, if it cannot.
+/// Says why the job cannot have this node, if it cannot.
 std::optional<std::string> objection_to(const NodeRecord& record, const Request& request,
                                         const Share& share) {
   const Node& node = record.node;

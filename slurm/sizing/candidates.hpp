@@ -15,9 +15,9 @@ struct Candidates {
   Candidates(const std::vector<NodeRecord>& records, Partition in_partition, const Request& request);
 
   Partition partition;
-  /// Each with the most that the job could get of it.
+  /// Each node has the most that the job could get of it.
   Platform platform;
-  /// What is left of those on which other jobs run, or that are not up.
+  /// This holds what is free on each node that runs other jobs or is not up.
   std::map<std::string, Resources> busy;
   /// The job may take nodes whole, however unequal they are. Else it gets the same of each.
   bool takes_whole = true;

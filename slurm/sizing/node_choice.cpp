@@ -7,6 +7,9 @@
 #include <fmt/core.h>
 
 #include "planner/tradeoff/early_release.hpp"
+#include "slurm/sizing/node_selection.hpp"
+#include "slurm/sizing/pareto_options.hpp"
+#include "slurm/sizing/unpinning.hpp"
 #include "weft/base/input_error.hpp"
 #include "weft/tradeoff/pareto.hpp"
 
@@ -47,7 +50,7 @@ class Chooser {
         request_(&request),
         options_(&options),
         will_run_(&will_run),
-        maker_(workflow, candidates, request, options.algorithm),
+        problem_(workflow, candidates, request, options.algorithm),
         most_nodes_(most_nodes_for(request, candidates)) {}
 
   NodeChoice choose() {
@@ -60,7 +63,7 @@ class Chooser {
  private:
   NodeChoice fastest() {
     const AllocationOption ideal =
-        maker_.best_of(with_busy_nodes_slowed(), candidates_->takes_whole, most_nodes_);
+        best_option(problem_, with_busy_nodes_slowed(), candidates_->takes_whole, most_nodes_);
     if (!request_->unfollowed_flag.empty() || !request_->required_nodes.empty()) {
       NodeChoice theirs = predicted(ideal);
       theirs.is_pinned = false;
@@ -71,7 +74,7 @@ class Chooser {
       NodeChoice choice = predicted(ideal);
       choice.wait = (*will_run_)(choice);
       if (!choice.wait) return within_limits(std::move(choice));
-      // Else jobs that come first, or a reservation, have a claim on those nodes.
+      // Else jobs that come first, or a reservation, will get those nodes.
       if (choice.wait <= kAtOnce) return choice;
     } else {
       add_free_nodes();
@@ -95,10 +98,10 @@ class Chooser {
     const std::set<std::string>& names = request_->planned_nodes;
     const Platform nodes =
         nodes_where(candidates_->platform, [&](const Node& node) { return names.contains(node.name); });
-    return with_wait(predicted(maker_.best_of(nodes, candidates_->takes_whole, names.size())));
+    return with_wait(predicted(best_option(problem_, nodes, candidates_->takes_whole, names.size())));
   }
 
-  /// It weighs the best offers of all nodes, and then those of the idle ones.
+  /// It weighs the best allocations of all nodes, and then those of the idle ones.
   NodeChoice within_objectives() const {
     constexpr std::size_t kMostOptions = 3;
     const Objectives& objectives = request_->objectives;
@@ -106,7 +109,7 @@ class Chooser {
         nodes_where(candidates_->platform, [&](const Node& node) { return !is_busy(node); });
     std::optional<NodeChoice> best;
     for (const Platform* nodes : {&candidates_->platform, &idle}) {
-      for (const AllocationOption& option : maker_.pareto_options(*nodes, most_nodes_, kMostOptions)) {
+      for (const AllocationOption& option : pareto_options(problem_, *nodes, most_nodes_, kMostOptions)) {
         NodeChoice choice =
             predicted(is_free_now(option) && !request_->starts_later ? option : for_waiting(option));
         if (best && !objectives.prefers(choice.score, best->score)) break;
@@ -117,12 +120,12 @@ class Chooser {
     }
     return best ? *best
                 : with_wait(predicted(
-                      maker_.best_of(candidates_->platform, candidates_->takes_whole, most_nodes_)));
+                      best_option(problem_, candidates_->platform, candidates_->takes_whole, most_nodes_)));
   }
 
   bool is_busy(const Node& node) const { return candidates_->busy.contains(node.name); }
 
-  /// Equal nodes never measure quite the same, and that must not make a job wait while a twin is idle.
+  /// Equal nodes never measure quite the same, and that must not make a job wait while an equal node is idle.
   Platform with_busy_nodes_slowed() const {
     constexpr double kWorthWaitingFor = 1.15;
     Platform platform = candidates_->platform;
@@ -138,9 +141,9 @@ class Chooser {
     });
   }
 
-  /// Empty if the workflow cannot run on these.
+  /// Gives nothing if the workflow cannot run on these.
   std::optional<AllocationOption> try_among(const Platform& nodes, bool whole, std::size_t most) const try {
-    return nodes.nodes.empty() ? std::nullopt : std::optional(maker_.best_of(nodes, whole, most));
+    return nodes.nodes.empty() ? std::nullopt : std::optional(best_option(problem_, nodes, whole, most));
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -157,8 +160,8 @@ class Chooser {
     if (auto option = try_among(free_parts(), false, most_nodes_)) found_.push_back(std::move(*option));
   }
 
-  /// What other jobs leave of the nodes, with as many cores on each as gives the most in all. Empty unless
-  /// that includes part of a busy one.
+  /// Gives what other jobs leave of the nodes, with as many cores on each as gives the most in all. The
+  /// result is empty unless it includes part of a busy node.
   Platform free_parts() const {
     Platform parts = nodes_where(candidates_->platform, [&](const Node& node) {
       return !is_busy(node) || !request_->names_memory ||
@@ -168,7 +171,7 @@ class Chooser {
       node.capacity =
           is_busy(node) ? least_of(node.capacity, candidates_->busy.at(node.name)) : node.capacity;
     parts = nodes_where(parts, [&](const Node& node) {
-      return node.capacity.memory >= Bytes::mebibytes(200) && maker_.is_universal(node);
+      return node.capacity.memory >= Bytes::mebibytes(200) && problem_.can_run_every_task(node);
     });
     std::set<int> sizes;
     for (const Node& node : parts.nodes) sizes.insert(node.capacity.cores);
@@ -185,14 +188,16 @@ class Chooser {
                                                                                              : Platform{};
   }
 
-  /// Where kinds cannot be mixed without names, it keeps to the nodes that can run every task.
+  /// A job that must wait should not be pinned. If this one cannot be unpinned, it keeps to the nodes that
+  /// can run every task.
   AllocationOption for_waiting(const AllocationOption& option) const {
-    AllocationOption loose = maker_.by_kind(option);
+    AllocationOption loose = unpinned(problem_, option);
     if (!loose.is_pinned) return loose;
-    const auto plain = try_among(
-        nodes_where(candidates_->platform, [&](const Node& node) { return maker_.is_universal(node); }),
-        candidates_->takes_whole, most_nodes_);
-    return plain ? maker_.by_kind(*plain) : loose;
+    const auto plain =
+        try_among(nodes_where(candidates_->platform,
+                              [&](const Node& node) { return problem_.can_run_every_task(node); }),
+                  candidates_->takes_whole, most_nodes_);
+    return plain ? unpinned(problem_, *plain) : loose;
   }
 
   void add_fastest_kind(const AllocationOption& ideal) {
@@ -207,7 +212,7 @@ class Chooser {
       found_.push_back(for_waiting(*option));
   }
 
-  /// `likely` is its 90th percentile.
+  /// `likely` is the 90th percentile of the makespan.
   std::optional<Seconds> time_limit_for(Seconds likely) const {
     constexpr double kMargin = 1.5;
     constexpr Seconds kToStartAndEnd{180};
@@ -267,8 +272,8 @@ class Chooser {
     return choice;
   }
 
-  /// Slurm refuses the job, perhaps for a limit of the user's account. If less will not do either, sbatch
-  /// says why.
+  /// Slurm refuses the job, perhaps for a limit of the user's account. If a shorter or smaller job is refused
+  /// too, sbatch says why.
   NodeChoice within_limits(NodeChoice refused) const {
     NodeChoice shorter = refused;
     shorter.time_limit.reset();
@@ -289,7 +294,7 @@ class Chooser {
   const Request* request_;
   const PlanOptions* options_;
   const WillRun* will_run_;
-  AllocationOptions maker_;
+  SizingProblem problem_;
   std::size_t most_nodes_;
   std::vector<AllocationOption> found_;
 };

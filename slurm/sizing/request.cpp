@@ -20,7 +20,7 @@ namespace {
 
 constexpr std::size_t kMostListedNodes = 100'000;
 
-/// The command line, over the variables that sbatch also reads.
+/// Looks a flag up on the command line, and then in the variables that sbatch also reads.
 class Settings {
  public:
   explicit Settings(const sbatch::CommandLine& line) : line_(&line) {}
@@ -64,7 +64,7 @@ std::vector<std::string> parse_node_list(const std::string& text) {
   return expand_hostlist(list, kMostListedNodes);
 }
 
-/// All of `a&b`, or any of `a|b`; not Slurm's counts and brackets.
+/// A simple constraint has the form `a&b` or `a|b`, without Slurm's counts and brackets.
 bool is_simple(std::string_view constraint) {
   return constraint.find_first_of("[]()*!") == std::string_view::npos &&
          (constraint.find('|') == std::string_view::npos ||

@@ -16,12 +16,12 @@ struct Request {
   /// Throws an InputError for a flag that cannot go with a workflow.
   explicit Request(const sbatch::CommandLine& line);
 
-  /// Whether a node has the features that --constraint asks for.
+  /// Says whether a node has the features that --constraint asks for.
   bool admits(const Node& node) const;
-  /// Of several, Slurm would take the one that can start first, whatever it costs.
+  /// Of several partitions, Slurm would take the one that can start first, whatever it costs.
   void let_weft_pick_partition();
 
-  /// Empty for the default.
+  /// The list is empty for the default partition.
   std::vector<std::string> partitions;
   bool picks_partition = false;
   std::string constraint;
@@ -30,7 +30,7 @@ struct Request {
   std::optional<std::size_t> min_nodes;
   std::optional<std::size_t> max_nodes;
   std::optional<int> total_cores;
-  /// Empty unless the user sized the job's cores.
+  /// This is empty unless the user sized the job's cores.
   std::optional<int> cores_per_node;
   std::optional<Bytes> memory_per_node;
   std::optional<Bytes> memory_per_core;
@@ -41,18 +41,19 @@ struct Request {
   std::string reservation;
   bool names_time = false;
   std::optional<Seconds> time_limit;
-  /// A flag that limits the choice of nodes in a way that weft does not follow. Then Slurm must choose them.
+  /// This names a flag that limits the choice of nodes in a way that weft does not follow. Then Slurm must
+  /// choose them.
   std::string unfollowed_flag;
   std::string dependency;
   bool has_dependency() const { return !dependency.empty(); }
-  /// What is free now says nothing of when it may start.
+  /// The job may not start yet, so what is free now does not matter.
   bool starts_later = false;
-  /// An earlier job of the run found less too short.
+  /// The job gets at least this time, as an earlier job of the run had too little.
   Seconds least_time{0};
-  /// These come from weft's own flags. The terms are what is left of the user's.
+  /// These come from weft's own flags. The objectives are what is left of the user's.
   Objectives objectives;
   BillingMode billing_mode = BillingMode::until_spare;
-  /// A saved plan's.
+  /// These are the nodes of a saved plan, if there is one.
   std::set<std::string> planned_nodes;
   bool test_only = false;
   bool quiet = false;

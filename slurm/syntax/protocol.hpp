@@ -12,16 +12,16 @@
 namespace weft::sbatch {
 
 inline constexpr std::string_view kPrepareCommand = "sbatch-prepare";
-inline constexpr std::string_view kSettleCommand = "sbatch-settle";
-/// The exit status of the second if it waited, and the run did not succeed.
+inline constexpr std::string_view kConfirmCommand = "sbatch-settle";
+/// kConfirmCommand exits with this if it waited, and the run did not succeed.
 inline constexpr int kRunDidNotSucceed = 3;
 
-/// The exit status of the first if all is up to date. sbatch then submits nothing, and succeeds.
+/// kPrepareCommand exits with this if all is up to date. sbatch then submits nothing, and succeeds.
 inline constexpr int kNothingToSubmit = 4;
 
 struct DagOption {
   std::string_view name;
-  /// Empty if it takes none.
+  /// This is empty if the option takes no value.
   std::string_view value_name;
   std::string_view help;
 };
@@ -59,12 +59,12 @@ inline constexpr auto kDagOptions = std::to_array<DagOption>({
 // The job's control variables. Slurm may put SPANK_ before each name, and any user can forge them.
 inline constexpr std::string_view kPredictionVariable = "WEFT_PREDICTION";
 inline constexpr std::string_view kTasksVariable = "WEFT_TASKS";
-/// Names with commas between them and no ranges. Absent if the job is not to be pinned.
+/// This holds names with commas between them and no ranges. It is absent if the job is not to be pinned.
 inline constexpr std::string_view kNodesVariable = "WEFT_NODES";
-/// What the planner took the job's partition and constraint to be.
+/// These hold the partition and the constraint that the plan assumed.
 inline constexpr std::string_view kPartitionVariable = "WEFT_PARTITION";
 inline constexpr std::string_view kConstraintVariable = "WEFT_CONSTRAINT";
-/// The one of the job's several partitions that it is to keep.
+/// This names the one of the job's several partitions that it is to keep.
 inline constexpr std::string_view kPickedPartitionVariable = "WEFT_PICKED_PARTITION";
 
 /// Starts the job's comment, or the part of it that weft adds.

@@ -9,7 +9,7 @@
 
 namespace weft::sbatch {
 
-/// The folder of slurm.conf, where a site keeps weft's files too.
+/// Gives the folder of slurm.conf, where a site keeps weft's files too.
 std::filesystem::path site_folder();
 
 /// What weft.conf allows. An empty list or limit allows all.
@@ -20,12 +20,12 @@ struct SitePolicy {
   struct Job {
     uid_t user = 0;
     gid_t group = 0;
-    /// With commas between them.
+    /// The names have commas between them.
     std::string_view partitions;
     std::size_t nodes = 0;
     std::size_t tasks = 0;
   };
-  /// Empty if it may run.
+  /// Says why the job may not run. The text is empty if it may.
   std::string objection_to(const Job& job) const;
 
   std::vector<std::string> users;
@@ -33,7 +33,7 @@ struct SitePolicy {
   std::vector<std::string> partitions;
   std::optional<std::size_t> max_nodes;
   std::optional<std::size_t> max_tasks;
-  /// That one run has in the queue under --dag-mode=jobs.
+  /// One run may have this many jobs in the queue under --dag-mode=jobs.
   std::optional<std::size_t> max_jobs;
 };
 

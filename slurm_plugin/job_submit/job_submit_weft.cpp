@@ -64,7 +64,7 @@ bool is_plain(std::string_view text, std::size_t longest, std::string_view punct
   });
 }
 
-/// Also true where finding out would hold up the controller.
+/// It also returns true where finding out would hold up the controller.
 bool excludes_any(const char* excluded, std::string_view nodes, std::uint32_t count) {
   constexpr std::int64_t kMostComparisons = 1'000'000;
   if (text_or_empty(excluded).size() > kLongestNodeList) return true;
@@ -80,7 +80,7 @@ bool excludes_any(const char* excluded, std::string_view nodes, std::uint32_t co
   return found;
 }
 
-/// The part of the job's true request that the planned nodes may not meet.
+/// Names the part of the job's actual request that the planned nodes may not meet.
 std::optional<std::string> conflict_with(const job_desc_msg_t& job, std::string_view nodes,
                                          std::uint32_t count, bool is_task) {
   const std::string_view partition = text_or_empty(job.partition);

@@ -1,4 +1,5 @@
-// The hooks. srun, salloc, slurmd and slurmstepd load this too; only in sbatch with --dag does it act.
+// These are the plugin's hooks. srun, salloc, slurmd and slurmstepd load it too, but it acts only in sbatch
+// --dag.
 
 #include <cstdio>
 #include <cstdlib>
@@ -30,8 +31,8 @@ struct State {
   std::optional<Submission> submission;
 };
 
-// Never destroyed, as sbatch calls the exit hook from an atexit handler, after static destructors may have
-// run.
+// The state is never destroyed, as sbatch calls the exit hook from an atexit handler, after static
+// destructors may have run.
 State& state() {
   static auto* const instance = new State();
   return *instance;
@@ -95,7 +96,8 @@ int slurm_spank_init_post_opt(spank_t spank, int /*count*/, char* /*settings*/[]
 
 int slurm_spank_exit(spank_t /*spank*/, int /*count*/, char* /*settings*/[]) try {
   // Slurm gives status 0 for a job whose batch host died.
-  if (const std::optional<Submission>& submission = state().submission; submission && !submission->settle()) {
+  if (const std::optional<Submission>& submission = state().submission;
+      submission && !submission->confirm()) {
     static_cast<void>(std::fflush(nullptr));
     std::_Exit(1);
   }

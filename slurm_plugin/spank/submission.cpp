@@ -24,9 +24,9 @@ using Words = std::vector<std::string>;
 // Every sbatch and srun loads this plugin, and C++'s streams would add a tenth to their time.
 std::string read_to_end(int descriptor) {
   std::string text;
-  std::array<char, 4096> piece{};
-  for (ssize_t count = 0; (count = TEMP_FAILURE_RETRY(read(descriptor, piece.data(), piece.size()))) > 0;)
-    text.append(piece.data(), count);
+  std::array<char, 4096> buffer{};
+  for (ssize_t count = 0; (count = TEMP_FAILURE_RETRY(read(descriptor, buffer.data(), buffer.size()))) > 0;)
+    text.append(buffer.data(), count);
   return text;
 }
 
@@ -158,10 +158,10 @@ std::optional<Submission> Submission::prepare_if_asked(const Words& settings) {
   return submission;
 }
 
-bool Submission::settle() const {
+bool Submission::confirm() const {
   if (run_folder.empty()) return true;
   const Words arguments = waits ? Words{run_folder, "wait"} : Words{run_folder};
-  return run_weft(program, sbatch::kSettleCommand, arguments).status != sbatch::kRunDidNotSucceed;
+  return run_weft(program, sbatch::kConfirmCommand, arguments).status != sbatch::kRunDidNotSucceed;
 }
 
 }  // namespace weft::spank

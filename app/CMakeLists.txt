@@ -1,0 +1,4 @@
+weft_library(app FOLDERS *
+  PUBLIC weft::agent weft::slurm weft::coordinator weft::formats weft::report weft::comparison weft::recipes weft::store
+  PRIVATE weft::output spdlog::spdlog ${CMAKE_DL_LIBS})
+target_compile_definitions(weft_app PRIVATE WEFT_VERSION="${PROJECT_VERSION}" WEFT_PLUGIN_FOLDER="${CMAKE_INSTALL_LIBDIR}/weft")

@@ -1,0 +1,33 @@
+#include "app/sites/agent_grant.hpp"
+
+#include "base/os/host.hpp"
+#include "slurm/commands/allocation.hpp"
+
+namespace weft::app {
+
+std::string local_disk(const std::string& site_folder) {
+  const std::string temporary = os::variable("TMPDIR").value_or("");
+  // Slurm sets TMPDIR to /tmp where the user left it unset, whatever its own TmpFS is.
+  return temporary.empty() || temporary == "/tmp" ? site_folder : temporary;
+}
+
+agent::Grant grant_for_agent(const AgentConfig& config) {
+  agent::Grant grant{.node = config.node, .cores = config.cores};
+  if (grant.node.empty()) {
+    const slurm::StepShare share = slurm::StepShare::of_this_process();
+    grant = {.node = share.node, .cores = share.cores, .exclusive_cores = true, .gpus = share.gpus};
+    if (share.memory) grant.memory_bytes = share.memory->count;
+    slurm::forget_step_variables();
+  }
+  if (grant.gpus.empty() && config.gpus.contains(grant.node)) grant.gpus = config.gpus.at(grant.node);
+  grant.scratch = local_disk(config.scratch);
+  return grant;
+}
+
+agent::Grant grant_for_task_job(const std::string& scratch) {
+  return {.node = slurm::StepShare::of_this_process().node,
+          .scratch = local_disk(scratch),
+          .is_job_of_one_task = true};
+}
+
+}  // namespace weft::app

@@ -1,0 +1,15 @@
+#include "app/sites/agent_site.hpp"
+
+namespace weft::app {
+
+std::unique_ptr<LiveAgents> AgentSite::start(Run run) {
+  Launch how = launch();
+  for (const NodeStatus& node : run.past->nodes) {
+    if (node.lost) how.doubtful.insert(node.name);
+  }
+  auto fleet = std::make_unique<Fleet>(std::move(how), run.places, run.config->timing(), *run.signals);
+  probe(*fleet, false);
+  return fleet;
+}
+
+}  // namespace weft::app

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/observer.hpp"
+#include "app/sites/agent_site.hpp"
+#include "slurm/commands/allocation.hpp"
+
+namespace weft::app {
+
+/// Runs tasks in a Slurm allocation.
+class SlurmSite : public AgentSite {
+ public:
+  SlurmSite(slurm::Allocation allocation, const std::optional<Platform>& stated, os::Path weft_program,
+            Observer& observer);
+
+  std::string job_id() const override { return allocation_.job_id; }
+  std::string description() const override { return "job " + allocation_.job_id; }
+  std::unique_ptr<LiveAgents> start(Run run) override;
+  Launch launch() const override;
+  /// It always measures, as a node's speed changes with the other jobs on it. That takes less time than the
+  /// job has already waited.
+  void probe(Fleet& fleet, bool afresh) override;
+
+ private:
+  slurm::Allocation allocation_;
+  os::Path weft_program_;
+  Observer* observer_;
+  bool measures_;
+  std::map<std::string, std::vector<std::string>> gpus_;
+};
+
+}  // namespace weft::app

@@ -1,0 +1,117 @@
+#include "app/status/task_logs.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "app/status/run_lookup.hpp"
+#include "base/suggest.hpp"
+#include "runtime/journal/journal_file.hpp"
+#include "runtime/output/output_log.hpp"
+#include "runtime/store/run_index.hpp"
+#include "weft/base/input_error.hpp"
+
+namespace weft::app {
+namespace {
+
+/// Gives the task of that name, or else the members of the sweep or sub-workflow.
+std::vector<TaskId> tasks_named(const RunStatus& status, const std::string& name) {
+  if (status.tasks.empty()) throw InputError("the run has started no task");
+  std::vector<TaskId> members;
+  std::vector<std::string_view> names;
+  std::optional<TaskId> own;
+  bool has_parts = false;
+  for (const TaskId task : status.tasks.ids()) {
+    const std::string& other = status.tasks[task].name;
+    if (other == name && !status.tasks[task].is_expanded) own = task;
+    has_parts |= other.starts_with(name + '/');
+    if (other == name || other.starts_with(name + '.') || other.starts_with(name + '/'))
+      members.push_back(task);
+    names.push_back(other);
+  }
+  if (own && !has_parts) return {*own};
+  if (members.empty()) throw InputError(fmt::format("unknown task '{}'{}", name, suggestion(name, names)));
+  return members;
+}
+
+void read_attempt(const RunFolder& run, const RunStatus& status, TaskId task, std::size_t number,
+                  const LogReceiver& receiver) {
+  const AttemptStatus& attempt = status.tasks[task].attempt(number - 1);
+  const OutputSource source{attempt.log_task, attempt.log_attempt};
+  const os::Path folder = run.output(attempt.epoch);
+  const os::Path log = attempt.is_job ? output_log_path(folder, source)
+                                      : output_log_path(folder, status.nodes[attempt.node].name);
+  // A job that has not begun has no log.
+  if (attempt.is_job && !std::filesystem::exists(log)) return;
+  read_output_log(log, source, attempt.log_start, attempt.log_end, receiver.on_output);
+}
+
+void read_iterations(const RunFolder& run, const RunStatus& status, TaskId id, const LogReceiver& receiver) {
+  const TaskStatus& task = status.tasks[id];
+  for (std::size_t number = 1; number <= task.attempt_count(); ++number) {
+    const AttemptStatus& attempt = task.attempt(number - 1);
+    if (attempt.start >= task.start() &&
+        (attempt.outcome == Outcome::again || number == task.attempt_count()))
+      read_attempt(run, status, id, number, receiver);
+  }
+}
+
+void read_task(const RunFolder& run, const RunStatus& status, TaskId id, std::optional<std::size_t> wanted,
+               const LogReceiver& receiver, Observer& observer) {
+  const TaskStatus& task = status.tasks[id];
+  const std::size_t made = task.attempt_count();
+  if (made == 0) {
+    observer.on_notice(fmt::format("{} has not run: it is {}", task.name,
+                                   task.is_up_to_date() ? "up to date" : to_text(task.state)));
+  } else if (wanted > made) {
+    throw InputError(fmt::format("{} has had {}", task.name, counted(made, "attempt")));
+  } else if (!wanted && task.last_attempt()->iteration > 1) {
+    read_iterations(run, status, id, receiver);
+  } else {
+    if (!wanted && made > 1)
+      observer.on_notice(fmt::format("this is attempt {}; --attempt shows an earlier one", made));
+    read_attempt(run, status, id, wanted.value_or(made), receiver);
+  }
+}
+
+/// If the task did not have to run in this run, this gives the newest run of the same workflow in which it
+/// did.
+RunFolder run_with_log(const RunFolder& run, const RunStatus& status, const std::string& name,
+                       Observer& observer) {
+  const auto has_run = [&](const RunStatus& any) {
+    return std::ranges::any_of(
+        any.tasks, [&](const TaskStatus& task) { return task.name == name && task.attempt_count() > 0; });
+  };
+  const auto is_up_to_date = [&](const TaskStatus& task) {
+    return task.name == name && task.is_up_to_date();
+  };
+  if (has_run(status) || std::ranges::none_of(status.tasks, is_up_to_date)) return run;
+  for (const RunFolder& earlier : run_index::all_started_here()) {
+    if (journal::workflow_file_in(earlier.journal()) != status.workflow_file ||
+        !has_run(journalled_status(earlier)))
+      continue;
+    observer.on_notice(
+        fmt::format("{} was up to date; this is from the run in {}", name, earlier.display_name()));
+    return earlier;
+  }
+  return run;
+}
+
+}  // namespace
+
+void read_task_logs(const RunFolder& named, const LogQuery& query, const LogReceiver& receiver,
+                    Observer& observer) {
+  RunStatus status = journalled_status(named);
+  const RunFolder run = run_with_log(named, status, query.task, observer);
+  if (run.path() != named.path()) status = journalled_status(run);
+  for (const TaskId id : tasks_named(status, query.task)) {
+    const TaskStatus& task = status.tasks[id];
+    const std::size_t made = task.attempt_count();
+    if (task.is_expanded && made > 0 && task.last_attempt()->log_end == task.last_attempt()->log_start)
+      continue;
+    receiver.on_task(task.name);
+    read_task(run, status, id, query.attempt, receiver, observer);
+  }
+}
+
+}  // namespace weft::app

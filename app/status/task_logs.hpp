@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+
+#include "app/observer.hpp"
+#include "runtime/store/run_folder.hpp"
+
+namespace weft::app {
+
+struct LogQuery {
+  /// This names a task, or a sweep or sub-workflow for all its members.
+  std::string task;
+  /// Attempts count from 1. If this is empty, the last one is meant.
+  std::optional<std::size_t> attempt;
+};
+
+struct LogReceiver {
+  /// This gets the name of each task, before that task's output.
+  std::function<void(const std::string&)> on_task;
+  /// This gets the output in parts, as it may be large.
+  std::function<void(std::string_view)> on_output;
+};
+
+/// Reads what tasks printed. For a task that was up to date in this run, it reads the run that last ran it.
+void read_task_logs(const RunFolder& named, const LogQuery& query, const LogReceiver& receiver,
+                    Observer& observer);
+
+}  // namespace weft::app

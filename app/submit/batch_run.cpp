@@ -1,0 +1,93 @@
+#include "app/submit/batch_run.hpp"
+
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "app/project/live_runs.hpp"
+#include "app/run/execution.hpp"
+#include "app/sites/jobs_site.hpp"
+#include "app/sites/site_choice.hpp"
+#include "app/submit/successors.hpp"
+#include "base/os/signals.hpp"
+#include "base/os/supervision.hpp"
+
+namespace weft::app {
+namespace {
+
+/// Forks a coordinator, and another whenever one is killed. It returns nothing in a coordinator. In the
+/// parent, it returns how the last one exited.
+std::optional<os::Exit> keep_coordinator_going(Observer& observer) {
+  constexpr int kMostRestarts = 100;
+  for (int restarts = 0;; ++restarts) {
+    const auto ended = os::fork_and_supervise([](pid_t) { return std::chrono::minutes(1); });
+    if (!ended) return std::nullopt;
+    if (ended->exit.signal == 0 || ended->was_asked_to_stop || restarts == kMostRestarts) return ended->exit;
+    observer.on_notice("the coordinator was killed by " + os::signal_name(ended->exit.signal) +
+                       "; starting another");
+  }
+}
+
+/// Whoever submitted the job may hold the run a moment longer.
+std::unique_ptr<LockedRun> lock_when_free(const RunFolder& folder, const RunConfig& config,
+                                          Observer& observer) {
+  for (const os::Stopwatch watch;; std::this_thread::sleep_for(config.timing().beat())) {
+    try {
+      return std::make_unique<LockedRun>(folder, config, true, observer);
+    } catch (const RunInUse&) {
+      if (watch.elapsed() > config.node_timeout * 4) throw;
+    }
+  }
+}
+
+void require_progress(const RunStatus& status) {
+  constexpr int kMostCrashes = 5;
+  if (status.crashes_without_progress < kMostCrashes) return;
+  throw std::runtime_error(
+      fmt::format("{} coordinators in a row died before any task succeeded; a task may be killing its host",
+                  kMostCrashes));
+}
+
+std::unique_ptr<Site> site_of_job(const slurm::Allocation& allocation, const PreparedWorkflow& work,
+                                  const SubmittedWorkflow& submitted, Observer& observer) {
+  if (!submitted.config.tasks_are_jobs()) return choose_site(submitted.config, {}, observer);
+  return std::make_unique<JobsSite>(allocation, work.foreseen().value_or(work.left()), submitted.config,
+                                    submitted.sbatch_flags, observer);
+}
+
+}  // namespace
+
+std::variant<RunResult, os::Exit> run_batch_job(const SubmittedWorkflow& submitted, Observer& observer) {
+  const RunConfig& config = submitted.config;
+  const auto allocation = slurm::Allocation::around_us();
+  if (!allocation) throw InputError("this command is for the batch script that weft writes; use weft run");
+  const RunFolder folder(config.run_dir);
+  if (!folder.holds_run()) {
+    throw InputError(folder.path().native() + " holds no run on this node; submit from a shared file system");
+  }
+  if (const auto ended = keep_coordinator_going(observer)) return *ended;
+
+  const auto run = lock_when_free(folder, config, observer);
+  os::remove_tree(folder.submitting());
+  os::Arguments rescue = job_arguments("rescue", submitted);
+  rescue.insert(rescue.begin() + 2, fmt::format("--epoch={}", run->status().epoch + 1));
+  Execution execution(*run, config, allocation->job_id, observer, std::move(rescue));
+  return execution.conclude([&] {
+    require_progress(run->status());
+    PreparedWorkflow work(WorkflowFile::parse(read_input(folder.workflow()), submitted.path, observer),
+                          config, run.get(), PreparedWorkflow::Purpose::coordination, observer);
+    {
+      const LiveRuns live(work.project());
+      const WriteSet writes = work.writes();
+      const os::Fd lock = live.lock();
+      live.require_no_other_writer(writes, {.own_run = folder.path(), .has_begun = true});
+      live.add(folder, writes);
+    }
+    const std::unique_ptr<Site> site = site_of_job(*allocation, work, submitted, observer);
+    work.require_runnable(site->platform());
+    if (const auto time_up = execution.execute(work, *site))
+      go_on_after_time_limit({run.get(), submitted, allocation->job_id}, *time_up, observer);
+  });
+}
+
+}  // namespace weft::app

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "app/config/weft_arguments.hpp"
+#include "app/observer.hpp"
+
+namespace weft::app {
+
+/// An agent starts this when it has lost the coordinator of that `epoch`. If the coordinator is dead, this
+/// submits a job that continues the run, and ends the present one. Throws RunInUse if the agent should try
+/// again later.
+void rescue_run(const SubmittedWorkflow& submitted, int epoch, Observer& observer);
+
+}  // namespace weft::app

@@ -1,0 +1,63 @@
+#include <utility>
+
+#include "app/status/run_lookup.hpp"
+#include "cli/commands/subcommands.hpp"
+#include "cli/console/console.hpp"
+#include "cli/console/progress_display.hpp"
+#include "cli/flags/host_flags.hpp"
+#include "report/data/json.hpp"
+#include "report/text/progress.hpp"
+#include "report/text/status_text.hpp"
+
+namespace weft::cli {
+namespace {
+
+RunStatus watch_until_end(const RunFolder& run) {
+  ProgressDisplay display;
+  bool is_first = true;
+  std::size_t shown = 0;
+  return app::watch_run(run, [&](const RunStatus& status) {
+    if (std::exchange(is_first, false) && status.state == RunState::pending)
+      say("waiting for job " + status.job_id + " to start");
+    if (status.started) display.update(status, status.elapsed, std::nullopt);
+    if (!display.on_terminal() && std::exchange(shown, status.ended_count()) != status.ended_count()) {
+      print_to_stderr(report::progress_words(status, status.elapsed) + "\n");
+    }
+  });
+}
+
+}  // namespace
+
+int status_command(Flags& flags) {
+  std::string typed;
+  std::string sent_to;
+  bool watch = false;
+  bool json = false;
+  bool all = false;
+  flags.option("RUN", "", typed, kRunHelp);
+  flags.flag("--watch", watch, "Show progress until the run ends; exit with 1 unless it succeeded");
+  flags.flag("--json", json, "Print JSON");
+  flags.flag("--all", all, "List every task and replan of a large run too");
+  flags.hidden_option("--sent-to", sent_to);
+  app::HostConfig host;
+  declare_host(flags, host);
+  flags.parse();
+
+  if (const auto there = app::find_remote_run(host, typed)) {
+    os::Arguments command{"status"};
+    for (const auto& [flag, is_set] : {std::pair("--watch", watch), {"--json", json}, {"--all", all}}) {
+      if (is_set) command.emplace_back(flag);
+    }
+    if (there->was_sent_from_here()) command.push_back("--sent-to=" + there->host.name);
+    return there->run_weft(command, {}, print_result, print_to_stderr);
+  }
+
+  const RunFolder run = app::find_run(typed);
+  const RunStatus status = watch ? watch_until_end(run) : app::current_status(run);
+  print_result(json ? report::status_json(status, run.path())
+                    : (watch && !all ? "" : report::task_table(status, all)) +
+                          report::summary_text(status, run.display_name(), all, sent_to));
+  return watch && status.state != RunState::succeeded ? kRunFailed : kSuccess;
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,96 @@
+#include <gmock/gmock.h>
+
+#include "app/config/weft_arguments.hpp"
+#include "base/text.hpp"
+#include "cli/flags/run_flags.hpp"
+#include "slurm/syntax/protocol.hpp"
+#include "tests/support/parsing.hpp"
+
+namespace weft::test {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+
+app::RunConfig config_from(const os::Arguments& words) {
+  cli::Flags flags("weft run", "", words);
+  cli::RunFlags typed;
+  typed.declare(flags);
+  flags.parse();
+  return typed.config();
+}
+
+app::RunConfig config_from(const char* line) { return config_from(split(line, ' ')); }
+
+auto fields_of(const app::RunConfig& config) {
+  return std::tuple(config.search.algorithm, config.search.search_time, config.search.evaluations,
+                    config.search.seed, config.objectives, config.saved_plan_file, config.platform_file,
+                    config.uses_history, config.replans, config.mode, config.max_jobs, config.gives_back,
+                    config.node_timeout, config.resume, config.replay_scale, config.run_dir, config.local_dir,
+                    config.log_level);
+}
+
+/// Between them, these use every flag.
+constexpr std::array kExamples{
+    "--algorithm heft --evaluations 0 --seed 18446744073709551615 --platform /p.yaml --plan /plan.json "
+    "--resume",
+    "--search-time 0 --deadline 1h30m --max-cost 0.1 --min-reliability 0.999999 --no-resume --replay",
+    "--search-time 7us --deadline none --max-cost none --min-reliability none --replay-scale 1e-9",
+    "--mode jobs --max-jobs 100000 --give-back off --replan off --history off --node-timeout 1234.5678ms",
+    "--run-dir /run --local-dir /scratch --log-level off --max-cost 1e15 --deadline 2-00:00:01"};
+
+TEST(RunConfig, SurvivesTheRoundTripThroughFlags) {
+  for (const char* line : kExamples) {
+    const app::RunConfig config = config_from(line);
+    EXPECT_EQ(fields_of(config_from(to_flags(config))), fields_of(config)) << line;
+  }
+}
+
+TEST(RunConfig, PassesOnEveryOptionOfSbatch) {
+  os::Arguments written;
+  for (const char* line : kExamples)
+    std::ranges::copy(to_flags(config_from(line)), std::back_inserter(written));
+  for (const sbatch::DagOption& option : sbatch::kDagOptions) {
+    // The first names the workflow, and the second is passed on as --replay-scale.
+    if (option.name == "dag" || option.name == "dag-replay") continue;
+    EXPECT_THAT(written, Contains("-" + std::string(option.name.substr(option.name.find('-')))));
+  }
+}
+
+TEST(RunConfig, HasTheDefaultsOfTheCommandLine) {
+  EXPECT_EQ(fields_of(config_from("")), fields_of(app::RunConfig{}));
+  EXPECT_THAT(to_flags(app::RunConfig{}), ElementsAre());
+}
+
+TEST(RunConfig, IsPassedOnWithAbsolutePaths) {
+  EXPECT_THAT(to_flags(config_from("--run-dir here")),
+              ElementsAre("--run-dir", (std::filesystem::current_path() / "here").native()));
+}
+
+TEST(RunConfig, MeansTheSameFromSbatchsOptions) {
+  cli::RunFlags typed;
+  typed.take_from(
+      sbatch::CommandLine(split("--dag f.yaml -N 2 --dag-deadline=2h --dag-mode jobs --dag-resume", ' ')));
+  EXPECT_EQ(fields_of(typed.config()), fields_of(config_from("--deadline 2h --mode jobs --resume")));
+}
+
+TEST(RunConfig, ChangesOnlyTheLimitsThatAreGiven) {
+  const Objectives now =
+      config_from("--deadline none --max-cost 5").objectives.applied_to({Seconds{60}, 9, 0.5});
+  EXPECT_EQ(now.deadline, std::nullopt);
+  EXPECT_EQ(now.max_cost, 5);
+  EXPECT_EQ(now.min_reliability, 0.5);
+}
+
+TEST(RunConfig, NamesTheFlagWithABadValue) {
+  const std::vector<std::pair<const char*, const char*>> cases{
+      {"--node-timeout 25h", "--node-timeout: '25h' is not a time from 1s to 24h"},
+      {"--max-jobs 0", "--max-jobs: '0' is not a number from 1 to 100000"},
+      {"--history maybe", "--history: 'maybe' is neither on nor off"},
+      {"--seed x", "--seed: 'x' is not a whole number from 0 up"},
+      {"--resume --no-resume", "--resume and --no-resume exclude each other"}};
+  for (const auto& bad : cases) EXPECT_EQ(error_from([&] { config_from(bad.first); }), bad.second);
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,47 @@
+#include "slurm/sizing/smallest_job.hpp"
+
+#include <gmock/gmock.h>
+
+#include "base/text.hpp"
+
+namespace weft::test {
+namespace {
+
+using ::testing::ElementsAre;
+
+slurm::NodeChoice smallest_job_with(std::string_view flags, const std::string& limits = "") {
+  const auto records = slurm::parse_node_records(
+      "busy|main|4|4000|(null)|alloc|(null)|4/0/0/4|4000|gpu:0\n"
+      "idle|main|4|4000|(null)|idle|(null)|0/4/0/4|0|gpu:0\n");
+  const slurm::Request request{sbatch::CommandLine(split(flags, ' '))};
+  return smallest_job({records, slurm::Partition::parse("PartitionName=main " + limits), request}, request);
+}
+
+TEST(SmallestJob, TakesOneCoreOfAnIdleNode) {
+  const slurm::NodeChoice job = smallest_job_with("");
+  ASSERT_EQ(job.platform.nodes.size(), 1);
+  EXPECT_EQ(job.platform.nodes.begin()->name, "idle");
+  EXPECT_TRUE(job.is_pinned);
+  EXPECT_THAT(job.size_flags, ElementsAre("--mem=1000M", "--ntasks-per-node=1", "--cpus-per-task=1"));
+  EXPECT_EQ(job.time_limit, std::chrono::minutes(4));
+}
+
+TEST(SmallestJob, IsNotPinnedIfItStartsLater) {
+  EXPECT_FALSE(smallest_job_with("--dependency=afterany:7").is_pinned);
+}
+
+TEST(SmallestJob, LeavesTheSizeToTheUsersFlags) {
+  const slurm::NodeChoice job = smallest_job_with("-N 2 -c 2 --time=9");
+  EXPECT_EQ(job.platform.nodes.size(), 2);
+  EXPECT_THAT(job.size_flags, ElementsAre());
+  EXPECT_EQ(job.time_limit, std::nullopt);
+}
+
+TEST(SmallestJob, KeepsToThePartitionsLimits) {
+  const slurm::NodeChoice job = smallest_job_with("", "MinNodes=2 MaxTime=00:01:00");
+  EXPECT_EQ(job.platform.nodes.size(), 2);
+  EXPECT_EQ(job.time_limit, std::chrono::minutes(1));
+}
+
+}  // namespace
+}  // namespace weft::test
