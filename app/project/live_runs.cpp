@@ -42,7 +42,8 @@ bool is_awaited(const RunStatus& other, std::string dependency) {
 /// A task may start a run of its own, which writes that task's outputs.
 bool has_this_process_as_task(const RunStatus& other) {
   const auto name = os::variable("WEFT_TASK");
-  return name && std::ranges::any_of(other.tasks, [&](const TaskStatus& task) { return task.name == *name; });
+  return name && std::ranges::any_of(other.tasks.with_placeholders(),
+                                     [&](const TaskStatus& task) { return task.name == *name; });
 }
 
 std::string refusal_for(const RunFolder& run, const RunStatus& status, const std::string& path) {

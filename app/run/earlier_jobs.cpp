@@ -23,7 +23,7 @@ void end_earlier_jobs(const RunFolder& run, const RunStatus& status,
   // A job that the journal does not list stops by itself once its order file is gone.
   os::remove_tree(run.jobs());
   std::vector<std::string> ids;
-  for (const TaskStatus& task : status.tasks) {
+  for (const TaskStatus& task : status.tasks.with_placeholders()) {
     const AttemptStatus* const last = task.last_attempt();
     if (last != nullptr && !last->job_id.empty() && (!last->end || last->outcome == Outcome::stopped))
       ids.push_back(last->job_id);

@@ -30,7 +30,7 @@ namespace {
 /// over in each job.
 std::size_t results_and_failures_in(const Workflow& whole, const RunStatus& status) {
   std::size_t count = 0;
-  for (const TaskId id : status.tasks.ids()) {
+  for (const TaskId id : status.tasks.with_placeholders().ids()) {
     const TaskStatus& task = status.tasks[id];
     const bool has_result = task.has_result || task.state == TaskState::skipped;
     count += task.failures + (has_result ? 1 : 0) + (whole.has_local_output(id) ? 0 : task.iterations_done);

@@ -21,9 +21,9 @@ std::vector<TaskId> tasks_named(const RunStatus& status, const std::string& name
   std::vector<std::string_view> names;
   std::optional<TaskId> own;
   bool has_parts = false;
-  for (const TaskId task : status.tasks.ids()) {
+  for (const TaskId task : status.tasks.with_placeholders().ids()) {
     const std::string& other = status.tasks[task].name;
-    if (other == name && !status.tasks[task].is_expanded) own = task;
+    if (other == name && !status.tasks.is_placeholder(task)) own = task;
     has_parts |= other.starts_with(name + '/');
     if (other == name || other.starts_with(name + '.') || other.starts_with(name + '/'))
       members.push_back(task);
@@ -79,13 +79,14 @@ void read_task(const RunFolder& run, const RunStatus& status, TaskId id, std::op
 RunFolder run_with_log(const RunFolder& run, const RunStatus& status, const std::string& name,
                        Observer& observer) {
   const auto has_run = [&](const RunStatus& any) {
-    return std::ranges::any_of(
-        any.tasks, [&](const TaskStatus& task) { return task.name == name && task.attempt_count() > 0; });
+    return std::ranges::any_of(any.tasks.with_placeholders(), [&](const TaskStatus& task) {
+      return task.name == name && task.attempt_count() > 0;
+    });
   };
   const auto is_up_to_date = [&](const TaskStatus& task) {
     return task.name == name && task.is_up_to_date();
   };
-  if (has_run(status) || std::ranges::none_of(status.tasks, is_up_to_date)) return run;
+  if (has_run(status) || std::ranges::none_of(status.tasks.with_placeholders(), is_up_to_date)) return run;
   for (const RunFolder& earlier : run_index::all_started_here()) {
     if (journal::workflow_file_in(earlier.journal()) != status.workflow_file ||
         !has_run(journalled_status(earlier)))
@@ -107,7 +108,8 @@ void read_task_logs(const RunFolder& named, const LogQuery& query, const LogRece
   for (const TaskId id : tasks_named(status, query.task)) {
     const TaskStatus& task = status.tasks[id];
     const std::size_t made = task.attempt_count();
-    if (task.is_expanded && made > 0 && task.last_attempt()->log_end == task.last_attempt()->log_start)
+    if (status.tasks.is_placeholder(id) && made > 0 &&
+        task.last_attempt()->log_end == task.last_attempt()->log_start)
       continue;
     receiver.on_task(task.name);
     read_task(run, status, id, query.attempt, receiver, observer);

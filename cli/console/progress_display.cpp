@@ -35,8 +35,8 @@ bool ProgressDisplay::deserves_line(const RunStatus& status, Attempt ended) cons
   const Outcome outcome = status.tasks[ended.task].attempts.at(ended.number - 1).outcome;
   if (state != TaskState::succeeded && outcome != Outcome::declined && outcome != Outcome::again)
     return state != TaskState::cancelled;
-  if (status.tasks[ended.task].is_expanded) return false;
-  return !on_terminal_ && status.ended_count() % (1 + ((status.tasks.size() - 1) / kMostLines)) == 0;
+  if (status.tasks.is_placeholder(ended.task)) return false;
+  return !on_terminal_ && status.ended_count() % (1 + ((status.tasks.id_limit() - 1) / kMostLines)) == 0;
 }
 
 /// Incidents from before this display began are left to the summary.

@@ -12,7 +12,7 @@ constexpr Seconds kSkew{0.003};
 class PathFinder {
  public:
   PathFinder(const RunStatus& status, const Graph& graph) : status_(&status), graph_(&graph) {
-    for (const TaskId task : status.tasks.ids()) {
+    for (const TaskId task : status.tasks.with_placeholders().ids()) {
       for (std::size_t index = 0; index < status.tasks[task].attempts.size(); ++index) {
         const bool is_overdue = status.tasks[task].state == TaskState::running &&
                                 status.elapsed > status.tasks[task].predicted.end;

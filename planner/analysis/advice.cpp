@@ -30,7 +30,7 @@ Estimate estimate_for(const RunStatus& status, const TaskStatus& task, Task& cop
 Workflow as_it_ran(const RunStatus& status) {
   Workflow workflow{.graph = status.shape.graph()};
   workflow.joined_inputs.resize(status.shape.join_count);
-  for (const TaskId id : status.tasks.ids()) {
+  for (const TaskId id : status.tasks.with_placeholders().ids()) {
     Task task;
     Step step = status.shape.step_of(id);
     step.estimate = estimate_for(status, status.tasks[id], task);
@@ -111,7 +111,7 @@ std::vector<Advice::Excess> excesses_of(const RunStatus& status) {
     const Step& step = status.shape.step_of(task);
     for (const AttemptStatus& attempt : status.tasks[task].attempts) {
       // The usage of a multi-node task is unknown, because its ranks are not the task's own processes.
-      if (!attempt.succeeded() || step.nodes > 1 || status.tasks[task].is_expanded) continue;
+      if (!attempt.succeeded() || step.nodes > 1) continue;
       Use& use = uses.try_emplace(step.name, Use{&step}).first->second;
       const Seconds took = attempt.end.value_or(attempt.start) - attempt.start;
       if (took >= kShortestMeaningful) use.cores = std::max(use.cores.value_or(0), attempt.cpu_time / took);
@@ -135,7 +135,7 @@ std::vector<Advice::Excess> excesses_of(const RunStatus& status) {
 Advice advise(const RunStatus& status, const std::optional<Platform>& platform) {
   constexpr std::size_t kMostSimulated = 300'000;
   if (!status.has_shape()) return {};
-  const bool is_simulated = platform && status.tasks.size() <= kMostSimulated;
+  const bool is_simulated = platform && status.tasks.id_limit() <= kMostSimulated;
   const Seconds makespan =
       (status.state == RunState::succeeded ? status.makespan : status.forecast).value_or(Seconds{0});
   Advice advice{.makespan = makespan, .excesses = excesses_of(status)};
@@ -146,7 +146,7 @@ Advice advise(const RunStatus& status, const std::optional<Platform>& platform) 
 CoreTime core_time_of(const RunStatus& status) {
   CoreTime time;
   bool are_jobs = false;
-  for (const TaskId task : status.tasks.ids()) {
+  for (const TaskId task : status.tasks.with_placeholders().ids()) {
     const double cores = status.has_shape() ? status.shape.step_of(task).needs.cores : 1;
     for (const AttemptStatus& attempt : status.tasks[task].attempts) {
       time.used +=

@@ -43,7 +43,7 @@ void connect(CollapsedGraph& collapsed, const Graph& graph, const RunStatus& sta
     for (const Edge& edge : graph.parents(vertex))
       before.insert(before.end(), sources[edge.parent].begin(), sources[edge.parent].end());
     sort_and_drop_repeats(before);
-    const bool is_shown = !graph.is_join(vertex) && !status.tasks[vertex].is_expanded;
+    const bool is_shown = !graph.is_join(vertex) && !status.tasks.is_placeholder(vertex);
     for (const std::size_t box : before) {
       if (is_shown && box < collapsed.box_of[vertex]) arrows.emplace(box, collapsed.box_of[vertex]);
     }
@@ -57,7 +57,7 @@ void connect(CollapsedGraph& collapsed, const Graph& graph, const RunStatus& sta
 }  // namespace
 
 CollapsedGraph collapse_graph(const RunStatus& status) {
-  if (!status.has_shape()) return {{{status.name}}, PerTask<std::size_t>(status.tasks.size())};
+  if (!status.has_shape()) return {{{status.name}}, PerTask<std::size_t>(status.tasks.id_limit())};
   const Graph graph = status.shape.graph();
   PerTask<std::size_t> depths(graph.vertex_count());
   for (const TaskId vertex : graph.order()) {
@@ -65,9 +65,9 @@ CollapsedGraph collapse_graph(const RunStatus& status) {
       depths[vertex] = std::max(depths[vertex], depths[edge.parent] + (graph.is_join(vertex) ? 0 : 1));
   }
   std::vector<TaskId> order;
-  for (const TaskId task : status.tasks.ids()) order.push_back(task);
+  for (const TaskId task : status.tasks.with_placeholders().ids()) order.push_back(task);
   std::ranges::stable_sort(
-      order, {}, [&](TaskId task) { return std::pair(status.tasks[task].is_expanded, depths[task]); });
+      order, {}, [&](TaskId task) { return std::pair(status.tasks.is_placeholder(task), depths[task]); });
 
   CollapsedGraph collapsed = group_by(order, [&](TaskId task) { return status.shape.step_of(task).name; });
   if (collapsed.boxes.size() > kMostBoxes / 3) {

@@ -46,7 +46,7 @@ class ErrorAttribution {
     for (const NodeStatus& node : status_->nodes) {
       if (node.lost) off_path[Cause::lost_nodes][node.name] = status_->elapsed;
     }
-    for (const TaskId id : status_->tasks.ids()) {
+    for (const TaskId id : status_->tasks.with_placeholders().ids()) {
       const TaskStatus& task = status_->tasks[id];
       if (task.state == TaskState::skipped)
         off_path[Cause::branches][status_->shape.step_of(id).name] +=
@@ -173,6 +173,7 @@ std::optional<Explanation> explain(const RunStatus& status) {
   attribution.attribute_off_path_events(unexplained());
   const Seconds rest = unexplained();
   result.parts[Cause::order] = {rest};
+  std::erase_if(result.path, [&](AttemptRef attempt) { return status.tasks.is_placeholder(attempt.task); });
   return result;
 }
 

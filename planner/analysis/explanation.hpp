@@ -34,7 +34,7 @@ struct Explanation {
   /// critical path is.
   Seconds difference{0};
   std::array<Part, kCount> parts;
-  /// The user's attempts on the actual critical path.
+  /// The actual critical path, without placeholders.
   std::vector<AttemptRef> path;
 };
 

@@ -20,11 +20,11 @@ double median_of(std::vector<double> values) {
 NodeSpeeds::NodeSpeeds(const RunStatus& status) : status_(&status), overruns_(status.nodes.size()) {
   // A shorter time shows little more than the start of a process.
   constexpr Seconds kShortestMeaningful{0.02};
-  for (const TaskStatus& task : status.tasks)
+  for (const TaskStatus& task : status.tasks.with_placeholders())
     iterations_.add(task.attempts.empty() ? 1 : task.attempts.back().iteration);
   std::map<std::pair<StepId, NodeId>, std::vector<double>> logs;
   std::map<NodeId, std::vector<double>> all_logs;
-  for (const TaskId task : status.tasks.ids()) {
+  for (const TaskId task : status.tasks.with_placeholders().ids()) {
     const std::vector<AttemptStatus>& attempts = status.tasks[task].attempts;
     if (attempts.empty() || !attempts.back().succeeded()) continue;
     const AttemptStatus& last = attempts.back();
@@ -43,7 +43,7 @@ NodeSpeeds::NodeSpeeds(const RunStatus& status) : status_(&status), overruns_(st
 
 Seconds NodeSpeeds::planned(TaskId task) const {
   // A placeholder's predicted time covered the tasks that have since replaced it.
-  if (status_->tasks[task].is_expanded) return kLaunchCost;
+  if (status_->tasks.is_placeholder(task)) return kLaunchCost;
 
   return (status_->tasks[task].predicted.end - status_->tasks[task].predicted.start) / iterations_[task];
 }

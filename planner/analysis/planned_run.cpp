@@ -17,8 +17,8 @@ RunStatus status_of_plan(const Costs& costs, const Plan& plan) {
     status.nodes.add({node.name, node.capacity.cores, node.speed});
   for (const TaskId task : costs.tasks()) {
     const Task& planned = costs.workflow().tasks[task];
-    status.add_task(
-        {.name = planned.name, .predicted = plan.schedule[task], .is_expanded = planned.is_expanded});
+    status.add_task({.name = planned.name, .predicted = plan.schedule[task]});
+    if (planned.is_expanded) status.make_placeholder(task);
   }
   return status;
 }

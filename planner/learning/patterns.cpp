@@ -41,7 +41,7 @@ bool has_handler(const Workflow& workflow, TaskId task) {
 void digest_scenarios(const Workflow& workflow, const RunStatus& status, PastRun& run) {
   const PerTask<bool> is_recovered = recovered_failures(workflow, status.states());
   std::map<std::uint64_t, Tally> tallies;
-  for (const TaskId id : status.tasks.ids()) {
+  for (const TaskId id : status.tasks.with_placeholders().ids()) {
     const TaskStatus& task = status.tasks[id];
     const Role role = workflow.tasks[id].role;
     const bool has_outcome =
@@ -59,7 +59,7 @@ void digest_scenarios(const Workflow& workflow, const RunStatus& status, PastRun
 
 void keep_expansion_inputs(const Workflow& workflow, const RunStatus& status, PastRun& run) {
   std::size_t room = 500'000;
-  for (const TaskId id : status.tasks.ids()) {
+  for (const TaskId id : status.tasks.with_placeholders().ids()) {
     const TaskStatus& task = status.tasks[id];
     const Role role = workflow.tasks[id].role;
     std::size_t size = task.name.size();

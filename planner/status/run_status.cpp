@@ -4,12 +4,6 @@
 
 namespace weft {
 
-Seconds TaskStatus::start() const {
-  std::size_t first = attempt_count() - 1;
-  while (first > 0 && attempt(first).iteration > 1) --first;
-  return attempt(first).start;
-}
-
 double RunStatus::progress() const {
   return planned_work_.count() > 0 ? std::min(1.0, ended_work_ / planned_work_) : 0;
 }
@@ -19,7 +13,7 @@ double RunStatus::cost() const {
   for (const auto& [key, holding] : ledger.holdings)
     total += holding.hourly * holding.billing.hours_for(holding.end.value_or(elapsed) - holding.start);
   for (const TaskId task :
-       IdRange<TaskId>(ledger.share_prices.empty() ? 0 : std::min(tasks.size(), shape.tasks.size()))) {
+       IdRange<TaskId>(ledger.share_prices.empty() ? 0 : std::min(tasks.id_limit(), shape.tasks.size()))) {
     const Step& step = shape.step_of(task);
     for (std::size_t index = 0; index < tasks[task].attempt_count(); ++index) {
       const AttemptStatus& attempt = tasks[task].attempt(index);
@@ -46,14 +40,14 @@ void RunStatus::count_cores() {
 }
 
 void RunStatus::set_tasks(PerTask<TaskStatus> pending) {
-  tasks = std::move(pending);
+  tasks = RunTasks(std::move(pending));
   counts_ = {};
   planned_work_ = ended_work_ = Seconds{0};
   for (const TaskStatus& task : tasks) count_in(task);
 }
 
 void RunStatus::count_in(const TaskStatus& pending) {
-  counts_.front() += pending.is_expanded ? 0 : 1;
+  ++counts_.front();
   planned_work_ += pending.predicted.end - pending.predicted.start;
 }
 
@@ -62,14 +56,16 @@ TaskId RunStatus::add_task(TaskStatus pending) {
   return tasks.add(std::move(pending));
 }
 
-void RunStatus::spend(TaskId task) {
-  if (!std::exchange(tasks[task].is_expanded, true))
-    --counts_.at(static_cast<std::size_t>(tasks[task].state));
+void RunStatus::make_placeholder(TaskId task) {
+  if (tasks.is_placeholder(task)) return;
+  tasks.make_placeholder(task);
+
+  --counts_.at(static_cast<std::size_t>(tasks[task].state));
 }
 
 PerTask<TaskState> RunStatus::states() const {
   PerTask<TaskState> all;
-  for (const TaskStatus& task : tasks) all.add(task.state);
+  for (const TaskStatus& task : tasks.with_placeholders()) all.add(task.state);
   return all;
 }
 
@@ -77,7 +73,7 @@ void RunStatus::set_state(TaskId task, TaskState next) {
   TaskStatus& status = tasks[task];
   const auto counts = [](TaskState any) { return has_ended(any) && any != TaskState::cancelled ? 1 : 0; };
   ended_work_ += (status.predicted.end - status.predicted.start) * (counts(next) - counts(status.state));
-  if (!status.is_expanded) {
+  if (!tasks.is_placeholder(task)) {
     --counts_.at(static_cast<std::size_t>(status.state));
     ++counts_.at(static_cast<std::size_t>(next));
   }
@@ -87,7 +83,7 @@ void RunStatus::set_state(TaskId task, TaskState next) {
 void RunStatus::close(RunState final_state, std::string why) {
   state = final_state;
   reason = std::move(why);
-  for (const TaskId task : tasks.ids()) {
+  for (const TaskId task : tasks.with_placeholders().ids()) {
     if (!has_ended(tasks[task].state)) set_state(task, TaskState::cancelled);
   }
 }

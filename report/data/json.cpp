@@ -78,7 +78,7 @@ Json explanation_or_null(const RunStatus& status) {
   Json path = Json::array();
   for (const AttemptRef attempt : explanation->path) {
     const TaskStatus& task = status.tasks[attempt.task];
-    if (!task.is_expanded && (path.empty() || path.back() != task.name)) path.push_back(task.name);
+    if (path.empty() || path.back() != task.name) path.push_back(task.name);
   }
   return {{"difference", explanation->difference.count()},
           {"parts", parts},
@@ -188,9 +188,7 @@ std::string status_json(const RunStatus& status, const std::string& run_folder) 
   const std::optional<Score>& priced = status.ledger.predicted;
   const Objectives& objectives = status.ledger.objectives;
   Json tasks = Json::array();
-  for (const TaskStatus& task : status.tasks) {
-    if (!task.is_expanded) tasks.push_back(task_status(status, task));
-  }
+  for (const TaskStatus& task : status.tasks) tasks.push_back(task_status(status, task));
   return dump({{"name", status.name},
                {"state", to_text(status.state)},
                {"reason", text_or_null(status.reason)},

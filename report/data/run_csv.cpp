@@ -10,7 +10,6 @@ std::string run_csv(const RunStatus& status) {
       "task,state,predicted_node,predicted_start,predicted_end,attempt,iteration,node,start,end,outcome,exit_"
       "code,cpu_seconds,peak_memory_bytes,cause\n";
   for (const TaskStatus& task : status.tasks) {
-    if (task.is_expanded) continue;
     const std::string start = fmt::format("{},{},{},{:.4f},{:.4f}", csv_text(task.name), to_text(task.state),
                                           csv_text(status.nodes[task.predicted.node].name),
                                           task.predicted.start.count(), task.predicted.end.count());

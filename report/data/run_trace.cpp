@@ -72,7 +72,6 @@ std::string run_trace(const RunStatus& status) {
   PerNode<std::vector<Slice>> tasks(status.nodes.size());
   PerNode<std::vector<Slice>> transfers(status.nodes.size());
   for (const TaskStatus& task : status.tasks) {
-    if (task.is_expanded) continue;
     if (status.epoch == 0)
       tasks[task.predicted.node].push_back(
           {task.name, microseconds(task.predicted.start), microseconds(task.predicted.end), Json::object()});

@@ -33,20 +33,24 @@ class InstanceWriter {
       : status_(&status),
         workflow_(&workflow),
         graph_(status.shape.graph()),
-        parents_(status.tasks.size()),
-        children_(status.tasks.size()) {
+        is_listed_(status.tasks.id_limit()),
+        parents_(status.tasks.id_limit()),
+        children_(status.tasks.id_limit()) {
+    for (const TaskId task : status.tasks.ids())
+      is_listed_[task] =
+          status.tasks[task].state == TaskState::succeeded && status.tasks[task].attempt_count() > 0;
     for (const TaskId task : workflow.tasks.ids()) defined_.emplace(workflow.tasks[task].name, task);
     if (graph_.dependency_count() > limits::kEdges)
       throw InputError("WfFormat lists every pair of tasks, and this run is " + limits::past_edges());
     for (const TaskId task : graph_.task_order()) {
       for (const TaskId parent : graph_.awaited_by(task)) {
         // If a parent is not listed, the task depends on that parent's parents instead.
-        is_listed(parent) ? parents_[task].push_back(parent)
-                          : void(parents_[task].insert(parents_[task].end(), parents_[parent].begin(),
-                                                       parents_[parent].end()));
+        is_listed_[parent] ? parents_[task].push_back(parent)
+                           : void(parents_[task].insert(parents_[task].end(), parents_[parent].begin(),
+                                                        parents_[parent].end()));
       }
       sort_and_drop_repeats(parents_[task]);
-      for (const TaskId parent : is_listed(task) ? parents_[task] : std::vector<TaskId>())
+      for (const TaskId parent : is_listed_[task] ? parents_[task] : std::vector<TaskId>())
         children_[parent].push_back(task);
     }
   }
@@ -55,7 +59,7 @@ class InstanceWriter {
     Json tasks = Json::array();
     Json runs = Json::array();
     for (const TaskId task : status_->tasks.ids()) {
-      if (!is_listed(task)) continue;
+      if (!is_listed_[task]) continue;
       tasks.push_back(specification_of(task));
       runs.push_back(execution_of(task));
     }
@@ -82,10 +86,6 @@ class InstanceWriter {
   }
 
  private:
-  bool is_listed(TaskId task) const {
-    return status_->tasks[task].state == TaskState::succeeded && !status_->tasks[task].is_expanded &&
-           status_->tasks[task].attempt_count() > 0;
-  }
   std::string id_of(TaskId task) const { return id_for(status_->tasks[task].name, index_of(task)); }
   Json ids_of(const std::vector<TaskId>& tasks) const {
     Json ids = Json::array();
@@ -139,6 +139,7 @@ class InstanceWriter {
   const RunStatus* status_;
   const Workflow* workflow_;
   Graph graph_;
+  PerTask<bool> is_listed_;
   PerTask<std::vector<TaskId>> parents_;
   PerTask<std::vector<TaskId>> children_;
   std::unordered_map<std::string_view, TaskId> defined_;

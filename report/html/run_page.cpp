@@ -26,7 +26,6 @@ void add_tasks(const RunStatus& status, const std::optional<Explanation>& explan
   Json attempts = Json::array();
   for (const TaskId id : status.tasks.ids()) {
     const TaskStatus& task = status.tasks[id];
-    if (task.is_expanded) continue;
     for (std::size_t index = 0; index < task.attempts.size(); ++index) {
       const AttemptStatus& attempt = task.attempts[index];
       if (!attempt.end && task.state == TaskState::pending) continue;
@@ -70,13 +69,14 @@ void add_events(const RunStatus& status, Json& run) {
   run["forecasts"] = std::move(forecasts);
 }
 
-/// Lists the failed attempts. Tasks that failed for good come first.
+/// Lists the failed attempts, including failures to read a glob or a sub-workflow. Tasks that failed for good
+/// come first.
 Json failures_of(const RunStatus& status) {
   constexpr std::size_t kMostTasks = 100;
   constexpr std::size_t kMostAttempts = 10;
   Json failures = Json::array();
   for (const bool is_final : {true, false}) {
-    for (const TaskStatus& task : status.tasks) {
+    for (const TaskStatus& task : status.tasks.with_placeholders()) {
       if ((task.state == TaskState::failed) != is_final || failures.size() == kMostTasks) continue;
       Json attempts = Json::array();
       for (std::size_t index = 0; index < task.attempts.size(); ++index) {

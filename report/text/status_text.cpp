@@ -60,10 +60,11 @@ std::string failures(const RunStatus& status) {
   return text;
 }
 
+/// A note on the reading of a glob or a sub-workflow is shown too.
 std::string task_notes(const RunStatus& status) {
   std::string text;
   std::size_t count = 0;
-  for (const TaskStatus& task : status.tasks) {
+  for (const TaskStatus& task : status.tasks.with_placeholders()) {
     std::set<std::string_view> seen;
     for (const AttemptStatus& attempt : task.attempts) {
       for (const std::string& note : attempt.notes) {
@@ -86,10 +87,11 @@ std::string incident_table(const RunStatus& status, bool all) {
   return status.incidents.empty() ? "" : table(rows) + "\n";
 }
 
+/// This also says why a glob or a sub-workflow was read again.
 std::string rerun_table(const RunStatus& status, bool all) {
   std::vector<Row> rows{{"RUN AGAIN", "BECAUSE"}};
   std::size_t count = 0;
-  for (const TaskStatus& task : status.tasks) {
+  for (const TaskStatus& task : status.tasks.with_placeholders()) {
     if (!task.rerun_reason.empty() && (++count <= kMostFailuresShown || all))
       rows.push_back({task.name, printable(task.rerun_reason)});
   }
@@ -112,8 +114,11 @@ std::string node_table(const RunStatus& status) {
   };
   PerNode<Load> loads(status.nodes.size());
   for (const TaskStatus& task : status.tasks) {
-    if (!task.is_expanded && task.state != TaskState::skipped && !task.is_up_to_date())
+    if (task.state != TaskState::skipped && !task.is_up_to_date())
       ++loads[task.attempts.empty() ? task.predicted.node : task.attempts.back().node].tasks;
+  }
+  // Reading a glob or a sub-workflow took time on a node too.
+  for (const TaskStatus& task : status.tasks.with_placeholders()) {
     loads[task.predicted.node].predicted += task.predicted.end - task.predicted.start;
     for (const AttemptStatus& attempt : task.attempts) {
       loads[attempt.node].actual += attempt.end.value_or(status.elapsed) - attempt.start;
@@ -136,8 +141,7 @@ std::string task_counts(const RunStatus& status) {
         TaskState::running, TaskState::pending}) {
     if (status.count(state) > 0) parts.push_back(fmt::format("{} {}", status.count(state), to_text(state)));
   }
-  const auto up_to_date = std::ranges::count_if(
-      status.tasks, [](const TaskStatus& task) { return task.is_up_to_date() && !task.is_expanded; });
+  const auto up_to_date = std::ranges::count_if(status.tasks, &TaskStatus::is_up_to_date);
   return fmt::format("{}{}", fmt::join(parts, ", "),
                      up_to_date > 0 ? fmt::format(" ({} up to date from before)", up_to_date) : "");
 }
@@ -227,7 +231,6 @@ std::string summary_text(const RunStatus& status, const std::string& run_folder,
 std::string task_table(const RunStatus& status, bool all) {
   std::vector<Row> rows{{"TASK", "STATE", "NODE", "PREDICTED", "ACTUAL"}};
   for (const TaskStatus& task : status.tasks) {
-    if (task.is_expanded) continue;
     const bool is_notable = task.state == TaskState::running || task.state == TaskState::failed;
     if (all || status.task_count() <= kMostRows || (is_notable && rows.size() <= kMostRows)) {
       rows.push_back(task_row(status, task));

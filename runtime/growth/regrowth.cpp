@@ -29,7 +29,7 @@ std::vector<ExpansionRequest> first_expansion_inputs(const Workflow& whole, cons
 
 void regrow(Workflow& workflow, const RunStatus& run, const std::function<void(const Splicing&)>& on_grown) {
   ExpansionInputs recorded;
-  for (const TaskStatus& task : run.tasks) {
+  for (const TaskStatus& task : run.tasks.with_placeholders()) {
     if (!task.expansion_input.empty()) recorded.emplace(task.name, &task.expansion_input);
   }
   while (!workflow.expansions.empty()) {

@@ -44,7 +44,7 @@ void renumber_nodes(const PerNode<NodeId>& new_node_ids, TaskStatus& task) {
 
 void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunStatus& status) {
   std::unordered_map<std::string, TaskStatus> earlier;
-  for (TaskStatus& task : status.tasks) {
+  for (TaskStatus& task : status.tasks.with_placeholders()) {
     renumber_nodes(new_node_ids, task);
     earlier[task.name] = std::move(task);
   }
@@ -52,6 +52,7 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunSt
   PerTask<TaskStatus> tasks;
   tasks.reserve(plan.tasks_size());
   std::vector<std::pair<TaskId, TaskState>> up_to_date;
+  std::vector<TaskId> placeholders;
   status.tasks_of_epoch = {};
   for (const Planned::Task& planned : plan.tasks()) {
     const auto known = earlier.extract(planned.name());
@@ -67,7 +68,7 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunSt
     task.fingerprint = {planned.definition(), planned.inputs()};
     task.has_result = rerun_decision != RerunDecision::Kind::runs && end == TaskState::succeeded;
     task.iterations_done = static_cast<int>(planned.iterations_done());
-    task.is_expanded = planned.is_expanded();
+    if (planned.is_expanded()) placeholders.push_back(id);
     if (!task.has_result || !planned.expansion_input().empty())
       task.expansion_input.assign(planned.expansion_input().begin(), planned.expansion_input().end());
     if (rerun_decision == RerunDecision::Kind::up_to_date) {
@@ -80,6 +81,7 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunSt
     status.tasks_of_epoch.add(id);
   }
   status.set_tasks(std::move(tasks));
+  for (const TaskId task : placeholders) status.make_placeholder(task);
   for (const auto& [task, end] : up_to_date) status.set_state(task, end);
 }
 
@@ -117,7 +119,7 @@ void apply_growth(const Grown& grown, RunStatus& status) {
     const TaskId id = task_numbered(expanded.task(), status);
     TaskStatus& task = status.tasks[id];
     task.name = expanded.name();
-    status.spend(id);
+    status.make_placeholder(id);
     if (expanded.expansion_input().empty()) continue;
     expansion_input_attempt(task).outcome = Outcome::success;
     task.has_result = true;

@@ -16,7 +16,7 @@ void close_epoch(RunStatus& status) {
     ++status.crashes_without_progress;
     status.incidents.push_back({status.elapsed, fmt::format("the coordinator on {} was lost", status.host)});
   }
-  for (const TaskId id : status.tasks.ids()) {
+  for (const TaskId id : status.tasks.with_placeholders().ids()) {
     TaskStatus& task = status.tasks[id];
     if (task.state == TaskState::running || task.state == TaskState::cancelled)
       status.set_state(id, TaskState::pending);
@@ -38,7 +38,7 @@ void begin_round(RunStatus& status, std::size_t first_incident_kept) {
   const Seconds shift = std::exchange(status.elapsed, Seconds{0});
   status.earlier_rounds_time += shift;
   status.epoch_start = status.core_time = Seconds{0};
-  for (TaskStatus& task : status.tasks) {
+  for (TaskStatus& task : status.tasks.with_placeholders()) {
     std::ranges::move(std::exchange(task.attempts, {}), std::back_inserter(task.earlier_attempts));
     for (AttemptStatus& attempt : task.earlier_attempts) {
       attempt.start -= shift;
@@ -88,7 +88,7 @@ void apply_creation(const Created& created, RunStatus& status) {
     status.incidents.push_back(
         {status.elapsed, fmt::format("job {} was near its time limit", status.job_id)});
   }
-  for (TaskStatus& task : status.tasks) {
+  for (TaskStatus& task : status.tasks.with_placeholders()) {
     if (status.was_handed_on) break;
     task.failures = 0;
     task.has_failed_for_good = false;

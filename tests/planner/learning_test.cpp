@@ -21,7 +21,7 @@ class Learning : public testing::Test {
     for (const AttemptStatus& attempt : attempts)
       tasks.add({.state = TaskState::succeeded, .attempts = {attempt}});
     RunStatus status;
-    status.tasks = tasks;
+    status.tasks = RunTasks(tasks);
     runs_.insert(runs_.begin(), digest_run(workflow, platform_, status, PerNode<double>(2, 1)));
   }
 

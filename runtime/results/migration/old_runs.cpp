@@ -29,7 +29,7 @@ class Importer {
         writer_(results_, ends_, check_),
         prints_(old_fingerprints_of(workflow, *workspace.disk)),
         journal_time_(journal_time) {
-    for (const TaskStatus& task : run.tasks) {
+    for (const TaskStatus& task : run.tasks.with_placeholders()) {
       by_name_.emplace(task.name, &task);
       if (const AttemptStatus* const last = task.last_attempt())
         run_end_ = std::max(run_end_, nanoseconds_of(last->time_zero + last->end.value_or(last->start)));
