@@ -9,8 +9,8 @@
 namespace weft::client {
 namespace {
 
-// What seems an input may be an output from a run by hand, so each run gets its own copy of a small file, and
-// its own folders. The other files are shared, and must not change.
+// A file that looks like an input may be an output of a run by hand, so each run gets its own copy of a small
+// file, and its own folders. Larger files are shared, and made read-only.
 constexpr std::string_view kShareInputs = R"sh(inputs() {{
   find "$PWD" -mindepth 1 -maxdepth 1 ! -name sizes ! -name .weft ! -name 'slurm-*.out' \
     ! -name {} ! -name {} ! -name {} "$@"
@@ -25,9 +25,9 @@ inputs '(' -type d -o -size +1024k ')' -print0 | xargs -0 -I @ find @ -type f -e
 Document timed_task(const Recipe& recipe, const JobScripts& scripts, Size size, const std::string& folder) {
   Document task =
       sized_task(recipe, size, fmt::format("{{ {}\n}} 2>&1 | tee -a weft-output.txt", scripts.command));
-  // It holds for one size at most, and would set the job's time limit.
+  // An estimate is right for one size at most, and would set the job's time limit.
   task.erase("estimate");
-  // On a cluster every task has these.
+  // Slurm would set these for a job of this size.
   task["env"].update({{"SLURM_JOB_NUM_NODES", size.nodes},
                       {"SLURM_NNODES", size.nodes},
                       {"SLURM_NTASKS", size.nodes},
@@ -55,8 +55,8 @@ Document experiment_tasks(const Recipe& recipe, const JobScripts& scripts, const
   bundle.sbatch_flags.insert(bundle.sbatch_flags.begin(), nodes.sbatch_flags.begin(),
                              nodes.sbatch_flags.end());
 
-  // The quickest first, so that a study which is cut short has most to show. Rounds spread any drift over all
-  // sizes.
+  // The quickest sizes go first, so that an interrupted study has the most to show. Running in rounds spreads
+  // any drift in speed over all sizes.
   std::ranges::stable_sort(nodes.fitting, std::greater{}, &Size::total);
   Document tasks{{"prepare", {{"env", recipe.env}}}};
   std::vector<std::string> folders;

@@ -32,7 +32,7 @@ bool is_header(const std::filesystem::path& source) {
   return std::ranges::count(std::array{".h", ".hh", ".hpp", ".hxx", ".inc"}, source.extension().native()) > 0;
 }
 
-/// Sends the sources.
+/// Gives the script that compiles the job, and adds its sources to the bundle.
 std::string compile_script(const Job& job, const Recipe& recipe, Bundle& bundle) {
   if (job.sources.empty()) return job.compile;
   std::vector<std::string> names;
@@ -54,7 +54,7 @@ std::vector<std::string> stems_of(const Bundle& bundle, const std::string& endin
   return stems;
 }
 
-/// As a workflow's path, in which a dollar sign would start a variable.
+/// Escapes dollar signs, which would start a variable in a workflow's path.
 std::string as_path(const std::string& name) {
   std::string path;
   for (const char letter : name) path.append(letter == '$' ? 2 : 1, letter);
@@ -83,7 +83,7 @@ Document plain_tasks(const Job& job, const Recipe& recipe, const JobScripts& scr
   Document tasks;
   if (!scripts.compile.empty()) {
     tasks["compile"] = {{"run", after_setup(recipe, scripts.compile)}, {"env", recipe.env}};
-    // So that it compiles for the kind of node that runs it.
+    // The program must be compiled on the kind of node that runs it.
     if (run.contains("constraint")) tasks["compile"]["constraint"] = run["constraint"];
     run["after"] = "compile";
   }

@@ -32,7 +32,8 @@ constexpr auto kTextKeys =
                                                                        {"each", &Recipe::each},
                                                                        {"partition", &Recipe::partition}});
 
-/// Checked here, where a mistake has its file and line.
+/// These keys go into the workflow. They are checked here so that a mistake is reported at its line in the
+/// recipe.
 constexpr auto kTaskKeys = std::to_array<std::pair<std::string_view, void (*)(std::string_view)>>(
     {{"memory", [](std::string_view text) { parse_memory(text); }},
      {"gpus", [](std::string_view text) { parse_count(text, 0, limits::kCores); }},
@@ -55,7 +56,7 @@ YamlFields top_fields(const YamlDocument& document) {
   return {YamlValue::root(document), keys};
 }
 
-/// A list, or one value with commas as on the command line.
+/// Reads a list, or one value with commas as on the command line.
 std::vector<int> counts_in(const YamlValue& list, int most) {
   std::vector<int> counts;
   for (const YamlValue& item : list.items()) {
@@ -163,7 +164,7 @@ Recipe recipe_for(const Job& job, const RecipeFinder& find) {
     const YamlFields fields = top_fields(layer);
     take_keys(fields, recipe);
     for (const std::string_view kind : kKindNames) {
-      // The other sections are read too, for their mistakes.
+      // The other kinds' sections are read too, so that their mistakes are reported.
       Recipe unused;
       if (const auto section = fields[kind])
         take_keys({*section, section_keys()}, kind_named(kind) == recipe.kind ? recipe : unused);

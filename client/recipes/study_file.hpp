@@ -4,15 +4,16 @@
 
 #include "weft/status/scaling.hpp"
 
-// Beside an experiment's workflow, what its run cannot tell: the sizes that did not fit, and what was odd.
+// This file lies next to an experiment's workflow. It holds what the run's journal lacks: all the sizes that
+// were asked for, and the caveats.
 namespace weft::client {
 
 inline constexpr const char* kStudyFile = "weft-study.json";
-/// In a study's folder, unless it was sent to another host.
+/// The run folder inside a study's folder, unless the study was sent to another host.
 inline constexpr const char* kStudyRunFolder = "weft-run";
 
 std::string study_text(const Study& study);
-/// Throws an InputError if the folder has none.
+/// Throws an InputError if the folder has no study file.
 Study read_study(const std::filesystem::path& folder);
 
 }  // namespace weft::client

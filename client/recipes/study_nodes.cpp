@@ -14,7 +14,7 @@ namespace {
 
 using Group = std::vector<const NodeInfo*>;
 
-/// Where no size is named, the cores double up to a node's.
+/// If the recipe names no size, the number of cores doubles from 1 up to a whole node.
 std::vector<Size> sizes_asked(const Recipe& recipe, int cores_of_node) {
   constexpr std::size_t kMostRuns = 1000;
   std::vector<int> cores = recipe.cores.empty() ? std::vector{1} : recipe.cores;
@@ -42,7 +42,7 @@ const PartitionInfo& partition_for(const ClusterInfo& cluster, const Recipe& rec
                    suggestion_or_choices(name, names));
 }
 
-bool suits(const NodeInfo& node, const Recipe& recipe) {
+bool is_suitable(const NodeInfo& node, const Recipe& recipe) {
   const auto key = [&](const std::string& name, const char* otherwise) {
     return recipe.task_keys.contains(name) ? recipe.task_keys.at(name) : otherwise;
   };
@@ -51,7 +51,8 @@ bool suits(const NodeInfo& node, const Recipe& recipe) {
          (key("constraint", "").empty() || Constraint::parse(key("constraint", "")).admits(node.features));
 }
 
-/// The fastest of each comes first. A node that was never measured goes by its record.
+/// Groups alike nodes, with the fastest first in each group. A node that was never measured is grouped by
+/// Slurm's description alone.
 std::vector<Group> kinds_among(Group nodes) {
   std::ranges::stable_sort(nodes, std::greater{}, [](const NodeInfo* node) { return node->speed; });
   std::vector<Group> kinds;
@@ -67,6 +68,7 @@ std::vector<Group> kinds_among(Group nodes) {
   return kinds;
 }
 
+/// A set of nodes that the study could use, and the sizes that fit on it.
 struct Option {
   Option(Group among, bool of_one_kind, const std::vector<Size>& sizes, const PartitionInfo& partition)
       : nodes(std::move(among)), is_one_kind(of_one_kind) {
@@ -82,7 +84,7 @@ struct Option {
     }
   }
 
-  auto merit() const {
+  auto score() const {
     const bool can_start =
         std::ranges::count(nodes, "idle", [](const NodeInfo* node) { return node->state; }) >= count;
     return std::tuple(fitting.size(), is_one_kind, can_start, nodes.front()->speed);
@@ -91,7 +93,7 @@ struct Option {
   Group nodes;
   bool is_one_kind;
   std::vector<Size> fitting;
-  /// How many of them the job takes.
+  /// How many of the nodes the job asks for.
   int count = 0;
 };
 
@@ -104,7 +106,7 @@ Option best_option(const Group& pool, const std::vector<Size>& sizes, const Part
                   [&](const NodeInfo* node) { return node->capacity.cores < kind.front()->capacity.cores; });
     options.emplace_back(std::move(as_large), false, sizes, partition);
   }
-  return std::ranges::max(options, {}, &Option::merit);
+  return std::ranges::max(options, {}, &Option::score);
 }
 
 }  // namespace
@@ -117,7 +119,8 @@ StudyNodes study_nodes_on(const ClusterInfo& cluster, const Recipe& recipe) {
   for (const NodeInfo& node : cluster.nodes) {
     if (std::ranges::count(node.partitions, partition.name) == 0) continue;
     members.push_back(&node);
-    if (suits(node, recipe)) most_cores = std::max(most_cores, pool.emplace_back(&node)->capacity.cores);
+    if (is_suitable(node, recipe))
+      most_cores = std::max(most_cores, pool.emplace_back(&node)->capacity.cores);
   }
   if (pool.empty())
     throw InputError("no node of partition " + partition.name + " is up and has what the recipe needs");

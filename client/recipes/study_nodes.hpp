@@ -6,7 +6,7 @@
 
 namespace weft::client {
 
-/// Where an experiment runs.
+/// The sizes of an experiment that can run, and the flags that get it the nodes for them.
 struct StudyNodes {
   std::vector<Size> asked;
   std::vector<Size> fitting;
@@ -15,7 +15,8 @@ struct StudyNodes {
   std::vector<std::string> caveats;
 };
 
-/// Whole nodes of one kind, unless mixing kinds lets more sizes run. Throws an InputError if none fits.
+/// Chooses whole nodes of one kind, unless mixing kinds lets more sizes run. Throws an InputError if no size
+/// fits.
 StudyNodes study_nodes_on(const ClusterInfo& cluster, const Recipe& recipe);
 StudyNodes study_nodes_here(int cores, const Recipe& recipe);
 

@@ -8,28 +8,31 @@
 
 namespace weft::client {
 
-/// Changes with any message that an older weft would misread.
+/// Raise this for any change to a message that an older weft would misread.
 inline constexpr int kProtocol = 1;
-/// Starts the first line of `weft remote`, before its protocol and version. A login may print anything first.
+/// `weft remote` prints this, then its protocol and version. The client skips anything that a login prints
+/// before it.
 inline constexpr std::string_view kGreeting = "weft remote speaks ";
 
-/// The other side has gone.
+/// Thrown when the other side has closed the connection.
 class ChannelClosed : public Interruption {
  public:
   ChannelClosed() : Interruption("the connection dropped") {}
 };
 
-/// Frames over a stream, each after its length in four bytes. It does not own its descriptors.
+/// Sends and receives frames over a stream, each prefixed by its length in four bytes. It does not own its
+/// descriptors.
 class Channel {
  public:
-  /// The server's end, on its standard streams.
+  /// Makes the server's end, which uses the standard input and output.
   Channel() = default;
-  /// The client's end. A write after the other has gone raises no signal, as the process is not ours.
+  /// Makes the client's end. Writing to a closed socket raises no SIGPIPE, which could kill the program that
+  /// uses this library.
   explicit Channel(int socket) : input_(socket), output_(socket) {}
 
   void send(std::string_view frame) const;
   std::string receive() const;
-  /// Exactly so many, outside any frame.
+  /// Reads exactly `count` bytes that are not in a frame.
   std::string read(std::size_t count) const;
 
  private:

@@ -14,7 +14,7 @@
 namespace weft::client {
 namespace {
 
-/// A banner may come before the reason.
+/// Gives the end of ssh's errors, because a banner may come before the reason.
 std::string last_lines(const std::string& text) {
   constexpr std::size_t kMost = 2;
   std::vector<std::string> lines;
@@ -34,7 +34,8 @@ Session::Session(const Host& host, Prompts prompts, const std::stop_token& stop)
     os::throw_errno("cannot make a socket for ssh");
   socket_ = os::Fd(ends[0]);
   os::Fd theirs(ends[1]);
-  // A jump host's ssh gets no BatchMode, so it is kept from the terminal too.
+  // A jump host's ssh does not inherit BatchMode, so a session of its own keeps it from prompting on the
+  // terminal.
   ssh_ = os::spawn(command, {.input = theirs.get(),
                              .output = theirs.get(),
                              .errors = errors_.get(),
@@ -94,7 +95,7 @@ void Session::explain_exit(const Host& host) {
   if (code < kSignalled)
     throw AccessError(fmt::format("'{} remote' on {} ended with status {} and no greeting; is it weft? {}",
                                   host.program, host.name, code, last_lines(errors)));
-  // Sites lock an account that is refused again and again.
+  // A refused login must not be retried, because sites lock an account after repeated refusals.
   if (code == kSshFailed &&
       std::ranges::any_of(
           std::array{"Permission denied", "Host key verification failed", "authentication failures"}, says))

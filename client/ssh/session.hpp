@@ -8,7 +8,7 @@
 
 namespace weft::client {
 
-/// One `weft remote` on a host, behind the system's ssh.
+/// Runs `weft remote` on a host through the system's ssh, for as long as this object lives.
 class Session {
  public:
   /// Throws an AccessError or an Interruption that says what went wrong. `stop` closes the channel.

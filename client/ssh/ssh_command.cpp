@@ -14,14 +14,14 @@
 namespace weft::client {
 namespace {
 
-/// A remote login shell may be any, so only what needs quotes in none gets there.
-bool is_plain_word(std::string_view word, std::string_view signs) {
+/// The remote login shell could be any shell, so only words that need quotes in none are allowed.
+bool is_plain_word(std::string_view word, std::string_view punctuation) {
   return !word.empty() && !word.starts_with('-') && std::ranges::all_of(word, [&](unsigned char letter) {
-    return std::isalnum(letter) != 0 || signs.find(static_cast<char>(letter)) != std::string_view::npos;
+    return std::isalnum(letter) != 0 || punctuation.find(static_cast<char>(letter)) != std::string_view::npos;
   });
 }
 
-/// Whoever can reach a socket in it is logged in.
+/// The folder must be private, because anyone who can reach a socket in it is logged in.
 os::Path socket_folder() {
   const os::Path base = os::variable("XDG_RUNTIME_DIR").value_or("");
   os::Path folder =
@@ -58,11 +58,11 @@ os::Arguments ssh_command(const Host& host, Prompts prompts) {
   if (has("serveraliveinterval 0\n")) words.emplace_back("-oServerAliveInterval=15");
   if (has("connecttimeout none\n")) words.emplace_back("-oConnectTimeout=30");
   if (!has("controlpath ")) {
-    // Not ssh's own %C, which is the same for two hosts of one name behind different gateways.
+    // This avoids ssh's own %C, which is the same for two hosts of one name behind different gateways.
     words.insert(words.end(), {"-oControlMaster=auto", "-oControlPersist=10m", "-S",
                                socket_folder() / fmt::format("{:x}", std::hash<std::string>{}(settings))});
   }
-  // A login shell, as sites put weft, Slurm and `module` on the PATH there.
+  // It takes a login shell, because that is where sites put weft, Slurm and `module` on the PATH.
   words.insert(words.end(), {"--", host.name, fmt::format("exec bash -lc 'exec {} remote'", host.program)});
   return words;
 }

@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::int64_t kNanosecondsASecond = 1'000'000'000;
-// A file's pieces end with an empty frame. One of these follows, or why the file could not be read.
+// A file's chunks end with an empty frame. The next frame is its status: one of these, or an error message.
 constexpr std::string_view kWhole = "whole";
 constexpr std::string_view kChanged = "changed";
 
@@ -24,45 +24,45 @@ os::Path part_of(const os::Path& folder, const FileStamp& stamp) {
          fmt::format(".weft-part-{:x}", std::hash<std::string>{}(version));
 }
 
-std::string send_pieces(const Channel& channel, const WantedFile& file, const os::Path& path) try {
-  constexpr std::uint64_t kPiece = 1U << 18U;
+std::string send_chunks(const Channel& channel, const WantedFile& file, const os::Path& path) try {
+  constexpr std::uint64_t kChunk = 1U << 18U;
   if (S_ISDIR(file.stamp.mode)) return std::string(kWhole);
   const os::Fd source = os::open_file(path, O_RDONLY);
   lseek(source.get(), static_cast<off_t>(file.offset), SEEK_SET);
   for (std::uint64_t sent = file.offset; sent < file.stamp.size;) {
-    const std::string piece =
-        os::read_up_to(source.get(), std::min(kPiece, file.stamp.size - sent), path.native());
-    if (piece.empty()) return std::string(kChanged);
-    channel.send(piece);
-    sent += piece.size();
+    const std::string chunk =
+        os::read_up_to(source.get(), std::min(kChunk, file.stamp.size - sent), path.native());
+    if (chunk.empty()) return std::string(kChanged);
+    channel.send(chunk);
+    sent += chunk.size();
   }
   return std::string(FileStamp::of(path, {}).is_version(file.stamp) ? kWhole : kChanged);
 } catch (const std::system_error& failure) {
   return failure.code() == std::errc::no_such_file_or_directory ? std::string(kChanged) : failure.what();
 }
 
-/// One file's frames, which must all be taken even if it cannot be written.
-class Arrival {
+/// Receives one file's frames. They must all be consumed even if the file cannot be written.
+class IncomingFile {
  public:
-  explicit Arrival(const Channel& channel) : channel_(channel) {}
+  explicit IncomingFile(const Channel& channel) : channel_(channel) {}
 
-  std::string next_piece() {
-    std::string piece = verdict_.empty() ? channel_.receive() : "";
-    if (piece.empty() && verdict_.empty()) verdict_ = channel_.receive();
-    return piece;
+  std::string next_chunk() {
+    std::string chunk = status_.empty() ? channel_.receive() : "";
+    if (chunk.empty() && status_.empty()) status_ = channel_.receive();
+    return chunk;
   }
 
-  const std::string& rerun_decision() {
-    while (verdict_.empty()) next_piece();
-    return verdict_;
+  const std::string& read_status() {
+    while (status_.empty()) next_chunk();
+    return status_;
   }
 
  private:
   Channel channel_;
-  std::string verdict_;
+  std::string status_;
 };
 
-void store(Arrival& arrival, const WantedFile& file, const os::Path& folder) {
+void store(IncomingFile& incoming, const WantedFile& file, const os::Path& folder) {
   const FileStamp& stamp = file.stamp;
   const os::Path path = folder / stamp.name;
   fs::create_directories(S_ISDIR(stamp.mode) ? path : path.parent_path());
@@ -72,16 +72,16 @@ void store(Arrival& arrival, const WantedFile& file, const os::Path& folder) {
   const os::Path part = part_of(folder, stamp);
   os::Fd draft = os::open_file(part, O_WRONLY | O_CREAT);
   fchmod(draft.get(), (stamp.mode & ACCESSPERMS) | S_IWUSR);
-  // Not O_APPEND: a receiver whose connection was cut may still write the same bytes to the same places.
+  // O_APPEND would be wrong: a receiver whose connection was cut may still be writing the same bytes.
   lseek(draft.get(), static_cast<off_t>(file.offset), SEEK_SET);
   const bool has_start = fs::file_size(part) >= file.offset;
-  for (std::string piece; !(piece = arrival.next_piece()).empty();)
-    os::write_all(draft.get(), piece, path.native());
-  if (arrival.rerun_decision() != kWhole || !has_start) {
+  for (std::string chunk; !(chunk = incoming.next_chunk()).empty();)
+    os::write_all(draft.get(), chunk, path.native());
+  if (incoming.read_status() != kWhole || !has_start) {
     fs::remove(part);
-    if (arrival.rerun_decision() == kChanged || !has_start)
+    if (incoming.read_status() == kChanged || !has_start)
       throw Interruption(stamp.name + " changed on its way");
-    throw std::runtime_error(arrival.rerun_decision());
+    throw std::runtime_error(incoming.read_status());
   }
   const timespec modified{stamp.modified_nanoseconds / kNanosecondsASecond,
                           stamp.modified_nanoseconds % kNanosecondsASecond};
@@ -120,9 +120,9 @@ std::vector<WantedFile> wanted_in(const os::Path& folder, const std::vector<File
 void send_files(const Channel& channel, const std::vector<WantedFile>& files,
                 const std::function<os::Path(const std::string& name)>& path_of) {
   for (const WantedFile& file : files) {
-    const std::string rerun_decision = send_pieces(channel, file, path_of(file.stamp.name));
+    const std::string status = send_chunks(channel, file, path_of(file.stamp.name));
     channel.send({});
-    channel.send(rerun_decision);
+    channel.send(status);
   }
 }
 
@@ -130,16 +130,16 @@ void receive_files(const Channel& channel, const std::vector<WantedFile>& files,
                    const std::function<void(const FileStamp&)>& on_arrival) {
   std::exception_ptr first_failure;
   for (const WantedFile& file : files) {
-    Arrival arrival(channel);
+    IncomingFile incoming(channel);
     try {
-      store(arrival, file, folder);
+      store(incoming, file, folder);
       on_arrival(file.stamp);
     } catch (const ChannelClosed&) {
       throw;
     } catch (const std::runtime_error&) {
       if (!first_failure) first_failure = std::current_exception();
     }
-    arrival.rerun_decision();
+    incoming.read_status();
   }
   if (first_failure) std::rethrow_exception(first_failure);
 }

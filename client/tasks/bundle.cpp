@@ -14,9 +14,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path tidy(const fs::path& path) { return (fs::absolute(path) / "").lexically_normal().parent_path(); }
+fs::path normal_absolute(const fs::path& path) {
+  return (fs::absolute(path) / "").lexically_normal().parent_path();
+}
 
-/// `admit` sees each name and path first. Pipes, devices and broken links are left out.
+/// Adds a file or a folder, and asks `admit` about each name and path inside. Pipes, devices and broken links
+/// are left out.
 void add_tree(Bundle& bundle, const fs::path& path, const fs::path& name,
               const std::function<bool(const fs::path&, const fs::path&)>& admit) try {
   const auto add_one = [&](const fs::path& own_name, const fs::path& own_path) {
@@ -43,13 +46,14 @@ void add_tree(Bundle& bundle, const fs::path& path, const fs::path& name,
                                failure.code().message()));
 }
 
-/// What a workflow names by relative paths.
+/// The files that a workflow declares by relative paths.
 struct DeclaredFiles {
   std::set<fs::path> inputs;
   std::set<fs::path> outputs;
 };
 
-/// Whether it is valid is for the cluster to say, as it may use variables and files that only exist there.
+/// A workflow that cannot be read here declares nothing. It may still be valid on the cluster, which has
+/// other variables and files.
 DeclaredFiles declared_in(const fs::path& file) try {
   DeclaredFiles declared;
   for (const File& named : read_workflow(file).files) {
@@ -70,7 +74,7 @@ void add_folder_of(Bundle& bundle, const fs::path& file) {
     throw InputError(
         fmt::format("the workflow's folder, {}, {}; name what it needs with --send", folder.native(), why));
   };
-  if (folder == tidy(os::variable("HOME").value_or("/"))) refuse("is your whole home");
+  if (folder == normal_absolute(os::variable("HOME").value_or("/"))) refuse("is your whole home");
   const DeclaredFiles declared = declared_in(file);
   std::uintmax_t bytes = 0;
   add_tree(bundle, folder, ".", [&](const fs::path& name, const fs::path& path) {
@@ -93,22 +97,22 @@ void add_folder_of(Bundle& bundle, const fs::path& file) {
 }  // namespace
 
 std::string Bundle::add(const fs::path& path, const fs::path& base) {
-  const fs::path whole = tidy(base / path);
+  const fs::path whole = normal_absolute(base / path);
   if (!fs::is_regular_file(whole) && !fs::is_directory(whole))
     throw InputError(fmt::format("cannot send {}: there is no such file or folder", path.native()));
-  const fs::path relative = whole.lexically_relative(tidy(base));
+  const fs::path relative = whole.lexically_relative(normal_absolute(base));
   const fs::path own_name = stays_inside(relative) ? relative : whole.filename();
   add_tree(*this, whole, own_name, [](const fs::path&, const fs::path&) { return true; });
   return own_name;
 }
 
 Bundle bundle_workflow(const fs::path& file, const std::vector<fs::path>& sent) {
-  const fs::path whole = tidy(file);
+  const fs::path whole = normal_absolute(file);
   if (!fs::is_regular_file(whole))
     throw InputError(fmt::format("cannot send {}: there is no such file", file.native()));
   Bundle bundle{.name = whole.stem(), .results = whole.parent_path()};
   bundle.workflow = bundle.add(whole, bundle.results);
-  for (const fs::path& path : sent) bundle.add(tidy(path), bundle.results);
+  for (const fs::path& path : sent) bundle.add(normal_absolute(path), bundle.results);
   if (sent.empty()) add_folder_of(bundle, whole);
   return bundle;
 }

@@ -5,7 +5,8 @@
 #include "client/tasks/protocol.hpp"
 #include "client/tasks/record.hpp"
 
-// Messages and records are CBOR, as file names need not be UTF-8. A field that is missing has its default.
+// Messages and job records are encoded as CBOR, because file names need not be UTF-8. The fields' names are
+// the keys, so never rename one. A missing field gets its default.
 // NOLINTBEGIN(readability-identifier-naming)
 template <class Value>
 struct nlohmann::adl_serializer<std::optional<Value>> {
@@ -21,7 +22,7 @@ struct nlohmann::adl_serializer<weft::Seconds> {
   static void from_json(const json& in, weft::Seconds& time) { time = weft::Seconds(in.get<double>()); }
 };
 
-/// As its index and its value.
+/// A variant is encoded as its index and its value.
 template <class... Values>
 struct nlohmann::adl_serializer<std::variant<Values...>> {
   static void to_json(json& out, const std::variant<Values...>& any) {

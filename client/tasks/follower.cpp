@@ -7,7 +7,7 @@ namespace weft::client {
 namespace {
 
 constexpr Seconds kWhenIdle = std::chrono::minutes(1);
-/// Sites ban an address whose logins are refused often.
+/// The pause is long because sites ban an address whose logins are often refused.
 constexpr Seconds kAfterRefusal = std::chrono::minutes(30);
 
 }  // namespace
@@ -27,23 +27,23 @@ void Follower::run(const std::stop_token& stop) {
   std::optional<Link> link;
   while (!stop.stop_requested()) {
     if (!link) link.emplace(host_, Prompts::never, stop);
-    const Seconds pause = look_at_all(*link, stop);
+    const Seconds pause = poll_all(*link, stop);
     if (due_.empty()) link.reset();
     std::unique_lock lock(mutex_);
     if (woken_.wait_for(lock, stop, pause, [this] { return std::exchange(is_woken_, false); }))
-      settled_.clear();
+      ignored_.clear();
   }
 }
 
-Seconds Follower::look_at_all(Link& link, const std::stop_token& stop) {
+Seconds Follower::poll_all(Link& link, const std::stop_token& stop) {
   std::map<std::string, Seconds> due;
   Seconds pause = kWhenIdle;
   for (const std::string& id : Record::ids()) {
-    if (settled_.contains(id) || stop.stop_requested()) continue;
+    if (ignored_.contains(id) || stop.stop_requested()) continue;
     Seconds wait = due_[id] - os::steady_now();
-    if (wait <= Seconds{0}) wait = look_at(id, link, stop);
+    if (wait <= Seconds{0}) wait = poll(id, link, stop);
     if (wait == kAfterRefusal) return wait;
-    if (settled_.contains(id)) continue;
+    if (ignored_.contains(id)) continue;
     due[id] = os::steady_now() + wait;
     pause = sooner(pause, wait);
   }
@@ -51,7 +51,7 @@ Seconds Follower::look_at_all(Link& link, const std::stop_token& stop) {
   return pause;
 }
 
-Seconds Follower::look_at(const std::string& id, Link& link, const std::stop_token& stop) {
+Seconds Follower::poll(const std::string& id, Link& link, const std::stop_token& stop) {
   Record record;
   Seconds pause = kWhenIdle;
   try {
@@ -62,21 +62,21 @@ Seconds Follower::look_at(const std::string& id, Link& link, const std::stop_tok
   } catch (const AccessError&) {
     pause = kAfterRefusal;
   } catch (const std::exception&) {
-    // The record has the reason.
+    // The record's `trouble` has the reason.
     pause = sooner(pause * 4, kWhenIdle);
   }
   if (stop.stop_requested()) return pause;
   const bool is_ours = record.host.name == host_.name;
-  if (is_ours) tell_if_changed(record);
-  if (!is_ours || has_ended(record.state)) settled_.insert(id);
+  if (is_ours) report_if_changed(record);
+  if (!is_ours || has_ended(record.state)) ignored_.insert(id);
   return pause;
 }
 
-void Follower::tell_if_changed(const Record& record) {
+void Follower::report_if_changed(const Record& record) {
   const Summary now{record.state, record.run.succeeded, record.run.failed, record.fetched.size(),
                     record.trouble};
-  const auto [told, is_new] = told_.emplace(record.id, now);
-  if ((std::exchange(told->second, now) != now || is_new) && on_change_) on_change_(record.progress());
+  const auto [reported, is_new] = reported_.emplace(record.id, now);
+  if ((std::exchange(reported->second, now) != now || is_new) && on_change_) on_change_(record.progress());
 }
 
 }  // namespace weft::client

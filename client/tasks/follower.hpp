@@ -14,24 +14,24 @@ class Follower {
  public:
   Follower(Host host, std::function<void(const Progress&)> on_change);
 
-  /// There is a new job, or a login has worked.
+  /// Call it when there is a new job, or a login has worked again.
   void wake();
 
  private:
   void run(const std::stop_token& stop);
-  /// Both give the time until the next look.
-  Seconds look_at_all(Link& link, const std::stop_token& stop);
-  Seconds look_at(const std::string& id, Link& link, const std::stop_token& stop);
-  void tell_if_changed(const Record& record);
+  /// Both give the time to wait before the next poll.
+  Seconds poll_all(Link& link, const std::stop_token& stop);
+  Seconds poll(const std::string& id, Link& link, const std::stop_token& stop);
+  void report_if_changed(const Record& record);
 
   using Summary = std::tuple<State, std::size_t, std::size_t, std::size_t, std::string>;
 
   Host host_;
   std::function<void(const Progress&)> on_change_;
-  std::map<std::string, Summary> told_;
+  std::map<std::string, Summary> reported_;
   std::map<std::string, Seconds> due_;
-  /// Those of other hosts, and those that have ended, are not read again.
-  std::set<std::string> settled_;
+  /// The jobs that have ended or belong to other hosts. They are not read again until `wake`.
+  std::set<std::string> ignored_;
   std::mutex mutex_;
   std::condition_variable_any woken_;
   bool is_woken_ = false;

@@ -45,7 +45,7 @@ void fetch_results(const Channel& channel, Record& record, std::vector<FileStamp
     receive_files(channel, fetch.files, record.bundle.results, note);
     receive_reply(channel);
   }
-  // With those that had arrived just before a crash.
+  // This also notes the files that had arrived just before a crash.
   std::ranges::for_each(results, note);
 }
 
@@ -79,7 +79,7 @@ void follow_run(const Channel& channel, Record& record, const std::vector<std::s
   }
   if (seen.tally.job_id.empty()) seen.tally.job_id = record.run.job_id;
   record.run = seen.tally;
-  // It has not ended until its results are here.
+  // The job does not count as ended until its results have been fetched.
   if (seen.state != RunState::pending && !has_ended(record.state))
     record.state = state_for(RunState::running, !record.fetched.empty());
   fetch_results(channel, record, std::move(seen.results));

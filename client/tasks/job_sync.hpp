@@ -3,18 +3,19 @@
 #include "client/tasks/link.hpp"
 #include "client/tasks/record.hpp"
 
-// What brings a record in step with the cluster. The caller holds its lock. Each saves how far it got, and in
-// `trouble` what it throws.
+// These functions bring a job's record up to date with the cluster. The caller must hold the record's lock.
+// Each saves its progress, and also saves any error that it throws in `trouble`.
 namespace weft::client {
 
-/// Sends its files and submits it, unless the cluster has this round already. Throws an InputError only if
-/// the round is surely not submitted.
+/// Sends the job's files and submits it, unless the cluster already has this round. It throws an InputError
+/// only if the round was certainly not submitted.
 void send_job(Link& link, Record& record);
 
-/// Does what is due: that, or it asks after the run and fetches the new results, and those that match `also`.
+/// Sends the job if it is still unsent. Otherwise it polls the run, and fetches the new results and any files
+/// that match `also`.
 void advance(Link& link, Record& record, const std::vector<std::string>& also = {});
 
-/// A tenth of the job's age, from a second to a minute.
+/// Gives the time between polls: a tenth of the job's age, but between a second and a minute.
 Seconds pause_for(const Record& record);
 
 }  // namespace weft::client

@@ -4,7 +4,7 @@ namespace weft::client {
 
 void Link::use(const std::function<void(const Channel&)>& exchange) {
   constexpr int kTries = 3;
-  const std::scoped_lock lock(turn_);
+  const std::scoped_lock lock(mutex_);
   for (int tries = 1;; ++tries) {
     if (!session_) session_ = std::make_unique<Session>(host_, prompts_, stop_);
     try {
@@ -14,7 +14,7 @@ void Link::use(const std::function<void(const Channel&)>& exchange) {
       if (tries == kTries || stop_.stop_requested())
         throw Interruption("the connection to " + host_.name + " keeps dropping");
     } catch (...) {
-      // It may be in the middle of a message.
+      // The session may be in the middle of a message, so it cannot be used again.
       session_.reset();
       throw;
     }

@@ -8,13 +8,14 @@
 
 namespace weft::client {
 
-/// A session that starts when it is first needed, and again when it drops. Threads take turns.
+/// An SSH session that starts when it is first needed, and again after it drops. One thread uses it at a
+/// time.
 class Link {
  public:
   Link(Host host, Prompts prompts, std::stop_token stop = {})
       : host_(std::move(host)), prompts_(prompts), stop_(std::move(stop)) {}
 
-  /// If the connection drops, `exchange` starts over, three times at most.
+  /// If the connection drops, `exchange` is run again from its start, up to three times in all.
   void use(const std::function<void(const Channel&)>& exchange);
 
   template <class Question>
@@ -28,7 +29,7 @@ class Link {
   Host host_;
   Prompts prompts_;
   std::stop_token stop_;
-  std::mutex turn_;
+  std::mutex mutex_;
   std::unique_ptr<Session> session_;
 };
 

@@ -9,8 +9,9 @@
 #include "weft/tasks/progress.hpp"
 #include "weft/tasks/recipe_file.hpp"
 
-// What a client asks of `weft remote`. Asking any of it twice does no harm, so a dropped connection is mended
-// by asking again. A job is named by its folder there, which holds its files in work/ and its run in run/.
+// The requests that a client sends to `weft remote`, and their replies. Every request may safely be repeated,
+// so a client recovers from a dropped connection by asking again. A job is named by its folder on the
+// cluster, which holds its files in work/ and its run in run/.
 namespace weft::client {
 
 struct Done {};
@@ -26,25 +27,27 @@ struct Located {
   std::string name;
 };
 
+/// The state of a run on the cluster.
 struct Snapshot {
-  /// False if the folder holds no run.
+  /// It is false if the folder holds no run.
   bool exists = false;
   RunState state = RunState::pending;
   Tally tally;
   std::uint64_t journal_size = 0;
-  /// The outputs of the tasks that have succeeded. Left out while it runs and its journal has the size that
-  /// was known.
+  /// The outputs of the tasks that have succeeded. They are left out while the run is going and its journal
+  /// has not grown.
   std::vector<FileStamp> results;
 };
 
-/// Has this round been submitted? A job's first round starts its run, and each later one resumes it.
+/// Asks whether this round has been submitted. A job's first round starts its run, and each later one resumes
+/// it.
 struct Enquire {
   using Reply = Receipt;
   std::string job;
   int round = 1;
 };
 
-/// The files that the reply wants follow it, and then a second reply, Done.
+/// Offers a job's files. The client then sends those that the reply lists, and the server answers Done.
 struct Deliver {
   using Reply = std::vector<WantedFile>;
   std::string job;
@@ -61,36 +64,38 @@ struct Submit {
   std::vector<std::string> sbatch_flags;
 };
 
-/// A run that was started there, by its folder or job id.
+/// Finds a run that was started on the cluster, by its folder or job id.
 struct Locate {
   using Reply = Located;
   std::string typed;
 };
 
+/// Asks for a run's state and results.
 struct Follow {
   using Reply = Snapshot;
   std::string run;
   std::uint64_t known_journal_size = 0;
-  // Patterns of more results.
+  // These are patterns of further files to list as results, either once the run has succeeded or straight
+  // away.
   std::vector<std::string> once_succeeded;
   std::vector<std::string> at_once;
 };
 
-/// The files follow the reply, and then a second one.
+/// Asks for files. The server sends a reply, then the files, and then a second reply.
 struct Fetch {
   using Reply = Done;
   std::string run;
   std::vector<WantedFile> files;
 };
 
-/// A piece of what a command prints, or its end.
+/// A chunk of a command's output, or its exit status.
 struct Printed {
   std::string output;
   std::string errors;
   std::optional<int> exit_status;
 };
 
-/// Runs weft in the home folder. Replies come until one has its exit status.
+/// Runs weft in the home folder. Replies keep coming until one has the exit status.
 struct Invoke {
   using Reply = Printed;
   std::vector<std::string> arguments;
@@ -105,12 +110,13 @@ struct FindRecipe {
   std::string name;
 };
 
+/// Asks for the results of a scaling study.
 struct Measure {
   using Reply = Scaling;
   std::string run;
 };
 
-/// Refused while its run is going.
+/// Deletes a job's folder. The server refuses while the job's run is going.
 struct Remove {
   using Reply = Done;
   std::string job;
@@ -119,7 +125,7 @@ struct Remove {
 using Request = std::variant<Enquire, Deliver, Submit, Locate, Follow, Fetch, Invoke, Describe, FindRecipe,
                              Measure, Remove>;
 
-/// In place of any reply.
+/// The server may send this in place of any reply.
 struct Refusal {
   enum class Kind : std::uint8_t { bad_input, interruption, failure };
 
@@ -136,7 +142,7 @@ void send_reply(const Channel& channel, const Reply& reply);
 /// Throws a Refusal as an InputError, an Interruption or a std::runtime_error.
 Reply receive_reply(const Channel& channel);
 
-/// What a weft command printed before it failed, as an InputError.
+/// Throws the message that a failed weft command printed, as an InputError.
 [[noreturn]] void throw_complaint(std::string errors);
 
 template <class Question>

@@ -74,9 +74,9 @@ void Record::erase() const {
 }
 
 Progress Record::progress() const {
-  Progress told{id, bundle.name, host.name, state, run, bundle.results, {}, remarks, trouble};
-  for (const auto& [name, stamp] : fetched) told.fetched.push_back(name);
-  return told;
+  Progress progress{id, bundle.name, host.name, state, run, bundle.results, {}, remarks, trouble};
+  for (const auto& [name, stamp] : fetched) progress.fetched.push_back(name);
+  return progress;
 }
 
 void remember_host(const Host& host) {

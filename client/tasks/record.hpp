@@ -6,33 +6,34 @@
 
 namespace weft::client {
 
-/// All that this machine knows of a job, in one file under $XDG_STATE_HOME/weft/sent. It is on the disk
-/// before the cluster hears of the job.
+/// All that this machine knows about a job, stored in one file under $XDG_STATE_HOME/weft/sent. It is saved
+/// before anything is sent to the cluster.
 struct Record {
   std::string id;
   Host host;
   Bundle bundle;
-  /// The folder there of a run that was not sent from here. Its bundle has only a name and a place for
-  /// results.
+  /// The remote folder of a run that was not sent from here. The bundle then has only a name and a results
+  /// folder.
   std::string adopted_run;
   /// The folder from which it was submitted.
   std::string origin;
-  /// After 1970.
+  /// The time since 1970.
   Seconds sent_at{0};
   int round = 1;
   State state = State::sending;
   Tally run;
   std::string remarks;
   std::string trouble;
-  /// All the results that the journal had at this size are here.
+  /// The journal's size when all its results were last fetched.
   std::uint64_t journal_size = 0;
-  /// By name, the versions that are not to be fetched (again), whatever has become of them here.
+  /// These give, by name, the versions that were sent or fetched. They are not fetched again even if the
+  /// local copy is gone.
   std::map<std::string, FileStamp> sent;
   std::map<std::string, FileStamp> fetched;
 
-  /// Throws an InputError if there is none.
+  /// Throws an InputError if there is no such job.
   static Record read(const std::string& id);
-  /// Oldest first. One that cannot be read is passed over.
+  /// Gives the oldest first, and skips any that cannot be read.
   static std::vector<Record> all();
   static std::vector<std::string> ids();
   void save() const;
@@ -45,11 +46,11 @@ struct Record {
   Progress progress() const;
 };
 
-/// How the last job was sent to it, which outlasts the jobs themselves.
+/// These store and load the settings with which the last job was sent to a host. They outlast the jobs.
 void remember_host(const Host& host);
 Host recall_host(const std::string& name);
 
-/// The sole right to change a record and move its files, among threads and processes.
+/// Gives one thread of one process the right to change a record and transfer its files.
 class RecordLock {
  public:
   enum class IfTaken : std::uint8_t { wait, give_up };

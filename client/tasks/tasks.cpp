@@ -14,7 +14,7 @@
 namespace weft::client {
 namespace {
 
-/// It is also unique among those that other machines send.
+/// The random part keeps the id unique among the jobs that other machines send.
 std::string new_id(const std::string& name) {
   return fmt::format("{}-{:06x}", dated_name(name), std::random_device()() >> 8U);
 }
@@ -24,7 +24,8 @@ bool is_same_job(const Bundle& one, const Bundle& other) {
     return std::tie(bundle.name, bundle.workflow, bundle.texts, bundle.flags, bundle.sbatch_flags,
                     bundle.results);
   };
-  // A workflow's folder may have gained a file since, but a job's inputs are what it is.
+  // A workflow is still the same if its folder has gained a file, but a job from a recipe must have the same
+  // inputs.
   return summary(one) == summary(other) && (one.texts.empty() || one.files == other.files);
 }
 
@@ -55,7 +56,7 @@ Progress Tasks::send(Record& record, const std::function<void()>& undo) {
     undo();
     throw;
   } catch (const std::runtime_error& failure) {
-    // Not thrown, as the caller would take the job for lost, and submit it again.
+    // If this were thrown, the caller would think that the job was lost and submit it again.
     record.trouble = failure.what();
   }
   remember_host(host_);
@@ -64,7 +65,7 @@ Progress Tasks::send(Record& record, const std::function<void()>& undo) {
 }
 
 Progress Tasks::submit(const Bundle& bundle) {
-  // A host that was never reached leaves no job on the list.
+  // Connecting first means that an unreachable host leaves no job on the list.
   link_->use([](const Channel&) {});
   Record record{.id = new_id(bundle.name), .host = host_, .origin = std::filesystem::current_path()};
   bool is_unsent = false;
@@ -97,7 +98,8 @@ Progress Tasks::resume(const std::string& id, const Bundle& bundle) {
   const Record before = record;
   record.round += is_unsent ? 0 : 1;
   record.bundle = bundle;
-  // Results of a sweep that grew are not known here as outputs, but must not go back as inputs.
+  // The outputs of a sweep that was expanded on the cluster are not declared here, so fetched files are
+  // removed from the inputs.
   record.bundle.results = before.bundle.results;
   std::erase_if(record.bundle.files, [&](const auto& file) {
     return record.fetched.contains(os::Path(file.second).lexically_relative(record.bundle.results));

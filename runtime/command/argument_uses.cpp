@@ -26,7 +26,7 @@ bool has_option(Words words, std::string_view start) {
   return std::ranges::any_of(words, [&](std::string_view word) { return word.starts_with(start); });
 }
 
-/// The same for all arguments of the program.
+/// Gives the use that holds for all of the program's arguments, unless a later rule says otherwise.
 ArgumentUse usual_use(std::string_view program, Words words) {
   if (is_one_of(program, kTakeOnlyText)) return {Kind::text};
   if (is_one_of(program, " rm rmdir ")) return {.use = Use::removed};
@@ -38,7 +38,7 @@ ArgumentUse usual_use(std::string_view program, Words words) {
   return {.use = only_reads ? Use::read : Use::unknown};
 }
 
-/// An interpreter's first argument is a script, or follows an option that says otherwise.
+/// Marks an interpreter's first argument as a script, unless an option such as `-c` or `-m` comes before it.
 void mark_script(std::string_view program, Words words, std::vector<ArgumentUse>& uses) {
   const auto first = std::find_if(words.begin() + 1, words.end(),
                                   [](std::string_view word) { return !word.starts_with('-'); });
@@ -53,7 +53,7 @@ void mark_script(std::string_view program, Words words, std::vector<ArgumentUse>
   }
 }
 
-/// As in `for NAME in` and `case WORD in PATTERN`.
+/// Marks the words of `for NAME in` and `case WORD in PATTERN` that are not paths.
 void mark_keywords(std::string_view keyword, std::vector<ArgumentUse>& uses) {
   for (std::size_t index = 0; index < uses.size(); ++index) {
     if (keyword == "for" ? index < 3 : index != 1) uses[index].kind = Kind::text;

@@ -7,6 +7,7 @@
 
 namespace weft {
 
+/// How a command treats one of its words.
 struct ArgumentUse {
   enum class Kind : std::uint8_t { path, text, shell_text, python_module };
 
@@ -14,9 +15,9 @@ struct ArgumentUse {
   NamedPath::Use use = NamedPath::Use::unknown;
 };
 
-/// What a command does with each of its words, as far as its program is a well-known one.
+/// Says what a command does with each of its words. Only well-known programs give more than `unknown`.
 std::vector<ArgumentUse> uses_of_arguments(std::span<const std::string_view> words);
-/// The list has a space before and after each word.
+/// `list` must have a space before and after each of its words.
 bool is_one_of(std::string_view word, std::string_view list);
 
 }  // namespace weft

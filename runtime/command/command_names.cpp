@@ -37,6 +37,7 @@ bool is_for_shell(std::string_view path, std::string_view text) {
                              [](const std::string& word) { return word.ends_with("sh"); });
 }
 
+/// Reads commands and the scripts that they lead to, and merges all that these mention.
 class NameCollector {
  public:
   NameCollector(const VariableLookup& lookup, const Disk& disk, const std::string& workflow_folder)
@@ -72,7 +73,7 @@ class NameCollector {
     const std::string text = disk_->read(named.path, info->size).value_or("");
     if (text.find('\0') != std::string::npos) return;
     all_.scripts.push_back(named.path);
-    // It imports from beside the file that the link leads to.
+    // A script imports from the folder of the file that the link leads to.
     if (const auto target = info->is_link ? disk_->link_target(named.path) : std::nullopt)
       add_in(parent_of(named.path), {*target}, Use::run);
     const bool is_shell = is_for_shell(named.path, text);
@@ -82,7 +83,7 @@ class NameCollector {
     add(names, named.path);
   }
 
-  /// `script` is empty for the task's own command.
+  /// `script` is the file that the names come from, and is empty for the task's own command.
   void add(const Names& names, const std::string& script) {
     for (const std::string& variable : names.variables) {
       if (std::ranges::count(all_.variables, variable) == 0) all_.variables.push_back(variable);
@@ -92,7 +93,7 @@ class NameCollector {
       if (named.use == Use::program) add_from_search_path(named);
       add_in(folder_, named, named.use == Use::program ? Use::unknown : named.use);
       if (script.empty() || named.is_changed() || named.is_pattern) continue;
-      // As in "$here/helper.sh", where the script has worked out its own folder.
+      // In "$here/helper.sh", the unknown part is most likely the script's own folder.
       NamedPath beside = named;
       if (beside.path.starts_with(std::string{kUnknownText, '/'})) beside.path.erase(0, 2);
       if (beside.path == named.path && (parent_of(script) == folder_ || named.path.starts_with('/')))
@@ -103,15 +104,15 @@ class NameCollector {
 
   /// The system's programs may differ from node to node, so only the user's own count.
   void add_from_search_path(const NamedPath& program) {
-    if (!own_program_folders_) {
+    if (!user_program_folders_) {
       const std::string home = (*lookup_)("HOME").value_or("");
-      own_program_folders_ = split((*lookup_)("PATH").value_or(""), ':');
-      std::erase_if(*own_program_folders_, [&](const std::string& folder) {
+      user_program_folders_ = split((*lookup_)("PATH").value_or(""), ':');
+      std::erase_if(*user_program_folders_, [&](const std::string& folder) {
         return folder.starts_with('/') && !is_within(folder, root_.native()) &&
                (home.size() < 2 || !is_within(folder, home));
       });
     }
-    for (const std::string& folder : *own_program_folders_)
+    for (const std::string& folder : *user_program_folders_)
       add_in(path_in(folder_, folder), program, Use::run);
   }
 
@@ -120,25 +121,25 @@ class NameCollector {
     named.is_tested = use == Use::tested;
     // A path that starts with an unknown part may be absolute.
     if (!named.path.starts_with(kUnknownText)) named.path = normal_path(root_, path_in(folder, named.path));
-    const auto [place, is_new] = places_.try_emplace(named.path, all_.paths.size());
+    const auto [place, is_new] = index_of_path_.try_emplace(named.path, all_.paths.size());
     if (is_new) return all_.paths.push_back(std::move(named));
     NamedPath& first = all_.paths[place->second];
     first.is_in_background |= named.is_in_background && named.use != Use::read && named.use != Use::tested;
     first.is_tested |= named.is_tested;
-    // It counts as only read if every use says so.
-    const bool says_more = named.is_changed() || use == Use::run || first.use == Use::tested ||
-                           (first.use == Use::read && use == Use::unknown);
-    if (!first.is_changed() && says_more) first.use = use;
+    // A file counts as read-only only if every use reads it.
+    const bool is_stronger_use = named.is_changed() || use == Use::run || first.use == Use::tested ||
+                                 (first.use == Use::read && use == Use::unknown);
+    if (!first.is_changed() && is_stronger_use) first.use = use;
   }
 
   const VariableLookup* lookup_;
   const Disk* disk_;
   std::filesystem::path root_;
-  /// Where the command at hand runs.
+  /// The folder in which the current command runs.
   std::string folder_;
-  std::optional<std::vector<std::string>> own_program_folders_;
+  std::optional<std::vector<std::string>> user_program_folders_;
   CommandNames all_;
-  std::unordered_map<std::string, std::size_t> places_;
+  std::unordered_map<std::string, std::size_t> index_of_path_;
 };
 
 }  // namespace

@@ -7,28 +7,30 @@ namespace weft {
 
 /// One of a task's commands, and where it runs.
 struct CommandText {
-  /// For bash.
+  /// The text that bash runs.
   std::string script;
-  /// As the workflow writes paths; empty for its own folder.
+  /// The folder is written like a workflow's paths, and is empty for the workflow's own folder.
   std::string folder;
 };
 
+/// The files and variables that a task's commands and their scripts mention.
 struct CommandNames {
-  /// As the workflow writes paths, and each once. One that the commands change has the first such use.
+  /// Each path appears once, written like a workflow's paths. If the commands change a file, its use is the
+  /// first change.
   std::vector<NamedPath> paths;
   std::vector<std::string> variables;
-  /// The paths of the scripts among them.
+  /// The paths that turned out to be scripts, and were read too.
   std::vector<std::string> scripts;
-  /// Those of `variables` that a script in another language than the shell's asks for.
+  /// The `variables` that a script in a language other than the shell's reads.
   std::vector<std::string> variables_of_programs;
-  /// Those that a shell does arithmetic with.
+  /// The variables that a shell does arithmetic with.
   std::vector<std::string> numbers;
 };
 
-/// What the commands name, and what the scripts that they name in turn name or import.
+/// Collects what the commands mention, and follows the scripts that they run or import.
 CommandNames names_of_commands(const std::vector<CommandText>& commands, const VariableLookup& lookup,
                                const Disk& disk, const std::string& workflow_folder);
-/// A program and its arguments, as text for bash.
+/// Quotes a program and its arguments as text for bash.
 std::string as_script(const std::vector<std::string>& arguments);
 
 }  // namespace weft

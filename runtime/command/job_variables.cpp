@@ -19,7 +19,7 @@ bool differs_between_jobs(const std::string& name, const VariableLookup& lookup)
   if (is_one_of(name, kNames) ||
       std::ranges::any_of(kPrefixes, [&](const char* prefix) { return name.starts_with(prefix); }))
     return true;
-  // A site's prolog names the job's scratch folder so.
+  // A site's prolog often puts the job id in the path of a scratch folder.
   const std::string value = lookup(name).value_or("");
   const std::string job_id = value.starts_with('/') ? lookup("SLURM_JOB_ID").value_or("") : "";
   const std::size_t at = job_id.empty() ? std::string::npos : value.rfind(job_id);

@@ -6,8 +6,8 @@
 
 namespace weft {
 
-/// Whether a variable is one of those that differ from job to job, node to node or login to login. A result
-/// does not depend on these. The name of a task is not one of them.
+/// Whether a variable differs from job to job, node to node or login to login. A result never depends on such
+/// a variable. WEFT_TASK is not one.
 bool differs_between_jobs(const std::string& name, const VariableLookup& lookup);
 
 }  // namespace weft

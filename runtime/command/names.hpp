@@ -7,7 +7,8 @@
 
 namespace weft {
 
-/// Stands in a word for a part that is not known until the command runs, such as the output of `$(date)`.
+/// A placeholder for a part of a word that is not known until the command runs, such as the output of
+/// `$(date)`.
 inline constexpr char kUnknownText = '\x01';
 
 /// A word of a command that may be a path.
@@ -16,7 +17,7 @@ struct NamedPath {
     unknown,
     /// The command cannot change it, as with `< file` or `cat file`.
     read,
-    /// As in `test -e file`.
+    /// The command only checks for it, as with `test -e file`.
     tested,
     /// It is run or sourced.
     run,
@@ -31,26 +32,27 @@ struct NamedPath {
   std::string path;
   Use use = Use::unknown;
   bool is_pattern = false;
-  /// Its part of the command ends with `&` and no `wait` follows, or is a `>(...)`.
+  /// A process may use it after the command ends: it comes before an `&` with no later `wait`, or in a
+  /// `>(...)`.
   bool is_in_background = false;
-  /// Of all its uses together: one of them is `tested`.
+  /// At least one of its uses is `tested`.
   bool is_tested = false;
 
   bool is_known() const { return path.find(kUnknownText) == std::string::npos; }
   bool is_changed() const { return use == Use::written || use == Use::appended || use == Use::removed; }
 };
 
-/// What the text of a command or a script names.
+/// The paths and variables that the text of one command or script mentions.
 struct Names {
-  /// In the order of the text.
+  /// They are in the order of the text.
   std::vector<NamedPath> paths;
-  /// Those that it takes from its environment.
+  /// The variables that it reads from its environment.
   std::vector<std::string> variables;
-  /// Those that it does arithmetic with.
+  /// The variables that it does arithmetic with.
   std::vector<std::string> numbers;
 };
 
-/// A variable's value, if it is set.
+/// Gives a variable's value, or nothing if it is not set.
 using VariableLookup = std::function<std::optional<std::string>(const std::string&)>;
 
 }  // namespace weft

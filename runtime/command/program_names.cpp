@@ -17,23 +17,24 @@ struct Word {
 };
 
 std::vector<Word> words_in(std::string_view line) {
-  const auto is_of_path = [](unsigned char letter) {
+  const auto is_path_letter = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || letter >= 0x80 || letter == kUnknownText ||
            std::string_view("_./+-").find(static_cast<char>(letter)) != std::string_view::npos;
   };
   std::vector<Word> words;
-  for (const char* next = line.begin(); (next = std::find_if(next, line.end(), is_of_path)) != line.end();) {
-    const char* const start = std::exchange(next, std::find_if_not(next, line.end(), is_of_path));
+  for (const char* next = line.begin();
+       (next = std::find_if(next, line.end(), is_path_letter)) != line.end();) {
+    const char* const start = std::exchange(next, std::find_if_not(next, line.end(), is_path_letter));
     const bool follows_quote = start != line.begin() && (start[-1] == '"' || start[-1] == '\'');
-    const char* const end_task = follows_quote ? std::find(next, line.end(), start[-1]) : line.end();
-    words.push_back({{start, next}, end_task == next && end_task != line.end()});
+    const char* const closing_quote = follows_quote ? std::find(next, line.end(), start[-1]) : line.end();
+    words.push_back({{start, next}, closing_quote == next && closing_quote != line.end()});
     // A file's name may have spaces.
-    if (end_task != line.end() && end_task != next) words.push_back({{start, end_task}});
+    if (closing_quote != line.end() && closing_quote != next) words.push_back({{start, closing_quote}});
   }
   return words;
 }
 
-/// `import a, b.c`, and `from a import b`, where `b` may be a module too.
+/// Handles `import a, b.c` and `from a import b`, where `b` may be a module too.
 void add_python_imports(std::span<const Word> words, Names& names) {
   const auto import = std::ranges::find(words, "import", &Word::text);
   if (import == words.end()) return;
@@ -49,7 +50,7 @@ void add_python_imports(std::span<const Word> words, Names& names) {
   }
 }
 
-/// Perl's `use A::B`.
+/// Handles Perl's `use A::B`.
 void add_perl_module(std::span<const Word> words, Names& names) {
   if (words.empty() || (words.front().text != "use" && words.front().text != "require")) return;
   std::string module;
@@ -63,9 +64,10 @@ void add_perl_module(std::span<const Word> words, Names& names) {
 void add_variables(std::string_view line, std::span<const Word> words, Names& names) {
   const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
   if (!has("environ") && !has("getenv") && !has("ENV") && !has("process.env")) return;
-  constexpr std::string_view kOfNode = "process.env.";
+  constexpr std::string_view kNodeJsPrefix = "process.env.";
   for (const Word& word : words) {
-    const std::string_view name = word.text.substr(word.text.starts_with(kOfNode) ? kOfNode.size() : 0);
+    const std::string_view name =
+        word.text.substr(word.text.starts_with(kNodeJsPrefix) ? kNodeJsPrefix.size() : 0);
     const bool is_capitals =
         name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == std::string_view::npos;
     if ((is_capitals || word.is_quoted) && name.find_first_of("./+- ") == std::string_view::npos)

@@ -13,10 +13,10 @@ namespace weft {
 
 namespace {
 
-constexpr std::string_view kSignLetters = "|&;<>()\n";
-/// Each comes before any that it starts with.
-constexpr std::array<std::string_view, 14> kLongSigns{"&>>", "<<<", "<<-", "&>", "&&", "||", "|&",
-                                                      ";;",  ">>",  ">|",  ">&", "<&", "<>", "<<"};
+constexpr std::string_view kOperatorLetters = "|&;<>()\n";
+/// An operator must come before any shorter one that it starts with.
+constexpr std::array<std::string_view, 14> kLongOperators{"&>>", "<<<", "<<-", "&>", "&&", "||", "|&",
+                                                          ";;",  ">>",  ">|",  ">&", "<&", "<>", "<<"};
 
 bool is_among(char letter, std::string_view letters) {
   return letters.find(letter) != std::string_view::npos;
@@ -27,7 +27,7 @@ std::size_t length_of_name(std::string_view text) {
   return std::ranges::find_if(text, ends_name) - text.begin();
 }
 
-/// As in `${name%.txt}` and `${name##*/}`.
+/// Removes a prefix or a suffix, as `${name%.txt}` and `${name##*/}` do.
 std::string without_match(const std::string& value, std::string_view operation) {
   const bool is_suffix = operation.front() == '%';
   const bool is_longest = operation.size() > 1 && operation[1] == operation.front();
@@ -49,12 +49,12 @@ std::string_view ShellLexer::take(std::size_t count) {
   return taken;
 }
 
-std::string_view ShellLexer::take_bracketed(char end_task) {
-  const char start_task = take(1).front();
+std::string_view ShellLexer::take_bracketed(char closing) {
+  const char opening = take(1).front();
   std::size_t end = 0;
   for (int depth = 1; end < rest_.size(); ++end) {
-    if (rest_[end] == end_task && --depth == 0) break;
-    if (rest_[end] == start_task) ++depth;
+    if (rest_[end] == closing && --depth == 0) break;
+    if (rest_[end] == opening) ++depth;
     if (rest_[end] == '\\') ++end;
   }
   const std::string_view inside = take(end);
@@ -69,7 +69,7 @@ ShellLexer::Token ShellLexer::next() {
   if (rest_.starts_with('#')) take(rest_.find('\n'));
   is_at_line_start_ = rest_.starts_with('\n');
   if (rest_.empty()) return {};
-  // The 2 of `2> log` is no word.
+  // The 2 of `2> log` is not a word.
   if (const std::size_t digits = rest_.find_first_not_of("0123456789");
       digits != std::string_view::npos && is_among(rest_[digits], "<>"))
     take(digits);
@@ -78,16 +78,17 @@ ShellLexer::Token ShellLexer::next() {
     inner_.push_back({std::string(take_bracketed(')')), is_in_background});
     return {Token::Kind::word, {kUnknownText}};
   }
-  if (!rest_.starts_with("((")) return is_among(rest_.front(), kSignLetters) ? read_sign() : read_word();
+  if (!rest_.starts_with("(("))
+    return is_among(rest_.front(), kOperatorLetters) ? read_operator() : read_word();
   look_up_names_in(take_bracketed(')'));
-  return {Token::Kind::sign, ";"};
+  return {Token::Kind::symbol, ";"};
 }
 
-ShellLexer::Token ShellLexer::read_sign() {
-  const auto* const longer =
-      std::ranges::find_if(kLongSigns, [&](std::string_view sign) { return rest_.starts_with(sign); });
-  const std::string sign(take(longer == kLongSigns.end() ? 1 : longer->size()));
-  if (sign != "<<" && sign != "<<-") return {Token::Kind::sign, sign};
+ShellLexer::Token ShellLexer::read_operator() {
+  const auto* const longer = std::ranges::find_if(
+      kLongOperators, [&](std::string_view symbol) { return rest_.starts_with(symbol); });
+  const std::string symbol(take(longer == kLongOperators.end() ? 1 : longer->size()));
+  if (symbol != "<<" && symbol != "<<-") return {Token::Kind::symbol, symbol};
   take(rest_.find_first_not_of(" \t"));
   delimiters_.push_back(read_word().text);
   return {Token::Kind::word, {kUnknownText}};
@@ -112,7 +113,7 @@ ShellLexer::Token ShellLexer::read_here_document() {
 
 ShellLexer::Token ShellLexer::read_word() {
   Token word{Token::Kind::word};
-  while (!rest_.empty() && !is_among(rest_.front(), " \t\r") && !is_among(rest_.front(), kSignLetters)) {
+  while (!rest_.empty() && !is_among(rest_.front(), " \t\r") && !is_among(rest_.front(), kOperatorLetters)) {
     const char letter = rest_.front();
     if (letter == '$' || letter == '`') {
       expand(word.text);
@@ -138,8 +139,8 @@ ShellLexer::Token ShellLexer::read_word() {
   return word;
 }
 
-void ShellLexer::read_quoted(std::string& word, char end_task) {
-  while (!rest_.empty() && rest_.front() != end_task) {
+void ShellLexer::read_quoted(std::string& word, char closing) {
+  while (!rest_.empty() && rest_.front() != closing) {
     if (is_among(rest_.front(), "$`")) {
       expand(word);
       continue;
@@ -200,7 +201,7 @@ std::string ShellLexer::expand_braced(std::string_view inside) {
 std::string ShellLexer::run_inner(std::string_view command) {
   inner_.push_back({std::string(command)});
   const auto has = [&](std::string_view part) { return command.find(part) != std::string_view::npos; };
-  // The usual ways for a script to find what lies beside it.
+  // These are the usual ways for a script to find its own folder.
   if (has("dirname") && (has("$0") || has("${0}") || has("BASH_SOURCE")))
     return std::string(parent_of(lookup_("0").value_or("")));
   return command == "pwd" ? lookup_("PWD").value_or("") : std::string{kUnknownText};

@@ -12,45 +12,45 @@ namespace weft {
 class ShellLexer {
  public:
   struct Token {
-    enum class Kind : std::uint8_t { end, word, sign, here_document };
+    enum class Kind : std::uint8_t { end, word, symbol, here_document };
 
     Kind kind = Kind::end;
     std::string text;
-    /// Of a word: it has a wildcard, or braces, outside quotes.
+    /// These say whether a word has a wildcard, or braces, outside quotes.
     bool is_pattern = false;
     bool has_braces = false;
   };
 
   /// A `$(...)`, `<(...)` or `>(...)` within the text.
-  struct Inner {
+  struct InnerCommand {
     std::string text;
     bool is_in_background = false;
   };
 
-  /// The text must outlive it. `lookup` is asked for each variable when its word is read.
+  /// The text must outlive the lexer. `lookup` is called for each variable when its word is read.
   ShellLexer(std::string_view text, VariableLookup lookup) : rest_(text), lookup_(std::move(lookup)) {}
 
   Token next();
-  std::vector<Inner> take_inner_commands() { return std::exchange(inner_, {}); }
-  /// The variables in its `$((...))`.
+  std::vector<InnerCommand> take_inner_commands() { return std::exchange(inner_, {}); }
+  /// Gives the variables that have appeared in `$((...))` since the last call.
   std::vector<std::string> take_numbers() { return std::exchange(numbers_, {}); }
 
  private:
   Token read_word();
-  Token read_sign();
+  Token read_operator();
   Token read_here_document();
-  void read_quoted(std::string& word, char end_task);
+  void read_quoted(std::string& word, char closing);
   void expand(std::string& word);
   std::string expand_braced(std::string_view inside);
   std::string run_inner(std::string_view command);
   void look_up_names_in(std::string_view arithmetic);
   std::string_view take(std::size_t count);
-  /// What lies between the bracket at the front and the one that closes it.
-  std::string_view take_bracketed(char end_task);
+  /// Consumes a bracketed part at the front of the text, and gives what is inside the brackets.
+  std::string_view take_bracketed(char closing);
 
   std::string_view rest_;
   VariableLookup lookup_;
-  std::vector<Inner> inner_;
+  std::vector<InnerCommand> inner_;
   std::vector<std::string> numbers_;
   /// The words that will end the here-documents of this line.
   std::vector<std::string> delimiters_;

@@ -19,14 +19,14 @@ namespace {
 using Token = ShellLexer::Token;
 using Use = NamedPath::Use;
 
-/// The name in `name=value`, or nothing.
+/// Gives the name in `name=value`, or an empty string if the word is not an assignment.
 std::string assigned_name(const std::string& word) {
   const std::size_t end =
       word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
   return end != std::string::npos && word[end] == '=' ? word.substr(0, end) : "";
 }
 
-/// As bash makes `a.txt b.txt` of `{a,b}.txt`, up to a few.
+/// Turns `{a,b}.txt` into `a.txt b.txt`, as bash does, but stops at a limit.
 std::vector<std::string> expand_braces(const std::string& word) {
   constexpr std::size_t kMost = 256;
   std::vector<std::string> done;
@@ -45,7 +45,7 @@ std::vector<std::string> expand_braces(const std::string& word) {
   return done;
 }
 
-/// What a loop's variable stands for, as in `{a,b}`.
+/// Writes the values of a `for` variable as `{a,b}`, so that `expand_braces` later gives each.
 std::string choices_among(std::span<const Token> values) {
   constexpr std::size_t kMost = 32;
   const auto is_plain = [](const Token& value) {
@@ -115,20 +115,20 @@ class ShellReader {
     for (NamedPath& path : std::span(names_.paths).subspan(first)) path.is_in_background = true;
   }
 
-  void end_command(const std::string& sign) {
-    if (sign == "&") put_in_background(list_starts_.back());
-    if (sign == "(") list_starts_.push_back(names_.paths.size());
-    if (sign == ")" && list_starts_.size() > 1) list_starts_.pop_back();
-    if (sign == "&" || sign == ";" || sign == "\n") list_starts_.back() = names_.paths.size();
+  void end_command(const std::string& symbol) {
+    if (symbol == "&") put_in_background(list_starts_.back());
+    if (symbol == "(") list_starts_.push_back(names_.paths.size());
+    if (symbol == ")" && list_starts_.size() > 1) list_starts_.pop_back();
+    if (symbol == "&" || symbol == ";" || symbol == "\n") list_starts_.back() = names_.paths.size();
   }
 
-  void add_redirection(const std::string& sign, const Token& target) {
-    if (sign == "<") return add(target, Use::read);
-    if (sign.ends_with(">>")) return add(target, Use::appended);
-    if (sign.ends_with('>') || sign == ">|") add(target, Use::written);
+  void add_redirection(const std::string& symbol, const Token& target) {
+    if (symbol == "<") return add(target, Use::read);
+    if (symbol.ends_with(">>")) return add(target, Use::appended);
+    if (symbol.ends_with('>') || symbol == ">|") add(target, Use::written);
   }
 
-  /// Gives the words after any keywords and assignments.
+  /// Handles any keywords and assignments at the start of a command, and gives the remaining words.
   std::span<const Token> read_prefix(std::span<const Token> words) {
     for (; !words.empty(); words = words.subspan(1)) {
       const std::string& word = words.front().text;
@@ -175,7 +175,7 @@ class ShellReader {
     if (argument.kind == ArgumentUse::Kind::text && !word.is_pattern) return;
     if (!word.text.starts_with('-')) add(word, argument.use);
     if (argument.use != Use::unknown && argument.use != Use::read) return;
-    // As in `--config=run.toml`, `@arguments.txt`, or a program in quotes.
+    // A path may be part of a word, as in `--config=run.toml`, `@arguments.txt` or a program in quotes.
     if (const std::size_t mark = word.text.find_last_of("=@"); mark != std::string::npos)
       add({.text = word.text.substr(mark + 1)}, argument.use);
     if (word.text.find_first_of(" \n(,:") != std::string::npos) add_program_text(word.text);
@@ -187,8 +187,8 @@ class ShellReader {
     for (const std::string& name : inner.variables) value_of(name);
   }
 
-  /// From the folders that the script has added to its PATH.
-  void add_from_own_path(const std::string& program) {
+  /// Looks for the program in the folders that the script has added to its PATH.
+  void add_from_added_path(const std::string& program) {
     const std::vector<std::string> inherited = split((*lookup_)("PATH").value_or(""), ':');
     for (const std::string& folder : split(assigned_.at("PATH"), ':')) {
       if (std::ranges::count(inherited, folder) == 0)
@@ -202,7 +202,7 @@ class ShellReader {
     const bool has_choices = std::ranges::any_of(assigned_, [&](const auto& variable) {
       return variable.second.starts_with('{') && word.text.find(variable.second) != std::string::npos;
     });
-    if (use == Use::program && assigned_.contains("PATH")) add_from_own_path(word.text);
+    if (use == Use::program && assigned_.contains("PATH")) add_from_added_path(word.text);
     for (const std::string& text :
          word.has_braces || has_choices ? expand_braces(word.text) : std::vector{word.text}) {
       const bool is_elsewhere = !folders_.empty() && !text.starts_with('/') && use != Use::program;
@@ -215,11 +215,11 @@ class ShellReader {
 
   const VariableLookup* lookup_;
   Names names_;
-  std::deque<ShellLexer::Inner> unread_;
+  std::deque<ShellLexer::InnerCommand> unread_;
   std::map<std::string, std::string> assigned_;
-  /// Where it has gone with `cd`.
+  /// The folders that the script has entered with `cd`.
   std::vector<std::string> folders_;
-  /// For each bracket or keyword that is open, the first path of the commands that an `&` would apply to.
+  /// For each open bracket or keyword, the index of the first path that an `&` would put in the background.
   std::vector<std::size_t> list_starts_;
 };
 

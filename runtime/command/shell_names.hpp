@@ -6,8 +6,8 @@
 
 namespace weft {
 
-/// What a text for bash names, with paths as it spells them. `lookup` gives the variables that it starts
-/// with, and as `0` the script's own path.
+/// Finds the paths, as they are spelt, and the variables in a text for bash. `lookup` gives the variables
+/// that the script starts with, and the script's own path under the name `0`.
 Names names_in_shell(std::string_view text, const VariableLookup& lookup);
 
 }  // namespace weft

@@ -5,27 +5,27 @@
 
 namespace weft {
 
-/// All that a task runs, and the variables that it has for that on any node.
+/// All the commands that a task runs, with the variables that they have on any node.
 struct TaskCommands {
   static TaskCommands of(const Workflow& workflow, TaskId task, const std::string& workflow_folder);
 
-  /// From its `env` or its `foreach`.
+  /// Looks only in the task's `env` and `foreach`.
   std::optional<std::string> own_variable(const std::string& name) const;
-  /// Its own, weft's, or this process's.
+  /// Looks in the task's variables, then in those that weft sets, then in this process's environment.
   std::optional<std::string> variable(const std::string& name) const;
-  /// The same as a function, which must not outlive this.
+  /// Gives `variable` as a function, which must not outlive this object.
   VariableLookup lookup() const {
     return [this](const std::string& name) { return variable(name); };
   }
-  /// Paths are as they would be in every job.
-  /// As `#SBATCH --input` gives it, for a script that runs in `folder`.
+  /// Adds the file that `#SBATCH --input` names, for a script that runs in `folder`.
   void add_standard_input(const std::string& path, const std::string& folder);
+  /// A variable that differs between jobs counts as unknown, so the paths are the same in every job.
   CommandNames names(const Disk& disk) const;
 
   std::string task;
   std::string workflow_folder;
   std::vector<CommandText> texts;
-  /// Of two with one name, the later holds.
+  /// If two have the same name, the later one wins.
   Variables variables;
 };
 

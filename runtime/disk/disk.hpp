@@ -16,9 +16,9 @@ struct FileInfo {
   bool is_link = false;
   bool is_executable = false;
   std::int64_t size = 0;
-  /// In nanoseconds after 1970.
+  /// The modification time, in nanoseconds since 1970.
   std::int64_t modified = 0;
-  /// The time of its inode, mixed with its number. Zero if the file could yet change without changing this.
+  /// The inode's change time, mixed with its number. It is zero if a further write might leave it the same.
   std::int64_t changed = 0;
   std::uint64_t inode = 0;
 
@@ -29,12 +29,12 @@ struct FileInfo {
   }
 };
 
-/// The files of a workflow, by the paths that it uses for them. The simulation of faults has one in memory.
-/// Any thread may use it.
+/// Gives access to a workflow's files by the paths that the workflow uses. The fault simulation has an
+/// implementation in memory. It is thread-safe.
 class Disk {
  public:
-  enum class ExpansionInput : std::uint8_t { whole, ends };
-  /// How much `Reading::ends` takes from each end.
+  enum class Extent : std::uint8_t { whole, ends };
+  /// How many bytes `Extent::ends` reads from each end of a file.
   static constexpr std::int64_t kEndBytes = 64 << 10;
 
   Disk() = default;
@@ -42,25 +42,23 @@ class Disk {
   Disk& operator=(const Disk&) = delete;
   virtual ~Disk() = default;
 
-  // These take what cannot be read for absent.
+  // These treat a file that cannot be read as absent.
   virtual std::optional<FileInfo> stat(const std::string& path) const = 0;
-  /// Sorted.
+  /// The names are sorted.
   virtual std::vector<std::string> names_in(const std::string& folder) const = 0;
-  /// What a shell would make of the pattern.
+  /// Expands the pattern as a shell would.
   virtual std::vector<std::string> matches_of(const std::string& pattern) const = 0;
-  virtual std::optional<std::uint64_t> digest(const std::string& path,
-                                              ExpansionInput expansion_input) const = 0;
+  virtual std::optional<std::uint64_t> digest(const std::string& path, Extent extent) const = 0;
   virtual std::optional<std::string> read(const std::string& path, std::size_t most) const = 0;
   virtual std::optional<std::string> link_target(const std::string& path) const = 0;
   /// Makes a network file system forget what it has cached of the folder that holds the path.
   virtual void refresh(const std::string& /*path*/) const {}
 
-  // These throw a std::system_error, and make any folders that they need.
-  /// False if `to` is on another file system.
+  // These throw a std::system_error on failure, and make any folders that they need.
   virtual bool move(const std::string& from, const std::string& to) = 0;
   virtual void make_folder(const std::string& path) = 0;
   virtual void make_link(const std::string& path, const std::string& target) = 0;
-  /// A file, a link or an empty folder. False if it could not.
+  /// Removes a file, a link or an empty folder. Gives false if it could not.
   virtual bool remove(const std::string& path) = 0;
 };
 

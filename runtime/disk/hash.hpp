@@ -7,7 +7,7 @@
 
 namespace weft {
 
-// The record of results stores what these give: never change them.
+// The record of results stores these hashes, so never change how they are made.
 
 inline std::uint64_t hash_text(std::uint64_t seed, std::string_view text) {
   return XXH3_64bits_withSeed(text.data(), text.size(), seed);

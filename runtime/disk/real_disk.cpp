@@ -17,11 +17,12 @@ namespace weft {
 namespace {
 
 std::int64_t nanoseconds_of(const statx_timestamp& time) {
-  // A time before 1678 or after 2262 wraps, and is still good to compare with.
+  // A time before 1678 or after 2262 wraps around, but can still be compared for equality.
   return static_cast<std::int64_t>((static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000U) + time.tv_nsec);
 }
 
-/// A file system that counts in whole seconds shows nothing of a second change within the same one.
+/// On a file system that counts whole seconds, a second write within the same second leaves the times
+/// unchanged.
 bool could_change_unseen(const struct statx& facts) {
   constexpr std::uint64_t kQuicklyRewritten = 1U << 20U;
   return facts.stx_ctime.tv_nsec == 0 && facts.stx_size <= kQuicklyRewritten &&
@@ -53,7 +54,8 @@ std::optional<FileInfo> RealDisk::stat(const std::string& path) const {
   info.is_executable = (facts.stx_mode & (S_IXUSR | S_IXGRP | S_IXOTH)) != 0;
   info.size = static_cast<std::int64_t>(facts.stx_size);
   info.modified = nanoseconds_of(facts.stx_mtime);
-  // Files from one archive may have all their times in common, and a link may be turned from one to another.
+  // The inode's number is mixed in because files from one archive may have the same times, and a link may be
+  // pointed from one of them to another.
   info.changed = could_change_unseen(facts)
                      ? 0
                      : nanoseconds_of(facts.stx_ctime) ^ static_cast<std::int64_t>(facts.stx_ino);
@@ -75,22 +77,22 @@ std::vector<std::string> RealDisk::matches_of(const std::string& pattern) const 
 }
 
 os::Fd RealDisk::open_to_read(const std::string& path) const {
-  // It may have become a pipe since it was looked at.
+  // O_NONBLOCK avoids a hang if the file has been replaced by a pipe.
   return os::Fd(open(resolve(path).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
 }
 
-std::optional<std::uint64_t> RealDisk::digest(const std::string& path, ExpansionInput expansion_input) const {
+std::optional<std::uint64_t> RealDisk::digest(const std::string& path, Extent extent) const {
   const os::Fd file = open_to_read(path);
   const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
   if (!file.is_open() || !state) return std::nullopt;
   XXH3_64bits_reset(state.get());
-  thread_local std::array<char, kEndBytes> piece;
-  for (int pieces = 0; expansion_input == ExpansionInput::whole || pieces < 2; ++pieces) {
-    if (expansion_input == ExpansionInput::ends && pieces == 1) lseek(file.get(), -kEndBytes, SEEK_END);
-    const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), piece.data(), piece.size()));
+  thread_local std::array<char, kEndBytes> chunk;
+  for (int chunks = 0; extent == Extent::whole || chunks < 2; ++chunks) {
+    if (extent == Extent::ends && chunks == 1) lseek(file.get(), -kEndBytes, SEEK_END);
+    const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), chunk.data(), chunk.size()));
     if (count < 0) return std::nullopt;
     if (count == 0) break;
-    XXH3_64bits_update(state.get(), piece.data(), count);
+    XXH3_64bits_update(state.get(), chunk.data(), count);
   }
   return XXH3_64bits_digest(state.get());
 }

@@ -7,9 +7,10 @@
 
 namespace weft {
 
+/// The Disk that uses the real file system.
 class RealDisk : public Disk {
  public:
-  /// `local_folder` is what $WEFT_LOCAL stands for. `before_change` may throw a std::system_error to forbid a
+  /// `local_folder` is the value of $WEFT_LOCAL. `before_change` may throw a std::system_error to forbid a
   /// change.
   explicit RealDisk(
       const os::Path& workflow_folder, const os::Path& local_folder = {},
@@ -21,7 +22,7 @@ class RealDisk : public Disk {
   std::optional<FileInfo> stat(const std::string& path) const override;
   std::vector<std::string> names_in(const std::string& folder) const override;
   std::vector<std::string> matches_of(const std::string& pattern) const override;
-  std::optional<std::uint64_t> digest(const std::string& path, ExpansionInput expansion_input) const override;
+  std::optional<std::uint64_t> digest(const std::string& path, Extent extent) const override;
   std::optional<std::string> read(const std::string& path, std::size_t most) const override;
   std::optional<std::string> link_target(const std::string& path) const override;
   void refresh(const std::string& path) const override;
@@ -35,7 +36,7 @@ class RealDisk : public Disk {
   std::string resolve(const std::string& path) const;
   os::Fd open_to_read(const std::string& path) const;
 
-  /// With a slash at its end.
+  /// It ends with a slash.
   std::string folder_;
   std::string local_folder_;
   std::function<void()> before_change_;

@@ -16,8 +16,8 @@ namespace {
 using files::Dependency;
 using Use = NamedPath::Use;
 
-/// Devices, and the system's own files, which differ from node to node.
-bool is_of_system(const std::string& path) {
+/// Whether the path is a device or one of the system's files, which differ from node to node.
+bool is_system_path(const std::string& path) {
   constexpr std::array kFolders{"/dev", "/proc", "/sys",     "/run",     "/etc",
                                 "/bin", "/sbin", "/usr/bin", "/usr/sbin"};
   return path.starts_with('/') &&
@@ -53,7 +53,7 @@ DependencyWatch::DependencyWatch(const Disk& disk, InputVersions& versions, cons
   for (const NamedPath& named : names.paths)
     add_named(named, std::ranges::count(names.scripts, named.path) > 0, plan);
   for (const std::string& name : names.variables) {
-    // Its own are part of its definition.
+    // The task's own variables are already part of its signature.
     if (commands.own_variable(name) || differs_between_jobs(name, commands.lookup())) continue;
     watched_.push_back({dependency_on(Dependency::VARIABLE, name, false)});
     watched_.back().dependency.set_version(version_of_variable(name, commands.variable(name)));
@@ -65,12 +65,12 @@ void DependencyWatch::add_named(const NamedPath& named, bool is_script, const fi
     return input.path() == named.path || DeclaredInput{input.path(), input.is_pattern()}.covers(named.path);
   };
   const auto is_output = [&](const std::string& output) { return is_within(named.path, output); };
-  // A lone `*` is more often a product than a file's name.
+  // A lone `*` is more often a multiplication than a pattern.
   const bool is_bare_pattern = named.is_pattern && std::ranges::none_of(named.path, [](unsigned char letter) {
                                  return std::isalnum(letter) != 0;
                                });
   if (named.is_changed() || !named.is_known() || is_bare_pattern || is_node_local(named.path) ||
-      is_of_system(named.path) || std::ranges::any_of(outputs_, is_output) ||
+      is_system_path(named.path) || std::ranges::any_of(outputs_, is_output) ||
       std::ranges::any_of(plan.inputs(), is_declared))
     return;
 

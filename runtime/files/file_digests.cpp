@@ -23,8 +23,8 @@ bool has_metadata(const FileState* state, const FileInfo& info, bool is_sampled)
          state->changed() == info.changed && state->kind() == kind_of(info);
 }
 
-/// Takes the file from the budget, unless it is to be sampled.
-bool exceeds(const FileInfo& info, std::int64_t& budget) {
+/// Whether the file is too large to read whole. If it is not, its size is taken from the budget.
+bool exceeds_budget(const FileInfo& info, std::int64_t& budget) {
   if (!info.is_file() || info.size <= 2 * Disk::kEndBytes) return false;
   if (info.size > budget) return true;
   budget -= info.size;
@@ -45,9 +45,8 @@ FileState FileDigests::read_state(const FoundFile& file, bool is_sampled) const 
   state.set_modified(file.info.modified);
   state.set_changed(file.info.changed);
   state.set_is_sampled(is_sampled);
-  const auto digest =
-      disk_->digest(file.path, is_sampled ? Disk::ExpansionInput::ends : Disk::ExpansionInput::whole);
-  // Equal ends prove nothing, so a new time counts as new content.
+  const auto digest = disk_->digest(file.path, is_sampled ? Disk::Extent::ends : Disk::Extent::whole);
+  // Equal ends do not prove equal content, so for a sampled file a new time counts as a change.
   state.set_digest(digest && !is_sampled
                        ? *digest
                        : hash_pair(hash_pair(digest.value_or(0), file.info.size), file.info.modified));
@@ -76,7 +75,7 @@ std::vector<FileState> FileDigests::states_of(const std::vector<FoundFile>& foun
                                               std::int64_t budget) const {
   std::vector<FileState> states;
   states.reserve(found.size());
-  for (const FoundFile& file : found) states.push_back(read_state(file, exceeds(file.info, budget)));
+  for (const FoundFile& file : found) states.push_back(read_state(file, exceeds_budget(file.info, budget)));
   return states;
 }
 
@@ -85,7 +84,7 @@ FileDigests::Version FileDigests::version_of(const std::vector<FoundFile>& found
   std::int64_t budget = kMostBytesRead;
   for (const FoundFile& file : found) {
     const FileState* const earlier = recorded_ ? recorded_(file.path) : nullptr;
-    const FileState state = cached_state(file, exceeds(file.info, budget), earlier);
+    const FileState state = cached_state(file, exceeds_budget(file.info, budget), earlier);
     version.digest += share_of(state);
     const bool is_changed =
         file.info.is_file() && (earlier == nullptr || earlier->digest() != state.digest());

@@ -8,38 +8,40 @@
 
 namespace weft {
 
-/// Tells what files hold. It reads one only if its size or times are not those of a state that it knows.
-/// Any thread may use it.
+/// Computes digests of files' contents. It reads a file only if its size or times differ from a known state.
+/// It is thread-safe.
 class FileDigests {
  public:
-  /// How much of one input or output is read. A file that does not fit is known by its size, time and ends.
+  /// The most that is read of one input or output. A file that does not fit is sampled: its digest covers
+  /// only its size, its time and its two ends.
   static constexpr std::int64_t kMostBytesRead = std::int64_t{1} << 30;
 
-  /// The state in which a file was last recorded, or null.
+  /// Gives the state in which a file was last recorded, or null.
   using Recorded = std::function<const files::FileState*(const std::string&)>;
 
   struct Version {
-    /// Zero if there is no such file.
+    /// It is zero if there is no such file.
     std::uint64_t digest = 0;
-    /// The first of its files that is not as it was recorded.
+    /// The first of the files that differs from the record.
     std::string first_changed;
   };
 
-  /// The disk must outlive it.
+  /// The disk must outlive this object.
   explicit FileDigests(const Disk& disk, Recorded recorded = {})
       : disk_(&disk), recorded_(std::move(recorded)) {}
 
-  /// Of the files of one input or output. It reads no more than `budget` bytes of them whole.
+  /// Reads the files of one input or output. Once `budget` bytes have been read, large files are only
+  /// sampled.
   std::vector<files::FileState> states_of(const std::vector<FoundFile>& found,
                                           std::int64_t budget = kMostBytesRead) const;
-  /// Of an input. It remembers what it reads.
+  /// Gives the combined version of an input's files, and caches what it reads.
   Version version_of(const std::vector<FoundFile>& found);
   bool is_unchanged(const files::FileState& recorded, const FileInfo& now);
   void remember(const files::FileState& state);
 
-  /// What it has read of inputs since the last call.
+  /// Gives the states of the inputs that have been read since the last call.
   std::vector<files::FileState> take_read();
-  /// The same, but only files whose content was as recorded under other times.
+  /// Like `take_read`, but gives only files whose times had changed and whose content had not.
   std::vector<files::FileState> take_confirmed();
 
  private:
@@ -55,11 +57,12 @@ class FileDigests {
   std::vector<files::FileState> confirmed_;
 };
 
-/// What weft and Slurm write for every run, which no input means to include.
+/// Whether weft or Slurm writes this path for every run. A pattern or a folder of inputs leaves those out.
 bool is_log_of_runs(const std::string& path);
-/// One file's part of the version of an input or output, which is the sum of these.
+/// The version of an input or output is the sum of this over its files.
 std::uint64_t share_of(const files::FileState& file);
-/// The files that an input stands for: itself, its matches, and all in those that are folders.
+/// Lists an input's files: the path itself or the pattern's matches, and everything under those that are
+/// folders.
 std::vector<FoundFile> files_of_input(const Disk& disk, const std::string& path, bool is_pattern,
                                       const std::function<bool(const std::string&)>& skips = {});
 

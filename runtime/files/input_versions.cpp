@@ -18,7 +18,7 @@ std::vector<FoundFile> InputVersions::files_of(const Dependency& dependency,
   const auto is_output = [&](const std::string& path) { return std::ranges::count(outputs, path) > 0; };
   if (dependency.kind() == Dependency::INPUT || dependency.kind() == Dependency::NAMED_FOLDER)
     return files_of_input(*disk_, dependency.name(), dependency.is_pattern(), is_output);
-  // Else a command names folders for many reasons, so what they hold does not count.
+  // A command mentions folders for many reasons, so for the other kinds a folder's contents do not count.
   std::vector<FoundFile> found;
   for (const std::string& path :
        dependency.is_pattern() ? disk_->matches_of(dependency.name()) : std::vector{dependency.name()}) {

@@ -5,19 +5,19 @@
 
 namespace weft {
 
-/// The versions of the inputs and named files that tasks depend on. Any thread may use it.
+/// Computes the versions of the inputs and mentioned files that tasks depend on. It is thread-safe.
 class InputVersions {
  public:
-  /// They must outlive it.
+  /// The disk and the digests must outlive this object.
   InputVersions(const Disk& disk, FileDigests& digests) : disk_(&disk), digests_(&digests) {}
 
-  // Each leaves out the `outputs` of the task that depends on it.
+  // Each method leaves out `outputs`, which are the outputs of the task that has the dependency.
   std::vector<FoundFile> files_of(const files::Dependency& dependency,
                                   const std::vector<std::string>& outputs) const;
   FileDigests::Version version_now(const files::Dependency& dependency,
                                    const std::vector<std::string>& outputs);
-  /// Of a large folder or pattern that many tasks read, it may be a little old. To record an old version is
-  /// safe: at worst the task runs again.
+  /// Like `version_now`, but the version of a large folder or pattern may be a little old. Recording an old
+  /// version is safe: at worst the task runs again.
   std::uint64_t recent_version(const files::Dependency& dependency, const std::vector<std::string>& outputs);
 
  private:
@@ -26,7 +26,7 @@ class InputVersions {
   RecentValues<std::uint64_t> recent_;
 };
 
-/// Whether one of the outputs lies where the dependency looks.
+/// Whether the dependency's path or pattern covers one of the outputs.
 bool reaches_outputs(const files::Dependency& dependency, const std::vector<std::string>& outputs);
 
 }  // namespace weft

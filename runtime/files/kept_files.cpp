@@ -17,10 +17,10 @@ namespace weft {
 namespace {
 
 constexpr std::string_view kFailedEnding = "-failed";
-/// Starts the name of a link to an attempt's files on another file system.
+/// A link with this prefix leads to an attempt's kept files on another file system.
 constexpr std::string_view kOuterLinkStart = "on-other-disk-";
 
-/// The attempt's own folder, and then those that its links lead to.
+/// Gives the attempt's own folder, and then those that its links lead to.
 std::vector<std::string> folders_of_attempt(const Disk& disk, const std::string& folder) {
   std::vector<std::string> folders{folder};
   for (const std::string& name : disk.names_in(folder)) {
@@ -31,7 +31,7 @@ std::vector<std::string> folders_of_attempt(const Disk& disk, const std::string&
   return folders;
 }
 
-/// An attempt's name is that of its coordinator, which starts with a time, and then a number.
+/// An attempt's name is its coordinator's name, which starts with a time, then a dot and a number.
 bool is_older(const std::string& one, const std::string& other) {
   const auto order = [](const std::string& name) {
     return std::tuple(name.substr(0, name.find('.')), name.size(), name);

@@ -18,7 +18,7 @@ namespace {
 using files::FileState;
 using Planned = files::OutputPlan::Output;
 
-const FileState* own_state(const Planned& output, const std::string& path) {
+const FileState* recorded_state(const Planned& output, const std::string& path) {
   const auto own = std::ranges::lower_bound(
       output.own(), path, {}, [](const FileState& file) -> const std::string& { return file.path(); });
   return own != output.own().end() && own->path() == path ? &*own : nullptr;
@@ -26,8 +26,9 @@ const FileState* own_state(const Planned& output, const std::string& path) {
 
 bool is_real_folder(const FileInfo& info) { return info.is_folder() && !info.is_link; }
 
-/// A link to a folder that the user made stands for that folder. One that the task made is the output itself.
-bool is_entered(const Planned& output, const FileInfo& info) {
+/// Whether the output is treated as a folder. A link to a folder is if the user made it. If the task made it,
+/// the link itself is the output.
+bool is_folder_output(const Planned& output, const FileInfo& info) {
   return is_real_folder(info) ||
          (info.is_folder() && std::ranges::count(output.present(), output.path() + "//") > 0);
 }
@@ -40,7 +41,7 @@ void list_present(const Disk& disk, Planned& output) {
   output.clear_present();
   const auto info = disk.stat(output.path());
   if (!info) return;
-  const FileState* const own = own_state(output, output.path());
+  const FileState* const own = recorded_state(output, output.path());
   if (!info->is_folder() || (info->is_link && own != nullptr && own->kind() == FileState::LINK))
     return output.add_present(output.path());
   output.add_present(output.path() + (info->is_link ? "//" : "/"));
@@ -51,20 +52,20 @@ void list_present(const Disk& disk, Planned& output) {
 std::vector<FoundFile> OutputBackup::files_at(const Planned& output) const {
   const auto info = disk_->stat(output.path());
   if (!info) return {};
-  // An output inside another is seen to by itself.
+  // An output that lies inside another is handled on its own.
   const auto is_output = [&](const std::string& path) {
     return std::ranges::any_of(plan_.outputs(), [&](const Planned& other) { return other.path() == path; });
   };
-  std::vector<FoundFile> found = is_entered(output, *info)
+  std::vector<FoundFile> found = is_folder_output(output, *info)
                                      ? walk(*disk_, output.path(), FolderLinks::stop_at, is_output)
                                      : std::vector<FoundFile>();
   found.insert(found.begin(), {output.path(), *info});
-  found.front().info.is_link &= !is_entered(output, *info);
+  found.front().info.is_link &= !is_folder_output(output, *info);
   return found;
 }
 
 FileState::Origin OutputBackup::origin_of(const Planned& output, const FoundFile& file) const {
-  const FileState* const own = output.mode() == Planned::UPDATE ? nullptr : own_state(output, file.path);
+  const FileState* const own = output.mode() == Planned::UPDATE ? nullptr : recorded_state(output, file.path);
   if (own == nullptr) return FileState::USER;
   const bool is_edited = own->origin() == FileState::TASK && !digests_->is_unchanged(*own, file.info);
   return is_edited ? FileState::MIXED : own->origin();
@@ -86,10 +87,10 @@ void OutputBackup::move_one_aside(int index, const FoundFile& file) {
       origin == FileState::USER && (file.path != output.path() || is_real_folder(file.info));
   if (output.mode() != Planned::REPLACE || is_users_in_folder || is_device || is_real_folder(file.info)) {
     const bool is_emptied = output.mode() == Planned::REPLACE && origin != FileState::USER && !is_device;
-    if (!is_emptied || !disk_->remove(file.path)) stayed_[file.path] = {file.info, origin};
+    if (!is_emptied || !disk_->remove(file.path)) unmoved_[file.path] = {file.info, origin};
     return;
   }
-  // A file is moved to the place itself, and a folder's files go under it.
+  // A single file moves to `place`, and the files of a folder go under `place`.d.
   const std::string inner = file.path == output.path() ? "" : ".d" + file.path.substr(output.path().size());
   for (const std::string& place : asides_of(index)) {
     if (disk_->move(file.path, place + inner))
@@ -105,7 +106,7 @@ void OutputBackup::move_aside() {
   for (int index = 0; index < plan_.outputs_size(); ++index) {
     if (plan_.outputs(index).present().empty()) continue;
     const std::vector<FoundFile> found = files_at(plan_.outputs(index));
-    // A folder comes after what it holds, so it is empty unless the user has files in it.
+    // In reverse order a folder comes after its contents, so by then it holds only the user's files.
     for (const FoundFile& file : std::views::reverse(found)) move_one_aside(index, file);
   }
 }
@@ -116,19 +117,19 @@ files::Output OutputBackup::observe(const Planned& output, std::int64_t budget) 
   observed.set_path(output.path());
   observed.set_is_folder(!found.empty() && found.front().info.is_folder());
   std::erase_if(found, [&](const FoundFile& file) {
-    const auto before = stayed_.find(file.path);
-    return before != stayed_.end() && before->second.second == FileState::USER && observed.is_folder() &&
+    const auto before = unmoved_.find(file.path);
+    return before != unmoved_.end() && before->second.second == FileState::USER && observed.is_folder() &&
            file.info.is_unwritten_since(before->second.first);
   });
   std::ranges::sort(found, {}, &FoundFile::path);
-  // The coordinator mends a lost attempt, and has only the plan to go by.
+  // When the coordinator cleans up after a lost attempt, only the plan says what was there before.
   const std::set<std::string_view> present(output.present().begin(),
                                            began_ ? output.present().begin() : output.present().end());
   for (FileState& file : digests_->states_of(found, budget)) {
-    if (const auto before = stayed_.find(file.path()); before != stayed_.end())
+    if (const auto before = unmoved_.find(file.path()); before != unmoved_.end())
       file.set_origin(before->second.second);
     if (!began_) file.set_origin(FileState::MIXED);
-    const bool was_users = own_state(output, file.path()) == nullptr &&
+    const bool was_users = recorded_state(output, file.path()) == nullptr &&
                            (present.contains(file.path()) || present.contains(file.path() + "/"));
     if (was_users || output.mode() == Planned::UPDATE) file.set_origin(FileState::USER);
     observed.set_version(observed.version() + share_of(file));
@@ -145,7 +146,7 @@ void OutputBackup::remove_asides(int index) {
   }
 }
 
-void OutputBackup::settle_moved(bool has_succeeded, files::Observed& observed) {
+void OutputBackup::dispose_of_moved(bool has_succeeded, files::Observed& observed) {
   if (moved_.empty()) return;
   KeptFiles kept(*disk_, store_, plan_.task(), plan_.attempt());
   bool has_folders = false;
@@ -156,7 +157,7 @@ void OutputBackup::settle_moved(bool has_succeeded, files::Observed& observed) {
       disk_->move(old.aside, old.path);
     } else if (!has_succeeded) {
       files::Displaced& displaced = *observed.add_displaced();
-      const FileState* const own = own_state(
+      const FileState* const own = recorded_state(
           *std::ranges::find(plan_.outputs(), old.output, [](const Planned& any) { return any.path(); }),
           old.path);
       if (own != nullptr) *displaced.mutable_state() = *own;
@@ -171,9 +172,9 @@ void OutputBackup::settle_moved(bool has_succeeded, files::Observed& observed) {
     }
   }
   for (int index = 0; has_folders && index < plan_.outputs_size(); ++index) remove_asides(index);
-  const bool lasts =
+  const bool is_worth_telling =
       has_succeeded || !std::ranges::all_of(observed.displaced(), &files::Displaced::is_replaced);
-  if (const std::string where = kept.description(); !where.empty() && lasts)
+  if (const std::string where = kept.description(); !where.empty() && is_worth_telling)
     notes_.push_back(
         "the earlier " + where +
         (has_succeeded ? "" : "; if the loop fails, its unfinished files take that place instead"));
@@ -182,13 +183,13 @@ void OutputBackup::settle_moved(bool has_succeeded, files::Observed& observed) {
 void OutputBackup::keep_new(files::Observed& observed) {
   for (const Planned& output : plan_.outputs())
     *observed.add_outputs() = observe(output, FileDigests::kMostBytesRead);
-  settle_moved(true, observed);
+  dispose_of_moved(true, observed);
 }
 
 void OutputBackup::keep_new_for_now(files::Observed& observed) {
-  // The next iteration would change what was read.
+  // The files are only sampled, because the next iteration will change them anyway.
   for (const Planned& output : plan_.outputs()) *observed.add_outputs() = observe(output, 0);
-  settle_moved(false, observed);
+  dispose_of_moved(false, observed);
 }
 
 void OutputBackup::put_one_back(int index, KeptFiles& written) {
@@ -204,7 +205,7 @@ void OutputBackup::put_one_back(int index, KeptFiles& written) {
   const std::set<std::string_view> present(output.present().begin(), output.present().end());
   std::string moved_whole;
   std::vector<FoundFile> found = files_at(output);
-  // So that all in a folder comes straight after it.
+  // In this order, a folder's contents come straight after it.
   std::ranges::sort(found, {}, [](const FoundFile& file) { return file.path + '/'; });
   for (const FoundFile& file : found) {
     if (!moved_whole.empty() && is_within(file.path, moved_whole)) continue;
@@ -227,7 +228,7 @@ void OutputBackup::put_back(KeptFiles::Kind kind, files::Observed& observed) {
   // A file that is older than the attempt was moved there, and may be the only copy.
   constexpr std::int64_t kCoarseClock = 20'000'000;
   const auto was_moved_in = [&](const FoundFile& file) {
-    return file.info.is_file() && !stayed_.contains(file.path) &&
+    return file.info.is_file() && !unmoved_.contains(file.path) &&
            file.info.modified < began_.value_or(0) - kCoarseClock;
   };
   for (const Planned& output : plan_.outputs()) {
@@ -235,7 +236,7 @@ void OutputBackup::put_back(KeptFiles::Kind kind, files::Observed& observed) {
   }
 
   KeptFiles written(*disk_, store_, plan_.task(), plan_.attempt(), kind);
-  // Outer folders first, as one that is new goes whole.
+  // Outer folders go first, because a new folder is moved as a whole.
   std::vector<int> order(plan_.outputs_size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](int index) { return plan_.outputs(index).path().size(); });

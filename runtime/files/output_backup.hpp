@@ -10,25 +10,26 @@ namespace weft {
 /// Every process of an attempt has the attempt's name in this variable.
 inline constexpr const char* kAttemptVariable = "WEFT_ATTEMPT_ID";
 
-/// Moves a task's shared outputs out of an attempt's way, and afterwards settles what becomes of the old
-/// files and the new. Its methods throw a std::system_error.
+/// Moves a task's shared outputs aside before an attempt, and afterwards keeps, restores or deletes the old
+/// and new files. Its methods throw a std::system_error on failure.
 class OutputBackup {
  public:
-  /// The disk and the digests must outlive it.
+  /// The disk and the digests must outlive this object.
   OutputBackup(Disk& disk, FileDigests& digests, std::string store, files::OutputPlan plan)
       : disk_(&disk), digests_(&digests), store_(std::move(store)), plan_(std::move(plan)) {}
 
-  /// Before the command. In a folder, only what earlier attempts made is moved.
+  /// Call it before the command. In an output folder, only the files that earlier attempts made are moved.
   void move_aside();
-  /// After a success: the old files are deleted if they are replaced results, and else kept.
+  /// Call it after a success. An old result that has been replaced is deleted, and any other old file is
+  /// kept.
   void keep_new(files::Observed& observed);
-  /// After an iteration of a loop that has not succeeded yet: the old files are all kept.
+  /// Call it after an iteration of a loop that is not over. All the old files are kept.
   void keep_new_for_now(files::Observed& observed);
-  /// After a failure: what the attempt wrote is kept, and the old files return. It goes by the plan and the
-  /// disk alone, so it also mends what a lost attempt left, and may be repeated.
+  /// Call it after a failure. What the attempt wrote goes to the kept files, and the old files are restored.
+  /// It needs only the plan and the disk, so it also cleans up after a lost attempt, and may be repeated.
   void put_back(KeptFiles::Kind kind, files::Observed& observed);
 
-  /// For the user: what was kept, and where.
+  /// Messages that tell the user what was kept, and where.
   const std::vector<std::string>& notes() const { return notes_; }
 
  private:
@@ -41,14 +42,14 @@ class OutputBackup {
     files::FileState::Origin origin;
   };
 
-  /// What is at the output's path, and then all in it.
+  /// Lists the output itself, and then everything in it.
   std::vector<FoundFile> files_at(const Planned& output) const;
   files::FileState::Origin origin_of(const Planned& output, const FoundFile& file) const;
   void move_one_aside(int index, const FoundFile& file);
   /// The places where the output may be while it is moved aside.
   std::vector<std::string> asides_of(int index) const;
   files::Output observe(const Planned& output, std::int64_t budget) const;
-  void settle_moved(bool has_succeeded, files::Observed& observed);
+  void dispose_of_moved(bool has_succeeded, files::Observed& observed);
   void put_one_back(int index, KeptFiles& written);
   void remove_asides(int index);
 
@@ -57,16 +58,16 @@ class OutputBackup {
   std::string store_;
   files::OutputPlan plan_;
   std::vector<Moved> moved_;
-  /// What stayed in place, as it was before the command.
-  std::map<std::string, std::pair<FileInfo, files::FileState::Origin>> stayed_;
-  /// Empty unless `move_aside` has run.
+  /// The files that were not moved aside, as they were before the command.
+  std::map<std::string, std::pair<FileInfo, files::FileState::Origin>> unmoved_;
+  /// When `move_aside` ran, in nanoseconds since 1970.
   std::optional<std::int64_t> began_;
   std::vector<std::string> notes_;
 };
 
-/// Fills in what is at the output's path now. Its `own` files must be there already.
+/// Sets the output's `present` to what is on disk now. Its `own` list must be filled in first.
 void list_present(const Disk& disk, files::OutputPlan::Output& output);
-/// The folder of all that is moved aside for attempts under way.
+/// The folder that holds what is moved aside for running attempts.
 std::string aside_folder(const std::string& store);
 
 }  // namespace weft

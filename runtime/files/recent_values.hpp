@@ -8,14 +8,14 @@
 
 namespace weft {
 
-/// Remembers what it took many files to work out, for twenty times as long as that took. So thousands of
-/// tasks can read one large folder, and looking at it takes a twentieth of the time. Any thread may use it.
+/// Caches a value that took many files to compute, for twenty times as long as that took. Thousands of tasks
+/// can then read one large folder, and scanning it takes a twentieth of the time. It is thread-safe.
 template <class Value>
 class RecentValues {
  public:
-  /// `work_out` is given a count to add the files to that it looks at.
-  template <class WorkOut>
-  Value get(const std::string& key, WorkOut work_out) {
+  /// `compute` is given a counter, to which it adds the number of files that it looks at.
+  template <class Compute>
+  Value get(const std::string& key, Compute compute) {
     constexpr double kLifetimeOverCost = 20;
     constexpr std::size_t kManyFiles = 100;
     std::unique_lock lock(mutex_);
@@ -25,7 +25,7 @@ class RecentValues {
     lock.unlock();
     const os::Stopwatch cost;
     std::size_t files = 0;
-    Value value = work_out(files);
+    Value value = compute(files);
     lock.lock();
     if (files >= kManyFiles)
       values_[key] = {value, {}, std::min(cost.elapsed() * kLifetimeOverCost, kLongestLifetime)};

@@ -5,40 +5,43 @@
 
 namespace weft {
 
-/// A run's workflow as far as it has been read, and what of that is left to do.
+/// A workflow that grows during a run. It holds the whole workflow as far as it has been expanded, and the
+/// part that is left to run.
 class DynamicWorkflow {
  public:
+  /// The application's checks and estimates for new tasks.
   struct Surroundings {
     Admit admit = [](Workflow&) {};
-    /// Called at the start and after each growth, with the first file that is new.
+    /// It is called at the start and after each expansion, with the first new file.
     std::function<void(Workflow&, FileId)> estimate = [](Workflow&, FileId) {};
   };
 
   struct Growth {
     Splicing splicing;
-    /// The first of the new tasks in the whole.
+    /// The id of the first new task in the whole workflow.
     TaskId first{};
-    /// What `left` was.
+    /// What `left` gave before this growth.
     std::shared_ptr<const Workflow> before;
   };
 
-  /// The workflow grows in place. There is a verdict for each of its tasks.
-  DynamicWorkflow(std::shared_ptr<Workflow> whole, PerTask<RerunDecision> rerun_decisions,
-                  Surroundings surroundings);
+  /// `whole` grows in place. There must be a decision for each of its tasks.
+  DynamicWorkflow(std::shared_ptr<Workflow> whole, PerTask<RerunDecision> reruns, Surroundings surroundings);
 
   const Workflow& whole() const { return *whole_; }
-  const PerTask<RerunDecision>& rerun_decisions() const { return rerun_decisions_; }
-  /// Without the tasks that stand. It may have none. It is replaced, not changed, by `grow`.
+  const PerTask<RerunDecision>& rerun_decisions() const { return reruns_; }
+  /// The workflow without the tasks that are up to date, which may leave none. `grow` replaces this object
+  /// instead of changing it.
   const Workflow& left() const { return *left_; }
 
-  /// By the tasks' numbers in the whole. In `left` too, the tasks and files that were there keep theirs.
-  Growth grow(std::vector<ExpansionRequest> expansion_inputs, const Admit& admit_also);
+  /// The requests use the task ids of the whole workflow. Existing tasks and files keep their ids, in `left`
+  /// too.
+  Growth grow(std::vector<ExpansionRequest> requests, const Admit& admit_also);
 
  private:
   Surroundings surroundings_;
   std::shared_ptr<Workflow> whole_;
   std::shared_ptr<const Workflow> left_;
-  PerTask<RerunDecision> rerun_decisions_;
+  PerTask<RerunDecision> reruns_;
 };
 
 }  // namespace weft

@@ -12,14 +12,14 @@
 namespace weft {
 namespace {
 
-/// Further iterations count as these made longer.
-constexpr int kMostIterationsLaidOut = 10;
-/// A sub-workflow that includes itself would have no end.
+/// A loop with more iterations than this is predicted by making these longer.
+constexpr int kMostIterationsAdded = 10;
+/// This stops the expansion of a sub-workflow that includes itself.
 constexpr int kMostDepth = 4;
 
-int iterations_laid_out(const Step& loop) {
+int iterations_to_add(const Step& loop) {
   return std::clamp(static_cast<int>(std::lround(loop.estimate.scenario().iterations)), 1,
-                    kMostIterationsLaidOut);
+                    kMostIterationsAdded);
 }
 
 bool includes_itself(const DeferredExpansion& expansion) {
@@ -28,7 +28,8 @@ bool includes_itself(const DeferredExpansion& expansion) {
          expansion.origin->source == source.path;
 }
 
-/// Nothing in its file is conditional, and no task rewrites that.
+/// A sub-workflow that includes itself never ends if nothing in it is conditional and no task rewrites its
+/// file.
 bool is_endless(const Workflow& whole, TaskId task) {
   const DeferredExpansion& expansion = whole.expansions.at(task);
   const auto is_choice = [&](const Edge& edge) {
@@ -45,6 +46,7 @@ bool is_endless(const Workflow& whole, TaskId task) {
          });
 }
 
+/// Scales the times of a loop's steps to cover the iterations that were not added.
 void stretch_iterations(Workflow& whole, const Step& loop) {
   const std::vector<BranchScenario>& of_loop = loop.estimate.scenarios;
   for (Step& step : whole.steps) {
@@ -52,33 +54,34 @@ void stretch_iterations(Workflow& whole, const Step& loop) {
     std::vector<BranchScenario> scenarios;
     for (std::size_t index = 0; index < std::max(of_loop.size(), step.estimate.scenarios.size()); ++index)
       scenarios.emplace_back(step.estimate.scenario(index)).stretch *=
-          loop.estimate.scenario(index).iterations / static_cast<float>(iterations_laid_out(loop));
+          loop.estimate.scenario(index).iterations / static_cast<float>(iterations_to_add(loop));
     step.estimate.scenarios = std::move(scenarios);
   }
 }
 
+/// Expands a workflow level by level, with the inputs that its tasks are expected to read.
 class ExpansionPredictor {
  public:
-  ExpansionPredictor(Workflow& whole, const PerTask<RerunDecision>& rerun_decisions,
+  ExpansionPredictor(Workflow& whole, const PerTask<RerunDecision>& reruns,
                      const ExpectedExpansion& expectation)
-      : whole_(&whole), rerun_decisions_(&rerun_decisions), expectation_(&expectation) {}
+      : whole_(&whole), reruns_(&reruns), expectation_(&expectation) {}
 
-  /// False once there is no more to take in.
-  bool take_wave(ExpectedWorkflow& result) {
-    std::vector<ExpansionRequest> expansion_inputs;
+  /// Expands every task that has not been tried yet. Gives false if there was none.
+  bool expand_next_level(ExpectedWorkflow& result) {
+    std::vector<ExpansionRequest> requests;
     for (const auto& [task, expansion] : whole_->expansions) {
-      if (!tried_.insert(task).second || !is_worth_reading(task, expansion)) continue;
+      if (!tried_.insert(task).second || !is_worth_expanding(task, expansion)) continue;
       if (result.endless.empty() && is_endless(*whole_, task))
         result.endless =
             FileError(expansion.origin->source, whole_->step_of(task).line,
                       "this loop has no bound: the sub-workflow includes itself, and no 'when' ends that")
                 .what();
       if (auto expansion_input = expectation_->expansion_input_of(whole_->tasks[task].name, expansion))
-        expansion_inputs.push_back({task, std::move(*expansion_input)});
+        requests.push_back({task, std::move(*expansion_input)});
     }
-    if (expansion_inputs.empty()) return false;
+    if (requests.empty()) return false;
     for (const Splicing::Refusal& refusal :
-         splice(*whole_, std::move(expansion_inputs), expectation_->admit).refused) {
+         splice(*whole_, std::move(requests), expectation_->admit).refused) {
       if (refusal.outcome == Outcome::bad_workflow) result.mistakes.push_back(refusal.cause);
     }
     expectation_->estimate(*whole_);
@@ -86,26 +89,25 @@ class ExpansionPredictor {
   }
 
  private:
-  bool is_worth_reading(TaskId task, const DeferredExpansion& expansion) const {
+  bool is_worth_expanding(TaskId task, const DeferredExpansion& expansion) const {
     constexpr std::size_t kMostTasks = 500'000;
-    if (rerun_decisions_->contains(task) && (*rerun_decisions_)[task].kind == RerunDecision::Kind::up_to_date)
-      return false;
-    return expansion.iteration <= iterations_laid_out(whole_->step_of(task)) &&
+    if (reruns_->contains(task) && (*reruns_)[task].kind == RerunDecision::Kind::up_to_date) return false;
+    return expansion.iteration <= iterations_to_add(whole_->step_of(task)) &&
            expansion.origin->depth < kMostDepth && whole_->tasks.size() < kMostTasks;
   }
 
   Workflow* whole_;
-  const PerTask<RerunDecision>* rerun_decisions_;
+  const PerTask<RerunDecision>* reruns_;
   const ExpectedExpansion* expectation_;
   std::set<TaskId> tried_;
 };
 
 }  // namespace
 
-ExpectedWorkflow expand_as_expected(Workflow whole, PerTask<RerunDecision> rerun_decisions,
+ExpectedWorkflow expand_as_expected(Workflow whole, PerTask<RerunDecision> reruns,
                                     const ExpectedExpansion& expectation) {
   ExpectedWorkflow result;
-  for (ExpansionPredictor predictor(whole, rerun_decisions, expectation); predictor.take_wave(result);) {
+  for (ExpansionPredictor predictor(whole, reruns, expectation); predictor.expand_next_level(result);) {
   }
   std::map<std::string, Step> loops;
   for (const auto& [task, expansion] : whole.expansions) {
@@ -115,8 +117,8 @@ ExpectedWorkflow expand_as_expected(Workflow whole, PerTask<RerunDecision> rerun
   for (const auto& [name, loop] : loops) stretch_iterations(whole, loop);
   std::erase_if(whole.expansions,
                 [&](const auto& entry) { return whole.tasks[entry.first].role == Role::subworkflow_end; });
-  rerun_decisions.resize(whole.tasks.size());
-  result.workflow = remainder_of(whole, rerun_decisions);
+  reruns.resize(whole.tasks.size());
+  result.workflow = remainder_of(whole, reruns);
 
   return result;
 }

@@ -5,27 +5,28 @@
 
 namespace weft {
 
+/// Tells `expand_as_expected` how the workflow is likely to grow.
 struct ExpectedExpansion {
-  /// What a task would read if it were ready now, or what it read in an earlier run. It is given the task's
-  /// name.
+  /// Given a task's name, it says what the task would read if it were ready now, or what it read in an
+  /// earlier run.
   std::function<std::optional<ExpansionInput>(const std::string&, const DeferredExpansion&)>
       expansion_input_of;
   Admit admit = [](Workflow&) {};
-  /// Gives the steps their estimates and courses.
+  /// Gives the steps their estimates and branch scenarios.
   std::function<void(Workflow&)> estimate = [](Workflow&) {};
 };
 
 struct ExpectedWorkflow {
-  /// Without the tasks that stand.
+  /// It leaves out the tasks that are up to date.
   Workflow workflow;
-  /// What is wrong with the readings that could not be taken in.
+  /// The errors in the expansions that could not be added.
   std::vector<std::string> mistakes;
-  /// Of those, a sub-workflow that includes itself without end.
+  /// The error for a sub-workflow that includes itself without end, if there is one.
   std::string endless;
 };
 
-/// The workflow as it is likely to grow, for a prediction. `rerun_decisions` may be empty.
-ExpectedWorkflow expand_as_expected(Workflow whole, PerTask<RerunDecision> rerun_decisions,
+/// Expands the workflow as it is likely to grow, for a prediction. `reruns` may be empty.
+ExpectedWorkflow expand_as_expected(Workflow whole, PerTask<RerunDecision> reruns,
                                     const ExpectedExpansion& expectation);
 
 }  // namespace weft

@@ -51,6 +51,7 @@ std::shared_ptr<const Origin> origin_of_sub_workflow(const Workflow& whole, Task
   return std::make_shared<const Origin>(std::move(origin));
 }
 
+/// Gives the sweep, and then all the sweeps that follow it directly or indirectly.
 std::vector<TaskId> chain_from(const Workflow& whole, TaskId leader) {
   std::vector<TaskId> chain{leader};
   for (std::size_t next = 0; next < chain.size(); ++next) {
@@ -62,6 +63,7 @@ std::vector<TaskId> chain_from(const Workflow& whole, TaskId leader) {
   return chain;
 }
 
+/// Gives the fragment's steps and tasks their sub-workflow's prefix and variables.
 void rename(Workflow& fragment, const Origin& origin) {
   for (Step& step : fragment.steps) {
     step.name = origin.step_prefix + step.name;
@@ -82,6 +84,7 @@ void rename(Workflow& fragment, const Origin& origin) {
   }
 }
 
+/// Makes the fragment's paths relative to the outermost workflow's folder.
 void rebase(Workflow& fragment, const Origin& origin) {
   if (origin.folder == origin.root) return;
   const formats::FileIndex outermost(fragment.files, origin.root);
@@ -98,8 +101,8 @@ void rebase(Workflow& fragment, const Origin& origin) {
   }
 }
 
-/// A glob's values are relative to the folder of the file that has it.
-ExpansionInput as_its_file_sees(ExpansionInput expansion_input, const DeferredExpansion& expansion) {
+/// Makes a glob's matches relative to the folder of the file that has the glob.
+ExpansionInput relative_to_own_file(ExpansionInput expansion_input, const DeferredExpansion& expansion) {
   const Origin& origin = *expansion.origin;
   for (std::size_t index = 0; index < expansion_input.size() && origin.folder != origin.root; ++index) {
     const Source& source = expansion.sources.at(index);
@@ -122,7 +125,8 @@ Fragment read_fragment(const Workflow& whole, TaskId reader, const ExpansionInpu
     std::set<std::string_view> steps;
     for (const TaskId head : fragment.heads)
       steps.insert(std::string_view(whole.step_of(head).name).substr(origin->step_prefix.size()));
-    fragment.workflow = formats::parse_sweeps(origin, steps, as_its_file_sees(expansion_input, expansion));
+    fragment.workflow =
+        formats::parse_sweeps(origin, steps, relative_to_own_file(expansion_input, expansion));
   } else {
     origin = origin_of_sub_workflow(whole, reader, expansion_input.front());
     fragment.workflow = formats::parse_sub_workflow(origin);

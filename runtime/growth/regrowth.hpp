@@ -5,8 +5,8 @@
 
 namespace weft {
 
-/// Grows the workflow by all that the run has read, so that it is the one that the run ended with. `on_grown`
-/// is called after each wave of readings.
+/// Repeats the expansions that the run's journal records, which gives the workflow that the run ended with.
+/// `on_grown` is called after each batch of them.
 void regrow(Workflow& workflow, const RunStatus& run,
             const std::function<void(const Splicing&)>& on_grown = {});
 

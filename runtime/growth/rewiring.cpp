@@ -47,7 +47,7 @@ void Rewiring::carry_over(const Edge& edge) {
   if (chained_.contains({edge.parent, child})) return add({edge.parent, child}, kOrderOnly);
   if (edge_kinds.has_any(EdgeKind::part)) add({edge.parent, child}, edge_kinds);
   if (const auto join = join_for(edge, edge_kinds)) return add({*join, child}, edge_kinds);
-  // A closer keeps the shared outputs.
+  // A sub-workflow's end task takes over the shared outputs.
   const Payload shared{edge.all.files - edge.local.files, edge.all.bytes - edge.local.bytes};
   for (const TaskId successor : successors->second)
     add({successor, child, is_sweep ? Payload{} : shared}, edge_kinds);
@@ -73,7 +73,7 @@ void Rewiring::replace_inputs(std::vector<FileId>& inputs, std::optional<TaskId>
 void Rewiring::finish() && {
   Workflow& whole = *whole_;
   for (const Edge& edge : whole.graph.edges()) carry_over(edge);
-  // An iteration that is over keeps the files that it had.
+  // A finished iteration keeps the files that it had.
   std::set<std::size_t> past_joins;
   for (const Edge& edge : whole.graph.edges()) {
     if (whole.graph.is_join(edge.parent) && whole.tasks[edge.child].is_past)

@@ -8,22 +8,24 @@
 
 namespace weft {
 
-/// Gathers the changes that some pieces make to a workflow's graph, and makes them in one pass. The workflow
+/// Collects the changes that fragments make to a workflow's graph, and applies them in one pass. The workflow
 /// must outlive it.
 class Rewiring {
  public:
   explicit Rewiring(Workflow& whole) : whole_(&whole) {}
 
-  /// Joins are numbered after the tasks, so until `finish` a new one has a number of another range.
+  /// Joins are numbered after the tasks, whose count still grows. So the id is provisional until `finish`.
   TaskId add_join(std::vector<FileId> inputs);
   void add(const Edge& edge, EdgeKinds edge_kinds) { added_.add(edge, edge_kinds); }
-  /// Those that waited for `head` wait for these  instead.
-  void succeed(TaskId head, std::vector<TaskId> successors) { successors_[head] = std::move(successors); }
-  /// A sweep that grew with its leader: its members wait for those that they follow, and it only for the
-  /// leader itself.
+  /// The children of `head` will wait for `successors` instead.
+  void replace_parent(TaskId head, std::vector<TaskId> successors) {
+    successors_[head] = std::move(successors);
+  }
+  /// Notes that a sweep was expanded together with its leader. Its members already wait for the leader's
+  /// members that they follow, so the edge between the two heads stays as it is.
   void follow(TaskId leader, TaskId follower) { chained_.emplace(leader, follower); }
-  /// Those that read the file read these instead.
-  void replace(FileId file, std::vector<FileId> others) { replacements_[file] = std::move(others); }
+  /// The readers of `file` will read `others` instead.
+  void replace_file(FileId file, std::vector<FileId> others) { replacements_[file] = std::move(others); }
 
   void finish() &&;
 
@@ -32,7 +34,7 @@ class Rewiring {
 
   TaskId provisional(TaskId vertex) const;
   void carry_over(const Edge& edge);
-  /// Empty if the child should have an edge from each member.
+  /// Gives a join between a sweep's members and the edge's child, or nothing if direct edges are few enough.
   std::optional<TaskId> join_for(const Edge& edge, EdgeKinds edge_kinds);
   void replace_inputs(std::vector<FileId>& inputs, std::optional<TaskId> reader);
 
@@ -41,7 +43,8 @@ class Rewiring {
   std::set<std::pair<TaskId, TaskId>> chained_;
   std::unordered_map<TaskId, std::vector<TaskId>> successors_;
   std::unordered_map<FileId, std::vector<FileId>> replacements_;
-  /// By sweep, ties, and the stand-ins for outputs that are read.
+  /// The key is the sweep, the edge's kinds, and the placeholders for the members' outputs that the child
+  /// reads.
   std::map<std::tuple<TaskId, EdgeKinds, std::vector<FileId>>, TaskId> joins_;
 };
 

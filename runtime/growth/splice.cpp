@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "runtime/growth/fitting.hpp"
+#include "runtime/growth/fragment_linker.hpp"
 #include "runtime/growth/rewiring.hpp"
 #include "weft/base/input_error.hpp"
 #include "weft/model/costs.hpp"
@@ -12,6 +12,7 @@
 namespace weft {
 namespace {
 
+/// Marks the tasks and outputs of the iteration that `end_task` ends as past.
 void retire_last_iteration(Workflow& whole, TaskId end_task) {
   for (std::vector<TaskId> unvisited{end_task}; !unvisited.empty();) {
     const TaskId around = unvisited.back();
@@ -26,8 +27,8 @@ void retire_last_iteration(Workflow& whole, TaskId end_task) {
   }
 }
 
-/// For a task that only reads, or waits.
-Step light_version_of(Step step) {
+/// Gives the step without its command and needs, for a task that only reads or waits.
+Step without_command(Step step) {
   step.command = {};
   step.needs = {};
   step.nodes = 1;
@@ -39,7 +40,7 @@ Step light_version_of(Step step) {
   return step;
 }
 
-/// The same step of two members' sub-workflows is one, so that each learns from the other.
+/// Equal steps in the sub-workflows of a sweep's members become one step, so that they share what is learned.
 bool are_alike(const Step& one, const Step& other) {
   const auto traits = [](const Step& step) {
     const Rules& rules = step.rules();
@@ -49,31 +50,33 @@ bool are_alike(const Step& one, const Step& other) {
   return traits(one) == traits(other);
 }
 
+/// Adds fragments to a workflow. The graph is only rebuilt by `finish`.
 class Splicer {
  public:
-  explicit Splicer(Workflow& whole) : whole_(&whole), fitter_(whole), rewiring_(whole) {
+  explicit Splicer(Workflow& whole) : whole_(&whole), linker_(whole), rewiring_(whole) {
     for (const StepId step : whole.steps.ids())
       latest_steps_[{whole.steps[step].name, whole.steps[step].command == Command()}] = step;
   }
 
-  /// Throws before it changes anything.
+  /// If it throws, it has changed nothing.
   void add(Fragment fragment) {
-    const Fit fit = fitter_.fit(fragment);
+    const FragmentLinks links = linker_.link(fragment);
     first_task_ = static_cast<TaskId>(whole_->tasks.size());
     const auto first_file = static_cast<FileId>(whole_->files.size());
     add_files(fragment.workflow);
     add_edges(fragment);
     const TaskId reader = fragment.heads.front();
-    const PerTask<EdgeKinds> edge_kinds = edge_kinds_to_end_task(fragment.workflow, reader);
-    std::map<TaskId, std::vector<TaskId>> members = add_tasks(fragment, fit);
-    if (whole_->tasks[reader].role != Role::sweep) members[reader] = {add_end_task(reader, edge_kinds, fit)};
+    const PerTask<EdgeKinds> edge_kinds = kinds_of_end_edges(fragment.workflow, reader);
+    std::map<TaskId, std::vector<TaskId>> members = add_tasks(fragment, links);
+    if (whole_->tasks[reader].role != Role::sweep)
+      members[reader] = {add_end_task(reader, edge_kinds, links)};
     for (const TaskId head : fragment.heads) {
       if (whole_->tasks[head].role == Role::sweep) hand_outputs_to_members(head, members[head]);
       for (const TaskId other : fragment.heads) rewiring_.follow(head, other);
-      rewiring_.succeed(head, std::move(members[head]));
-      spend(head);
+      rewiring_.replace_parent(head, std::move(members[head]));
+      mark_expanded(head);
     }
-    fitter_.note_new(first_task_, first_file);
+    linker_.note_new(first_task_, first_file);
   }
 
   void finish() && { std::move(rewiring_).finish(); }
@@ -115,8 +118,9 @@ class Splicer {
       rewiring_.add({vertex(edge.parent), vertex(edge.child), edge.all, edge.local}, graph.edge_kinds(edge));
   }
 
-  /// The head has waited for the writers, and has borne whatever became of them, unless it skipped one that
-  /// this task needs.
+  /// Connects an input that comes from outside the fragment. The head has already waited for the writers and
+  /// checked how they ended, so the new edges only give order. The exception is a writer that the head could
+  /// do without but this task needs.
   void read_from_outside(TaskId task, const File& input, const std::vector<FileId>& outer, TaskId head,
                          std::vector<FileId>& inputs) {
     if (outer.empty()) {
@@ -135,15 +139,15 @@ class Splicer {
     }
   }
 
-  /// Completes the task's `declared_inputs`, now that the writers outside its piece are known.
-  void declare_outer_inputs(const Workflow& own, TaskId head, const Fit& fit, Task& task) const {
+  /// Completes the task's `declared_inputs`, now that the writers outside its fragment are known.
+  void declare_outer_inputs(const Workflow& own, TaskId head, const FragmentLinks& links, Task& task) const {
     const bool has_inner = !task.declared_inputs.empty();
     bool is_exact = !has_inner;
     for (const FileId input : task.inputs) {
       const File& file = own.files[input];
       if (file.writer) {
         if (!has_inner) task.declared_inputs.push_back({file.path});
-      } else if (const std::vector<FileId>& outer = fit.outer_inputs.at({head, input}); !outer.empty()) {
+      } else if (const std::vector<FileId>& outer = links.outer_inputs.at({head, input}); !outer.empty()) {
         task.declared_inputs.push_back({file.path, file.is_pattern});
         is_exact &= whole_->files[outer.front()].path == file.path;
       }
@@ -151,8 +155,8 @@ class Splicer {
     if (is_exact) task.declared_inputs = {};
   }
 
-  /// Gives them by head.
-  std::map<TaskId, std::vector<TaskId>> add_tasks(Fragment& fragment, const Fit& fit) {
+  /// Gives the new tasks, grouped by their head.
+  std::map<TaskId, std::vector<TaskId>> add_tasks(Fragment& fragment, const FragmentLinks& links) {
     Workflow& own = fragment.workflow;
     IdVector<StepId, StepId> steps;
     for (Step& step : own.steps) steps.add(add_step(std::move(step)));
@@ -160,11 +164,11 @@ class Splicer {
     for (const TaskId id : own.tasks.ids()) {
       Task task = std::move(own.tasks[id]);
       const TaskId head = fragment.head_of[task.step];
-      declare_outer_inputs(own, head, fit, task);
+      declare_outer_inputs(own, head, links, task);
       for (const FileId input : std::exchange(task.inputs, {}))
         own.files[input].writer ? task.inputs.push_back(new_files_[input])
                                 : read_from_outside(new_id(id), own.files[input],
-                                                    fit.outer_inputs.at({head, input}), head, task.inputs);
+                                                    links.outer_inputs.at({head, input}), head, task.inputs);
       sort_and_drop_repeats(task.inputs);
       task.outputs = new_ids(std::move(task.outputs));
       task.step = steps[task.step];
@@ -180,29 +184,31 @@ class Splicer {
   }
 
   void hand_outputs_to_members(TaskId sweep_task, const std::vector<TaskId>& members) {
-    const std::vector<FileId>& stand_ins = whole_->tasks[sweep_task].outputs;
-    for (std::size_t position = 0; position < stand_ins.size(); ++position) {
+    const std::vector<FileId>& placeholders = whole_->tasks[sweep_task].outputs;
+    for (std::size_t position = 0; position < placeholders.size(); ++position) {
       std::vector<FileId> outputs;
       for (const TaskId member : members) {
         const std::vector<FileId>& own = whole_->tasks[member].outputs;
         outputs.push_back(own[std::min(position, own.size() - 1)]);
       }
-      rewiring_.replace(stand_ins[position], std::move(outputs));
+      rewiring_.replace_file(placeholders[position], std::move(outputs));
     }
   }
 
-  /// The sub-workflow's own files stand in for a node-local output, and for those of the iteration before.
-  void hand_over_local(FileId old, const Fit& fit) {
-    std::vector<FileId> keepers;
-    for (const auto& [path, files] : fit.promises) {
+  /// Points the readers of `old` to the sub-workflow's own files. `old` is a node-local output, or an output
+  /// of the previous iteration.
+  void hand_over_local(FileId old, const FragmentLinks& links) {
+    std::vector<FileId> providers;
+    for (const auto& [path, files] : links.promises) {
       if (overlap(path, whole_->files[old].path))
-        std::ranges::copy(new_ids(files), std::back_inserter(keepers));
+        std::ranges::copy(new_ids(files), std::back_inserter(providers));
     }
-    rewiring_.replace(old, std::move(keepers));
+    rewiring_.replace_file(old, std::move(providers));
   }
 
-  /// A sub-workflow is skipped with the writers of its outputs, and stands if a failure in it is made up for.
-  PerTask<EdgeKinds> edge_kinds_to_end_task(const Workflow& own, TaskId start_task) const {
+  /// Gives the kinds of the edge from each task to the end task. A sub-workflow is skipped if the writers of
+  /// its outputs are, and succeeds if a handler recovers from a failure in it.
+  PerTask<EdgeKinds> kinds_of_end_edges(const Workflow& own, TaskId start_task) const {
     const Graph& graph = own.graph;
     const auto recovers = [&](Arc arc) {
       const TaskId handler = graph.is_join(arc.child) ? graph.children(arc.child).front().child : arc.child;
@@ -224,33 +230,33 @@ class Splicer {
     return edge_kinds;
   }
 
-  TaskId add_end_task(TaskId start_task, const PerTask<EdgeKinds>& parts, const Fit& fit) {
+  TaskId add_end_task(TaskId start_task, const PerTask<EdgeKinds>& parts, const FragmentLinks& links) {
     const TaskId id = whole_->tasks.add(whole_->tasks[start_task]);
     Task& end_task = whole_->tasks[id];
-    Task& spent = whole_->tasks[start_task];
+    Task& expanded = whole_->tasks[start_task];
     end_task.role = Role::subworkflow_end;
-    end_task.step = add_step(light_version_of(whole_->step_of(start_task)));
+    end_task.step = add_step(without_command(whole_->step_of(start_task)));
     end_task.inputs.clear();
     end_task.declared_inputs.clear();
     std::erase_if(end_task.outputs, [&](FileId file) { return is_node_local(whole_->files[file].path); });
-    std::erase_if(spent.outputs, [&](FileId file) { return !is_node_local(whole_->files[file].path); });
+    std::erase_if(expanded.outputs, [&](FileId file) { return !is_node_local(whole_->files[file].path); });
     for (const FileId output : end_task.outputs) whole_->files[output].writer = id;
-    for (const FileId output : spent.outputs) hand_over_local(output, fit);
+    for (const FileId output : expanded.outputs) hand_over_local(output, links);
     for (const TaskId part : parts.ids()) rewiring_.add({new_id(part), id}, parts[part]);
     rewiring_.add({start_task, id}, EdgeKind::input);
-    if (whole_->rules_of(id).loops()) prepare_next_iteration(start_task, id, fit);
-    spent.name = whole_->name_once_read(start_task);
+    if (whole_->rules_of(id).loops()) prepare_next_iteration(start_task, id, links);
+    expanded.name = whole_->name_once_read(start_task);
     return id;
   }
 
-  /// The closer reads what `until` and the next iteration may want.
-  void prepare_next_iteration(TaskId start_task, TaskId end_task, const Fit& fit) {
+  /// Gives the end task every input that `until` or the next iteration may need.
+  void prepare_next_iteration(TaskId start_task, TaskId end_task, const FragmentLinks& links) {
     std::vector<FileId>& inputs = whole_->tasks[end_task].inputs;
     for (const FileId file : whole_->inputs_of(start_task))
-      whole_->files[file].is_superseded ? hand_over_local(file, fit) : inputs.push_back(file);
+      whole_->files[file].is_superseded ? hand_over_local(file, links) : inputs.push_back(file);
     std::erase_if(whole_->tasks[start_task].inputs,
                   [&](FileId file) { return whole_->files[file].is_superseded; });
-    for (const auto& [path, files] : fit.promises)
+    for (const auto& [path, files] : links.promises)
       std::ranges::copy(new_ids(files), std::back_inserter(inputs));
     sort_and_drop_repeats(inputs);
     for (const FileId file : inputs) {
@@ -261,8 +267,8 @@ class Splicer {
     whole_->expansions.emplace(end_task, std::move(next));
   }
 
-  void spend(TaskId head) {
-    const StepId step = add_step(light_version_of(whole_->step_of(head)));
+  void mark_expanded(TaskId head) {
+    const StepId step = add_step(without_command(whole_->step_of(head)));
     Task& task = whole_->tasks[head];
     task.step = step;
     task.is_expanded = true;
@@ -271,17 +277,17 @@ class Splicer {
   }
 
   Workflow* whole_;
-  Fitter fitter_;
+  FragmentLinker linker_;
   Rewiring rewiring_;
-  /// By name, and whether it has no command.
+  /// The key is the step's name, and whether it has no command.
   std::map<std::pair<std::string, bool>, StepId> latest_steps_;
   std::unordered_map<std::string, FileId> plain_inputs_;
-  // Of the piece at hand.
+  // These belong to the fragment that is being added.
   TaskId first_task_{};
   IdVector<FileId, FileId> new_files_;
 };
 
-std::string emptiness_of(const DeferredExpansion& expansion, const ExpansionInput& expansion_input) {
+std::string why_empty(const DeferredExpansion& expansion, const ExpansionInput& expansion_input) {
   for (std::size_t index = 0; index < expansion_input.size(); ++index) {
     const Source& source = expansion.sources[index];
     if (source.kind == Source::Kind::glob && expansion_input[index].empty())
@@ -290,37 +296,36 @@ std::string emptiness_of(const DeferredExpansion& expansion, const ExpansionInpu
   return "its table has no rows";
 }
 
-/// Takes out the readings of tasks that descend from another of the readers, as a task that has stopped
-/// waiting for a parent may. They must be fitted to the graph as that parent leaves it.
-std::vector<ExpansionRequest> take_descendants(const Graph& graph,
-                                               std::vector<ExpansionRequest>& expansion_inputs) {
-  if (expansion_inputs.size() == 1) return {};
+/// Removes and gives the requests whose tasks descend from another request's task, as can happen with `join:
+/// any` or `wait`. They must be spliced later, into the graph that the ancestor's expansion leaves.
+std::vector<ExpansionRequest> take_descendants(const Graph& graph, std::vector<ExpansionRequest>& requests) {
+  if (requests.size() == 1) return {};
   PerTask<bool> is_reader(graph.vertex_count());
-  for (const ExpansionRequest& read : expansion_inputs) is_reader[read.task] = true;
+  for (const ExpansionRequest& request : requests) is_reader[request.task] = true;
   PerTask<bool> descends(graph.vertex_count());
   for (const TaskId vertex : graph.order()) {
     if (!is_reader[vertex] && !descends[vertex]) continue;
     for (const Arc arc : graph.children(vertex)) descends[arc.child] = true;
   }
   const auto later = std::ranges::stable_partition(
-      expansion_inputs, [&](const ExpansionRequest& read) { return !descends[read.task]; });
+      requests, [&](const ExpansionRequest& request) { return !descends[request.task]; });
   std::vector<ExpansionRequest> taken(std::make_move_iterator(later.begin()),
                                       std::make_move_iterator(later.end()));
-  expansion_inputs.erase(later.begin(), later.end());
+  requests.erase(later.begin(), later.end());
   return taken;
 }
 
-void splice_together(Workflow& whole, std::vector<ExpansionRequest> expansion_inputs, const Admit& admit,
+void splice_together(Workflow& whole, std::vector<ExpansionRequest> requests, const Admit& admit,
                      Splicing& result) {
-  for (const ExpansionRequest& read : expansion_inputs) retire_last_iteration(whole, read.task);
+  for (const ExpansionRequest& request : requests) retire_last_iteration(whole, request.task);
   Splicer splicer(whole);
-  for (ExpansionRequest& read : expansion_inputs) try {
-      // Else it has grown with the sweep that it follows.
-      if (whole.expansions.contains(read.task)) {
-        Fragment fragment = read_fragment(whole, read.task, read.expansion_input);
+  for (ExpansionRequest& request : requests) try {
+      // If the task has no expansion left, it was expanded with the sweep that it follows.
+      if (whole.expansions.contains(request.task)) {
+        Fragment fragment = read_fragment(whole, request.task, request.expansion_input);
         if (fragment.workflow.tasks.empty()) {
-          result.refused.push_back({read.task, Outcome::declined,
-                                    emptiness_of(whole.expansions.at(read.task), read.expansion_input)});
+          result.refused.push_back({request.task, Outcome::declined,
+                                    why_empty(whole.expansions.at(request.task), request.expansion_input)});
           continue;
         }
         admit(fragment.workflow);
@@ -330,23 +335,23 @@ void splice_together(Workflow& whole, std::vector<ExpansionRequest> expansion_in
         result.fragments.push_back(first);
         result.spent.insert(result.spent.end(), heads.begin(), heads.end());
       }
-      result.taken.push_back(std::move(read));
+      result.taken.push_back(std::move(request));
     } catch (const InputError& mistake) {
-      result.refused.push_back({read.task, Outcome::bad_workflow, mistake.what()});
+      result.refused.push_back({request.task, Outcome::bad_workflow, mistake.what()});
     }
   std::move(splicer).finish();
 }
 
 }  // namespace
 
-Splicing splice(Workflow& whole, std::vector<ExpansionRequest> expansion_inputs, const Admit& admit) {
+Splicing splice(Workflow& whole, std::vector<ExpansionRequest> requests, const Admit& admit) {
   Splicing result;
-  while (!expansion_inputs.empty() && !whole.expansions.empty()) {
-    std::vector<ExpansionRequest> later = take_descendants(whole.graph, expansion_inputs);
-    splice_together(whole, std::exchange(expansion_inputs, std::move(later)), admit, result);
+  while (!requests.empty() && !whole.expansions.empty()) {
+    std::vector<ExpansionRequest> later = take_descendants(whole.graph, requests);
+    splice_together(whole, std::exchange(requests, std::move(later)), admit, result);
   }
-  // These have grown with the sweep that they follow.
-  std::ranges::move(expansion_inputs, std::back_inserter(result.taken));
+  // Any that remain were expanded with the sweep that they follow.
+  std::ranges::move(requests, std::back_inserter(result.taken));
   return result;
 }
 

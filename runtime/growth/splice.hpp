@@ -7,33 +7,35 @@
 
 namespace weft {
 
+/// A task to expand, and what it has read.
 struct ExpansionRequest {
   TaskId task{};
   ExpansionInput expansion_input;
 };
 
+/// The result of `splice`.
 struct Splicing {
   struct Refusal {
     TaskId task{};
-    /// `declined` for an empty sweep, else `bad_workflow`.
+    /// It is `declined` for an empty sweep, and otherwise `bad_workflow`.
     Outcome outcome{};
     std::string cause;
   };
 
-  /// The readings that were taken in.
+  /// The requests that were carried out.
   std::vector<ExpansionRequest> taken;
   std::vector<Refusal> refused;
-  /// The readers, and the sweeps that grew with them.
+  /// The tasks that were replaced: those that read, and the sweeps that follow them.
   std::vector<TaskId> spent;
-  /// The first task of each piece that was added.
+  /// The first task of each fragment that was added.
   std::vector<TaskId> fragments;
 };
 
-/// Sees each piece before it is added. It may change its steps, or throw an InputError.
+/// Checks each fragment before it is added. It may change the fragment's steps, or throw an InputError.
 using Admit = std::function<void(Workflow&)>;
 
-/// Puts what each task has read in that task's place. The tasks and files that were there keep their numbers.
-/// It takes a pass over the whole workflow, however many the readings are.
-Splicing splice(Workflow& whole, std::vector<ExpansionRequest> expansion_inputs, const Admit& admit);
+/// Replaces each task by the tasks that it has read. Existing tasks and files keep their ids. Each call
+/// passes over the whole workflow, so give it many requests at once.
+Splicing splice(Workflow& whole, std::vector<ExpansionRequest> requests, const Admit& admit);
 
 }  // namespace weft

@@ -15,12 +15,12 @@
 namespace weft {
 namespace {
 
-// The bytes of a claim that are locked.
+// The holder and its agents lock these bytes of the lock file.
 constexpr off_t kHolderByte = 0;
 constexpr off_t kAgentsByte = 1;
 
 constexpr int kTouchesInTimeout = 15;
-/// No two hosts' clocks differ by more.
+/// Two hosts' clocks are assumed to differ by no more than this.
 constexpr Seconds kClockSkew{600};
 
 void lock_byte(const os::Fd& file, off_t byte, short type) {
@@ -28,7 +28,7 @@ void lock_byte(const os::Fd& file, off_t byte, short type) {
   fcntl(file.get(), F_OFD_SETLK, &range);
 }
 
-/// Empty if the file system has no locks.
+/// Gives nothing if the file system has no locks.
 std::optional<bool> is_locked(const os::Path& path, off_t byte) {
   struct flock range{.l_type = F_WRLCK, .l_start = byte, .l_len = 1};
   if (fcntl(os::open_file(path, O_RDONLY).get(), F_OFD_GETLK, &range) != 0) return std::nullopt;
@@ -55,7 +55,7 @@ int newest_number_in(const os::Path& folder) {
   return newest;
 }
 
-/// A claim, as others see it. One that is still being written counts as another host's.
+/// Reads another process's lock file. A file that is still being written counts as another host's.
 class Holder {
  public:
   Holder(const os::Path& folder, int number) : path_(folder / std::to_string(number)) {
@@ -69,15 +69,15 @@ class Holder {
     if (kernel == os::boot_id()) holds_lock_ = is_locked(path_, kHolderByte);
   }
 
-  bool has_let_go() const { return touched_.count() == 0; }
+  bool has_released() const { return touched_.count() == 0; }
   bool seems_alive() const {
-    if (has_let_go() || holds_lock_) return holds_lock_.value_or(false) && !has_let_go();
+    if (has_released() || holds_lock_) return holds_lock_.value_or(false) && !has_released();
     return age() <
            settings_.timeout + (is_locked(path_, kHolderByte).value_or(false) ? kClockSkew : Seconds{0});
   }
 
   void require_dead(const std::function<void()>& on_wait) const {
-    if (has_let_go()) return;
+    if (has_released()) return;
     const bool must_watch = !holds_lock_ && age() < settings_.timeout + kClockSkew;
     if (holds_lock_.value_or(false) ||
         (must_watch &&
@@ -88,9 +88,9 @@ class Holder {
     }
   }
 
-  /// Watching for its touches has already taken as long as that can.
+  /// For a holder on another host, `require_dead` has already waited long enough.
   void wait_for_agents(const os::Path& next_lock, const std::function<void()>& on_wait) const {
-    if (has_let_go() || !holds_lock_) return;
+    if (has_released() || !holds_lock_) return;
     const auto may_be_running = [&] {
       // Both times are the file server's.
       return settings_.has_remote_agents ? touch_time_of(next_lock) - touched_ < settings_.timeout
@@ -102,15 +102,15 @@ class Holder {
  private:
   Seconds age() const { return os::unix_now() - touched_; }
 
-  /// True if it held throughout.
+  /// Gives true if the condition held for the whole time.
   static bool wait_while(const std::function<bool()>& holds, Seconds longest,
                          const std::function<void()>& on_wait) {
-    constexpr int kLooks = 150;
-    constexpr int kWorthTelling = 15;
-    for (int look = 0; holds(); ++look) {
-      if (look == kLooks) return true;
-      if (look == kWorthTelling) on_wait();
-      std::this_thread::sleep_for(longest / kLooks);
+    constexpr int kPolls = 150;
+    constexpr int kPollsBeforeNotice = 15;
+    for (int poll = 0; holds(); ++poll) {
+      if (poll == kPolls) return true;
+      if (poll == kPollsBeforeNotice) on_wait();
+      std::this_thread::sleep_for(longest / kPolls);
     }
     return false;
   }
@@ -119,7 +119,7 @@ class Holder {
   RunLock::Settings settings_{.has_remote_agents = true};
   std::string who_ = "another weft";
   Seconds touched_{0};
-  /// Empty unless its lock can be trusted.
+  /// It is empty unless the holder ran under this kernel, where file locks can be trusted.
   std::optional<bool> holds_lock_;
 };
 
@@ -135,10 +135,10 @@ RunLock::RunLock(const os::Path& folder, Settings settings, const std::function<
     next_path_ = folder / std::to_string(number + 2);
     file_ = os::Fd(open(path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (!file_.is_open() && errno != EEXIST) os::throw_errno("cannot make " + path_.native());
-    follows_crash_ = !before->has_let_go();
+    follows_crash_ = !before->has_released();
   }
   lock_byte(file_, kHolderByte, F_WRLCK);
-  // Until the tasks of the one before are gone, this one stands for them too.
+  // Until the previous holder's tasks are gone, this file must also make others wait for them.
   const auto describe = [&](bool has_remote_agents) {
     lseek(file_.get(), 0, SEEK_SET);
     os::write_all(file_.get(),
@@ -148,15 +148,15 @@ RunLock::RunLock(const os::Path& folder, Settings settings, const std::function<
   };
   describe(follows_crash_ || settings.has_remote_agents);
   touch();
-  pulse_.emplace(settings.timeout / kTouchesInTimeout, [this] { touch(); });
+  heartbeat_.emplace(settings.timeout / kTouchesInTimeout, [this] { touch(); });
   if (!before || !follows_crash_) return;
   before->wait_for_agents(path_, on_wait);
   describe(settings.has_remote_agents);
 }
 
 RunLock::~RunLock() {
-  pulse_.reset();
-  // Time zero means that it has let go. Setting it takes no space on the disk.
+  heartbeat_.reset();
+  // A time of zero marks the lock as released. Setting it works even on a full disk.
   const std::array<timespec, 2> never{};
   futimens(file_.get(), never.data());
 }

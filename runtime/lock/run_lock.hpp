@@ -10,41 +10,44 @@
 
 namespace weft {
 
+/// Thrown if another live process has the run's lock.
 class RunInUse : public InputError {
  public:
   using InputError::InputError;
 };
 
-/// The sole right to write a run's journal and start its tasks.
+/// Gives one process the right to write a run's journal and start its tasks.
 ///
-/// Claims are files numbered from 1 in one folder, and whoever creates the next holds the run. A holder locks
-/// its file, and touches it every beat. Under the same kernel the lock tells whether it is alive. Other hosts
-/// go by the touches, as a shared file system may hide a live host's locks or keep a dead one's.
+/// Lock files are numbered from 1 in one folder, and the process that creates the next one holds the run. It
+/// locks that file and touches it regularly. On the same host, the file lock tells whether the holder is
+/// alive. Other hosts go by the touches, because a shared file system may hide a live host's locks or keep a
+/// dead host's.
 class RunLock {
  public:
   struct Settings {
-    /// Without a touch for this long, the holder is dead and its agents have ended their tasks.
+    /// If the lock file is not touched for this long, the holder is dead and its agents have ended their
+    /// tasks.
     Seconds timeout{15};
     bool has_remote_agents = false;
   };
 
-  /// Throws RunInUse if a live holder has the run. After a dead one, it waits until no task of that can be
-  /// running, and before that calls `on_wait`.
+  /// Throws RunInUse if a live process holds the lock. If a dead one does, it waits until none of that
+  /// process's tasks can be running. It calls `on_wait` if the wait is long enough to tell the user.
   RunLock(const os::Path& folder, Settings settings, const std::function<void()>& on_wait = [] {});
   RunLock(const RunLock&) = delete;
   RunLock& operator=(const RunLock&) = delete;
-  /// The holder's agents must be gone by now.
+  /// The holder's agents must have exited before this is called.
   ~RunLock();
 
   const os::Path& path() const { return path_; }
-  /// The holder before did not let go, and so may still have the journal open.
+  /// Whether the previous holder never released the lock, and so may still have the journal open.
   bool follows_crash() const { return follows_crash_; }
-  /// Throws if another has taken this holder for dead.
+  /// Throws if another process has taken this holder for dead and taken over the run.
   void confirm();
 
-  /// Whether a holder seems alive, at a glance.
+  /// Whether a holder seems to be alive. It does not wait to make sure.
   static bool is_held(const os::Path& folder);
-  /// For an agent on the holder's host: while this is open, the next holder waits.
+  /// An agent on the holder's host calls this. While the descriptor is open, the next holder waits.
   static os::Fd share(const os::Path& run_lock);
 
  private:
@@ -57,7 +60,7 @@ class RunLock {
   bool follows_crash_ = false;
   std::atomic<Seconds> touched_{};
   std::atomic<bool> is_superseded_ = false;
-  std::optional<os::PeriodicThread> pulse_;
+  std::optional<os::PeriodicThread> heartbeat_;
 };
 
 }  // namespace weft

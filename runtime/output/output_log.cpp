@@ -15,32 +15,32 @@ OutputLogWriter::OutputLogWriter(os::Path path)
 
 void OutputLogWriter::append(OutputSource source, std::string_view task_name, std::string_view bytes) try {
   if (!failure_.empty()) return;
-  const std::string piece =
+  const std::string chunk =
       fmt::format("==> {} {} {} {}\n{}\n", source.task, source.attempt, bytes.size(), task_name, bytes);
-  os::write_all(file_.get(), piece, path_.native());
-  size_ += piece.size();
+  os::write_all(file_.get(), chunk, path_.native());
+  size_ += chunk.size();
 } catch (const std::system_error& failure) {
   failure_ = failure.what();
 }
 
 void read_output_log(const os::Path& path, OutputSource source, std::uint64_t start,
                      std::optional<std::uint64_t> end,
-                     const std::function<void(std::string_view)>& on_piece) {
-  constexpr std::streamsize kLargestPiece = 1 << 24;
+                     const std::function<void(std::string_view)>& on_chunk) {
+  constexpr std::streamsize kLargestChunk = 1 << 24;
   std::ifstream file(path, std::ios::binary);
   if (!file) os::throw_errno("cannot open " + path.native());
   file.seekg(static_cast<std::streamoff>(start));
   std::string mark;
   std::string text;
-  OutputSource piece;
+  OutputSource chunk;
   std::streamsize size = 0;
-  while (file >> mark >> piece.task >> piece.attempt >> size && std::getline(file, text)) {
+  while (file >> mark >> chunk.task >> chunk.attempt >> size && std::getline(file, text)) {
     if (end && std::cmp_greater_equal(static_cast<std::streamoff>(file.tellg()), *end)) return;
-    if (mark != "==>" || size < 0 || size > kLargestPiece) break;
-    if (piece == source) {
+    if (mark != "==>" || size < 0 || size > kLargestChunk) break;
+    if (chunk == source) {
       text.resize(size);
       file.read(text.data(), size);
-      on_piece(std::string_view(text).substr(0, file.gcount()));
+      on_chunk(std::string_view(text).substr(0, file.gcount()));
     } else {
       file.seekg(size, std::ios::cur);
     }

@@ -7,10 +7,11 @@
 
 #include "base/os/files.hpp"
 
-// What all of one node's tasks printed, in one file, because a file for each task would swamp a shared
-// file system. It is a series of pieces: the line `==> TASK ATTEMPT BYTES name`, the bytes, and a newline.
+// An output log holds what all of one node's tasks printed, because a file for each task would swamp a shared
+// file system. It is a series of chunks: the line `==> TASK ATTEMPT BYTES name`, the bytes, and a newline.
 namespace weft {
 
+/// The attempt that printed a chunk.
 struct OutputSource {
   std::uint32_t task = 0;
   std::uint32_t attempt = 0;
@@ -21,20 +22,21 @@ inline os::Path output_log_path(const os::Path& folder, const std::string& node)
   return folder / (node + ".log");
 }
 
-/// Of an attempt that was a job of its own.
+/// Gives the log of an attempt that was a Slurm job of its own.
 inline os::Path output_log_path(const os::Path& folder, OutputSource source) {
   return folder / ("task-" + std::to_string(source.task) + "-" + std::to_string(source.attempt) + ".log");
 }
 
+/// Appends chunks to one output log.
 class OutputLogWriter {
  public:
   explicit OutputLogWriter(os::Path path);
 
-  /// After a failure it drops everything, so that the log ends as if it was cut short.
+  /// After a failed write it drops all further output, so the log only looks cut short.
   void append(OutputSource source, std::string_view task_name, std::string_view bytes);
-  /// Where the next piece will start.
+  /// The offset at which the next chunk will start.
   std::uint64_t size() const { return size_; }
-  /// Empty while all is well.
+  /// The error of the write that failed, or an empty string.
   const std::string& failure() const { return failure_; }
 
  private:
@@ -44,9 +46,9 @@ class OutputLogWriter {
   std::string failure_;
 };
 
-/// Calls `on_piece` with what one attempt printed, searching from `start` to `end`. The file may still be
-/// growing.
+/// Calls `on_chunk` with what one attempt printed between the offsets `start` and `end`. The file may still
+/// be growing.
 void read_output_log(const os::Path& path, OutputSource source, std::uint64_t start,
-                     std::optional<std::uint64_t> end, const std::function<void(std::string_view)>& on_piece);
+                     std::optional<std::uint64_t> end, const std::function<void(std::string_view)>& on_chunk);
 
 }  // namespace weft

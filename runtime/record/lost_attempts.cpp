@@ -10,7 +10,7 @@ namespace weft {
 
 namespace {
 
-/// Adds them to what was there before the attempt, so that they stay.
+/// Finds the files written after `dead_since`, and adds them to the output's `present` so that they stay.
 std::vector<FoundFile> take_later_files(const Disk& disk, std::int64_t dead_since,
                                         files::OutputPlan::Output& output) {
   std::set<std::string> present(output.present().begin(), output.present().end());
@@ -28,8 +28,8 @@ std::vector<FoundFile> take_later_files(const Disk& disk, std::int64_t dead_sinc
   return later;
 }
 
-/// A process that outlived its run may have written them after all. So the next attempt moves them out of its
-/// way, and each returns unless that attempt writes it anew.
+/// A process that outlived its run may have written these files after all. As accepted files, they are moved
+/// aside for the next attempt, and restored unless it writes them again.
 void note_as_accepted(std::vector<files::FileState> states, const std::string& output_path,
                       results::Result& result) {
   auto& outputs = *result.mutable_outputs();
@@ -86,7 +86,7 @@ std::vector<std::string> undo_lost_attempt(const Workspace& workspace, const std
   }
   OutputBackup backup(*workspace.disk, digests, workspace.store, began.plan());
   files::Observed observed;
-  // The user may have changed these files since, so none of them is ever removed unasked.
+  // The user may have changed these files since, so they are kept until `weft clean`.
   backup.put_back(KeptFiles::Kind::lasting, observed);
   if (!has_later_files && (earlier == nullptr || observed.outputs().empty())) {
     record.end(attempt);

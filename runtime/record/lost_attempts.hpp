@@ -4,18 +4,19 @@
 
 namespace weft {
 
-/// Undoes an open attempt whose node never did: what it wrote is kept, and the files that it moved aside
-/// return. None of its processes may be left. What came into an output folder after `dead_since`, in
-/// nanoseconds after 1970, is taken for the user's. Gives notes for the user.
+/// Cleans up after an open attempt whose node was lost: what it wrote goes to the kept files, and the files
+/// that it moved aside are restored. None of its processes may be left. A file that appeared in an output
+/// folder after `dead_since`, in nanoseconds since 1970, counts as the user's. Gives messages for the user.
 std::vector<std::string> undo_lost_attempt(const Workspace& workspace, const std::string& attempt,
                                            std::int64_t dead_since = INT64_MAX);
-/// Keeps what is moved aside for no attempt that the record knows, as after a power cut. No run may be going.
+/// Saves files that were moved aside for an attempt that the record does not know, as after a power cut. Call
+/// it only while no run is going.
 std::vector<std::string> keep_forgotten_asides(const Workspace& workspace);
 
-/// Adds what is known of the files at and under the output's path, as far as this workflow made them.
+/// Fills in the output's `own` list with the recorded files that this workflow made at and under its path.
 void add_own_files(const Record& record, const std::string& workflow, std::uint64_t key,
                    files::OutputPlan::Output& output);
-/// Replaces the result's outputs of the same paths.
+/// Adds the observed outputs to the result, in place of any with the same paths.
 void merge_outputs(const files::Observed& observed, std::uint64_t sequence, results::Result& result);
 
 }  // namespace weft

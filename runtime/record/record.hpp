@@ -14,8 +14,9 @@ namespace weft {
 
 inline constexpr std::string_view kRecordHeader = "weft record 1\n";
 
-/// Which task made which file from what, for all the workflows of one folder. It is the sum of some files of
-/// frames, each written by one process, and gathers the frames that this process is to add.
+/// The record of results: which task made which file from what, for all the workflows of one folder. It is
+/// loaded from files of frames, each written by one process. Changes are buffered as new frames for the
+/// caller to write.
 class Record {
  public:
   struct File {
@@ -25,7 +26,7 @@ class Record {
 
   struct OpenAttempt {
     results::Began began;
-    /// Of the file that holds it.
+    /// The header of the file in which the attempt began.
     results::Header header;
   };
 
@@ -34,11 +35,11 @@ class Record {
     const files::FileState* file;
   };
 
-  /// What follows damage in a file is left out. Sequence numbers start from `clock` at least. Throws an
-  /// InputError for a file of a newer weft.
+  /// A damaged file is read up to the damage. Sequence numbers start no lower than `clock`. Throws an
+  /// InputError for a file that a newer weft wrote.
   explicit Record(const std::vector<File>& files = {}, std::uint64_t clock = 0);
 
-  /// Null if there is none. It lasts until that key is forgotten.
+  /// Gives null if there is no such result. The pointer is valid until the key is forgotten.
   const results::Result* find(std::uint64_t key) const;
   auto results() const {
     return results_ | std::views::values |
@@ -46,39 +47,42 @@ class Record {
                [](const results::Result* result) -> const results::Result& { return *result; });
   }
   bool empty() const { return results_.empty(); }
-  /// By the name of the workflow's file.
+  /// `workflow` is the name of the workflow's file.
   bool has_results_of(const std::string& workflow) const;
-  /// The task that last wrote the file.
+  /// Gives the result of the task that last wrote the file.
   std::optional<Owner> owner_of(const std::string& path) const;
-  /// The same for the path and all under it, sorted.
+  /// Gives the owners of the path and of everything under it, sorted by path.
   std::vector<Owner> owners_under(const std::string& path) const;
-  /// As an input or an output; null if never.
+  /// Gives the file's state when it was last read or written, or null if it never was.
   const files::FileState* last_seen(const std::string& path) const;
-  /// By name. Their outputs may be half written, and the old ones moved aside.
+  /// The attempts that began and have not ended, by name. Their outputs may be half written, and the old
+  /// files moved aside.
   const std::map<std::string, OpenAttempt>& open_attempts() const { return open_; }
 
   std::uint64_t next_sequence() { return ++sequence_; }
   void begin(results::Began began);
-  /// It ends the attempt, if one is named.
+  /// Stores the result, and ends the attempt if one is named.
   void put(results::Result result, const std::string& attempt = {});
   void end(const std::string& attempt);
   void forget(std::uint64_t key);
   void see(const files::FileState& file);
 
-  /// The start of a file for this process's frames.
+  /// Gives the first bytes of a new file for this process's frames.
   std::string start_file(const std::string& run, std::uint64_t inode);
   bool has_unwritten() const { return !unwritten_.empty(); }
   std::string take_unwritten() { return std::exchange(unwritten_, {}); }
 
-  /// The names of the files that it was made from, and of those among them that are damaged.
+  /// These give the names of the files that were loaded, and of those that were damaged.
   const std::vector<std::string>& file_names() const { return file_names_; }
   const std::vector<std::string>& damaged_files() const { return damaged_; }
-  /// Most of its frames are outdated, or it has many files.
+  /// Whether most frames are outdated, or there are many files.
   bool is_worth_compacting() const;
-  /// One file that replaces all. No attempt may be open. It keeps the inputs for which `exists` holds.
+  /// Gives the bytes of one file that replaces all the others. No attempt may be open. An input's state is
+  /// kept only if `exists` is true of its path.
   std::string compacted(const std::function<bool(const std::string&)>& exists);
 
  private:
+  /// Says which output of which result last wrote a path.
   struct Place {
     std::uint64_t key = 0;
     std::uint64_t written = 0;
@@ -92,14 +96,15 @@ class Record {
   const std::map<std::string, Place>& places() const;
   std::optional<Owner> owner_at(const std::string& path, const Place& place) const;
 
-  /// It owns the results. To free 100,000 of them one by one would take a quarter of an idle resume.
+  /// The arena owns the results. Freeing 100,000 of them one by one would take a quarter of the time of a
+  /// resume that has nothing to run.
   std::unique_ptr<google::protobuf::Arena> arena_ = std::make_unique<google::protobuf::Arena>();
   std::unordered_map<std::uint64_t, results::Result*> results_;
   std::unordered_map<std::string, files::FileState> seen_;
   std::map<std::string, OpenAttempt> open_;
-  /// By path. Most resumes never need it, so it is made on first use.
+  /// The index by path. Most resumes never need it, so it is built on first use.
   mutable std::optional<std::map<std::string, Place>> places_;
-  /// Of the file being read or written.
+  /// The header of the file that is being read or written.
   results::Header header_;
   std::uint64_t last_order_ = 0;
   std::uint64_t sequence_ = 0;

@@ -20,7 +20,7 @@ Record RecordFolder::read() const {
       std::vector<Record::File> files;
       std::error_code missing;
       for (const os::Path& file : std::filesystem::directory_iterator(path_, missing)) {
-        // A name with a dot is a draft.
+        // A name with a dot is a temporary file that is still being written.
         if (!file.has_extension()) files.push_back({file.filename(), os::read_file(file)});
       }
       return Record(files, std::chrono::duration_cast<std::chrono::microseconds>(os::unix_now()).count());

@@ -9,9 +9,9 @@ namespace weft {
 struct Workspace {
   Disk* disk;
   Record* record;
-  /// Absolute.
+  /// The absolute path of the workflow's folder.
   std::string folder;
-  /// Where weft keeps what it moves, written like a workflow's paths.
+  /// The folder for the files that weft moves away, written like a workflow's paths.
   std::string store;
 };
 

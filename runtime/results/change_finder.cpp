@@ -25,7 +25,7 @@ std::string former_input(std::string_view path) {
 }
 std::string changed_input(std::string_view path) { return fmt::format("its input '{}' changed", path); }
 
-std::string in_words(const Upstream::Item& item, bool is_new) {
+std::string describe_change(const Upstream::Item& item, bool is_new) {
   if (item.kind == Dependency::OUTPUT) return is_new ? new_input(item.name) : changed_input(item.name);
   if (item.kind == Dependency::JOIN)
     return fmt::format("the results of {}, which it waits for, changed", item.name);
@@ -67,7 +67,7 @@ std::string ChangeFinder::change_upstream(TaskId task, const Result& result,
   for (const Dependency& dependency : result.dependencies()) {
     if (is_upstream(dependency)) recorded.emplace(key_of(dependency), &dependency);
   }
-  // A task that went ahead without a parent owes that one nothing.
+  // A task that started without a parent does not depend on that parent.
   std::erase_if(items, [&](const Upstream::Item& item) {
     const auto [first, last] = recorded.equal_range(item.key);
     return first != last &&
@@ -80,7 +80,7 @@ std::string ChangeFinder::change_upstream(TaskId task, const Result& result,
     const auto [first, last] = recorded.equal_range(item.key);
     const auto same =
         std::find_if(first, last, [&](const auto& entry) { return entry.second->version() == item.version; });
-    if (same == last) return in_words(item, first == last);
+    if (same == last) return describe_change(item, first == last);
     recorded.erase(same);
   }
   std::erase_if(recorded, [](const auto& entry) { return entry.second->version() == 0; });
@@ -140,7 +140,7 @@ std::string ChangeFinder::change_of(TaskId task, const Dependency& recorded) {
   return known->second;
 }
 
-std::string ChangeFinder::change_around(TaskId task, const Result& result, Files files) {
+std::string ChangeFinder::change_of_environment(TaskId task, const Result& result, Files files) {
   const auto is_state = [&](const Dependency& recorded) {
     const bool is_input = recorded.kind() == Dependency::INPUT;
     return is_input ? !results_->writers_of(recorded.name()).updaters.empty()

@@ -6,21 +6,21 @@
 
 namespace weft {
 
-/// Compares what a task depends on with what its result was made from. Each method names the first change for
-/// the user, and gives nothing if there is none.
+/// Compares what a task depends on now with what its result was made from. Each method describes the first
+/// change for the user, or gives an empty string if there is none.
 class ChangeFinder {
  public:
-  /// Which files count.
+  /// Selects the files that are compared.
   enum class Files : std::uint8_t {
     all,
-    /// Of a loop that is to go on: not one that it missed, and that is there now.
+    /// Leaves out files that were missing and now exist. An unfinished loop may have made them itself.
     but_new,
-    /// Of an iteration that later ones have followed: only inputs and scripts, as the rest may be the loop's
+    /// Compares only inputs and scripts. In an earlier iteration of a loop, other files may be the loop's
     /// state.
     fixed,
   };
 
-  /// Both must outlive it.
+  /// Both arguments must outlive this object.
   ChangeFinder(TaskResults& results, const TaskEnds& ends)
       : results_(&results), disk_inputs_(results, ends) {}
 
@@ -29,13 +29,14 @@ class ChangeFinder {
   std::string change_of_definition(TaskId task, const results::Result& result) const;
   std::string change_upstream(TaskId task, const results::Result& result,
                               std::vector<Upstream::Item> items) const;
-  /// Of its declared inputs that no result tells of. Its parents must have ended.
+  /// Compares the list of declared inputs that no task's result describes. The task's parents must have
+  /// ended.
   std::string change_of_input_list(TaskId task, const results::Result& result);
-  /// Of the files and variables that the result lists.
-  std::string change_around(TaskId task, const results::Result& result, Files files);
+  /// Compares the files and variables that the result lists.
+  std::string change_of_environment(TaskId task, const results::Result& result, Files files);
 
-  /// Each file is looked at once until this is called.
-  void look_afresh() { changes_.clear(); }
+  /// Each file is checked once, and the answer is cached until this is called.
+  void clear_cache() { changes_.clear(); }
 
  private:
   std::string change_of_variables(TaskId task, const results::Result& result) const;
@@ -44,7 +45,7 @@ class ChangeFinder {
 
   TaskResults* results_;
   DiskInputs disk_inputs_;
-  /// By name, kind and recorded version.
+  /// The key is the dependency's name, kind and recorded version.
   std::map<std::tuple<std::string, int, std::uint64_t>, std::string> changes_;
 };
 

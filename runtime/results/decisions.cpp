@@ -15,7 +15,7 @@ namespace {
 using results::Result;
 using Kind = RerunDecision::Kind;
 
-/// Judges each task after its parents.
+/// Decides about each task after its parents.
 class RerunDecider {
  public:
   RerunDecider(TaskResults& results, const RerunAssumptions& assumptions, Findings& findings,
@@ -35,7 +35,7 @@ class RerunDecider {
   void decide_all() {
     find_recovered_failures();
     for (const TaskId vertex : graph_->order()) {
-      hear_parents(vertex);
+      add_parent_results(vertex);
       if (!graph_->is_join(vertex)) decide(vertex);
     }
   }
@@ -59,20 +59,21 @@ class RerunDecider {
   }
 
   /// Whether the child may have to run because the parent does.
-  bool reaches(const Edge& edge) const {
+  bool is_affected_through(const Edge& edge) const {
     if (graph_->is_join(edge.parent)) return true;
     if (decisions_->rerun_decisions[edge.parent].kind == Kind::remakes)
       return may_remake_differently(*results_, edge);
-    const bool went_ahead = !graph_->is_join(edge.child) &&
-                            workflow_->rules_of(edge.child).may_start_without(graph_->edge_kinds(edge)) &&
-                            state_of(edge.child) == Result::SUCCEEDED &&
-                            state_of(edge.parent) != Result::SUCCEEDED;
-    return !went_ahead || workflow_->tasks[edge.parent].role != Role::work;
+    const bool started_early = !graph_->is_join(edge.child) &&
+                               workflow_->rules_of(edge.child).may_start_without(graph_->edge_kinds(edge)) &&
+                               state_of(edge.child) == Result::SUCCEEDED &&
+                               state_of(edge.parent) != Result::SUCCEEDED;
+    return !started_early || workflow_->tasks[edge.parent].role != Role::work;
   }
 
-  void hear_parents(TaskId vertex) {
+  void add_parent_results(TaskId vertex) {
     for (const Edge& edge : graph_->parents(vertex)) {
-      if (causes_[edge.parent] && !causes_[vertex] && reaches(edge)) causes_[vertex] = causes_[edge.parent];
+      if (causes_[edge.parent] && !causes_[vertex] && is_affected_through(edge))
+        causes_[vertex] = causes_[edge.parent];
       graph_->is_join(edge.parent)
           ? parent_results_[vertex].add(parent_results_[edge.parent])
           : parent_results_[vertex].add(graph_->edge_kinds(edge),
@@ -91,7 +92,7 @@ class RerunDecider {
     causes_[task].reset();
   }
 
-  /// For a reason of its own.
+  /// Marks the task as certain to run, whatever its parents do.
   void run(TaskId task, std::string reason) {
     if (iterations_[task] != IterationState::open && !reason.empty()) restart(task, reason);
     decisions_->rerun_decisions[task].reason = std::move(reason);
@@ -99,7 +100,8 @@ class RerunDecider {
     causes_[task] = task;
   }
 
-  /// Later iterations have written over what an earlier one left, so a loop cannot run again in part.
+  /// Later iterations have overwritten the files of earlier ones, so a loop can only run again from its
+  /// start.
   void restart(TaskId task, const std::string& reason) {
     decisions_->restarts.try_emplace(
         results_->signature(outermost_loop_around(*workflow_, task)).family,
@@ -113,16 +115,16 @@ class RerunDecider {
   }
 
   void decide(TaskId task) {
-    if (iterations_[task] != IterationState::open) decisions_->of_ended_iterations.insert(task);
+    if (iterations_[task] != IterationState::open) decisions_->in_ended_iterations.insert(task);
     if (is_running() && (*assumptions_->ended)[task].state)
       return keep_result(task, (*assumptions_->ended)[task]);
     if (is_running() && (*assumptions_->is_started)[task]) return run(task, "");
-    if (const std::optional<TaskId> cause = causes_[task]) return await(task, *cause);
+    if (const std::optional<TaskId> cause = causes_[task]) return decide_dependent(task, *cause);
 
     const Rules& rules = workflow_->rules_of(task);
-    const bool went_ahead =
+    const bool started_early =
         rules.may_start_without() && state_of(task) == Result::SUCCEEDED && finding_of(task).change.empty();
-    const TaskState next = graph_->is_plain() || went_ahead
+    const TaskState next = graph_->is_plain() || started_early
                                ? TaskState::running
                                : evaluate_trigger(parent_results_[task], rules.takes_any);
     if (next != TaskState::running) return keep_result(task, next);
@@ -130,18 +132,18 @@ class RerunDecider {
     workflow_->tasks[task].role == Role::work ? decide_command(task) : decide_expander(task);
   }
 
-  /// It waits for a task that runs.
-  void await(TaskId task, TaskId cause) {
-    const bool has_own = workflow_->tasks[task].role == Role::work;
+  /// Decides about a task that depends on `cause`, which must run.
+  void decide_dependent(TaskId task, TaskId cause) {
+    const bool has_command = workflow_->tasks[task].role == Role::work;
     if (is_running()) {
       decisions_->is_certain[task] =
-          !has_own || results_->usable(task) == nullptr ||
+          !has_command || results_->usable(task) == nullptr ||
           (assumptions_->is_certain->contains(task) && (*assumptions_->is_certain)[task]);
-    } else if (std::string reason = has_own ? check_.own_reason_to_run(task) : ""; !reason.empty()) {
+    } else if (std::string reason = has_command ? check_.own_reason_to_run(task) : ""; !reason.empty()) {
       run(task, std::move(reason));
     } else {
       decisions_->is_certain[task] = workflow_->expansions.contains(task);
-      if (has_own) decisions_->rerun_decisions[task].reason = waiting_reason(*workflow_, cause);
+      if (has_command) decisions_->rerun_decisions[task].reason = waiting_reason(*workflow_, cause);
     }
   }
 
@@ -162,16 +164,16 @@ class RerunDecider {
 
   void decide_unfinished(TaskId task, const ResultCheck::Finding& finding) {
     run(task, finding.change.empty() ? "it failed" : finding.change);
-    RerunDecision& rerun_decision = decisions_->rerun_decisions[task];
-    rerun_decision.iterations_done = finding.goes_on_after.value_or(0);
-    // The next job fails it again at once, so what has followed from its failure stands.
+    RerunDecision& decision = decisions_->rerun_decisions[task];
+    decision.iterations_done = finding.resumes_after.value_or(0);
+    // The next job fails it again at once, so the results that followed from its failure stay valid.
     if (graph_->is_plain() || !assumptions_->failed_for_good.contains(workflow_->tasks[task].name)) return;
-    rerun_decision.end_states = EndState::failed;
+    decision.end_states = EndState::failed;
     decisions_->ends[task] = check_.upstream().end_of(task, TaskState::failed);
     causes_[task].reset();
   }
 
-  /// Of a task that reads a glob, a table or a sub-workflow, or closes one.
+  /// Decides about a task that reads a glob, a table or a sub-workflow, or that ends a sub-workflow.
   void decide_expander(TaskId task) {
     const Role role = workflow_->tasks[task].role;
     if (assumptions_->empty_sweeps.contains(task)) return keep_result(task, TaskState::skipped);
@@ -189,7 +191,7 @@ class RerunDecider {
     if (is_unchanged && state == Result::SUCCEEDED && role == Role::subworkflow_end)
       return decide_end_task(task);
     if (role == Role::sweep || (is_unchanged && state == Result::HAS_READ))
-      decisions_->readable.push_back(task);
+      decisions_->expandable.push_back(task);
     run(task, role == Role::sweep || state == Result::UNFINISHED ? "" : finding_of(task).change);
   }
 
@@ -203,7 +205,7 @@ class RerunDecider {
     for (const FileId id :
          results_->is_of_this_round(*result) ? std::span<const FileId>() : workflow_->tasks[task].outputs) {
       const File& file = workflow_->files[id];
-      // None of its tasks says that it writes this, so all must run.
+      // No task of the sub-workflow declares this output, so all of them must run.
       if (!file.is_updated && results_->writers_of(file.path).makers.empty() &&
           !results_->disk().stat(file.path))
         restart(task, fmt::format("its output '{}' is missing", file.path));
@@ -219,16 +221,15 @@ class RerunDecider {
   ResultCheck check_;
   PerTask<IterationState> iterations_;
   PerTask<bool> is_recovered_;
-  /// A task that must run, and that this vertex is or waits for.
+  /// For each vertex, a task that must run and that the vertex is or depends on.
   PerTask<std::optional<TaskId>> causes_;
   PerTask<ParentResults> parent_results_;
 };
 
-/// DAGMan's FINAL node tells how the whole run went.
+/// DAGMan's FINAL node reports on the whole run, so it runs if anything else does.
 void run_last_task_if_any_runs(const Workflow& workflow, Decisions& decisions) {
-  if (std::ranges::all_of(decisions.rerun_decisions, [](const RerunDecision& rerun_decision) {
-        return rerun_decision.kind == Kind::up_to_date;
-      }))
+  if (std::ranges::all_of(decisions.rerun_decisions,
+                          [](const RerunDecision& decision) { return decision.kind == Kind::up_to_date; }))
     return;
   for (const TaskId task : workflow.tasks.ids()) {
     if (!workflow.rules_of(task).is_last || !decisions.is_up_to_date(task)) continue;

@@ -8,20 +8,21 @@
 
 namespace weft {
 
-/// What to do about each task of a workflow, by the record and the disk.
+/// Says for each task of a workflow whether it must run, going by the record and the disk.
 struct Decisions {
   PerTask<RerunDecision> rerun_decisions;
-  /// Of the tasks that stand, or only remake an output.
+  /// How the tasks ended that are up to date or only remake an output.
   TaskEnds ends;
-  /// It runs whatever the tasks before it give. Any other that does not stand may yet turn out to.
+  /// Whether the task runs whatever its parents produce. Any other task that is to run may yet prove up to
+  /// date.
   PerTask<bool> is_certain;
-  /// The outputs of each task that are gone, and not missed unless a task that runs needs them.
+  /// Each task's outputs that are gone, but are made again only if a running task needs them.
   std::map<TaskId, std::vector<FileId>> lost;
-  /// Globs, tables and sub-workflows that can be read now, as all before them stands.
-  std::vector<TaskId> readable;
-  /// The tasks of those iterations of loops that have ended.
-  std::set<TaskId> of_ended_iterations;
-  /// Sub-workflows that must run again from their start, by family, and why.
+  /// The globs, tables and sub-workflows that can be expanded now, because all their parents are up to date.
+  std::vector<TaskId> expandable;
+  /// The tasks that belong to finished iterations of loops.
+  std::set<TaskId> in_ended_iterations;
+  /// The sub-workflows that must run again from their start, by `Signature::family`, each with the reason.
   std::map<std::uint64_t, std::string> restarts;
 
   bool is_up_to_date(TaskId task) const {
@@ -29,25 +30,27 @@ struct Decisions {
   }
 };
 
-/// What a decision takes as given.
+/// The facts that `decide_reruns` takes from its caller.
 struct RerunAssumptions {
   IsSaved is_saved = [](const File&, const results::Result&) { return false; };
-  /// The names of the tasks that an earlier job of the run has given up, and that stay failed.
+  /// The names of the tasks that failed for good in an earlier job of this run.
   std::set<std::string> failed_for_good;
   /// Sweeps that have no members.
   std::set<TaskId> empty_sweeps;
   std::map<std::uint64_t, std::string> restarts;
 
-  // During a run: the tasks that have ended, those that have been let start, and those that are sure to be.
+  // These are set only during a run. They give the tasks that have ended, that have been allowed to start,
+  // and that are certain to run.
   const TaskEnds* ended = nullptr;
   const PerTask<bool>* is_started = nullptr;
   const PerTask<bool>* is_certain = nullptr;
 };
 
-/// What has been found of each task whose parents have ended. It saves a later decision the looking.
+/// Caches the check of each task whose parents have ended, so that a later pass need not look at the disk
+/// again.
 using Findings = PerTask<std::optional<ResultCheck::Finding>>;
 
-/// It takes a pass over the workflow.
+/// Decides which tasks must run. It passes over the whole workflow.
 Decisions decide_reruns(TaskResults& results, const RerunAssumptions& assumptions, Findings& findings);
 
 }  // namespace weft

@@ -65,7 +65,7 @@ std::vector<Dependency> DiskInputs::of(TaskId task) {
       add_input(Dependency::OTHER_MATCHES, input.path, input.is_pattern, inputs);
   }
 
-  // A sub-workflow is read anew by every resume.
+  // The sub-workflow's own file is left out, because every resume reads it again.
   const auto expansion = workflow.expansions.find(task);
   std::set<std::pair<int, std::string>> seen;
   if (expansion != workflow.expansions.end())
@@ -82,7 +82,7 @@ bool DiskInputs::is_output_file(const std::string& path) {
   if (!owner)
     return !writers.outer.empty() || !writers.updaters.empty() ||
            (!writers.makers.empty() && !results_->disk().stat(path).value_or(FileInfo{}).is_folder());
-  // Only a plain file has a time. The user may have files in a folder.
+  // Only a plain file has a recorded time. A folder does not count, as the user may have files in it.
   const bool is_declared =
       !writers.makers.empty() || !writers.updaters.empty() || results_->task_of(*owner->result);
   return owner->file->modified() != 0 && is_declared;

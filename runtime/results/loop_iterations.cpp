@@ -12,7 +12,7 @@ using results::Result;
 IterationState state_of_iteration(const TaskResults& results, TaskId end_task) {
   const Result* const end = results.usable(end_task);
   const Result* const start = results.usable(reader_before(results.workflow(), end_task));
-  // Else it is left over from an earlier run of the loop.
+  // An end that is older than the start is left over from an earlier run of the loop.
   if (end == nullptr || start == nullptr || end->ended() < start->ended()) return IterationState::open;
   if (end->state() == Result::HAS_READ) return IterationState::followed;
   return end->state() == Result::SUCCEEDED ? IterationState::last : IterationState::open;

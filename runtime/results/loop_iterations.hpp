@@ -4,21 +4,22 @@
 
 namespace weft {
 
-/// Of the iteration that a task belongs to, in a loop over a sub-workflow.
+/// The state of the iteration that a task belongs to, in a loop over a sub-workflow.
 enum class IterationState : std::uint8_t {
-  /// It has not ended, or the task is in no such loop.
+  /// The iteration has not ended, or the task is in no such loop.
   open,
-  /// The loop ended with it.
+  /// The loop ended with this iteration.
   last,
-  /// Another was to follow it.
+  /// The loop went on to another iteration.
   followed,
 };
 
-/// By the record.
+/// Works out each task's state from the record.
 PerTask<IterationState> iteration_states_of(const TaskResults& results);
-/// The task that closes that loop's iteration. If there is none, the task itself.
+/// Gives the end task of the outermost loop's iteration that contains the task, or the task itself if there
+/// is none.
 TaskId outermost_loop_around(const Workflow& workflow, TaskId task);
-/// The task that read the sub-workflow or iteration that this one closes.
+/// Gives the task that read the sub-workflow or iteration that `end_task` ends.
 TaskId reader_before(const Workflow& workflow, TaskId end_task);
 
 }  // namespace weft

@@ -10,6 +10,8 @@ namespace {
 
 using Kind = RerunDecision::Kind;
 
+/// Works backwards from the tasks that run to the lost outputs that they need, and forwards from each remade
+/// task to the children that it may affect.
 class NeededOutputs {
  public:
   NeededOutputs(TaskResults& results, const RerunAssumptions& assumptions, const Findings& findings,
@@ -20,18 +22,18 @@ class NeededOutputs {
         findings_(&findings),
         decisions_(&decisions),
         join_needs_(workflow_->joined_inputs.size()),
-        is_join_reached_(workflow_->joined_inputs.size()) {}
+        is_join_marked_(workflow_->joined_inputs.size()) {}
 
   void remake_all() {
     for (const TaskId task : workflow_->tasks.ids()) {
       if (!decisions_->is_up_to_date(task)) unvisited_.push_back(task);
     }
-    remake_results();
+    remake_final_outputs();
     while (!unvisited_.empty()) {
       const TaskId task = unvisited_.back();
       unvisited_.pop_back();
       need_inputs_of(task);
-      reach_children_of(task);
+      mark_children_of(task);
       if (workflow_->tasks[task].role == Role::work && !workflow_->graph.is_plain()) need_other_writers(task);
     }
   }
@@ -41,8 +43,8 @@ class NeededOutputs {
 
   TaskId writer_of(FileId file) const { return workflow_->files[file].writer.value_or(TaskId{}); }
 
-  /// Those that no task need read, and that no later writer has replaced.
-  void remake_results() {
+  /// Remakes the lost outputs that are wanted for their own sake, unless a later writer has replaced them.
+  void remake_final_outputs() {
     IdVector<FileId, bool> is_read(workflow_->files.size());
     for (const TaskId vertex : workflow_->graph.vertices()) {
       for (const FileId file : workflow_->own_inputs(vertex)) is_read[file] = true;
@@ -59,7 +61,7 @@ class NeededOutputs {
     }
   }
 
-  /// It is temp, or a task that has written it since will see to it.
+  /// Whether the file is temporary, or a task that wrote it later is responsible for it.
   bool is_accounted_for(FileId id) const {
     const TaskResults::Writers& writers = results_->writers_of(workflow_->files[id].path);
     const auto has_it = [&](FileId other) {
@@ -73,10 +75,10 @@ class NeededOutputs {
   }
 
   void remake(TaskId task, std::string reason, bool is_certain) {
-    RerunDecision& rerun_decision = decisions_->rerun_decisions[task];
-    if (rerun_decision.kind != Kind::up_to_date && (!is_certain || decisions_->is_certain[task])) return;
-    if (rerun_decision.kind == Kind::up_to_date) rerun_decision.kind = Kind::remakes;
-    rerun_decision.reason = std::move(reason);
+    RerunDecision& decision = decisions_->rerun_decisions[task];
+    if (decision.kind != Kind::up_to_date && (!is_certain || decisions_->is_certain[task])) return;
+    if (decision.kind == Kind::up_to_date) decision.kind = Kind::remakes;
+    decision.reason = std::move(reason);
     decisions_->is_certain[task] = is_certain;
     unvisited_.push_back(task);
   }
@@ -117,11 +119,12 @@ class NeededOutputs {
     }
   }
 
-  /// An update starts from a fresh file unless it was cut short, and a fresh file needs every update again.
+  /// An update needs the file made afresh unless the update was interrupted, and a fresh file needs every
+  /// update again.
   void need_other_writers(TaskId task) {
     const std::optional<ResultCheck::Finding>& finding = (*findings_)[task];
-    if (finding && finding->goes_on_after && decisions_->is_certain[task] && updates_any(task) &&
-        !is_reset_.contains(task))
+    if (finding && finding->resumes_after && decisions_->is_certain[task] && updates_any(task) &&
+        !reset_updaters_.contains(task))
       return;
     for (const FileId id : workflow_->tasks[task].outputs) {
       const File& file = workflow_->files[id];
@@ -131,8 +134,8 @@ class NeededOutputs {
         if (maker != id && !workflow_->files[maker].is_superseded) need(maker, task);
       }
       for (const FileId update : file.is_updated ? std::span<const FileId>() : writers.updaters) {
-        is_reset_.insert(writer_of(update));
-        reach(writer_of(update), task);
+        reset_updaters_.insert(writer_of(update));
+        mark_affected(writer_of(update), task);
       }
     }
   }
@@ -142,38 +145,38 @@ class NeededOutputs {
                                [&](FileId file) { return workflow_->files[file].is_updated; });
   }
 
-  void reach_children_of(TaskId task) {
+  void mark_children_of(TaskId task) {
     const Graph& graph = workflow_->graph;
-    // The judge has seen to the children of those that it found must run.
+    // RerunDecider has already handled the children of the tasks that it found must run.
     const bool is_remade = decisions_->rerun_decisions[task].kind == Kind::remakes;
-    if (!is_remade && !reached_.contains(task)) return;
-    const TaskId cause = is_remade ? task : reached_.at(task);
+    if (!is_remade && !affected_by_.contains(task)) return;
+    const TaskId cause = is_remade ? task : affected_by_.at(task);
     for (const Arc arc : graph.children(task)) {
       if (is_remade && !may_remake_differently(*results_, graph.edge(arc))) continue;
       if (!graph.is_join(arc.child)) {
-        reach(arc.child, cause);
-      } else if (!is_join_reached_[graph.number_of_join(arc.child)]) {
-        is_join_reached_[graph.number_of_join(arc.child)] = true;
-        for (const Arc onward : graph.children(arc.child)) reach(onward.child, cause);
+        mark_affected(arc.child, cause);
+      } else if (!is_join_marked_[graph.number_of_join(arc.child)]) {
+        is_join_marked_[graph.number_of_join(arc.child)] = true;
+        for (const Arc onward : graph.children(arc.child)) mark_affected(onward.child, cause);
       }
     }
   }
 
-  /// The task may have to run, depending on what `cause` gives.
-  void reach(TaskId task, TaskId cause) {
-    RerunDecision& rerun_decision = decisions_->rerun_decisions[task];
+  /// Marks the task as one that may have to run, depending on what `cause` produces.
+  void mark_affected(TaskId task, TaskId cause) {
+    RerunDecision& decision = decisions_->rerun_decisions[task];
     const results::Result* const result = results_->usable(task);
     const bool has_ended = assumptions_->ended != nullptr && (*assumptions_->ended)[task].state;
-    const bool is_fixed =
-        result != nullptr && results_->is_of_this_round(*result) && !is_reset_.contains(task);
-    if (is_reset_.contains(task)) rerun_decision.iterations_done = 0;
-    if (rerun_decision.kind == Kind::runs || has_ended || is_fixed || workflow_->tasks[task].is_expanded ||
-        decisions_->of_ended_iterations.contains(task))
+    const bool is_final =
+        result != nullptr && results_->is_of_this_round(*result) && !reset_updaters_.contains(task);
+    if (reset_updaters_.contains(task)) decision.iterations_done = 0;
+    if (decision.kind == Kind::runs || has_ended || is_final || workflow_->tasks[task].is_expanded ||
+        decisions_->in_ended_iterations.contains(task))
       return;
-    if (rerun_decision.kind == Kind::up_to_date) rerun_decision.reason = waiting_reason(*workflow_, cause);
-    rerun_decision = {Kind::runs, std::move(rerun_decision.reason)};
+    if (decision.kind == Kind::up_to_date) decision.reason = waiting_reason(*workflow_, cause);
+    decision = {Kind::runs, std::move(decision.reason)};
     decisions_->ends[task] = {};
-    reached_[task] = cause;
+    affected_by_[task] = cause;
     unvisited_.push_back(task);
   }
 
@@ -184,11 +187,11 @@ class NeededOutputs {
   Decisions* decisions_;
   std::vector<TaskId> unvisited_;
   std::vector<Need> join_needs_;
-  std::vector<bool> is_join_reached_;
-  /// Each with the remade task that leads to it.
-  std::map<TaskId, TaskId> reached_;
-  /// Tasks that update a file which is made afresh.
-  std::set<TaskId> is_reset_;
+  std::vector<bool> is_join_marked_;
+  /// Maps each task that may have to run to the remade task that causes this.
+  std::map<TaskId, TaskId> affected_by_;
+  /// The tasks that update a file which is made afresh.
+  std::set<TaskId> reset_updaters_;
 };
 
 }  // namespace

@@ -15,8 +15,8 @@ struct Mismatch {
   bool is_missing = false;
 };
 
-/// Within one run a later task may have changed a file on purpose, so there it need only not be emptied, as a
-/// power cut leaves it.
+/// Within one run, a later task may have changed a file on purpose. So without `needs_content`, a file only
+/// counts as changed if it is missing or has become empty, as after a power cut.
 std::optional<Mismatch> first_mismatch(TaskResults& results, const files::Output& output,
                                        bool needs_content) {
   if (output.is_folder() && !results.disk().stat(output.path())) return Mismatch{output.path(), true};
@@ -29,7 +29,7 @@ std::optional<Mismatch> first_mismatch(TaskResults& results, const files::Output
   return std::nullopt;
 }
 
-/// Whether one of these files' writers has been at the path since the result's task.
+/// Whether the writer of one of these files has run since the result was made.
 bool is_written_later(const TaskResults& results, const std::vector<FileId>& files, const Result& result) {
   return std::ranges::any_of(files, [&](FileId id) {
     const File& file = results.workflow().files[id];
@@ -97,7 +97,7 @@ OutputCheck check_outputs(TaskResults& results, TaskId task, const Result& resul
   return check;
 }
 
-bool has_its_files(const Disk& disk, const Result& result) {
+bool are_outputs_present(const Disk& disk, const Result& result) {
   return std::ranges::all_of(result.outputs(), [&](const files::Output& output) {
     return output.files().empty() || disk.stat(output.path());
   });

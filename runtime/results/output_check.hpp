@@ -4,22 +4,22 @@
 
 namespace weft {
 
-/// How the outputs of a task's success are now.
+/// The present state of the outputs of a task that has succeeded.
 struct OutputCheck {
-  /// Why the task must run again in any case. Empty if it need not.
+  /// Why the task must run again in any case, or an empty string.
   std::string fault;
-  /// Outputs that are gone as they were meant to go, and are made again only if they are needed: temp and
-  /// node-local files, and those that another task has written over.
+  /// Outputs that are gone for a good reason, and are made again only if they are needed: temporary and
+  /// node-local files, and those that another task has overwritten.
   std::vector<FileId> lost;
 };
 
 /// Whether a node-local output of this result is in the run's folder of saved files.
 using IsSaved = std::function<bool(const File&, const results::Result&)>;
 
-/// With `is_past`, later iterations of a loop have followed it.
+/// `is_past` says that later iterations of a loop have followed the task.
 OutputCheck check_outputs(TaskResults& results, TaskId task, const results::Result& result,
                           const IsSaved& is_saved, bool is_past);
-/// Whether a loop or an update that was cut short still has all that it left.
-bool has_its_files(const Disk& disk, const results::Result& result);
+/// Whether the files that an interrupted loop or update left are all still there.
+bool are_outputs_present(const Disk& disk, const results::Result& result);
 
 }  // namespace weft

@@ -10,8 +10,9 @@ using results::Result;
 using Files = ChangeFinder::Files;
 
 std::string ResultCheck::lack_of_result(TaskId task) {
-  const Result* const namesake = results_->scope().resumes ? results_->namesake(task) : nullptr;
-  const std::string change = namesake == nullptr ? "" : changes_.change_of_definition(task, *namesake);
+  const Result* const result_by_name = results_->scope().resumes ? results_->result_by_name(task) : nullptr;
+  const std::string change =
+      result_by_name == nullptr ? "" : changes_.change_of_definition(task, *result_by_name);
   return change.empty() ? std::string(kNoResultYet) : change;
 }
 
@@ -27,7 +28,7 @@ std::string ResultCheck::change_of(TaskId task, const Result& result, Files file
   }
   change = changes_.change_upstream(task, result, items);
   if (change.empty() && files != Files::fixed) change = changes_.change_of_input_list(task, result);
-  return change.empty() ? changes_.change_around(task, result, files) : change;
+  return change.empty() ? changes_.change_of_environment(task, result, files) : change;
 }
 
 std::optional<int> ResultCheck::progress_of(TaskId task, const Result& result) {
@@ -41,20 +42,20 @@ std::optional<int> ResultCheck::progress_of(TaskId task, const Result& result) {
            });
   };
   const std::vector<FileId>& outputs = workflow.tasks[task].outputs;
-  if (std::ranges::any_of(outputs, is_made_afresh) || !has_its_files(results_->disk(), result))
+  if (std::ranges::any_of(outputs, is_made_afresh) || !are_outputs_present(results_->disk(), result))
     return std::nullopt;
   if (!workflow.rules_of(task).loops()) {
     const bool is_same = std::ranges::any_of(outputs, is_updated) &&
                          changes_.change_of_definition(task, result).empty() &&
                          changes_.change_upstream(task, result, upstream_.items_of(task)).empty() &&
-                         changes_.change_around(task, result, Files::but_new).empty();
+                         changes_.change_of_environment(task, result, Files::but_new).empty();
     return is_same ? std::optional(0) : std::nullopt;
   }
   const auto iterations = static_cast<int>(result.iterations());
-  const bool can_go_on = iterations > 0 && iterations < workflow.rules_of(task).most_iterations &&
-                         !workflow.has_local_output(task);
-  return can_go_on && change_of(task, result, Files::but_new).empty() ? std::optional(iterations)
-                                                                      : std::nullopt;
+  const bool can_resume = iterations > 0 && iterations < workflow.rules_of(task).most_iterations &&
+                          !workflow.has_local_output(task);
+  return can_resume && change_of(task, result, Files::but_new).empty() ? std::optional(iterations)
+                                                                       : std::nullopt;
 }
 
 ResultCheck::Finding ResultCheck::examine(TaskId task, bool is_past) {
@@ -63,7 +64,7 @@ ResultCheck::Finding ResultCheck::examine(TaskId task, bool is_past) {
   const bool is_work = results_->workflow().tasks[task].role == Role::work;
   Finding finding;
   if (is_work && (result->state() == Result::UNFINISHED || result->state() == Result::FAILED))
-    finding.goes_on_after = progress_of(task, *result);
+    finding.resumes_after = progress_of(task, *result);
   finding.change = result->state() == Result::UNFINISHED
                        ? "it had not finished"
                        : change_of(task, *result, is_past ? Files::fixed : Files::all);
@@ -79,7 +80,7 @@ std::string ResultCheck::own_reason_to_run(TaskId task) {
   if (result->state() == Result::FAILED) return "it failed";
   std::string change = changes_.change_of_definition(task, *result);
   if (!change.empty() || results_->is_of_this_round(*result)) return change;
-  change = changes_.change_around(task, *result, Files::all);
+  change = changes_.change_of_environment(task, *result, Files::all);
   const bool has_outputs =
       result->state() == Result::SUCCEEDED && results_->workflow().tasks[task].role == Role::work;
   return change.empty() && has_outputs ? check_outputs(*results_, task, *result, is_saved_, false).fault

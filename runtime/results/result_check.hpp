@@ -5,18 +5,19 @@
 
 namespace weft {
 
-/// Whether the latest result of a task still holds, given how its parents have ended.
+/// Checks whether a task's latest result is still valid, given how its parents have ended.
 class ResultCheck {
  public:
   struct Finding {
-    /// Why the task must run. Empty if its result holds, but perhaps for its outputs.
+    /// Why the task must run. It is empty if the result is valid, apart from what `outputs` says.
     std::string change;
     OutputCheck outputs;
-    /// It was cut short, and can go on from the files that it left: after these iterations, if it is a loop.
-    std::optional<int> goes_on_after;
+    /// It is set if the task was interrupted and can continue from its files. For a loop, it counts the
+    /// iterations that are done.
+    std::optional<int> resumes_after;
   };
 
-  /// Both must outlive it.
+  /// The results and the ends must outlive this object.
   ResultCheck(TaskResults& results, const TaskEnds& ends, IsSaved is_saved)
       : results_(&results),
         upstream_(results, ends),
@@ -26,9 +27,10 @@ class ResultCheck {
   Upstream& upstream() { return upstream_; }
   ChangeFinder& changes() { return changes_; }
 
-  /// Its parents must have ended. With `is_past`, later iterations of a loop have followed it.
+  /// The task's parents must have ended. `is_past` says that later iterations of a loop have followed the
+  /// task.
   Finding examine(TaskId task, bool is_past = false);
-  /// What makes it run whatever its parents will do. Empty if nothing does.
+  /// Says why the task must run whatever its parents will do, or gives an empty string.
   std::string own_reason_to_run(TaskId task);
 
  private:

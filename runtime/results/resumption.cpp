@@ -33,18 +33,18 @@ bool Resumption::grow(const Admit& admit) {
   for (std::set<TaskId> tried;;) {
     decisions_ = decide_reruns(*results_, assumptions_, findings);
     if (has_new_restart()) return false;
-    std::vector<ExpansionRequest> expansion_inputs;
-    for (const TaskId task : decisions_.readable) {
+    std::vector<ExpansionRequest> requests;
+    for (const TaskId task : decisions_.expandable) {
       if (auto expansion_input = tried.insert(task).second ? expansion_input_of(task) : std::nullopt)
-        expansion_inputs.push_back({task, std::move(*expansion_input)});
+        requests.push_back({task, std::move(*expansion_input)});
     }
-    if (expansion_inputs.empty()) break;
+    if (requests.empty()) break;
 
-    // What has a mistake is read again during the run, which reports it.
-    Splicing splicing = splice(*workflow_, std::move(expansion_inputs), admit);
+    // An expansion that has a mistake is tried again during the run, which reports it.
+    Splicing splicing = splice(*workflow_, std::move(requests), admit);
     results_->take_new_tasks();
-    for (ExpansionRequest& read : splicing.taken)
-      expansion_inputs_[read.task] = std::move(read.expansion_input);
+    for (ExpansionRequest& request : splicing.taken)
+      expansion_inputs_[request.task] = std::move(request.expansion_input);
     for (const Splicing::Refusal& refusal : splicing.refused) {
       if (refusal.outcome == Outcome::declined) assumptions_.empty_sweeps.insert(refusal.task);
     }
@@ -84,14 +84,15 @@ std::optional<ExpansionInput> Resumption::expansion_input_of(TaskId task) const 
   const bool is_of_loop = workflow_->tasks[task].role != Role::sweep && workflow_->rules_of(task).loops();
   const bool may_be_gone = std::ranges::any_of(workflow_->inputs_of(task),
                                                [&](FileId file) { return workflow_->files[file].is_temp; });
-  const bool is_as_read = has_read && (results_->is_of_this_round(*result) || is_of_loop ||
-                                       decisions_.of_ended_iterations.contains(task));
-  if (auto now = results_->scope().resumes && !is_as_read && !may_be_gone ? read_now(task) : std::nullopt)
+  const bool must_use_recorded = has_read && (results_->is_of_this_round(*result) || is_of_loop ||
+                                              decisions_.in_ended_iterations.contains(task));
+  if (auto now =
+          results_->scope().resumes && !must_use_recorded && !may_be_gone ? read_now(task) : std::nullopt)
     return now;
 
   const bool is_local =
       std::ranges::any_of(workflow_->expansions.at(task).sources, is_node_local, &Source::path);
-  if (!has_read || !(is_as_read || may_be_gone || is_local) || !is_newer_than_parents(task, *result))
+  if (!has_read || !(must_use_recorded || may_be_gone || is_local) || !is_newer_than_parents(task, *result))
     return std::nullopt;
   return ExpansionInput(result->expansion_input().begin(), result->expansion_input().end());
 }

@@ -7,11 +7,11 @@
 
 namespace weft {
 
-/// Where a run starts from: its workflow, grown as far as the results that stand allow, and what is left to
-/// do.
+/// The starting point of a run: its workflow, expanded as far as the valid results allow, and the decision
+/// about each task.
 class Resumption {
  public:
-  /// It grows the workflow in place. `admit` sees what it grows by.
+  /// It expands the workflow in place, and passes each fragment to `admit`.
   Resumption(
       std::shared_ptr<Workflow> workflow, const Workspace& workspace, const TaskResults::Scope& scope,
       RerunAssumptions assumptions = {}, const Admit& admit = [](Workflow&) {});
@@ -19,13 +19,14 @@ class Resumption {
   const std::shared_ptr<Workflow>& workflow() const { return workflow_; }
   TaskResults& results() const { return *results_; }
   const Decisions& decisions() const { return decisions_; }
-  /// By family, the sub-workflows whose tasks must all run again.
+  /// The sub-workflows whose tasks must all run again, by `Signature::family`, each with the reason.
   const std::map<std::uint64_t, std::string>& restarts() const { return assumptions_.restarts; }
-  /// What it has grown by.
+  /// What each expanded task has read.
   const std::map<TaskId, ExpansionInput>& expansion_inputs() const { return expansion_inputs_; }
 
  private:
-  /// False if a sub-workflow must start over, and so must the growing.
+  /// Gives false if a sub-workflow must start over. The workflow must then be expanded again from the
+  /// beginning.
   bool grow(const Admit& admit);
   std::optional<ExpansionInput> expansion_input_of(TaskId task) const;
   std::optional<ExpansionInput> read_now(TaskId task) const;

@@ -41,7 +41,7 @@ std::optional<TaskId> TaskResults::task_of(const Result& result) const {
   return task == tasks_.end() ? std::nullopt : std::optional(task->second);
 }
 
-const Result* TaskResults::namesake(TaskId task) {
+const Result* TaskResults::result_by_name(TaskId task) {
   if (!keys_by_name_) {
     auto& keys = keys_by_name_.emplace();
     for (const results::Result& result : record().results()) {
@@ -74,7 +74,7 @@ void TaskResults::for_each_holder(const std::string& path, const std::function<v
     const Writers& writers = writers_of(holder);
     for (const FileId file : writers.makers) visit(whole_->files[file]);
     for (const FileId file : writers.outer) visit(whole_->files[file]);
-    // A whole sweep may update one file, and the last stands for them all.
+    // A whole sweep may update one file, so only the last updater is visited.
     if (!writers.updaters.empty()) visit(whole_->files[writers.updaters.back()]);
   }
 }

@@ -11,7 +11,7 @@ namespace {
 
 using files::Dependency;
 
-/// Of the files in an output folder that the input names.
+/// Gives the version of those files in an output folder that the input covers.
 std::uint64_t version_of_part(const files::Output& folder, const DeclaredInput& input) {
   const std::string start(input.is_pattern ? fixed_start_of(input.path) : input.path);
   const auto path_of = [](const files::FileState& file) -> const std::string& { return file.path(); };
@@ -93,9 +93,9 @@ Upstream::Item Upstream::item_of_join(TaskId join) {
   const Workflow& workflow = results_->workflow();
   const std::vector<Item> items = own_items_of(join);
   const std::string& step = workflow.step_of(workflow.graph.parents(join).front().parent).name;
-  Item all{Dependency::JOIN, step, hash_text(0, step), sum_of(items)};
-  for (const Item& item : items) all.executed = std::max(all.executed, item.executed);
-  return joins_[join] = all;
+  Item merged{Dependency::JOIN, step, hash_text(0, step), sum_of(items)};
+  for (const Item& item : items) merged.executed = std::max(merged.executed, item.executed);
+  return joins_[join] = merged;
 }
 
 std::vector<Upstream::Item> Upstream::items_of(TaskId task) {
@@ -115,7 +115,7 @@ TaskEnd Upstream::end_of(TaskId task, TaskState state) {
   if (state != TaskState::succeeded && state != TaskState::failed) return {state};
   const Role role = results_->workflow().tasks[task].role;
   const bool loops = results_->workflow().rules_of(task).loops();
-  // These only pass on what came before them.
+  // These tasks only pass on what their parents produced.
   if (role == Role::sweep || (role == Role::subworkflow_end && (!loops || state == TaskState::failed))) {
     const std::vector<Item> items = items_of(task);
     TaskEnd end{state, hash_pair(sum_of(items), static_cast<std::uint64_t>(state))};
@@ -127,7 +127,7 @@ TaskEnd Upstream::end_of(TaskId task, TaskState state) {
   if (role != Role::subworkflow_start || state == TaskState::failed)
     return {state, result->executed(), result->executed()};
 
-  // Its tasks may read its inputs without declaring them.
+  // A sub-workflow's tasks may read its inputs without declaring them.
   std::uint64_t stamp = hash_pair(result->generation(), result->upstream());
   for (const Dependency& input : result->dependencies()) {
     if (input.kind() == Dependency::INPUT || input.kind() == Dependency::OTHER_MATCHES)

@@ -4,12 +4,12 @@
 
 namespace weft {
 
-/// How a task has ended, in this run or in an earlier one whose result stands.
+/// How a task has ended, in this run or in an earlier one whose result is still valid.
 struct TaskEnd {
   std::optional<TaskState> state;
-  /// It differs whenever the task has run again for a reason of its own.
+  /// It changes whenever the task runs again, unless that is only to remake an output.
   std::uint64_t stamp = 0;
-  /// The sequence number of that run.
+  /// The record's sequence number for that attempt.
   std::uint64_t executed = 0;
 
   bool has_succeeded() const { return state == TaskState::succeeded; }
@@ -17,30 +17,31 @@ struct TaskEnd {
 
 using TaskEnds = PerTask<TaskEnd>;
 
-/// What each task takes from its parents: the content of the outputs that it reads, and from a parent that it
-/// only waits for, the fact of its latest run.
+/// Works out what a task takes from its parents. That is the content of the outputs that it reads, and for a
+/// parent that it only waits for, when that parent last ran.
 class Upstream {
  public:
+  /// One output, parent or join that a task depends on.
   struct Item {
     files::Dependency::Kind kind;
     std::string_view name;
     std::uint64_t key = 0;
-    /// Zero for a parent that the task has left behind.
+    /// It is zero for a parent that the task started without.
     std::uint64_t version = 0;
     std::uint64_t executed = 0;
 
-    /// Its part of the sum, which is the same whether or not it is reached through a join.
+    /// Gives the item's term in `sum_of`, which is the same whether or not it is reached through a join.
     std::uint64_t share() const;
   };
 
-  /// Both must outlive it.
+  /// Both arguments must outlive this object.
   Upstream(const TaskResults& results, const TaskEnds& ends) : results_(&results), ends_(&ends) {}
 
-  /// Its parents must have ended, but for any that it may leave behind.
+  /// The task's parents must have ended, except those that it may start without.
   std::vector<Item> items_of(TaskId task);
-  /// The same holds.
+  /// It has the same precondition as `items_of`.
   TaskEnd end_of(TaskId task, TaskState state);
-  /// After the workflow has grown, or a task has a new result.
+  /// Call it after the workflow has grown, or a task has a new result.
   void forget_joins() { joins_.clear(); }
 
  private:
@@ -55,7 +56,7 @@ class Upstream {
 
 std::uint64_t sum_of(const std::vector<Upstream::Item>& items);
 files::Dependency as_dependency(const Upstream::Item& item);
-/// As in an item.
+/// Gives the `key` of the item that the dependency was made from.
 std::uint64_t key_of(const files::Dependency& dependency);
 
 }  // namespace weft

@@ -7,11 +7,11 @@ namespace {
 
 using NewIds = PerTask<std::optional<TaskId>>;
 
-void copy_tasks(const Workflow& whole, const PerTask<RerunDecision>& rerun_decisions, Workflow& rest,
+void copy_tasks(const Workflow& whole, const PerTask<RerunDecision>& reruns, Workflow& rest,
                 NewIds& new_ids) {
   IdVector<StepId, std::optional<StepId>> new_steps(whole.steps.size());
   for (const TaskId id : whole.tasks.ids()) {
-    if (rerun_decisions[id].kind == RerunDecision::Kind::up_to_date) continue;
+    if (reruns[id].kind == RerunDecision::Kind::up_to_date) continue;
     Task task = whole.tasks[id];
     std::optional<StepId>& step = new_steps[task.step];
     if (!step) step = rest.steps.add(whole.steps[task.step]);
@@ -39,34 +39,33 @@ void copy_expansions(const Workflow& whole, const NewIds& new_ids, Workflow& res
   }
 }
 
-/// A file whose writer ended without it is not one that was saved.
-void forget_unwritten_inputs(const Workflow& whole, const PerTask<RerunDecision>& rerun_decisions,
-                             Workflow& rest) {
+/// Drops the inputs whose writers did not succeed, so that they are not taken for saved files.
+void forget_unwritten_inputs(const Workflow& whole, const PerTask<RerunDecision>& reruns, Workflow& rest) {
   const auto is_unwritten = [&](FileId file) {
     const std::optional<TaskId> writer = whole.files[file].writer;
-    return writer && rerun_decisions[*writer].state != TaskState::succeeded;
+    return writer && reruns[*writer].state != TaskState::succeeded;
   };
   for (Task& task : rest.tasks) std::erase_if(task.inputs, is_unwritten);
   for (std::vector<FileId>& inputs : rest.joined_inputs) std::erase_if(inputs, is_unwritten);
 }
 
-bool is_remade(const Workflow& whole, const PerTask<RerunDecision>& rerun_decisions, TaskId vertex) {
-  return !whole.graph.is_join(vertex) && rerun_decisions[vertex].kind == RerunDecision::Kind::remakes;
+bool is_remade(const Workflow& whole, const PerTask<RerunDecision>& reruns, TaskId vertex) {
+  return !whole.graph.is_join(vertex) && reruns[vertex].kind == RerunDecision::Kind::remakes;
 }
 
-/// What was decided by a task's success, or before it, stands when that task is made again.
-EdgeKinds edge_kinds_in_remainder(const Workflow& whole, const PerTask<RerunDecision>& rerun_decisions,
+/// Remaking a task's outputs must not reopen a branch or a join that was decided in the earlier run.
+EdgeKinds edge_kinds_in_remainder(const Workflow& whole, const PerTask<RerunDecision>& reruns,
                                   const Edge& edge) {
-  const bool went_ahead =
-      is_remade(whole, rerun_decisions, edge.child) && whole.rules_of(edge.child).may_start_without();
-  const EdgeKinds edge_kinds = went_ahead ? kOrderOnly : whole.graph.edge_kinds(edge);
-  if (!is_remade(whole, rerun_decisions, edge.parent)) return edge_kinds;
+  const bool may_have_started_early =
+      is_remade(whole, reruns, edge.child) && whole.rules_of(edge.child).may_start_without();
+  const EdgeKinds edge_kinds = may_have_started_early ? kOrderOnly : whole.graph.edge_kinds(edge);
+  if (!is_remade(whole, reruns, edge.parent)) return edge_kinds;
   return edge_kinds.without(EdgeKind::recovered | EdgeKind::failure) |
          (edge_kinds.has_any(EdgeKind::end | EdgeKind::failure) ? kOrderOnly : EdgeKind::head);
 }
 
 PerTask<ParentResults> results_of_finished_parents(const Workflow& whole,
-                                                   const PerTask<RerunDecision>& rerun_decisions,
+                                                   const PerTask<RerunDecision>& reruns,
                                                    const NewIds& new_ids, std::size_t vertex_count) {
   const Graph& graph = whole.graph;
   PerTask<ParentResults> all(graph.vertex_count());
@@ -76,12 +75,12 @@ PerTask<ParentResults> results_of_finished_parents(const Workflow& whole,
       if (graph.is_join(edge.parent)) {
         all[vertex].add(all[edge.parent]);
       } else if (!new_ids[edge.parent]) {
-        all[vertex].add(graph.edge_kinds(edge), rerun_decisions[edge.parent].end_states);
-      } else if (is_remade(whole, rerun_decisions, edge.parent)) {
+        all[vertex].add(graph.edge_kinds(edge), reruns[edge.parent].end_states);
+      } else if (is_remade(whole, reruns, edge.parent)) {
         all[vertex].add(graph.edge_kinds(edge) & EdgeKind::failure, EndState::succeeded);
       }
     }
-    if (is_remade(whole, rerun_decisions, vertex) && whole.rules_of(vertex).may_start_without())
+    if (is_remade(whole, reruns, vertex) && whole.rules_of(vertex).may_start_without())
       all[vertex] = {.after = EndState::succeeded};
     if (const std::optional<TaskId> id = new_ids[vertex]) kept[*id] = all[vertex];
   }
@@ -90,10 +89,10 @@ PerTask<ParentResults> results_of_finished_parents(const Workflow& whole,
 
 }  // namespace
 
-Workflow remainder_of(const Workflow& whole, const PerTask<RerunDecision>& rerun_decisions) {
+Workflow remainder_of(const Workflow& whole, const PerTask<RerunDecision>& reruns) {
   Workflow rest{.name = whole.name, .source = whole.source, .files = whole.files};
   NewIds new_ids(whole.graph.vertex_count());
-  copy_tasks(whole, rerun_decisions, rest, new_ids);
+  copy_tasks(whole, reruns, rest, new_ids);
   copy_joins(whole, rest, new_ids);
   for (File& file : rest.files) file.writer = file.writer ? new_ids[*file.writer] : std::nullopt;
   Wiring wiring;
@@ -101,18 +100,16 @@ Workflow remainder_of(const Workflow& whole, const PerTask<RerunDecision>& rerun
     const std::optional<TaskId> parent = new_ids[edge.parent];
     const std::optional<TaskId> child = new_ids[edge.child];
     if (!parent || !child) continue;
-    wiring.add({*parent, *child, edge.all, edge.local},
-               edge_kinds_in_remainder(whole, rerun_decisions, edge));
+    wiring.add({*parent, *child, edge.all, edge.local}, edge_kinds_in_remainder(whole, reruns, edge));
   }
   if (whole.graph.is_plain()) {
     rest.graph = Graph(rest.tasks.size(), std::move(wiring.edges), rest.joined_inputs.size());
     return rest;
   }
   rest.graph = Graph(rest.tasks.size(), wiring, rest.joined_inputs.size());
-  rest.parent_results_before =
-      results_of_finished_parents(whole, rerun_decisions, new_ids, rest.graph.vertex_count());
+  rest.parent_results_before = results_of_finished_parents(whole, reruns, new_ids, rest.graph.vertex_count());
   copy_expansions(whole, new_ids, rest);
-  forget_unwritten_inputs(whole, rerun_decisions, rest);
+  forget_unwritten_inputs(whole, reruns, rest);
   return rest;
 }
 

@@ -4,7 +4,8 @@
 
 namespace weft {
 
-/// The workflow without the tasks that stand, in the same order. Their outputs become plain inputs.
-Workflow remainder_of(const Workflow& whole, const PerTask<RerunDecision>& rerun_decisions);
+/// Gives the workflow without the tasks that are up to date, in the same order. Their outputs become plain
+/// inputs.
+Workflow remainder_of(const Workflow& whole, const PerTask<RerunDecision>& reruns);
 
 }  // namespace weft

@@ -6,27 +6,27 @@
 
 namespace weft {
 
-/// The reason of a task that does not run again, but for the first time.
+/// The reason for a task that has never run.
 inline constexpr std::string_view kNoResultYet = "it has no result yet";
 
-/// What a coordinator does about one task of a run that it takes up.
+/// Says whether one task runs when a run starts or resumes, and why.
 struct RerunDecision {
   /// Journals store these numbers.
   enum class Kind : std::uint8_t {
-    /// Unless its parents turn out to leave all as it was.
+    /// The task runs, unless its parents turn out to produce the same results as before.
     runs,
-    /// Only for a lost output. What its success decided stands.
+    /// The task runs only to make a lost output again. What followed from its earlier success stays valid.
     remakes,
     up_to_date,
   };
 
   Kind kind = Kind::runs;
-  /// Why it runs.
+  /// Why the task runs.
   std::string reason;
-  /// Of one that stands: how it ended, and what that tells its children.
+  /// For a task that is up to date, these say how it ended and what its children see.
   TaskState state = TaskState::succeeded;
   EndStates end_states = EndState::succeeded;
-  /// Of a loop that goes on.
+  /// For a loop that continues, this counts the iterations that are done.
   int iterations_done = 0;
 };
 

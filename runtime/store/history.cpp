@@ -99,7 +99,7 @@ std::optional<PastRun> decode_run(std::string_view bytes) {
   return run;
 }
 
-/// Others may remove entries at any moment, so here and below an error only means that one is gone.
+/// Other processes may remove entries at any moment, so here and below an error only means that one is gone.
 std::vector<os::Path> newest_first_in(const os::Path& folder) {
   std::error_code gone;
   std::vector<os::Path> entries;
@@ -142,7 +142,7 @@ History::History(const std::string& workflow_name, const os::Path& folder)
       origin_(digest_of(folder.native())) {}
 
 std::vector<PastRun> History::recent_runs() const {
-  // More than a step needs, as a run that failed early has measured few.
+  // This is more than a step needs, because a run that failed early has measured few steps.
   constexpr std::size_t kMostRead = 10;
   std::vector<os::Path> files = newest_first_in(folder_);
   const auto is_from_here = [&](const os::Path& file) { return file.native().ends_with(origin_); };

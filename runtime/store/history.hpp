@@ -8,16 +8,16 @@
 
 namespace weft {
 
-/// What the runs of workflows with one name have measured. Each run is a file that appears whole and is never
-/// changed, so any number of hosts can share it without locks.
+/// Stores what earlier runs of a workflow have measured, under the workflow's name. Each run is a file that
+/// appears whole and never changes, so any number of hosts can share the history without locks.
 class History {
  public:
-  /// `folder` is the workflow's.
+  /// `folder` is the workflow's folder.
   History(const std::string& workflow_name, const os::Path& folder);
 
-  /// Newest first: those from the same folder if there are any. A damaged file counts as absent.
+  /// Gives the newest first, and only those from the same folder if there are any. A damaged file is skipped.
   std::vector<PastRun> recent_runs() const;
-  /// Also forgets the oldest runs, and the workflows longest unused.
+  /// It also removes the oldest runs, and the workflows that have gone unused the longest.
   void add(const PastRun& run) const;
 
  private:

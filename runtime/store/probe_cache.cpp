@@ -11,7 +11,7 @@
 namespace weft {
 namespace {
 
-constexpr int kMemoryVersion = 1;
+constexpr int kCacheVersion = 1;
 
 }  // namespace
 
@@ -19,7 +19,7 @@ ProbeCache::ProbeCache(const std::string& cluster)
     : file_(state_folder() / "nodes" / (safe_name(cluster) + ".json")) {
   try {
     const auto stored = nlohmann::json::parse(std::ifstream(file_));
-    if (stored.at("version") != kMemoryVersion) return;
+    if (stored.at("version") != kCacheVersion) return;
     for (const auto& [name, node] : stored.at("nodes").items()) {
       const Connection interface{{node.value("bytes_per_second", 0.0)},
                                  Seconds(node.value("latency_seconds", 0.0))};
@@ -66,7 +66,7 @@ void ProbeCache::apply_to(Platform& platform) const {
 }
 
 void ProbeCache::discount_passing_slowness(Platform& probed) {
-  constexpr int kTelling = 3;
+  constexpr int kProbesToConfirm = 3;
   std::map<std::string, double> best_rates;
   for (const Node& node : probed.nodes) {
     double& best = best_rates[Hardware::of(node).processor];
@@ -74,10 +74,12 @@ void ProbeCache::discount_passing_slowness(Platform& probed) {
   }
   for (Node& node : probed.nodes) {
     const Hardware measured = Hardware::of(node);
-    const Hardware twin{measured.processor, best_rates[measured.processor] * node.cpu_share, node.cpu_share};
+    const Hardware fastest{measured.processor, best_rates[measured.processor] * node.cpu_share,
+                           node.cpu_share};
     int& slow_probes = nodes_[node.name].slow_probes;
-    slow_probes = measured.is_like(twin) ? 0 : std::min(slow_probes + 1, kTelling);
-    if (slow_probes > 0 && slow_probes < kTelling && measured.may_be(twin)) node.speed = twin.speed;
+    slow_probes = measured.is_like(fastest) ? 0 : std::min(slow_probes + 1, kProbesToConfirm);
+    if (slow_probes > 0 && slow_probes < kProbesToConfirm && measured.may_be(fastest))
+      node.speed = fastest.speed;
   }
 }
 
@@ -87,7 +89,7 @@ void ProbeCache::note(const std::string& node, double speed, const std::optional
 }
 
 void ProbeCache::save() const {
-  nlohmann::json stored{{"version", kMemoryVersion}, {"nodes", nlohmann::json::object()}};
+  nlohmann::json stored{{"version", kCacheVersion}, {"nodes", nlohmann::json::object()}};
   for (const auto& [name, measured] : nodes_) {
     nlohmann::json& node = stored["nodes"][name];
     node["speed"] = measured.speed;

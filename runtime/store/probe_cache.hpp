@@ -8,11 +8,11 @@
 
 namespace weft {
 
-/// What earlier probes measured of one cluster's nodes, so that a submission can be planned before it has
-/// any.
+/// Stores what earlier probes measured of one cluster's nodes, so that a job can be planned before it has
+/// nodes.
 class ProbeCache {
  public:
-  /// A file that is missing or damaged holds nothing: the next probe makes it again.
+  /// A missing or damaged file counts as empty, and the next probe writes it again.
   explicit ProbeCache(const std::string& cluster);
 
   bool knows(const std::string& node) const { return nodes_.contains(node); }
@@ -20,16 +20,16 @@ class ProbeCache {
   std::optional<Connection> interface_of(const std::string& node) const {
     return knows(node) ? nodes_.at(node).interface : std::nullopt;
   }
-  /// Since it was last saved.
+  /// Gives the time since the cache was last saved.
   Seconds age() const;
   /// Gives the platform its measured speeds and links. An unknown node is taken to be like the known ones.
   void apply_to(Platform& platform) const;
 
-  /// A processor's clock wanders, and a probe sees only a moment of it. So a node that was just probed gets
-  /// the clock of its fastest twin, unless it has now been the slower three times in a row.
+  /// A processor's clock rate varies, and a probe sees only a moment of it. So a slow node gets the rate of
+  /// the fastest node with the same processor, unless it has been slower in three probes in a row.
   void discount_passing_slowness(Platform& probed);
 
-  /// An empty `interface` keeps the one that is remembered.
+  /// If `interface` is empty, the stored one is kept.
   void note(const std::string& node, double speed, const std::optional<Connection>& interface);
   void save() const;
 

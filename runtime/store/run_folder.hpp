@@ -8,7 +8,7 @@
 
 namespace weft {
 
-/// Where one run keeps everything.
+/// The folder in which one run keeps its journal, logs and other files.
 class RunFolder {
  public:
   explicit RunFolder(const os::Path& path)
@@ -19,12 +19,12 @@ class RunFolder {
                           std::string_view workflow_text);
   /// Throws an InputError if making a run in this folder would overwrite anything.
   void require_unused() const;
-  /// Undoes `create`, for a job that Slurm did not take.
+  /// Undoes `create`, for a job that Slurm refused.
   void discard() const;
 
   bool holds_run() const;
   const os::Path& path() const { return path_; }
-  /// Relative to the current folder if it is inside it.
+  /// Gives the path for messages, relative to the current folder if it is inside that.
   std::string display_name() const;
 
   os::Path journal() const { return path_ / "journal"; }
@@ -33,17 +33,18 @@ class RunFolder {
   os::Path report() const { return path_ / "report.html"; }
   os::Path logs() const { return path_ / "logs"; }
   os::Path output() const { return path_ / "output"; }
-  /// A crash can leave half a piece at the end of a log, so each later coordinator has its own.
+  /// A crash can leave half a chunk at the end of a log, so each later coordinator has its own folder.
   os::Path output(int epoch) const { return epoch <= 1 ? output() : output() / std::to_string(epoch); }
-  /// Node-local files that a later job will read.
+  /// It holds the node-local files that a later job will read.
   os::Path saved() const { return path_ / "saved"; }
-  /// The orders and answers of tasks that are jobs of their own.
+  /// It holds the requests and results of tasks that are Slurm jobs of their own.
   os::Path jobs() const { return path_ / "jobs"; }
   os::Path tools() const { return path_ / "tools"; }
-  /// While it is queued or going: the files that it will write, and a mark until Slurm has its job.
+  /// While the run is queued or going, `writes` lists the files that it will write. `submitting` exists until
+  /// Slurm has accepted its job.
   os::Path writes() const { return path_ / "writes"; }
   os::Path submitting() const { return path_ / "submitting"; }
-  /// All that weft makes in the folder, which may hold the user's files too.
+  /// Lists all that weft makes in the folder, which may hold the user's files too.
   std::vector<os::Path> own_paths() const;
   os::Path locks() const { return path_ / "claims"; }
 

@@ -21,7 +21,7 @@ std::string key_for_here() {
 
 std::string key_for_job(const std::string& job_id) { return ".job-" + job_id; }
 
-/// A link's name is its time and then its key, so these are newest first.
+/// A link's name is its time and then its key, so sorting by name puts the newest first.
 std::vector<os::Path> all_links() {
   std::error_code missing;
   std::vector<os::Path> links(std::filesystem::directory_iterator(index_folder(), missing), {});
@@ -57,7 +57,7 @@ std::optional<RunFolder> newest_under(const std::string& key) {
   return runs.empty() ? std::nullopt : std::optional(runs.front());
 }
 
-/// For runs that the index has forgotten, or that were copied here.
+/// This finds runs that the index has dropped, or that were copied here.
 std::vector<RunFolder> newest_first_in_runs_folder() {
   std::multimap<std::filesystem::file_time_type, RunFolder, std::greater<>> by_time;
   std::error_code missing;

@@ -14,10 +14,10 @@ void add_started_here(const RunFolder& run);
 void add_job(const std::string& job_id, const RunFolder& run);
 
 std::optional<RunFolder> latest_started_here();
-/// Newest first, with any others under weft-runs/ after them.
+/// Gives the indexed runs, newest first, and then those under weft-runs/. A run may appear twice.
 std::vector<RunFolder> all_started_here();
 std::optional<RunFolder> find_job(const std::string& job_id);
-/// Newest first.
+/// Gives the newest first.
 std::vector<RunFolder> recent_runs();
 
 }  // namespace weft::run_index

@@ -64,8 +64,7 @@ std::vector<std::string> SimulatedDisk::matches_of(const std::string& pattern) c
   return matches;
 }
 
-std::optional<std::uint64_t> SimulatedDisk::digest(const std::string& path,
-                                                   ExpansionInput /*reading*/) const {
+std::optional<std::uint64_t> SimulatedDisk::digest(const std::string& path, Extent /*extent*/) const {
   const auto content = content_of(path);
   return content ? std::optional(content->digest()) : std::nullopt;
 }

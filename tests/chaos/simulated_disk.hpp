@@ -32,7 +32,7 @@ class SimulatedDisk : public Disk {
   std::optional<FileInfo> stat(const std::string& path) const override;
   std::vector<std::string> names_in(const std::string& folder) const override;
   std::vector<std::string> matches_of(const std::string& pattern) const override;
-  std::optional<std::uint64_t> digest(const std::string& path, ExpansionInput expansion_input) const override;
+  std::optional<std::uint64_t> digest(const std::string& path, Extent extent) const override;
   std::optional<std::string> read(const std::string& path, std::size_t most) const override;
   std::optional<std::string> link_target(const std::string& /*path*/) const override { return std::nullopt; }
   bool move(const std::string& from, const std::string& to) override;

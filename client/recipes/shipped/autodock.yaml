@@ -2,6 +2,6 @@
 each: .dpf
 run: autodock4 -p "./$name.dpf" -l "./$name.dlg"
 outputs: [$name.dlg]
-# It has one thread, so a parallel job is its dockings side by side.
+# AutoDock has one thread, so a parallel job runs several dockings at once.
 cores: 1
 memory: 512M

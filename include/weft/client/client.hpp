@@ -5,28 +5,28 @@
 
 namespace weft::client {
 
-/// A cluster, for a program that has work for it. While it lives, a thread follows all the jobs that this
-/// machine has sent there, in this process or an earlier one, and fetches their results.
+/// Runs a program's work on a cluster. While it exists, a background thread follows all the jobs that this
+/// machine has sent there, from this process or an earlier one, and fetches their results.
 class Client {
  public:
-  /// It logs in when it first has to. That thread calls `on_change`.
+  /// It logs in when it first needs to. The background thread calls `on_change`.
   explicit Client(Host host, Tasks::Observer on_change = {});
 
   Progress submit(const Job& job) { return recipes_.submit(job); }
-  /// With the files that `bundle_workflow` picks.
+  /// Submits a workflow file with the files that `bundle_workflow` picks.
   Progress submit_workflow(const std::filesystem::path& file,
                            const std::vector<std::filesystem::path>& sent = {});
-  /// Until it has ended, and its results are here.
+  /// Waits until the job has ended and its results have been fetched.
   Progress wait(const Progress& job) { return tasks().wait(job.id); }
   void cancel(const Progress& job) { tasks().cancel(job.id); }
 
-  /// Oldest first, as last seen.
+  /// Gives the jobs as they were last seen, oldest first.
   std::vector<Progress> jobs() { return tasks().list(); }
-  /// The latest of that name.
+  /// Gives the latest job with that name.
   std::optional<Progress> find(const std::string& name);
   ClusterInfo describe_cluster() { return tasks().describe_cluster(); }
 
-  /// The layers below.
+  /// These give access to the lower layers.
   Recipes& recipes() { return recipes_; }
   Tasks& tasks() { return recipes_.tasks(); }
 

@@ -8,25 +8,26 @@
 
 namespace weft::client {
 
-/// How to run one job: the default recipe, its program's over that, and its own values over both.
+/// Says how to run one job. The job's own values override its program's recipe, which overrides the default
+/// one.
 struct Recipe {
   Kind kind = Kind::sequential;
-  // For bash.
+  // These two are scripts for bash.
   std::string setup;
   std::string compile;
-  /// Goes before the command.
+  /// The launcher, such as mpirun, which goes before the command.
   std::string launch;
-  /// The command of a job that has none, and the outputs of that.
+  /// The command for a job that gives none, and that command's outputs.
   std::string run;
   std::vector<std::string> outputs;
-  /// `run` is run for each input with this ending, which has the rest of its name in $name.
+  /// If it is set, `run` runs once for each input with this ending, and gets the rest of the name in $name.
   std::string each;
 
   std::vector<int> nodes;
   std::vector<int> cores;
   int repeat = 1;
   std::map<std::string, std::string> env;
-  /// Those that go into the workflow as they are, such as `memory`.
+  /// The keys that are copied into the workflow's task, such as `memory`.
   std::map<std::string, std::string> task_keys;
   std::string partition;
   std::vector<std::string> sbatch_flags;
@@ -36,10 +37,11 @@ using RecipeFinder = std::function<std::optional<RecipeFile>(const std::string& 
 
 inline constexpr int kMostRepeats = 100;
 
-/// One that comes with weft.
+/// Gives a recipe that comes with weft.
 std::optional<RecipeFile> shipped_recipe(const std::string& name);
 
-/// What `find` does not have, weft's own recipes may. Throws a FileError for a mistake in one.
+/// Merges the job's recipes. If `find` lacks one, a shipped recipe is used. Throws a FileError for a mistake
+/// in a recipe.
 Recipe recipe_for(const Job& job, const RecipeFinder& find);
 
 }  // namespace weft::client

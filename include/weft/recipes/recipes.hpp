@@ -5,12 +5,12 @@
 
 namespace weft::client {
 
-/// Turns jobs into workflows by the recipes that hold on one host, and hands those on.
+/// Turns jobs into workflows by following one host's recipes, and submits them through Tasks.
 class Recipes {
  public:
   explicit Recipes(Host host) : tasks_(std::move(host)) {}
 
-  /// What `submit` would send.
+  /// Gives what `submit` would send.
   Bundle bundle(const Job& job) {
     return bundle_job(job, {[this](const std::string& name) { return tasks_.find_recipe(name); },
                             [this] { return tasks_.describe_cluster(); }});

@@ -7,21 +7,23 @@ namespace weft::client {
 
 /// A cluster's login node.
 struct Host {
-  /// As ssh takes it: `user@login.example.org`, or a name from ~/.ssh/config.
+  /// The name as ssh takes it: `user@login.example.org`, or a name from ~/.ssh/config.
   std::string name;
-  /// weft there, if a login shell does not find it.
+  /// The path of weft on the host. Set it if a login shell does not find weft.
   std::string program = "weft";
-  /// Where jobs' files go there. It must be shared with the nodes, and is relative to the home folder.
+  /// The folder on the host for jobs' files, relative to the home folder. The compute nodes must see it.
   std::string folder = "weft-jobs";
 };
 
-/// Trying again may mend it: the network is down, the connection dropped, or a file changed on its way.
+/// An error that trying again may mend: the network is down, the connection dropped, or a file changed in
+/// transit.
 class Interruption : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-/// Only a person can mend it: the login was refused, or weft there is missing or does not match.
+/// An error that only a person can mend: the login was refused, or the host's weft is missing or does not
+/// match.
 class AccessError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -10,29 +10,31 @@ namespace weft::client {
 /// A workflow, with all that it needs on the cluster.
 struct Bundle {
   std::string name;
-  /// One of `files` or `texts`.
+  /// The name of the workflow's file, which is a key of `files` or `texts`.
   std::string workflow;
-  /// From the name that each has on the cluster to its absolute path here.
+  /// Maps each file's name on the cluster to its absolute path on this machine.
   std::map<std::string, std::string> files;
-  /// Files that exist only there, by name.
+  /// The contents of generated files, by their names on the cluster.
   std::map<std::string, std::string> texts;
-  /// For `weft submit` and for sbatch.
+  /// The flags for `weft submit` and for sbatch.
   std::vector<std::string> flags;
   std::vector<std::string> sbatch_flags;
-  /// The absolute folder here that gets the outputs which its tasks declare.
+  /// The absolute path of the local folder that receives the tasks' declared outputs.
   std::string results;
-  /// Patterns of more files to fetch, once the run has succeeded.
+  /// Patterns of further files to fetch once the run has succeeded.
   std::vector<std::string> extra_results;
-  /// Outputs that are here already. They stay behind, and the results will replace them.
+  /// Outputs that already exist on this machine. They are not sent, and the results will replace them.
   std::vector<std::string> old_outputs;
 
-  /// Adds a file, or a folder with all that is in it. One inside `base` keeps its path from there, and any
-  /// other its last name. Gives that name, and throws an InputError if it is missing or the name is taken.
+  /// Adds a file or a whole folder, and gives its name on the cluster. One inside `base` keeps its relative
+  /// path, and any other keeps only its file name. Throws an InputError if it is missing or the name is
+  /// taken.
   std::string add(const std::filesystem::path& path, const std::filesystem::path& base);
 };
 
-/// A workflow file as it is, whose results come back beside it. With it goes `sent`, or if that is empty its
-/// whole folder, less earlier runs, its own outputs, and hidden files that it does not name.
+/// Bundles a workflow file with the files in `sent`. If `sent` is empty it takes the workflow's whole folder,
+/// except earlier runs, the workflow's outputs, and hidden files that it does not declare. Results return to
+/// that folder.
 Bundle bundle_workflow(const std::filesystem::path& file,
                        const std::vector<std::filesystem::path>& sent = {});
 

@@ -11,15 +11,15 @@ namespace weft::client {
 
 // Records store these numbers: add to the end, never renumber.
 enum class State : std::uint8_t {
-  /// It is not known to have reached Slurm.
+  /// The job is not yet known to have reached Slurm.
   sending,
   queued,
   running,
-  /// It runs, and some results are here.
+  /// The job is running, and some results have been fetched.
   partial_results,
-  /// All its results are here.
+  /// The job has succeeded, and all its results have been fetched.
   succeeded,
-  /// Some tasks failed, and the results of the others are here.
+  /// Some tasks failed, and the results of the others have been fetched.
   partial_failure,
   failed,
   cancelled,
@@ -35,34 +35,35 @@ struct Failure {
   bool has_timed_out = false;
 };
 
-/// What the cluster last said of a run.
+/// What the cluster last reported about a run.
 struct Tally {
   std::string job_id;
   std::size_t tasks = 0;
   std::size_t succeeded = 0;
   std::size_t failed = 0;
-  /// The first twenty.
+  /// Only the first twenty are listed.
   std::vector<Failure> failures;
-  /// Why it ended, where its tasks do not say.
+  /// Why the run ended, if its tasks do not explain that.
   std::string reason;
   Seconds elapsed{0};
   /// The latest estimate of its makespan.
   std::optional<Seconds> forecast;
 };
 
+/// What this machine knows about a job that it has sent.
 struct Progress {
-  /// Names it here and on the cluster.
+  /// It identifies the job both here and on the cluster.
   std::string id;
   std::string name;
   std::string host;
   State state = State::sending;
   Tally run;
-  /// The folder here that gets its results, and those that have arrived, relative to that.
+  /// The local folder that receives the results, and the paths in it that have arrived.
   std::string results;
   std::vector<std::string> fetched;
-  /// What weft said when it was submitted, with its prediction.
+  /// What weft printed when the job was submitted, including its prediction.
   std::string remarks;
-  /// Why the last try to send, follow or fetch it failed, if it did.
+  /// Why the last try to send, follow or fetch the job failed, or an empty string.
   std::string trouble;
 };
 

@@ -28,44 +28,45 @@ class Tasks {
   explicit Tasks(Host host);
   Tasks(const Tasks&) = delete;
   Tasks& operator=(const Tasks&) = delete;
-  /// Jobs go on.
+  /// The jobs keep running on the cluster.
   ~Tasks();
 
-  /// From now on a thread sends, follows and fetches. It calls `on_change`, which must not throw, once for
-  /// each job on the list and then whenever one changes.
+  /// Starts a thread that sends, follows and fetches jobs. It calls `on_change`, which must not throw, once
+  /// for each job on the list and then whenever one changes.
   void follow_in_background(Observer on_change = {});
 
-  /// If the connection drops on the way, the job stays `sending`, and goes on with the next update or when
-  /// the same bundle is submitted again.
+  /// If the connection drops, the job stays `sending`. It continues at the next update, or when the same
+  /// bundle is submitted again.
   Progress submit(const Bundle& bundle);
-  /// Sends what has changed, and goes on with a run that has ended, as `weft submit --resume` does.
+  /// Sends the files that have changed and resumes a run that has ended, as `weft submit --resume` does.
   Progress resume(const std::string& id, const Bundle& bundle);
-  /// Puts a run that was started on the host, named by its folder or job id, on the list.
+  /// Adds a run that was started on the host to the list. `run` is its folder or job id.
   Progress adopt(const std::string& run, const std::filesystem::path& results);
 
-  /// Oldest first, as last seen. It does not ask the host.
+  /// Gives the jobs as they were last seen, oldest first. It does not contact the host.
   std::vector<Progress> list() const;
   /// Asks the host now, and fetches the new results, and any files that match `also`.
   Progress update(const std::string& id, const std::vector<std::string>& also = {});
-  /// A result is fetched once. After this, the next update brings those that are gone again, to `results` if
-  /// that is given.
+  /// A result is normally fetched only once. After this call, the next update fetches again those that are
+  /// missing here, into `results` if that is given.
   void want_missing(const std::string& id, const std::filesystem::path& results = {});
-  /// Updates until it has ended, through any number of interruptions.
+  /// Updates the job until it has ended, and retries after any Interruption.
   Progress wait(const std::string& id, const Observer& on_update = {});
   void cancel(const std::string& id);
-  /// The files that its run wrote which are not here, or not as they are there. `remove` would lose them.
+  /// Lists the files that the job wrote on the cluster and that are missing or different here. `remove` would
+  /// lose them.
   std::vector<std::string> left_behind(const std::string& id);
   /// Takes a job that has ended off the list, and deletes the folder that was made for it on the host.
   void remove(const std::string& id);
 
-  /// What one of its tasks printed.
+  /// Gives what one of the job's tasks printed.
   std::string log(const std::string& id, const std::string& task);
-  /// Of a job that is an experiment.
+  /// Gives the results of a job that is an experiment.
   Scaling scaling(const std::string& id);
   ClusterInfo describe_cluster();
-  /// The user's on this machine, else the user's on the host, else the site's.
+  /// Looks among the user's recipes on this machine, then the user's on the host, and then the site's.
   std::optional<RecipeFile> find_recipe(const std::string& name);
-  /// Runs weft in the home folder there, and gives its exit status.
+  /// Runs weft in the home folder on the host, and gives its exit status.
   int run_weft(const std::vector<std::string>& arguments, const Printer& output, const Printer& errors);
 
  private:

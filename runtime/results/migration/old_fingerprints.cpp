@@ -7,9 +7,10 @@
 #include "runtime/disk/hash.hpp"
 
 namespace weft {
+/// The kinds of thing that are hashed.
 namespace {
 
-/// Sums of these do not depend on order.
+/// Each aspect seeds its own hashes, which are then summed so that order does not matter.
 enum Aspect : std::uint8_t {
   command,
   variable,
@@ -54,7 +55,7 @@ std::uint64_t hash_of_sources(const Workflow& workflow, TaskId task) {
   return hash;
 }
 
-/// The size and time of each plain file that the input names; empty if it is gone.
+/// Gives the size and time of each plain file of the input, or nothing if the input is gone.
 std::optional<std::string> stamp_of(const File& input, const Disk& disk) {
   constexpr std::int64_t kNanoseconds = 1'000'000'000;
   const std::vector<std::string> paths =
@@ -69,7 +70,7 @@ std::optional<std::string> stamp_of(const File& input, const Disk& disk) {
   return stamp;
 }
 
-/// Each file is looked at once, when it is first asked for.
+/// Caches the hash of each input's stamp, so that a file is looked at only once.
 class Stamps {
  public:
   Stamps(const Workflow& workflow, const Disk& disk)
@@ -92,33 +93,33 @@ class Stamps {
   IdVector<FileId, std::optional<std::uint64_t>> stamps_;
 };
 
-/// Of its inputs and parents.
-OldFingerprint print_of_surroundings(const Workflow& workflow, TaskId vertex,
-                                     std::span<const TaskId> fragments, const PerTask<OldFingerprint>& prints,
-                                     Stamps& stamps) {
+/// Gives the part of the fingerprint that comes from the vertex's inputs and parents.
+OldFingerprint fingerprint_of_inputs(const Workflow& workflow, TaskId vertex,
+                                     std::span<const TaskId> fragments,
+                                     const PerTask<OldFingerprint>& fingerprints, Stamps& stamps) {
   const Graph& graph = workflow.graph;
-  // A join of a piece has no parent outside it.
+  // A fragment's join has no parent outside the fragment.
   const auto is_outside = [&](TaskId other) {
     return !graph.is_join(vertex) && !graph.is_join(other) &&
            std::ranges::upper_bound(fragments, other) != std::ranges::upper_bound(fragments, vertex);
   };
-  OldFingerprint print;
+  OldFingerprint fingerprint;
   for (const FileId file : workflow.own_inputs(vertex)) {
     if (is_outside(workflow.files[file].writer.value_or(vertex))) continue;
-    print.definition += hash_text(Aspect::input, workflow.files[file].path);
-    print.inputs += stamps.of(file).value_or(0);
-    print.lacks_input |= !stamps.of(file);
+    fingerprint.definition += hash_text(Aspect::input, workflow.files[file].path);
+    fingerprint.inputs += stamps.of(file).value_or(0);
+    fingerprint.lacks_input |= !stamps.of(file);
   }
   for (const Edge& edge : graph.parents(vertex)) {
     if (graph.is_join(edge.parent)) {
-      print.definition += prints[edge.parent].definition;
-      print.inputs += prints[edge.parent].inputs;
-      print.lacks_input |= prints[edge.parent].lacks_input;
+      fingerprint.definition += fingerprints[edge.parent].definition;
+      fingerprint.inputs += fingerprints[edge.parent].inputs;
+      fingerprint.lacks_input |= fingerprints[edge.parent].lacks_input;
     } else if (!is_outside(edge.parent)) {
-      print.definition += hash_text(Aspect::parent, workflow.tasks[edge.parent].name);
+      fingerprint.definition += hash_text(Aspect::parent, workflow.tasks[edge.parent].name);
     }
   }
-  return print;
+  return fingerprint;
 }
 
 }  // namespace
@@ -131,20 +132,20 @@ PerTask<OldFingerprint> old_fingerprints_of(const Workflow& workflow, const Disk
     steps.add(hash_of(step.command) + hash_of(step.env) + hash_of(step.rules()));
 
   const Graph& graph = workflow.graph;
-  PerTask<OldFingerprint> prints(graph.vertex_count());
+  PerTask<OldFingerprint> fingerprints(graph.vertex_count());
   for (const TaskId vertex : graph.order()) {
     if (!fragments.empty() && vertex < fragments.front()) continue;
-    prints[vertex] = print_of_surroundings(workflow, vertex, fragments, prints, stamps);
-    OldFingerprint& print = prints[vertex];
+    fingerprints[vertex] = fingerprint_of_inputs(workflow, vertex, fragments, fingerprints, stamps);
+    OldFingerprint& fingerprint = fingerprints[vertex];
     if (graph.is_join(vertex)) continue;
     const Task& task = workflow.tasks[vertex];
-    print.definition += steps[task.step] + hash_of(task.variables) + hash_text(Aspect::folder, task.dir) +
-                        hash_of_sources(workflow, vertex);
+    fingerprint.definition += steps[task.step] + hash_of(task.variables) +
+                              hash_text(Aspect::folder, task.dir) + hash_of_sources(workflow, vertex);
     for (const FileId file : task.outputs)
-      print.definition += hash_text(Aspect::output, workflow.files[file].path);
+      fingerprint.definition += hash_text(Aspect::output, workflow.files[file].path);
   }
-  prints.resize(workflow.tasks.size());
-  return prints;
+  fingerprints.resize(workflow.tasks.size());
+  return fingerprints;
 }
 
 }  // namespace weft

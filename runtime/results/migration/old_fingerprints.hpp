@@ -6,17 +6,17 @@
 
 namespace weft {
 
-/// As journals from before the record of results have them.
+/// A task's fingerprint as journals stored it before there was a record of results.
 struct OldFingerprint : Fingerprint {
-  /// Then `inputs` says nothing.
+  /// An input is missing, so `inputs` cannot be compared.
   bool lacks_input = false;
 };
 
-/// A definition is a task's command, variables, folder, inputs, outputs and parents. Never change how they
-/// are made.
+/// Computes fingerprints as old journals did, so never change how they are made. A `definition` covers a
+/// task's command, variables, folder, inputs, outputs and parents.
 ///
-/// With `fragments`, the first task of each that was added, it gives theirs only. They take no account of
-/// tasks outside their own piece, as those may or may not have grown by then.
+/// `fragments` lists the first task of each fragment that was just added. If it is given, only those
+/// fragments' tasks get fingerprints. These ignore tasks outside the fragment, which may not be expanded yet.
 PerTask<OldFingerprint> old_fingerprints_of(const Workflow& workflow, const Disk& disk,
                                             std::span<const TaskId> fragments = {});
 

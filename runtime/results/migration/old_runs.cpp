@@ -19,6 +19,7 @@ std::int64_t nanoseconds_of(Seconds time) {
   return std::chrono::duration_cast<std::chrono::nanoseconds>(time).count();
 }
 
+/// Turns the tasks of an old journal into results, parents first.
 class Importer {
  public:
   Importer(const Workflow& workflow, const RunStatus& run, std::int64_t journal_time,
@@ -27,7 +28,7 @@ class Importer {
         results_(workflow, workspace, {workflow_name}),
         check_(results_, ends_, [](const File&, const results::Result&) { return false; }),
         writer_(results_, ends_, check_),
-        prints_(old_fingerprints_of(workflow, *workspace.disk)),
+        fingerprints_(old_fingerprints_of(workflow, *workspace.disk)),
         journal_time_(journal_time) {
     for (const TaskStatus& task : run.tasks.with_placeholders()) {
       by_name_.emplace(task.name, &task);
@@ -36,7 +37,7 @@ class Importer {
     }
   }
 
-  /// Those whose place in the workflow no further reading will change.
+  /// Imports the tasks that do not wait for an expansion.
   void import_ready_tasks() {
     const Graph& graph = workflow_->graph;
     ends_.resize(workflow_->tasks.size());
@@ -52,9 +53,10 @@ class Importer {
 
   void on_grown(const Splicing& splicing) {
     if (!splicing.fragments.empty()) {
-      const PerTask<OldFingerprint> prints =
+      const PerTask<OldFingerprint> fingerprints =
           old_fingerprints_of(*workflow_, results_.disk(), splicing.fragments);
-      while (prints_.size() < prints.size()) prints_.add(prints[static_cast<TaskId>(prints_.size())]);
+      while (fingerprints_.size() < fingerprints.size())
+        fingerprints_.add(fingerprints[static_cast<TaskId>(fingerprints_.size())]);
     }
     results_.take_new_tasks();
     check_.upstream().forget_joins();
@@ -72,7 +74,7 @@ class Importer {
   }
 
   bool is_unchanged(TaskId task, const TaskStatus& past) const {
-    const OldFingerprint& now = prints_[task];
+    const OldFingerprint& now = fingerprints_[task];
     // Later iterations may have changed the inputs of earlier ones.
     const bool is_of_loop = workflow_->tasks[task].role == Role::subworkflow_end ||
                             std::ranges::count(workflow_->tasks[task].variables, "WEFT_ITERATION",
@@ -81,8 +83,8 @@ class Importer {
            (now.lacks_input || is_of_loop || now.inputs == past.fingerprint.inputs);
   }
 
-  /// The journal has no times for the files that commands name. One that was written after the run is an
-  /// edit, unless a copy gave it and the journal new times together.
+  /// The journal has no times for the files that commands mention. A file written after the run counts as
+  /// edited, unless it and the journal got their times from the same copy.
   void add_dependencies(TaskId task, const AttemptStatus& last, files::Observed& observed) {
     constexpr std::int64_t kOneCopy = 20'000'000;
     const TaskCommands commands = TaskCommands::of(*workflow_, task, results_.workspace().folder);
@@ -104,8 +106,8 @@ class Importer {
     }
   }
 
-  /// Nothing says who wrote which bytes, so weft may move these files but never deletes them. In a folder,
-  /// only what was written while the task ran counts as its own.
+  /// The journal does not say who wrote which bytes, so weft may move these files but never deletes them. In
+  /// a folder, only the files written while the task ran count as its own.
   files::Output output_of(const std::string& path, const TaskStatus& past, std::optional<Bytes> size) {
     constexpr Seconds kCoarseClock{0.02};
     const AttemptStatus& last = *past.last_attempt();
@@ -127,7 +129,7 @@ class Importer {
     output.set_path(path);
     output.set_is_folder(top && top->is_folder());
     for (FileState& file : results_.digests().states_of(found)) *output.add_files() = std::move(file);
-    // One that is gone or has another size must not match.
+    // An output that is gone or has another size must not match the record.
     if (size && !is_node_local(path) && (!top || (top->is_file() && top->size != size->count))) {
       FileState& file = output.files().empty() ? *output.add_files() : *output.mutable_files(0);
       file.set_path(path);
@@ -183,7 +185,7 @@ class Importer {
   TaskEnds ends_;
   ResultCheck check_;
   ResultWriter writer_;
-  PerTask<OldFingerprint> prints_;
+  PerTask<OldFingerprint> fingerprints_;
   std::int64_t journal_time_;
   std::int64_t run_end_ = 0;
   std::unordered_map<std::string_view, const TaskStatus*> by_name_;

@@ -13,10 +13,10 @@ namespace weft {
 
 namespace {
 
-/// By the key of the result that holds them.
+/// Groups paths by the key of the result that holds them.
 using OwnedPaths = std::map<std::uint64_t, std::set<std::string>>;
 
-/// `revise` gives a file's new state, or nothing to take it out.
+/// `revise` gives a file's new state, or nothing to remove the file from the result.
 results::Result with_files_revised(
     results::Result result, const std::set<std::string>& paths,
     const std::function<std::optional<files::FileState>(const files::FileState&, const files::Output&)>&
@@ -46,7 +46,7 @@ std::size_t accept_files(const Workspace& workspace, const std::vector<std::stri
   const auto adopt = [&](const files::FileState& file,
                          const files::Output& output) -> std::optional<files::FileState> {
     const auto info = workspace.disk->stat(file.path());
-    // A file that the user took out of a folder is not missed. A declared output is.
+    // The user may remove a file from an output folder, but a missing declared output must still be noticed.
     if (!info) return workspace.disk->stat(output.path()) ? std::nullopt : std::optional(file);
     files::FileState now =
         digests.is_unchanged(file, *info) ? file : digests.states_of({{file.path(), *info}}).front();
@@ -70,7 +70,7 @@ std::string keep_stale_files(const Workspace& workspace, const std::vector<std::
     results::Result result =
         with_files_revised(*workspace.record->find(key), moved,
                            [](const files::FileState&, const files::Output&) { return std::nullopt; });
-    // An empty folder would be stale in its iteration.
+    // An empty folder that stayed would be stale too.
     for (const files::Output& output : result.outputs()) {
       if (output.is_folder()) remove_empty_folders(*workspace.disk, output.path());
     }

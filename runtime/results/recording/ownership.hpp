@@ -7,14 +7,14 @@
 
 namespace weft {
 
-// What a user may do about the files that the record knows.
+// The changes to the record that `weft accept` and `weft clean --stale` make.
 
-/// Makes the files at and under the paths the user's own, as they are now: they are not stale, the task that
-/// made them need not run again for them, and weft never deletes them. Gives how many the record knew.
+/// Makes the files at and under the paths the user's own, as they are now. They are then not stale, their
+/// task need not run again, and weft never deletes them. Gives how many of them the record knew.
 std::size_t accept_files(const Workspace& workspace, const std::vector<std::string>& paths);
 
-/// Moves these stale files to the kept ones, under this name, and takes them out of the record. Gives where
-/// they are.
+/// Moves stale files to the kept files, in a folder called `name`, and removes them from the record. Gives a
+/// text that says where they went.
 std::string keep_stale_files(const Workspace& workspace, const std::vector<std::string>& paths,
                              const std::string& name);
 

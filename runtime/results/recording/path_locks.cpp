@@ -32,7 +32,7 @@ std::vector<TaskId> PathLocks::release(TaskId task) {
     Lock& lock = locks_[path];
     if (lock.holder != task) continue;
     lock.holder.reset();
-    // Those that then wait for another path pass this one on.
+    // A task that must also wait for another path leaves this lock to the next in line.
     while (!lock.holder && !lock.waiting.empty()) {
       const TaskId next = lock.waiting.front();
       lock.waiting.pop_front();

@@ -7,15 +7,15 @@
 
 namespace weft {
 
-/// Lets tasks that declare one path go one at a time, so that they never mix their writes.
+/// Makes tasks that write the same path run one at a time, so that their writes never mix.
 class PathLocks {
  public:
-  /// It must outlive this.
+  /// The results must outlive this object.
   explicit PathLocks(TaskResults& results) : results_(&results) {}
 
-  /// False if it must wait, until a `release` gives it back.
+  /// Gives false if the task must wait. A later `release` then returns it.
   bool acquire(TaskId task);
-  /// Gives the tasks that now have their paths.
+  /// Gives the waiting tasks that now hold all their locks.
   std::vector<TaskId> release(TaskId task);
 
  private:

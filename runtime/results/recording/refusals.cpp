@@ -41,7 +41,7 @@ std::string refusal_for_place(const Workspace& workspace, const File& output,
   return {};
 }
 
-/// Whether it is sure to get as far as its command.
+/// Whether the task has no condition and is not a failure handler.
 bool is_unconditional(const Workflow& workflow, TaskId task) {
   const auto is_for_failure = [&](const Edge& edge) {
     return workflow.graph.edge_kinds(edge).has_any(EdgeKind::failure);
@@ -86,14 +86,14 @@ void require_safe_to_run(const Resumption& start, bool runs_all,
     const bool is_up_to_date = !runs_all && start.decisions().is_up_to_date(task);
     if (workflow.tasks[task].step == refused) continue;
     std::string refusal = is_up_to_date ? "" : refusal_for_outputs(start.results(), task, protected_paths);
-    // A result that was made from what is stale now is stale too.
+    // A result that was made from a file that is now stale is stale too.
     const bool reads = is_up_to_date ? start.decisions().ends[task].has_succeeded() &&
-                                           !start.decisions().of_ended_iterations.contains(task)
+                                           !start.decisions().in_ended_iterations.contains(task)
                                      : is_unconditional(workflow, task);
     const auto paths = refusal.empty() && reads ? stale.read_by(task) : std::vector<std::string>();
     if (!paths.empty()) refusal = stale_input_message(workflow, paths);
     if (refusal.empty()) continue;
-    // A step's first mistake stands for all its members.
+    // Only the first refusal of each step is reported.
     refused = workflow.tasks[task].step;
     const std::string what = fmt::format("task '{}' cannot run: {}", workflow.tasks[task].name, refusal);
     mistakes.add(workflow.step_of(task).name.find('/') == std::string::npos

@@ -15,7 +15,7 @@ namespace {
 
 using results::Result;
 
-/// A task that is to make an output again has ended only once it has.
+/// A task that is to remake an output does not count as ended yet.
 TaskEnds ends_of_up_to_date(const Decisions& decisions) {
   TaskEnds ends = decisions.ends;
   for (const TaskId task : ends.ids()) {
@@ -38,7 +38,7 @@ ResultKeeper::ResultKeeper(const Resumption& start, journal::Medium& file, Optio
       checks_(start, ends_, check_, stale_),
       temp_(*results_, ends_) {}
 
-/// A task that goes ahead without a writer must not find what that one left the last time.
+/// A task that starts without one of its writers must not find that writer's output from an earlier run.
 void ResultKeeper::move_away_unwritten_inputs(TaskId task, const std::string& attempt) {
   const Workflow& workflow = results_->workflow();
   KeptFiles kept(results_->disk(), results_->workspace().store, workflow.tasks[task].name, attempt);
@@ -91,7 +91,7 @@ ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(TaskId task, int iteration
   began.set_is_remake(start.is_remake);
   began.set_continues_loop(iteration > 1);
   *began.mutable_plan() = plan.outputs;
-  // Its earlier result would else vouch for what a power cut leaves half written.
+  // Without a sync, a power cut could leave the earlier result describing half-written files.
   must_sync_ |= start.is_remake;
   bool is_in_place = false;
   for (files::OutputPlan::Output& output : *began.mutable_plan()->mutable_outputs()) {
@@ -100,7 +100,7 @@ ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(TaskId task, int iteration
     is_in_place |= output.mode() != files::OutputPlan::Output::REPLACE;
     output.clear_own();
   }
-  // So that a resume knows whose work the file holds, even if this attempt is never heard of again.
+  // This lets a resume know whose work the file holds, even if the attempt is lost.
   if (is_in_place && iteration == 1 && !start.is_remake)
     writer_.record_end(task, {start.result}, Outcome::stopped, {});
   if (const Result* const before = results_->latest(task)) states_before_[task] = before->state();
@@ -120,7 +120,7 @@ std::vector<std::string> ResultKeeper::end_attempt(TaskId task, Outcome outcome,
   auto running = running_.extract(task);
   states_before_.erase(task);
   if (!running) return {};
-  check_.changes().look_afresh();
+  check_.changes().clear_cache();
   if (observed == nullptr) return undo_lost_attempt(results_->workspace(), running.mapped().attempt);
   if (running.mapped().is_remake) check_.upstream().forget_joins();
   writer_.record_end(task, std::move(running.mapped()), outcome, *observed, expansion_input);
@@ -138,7 +138,7 @@ void ResultKeeper::on_attempt_returned(TaskId task) {
 
 void ResultKeeper::on_ended(TaskId task, TaskState state) {
   if (state == TaskState::failed) writer_.record_failure(task);
-  // One that was to make a lost file again, and never began, still has its result.
+  // A task that was to remake a lost file, and never began, keeps its result.
   if (!ends_[task].has_succeeded() || state == TaskState::failed)
     ends_[task] = check_.upstream().end_of(task, state);
   stale_.on_ended(task);
@@ -149,7 +149,7 @@ void ResultKeeper::on_ended(TaskId task, TaskState state) {
 void ResultKeeper::note_outer_outputs(TaskId end_task) {
   const Workflow& workflow = results_->workflow();
   const Result* const reader = results_->latest(reader_before(workflow, end_task));
-  // Else some of its tasks may stand, and the file with them.
+  // Unless the sub-workflow starts over, the file may come from one of its tasks that is up to date.
   if (reader == nullptr || reader->generation() != reader->ended()) return;
   for (const FileId id : workflow.tasks[end_task].outputs) {
     const File& file = workflow.files[id];

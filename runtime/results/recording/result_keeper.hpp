@@ -8,45 +8,45 @@
 
 namespace weft {
 
-/// A coordinator's part in the record of results. It is told what happens to the tasks, by their numbers in
-/// the whole workflow.
+/// Keeps the record of results up to date during a run. The coordinator tells it what happens to each task,
+/// using the task ids of the whole workflow.
 class ResultKeeper {
  public:
   struct Options {
-    /// The names of its attempts start with this.
+    /// The prefix of the attempts' names.
     std::string name;
-    /// No output may hold these.
+    /// No output may overlap these paths.
     std::vector<std::string> protected_paths;
-    /// Kills what is left of these attempts on this host.
+    /// Kills any processes of these attempts that are left on this host.
     std::function<void(const std::set<std::string>&)> kill_attempts = [](const std::set<std::string>&) {};
   };
 
+  /// Tells an agent what to do with an attempt's files.
   struct AttemptPlan {
     files::InputPlan inputs;
     files::OutputPlan outputs;
-    /// Why its command must not run, if it must not.
+    /// Why the command must not run, or an empty string.
     std::string refusal;
   };
 
-  /// `file` is for the record's new frames. Both must outlive it.
+  /// The record's new frames go to `file`. It and `start` must outlive this object.
   ResultKeeper(const Resumption& start, journal::Medium& file, Options options);
 
   TaskChecks& checks() { return checks_; }
-  const TaskEnds& ends() const { return ends_; }
 
   AttemptPlan begin_attempt(TaskId task, int iteration);
-  /// Before their ends: their node will not report them.
+  /// Call it before `end_attempt` for attempts whose node will never report them.
   void on_attempts_lost(const std::vector<TaskId>& tasks);
-  /// `observed` is null if its node has not seen to its files. Gives notes for the user.
+  /// `observed` is null if the node did not clean up the attempt's files. Gives messages for the user.
   std::vector<std::string> end_attempt(TaskId task, Outcome outcome, const files::Observed* observed,
                                        const ExpansionInput& expansion_input);
-  /// It never started.
+  /// The attempt was handed back without having started.
   void on_attempt_returned(TaskId task);
   void on_ended(TaskId task, TaskState state);
   void on_grown();
-  /// Nothing may start before this has written what it depends on.
+  /// Writes the record's new frames. An attempt may not start before the frame that begins it is written.
   void commit();
-  /// Once the agents are gone. It undoes the attempts that are still open.
+  /// Undoes the attempts that are still open. Call it once the agents are gone.
   void finish(bool has_succeeded);
 
  private:
@@ -65,9 +65,9 @@ class ResultKeeper {
   TaskChecks checks_;
   TempFiles temp_;
   std::unordered_map<TaskId, ResultWriter::Start> running_;
-  /// The results of tasks that were about to start, in case they never do.
+  /// The earlier state of each starting task's result, which is restored if the attempt never starts.
   std::unordered_map<TaskId, results::Result::State> states_before_;
-  /// By path: what was at a sub-workflow's output that none of its tasks declares, before they began.
+  /// The state of each sub-workflow's outputs that none of its tasks declares, from before those tasks began.
   std::map<std::string, FileInfo> outer_outputs_;
   std::uint64_t attempts_ = 0;
   bool must_sync_ = false;

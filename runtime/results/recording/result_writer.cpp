@@ -21,11 +21,11 @@ Result::State state_after(Outcome outcome) {
   return outcome == Outcome::has_read ? Result::HAS_READ : Result::UNFINISHED;
 }
 
-/// After a loop has failed. Its own files go where the earlier ones were kept, so it starts over the next
-/// time.
+/// Restores the files from before a loop that has failed. They swap places with the loop's own files, so the
+/// loop starts over the next time.
 void put_back_displaced(Disk& disk, Result& result) {
   std::set<std::string> restored;
-  // If the loop has started over, the first are those from before it.
+  // If the loop has started over, a path has several entries, and the first is the original file.
   for (const files::Displaced& earlier : result.displaced()) {
     const std::string& path = earlier.state().path();
     if (!disk.stat(earlier.place()) || !restored.insert(path).second) continue;
@@ -44,8 +44,7 @@ void put_back_displaced(Disk& disk, Result& result) {
   result.clear_displaced();
 }
 
-/// A run from before the record has no digest of a node-local file, so one that is made again counts as the
-/// same.
+/// An imported old run has no digest of a node-local file, so a remade one counts as the same.
 void keep_unknown_versions(const Result& before, Result& result) {
   for (files::Output& output : *result.mutable_outputs()) {
     const files::Output* const lost = output_in(before, output.path());
@@ -71,14 +70,15 @@ files::InputPlan ResultWriter::input_plan_of(TaskId task) {
   files::InputPlan plan;
   for (const Dependency& input : check_->changes().disk_inputs().of(task)) {
     if (input.kind() != Dependency::INPUT) continue;
-    // Its node would else wait for a pattern's match that was never meant to be written.
+    // A pattern's match is not required, or the node would wait for a file that was never meant to be
+    // written.
     const bool is_matched =
         !own.declared_inputs.empty() && !results_->writers_of(input.name()).updaters.empty();
     add_input(input.name(), input.is_pattern(), !is_matched, false, plan);
     if (const files::FileState* const known = results_->record().last_seen(input.name()))
       *plan.add_known() = *known;
   }
-  // A clean-up, or a task that has gone ahead, must do without what was not written.
+  // A handler, or a task that starts without some parents, must do without the files that were not written.
   const bool needs_all = own.role == Role::work && !workflow.rules_of(task).may_start_without() &&
                          std::ranges::none_of(workflow.graph.parents(task), [&](const Edge& edge) {
                            return workflow.graph.edge_kinds(edge).has_any(EdgeKind::end | EdgeKind::failure);
@@ -99,7 +99,7 @@ void ResultWriter::add_named_before(TaskId task, files::InputPlan& plan) const {
   if (earlier == nullptr) return;
   for (const Dependency& named : earlier->dependencies()) {
     if (named.kind() != Dependency::NAMED || named.version() == 0) continue;
-    // It may have failed before it came to change the file.
+    // A task that failed may not have got as far as changing the file.
     if (earlier->state() == Result::SUCCEEDED && earlier->command() == results_->signature(task).command)
       plan.add_unchanged_before(named.name());
     if (const files::FileState* const known = results_->record().last_seen(named.name()))
@@ -164,24 +164,25 @@ Result ResultWriter::result_at_start(TaskId task) {
   return result;
 }
 
-/// A command may name what a later task writes, as to remove it, or a temp file that will be gone.
+/// A mentioned file is not a dependency if it is temporary, or if a task has yet to write it. A command may
+/// mention such a file just to remove it.
 bool ResultWriter::is_dependency(const Dependency& named) {
-  const auto is_unsettled = [&](const File& file) {
+  const auto may_change = [&](const File& file) {
     return file.is_temp || !(*ends_)[file.writer.value_or(TaskId{})].state;
   };
   if (named.kind() == Dependency::NAMED_FOLDER) {
     const IdVector<FileId, File>& files = results_->workflow().files;
-    for (std::size_t& next = settled_files_[named.name()]; next < files.size(); ++next) {
+    for (std::size_t& next = files_checked_[named.name()]; next < files.size(); ++next) {
       const File& file = files[static_cast<FileId>(next)];
-      if (file.writer && is_within(file.path, named.name()) && is_unsettled(file)) return false;
+      if (file.writer && is_within(file.path, named.name()) && may_change(file)) return false;
     }
   }
   if (named.kind() != Dependency::NAMED && named.kind() != Dependency::SCRIPT &&
       named.kind() != Dependency::NAMED_FOLDER)
     return true;
-  bool is_settled = true;
-  results_->for_each_holder(named.name(), [&](const File& file) { is_settled &= !is_unsettled(file); });
-  return is_settled;
+  bool can_change = false;
+  results_->for_each_holder(named.name(), [&](const File& file) { can_change |= may_change(file); });
+  return !can_change;
 }
 
 void ResultWriter::add_dependencies(const files::Observed& observed, const Result* earlier_iteration,
@@ -190,7 +191,7 @@ void ResultWriter::add_dependencies(const files::Observed& observed, const Resul
     if (!is_dependency(dependency)) continue;
     Dependency& added = *result.add_dependencies() = dependency;
     if (earlier_iteration == nullptr) continue;
-    // What a loop began with counts, though the user may have edited it between two iterations.
+    // The version that the loop began with counts, even if the user edited the file between two iterations.
     const auto first = std::ranges::find_if(earlier_iteration->dependencies(), [&](const Dependency& other) {
       return other.kind() == added.kind() && other.name() == added.name();
     });
@@ -206,9 +207,9 @@ void ResultWriter::record_end(TaskId task, Start start, Outcome outcome, const f
   for (const files::FileState& file : observed.seen()) record.see(file);
   for (const files::FileState& file : results_->digests().take_read()) record.see(file);
   const Result& before = results_->latest(task) == nullptr ? kNone : *results_->latest(task);
-  const bool has_turned = outcome == Outcome::again || outcome == Outcome::out_of_iterations;
-  // Its old outputs are back, so its result holds.
-  if (start.is_remake && outcome != Outcome::success && outcome != Outcome::declined && !has_turned &&
+  const bool has_iterated = outcome == Outcome::again || outcome == Outcome::out_of_iterations;
+  // A remake has failed and the old outputs are restored, so the earlier result is still valid.
+  if (start.is_remake && outcome != Outcome::success && outcome != Outcome::declined && !has_iterated &&
       observed.outputs().empty())
     return record.end(start.attempt);
 
@@ -217,7 +218,7 @@ void ResultWriter::record_end(TaskId task, Start start, Outcome outcome, const f
   result.set_state(state_after(outcome));
   result.set_ended(sequence);
   result.set_generation(start.starts_over || before.generation() == 0 ? sequence : before.generation());
-  result.set_iterations(has_turned ? start.iteration : start.iteration - 1);
+  result.set_iterations(has_iterated ? start.iteration : start.iteration - 1);
   *result.mutable_expansion_input() = {expansion_input.begin(), expansion_input.end()};
   add_dependencies(observed, start.iteration > 1 ? &before : nullptr, result);
   result.set_executed(start.is_remake ? before.executed() : sequence);

@@ -4,37 +4,37 @@
 
 namespace weft {
 
-/// Says what an attempt is to do with its files, and puts what came of it in the record.
+/// Plans what an attempt does with its files, and writes its result to the record.
 class ResultWriter {
  public:
-  /// How an attempt began.
+  /// What is known about an attempt when it begins.
   struct Start {
-    /// All of its result that is known then.
+    /// The part of the result that is known by then.
     results::Result result;
-    /// Empty unless the record has it as open.
+    /// The attempt's name. It is empty unless the record has the attempt as open.
     std::string attempt;
     int iteration = 1;
-    /// Nothing has changed since its last success, but an output is lost.
+    /// The task is up to date, and runs only because an output is lost.
     bool is_remake = false;
-    /// Of a sub-workflow: all its tasks must run again.
+    /// The task reads a sub-workflow whose tasks must all run again.
     bool starts_over = false;
   };
 
-  /// All must outlive it.
+  /// All the arguments must outlive this object.
   ResultWriter(TaskResults& results, const TaskEnds& ends, ResultCheck& check)
       : results_(&results), ends_(&ends), check_(&check) {}
 
   files::InputPlan input_plan_of(TaskId task);
   files::OutputPlan output_plan_of(TaskId task, int iteration);
-  /// Its definition, and what it takes from its parents.
+  /// Gives a result that holds the task's definition and what it takes from its parents.
   results::Result result_at_start(TaskId task);
   void record_end(TaskId task, Start start, Outcome outcome, const files::Observed& observed,
                   const ExpansionInput& expansion_input = {});
-  /// It has no retry left.
+  /// Call it when the task has failed and has no retry left.
   void record_failure(TaskId task);
 
  private:
-  /// The files that its command named the last time.
+  /// Adds the files that the task's command mentioned the last time.
   void add_named_before(TaskId task, files::InputPlan& plan) const;
   files::OutputPlan::Output::Mode mode_of(const File& output, int iteration);
   bool is_dependency(const files::Dependency& named);
@@ -44,8 +44,9 @@ class ResultWriter {
   TaskResults* results_;
   const TaskEnds* ends_;
   ResultCheck* check_;
-  /// By named folder: how many of the workflow's first files lie elsewhere, or will not change any more.
-  std::map<std::string, std::size_t> settled_files_;
+  /// For each mentioned folder, how many of the workflow's files are known to lie elsewhere or to be final.
+  /// The next search starts there.
+  std::map<std::string, std::size_t> files_checked_;
 };
 
 }  // namespace weft

@@ -14,7 +14,7 @@ using results::Result;
 
 namespace {
 
-/// A step of a sub-workflow counts by the task that reads it.
+/// For a step inside a sub-workflow, this looks for the outermost step that contains it.
 bool has_step(const Workflow& workflow, std::string_view name) {
   return std::ranges::count(workflow.steps, name.substr(0, name.find('/')), &Step::name) > 0;
 }
@@ -33,7 +33,8 @@ StaleFiles::StaleFiles(TaskResults& results, const TaskEnds& ends)
   }
   for (const auto& [workflow, keys] : unmatched) {
     if (workflow != results.scope().workflow && !sharing_tasks.contains(workflow)) continue;
-    // This file is a copy of that one, or has taken its place.
+    // The workflows share a task, so this one is a copy of the other if that still exists, and else its new
+    // name.
     const bool is_copy = workflow != results.scope().workflow && results.disk().stat(std::string(workflow));
     std::ranges::copy_if(keys, std::back_inserter(unmatched_), [&](std::uint64_t key) {
       return !is_copy || has_step(results.workflow(), results.record().find(key)->step());
@@ -94,10 +95,10 @@ bool StaleFiles::is_stale(const std::string& path, TaskId reader, bool is_declar
     is_taken_over |= holds_it || (file.is_updated && results_->writers_of(file.path).makers.empty());
   });
   const auto info = is_taken_over ? std::nullopt : results_->disk().stat(path);
-  // What a handler has written in its place is this run's.
+  // A file that a handler has written in the failed task's place belongs to this run.
   if (!info || (end == TaskState::failed && info->is_file() && info->modified != owner->file->modified()))
     return false;
-  // A folder is stale by what it holds, or if it is empty.
+  // A folder is stale only if it is empty. Otherwise its files are checked one by one.
   return !info->is_folder() || info->is_link || results_->disk().names_in(path).empty();
 }
 
@@ -156,7 +157,7 @@ std::vector<std::string> StaleFiles::read_by(TaskId task) {
   for (const NamedPath& named :
        TaskCommands::of(workflow, task, results_->workspace().folder).names(results_->disk()).paths) {
     const bool is_bare_pattern = named.is_pattern && named.path.find_first_not_of("*?") == std::string::npos;
-    // A command names a folder also to find its declared files there.
+    // A command may mention a folder only because its declared files are there.
     const auto lies_in_it = [&](FileId file) {
       return is_within(parent_of(workflow.files[file].path), named.path);
     };

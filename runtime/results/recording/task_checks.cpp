@@ -22,7 +22,7 @@ void TaskChecks::ask(TaskId task) {
 }
 
 void TaskChecks::on_ended(TaskId task) {
-  has_news_ = true;
+  has_changed_ = true;
   waiting_.erase(task);
   for (const TaskId next : locks_.release(task)) (*ends_)[next].state ? void() : check(next);
 }
@@ -35,19 +35,18 @@ void TaskChecks::answer(TaskId task, TaskState next, std::string reason) {
     remakes_.erase(task);
   }
   is_started_[task] = next == TaskState::running;
-  has_news_ = true;
+  has_changed_ = true;
   answers_.push_back({task, next, std::move(reason)});
 }
 
 void TaskChecks::check(TaskId task) {
-  const PerTask<RerunDecision>& rerun_decisions = start_->decisions().rerun_decisions;
-  const bool was_to_remake =
-      rerun_decisions.contains(task) && rerun_decisions[task].kind == RerunDecision::Kind::remakes;
+  const PerTask<RerunDecision>& reruns = start_->decisions().rerun_decisions;
+  const bool was_to_remake = reruns.contains(task) && reruns[task].kind == RerunDecision::Kind::remakes;
   if (was_to_remake && start_->decisions().is_certain[task]) {
     remakes_.insert(task);
     return answer(task, TaskState::running);
   }
-  if (const auto promise = promised_.extract(task)) return answer(task, promise.mapped());
+  if (const auto known = known_answers_.extract(task)) return answer(task, known.mapped());
   if (!results_->scope().resumes || results_->workflow().tasks[task].role != Role::work) {
     if (was_to_remake) remakes_.insert(task);
     return answer(task, TaskState::running);
@@ -56,8 +55,7 @@ void TaskChecks::check(TaskId task) {
   const ResultCheck::Finding& finding = findings_[task].emplace(check_->examine(task));
   const Result* const result = results_->usable(task);
   if (!finding.change.empty())
-    return answer(task, TaskState::running,
-                  result == nullptr && rerun_decisions.contains(task) ? "" : finding.change);
+    return answer(task, TaskState::running, result == nullptr && reruns.contains(task) ? "" : finding.change);
   if (result->state() == Result::FAILED) return answer(task, TaskState::running, "it failed");
   if (result->state() == Result::DECLINED) return answer(task, TaskState::skipped);
   if (finding.outputs.fault.empty() && finding.outputs.lost.empty())
@@ -65,7 +63,7 @@ void TaskChecks::check(TaskId task) {
   remakes_.insert(task);
   if (!finding.outputs.fault.empty()) return answer(task, TaskState::running, finding.outputs.fault);
   waiting_.insert(task);
-  has_news_ = true;
+  has_changed_ = true;
 }
 
 PerTask<bool> TaskChecks::find_awaited(const Decisions& decisions) const {
@@ -89,16 +87,16 @@ void TaskChecks::decide_for_waiting(bool is_idle) {
   for (const TaskId task : decisions.rerun_decisions.ids()) {
     if (decisions.is_up_to_date(task) && !(*ends_)[task].state && !waiting_.contains(task) &&
         results_->workflow().tasks[task].role == Role::work)
-      promised_[task] = decisions.rerun_decisions[task].state;
+      known_answers_[task] = decisions.rerun_decisions[task].state;
   }
   const PerTask<bool> is_awaited = find_awaited(decisions);
-  const auto is_settled = [&](TaskId task) {
+  const auto is_decided = [&](TaskId task) {
     return decisions.is_up_to_date(task) || decisions.is_certain[task] || is_awaited[task];
   };
   // With nothing else to do, the run cannot learn more by waiting.
-  const bool must_guess = is_idle && std::ranges::none_of(waiting_, is_settled);
+  const bool must_guess = is_idle && std::ranges::none_of(waiting_, is_decided);
   std::erase_if(waiting_, [&](TaskId task) {
-    if (!must_guess && !is_settled(task)) return false;
+    if (!must_guess && !is_decided(task)) return false;
     answer(task, decisions.is_up_to_date(task) ? TaskState::succeeded : TaskState::running,
            decisions.rerun_decisions[task].reason);
     return true;
@@ -107,8 +105,8 @@ void TaskChecks::decide_for_waiting(bool is_idle) {
 
 std::vector<TaskChecks::Answer> TaskChecks::take_answers(Seconds now, bool is_idle) {
   constexpr Seconds kGapForEachTask{40e-6};
-  if (answers_.empty() && !waiting_.empty() && (is_idle || (has_news_ && now >= next_pass_))) {
-    has_news_ = false;
+  if (answers_.empty() && !waiting_.empty() && (is_idle || (has_changed_ && now >= next_pass_))) {
+    has_changed_ = false;
     next_pass_ = now + (kGapForEachTask * ends_->size());
     decide_for_waiting(is_idle);
   }

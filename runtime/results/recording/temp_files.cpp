@@ -40,8 +40,8 @@ void TempFiles::count_readers() {
 }
 
 void TempFiles::on_ended(TaskId task) {
-  const bool has_ended_well = (*ends_)[task].has_succeeded() || (*ends_)[task].state == TaskState::skipped;
-  if (reasons_to_keep_.empty() || !has_ended_well || has_ended_[task]) return;
+  const bool is_done = (*ends_)[task].has_succeeded() || (*ends_)[task].state == TaskState::skipped;
+  if (reasons_to_keep_.empty() || !is_done || has_ended_[task]) return;
   has_ended_[task] = true;
   note_links_of(task, false);
   count_down(task);
@@ -88,7 +88,7 @@ void TempFiles::remove(FileId id) {
       !results_->writers_of(file.path).outer.empty())
     return;
   const std::vector<Record::Owner> owners = results_->record().owners_under(file.path);
-  // A folder comes after what it holds.
+  // In reverse order, a folder comes after its contents.
   for (const auto& [result, state] : std::views::reverse(owners)) {
     const auto now = results_->disk().stat(state->path());
     if (!now || state->origin() != files::FileState::TASK || linked_.contains(now->inode)) continue;

@@ -6,18 +6,18 @@
 
 namespace weft {
 
-/// Removes each temp output once no task can need it any more.
+/// Removes each temporary output once no task can need it any more.
 class TempFiles {
  public:
-  /// Both must outlive it.
+  /// Both arguments must outlive this object.
   TempFiles(TaskResults& results, const TaskEnds& ends) : results_(&results), ends_(&ends) {
     count_readers();
   }
 
-  /// Again after the workflow has grown.
+  /// Call it again after the workflow has grown.
   void count_readers();
   void on_ended(TaskId task);
-  /// The run has succeeded, so those go too that no task has read.
+  /// Call it when the run has succeeded. It also removes the files that no task has read.
   void remove_all();
 
  private:
@@ -25,15 +25,15 @@ class TempFiles {
   /// node-local file again, and a sub-workflow's tasks may read the inputs of the task that read it.
   bool is_kept_for(const Edge& edge) const;
   std::vector<FileId> inputs_of(TaskId vertex) const;
-  /// With `lasting_only`, not those that are temp themselves.
+  /// Notes the files that the task's outputs link to. With `lasting_only`, temporary outputs are left out.
   void note_links_of(TaskId task, bool lasting_only);
   void count_down(TaskId first);
   void remove(FileId id);
 
   TaskResults* results_;
   const TaskEnds* ends_;
-  /// By vertex: one for itself unless it has ended well, and one for each child that it is kept for. It is
-  /// empty if the workflow has no temp files.
+  /// Counts why each vertex's inputs must stay: one until it has succeeded or been skipped, and one for each
+  /// child that they are kept for. It is empty if the workflow has no temporary files.
   PerTask<std::size_t> reasons_to_keep_;
   PerTask<bool> has_ended_;
   /// The inodes of the files that outputs are symbolic links to. These stay as long as the links do.

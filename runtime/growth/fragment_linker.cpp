@@ -1,4 +1,4 @@
-#include "runtime/growth/fitting.hpp"
+#include "runtime/growth/fragment_linker.hpp"
 
 #include <algorithm>
 
@@ -9,24 +9,24 @@
 
 namespace weft {
 
-bool Fitter::Ancestors::contain(TaskId task) {
+bool FragmentLinker::Ancestors::contain(TaskId task) {
   while (!found_.contains(task) && visited_ < queue_.size()) {
     for (const Edge& edge : graph_->parents(queue_[visited_++])) {
       if (found_.insert(edge.parent).second) queue_.push_back(edge.parent);
     }
   }
-  // A task that was added just now may have the number that a join has in this graph.
+  // A task that was just added may have the id that a join has in this graph.
   return found_.contains(task) && !graph_->is_join(task);
 }
 
-Fitter::Fitter(Workflow& whole)
+FragmentLinker::FragmentLinker(Workflow& whole)
     : whole_(&whole),
       outputs_(whole.files, root_folder_of(whole)),
       names_([&whole](TaskId task) { return std::string_view(whole.tasks[task].name); }) {
   note_new(TaskId{0}, FileId{0});
 }
 
-void Fitter::note_new(TaskId first_task, FileId first_file) {
+void FragmentLinker::note_new(TaskId first_task, FileId first_file) {
   for (auto task = index_of(first_task); task < whole_->tasks.size(); ++task) names_.add(TaskId{task});
   for (auto file = index_of(first_file); file < whole_->files.size(); ++file) {
     if (whole_->files[FileId{file}].writer && !whole_->files[FileId{file}].is_superseded)
@@ -34,7 +34,7 @@ void Fitter::note_new(TaskId first_task, FileId first_file) {
   }
 }
 
-void Fitter::require_room_and_new_names(const Fragment& fragment) const {
+void FragmentLinker::require_room_and_new_names(const Fragment& fragment) const {
   const Workflow& own = fragment.workflow;
   if (whole_->tasks.size() + own.tasks.size() >= limits::kTasks ||
       whole_->files.size() + own.files.size() > limits::kPaths)
@@ -46,7 +46,7 @@ void Fitter::require_room_and_new_names(const Fragment& fragment) const {
   }
 }
 
-bool Fitter::encloses(TaskId outer, TaskId task) const {
+bool FragmentLinker::encloses(TaskId outer, TaskId task) const {
   const Graph& graph = whole_->graph;
   while (task != outer) {
     const std::span<const Arc> children = graph.children(task);
@@ -58,13 +58,13 @@ bool Fitter::encloses(TaskId outer, TaskId task) const {
   return true;
 }
 
-void Fitter::require_sole_writer(const Fragment& fragment, const File& output) const {
+void FragmentLinker::require_sole_writer(const Fragment& fragment, const File& output) const {
   const auto writer_of = [&](FileId file) { return whole_->files[file].writer.value_or(TaskId{}); };
   for (const std::optional<FileId> first :
        {outputs_.find_output(output.path), outputs_.output_holding(output.path)}) {
     if (!first || (output.is_updated && whole_->files[*first].path == output.path)) continue;
     const std::vector<FileId> others = outputs_.namesakes(*first);
-    // What a sub-workflow's task declares was checked against the rest when that was read.
+    // The outputs that a sub-workflow's task declares were checked when that task was added.
     if (std::ranges::any_of(others,
                             [&](FileId file) { return encloses(writer_of(file), fragment.heads.front()); }))
       return;
@@ -75,8 +75,8 @@ void Fitter::require_sole_writer(const Fragment& fragment, const File& output) c
   }
 }
 
-std::vector<FileId> Fitter::outer_writers(const Fragment& fragment, const File& input, TaskId head,
-                                          Ancestors& ancestors) {
+std::vector<FileId> FragmentLinker::outer_writers(const Fragment& fragment, const File& input, TaskId head,
+                                                  Ancestors& ancestors) {
   const auto refuse = [&](const std::string& why) {
     return FileError(fragment.workflow.source, input.line, fmt::format("the input '{}' {}", input.path, why));
   };
@@ -103,38 +103,38 @@ std::vector<FileId> Fitter::outer_writers(const Fragment& fragment, const File& 
   return found;
 }
 
-Fit Fitter::fit(const Fragment& fragment) {
+FragmentLinks FragmentLinker::link(const Fragment& fragment) {
   const Workflow& own = fragment.workflow;
   require_room_and_new_names(fragment);
   for (const File& file : own.files) {
     if (file.writer && !file.is_pattern) require_sole_writer(fragment, file);
   }
 
-  Fit fit;
+  FragmentLinks links;
   std::map<TaskId, Ancestors> ancestors;
   for (const Task& task : own.tasks) {
     const TaskId head = fragment.head_of[task.step];
     for (const FileId input : task.inputs) {
-      if (own.files[input].writer || fit.outer_inputs.contains({head, input})) continue;
+      if (own.files[input].writer || links.outer_inputs.contains({head, input})) continue;
       File file = own.files[input];
       file.path = outputs_.name_among_outputs(file.path, file.is_pattern);
-      fit.outer_inputs[{head, input}] =
+      links.outer_inputs[{head, input}] =
           outer_writers(fragment, file, head, ancestors.try_emplace(head, whole_->graph, head).first->second);
     }
   }
 
   const TaskId reader = fragment.heads.front();
   for (const std::string& path : whole_->expansions.at(reader).promised) {
-    std::vector<FileId>& keepers = fit.promises[path];
+    std::vector<FileId>& providers = links.promises[path];
     for (const FileId file : own.files.ids()) {
-      if (own.files[file].writer && overlap(own.files[file].path, path)) keepers.push_back(file);
+      if (own.files[file].writer && overlap(own.files[file].path, path)) providers.push_back(file);
     }
-    if (keepers.empty())
+    if (providers.empty())
       throw FileError(own.source, 1,
                       fmt::format("no task here has the output '{}', which '{}' declares", path,
                                   whole_->tasks[reader].name));
   }
-  return fit;
+  return links;
 }
 
 }  // namespace weft

@@ -8,31 +8,32 @@
 
 namespace weft {
 
-/// One is the other, or a folder that holds it.
+/// Whether the paths are the same, or one is a folder that holds the other.
 inline bool overlap(const std::string& one, const std::string& other) {
   return (one + '/').starts_with(other + '/') || other.starts_with(one + '/');
 }
 
-/// How a piece meets the workflow around it.
-struct Fit {
-  /// By head and the piece's file: the outer outputs that an input reads.
+/// Says which files connect a fragment with the workflow around it.
+struct FragmentLinks {
+  /// For each head and input file of the fragment, the outer workflow's outputs that the input refers to.
   std::map<std::pair<TaskId, FileId>, std::vector<FileId>> outer_inputs;
-  /// By promised path: the piece's outputs that keep the promise.
+  /// For each path that the sub-workflow must write, the fragment's outputs that provide it.
   std::map<std::string, std::vector<FileId>> promises;
 };
 
-/// Checks pieces against a workflow, which must outlive it. Its graph must be that of before any of them.
-class Fitter {
+/// Checks that fragments fit into a workflow, and finds how they connect. The workflow must outlive it, and
+/// its graph must not change meanwhile.
+class FragmentLinker {
  public:
-  explicit Fitter(Workflow& whole);
+  explicit FragmentLinker(Workflow& whole);
 
-  /// Throws a FileError if it does not fit.
-  Fit fit(const Fragment& fragment);
-  /// After a piece is added: its tasks and files.
+  /// Throws a FileError if the fragment clashes with the workflow.
+  FragmentLinks link(const Fragment& fragment);
+  /// Indexes the tasks and files of a fragment that has just been added.
   void note_new(TaskId first_task, FileId first_file);
 
  private:
-  /// Searched only as far as it is asked.
+  /// A task's ancestors. The search goes only as far as each question needs.
   class Ancestors {
    public:
     Ancestors(const Graph& graph, TaskId task) : graph_(&graph), queue_{task} {}
@@ -49,7 +50,7 @@ class Fitter {
   void require_sole_writer(const Fragment& fragment, const File& output) const;
   std::vector<FileId> outer_writers(const Fragment& fragment, const File& input, TaskId head,
                                     Ancestors& ancestors);
-  /// It is the task, or closes a sub-workflow around that.
+  /// Whether `outer` is the task itself, or the end task of a sub-workflow that contains it.
   bool encloses(TaskId outer, TaskId task) const;
 
   Workflow* whole_;
