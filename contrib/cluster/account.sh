@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The ordinary user, chosen once by `up`, and the private passwd and group files that know it.
+# Sets up the cluster's ordinary user, and the private passwd and group files that list it.
 
 unused_id() {
     local id=20000
@@ -9,7 +9,7 @@ unused_id() {
     echo "$id"
 }
 
-# put_entry passwd|group ENTRY: the machine's file, with ENTRY in place of any of the same name.
+# put_entry passwd|group ENTRY: copies the machine's file, with ENTRY in place of any entry of the same name.
 put_entry() {
     {
         awk -F: -v name="${2%%:*}" '$1 != name' "/etc/$1"

@@ -12,7 +12,7 @@ die() {
     exit 1
 }
 
-# Has a status of its own, so that a test suite can skip instead of failing.
+# This exits with its own status, so that a test suite can skip instead of failing.
 unsupported() {
     say "$*"
     FAILURE_STATUS=3

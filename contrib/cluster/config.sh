@@ -17,7 +17,7 @@ node_lines() {
     done
 }
 
-# The most that still lets jobs with no memory request use every core of every node.
+# Prints the largest default that still lets jobs with no memory request use every core of every node.
 default_memory_per_core() {
     local node
     for node in "${NODES[@]}"; do

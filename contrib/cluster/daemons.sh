@@ -36,7 +36,7 @@ start_controller() {
     wait_until 20 controller_listens || die_with_log slurmctld "slurmctld does not answer"
 }
 
-# Compares the state itself, because `sinfo --states=idle` also lists nodes not yet heard from.
+# This compares the state itself, because `sinfo --states=idle` also lists nodes that have not registered yet.
 node_is_idle() {
     require_alive slurmctld
     require_alive "slurmd-$1"

@@ -13,7 +13,8 @@ node_is_empty() {
     return 1
 }
 
-# The link goes first, as a host without power closes no connection. Its disk goes with its last process.
+# The link goes down first, because a host that loses power does not close its connections. The node's disk
+# vanishes with its last process.
 fault_power_off() {
     ip_on head link set "$1" down
     wait_until 30 node_is_empty "$1" || die "some processes on $1 will not end"
@@ -23,7 +24,7 @@ fault_power_on() {
     is_running "$1-anchor" "$1" && die "$1 is already on"
     ip_on head link set "$1" up
     boot_host "$1"
-    # The kernel has not restarted, so slurmd must say that the node has.
+    # The kernel has not restarted, so -b makes slurmd report that the node has.
     start_daemon "slurmd-$1" "$1" slurmd -D -b -N "$1"
 }
 

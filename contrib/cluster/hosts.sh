@@ -8,7 +8,7 @@ pid_of() {
     cat "$STATE/run/$1.pid" 2>/dev/null
 }
 
-# is_running NAME HOST. Checking the namespace exposes a pid that was reused after a crash.
+# is_running NAME HOST. It checks the namespace too, in case the pid was reused after a crash.
 is_running() {
     local pid
     pid=$(pid_of "$1") && process_is_on "$pid" "$2"
@@ -37,7 +37,7 @@ close_extra_descriptors() {
 # Bash ignores SIGINT in background commands, and jobs would inherit that.
 DETACHED=(setsid env --default-signal)
 
-# in_background NAME COMMAND...: holds none of the caller's files open, the state lock included.
+# in_background NAME COMMAND...: starts the command without the caller's open files, including the state lock.
 in_background() {
     (
         close_extra_descriptors
@@ -97,7 +97,7 @@ boot_hosts() {
     for host in "${HOSTS[@]}"; do boot_host "$host"; done
 }
 
-# Succeeds once there was nothing left to kill. Nothing is worth a clean stop: the state goes too.
+# Succeeds once there is nothing left to kill. A clean stop is pointless, because the state is deleted too.
 kill_remaining_processes() {
     local pids
     mapfile -t pids < <(pids_in_namespaces; pids_in_cgroups)

@@ -9,7 +9,7 @@ require_programs() {
     done
 }
 
-# The facts are written last, so a start that was cut short does not count.
+# The facts file is written last, so an interrupted start does not count.
 is_up() {
     [[ -f $STATE/facts ]] && is_running head-anchor head && is_running slurmctld head
 }

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # A cgroup for each node, whose CPU quota makes the nodes truly unequal. Works on cgroup v1 and v2.
 
-# Short, so that even a brief task feels its node's speed.
+# The period is short, so that the quota slows even a brief task.
 QUOTA_PERIOD_US=20000
 
 # Prints nothing when no hierarchy has the cpu controller.
@@ -36,13 +36,13 @@ set_quota() {
     fi
 }
 
-# Moves the calling shell, and so all that it starts.
+# Moves the calling shell, and so all that it starts, into the node's cgroup.
 join_quota() {
     local pid=$BASHPID
     echo "$pid" >"$(cgroup_of "$1")/cgroup.procs"
 }
 
-# Also tries joining, which a container can refuse even though it allowed the rest.
+# This also tries to join each cgroup, which a container can refuse even though it allowed the rest.
 try_quotas() {
     local node
     for node in "${NODES[@]}"; do
@@ -76,7 +76,7 @@ existing_cgroups() {
     done
 }
 
-# A process of another pid namespace is listed as 0, which to kill would mean our own process group.
+# A process of another pid namespace is listed as 0, and `kill 0` would signal our own process group.
 pids_in_cgroups() {
     existing_cgroups | xargs -r -I{} sed '/^0$/d' {}/cgroup.procs
 }

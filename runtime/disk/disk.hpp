@@ -55,6 +55,7 @@ class Disk {
   virtual void refresh(const std::string& /*path*/) const {}
 
   // These throw a std::system_error on failure, and make any folders that they need.
+  /// Gives false if `to` is on another file system.
   virtual bool move(const std::string& from, const std::string& to) = 0;
   virtual void make_folder(const std::string& path) = 0;
   virtual void make_link(const std::string& path, const std::string& target) = 0;
