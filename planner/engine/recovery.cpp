@@ -1,154 +1,161 @@
+#include "planner/engine/recovery.hpp"
+
 #include <algorithm>
 #include <ranges>
-
 #include <fmt/core.h>
-
-#include "planner/engine/engine.hpp"
 
 namespace weft {
 
-void Engine::on_node_lost(NodeId node) {
+void Recovery::on_node_lost(NodeId node) {
   stop_gangs_on(node);
-  health_.on_lost(node);
-  std::erase_if(iterations_, [&](const auto& entry) { return entry.second.state_on == node; });
-  for (const FileId file : stager_.lose(node)) {
-    const TaskId writer = costs_->workflow().files[file].writer.value_or(TaskId{});
-    nodes_[node].held.emplace_back(file, Attempt{writer, tasks_[writer].attempts});
+  state_->health.on_lost(node);
+  state_->loops.on_node_lost(node);
+  for (const FileId file : state_->stager.lose(node)) {
+    const TaskId writer = state_->workflow().files[file].writer.value_or(TaskId{});
+    files_on_lost_nodes_[node].emplace_back(file, Attempt{writer, state_->tasks[writer].attempts});
   }
-  replan_trigger_.on_disruption(fmt::format("{} was lost", costs_->platform().nodes[node].name));
-  needs_recovery_ = true;
+  state_->replan_trigger.on_disruption(fmt::format("{} was lost", state_->node(node).name));
+  ready_->invalidate_queues();
 }
 
-void Engine::on_node_rejoined(NodeId node, bool kept_files) {
-  health_.on_rejoined(node);
-  for (const auto& [file, attempt] : std::exchange(nodes_[node].held, {})) {
-    if (!kept_files) break;
-    if (tasks_[attempt.task].result_is_valid && tasks_[attempt.task].attempts == attempt.number) {
-      stager_.restore_copy(file, node);
-    } else {
-      commands_.emplace_back(RemoveFile{file, node});
+void Recovery::stop_gangs_on(NodeId node) {
+  for (const NodeId first : state_->costs->nodes()) {
+    for (const TaskId task : state_->nodes.running_on(first)) {
+      if (std::ranges::count(state_->queues.partners_of(task), node) > 0) state_->stop_attempt(task);
     }
   }
-  replan_trigger_.on_disruption(fmt::format("{} is back", costs_->platform().nodes[node].name));
-  needs_recovery_ = true;
 }
 
-std::optional<FileId> Engine::lost_output_needed(TaskId task, const PerTask<bool>& will_run) const {
-  for (const FileId file : costs_->workflow().tasks[task].outputs) {
-    if (!stager_.has_copy(file) &&
-        std::ranges::any_of(stager_.readers_of(file), [&](TaskId reader) { return will_run[reader]; }))
+void Recovery::on_node_rejoined(NodeId node, bool kept_files) {
+  state_->health.on_rejoined(node);
+  for (const auto& [file, attempt] : std::exchange(files_on_lost_nodes_[node], {})) {
+    if (!kept_files) break;
+    const TaskTable::Entry& writer = state_->tasks[attempt.task];
+    if (writer.result_is_valid && writer.attempts == attempt.number) {
+      state_->stager.restore_copy(file, node);
+    } else {
+      state_->commands.emplace_back(RemoveFile{file, node});
+    }
+  }
+  state_->replan_trigger.on_disruption(fmt::format("{} is back", state_->node(node).name));
+  ready_->invalidate_queues();
+}
+
+void Recovery::on_node_given_back(NodeId node, Seconds now) {
+  state_->spending.on_node_given_back(node, state_->node(node), now);
+  state_->health.on_lost(node);
+  state_->stager.lose(node);
+  ready_->invalidate_queues();
+}
+
+void Recovery::on_transfer_ended(FileId file, NodeId node, Arrived arrived) {
+  DataStager& stager = state_->stager;
+  if (!stager.is_awaited(file)) return;
+  if (arrived == Arrived::no_such_copy) stager.drop_source(file, node);
+  // If it arrives after its last holder was lost, it need not be made again after all.
+  const bool is_rescued = arrived == Arrived::yes && !stager.has_copy(file);
+  if (arrived == Arrived::no_such_copy || is_rescued) ready_->invalidate_queues();
+}
+
+void Recovery::recover(Seconds now) {
+  ++count_;
+  ready_->invalidate_queues();
+  reopen_writers_of_lost_files();
+  count_remade_parents();
+
+  std::vector<TaskId> order = unfinished_by_priority();
+  for (const TaskId task : order) {
+    if (state_->tasks.is_pending(task)) state_->queues.set_stage(task, Stage::waiting);
+  }
+  throttles_->forget_waiting();
+  placer_->reassign_all(order, now);
+  state_->queues.set_order(std::move(order));
+  state_->stager.place_all_again();
+  ready_->rebuild_queues();
+}
+
+std::optional<FileId> Recovery::needed_lost_output(TaskId task, const PerTask<bool>& will_run) const {
+  for (const FileId file : state_->workflow().tasks[task].outputs) {
+    if (!state_->stager.has_copy(file) &&
+        std::ranges::any_of(state_->stager.readers_of(file), [&](TaskId reader) { return will_run[reader]; }))
       return file;
   }
   return std::nullopt;
 }
 
-/// Readers come before their writers, so one pass finds the fewest. It also closes those that are no longer
-/// needed.
-void Engine::reopen_writers_of_lost_files() {
-  const Graph& graph = costs_->graph();
+void Recovery::reopen_writers_of_lost_files() {
+  const Graph& graph = state_->graph();
+  TaskTable& tasks = state_->tasks;
   PerTask<bool> will_run(graph.vertex_count());
+  // Readers come before their writers, so one pass finds the fewest tasks to run again.
   for (const TaskId vertex : std::views::reverse(graph.order())) {
-    TaskProgress& progress = tasks_[vertex];
     if (graph.is_join(vertex)) {
       will_run[vertex] =
           std::ranges::any_of(graph.children(vertex), [&](Arc arc) -> bool { return will_run[arc.child]; });
-      progress.state = TaskState::pending;
       continue;
     }
-    const auto lost = progress.result_is_valid ? lost_output_needed(vertex, will_run) : std::nullopt;
-    if (lost && progress.state == TaskState::succeeded) {
-      progress.state = TaskState::pending;
-      ++unfinished_;
-      commands_.emplace_back(ReopenTask{vertex, *lost});
-    } else if (!lost && progress.result_is_valid && progress.state == TaskState::pending) {
-      progress.state = TaskState::succeeded;
-      queues_.set_stage(vertex, Stage::unqueued);
-      --unfinished_;
-      commands_.emplace_back(FinishTask{vertex, TaskState::succeeded});
+    const bool has_result = tasks[vertex].result_is_valid;
+    const auto lost = has_result ? needed_lost_output(vertex, will_run) : std::nullopt;
+    if (lost && tasks[vertex].state == TaskState::succeeded) {
+      tasks.reopen(vertex);
+      state_->commands.emplace_back(ReopenTask{vertex, *lost});
+    } else if (!lost && has_result && tasks.is_pending(vertex)) {
+      // It was reopened earlier, and no longer needs to run.
+      tasks.finish(vertex, TaskState::succeeded);
+      state_->queues.set_stage(vertex, Stage::unqueued);
+      state_->commands.emplace_back(FinishTask{vertex, TaskState::succeeded});
     }
-    will_run[vertex] = !has_ended(progress.state);
+    will_run[vertex] = !tasks.is_finished(vertex);
   }
-  stager_.count_readers(will_run);
+  state_->stager.count_readers(will_run);
 }
 
-/// `causes_of_block` has, for each parent, any task that could not be made again and that it stands for. It
-/// gives one of those.
-std::optional<TaskId> Engine::count_remade_parents_of(TaskId vertex,
-                                                      const PerTask<std::optional<TaskId>>& causes_of_block) {
-  const Graph& graph = costs_->graph();
-  tasks_[vertex].remade_parents = 0;
-  std::optional<TaskId> cause_of_block;
+std::optional<TaskId> Recovery::count_remade_parents_of(TaskId vertex, const LostParents& lost_parents) {
+  const Graph& graph = state_->graph();
+  std::uint32_t count = 0;
+  std::optional<TaskId> lost;
   for (const Edge& edge : graph.parents(vertex)) {
-    const TaskProgress& parent = tasks_[edge.parent];
-    const bool is_remade = graph.is_join(edge.parent) ? parent.remade_parents > 0
-                                                      : parent.has_succeeded && !has_ended(parent.state);
-    tasks_[vertex].remade_parents += is_remade ? 1 : 0;
-    if (!cause_of_block && !graph.edge_kinds(edge).has_any(EdgeKind::end | EdgeKind::failure))
-      cause_of_block = causes_of_block[edge.parent];
+    const TaskTable::Entry& parent = state_->tasks[edge.parent];
+    const bool is_remade =
+        graph.is_join(edge.parent) ? parent.remade_parents > 0 : parent.has_succeeded && !has_ended(parent.state);
+    count += is_remade ? 1 : 0;
+    if (!lost && !graph.edge_kinds(edge).has_any(EdgeKind::end | EdgeKind::failure))
+      lost = lost_parents[edge.parent];
   }
-  return cause_of_block;
+  // A running task has its inputs already, so it is blocked only if it needs another attempt.
+  state_->tasks.set_remade_parents(vertex, count, lost && state_->tasks.is_running(vertex));
+  return lost;
 }
 
-/// It also blocks what needs a task that could not be made again.
-void Engine::count_remade_parents() {
-  const Graph& graph = costs_->graph();
-  PerTask<std::optional<TaskId>> causes_of_block(graph.vertex_count());
+void Recovery::count_remade_parents() {
+  const Graph& graph = state_->graph();
+  LostParents lost_parents(graph.vertex_count());
   for (const TaskId vertex : graph.order()) {
-    TaskProgress& progress = tasks_[vertex];
-    const std::optional<TaskId> cause_of_block = count_remade_parents_of(vertex, causes_of_block);
-    if (cause_of_block && progress.state == TaskState::pending && !graph.is_join(vertex) && vertex != last_) {
-      finish(vertex, TaskState::blocked, cause_of_block);
-      if (!progress.has_succeeded) tell_children(vertex);
+    const std::optional<TaskId> lost = count_remade_parents_of(vertex, lost_parents);
+    if (graph.is_join(vertex)) {
+      lost_parents[vertex] = lost;
+      continue;
     }
-    // Should it be put back, this has another recovery block it.
-    if (cause_of_block && progress.state == TaskState::running) ++progress.remade_parents;
-    if (graph.is_join(vertex)) causes_of_block[vertex] = cause_of_block;
-    if (progress.has_succeeded && progress.state == TaskState::blocked)
-      causes_of_block[vertex] = cause_of_block.value_or(vertex);
-    if (progress.has_succeeded && progress.state == TaskState::failed) causes_of_block[vertex] = vertex;
+    const TaskTable::Entry& entry = state_->tasks[vertex];
+    if (lost && entry.state == TaskState::pending && vertex != state_->limits.last_task()) {
+      flow_->finish(vertex, TaskState::blocked, lost);
+      if (!entry.has_succeeded) flow_->tell_children(vertex);
+    }
+    if (!entry.has_succeeded) continue;
+    if (entry.state == TaskState::blocked) lost_parents[vertex] = lost.value_or(vertex);
+    if (entry.state == TaskState::failed || (entry.is_cancelled && entry.state == TaskState::cancelled))
+      lost_parents[vertex] = vertex;
   }
 }
 
-/// Works everything out afresh from the tasks' states and the copies that are left. That takes a pass over
-/// the workflow, and is right however faults combine.
-void Engine::recover(Seconds now) {
-  needs_recovery_ = has_recovered_ = true;
-  reopen_writers_of_lost_files();
-  count_remade_parents();
-  needs_recovery_ = false;
-
-  // What is made again is the most urgent.
-  std::vector<TaskId> order = costs_->graph().task_order();
-  std::erase_if(order,
-                [&](TaskId task) { return has_ended(tasks_[task].state) || !tasks_[task].has_succeeded; });
-  std::ranges::copy_if(queues_.order(), std::back_inserter(order), [&](TaskId task) {
-    return !has_ended(tasks_[task].state) && !tasks_[task].has_succeeded;
-  });
-  for (const TaskId task : order) {
-    if (tasks_[task].state == TaskState::pending) queues_.set_stage(task, Stage::waiting);
-  }
-  reopen_throttles();
-  reassign_all(order, now);
-  queues_.set_order(std::move(order));
-  stager_.place_all_again();
-
-  unplaced_.clear();
-  for (const TaskId task : queues_.order()) {
-    if (is_ready(task)) release(task);
-  }
-  for (const NodeId node : nodes_.ids()) mark_dirty(node);
-}
-
-/// Running the task again would change files under their readers.
-bool Engine::are_outputs_in_use(TaskId task) const {
-  const Graph& graph = costs_->graph();
-  const auto is_running = [&](Arc arc) { return tasks_[arc.child].state == TaskState::running; };
-  return stager_.is_sending(workflow().tasks[task].outputs) ||
-         std::ranges::any_of(graph.children(task), [&](Arc arc) {
-           if (graph.edge(arc).all.files == 0) return false;
-           return graph.is_join(arc.child) ? std::ranges::any_of(graph.children(arc.child), is_running)
-                                           : is_running(arc);
-         });
+std::vector<TaskId> Recovery::unfinished_by_priority() const {
+  const TaskTable& tasks = state_->tasks;
+  // The tasks that make lost files again are the most urgent.
+  std::vector<TaskId> order = state_->graph().task_order();
+  std::erase_if(order, [&](TaskId task) { return tasks.is_finished(task) || !tasks[task].has_succeeded; });
+  std::ranges::copy_if(state_->queues.order(), std::back_inserter(order),
+                       [&](TaskId task) { return !tasks.is_finished(task) && !tasks[task].has_succeeded; });
+  return order;
 }
 
 }  // namespace weft

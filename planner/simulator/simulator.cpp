@@ -234,7 +234,7 @@ class World {
   void obey_one(const FinishTask& finished) {
     result_.tasks[finished.task].state = finished.state;
     if (result_.tasks[finished.task].attempts == 0)
-      result_.schedule[finished.task] = {engine_.node_of(finished.task), now_, now_};
+      result_.schedule[finished.task] = {engine_.state().queues.node_of(finished.task), now_, now_};
   }
 
   /// In the papers, an edge's files arrive as one.

@@ -49,18 +49,18 @@ void Coordinator::on_stop_request(std::string reason, Seconds now) {
 
 Coordinator::Ending Coordinator::ending() const {
   const RunStatus& status = journal_->status();
-  const auto cause = engine_.aborted_by();
+  const auto cause = engine_.state().limits.aborted_by();
   const std::string abort = cause ? fmt::format("{} ended it with exit status {}", status_of(*cause).name,
                                                 status_of(*cause).attempts.back().exit_code.value_or(0))
                                   : "";
-  const auto last = engine_.last_task();
+  const auto last = engine_.state().limits.last_task();
   if (last ? status_of(*last).state == TaskState::succeeded : is_success(workflow_->whole(), status.states()))
     return {RunState::succeeded, abort};
   if (early_ending_) return *early_ending_;
   if (cause && !last && costs_->workflow().step_of(*cause).rules().abort_succeeds)
     return {RunState::succeeded, abort};
   if (engine_.finished()) return {RunState::failed, abort};
-  const auto deferred = engine_.deferred_task();
+  const auto deferred = engine_.state().limits.deferred_task();
   return {RunState::interrupted,
           deferred ? fmt::format("{} could not end within the job's time limit", status_of(*deferred).name)
                    : "the job reached its time limit",
@@ -84,7 +84,7 @@ void Coordinator::on(const AgentReport& report) {
       record_change(node, NodeState::up, "could not save its files: " + report.message.saved());
   }
   // A job may have begun anywhere.
-  const auto node_of = [&](TaskId task) { return options_.tasks_are_jobs ? engine_.node_of(task) : node; };
+  const auto node_of = [&](TaskId task) { return options_.tasks_are_jobs ? engine_.state().queues.node_of(task) : node; };
   const auto current_attempt = [&](const auto& about) -> std::optional<Attempt> {
     const Attempt attempt{TaskId{about.task()}, static_cast<int>(about.attempt())};
     if (engine_.is_running(attempt, node_of(attempt.task))) return attempt;
@@ -112,13 +112,13 @@ void Coordinator::on_job_news(const wire::JobNews& news) {
   const TaskId task{news.task()};
   record(journal::job_record(task, news.job_id(), news.node(), news.incident()));
   if (!news.node().empty())
-    engine_.on_attempt_began(task, costs_->platform().find(news.node()).value_or(engine_.node_of(task)),
+    engine_.on_attempt_began(task, costs_->platform().find(news.node()).value_or(engine_.state().queues.node_of(task)),
                              now_);
 }
 
 void Coordinator::on_fetched(NodeId node, const wire::FetchEnded& report) {
   const FileId file{report.file()};
-  if (!engine_.is_coming(file, node) || report.source() >= costs_->node_count()) return;
+  if (!engine_.state().stager.is_coming(file, node) || report.source() >= costs_->node_count()) return;
   const std::string& path = costs_->workflow().files[file].path;
   const std::string& source = name_of(NodeId{report.source()});
   if (report.error().empty()) {
@@ -147,12 +147,12 @@ void Coordinator::on(const AgentLost& lost) {
       end_attempt(lost.node, attempt, Outcome::stopped, early_ending_ ? "the run was stopped" : lost.why);
     } else {
       end_attempt(lost.node, attempt, Outcome::lost_node,
-                  engine_.is_suspect(attempt.task)
+                  engine_.state().retries.is_suspect(attempt.task)
                       ? "its node was lost for the third time, so it is taken for the cause"
                       : "its node was lost");
     }
   }
-  for (const NodeId fetcher : engine_.fetchers_from(lost.node))
+  for (const NodeId fetcher : engine_.state().stager.fetchers_from(lost.node))
     orders_for(fetcher).add_lost_sources(index_of(lost.node));
   outbox_.erase(lost.node);
   engine_.on_node_lost(lost.node);

@@ -57,7 +57,7 @@ class Coordinator {
   /// Once it is done.
   Ending ending() const;
 
-  const PerNode<double>& node_slowdowns() const { return engine_.node_slowdowns(); }
+  const PerNode<double>& node_slowdowns() const { return engine_.state().estimator.node_slowdowns(); }
 
  private:
   /// Of a lost node.

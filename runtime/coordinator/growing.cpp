@@ -13,7 +13,7 @@ namespace weft {
 void Coordinator::grow_if_due() {
   constexpr Seconds kGapForEachTask{40e-6};
   std::erase_if(expansion_inputs_,
-                [&](const ExpansionRequest& read) { return !engine_.is_pending(read.task); });
+                [&](const ExpansionRequest& read) { return !engine_.state().tasks.is_pending(read.task); });
   if (expansion_inputs_.empty() || saving_on_) return;
   const bool is_idle = journal_->status().count(TaskState::running) == 0 && !engine_.has_ready_task();
   if (now_ < next_growth_ && !is_idle) return;

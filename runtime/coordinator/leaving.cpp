@@ -34,7 +34,7 @@ void Coordinator::count_unsaved(TaskId writer, const AttemptStatus& success) {
 
 void Coordinator::begin_saving() {
   std::map<NodeId, wire::ToAgent> orders;
-  for (const auto& [file, holders] : engine_.awaited_copies())
+  for (const auto& [file, holders] : engine_.state().stager.awaited_copies())
     orders[holders.front()].mutable_save()->add_paths(costs_->workflow().files[file].path);
   saving_on_.emplace();
   for (const auto& [node, order] : orders) {

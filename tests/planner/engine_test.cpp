@@ -156,14 +156,14 @@ TEST(Engine, ATaskThatWaitsForMemoryBesideAFreeCoreGoesToAnIdleNode) {
 TEST(Engine, DispatchGoesOnDuringAReplanWhoseForecastFollowsThePace) {
   Rehearsal run("{a: {}, b: {after: a}, c: {after: b}}", "nodes: {n: {}}");
   run.tick(0);
-  EXPECT_NEAR(run.engine().forecast().count(), 30, 0.01);
+  EXPECT_NEAR(run.engine().state().replan_trigger.forecast().count(), 30, 0.01);
   EXPECT_FALSE(run.engine().replan_input_if_due(Seconds(5)));
   run.end("a", Outcome::success, 15);
   const ReplanInput input = run.engine().replan_input_if_due(Seconds(15)).value_or(ReplanInput{});
   ASSERT_EQ(input.reason, "a took 15s, not 10s");
   EXPECT_EQ(run.end("b", Outcome::success, 16), "b succeeded; start c#1 on n; ");
   run.engine().on_replanned(plan_the_rest(input), Seconds(17));
-  EXPECT_THAT(run.engine().forecast().count(), testing::AllOf(testing::Gt(36), testing::Lt(45)));
+  EXPECT_THAT(run.engine().state().replan_trigger.forecast().count(), testing::AllOf(testing::Gt(36), testing::Lt(45)));
   EXPECT_EQ(run.end("c", Outcome::success, 30), "c succeeded; ");
 }
 

@@ -37,6 +37,7 @@ void DataStager::grow(const Costs& grown) {
   costs_ = &grown;
   files_ = TravellingFiles(grown, files_.travel());
   replicas_.grow(grown);
+  inboxes_.resize(grown.node_count());
   size_tables();
   if (!files_.empty()) return;
   growths_ = {};

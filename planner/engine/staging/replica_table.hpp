@@ -28,6 +28,7 @@ class ReplicaTable {
   void grow(const Costs& grown) {
     costs_ = &grown;
     files_.resize(grown.workflow().files.size());
+    traffic_.resize(grown.node_count());
   }
 
   bool is_written(FileId file) const { return !files_[file].holders.empty(); }

@@ -14,6 +14,11 @@ class CostTracker {
     exclude(plan_cost_.excluded);
   }
 
+  void grow(std::size_t node_count) {
+    is_excluded_.resize(node_count);
+    is_given_back_.resize(node_count);
+  }
+
   const PlanCost& plan_cost() const { return plan_cost_; }
   bool excludes(NodeId node) const { return is_excluded_[node]; }
   void exclude(const std::vector<NodeId>& nodes) {

@@ -14,6 +14,8 @@ class NodeHealth {
   /// It adds each QuarantineNode to `commands`.
   NodeHealth(std::size_t node_count, Commands& commands) : commands_(&commands), nodes_(node_count) {}
 
+  void grow(std::size_t node_count) { nodes_.resize(node_count); }
+
   NodeState state(NodeId node) const { return nodes_[node].state; }
   std::size_t failures_in_a_row(NodeId node) const { return nodes_[node].streak.size(); }
   Seconds next_quarantine_end() const { return next_quarantine_end_; }

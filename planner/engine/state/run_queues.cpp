@@ -30,6 +30,7 @@ RunQueues::RunQueues(const Costs& costs, const Plan& plan)
 
 void RunQueues::grow(const Costs& grown) {
   costs_ = &grown;
+  node_queues_.resize(grown.node_count());
   const std::vector<NodeId>& examples = grown.kinds().examples();
   std::vector<TaskId> order = order_;
   while (slots_.size() < grown.task_count()) {

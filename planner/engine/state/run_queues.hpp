@@ -7,6 +7,7 @@
 
 #include "weft/model/costs.hpp"
 #include "weft/model/schedule.hpp"
+#include <ranges>
 
 namespace weft {
 
@@ -49,8 +50,12 @@ class RunQueues {
   std::optional<TaskId> first_awaited_on(NodeId node);
 
   std::span<const NodeId> partners_of(TaskId task) const;
-  /// The tasks still on the agenda that span this node, and have another as their own.
-  const std::set<Rank>& partnered_on(NodeId node) const { return node_queues_[node].partnered; }
+  /// The ranks of the first gangs that wait for this node as a partner. A gang is a task that spans nodes.
+  /// The limit bounds the work of one decision; later gangs come into view once these have started.
+  auto gangs_on(NodeId node) const {
+    constexpr int kMostGangsWeighed = 64;
+    return node_queues_[node].partnered | std::views::take(kMostGangsWeighed);
+  }
   void set_partners(TaskId task, std::vector<NodeId> partners);
 
   void set_stage(TaskId task, Stage stage);

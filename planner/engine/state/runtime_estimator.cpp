@@ -54,6 +54,11 @@ void RuntimeEstimator::grow(const Costs& grown) {
     if (bases_.at(basis).count == 0) bases_.at(basis) = fresh.bases_.at(basis);
   }
   steps_ = std::move(fresh.steps_);
+  while (nodes_.size() < grown.node_count()) {
+    nodes_.add({{.variance = kProbeVariance}});
+    node_slowdowns_.add(1);
+    link_slowdowns_.add(1);
+  }
   costs_ = &grown;
 }
 

@@ -1,0 +1,144 @@
+#include "planner/engine/attempt_handler.hpp"
+
+#include <fmt/core.h>
+
+namespace weft {
+
+void AttemptHandler::on_began(TaskId task, NodeId node, Seconds now) {
+  state_->tasks.on_began(task, now);
+  if (node == state_->queues.node_of(task) || state_->costs->partner_count(task) > 0 ||
+      !state_->costs->can_run(task, node))
+    return;
+  state_->nodes.relocate(task, node);
+  state_->queues.set_slot(task, {node, now, now + state_->estimator.run_time(task, node)});
+  state_->replan_trigger.on_task_moved();
+}
+
+void AttemptHandler::on_ended(const AttemptEnd& end) {
+  const TaskId task = end.attempt.task;
+  free_node(end);
+  if (aborts_run(end)) return abort_run(end);
+  if (end.outcome == Outcome::success) return succeed(end);
+  if (state_->is_called_off(task)) return end_as_cancelled(task);
+  switch (end.outcome) {
+    case Outcome::declined:
+      return flow_->skip(task);
+    case Outcome::again:
+      return next_iteration(task);
+    case Outcome::has_read:
+      state_->tasks.requeue(task);
+      return ready_->hold(task, Hold::expansion);
+    case Outcome::out_of_iterations:
+    case Outcome::refused:
+      return flow_->give_up(task, TaskState::failed);
+    default:
+      return is_failure(end.outcome) ? retry_or_fail(end) : on_interrupted(end);
+  }
+}
+
+void AttemptHandler::on_returned(TaskId task) {
+  state_->nodes.release(task);
+  state_->nodes.set_may_hold_tasks(state_->queues.node_of(task), false);
+  state_->tasks.uncount_attempt(task);
+  state_->is_called_off(task) ? end_as_cancelled(task) : put_back_on_usable_node(task);
+}
+
+void AttemptHandler::on_failed_before(TaskId task, int failures, bool for_good) {
+  if (!for_good) return state_->retries.on_retries_spent(task, failures);
+  if (!state_->tasks.is_pending(task)) return;
+  std::erase(ready_->unplaced(), task);
+  flow_->give_up(task, TaskState::failed);
+}
+
+void AttemptHandler::free_node(const AttemptEnd& end) {
+  const TaskId task = end.attempt.task;
+  state_->spending.pay(state_->price_of(task, end.end - end.start));
+  state_->nodes.release(task);
+  state_->nodes.set_may_hold_tasks(state_->queues.node_of(task), true);
+  // A loop's node-local files survive only an iteration that completes.
+  const bool loses_state = end.outcome != Outcome::again && state_->loops.node_with_state(task);
+  if (end.outcome == Outcome::success || loses_state) state_->loops.reset(task);
+}
+
+bool AttemptHandler::aborts_run(const AttemptEnd& end) const {
+  const TaskId task = end.attempt.task;
+  return end.exit_code && end.exit_code == state_->rules_of(task).abort_status && !state_->is_called_off(task);
+}
+
+void AttemptHandler::abort_run(const AttemptEnd& end) {
+  end.outcome == Outcome::success ? succeed(end) : flow_->finish(end.attempt.task, TaskState::failed);
+  state_->limits.abort(end.attempt.task);
+  flow_->cancel_ruled_out();
+  state_->stop_all_attempts();
+}
+
+void AttemptHandler::succeed(const AttemptEnd& end) {
+  const TaskId task = end.attempt.task;
+  const NodeId node = state_->queues.node_of(task);
+  const bool is_remade = state_->tasks[task].has_succeeded;
+  flow_->finish(task, TaskState::succeeded);
+  state_->health.on_success(node);
+  state_->stager.on_outputs_written(task, end.output_sizes);
+  learn_from(end, node);
+  is_remade ? flow_->release_children_of_remade(task) : flow_->tell_children(task);
+}
+
+void AttemptHandler::learn_from(const AttemptEnd& success, NodeId node) {
+  const TaskId task = success.attempt.task;
+  state_->replan_trigger.on_task_ended(task, state_->queues.slot(task), {node, success.start, success.end});
+  // A task that spans nodes says little about any one of them, and one iteration says little about a loop.
+  const bool is_informative = state_->costs->partner_count(task) == 0 &&
+                              state_->workflow().tasks[task].role == Role::work && !state_->rules_of(task).loops();
+  if (!is_informative || !state_->estimator.learn(success, node)) return;
+  state_->replan_trigger.on_disruption(fmt::format("{} runs at {:.0f}% of its measured speed", state_->node(node).name,
+                                                   100 / state_->estimator.node_slowdowns()[node]));
+}
+
+void AttemptHandler::end_as_cancelled(TaskId task) {
+  // If the whole run is ending, the task's children have been cancelled already.
+  state_->limits.rules_out(task) ? flow_->finish(task, TaskState::cancelled) : flow_->give_up(task, TaskState::cancelled);
+}
+
+void AttemptHandler::next_iteration(TaskId task) {
+  const NodeId node = state_->queues.node_of(task);
+  const bool has_local_state = state_->workflow().has_local_output(task);
+  state_->health.on_success(node);
+  // A loop with node-local files starts over after each failure, so with fresh retries it might never end.
+  if (!has_local_state) state_->retries.forget_failures(task);
+  state_->loops.set(task, state_->loops.iterations_done(task) + 1, has_local_state ? std::optional(node) : std::nullopt);
+  put_back_on_usable_node(task);
+}
+
+void AttemptHandler::retry_or_fail(const AttemptEnd& end) {
+  const TaskId task = end.attempt.task;
+  const NodeId node = state_->queues.node_of(task);
+  state_->replan_trigger.on_disruption(fmt::format("{} failed", state_->workflow().tasks[task].name));
+  if (placer_->could_run_elsewhere(task) && state_->health.on_failure(task, node, end.end))
+    ready_->invalidate_queues();
+  const auto delay = state_->retries.on_failure(end, node);
+  if (!delay) return flow_->give_up(task, TaskState::failed);
+  if (delay->count() > 0) ready_->hold(task, Hold::retry_delay, end.end + *delay);
+  placer_->reassign(task, end.end);
+  put_back(task);
+}
+
+void AttemptHandler::on_interrupted(const AttemptEnd& end) {
+  const TaskId task = end.attempt.task;
+  if (end.outcome == Outcome::lost_node && !state_->retries.on_node_lost(task))
+    return flow_->give_up(task, TaskState::failed);
+  ready_->invalidate_queues();
+  put_back(task);
+}
+
+void AttemptHandler::put_back(TaskId task) {
+  state_->tasks.requeue(task);
+  throttles_->update(task);
+  ready_->put_back(task);
+}
+
+void AttemptHandler::put_back_on_usable_node(TaskId task) {
+  if (state_->health.state(state_->queues.node_of(task)) != NodeState::up) ready_->invalidate_queues();
+  put_back(task);
+}
+
+}  // namespace weft

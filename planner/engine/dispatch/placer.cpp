@@ -1,0 +1,133 @@
+#include "planner/engine/dispatch/placer.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <tuple>
+
+namespace weft {
+
+Placer::NodePenalty Placer::penalty_of(TaskId task, NodeId node) const {
+  const Bytes room = state_->node(node).capacity.memory;
+  return {.is_lost = state_->health.state(node) == NodeState::lost,
+          .is_quarantined = state_->health.state(node) == NodeState::quarantined,
+          .missing_memory = std::max(state_->retries.memory(task), room).count - room.count,
+          .is_excluded = state_->spending.excludes(node),
+          .failures_of_task = state_->retries.failures_on(task, node)};
+}
+
+bool Placer::may_move(TaskId task, NodeId node) const {
+  if (const auto own = state_->loops.node_with_state(task)) return node == own;
+  return state_->costs->can_run(task, node) &&
+         penalty_of(task, node) <= penalty_of(task, state_->queues.node_of(task));
+}
+
+bool Placer::is_worth_going_back(TaskId task, NodeId node, Seconds wait) const {
+  constexpr Seconds kAcceptableWait{10};
+  constexpr double kAcceptableRunTimes = 4;
+  return state_->retries.failures_on(task, node) > 0 && state_->health.failures_in_a_row(node) <= 1 &&
+         state_->node(node).capacity.memory >= state_->retries.memory(task) &&
+         wait > kAcceptableWait + (state_->estimator.run_time(task, node) * kAcceptableRunTimes);
+}
+
+bool Placer::could_run_elsewhere(TaskId task) const {
+  for (const NodeId node : state_->costs->nodes()) {
+    if (node != state_->queues.node_of(task) && state_->costs->can_run(task, node)) return true;
+  }
+  return false;
+}
+
+bool Placer::ends_in_time(TaskId task, NodeId node, Seconds now) const {
+  const Seconds deadline = state_->limits.deadline();
+  // A guess is no reason to hold a task back.
+  if (deadline == kNever || state_->estimator.is_unknown(task) ||
+      state_->workflow().tasks[task].role != Role::work)
+    return true;
+  const double iterations = state_->workflow().step_of(task).estimate.scenario().iterations;
+  const auto is_quick_enough = [&](NodeId any) {
+    return now + (state_->estimator.run_time(task, any) / iterations) <= deadline;
+  };
+  return is_quick_enough(node) && std::ranges::all_of(state_->queues.partners_of(task), is_quick_enough);
+}
+
+Seconds Placer::busy_time(TaskId task, NodeId node) const {
+  return state_->estimator.run_time(task, node) * state_->costs->needs(task).cores /
+         state_->node(node).capacity.cores;
+}
+
+void Placer::reassign(TaskId task, PerNode<Seconds>& loads, Seconds now) {
+  const auto cost_on = [&](NodeId node) {
+    return std::pair(penalty_of(task, node), loads[node] + state_->estimator.run_time(task, node));
+  };
+  const NodeId own = state_->queues.node_of(task);
+  NodeId best = own;
+  auto least = cost_on(best);
+  for (const NodeId node : state_->costs->nodes()) {
+    if (!state_->costs->can_run(task, node) || state_->loops.node_with_state(task)) continue;
+    if (const auto cost = cost_on(node); cost < least) std::tie(best, least) = std::pair(node, cost);
+  }
+  if (best != own) state_->replan_trigger.on_task_moved();
+  state_->queues.set_slot(task, {best, now + loads[best], now + least.second});
+  loads[best] += busy_time(task, best);
+}
+
+void Placer::reassign(TaskId task, Seconds now) {
+  const Costs& costs = *state_->costs;
+  // To estimate a node's load cheaply, this assumes that its tasks are as long as this one.
+  PerNode<Seconds> loads(costs.node_count());
+  for (const NodeId node : costs.nodes()) {
+    const int lacking =
+        state_->queues.promised_on(node).cores + costs.needs(task).cores - state_->nodes.free_on(node).cores;
+    if (costs.can_run(task, node) && lacking > 0) loads[node] = busy_time(task, node) * lacking;
+  }
+  reassign(task, loads, now);
+}
+
+void Placer::reassign_all(const std::vector<TaskId>& unfinished, Seconds now) {
+  PerNode<Seconds> loads(state_->costs->node_count());
+  std::vector<TaskId> misplaced;
+  for (const TaskId task : unfinished) {
+    const NodeId node = state_->queues.node_of(task);
+    if (state_->tasks.is_pending(task) && penalty_of(task, node) != NodePenalty{}) {
+      misplaced.push_back(task);
+    } else {
+      loads[node] += busy_time(task, node);
+    }
+  }
+  stranded_.clear();
+  for (const TaskId task : misplaced) {
+    reassign(task, loads, now);
+    if (state_->health.state(state_->queues.node_of(task)) == NodeState::lost) stranded_.push_back(task);
+  }
+  for (const TaskId task : unfinished) {
+    if (state_->costs->partner_count(task) > 0 && state_->tasks.is_pending(task) && !choose_extra_nodes(task))
+      stranded_.push_back(task);
+  }
+}
+
+bool Placer::choose_extra_nodes(TaskId task) {
+  const Costs& costs = *state_->costs;
+  const std::span<const NodeId> planned = state_->queues.partners_of(task);
+  // Of nodes with equal penalties, the planned ones come first, and then the fastest.
+  std::vector<std::tuple<NodePenalty, bool, Seconds, NodeId>> choices;
+  for (const NodeId node : costs.nodes()) {
+    if (node == state_->queues.node_of(task) || !costs.can_run(task, node) ||
+        state_->health.state(node) == NodeState::lost)
+      continue;
+    choices.emplace_back(penalty_of(task, node), std::ranges::count(planned, node) == 0,
+                         state_->estimator.run_time(task, node), node);
+  }
+  std::ranges::sort(choices);
+  const bool are_enough = std::ssize(choices) >= costs.partner_count(task);
+  choices.resize(are_enough ? costs.partner_count(task) : 0);
+  state_->nodes.mark_partners_dirty(task);
+  const auto chosen = std::views::elements<3>(choices);
+  state_->queues.set_partners(task, {chosen.begin(), chosen.end()});
+  return are_enough;
+}
+
+std::optional<TaskId> Placer::stranded_task() const {
+  const auto task = std::ranges::find_if(stranded_, [&](TaskId any) { return state_->tasks.is_pending(any); });
+  return task == stranded_.end() ? std::nullopt : std::optional(*task);
+}
+
+}  // namespace weft

@@ -1,0 +1,81 @@
+#include "planner/engine/dispatch/throttles.hpp"
+
+#include <algorithm>
+
+namespace weft {
+
+Throttles::Throttle* Throttles::throttle_of(TaskId task) {
+  const Rules& rules = state_->rules_of(task);
+  if (!rules.most_at_once || state_->workflow().tasks[task].role == Role::sweep) return nullptr;
+  return &throttles_[rules.category];
+}
+
+bool Throttles::awaits_entry(TaskId end_task) const {
+  const Workflow& workflow = state_->workflow();
+  return workflow.parent_results_before.contains(end_task) &&
+         workflow.tasks[end_task].role == Role::subworkflow_end && workflow.rules_of(end_task).most_at_once &&
+         workflow.parent_results_before[end_task].input.has_any(EndState::succeeded) &&
+         !entered_.contains(end_task);
+}
+
+std::vector<TaskId> Throttles::unentered_around(TaskId task) const {
+  const Graph& graph = state_->graph();
+  const auto leads_to_end = [&](Arc arc) { return graph.edge_kinds(graph.edge(arc)).has_any(EdgeKind::part); };
+  std::vector<TaskId> end_tasks;
+  while (!state_->workflow().parent_results_before.empty()) {
+    const std::span<const Arc> children = graph.children(task);
+    const auto arc = std::ranges::find_if(children, leads_to_end);
+    if (arc == children.end()) break;
+    task = arc->child;
+    if (awaits_entry(task) && state_->tasks.is_pending(task)) end_tasks.push_back(task);
+  }
+  return end_tasks;
+}
+
+bool Throttles::hold_if_full(TaskId task) {
+  const auto hold_for = [&](TaskId entering) {
+    Throttle* const throttle = throttle_of(entering);
+    if (throttle == nullptr || counted_.contains(entering) ||
+        throttle->running < state_->rules_of(entering).most_at_once)
+      return false;
+    throttle->waiting.emplace(state_->queues.rank_of(task), task);
+    ready_->hold(task, Hold::throttle);
+    return true;
+  };
+  return std::ranges::any_of(unentered_around(task), hold_for) || hold_for(task);
+}
+
+void Throttles::on_started(TaskId task) {
+  update(task);
+  for (const TaskId end_task : unentered_around(task)) {
+    entered_.insert(end_task);
+    update(end_task);
+    // The sub-workflow's other tasks may be among those that wait.
+    for (const auto& [rank, waiter] : std::exchange(throttle_of(end_task)->waiting, {}))
+      ready_->lift_hold(waiter, Hold::throttle);
+  }
+}
+
+void Throttles::update(TaskId task) {
+  Throttle* const throttle = throttle_of(task);
+  if (throttle == nullptr) return;
+  const bool is_open_subworkflow =
+      state_->workflow().tasks[task].role == Role::subworkflow_end && state_->tasks.is_pending(task) &&
+      state_->dependencies.parent_results(task).input.has_any(EndState::succeeded) && !awaits_entry(task);
+  if (is_open_subworkflow || state_->tasks.is_running(task)) {
+    if (counted_.insert(task).second) ++throttle->running;
+  } else if (counted_.erase(task) > 0) {
+    --throttle->running;
+    if (!throttle->waiting.empty())
+      ready_->lift_hold(throttle->waiting.extract(throttle->waiting.begin()).value().second, Hold::throttle);
+  }
+}
+
+void Throttles::forget_waiting() {
+  for (auto& [category, throttle] : throttles_) {
+    for (const auto& [rank, task] : std::exchange(throttle.waiting, {}))
+      state_->holds.lift(task, Hold::throttle);
+  }
+}
+
+}  // namespace weft

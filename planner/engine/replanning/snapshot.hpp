@@ -1,0 +1,11 @@
+#pragma once
+
+#include "planner/engine/replanning/replanning.hpp"
+#include "planner/engine/state/engine_state.hpp"
+
+namespace weft {
+
+/// Copies all that a replan needs to know of the run at this moment.
+ReplanInput snapshot_of(const EngineState& state, Seconds now, std::string reason);
+
+}  // namespace weft

@@ -1,0 +1,55 @@
+#include "planner/engine/state/engine_state.hpp"
+
+
+namespace weft {
+
+EngineState::EngineState(const Costs& first_costs, const Plan& plan, EngineOptions engine_options)
+    : costs(&first_costs),
+      options(engine_options),
+      tasks(*costs),
+      dependencies(workflow()),
+      retries(*costs),
+      queues(*costs, plan),
+      nodes(*costs, queues, retries),
+      health(costs->node_count(), commands),
+      stager(*costs, queues, health, commands, !follows_plan(options.policy), options.files_travel),
+      estimator(*costs),
+      replan_trigger(*costs, plan.makespan),
+      spending(*costs, plan),
+      limits(workflow()) {}
+
+void EngineState::grow(const Costs& grown) {
+  for (const TaskId task : queues.order()) {
+    if (tasks.is_pending(task)) queues.set_stage(task, Stage::waiting);
+  }
+  costs = &grown;
+  tasks.grow(grown);
+  queues.grow(grown);
+  retries.grow(grown);
+  health.grow(grown.node_count());
+  stager.grow(grown);
+  estimator.grow(grown);
+  replan_trigger.grow(grown);
+  spending.grow(grown.node_count());
+  nodes.grow(grown);
+  dependencies = DependencyTracker(workflow());
+}
+
+double EngineState::price_of(TaskId task, Seconds length) const {
+  double price = spending.price_of(node(queues.node_of(task)), costs->needs(task), length);
+  for (const NodeId partner : queues.partners_of(task))
+    price += spending.price_of(node(partner), costs->needs(task), length);
+  return price;
+}
+
+void EngineState::stop_attempt(TaskId task) {
+  commands.emplace_back(StopAttempt{{task, tasks[task].attempts}, queues.node_of(task)});
+}
+
+void EngineState::stop_all_attempts() {
+  for (const NodeId id : costs->nodes()) {
+    for (const TaskId task : nodes.running_on(id)) stop_attempt(task);
+  }
+}
+
+}  // namespace weft

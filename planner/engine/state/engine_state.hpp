@@ -1,0 +1,71 @@
+#pragma once
+
+#include "planner/engine/replanning/replan_trigger.hpp"
+#include "planner/engine/staging/data_stager.hpp"
+#include "planner/engine/state/cost_tracker.hpp"
+#include "planner/engine/state/dependency_tracker.hpp"
+#include "planner/engine/state/holds.hpp"
+#include "planner/engine/state/loop_tracker.hpp"
+#include "planner/engine/state/node_pool.hpp"
+#include "planner/engine/state/run_limits.hpp"
+#include "planner/engine/state/runtime_estimator.hpp"
+#include "planner/engine/state/task_table.hpp"
+
+namespace weft {
+
+struct EngineOptions {
+  Policy policy = Policy::adaptive;
+  /// A node can hold short tasks until it has a free core, which hides the round trip between them.
+  bool nodes_hold_tasks = false;
+  /// If false, the driver makes sure that each task finds its node-local inputs.
+  bool files_travel = true;
+  /// A task whose parents have ended waits until the driver has checked whether it needs to run.
+  bool checks_tasks = false;
+};
+
+/// Under such a policy each task has its node from the start. Otherwise it gets one only when it is ready.
+inline bool follows_plan(Policy policy) { return policy != Policy::fifo; }
+
+/// The tables that the engine's parts share. Each table guards its own data, and none of them calls a part.
+struct EngineState {
+  EngineState(const Costs& first_costs, const Plan& plan, EngineOptions engine_options);
+  EngineState(const EngineState&) = delete;
+  EngineState& operator=(const EngineState&) = delete;
+  ~EngineState() = default;
+
+  /// Makes room for new tasks, files and nodes. No task is queued afterwards, so a recovery must follow.
+  void grow(const Costs& grown);
+
+  const Workflow& workflow() const { return costs->workflow(); }
+  const Graph& graph() const { return costs->graph(); }
+  const Rules& rules_of(TaskId task) const { return workflow().rules_of(task); }
+  const Node& node(NodeId id) const { return costs->platform().nodes[id]; }
+  /// The task gets no further attempt.
+  bool is_called_off(TaskId task) const { return limits.rules_out(task) || tasks[task].is_cancelled; }
+  /// What an attempt of this length adds to the bill, if the run pays by the task.
+  double price_of(TaskId task, Seconds length) const;
+  /// Asks the driver to stop the task's running attempt.
+  void stop_attempt(TaskId task);
+  void stop_all_attempts();
+
+  const Costs* costs;
+  EngineOptions options;
+  /// What the driver is to do next.
+  Commands commands;
+
+  TaskTable tasks;
+  DependencyTracker dependencies;
+  Holds holds;
+  RetryTracker retries;
+  LoopTracker loops;
+  RunQueues queues;
+  NodePool nodes;
+  NodeHealth health;
+  DataStager stager;
+  RuntimeEstimator estimator;
+  ReplanTrigger replan_trigger;
+  CostTracker spending;
+  RunLimits limits;
+};
+
+}  // namespace weft

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <unordered_map>
+#include "weft/base/units.hpp"
+#include "weft/model/ids.hpp"
+
+namespace weft {
+
+/// Why a task waits although its parents have ended.
+enum class Hold : std::uint8_t {
+  retry_delay,
+  /// It must run again, but running tasks still read its old outputs.
+  outputs_in_use,
+  /// Too many tasks of its category are running.
+  throttle,
+  /// It could not end before the run's deadline.
+  deadline,
+  /// It has read a glob, a table or a sub-workflow, and the workflow has yet to grow by that.
+  expansion,
+};
+
+/// The tasks that are held, each with its reason.
+class Holds {
+ public:
+  bool has(TaskId task) const { return !reasons_.empty() && reasons_.contains(task); }
+  /// Unless `until` is given, the hold lasts until it is lifted.
+  void add(TaskId task, Hold reason, Seconds until = kNever);
+  /// Does nothing if the task is held for another reason.
+  void lift(TaskId task, Hold reason);
+
+  Seconds next_expiry() const { return timers_.empty() ? kNever : timers_.begin()->first; }
+  /// Lifts one hold whose time is up, and gives its task.
+  std::optional<TaskId> lift_expired(Seconds now);
+  void clear_timers() { timers_.clear(); }
+
+ private:
+  std::unordered_map<TaskId, Hold> reasons_;
+  std::set<std::pair<Seconds, TaskId>> timers_;
+};
+
+}  // namespace weft

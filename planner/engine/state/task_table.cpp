@@ -1,0 +1,53 @@
+#include "planner/engine/state/task_table.hpp"
+
+#include <stdexcept>
+#include <fmt/core.h>
+
+namespace weft {
+
+void TaskTable::grow(const Costs& grown) {
+  // Joins are numbered after the tasks, so their old entries are dropped.
+  entries_.resize(task_count_);
+  entries_.resize(grown.graph().vertex_count());
+  unfinished_ += grown.task_count() - task_count_;
+  task_count_ = grown.task_count();
+}
+
+void TaskTable::change(TaskId task, TaskState next, bool is_allowed) {
+  TaskState& state = entries_[task].state;
+  if (!is_allowed)
+    throw std::logic_error(
+        fmt::format("task {} cannot go from {} to {}", index_of(task), to_text(state), to_text(next)));
+  state = next;
+}
+
+void TaskTable::admit(TaskId task, bool awaits_check) {
+  entries_[task].is_admitted = true;
+  entries_[task].awaits_check = awaits_check;
+}
+
+Attempt TaskTable::start(TaskId task, Seconds now) {
+  change(task, TaskState::running, is_ready(task));
+  Entry& entry = entries_[task];
+  entry.result_is_valid = false;
+  entry.started = now;
+  return {task, ++entry.attempts};
+}
+
+void TaskTable::finish(TaskId task, TaskState state) {
+  change(task, state, has_ended(state) && !is_finished(task));
+  --unfinished_;
+  if (state == TaskState::succeeded) entries_[task].has_succeeded = entries_[task].result_is_valid = true;
+}
+
+void TaskTable::reopen(TaskId task) {
+  change(task, TaskState::pending, entries_[task].state == TaskState::succeeded);
+  ++unfinished_;
+}
+
+void TaskTable::set_remade_parents(TaskId vertex, std::uint32_t count, bool has_lost_parent) {
+  entries_[vertex].remade_parents = count;
+  entries_[vertex].has_lost_parent = has_lost_parent;
+}
+
+}  // namespace weft
