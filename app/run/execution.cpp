@@ -15,7 +15,7 @@
 #include "report/text/cost_text.hpp"
 #include "report/text/prediction_text.hpp"
 #include "report/text/status_text.hpp"
-#include "runtime/coordinator/encoding.hpp"
+#include "runtime/coordinator/plan_encoding.hpp"
 #include "runtime/coordinator/event_loop.hpp"
 #include "runtime/files/output_backup.hpp"
 #include "runtime/journal/plan_costs.hpp"

@@ -1,7 +1,7 @@
 #include "app/run/finished_run.hpp"
 
 #include "base/os/host.hpp"
-#include "runtime/coordinator/encoding.hpp"
+#include "runtime/coordinator/plan_encoding.hpp"
 #include "runtime/journal/shapes.hpp"
 
 namespace weft::app {

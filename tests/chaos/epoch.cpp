@@ -1,6 +1,6 @@
 #include "tests/chaos/epoch.hpp"
 
-#include "runtime/coordinator/encoding.hpp"
+#include "runtime/coordinator/plan_encoding.hpp"
 #include "weft/search/planner.hpp"
 
 namespace weft::test {

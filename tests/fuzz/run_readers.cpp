@@ -5,7 +5,7 @@
 #include "report/data/json.hpp"
 #include "report/text/status_text.hpp"
 #include "runtime/coordinator/coordinator.hpp"
-#include "runtime/coordinator/encoding.hpp"
+#include "runtime/coordinator/plan_encoding.hpp"
 #include "runtime/disk/real_disk.hpp"
 #include "runtime/fleet/agent_sessions.hpp"
 #include "runtime/journal/framing.hpp"

@@ -1,4 +1,4 @@
-#include "runtime/coordinator/encoding.hpp"
+#include "runtime/coordinator/plan_encoding.hpp"
 
 #include <ranges>
 
@@ -26,15 +26,6 @@ void set_slot(const Slot& slot, journal::Planned::Task& entry) {
 
 }  // namespace
 
-wire::Fetch fetch_order(const Workflow& workflow, const StartTransfer& command, const Agents& agents) {
-  wire::Fetch fetch;
-  fetch.set_file(index_of(command.file));
-  fetch.set_path(workflow.files[command.file].path);
-  fetch.set_source(index_of(command.from));
-  *fetch.mutable_source_endpoint() = agents.hello(command.from).transfer_endpoint();
-  return fetch;
-}
-
 journal::Record rerun_decisions_record(const DynamicWorkflow& dynamic_workflow,
                                        const std::map<TaskId, ExpansionInput>& expansion_inputs) {
   const Workflow& whole = dynamic_workflow.whole();
@@ -51,27 +42,26 @@ journal::Record rerun_decisions_record(const DynamicWorkflow& dynamic_workflow,
 }
 
 journal::Record growth_record(const DynamicWorkflow& dynamic_workflow, const DynamicWorkflow::Growth& growth,
-                              const ReplanResult& replanned, const NumberOf& number_of) {
+                              const ReplanResult& replanned, const TaskNumbering& numbering) {
   const Workflow& whole = dynamic_workflow.whole();
   journal::Record record;
   std::map<TaskId, journal::Grown::Expanded*> entries;
   const auto entry_of = [&](TaskId task) {
     journal::Grown::Expanded*& entry = entries[task];
     if (entry == nullptr) entry = record.mutable_grown()->add_expanded();
-    entry->set_task(index_of(number_of(task)));
+    entry->set_task(index_of(numbering.in_left({task})));
     entry->set_name(whole.tasks[task].name);
     return entry;
   };
   for (const TaskId task : growth.splicing.spent) entry_of(task);
   for (const auto& [task, expansion_input] : growth.splicing.taken)
     *entry_of(task)->mutable_expansion_input() = {expansion_input.begin(), expansion_input.end()};
-  const std::size_t up_to_date = whole.tasks.size() - dynamic_workflow.left().tasks.size();
   for (std::size_t task = index_of(growth.first); task < whole.tasks.size(); ++task) {
     journal::Planned::Task& entry = *record.mutable_grown()->add_tasks();
     describe_task(whole.tasks[static_cast<TaskId>(task)],
                   dynamic_workflow.rerun_decisions()[static_cast<TaskId>(task)], entry);
-    // One that ended at once was never placed.
-    const Slot& slot = replanned.schedule[static_cast<TaskId>(task - up_to_date)];
+    // A task that ended at once was never placed.
+    const Slot& slot = replanned.schedule[numbering.in_left({static_cast<TaskId>(task)})];
     if (slot.start.count() >= 0) set_slot(slot, entry);
   }
   return record;

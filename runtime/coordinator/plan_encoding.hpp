@@ -1,28 +1,22 @@
 #pragma once
 
-#include "planner/engine/engine.hpp"
 #include "planner/engine/replanning/replanning.hpp"
 #include "runtime/fleet/agents.hpp"
 #include "runtime/growth/dynamic_workflow.hpp"
 #include "runtime/journal/records.pb.h"
-#include "runtime/resume/rerun_decision.hpp"
-#include "runtime/wire/messages.pb.h"
+#include "runtime/resume/task_numbering.hpp"
 
-// The model's values as messages to agents and records for the journal.
 namespace weft {
 
-wire::Fetch fetch_order(const Workflow& workflow, const StartTransfer& command, const Agents& agents);
-
-/// Unless all tasks stand, it needs `add_plan`.
+/// The journal's record of which tasks are to run, and why. Unless all are up to date, it needs `add_plan`.
 journal::Record rerun_decisions_record(const DynamicWorkflow& dynamic_workflow,
                                        const std::map<TaskId, ExpansionInput>& expansion_inputs);
-/// The costs and the plan are those of the tasks that do not stand.
+/// The costs and the plan are for the tasks that are to run.
 void add_plan(journal::Record& record, const Costs& costs, const Plan& plan, const Agents& agents,
               Seconds startup);
 
-/// From a task's number in the whole workflow to that in what is left.
-using NumberOf = std::function<TaskId(TaskId)>;
+/// The journal's record of the tasks that a growth has added, and where they are planned.
 journal::Record growth_record(const DynamicWorkflow& dynamic_workflow, const DynamicWorkflow::Growth& growth,
-                              const ReplanResult& replanned, const NumberOf& number_of);
+                              const ReplanResult& replanned, const TaskNumbering& numbering);
 
 }  // namespace weft

@@ -1,0 +1,104 @@
+#include "runtime/coordinator/command_runner.hpp"
+
+#include <fmt/core.h>
+#include "runtime/journal/attempt_records.hpp"
+#include "runtime/journal/task_records.hpp"
+
+namespace weft {
+
+void CommandRunner::decide(bool is_growth_waiting) {
+  for (bool has_more = true; has_more;) {
+    while (check_tasks(false)) {
+    }
+    carry_out_all(run_->engine.decide(run_->now));
+    has_more = check_tasks(!run_->engine.state().nodes.has_running_task() && !is_growth_waiting);
+  }
+  // Nothing starts before the record and the journal hold it, and all that it depends on.
+  run_->results.commit();
+  run_->journal.commit();
+  run_->outbox.send_all(run_->agents, run_->now);
+}
+
+bool CommandRunner::check_tasks(bool is_idle) {
+  Engine& engine = run_->engine;
+  TaskChecks& checks = run_->results.checks();
+  carry_out_all(engine.take_commands());
+  for (const TaskId task : engine.take_unchecked()) {
+    if (engine.state().tasks.is_pending(task)) checks.ask(run_->numbering.in_whole(task));
+  }
+  const std::vector<TaskChecks::Answer> answers = checks.take_answers(run_->now, is_idle);
+  for (const auto& [whole_task, next, reason] : answers) {
+    const TaskId task = run_->numbering.in_left(whole_task);
+    if (!engine.state().tasks.is_pending(task)) continue;
+    if (next != TaskState::running || !reason.empty())
+      run_->record(journal::check_record(task, next == TaskState::succeeded, reason));
+    engine.on_checked(task, next);
+  }
+  return !answers.empty();
+}
+
+void CommandRunner::carry_out_all(const Commands& commands) {
+  for (const auto& command : commands) std::visit([this](const auto& any) { this->carry_out(any); }, command);
+}
+
+void CommandRunner::carry_out(const StartAttempt& start) {
+  const TaskId task = start.attempt.task;
+  if (start.undelivered) {
+    unstageable_.push_back(start);
+  } else {
+    wire::StartTask& order = *run_->outbox.orders_for(start.node).add_starts();
+    order = start_orders_->make(start, run_->status_of(task), run_->status());
+    ResultKeeper::AttemptPlan plan = run_->results.begin_attempt(run_->numbering.in_whole(task), start.iteration);
+    *order.mutable_input_plan() = std::move(plan.inputs);
+    *order.mutable_output_plan() = std::move(plan.outputs);
+    order.set_refusal(std::move(plan.refusal));
+    if (task == run_->engine.state().limits.last_task()) add_dag_status(order);
+  }
+  run_->record(journal::start_record(start, tasks_are_jobs_));
+}
+
+void CommandRunner::add_dag_status(wire::StartTask& order) const {
+  constexpr int kNodeFailed = 2;
+  constexpr int kAborted = 3;
+  const std::size_t failed = run_->status().count(TaskState::failed);
+  const int unless_aborted = failed > 0 ? kNodeFailed : 0;
+  order.add_variables(fmt::format("DAG_STATUS={}", run_->engine.state().limits.aborted_by() ? kAborted : unless_aborted));
+  order.add_variables(fmt::format("FAILED_COUNT={}", failed));
+}
+
+void CommandRunner::carry_out(const StopAttempt& stop) {
+  wire::AttemptId& order = *run_->outbox.orders_for(stop.node).add_stops();
+  order.set_task(index_of(stop.attempt.task));
+  order.set_attempt(stop.attempt.number);
+}
+
+void CommandRunner::carry_out(const StartTransfer& transfer) {
+  wire::Fetch& order = *run_->outbox.orders_for(transfer.to).add_fetches();
+  order.set_file(index_of(transfer.file));
+  order.set_path(run_->path_of(transfer.file));
+  order.set_source(index_of(transfer.from));
+  *order.mutable_source_endpoint() = run_->agents.hello(transfer.from).transfer_endpoint();
+}
+
+void CommandRunner::carry_out(const RemoveFile& removal) {
+  time_limit_->on_file_removed(removal.file);
+  run_->outbox.orders_for(removal.node).add_removals(run_->path_of(removal.file));
+}
+
+void CommandRunner::carry_out(const FinishTask& finished) {
+  run_->record(journal::finish_record(finished));
+  run_->results.on_ended(run_->numbering.in_whole(finished.task), finished.state);
+}
+
+void CommandRunner::carry_out(const ReopenTask& reopening) {
+  run_->record(journal::reopening_record(reopening.task, run_->path_of(reopening.lost)));
+}
+
+void CommandRunner::carry_out(const QuarantineNode& change) {
+  if (!run_->agents.is_up(change.node) || release_->was_given_back(change.node)) return;
+  if (change.failures == 0) return run_->record_node_change(change.node, NodeState::up, "is tried again");
+  run_->record_node_change(change.node, NodeState::quarantined,
+                           fmt::format("was set aside: it failed {} in a row", counted(change.failures, "task")));
+}
+
+}  // namespace weft

@@ -1,0 +1,68 @@
+#include "runtime/coordinator/expander.hpp"
+
+#include <spdlog/spdlog.h>
+#include "planner/model/needs.hpp"
+#include "runtime/coordinator/plan_encoding.hpp"
+#include "runtime/journal/plan_records.hpp"
+#include "runtime/journal/shapes.hpp"
+
+namespace weft {
+
+bool Expander::drop_ended() {
+  return std::erase_if(waiting_, [&](const Waiting& read) { return !run_->engine.state().tasks.is_pending(read.task); }) > 0;
+}
+
+bool Expander::is_due() const {
+  const Engine& engine = run_->engine;
+  const bool is_idle = run_->status().count(TaskState::running) == 0 && !engine.has_ready_task();
+  return (run_->now >= next_growth_ || is_idle) &&
+         std::ranges::any_of(waiting_, [&](const Waiting& read) { return engine.can_grow_at(read.task); });
+}
+
+std::vector<ExpansionRequest> Expander::take_batch() {
+  const auto due = std::ranges::stable_partition(
+      waiting_, [&](const Waiting& read) { return !run_->engine.can_grow_at(read.task); });
+  std::vector<ExpansionRequest> batch;
+  for (Waiting& read : due) batch.push_back({run_->numbering.in_whole(read.task).index, std::move(read.input)});
+  waiting_.erase(due.begin(), due.end());
+  return batch;
+}
+
+std::vector<std::pair<TaskId, Outcome>> Expander::record_refusals(const Splicing& splicing) {
+  std::vector<std::pair<TaskId, Outcome>> outcomes;
+  for (const Splicing::Refusal& refusal : splicing.refused) {
+    const TaskId task = run_->numbering.in_left({refusal.task});
+    outcomes.emplace_back(task, refusal.outcome);
+    run_->record(journal::refusal_record(task, refusal.outcome, refusal.cause));
+    spdlog::info("{}: {}", run_->status_of(task).name, refusal.cause);
+    run_->announce_attempt(task);
+  }
+  for (const ExpansionRequest& taken : splicing.taken)
+    outcomes.emplace_back(run_->numbering.in_left({taken.task}), Outcome::success);
+  return outcomes;
+}
+
+void Expander::grow() {
+  // This keeps growing to a small share of the run's time, however many tasks read something.
+  constexpr Seconds kGapForEachTask{40e-6};
+  const Platform& platform = run_->costs().platform();
+  const std::size_t tasks_before = run_->costs().task_count();
+  const DynamicWorkflow::Growth growth =
+      run_->workflow.grow(take_batch(), [&](Workflow& fragment) { require_needs_met(fragment, platform); });
+  run_->results.on_grown();
+
+  auto grown = std::make_unique<Costs>(run_->workflow.left(), platform, run_->costs().model());
+  const ReplanResult plan = run_->engine.grow(*grown, record_refusals(growth.splicing), run_->now);
+  start_orders_->take(*grown);
+  run_->agents.on_grown(grown->workflow());
+  costs_ = std::move(grown);
+  next_growth_ = run_->now + (kGapForEachTask * costs_->task_count());
+  if (growth.splicing.taken.empty()) return;
+
+  run_->record(growth_record(run_->workflow, growth, plan, run_->numbering));
+  run_->record(journal::shape_record(run_->workflow.whole(), run_->status()));
+  run_->record(journal::forecast_record(plan.makespan));
+  spdlog::info("grew by {}", counted(costs_->task_count() - tasks_before, "task"));
+}
+
+}  // namespace weft

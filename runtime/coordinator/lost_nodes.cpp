@@ -1,0 +1,30 @@
+#include "runtime/coordinator/lost_nodes.hpp"
+
+#include <cmath>
+
+namespace weft {
+
+void LostNodes::on_lost(NodeId node) {
+  absences_[node] = {run_->now};
+  last_progress_ = run_->now;
+}
+
+void LostNodes::restart_agents_if_due() {
+  const Seconds now = run_->now;
+  const auto stranded = run_->engine.stranded_task();
+  for (auto& [node, absence] : absences_) {
+    const bool is_needed = stranded && run_->costs().can_run(*stranded, node) && now >= absence.last_try + node_timeout_;
+    if (!is_needed && now < absence.since + (grace_period() * std::exp2(absence.tries))) continue;
+    ++absence.tries;
+    absence.last_try = now;
+    run_->agents.restart(node);
+  }
+}
+
+std::optional<TaskId> LostNodes::task_to_give_up_on() {
+  const auto stranded = run_->engine.stranded_task();
+  if (!stranded || run_->status().count(TaskState::running) > 0) last_progress_ = run_->now;
+  return run_->now - last_progress_ > grace_period() ? stranded : std::nullopt;
+}
+
+}  // namespace weft

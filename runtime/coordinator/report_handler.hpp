@@ -1,0 +1,37 @@
+#pragma once
+
+#include "runtime/coordinator/expander.hpp"
+#include "runtime/coordinator/time_limit.hpp"
+
+namespace weft {
+
+/// Passes what agents report of attempts and transfers to the record of results, the journal and the engine.
+class ReportHandler {
+ public:
+  ReportHandler(RunContext& run, StartOrders& start_orders, Expander& expander, TimeLimit& time_limit, bool tasks_are_jobs)
+      : run_(&run), start_orders_(&start_orders), expander_(&expander), time_limit_(&time_limit), tasks_are_jobs_(tasks_are_jobs) {}
+
+  /// It drops the reports that are stale or repeated.
+  void on_reports(NodeId node, const wire::Reports& reports);
+  /// Ends the attempts on a lost node. If the loss is no fault of theirs, `reason_to_stop` says what happened.
+  void end_attempts_on(NodeId node, const std::optional<std::string>& reason_to_stop);
+  /// Fails an attempt whose input could not be brought to its node.
+  void fail_for_missing_input(const StartAttempt& start);
+
+ private:
+  void on_job_news(const wire::JobNews& news);
+  void on_fetched(NodeId node, const wire::FetchEnded& report);
+  void end_attempt(NodeId node, const wire::AttemptReport& report);
+  /// Ends an attempt that its node will not report.
+  void end_attempt(NodeId node, Attempt attempt, Outcome outcome, std::string cause);
+
+  RunContext* run_;
+  StartOrders* start_orders_;
+  Expander* expander_;
+  TimeLimit* time_limit_;
+  bool tasks_are_jobs_;
+  /// Why each file last failed to reach each node.
+  std::map<std::pair<FileId, NodeId>, std::string> transfer_errors_;
+};
+
+}  // namespace weft
