@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace weft {
+namespace weft::engine {
 
 void AttemptHandler::on_began(TaskId task, NodeId node, Seconds now) {
   state_->tasks.on_began(task, now);
@@ -62,7 +62,8 @@ void AttemptHandler::free_node(const AttemptEnd& end) {
 
 bool AttemptHandler::aborts_run(const AttemptEnd& end) const {
   const TaskId task = end.attempt.task;
-  return end.exit_code && end.exit_code == state_->rules_of(task).abort_status && !state_->is_called_off(task);
+  return end.exit_code && end.exit_code == state_->rules_of(task).abort_status &&
+         !state_->is_called_off(task);
 }
 
 void AttemptHandler::abort_run(const AttemptEnd& end) {
@@ -88,15 +89,18 @@ void AttemptHandler::learn_from(const AttemptEnd& success, NodeId node) {
   state_->replan_trigger.on_task_ended(task, state_->queues.slot(task), {node, success.start, success.end});
   // A task that spans nodes says little about any one of them, and one iteration says little about a loop.
   const bool is_informative = state_->costs->partner_count(task) == 0 &&
-                              state_->workflow().tasks[task].role == Role::work && !state_->rules_of(task).loops();
+                              state_->workflow().tasks[task].role == Role::work &&
+                              !state_->rules_of(task).loops();
   if (!is_informative || !state_->estimator.learn(success, node)) return;
-  state_->replan_trigger.on_disruption(fmt::format("{} runs at {:.0f}% of its measured speed", state_->node(node).name,
+  state_->replan_trigger.on_disruption(fmt::format("{} runs at {:.0f}% of its measured speed",
+                                                   state_->node(node).name,
                                                    100 / state_->estimator.node_slowdowns()[node]));
 }
 
 void AttemptHandler::end_as_cancelled(TaskId task) {
   // If the whole run is ending, the task's children have been cancelled already.
-  state_->limits.rules_out(task) ? flow_->finish(task, TaskState::cancelled) : flow_->give_up(task, TaskState::cancelled);
+  state_->limits.rules_out(task) ? flow_->finish(task, TaskState::cancelled)
+                                 : flow_->give_up(task, TaskState::cancelled);
 }
 
 void AttemptHandler::next_iteration(TaskId task) {
@@ -105,7 +109,8 @@ void AttemptHandler::next_iteration(TaskId task) {
   state_->health.on_success(node);
   // A loop with node-local files starts over after each failure, so with fresh retries it might never end.
   if (!has_local_state) state_->retries.forget_failures(task);
-  state_->loops.set(task, state_->loops.iterations_done(task) + 1, has_local_state ? std::optional(node) : std::nullopt);
+  state_->loops.set(task, state_->loops.iterations_done(task) + 1,
+                    has_local_state ? std::optional(node) : std::nullopt);
   put_back_on_usable_node(task);
 }
 
@@ -141,4 +146,4 @@ void AttemptHandler::put_back_on_usable_node(TaskId task) {
   put_back(task);
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -2,7 +2,7 @@
 
 #include "planner/engine/task_flow.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// Decides what follows from each attempt: a success, a retry, the next iteration of a loop, or a failure.
 class AttemptHandler {
@@ -38,4 +38,4 @@ class AttemptHandler {
   TaskFlow* flow_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

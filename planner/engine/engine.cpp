@@ -1,12 +1,13 @@
 #include "planner/engine/engine.hpp"
 
 #include <fmt/core.h>
+
 #include "planner/engine/policies/adaptive_policy.hpp"
 #include "planner/engine/policies/fifo_policy.hpp"
 #include "planner/engine/policies/fixed_policy.hpp"
 #include "planner/engine/spare_nodes.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 namespace {
 
@@ -43,17 +44,21 @@ void Engine::on_transfer_ended(FileId file, NodeId node, Arrived arrived, Second
   std::vector<TaskId> woken;
   const auto delivery = state_.stager.on_transfer_ended(file, node, arrived == Arrived::yes, now, woken);
   for (const TaskId task : woken) {
-    if (state_.queues.stage(task) == Stage::fetching && state_.queues.node_of(task) == node) ready_.enqueue(task);
+    if (state_.queues.stage(task) == Stage::fetching && state_.queues.node_of(task) == node)
+      ready_.enqueue(task);
   }
-  if (!delivery || state_.costs->model() == CostModel::classic || !state_.estimator.learn(*delivery, node)) return;
-  state_.replan_trigger.on_disruption(fmt::format("a transfer from {} to {} took {}, not {}", state_.node(delivery->from).name,
-                              state_.node(node).name, to_text(delivery->took), to_text(delivery->alone)));
+  if (!delivery || state_.costs->model() == CostModel::classic || !state_.estimator.learn(*delivery, node))
+    return;
+  state_.replan_trigger.on_disruption(fmt::format("a transfer from {} to {} took {}, not {}",
+                                                  state_.node(delivery->from).name, state_.node(node).name,
+                                                  to_text(delivery->took), to_text(delivery->alone)));
 }
 
 void Engine::on_tick(Seconds now) {
   for (const NodeId node : state_.costs->nodes()) {
     for (const TaskId task : state_.nodes.running_on(node))
-      state_.replan_trigger.on_task_running(task, state_.queues.slot(task), now - state_.tasks[task].started, now);
+      state_.replan_trigger.on_task_running(task, state_.queues.slot(task), now - state_.tasks[task].started,
+                                            now);
     // It may have been keeping room for a task that is now overdue.
     if (!state_.queues.ready_on(node).empty()) state_.nodes.mark_dirty(node);
   }
@@ -67,12 +72,15 @@ void Engine::on_stop() {
 }
 
 bool Engine::can_grow_at(TaskId task) const {
-  // A file of a loop's last iteration that is made again, or arrives late, would replace the next iteration's.
+  // A file of a loop's last iteration that is made again, or arrives late, would replace the next
+  // iteration's.
   return state_.workflow().tasks[task].role != Role::subworkflow_end ||
-         (!state_.tasks[task].waits_for_parent() && !state_.stager.is_sending(state_.workflow().own_inputs(task)));
+         (!state_.tasks[task].waits_for_parent() &&
+          !state_.stager.is_sending(state_.workflow().own_inputs(task)));
 }
 
-ReplanResult Engine::grow(const Costs& grown, std::span<const std::pair<TaskId, Outcome>> expanders, Seconds now) {
+ReplanResult Engine::grow(const Costs& grown, std::span<const std::pair<TaskId, Outcome>> expanders,
+                          Seconds now) {
   state_.grow(grown);
   ready_.invalidate_queues();
   for (const auto& [task, outcome] : expanders) flow_.finish(task, state_of_expander(outcome));
@@ -82,7 +90,8 @@ ReplanResult Engine::grow(const Costs& grown, std::span<const std::pair<TaskId, 
 }
 
 Seconds Engine::next_wake() const {
-  return sooner(state_.health.next_quarantine_end(), sooner(state_.holds.next_expiry(), flow_.next_join_expiry()));
+  return sooner(state_.health.next_quarantine_end(),
+                sooner(state_.holds.next_expiry(), flow_.next_join_expiry()));
 }
 
 bool Engine::is_running(Attempt attempt, NodeId node) const {
@@ -93,7 +102,8 @@ bool Engine::is_running(Attempt attempt, NodeId node) const {
 
 std::vector<Attempt> Engine::running_on(NodeId node) const {
   std::vector<Attempt> attempts;
-  for (const TaskId task : state_.nodes.running_on(node)) attempts.push_back({task, state_.tasks[task].attempts});
+  for (const TaskId task : state_.nodes.running_on(node))
+    attempts.push_back({task, state_.tasks[task].attempts});
   return attempts;
 }
 
@@ -116,4 +126,4 @@ std::vector<NodeId> Engine::spare_nodes(Seconds now) const {
   return ready_.are_queues_valid() ? find_spare_nodes(state_, now) : std::vector<NodeId>();
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <memory>
+
 #include "planner/engine/attempt_handler.hpp"
 #include "planner/engine/dispatch/dispatcher.hpp"
 #include "planner/engine/replanning/plan_updater.hpp"
 
-namespace weft {
+namespace weft::engine {
 
-/// The state machine of a run. It has no clock and does nothing by itself. Its driver, which is the coordinator
-/// or the simulator, tells it what has happened and then calls `decide` to learn what to do.
+/// The state machine of a run. It has no clock and does nothing by itself. Its driver, which is the
+/// coordinator or the simulator, tells it what has happened and then calls `decide` to learn what to do.
 ///
 /// This class only hands each event to the part that deals with it. docs/architecture.md lists the parts.
 class Engine {
@@ -18,7 +19,9 @@ class Engine {
 
   // What earlier jobs of the run did. These come before the first decision.
   /// The task has used up this many retries, or with `for_good` has failed.
-  void on_failed_before(TaskId task, int failures, bool for_good) { attempts_.on_failed_before(task, failures, for_good); }
+  void on_failed_before(TaskId task, int failures, bool for_good) {
+    attempts_.on_failed_before(task, failures, for_good);
+  }
   void on_iterations_done_before(TaskId task, int iterations) { state_.loops.set(task, iterations); }
 
   // Attempts and transfers.
@@ -59,8 +62,8 @@ class Engine {
   /// Whether the workflow may now grow by what this task has read.
   bool can_grow_at(TaskId task) const;
   /// Adds tasks, files or nodes, and plans the rest of the run again. In `grown`, the old ones come first and
-  /// keep their numbers. `expanders` are the tasks that had read what is added, if any, with how they end. The
-  /// old costs must last until this returns, and no replan may be under way.
+  /// keep their numbers. `expanders` are the tasks that had read what is added, if any, with how they end.
+  /// The old costs must last until this returns, and no replan may be under way.
   ReplanResult grow(const Costs& grown, std::span<const std::pair<TaskId, Outcome>> expanders, Seconds now);
 
   // Decisions.
@@ -70,7 +73,9 @@ class Engine {
   /// The driver gives this to `plan_the_rest`, on any thread, and the result to `on_replanned`.
   std::optional<ReplanInput> replan_input_if_due(Seconds now) { return plan_updater_.input_if_due(now); }
   /// Gives what the user should be told, if anything.
-  std::optional<Replan> on_replanned(const ReplanResult& result, Seconds now) { return plan_updater_.on_replanned(result, now); }
+  std::optional<Replan> on_replanned(const ReplanResult& result, Seconds now) {
+    return plan_updater_.on_replanned(result, now);
+  }
   /// When `decide` will have something to do even if nothing happens.
   Seconds next_wake() const;
   Seconds tick_interval(Seconds now) const { return state_.replan_trigger.slack(now); }
@@ -102,4 +107,4 @@ class Engine {
   PlanUpdater plan_updater_{state_, placer_, ready_, throttles_, recovery_, *policy_};
 };
 
-}  // namespace weft
+}  // namespace weft::engine

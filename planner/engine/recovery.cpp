@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <ranges>
+
 #include <fmt/core.h>
 
-namespace weft {
+namespace weft::engine {
 
 void Recovery::on_node_lost(NodeId node) {
   stop_gangs_on(node);
@@ -116,8 +117,8 @@ std::optional<TaskId> Recovery::count_remade_parents_of(TaskId vertex, const Los
   std::optional<TaskId> lost;
   for (const Edge& edge : graph.parents(vertex)) {
     const TaskTable::Entry& parent = state_->tasks[edge.parent];
-    const bool is_remade =
-        graph.is_join(edge.parent) ? parent.remade_parents > 0 : parent.has_succeeded && !has_ended(parent.state);
+    const bool is_remade = graph.is_join(edge.parent) ? parent.remade_parents > 0
+                                                      : parent.has_succeeded && !has_ended(parent.state);
     count += is_remade ? 1 : 0;
     if (!lost && !graph.edge_kinds(edge).has_any(EdgeKind::end | EdgeKind::failure))
       lost = lost_parents[edge.parent];
@@ -158,4 +159,4 @@ std::vector<TaskId> Recovery::unfinished_by_priority() const {
   return order;
 }
 
-}  // namespace weft
+}  // namespace weft::engine

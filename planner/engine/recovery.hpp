@@ -2,7 +2,7 @@
 
 #include "planner/engine/task_flow.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// Repairs the run after a node or a file is lost or is back. It works everything out afresh from the tasks'
 /// states and the copies of files that are left. That takes a pass over the workflow, but is right however
@@ -46,4 +46,4 @@ class Recovery {
   std::size_t count_ = 0;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace weft {
+namespace weft::engine {
 
 namespace {
 
@@ -31,7 +31,8 @@ std::vector<NodeId> find_spare_nodes(const EngineState& state, Seconds now) {
   for (const NodeId node : is_needed.ids()) {
     // Any idle node might yet take a task that waits for room.
     if (!state.queues.ready_on(node).empty()) return {};
-    is_needed[node] = state.health.state(node) == NodeState::lost || !state.stager.fetchers_from(node).empty();
+    is_needed[node] =
+        state.health.state(node) == NodeState::lost || !state.stager.fetchers_from(node).empty();
     has_idle_node |= !is_needed[node] && state.nodes.running_on(node).empty();
     for (const TaskId task : state.nodes.running_on(node))
       time_left = later(time_left, state.estimator.time_left(task, node, now - state.tasks[task].started));
@@ -46,4 +47,4 @@ std::vector<NodeId> find_spare_nodes(const EngineState& state, Seconds now) {
   return spare;
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -1,7 +1,6 @@
 #include "planner/engine/task_flow.hpp"
 
-
-namespace weft {
+namespace weft::engine {
 
 TaskFlow::TaskFlow(EngineState& state, ReadyTasks& ready, Throttles& throttles)
     : state_(&state), ready_(&ready), throttles_(&throttles) {
@@ -114,13 +113,15 @@ void TaskFlow::review_touched() {
 }
 
 void TaskFlow::review(TaskId task) {
-  if (!state_->tasks.is_pending(task) || state_->tasks[task].is_admitted || task == state_->limits.last_task())
+  if (!state_->tasks.is_pending(task) || state_->tasks[task].is_admitted ||
+      task == state_->limits.last_task())
     return;
   DependencyTracker& dependencies = state_->dependencies;
   const bool has_branches = !state_->graph().is_plain();
   const TaskState next = dependencies.trigger_of(task, join_timers_.has_expired(task));
   if (next == TaskState::running) {
-    if (has_branches && state_->rules_of(task).may_start_without()) state_->replan_trigger.on_unplanned_branch();
+    if (has_branches && state_->rules_of(task).may_start_without())
+      state_->replan_trigger.on_unplanned_branch();
     state_->tasks.admit(task, state_->options.checks_tasks);
     if (state_->options.checks_tasks) unchecked_.push_back(task);
     ready_->release_if_ready(task);
@@ -134,4 +135,4 @@ void TaskFlow::review(TaskId task) {
   }
 }
 
-}  // namespace weft
+}  // namespace weft::engine

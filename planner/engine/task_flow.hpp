@@ -3,10 +3,10 @@
 #include "planner/engine/dispatch/throttles.hpp"
 #include "planner/engine/state/join_timers.hpp"
 
-namespace weft {
+namespace weft::engine {
 
-/// Ends tasks, and works out what follows for their children: each is admitted, skipped or blocked once enough
-/// of its parents have ended.
+/// Ends tasks, and works out what follows for their children: each is admitted, skipped or blocked once
+/// enough of its parents have ended.
 class TaskFlow {
  public:
   /// It admits the tasks that have no parents.
@@ -52,4 +52,4 @@ class TaskFlow {
   std::vector<TaskId> unchecked_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

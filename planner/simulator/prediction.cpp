@@ -37,8 +37,9 @@ void adapt_to_contention(const Costs& costs, Plan& plan, const Plan& unrehearsed
   }
 }
 
-/// Errors that a step's tasks share carry over to the makespan in full. Each task's own mostly cancel, but a
-/// wait for many is a wait for the slowest; noisy rehearsals tell by how much.
+/// An error that all tasks of a step share carries over to the makespan in full. Each task's own errors
+/// mostly cancel, but waiting for many tasks means waiting for the slowest. Simulations with noise show by
+/// how much.
 MakespanRange range_of(const Costs& costs, const Plan& plan, Policy policy) {
   constexpr double kNinetiethPercentile = 1.2816;
   constexpr int kRehearsals = 8;
@@ -69,7 +70,7 @@ MakespanRange range_of(const Costs& costs, const Plan& plan, Policy policy) {
           plan.makespan * std::exp(std::max(mean + reach, 0.0))};
 }
 
-/// To the shortest and the longest course that its branches and loops may take.
+/// Widens the range to cover the shortest and the longest scenario of the workflow's branches and loops.
 void widen_by_scenarios(const Costs& costs, const Plan& plan, Policy policy, MakespanRange& range) {
   std::size_t scenarios = 0;
   for (const Step& step : costs.workflow().steps)

@@ -42,7 +42,7 @@ class SharedLinks {
     Tag tag = 0;
     std::array<PortIndex, 4> ports{};
     double most_rate = 0;
-    /// As of `since`.
+    /// These were the values at the time `since`.
     double bytes_left = 0;
     double rate = 0;
     Seconds since{0};
@@ -53,7 +53,7 @@ class SharedLinks {
     double own_rate = 0;
     double share = 1;
     std::vector<FlowIndex> flows;
-    // While sharing out.
+    // These are used only while the links are being shared out.
     bool is_reached = false;
     double spare = 0;
     int open_flows = 0;

@@ -16,7 +16,8 @@
 namespace weft {
 namespace {
 
-/// Shares and fractions of an iteration are spread evenly over a sweep.
+/// A scenario's shares of skips and failures, and its fractions of an iteration, are spread evenly over a
+/// sweep.
 Outcome outcome_on(const BranchScenario& scenario, const Workflow& workflow, const StartAttempt& start) {
   constexpr double kGoldenRatio = std::numbers::phi;
   const TaskId task = start.attempt.task;
@@ -91,7 +92,7 @@ class World {
     bool fails = false;
   };
   struct Host {
-    /// Of its speed: what a slowdown leaves it, and what transfers leave its tasks.
+    /// The shares of the node's speed that a slowdown leaves it, and that transfers leave to its tasks.
     double own_share = 1;
     double tasks_share = 1;
     int busy_cores = 0;
@@ -132,8 +133,8 @@ class World {
     for (const NodeId node : links_.settle(now_)) share_processors(node);
     if (options_->policy != Policy::adaptive || !options_->replans) return;
     if (const auto input = engine_.replan_input_if_due(now_)) {
-      replan_ = plan_the_rest(*input);
-      expect(now_ + likely_replan_time(*costs_), Kind::replan_ends);
+      replan_ = engine::plan_the_rest(*input);
+      expect(now_ + engine::likely_replan_time(*costs_), Kind::replan_ends);
     }
   }
 
@@ -180,7 +181,7 @@ class World {
     occupy(start.node, costs_->needs(task).cores);
   }
 
-  /// Gives the attempt's end, from that of all its expected iterations.
+  /// Gives the time at which this attempt ends, from the time at which all its expected iterations would.
   Seconds take_detour(const StartAttempt& start, Seconds end) {
     const TaskId task = start.attempt.task;
     const Estimate& estimate = costs_->workflow().step_of(task).estimate;
@@ -323,10 +324,10 @@ class World {
 
   const Costs* costs_;
   const SimulationOptions* options_;
-  Engine engine_;
+  engine::Engine engine_;
   SharedLinks links_;
   Deployments deployments_;
-  /// Of the running attempts that will not simply succeed at once: how they end, and their wait for a set-up.
+  /// For each running attempt that will not simply succeed: how it ends, and how long it waits for a set-up.
   std::unordered_map<TaskId, std::pair<Outcome, Seconds>> detours_;
   PerNode<Host> hosts_;
   /// Empty if transfers take no processor time.
@@ -336,14 +337,14 @@ class World {
   std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
   std::unordered_map<std::uint64_t, Simulation::Transfer> transfers_;
   std::uint64_t next_tag_ = 0;
-  ReplanResult replan_;
+  engine::ReplanResult replan_;
 };
 
 }  // namespace
 
 Simulation simulate(const Costs& costs, const Plan& plan, const SimulationOptions& options) {
   if (options.policy != Policy::adaptive || !plan.order.empty()) return World(costs, plan, options).run();
-  // A scheduler's own times would count as drift.
+  // A scheduler's own times ignore shared links, so the run would seem to be off plan.
   Plan rehearsed = plan;
   rehearse(costs, rehearsed, Policy::fixed);
   return World(costs, rehearsed, options).run();
@@ -351,8 +352,8 @@ Simulation simulate(const Costs& costs, const Plan& plan, const SimulationOption
 
 void rehearse(const Costs& costs, Plan& plan, Policy policy) {
   plan.order = costs.graph().task_order();
-  sort_by_start(plan.order, plan.schedule);
-  // A plan cannot know what will be skipped or left behind, and idle nodes make up for that.
+  engine::sort_by_start(plan.order, plan.schedule);
+  // A plan cannot know which tasks will be skipped or not waited for, so idle nodes must steal work.
   const bool must_adapt = policy == Policy::fixed && !costs.graph().is_plain();
   const SimulationOptions exact{.policy = must_adapt ? Policy::adaptive : policy, .replans = !must_adapt};
   Simulation run = World(costs, plan, exact).run();

@@ -1,6 +1,7 @@
 #include "runtime/coordinator/command_runner.hpp"
 
 #include <fmt/core.h>
+
 #include "runtime/journal/attempt_records.hpp"
 #include "runtime/journal/task_records.hpp"
 
@@ -20,7 +21,7 @@ void CommandRunner::decide(bool is_growth_waiting) {
 }
 
 bool CommandRunner::check_tasks(bool is_idle) {
-  Engine& engine = run_->engine;
+  engine::Engine& engine = run_->engine;
   TaskChecks& checks = run_->results.checks();
   carry_out_all(engine.take_commands());
   for (const TaskId task : engine.take_unchecked()) {
@@ -48,7 +49,8 @@ void CommandRunner::carry_out(const StartAttempt& start) {
   } else {
     wire::StartTask& order = *run_->outbox.orders_for(start.node).add_starts();
     order = start_orders_->make(start, run_->status_of(task), run_->status());
-    ResultKeeper::AttemptPlan plan = run_->results.begin_attempt(run_->numbering.in_whole(task), start.iteration);
+    ResultKeeper::AttemptPlan plan =
+        run_->results.begin_attempt(run_->numbering.in_whole(task), start.iteration);
     *order.mutable_input_plan() = std::move(plan.inputs);
     *order.mutable_output_plan() = std::move(plan.outputs);
     order.set_refusal(std::move(plan.refusal));
@@ -62,7 +64,8 @@ void CommandRunner::add_dag_status(wire::StartTask& order) const {
   constexpr int kAborted = 3;
   const std::size_t failed = run_->status().count(TaskState::failed);
   const int unless_aborted = failed > 0 ? kNodeFailed : 0;
-  order.add_variables(fmt::format("DAG_STATUS={}", run_->engine.state().limits.aborted_by() ? kAborted : unless_aborted));
+  order.add_variables(
+      fmt::format("DAG_STATUS={}", run_->engine.state().limits.aborted_by() ? kAborted : unless_aborted));
   order.add_variables(fmt::format("FAILED_COUNT={}", failed));
 }
 
@@ -97,8 +100,9 @@ void CommandRunner::carry_out(const ReopenTask& reopening) {
 void CommandRunner::carry_out(const QuarantineNode& change) {
   if (!run_->agents.is_up(change.node) || release_->was_given_back(change.node)) return;
   if (change.failures == 0) return run_->record_node_change(change.node, NodeState::up, "is tried again");
-  run_->record_node_change(change.node, NodeState::quarantined,
-                           fmt::format("was set aside: it failed {} in a row", counted(change.failures, "task")));
+  run_->record_node_change(
+      change.node, NodeState::quarantined,
+      fmt::format("was set aside: it failed {} in a row", counted(change.failures, "task")));
 }
 
 }  // namespace weft

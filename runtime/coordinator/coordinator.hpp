@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+
 #include "runtime/coordinator/command_runner.hpp"
 #include "runtime/coordinator/lost_nodes.hpp"
 #include "runtime/coordinator/replanner.hpp"
@@ -8,12 +9,13 @@
 
 namespace weft {
 
-/// Drives the engine with what agents report, sends them its orders, and writes all that happens to the journal.
-/// It has no socket and no clock. Its times count from its plan, which the journal must already hold.
+/// Drives the engine with what agents report, sends them its orders, and writes all that happens to the
+/// journal. It has no socket and no clock. Its times count from its plan, which the journal must already
+/// hold.
 class Coordinator {
  public:
-  /// It is called often, with the run's time. If an attempt has just ended, it also gets that attempt, numbered
-  /// as in the status.
+  /// It is called often, with the run's time. If an attempt has just ended, it also gets that attempt,
+  /// numbered as in the status.
   using Observer = std::function<void(const RunStatus&, Seconds, std::optional<Attempt>)>;
 
   struct Ending {
@@ -63,7 +65,7 @@ class Coordinator {
   void stop(Ending ending);
 
   Options options_;
-  Engine engine_;
+  engine::Engine engine_;
   RunContext run_;
   StartOrders start_orders_;
   TimeLimit time_limit_{run_, options_.time_limit, !options_.tasks_are_jobs};

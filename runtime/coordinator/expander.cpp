@@ -1,6 +1,7 @@
 #include "runtime/coordinator/expander.hpp"
 
 #include <spdlog/spdlog.h>
+
 #include "planner/model/needs.hpp"
 #include "runtime/coordinator/plan_encoding.hpp"
 #include "runtime/journal/plan_records.hpp"
@@ -9,11 +10,13 @@
 namespace weft {
 
 bool Expander::drop_ended() {
-  return std::erase_if(waiting_, [&](const Waiting& read) { return !run_->engine.state().tasks.is_pending(read.task); }) > 0;
+  return std::erase_if(waiting_, [&](const Waiting& read) {
+           return !run_->engine.state().tasks.is_pending(read.task);
+         }) > 0;
 }
 
 bool Expander::is_due() const {
-  const Engine& engine = run_->engine;
+  const engine::Engine& engine = run_->engine;
   const bool is_idle = run_->status().count(TaskState::running) == 0 && !engine.has_ready_task();
   return (run_->now >= next_growth_ || is_idle) &&
          std::ranges::any_of(waiting_, [&](const Waiting& read) { return engine.can_grow_at(read.task); });
@@ -23,7 +26,8 @@ std::vector<ExpansionRequest> Expander::take_batch() {
   const auto due = std::ranges::stable_partition(
       waiting_, [&](const Waiting& read) { return !run_->engine.can_grow_at(read.task); });
   std::vector<ExpansionRequest> batch;
-  for (Waiting& read : due) batch.push_back({run_->numbering.in_whole(read.task).index, std::move(read.input)});
+  for (Waiting& read : due)
+    batch.push_back({run_->numbering.in_whole(read.task).index, std::move(read.input)});
   waiting_.erase(due.begin(), due.end());
   return batch;
 }
@@ -52,7 +56,7 @@ void Expander::grow() {
   run_->results.on_grown();
 
   auto grown = std::make_unique<Costs>(run_->workflow.left(), platform, run_->costs().model());
-  const ReplanResult plan = run_->engine.grow(*grown, record_refusals(growth.splicing), run_->now);
+  const engine::ReplanResult plan = run_->engine.grow(*grown, record_refusals(growth.splicing), run_->now);
   start_orders_->take(*grown);
   run_->agents.on_grown(grown->workflow());
   costs_ = std::move(grown);

@@ -42,7 +42,7 @@ journal::Record rerun_decisions_record(const DynamicWorkflow& dynamic_workflow,
 }
 
 journal::Record growth_record(const DynamicWorkflow& dynamic_workflow, const DynamicWorkflow::Growth& growth,
-                              const ReplanResult& replanned, const TaskNumbering& numbering) {
+                              const engine::ReplanResult& replanned, const TaskNumbering& numbering) {
   const Workflow& whole = dynamic_workflow.whole();
   journal::Record record;
   std::map<TaskId, journal::Grown::Expanded*> entries;

@@ -17,6 +17,6 @@ void add_plan(journal::Record& record, const Costs& costs, const Plan& plan, con
 
 /// The journal's record of the tasks that a growth has added, and where they are planned.
 journal::Record growth_record(const DynamicWorkflow& dynamic_workflow, const DynamicWorkflow::Growth& growth,
-                              const ReplanResult& replanned, const TaskNumbering& numbering);
+                              const engine::ReplanResult& replanned, const TaskNumbering& numbering);
 
 }  // namespace weft

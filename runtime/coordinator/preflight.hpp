@@ -6,11 +6,11 @@
 #include "weft/base/input_error.hpp"
 #include "weft/model/workflow.hpp"
 
-// What must hold before a run's first task starts.
+// The checks that must pass before a run's first task starts.
 namespace weft {
 
-/// The first few inputs that no task writes and that are not in `folder` now.
-/// Only those for which `is_needed` holds, if that is given.
+/// Gives an error for the first few inputs that no task writes and that are missing from `folder`. If
+/// `is_needed` is given, only those inputs count.
 std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::Path& folder,
                                            const std::function<bool(FileId)>& is_needed = {});
 

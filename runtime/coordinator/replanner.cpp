@@ -1,13 +1,14 @@
 #include "runtime/coordinator/replanner.hpp"
 
 #include <spdlog/spdlog.h>
+
 #include "runtime/journal/plan_records.hpp"
 
 namespace weft {
 
 void Replanner::start_if_due() {
   if (auto input = run_->engine.replan_input_if_due(run_->now))
-    result_ = std::async(launch_, [taken = std::move(*input)] { return plan_the_rest(taken); });
+    result_ = std::async(launch_, [taken = std::move(*input)] { return engine::plan_the_rest(taken); });
 }
 
 void Replanner::adopt_if_ready() {

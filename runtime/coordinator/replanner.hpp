@@ -1,6 +1,7 @@
 #pragma once
 
 #include <future>
+
 #include "runtime/coordinator/run_context.hpp"
 
 namespace weft {
@@ -19,7 +20,7 @@ class Replanner {
  private:
   RunContext* run_;
   std::launch launch_;
-  std::future<ReplanResult> result_;
+  std::future<engine::ReplanResult> result_;
 };
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 #include "runtime/coordinator/report_handler.hpp"
 
 #include <spdlog/spdlog.h>
+
 #include "runtime/attempt/attempt_ended.hpp"
 #include "runtime/journal/attempt_records.hpp"
 #include "runtime/journal/node_records.hpp"
@@ -19,9 +20,11 @@ Seconds time_hindered(const wire::AttemptReport& report, const Node& node) {
 }  // namespace
 
 void ReportHandler::on_reports(NodeId node, const wire::Reports& reports) {
-  Engine& engine = run_->engine;
+  engine::Engine& engine = run_->engine;
   // A task's own job may have begun on any node.
-  const auto node_of = [&](TaskId task) { return tasks_are_jobs_ ? engine.state().queues.node_of(task) : node; };
+  const auto node_of = [&](TaskId task) {
+    return tasks_are_jobs_ ? engine.state().queues.node_of(task) : node;
+  };
   const auto current_attempt = [&](const auto& about) -> std::optional<Attempt> {
     const Attempt attempt{TaskId{about.task()}, static_cast<int>(about.attempt())};
     if (engine.is_running(attempt, node_of(attempt.task))) return attempt;
@@ -49,24 +52,28 @@ void ReportHandler::on_job_news(const wire::JobNews& news) {
   run_->record(journal::job_record(task, news.job_id(), news.node(), news.incident()));
   if (news.node().empty()) return;
   const NodeId planned = run_->engine.state().queues.node_of(task);
-  run_->engine.on_attempt_began(task, run_->costs().platform().find(news.node()).value_or(planned), run_->now);
+  run_->engine.on_attempt_began(task, run_->costs().platform().find(news.node()).value_or(planned),
+                                run_->now);
 }
 
 void ReportHandler::on_fetched(NodeId node, const wire::FetchEnded& report) {
   const FileId file{report.file()};
-  if (!run_->engine.state().stager.is_coming(file, node) || report.source() >= run_->costs().node_count()) return;
+  if (!run_->engine.state().stager.is_coming(file, node) || report.source() >= run_->costs().node_count())
+    return;
   const std::string& path = run_->path_of(file);
   const NodeId source{report.source()};
   if (report.error().empty()) {
     run_->record(journal::transfer_record(path, source, node, {report.bytes()}, Seconds(report.seconds())));
-    spdlog::debug("{} went from {} to {}: {} bytes in {:.6f} s", path, run_->name_of(source), run_->name_of(node),
-                  report.bytes(), report.seconds());
+    spdlog::debug("{} went from {} to {}: {} bytes in {:.6f} s", path, run_->name_of(source),
+                  run_->name_of(node), report.bytes(), report.seconds());
     return run_->engine.on_transfer_ended(file, node, Arrived::yes, run_->now);
   }
-  const std::string cause = fmt::format("cannot bring '{}' from {}: {}", path, run_->name_of(source), report.error());
+  const std::string cause =
+      fmt::format("cannot bring '{}' from {}: {}", path, run_->name_of(source), report.error());
   spdlog::warn("{}: {}", run_->name_of(node), cause);
   transfer_errors_[{file, node}] = cause;
-  run_->engine.on_transfer_ended(file, node, report.is_gone_at_source() ? Arrived::no_such_copy : Arrived::no, run_->now);
+  run_->engine.on_transfer_ended(file, node, report.is_gone_at_source() ? Arrived::no_such_copy : Arrived::no,
+                                 run_->now);
 }
 
 void ReportHandler::end_attempts_on(NodeId node, const std::optional<std::string>& reason_to_stop) {
@@ -79,7 +86,8 @@ void ReportHandler::end_attempts_on(NodeId node, const std::optional<std::string
     if (reason_to_stop) {
       end_attempt(node, attempt, Outcome::stopped, *reason_to_stop);
     } else if (run_->engine.state().retries.is_suspect(attempt.task)) {
-      end_attempt(node, attempt, Outcome::lost_node, "its node was lost for the third time, so it is taken for the cause");
+      end_attempt(node, attempt, Outcome::lost_node,
+                  "its node was lost for the third time, so it is taken for the cause");
     } else {
       end_attempt(node, attempt, Outcome::lost_node, "its node was lost");
     }
@@ -98,8 +106,9 @@ void ReportHandler::end_attempt(NodeId node, const wire::AttemptReport& report) 
   const Node& host = run_->costs().platform().nodes[node];
   entry.set_hindered_seconds(static_cast<float>(time_hindered(report, host).count()));
   ExpansionInput read(report.expansion_input().begin(), report.expansion_input().end());
-  for (const std::string& note : run_->results.end_attempt(run_->numbering.in_whole(attempt.task), outcome,
-                                                           report.has_observed() ? &report.observed() : nullptr, read))
+  for (const std::string& note :
+       run_->results.end_attempt(run_->numbering.in_whole(attempt.task), outcome,
+                                 report.has_observed() ? &report.observed() : nullptr, read))
     entry.add_notes(note);
   run_->record(journal::end_record(std::move(entry)));
 
@@ -108,14 +117,16 @@ void ReportHandler::end_attempt(NodeId node, const wire::AttemptReport& report) 
   // The status counts time from the start of the run, and the engine from this coordinator's plan.
   const Seconds start = result.start - run_->status().epoch_start;
   const Seconds end = report.ended().has_end() ? Seconds(report.ended().end()) : run_->now;
-  const double busy = SplitTime::of(end - start - result.hindered, result.cpu_time, host.speed, host.cpu_share).busy();
+  const double busy =
+      SplitTime::of(end - start - result.hindered, result.cpu_time, host.speed, host.cpu_share).busy();
   run_->engine.on_attempt_ended({attempt, outcome, start, end, busy, result.output_sizes, result.hindered,
                                  result.peak_memory, result.exit_code});
   start_orders_->on_attempt_over(attempt.task);
   if (result.succeeded()) time_limit_->on_task_succeeded(attempt.task, result.output_sizes);
   spdlog::log(result.cause.empty() ? spdlog::level::debug : spdlog::level::info, "{}, attempt {}, ended: {}",
               task.name, task.attempts.size(), result.cause.empty() ? to_text(outcome) : result.cause);
-  outcome == Outcome::has_read ? expander_->add(attempt.task, std::move(read)) : run_->announce_attempt(attempt.task);
+  outcome == Outcome::has_read ? expander_->add(attempt.task, std::move(read))
+                               : run_->announce_attempt(attempt.task);
 }
 
 void ReportHandler::end_attempt(NodeId node, Attempt attempt, Outcome outcome, std::string cause) {

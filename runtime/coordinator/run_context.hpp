@@ -27,7 +27,7 @@ struct RunContext {
   ResultKeeper& results;
   Agents& agents;
   journal::Writer& journal;
-  Engine& engine;
+  engine::Engine& engine;
   TaskNumbering numbering{workflow.rerun_decisions()};
   Outbox outbox;
   Seconds now{0};

@@ -26,7 +26,7 @@ void describe_stages(const Workflow& workflow, const StartAttempt& command, cons
   const Rules& rules = workflow.rules_of(task);
   if (role == Role::work) describe_command(workflow.step_of(task).command, start);
   if (const Setup* const setup = workflow.setup_of(task)) describe_setup(*setup, *start.mutable_setup());
-  // What was decided before a result stands when that is made again.
+  // A task that only makes a lost file again does not check its condition again.
   if (role == Role::subworkflow_end && past.has_result) return;
   if ((role == Role::work || role == Role::subworkflow_start) && command.iteration == 1 && !past.has_result)
     start.set_condition(rules.condition);

@@ -7,7 +7,7 @@
 
 namespace weft {
 
-/// Says what the attempt is to run and to read. `past` does not have it yet.
+/// Fills in what the attempt is to run and to read. `past` does not include this attempt yet.
 void describe_stages(const Workflow& workflow, const StartAttempt& command, const TaskStatus& past,
                      wire::StartTask& start);
 

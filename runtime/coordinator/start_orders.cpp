@@ -11,7 +11,7 @@
 namespace weft {
 namespace {
 
-/// Within the iteration of its loop, and across resumes.
+/// The attempt's number as the task sees it. It counts within one iteration of a loop, and across resumes.
 std::uint32_t number_of_next_attempt(const TaskStatus& past) {
   std::size_t first = past.attempt_count();
   while (first > 0 && past.attempt(first - 1).outcome != Outcome::again) --first;
@@ -32,7 +32,7 @@ void add_fresh_inputs(const Workflow& workflow, TaskId reader, NodeId node, cons
   }
 }
 
-/// Such a command starts its own copies.
+/// A command that calls an MPI launcher or srun starts its own copies on the other nodes.
 bool names_launcher(const Command& command) {
   const auto* script = std::get_if<std::string>(&command);
   std::string text = script != nullptr

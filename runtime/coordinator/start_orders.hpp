@@ -17,7 +17,7 @@ class StartOrders {
   /// The costs and the agents must outlive it.
   StartOrders(const Costs& costs, const Agents& agents, bool tasks_are_jobs);
 
-  /// After the workflow has grown.
+  /// Call this after the workflow has grown.
   void take(const Costs& costs);
 
   /// `past` does not have this attempt yet.
@@ -38,10 +38,10 @@ class StartOrders {
   bool tasks_are_jobs_;
   bool limits_gpus_ = false;
   std::map<StreamNames, std::size_t> stream_users_;
-  /// Those that pass through the saved folder.
+  /// The node-local files that pass through the run's saved folder.
   std::unordered_set<std::string_view> saved_paths_;
   std::set<FileId> read_files_;
-  /// Each by its node and its place among that node's.
+  /// Each GPU is known by its node and its index there.
   std::set<std::pair<NodeId, int>> busy_gpus_;
   std::multimap<TaskId, std::pair<NodeId, int>> held_gpus_;
 };

@@ -9,11 +9,19 @@
 namespace weft::test {
 namespace {
 
+using engine::Engine;
+using engine::EngineOptions;
+using engine::ReplanInput;
+
+Workflow with_defaults(const std::string& tasks) {
+  return workflow_from("defaults: {run: x, estimate: 10, retry_delay: 0}\ntasks: " + tasks);
+}
+
 /// An engine over a HEFT plan, whose commands come out as words.
-class Rehearsal {
+class EngineRun {
  public:
-  Rehearsal(const std::string& workflow, const std::string& platform, EngineOptions options = {})
-      : workflow_(workflow_from("defaults: {run: x, estimate: 10, retry_delay: 0}\ntasks: " + workflow)),
+  EngineRun(const std::string& workflow, const std::string& platform, EngineOptions options = {})
+      : workflow_(with_defaults(workflow)),
         platform_(platform_from(platform)),
         engine_(costs_, plan_, options) {}
 
@@ -50,6 +58,19 @@ class Rehearsal {
     engine_.on_stop();
     return decide(0);
   }
+  std::string cancel(std::string_view task, double now) {
+    engine_.cancel(task_named(workflow_, task));
+    return decide(now);
+  }
+  /// The old tasks and nodes must come first.
+  std::string grow(const std::string& workflow, const std::string& platform, double now) {
+    grown_workflow_ = with_defaults(workflow);
+    grown_platform_ = platform_from(platform);
+    engine_.grow(grown_costs_.emplace(grown_workflow_, grown_platform_, CostModel::real), {}, Seconds(now));
+    workflow_ = grown_workflow_;
+    platform_ = grown_platform_;
+    return decide(now);
+  }
   Engine& engine() { return engine_; }
 
  private:
@@ -79,18 +100,21 @@ class Rehearsal {
     return "stop " + workflow_.tasks[stop.attempt.task].name;
   }
   std::string words(const QuarantineNode& change) const {
-    return (change.failures > 0 ? "set aside " : "pardon ") + name(change.node);
+    return (change.failures > 0 ? "quarantine " : "end quarantine of ") + name(change.node);
   }
 
   Workflow workflow_;
   Platform platform_;
   Costs costs_{workflow_, platform_, CostModel::real};
   Plan plan_ = make_plan(costs_, {"heft"});
+  Workflow grown_workflow_;
+  Platform grown_platform_;
+  std::optional<Costs> grown_costs_;
   Engine engine_;
 };
 
-TEST(Engine, RetriesThenBlocksWhatDependsOnTheFailureAndGoesOnWithTheRest) {
-  Rehearsal run("{a: {retries: 1}, b: {after: a}, c: {after: b}, other: {}}", "nodes: {n: {}}");
+TEST(Engine, ATaskThatFailsEveryRetryBlocksOnlyThoseThatNeedIt) {
+  EngineRun run("{a: {retries: 1}, b: {after: a}, c: {after: b}, other: {}}", "nodes: {n: {}}");
   EXPECT_EQ(run.tick(0), "start a#1 on n; ");
   EXPECT_EQ(run.end("a", Outcome::exit_status, 1), "start a#2 on n; ");
   EXPECT_FALSE(run.engine().is_running({TaskId{0}, 1}, NodeId{0}));
@@ -99,8 +123,8 @@ TEST(Engine, RetriesThenBlocksWhatDependsOnTheFailureAndGoesOnWithTheRest) {
   EXPECT_TRUE(run.engine().finished());
 }
 
-TEST(Engine, StartsNothingThatCannotEndByItsDeadlineAndStopsWhatOverrunsIt) {
-  Rehearsal run("{long: {estimate: 100}, short: {}, late: {after: short}}", "nodes: {n: {}}");
+TEST(Engine, NoTaskRunsPastTheDeadline) {
+  EngineRun run("{long: {estimate: 100}, short: {}, late: {after: short}}", "nodes: {n: {}}");
   run.engine().set_deadline(Seconds{25});
   EXPECT_EQ(run.tick(0), "start short#1 on n; ");
   EXPECT_EQ(run.end("short", Outcome::success, 10), "short succeeded; start late#1 on n; ");
@@ -110,8 +134,8 @@ TEST(Engine, StartsNothingThatCannotEndByItsDeadlineAndStopsWhatOverrunsIt) {
   EXPECT_TRUE(run.engine().is_out_of_time());
 }
 
-TEST(Engine, ATaskThatLosesOneOfItsNodesIsStoppedAndRunsOnOthersWithNoRetry) {
-  Rehearsal run("{t: {nodes: 2}}", "nodes: {a: {speed: 3}, b: {speed: 2}, c: {}}");
+TEST(Engine, ATaskThatLosesOneOfItsNodesRunsOnOthersWithoutARetry) {
+  EngineRun run("{t: {nodes: 2}}", "nodes: {a: {speed: 3}, b: {speed: 2}, c: {}}");
   EXPECT_EQ(run.tick(0), "start t#1 on a; ");
   EXPECT_EQ(run.lose("b", 1), "stop t; ");
   EXPECT_EQ(run.end("t", Outcome::stopped, 2), "start t#2 on a; ");
@@ -120,8 +144,8 @@ TEST(Engine, ATaskThatLosesOneOfItsNodesIsStoppedAndRunsOnOthersWithNoRetry) {
   EXPECT_TRUE(run.engine().stranded_task());
 }
 
-TEST(Engine, StoppingCancelsTheUnstartedAndKeepsALateSuccess) {
-  Rehearsal run("{a: {retries: 5}, b: {}, c: {after: [a, b]}}", "nodes: {n: {cores: 2}}");
+TEST(Engine, StoppingCancelsEveryTaskThatDoesNotSucceedInTime) {
+  EngineRun run("{a: {retries: 5}, b: {}, c: {after: [a, b]}}", "nodes: {n: {cores: 2}}");
   EXPECT_EQ(run.tick(0), "start a#1 on n; start b#1 on n; ");
   EXPECT_EQ(run.stop(), "c cancelled; ");
   EXPECT_EQ(run.end("a", Outcome::stopped, 1), "a cancelled; ");
@@ -129,8 +153,38 @@ TEST(Engine, StoppingCancelsTheUnstartedAndKeepsALateSuccess) {
   EXPECT_TRUE(run.engine().finished());
 }
 
+TEST(Engine, CancellingAPendingTaskBlocksOnlyThoseThatNeedIt) {
+  EngineRun run("{a: {}, b: {after: a}, c: {after: b}, other: {after: a}}", "nodes: {n: {}}");
+  EXPECT_EQ(run.tick(0), "start a#1 on n; ");
+  EXPECT_EQ(run.cancel("b", 1), "b cancelled; c blocked; ");
+  EXPECT_EQ(run.end("a", Outcome::success, 10), "a succeeded; start other#1 on n; ");
+}
+
+TEST(Engine, CancellingARunningTaskStopsItWithoutARetry) {
+  EngineRun run("{a: {retries: 5}, b: {after: a}}", "nodes: {n: {}}");
+  EXPECT_EQ(run.tick(0), "start a#1 on n; ");
+  EXPECT_EQ(run.cancel("a", 1), "stop a; ");
+  EXPECT_EQ(run.end("a", Outcome::signal, 2), "a cancelled; b blocked; ");
+  EXPECT_TRUE(run.engine().finished());
+}
+
+TEST(Engine, ATaskThatIsAddedFromOutsideWaitsForItsParent) {
+  EngineRun run("{a: {}}", "nodes: {n: {cores: 2}}");
+  EXPECT_EQ(run.tick(0), "start a#1 on n; ");
+  EXPECT_EQ(run.grow("{a: {}, b: {after: a}}", "nodes: {n: {cores: 2}}", 1), "");
+  EXPECT_EQ(run.end("a", Outcome::success, 10), "a succeeded; start b#1 on n; ");
+}
+
+TEST(Engine, ANodeThatJoinsTakesAWaitingTask) {
+  for (const Policy policy : {Policy::adaptive, Policy::fixed, Policy::fifo}) {
+    EngineRun run("{a: {}, b: {}}", "nodes: {n: {}}", {policy});
+    EXPECT_EQ(run.tick(0), "start a#1 on n; ");
+    EXPECT_EQ(run.grow("{a: {}, b: {}}", "nodes: {n: {}, late: {}}", 1), "start b#1 on late; ");
+  }
+}
+
 TEST(Engine, HoldsACoreForAnUrgentTaskOnlyUntilItIsOverdue) {
-  Rehearsal run(
+  EngineRun run(
       "{feed: {estimate: {p: 1, q: 99}}, urgent: {after: feed, estimate: {p: 999, q: 50}}, filler: "
       "{estimate: {p: 99, q: 5}}}",
       "nodes: {p: {}, q: {}}");
@@ -141,20 +195,20 @@ TEST(Engine, HoldsACoreForAnUrgentTaskOnlyUntilItIsOverdue) {
 
 TEST(Engine, AnIdleNodeTakesAWaitingTaskUnlessThePlanIsFixed) {
   for (const auto& [policy, taken] : {std::pair(Policy::adaptive, "start c#1 on q; "), {Policy::fixed, ""}}) {
-    Rehearsal run("{a: {}, b: {}, c: {}}", "nodes: {p: {}, q: {}}", {policy});
+    EngineRun run("{a: {}, b: {}, c: {}}", "nodes: {p: {}, q: {}}", {policy});
     EXPECT_EQ(run.tick(0), "start a#1 on p; start b#1 on q; ");
     EXPECT_EQ(run.end("b", Outcome::success, 1), std::string("b succeeded; ") + taken);
   }
 }
 
 TEST(Engine, ATaskThatWaitsForMemoryBesideAFreeCoreGoesToAnIdleNode) {
-  Rehearsal run("{t: {foreach: {i: 1..3}, memory: 1G}}", "nodes: {'n[1-2]': {cores: 4, memory: 1G}}");
+  EngineRun run("{t: {foreach: {i: 1..3}, memory: 1G}}", "nodes: {'n[1-2]': {cores: 4, memory: 1G}}");
   EXPECT_EQ(run.tick(0), "start t.1#1 on n1; start t.2#1 on n2; ");
   EXPECT_EQ(run.end("t.2", Outcome::success, 1), "t.2 succeeded; start t.3#1 on n2; ");
 }
 
-TEST(Engine, DispatchGoesOnDuringAReplanWhoseForecastFollowsThePace) {
-  Rehearsal run("{a: {}, b: {after: a}, c: {after: b}}", "nodes: {n: {}}");
+TEST(Engine, DispatchGoesOnDuringAReplan) {
+  EngineRun run("{a: {}, b: {after: a}, c: {after: b}}", "nodes: {n: {}}");
   run.tick(0);
   EXPECT_NEAR(run.engine().state().replan_trigger.forecast().count(), 30, 0.01);
   EXPECT_FALSE(run.engine().replan_input_if_due(Seconds(5)));
@@ -163,22 +217,23 @@ TEST(Engine, DispatchGoesOnDuringAReplanWhoseForecastFollowsThePace) {
   ASSERT_EQ(input.reason, "a took 15s, not 10s");
   EXPECT_EQ(run.end("b", Outcome::success, 16), "b succeeded; start c#1 on n; ");
   run.engine().on_replanned(plan_the_rest(input), Seconds(17));
-  EXPECT_THAT(run.engine().state().replan_trigger.forecast().count(), testing::AllOf(testing::Gt(36), testing::Lt(45)));
+  EXPECT_THAT(run.engine().state().replan_trigger.forecast().count(),
+              testing::AllOf(testing::Gt(36), testing::Lt(45)));
   EXPECT_EQ(run.end("c", Outcome::success, 30), "c succeeded; ");
 }
 
-TEST(Engine, ANodeHoldsBriefTasksAndGivingOneBackCostsNoAttempt) {
-  Rehearsal run("{t: {foreach: {i: 1..2}, estimate: 1ms}}", "nodes: {n: {}}", {.nodes_hold_tasks = true});
+TEST(Engine, AHeldTaskThatIsGivenBackCostsNoAttempt) {
+  EngineRun run("{t: {foreach: {i: 1..2}, estimate: 1ms}}", "nodes: {n: {}}", {.nodes_hold_tasks = true});
   EXPECT_EQ(run.tick(0), "start t.1#1 on n; hold t.2#1 on n; ");
   EXPECT_EQ(run.give_back("t.2", 0.1), "");
   EXPECT_EQ(run.end("t.1", Outcome::success, 1), "t.1 succeeded; start t.2#1 on n; ");
-  EXPECT_EQ(Rehearsal("{a: {}, b: {}}", "nodes: {n: {}}", {.nodes_hold_tasks = true}).tick(0),
+  EXPECT_EQ(EngineRun("{a: {}, b: {}}", "nodes: {n: {}}", {.nodes_hold_tasks = true}).tick(0),
             "start a#1 on n; ");
 }
 
 TEST(Engine, ARetryWaitsForAnotherNodeButNotForLong) {
   for (const auto& [length, retry] : {std::pair("5", ""), {"100", "start flaky#2 on q; "}}) {
-    Rehearsal run(fmt::format("{{long: {{estimate: {}}}, flaky: {{estimate: 1, retries: 1}}}}", length),
+    EngineRun run(fmt::format("{{long: {{estimate: {}}}, flaky: {{estimate: 1, retries: 1}}}}", length),
                   "nodes: {p: {}, q: {}}");
     EXPECT_EQ(run.tick(0), "start long#1 on p; start flaky#1 on q; ");
     EXPECT_EQ(run.end("flaky", Outcome::exit_status, 1), retry);
@@ -187,13 +242,13 @@ TEST(Engine, ARetryWaitsForAnotherNodeButNotForLong) {
 
 class LocalFile : public testing::Test {
  protected:
-  Rehearsal run_{
+  EngineRun run_{
       "{write: {outputs: [$WEFT_LOCAL/f], constraint: p}, other: {after: write, constraint: p}, "
       "read: {inputs: [$WEFT_LOCAL/f], after: other, constraint: q, retries: 1}}",
       "nodes: {p: {features: p}, q: {features: q}}"};
 };
 
-TEST_F(LocalFile, LeavesAsSoonAsItIsWrittenAndIsRemovedAfterItsLastReader) {
+TEST_F(LocalFile, IsOnItsReadersNodeFromItsWritingUntilItsLastReading) {
   run_.tick(0);
   EXPECT_EQ(run_.end("write", Outcome::success, 10),
             "write succeeded; start other#1 on p; send from p to q; ");
@@ -231,7 +286,7 @@ TEST_F(LocalFile, ThatGotAwayFromItsLostNodeIsNotMadeAgain) {
   EXPECT_EQ(run_.rejoin("p", false, 12), "start other#2 on p; ");
 }
 
-TEST(NodeHealth, ANodeIsSetAsideForItsOwnFailuresAndNotForThoseOfTasksThatFailEverywhere) {
+TEST(NodeHealth, ANodeIsQuarantinedOnlyForItsOwnFailures) {
   Commands commands;
   NodeHealth health(3, commands);
   for (int success = 0; success < 10; ++success) health.on_success(NodeId{2});

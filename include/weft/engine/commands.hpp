@@ -1,4 +1,4 @@
-// What the engine hears from its driver, and what it asks of it.
+// The events that the engine gets from its driver, and the commands that it gives back.
 #pragma once
 
 #include <optional>
@@ -14,7 +14,7 @@ namespace weft {
 
 struct Attempt {
   TaskId task{};
-  /// From 1.
+  /// A task's first attempt has the number 1.
   int number = 0;
 
   bool operator==(const Attempt&) const = default;
@@ -25,11 +25,11 @@ struct AttemptEnd {
   Outcome outcome = Outcome::success;
   Seconds start{0};
   Seconds end{0};
-  /// The share of its time, as it would be at speed 1, that it spent computing.
+  /// The share of its time that it would spend computing on a node of speed 1.
   std::optional<double> busy;
-  /// In the order of the task's outputs. If empty, they are as the workflow says.
+  /// These are in the order of the task's outputs. If there are none, the workflow's sizes count.
   std::span<const Bytes> output_sizes;
-  /// What it lost to transfers that shared its node's processors, and to waiting for a set-up.
+  /// The time that it lost to transfers on its node's processors, and to waiting for a set-up.
   Seconds hindered{0};
   Bytes peak_memory;
   std::optional<int> exit_code;
@@ -38,18 +38,18 @@ struct AttemptEnd {
 enum class Arrived : std::uint8_t {
   yes,
   no,
-  /// Its source cannot read it.
+  /// The node that was to send the file cannot read it.
   no_such_copy,
 };
 
 struct StartAttempt {
   Attempt attempt;
   NodeId node{};
-  /// If not zero, the node is full: it holds the attempt until fewer than this many are running.
+  /// If this is not zero, the node is full. It holds the attempt until fewer than this many are running.
   int lanes = 0;
   /// An input that could not be brought there. The driver then fails the attempt instead of starting it.
   std::optional<FileId> undelivered;
-  /// Its step's, or more if it has run out of them.
+  /// The memory that its step asks for, or more if an earlier attempt ran out.
   Bytes memory;
   std::optional<Seconds> timeout;
   /// The other nodes of a task that spans several.
@@ -58,7 +58,7 @@ struct StartAttempt {
   int iteration = 1;
 };
 
-/// Its node should end it, and report it as stopped.
+/// The node should end the attempt, and report it as stopped.
 struct StopAttempt {
   Attempt attempt;
   NodeId node{};
@@ -70,7 +70,8 @@ struct ReopenTask {
   FileId lost{};
 };
 
-/// The node has failed so much that it gets no work for a while; or with `failures` zero, it is tried again.
+/// The node has failed so many tasks that it gets no work for a while. If `failures` is zero, its quarantine
+/// is over.
 struct QuarantineNode {
   NodeId node{};
   std::size_t failures = 0;
@@ -103,11 +104,11 @@ using Commands = std::vector<std::variant<StartAttempt, FinishTask, StartTransfe
 
 /// How a run treats its plan.
 enum class Policy : std::uint8_t {
-  /// Follows it while it holds; then shares work with idle nodes, and plans the rest again.
+  /// Follows the plan while it holds. After that, idle nodes steal work and the rest is planned again.
   adaptive,
   /// Each node runs its planned tasks in their planned order, whatever happens.
   fixed,
-  /// Ignores it: the task ready longest goes to the node idle longest.
+  /// Ignores the plan. The task that has been ready longest goes to the node that has been idle longest.
   fifo,
 };
 

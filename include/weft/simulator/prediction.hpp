@@ -7,12 +7,13 @@
 
 namespace weft {
 
-/// What a run with this algorithm does, unless it is told to keep to its plan.
+/// The policy of a run with this algorithm, unless the run is told to keep to its plan.
 inline Policy policy_for(std::string_view algorithm) {
   return algorithm == "fifo" ? Policy::fifo : Policy::adaptive;
 }
 
-/// How long `weft simulate` searches, as a search by the clock would give another plan each time.
+/// How many plans `weft simulate` tries. A search that is limited by the clock would give another plan each
+/// time.
 inline std::uint64_t repeatable_evaluations(const Workflow& workflow) {
   return std::min<std::uint64_t>(2000, 500'000 / workflow.tasks.size());
 }

@@ -22,24 +22,25 @@ struct NodeLoss {
   Seconds time{0};
 };
 
-/// How the simulated world differs from the estimates. One seed gives each attempt the same fate under any
-/// plan and policy.
+/// How the simulated world differs from the estimates. With the same seed, each attempt has the same noise
+/// and the same failure under any plan and policy.
 struct Conditions {
-  /// Each run time is off by a log-normal factor of this sigma; if empty, of its estimate's own spread.
+  /// Each run time is off by a log-normal factor with this sigma. If it is empty, each estimate's own spread
+  /// is used.
   std::optional<double> noise = 0;
   /// The chance that an attempt fails, at a random point of its run.
   double failure_chance = 0;
   std::vector<Slowdown> slowdowns;
   std::uint64_t seed = 1;
   std::vector<NodeLoss> losses;
-  /// Which of the steps' courses their branches and loops take.
+  /// The index of the BranchScenario that the steps' branches and loops follow.
   std::size_t scenario = 0;
 };
 
 struct SimulationOptions {
   Policy policy = Policy::adaptive;
   Conditions conditions;
-  /// Without, an adaptive run only shares work with idle nodes, which is much quicker to simulate.
+  /// If this is false, an adaptive run only steals work, which is much quicker to simulate.
   bool replans = true;
   bool lists_transfers = false;
 };

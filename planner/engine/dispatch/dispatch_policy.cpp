@@ -1,7 +1,6 @@
 #include "planner/engine/dispatch/dispatch_policy.hpp"
 
-
-namespace weft {
+namespace weft::engine {
 
 bool DispatchPolicy::is_reserved_for_gang(TaskId task, NodeId node, Seconds now) const {
   const RunQueues& queues = state_->queues;
@@ -29,4 +28,4 @@ bool DispatchPolicy::is_reserved_against(TaskId task, NodeId node, Seconds now) 
          waits_for(*awaited, task, node, now);
 }
 
-}  // namespace weft
+}  // namespace weft::engine

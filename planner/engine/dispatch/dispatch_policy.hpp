@@ -2,7 +2,7 @@
 
 #include "planner/engine/state/engine_state.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 class Dispatcher;
 
@@ -43,4 +43,4 @@ class DispatchPolicy {
   EngineState* state_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

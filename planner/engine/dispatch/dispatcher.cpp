@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace weft {
+namespace weft::engine {
 
 void Dispatcher::serve_dirty_nodes(Seconds now) {
   state_->nodes.drain_dirty([&](NodeId node) {
@@ -18,7 +18,8 @@ void Dispatcher::serve(NodeId node, Seconds now) {
     const bool fits = state_->nodes.free_on(node).covers(state_->retries.demand(task, node));
     const int lanes = fits ? 0 : lanes_for_holding(task, node);
     // Letting smaller tasks pass could starve a wide one.
-    if ((!fits && lanes == 0) || policy_->is_reserved_against(task, node, now) || !are_partners_free(task, now))
+    if ((!fits && lanes == 0) || policy_->is_reserved_against(task, node, now) ||
+        !are_partners_free(task, now))
       return;
     if (clear_to_start(task, now)) start(task, lanes, now);
   }
@@ -64,7 +65,8 @@ bool Dispatcher::are_outputs_in_use(TaskId task) const {
   const auto is_running = [&](Arc arc) { return state_->tasks.is_running(arc.child); };
   const auto is_being_read = [&](Arc arc) {
     if (graph.edge(arc).all.files == 0) return false;
-    return graph.is_join(arc.child) ? std::ranges::any_of(graph.children(arc.child), is_running) : is_running(arc);
+    return graph.is_join(arc.child) ? std::ranges::any_of(graph.children(arc.child), is_running)
+                                    : is_running(arc);
   };
   return state_->stager.is_sending(state_->workflow().tasks[task].outputs) ||
          std::ranges::any_of(graph.children(task), is_being_read);
@@ -119,4 +121,4 @@ void Dispatcher::start(TaskId task, int lanes, Seconds now) {
                                              .iteration = state_->loops.iterations_done(task) + 1});
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -3,12 +3,13 @@
 #include "planner/engine/dispatch/dispatch_policy.hpp"
 #include "planner/engine/dispatch/throttles.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// Starts the tasks at the front of each node's queue, as far as the node has room and nothing holds them.
 class Dispatcher {
  public:
-  Dispatcher(EngineState& state, Placer& placer, ReadyTasks& ready, Throttles& throttles, DispatchPolicy& policy)
+  Dispatcher(EngineState& state, Placer& placer, ReadyTasks& ready, Throttles& throttles,
+             DispatchPolicy& policy)
       : state_(&state), placer_(&placer), ready_(&ready), throttles_(&throttles), policy_(&policy) {}
 
   void serve_dirty_nodes(Seconds now);
@@ -33,4 +34,4 @@ class Dispatcher {
   DispatchPolicy* policy_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

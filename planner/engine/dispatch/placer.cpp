@@ -4,7 +4,7 @@
 #include <ranges>
 #include <tuple>
 
-namespace weft {
+namespace weft::engine {
 
 Placer::NodePenalty Placer::penalty_of(TaskId task, NodeId node) const {
   const Bytes room = state_->node(node).capacity.memory;
@@ -126,8 +126,9 @@ bool Placer::choose_extra_nodes(TaskId task) {
 }
 
 std::optional<TaskId> Placer::stranded_task() const {
-  const auto task = std::ranges::find_if(stranded_, [&](TaskId any) { return state_->tasks.is_pending(any); });
+  const auto task =
+      std::ranges::find_if(stranded_, [&](TaskId any) { return state_->tasks.is_pending(any); });
   return task == stranded_.end() ? std::nullopt : std::optional(*task);
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -2,7 +2,7 @@
 
 #include "planner/engine/state/engine_state.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// Finds another node for a task whose own will not do. Its choices are quick, and a replan may better them.
 class Placer {
@@ -48,4 +48,4 @@ class Placer {
   std::vector<TaskId> stranded_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

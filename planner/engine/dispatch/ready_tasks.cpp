@@ -1,7 +1,6 @@
 #include "planner/engine/dispatch/ready_tasks.hpp"
 
-
-namespace weft {
+namespace weft::engine {
 
 void ReadyTasks::release_if_ready(TaskId task) {
   if (!are_queues_valid_ || !state_->tasks.is_ready(task)) return;
@@ -55,4 +54,4 @@ void ReadyTasks::rebuild_queues() {
   state_->nodes.mark_all_dirty();
 }
 
-}  // namespace weft
+}  // namespace weft::engine

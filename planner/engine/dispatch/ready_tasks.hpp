@@ -1,9 +1,10 @@
 #pragma once
 
 #include <deque>
+
 #include "planner/engine/dispatch/placer.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// Puts tasks whose parents have ended into their nodes' queues, and takes them out while they are held.
 ///
@@ -42,4 +43,4 @@ class ReadyTasks {
   bool are_queues_valid_ = true;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

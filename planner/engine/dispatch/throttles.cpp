@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace weft {
+namespace weft::engine {
 
 Throttles::Throttle* Throttles::throttle_of(TaskId task) {
   const Rules& rules = state_->rules_of(task);
@@ -20,7 +20,9 @@ bool Throttles::awaits_entry(TaskId end_task) const {
 
 std::vector<TaskId> Throttles::unentered_around(TaskId task) const {
   const Graph& graph = state_->graph();
-  const auto leads_to_end = [&](Arc arc) { return graph.edge_kinds(graph.edge(arc)).has_any(EdgeKind::part); };
+  const auto leads_to_end = [&](Arc arc) {
+    return graph.edge_kinds(graph.edge(arc)).has_any(EdgeKind::part);
+  };
   std::vector<TaskId> end_tasks;
   while (!state_->workflow().parent_results_before.empty()) {
     const std::span<const Arc> children = graph.children(task);
@@ -78,4 +80,4 @@ void Throttles::forget_waiting() {
   }
 }
 
-}  // namespace weft
+}  // namespace weft::engine

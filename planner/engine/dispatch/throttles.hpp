@@ -3,9 +3,10 @@
 #include <map>
 #include <set>
 #include <unordered_set>
+
 #include "planner/engine/dispatch/ready_tasks.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// Keeps the tasks of each category within their `max_parallel`. A task counts while it runs. A sub-workflow
 /// counts through its end task, from when it is read until it has ended.
@@ -42,4 +43,4 @@ class Throttles {
   std::unordered_set<TaskId> entered_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

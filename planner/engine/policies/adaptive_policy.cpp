@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-namespace weft {
+namespace weft::engine {
 
 namespace {
 
@@ -86,16 +86,19 @@ std::optional<AdaptivePolicy::StealCandidate> AdaptivePolicy::best_steal_for(Nod
   const RunQueues& queues = state().queues;
   std::optional<StealCandidate> best;
   auto busy = loads_.backlogged().upper_bound(last_searched_);
-  for (std::size_t left = std::min(loads_.backlogged().size(), kMostBusyNodesSearched); left > 0; --left, ++busy) {
+  for (std::size_t left = std::min(loads_.backlogged().size(), kMostBusyNodesSearched); left > 0;
+       --left, ++busy) {
     if (busy == loads_.backlogged().end()) busy = loads_.backlogged().begin();
     last_searched_ = *busy;
     const auto candidate = *busy == idle ? std::nullopt : first_steal_from(*busy, idle, now);
-    if (candidate && (!best || queues.rank_of(candidate->task) < queues.rank_of(best->task))) best = candidate;
+    if (candidate && (!best || queues.rank_of(candidate->task) < queues.rank_of(best->task)))
+      best = candidate;
   }
   return best;
 }
 
-std::optional<AdaptivePolicy::StealCandidate> AdaptivePolicy::first_steal_from(NodeId busy, NodeId idle, Seconds now) {
+std::optional<AdaptivePolicy::StealCandidate> AdaptivePolicy::first_steal_from(NodeId busy, NodeId idle,
+                                                                               Seconds now) {
   const RunQueues& queues = state().queues;
   const RuntimeEstimator& estimator = state().estimator;
   Seconds first_free = kNever;
@@ -134,7 +137,8 @@ std::optional<Slot> AdaptivePolicy::better_slot(TaskId task, Seconds wait, NodeI
   const RuntimeEstimator& estimator = state().estimator;
   if (state().costs->partner_count(task) > 0 || !placer_->ends_in_time(task, idle, now)) return std::nullopt;
   const bool is_allowed = placer_->may_move(task, idle) || placer_->is_worth_going_back(task, idle, wait);
-  if (!is_allowed || !spare_room_on(state(), idle).covers(state().retries.demand(task, idle))) return std::nullopt;
+  if (!is_allowed || !spare_room_on(state(), idle).covers(state().retries.demand(task, idle)))
+    return std::nullopt;
 
   const auto time_to_stage = [&](NodeId node) {
     return state().stager.time_to_stage(task, node, estimator.link_slowdowns(), now, kMostInputsWeighed);
@@ -146,7 +150,8 @@ std::optional<Slot> AdaptivePolicy::better_slot(TaskId task, Seconds wait, NodeI
   const Seconds length = estimator.run_time(task, idle);
   if (length * weight >= to_beat) return std::nullopt;
   const Seconds start = time_to_stage(idle);
-  if (start + (length * weight) + added_sending(task, idle) >= to_beat || is_reserved_against(task, idle, now))
+  if (start + (length * weight) + added_sending(task, idle) >= to_beat ||
+      is_reserved_against(task, idle, now))
     return std::nullopt;
   return Slot{idle, now + start, now + start + length};
 }
@@ -160,9 +165,10 @@ Seconds AdaptivePolicy::added_sending(TaskId task, NodeId node) const {
     if (costs.graph().is_join(arc.child)) break;
     const Edge& edge = costs.graph().edge(arc);
     const NodeId reader = state().queues.node_of(arc.child);
-    added += costs.transfer_time(edge, node, reader) - costs.transfer_time(edge, state().queues.node_of(task), reader);
+    added += costs.transfer_time(edge, node, reader) -
+             costs.transfer_time(edge, state().queues.node_of(task), reader);
   }
   return later(added, Seconds{0});
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -3,7 +3,7 @@
 #include "planner/engine/dispatch/dispatcher.hpp"
 #include "planner/engine/policies/node_loads.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// Follows the plan while it holds. Once the run is off plan, idle nodes steal work from busy ones, and the
 /// rest of the run is planned again.
@@ -48,4 +48,4 @@ class AdaptivePolicy final : public DispatchPolicy {
   NodeId last_searched_{};
 };
 
-}  // namespace weft
+}  // namespace weft::engine

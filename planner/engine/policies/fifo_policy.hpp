@@ -3,7 +3,7 @@
 #include "planner/engine/dispatch/dispatcher.hpp"
 #include "planner/engine/policies/node_loads.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// Ignores the plan. The task that has been ready longest goes to the node that has been idle longest.
 class FifoPolicy final : public DispatchPolicy {
@@ -28,4 +28,4 @@ class FifoPolicy final : public DispatchPolicy {
   NodeLoads loads_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -2,7 +2,7 @@
 
 #include "planner/engine/dispatch/dispatcher.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// Each node runs its planned tasks in their planned order.
 class FixedPolicy final : public DispatchPolicy {
@@ -23,4 +23,4 @@ class FixedPolicy final : public DispatchPolicy {
   bool expects_gang(TaskId /*gang*/, Seconds /*now*/) const override { return true; }
 };
 
-}  // namespace weft
+}  // namespace weft::engine

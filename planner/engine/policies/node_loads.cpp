@@ -1,7 +1,6 @@
 #include "planner/engine/policies/node_loads.hpp"
 
-
-namespace weft {
+namespace weft::engine {
 
 void NodeLoads::update(const EngineState& state, NodeId node, bool takes_work, double key) {
   if (state.queues.promised_on(node).cores > 0) {
@@ -11,7 +10,8 @@ void NodeLoads::update(const EngineState& state, NodeId node, bool takes_work, d
   }
 
   keys_.resize(state.costs->node_count());
-  const bool is_idle = takes_work && spare_room_on(state, node).cores > 0 && state.queues.ready_on(node).empty();
+  const bool is_idle =
+      takes_work && spare_room_on(state, node).cores > 0 && state.queues.ready_on(node).empty();
   std::optional<double>& listed = keys_[node];
   if (is_idle && !listed) {
     idle_.emplace(key, node);
@@ -28,4 +28,4 @@ Resources spare_room_on(const EngineState& state, NodeId node) {
   return room;
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <set>
+
 #include "planner/engine/state/engine_state.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// Which nodes have a core to spare, and which have tasks that wait.
 class NodeLoads {
@@ -26,4 +27,4 @@ class NodeLoads {
 /// What is free on the node, less what its queued tasks will take.
 Resources spare_room_on(const EngineState& state, NodeId node);
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -2,14 +2,14 @@
 
 #include "planner/engine/replanning/replanning.hpp"
 
-namespace weft {
+namespace weft::engine {
 namespace {
 
 bool is_in_use(NodeId node, const ReplanInput& input) {
   return input.corrections.node_slowdowns[node] != Corrections::kOutOfUse;
 }
 
-/// No node, and the few or many whose work is dearest or riskiest as they perform now.
+/// The sets to try: the empty one, and several sizes of the nodes whose work now costs or risks the most.
 std::set<std::vector<NodeId>> sets_to_exclude(const ReplanInput& input) {
   std::vector<NodeId> nodes;
   for (const NodeId node : input.costs->nodes()) {
@@ -35,8 +35,8 @@ std::set<std::vector<NodeId>> sets_to_exclude(const ReplanInput& input) {
   return sets;
 }
 
-/// A node that is shunned may soon be given back for good, so a change must be worth it even if times are
-/// off.
+/// An excluded node may soon be given back for good, so a change must pay off even if the estimates are
+/// wrong.
 Score with_margin(const Score& score, const ReplanInput& input) {
   constexpr double kWorthChanging = 1.05;
   const double doubt = kWorthChanging + input.caution;
@@ -49,7 +49,7 @@ ReplanResult plan_the_rest(const ReplanInput& input) {
   const Objectives& objectives = input.plan_cost.objectives;
   std::vector<NodeId> present = input.plan_cost.excluded;
   const auto in_use = [&](NodeId node) { return is_in_use(node, input); };
-  // With no other node left, the shunned ones are all that the run has.
+  // If no other node is left, the run must use the excluded ones.
   if (std::ranges::count_if(present, in_use) ==
       std::ranges::count_if(input.corrections.node_slowdowns,
                             [](double slowdown) { return slowdown != Corrections::kOutOfUse; }))
@@ -58,7 +58,7 @@ ReplanResult plan_the_rest(const ReplanInput& input) {
   best.excluded = present;
   if (!objectives.any() || input.keeps_layout) return best;
 
-  // The present layout may be slower on purpose, to give dear nodes back early.
+  // The present plan may be slower on purpose, to give expensive nodes back early.
   ReplanInput unchanged = input;
   unchanged.keeps_layout = true;
   if (ReplanResult kept = plan_the_rest_without(present, unchanged);
@@ -84,4 +84,4 @@ ReplanResult plan_the_rest(const ReplanInput& input) {
   return best;
 }
 
-}  // namespace weft
+}  // namespace weft::engine

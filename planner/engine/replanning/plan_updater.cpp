@@ -2,7 +2,7 @@
 
 #include "planner/engine/replanning/snapshot.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 std::optional<ReplanInput> PlanUpdater::input_if_due(Seconds now) {
   const std::size_t unfinished = state_->tasks.unfinished_count();
@@ -64,4 +64,4 @@ std::size_t PlanUpdater::adopt(const ReplanResult& result) {
   return moved;
 }
 
-}  // namespace weft
+}  // namespace weft::engine

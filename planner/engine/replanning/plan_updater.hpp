@@ -4,14 +4,19 @@
 #include "planner/engine/recovery.hpp"
 #include "planner/engine/replanning/replanning.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// Asks for a new plan when one is due, and puts it into effect.
 class PlanUpdater {
  public:
-  PlanUpdater(EngineState& state, Placer& placer, ReadyTasks& ready, Throttles& throttles, const Recovery& recovery,
-              const DispatchPolicy& policy)
-      : state_(&state), placer_(&placer), ready_(&ready), throttles_(&throttles), recovery_(&recovery), policy_(&policy) {}
+  PlanUpdater(EngineState& state, Placer& placer, ReadyTasks& ready, Throttles& throttles,
+              const Recovery& recovery, const DispatchPolicy& policy)
+      : state_(&state),
+        placer_(&placer),
+        ready_(&ready),
+        throttles_(&throttles),
+        recovery_(&recovery),
+        policy_(&policy) {}
 
   std::optional<ReplanInput> input_if_due(Seconds now);
   std::optional<Replan> on_replanned(const ReplanResult& result, Seconds now);
@@ -31,4 +36,4 @@ class PlanUpdater {
   std::size_t recoveries_at_snapshot_ = 0;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -6,7 +6,7 @@
 
 #include "planner/engine/replanning/replanning.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 ReplanTrigger::ReplanTrigger(const Costs& costs, Seconds makespan)
     : costs_(&costs),
@@ -91,4 +91,4 @@ std::optional<Replan> ReplanTrigger::on_replanned(Replan replan) {
   return replan;
 }
 
-}  // namespace weft
+}  // namespace weft::engine

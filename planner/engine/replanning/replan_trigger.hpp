@@ -6,22 +6,22 @@
 #include "weft/model/costs.hpp"
 #include "weft/model/schedule.hpp"
 
-namespace weft {
+namespace weft::engine {
 
-/// Watches a run stray from its plan, and says when and why to plan again.
+/// Compares a run with its plan, and says when and why to plan again.
 class ReplanTrigger {
  public:
   ReplanTrigger(const Costs& costs, Seconds makespan);
 
-  /// Once true, it stays so.
+  /// Once a run is off plan, it stays so.
   bool is_off_plan() const { return is_off_plan_; }
-  /// How far from a planned moment still counts as on plan.
+  /// A task that is this early or late still counts as on plan.
   Seconds slack(Seconds now) const;
   Seconds forecast() const { return forecast_; }
 
   void on_task_ended(TaskId task, const Slot& planned, const Slot& actual);
   void on_task_running(TaskId task, const Slot& planned, Seconds age, Seconds now);
-  /// Something that outweighs any one task's delay.
+  /// Something has happened that matters more than any one task's delay.
   void on_disruption(std::string reason);
   /// A task was skipped, or did not wait for all its parents. Idle nodes may now help.
   void on_unplanned_branch() { is_off_plan_ = true; }
@@ -29,9 +29,10 @@ class ReplanTrigger {
   void on_planned_afresh(Seconds forecast, Seconds now);
   void on_task_moved() { ++moved_; }
 
-  /// The reason, if a replan is due. No other is due until `on_replanned`.
+  /// Gives the reason if a replan is due. No other becomes due until `on_replanned`.
   std::optional<std::string> take_reason(Seconds now, std::size_t tasks_left);
-  /// Gives it back, counting the tasks moved since the last, unless it changes too little to tell of.
+  /// Adds the tasks that were moved since the last replan. Gives nothing if the change is too small to
+  /// report.
   std::optional<Replan> on_replanned(Replan replan);
   void on_replan_outdated(const std::string& reason);
 
@@ -41,7 +42,7 @@ class ReplanTrigger {
 
   const Costs* costs_;
   Seconds replan_time_;
-  /// What passes between replans, as a share of the time or the tasks that were left.
+  /// This share of the remaining time, or of the remaining tasks, must pass between replans.
   double gap_;
   bool is_off_plan_;
   bool is_replanning_ = false;
@@ -54,4 +55,4 @@ class ReplanTrigger {
   std::size_t moved_ = 0;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -11,12 +11,12 @@
 #include "planner/schedulers/placement/placement.hpp"
 #include "planner/schedulers/ranks.hpp"
 
-namespace weft {
+namespace weft::engine {
 namespace {
 
 using Phase = ReplanInput::Phase;
 
-/// A schedule for the rest of a run, with times counted from the situation's.
+/// A schedule for the rest of a run. Its times count from the snapshot.
 class Remainder {
  public:
   Remainder(const ReplanInput& input, const Costs& costs)
@@ -57,8 +57,8 @@ class Remainder {
     reserve(task, best);
   }
 
-  /// What to compare layouts by: the length, with something for risk and for the load on the links, of which
-  /// a transfer takes two.
+  /// Schedules are compared by their length, plus something for risk and for the load on the links. Each
+  /// transfer takes up two links.
   Seconds cost() const { return cautious_length_ + (2 * traffic_ / costs_->node_count()); }
   Seconds length() const { return length_; }
   const Costs& costs() const { return *costs_; }
@@ -104,7 +104,7 @@ class Remainder {
     return total;
   }
 
-  /// Only here is it known what copies the node already has.
+  /// Only for the task's present node is it known which inputs are already there.
   Slot slot_where_it_is(TaskId task) {
     const ReplanInput::OfTask& known = input_->tasks[task];
     inputs_.unwritten[index_of(costs_->network().zone_of(known.node))].await(
@@ -159,7 +159,7 @@ class Remainder {
   Placement placement_;
   Inputs inputs_;
   std::unordered_map<TaskId, Inputs> joins_;
-  /// By kind, for the task at hand.
+  /// The caution for the task at hand, by kind of node.
   std::vector<Seconds> risks_;
   Seconds length_{0};
   Seconds cautious_length_{0};
@@ -220,4 +220,4 @@ ReplanResult plan_the_rest_without(const std::vector<NodeId>& excluded, const Re
 
 Seconds likely_replan_time(const Costs& costs) { return all_schedulers().front().likely_time(costs) * 3; }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -7,9 +7,9 @@
 #include "weft/model/costs.hpp"
 #include "weft/model/schedule.hpp"
 
-namespace weft {
+namespace weft::engine {
 
-/// A run at one moment: all that planning its rest needs, so that this can go on while the run does.
+/// A snapshot of a run, with all that is needed to plan its rest. So planning can go on while the run does.
 struct ReplanInput {
   enum class Phase : std::uint8_t { ended, running, unstarted };
   struct OfTask {
@@ -17,48 +17,49 @@ struct ReplanInput {
     /// Its node has whatever set-up it needs.
     bool has_set_up = false;
     NodeId node{};
-    /// Until a running task ends, or until an unstarted one's written inputs are on its node.
+    /// For a running task, the time until it ends. For an unstarted one, the time until its finished inputs
+    /// are on its node.
     Seconds wait{0};
     /// How much larger its outputs are, or are likely to be, than the workflow says.
     double growth_per_file = 0;
   };
 
-  /// As planned. It must outlive this.
+  /// The costs without corrections. They must outlive the snapshot.
   const Costs* costs = nullptr;
   Seconds now{0};
   std::string reason;
   Corrections corrections;
-  /// Above zero; see RuntimeEstimator::caution.
+  /// It is above zero. See RuntimeEstimator::caution.
   double caution = 1;
   PerTask<OfTask> tasks;
-  /// Of those that are running.
+  /// The partners of the running tasks that span nodes.
   Partners partners;
   /// The tasks that have not ended, by priority.
   std::vector<TaskId> order;
-  /// Only lay the present plan out again, for a forecast.
+  /// If this is true, the tasks keep their nodes and order, and the replan only gives a forecast.
   bool keeps_layout = false;
   PlanCost plan_cost;
   Account account;
 };
 
 struct ReplanResult {
-  /// Meaningful for the tasks of `order`: those that had not ended, by priority.
+  /// It has slots only for the tasks of `order`, which are those that had not ended, by priority.
   Schedule schedule;
   std::vector<TaskId> order;
   Seconds makespan{0};
   std::string reason;
   std::vector<NodeId> excluded;
-  /// Only if the run has terms.
+  /// It is filled in only if the run has a deadline, a budget or a least reliability.
   Score score;
 };
 
 /// Plans the unstarted tasks afresh without those nodes, and takes that if it beats going on as planned.
 ReplanResult plan_the_rest_without(const std::vector<NodeId>& excluded, const ReplanInput& input);
 
-/// The same, with the nodes that suit the run's terms best.
+/// The same, but it chooses which nodes to exclude so as to meet the run's objectives.
 ReplanResult plan_the_rest(const ReplanInput& input);
 
-/// Roughly how long that takes, the same on every machine.
+/// Roughly how long a replan takes. It is worked out and not measured, so it is the same on every machine.
 Seconds likely_replan_time(const Costs& costs);
 
-}  // namespace weft
+}  // namespace weft::engine

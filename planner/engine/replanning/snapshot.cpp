@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace weft {
+namespace weft::engine {
 
 namespace {
 
@@ -53,14 +53,17 @@ ReplanInput snapshot_of(const EngineState& state, Seconds now, std::string reaso
                     .plan_cost = state.spending.plan_cost(),
                     .account = state.spending.account(now)};
   for (const NodeId node : state.costs->nodes()) {
-    if (state.health.state(node) != NodeState::up) input.corrections.node_slowdowns[node] = Corrections::kOutOfUse;
+    if (state.health.state(node) != NodeState::up)
+      input.corrections.node_slowdowns[node] = Corrections::kOutOfUse;
   }
   input.tasks.reserve(state.costs->task_count());
   for (const TaskId task : state.costs->tasks()) {
-    ReplanInput::OfTask known{.node = state.queues.node_of(task), .growth_per_file = state.stager.growth_per_file(task)};
+    ReplanInput::OfTask known{.node = state.queues.node_of(task),
+                              .growth_per_file = state.stager.growth_per_file(task)};
     if (state.tasks.is_pending(task)) {
       known.phase = ReplanInput::Phase::unstarted;
-      known.wait = state.stager.time_to_stage(task, known.node, state.estimator.link_slowdowns(), now, std::nullopt);
+      known.wait =
+          state.stager.time_to_stage(task, known.node, state.estimator.link_slowdowns(), now, std::nullopt);
     } else {
       known.has_set_up = state.tasks[task].attempts > 0;
     }
@@ -73,4 +76,4 @@ ReplanInput snapshot_of(const EngineState& state, Seconds now, std::string reaso
   return input;
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-namespace weft {
+namespace weft::engine {
 
 DataStager::DataStager(const Costs& costs, const RunQueues& queues, const NodeHealth& health,
                        Commands& commands, bool places_late, bool files_travel)
@@ -305,4 +305,4 @@ void DataStager::start_transfers(Seconds now) {
   for (const NodeId node : std::exchange(dirty_, {})) serve(node, now);
 }
 
-}  // namespace weft
+}  // namespace weft::engine

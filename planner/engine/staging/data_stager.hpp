@@ -12,30 +12,31 @@
 #include "planner/engine/state/node_health.hpp"
 #include "planner/engine/state/run_queues.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// Brings each task's node-local inputs to its node, as soon as they are written and the most urgent first,
 /// and removes them after their last reader.
 class DataStager {
  public:
-  /// It adds its transfers and removals to `commands`. With `places_late`, a task has no node until `place`.
+  /// It adds its transfers and removals to `commands`. With `places_late`, a task has no node until `place`
+  /// is called.
   DataStager(const Costs& costs, const RunQueues& queues, const NodeHealth& health, Commands& commands,
              bool places_late, bool files_travel);
 
-  /// The caller then uses `count_readers` and `place_all_again`.
+  /// The caller must then call `count_readers` and `place_all_again`.
   void grow(const Costs& grown);
 
   /// Asks for the task's written inputs on the node that the agenda gives it.
   void place(TaskId task);
-  /// After a new plan, drops what was asked for and has not set out.
+  /// After a new plan, this drops the requests whose transfers have not started, and asks afresh.
   void place_all_again();
-  /// The task must be admitted, so an input that is not written by now is one that it can do without. If not,
-  /// `on_transfer_ended` will name it when it may be.
+  /// Whether the task's inputs are on its node. If not, `on_transfer_ended` will name the task when they may
+  /// be. The task must be admitted, so it can do without any input that is not written by now.
   bool is_staged(TaskId task);
-  /// An input of a supplied task that could not be brought. The next `place` tries it again.
+  /// An input of a staged task that could not be brought to its node. The next `place` tries it again.
   std::optional<FileId> take_undelivered(TaskId task);
-  /// How long until the written inputs would be there; kNever if they are more than `most_files`. Without
-  /// that limit it is for a replan, which counts other traffic itself.
+  /// How long it would take to bring the inputs that are written. It is kNever if they are more than
+  /// `most_files`. Without that limit, it leaves out other traffic, which a replan counts itself.
   Seconds time_to_stage(TaskId task, NodeId node, const PerNode<double>& link_slowdowns, Seconds now,
                         std::optional<std::size_t> most_files) const;
 
@@ -43,16 +44,16 @@ class DataStager {
   /// The task has ended for good.
   void on_reader_ended(TaskId task);
   bool is_coming(FileId file, NodeId node) const;
-  /// Adds to `woken` the tasks that may now be supplied.
+  /// Adds to `woken` the tasks that may now be staged.
   std::optional<Delivery> on_transfer_ended(FileId file, NodeId node, bool succeeded, Seconds now,
                                             std::vector<TaskId>& woken);
   void start_transfers(Seconds now);
 
-  // After a loss. The caller then uses `count_readers` and `place_all_again`.
-  /// Gives the files that it held.
+  // Drops a lost node's copies, and gives their files. After this or the next two, the caller must call
+  // `count_readers` and `place_all_again`.
   std::vector<FileId> lose(NodeId node) { return replicas_.lose(node); }
   void restore_copy(FileId file, NodeId node) { replicas_.restore_copy(file, node); }
-  /// Of a file that is coming.
+  /// The file must be on its way to the node.
   void drop_source(FileId file, NodeId node) { replicas_.drop_copy(file, replicas_.source(file, node)); }
   std::vector<NodeId> fetchers_from(NodeId source) const { return replicas_.fetchers_from(source); }
   bool has_copy(FileId file) const { return replicas_.is_written(file); }
@@ -60,10 +61,11 @@ class DataStager {
   std::span<const TaskId> readers_of(FileId file) const { return files_.readers_of(file); }
   /// The files that are written and still to be read, each with the nodes that hold it.
   std::vector<std::pair<FileId, std::vector<NodeId>>> awaited_copies() const;
-  /// `will_run` is by task and join.
+  /// Counts each file's readers afresh. `will_run` has an entry for each task and join.
   void count_readers(const PerTask<bool>& will_run);
 
-  // Before a task that has succeeded runs again, so that no reader gets files of two attempts.
+  // These two are for a task that has succeeded and runs again, so that no reader gets files from two
+  // attempts.
   bool is_sending(const std::vector<FileId>& files) const;
   void remove_outputs(TaskId writer);
 
@@ -80,12 +82,12 @@ class DataStager {
   };
   struct Inbox {
     std::priority_queue<Request, std::vector<Request>, std::greater<>> requests;
-    /// Tasks and joins, by the first of their files that is missing here.
+    /// The waiting tasks and joins, by the first of their files that is missing here.
     std::unordered_map<FileId, std::vector<TaskId>> waiters;
-    /// The source in whose line it last stood.
+    /// The source for which this node last had to queue.
     std::optional<NodeId> in_line_at;
   };
-  /// A join's files, as they come together on a node that has some of its children.
+  /// Tracks the arrival of a join's files on a node that runs some of its children.
   struct Gathering {
     Rank rank = 0;
     std::uint32_t present = 0;
@@ -108,7 +110,7 @@ class DataStager {
   void serve(NodeId node, Seconds now);
   void request_for_readers(FileId file);
   bool is_still_wanted(const Request& request, NodeId node) const;
-  /// Counts on through the reader's files that are there, and has it wait for the first that is not.
+  /// Advances `present` over the reader's files that are there. If one is missing, the reader waits for it.
   bool has_all(TaskId reader, NodeId node, std::uint32_t& present);
   void drop_reader(TaskId reader);
   void remove_if_unread(FileId file);
@@ -133,4 +135,4 @@ class DataStager {
   bool has_failures_ = false;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace weft {
+namespace weft::engine {
 
 ReplicaTable::ReplicaTable(const Costs& costs)
     : costs_(&costs), files_(costs.workflow().files.size()), traffic_(costs.node_count()) {}
@@ -167,4 +167,4 @@ std::vector<FileId> ReplicaTable::lose(NodeId node) {
   return held;
 }
 
-}  // namespace weft
+}  // namespace weft::engine

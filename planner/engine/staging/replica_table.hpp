@@ -7,14 +7,14 @@
 #include "weft/engine/commands.hpp"
 #include "weft/model/costs.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// A transfer that succeeded.
 struct Delivery {
   NodeId from{};
   Seconds took{0};
-  /// At the platform's rate: with its links to itself, and had it shared them throughout with every transfer
-  /// that it met.
+  /// What it should have taken at the platform's rate: with the links to itself, and if it had shared them
+  /// all along with every transfer that it overlapped.
   Seconds alone{0};
   Seconds crowded{0};
 };
@@ -43,7 +43,7 @@ class ReplicaTable {
                              Seconds now) const;
   /// The node whose link has no room for a written file to go to `node` now: that one, or its best source.
   std::optional<NodeId> bottleneck(FileId file, NodeId node) const;
-  /// Of a file that is coming.
+  /// The file must be on its way to the node.
   NodeId source(FileId file, NodeId node) const { return transfers_.at(key(file, node)).from; }
   std::vector<NodeId> fetchers_from(NodeId source) const;
 
@@ -70,13 +70,13 @@ class ReplicaTable {
     std::vector<NodeId> holders;
     int in_flight = 0;
   };
-  /// Kept after its end, as the record of a copy.
+  /// It is kept after it ends, as the record of a copy.
   struct Transfer {
     State state = State::absent;
     bool is_long = false;
     std::uint8_t failures = 0;
     NodeId from{};
-    /// Its two nodes' counts when it set out.
+    /// The counts of its two nodes when it started.
     int long_sent_before = 0;
     int long_received_before = 0;
     Seconds started{0};
@@ -87,7 +87,7 @@ class ReplicaTable {
     int outgoing = 0;
     int long_incoming = 0;
     int long_outgoing = 0;
-    /// Of those that have ended.
+    /// These count the long transfers that have ended.
     int long_sent = 0;
     int long_received = 0;
   };
@@ -106,4 +106,4 @@ class ReplicaTable {
   PerNode<Traffic> traffic_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -5,10 +5,10 @@
 #include <numeric>
 #include <unordered_map>
 
-namespace weft {
+namespace weft::engine {
 namespace {
 
-/// Each output that lies in another of its task's, with the outermost of those.
+/// Maps each output that lies in another output of the same task to the outermost such folder.
 std::unordered_map<FileId, FileId> find_enclosed_outputs(const Workflow& workflow) {
   std::unordered_map<FileId, FileId> enclosed;
   for (const Task& task : workflow.tasks) {
@@ -69,4 +69,4 @@ TravellingFiles::TravellingFiles(const Costs& costs, bool travel)
   }
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -6,13 +6,13 @@
 
 #include "weft/model/costs.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// The files that must be on a reader's node, and who reads them. A reader is a task or a join. An output
 /// that lies in a folder that the same task declares travels as part of that folder.
 class TravellingFiles {
  public:
-  /// Unless they `travel`, there are none.
+  /// If `travel` is false, the list is empty.
   TravellingFiles(const Costs& costs, bool travel);
 
   std::span<const FileId> read_by(TaskId reader) const {
@@ -37,4 +37,4 @@ class TravellingFiles {
   std::vector<std::uint32_t> first_reader_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -2,9 +2,9 @@
 
 #include "planner/model/bill.hpp"
 
-namespace weft {
+namespace weft::engine {
 
-/// What a run has spent, and which nodes it keeps off for the sake of its terms.
+/// Counts what the run has spent, and knows which nodes it avoids to meet its budget or its reliability.
 class CostTracker {
  public:
   CostTracker(const Costs& costs, const Plan& plan)
@@ -52,4 +52,4 @@ class CostTracker {
   double spent_ = 0;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -1,19 +1,19 @@
 #include "planner/engine/state/dependency_tracker.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 DependencyTracker::DependencyTracker(const Workflow& workflow)
-    : workflow_(&workflow), dependencies_(workflow.graph.vertex_count()) {
+    : workflow_(&workflow), entries_(workflow.graph.vertex_count()) {
   for (const Edge& edge : workflow.graph.edges()) ++count_for(edge);
   for (const TaskId vertex : workflow.parent_results_before.ids())
-    dependencies_[vertex].parent_results = workflow.parent_results_before[vertex];
+    entries_[vertex].parent_results = workflow.parent_results_before[vertex];
 }
 
 std::uint32_t& DependencyTracker::count_for(const Edge& edge) {
   const Graph& graph = workflow_->graph;
   const bool is_optional = !graph.is_plain() && !graph.is_join(edge.child) &&
                            workflow_->rules_of(edge.child).may_start_without(graph.edge_kinds(edge));
-  return is_optional ? dependencies_[edge.child].optional : dependencies_[edge.child].required;
+  return is_optional ? entries_[edge.child].optional : entries_[edge.child].required;
 }
 
 void DependencyTracker::on_ended(TaskId task, TaskState state, std::vector<TaskId>& touched) {
@@ -22,7 +22,7 @@ void DependencyTracker::on_ended(TaskId task, TaskState state, std::vector<TaskI
       state, state == TaskState::skipped && workflow_->rules_of(task).recovers, parent_results(task));
   const std::optional<TaskId> cause = state == TaskState::failed ? task : cause_of_block(task);
   for (const Arc arc : graph.children(task)) {
-    Entry& entry = dependencies_[arc.child];
+    Entry& entry = entries_[arc.child];
     const ParentResults before = entry.parent_results;
     entry.parent_results.add(graph.edge_kinds(graph.edge(arc)), end_states);
     --count_for(graph.edge(arc));
@@ -37,9 +37,9 @@ void DependencyTracker::on_ended(TaskId task, TaskState state, std::vector<TaskI
 }
 
 void DependencyTracker::pass_on(TaskId join, std::vector<TaskId>& touched) {
-  const Entry& joined = dependencies_[join];
+  const Entry& joined = entries_[join];
   for (const Arc arc : workflow_->graph.children(join)) {
-    Entry& entry = dependencies_[arc.child];
+    Entry& entry = entries_[arc.child];
     entry.parent_results.add(joined.parent_results);
     if (!entry.cause_of_block) entry.cause_of_block = joined.cause_of_block;
     if (joined.required == 0) --count_for(workflow_->graph.edge(arc));
@@ -48,10 +48,10 @@ void DependencyTracker::pass_on(TaskId join, std::vector<TaskId>& touched) {
 }
 
 TaskState DependencyTracker::trigger_of(TaskId task, bool waited_enough) const {
-  const Entry& entry = dependencies_[task];
+  const Entry& entry = entries_[task];
   const bool takes_any = !workflow_->graph.is_plain() && workflow_->rules_of(task).takes_any;
   return evaluate_trigger(entry.parent_results, takes_any,
                           {entry.required > 0, entry.optional > 0 && !waited_enough});
 }
 
-}  // namespace weft
+}  // namespace weft::engine

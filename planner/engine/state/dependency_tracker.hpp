@@ -5,27 +5,27 @@
 
 #include "weft/model/workflow.hpp"
 
-namespace weft {
+namespace weft::engine {
 
-/// What each task has heard from its parents, and so whether it is to run.
+/// Counts each task's unfinished parents and notes how the others ended, to say whether it is to run.
 class DependencyTracker {
  public:
-  /// No task has ended. The workflow must outlive it.
+  /// It starts as if no task had ended. The workflow must outlive it.
   explicit DependencyTracker(const Workflow& workflow);
 
-  /// Adds to `touched` the tasks whose passage may have changed.
+  /// Adds to `touched` the tasks for which `trigger_of` may have changed.
   void on_ended(TaskId task, TaskState state, std::vector<TaskId>& touched);
 
-  /// Once it has `waited_enough`, only the parents that it cannot leave behind hold it up.
+  /// See evaluate_trigger. A task that has `waited_enough` no longer waits for optional parents.
   TaskState trigger_of(TaskId task, bool waited_enough) const;
-  const ParentResults& parent_results(TaskId task) const { return dependencies_[task].parent_results; }
-  /// The first failure that it heard of.
-  std::optional<TaskId> cause_of_block(TaskId task) const { return dependencies_[task].cause_of_block; }
+  const ParentResults& parent_results(TaskId task) const { return entries_[task].parent_results; }
+  /// The first failed task among its ancestors.
+  std::optional<TaskId> cause_of_block(TaskId task) const { return entries_[task].cause_of_block; }
 
  private:
   struct Entry {
     ParentResults parent_results;
-    // Parents that have not ended.
+    // These count the parents that have not ended.
     std::uint32_t required = 0;
     std::uint32_t optional = 0;
     std::optional<TaskId> cause_of_block;
@@ -35,7 +35,7 @@ class DependencyTracker {
   void pass_on(TaskId join, std::vector<TaskId>& touched);
 
   const Workflow* workflow_;
-  PerTask<Entry> dependencies_;  // and joins
+  PerTask<Entry> entries_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

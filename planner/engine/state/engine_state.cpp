@@ -1,7 +1,6 @@
 #include "planner/engine/state/engine_state.hpp"
 
-
-namespace weft {
+namespace weft::engine {
 
 EngineState::EngineState(const Costs& first_costs, const Plan& plan, EngineOptions engine_options)
     : costs(&first_costs),
@@ -52,4 +51,4 @@ void EngineState::stop_all_attempts() {
   }
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -11,7 +11,7 @@
 #include "planner/engine/state/runtime_estimator.hpp"
 #include "planner/engine/state/task_table.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 struct EngineOptions {
   Policy policy = Policy::adaptive;
@@ -68,4 +68,4 @@ struct EngineState {
   RunLimits limits;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

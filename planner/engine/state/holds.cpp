@@ -1,7 +1,6 @@
 #include "planner/engine/state/holds.hpp"
 
-
-namespace weft {
+namespace weft::engine {
 
 void Holds::add(TaskId task, Hold reason, Seconds until) {
   reasons_[task] = reason;
@@ -20,4 +19,4 @@ std::optional<TaskId> Holds::lift_expired(Seconds now) {
   return task;
 }
 
-}  // namespace weft
+}  // namespace weft::engine

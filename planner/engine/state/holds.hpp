@@ -3,10 +3,11 @@
 #include <optional>
 #include <set>
 #include <unordered_map>
+
 #include "weft/base/units.hpp"
 #include "weft/model/ids.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// Why a task waits although its parents have ended.
 enum class Hold : std::uint8_t {
@@ -40,4 +41,4 @@ class Holds {
   std::set<std::pair<Seconds, TaskId>> timers_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

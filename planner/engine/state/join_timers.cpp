@@ -1,7 +1,6 @@
 #include "planner/engine/state/join_timers.hpp"
 
-
-namespace weft {
+namespace weft::engine {
 
 void JoinTimers::start(TaskId task, Seconds timeout) {
   if (started_.insert(task).second) new_.emplace_back(timeout, task);
@@ -15,4 +14,4 @@ std::optional<TaskId> JoinTimers::take_expired(Seconds now) {
   return task;
 }
 
-}  // namespace weft
+}  // namespace weft::engine

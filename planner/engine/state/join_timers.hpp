@@ -3,12 +3,13 @@
 #include <optional>
 #include <set>
 #include <vector>
+
 #include "weft/model/workflow.hpp"
 
-namespace weft {
+namespace weft::engine {
 
-/// The timers of tasks with `wait`. A task's timer starts when the first task of its `after` ends. Once it has
-/// run out, the task starts without the others.
+/// The timers of tasks with `wait`. A task's timer starts when the first task of its `after` ends. Once it
+/// has run out, the task starts without the others.
 class JoinTimers {
  public:
   /// Does nothing if the task has had a timer before. Time counts from the next `take_expired`.
@@ -26,4 +27,4 @@ class JoinTimers {
   std::set<std::pair<Seconds, TaskId>> timers_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -2,9 +2,10 @@
 
 #include <map>
 #include <optional>
+
 #include "weft/model/ids.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// How far each task with `repeat` has come.
 class LoopTracker {
@@ -35,4 +36,4 @@ class LoopTracker {
   std::map<TaskId, Loop> loops_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace weft {
+namespace weft::engine {
 
 void NodeHealth::on_rejoined(NodeId node) {
   nodes_[node].state = NodeState::up;
@@ -16,8 +16,8 @@ void NodeHealth::on_success(NodeId node) {
   nodes_[node].streak.clear();
 }
 
-/// Its streak would be rare at the other nodes' rate of failure, and at least half of the nodes would stay in
-/// use.
+/// A node is at fault if its streak would be rare at the other nodes' rate of failure. At least half of the
+/// nodes must stay in use.
 bool NodeHealth::is_at_fault(NodeId node) const {
   constexpr std::size_t kShortestStreak = 3;
   constexpr double kRare = 0.01;
@@ -36,7 +36,7 @@ bool NodeHealth::on_failure(TaskId task, NodeId node, Seconds now) {
     ++tally->failures;
   }
 
-  // A task that fails on two nodes tells against neither.
+  // If a task fails on two nodes, the task is the likelier cause.
   for (const NodeId other : nodes_.ids()) {
     if (other == node || std::erase(nodes_[other].streak, task) == 0) continue;
     if (state(other) != NodeState::quarantined || nodes_[other].streak.size() > 1) return false;
@@ -54,7 +54,7 @@ bool NodeHealth::on_failure(TaskId task, NodeId node, Seconds now) {
   return true;
 }
 
-/// Its streak stands, so one more failure sets it aside again.
+/// The node keeps its streak, so one more failure quarantines it again.
 void NodeHealth::end_quarantine(NodeId node) {
   nodes_[node].state = NodeState::up;
   commands_->emplace_back(QuarantineNode{node, 0});
@@ -74,4 +74,4 @@ bool NodeHealth::end_quarantines_due(Seconds now) {
   return true;
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -5,10 +5,10 @@
 #include "weft/engine/commands.hpp"
 #include "weft/model/costs.hpp"
 
-namespace weft {
+namespace weft::engine {
 
-/// Which nodes are fit for work. One that fails task after task, where the others do not, is set aside for a
-/// while.
+/// Knows which nodes are fit for work. A node that fails task after task, while the others do not, is
+/// quarantined for a while.
 class NodeHealth {
  public:
   /// It adds each QuarantineNode to `commands`.
@@ -23,8 +23,8 @@ class NodeHealth {
   void on_lost(NodeId node) { nodes_[node].state = NodeState::lost; }
   void on_rejoined(NodeId node);
   void on_success(NodeId node);
-  // These say whether a node's state changed.
-  /// Of a task that another node could have run.
+  // Call this only for a task that another node could have run. This and the next say whether any node's
+  // state changed.
   bool on_failure(TaskId task, NodeId node, Seconds now);
   bool end_quarantines_due(Seconds now);
 
@@ -50,4 +50,4 @@ class NodeHealth {
   Seconds next_quarantine_end_ = kNever;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace weft {
+namespace weft::engine {
 
 NodePool::NodePool(const Costs& costs, const RunQueues& queues, const RetryTracker& retries)
     : queues_(&queues), retries_(&retries) {
@@ -76,4 +76,4 @@ void NodePool::mark_all_dirty() {
   for (const NodeId node : nodes_.ids()) mark_dirty(node);
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -3,7 +3,7 @@
 #include "planner/engine/state/retry_tracker.hpp"
 #include "planner/engine/state/run_queues.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// What is running and what is free on each node. It also lists the dirty nodes: those where something has
 /// changed, so that a task may now be able to start.
@@ -63,4 +63,4 @@ class NodePool {
   std::vector<NodeId> dirty_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -5,7 +5,7 @@
 
 #include "base/limits.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 std::optional<Seconds> RetryTracker::on_failure(const AttemptEnd& end, NodeId node) {
   constexpr std::size_t kMostDoublings = 6;
@@ -52,4 +52,4 @@ std::optional<Seconds> RetryTracker::timeout(TaskId task) const {
                                               : costs_->workflow().step_of(task).timeout;
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -6,30 +6,30 @@
 #include "weft/engine/commands.hpp"
 #include "weft/model/costs.hpp"
 
-namespace weft {
+namespace weft::engine {
 
-/// What has gone wrong for each task, and how its next attempt should differ.
+/// Remembers what has gone wrong for each task, and says how its next attempt should differ.
 class RetryTracker {
  public:
   explicit RetryTracker(const Costs& costs) : costs_(&costs) {}
 
-  /// Gives the wait before its retry; empty if it has none left.
+  /// Gives the delay before the task's retry, or nothing if it has no retry left.
   std::optional<Seconds> on_failure(const AttemptEnd& end, NodeId node);
   void grow(const Costs& grown) { costs_ = &grown; }
   /// Each iteration of a loop has all the retries.
   void forget_failures(TaskId task);
-  /// In an earlier job of the run.
+  /// An earlier job of the run has used up this many retries.
   void on_retries_spent(TaskId task, int count) { tasks_[task].retries_spent = count; }
-  /// False if the task is now taken for the cause.
+  /// False if the task has lost so many nodes that it is taken to be the cause.
   bool on_node_lost(TaskId task) { return ++tasks_[task].losses <= kInnocentLosses; }
 
   bool has_any(TaskId task) const { return find(task) != nullptr; }
-  /// It has lost so many nodes that it runs alone, so that one more loss is its own doing.
+  /// The task has lost so many nodes that it now runs alone. One more loss is then its own fault.
   bool is_suspect(TaskId task) const { return has_any(task) && find(task)->losses >= kInnocentLosses; }
   std::ptrdiff_t failures_on(TaskId task, NodeId node) const;
-  /// What it would like, which may be more than any node has.
+  /// The memory that the task should have, which may be more than any node has.
   Bytes memory(TaskId task) const;
-  /// What it holds of the node while it runs.
+  /// What the task takes of the node while it runs.
   Resources demand(TaskId task, NodeId node) const {
     return has_any(task) ? escalated_demand(task, node) : costs_->needs(task);
   }
@@ -56,4 +56,4 @@ class RetryTracker {
   std::unordered_map<TaskId, OfTask> tasks_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <optional>
+
 #include "weft/model/workflow.hpp"
 
-namespace weft {
+namespace weft::engine {
 
 /// What ends a run early: its deadline, a request to stop, or a task whose exit status aborts it.
 class RunLimits {
@@ -17,7 +18,9 @@ class RunLimits {
   Seconds deadline() const { return deadline_; }
   void set_deadline(Seconds deadline) { deadline_ = deadline; }
   /// True only the first time that it is asked at or after the deadline.
-  bool take_deadline_passed(Seconds now) { return now >= deadline_ && !std::exchange(is_past_deadline_, true); }
+  bool take_deadline_passed(Seconds now) {
+    return now >= deadline_ && !std::exchange(is_past_deadline_, true);
+  }
   bool is_past_deadline() const { return is_past_deadline_; }
   /// The latest task that was not started because it would end after the deadline.
   std::optional<TaskId> deferred_task() const { return deferred_task_; }
@@ -43,4 +46,4 @@ class RunLimits {
   std::optional<TaskId> last_task_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace weft {
+namespace weft::engine {
 
 void sort_by_start(std::vector<TaskId>& tasks, const Schedule& schedule) {
   // Sorting the times themselves spares a large plan a cache miss for each comparison.
@@ -71,7 +71,7 @@ std::span<const NodeId> RunQueues::partners_of(TaskId task) const {
 }
 
 void RunQueues::list_with_partners(TaskId task, bool is_listed) {
-  // A task that had ended has no turn in the present order, until it gets one again.
+  // A task that had ended has no rank in the present order, until it gets one again.
   if (partners_of(task).empty() || rank_of(task) >= order_.size() || order_[rank_of(task)] != task) return;
   for (const NodeId node : partners_of(task)) {
     if (is_listed) {
@@ -105,4 +105,4 @@ void RunQueues::set_stage(TaskId task, Stage stage) {
   }
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -1,45 +1,45 @@
 #pragma once
 
 #include <optional>
+#include <ranges>
 #include <set>
 #include <span>
 #include <vector>
 
 #include "weft/model/costs.hpp"
 #include "weft/model/schedule.hpp"
-#include <ranges>
 
-namespace weft {
+namespace weft::engine {
 
-/// A task's place in the order of priority.
+/// A task's place in the order of priority. The lowest comes first.
 using Rank = std::uint32_t;
 
 enum class Stage : std::uint8_t {
-  /// For its parents.
+  /// It waits for its parents.
   waiting,
-  /// It has no node yet.
+  /// It is ready, but is held or has no node yet.
   unplaced,
   /// Its inputs are on their way to its node.
   fetching,
   ready,
-  /// Running, or ended.
+  /// It is running, or has ended.
   unqueued,
 };
 
-/// Where and in what order the tasks are to run, and how near each is to starting.
+/// Each node's queue: where and in what order the tasks are to run, and how near each is to starting.
 class RunQueues {
  public:
   /// All tasks are `waiting`.
   RunQueues(const Costs& costs, const Plan& plan);
 
-  /// No task may be ready or fetching. The new ones are `waiting`, last, on any node that can run them.
+  /// No task may be ready or fetching. The new tasks come last, and wait on any node that can run them.
   void grow(const Costs& grown);
 
   const Slot& slot(TaskId task) const { return slots_[task]; }
   NodeId node_of(TaskId task) const { return slots_[task].node; }
   Rank rank_of(TaskId task) const { return entries_[task].rank; }
   Stage stage(TaskId task) const { return entries_[task].stage; }
-  /// It holds every task that has not ended.
+  /// The tasks by priority. It includes every task that has not ended.
   const std::vector<TaskId>& order() const { return order_; }
 
   const std::set<Rank>& ready_on(NodeId node) const { return node_queues_[node].ready; }
@@ -70,7 +70,7 @@ class RunQueues {
     Stage stage = Stage::waiting;
   };
   struct Queue {
-    /// Last first. It may still list tasks that have stopped waiting.
+    /// The lowest rank is at the back. It may still list tasks that have stopped waiting.
     std::vector<Rank> waiting;
     std::set<Rank> fetching;
     std::set<Rank> ready;
@@ -90,4 +90,4 @@ class RunQueues {
 /// Sorts tasks, which must come parents first, by their starts.
 void sort_by_start(std::vector<TaskId>& tasks, const Schedule& schedule);
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numbers>
 
-namespace weft {
+namespace weft::engine {
 namespace {
 
-/// By how much starting a process varies. A task this short says little about anything.
+/// The time to start a process varies by this much, so a task this short says little about anything.
 constexpr Seconds kJitter{0.005};
 constexpr Seconds kShortest{0.0001};
 constexpr double kProbeVariance = 0.05 * 0.05;
@@ -99,7 +99,7 @@ bool RuntimeEstimator::learn(const AttemptEnd& success, NodeId node) {
   OfStep& step = steps_[costs_->workflow().tasks[task].step];
   OfNode& host = nodes_[node];
 
-  // A node that slows down makes a task look idle, so the busiest member tells.
+  // A node that slows down makes a task look idle, so the busiest member of the step is the best guide.
   if (success.busy && took > 10 * kJitter && !estimate_of(task).is_by_place() && !estimate_of(task).learned) {
     const auto busy = static_cast<float>(*success.busy);
     step.busy = std::exchange(step.is_busy_known, true) ? std::max(step.busy, busy) : busy;
@@ -114,12 +114,12 @@ bool RuntimeEstimator::learn(const AttemptEnd& success, NodeId node) {
     return noise + basis.variance + step.variance + (squared(felt) * host.variance);
   };
   if (felt > 0) {
-    // One surprise is the task's own affair; a second of the same sign says that the node has changed.
+    // One surprise is put down to the task. A second in the same direction means that the node has changed.
     const int surprise =
         squared(miss / kSurprising) > miss_variance() ? static_cast<int>(std::copysign(1, miss)) : 0;
     const bool is_repeated = surprise != 0 && std::exchange(host.surprise, surprise) == surprise;
     if (surprise == 0) host.surprise = 0;
-    // The probe saw the node at its best, so tasks that beat that tell of their step.
+    // The probe saw the node at its best, so a task that is faster than that says something about its step.
     const bool is_of_node = surprise > 0 || host.log > kGrade;
     host.variance += is_repeated && is_of_node ? squared(miss) : kNodeWander;
     step.variance += is_repeated && !is_of_node ? squared(miss) : 0;
@@ -142,8 +142,8 @@ bool RuntimeEstimator::learn(const AttemptEnd& success, NodeId node) {
   return std::exchange(node_slowdowns_[node], slowdown) != slowdown;
 }
 
-/// A transfer is as slow as its slower end, so a quick one clears both ends, and a slow one accuses the end
-/// that is already suspect, or both.
+/// A transfer is as slow as its slower end. So a quick one shows that both ends are fast, and a slow one is
+/// put down to the end that is already slow, or else to both.
 bool RuntimeEstimator::learn(const Delivery& delivery, NodeId to) {
   constexpr Seconds kTelling{0.2};
   constexpr double kSlow = 1.8;
@@ -180,4 +180,4 @@ Corrections RuntimeEstimator::corrections() const {
   return corrections;
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -6,11 +6,11 @@
 #include "weft/engine/commands.hpp"
 #include "weft/model/costs.hpp"
 
-namespace weft {
+namespace weft::engine {
 
-/// What a run has shown so far of how long things take. The logarithm of a task's actual over its expected
-/// time is taken as the sum of three errors: of all estimates with its basis, of its step, and of its node. A
-/// Kalman filter shares each miss among them by how unsure each still is.
+/// Learns during a run how long things take. The logarithm of a task's actual time over its expected time is
+/// the sum of three errors: one for all estimates with its basis, one for its step, and one for its node. A
+/// Kalman filter shares each miss among them, by how uncertain each still is.
 class RuntimeEstimator {
  public:
   explicit RuntimeEstimator(const Costs& costs);
@@ -18,7 +18,8 @@ class RuntimeEstimator {
   void grow(const Costs& grown);
 
   Seconds run_time(TaskId task, NodeId node) const;
-  /// Of a task that has run for `age`. One that is long overdue is expected to go on for a while yet.
+  /// How much longer a task will take that has run for `age`. One that is long overdue is expected to go on
+  /// for a while yet.
   Seconds time_left(TaskId task, NodeId node, Seconds age) const;
   /// The task's run time is still a guess.
   bool is_unknown(TaskId task) const;
@@ -30,8 +31,8 @@ class RuntimeEstimator {
   const PerNode<double>& node_slowdowns() const { return node_slowdowns_; }
   const PerNode<double>& link_slowdowns() const { return link_slowdowns_; }
   Corrections corrections() const;
-  /// The share of a task's length that a choice of node should count again. Errors grow with the length, so
-  /// of two nodes where it is expected to end together, the faster is the safer.
+  /// A margin, as a share of a task's run time, for choosing between nodes. Errors grow with the run time, so
+  /// if a task would end at the same time on two nodes, the faster is the safer.
   double caution() const;
 
  private:
@@ -39,7 +40,7 @@ class RuntimeEstimator {
     double log = 0;
     double variance = 0;
 
-    /// `weight` is how much of it a task feels, and `total` the variance of the miss.
+    /// `weight` is how much this error affects the task, and `total` is the variance of the miss.
     void update(double miss, double weight, double total);
   };
   struct OfBasis : Belief {
@@ -68,9 +69,9 @@ class RuntimeEstimator {
   std::array<OfBasis, 3> bases_;
   IdVector<StepId, OfStep> steps_;
   PerNode<OfNode> nodes_;
-  /// In coarse grades, and 1 until the evidence is clear, so that nodes stay in few kinds.
+  /// These move in coarse steps, and stay 1 until the evidence is clear, so that nodes stay in few kinds.
   PerNode<double> node_slowdowns_;
   PerNode<double> link_slowdowns_;
 };
 
-}  // namespace weft
+}  // namespace weft::engine

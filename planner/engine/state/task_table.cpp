@@ -1,9 +1,10 @@
 #include "planner/engine/state/task_table.hpp"
 
 #include <stdexcept>
+
 #include <fmt/core.h>
 
-namespace weft {
+namespace weft::engine {
 
 void TaskTable::grow(const Costs& grown) {
   // Joins are numbered after the tasks, so their old entries are dropped.
@@ -50,4 +51,4 @@ void TaskTable::set_remade_parents(TaskId vertex, std::uint32_t count, bool has_
   entries_[vertex].has_lost_parent = has_lost_parent;
 }
 
-}  // namespace weft
+}  // namespace weft::engine

@@ -3,10 +3,10 @@
 #include "weft/engine/commands.hpp"
 #include "weft/model/costs.hpp"
 
-namespace weft {
+namespace weft::engine {
 
-/// The state and the attempts of each task. Only this class changes them, and it throws a std::logic_error for
-/// a change that makes no sense.
+/// The state and the attempts of each task. Only this class changes them, and it throws a std::logic_error
+/// for a change that makes no sense.
 class TaskTable {
  public:
   /// The graph's joins have entries too, which stay pending.
@@ -73,4 +73,4 @@ class TaskTable {
   std::size_t unfinished_ = 0;
 };
 
-}  // namespace weft
+}  // namespace weft::engine
