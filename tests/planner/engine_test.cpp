@@ -11,6 +11,7 @@ namespace {
 
 using engine::Engine;
 using engine::EngineOptions;
+using engine::NodeHealth;
 using engine::ReplanInput;
 
 Workflow with_defaults(const std::string& tasks) {

@@ -28,13 +28,13 @@ TEST(ResultKeeper, TheStartOfATaskThatHasSucceededBeforeIsSynced) {
   ResultKeeper keeper(start, file, {"run"});
   const files::Observed nothing;
 
-  keeper.begin_attempt(TaskId{0}, 1);
-  keeper.end_attempt(TaskId{0}, Outcome::success, &nothing, {});
-  keeper.on_ended(TaskId{0}, TaskState::succeeded);
+  keeper.begin_attempt(WholeTaskId{}, 1);
+  keeper.end_attempt(WholeTaskId{}, Outcome::success, &nothing, {});
+  keeper.on_ended(WholeTaskId{}, TaskState::succeeded);
   keeper.commit();
   EXPECT_GT(file.unsynced, 0);
 
-  keeper.begin_attempt(TaskId{0}, 1);
+  keeper.begin_attempt(WholeTaskId{}, 1);
   keeper.commit();
   EXPECT_EQ(file.unsynced, 0);
 }

@@ -73,7 +73,8 @@ std::string ResultKeeper::refusal_for(TaskId task) {
   return stale.empty() ? "" : stale_input_message(workflow, stale);
 }
 
-ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(TaskId task, int iteration) {
+ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int iteration) {
+  const TaskId task = whole.index;
   const Workflow& workflow = results_->workflow();
   const Role role = workflow.tasks[task].role;
   ResultWriter::Start& start = running_[task] = {writer_.result_at_start(task),
@@ -108,15 +109,16 @@ ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(TaskId task, int iteration
   return plan;
 }
 
-void ResultKeeper::on_attempts_lost(const std::vector<TaskId>& tasks) {
+void ResultKeeper::on_attempts_lost(const std::vector<WholeTaskId>& tasks) {
   std::set<std::string> attempts;
-  for (const TaskId task : tasks) attempts.insert(running_.at(task).attempt);
+  for (const WholeTaskId task : tasks) attempts.insert(running_.at(task.index).attempt);
   if (!attempts.empty()) options_.kill_attempts(attempts);
 }
 
-std::vector<std::string> ResultKeeper::end_attempt(TaskId task, Outcome outcome,
+std::vector<std::string> ResultKeeper::end_attempt(WholeTaskId whole, Outcome outcome,
                                                    const files::Observed* observed,
                                                    const ExpansionInput& expansion_input) {
+  const TaskId task = whole.index;
   auto running = running_.extract(task);
   states_before_.erase(task);
   if (!running) return {};
@@ -127,7 +129,8 @@ std::vector<std::string> ResultKeeper::end_attempt(TaskId task, Outcome outcome,
   return {};
 }
 
-void ResultKeeper::on_attempt_returned(TaskId task) {
+void ResultKeeper::on_attempt_returned(WholeTaskId whole) {
+  const TaskId task = whole.index;
   const std::string attempt = running_.extract(task).mapped().attempt;
   const auto before = states_before_.extract(task);
   if (!before || before.mapped() == results_->latest(task)->state()) return results_->record().end(attempt);
@@ -136,7 +139,8 @@ void ResultKeeper::on_attempt_returned(TaskId task) {
   results_->record().put(std::move(result), attempt);
 }
 
-void ResultKeeper::on_ended(TaskId task, TaskState state) {
+void ResultKeeper::on_ended(WholeTaskId whole, TaskState state) {
+  const TaskId task = whole.index;
   if (state == TaskState::failed) writer_.record_failure(task);
   // A task that was to remake a lost file, and never began, keeps its result.
   if (!ends_[task].has_succeeded() || state == TaskState::failed)
@@ -181,11 +185,11 @@ void ResultKeeper::commit() {
 }
 
 void ResultKeeper::finish(bool has_succeeded) {
-  std::vector<TaskId> open;
+  std::vector<WholeTaskId> open;
   open.reserve(running_.size());
-  for (const auto& [task, start] : running_) open.push_back(task);
+  for (const auto& [task, start] : running_) open.push_back({task});
   on_attempts_lost(open);
-  for (const TaskId task : open) end_attempt(task, Outcome::stopped, nullptr, {});
+  for (const WholeTaskId task : open) end_attempt(task, Outcome::stopped, nullptr, {});
   if (has_succeeded) {
     temp_.remove_all();
     const auto is_there = [&](const files::Output& output) {

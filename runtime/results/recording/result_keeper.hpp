@@ -34,15 +34,15 @@ class ResultKeeper {
 
   TaskChecks& checks() { return checks_; }
 
-  AttemptPlan begin_attempt(TaskId task, int iteration);
+  AttemptPlan begin_attempt(WholeTaskId whole, int iteration);
   /// Call it before `end_attempt` for attempts whose node will never report them.
-  void on_attempts_lost(const std::vector<TaskId>& tasks);
+  void on_attempts_lost(const std::vector<WholeTaskId>& tasks);
   /// `observed` is null if the node did not clean up the attempt's files. Gives messages for the user.
-  std::vector<std::string> end_attempt(TaskId task, Outcome outcome, const files::Observed* observed,
+  std::vector<std::string> end_attempt(WholeTaskId whole, Outcome outcome, const files::Observed* observed,
                                        const ExpansionInput& expansion_input);
   /// The attempt was handed back without having started.
-  void on_attempt_returned(TaskId task);
-  void on_ended(TaskId task, TaskState state);
+  void on_attempt_returned(WholeTaskId whole);
+  void on_ended(WholeTaskId whole, TaskState state);
   void on_grown();
   /// Writes the record's new frames. An attempt may not start before the frame that begins it is written.
   void commit();

@@ -15,7 +15,8 @@ TaskChecks::TaskChecks(const Resumption& start, const TaskEnds& ends, ResultChec
       stale_(&stale),
       locks_(*results_) {}
 
-void TaskChecks::ask(TaskId task) {
+void TaskChecks::ask(WholeTaskId whole) {
+  const TaskId task = whole.index;
   is_started_.resize(ends_->size());
   findings_.resize(results_->scope().resumes ? ends_->size() : 0);
   if (locks_.acquire(task)) check(task);
@@ -36,7 +37,7 @@ void TaskChecks::answer(TaskId task, TaskState next, std::string reason) {
   }
   is_started_[task] = next == TaskState::running;
   has_changed_ = true;
-  answers_.push_back({task, next, std::move(reason)});
+  answers_.push_back({{task}, next, std::move(reason)});
 }
 
 void TaskChecks::check(TaskId task) {

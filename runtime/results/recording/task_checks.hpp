@@ -3,6 +3,7 @@
 #include "runtime/results/recording/path_locks.hpp"
 #include "runtime/results/recording/stale_files.hpp"
 #include "runtime/results/resumption.hpp"
+#include "runtime/resume/task_numbering.hpp"
 
 namespace weft {
 
@@ -11,7 +12,7 @@ namespace weft {
 class TaskChecks {
  public:
   struct Answer {
-    TaskId task{};
+    WholeTaskId task;
     /// It is `running` if the task must run, and otherwise the state in which it ended before.
     TaskState next = TaskState::running;
     /// Why the task runs. It is empty unless an earlier result was compared.
@@ -22,7 +23,7 @@ class TaskChecks {
   TaskChecks(const Resumption& start, const TaskEnds& ends, ResultCheck& check, StaleFiles& stale);
 
   /// Requests a decision. The answer comes from `take_answers`, usually at its next call.
-  void ask(TaskId task);
+  void ask(WholeTaskId whole);
   void on_ended(TaskId task);
   /// A task whose temporary or node-local outputs are gone gets no answer until it is known whether a reader
   /// will run. Finding that out takes a pass over the workflow, so it is done only now and then, or if the
