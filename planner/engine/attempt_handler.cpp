@@ -18,9 +18,9 @@ void AttemptHandler::on_ended(const AttemptEnd& end) {
   const TaskId task = end.attempt.task;
   free_node(end);
   if (aborts_run(end)) return abort_run(end);
-  if (end.outcome == Outcome::success) return succeed(end);
+  if (end.result.outcome == Outcome::success) return succeed(end);
   if (state_->is_called_off(task)) return end_as_cancelled(task);
-  switch (end.outcome) {
+  switch (end.result.outcome) {
     case Outcome::declined:
       return flow_->skip(task);
     case Outcome::again:
@@ -28,11 +28,9 @@ void AttemptHandler::on_ended(const AttemptEnd& end) {
     case Outcome::has_read:
       state_->tasks.requeue(task);
       return ready_->hold(task, Hold::expansion);
-    case Outcome::out_of_iterations:
-    case Outcome::refused:
-      return flow_->give_up(task, TaskState::failed);
     default:
-      return is_failure(end.outcome) ? retry_or_fail(end) : on_interrupted(end);
+      if (is_final_failure(end.result.outcome)) return flow_->give_up(task, TaskState::failed);
+      return is_failure(end.result.outcome) ? retry_or_fail(end) : on_interrupted(end);
   }
 }
 
@@ -56,18 +54,18 @@ void AttemptHandler::free_node(const AttemptEnd& end) {
   state_->nodes.release(task);
   state_->nodes.set_may_hold_tasks(state_->queues.node_of(task), true);
   // A loop's node-local files survive only an iteration that completes.
-  const bool loses_state = end.outcome != Outcome::again && state_->loops.node_with_state(task);
-  if (end.outcome == Outcome::success || loses_state) state_->loops.reset(task);
+  const bool loses_state = end.result.outcome != Outcome::again && state_->loops.node_with_state(task);
+  if (end.result.outcome == Outcome::success || loses_state) state_->loops.reset(task);
 }
 
 bool AttemptHandler::aborts_run(const AttemptEnd& end) const {
   const TaskId task = end.attempt.task;
-  return end.exit_code && end.exit_code == state_->rules_of(task).abort_status &&
+  return end.result.exit_code && end.result.exit_code == state_->rules_of(task).abort_status &&
          !state_->is_called_off(task);
 }
 
 void AttemptHandler::abort_run(const AttemptEnd& end) {
-  end.outcome == Outcome::success ? succeed(end) : flow_->finish(end.attempt.task, TaskState::failed);
+  end.result.outcome == Outcome::success ? succeed(end) : flow_->finish(end.attempt.task, TaskState::failed);
   state_->limits.abort(end.attempt.task);
   flow_->cancel_ruled_out();
   state_->stop_all_attempts();
@@ -79,7 +77,7 @@ void AttemptHandler::succeed(const AttemptEnd& end) {
   const bool is_remade = state_->tasks[task].has_succeeded;
   flow_->finish(task, TaskState::succeeded);
   state_->health.on_success(node);
-  state_->stager.on_outputs_written(task, end.output_sizes);
+  state_->stager.on_outputs_written(task, end.result.output_sizes);
   learn_from(end, node);
   is_remade ? flow_->release_children_of_remade(task) : flow_->tell_children(task);
 }
@@ -129,7 +127,7 @@ void AttemptHandler::retry_or_fail(const AttemptEnd& end) {
 
 void AttemptHandler::on_interrupted(const AttemptEnd& end) {
   const TaskId task = end.attempt.task;
-  if (end.outcome == Outcome::lost_node && !state_->retries.on_node_lost(task))
+  if (end.result.outcome == Outcome::lost_node && !state_->retries.on_node_lost(task))
     return flow_->give_up(task, TaskState::failed);
   ready_->invalidate_queues();
   put_back(task);

@@ -273,7 +273,7 @@ class World {
     for (const Attempt attempt : engine_.running_on(node)) {
       Slot& slot = result_.schedule[attempt.task];
       slot.end = now_;
-      engine_.on_attempt_ended({attempt, Outcome::lost_node, slot.start, now_});
+      engine_.on_attempt_ended({attempt, {Outcome::lost_node}, slot.start, now_});
     }
     engine_.on_node_lost(node);
     links_.drop_flows_of(node);
@@ -289,18 +289,17 @@ class World {
     const Attempt attempt{task, result_.tasks[task].attempts};
     // A slowdown leaves the event for the old end behind.
     if (time != slot.end || !engine_.is_running(attempt, slot.node)) return;
-    AttemptEnd end{attempt, draw_result(attempt).fails ? Outcome::exit_status : Outcome::success, slot.start,
-                   slot.end};
+    AttemptResult result{draw_result(attempt).fails ? Outcome::exit_status : Outcome::success};
     if (const auto detour = detours_.extract(task)) {
-      if (end.outcome == Outcome::success) end.outcome = detour.mapped().first;
-      end.hindered = detour.mapped().second;
+      if (result.outcome == Outcome::success) result.outcome = detour.mapped().first;
+      result.hindered = detour.mapped().second;
     }
-    if (is_stopped) end.outcome = Outcome::stopped;
+    if (is_stopped) result.outcome = Outcome::stopped;
     if (!hindrances_.empty()) {
-      end.hindered += hindrances_[task];
+      result.hindered += hindrances_[task];
       occupy(slot.node, -costs_->needs(task).cores);
     }
-    engine_.on_attempt_ended(end);
+    engine_.on_attempt_ended({attempt, result, slot.start, slot.end});
   }
 
   void end_transfer(std::uint64_t tag) {

@@ -119,8 +119,7 @@ void ReportHandler::end_attempt(NodeId node, const wire::AttemptReport& report) 
   const Seconds end = report.ended().has_end() ? Seconds(report.ended().end()) : run_->now;
   const double busy =
       SplitTime::of(end - start - result.hindered, result.cpu_time, host.speed, host.cpu_share).busy();
-  run_->engine.on_attempt_ended({attempt, outcome, start, end, busy, result.output_sizes, result.hindered,
-                                 result.peak_memory, result.exit_code});
+  run_->engine.on_attempt_ended({attempt, result, start, end, busy});
   start_orders_->on_attempt_over(attempt.task);
   if (result.succeeded()) time_limit_->on_task_succeeded(attempt.task, result.output_sizes);
   spdlog::log(result.cause.empty() ? spdlog::level::debug : spdlog::level::info, "{}, attempt {}, ended: {}",

@@ -11,8 +11,9 @@ constexpr Seconds kStep{0.25};
 constexpr Seconds kTimeToFinish{20'000};
 
 void require_same(const RunStatus& kept, const RunStatus& read) {
-  for (const TaskId task : kept.tasks.ids()) {
-    require(read.tasks.contains(task) && read.tasks[task].state == kept.tasks[task].state &&
+  for (const TaskId task : kept.tasks.with_placeholders().ids()) {
+    require(read.tasks.with_placeholders().contains(task) &&
+                read.tasks[task].state == kept.tasks[task].state &&
                 read.tasks[task].attempts.size() == kept.tasks[task].attempts.size(),
             kept.tasks[task].name, "is not in the journal as it happened");
   }

@@ -31,7 +31,7 @@ class EngineRun {
     return decide(now);
   }
   std::string end(std::string_view task, Outcome outcome, double now, int attempt = 1) {
-    engine_.on_attempt_ended({{task_named(workflow_, task), attempt}, outcome, Seconds{0}, Seconds(now)});
+    engine_.on_attempt_ended({{task_named(workflow_, task), attempt}, {outcome}, Seconds{0}, Seconds(now)});
     return decide(now);
   }
   /// Of the workflow's first file.
@@ -47,7 +47,7 @@ class EngineRun {
   std::string lose(const std::string& name, double now) {
     const NodeId node = platform_.find(name).value_or(NodeId{});
     for (const Attempt attempt : engine_.running_on(node))
-      engine_.on_attempt_ended({attempt, Outcome::lost_node});
+      engine_.on_attempt_ended({attempt, {Outcome::lost_node}});
     engine_.on_node_lost(node);
     return decide(now);
   }

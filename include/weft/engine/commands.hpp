@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "weft/base/units.hpp"
+#include "weft/model/attempt_result.hpp"
 #include "weft/model/ids.hpp"
 #include "weft/model/states.hpp"
 
@@ -22,17 +23,13 @@ struct Attempt {
 
 struct AttemptEnd {
   Attempt attempt;
-  Outcome outcome = Outcome::success;
+  /// If it has no output sizes, the workflow's count. Its times are not used.
+  const AttemptResult& result;
+  /// These count from the plan, as all the engine's times do.
   Seconds start{0};
   Seconds end{0};
   /// The share of its time that it would spend computing on a node of speed 1.
   std::optional<double> busy;
-  /// These are in the order of the task's outputs. If there are none, the workflow's sizes count.
-  std::span<const Bytes> output_sizes;
-  /// The time that it lost to transfers on its node's processors, and to waiting for a set-up.
-  Seconds hindered{0};
-  Bytes peak_memory;
-  std::optional<int> exit_code;
 };
 
 enum class Arrived : std::uint8_t {

@@ -14,13 +14,13 @@ std::optional<Seconds> RetryTracker::on_failure(const AttemptEnd& end, NodeId no
   OfTask& past = tasks_[task];
   const std::size_t earlier = past.failed_on.size() + past.retries_spent;
   if (std::cmp_greater_equal(earlier, step.retries)) return std::nullopt;
-  if (end.exit_code && end.exit_code == step.rules().final_status) return std::nullopt;
+  if (end.result.exit_code && end.result.exit_code == step.rules().final_status) return std::nullopt;
   past.failed_on.push_back(node);
-  if (end.outcome == Outcome::out_of_memory && step.escalation.memory > 1) {
-    const auto had = static_cast<double>(std::max(memory(task), end.peak_memory).count);
+  if (end.result.outcome == Outcome::out_of_memory && step.escalation.memory > 1) {
+    const auto had = static_cast<double>(std::max(memory(task), end.result.peak_memory).count);
     past.memory = {std::llround(std::min(had * step.escalation.memory, limits::kLargestSize))};
   }
-  if (const auto had = timeout(task); had && end.outcome == Outcome::timeout)
+  if (const auto had = timeout(task); had && end.result.outcome == Outcome::timeout)
     past.timeout = sooner(*had * step.escalation.timeout, Seconds(limits::kLongestSeconds));
   return step.retry_delay * std::exp2(std::min(earlier, kMostDoublings));
 }

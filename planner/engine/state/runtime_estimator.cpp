@@ -94,7 +94,7 @@ bool RuntimeEstimator::learn(const AttemptEnd& success, NodeId node) {
   constexpr double kGrade = 0.1;
   constexpr double kMostNodeLog = 4;
   const TaskId task = success.attempt.task;
-  const Seconds took = success.end - success.start - success.hindered;
+  const Seconds took = success.end - success.start - success.result.hindered;
   OfBasis& basis = bases_.at(static_cast<std::size_t>(estimate_of(task).basis()));
   OfStep& step = steps_[costs_->workflow().tasks[task].step];
   OfNode& host = nodes_[node];
@@ -109,7 +109,8 @@ bool RuntimeEstimator::learn(const AttemptEnd& success, NodeId node) {
   const double miss = std::log(later(took - costs_->launch_cost(), kShortest) / expected);
   const double felt = took > 10 * kJitter ? step.busy : 0;
   // What it lost to transfers is only roughly known.
-  const double noise = basis.noise + squared((kJitter + (2 * success.hindered)) / later(took, expected));
+  const double noise =
+      basis.noise + squared((kJitter + (2 * success.result.hindered)) / later(took, expected));
   const auto miss_variance = [&] {
     return noise + basis.variance + step.variance + (squared(felt) * host.variance);
   };
