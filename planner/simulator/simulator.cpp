@@ -87,7 +87,7 @@ class World {
 
     auto operator<=>(const Event&) const = default;
   };
-  struct AttemptResult {
+  struct Draw {
     double factor = 1;
     bool fails = false;
   };
@@ -143,7 +143,7 @@ class World {
       std::visit([this](const auto& any) { this->obey_one(any); }, command);
   }
 
-  AttemptResult draw_result(Attempt attempt) const {
+  Draw draw_for(Attempt attempt) const {
     const Conditions& conditions = options_->conditions;
     const double noise =
         conditions.noise.value_or(costs_->workflow().step_of(attempt.task).estimate.own_spread());
@@ -164,7 +164,7 @@ class World {
     const TaskId task = start.attempt.task;
     const Host& host = hosts_[start.node];
     const double factor =
-        draw_result(start.attempt).factor * stretch_of(task, start.node, host.own_share * host.tasks_share);
+        draw_for(start.attempt).factor * stretch_of(task, start.node, host.own_share * host.tasks_share);
     Seconds expected = costs_->run_time(task, start.node);
     for (const NodeId partner : start.partners) expected = later(expected, costs_->run_time(task, partner));
     if (!start.partners.empty()) result_.schedule.partners[task] = start.partners;
@@ -289,7 +289,7 @@ class World {
     const Attempt attempt{task, result_.tasks[task].attempts};
     // A slowdown leaves the event for the old end behind.
     if (time != slot.end || !engine_.is_running(attempt, slot.node)) return;
-    AttemptResult result{draw_result(attempt).fails ? Outcome::exit_status : Outcome::success};
+    AttemptResult result{draw_for(attempt).fails ? Outcome::exit_status : Outcome::success};
     if (const auto detour = detours_.extract(task)) {
       if (result.outcome == Outcome::success) result.outcome = detour.mapped().first;
       result.hindered = detour.mapped().second;

@@ -1,5 +1,7 @@
 #include "tests/chaos/epoch.hpp"
 
+#include <fmt/core.h>
+
 #include "runtime/coordinator/plan_encoding.hpp"
 #include "weft/search/planner.hpp"
 
