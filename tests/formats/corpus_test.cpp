@@ -32,7 +32,7 @@ double classic_heft(const Workflow& workflow, const Platform& platform) {
   return make_plan(Costs(workflow, platform, CostModel::classic), {"heft"}).makespan.count();
 }
 
-TEST_F(Corpus, EveryWorkflowHasItsCountsAndPlansTheSameOnceConverted) {
+TEST_F(Corpus, EveryWorkflowSurvivesConversion) {
   const Platform platform = read_platform(folder_ / "plan-quality/slow-links.yaml");
   int files = 0;
   for (const auto& row : rows_of("counts.tsv")) {
@@ -54,7 +54,7 @@ TEST_F(Corpus, EveryWorkflowHasItsCountsAndPlansTheSameOnceConverted) {
   EXPECT_GT(files, 50);
 }
 
-TEST_F(Corpus, HeftAndTheLowerBoundMatchTheReference) {
+TEST_F(Corpus, PlanLengthsMatchTheReference) {
   const auto rows = rows_of("plan-quality/reference.tsv");
   EXPECT_EQ(rows.size(), 60);
   for (const auto& row : rows) {
@@ -66,7 +66,7 @@ TEST_F(Corpus, HeftAndTheLowerBoundMatchTheReference) {
   }
 }
 
-TEST_F(Corpus, EveryPlatformIsReadAndPlansTheSameOnceConverted) {
+TEST_F(Corpus, EveryPlatformSurvivesConversion) {
   const Workflow workflow = read_workflow(folder_ / "dax/Montage_50.xml");
   for (const auto& entry : std::filesystem::directory_iterator(folder_ / "platforms")) {
     const Platform platform = read_platform(entry.path());

@@ -30,7 +30,7 @@ std::string as_windows_saves(std::string_view ascii, bool utf16) {
   return saved;
 }
 
-TEST(OtherFormats, EachGivesTheSameDiamondHoweverItIsSavedAndOnceConverted) {
+TEST(OtherFormats, EachGivesTheSameDiamondHoweverItIsSaved) {
   const std::string diamond =
       "split 4; left 10.5 <split:1000; right 12 <split:2000; merge 1 <left:30 <right:40; ";
   for (const char* name : {"diamond.yaml", "diamond.xml", "diamond.dag", "diamond.dot", "diamond-1.2.json",
@@ -52,7 +52,7 @@ TEST(OtherFormats, WfFormatsNeedsAreReadInEitherUnit) {
   }
 }
 
-TEST(OtherFormats, AFileOfManyWritersMakesNoEdgeAndOneThatATaskRewritesMakesNoCycle) {
+TEST(OtherFormats, OnlyAFileWithOneOtherWriterMakesAnEdge) {
   EXPECT_EQ(outline_of(workflow_from("FILE f 5\nFILE g 9\nTASK a x 1\nTASK b x 1\nTASK c x 1\nEDGE b c\n"
                                      "OUTPUTS a f g\nOUTPUTS b f\nINPUTS c f\nINPUTS a g")),
             "a 1; b 1; c 1 <b:5; ");

@@ -62,7 +62,7 @@ TEST(Units, WhatIsPrintedCanBeTypedBack) {
   }
 }
 
-TEST(Hostlist, ExpandsAndCompressesKeepingZeros) {
+TEST(Hostlist, ARoundTripKeepsLeadingZeros) {
   const std::vector<std::string> names = expand_hostlist("old[08-10,12],gpu1", 10);
   EXPECT_THAT(names, ElementsAre("old08", "old09", "old10", "old12", "gpu1"));
   EXPECT_EQ(compress_hostlist(names), "old[08-10],old12,gpu1");

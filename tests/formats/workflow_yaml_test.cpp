@@ -37,7 +37,7 @@ tasks:
   EXPECT_THAT(step.env, ElementsAre(Pair("A", "1"), Pair("B", "3")));
 }
 
-TEST(WorkflowYaml, ASweepIsTheProductOfItsListsAndRanges) {
+TEST(WorkflowYaml, ASweepIsTheProductOfItsVariables) {
   const Workflow workflow = workflow_from("tasks: {t: {run: x, foreach: {v: [1.0, no], i: 09..10}}}");
   EXPECT_THAT(names_in(workflow), ElementsAre("t.1.0.09", "t.1.0.10", "t.no.09", "t.no.10"));
   EXPECT_THAT(workflow.tasks[TaskId{2}].variables, ElementsAre(Pair("v", "no"), Pair("i", "09")));
@@ -83,7 +83,7 @@ tasks:
   EXPECT_THAT(parents_in(workflow, "r.*"), ElementsAre("w.*"));
 }
 
-TEST(WorkflowYaml, AnEdgeCarriesEachFileOnceAndKnowsWhichAreLocal) {
+TEST(WorkflowYaml, AnEdgeCountsEachFileOnce) {
   const Workflow workflow = workflow_from(R"(
 tasks:
   w: {run: x, outputs: {$WEFT_LOCAL/a: 4MB, b: 1MB, unread: 9MB}}
@@ -108,7 +108,7 @@ TEST(WorkflowYaml, FilesAsEditorsSaveThemReadTheSame) {
   }
 }
 
-TEST(WorkflowYaml, AnchorsAndMergesWork) {
+TEST(WorkflowYaml, AMergeCopiesTheKeysOfAnAnchor) {
   const Workflow workflow = workflow_from("tasks:\n  a: &big {run: x, cores: 8}\n  b: {<<: *big, run: y}");
   EXPECT_EQ(workflow.step_of(TaskId{1}).needs.cores, 8);
   EXPECT_EQ(workflow.step_of(TaskId{1}).command, Command("y"));
