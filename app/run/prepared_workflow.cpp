@@ -56,7 +56,7 @@ Resumption PreparedWorkflow::resume(std::shared_ptr<Workflow> workflow, const Lo
       const auto local = LocalPath::parse(output.path);
       return is_of_run && local && os::exists_after_refresh(saved / local->relative());
     };
-    for (const TaskStatus& task : run->status().tasks) {
+    for (const TaskStatus& task : run->status().tasks.with_placeholders()) {
       if (task.has_failed_for_good && run->status().was_handed_on && round_ == run->status().round())
         assumptions.failed_for_good.insert(task.name);
     }

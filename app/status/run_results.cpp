@@ -92,7 +92,7 @@ client::Tally tally_of(const RunStatus& status) {
                       status.reason,
                       status.elapsed,
                       status.forecast ? status.forecast : status.predicted_makespan};
-  for (const TaskStatus& task : status.tasks) {
+  for (const TaskStatus& task : status.tasks.with_placeholders()) {
     if (task.state == TaskState::failed && !task.attempts.empty() && tally.failures.size() < kMostFailures)
       tally.failures.push_back({task.name, task.attempts.back().cause, task.attempts.back().output_tail,
                                 task.attempts.back().outcome == Outcome::timeout});

@@ -47,11 +47,12 @@ std::string outcome_sentence(const RunStatus& status, Seconds difference) {
   if (!status.makespan)
     return fmt::format("So far it is {} {} its plan.", time, is_late ? "behind" : "ahead of");
   if (status.state != RunState::succeeded) {
-    const auto failed = std::ranges::find(status.tasks, TaskState::failed, &TaskStatus::state);
+    const PerTask<TaskStatus>& tasks = status.tasks.with_placeholders();
+    const auto failed = std::ranges::find(tasks, TaskState::failed, &TaskStatus::state);
     return fmt::format("It {}{} after {} of the predicted {}{}.",
                        status.state == RunState::failed ? "" : "was ", to_text(status.state),
                        to_text(*status.makespan), to_text(*status.makespan - difference),
-                       failed == status.tasks.end() ? "" : ", as " + printable(failed->name) + " failed");
+                       failed == tasks.end() ? "" : ", as " + printable(failed->name) + " failed");
   }
   const bool is_in_range = status.predicted_range && *status.makespan >= status.predicted_range->low &&
                            *status.makespan <= status.predicted_range->high;

@@ -36,7 +36,7 @@ std::string blocked_by(const RunStatus& status, TaskId failed) {
   constexpr std::size_t kMostNamed = 5;
   std::vector<std::string> names;
   std::size_t count = 0;
-  for (const TaskStatus& task : status.tasks) {
+  for (const TaskStatus& task : status.tasks.with_placeholders()) {
     if (task.blocked_by == failed && ++count <= kMostNamed) names.push_back(task.name);
   }
   if (count == 0) return {};
@@ -44,10 +44,11 @@ std::string blocked_by(const RunStatus& status, TaskId failed) {
                      count > kMostNamed ? fmt::format(" and {} more", count - kMostNamed) : "");
 }
 
+/// A placeholder that failed is listed too, because it may be the only reason why the run failed.
 std::string failures(const RunStatus& status) {
   std::string text;
   std::size_t count = 0;
-  for (const TaskId id : status.tasks.ids()) {
+  for (const TaskId id : status.tasks.with_placeholders().ids()) {
     const TaskStatus& task = status.tasks[id];
     if (task.state != TaskState::failed || task.attempts.empty() || ++count > kMostFailuresShown) continue;
     const AttemptStatus& last = task.attempts.back();
