@@ -36,7 +36,7 @@ std::string blocked_by(const RunStatus& status, TaskId failed) {
   constexpr std::size_t kMostNamed = 5;
   std::vector<std::string> names;
   std::size_t count = 0;
-  for (const TaskStatus& task : status.tasks.with_placeholders()) {
+  for (const TaskStatus& task : status.tasks) {
     if (task.blocked_by == failed && ++count <= kMostNamed) names.push_back(task.name);
   }
   if (count == 0) return {};
