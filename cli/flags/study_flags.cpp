@@ -45,7 +45,7 @@ client::Job StudyFlags::job() const {
   job.kind = client::Kind::experiment;
   job.nodes = counts_in("--nodes", nodes_, static_cast<int>(limits::kNodes));
   job.cores = counts_in("--cores", cores_, limits::kCores);
-  if (repeat_) job.repeat = *repeat_;
+  if (repeat_) job.repeat = repeat_;
   job.inputs.assign(inputs_.begin(), inputs_.end());
   job.sources.assign(sources_.begin(), sources_.end());
   job.results = folder_;

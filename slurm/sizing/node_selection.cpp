@@ -86,13 +86,13 @@ Platform without_needless_nodes(const SizingProblem& problem, const Platform& no
 
 AllocationOption best_option(const SizingProblem& problem, Platform nodes, bool whole,
                              std::size_t most_nodes) {
+  const Request& request = problem.request();
   require_needs_met(problem.workflow(), nodes);
   if (!whole) {
     // Slurm gives each node the same, so each must have what any task needs.
     Resources need{.cores = 0};
     for (const Step* step : problem.demands()) need = most_of(need, step->needs);
-    if (problem.request().cores_per_node)
-      need = {.cores = 0, .gpus = problem.request().names_gpus ? 0 : need.gpus};
+    if (request.cores_per_node) need = {.cores = 0, .gpus = request.names_gpus ? 0 : need.gpus};
     std::vector<NodeId> able = most_capable_first(nodes);
     std::erase_if(able, [&](NodeId node) { return !nodes.nodes[node].capacity.covers(need); });
     if (able.empty())
@@ -105,15 +105,13 @@ AllocationOption best_option(const SizingProblem& problem, Platform nodes, bool 
     throw InputError(fmt::format("only {} can take the job", counted(ranked.size(), "node")));
   std::vector<NodeId> chosen = indispensable(problem, nodes, ranked);
   // The default limit on nodes gives way to what a task needs.
-  const std::size_t most = problem.request().max_nodes || !problem.request().required_nodes.empty()
-                               ? most_nodes
-                               : std::max(most_nodes, chosen.size());
-  chosen.resize(std::min(chosen.size(), std::max(most, problem.request().required_nodes.size())));
+  const std::size_t most =
+      request.max_nodes || !request.required_nodes.empty() ? most_nodes : std::max(most_nodes, chosen.size());
+  chosen.resize(std::min(chosen.size(), std::max(most, request.required_nodes.size())));
   fill_up(chosen, ranked, most);
   nodes = nodes.subset(chosen);
-  if (problem.request().total_cores && problem.request().cores_per_node)
-    limit_total_cores(nodes, *problem.request().total_cores);
-  if (!whole && !problem.request().cores_per_node) {
+  if (request.total_cores && request.cores_per_node) limit_total_cores(nodes, *request.total_cores);
+  if (!whole && !request.cores_per_node) {
     const Resources each = least_capacity_in(nodes);
     for (Node& node : nodes.nodes) node.capacity = each;
   }
@@ -122,7 +120,7 @@ AllocationOption best_option(const SizingProblem& problem, Platform nodes, bool 
       .platform = in_order_of(problem.candidates().platform, without_needless_nodes(problem, nodes))};
   for (Node& node : option.platform.nodes)
     node.speed = std::ranges::find(problem.candidates().platform.nodes, node.name, &Node::name)->speed;
-  if (!whole && !problem.request().names_gpus) {
+  if (!whole && !request.names_gpus) {
     const int gpus = least_capacity_in(option.platform).gpus;
     for (Node& node : option.platform.nodes) node.capacity.gpus = gpus;
   }
