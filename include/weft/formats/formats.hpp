@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "weft/base/input_error.hpp"
 #include "weft/model/platform.hpp"
 #include "weft/model/saved_plan.hpp"
 #include "weft/model/workflow.hpp"
