@@ -19,7 +19,7 @@ void require_at_most(std::size_t count, std::size_t most) {
   if (count > most) throw InputError(fmt::format("the list names more than the limit of {} nodes", most));
 }
 
-/// The inside of one pair of brackets.
+/// Expands the text inside one pair of brackets, such as `01-08,12`.
 std::vector<std::string> expand_numbers(std::string_view ranges, std::size_t most) {
   std::vector<std::string> numbers;
   for (const std::string& range : split(ranges, ',')) {
@@ -63,7 +63,7 @@ std::vector<std::string> take_names(std::string_view& list, std::size_t most) {
   return names;
 }
 
-/// Split at the last number before any domain.
+/// A node's name, split around the last number before any domain.
 struct NumberedName {
   std::string_view stem;
   std::string_view digits;

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-/// Input past these is refused before it is expanded. docs/workflow.md lists them.
+/// Input beyond these limits is refused before it is expanded. docs/workflow.md lists them.
 namespace weft::limits {
 
 inline constexpr std::size_t kTasks = 2'000'000;
@@ -12,29 +12,29 @@ inline constexpr std::size_t kPaths = 20'000'000;
 inline constexpr std::size_t kNodes = 4096;
 inline constexpr std::size_t kFileBytes = std::size_t{512} << 20U;
 inline constexpr std::size_t kNesting = 32;
-/// In a YAML or JSON file, and again in what its aliases expand to.
+/// The most values in a YAML or JSON file. What its aliases expand to has the same limit.
 inline constexpr std::size_t kValues = 50'000'000;
-/// What `{...} -> {...}` may add to the edges that a DOT file of its size could list.
+/// The most edges that `{...} -> {...}` may add to those that a DOT file of its size could list.
 inline constexpr std::size_t kDotGroupEdges = 250'000;
-/// What SPLICE and INCLUDE may add to a DAGMan file.
+/// The most lines that SPLICE and INCLUDE may add to a DAGMan file.
 inline constexpr std::size_t kSplicedLines = 1'000'000;
-/// Of a task in another tool's format.
+/// The longest name of a task in another tool's format.
 inline constexpr std::size_t kNameBytes = 500;
 inline constexpr std::size_t kPathBytes = 4096;
 /// Linux refuses to start a program with a longer argument or variable.
 inline constexpr std::size_t kArgumentBytes = 131'000;
 /// Graphviz takes minutes to lay out more boxes and arrows.
 inline constexpr std::size_t kSvgShapes = 10'000;
-/// On a platform with clouds: dependencies, and tasks times machine types.
+/// On a platform with clouds, these limit the dependencies, and the number of tasks times machine types.
 inline constexpr std::size_t kRentalEdges = 2'000'000;
 inline constexpr std::size_t kRentalQuotes = 10'000'000;
 inline constexpr int kCores = 65'535;
 inline constexpr int kRetries = 1000;
 inline constexpr int kIterations = 1'000'000;
-/// Of sub-workflows within each other.
+/// How deeply sub-workflows may be nested.
 inline constexpr int kDepth = 16;
-/// Of a sub-workflow, a table or a glob's matches that are read during a run.
-inline constexpr std::size_t kReadingBytes = std::size_t{64} << 20U;
+/// The most bytes of a sub-workflow, a table or a glob's matches that are read during a run.
+inline constexpr std::size_t kExpansionInputBytes = std::size_t{64} << 20U;
 inline constexpr double kLongestSeconds = 3650.0 * 86'400;
 inline constexpr double kLargestSize = 1e17;
 

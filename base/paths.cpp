@@ -3,7 +3,7 @@
 namespace weft {
 
 std::string normal_path(const std::filesystem::path& folder, const std::string& path) {
-  // Nearly every path is already plain, and std::filesystem is slow by the million.
+  // Nearly every path is already normal, and std::filesystem is too slow for millions of them.
   const bool is_plain = !path.starts_with('/') && !path.ends_with('/') && !path.ends_with('.') &&
                         path.find("./") == std::string::npos && path.find("//") == std::string::npos;
   if (is_plain) return path;

@@ -7,7 +7,8 @@
 
 namespace weft {
 
-/// SplitMix64. The standard distributions differ between libraries, and a seed must give one plan everywhere.
+/// The SplitMix64 generator. The standard distributions differ between libraries, but a seed must give the
+/// same plan everywhere.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : state_(seed) {}
@@ -18,13 +19,13 @@ class Random {
     mixed = (mixed ^ (mixed >> 27U)) * 0x94D049BB133111EBU;
     return mixed ^ (mixed >> 31U);
   }
-  /// From 0 up to a count that fits 32 bits.
+  /// Gives a number in [0, count). The count must fit in 32 bits.
   std::uint32_t below(std::size_t count) {
     return static_cast<std::uint32_t>(((bits() >> 32U) * count) >> 32U);
   }
-  /// From 0 up to 1.
+  /// Gives a number in [0, 1).
   double fraction() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }
-  /// Of mean 0 and deviation 1.
+  /// Draws from the standard normal distribution.
   double normal() {
     const double radius = std::sqrt(-2 * std::log(1 - fraction()));
     return radius * std::cos(2 * std::numbers::pi * fraction());

@@ -5,10 +5,10 @@
 
 namespace weft {
 
-/// A workflow's name, cut down to what is safe in a file name or a job name.
+/// Shortens a workflow's name and replaces odd characters, so that it is safe as a file name or a job name.
 std::string safe_name(std::string_view workflow_name);
 
-/// The same, followed by the local date and time.
+/// Gives `safe_name` followed by the local date and time.
 std::string dated_name(std::string_view workflow_name);
 
 }  // namespace weft

@@ -9,7 +9,8 @@
 namespace weft {
 namespace {
 
-/// Edits that iteration one word into the other. Case is free, and a swap of neighbours is one edit.
+/// Counts the edits that turn one word into the other. Case is ignored, and swapping two neighbours is one
+/// edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   const auto same = [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); };
   std::vector<std::size_t> two_back(b.size() + 1);
@@ -39,7 +40,7 @@ std::string suggestion(std::string_view typed, const std::vector<std::string_vie
   std::string_view nearest;
   for (const std::string_view candidate : candidates) {
     const auto [shorter, longer] = std::minmax({typed.size(), candidate.size()});
-    // As "retry" does "retries".
+    // Dropping a final y lets "retry" abbreviate "retries".
     const std::string_view stem =
         typed.size() > 4 && typed.ends_with('y') ? typed.substr(0, typed.size() - 1) : typed;
     const bool abbreviates = shorter >= 3 && (candidate.starts_with(stem) || typed.starts_with(candidate));

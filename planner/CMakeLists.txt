@@ -1,4 +1,4 @@
-weft_library(model PUBLIC weft::base)
+weft_library(model FOLDERS model model/workflow PUBLIC weft::base)
 weft_library(status PUBLIC weft::model)
 weft_library(schedulers FOLDERS schedulers schedulers/placement PUBLIC weft::model)
 weft_library(search PUBLIC weft::model PRIVATE weft::schedulers Threads::Threads)

@@ -106,7 +106,7 @@ void AttemptFiles::finish(wire::AttemptReport& report) {
     for (const std::string& output : order_->outputs())
       report.mutable_ended()->add_output_sizes(os::size_on_disk(environment_->resolve(output)));
   } else if (backup_ && completes_iteration(outcome)) {
-    backup_->keep_new_for_now(observed);
+    backup_->keep_iteration(observed);
   } else if (backup_) {
     const bool may_hold_input =
         watch_ && !order_->output_plan().outputs().empty() && watch_->has_lost_a_file();

@@ -13,11 +13,13 @@ void read_sources(const wire::StartTask& order, const TaskEnvironment& environme
     const auto local = LocalPath::parse(path);
     const os::Path folder = local ? environment.local_folder() : environment.resolve("");
     const std::string& relative = local ? local->relative() : path;
-    std::string content = source.is_glob() ? os::list_matches(folder, relative)
-                                           : os::read_file(folder / relative, limits::kReadingBytes + 1);
-    if (content.size() > limits::kReadingBytes)
-      throw std::system_error(std::make_error_code(std::errc::file_too_large),
-                              "'" + path + "' is past the limit of " + to_text(Bytes{limits::kReadingBytes}));
+    std::string content = source.is_glob()
+                              ? os::list_matches(folder, relative)
+                              : os::read_file(folder / relative, limits::kExpansionInputBytes + 1);
+    if (content.size() > limits::kExpansionInputBytes)
+      throw std::system_error(
+          std::make_error_code(std::errc::file_too_large),
+          "'" + path + "' is past the limit of " + to_text(Bytes{limits::kExpansionInputBytes}));
     report.add_expansion_input(std::move(content));
   }
 }

@@ -85,7 +85,7 @@ PreparedWorkflow::PreparedWorkflow(WorkflowFile file, const RunConfig& config, c
       past_runs_(file_, config.uses_history),
       project_(file_.folder(), observer, config.replay_scale.has_value()),
       start_(resume(prepare(config, run, purpose), run, resumes_)),
-      dynamic_workflow_(start_.workflow(), start_.decisions().rerun_decisions,
+      dynamic_workflow_(start_.workflow(), start_.decisions().by_task,
                         {.admit = [this](Workflow& part) { admit(part); },
                          .estimate =
                              [this, measures = config.uses_history](Workflow& whole, FileId first) {

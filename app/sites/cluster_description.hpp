@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/observer.hpp"
-#include "weft/model/cluster_info.hpp"
+#include "weft/status/cluster_info.hpp"
 #include "weft/tasks/recipe_file.hpp"
 
 // These functions tell a client about the cluster that this machine is part of.

@@ -64,7 +64,7 @@ void SlurmSite::probe(Fleet& fleet, bool afresh) {
   measure_speeds(fleet, platform_);
   const PerNode<std::optional<Connection>> interfaces = measure_interfaces(fleet, platform_);
   ProbeCache cache(allocation_.cluster);
-  if (!afresh) cache.discount_passing_slowness(platform_);
+  if (!afresh) cache.ignore_transient_slowness(platform_);
   PerNode<Connection> connections;
   for (const NodeId node : fleet.nodes()) {
     if (fleet.is_up(node))

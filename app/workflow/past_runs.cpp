@@ -14,7 +14,8 @@ std::string content_now(const Source& source, const os::Path& folder) {
   if (source.kind == Source::Kind::glob) return os::list_matches(folder, source.path);
   std::error_code missing;
   const os::Path path = folder / source.path;
-  return std::filesystem::file_size(path, missing) <= limits::kReadingBytes && access(path.c_str(), R_OK) == 0
+  return std::filesystem::file_size(path, missing) <= limits::kExpansionInputBytes &&
+                 access(path.c_str(), R_OK) == 0
              ? os::read_file(path)
              : "";
 }

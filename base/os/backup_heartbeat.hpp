@@ -6,8 +6,8 @@
 
 namespace weft::os {
 
-/// Does a chore for a thread that is busy elsewhere, such as in a long search or on a stalled disk. It gives
-/// up on one that does not come back.
+/// Sends heartbeats for a thread that is busy, such as in a long search or on a stalled disk. It stops after
+/// `most_in_a_row` of them, so that a thread which hangs for good is noticed.
 class BackupHeartbeat {
  public:
   BackupHeartbeat(std::chrono::duration<double> interval, int most_in_a_row, std::function<void()> action)
@@ -16,7 +16,8 @@ class BackupHeartbeat {
           if (lock && ++in_a_row_ <= most_in_a_row) work();
         }) {}
 
-  /// To be held while touching anything that the chore does.
+  /// The main thread must hold this lock while it touches anything that `action` uses. Taking it resets the
+  /// count.
   [[nodiscard]] std::unique_lock<std::mutex> take_over() {
     std::unique_lock lock(mutex_);
     in_a_row_ = 0;

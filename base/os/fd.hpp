@@ -25,7 +25,7 @@ class Fd {
   int get() const { return descriptor_; }
   bool is_open() const { return descriptor_ >= 0; }
   void close();
-  /// The caller must close it.
+  /// Gives up ownership, so the caller must close the descriptor.
   int release() { return std::exchange(descriptor_, -1); }
 
  private:

@@ -28,7 +28,7 @@ Fd memory_file(std::string_view content) {
 }
 
 std::string read_up_to(int descriptor, std::size_t most, std::string_view name) {
-  // A short limit is read at once, and no limit in pieces.
+  // A small limit is read in one call, and a large one in chunks.
   const std::size_t chunk = most <= (1U << 20U) ? most : 65536;
   std::string bytes;
   while (bytes.size() < most) {
@@ -59,12 +59,8 @@ void write_all(int descriptor, std::string_view bytes, std::string_view name) {
   }
 }
 
-void sync(const Fd& file, std::string_view name) {
-  if (fdatasync(file.get()) != 0) throw_errno(fmt::format("cannot write {}", name));
-}
-
 void sync_and_close(Fd file, std::string_view name) {
-  sync(file, name);
+  if (fdatasync(file.get()) != 0) throw_errno(fmt::format("cannot write {}", name));
   // NFS may report a failed write only now.
   if (close(file.release()) != 0) throw_errno(fmt::format("cannot write {}", name));
 }
@@ -100,7 +96,7 @@ bool exists_after_refresh(const Path& path) {
 
 void open_standard_streams() {
   for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
-    // It gets the lowest number that is free.
+    // open gives the lowest free number, which is this stream's.
     if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) throw_errno("cannot open /dev/null");
   }
 }

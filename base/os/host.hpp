@@ -7,16 +7,17 @@
 
 namespace weft::os {
 
-/// Without the domain.
+/// Gives this host's name without the domain.
 std::string host_name();
-/// The IPv4 address of each interface that is up, loopback last. $WEFT_INTERFACE may name one to keep to.
+/// Gives the IPv4 address of each interface that is up, with loopback last. If $WEFT_INTERFACE is set, only
+/// that interface and loopback count.
 std::vector<std::string> host_addresses();
-/// Names the running kernel: processes that share it see each other's locks.
+/// Identifies the running kernel. Processes with the same id can see each other's file locks.
 std::string boot_id();
 std::filesystem::path this_program();
 
 std::optional<std::string> variable(const std::string& name);
-/// As `NAME=value`.
+/// Gives each variable as `NAME=value`.
 std::vector<std::string> environment();
 
 }  // namespace weft::os

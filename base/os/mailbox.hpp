@@ -14,27 +14,27 @@ namespace weft::os {
 template <class T>
 class Mailbox {
  public:
-  Mailbox() : bell_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
-    if (!bell_.is_open()) throw_errno("cannot make an event descriptor");
+  Mailbox() : event_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+    if (!event_.is_open()) throw_errno("cannot make an event descriptor");
   }
 
-  /// Readable while it holds any.
-  int descriptor() const { return bell_.get(); }
+  /// The descriptor is readable while the mailbox holds any items.
+  int descriptor() const { return event_.get(); }
 
   void post(T item) {
     const std::scoped_lock lock(mutex_);
-    if (items_.empty()) eventfd_write(bell_.get(), 1);
+    if (items_.empty()) eventfd_write(event_.get(), 1);
     items_.push_back(std::move(item));
   }
 
   std::vector<T> take_all() {
     const std::scoped_lock lock(mutex_);
-    if (eventfd_t rings = 0; !items_.empty()) eventfd_read(bell_.get(), &rings);
+    if (eventfd_t count = 0; !items_.empty()) eventfd_read(event_.get(), &count);
     return std::exchange(items_, {});
   }
 
  private:
-  Fd bell_;
+  Fd event_;
   std::mutex mutex_;
   std::vector<T> items_;
 };

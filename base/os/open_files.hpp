@@ -7,6 +7,7 @@
 
 namespace weft::os {
 
+/// A file that a process has open.
 struct OpenFile {
   int descriptor = 0;
   /// A real path, or a name such as `pipe:[123]`.
@@ -14,7 +15,7 @@ struct OpenFile {
   bool is_written = false;
 };
 
-/// Empty if the process has ended or is another user's.
+/// Gives an empty list if the process has ended or belongs to another user.
 std::vector<OpenFile> open_files_of(pid_t process);
 
 }  // namespace weft::os

@@ -6,16 +6,16 @@
 
 namespace weft::os {
 
-PeriodicThread::PeriodicThread(std::chrono::duration<double> interval, std::function<void()> on_beat) {
+PeriodicThread::PeriodicThread(std::chrono::duration<double> interval, std::function<void()> action) {
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  thread_ = std::jthread([interval, beat = std::move(on_beat)](const std::stop_token& stop) {
+  thread_ = std::jthread([interval, tick = std::move(action)](const std::stop_token& stop) {
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any interruptible;
-    while (!interruptible.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); })) beat();
+    while (!interruptible.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); })) tick();
   });
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }

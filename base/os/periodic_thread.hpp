@@ -6,10 +6,10 @@
 
 namespace weft::os {
 
-/// Calls a function at intervals, on a thread that takes no signal, until it is destroyed.
+/// Calls a function at intervals until it is destroyed. Its thread blocks all signals.
 class PeriodicThread {
  public:
-  PeriodicThread(std::chrono::duration<double> interval, std::function<void()> on_beat);
+  PeriodicThread(std::chrono::duration<double> interval, std::function<void()> action);
 
  private:
   std::jthread thread_;

@@ -34,7 +34,7 @@ std::string search_path_of(const SpawnOptions& options) {
   return std::string(kUsualPath);
 }
 
-/// As it was before `allow_all_descriptors`.
+/// Gives the limit as it was before `allow_all_descriptors`.
 const rlimit& usual_descriptor_limit() {
   static const rlimit kUsual = [] {
     rlimit limit{};
@@ -96,8 +96,8 @@ pid_t spawn(const Arguments& arguments, const SpawnOptions& options) {
   const std::vector<char*> variables =
       options.environment == nullptr ? std::vector<char*>() : null_terminated(*options.environment);
   pid_t pid = 0;
-  // posix_spawn cannot set a limit, but the child inherits ours. Where many descriptors are open, lowering
-  // that for a moment would fail other threads.
+  // posix_spawn cannot set a limit, so ours is lowered for a moment and the child inherits it. If many
+  // descriptors are open, that would make other threads fail, so it is skipped.
   const bool has_room =
       std::cmp_less(std::max(options.input, options.output), usual_descriptor_limit().rlim_cur / 2);
   rlimit own_limit{};

@@ -17,17 +17,17 @@
 namespace weft::os {
 namespace {
 
-/// A process stuck on a dead file system ignores even SIGKILL, and must not hold us for ever.
-constexpr std::chrono::seconds kTimeoutWithKilled{5};
+/// A process that is stuck on a dead file system ignores even SIGKILL, so the wait needs a limit.
+constexpr std::chrono::seconds kKillTimeout{5};
 
-struct Kin {
+struct ProcessIds {
   pid_t pid = 0;
   pid_t parent = 0;
   pid_t session = 0;
 };
 
-/// Empty if the process has ended, even if it has not been reaped.
-std::optional<Kin> kin_of(const Path& process_folder) {
+/// Gives nothing if the process has ended, even if it has not been reaped.
+std::optional<ProcessIds> read_process_ids(const Path& process_folder) {
   std::ifstream file(process_folder / "stat");
   std::string stat;
   std::getline(file, stat, '\0');
@@ -35,27 +35,27 @@ std::optional<Kin> kin_of(const Path& process_folder) {
   std::istringstream fields(stat.substr(stat.rfind(')') + 1));
   char state = 0;
   pid_t group = 0;
-  Kin kin;
-  fields >> state >> kin.parent >> group >> kin.session;
-  return fields && state != 'Z' ? std::optional(kin) : std::nullopt;
+  ProcessIds ids;
+  fields >> state >> ids.parent >> group >> ids.session;
+  return fields && state != 'Z' ? std::optional(ids) : std::nullopt;
 }
 
-/// The processes that `is_root` picks, and their descendants.
+/// Lists the processes for which `is_root` is true, and their descendants.
 template <class IsRoot>
-std::vector<pid_t> family_of(IsRoot is_root) {
+std::vector<pid_t> with_descendants(IsRoot is_root) {
   std::vector<pid_t> found;
   std::multimap<pid_t, pid_t> children;
   for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
     const std::string name = entry.path().filename();
     pid_t pid = 0;
     if (std::from_chars(name.data(), name.data() + name.size(), pid).ec != std::errc()) continue;
-    auto kin = kin_of(entry.path());
-    if (!kin) continue;
-    kin->pid = pid;
-    if (is_root(*kin)) {
+    auto ids = read_process_ids(entry.path());
+    if (!ids) continue;
+    ids->pid = pid;
+    if (is_root(*ids)) {
       found.push_back(pid);
     } else {
-      children.emplace(kin->parent, pid);
+      children.emplace(ids->parent, pid);
     }
   }
   for (std::size_t next = 0; next < found.size(); ++next) {
@@ -76,17 +76,17 @@ void adopt_orphans() {
 }
 
 std::vector<pid_t> processes_of_session(pid_t leader) {
-  return family_of([&](const Kin& kin) { return kin.session == leader; });
+  return with_descendants([&](const ProcessIds& ids) { return ids.session == leader; });
 }
 
 std::vector<pid_t> descendants() {
-  return family_of([self = getpid()](const Kin& kin) { return kin.parent == self; });
+  return with_descendants([self = getpid()](const ProcessIds& ids) { return ids.parent == self; });
 }
 
 std::vector<pid_t> processes_with_variable(const std::string& name, const std::set<std::string>& values) {
   const std::string start = name + '=';
-  return family_of([&](const Kin& kin) {
-    std::ifstream file("/proc/" + std::to_string(kin.pid) + "/environ");
+  return with_descendants([&](const ProcessIds& ids) {
+    std::ifstream file("/proc/" + std::to_string(ids.pid) + "/environ");
     for (std::string entry; std::getline(file, entry, '\0');) {
       if (entry.starts_with(start)) return values.contains(entry.substr(start.size()));
     }
@@ -95,25 +95,25 @@ std::vector<pid_t> processes_with_variable(const std::string& name, const std::s
 }
 
 void kill_processes_with_variable(const std::string& name, const std::set<std::string>& values) {
-  const auto give_up = std::chrono::steady_clock::now() + kTimeoutWithKilled;
+  const auto give_up = std::chrono::steady_clock::now() + kKillTimeout;
   while (std::chrono::steady_clock::now() < give_up) {
-    std::vector<pid_t> doomed = processes_with_variable(name, values);
-    std::erase(doomed, getpid());
-    if (doomed.empty()) return;
-    for (const pid_t pid : doomed) kill(pid, SIGKILL);
+    std::vector<pid_t> targets = processes_with_variable(name, values);
+    std::erase(targets, getpid());
+    if (targets.empty()) return;
+    for (const pid_t pid : targets) kill(pid, SIGKILL);
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
 }
 
 void kill_descendants(const std::set<pid_t>& spared) {
-  const auto is_doomed = [&, self = getpid()](const Kin& kin) {
-    return kin.parent == self && !spared.contains(kin.pid);
+  const auto is_target = [&, self = getpid()](const ProcessIds& ids) {
+    return ids.parent == self && !spared.contains(ids.pid);
   };
-  const auto give_up = std::chrono::steady_clock::now() + kTimeoutWithKilled;
+  const auto give_up = std::chrono::steady_clock::now() + kKillTimeout;
   while (has_children() && std::chrono::steady_clock::now() < give_up) {
-    const std::vector<pid_t> doomed = family_of(is_doomed);
-    if (doomed.empty() && !spared.empty()) return;
-    for (const pid_t pid : doomed) kill(pid, SIGKILL);
+    const std::vector<pid_t> targets = with_descendants(is_target);
+    if (targets.empty() && !spared.empty()) return;
+    for (const pid_t pid : targets) kill(pid, SIGKILL);
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
     while (spared.empty() && reap_child()) {
     }

@@ -32,7 +32,7 @@ ScratchFolder::ScratchFolder(const Path& parent) {
     if (name.starts_with(stem) && name.size() == stem.size() + kRandomLetters.size() && is_abandoned(*entry))
       remove_tree(*entry);
   }
-  // It gets its name only once it is locked.
+  // The folder gets its final name only once it is locked, or another process could take it for abandoned.
   folder_ = open_file(draft.path(), O_RDONLY | O_DIRECTORY);
   flock(folder_.get(), LOCK_EX | LOCK_NB);
   const std::string& name = draft.path().native();

@@ -4,8 +4,8 @@
 
 namespace weft::os {
 
-/// A new folder that only its owner can enter, removed with all it holds. If a crash leaves one behind, the
-/// next that this user makes in the same place on this host removes it.
+/// A new folder that only its owner can enter. The destructor removes it with all its contents. If a crash
+/// leaves one behind, it is removed when this user next makes one in the same place on this host.
 class ScratchFolder {
  public:
   explicit ScratchFolder(const Path& parent);
@@ -17,7 +17,7 @@ class ScratchFolder {
 
  private:
   Path path_;
-  /// Its lock marks the folder as in use.
+  /// A lock on this descriptor marks the folder as in use.
   Fd folder_;
 };
 

@@ -15,10 +15,10 @@ SignalQueue::SignalQueue() {
   for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGQUIT, SIGUSR1, SIGUSR2}) sigaddset(&signals, signal);
   struct sigaction hangup{};
   sigaction(SIGHUP, nullptr, &hangup);
-  if (hangup.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);  // else we run under nohup
+  if (hangup.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);  // nohup ignores it
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  // An ignored SIGCHLD would discard exit statuses, and a closed pipe or a limit on file size must not end a
-  // run without a word.
+  // An ignored SIGCHLD would discard exit statuses. A closed pipe or a file size limit must give an error
+  // instead of killing the run silently.
   if (std::signal(SIGCHLD, SIG_DFL) == SIG_ERR || std::signal(SIGPIPE, SIG_IGN) == SIG_ERR ||
       std::signal(SIGXFSZ, SIG_IGN) == SIG_ERR) {
     throw_errno("cannot set up signals");

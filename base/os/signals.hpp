@@ -7,21 +7,21 @@
 
 namespace weft::os {
 
-/// Turns SIGCHLD and the requests to stop into a readable descriptor, for the rest of the process's life.
-/// Make it before any thread, as a thread that does not block them would still receive them.
+/// Delivers SIGCHLD and the stop signals through a readable descriptor, for the rest of the process's life.
+/// Make it before any thread starts, because an earlier thread would not block the signals.
 class SignalQueue {
  public:
   SignalQueue();
 
   int descriptor() const { return queue_.get(); }
-  /// Empties the queue, and gives the request to stop that was in it, if any.
+  /// Empties the queue, and gives the stop signal that was in it, if any.
   std::optional<int> take_stop_request();
 
  private:
   Fd queue_;
 };
 
-/// "SIGKILL", "signal 11 (Segmentation fault)"
+/// Gives a text such as "SIGKILL" or "signal 11 (Segmentation fault)".
 std::string signal_name(int signal);
 
 }  // namespace weft::os

@@ -6,7 +6,7 @@
 
 namespace weft {
 
-/// One of the XDG folders, with its standard place in the home folder.
+/// Gives the folder that an XDG variable names, or else its standard place in the home folder.
 inline std::filesystem::path xdg_home(const std::string& variable, const std::filesystem::path& standard) {
   const std::filesystem::path chosen = os::variable(variable).value_or("");
   return chosen.is_absolute() ? chosen : os::variable("HOME").value_or("/") / standard;
@@ -14,9 +14,9 @@ inline std::filesystem::path xdg_home(const std::string& variable, const std::fi
 
 inline std::filesystem::path state_home() { return xdg_home("XDG_STATE_HOME", ".local/state"); }
 
-/// Where weft keeps what it learns.
+/// The folder for what weft stores between runs.
 inline std::filesystem::path state_folder() { return state_home() / "weft"; }
-/// Where its user keeps what they tell it.
+/// The folder for the user's settings.
 inline std::filesystem::path config_folder() { return xdg_home("XDG_CONFIG_HOME", ".config") / "weft"; }
 
 }  // namespace weft

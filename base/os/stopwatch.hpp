@@ -5,6 +5,7 @@
 
 namespace weft::os {
 
+/// Measures the time since it was made or restarted.
 class Stopwatch {
  public:
   std::chrono::duration<double> elapsed() const { return std::chrono::steady_clock::now() - start_; }
@@ -20,7 +21,7 @@ inline double seconds_on(clockid_t clock) {
   return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_nsec) / 1e9);
 }
 
-/// The same in every process of a host.
+/// All processes on a host share this clock.
 inline std::chrono::duration<double> steady_now() {
   return std::chrono::steady_clock::now().time_since_epoch();
 }

@@ -24,7 +24,7 @@ std::optional<Supervised> fork_and_supervise(
     if (getppid() != parent) kill(getpid(), SIGTERM);
     return std::nullopt;
   }
-  // So that `pkill weft` leaves it to clean up.
+  // With a name that does not contain "weft", the parent survives `pkill weft` and can clean up.
   prctl(PR_SET_NAME, "warden");
   for (bool was_asked_to_stop = false;;) {
     pollfd queue{signals.descriptor(), POLLIN};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "weft/model/costs.hpp"
-#include "weft/model/simulation.hpp"
+#include "weft/simulator/simulation.hpp"
 
 namespace weft::bench {
 

@@ -8,7 +8,7 @@
 #include "client/recipes/recipe_texts.hpp"
 #include "formats/workflow/variables.hpp"
 #include "weft/base/units.hpp"
-#include "weft/model/constraint.hpp"
+#include "weft/model/workflow/constraint.hpp"
 
 namespace weft::client {
 namespace {

@@ -7,7 +7,7 @@
 #include "base/hostlist.hpp"
 #include "base/suggest.hpp"
 #include "weft/base/input_error.hpp"
-#include "weft/model/constraint.hpp"
+#include "weft/model/workflow/constraint.hpp"
 
 namespace weft::client {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weft/model/cluster_info.hpp"
 #include "weft/recipes/recipe.hpp"
+#include "weft/status/cluster_info.hpp"
 #include "weft/status/scaling.hpp"
 
 namespace weft::client {

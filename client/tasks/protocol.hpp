@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "client/ssh/transfer.hpp"
-#include "weft/model/cluster_info.hpp"
+#include "weft/status/cluster_info.hpp"
 #include "weft/status/scaling.hpp"
 #include "weft/tasks/progress.hpp"
 #include "weft/tasks/recipe_file.hpp"

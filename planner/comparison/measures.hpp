@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "weft/model/comparison.hpp"
+#include "weft/comparison/comparison.hpp"
 #include "weft/model/costs.hpp"
 #include "weft/model/schedule.hpp"
 

@@ -17,9 +17,9 @@ Score score_by_task(const Costs& costs, const Schedule& schedule, std::span<cons
 }
 
 struct NodeUse {
-  /// Until its last task has ended and its last file has left.
+  /// For each node, the time when its last task has ended and its last file has been sent.
   PerNode<std::optional<Seconds>> until;
-  /// While a task waits for room, any node might yet take it, so none is spare.
+  /// The last time that a task waits for room. Until then any node might take it, so none is spare.
   Seconds last_wait{0};
   Seconds makespan{0};
 };

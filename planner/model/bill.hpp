@@ -7,26 +7,26 @@
 
 namespace weft {
 
-/// A node is given back only if the run has this long to go.
+/// A node is given back only if the run has at least this long to go.
 inline constexpr Seconds kWorthGivingBack{30};
 
-/// Where a run's bill stands.
+/// The state of a run's bill so far.
 struct Account {
   BillingMode billing_mode = BillingMode::until_spare;
   Seconds now{0};
-  /// For nodes and attempts that are no longer paid for.
+  /// The cost of the nodes and attempts that are no longer being paid for.
   double spent = 0;
-  /// The nodes that are paid for even if the schedule has no use for them. They have been since time zero.
+  /// The nodes that have been paid for since time zero, and still are even if the schedule does not use them.
   std::vector<NodeId> held;
 };
 
-/// Of a run that has only these tasks left. The schedule's times count from the account's.
+/// Scores a run that has only these tasks left. The schedule's times count from the account's `now`.
 Score score_of(const Costs& costs, const Schedule& schedule, std::span<const TaskId> tasks,
                const Account& account);
-/// Of a whole run.
+/// Scores a whole run.
 Score score_of(const Costs& costs, const Schedule& schedule, const Account& account);
 
-/// Of one attempt that is paid for by itself.
+/// Gives the price of one attempt that is billed on its own.
 inline double price_of_share(const Node& node, const Resources& needs, Seconds length) {
   return node.price_per_hour(needs) * node.billing.hours_for(length);
 }

@@ -10,7 +10,7 @@
 namespace weft {
 namespace {
 
-/// A node's name comes before its features.
+/// A time stated for the node's name wins over one for its features.
 std::optional<Seconds> time_stated_for(const Node& node, const Estimate& estimate) {
   std::optional<Seconds> by_feature;
   for (const auto& [place, time] : estimate.by_place) {
@@ -59,14 +59,14 @@ Costs::Costs(const Workflow& workflow, const Platform& platform, CostModel model
   }
 }
 
-/// A learned step's work is for each second of a task's own.
+/// For a learned step, `work` is a factor that is multiplied by each task's `learned_work`.
 IdVector<StepId, Costs::TaskCost> Costs::cost_steps(const Corrections& corrections) {
   IdVector<StepId, TaskCost> costs(workflow_->steps.size());
   std::map<Resources, NeedId> need_ids;
   std::map<Row, std::uint32_t> shared_rows;
-  const auto cost_of = [&](const Step& step, Corrections::OfStep pace) {
+  const auto cost_of = [&](const Step& step, Corrections::OfStep correction) {
     const Resources needs = needs_of(step);
-    const Row row = row_for(step, needs, pace, corrections.node_slowdowns);
+    const Row row = row_for(step, needs, correction, corrections.node_slowdowns);
     if (!need_ids.contains(needs)) need_ids.emplace(needs, needs_.add(needs));
     if (step.estimate.is_by_place()) return TaskCost{.row = add_row(row, false), .need = need_ids[needs]};
     if (!shared_rows.contains(row)) shared_rows.emplace(row, add_row(row, true));
@@ -78,23 +78,25 @@ IdVector<StepId, Costs::TaskCost> Costs::cost_steps(const Corrections& correctio
   for (const StepId id : costs.ids()) {
     const Step& step = workflow_->steps[id];
     const Estimate& estimate = step.estimate;
-    Corrections::OfStep pace =
+    Corrections::OfStep correction =
         corrections.steps.empty() ? Corrections::OfStep{.busy = estimate.busy()} : corrections.steps[id];
-    pace.factor *= estimate.scenario().iterations * estimate.scenario().stretch;
-    const bool is_plain = estimate.by_place.empty() && !estimate.learned && pace.busy == 1 && step.nodes == 1;
+    correction.factor *= estimate.scenario().iterations * estimate.scenario().stretch;
+    const bool is_plain =
+        estimate.by_place.empty() && !estimate.learned && correction.busy == 1 && step.nodes == 1;
     const bool is_like_previous = previous != nullptr && is_plain && previous->needs == step.needs &&
                                   previous->constraint == step.constraint;
-    if (!is_like_previous) cost = cost_of(step, pace);
+    if (!is_like_previous) cost = cost_of(step, correction);
     if (!estimate.is_by_place())
-      cost.work =
-          pace.factor * (estimate.learned ? Seconds{1} : estimate.at_unit_speed.value_or(kGuessedEstimate));
+      cost.work = correction.factor *
+                  (estimate.learned ? Seconds{1} : estimate.at_unit_speed.value_or(kGuessedEstimate));
     costs[id] = cost;
     previous = is_plain ? &step : nullptr;
   }
   return costs;
 }
 
-/// Memory that a step was seen to use counts where it states none, but never so that no node is left for it.
+/// A step that states no memory needs what it was seen to use, but never more than the largest suitable node
+/// has.
 Resources Costs::needs_of(const Step& step) const {
   // A process's peak includes that of the agent that started it.
   constexpr Bytes kNotable = Bytes::mebibytes(100);
@@ -108,7 +110,7 @@ Resources Costs::needs_of(const Step& step) const {
   return needs;
 }
 
-Costs::Row Costs::row_for(const Step& step, const Resources& needs, Corrections::OfStep pace,
+Costs::Row Costs::row_for(const Step& step, const Resources& needs, Corrections::OfStep correction,
                           const PerNode<double>& slowdowns) {
   const Estimate& estimate = step.estimate;
   Row row{estimate.is_by_place() ? stated_times(step) : std::vector(kinds_.size(), Seconds{0}),
@@ -127,16 +129,17 @@ Costs::Row Costs::row_for(const Step& step, const Resources& needs, Corrections:
     const NodeId example = kinds_.examples()[kind];
     const Node& node = platform_->nodes[example];
     const double slowdown = slowdowns.empty() || !is_in_use(example) ? 1 : slowdowns[example];
-    const double stretch = Corrections::stretch(estimate, pace.busy, node.speed, slowdown);
+    const double stretch = Corrections::stretch(estimate, correction.busy, node.speed, slowdown);
     const bool fits = holds(example) && (is_in_use(example) || !has_choice);
-    row.fixed[kind] = (row.fixed[kind] * pace.factor * stretch) + (fits ? launch_cost() : kNever);
+    row.fixed[kind] = (row.fixed[kind] * correction.factor * stretch) + (fits ? launch_cost() : kNever);
     row.speeds[kind] = (estimate.learned ? 1 / estimate.learned->slowness_on(node) : node.speed) / stretch;
   }
   if (std::ranges::min(row.fixed) == kNever) require_needs_met(*workflow_, *platform_);
   return row;
 }
 
-/// By kind. For the nodes that the estimate does not name, what it says of the others stands in.
+/// Gives the time on each kind of node. A kind that the estimate does not name gets the others' mean, scaled
+/// by speed.
 std::vector<Seconds> Costs::stated_times(const Step& step) {
   std::vector<Seconds> times(kinds_.size(), kNever);
   Seconds total_work{0};

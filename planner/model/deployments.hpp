@@ -6,16 +6,18 @@
 
 namespace weft {
 
-/// Which nodes have which set-ups, and from when, in a plan or a simulated run.
+/// Tracks which set-ups have run on which nodes, and when they finish, in a plan or a simulated run.
 class Deployments {
  public:
   explicit Deployments(const Costs& costs);
 
-  /// Zero if the task needs none, or another has begun it there.
+  /// Gives the time that the task's set-up takes, or zero if it has none or that has already started on the
+  /// node.
   Seconds cost(TaskId task, NodeId node) const;
-  /// Zero if it needs none, or none has begun it there.
+  /// Gives the time when the task's set-up finishes on the node, or zero if it has none or that has not
+  /// started.
   Seconds ready_at(TaskId task, NodeId node) const;
-  /// Unless another has begun it.
+  /// Starts the task's set-up on the node, unless it has already started there.
   void deploy(TaskId task, NodeId node, Seconds start);
 
  private:
@@ -24,7 +26,7 @@ class Deployments {
   }
 
   const Costs* costs_;
-  /// Of each step's set-up. Empty if no step has one.
+  /// Steps with the same set-up have the same number. It is empty if no step has a set-up.
   IdVector<StepId, std::size_t> numbers_;
   std::map<std::pair<std::size_t, NodeId>, Seconds> ready_;
 };

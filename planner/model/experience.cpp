@@ -5,15 +5,16 @@
 namespace weft {
 namespace {
 
-/// Even a task that only computes loses some time to its agent and the kernel.
-constexpr double kAsGoodAsAll = 0.8;
+/// A task that computed for this share of its time counts as fully busy, because its agent and the kernel
+/// take some.
+constexpr double kFullyBusyShare = 0.8;
 
 bool is_within_probe_error(double one, double other) { return std::abs(std::log(one / other)) <= 0.12; }
 
 }  // namespace
 
 SplitTime SplitTime::of(Seconds wall, Seconds cpu, double speed, double cpu_share) {
-  const Seconds computing = cpu / cpu_share > wall * kAsGoodAsAll ? wall : cpu / cpu_share;
+  const Seconds computing = cpu / cpu_share > wall * kFullyBusyShare ? wall : cpu / cpu_share;
   return {computing * speed, wall - computing};
 }
 
@@ -24,7 +25,7 @@ double SplitTime::busy() const {
 
 Seconds time_lost_to_transfers(Seconds wall, Seconds cpu, Seconds transfer_cpu, const Node& node) {
   constexpr Seconds kNegligible{0.01};
-  // Beside a transfer's two threads, a task that wanted the processor would have had more than this.
+  // A task that wanted the processor would have got more than this share beside a transfer's two threads.
   constexpr double kLeastShare = 0.25;
   const Seconds own = cpu / node.cpu_share;
   const Seconds taken = transfer_cpu / (node.cpu_share * node.capacity.cores);
@@ -46,7 +47,7 @@ bool Hardware::may_be(const Hardware& other) const {
 
 double Experience::slowness_on(const Node& node) const {
   const Hardware here = Hardware::of(node);
-  // Whole tasks have seen more of a wandering clock than the probe has.
+  // Whole tasks measure a varying clock rate better than a short probe does.
   for (const auto matches : {&Hardware::is_like, &Hardware::may_be}) {
     for (const OnHardware& known : measured) {
       if ((known.hardware.*matches)(here)) return known.slowness;

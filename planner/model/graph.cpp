@@ -54,7 +54,7 @@ const Edge* Graph::find_edge(TaskId parent, TaskId child) const {
   return found != edges.end() && found->parent == parent ? &*found : nullptr;
 }
 
-/// Where each vertex's edges begin when they are grouped by `end`.
+/// Gives the index at which each vertex's edges begin when they are grouped by `end`.
 Graph::Starts Graph::group_starts(TaskId Edge::* end) const {
   Starts starts(vertex_count_ + 1);
   for (const Edge& edge : edges_) ++starts[index_of(edge.*end) + 1];
@@ -88,7 +88,7 @@ std::vector<TaskId> Graph::awaited_by(TaskId task) const {
 
 std::size_t Graph::dependency_count() const {
   std::size_t count = 0;
-  // Neighbours in a sweep share their joins.
+  // Neighbouring members of a sweep share their joins, so the last list is reused.
   std::vector<TaskId> previous_joins;
   std::vector<TaskId> joined;
   for (const TaskId task : IdRange<TaskId>(task_count_)) {
@@ -111,7 +111,7 @@ std::vector<TaskId> Graph::task_order() const {
   return tasks;
 }
 
-/// As near the file's order as can be, so that a pass in this order reads the edges in theirs.
+/// The order stays as close to the file's as it can, so that a pass over it reads the edges sequentially.
 void Graph::sort_topologically() {
   PerTask<std::uint32_t> waiting(vertex_count_);
   for (const TaskId task : vertices()) waiting[task] = static_cast<std::uint32_t>(parents(task).size());
@@ -132,7 +132,7 @@ std::vector<TaskId> Graph::find_cycle() const {
   PerTask<bool> ordered(vertex_count_);
   for (const TaskId task : order_) ordered[task] = true;
 
-  // Every unordered task has an unordered parent, so a walk through them must meet itself.
+  // Every unordered task has an unordered parent, so a walk through them must reach a task twice.
   std::vector<TaskId> walk;
   PerTask<bool> walked(vertex_count_);
   auto task = static_cast<TaskId>(std::ranges::find(std::as_const(ordered), false) - ordered.begin());

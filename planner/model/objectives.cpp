@@ -20,11 +20,11 @@ double Objectives::excess(const Score& score) const {
 }
 
 bool Objectives::prefers(const Score& one, const Score& other) const {
-  const auto merit = [&](const Score& score) {
+  const auto rank = [&](const Score& score) {
     const double time = score.makespan.count();
     return std::tuple(excess(score), deadline ? score.cost : time, deadline ? time : score.cost);
   };
-  return merit(one) < merit(other);
+  return rank(one) < rank(other);
 }
 
 Objectives Objectives::after(Seconds time, double cost) const {

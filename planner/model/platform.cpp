@@ -40,7 +40,7 @@ Platform Platform::subset(const std::vector<NodeId>& kept) const {
 }
 
 void Platform::connect(const PerNode<Connection>& interfaces) {
-  // Differences under this are the measurement's noise, and would only bury the real ones in links.
+  // A smaller difference is measurement noise, and links for it would only hide the real ones.
   constexpr double kNotablySlower = 0.9;
   std::vector<NodeId> all;
   for (const NodeId node : nodes.ids()) all.push_back(node);

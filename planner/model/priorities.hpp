@@ -7,7 +7,8 @@
 namespace weft {
 
 bool has_priorities(const Workflow& workflow);
-/// Moves what has a higher priority, or is awaited by something that has, to the front. Parents stay first.
+/// Sorts by descending priority, where a task inherits the priorities of those that wait for it. Parents stay
+/// before their children.
 void sort_by_priority(std::vector<TaskId>& vertices, const Workflow& workflow);
 
 }  // namespace weft

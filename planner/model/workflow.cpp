@@ -2,30 +2,7 @@
 
 #include <algorithm>
 
-#include <fnmatch.h>
-
-#include "base/paths.hpp"
-
 namespace weft {
-
-bool DeclaredInput::covers(const std::string& file) const {
-  return is_within(file, path) || (is_pattern && fnmatch(path.c_str(), file.c_str(),
-                                                         FNM_PATHNAME | FNM_LEADING_DIR | FNM_PERIOD) == 0);
-}
-
-double Estimate::shared_spread() const {
-  constexpr double kOfGuess = 1.8;
-  constexpr double kOfStated = 0.3;
-  if (learned) return learned->shared_spread;
-  return is_guess() ? kOfGuess : kOfStated;
-}
-
-double Estimate::own_spread() const {
-  constexpr double kOfGuess = 0.7;
-  constexpr double kOfStated = 0.3;
-  if (learned) return learned->own_spread;
-  return is_guess() ? kOfGuess : kOfStated;
-}
 
 void Workflow::resize_files(const IdVector<FileId, Bytes>& sizes) {
   for (const TaskId reader : graph.vertices()) {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "weft/model/costs.hpp"
-#include "weft/model/simulation.hpp"
+#include "weft/simulator/simulation.hpp"
 #include "weft/status/run_status.hpp"
 
 // What `--json` prints. Programs depend on these: add keys, and never rename or drop one.

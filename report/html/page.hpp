@@ -1,7 +1,7 @@
 #pragma once
 
 #include "planner/analysis/advice.hpp"
-#include "weft/model/comparison.hpp"
+#include "weft/comparison/comparison.hpp"
 
 // Each function returns one self-contained HTML file. report/page/types.d.ts describes the data in it.
 namespace weft::report {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/model/cluster_info.hpp"
+#include "weft/status/cluster_info.hpp"
 
 namespace weft::report {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "weft/model/comparison.hpp"
+#include "weft/comparison/comparison.hpp"
 
 namespace weft::report {
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "weft/model/costs.hpp"
-#include "weft/model/simulation.hpp"
+#include "weft/simulator/simulation.hpp"
 
 namespace weft::report {
 

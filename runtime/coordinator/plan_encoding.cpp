@@ -53,7 +53,7 @@ journal::Record growth_record(const DynamicWorkflow& dynamic_workflow, const Dyn
     entry->set_name(whole.tasks[task].name);
     return entry;
   };
-  for (const TaskId task : growth.splicing.spent) entry_of(task);
+  for (const TaskId task : growth.splicing.expanded) entry_of(task);
   for (const auto& [task, expansion_input] : growth.splicing.taken)
     *entry_of(task)->mutable_expansion_input() = {expansion_input.begin(), expansion_input.end()};
   for (std::size_t task = index_of(growth.first); task < whole.tasks.size(); ++task) {

@@ -186,7 +186,7 @@ void OutputBackup::keep_new(files::Observed& observed) {
   dispose_of_moved(true, observed);
 }
 
-void OutputBackup::keep_new_for_now(files::Observed& observed) {
+void OutputBackup::keep_iteration(files::Observed& observed) {
   // The files are only sampled, because the next iteration will change them anyway.
   for (const Planned& output : plan_.outputs()) *observed.add_outputs() = observe(output, 0);
   dispose_of_moved(false, observed);

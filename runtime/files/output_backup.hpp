@@ -24,7 +24,7 @@ class OutputBackup {
   /// kept.
   void keep_new(files::Observed& observed);
   /// Call it after an iteration of a loop that is not over. All the old files are kept.
-  void keep_new_for_now(files::Observed& observed);
+  void keep_iteration(files::Observed& observed);
   /// Call it after a failure. What the attempt wrote goes to the kept files, and the old files are restored.
   /// It needs only the plan and the disk, so it also cleans up after a lost attempt, and may be repeated.
   void put_back(KeptFiles::Kind kind, files::Observed& observed);

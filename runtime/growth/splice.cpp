@@ -333,7 +333,7 @@ void splice_together(Workflow& whole, std::vector<ExpansionRequest> requests, co
         const auto first = static_cast<TaskId>(whole.tasks.size());
         splicer.add(std::move(fragment));
         result.fragments.push_back(first);
-        result.spent.insert(result.spent.end(), heads.begin(), heads.end());
+        result.expanded.insert(result.expanded.end(), heads.begin(), heads.end());
       }
       result.taken.push_back(std::move(request));
     } catch (const InputError& mistake) {

@@ -26,7 +26,7 @@ struct Splicing {
   std::vector<ExpansionRequest> taken;
   std::vector<Refusal> refused;
   /// The tasks that were replaced: those that read, and the sweeps that follow them.
-  std::vector<TaskId> spent;
+  std::vector<TaskId> expanded;
   /// The first task of each fragment that was added.
   std::vector<TaskId> fragments;
 };

@@ -61,7 +61,7 @@ class RerunDecider {
   /// Whether the child may have to run because the parent does.
   bool is_affected_through(const Edge& edge) const {
     if (graph_->is_join(edge.parent)) return true;
-    if (decisions_->rerun_decisions[edge.parent].kind == Kind::remakes)
+    if (decisions_->by_task[edge.parent].kind == Kind::remakes)
       return may_remake_differently(*results_, edge);
     const bool started_early = !graph_->is_join(edge.child) &&
                                workflow_->rules_of(edge.child).may_start_without(graph_->edge_kinds(edge)) &&
@@ -74,10 +74,9 @@ class RerunDecider {
     for (const Edge& edge : graph_->parents(vertex)) {
       if (causes_[edge.parent] && !causes_[vertex] && is_affected_through(edge))
         causes_[vertex] = causes_[edge.parent];
-      graph_->is_join(edge.parent)
-          ? parent_results_[vertex].add(parent_results_[edge.parent])
-          : parent_results_[vertex].add(graph_->edge_kinds(edge),
-                                        decisions_->rerun_decisions[edge.parent].end_states);
+      graph_->is_join(edge.parent) ? parent_results_[vertex].add(parent_results_[edge.parent])
+                                   : parent_results_[vertex].add(graph_->edge_kinds(edge),
+                                                                 decisions_->by_task[edge.parent].end_states);
     }
   }
 
@@ -86,7 +85,7 @@ class RerunDecider {
   void keep_result(TaskId task, const TaskEnd& end) {
     const TaskState state = end.state.value_or(TaskState::succeeded);
     decisions_->ends[task] = end;
-    decisions_->rerun_decisions[task] = {
+    decisions_->by_task[task] = {
         Kind::up_to_date, "", state,
         end_states_of(state, workflow_->rules_of(task).recovers, parent_results_[task])};
     causes_[task].reset();
@@ -95,7 +94,7 @@ class RerunDecider {
   /// Marks the task as certain to run, whatever its parents do.
   void run(TaskId task, std::string reason) {
     if (iterations_[task] != IterationState::open && !reason.empty()) restart(task, reason);
-    decisions_->rerun_decisions[task].reason = std::move(reason);
+    decisions_->by_task[task].reason = std::move(reason);
     decisions_->is_certain[task] = true;
     causes_[task] = task;
   }
@@ -143,7 +142,7 @@ class RerunDecider {
       run(task, std::move(reason));
     } else {
       decisions_->is_certain[task] = workflow_->expansions.contains(task);
-      if (has_command) decisions_->rerun_decisions[task].reason = waiting_reason(*workflow_, cause);
+      if (has_command) decisions_->by_task[task].reason = waiting_reason(*workflow_, cause);
     }
   }
 
@@ -158,13 +157,13 @@ class RerunDecider {
     keep_result(task, TaskState::succeeded);
     if (!finding.outputs.lost.empty()) decisions_->lost[task] = finding.outputs.lost;
     if (finding.outputs.fault.empty()) return;
-    decisions_->rerun_decisions[task].kind = Kind::remakes;
+    decisions_->by_task[task].kind = Kind::remakes;
     run(task, finding.outputs.fault);
   }
 
   void decide_unfinished(TaskId task, const ResultCheck::Finding& finding) {
     run(task, finding.change.empty() ? "it failed" : finding.change);
-    RerunDecision& decision = decisions_->rerun_decisions[task];
+    RerunDecision& decision = decisions_->by_task[task];
     decision.iterations_done = finding.resumes_after.value_or(0);
     // The next job fails it again at once, so the results that followed from its failure stay valid.
     if (graph_->is_plain() || !assumptions_->failed_for_good.contains(workflow_->tasks[task].name)) return;
@@ -228,12 +227,12 @@ class RerunDecider {
 
 /// DAGMan's FINAL node reports on the whole run, so it runs if anything else does.
 void run_last_task_if_any_runs(const Workflow& workflow, Decisions& decisions) {
-  if (std::ranges::all_of(decisions.rerun_decisions,
+  if (std::ranges::all_of(decisions.by_task,
                           [](const RerunDecision& decision) { return decision.kind == Kind::up_to_date; }))
     return;
   for (const TaskId task : workflow.tasks.ids()) {
     if (!workflow.rules_of(task).is_last || !decisions.is_up_to_date(task)) continue;
-    decisions.rerun_decisions[task] = {Kind::runs, "it ends every run"};
+    decisions.by_task[task] = {Kind::runs, "it ends every run"};
     decisions.ends[task] = {};
   }
 }

@@ -10,7 +10,7 @@ namespace weft {
 
 /// Says for each task of a workflow whether it must run, going by the record and the disk.
 struct Decisions {
-  PerTask<RerunDecision> rerun_decisions;
+  PerTask<RerunDecision> by_task;
   /// How the tasks ended that are up to date or only remake an output.
   TaskEnds ends;
   /// Whether the task runs whatever its parents produce. Any other task that is to run may yet prove up to
@@ -25,9 +25,7 @@ struct Decisions {
   /// The sub-workflows that must run again from their start, by `Signature::family`, each with the reason.
   std::map<std::uint64_t, std::string> restarts;
 
-  bool is_up_to_date(TaskId task) const {
-    return rerun_decisions[task].kind == RerunDecision::Kind::up_to_date;
-  }
+  bool is_up_to_date(TaskId task) const { return by_task[task].kind == RerunDecision::Kind::up_to_date; }
 };
 
 /// The facts that `decide_reruns` takes from its caller.

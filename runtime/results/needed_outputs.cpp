@@ -75,7 +75,7 @@ class NeededOutputs {
   }
 
   void remake(TaskId task, std::string reason, bool is_certain) {
-    RerunDecision& decision = decisions_->rerun_decisions[task];
+    RerunDecision& decision = decisions_->by_task[task];
     if (decision.kind != Kind::up_to_date && (!is_certain || decisions_->is_certain[task])) return;
     if (decision.kind == Kind::up_to_date) decision.kind = Kind::remakes;
     decision.reason = std::move(reason);
@@ -148,7 +148,7 @@ class NeededOutputs {
   void mark_children_of(TaskId task) {
     const Graph& graph = workflow_->graph;
     // RerunDecider has already handled the children of the tasks that it found must run.
-    const bool is_remade = decisions_->rerun_decisions[task].kind == Kind::remakes;
+    const bool is_remade = decisions_->by_task[task].kind == Kind::remakes;
     if (!is_remade && !affected_by_.contains(task)) return;
     const TaskId cause = is_remade ? task : affected_by_.at(task);
     for (const Arc arc : graph.children(task)) {
@@ -164,7 +164,7 @@ class NeededOutputs {
 
   /// Marks the task as one that may have to run, depending on what `cause` produces.
   void mark_affected(TaskId task, TaskId cause) {
-    RerunDecision& decision = decisions_->rerun_decisions[task];
+    RerunDecision& decision = decisions_->by_task[task];
     const results::Result* const result = results_->usable(task);
     const bool has_ended = assumptions_->ended != nullptr && (*assumptions_->ended)[task].state;
     const bool is_final =

@@ -57,15 +57,16 @@ std::optional<ExpansionInput> Resumption::read_now(TaskId task) const {
   ExpansionInput expansion_input;
   for (const Source& source : workflow_->expansions.at(task).sources) {
     if (is_node_local(source.path)) return std::nullopt;
-    std::optional<std::string> content = source.kind == Source::Kind::glob
-                                             ? ""
-                                             : results_->disk().read(source.path, limits::kReadingBytes + 1);
+    std::optional<std::string> content =
+        source.kind == Source::Kind::glob
+            ? ""
+            : results_->disk().read(source.path, limits::kExpansionInputBytes + 1);
     if (!content) return std::nullopt;
     for (const std::string& match : source.kind == Source::Kind::glob
                                         ? results_->disk().matches_of(source.path)
                                         : std::vector<std::string>())
       content->append(match).push_back('\0');
-    if (content->size() > limits::kReadingBytes) return std::nullopt;
+    if (content->size() > limits::kExpansionInputBytes) return std::nullopt;
     expansion_input.push_back(std::move(*content));
   }
   return expansion_input;

@@ -65,7 +65,7 @@ void ProbeCache::apply_to(Platform& platform) const {
   platform.connect(interfaces);
 }
 
-void ProbeCache::discount_passing_slowness(Platform& probed) {
+void ProbeCache::ignore_transient_slowness(Platform& probed) {
   constexpr int kProbesToConfirm = 3;
   std::map<std::string, double> best_rates;
   for (const Node& node : probed.nodes) {

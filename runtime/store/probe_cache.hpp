@@ -27,7 +27,7 @@ class ProbeCache {
 
   /// A processor's clock rate varies, and a probe sees only a moment of it. So a slow node gets the rate of
   /// the fastest node with the same processor, unless it has been slower in three probes in a row.
-  void discount_passing_slowness(Platform& probed);
+  void ignore_transient_slowness(Platform& probed);
 
   /// If `interface` is empty, the stored one is kept.
   void note(const std::string& node, double speed, const std::optional<Connection>& interface);

@@ -13,7 +13,7 @@
 #include "formats/syntax/slurm_values.hpp"
 #include "slurm/commands/partition.hpp"
 #include "weft/base/input_error.hpp"
-#include "weft/model/constraint.hpp"
+#include "weft/model/workflow/constraint.hpp"
 
 namespace weft::slurm {
 namespace {

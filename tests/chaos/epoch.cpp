@@ -84,7 +84,7 @@ RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_f
   writer.commit();
   const Resumption resumption(std::make_shared<Workflow>(world.scenario.workflow), workspace, scope);
   DynamicWorkflow& dynamic_workflow = dynamic_workflow_.emplace(
-      resumption.workflow(), resumption.decisions().rerun_decisions, DynamicWorkflow::Surroundings{});
+      resumption.workflow(), resumption.decisions().by_task, DynamicWorkflow::Surroundings{});
   ResultKeeper results(resumption, record_file, {fmt::format("{:04}", number_)});
   checker_->on_workflow(dynamic_workflow.whole());
   const Workflow& rest = dynamic_workflow.left();

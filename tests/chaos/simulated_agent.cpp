@@ -157,8 +157,7 @@ void SimulatedAgent::finish_files(Process& process, wire::AttemptReport& report)
     observed.mutable_outputs()->rbegin()->set_version(content.digest());
   }
   if (has_failed) return process.backup->put_back(KeptFiles::Kind::half_written, observed);
-  outcome == Outcome::success ? process.backup->keep_new(observed)
-                              : process.backup->keep_new_for_now(observed);
+  outcome == Outcome::success ? process.backup->keep_new(observed) : process.backup->keep_iteration(observed);
 }
 
 void SimulatedAgent::finish(Process& process) {

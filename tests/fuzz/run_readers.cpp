@@ -73,7 +73,7 @@ void read_reports(const std::vector<std::string>& parts) {
   static const Platform kNodes = parse_platform("nodes: {p: {}, q: {}}", "nodes");
   Record record;
   const Resumption start(std::make_shared<Workflow>(small_workflow()), workspace_of(record), {"flow.yaml"});
-  DynamicWorkflow dynamic_workflow(start.workflow(), start.decisions().rerun_decisions, {});
+  DynamicWorkflow dynamic_workflow(start.workflow(), start.decisions().by_task, {});
   static const Costs kCosts(small_workflow(), kNodes);
   static const Plan kPlan = make_plan(kCosts, {"heft"});
   Void nothing;
@@ -108,7 +108,8 @@ void read_pieces(const std::vector<std::string>& parts) {
     os::remove_tree(kFolder.path() / "draft");
   }
   os::remove_tree(kFolder.path() / "target");
-  if (!std::filesystem::is_empty(kFolder.path())) throw std::logic_error("a transfer wrote outside its folder");
+  if (!std::filesystem::is_empty(kFolder.path()))
+    throw std::logic_error("a transfer wrote outside its folder");
 }
 
 }  // namespace

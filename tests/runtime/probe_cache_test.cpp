@@ -11,7 +11,7 @@ TEST(ProbeCache, ANodeThatIsALittleSlowerThanItsTwinIsBelievedTheThirdTime) {
     Platform probed;
     for (const double speed : {1.0, 0.7, 0.3})
       probed.nodes.add({.name = std::to_string(speed), .speed = speed, .topology = "Xeon: 1 core"});
-    cache.discount_passing_slowness(probed);
+    cache.ignore_transient_slowness(probed);
     return std::pair(probed.nodes[NodeId{1}].speed, probed.nodes[NodeId{2}].speed);
   };
   EXPECT_EQ(speeds_taken(), std::pair(1.0, 0.3));

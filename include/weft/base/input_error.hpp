@@ -7,7 +7,7 @@
 
 namespace weft {
 
-/// A mistake of the user's, in a file or a flag. The message is complete and says how to mend it.
+/// An error in the user's files or flags. The message is complete and says how to mend it.
 class InputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -20,10 +20,10 @@ class FileError : public InputError {
   FileError(std::string_view file, int line, std::string_view what);
 };
 
-/// Gathers a file's mistakes, so that one pass shows the user several.
+/// Collects a file's mistakes, so that the user sees several at once.
 class Mistakes {
  public:
-  /// Throws at once when there are more than anyone would read.
+  /// It throws straight away once it has twenty.
   void add(const FileError& mistake);
   void throw_if_any() const;
 

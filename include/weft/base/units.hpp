@@ -11,11 +11,11 @@ namespace weft {
 /// A length of time, or a moment counted from the start of a run.
 using Seconds = std::chrono::duration<double>;
 
-// On plain doubles these are one instruction each; std::max and std::min of durations branch.
+// On plain doubles these take one instruction each, whereas std::max and std::min of durations branch.
 inline Seconds later(Seconds a, Seconds b) { return Seconds(std::max(a.count(), b.count())); }
 inline Seconds sooner(Seconds a, Seconds b) { return Seconds(std::min(a.count(), b.count())); }
 
-/// Speed 1, in the formats that count floating-point operations.
+/// The rate of a node of speed 1, for the formats that count floating-point operations.
 inline constexpr double kFlopsAtSpeedOne = 1e9;
 
 struct Bytes {
@@ -33,26 +33,26 @@ struct Bandwidth {
 
 // Each parser throws an InputError that names the text and the way to write it.
 
-/// `1.5s`, `250ms`, `1h30m`, `01:30:00`, `2-00:00:00`. A bare number is ambiguous and refused.
+/// Reads `1.5s`, `250ms`, `1h30m`, `01:30:00` or `2-00:00:00`. A bare number is ambiguous and refused.
 Seconds parse_duration(std::string_view text);
-/// A duration, where a bare number is seconds.
+/// Reads a duration, where a bare number means seconds.
 Seconds parse_estimate(std::string_view text);
-/// Bytes if bare; `MB` is decimal; `MiB` and Slurm's `M` are binary.
+/// A bare number means bytes. `MB` is decimal, whereas `MiB` and Slurm's `M` are binary.
 Bytes parse_size(std::string_view text);
-/// A size, where a bare number is MiB as in Slurm.
+/// Reads a size, where a bare number means MiB as in Slurm.
 Bytes parse_memory(std::string_view text);
-/// `125MB/s`, `10Gbit/s`.
+/// Reads a rate such as `125MB/s` or `10Gbit/s`.
 Bandwidth parse_bandwidth(std::string_view text);
-/// A finite number that is not negative.
+/// Reads a finite number that is not negative.
 double parse_number(std::string_view text);
 int parse_count(std::string_view text, int least, int most);
 
-// For people to read. The parsers accept what these write.
+// These write for people to read. The parsers accept what they write.
 std::string to_text(Seconds time);
 std::string to_text(Bytes size);
 std::string to_text(Bandwidth rate);
 
-/// "1 task", "2 tasks".
+/// Gives a text such as "1 task" or "2 tasks".
 std::string counted(std::size_t count, std::string_view noun);
 
 }  // namespace weft

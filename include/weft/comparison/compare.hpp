@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "weft/model/comparison.hpp"
+#include "weft/comparison/comparison.hpp"
 #include "weft/search/planner.hpp"
 
 namespace weft {

@@ -12,9 +12,9 @@
 namespace weft {
 
 enum class CostModel : std::uint8_t {
-  /// What the engine does: starting a task takes time, and only node-local files travel.
+  /// As in a real run, starting a task takes time and only node-local files are transferred.
   real,
-  /// The papers': every file on an edge travels, and nothing else costs.
+  /// As in the scheduling papers, every file on an edge is transferred and there is no other overhead.
   classic,
 };
 
@@ -22,22 +22,23 @@ enum class CostModel : std::uint8_t {
 inline constexpr Seconds kNever{std::numeric_limits<double>::infinity()};
 /// The run time, at speed 1, of a task with no estimate.
 inline constexpr Seconds kGuessedEstimate{1};
-/// From a task's end to the start of its successor: two messages, a journal record and a process.
+/// The time from a task's end to the start of its child, which takes two messages, a journal record and a new
+/// process.
 inline constexpr Seconds kLaunchCost{0.001};
 
-/// One task's run times, by the index of a kind of node.
+/// One task's run times, indexed by the kind of node.
 struct RunTimes {
-  /// What does not scale with speed: the launch, a time stated for that kind, or kNever.
+  /// The part that does not scale with speed: the launch cost, a time stated for that kind, or kNever.
   const Seconds* fixed;
   Seconds work;
-  /// As this task feels them.
+  /// The effective speeds for this task, which differ from the nodes' own if it spends time waiting.
   const double* speeds;
 
   Seconds operator[](std::size_t kind) const { return fixed[kind] + (work / speeds[kind]); }
 };
 
-/// How long a workflow's tasks and transfers take on a platform. Both must outlive it. A join takes no time
-/// and needs nothing.
+/// Says how long a workflow's tasks and transfers take on a platform. Both must outlive it. A join takes no
+/// time and needs no resources.
 class Costs {
  public:
   /// Throws a FileError for a task that no node can hold.
@@ -56,12 +57,12 @@ class Costs {
   IdRange<TaskId> tasks() const { return workflow_->tasks.ids(); }
   IdRange<NodeId> nodes() const { return platform_->nodes.ids(); }
 
-  /// Each different need once, after that of a join.
+  /// Lists each different set of needs once. The first is that of a join.
   const IdVector<NeedId, Resources>& distinct_needs() const { return needs_; }
   NeedId need_of(TaskId task) const { return tasks_[task].need; }
   const Resources& needs(TaskId task) const { return needs_[need_of(task)]; }
 
-  /// How many nodes it takes besides its own.
+  /// How many nodes the task takes besides the one in its slot.
   int partner_count(TaskId task) const {
     return has_gangs_ && !graph().is_join(task) ? workflow_->step_of(task).nodes - 1 : 0;
   }
@@ -72,25 +73,25 @@ class Costs {
   }
   Seconds run_time(TaskId task, NodeId node) const { return run_times(task)[kinds_.of(node)]; }
   bool can_run(TaskId task, NodeId node) const { return run_times(task).fixed[kinds_.of(node)] != kNever; }
-  /// Over the nodes that can run it.
+  /// The mean is over the nodes that can run the task.
   Seconds mean_run_time(TaskId task) const {
     return row_of(task).mean_fixed + (tasks_[task].work * row_of(task).mean_slowness);
   }
   Seconds least_run_time(TaskId task) const { return run_times(task)[row_of(task).fastest_kind]; }
-  /// The least of its run time times the node's speed.
+  /// Gives the minimum, over all nodes, of the task's run time multiplied by the node's speed.
   Seconds least_work(TaskId task) const {
     return row_of(task).least_fixed_work + (tasks_[task].work * row_of(task).least_work_factor);
   }
 
-  /// What travels when the edge's ends are on different nodes.
+  /// Gives the files that are transferred if the edge's tasks run on different nodes.
   const Payload& moved(const Edge& edge) const { return edge.*moved_; }
   Seconds transfer_time(const Edge& edge, NodeId from, NodeId to) const {
     return from == to ? Seconds{0} : network_.wire(from, to).time_for(moved(edge));
   }
-  /// Over pairs of different nodes.
+  /// The mean is over all pairs of different nodes.
   Seconds mean_transfer_time(const Edge& edge) const { return network_.mean_wire().time_for(moved(edge)); }
 
-  /// Which of these times rest on a guess.
+  /// Messages that tell the user which of these times are guesses.
   const std::vector<std::string>& caveats() const { return caveats_; }
 
  private:
@@ -100,7 +101,7 @@ class Costs {
     std::uint32_t row = 0;
     NeedId need{};
   };
-  /// By kind.
+  /// Both vectors are indexed by the kind of node.
   struct Row {
     std::vector<Seconds> fixed;
     std::vector<double> speeds;
@@ -118,7 +119,7 @@ class Costs {
   const RowSummary& row_of(TaskId task) const { return rows_[tasks_[task].row]; }
   IdVector<StepId, TaskCost> cost_steps(const Corrections& corrections);
   Resources needs_of(const Step& step) const;
-  Row row_for(const Step& step, const Resources& needs, Corrections::OfStep pace,
+  Row row_for(const Step& step, const Resources& needs, Corrections::OfStep correction,
               const PerNode<double>& slowdowns);
   std::vector<Seconds> stated_times(const Step& step);
   std::uint32_t add_row(const Row& row, bool has_work);

@@ -8,25 +8,28 @@
 
 namespace weft {
 
-/// A task's run time on a node, over that at speed 1. Only the `busy` share of it gains from speed.
+/// Gives a task's run time at this speed, divided by that at speed 1. Only the `busy` share of the time gains
+/// from speed.
 inline double slowness_of(double busy, double speed) { return 1 - busy + (busy / speed); }
 
-/// A run time in two parts, as they would be at speed 1.
+/// A run time split into computing and waiting, as they would be at speed 1.
 struct SplitTime {
   Seconds computing{0};
   Seconds waiting{0};
 
   static SplitTime of(Seconds wall, Seconds cpu, double speed, double cpu_share);
-  /// In coarse grades, so that steps stay in few kinds.
+  /// Gives the share that is computing. It is rounded coarsely, so that many steps share a row of the cost
+  /// tables.
   double busy() const;
 };
 
-/// How much of a task's `wall` time it lost to transfers, which took `transfer_cpu` of its node meanwhile.
+/// Estimates how much of a task's `wall` time it lost to transfers, which used `transfer_cpu` on its node
+/// meanwhile.
 Seconds time_lost_to_transfers(Seconds wall, Seconds cpu, Seconds transfer_cpu, const Node& node);
 
-/// A kind of node, as it is known again in a later run.
+/// Describes a kind of node, so that a later run can recognize it.
 struct Hardware {
-  /// Empty if it was not probed.
+  /// It is empty if the node was not probed.
   std::string processor;
   double speed = 1;
   double cpu_share = 1;
@@ -34,13 +37,13 @@ struct Hardware {
   static Hardware of(const Node& node) {
     return {node.topology.substr(0, node.topology.rfind(':')), node.speed, node.cpu_share};
   }
-  /// No probe measures one node the same twice.
+  /// Whether the two are the same within the error of a probe.
   bool is_like(const Hardware& other) const;
-  /// The same processor and quota, at speeds that differ no more than its clock may from moment to moment.
+  /// A looser test: the processor and quota are the same, and a varying clock rate could explain the speeds.
   bool may_be(const Hardware& other) const;
 };
 
-/// What earlier runs showed of a step's tasks.
+/// What earlier runs have measured about a step's tasks.
 struct Experience {
   struct OnHardware {
     Hardware hardware;
@@ -52,7 +55,8 @@ struct Experience {
   double busy = 1;
   std::vector<OnHardware> measured;
   Bytes peak_memory;
-  /// Standard deviations of the logarithm of the error: that which its tasks share, and each one's own.
+  /// Standard deviations of the logarithm of the error: the part that the step's tasks share, and each task's
+  /// own.
   double shared_spread = 0;
   double own_spread = 0;
 

@@ -9,7 +9,7 @@
 
 namespace weft {
 
-/// Some files, by number and total size.
+/// The number and total size of some files.
 struct Payload {
   double files = 0;
   double bytes = 0;
@@ -20,7 +20,7 @@ struct Edge {
   TaskId parent{};
   TaskId child{};
   Payload all;
-  /// Those of `all` that lie on a node's own disk.
+  /// The part of `all` that is node-local.
   Payload local;
 };
 
@@ -30,7 +30,7 @@ struct Arc {
   EdgeId edge{};
 };
 
-/// Edges with their ties, of which a graph is yet to be made.
+/// A list of edges and their kinds, from which a Graph is built.
 struct Wiring {
   std::vector<Edge> edges;
   std::vector<EdgeKinds> edge_kinds;
@@ -43,15 +43,15 @@ struct Wiring {
 
 /// The tasks' dependencies, indexed in both directions.
 ///
-/// Its vertices are the tasks and, numbered after them, any joins. A join stands for an edge from each of its
-/// parents to each of its children, with the files on that parent's edge to the join. So many tasks can wait
-/// for many others at the cost of their sum. A join's neighbours are all tasks.
+/// Its vertices are the tasks and, numbered after them, any joins. A join replaces an edge from each of its
+/// parents to each of its children, and those children read the files on the edges into it. So m tasks can
+/// wait for n others with m + n edges. A join's parents and children are always tasks.
 class Graph {
  public:
   Graph() = default;
   /// Edges between the same two vertices merge into one.
   Graph(std::size_t task_count, std::vector<Edge> edges, std::size_t join_count = 0);
-  /// It is not plain.
+  /// Builds a graph whose edges have kinds, and which is therefore not plain.
   Graph(std::size_t task_count, const Wiring& wiring, std::size_t join_count);
 
   std::size_t vertex_count() const { return vertex_count_; }
@@ -63,14 +63,14 @@ class Graph {
   std::span<const Edge> edges() const { return edges_; }
   EdgeId id_of(const Edge& edge) const { return static_cast<EdgeId>(&edge - edges_.data()); }
   const Edge& edge(Arc arc) const { return edges_[index_of(arc.edge)]; }
-  /// By parent, so joins come last.
+  /// They are sorted by parent, so joins come last.
   std::span<const Edge> parents(TaskId vertex) const { return group_of(vertex, edges_, first_parent_); }
-  /// By child.
+  /// They are sorted by child.
   std::span<const Arc> children(TaskId vertex) const { return group_of(vertex, arcs_, first_child_); }
 
-  /// Every task simply waits for its parents to succeed.
+  /// In a plain graph, every task simply waits for all its parents to succeed.
   bool is_plain() const { return is_plain_; }
-  /// A join's children have the ties of its parents.
+  /// The kinds on the edges into a join apply to all its children.
   EdgeKinds edge_kinds(const Edge& edge) const {
     return is_plain() ? EdgeKind::after : edge_kinds_[index_of(id_of(edge))];
   }
@@ -78,22 +78,22 @@ class Graph {
     edge_kinds_[index_of(id_of(edge))] = edge_kinds;
   }
   Wiring wiring() const { return {edges_, edge_kinds_}; }
-  /// Null if there is none.
+  /// Gives null if there is no such edge.
   const Edge* find_edge(TaskId parent, TaskId child) const;
 
-  /// To an edge that exists.
+  /// The edge must exist.
   void add_bytes(TaskId parent, TaskId child, double bytes, bool are_local);
 
-  /// The tasks that this one waits for, directly or through a join, each once.
+  /// Lists each task that this one waits for, directly or through a join, once.
   std::vector<TaskId> awaited_by(TaskId task) const;
-  /// The sum of that over all tasks.
+  /// Gives the total size of `awaited_by` over all tasks.
   std::size_t dependency_count() const;
 
-  /// Parents before children. Leaves out the vertices on or after a cycle.
+  /// Gives the vertices with parents before children. It leaves out those on or after a cycle.
   const std::vector<TaskId>& order() const { return order_; }
-  /// The same without the joins.
+  /// Like `order`, without the joins.
   std::vector<TaskId> task_order() const;
-  /// Tasks of which each waits for the next and the last for the first; empty if there is no cycle.
+  /// Gives tasks that each wait for the next, and the last for the first. It is empty if there is no cycle.
   std::vector<TaskId> find_cycle() const;
 
  private:

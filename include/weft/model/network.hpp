@@ -17,7 +17,7 @@ struct Wire {
   }
 };
 
-/// A platform's connections as a table over zones: sets of nodes that no link tells apart.
+/// A platform's connections as a table over zones. A zone is a set of nodes that all have the same links.
 class Network {
  public:
   /// A connection is slowed by the greater slowdown of its two nodes.
@@ -25,11 +25,11 @@ class Network {
 
   std::size_t zone_count() const { return zone_count_; }
   ZoneId zone_of(NodeId node) const { return zones_[node]; }
-  /// To the other nodes of each zone, by the zone's index.
+  /// Gives the wires from this node to the other nodes of each zone, indexed by zone.
   const Wire* wires_from(NodeId node) const { return &wires_[index_of(zones_[node]) * zone_count_]; }
-  /// Between two different nodes.
+  /// The nodes must be different.
   const Wire& wire(NodeId from, NodeId to) const { return wires_from(from)[index_of(zones_[to])]; }
-  /// Over pairs of different nodes.
+  /// The mean is over all pairs of different nodes.
   const Wire& mean_wire() const { return mean_wire_; }
 
  private:

@@ -7,17 +7,17 @@
 
 namespace weft {
 
-/// A platform's nodes in sets that no task of a workflow can tell apart, so that tables need one column a
-/// set.
+/// Groups a platform's nodes into kinds that no task of the workflow can tell apart, so that the cost tables
+/// need only one column for each kind.
 class NodeKinds {
  public:
   NodeKinds(const Workflow& workflow, const Platform& platform, const PerNode<double>& slowdowns = {});
 
   std::size_t size() const { return examples_.size(); }
-  /// The index of the node's kind.
+  /// Gives the index of the node's kind.
   std::uint32_t of(NodeId node) const { return kinds_[node]; }
 
-  // By the kind's index.
+  // These are indexed by kind.
   const std::vector<NodeId>& examples() const { return examples_; }
   const std::vector<double>& speeds() const { return speeds_; }
   const std::vector<double>& node_counts() const { return node_counts_; }

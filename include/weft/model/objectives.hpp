@@ -10,7 +10,7 @@
 
 namespace weft {
 
-/// What a plan is judged by. Less is better in each.
+/// The measures that a plan is judged by. Less is better in each.
 struct Score {
   Seconds makespan{0};
   double cost = 0;
@@ -18,12 +18,12 @@ struct Score {
   double risk = 0;
 
   double reliability() const { return std::exp(-risk); }
-  /// In makespan and cost.
+  /// Whether this is at least as good in both makespan and cost.
   bool covers(const Score& other) const { return makespan <= other.makespan && cost <= other.cost; }
   bool dominates(const Score& other) const { return covers(other) && !other.covers(*this); }
 };
 
-/// What the user asks of a run.
+/// The deadline, budget and minimum reliability that the user has set for a run.
 struct Objectives {
   std::optional<Seconds> deadline;
   std::optional<double> max_cost;
@@ -32,36 +32,37 @@ struct Objectives {
   bool any() const { return deadline || max_cost || min_reliability; }
   double max_risk() const { return -std::log(min_reliability.value_or(0)); }
   bool are_met_by(const Score& score) const { return excess(score) == 0; }
-  /// Of plans that meet them, the cheaper under a deadline and else the faster. Of others, the nearer.
+  /// Among plans that meet the objectives, it prefers the cheaper if there is a deadline, and else the
+  /// faster. Among other plans, it prefers the one that misses by less.
   bool prefers(const Score& one, const Score& other) const;
-  /// What is left of them.
+  /// Gives the objectives that remain after this much time and money is used.
   Objectives after(Seconds time, double cost) const;
 
  private:
-  /// The sum of the shares by which it misses each.
+  /// Sums the fractions by which the score misses each objective.
   double excess(const Score& score) const;
 };
 
-/// For how long nodes are paid.
+/// Says for how long nodes are paid for.
 enum class BillingMode : std::uint8_t {
-  /// Each until the run has no more use for it, and the first until the end.
+  /// Each node is paid for until the run no longer needs it, and the first node until the end.
   until_spare,
   whole_run,
   /// Each task pays for its own share while it runs.
   by_task,
 };
 
-/// The side of a plan that concerns money and failures.
+/// A plan's cost and risk, and the objectives that it was made for.
 struct PlanCost {
   Objectives objectives;
   BillingMode billing_mode = BillingMode::until_spare;
   Score score;
-  /// Tasks keep off these for the sake of the terms.
+  /// The nodes that the plan leaves unused in order to meet the objectives.
   std::vector<NodeId> excluded;
 };
 
 std::string cost_text(double cost);
-/// It never rounds up.
+/// It rounds down, so it never overstates the reliability.
 std::string reliability_text(double reliability);
 
 }  // namespace weft

@@ -13,18 +13,18 @@ namespace weft {
 struct Node {
   std::string name;
   Resources capacity{.cores = 1, .memory = kUnlimitedMemory};
-  /// Of one core while all are busy, as a multiple of the probe's reference rate.
+  /// The speed of one core while all are busy, as a multiple of the probe's reference rate.
   double speed = 1;
   std::vector<std::string> features;
 
   std::optional<Tariff> tariff;
   Billing billing;
   double failures_per_hour = 0;
-  /// The hardware in words, as hwloc found it.
+  /// A description of the hardware, as hwloc found it.
   std::string topology;
-  /// The processor time that a busy thread gets in a second; under 1 with a quota.
+  /// The share of a core that a busy thread gets, which is under 1 if there is a CPU quota.
   double cpu_share = 1;
-  /// If it has one, this is a type of machine there, and each task can rent one of its own.
+  /// If it is set, this node is a machine type in that cloud, and each task can rent its own machine.
   std::string cloud;
 
   bool is_rented() const { return !cloud.empty(); }
@@ -48,24 +48,25 @@ struct Link {
   Connection connection;
 };
 
+/// The nodes that a workflow can run on, and the network between them.
 struct Platform {
   PerNode<Node> nodes;
-  /// Between any two nodes that no link names.
+  /// The connection between any two nodes that no link names.
   Connection network;
-  /// Where several name a pair, the last one holds.
+  /// If several links name a pair, the last one wins.
   std::vector<Link> links;
 
-  /// What was odd in its file, and how it was taken.
+  /// Messages about oddities in the platform's file, and how they were read.
   std::vector<std::string> warnings;
-  /// The processor time that moving a byte takes at each end. Only a probe finds it.
+  /// The processor time that transferring a byte takes at each end. Only a probe sets it.
   double transfer_cpu_seconds_per_byte = 0;
 
   std::optional<NodeId> find(std::string_view name) const;
   bool has_clouds() const;
   bool has_prices() const;
-  /// For the nodes that have none.
+  /// Gives the tariff to every node that has none.
   void set_missing_tariffs(const Tariff& tariff);
-  /// The given nodes alone, in the given order.
+  /// Gives a platform with only these nodes, in this order.
   Platform subset(const std::vector<NodeId>& kept) const;
   /// Sets the network from each node's own interface: a pair is as fast as its slower end.
   void connect(const PerNode<Connection>& interfaces);

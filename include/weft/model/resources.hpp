@@ -32,16 +32,16 @@ struct Resources {
     memory.count -= other.memory.count;
     return *this;
   }
-  /// An order for sorting and maps; `covers` compares sizes.
+  /// This order is only for sorting and maps. Use `covers` to compare amounts.
   auto operator<=>(const Resources&) const = default;
 };
 
-/// The smaller of each resource.
+/// Takes the smaller amount of each resource.
 inline Resources least_of(const Resources& a, const Resources& b) {
   return {std::min(a.cores, b.cores), std::min(a.memory, b.memory), std::min(a.gpus, b.gpus)};
 }
 
-/// The larger of each resource.
+/// Takes the larger amount of each resource.
 inline Resources most_of(const Resources& a, const Resources& b) {
   return {std::max(a.cores, b.cores), std::max(a.memory, b.memory), std::max(a.gpus, b.gpus)};
 }

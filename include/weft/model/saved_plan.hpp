@@ -8,10 +8,10 @@
 
 namespace weft {
 
-/// In the place of an algorithm's name.
+/// A plan that follows a saved one shows this as its algorithm.
 inline constexpr std::string_view kSavedPlan = "saved plan";
 
-/// Where and in what order tasks are to run, by their names.
+/// A plan as it is read from a file: a node and a start time for each task, by name.
 struct SavedPlan {
   struct Place {
     std::string node;

@@ -10,14 +10,14 @@ namespace weft {
 
 inline constexpr Seconds kHour{3600};
 
-/// How the time that a machine is held is rounded for its bill.
+/// Says how the time for which a machine is held is rounded for its bill.
 struct Billing {
-  /// Each that is begun counts in full. Zero for no rounding.
+  /// A step that is begun is billed in full. Zero means no rounding.
   Seconds step{0};
   Seconds minimum{0};
 
   double hours_for(Seconds held) const {
-    // Else an error in the last digit would begin another step.
+    // Without this margin, a rounding error could begin another step.
     constexpr double kLastDigit = 1e-9;
     const Seconds rounded = step.count() > 0 ? step * std::ceil((held / step) - kLastDigit) : held;
     return later(rounded, minimum) / kHour;
@@ -25,16 +25,16 @@ struct Billing {
   auto operator<=>(const Billing&) const = default;
 };
 
-/// Prices by the hour: one for the node, or Slurm's weights for what is held of it.
+/// Hourly prices: either one for the whole node, or Slurm's billing weights for each resource.
 struct Tariff {
   double per_node = 0;
   double per_core = 0;
   double per_gibibyte = 0;
   double per_gpu = 0;
-  /// Only the dearest of them counts, as with Slurm's MAX_TRES.
+  /// Only the most expensive resource is billed, as with Slurm's MAX_TRES.
   bool counts_largest = false;
 
-  /// For `part` of a node with so many cores.
+  /// Gives the hourly price of `part` of a node that has `cores_of_node`.
   double hourly(const Resources& part, int cores_of_node) const {
     const double gibibytes =
         part.memory == kUnlimitedMemory ? 0 : static_cast<double>(part.memory.count) / 0x1p30;

@@ -4,7 +4,7 @@
 
 #include "weft/engine/commands.hpp"
 #include "weft/model/costs.hpp"
-#include "weft/model/simulation.hpp"
+#include "weft/simulator/simulation.hpp"
 
 namespace weft {
 

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "weft/model/attempt_result.hpp"
-#include "weft/model/deferred_expansion.hpp"
 #include "weft/model/schedule.hpp"
 #include "weft/model/states.hpp"
+#include "weft/model/workflow/deferred_expansion.hpp"
 
 namespace weft {
 

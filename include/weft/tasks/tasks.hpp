@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
-#include "weft/model/cluster_info.hpp"
 #include "weft/ssh/host.hpp"
+#include "weft/status/cluster_info.hpp"
 #include "weft/status/scaling.hpp"
 #include "weft/tasks/bundle.hpp"
 #include "weft/tasks/progress.hpp"

@@ -41,7 +41,7 @@ void TaskChecks::answer(TaskId task, TaskState next, std::string reason) {
 }
 
 void TaskChecks::check(TaskId task) {
-  const PerTask<RerunDecision>& reruns = start_->decisions().rerun_decisions;
+  const PerTask<RerunDecision>& reruns = start_->decisions().by_task;
   const bool was_to_remake = reruns.contains(task) && reruns[task].kind == RerunDecision::Kind::remakes;
   if (was_to_remake && start_->decisions().is_certain[task]) {
     remakes_.insert(task);
@@ -85,10 +85,10 @@ void TaskChecks::decide_for_waiting(bool is_idle) {
   const Decisions decisions = decide_reruns(
       *results_, {.ended = ends_, .is_started = &is_started_, .is_certain = &start_->decisions().is_certain},
       findings_);
-  for (const TaskId task : decisions.rerun_decisions.ids()) {
+  for (const TaskId task : decisions.by_task.ids()) {
     if (decisions.is_up_to_date(task) && !(*ends_)[task].state && !waiting_.contains(task) &&
         results_->workflow().tasks[task].role == Role::work)
-      known_answers_[task] = decisions.rerun_decisions[task].state;
+      known_answers_[task] = decisions.by_task[task].state;
   }
   const PerTask<bool> is_awaited = find_awaited(decisions);
   const auto is_decided = [&](TaskId task) {
@@ -99,7 +99,7 @@ void TaskChecks::decide_for_waiting(bool is_idle) {
   std::erase_if(waiting_, [&](TaskId task) {
     if (!must_guess && !is_decided(task)) return false;
     answer(task, decisions.is_up_to_date(task) ? TaskState::succeeded : TaskState::running,
-           decisions.rerun_decisions[task].reason);
+           decisions.by_task[task].reason);
     return true;
   });
 }

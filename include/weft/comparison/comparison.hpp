@@ -8,8 +8,8 @@
 
 namespace weft {
 
-/// Several algorithms on several workflows and platforms. docs/planning.md defines the measures; one is empty
-/// where it would divide by zero.
+/// The results of several algorithms on several workflows and platforms. docs/comparing.md defines the
+/// measures. A measure is empty where it would divide by zero.
 struct Comparison {
   struct Result {
     std::string workflow;
@@ -26,19 +26,20 @@ struct Comparison {
     std::optional<double> adaptability;
   };
 
-  /// One algorithm over all pairs of a workflow and a platform, with each pair's best makespan as 1.
+  /// Summarizes one algorithm over all pairs of a workflow and a platform, with each pair's best makespan as
+  /// 1.
   struct Standing {
     std::string algorithm;
     double geometric_mean = 1;
     double worst = 1;
-    /// Pairs on which none was clearly better.
+    /// Counts the pairs on which no other algorithm was clearly better.
     std::size_t wins = 0;
     Seconds planning{0};
   };
 
-  /// By workflow, then platform, then algorithm.
+  /// They are sorted by workflow, then platform, then algorithm.
   std::vector<Result> results;
-  /// The recommended one first, then from best to worst.
+  /// The recommended algorithm comes first, and then the others from best to worst.
   std::vector<Standing> standings;
   std::vector<std::string> caveats;
 };

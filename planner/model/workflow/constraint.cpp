@@ -1,4 +1,4 @@
-#include "weft/model/constraint.hpp"
+#include "weft/model/workflow/constraint.hpp"
 
 #include <algorithm>
 

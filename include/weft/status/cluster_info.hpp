@@ -11,9 +11,9 @@ namespace weft {
 struct PartitionInfo {
   std::string name;
   bool is_default = false;
-  /// up, down, drain or inactive.
+  /// It is up, down, drain or inactive.
   std::string state;
-  /// For one job; empty if there is no limit.
+  /// These limit one job, and are empty if there is no limit.
   std::optional<Seconds> max_time;
   std::optional<std::size_t> max_nodes;
 };
@@ -21,14 +21,14 @@ struct PartitionInfo {
 struct NodeInfo {
   std::string name;
   std::vector<std::string> partitions;
-  /// As sinfo abbreviates it: idle, mix, alloc, drain, down and so on.
+  /// The state as sinfo abbreviates it: idle, mix, alloc, drain, down and so on.
   std::string state;
-  /// It will take jobs, now or once its present ones end.
+  /// The node will take jobs, now or once its present ones end.
   bool is_usable = false;
   Resources capacity;
   int free_cores = 0;
   std::vector<std::string> features;
-  /// Empty if weft has not measured it.
+  /// It is empty if weft has not measured the node.
   std::optional<double> speed;
 };
 
@@ -38,7 +38,7 @@ struct ClusterInfo {
   std::vector<PartitionInfo> partitions;
   std::vector<NodeInfo> nodes;
 
-  /// Empty if there is none.
+  /// Gives an empty string if there is no default.
   std::string default_partition() const {
     const auto found = std::ranges::find_if(partitions, &PartitionInfo::is_default);
     return found == partitions.end() ? "" : found->name;

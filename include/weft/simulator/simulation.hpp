@@ -23,7 +23,7 @@ struct Simulation {
     Seconds end{0};
   };
 
-  /// Each task's last attempt, or all the iterations of its loop.
+  /// The slot covers each task's last attempt, or all the iterations of its loop.
   Schedule schedule;
   PerTask<OfTask> tasks;
   bool succeeded = true;
@@ -31,7 +31,7 @@ struct Simulation {
   std::vector<Replan> replans;
   std::size_t transfer_count = 0;
   Bytes transferred;
-  /// By their ends, if asked for.
+  /// They are sorted by end time, and listed only if the caller asks for them.
   std::vector<Transfer> transfers;
 };
 

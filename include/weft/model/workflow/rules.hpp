@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "weft/base/units.hpp"
+#include "weft/model/trigger.hpp"
+
+namespace weft {
+
+/// A script that runs once on each node, before the first task there that needs it.
+struct Setup {
+  /// Tasks share a set-up if its name, script and folder are the same.
+  std::string name;
+  /// The text that bash runs.
+  std::string script;
+  std::string folder;
+  /// The run time at speed 1, or on any node if it is measured.
+  Seconds estimate{1};
+  bool is_measured = false;
+  std::optional<Seconds> timeout;
+
+  std::string identity() const { return name + '\0' + script + '\0' + folder; }
+  Seconds time_at(double speed) const { return is_measured ? estimate : estimate / speed; }
+};
+
+/// The settings that few steps have: conditions, loops, joins, handlers, throttles and DAGMan's special
+/// cases.
+struct Rules {
+  /// A task that exits with this status is not retried.
+  std::optional<int> final_status;
+  /// A task that exits with this status ends the run, which succeeds if `abort_succeeds` is set.
+  std::optional<int> abort_status;
+  bool abort_succeeds = false;
+  /// The task runs after all others have ended in any way, and its result is the run's result.
+  bool is_last = false;
+  /// A task with a higher priority goes first, and so do the tasks that it waits for.
+  int priority = 0;
+  /// At most `most_at_once` tasks of one category run together.
+  std::string category;
+  std::optional<int> most_at_once;
+
+  // The bash scripts of `when` and `until`, or empty strings.
+  std::string condition;
+  std::string until;
+  int most_iterations = 1;
+  /// The task starts as soon as one of the tasks in its `after` has succeeded.
+  bool takes_any = false;
+  /// How long the task waits for the rest of its `after`, once the first has ended.
+  std::optional<Seconds> join_timeout;
+  /// If the task succeeds, the failures that it handles count as recovered.
+  bool recovers = false;
+  std::optional<Setup> setup;
+
+  bool loops() const { return !until.empty(); }
+  bool may_start_without() const { return takes_any || join_timeout; }
+  /// Whether the task may start without a parent whose edge has these kinds.
+  bool may_start_without(EdgeKinds edge_kinds) const {
+    return may_start_without() &&
+           (edge_kinds == kOrderOnly ||
+            edge_kinds.without(EdgeKind::some_input | EdgeKind::recovered) == EdgeKind::after);
+  }
+};
+
+}  // namespace weft
