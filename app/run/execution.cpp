@@ -15,8 +15,8 @@
 #include "report/text/cost_text.hpp"
 #include "report/text/prediction_text.hpp"
 #include "report/text/status_text.hpp"
-#include "runtime/coordinator/plan_encoding.hpp"
 #include "runtime/coordinator/event_loop.hpp"
+#include "runtime/coordinator/plan_encoding.hpp"
 #include "runtime/files/output_backup.hpp"
 #include "runtime/journal/plan_costs.hpp"
 #include "runtime/journal/shapes.hpp"
@@ -53,11 +53,11 @@ class ProgressScope {
 /// Gives the plan that it announced, which also covers the tasks that the workflow is likely to add.
 Plan announce_plan(const PreparedWorkflow& work, const Site& site, Plan plan,
                    const std::function<Plan(const Costs&)>& planner, Observer& observer) {
-  const std::optional<Workflow> foreseen = work.foreseen(&site.platform());
+  const std::optional<Workflow> expanded = work.with_expected_tasks(&site.platform());
   // The tasks that exist already come first in it.
-  if (foreseen) plan = planner(Costs(*foreseen, site.platform()));
+  if (expanded) plan = planner(Costs(*expanded, site.platform()));
   observer.on_notice(fmt::format("{}: {} on {} of {}, predicted makespan {} ({})", work.whole().name,
-                                 counted((foreseen ? *foreseen : work.left()).shown_task_count(), "task"),
+                                 counted((expanded ? *expanded : work.left()).shown_task_count(), "task"),
                                  counted(site.platform().nodes.size(), "node"), site.description(),
                                  to_text(plan.makespan), plan.algorithm));
   observer.on_notice(report::range_text(plan.range, plan.basis));

@@ -117,7 +117,7 @@ void PreparedWorkflow::require_same_workflow(const RunStatus& past) const {
         file_.workflow.source, past.workflow_file));
 }
 
-std::optional<Workflow> PreparedWorkflow::foreseen(const Platform* platform) const {
+std::optional<Workflow> PreparedWorkflow::with_expected_tasks(const Platform* platform) const {
   if (left().expansions.empty()) return std::nullopt;
   return past_runs_
       .expand_as_expected(whole(), dynamic_workflow_.rerun_decisions(),
@@ -165,7 +165,7 @@ void PreparedWorkflow::require_safe(const os::Path& run) const {
 }
 
 WriteSet PreparedWorkflow::writes() const {
-  const std::optional<Workflow> expected = foreseen();
+  const std::optional<Workflow> expected = with_expected_tasks();
   return WriteSet::of(expected ? *expected : left(), file_.folder());
 }
 

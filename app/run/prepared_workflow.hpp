@@ -46,7 +46,7 @@ class PreparedWorkflow {
   const Workflow& left() const { return dynamic_workflow_.left(); }
   /// Gives what is left, with the tasks that its globs, tables and sub-workflows are likely to add. It gives
   /// nothing if none of those is still to be read.
-  std::optional<Workflow> foreseen(const Platform* platform = nullptr) const;
+  std::optional<Workflow> with_expected_tasks(const Platform* platform = nullptr) const;
 
   /// These are the objectives that the user gave now, or that the run had before.
   const Objectives& whole_objectives() const { return whole_objectives_; }
@@ -63,7 +63,7 @@ class PreparedWorkflow {
   void require_safe(const os::Path& run) const;
   /// Gives weft's own files and folders, which no output may contain.
   std::vector<std::string> protected_paths(const os::Path& run) const;
-  /// Gives the shared outputs of the tasks that are left or foreseen.
+  /// Gives the shared outputs of the tasks that are left, or are expected to be added.
   WriteSet writes() const;
   /// `handler` gets the outputs that each growth adds, and may throw to end the run.
   void on_growth(std::function<void(const WriteSet&)> handler) { on_growth_ = std::move(handler); }

@@ -38,7 +38,7 @@ std::optional<Platform> nodes_for_objectives(const PreparedWorkflow& work, const
   const std::string of_prices = work.objectives().any() ? price_caveat(platform) : "";
   if (work.objectives().any()) price_by_core_hours_if_free(platform);
   if (planning.saved) require_plan_fits(*planning.saved, work.whole(), platform);
-  const Workflow expected = work.foreseen(&platform).value_or(work.left());
+  const Workflow expected = work.with_expected_tasks(&platform).value_or(work.left());
   const Costs costs(expected, platform);
   const bool picks_nodes = site.job_id().empty() && !config.platform_file.empty();
   const Plan plan = plan_for(costs, planning, work.objectives(),

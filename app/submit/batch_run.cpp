@@ -51,8 +51,8 @@ void require_progress(const RunStatus& status) {
 std::unique_ptr<Site> site_of_job(const slurm::Allocation& allocation, const PreparedWorkflow& work,
                                   const SubmittedWorkflow& submitted, Observer& observer) {
   if (!submitted.config.tasks_are_jobs()) return choose_site(submitted.config, {}, observer);
-  return std::make_unique<JobsSite>(allocation, work.foreseen().value_or(work.left()), submitted.config,
-                                    submitted.sbatch_flags, observer);
+  return std::make_unique<JobsSite>(allocation, work.with_expected_tasks().value_or(work.left()),
+                                    submitted.config, submitted.sbatch_flags, observer);
 }
 
 }  // namespace

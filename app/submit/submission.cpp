@@ -60,10 +60,10 @@ Submission prepare_job(const PreparedWorkflow& work, const SubmittedWorkflow& su
   // The job that this one waits for may write the inputs. The run checks again when it starts.
   if (!request.has_dependency()) work.require_inputs();
   if (!settings.is_successor && !request.quiet) work.tell_objectives_left();
-  const std::optional<Workflow> foreseen = work.foreseen();
+  const std::optional<Workflow> expanded = work.with_expected_tasks();
   // What is up to date now may not be once the job that this one waits for has run.
   const Workflow& at_hand = request.has_dependency() && !settings.is_successor ? work.whole() : work.left();
-  const Workflow& expected = foreseen ? *foreseen : at_hand;
+  const Workflow& expected = expanded ? *expanded : at_hand;
   const slurm::NodeChoice choice = expected.tasks.empty()
                                        ? plan_closing_job(config, request, observer)
                                        : plan_job(expected, config, request, settings.sbatch_flags, observer);

@@ -25,7 +25,7 @@ std::optional<Supervised> fork_and_supervise(
     return std::nullopt;
   }
   // With a name that does not contain "weft", the parent survives `pkill weft` and can clean up.
-  prctl(PR_SET_NAME, "warden");
+  prctl(PR_SET_NAME, "watchdog");
   for (bool was_asked_to_stop = false;;) {
     pollfd queue{signals.descriptor(), POLLIN};
     poll(&queue, 1, static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(watch(child)).count()));

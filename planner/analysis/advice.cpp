@@ -55,7 +55,7 @@ Workflow as_it_ran(const RunStatus& status) {
 std::optional<Seconds> simulated_makespan(const Workflow& workflow, const Platform& platform) try {
   const Costs costs(workflow, platform);
   Plan plan = make_plan(costs, {"heft"});
-  rehearse(costs, plan, Policy::fixed);
+  simulate_times(costs, plan, Policy::fixed);
   return plan.makespan;
 } catch (const InputError&) {
   return std::nullopt;

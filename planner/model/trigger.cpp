@@ -12,7 +12,7 @@ bool lacks_success(EndStates end_states) {
 TaskState evaluate_with_all_parents_ended(const ParentResults& parents, bool takes_any) {
   if (parents.part.has_any(EndState::failed)) return TaskState::failed;
 
-  // A part that waited for an excused failure is blocked for good, and the whole still stands.
+  // If a handler recovered from a failure, a part that waited for it stays blocked, but the whole succeeds.
   if (parents.part.has_any(EndState::blocked) && !parents.part.has_any(EndState::recovered))
     return TaskState::blocked;
   if (parents.input.has_any(EndState::skipped) || lacks_success(parents.some_input))

@@ -21,13 +21,13 @@ void adapt_to_contention(const Costs& costs, Plan& plan, const Plan& unrehearsed
       costs.task_count() > kMostTasks)
     return;
   const auto keep_if_shorter = [&](Plan other) {
-    rehearse(costs, other, Policy::fixed);
+    simulate_times(costs, other, Policy::fixed);
     if (other.makespan >= plan.makespan) return;
     other.lower_bound = plan.lower_bound;
     plan = std::move(other);
   };
   Plan adapted = unrehearsed;
-  rehearse(costs, adapted, Policy::adaptive);
+  simulate_times(costs, adapted, Policy::adaptive);
   keep_if_shorter(std::move(adapted));
   for (const double slowdown : {2.0, 6.0}) {
     const Costs crowded(costs.workflow(), costs.platform(), costs.model(),
@@ -113,7 +113,7 @@ Plan predict(const Costs& costs, const PlanOptions& options) {
   const Policy policy = policy_for(options.algorithm);
   const Plan unrehearsed =
       options.algorithm == kAutoAlgorithm && !options.saved ? plan : Plan{.makespan = kNever};
-  rehearse(costs, plan, policy == Policy::fifo ? policy : Policy::fixed);
+  simulate_times(costs, plan, policy == Policy::fifo ? policy : Policy::fixed);
   adapt_to_contention(costs, plan, unrehearsed, options.seed);
   plan.lower_bound = std::min(plan.lower_bound, plan.makespan);
   plan.critical_path = critical_path_of(plan.schedule, costs);

@@ -344,12 +344,12 @@ class World {
 Simulation simulate(const Costs& costs, const Plan& plan, const SimulationOptions& options) {
   if (options.policy != Policy::adaptive || !plan.order.empty()) return World(costs, plan, options).run();
   // A scheduler's own times ignore shared links, so the run would seem to be off plan.
-  Plan rehearsed = plan;
-  rehearse(costs, rehearsed, Policy::fixed);
-  return World(costs, rehearsed, options).run();
+  Plan timed = plan;
+  simulate_times(costs, timed, Policy::fixed);
+  return World(costs, timed, options).run();
 }
 
-void rehearse(const Costs& costs, Plan& plan, Policy policy) {
+void simulate_times(const Costs& costs, Plan& plan, Policy policy) {
   plan.order = costs.graph().task_order();
   engine::sort_by_start(plan.order, plan.schedule);
   // A plan cannot know which tasks will be skipped or not waited for, so idle nodes must steal work.

@@ -50,6 +50,6 @@ struct SimulationOptions {
 Simulation simulate(const Costs& costs, const Plan& plan, const SimulationOptions& options = {});
 
 /// Gives the plan the times that running it with exact estimates would take.
-void rehearse(const Costs& costs, Plan& plan, Policy policy);
+void simulate_times(const Costs& costs, Plan& plan, Policy policy);
 
 }  // namespace weft

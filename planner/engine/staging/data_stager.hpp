@@ -26,7 +26,7 @@ class DataStager {
   /// The caller must then call `count_readers` and `place_all_again`.
   void grow(const Costs& grown);
 
-  /// Asks for the task's written inputs on the node that the agenda gives it.
+  /// Asks for the task's written inputs on the node that the queues give it.
   void place(TaskId task);
   /// After a new plan, this drops the requests whose transfers have not started, and asks afresh.
   void place_all_again();
