@@ -110,7 +110,7 @@ void PreparedWorkflow::require_same_workflow(const RunStatus& past) const {
   const auto step_of = [](const std::string& task) { return task.substr(0, task.find_first_of("./")); };
   std::set<std::string> steps;
   for (const Step& step : whole().steps) steps.insert(step_of(step.name));
-  if (std::ranges::none_of(past.tasks,
+  if (std::ranges::none_of(past.tasks.with_placeholders(),
                            [&](const TaskStatus& task) { return steps.contains(step_of(task.name)); }))
     throw InputError(fmt::format(
         "{} has no task in common with that run, which is of {}; leave out --run-dir to start a new one",

@@ -83,7 +83,11 @@ ReplanResult Engine::grow(const Costs& grown, std::span<const std::pair<TaskId, 
                           Seconds now) {
   state_.grow(grown);
   ready_.invalidate_queues();
-  for (const auto& [task, outcome] : expanders) flow_.finish(task, state_of_expander(outcome));
+  for (const auto& [task, outcome] : expanders) {
+    // It may have been cancelled since it read.
+    if (state_.tasks.is_pending(task)) flow_.finish(task, state_of_expander(outcome));
+  }
+  flow_.cancel_ruled_out();
   flow_.review_graph();
   recovery_.recover(now);
   return plan_updater_.plan_afresh(now);

@@ -55,7 +55,8 @@ void TaskFlow::cancel(TaskId task) {
   state_->tasks.mark_cancelled(task);
   state_->replan_trigger.on_unplanned_branch();
   if (state_->tasks.is_running(task)) return state_->stop_attempt(task);
-  std::erase(ready_->unplaced(), task);
+  // It may be in a queue, or be the next in line at a throttle.
+  ready_->invalidate_queues();
   give_up(task, TaskState::cancelled);
 }
 

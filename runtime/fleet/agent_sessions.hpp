@@ -51,6 +51,8 @@ class AgentSessions {
     wire::Channel channel;
     Seconds last_received{0};
     bool needs_answer = false;
+    /// The coordinator has yet to take this many AgentJoined events. Until then, its orders are for the agent
+    /// before.
     int untaken_joinings = 0;
   };
   struct Known {

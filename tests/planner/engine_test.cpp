@@ -169,6 +169,27 @@ TEST(Engine, CancellingARunningTaskStopsItWithoutARetry) {
   EXPECT_TRUE(run.engine().finished());
 }
 
+TEST(Engine, CancellingATaskThatWaitsAtAThrottleLetsTheNextOneThrough) {
+  EngineRun run("{t: {foreach: {i: 1..3}, max_parallel: 1}}", "nodes: {n: {cores: 3}}", {Policy::fifo});
+  EXPECT_EQ(run.tick(0), "start t.1#1 on n; ");
+  EXPECT_EQ(run.cancel("t.2", 1), "t.2 cancelled; ");
+  EXPECT_EQ(run.end("t.1", Outcome::success, 10), "t.1 succeeded; start t.3#1 on n; ");
+}
+
+TEST(Engine, ATaskThatIsAddedAfterAStopIsCancelled) {
+  EngineRun run("{a: {}}", "nodes: {n: {cores: 2}}");
+  run.tick(0);
+  run.stop();
+  EXPECT_EQ(run.grow("{a: {}, b: {}}", "nodes: {n: {cores: 2}}", 1), "b cancelled; ");
+}
+
+TEST(Engine, AFastNodeThatJoinsRunsATaskThatCouldNotEndInTime) {
+  EngineRun run("{a: {}}", "nodes: {n: {}}");
+  run.engine().set_deadline(Seconds{5});
+  EXPECT_EQ(run.tick(0), "");
+  EXPECT_EQ(run.grow("{a: {}}", "nodes: {n: {}, fast: {speed: 10}}", 1), "start a#1 on fast; ");
+}
+
 TEST(Engine, ATaskThatIsAddedFromOutsideWaitsForItsParent) {
   EngineRun run("{a: {}}", "nodes: {n: {cores: 2}}");
   EXPECT_EQ(run.tick(0), "start a#1 on n; ");

@@ -95,7 +95,7 @@ void Dispatcher::move_or_defer(TaskId task, Seconds now) {
     state_->replan_trigger.on_task_moved();
     return ready_->move(task, {fastest, now, now + estimator.run_time(task, fastest)});
   }
-  state_->limits.defer(task);
+  state_->limits.set_deferred_task(task);
   ready_->hold(task, Hold::deadline);
   // Other nodes may have been keeping room for tasks that will now never start.
   state_->nodes.mark_all_dirty();

@@ -26,7 +26,7 @@ void DataStager::size_tables() {
     readers_left_.add(static_cast<std::uint32_t>(files_.readers_of(file).size()));
   if (files_.empty()) return;
   present_.resize(costs_->task_count());
-  growths_.resize(costs_->task_count());
+  extra_bytes_per_file_.resize(costs_->task_count());
   for (const TaskId vertex : costs_->graph().vertices()) {
     if (costs_->graph().is_join(vertex))
       joins_.push_back({.children_left = costs_->graph().children(vertex).size()});
@@ -40,7 +40,7 @@ void DataStager::grow(const Costs& grown) {
   inboxes_.resize(grown.node_count());
   size_tables();
   if (!files_.empty()) return;
-  growths_ = {};
+  extra_bytes_per_file_ = {};
   for (Inbox& inbox : inboxes_) inbox = {};
   for (const FileId file : readers_left_.ids()) remove(file);
 }
@@ -184,7 +184,7 @@ void DataStager::on_outputs_written(TaskId writer, std::span<const Bytes> sizes)
     const Bytes declared = costs_->workflow().files[file].size;
     const Bytes size = position < sizes.size() ? sizes[position] : declared;
     growth += static_cast<double>(size.count - declared.count);
-    growths_[writer] = static_cast<float>(growth / ++count);
+    extra_bytes_per_file_[writer] = static_cast<float>(growth / ++count);
     replicas_.add_original(file, queues_->node_of(writer), size);
     request_for_readers(file);
     remove_if_unread(file);

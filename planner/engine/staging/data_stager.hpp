@@ -70,7 +70,9 @@ class DataStager {
   void remove_outputs(TaskId writer);
 
   /// How much larger the task's travelling outputs were, on average, than the workflow said.
-  double growth_per_file(TaskId writer) const { return growths_.empty() ? 0 : growths_[writer]; }
+  double growth_per_file(TaskId writer) const {
+    return extra_bytes_per_file_.empty() ? 0 : extra_bytes_per_file_[writer];
+  }
 
  private:
   struct Request {
@@ -125,7 +127,7 @@ class DataStager {
   ReplicaTable replicas_;
   IdVector<FileId, std::uint32_t> readers_left_;
   PerTask<std::uint32_t> present_;
-  PerTask<float> growths_;
+  PerTask<float> extra_bytes_per_file_;
   std::vector<Join> joins_;
   PerNode<Inbox> inboxes_;
   std::set<NodeId> dirty_;

@@ -21,6 +21,11 @@ void EngineState::grow(const Costs& grown) {
   for (const TaskId task : queues.order()) {
     if (tasks.is_pending(task)) queues.set_stage(task, Stage::waiting);
   }
+  if (grown.node_count() > costs->node_count()) {
+    // A new node may be fast enough for the tasks that could not end in time.
+    holds.lift_all(Hold::deadline);
+    limits.set_deferred_task(std::nullopt);
+  }
   costs = &grown;
   tasks.grow(grown);
   queues.grow(grown);

@@ -9,7 +9,8 @@
 
 namespace weft::engine {
 
-/// Why a task waits although its parents have ended.
+/// Why the engine keeps a task out of its queue although its parents have ended. This is unrelated to a node
+/// holding an attempt that has been sent to it (see StartAttempt::lanes).
 enum class Hold : std::uint8_t {
   retry_delay,
   /// It must run again, but running tasks still read its old outputs.
@@ -30,6 +31,9 @@ class Holds {
   void add(TaskId task, Hold reason, Seconds until = kNever);
   /// Does nothing if the task is held for another reason.
   void lift(TaskId task, Hold reason);
+  void lift_all(Hold reason) {
+    std::erase_if(reasons_, [&](const auto& entry) { return entry.second == reason; });
+  }
 
   Seconds next_expiry() const { return timers_.empty() ? kNever : timers_.begin()->first; }
   /// Lifts one hold whose time is up, and gives its task.

@@ -24,7 +24,7 @@ class RunLimits {
   bool is_past_deadline() const { return is_past_deadline_; }
   /// The latest task that was not started because it would end after the deadline.
   std::optional<TaskId> deferred_task() const { return deferred_task_; }
-  void defer(TaskId task) { deferred_task_ = task; }
+  void set_deferred_task(std::optional<TaskId> task) { deferred_task_ = task; }
 
   bool is_stopping() const { return is_stopping_; }
   void stop() { is_stopping_ = true; }

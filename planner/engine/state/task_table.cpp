@@ -38,7 +38,11 @@ Attempt TaskTable::start(TaskId task, Seconds now) {
 void TaskTable::finish(TaskId task, TaskState state) {
   change(task, state, has_ended(state) && !is_finished(task));
   --unfinished_;
-  if (state == TaskState::succeeded) entries_[task].has_succeeded = entries_[task].result_is_valid = true;
+  if (state != TaskState::succeeded) return;
+  Entry& entry = entries_[task];
+  entry.has_succeeded = entry.result_is_valid = true;
+  // A request to cancel it came too late.
+  entry.is_cancelled = false;
 }
 
 void TaskTable::reopen(TaskId task) {
