@@ -105,15 +105,15 @@ class Activities {
 
 Seconds replay_in_simgrid(const Costs& costs, const Simulation& run) {
   xbt_log_control_set("root.thres:warning");
-  const s4u::engine::Engine engine("replay");
+  const s4u::Engine engine("replay");
   // Plain max-min sharing: a platform's rates are already those that a transfer gets.
-  s4u::engine::Engine::set_config("network/model:CM02");
-  s4u::engine::Engine::set_config("network/crosstraffic:0");
+  s4u::Engine::set_config("network/model:CM02");
+  s4u::Engine::set_config("network/crosstraffic:0");
   const Activities activities(costs, run);
   activities.start();
   engine.run();
   if (!activities.have_all_ended()) throw std::logic_error("SimGrid did not end every task");
-  return Seconds(s4u::engine::Engine::get_clock());
+  return Seconds(s4u::Engine::get_clock());
 }
 
 }  // namespace weft::bench
