@@ -34,7 +34,7 @@ class EngineRun {
     engine_.on_attempt_ended({{task_named(workflow_, task), attempt}, {outcome}, Seconds{0}, Seconds(now)});
     return decide(now);
   }
-  /// Of the workflow's first file.
+  /// Ends a transfer of the workflow's first file.
   std::string deliver(const std::string& node, bool succeeded, double now) {
     engine_.on_transfer_ended(FileId{0}, platform_.find(node).value_or(NodeId{}),
                               succeeded ? Arrived::yes : Arrived::no, Seconds(now));

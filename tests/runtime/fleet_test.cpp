@@ -107,7 +107,7 @@ class GrowingFleet : public testing::Test {
   Fleet fleet_{launch_of({"a", "b"}), std::nullopt, {}, signals_};
 };
 
-TEST_F(GrowingFleet, ANodeThatIsAddedLaterJoinsAndTakesOrders) {
+TEST_F(GrowingFleet, ANodeThatIsAddedLaterTakesOrders) {
   const NodeId late{2};
   EXPECT_THAT(fleet_.add_nodes(launch_of({"c"})), ElementsAre(late));
   EXPECT_EQ(next<AgentJoined>().node, late);
