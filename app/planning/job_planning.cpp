@@ -1,5 +1,6 @@
 #include "app/planning/job_planning.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include "app/planning/known_speeds.hpp"

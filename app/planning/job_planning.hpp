@@ -2,6 +2,7 @@
 
 #include "app/config/run_config.hpp"
 #include "app/observer.hpp"
+#include "base/os/process.hpp"
 #include "slurm/sizing/node_choice.hpp"
 
 namespace weft::app {

@@ -9,8 +9,13 @@ namespace weft {
 /// Asks the engine what to do, and turns its commands into journal records and orders for agents.
 class CommandRunner {
  public:
-  CommandRunner(RunContext& run, StartOrders& start_orders, TimeLimit& time_limit, const NodeRelease& release, bool tasks_are_jobs)
-      : run_(&run), start_orders_(&start_orders), time_limit_(&time_limit), release_(&release), tasks_are_jobs_(tasks_are_jobs) {}
+  CommandRunner(RunContext& run, StartOrders& start_orders, TimeLimit& time_limit, const NodeRelease& release,
+                bool tasks_are_jobs)
+      : run_(&run),
+        start_orders_(&start_orders),
+        time_limit_(&time_limit),
+        release_(&release),
+        tasks_are_jobs_(tasks_are_jobs) {}
 
   /// Carries out all that can be done now, writes it down, and then sends the orders.
   void decide(bool is_growth_waiting);

@@ -1,6 +1,7 @@
 #include "runtime/coordinator/coordinator.hpp"
 
 #include <spdlog/spdlog.h>
+
 #include "planner/status/failures.hpp"
 #include "runtime/journal/shapes.hpp"
 
@@ -51,7 +52,8 @@ void Coordinator::on(const AgentJoined& joined) {
 
 void Coordinator::on(const AgentReport& report) {
   const wire::FromAgent& message = report.message;
-  if (message.has_trouble()) return stop({RunState::failed, run_.name_of(report.node) + ": " + message.trouble()});
+  if (message.has_trouble())
+    return stop({RunState::failed, run_.name_of(report.node) + ": " + message.trouble()});
   if (message.has_saved() && time_limit_.is_saving()) {
     time_limit_.stop_waiting_for(report.node);
     if (!message.saved().empty())
@@ -103,7 +105,8 @@ void Coordinator::tick() {
   if (early_ending_) return;
   lost_nodes_.restart_agents_if_due();
   if (const auto task = lost_nodes_.task_to_give_up_on())
-    return stop({RunState::failed, fmt::format("every node that can run {} is lost", run_.status_of(*task).name)});
+    return stop(
+        {RunState::failed, fmt::format("every node that can run {} is lost", run_.status_of(*task).name)});
   if (!time_limit_.is_saving()) release_.give_back_spare_nodes();
 }
 
@@ -142,19 +145,22 @@ void Coordinator::stop(Ending ending) {
 Coordinator::Ending Coordinator::ending() const {
   const auto& limits = engine_.state().limits;
   const auto aborter = limits.aborted_by();
-  const std::string abort = aborter ? fmt::format("{} ended it with exit status {}", run_.status_of(*aborter).name,
-                                                  run_.status_of(*aborter).attempts.back().exit_code.value_or(0))
-                                    : "";
+  const std::string abort =
+      aborter ? fmt::format("{} ended it with exit status {}", run_.status_of(*aborter).name,
+                            run_.status_of(*aborter).attempts.back().exit_code.value_or(0))
+              : "";
   const auto last = limits.last_task();
   const bool has_succeeded = last ? run_.status_of(*last).state == TaskState::succeeded
                                   : is_success(run_.workflow.whole(), run_.status().states());
   if (has_succeeded) return {RunState::succeeded, abort};
   if (early_ending_) return *early_ending_;
-  if (aborter && !last && run_.costs().workflow().rules_of(*aborter).abort_succeeds) return {RunState::succeeded, abort};
+  if (aborter && !last && run_.costs().workflow().rules_of(*aborter).abort_succeeds)
+    return {RunState::succeeded, abort};
   if (engine_.finished()) return {RunState::failed, abort};
   const auto deferred = limits.deferred_task();
   return {.state = RunState::interrupted,
-          .reason = deferred ? fmt::format("{} could not end within the job's time limit", run_.status_of(*deferred).name)
+          .reason = deferred ? fmt::format("{} could not end within the job's time limit",
+                                           run_.status_of(*deferred).name)
                              : "the job reached its time limit",
           .is_out_of_time = true};
 }

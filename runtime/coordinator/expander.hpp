@@ -5,8 +5,8 @@
 
 namespace weft {
 
-/// Adds tasks to the running workflow, from the globs, tables and sub-workflows that its tasks have read. Each
-/// growth takes a pass over the whole workflow, so what tasks read is gathered and added in batches.
+/// Adds tasks to the running workflow, from the globs, tables and sub-workflows that its tasks have read.
+/// Each growth takes a pass over the whole workflow, so what tasks read is gathered and added in batches.
 class Expander {
  public:
   Expander(RunContext& run, StartOrders& start_orders) : run_(&run), start_orders_(&start_orders) {}

@@ -13,7 +13,8 @@ void LostNodes::restart_agents_if_due() {
   const Seconds now = run_->now;
   const auto stranded = run_->engine.stranded_task();
   for (auto& [node, absence] : absences_) {
-    const bool is_needed = stranded && run_->costs().can_run(*stranded, node) && now >= absence.last_try + node_timeout_;
+    const bool is_needed =
+        stranded && run_->costs().can_run(*stranded, node) && now >= absence.last_try + node_timeout_;
     if (!is_needed && now < absence.since + (grace_period() * std::exp2(absence.tries))) continue;
     ++absence.tries;
     absence.last_try = now;

@@ -1,6 +1,5 @@
 #include "runtime/coordinator/node_release.hpp"
 
-
 namespace weft {
 
 void NodeRelease::give_back_spare_nodes() {
@@ -11,7 +10,8 @@ void NodeRelease::give_back_spare_nodes() {
   if (spare.empty()) return;
   for (const NodeId node : spare) {
     given_back_.insert(node);
-    run_->record_node_change(node, NodeState::given_back, "was given back, as the rest of the plan has no use for it");
+    run_->record_node_change(node, NodeState::given_back,
+                             "was given back, as the rest of the plan has no use for it");
     run_->engine.on_node_given_back(node, run_->now);
   }
   run_->agents.give_back(spare);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+
 #include "runtime/fleet/agents.hpp"
 
 namespace weft {

@@ -8,12 +8,18 @@ namespace weft {
 /// Passes what agents report of attempts and transfers to the record of results, the journal and the engine.
 class ReportHandler {
  public:
-  ReportHandler(RunContext& run, StartOrders& start_orders, Expander& expander, TimeLimit& time_limit, bool tasks_are_jobs)
-      : run_(&run), start_orders_(&start_orders), expander_(&expander), time_limit_(&time_limit), tasks_are_jobs_(tasks_are_jobs) {}
+  ReportHandler(RunContext& run, StartOrders& start_orders, Expander& expander, TimeLimit& time_limit,
+                bool tasks_are_jobs)
+      : run_(&run),
+        start_orders_(&start_orders),
+        expander_(&expander),
+        time_limit_(&time_limit),
+        tasks_are_jobs_(tasks_are_jobs) {}
 
   /// It drops the reports that are stale or repeated.
   void on_reports(NodeId node, const wire::Reports& reports);
-  /// Ends the attempts on a lost node. If the loss is no fault of theirs, `reason_to_stop` says what happened.
+  /// Ends the attempts on a lost node. If the loss is no fault of theirs, `reason_to_stop` says what
+  /// happened.
   void end_attempts_on(NodeId node, const std::optional<std::string>& reason_to_stop);
   /// Fails an attempt whose input could not be brought to its node.
   void fail_for_missing_input(const StartAttempt& start);

@@ -1,6 +1,7 @@
 #include "runtime/coordinator/run_context.hpp"
 
 #include <spdlog/spdlog.h>
+
 #include "runtime/journal/node_records.hpp"
 
 namespace weft {

@@ -1,6 +1,5 @@
 #include "runtime/coordinator/time_limit.hpp"
 
-
 namespace weft {
 
 Seconds TimeLimit::deadline_for_tasks() const {

@@ -1,6 +1,5 @@
 #include "runtime/resume/task_numbering.hpp"
 
-
 namespace weft {
 
 TaskNumbering::TaskNumbering(const PerTask<RerunDecision>& decisions) {
