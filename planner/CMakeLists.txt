@@ -9,5 +9,6 @@ weft_library(learning PUBLIC weft::status PRIVATE PkgConfig::xxhash)
 weft_library(analysis PUBLIC weft::status PRIVATE weft::simulator)
 weft_library(comparison PUBLIC weft::simulator PRIVATE weft::schedulers)
 
-# At -O2, GCC leaves the loops over nodes scalar.
-target_compile_options(weft_schedulers PRIVATE $<$<CONFIG:Release>:-O3>)
+# At -O2, GCC leaves the loops over nodes scalar. Unless they are aligned, their speed changes by several
+# percent with where unrelated code happens to put them.
+target_compile_options(weft_schedulers PRIVATE "$<$<CONFIG:Release>:-O3;-falign-functions=64;-falign-loops=32>")

@@ -76,6 +76,7 @@ class RowReader {
     row.width = row.cells.size();
     while (!row.cells.empty() && trimmed(row.cells.back()).empty()) row.cells.pop_back();
     self.row_ = {.line = ++self.line_, .follows_blank_row = row.cells.empty()};
+    self.row_.cells.reserve(row.cells.size());
     if (!row.cells.empty()) self.rows_.push_back(std::move(row));
   }
 
