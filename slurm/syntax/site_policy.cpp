@@ -30,6 +30,26 @@ std::optional<std::size_t> limit_in(const std::vector<std::string>& items) {
   return limit;
 }
 
+bool switch_in(const std::vector<std::string>& items) {
+  const auto is = [&](const char* word) { return strcasecmp(items.front().c_str(), word) == 0; };
+  if (items.size() > 1 || (!is("yes") && !is("no"))) throw std::runtime_error("write yes or no");
+  return is("yes");
+}
+
+std::pair<int, int> ports_in(const std::vector<std::string>& items) {
+  std::string text;
+  for (const std::string& item : items) text += item + ' ';
+  std::istringstream range(text);
+  int low = 0;
+  int high = 0;
+  char dash = 0;
+  range >> low >> dash >> high >> std::ws;
+  constexpr int kHighestPort = 65535;
+  if (!range.eof() || dash != '-' || low < 1 || high < low || high > kHighestPort)
+    throw std::runtime_error("write ports as LOW-HIGH, from 1 to 65535, such as 60001-63000");
+  return {low, high};
+}
+
 void read_setting(const std::string& line, SitePolicy& policy) {
   const std::size_t equals = line.find('=');
   const std::vector<std::string> key = items_of(line.substr(0, equals));
@@ -47,8 +67,16 @@ void read_setting(const std::string& line, SitePolicy& policy) {
                                     {"MaxJobs", &policy.max_jobs}}) {
     if (is(name)) return static_cast<void>(*limit = limit_in(items));
   }
+  for (const auto& [name, allows] : {std::pair("WholeNodes", &policy.allows_whole_nodes),
+                                     {"Pins", &policy.allows_pins},
+                                     {"GiveBack", &policy.allows_giving_back},
+                                     {"Successors", &policy.allows_successors}}) {
+    if (is(name)) return static_cast<void>(*allows = switch_in(items));
+  }
+  if (is("Ports")) return static_cast<void>(policy.ports = ports_in(items));
   throw std::runtime_error("unknown setting '" + key.front() +
-                           "'; they are Users, Groups, Partitions, MaxNodes, MaxTasks and MaxJobs");
+                           "'; they are Users, Groups, Partitions, MaxNodes, MaxTasks, MaxJobs, "
+                           "WholeNodes, Pins, GiveBack, Successors and Ports");
 }
 
 bool admits_user(const SitePolicy& policy, const SitePolicy::Job& job) {

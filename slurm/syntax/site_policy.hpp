@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <sys/types.h>
@@ -35,6 +36,15 @@ struct SitePolicy {
   std::optional<std::size_t> max_tasks;
   /// One run may have this many jobs in the queue under --dag-mode=jobs.
   std::optional<std::size_t> max_jobs;
+
+  bool allows_whole_nodes = true;
+  /// Whether weft may name a job's nodes. The user's own --nodelist is not weft's choice.
+  bool allows_pins = true;
+  bool allows_giving_back = true;
+  /// Whether a job may submit another that continues its run.
+  bool allows_successors = true;
+  /// The lowest and the highest port that a run may listen on.
+  std::optional<std::pair<int, int>> ports;
 };
 
 }  // namespace weft::sbatch
