@@ -32,6 +32,7 @@ target_compile_definitions(app_tests PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>")
 add_dependencies(app_tests weft)
 weft_tests(end_to_end weft::store)
 weft_tests(cluster)
+weft_tests(site)
 add_dependencies(end_to_end_tests weft)
 
 # The unit suites do not need the weft program. contrib/check also runs them under the sanitizers.
@@ -68,10 +69,10 @@ endif()
 
 # weft_cluster_test(SUITE[,SUITE...] ALONE|IN_PARALLEL [flags for test-cluster up...])
 #
-# Starts one test cluster, and runs these suites of cluster_tests on it in order.
+# Starts one test cluster, and runs these suites of cluster_tests or site_tests on it in order.
 function(weft_cluster_test suites mode)
   add_test(NAME Slurm.${suites}
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cluster/on-cluster ${PROJECT_BINARY_DIR} ${suites} ${ARGN})
+           COMMAND ${PROJECT_SOURCE_DIR}/tests/cluster/on-cluster ${PROJECT_BINARY_DIR} ${suites} --firewall off ${ARGN})
   set_tests_properties(Slurm.${suites} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
   if(mode STREQUAL ALONE)
     set_tests_properties(Slurm.${suites} PROPERTIES LABELS "slurm;alone" RUN_SERIAL ON)
@@ -94,4 +95,5 @@ if(SLURM_INCLUDE_DIR)
   weft_cluster_test(Jobs IN_PARALLEL)
   weft_cluster_test(Queue,Reserved IN_PARALLEL)
   weft_cluster_test(Remote IN_PARALLEL --ssh --cores 2,2,2)
+  add_subdirectory(site)
 endif()

@@ -1,52 +1,62 @@
 # shellcheck shell=bash
-# Sets up the cluster's ordinary user, and the private passwd and group files that list it.
+# Sets up the cluster's two ordinary users, and the private passwd and group files that list them.
+
+COLLEAGUE_HOME=$SHARED_FOLDER/colleague
 
 unused_id() {
     local id=20000
-    while getent passwd "$id" >/dev/null || getent group "$id" >/dev/null; do
+    while getent passwd "$id" >/dev/null || getent group "$id" >/dev/null || grep -q ":$id:" "$STATE"/names/*; do
         id=$((id + 1))
     done
     echo "$id"
 }
 
-# put_entry passwd|group ENTRY: copies the machine's file, with ENTRY in place of any entry of the same name.
+# put_entry passwd|group ENTRY: puts ENTRY in place of any entry of the same name.
 put_entry() {
-    {
-        awk -F: -v name="${2%%:*}" '$1 != name' "/etc/$1"
-        echo "$2"
-    } >"$STATE/etc/$1"
+    local file=$STATE/names/$1 others
+    others=$(awk -F: -v name="${2%%:*}" '$1 != name' "$file")
+    printf '%s\n' "$others" "$2" >"$file"
 }
 
 # Asks getent, since the user may come from a directory server that the cluster cannot reach.
 adopt_user() {
     local name uid gid
     IFS=: read -r name _ uid gid _ < <(getent passwd "$1") || die "cannot look up the user $1"
-    put_entry passwd "$name:x:$uid:$gid::$STATE/home:/bin/bash"
+    put_entry passwd "$name:x:$uid:$gid::$SHARED_FOLDER:/bin/bash"
     put_entry group "$(getent group "$gid" || echo "$name:x:$gid:")"
-    echo "$name $uid $gid" >"$STATE/etc/user"
+    echo "$name $uid $gid"
 }
 
+# invent_user NAME HOME
 invent_user() {
     local id
     id=$(unused_id)
-    put_entry passwd "$1:x:$id:$id::$STATE/home:/bin/bash"
+    put_entry passwd "$1:x:$id:$id::$2:/bin/bash"
     put_entry group "$1:x:$id:"
-    echo "$1 $id $id" >"$STATE/etc/user"
+    echo "$1 $id $id"
+}
+
+# hand_over FOLDER user|colleague
+hand_over() {
+    local uid gid
+    read -r _ uid gid <"$STATE/etc/$2"
+    chown -R --no-dereference "$uid:$gid" "$1"
 }
 
 create_homes() {
-    local uid gid
-    read -r _ uid gid <"$STATE/etc/user"
-    mkdir -p "$STATE"/{home,root}/.local/state
-    if [[ -d $CONTRIB/examples ]]; then cp -R "$CONTRIB/examples/." "$STATE/home/examples"; fi
-    chown -R --no-dereference "$uid:$gid" "$STATE/home"
+    mkdir -p {"$SHARED_FOLDER","$COLLEAGUE_HOME","$STATE/root"}/.local/state
+    if [[ -d $CONTRIB/examples ]]; then cp -R "$CONTRIB/examples/." "$SHARED_FOLDER/examples"; fi
+    hand_over "$SHARED_FOLDER" user
+    hand_over "$COLLEAGUE_HOME" colleague
 }
 
-create_account() {
-    if [[ ${SUDO_USER:-root} != root ]]; then
-        adopt_user "$SUDO_USER"
+create_users() {
+    cp /etc/passwd /etc/group "$STATE/names"
+    if [[ ${SUDO_USER:-root} =~ ^(root|colleague)$ ]]; then
+        invent_user researcher "$SHARED_FOLDER"
     else
-        invent_user researcher
-    fi
+        adopt_user "$SUDO_USER"
+    fi >"$STATE/etc/user"
+    invent_user colleague "$COLLEAGUE_HOME" >"$STATE/etc/colleague"
     create_homes
 }

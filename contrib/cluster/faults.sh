@@ -10,6 +10,7 @@ node_is_empty() {
     mapfile -t pids < <(ip netns pids "$(namespace_of "$1")")
     ((${#pids[@]})) || return 0
     kill -KILL "${pids[@]}" 2>/dev/null
+    thaw_cgroup "$1"
     return 1
 }
 
@@ -23,9 +24,10 @@ fault_power_off() {
 fault_power_on() {
     is_running "$1-anchor" "$1" && die "$1 is already on"
     ip_on head link set "$1" up
+    wait_until 5 clear_cgroup "$1" 2>/dev/null || clear_cgroup "$1"
     boot_host "$1"
     # The kernel has not restarted, so -b makes slurmd report that the node has.
-    start_daemon "slurmd-$1" "$1" slurmd -D -b -N "$1"
+    start_slurmd "$1" -b
 }
 
 fault_partition() {
@@ -33,20 +35,14 @@ fault_partition() {
 }
 
 fault_heal() {
-    run_on "$1" nft flush ruleset
-}
-
-controller_is_gone() {
-    ! is_running slurmctld head
+    run_on "$1" nft 'table inet partition; delete table inet partition'
 }
 
 fault_restart_controller() {
-    kill "$(pid_of slurmctld)"
-    wait_until 30 controller_is_gone || die "slurmctld will not end"
-    start_controller
+    restart_controller
 }
 
 cluster_fault() {
-    state_is_ours || die "$CLUSTER is not up"
+    require_up
     "fault_${FAULT//-/_}" "$FAULT_NODE"
 }

@@ -14,12 +14,25 @@ is_running() {
     pid=$(pid_of "$1") && process_is_on "$pid" "$2"
 }
 
+# path_on HOST PATH: prints a path by which this script reaches the file as that host sees it.
+path_on() {
+    echo "/proc/$(pid_of "$1-anchor")/root$2"
+}
+
+exec_in_namespaces() {
+    exec nsenter --target "$(pid_of "$1-anchor")" --net --uts --mount --cgroup \
+        env -i "PATH=$CLUSTER_PATH" "SLURM_CONF=$STATE/etc/slurm.conf" "${@:2}"
+}
+
+# enter HOST COMMAND...: runs the command on the host, but outside its CPU quota.
+enter() {
+    (exec_in_namespaces "$@")
+}
+
 # exec_on HOST [VARIABLE=VALUE...] COMMAND...: replaces this shell, and drops its environment.
 exec_on() {
-    local host=$1
-    if [[ $host != head ]]; then join_quota "$host"; fi
-    exec nsenter --target "$(pid_of "$host-anchor")" --net --uts --mount \
-        env -i "PATH=$CLUSTER_PATH" "SLURM_CONF=$STATE/etc/slurm.conf" "${@:2}"
+    if [[ $1 != head ]]; then join_node "$1"; fi
+    exec_in_namespaces "$@"
 }
 
 run_on() {
@@ -55,8 +68,9 @@ die_with_log() {
 }
 
 exec_anchor() {
+    if [[ $1 != head ]]; then join_cgroup "$1"; fi
     exec env -i "PATH=$CLUSTER_PATH" "${DETACHED[@]}" nsenter "--net=$(namespace_file "$1")" \
-        unshare --uts --mount --propagation slave sleep infinity
+        unshare --uts --mount --cgroup --propagation slave sleep infinity
 }
 
 # Until it sleeps, the anchor may still share the machine's own mounts and host name.
@@ -65,44 +79,62 @@ anchor_is_asleep() {
 }
 
 write_name_files() {
-    local host
+    local host loopback=127.0.0.1
+    if $IPV6; then loopback=::1; fi
     {
-        echo "127.0.0.1 localhost"
+        echo "$loopback localhost"
         for host in "${HOSTS[@]}"; do echo "${ADDRESS[$host]} $host"; done
-    } >"$STATE/etc/hosts"
-    printf '%s: files\n' passwd group shadow hosts networks protocols services >"$STATE/etc/nsswitch.conf"
+    } >"$STATE/names/hosts"
+    printf '%s: files\n' passwd group shadow hosts networks protocols services >"$STATE/names/nsswitch.conf"
 }
 
-mount_private_files() {
-    local host=$1 file
-    for file in hosts nsswitch.conf passwd group; do
-        if [[ -e /etc/$file ]]; then run_on "$host" mount --bind "$STATE/etc/$file" "/etc/$file"; fi
-    done
+# A mount on a single file would vanish when the machine replaces that file, as it does when it adds a user.
+mount_name_files() {
+    enter "$1" mount -t overlay -o "ro,lowerdir=$STATE/names:/etc" names /etc
     # nscd would answer from the machine's files instead.
-    if [[ -d /run/nscd ]]; then run_on "$host" mount -t tmpfs no-nscd /run/nscd; fi
+    if [[ -d /run/nscd ]]; then enter "$1" mount -t tmpfs no-nscd /run/nscd; fi
+}
+
+# Like an NFS client, each host remembers a file's attributes, and which names exist, while locks reach all hosts.
+mount_shared_folder() {
+    local seconds
+    seconds=$(<"$STATE/etc/cache-seconds")
+    ((seconds)) || return 0
+    (
+        close_extra_descriptors
+        exec_in_namespaces "$1" bindfs --multithreaded --enable-lock-forwarding \
+            -o "attr_timeout=$seconds,entry_timeout=$seconds,negative_timeout=$seconds" "$SHARED_FOLDER" "$SHARED_FOLDER"
+    )
 }
 
 boot_host() {
     local host=$1
     in_background "$host-anchor" exec_anchor "$host"
-    wait_until 5 anchor_is_asleep "$host" || die_with_log "$host-anchor" "$host did not start"
-    run_on "$host" hostname "$host"
-    run_on "$host" mount -t tmpfs -o mode=1777,nosuid,nodev "$host-disk" "$LOCAL_DISK"
-    mount_private_files "$host"
+    wait_until 20 anchor_is_asleep "$host" || die_with_log "$host-anchor" "$host did not start"
+    enter "$host" hostname "$host"
+    enter "$host" mount -t tmpfs -o mode=1777,nosuid,nodev "$host-disk" "$LOCAL_DISK"
+    mount_name_files "$host"
+    mount_shared_folder "$host"
+    if [[ $host != head ]]; then show_own_cgroups "$host" "$(pid_of "$host-anchor")"; fi
 }
 
 boot_hosts() {
-    local host
+    local node
     write_name_files
-    for host in "${HOSTS[@]}"; do boot_host "$host"; done
+    echo "$CACHE_SECONDS" >"$STATE/etc/cache-seconds"
+    boot_host head
+    # The database starts while the nodes boot.
+    start_database
+    for node in "${NODES[@]}"; do boot_host "$node"; done
 }
 
 # Succeeds once there is nothing left to kill. A clean stop is pointless, because the state is deleted too.
 kill_remaining_processes() {
-    local pids
+    local pids node
     mapfile -t pids < <(pids_in_namespaces; pids_in_cgroups)
     ((${#pids[@]})) || return 0
     kill -KILL "${pids[@]}" 2>/dev/null
+    for node in "${NODES[@]}"; do thaw_cgroup "$node"; done
     return 1
 }
 

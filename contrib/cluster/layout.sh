@@ -7,6 +7,7 @@ CLUSTER=${WEFT_CLUSTER_NAME:-weft-test}
 # Only root can create a name in /var/lib, and unlike /run it is not mounted noexec.
 STATE=/var/lib/$CLUSTER
 LOCAL_DISK=$STATE/local
+SHARED_FOLDER=$STATE/home
 MUNGE_SOCKET=$STATE/run/munge.socket
 
 NODES=(node1 node2 node3)
@@ -21,10 +22,21 @@ declare -A FEATURE=([node1]=fast [node2]=old [node3]=old)
 declare -A CORES=([node1]=1 [node2]=1 [node3]=1)
 declare -A GPUS=([node1]=0 [node2]=0 [node3]=0)
 LINK_BITS_PER_SECOND=400000000
-TASK_PLUGIN=task/none
+THREADS=1
+BIND=false
+PAPER_NODES=0
+PAPER_AS=down
+CACHE_SECONDS=1
+FIREWALL=on
+IPV6=false
 PLUGINS=both
 WITH_SSHD=false
 BUILD=${CONTRIB%/*}/build
+
+use_ipv6() {
+    IPV6=true
+    ADDRESS=([head]=fd77::10 [node1]=fd77::1 [node2]=fd77::2 [node3]=fd77::3)
+}
 
 is_host() {
     [[ -n ${ADDRESS[$1]-} ]]

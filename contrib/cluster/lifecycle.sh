@@ -3,10 +3,16 @@
 
 require_programs() {
     local program
-    for program in munge munged slurmctld slurmd sinfo ip tc ss nsenter unshare setpriv flock hostname; do
-        PATH=$CLUSTER_PATH command -v "$program" >/dev/null || die "$program is missing;" \
-            "on Debian: apt install slurmctld slurmd slurm-client munge iproute2 util-linux hostname"
+    for program in munge munged slurmctld slurmd slurmdbd sinfo mariadbd mariadb-install-db bindfs nft ip tc ss \
+        nsenter unshare setpriv flock hostname; do
+        PATH=$CLUSTER_PATH command -v "$program" >/dev/null ||
+            die "$program is missing; on Debian, $CONTRIB/install-packages installs it"
     done
+}
+
+require_fuse() {
+    ((CACHE_SECONDS == 0)) || (: <>/dev/fuse) 2>/dev/null ||
+        unsupported "this machine does not allow FUSE, which the shared folder needs unless you pass --cache 0"
 }
 
 # The facts file is written last, so an interrupted start does not count.
@@ -26,7 +32,7 @@ tear_down() {
     halt_hosts
     remove_network
     # A cgroup stays busy for a moment after its last process has gone.
-    wait_until 5 remove_quotas 2>/dev/null || remove_quotas
+    wait_until 5 remove_cgroups 2>/dev/null || remove_cgroups
     remove_state
 }
 
@@ -46,21 +52,23 @@ require_free_names() {
 }
 
 cluster_up() {
-    umask 022
     require_programs
     clear_stale_cluster
     require_namespaces
+    require_fuse
     require_free_names
     require_products
     create_state
 
     trap abandon_start EXIT
     trap 'exit 1' HUP INT TERM
-    create_quotas
+    create_cgroups
     create_network
-    create_account
+    create_users
     install_products
     configure_slurm
+    apply_firewall
+    keep_originals
     boot_hosts
     start_daemons
     if $WITH_SSHD; then start_sshd; fi

@@ -17,7 +17,7 @@ process_is_on() {
 
 require_namespaces() {
     local error
-    error=$(unshare --net --uts --mount true 2>&1) ||
+    error=$(unshare --net --uts --mount --cgroup true 2>&1) ||
         unsupported "this machine does not allow namespaces ($error)"
 }
 
@@ -30,6 +30,8 @@ create_namespace() {
     error=$(ip netns add "$(namespace_of "$1")" 2>&1) ||
         unsupported "this machine does not allow named network namespaces ($error)"
     ip_on "$1" link set lo up
+    # No port that the kernel picks may happen to be one that the firewall opens.
+    nsenter "--net=$(namespace_file "$1")" tee /proc/sys/net/ipv4/ip_local_port_range <<<'32768 60000' >/dev/null
 }
 
 # shape_egress HOST DEVICE. The burst is 2 ms of traffic, so it adds 1 % to a 200 ms measurement,
@@ -41,7 +43,11 @@ shape_egress() {
 }
 
 bring_up_address() {
-    ip_on "$1" address add "${ADDRESS[$1]}/24" dev eth0
+    if $IPV6; then
+        ip_on "$1" address add "${ADDRESS[$1]}/64" dev eth0 nodad
+    else
+        ip_on "$1" address add "${ADDRESS[$1]}/24" dev eth0
+    fi
     ip_on "$1" link set eth0 up
 }
 
@@ -54,12 +60,22 @@ connect_node() {
     shape_egress "$node" eth0
 }
 
+# slurmdbd and its clients write a message's length and its body separately, so each message would wait 40 ms
+# for a delayed acknowledgement.
+acknowledge_at_once() {
+    local route=(local "${ADDRESS[head]}" dev eth0 table local)
+    # The kernel adds its own route a moment after the address.
+    wait_until 5 ip_on head route delete "${route[@]}" 2>/dev/null || die "the head has no route to itself"
+    ip_on head route add "${route[@]}" quickack 1
+}
+
 create_network() {
     local host
     for host in "${HOSTS[@]}"; do create_namespace "$host"; done
     ip_on head link add eth0 type bridge
     bring_up_address head
     for host in "${NODES[@]}"; do connect_node "$host"; done
+    acknowledge_at_once
 }
 
 existing_namespaces() {

@@ -2,7 +2,7 @@
 # The `shell` command.
 
 SHELL_HOST="head"
-SHELL_AS_ROOT=false
+SHELL_USER=user
 SHELL_COMMAND=(bash)
 
 # Runs as the cluster's user, since only that user can tell whether the folder is writable.
@@ -10,14 +10,17 @@ SHELL_COMMAND=(bash)
 START_IN_WRITABLE_FOLDER='{ cd -- "$1" 2>/dev/null && [[ -w . ]]; } || cd; unset OLDPWD; exec -- "${@:2}"'
 
 cluster_shell() {
-    local user uid gid home=$STATE/home
-    { state_is_ours && [[ -f $STATE/facts ]]; } || die "$CLUSTER is not up; start it with '$0 up'"
+    local user uid gid home=$SHARED_FOLDER
+    require_up
     is_running "$SHELL_HOST-anchor" "$SHELL_HOST" || die "$SHELL_HOST is dead; run '$0 down' and '$0 up'"
     refresh_products
 
-    read -r user uid gid <"$STATE/etc/user"
-    # Root has its own home, so that it leaves no files that the user cannot replace.
-    if $SHELL_AS_ROOT; then user=root uid=0 gid=0 home=$STATE/root; fi
+    case $SHELL_USER in
+        user) read -r user uid gid <"$STATE/etc/user" ;;
+        colleague) read -r user uid gid <"$STATE/etc/colleague"; home=$COLLEAGUE_HOME ;;
+        # Root has its own home, so that it leaves no files that the user cannot replace.
+        root) user=root uid=0 gid=0 home=$STATE/root ;;
+    esac
 
     exec_on "$SHELL_HOST" \
         "TERM=${TERM:-dumb}" "LANG=${LANG:-C.UTF-8}" "USER=$user" "HOME=$home" \

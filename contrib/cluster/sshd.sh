@@ -14,11 +14,6 @@ create_ssh_keys() {
     chown -R "$uid:$gid" "$dot_ssh" "$STATE/home/.profile"
 }
 
-sshd_listens() {
-    require_alive sshd
-    [[ -n $(run_on head ss --no-header --listening --tcp --numeric 'sport = 22') ]]
-}
-
 start_sshd() {
     local sshd
     sshd=$(PATH=$CLUSTER_PATH command -v sshd) || die "sshd is missing; on Debian: apt install openssh-server"
@@ -32,5 +27,5 @@ KbdInteractiveAuthentication no
 END
     mkdir -p /run/sshd
     start_daemon sshd head "$sshd" -D -e -f "$STATE/etc/sshd_config"
-    wait_until 10 sshd_listens || die_with_log sshd "sshd does not answer"
+    wait_until 10 listens sshd 22 || die_with_log sshd "sshd does not answer"
 }

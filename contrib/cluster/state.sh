@@ -8,6 +8,10 @@ state_is_ours() {
     [[ ! -L $STATE && -O $STATE && -f $STATE_MARKER ]]
 }
 
+require_up() {
+    { state_is_ours && [[ -f $STATE/facts ]]; } || die "$CLUSTER is not up; start it with '$0 up'"
+}
+
 # Held until exit, so that a cluster that is still starting is never mistaken for a crashed one.
 lock_state() {
     exec 9<"$STATE"
@@ -18,7 +22,7 @@ create_state() {
     mkdir "$STATE"
     lock_state
     touch "$STATE_MARKER"
-    mkdir "$STATE"/{bin,lib,etc,log,run,spool} "$LOCAL_DISK"
+    mkdir "$STATE"/{bin,lib,etc,names,log,run,spool} "$LOCAL_DISK"
 }
 
 # The marker goes last, so that an interrupted removal can be repeated.

@@ -3,14 +3,13 @@
 #include "base/os/host.hpp"
 
 namespace weft::test {
-namespace {
 
-constexpr std::string_view kShellFunctions = R"(
-await() { local end=$((SECONDS + 75)); while ((SECONDS < end)); do if eval "$*"; then return; fi; sleep 0.05; done; echo "never: $*" >&2; return 1; }
-gone() { ! grep -qs '^State:.[^Z]' "/proc/$1/status"; }
-)";
-
-}  // namespace
+Json task_in(const Json& run, const std::string& name) {
+  for (const Json& entry : run["tasks"]) {
+    if (entry["name"] == name) return entry;
+  }
+  throw std::out_of_range("no task " + name);
+}
 
 Sandbox::Sandbox() : folder_(std::filesystem::temp_directory_path()), environment_(os::environment()) {
   const bool on_cluster = os::variable("WEFT_TEST_CLUSTER").has_value();
@@ -45,14 +44,6 @@ std::string Sandbox::out(const std::string& script) const {
                             << result.output << result.errors << sh("tail slurm-*.out").output;
   if (result.output.ends_with('\n')) result.output.pop_back();
   return result.output;
-}
-
-Json Sandbox::task(const std::string& name) const {
-  const Json run = status();
-  for (const Json& entry : run["tasks"]) {
-    if (entry["name"] == name) return entry;
-  }
-  throw std::out_of_range("no task " + name);
 }
 
 void Sandbox::write(const std::string& name, std::string_view text) const {

@@ -14,6 +14,15 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
+/// What every test's script may call.
+inline constexpr std::string_view kShellFunctions = R"(
+await() { local end=$((SECONDS + 75)); while ((SECONDS < end)); do if eval "$*"; then return; fi; sleep 0.05; done; echo "never: $*" >&2; return 1; }
+gone() { ! grep -qs '^State:.[^Z]' "/proc/$1/status"; }
+)";
+
+/// Finds a task in what `weft status --json` printed.
+Json task_in(const Json& run, const std::string& name);
+
 /// Runs shell commands in an empty folder, with weft on the PATH and no history or settings.
 class Sandbox : public ::testing::Test {
  protected:
@@ -36,7 +45,7 @@ class Sandbox : public ::testing::Test {
         "; weft run flow.yaml --resume > summary 2> said || { cat said summary; false; }; sort ran | xargs");
   }
   Json status() const { return json("weft status --json"); }
-  Json task(const std::string& name) const;
+  Json task(const std::string& name) const { return task_in(status(), name); }
 
   void write(const std::string& name, std::string_view text) const;
   std::string read(const std::string& name) const { return os::read_file(folder_.path() / name); }

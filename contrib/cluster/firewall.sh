@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# A firewall on each host, which drops all but Slurm's ports, and the `firewall` command.
+
+SRUN_PORTS=60001-63000
+# The command line may open more.
+MORE_PORTS=
+
+open_ports() {
+    local srun_ports
+    srun_ports=$(sed -n 's/^SrunPortRange=//Ip' "$STATE/etc/slurm.conf")
+    if [[ $1 == head ]]; then printf '22, 6817, 6819'; else printf 6818; fi
+    echo ", ${srun_ports:-$SRUN_PORTS}${MORE_PORTS:+, $MORE_PORTS}"
+}
+
+firewall_rules() {
+    if [[ $FIREWALL == on ]]; then
+        fill_template "$CONTRIB/cluster/firewall.nft.in" PORTS "$(open_ports "$1")"
+    else
+        printf '%s inet firewall\n' table 'delete table'
+    fi
+}
+
+apply_firewall() {
+    local host
+    for host in "${HOSTS[@]}"; do
+        firewall_rules "$host" | nsenter "--net=$(namespace_file "$host")" nft --file -
+    done
+    echo "$FIREWALL $MORE_PORTS" >"$STATE/etc/firewall"
+}
+
+reapply_firewall() {
+    read -r FIREWALL MORE_PORTS <"$STATE/etc/firewall"
+    apply_firewall
+}
+
+cluster_firewall() {
+    require_up
+    apply_firewall
+}
