@@ -18,10 +18,15 @@ namespace {
 using files::FileState;
 using Planned = files::OutputPlan::Output;
 
+const FileState* find_state(const google::protobuf::RepeatedPtrField<FileState>& sorted,
+                            const std::string& path) {
+  const auto found = std::ranges::lower_bound(
+      sorted, path, {}, [](const FileState& file) -> const std::string& { return file.path(); });
+  return found != sorted.end() && found->path() == path ? &*found : nullptr;
+}
+
 const FileState* recorded_state(const Planned& output, const std::string& path) {
-  const auto own = std::ranges::lower_bound(
-      output.own(), path, {}, [](const FileState& file) -> const std::string& { return file.path(); });
-  return own != output.own().end() && own->path() == path ? &*own : nullptr;
+  return find_state(output.own(), path);
 }
 
 bool is_real_folder(const FileInfo& info) { return info.is_folder() && !info.is_link; }
@@ -129,8 +134,13 @@ files::Output OutputBackup::observe(const Planned& output, std::int64_t budget) 
     if (const auto before = unmoved_.find(file.path()); before != unmoved_.end())
       file.set_origin(before->second.second);
     if (!began_) file.set_origin(FileState::MIXED);
-    const bool was_users = recorded_state(output, file.path()) == nullptr &&
-                           (present.contains(file.path()) || present.contains(file.path() + "/"));
+    const FileState* const earlier = recorded_state(output, file.path());
+    file.set_is_first_of_name(
+        file.path() != output.path() &&
+        (earlier == nullptr || (earlier->is_first_of_name() && unmoved_.contains(file.path()) &&
+                                earlier->modified() == file.modified())));
+    const bool was_users =
+        earlier == nullptr && (present.contains(file.path()) || present.contains(file.path() + "/"));
     if (was_users || output.mode() == Planned::UPDATE) file.set_origin(FileState::USER);
     observed.set_version(observed.version() + share_of(file));
     *observed.add_files() = std::move(file);
@@ -146,6 +156,24 @@ void OutputBackup::remove_asides(int index) {
   }
 }
 
+const FileState* OutputBackup::recorded_state_of(const Moved& old) const {
+  return recorded_state(
+      *std::ranges::find(plan_.outputs(), old.output, [](const Planned& any) { return any.path(); }),
+      old.path);
+}
+
+bool OutputBackup::can_delete(const Moved& old, const files::Observed& observed) const {
+  if (old.origin != FileState::TASK) return false;
+  if (old.path == old.output) return true;
+  const auto output =
+      std::ranges::find(observed.outputs(), old.output, [](const files::Output& any) { return any.path(); });
+  const FileState* const before = recorded_state_of(old);
+  const FileState* const now = find_state(output->files(), old.path);
+  if (before == nullptr || now == nullptr) return false;
+  return !before->is_first_of_name() || before->kind() != FileState::FILE ||
+         before->size() > kLargestFirstKept || before->digest() == now->digest();
+}
+
 void OutputBackup::dispose_of_moved(bool has_succeeded, files::Observed& observed) {
   if (moved_.empty()) return;
   KeptFiles kept(*disk_, store_, plan_.task(), plan_.attempt());
@@ -157,15 +185,12 @@ void OutputBackup::dispose_of_moved(bool has_succeeded, files::Observed& observe
       disk_->move(old.aside, old.path);
     } else if (!has_succeeded) {
       files::Displaced& displaced = *observed.add_displaced();
-      const FileState* const own = recorded_state(
-          *std::ranges::find(plan_.outputs(), old.output, [](const Planned& any) { return any.path(); }),
-          old.path);
-      if (own != nullptr) *displaced.mutable_state() = *own;
+      if (const FileState* const own = recorded_state_of(old)) *displaced.mutable_state() = *own;
       displaced.mutable_state()->set_path(old.path);
       displaced.mutable_state()->set_origin(old.origin);
       displaced.set_place(kept.keep(old.aside, old.path, old.output));
-      displaced.set_is_replaced(old.origin == FileState::TASK && is_replaced);
-    } else if (old.origin != FileState::TASK || !is_replaced) {
+      displaced.set_is_replaced(can_delete(old, observed));
+    } else if (!can_delete(old, observed)) {
       kept.keep(old.aside, old.path, old.output);
     } else {
       disk_->remove(old.aside);

@@ -14,6 +14,9 @@ inline constexpr const char* kAttemptVariable = "WEFT_ATTEMPT_ID";
 /// and new files. Its methods throw a std::system_error on failure.
 class OutputBackup {
  public:
+  /// A file of up to this size that is the first of its name in a folder is kept when it is replaced.
+  static constexpr std::int64_t kLargestFirstKept = std::int64_t{1} << 20;
+
   /// The disk and the digests must outlive this object.
   OutputBackup(Disk& disk, FileDigests& digests, std::string store, files::OutputPlan plan)
       : disk_(&disk), digests_(&digests), store_(std::move(store)), plan_(std::move(plan)) {}
@@ -49,6 +52,10 @@ class OutputBackup {
   /// The places where the output may be while it is moved aside.
   std::vector<std::string> asides_of(int index) const;
   files::Output observe(const Planned& output, std::int64_t budget) const;
+  /// Gives null if the record does not have the file.
+  const files::FileState* recorded_state_of(const Moved& old) const;
+  /// Whether the old file can go without the loss of anything that the user may have written.
+  bool can_delete(const Moved& old, const files::Observed& observed) const;
   void dispose_of_moved(bool has_succeeded, files::Observed& observed);
   void put_one_back(int index, KeptFiles& written);
   void remove_asides(int index);

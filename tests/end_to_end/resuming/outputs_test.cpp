@@ -101,6 +101,16 @@ TEST_F(Outputs, TheUsersFilesStayInAnOutputFolder) {
       "2\nnotes");
 }
 
+TEST_F(Outputs, AFileThatTheUserAddsWhileItsFolderIsWrittenSurvivesALaterOneOfThatName) {
+  write("flow.yaml", R"(
+tasks:
+  a: {run: 'mkdir -p out; echo same > out/same; echo $N > out/$X; until test -e out/notes; do sleep 0.02; done', outputs: [out]}
+)");
+  out("X=first N=1 weft run flow.yaml >&2 & await test -e out/first; echo mine > out/notes; wait $!");
+  out("for n in 2 3 4; do X=notes N=$n weft run flow.yaml; done");
+  EXPECT_EQ(kept(), "1 mine");
+}
+
 TEST_F(Outputs, AFileThatTheUserAddsAfterACrashStaysToo) {
   write("flow.yaml",
         "tasks: {a: {run: 'mkdir -p out; echo x >> out/$X; touch started; test $X = 2 || sleep 60', outputs: "
