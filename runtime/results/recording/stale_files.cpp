@@ -19,6 +19,23 @@ bool has_step(const Workflow& workflow, std::string_view name) {
   return std::ranges::count(workflow.steps, name.substr(0, name.find('/')), &Step::name) > 0;
 }
 
+void add_files_of(const Result& result, std::set<std::string>& paths) {
+  for (const files::Output& output : result.outputs()) {
+    for (const files::FileState& file : output.files()) paths.insert(file.path());
+  }
+}
+
+/// Gives those of the paths that the input covers.
+std::vector<std::string> matches_in(const std::set<std::string>& paths, const DeclaredInput& input) {
+  std::string start(input.is_pattern ? fixed_start_of(input.path) : input.path);
+  if (input.path == ".") start.clear();
+  std::vector<std::string> matches;
+  for (auto path = paths.lower_bound(start); path != paths.end() && path->starts_with(start); ++path) {
+    if (input.covers(*path)) matches.push_back(*path);
+  }
+  return matches;
+}
+
 }  // namespace
 
 StaleFiles::StaleFiles(TaskResults& results, const TaskEnds& ends)
@@ -29,30 +46,31 @@ StaleFiles::StaleFiles(TaskResults& results, const TaskEnds& ends)
     const std::optional<TaskId> task = results.task_of(result);
     if (!task) unmatched[result.workflow()].push_back(result.key());
     if (task) sharing_tasks.insert(result.workflow());
-    if (task && ends[*task].state && !ends[*task].has_succeeded()) add_files_of(result);
+    if (task && ends[*task].state && !ends[*task].has_succeeded()) add_files_of(result, candidates_);
   }
   for (const auto& [workflow, keys] : unmatched) {
     if (workflow != results.scope().workflow && !sharing_tasks.contains(workflow)) continue;
     // The workflows share a task, so this one is a copy of the other if that still exists, and else its new
     // name.
     const bool is_copy = workflow != results.scope().workflow && results.disk().stat(std::string(workflow));
-    std::ranges::copy_if(keys, std::back_inserter(unmatched_), [&](std::uint64_t key) {
-      return !is_copy || has_step(results.workflow(), results.record().find(key)->step());
-    });
+    for (const std::uint64_t key : keys) {
+      const Result& result = *results.record().find(key);
+      const bool is_of_other_step = is_copy && !has_step(results.workflow(), result.step());
+      is_of_other_step ? add_files_of(result, of_other_steps_) : unmatched_.push_back(key);
+    }
   }
 }
 
-void StaleFiles::add_files_of(const Result& result) {
-  for (const files::Output& output : result.outputs()) {
-    for (const files::FileState& file : output.files()) candidates_.insert(file.path());
-  }
+void StaleFiles::on_grown() {
+  is_classified_ = false;
+  gathering_inputs_.clear();
 }
 
 void StaleFiles::on_ended(TaskId task) {
   if ((*ends_)[task].state == TaskState::cancelled) return;
   if (results_->workflow().tasks[task].role != Role::work) is_classified_ = false;
   const Result* const result = (*ends_)[task].has_succeeded() ? nullptr : results_->latest(task);
-  if (result != nullptr) add_files_of(*result);
+  if (result != nullptr) add_files_of(*result, candidates_);
 }
 
 void StaleFiles::classify_unmatched() {
@@ -68,7 +86,7 @@ void StaleFiles::classify_unmatched() {
     for (std::string_view step = result->step(); !step.empty(); step = parent_of(step)) {
       if (unread.contains(step)) return false;
     }
-    add_files_of(*result);
+    add_files_of(*result, candidates_);
     dropped_.push_back(key);
     return true;
   });
@@ -104,10 +122,14 @@ bool StaleFiles::is_stale(const std::string& path, TaskId reader, bool is_declar
 
 std::vector<std::string> StaleFiles::all() {
   classify_unmatched();
-  std::vector<std::string> paths;
-  std::ranges::copy_if(candidates_, std::back_inserter(paths),
+  std::set<std::string> paths;
+  std::ranges::copy_if(candidates_, std::inserter(paths, paths.end()),
                        [&](const std::string& path) { return is_stale(path, TaskId{}, true); });
-  return paths;
+  if (!of_other_steps_.empty()) {
+    for (const TaskId task : results_->workflow().tasks.ids())
+      std::ranges::move(read_by(task), std::inserter(paths, paths.end()));
+  }
+  return {paths.begin(), paths.end()};
 }
 
 std::vector<std::uint64_t> StaleFiles::dropped_results() {
@@ -115,12 +137,22 @@ std::vector<std::uint64_t> StaleFiles::dropped_results() {
   return dropped_;
 }
 
+bool StaleFiles::gathers_outputs(const DeclaredInput& input) {
+  const auto [answer, is_new] = gathering_inputs_.try_emplace(input.path);
+  if (is_new)
+    answer->second = std::ranges::any_of(results_->workflow().files, [&](const File& file) {
+      return file.writer && !file.is_pattern && input.covers(file.path);
+    });
+  return answer->second;
+}
+
 void StaleFiles::add_matches(const DeclaredInput& input, TaskId reader, bool is_declared,
                              std::set<std::string>& found) {
-  const std::string start(input.is_pattern ? fixed_start_of(input.path) : input.path);
-  for (auto path = input.path == "." ? candidates_.begin() : candidates_.lower_bound(start);
-       path != candidates_.end() && (input.path == "." || path->starts_with(start)); ++path) {
-    if (input.covers(*path) && is_stale(*path, reader, is_declared)) found.insert(*path);
+  std::vector<std::string> matches = matches_in(of_other_steps_, input);
+  if (!matches.empty() && !gathers_outputs(input)) matches.clear();
+  std::ranges::move(matches_in(candidates_, input), std::back_inserter(matches));
+  for (const std::string& path : matches) {
+    if (is_stale(path, reader, is_declared)) found.insert(path);
   }
   // An input may lie in a folder that is a link.
   if (is_declared && !input.is_pattern) {
@@ -147,7 +179,7 @@ std::vector<std::string> StaleFiles::read_by(TaskId task) {
   if (workflow.tasks[task].role == Role::sweep || workflow.tasks[task].role == Role::subworkflow_end)
     return {};
   classify_unmatched();
-  if (candidates_.empty()) return {};
+  if (candidates_.empty() && of_other_steps_.empty()) return {};
   std::set<std::string> found;
   add_declared(task, task, found);
   for (const Edge& edge : workflow.graph.parents(task)) {

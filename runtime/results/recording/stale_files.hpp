@@ -14,7 +14,7 @@ class StaleFiles {
   StaleFiles(TaskResults& results, const TaskEnds& ends);
 
   /// Call it after the workflow has grown, before asking about any new task.
-  void on_grown() { is_classified_ = false; }
+  void on_grown();
   void on_ended(TaskId task);
 
   /// Gives all stale files in sorted order, including those of failed tasks.
@@ -26,7 +26,8 @@ class StaleFiles {
 
  private:
   void classify_unmatched();
-  void add_files_of(const results::Result& result);
+  /// Whether the pattern or folder takes in an output of this workflow.
+  bool gathers_outputs(const DeclaredInput& input);
   /// It looks at the disk only if the record does not decide the matter.
   bool is_stale(const std::string& path, TaskId reader, bool is_declared);
   void add_matches(const DeclaredInput& input, TaskId reader, bool is_declared, std::set<std::string>& found);
@@ -42,6 +43,11 @@ class StaleFiles {
   bool is_classified_ = false;
   /// The paths that may be stale. `is_stale` has the last word on each.
   std::set<std::string> candidates_;
+  /// The files of steps that only another copy of this workflow has. A task may read them as ordinary inputs,
+  /// so they are stale only where they would be mixed with this workflow's outputs.
+  std::set<std::string> of_other_steps_;
+  /// The answers of `gathers_outputs` so far.
+  std::map<std::string, bool> gathering_inputs_;
 };
 
 /// Explains the refusal to the user, with the two ways to mend it. `paths` must not be empty.

@@ -40,6 +40,20 @@ TEST_F(Inputs, AMemberThatACopyOfTheWorkflowDropsIsStaleForTheCopyAlone) {
   EXPECT_EQ(out("weft clean --stale v2.yaml >&2; weft run v2.yaml >&2; cat merged"), "a");
 }
 
+TEST_F(Inputs, AStepThatACopyOfTheWorkflowDropsIsStaleOnlyAmongTheCopysOutputs) {
+  write("flow.yaml", R"(
+tasks:
+  a: {run: echo a > calls/a, outputs: [calls/a]}
+  dropped: {run: echo b > calls/b, outputs: [calls/b]}
+  dropped-index: {run: echo i > index/i, outputs: [index/i]}
+  merge: {run: cat calls/* index/* > merged, inputs: [calls/*, index/*], outputs: [merged]}
+)");
+  out("weft run flow.yaml; grep -v dropped flow.yaml > v2.yaml");
+  EXPECT_THAT(sh("weft run v2.yaml --resume").errors, HasSubstr("it would read 'calls/b', left"));
+  EXPECT_EQ(out("weft clean --stale"), "moved 0 stale files");
+  EXPECT_EQ(out("weft clean --stale v2.yaml >&2; weft run v2.yaml --resume >&2; cat merged"), "a\ni");
+}
+
 TEST_F(Inputs, AnAcceptedFileIsTheUsersOwn) {
   drop_a_sample();
   EXPECT_EQ(out("weft accept calls/b >&2; weft clean --stale >&2; weft run flow.yaml >&2; cat merged"),
