@@ -143,14 +143,18 @@ std::optional<Execution::TimeUp> Execution::execute(PreparedWorkflow& work, Site
   ResultKeeper results(work.start(), *file, {name, work.protected_paths(run_->folder().path()), kill});
   work.on_growth(
       [live = LiveRuns(project), run = run_](const WriteSet& more) { live.add_writes(run->folder(), more); });
+  // After any failure but these two, the disk may be the cause, so the next run undoes what is open.
+  const auto undo_open_attempts = [&] {
+    if (!config_.tasks_are_jobs()) results.finish(false);
+  };
   Coordinated ended;
   try {
     ended = coordinate(work, site, results);
-  } catch (const std::runtime_error& failure) {
-    // After any other failure, the disk may be the cause, so the next run undoes what is open.
-    const bool was_stopped = dynamic_cast<const StopRequested*>(&failure) != nullptr ||
-                             dynamic_cast<const RunInUse*>(&failure) != nullptr;
-    if (was_stopped && !config_.tasks_are_jobs()) results.finish(false);
+  } catch (const StopRequested&) {
+    undo_open_attempts();
+    throw;
+  } catch (const RunInUse&) {
+    undo_open_attempts();
     throw;
   }
   if (ended.time_up) return ended.time_up;

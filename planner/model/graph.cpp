@@ -54,6 +54,13 @@ const Edge* Graph::find_edge(TaskId parent, TaskId child) const {
   return found != edges.end() && found->parent == parent ? &*found : nullptr;
 }
 
+std::optional<TaskId> Graph::enclosing_end(TaskId task) const {
+  for (const Arc arc : children(task)) {
+    if (edge_kinds(edge(arc)).has_any(EdgeKind::part)) return arc.child;
+  }
+  return std::nullopt;
+}
+
 /// Gives the index at which each vertex's edges begin when they are grouped by `end`.
 Graph::Starts Graph::group_starts(TaskId Edge::* end) const {
   Starts starts(vertex_count_ + 1);

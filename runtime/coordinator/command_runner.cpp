@@ -48,7 +48,7 @@ void CommandRunner::carry_out(const StartAttempt& start) {
     unstageable_.push_back(start);
   } else {
     wire::StartTask& order = *run_->outbox.orders_for(start.node).add_starts();
-    order = start_orders_->make(start, run_->status_of(task), run_->status());
+    order = start_orders_->make(start, *run_);
     ResultKeeper::AttemptPlan plan =
         run_->results.begin_attempt(run_->numbering.in_whole(task), start.iteration);
     *order.mutable_input_plan() = std::move(plan.inputs);

@@ -18,7 +18,7 @@ std::uint32_t number_of_next_attempt(const TaskStatus& past) {
   return static_cast<std::uint32_t>(past.attempt_count() - first + 1);
 }
 
-void add_fresh_inputs(const Workflow& workflow, TaskId reader, NodeId node, const RunStatus& run,
+void add_fresh_inputs(const Workflow& workflow, TaskId reader, NodeId node, const RunContext& run,
                       wire::StartTask& start) {
   // Looking at one file refreshes its whole folder.
   constexpr std::size_t kMostLookedAt = 32;
@@ -26,7 +26,7 @@ void add_fresh_inputs(const Workflow& workflow, TaskId reader, NodeId node, cons
   for (const FileId id : std::span(inputs).last(std::min(inputs.size(), kMostLookedAt))) {
     const File& file = workflow.files[id];
     if (!file.writer || is_node_local(file.path)) continue;
-    const TaskStatus& writer = run.tasks[run.tasks_of_epoch[*file.writer]];
+    const TaskStatus& writer = run.status_of(*file.writer);
     if (writer.has_result && !writer.attempts.empty() && writer.attempts.back().node != node)
       start.add_fresh_inputs(file.path);
   }
@@ -74,9 +74,10 @@ void StartOrders::take(const Costs& costs) {
     read_files_.insert(workflow.own_inputs(vertex).begin(), workflow.own_inputs(vertex).end());
 }
 
-wire::StartTask StartOrders::make(const StartAttempt& command, const TaskStatus& past, const RunStatus& run) {
+wire::StartTask StartOrders::make(const StartAttempt& command, const RunContext& run) {
   const Workflow& workflow = costs_->workflow();
   const Attempt attempt = command.attempt;
+  const TaskStatus& past = run.status_of(attempt.task);
   const Task& task = workflow.tasks[attempt.task];
   const Step& step = workflow.steps[task.step];
   wire::StartTask start;
@@ -159,13 +160,12 @@ std::string StartOrders::outermost_local(const std::string& path) const {
   return path;
 }
 
-void StartOrders::add_saved_files(TaskId task, const RunStatus& run, wire::StartTask& start) const {
+void StartOrders::add_saved_files(TaskId task, const RunContext& run, wire::StartTask& start) const {
   if (saved_paths_.empty()) return;
   const Workflow& workflow = costs_->workflow();
   for (const FileId input : workflow.inputs_of(task)) {
     const File& file = workflow.files[input];
-    const bool is_saved =
-        !file.writer || (tasks_are_jobs_ && run.tasks[run.tasks_of_epoch[*file.writer]].has_result);
+    const bool is_saved = !file.writer || (tasks_are_jobs_ && run.status_of(*file.writer).has_result);
     if (is_saved && saved_paths_.contains(file.path)) start.add_saved_inputs(outermost_local(file.path));
   }
   for (const FileId output : workflow.tasks[task].outputs) {

@@ -4,10 +4,10 @@
 #include <set>
 #include <unordered_set>
 
+#include "runtime/coordinator/run_context.hpp"
 #include "runtime/fleet/agents.hpp"
 #include "weft/engine/commands.hpp"
 #include "weft/model/costs.hpp"
-#include "weft/status/run_status.hpp"
 
 namespace weft {
 
@@ -20,8 +20,8 @@ class StartOrders {
   /// Call this after the workflow has grown.
   void take(const Costs& costs);
 
-  /// `past` does not have this attempt yet.
-  wire::StartTask make(const StartAttempt& command, const TaskStatus& past, const RunStatus& run);
+  /// The journal must not have this attempt yet.
+  wire::StartTask make(const StartAttempt& command, const RunContext& run);
   void on_attempt_over(TaskId task);
 
  private:
@@ -29,7 +29,7 @@ class StartOrders {
 
   void describe_batch(const BatchSettings& settings, TaskId task, wire::StartTask::Batch& batch) const;
   void add_shares(const StartAttempt& command, wire::StartTask& start);
-  void add_saved_files(TaskId task, const RunStatus& run, wire::StartTask& start) const;
+  void add_saved_files(TaskId task, const RunContext& run, wire::StartTask& start) const;
   /// An output that lies in a declared folder is saved as part of that.
   std::string outermost_local(const std::string& path) const;
 

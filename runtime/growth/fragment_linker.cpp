@@ -47,15 +47,9 @@ void FragmentLinker::require_room_and_new_names(const Fragment& fragment) const 
 }
 
 bool FragmentLinker::encloses(TaskId outer, TaskId task) const {
-  const Graph& graph = whole_->graph;
-  while (task != outer) {
-    const std::span<const Arc> children = graph.children(task);
-    const auto end_task = std::ranges::find_if(
-        children, [&](Arc arc) { return graph.edge_kinds(graph.edge(arc)).has_any(EdgeKind::part); });
-    if (end_task == children.end()) return false;
-    task = end_task->child;
-  }
-  return true;
+  std::optional<TaskId> around = task;
+  while (around && around != outer) around = whole_->graph.enclosing_end(*around);
+  return around.has_value();
 }
 
 void FragmentLinker::require_sole_writer(const Fragment& fragment, const File& output) const {

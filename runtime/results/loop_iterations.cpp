@@ -45,16 +45,11 @@ PerTask<IterationState> iteration_states_of(const TaskResults& results) {
 }
 
 TaskId outermost_loop_around(const Workflow& workflow, TaskId task) {
-  const Graph& graph = workflow.graph;
   TaskId outermost = task;
-  while (true) {
-    const std::span<const Arc> children = graph.children(task);
-    const auto end_task = std::ranges::find_if(
-        children, [&](Arc arc) { return graph.edge_kinds(graph.edge(arc)).has_any(EdgeKind::part); });
-    if (end_task == children.end()) return outermost;
-    task = end_task->child;
-    if (workflow.rules_of(task).loops()) outermost = task;
+  for (auto end = workflow.graph.enclosing_end(task); end; end = workflow.graph.enclosing_end(*end)) {
+    if (workflow.rules_of(*end).loops()) outermost = *end;
   }
+  return outermost;
 }
 
 }  // namespace weft

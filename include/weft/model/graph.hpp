@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -77,6 +78,8 @@ class Graph {
   void set_edge_kinds(const Edge& edge, EdgeKinds edge_kinds) {
     edge_kinds_[index_of(id_of(edge))] = edge_kinds;
   }
+  /// Gives the task that ends the innermost sub-workflow that `task` is part of.
+  std::optional<TaskId> enclosing_end(TaskId task) const;
   Wiring wiring() const { return {edges_, edge_kinds_}; }
   /// Gives null if there is no such edge.
   const Edge* find_edge(TaskId parent, TaskId child) const;

@@ -19,17 +19,11 @@ bool Throttles::awaits_entry(TaskId end_task) const {
 }
 
 std::vector<TaskId> Throttles::unentered_around(TaskId task) const {
+  if (state_->workflow().parent_results_before.empty()) return {};
   const Graph& graph = state_->graph();
-  const auto leads_to_end = [&](Arc arc) {
-    return graph.edge_kinds(graph.edge(arc)).has_any(EdgeKind::part);
-  };
   std::vector<TaskId> end_tasks;
-  while (!state_->workflow().parent_results_before.empty()) {
-    const std::span<const Arc> children = graph.children(task);
-    const auto arc = std::ranges::find_if(children, leads_to_end);
-    if (arc == children.end()) break;
-    task = arc->child;
-    if (awaits_entry(task) && state_->tasks.is_pending(task)) end_tasks.push_back(task);
+  for (auto end = graph.enclosing_end(task); end; end = graph.enclosing_end(*end)) {
+    if (awaits_entry(*end) && state_->tasks.is_pending(*end)) end_tasks.push_back(*end);
   }
   return end_tasks;
 }
