@@ -84,12 +84,13 @@ endfunction()
 
 if(SLURM_INCLUDE_DIR)
   # These measure the nodes or have short timeouts, so they need a quiet machine.
-  weft_cluster_test(Sbatch,Cluster,Recovery,Mosaic,Admin ALONE)
-  weft_cluster_test(Binding,Shares ALONE --cores 2,2,2 --gpus 0,3,0 --bind)
-  weft_cluster_test(UnequalCores ALONE --cores 4,2,1)
-  weft_cluster_test(SpankAlone ALONE --plugins spank)
-  weft_cluster_test(NoPlugins ALONE --plugins none)
+  weft_cluster_test(Measured,Recovery,Mosaic ALONE)
   # These spend most of their time waiting, and must pass on a busy machine.
+  weft_cluster_test(Sbatch,Cluster,Admin IN_PARALLEL)
+  weft_cluster_test(Binding,Shares IN_PARALLEL --cores 2,2,2 --gpus 0,3,0 --bind)
+  weft_cluster_test(UnequalCores IN_PARALLEL --cores 4,2,1)
+  weft_cluster_test(SpankAlone IN_PARALLEL --plugins spank)
+  weft_cluster_test(NoPlugins IN_PARALLEL --plugins none)
   weft_cluster_test(Soak IN_PARALLEL)
   weft_cluster_test(TimeLimits IN_PARALLEL)
   weft_cluster_test(Jobs IN_PARALLEL)

@@ -7,7 +7,8 @@ QUOTA_PERIOD_US=20000
 
 CGROUP_MOUNT=/sys/fs/cgroup
 V1_CONTROLLERS=(cpu cpuacct cpuset memory devices freezer)
-V2_CONTROLLERS=(cpu cpuset memory)
+# Slurm 22.05 overlooks the last of a cgroup's controllers, which would be memory without pids.
+V2_CONTROLLERS=(cpu cpuset memory pids)
 
 cgroups_are_v2() {
     [[ -e $CGROUP_MOUNT/cgroup.controllers ]]
@@ -69,6 +70,10 @@ create_cgroups() {
         [[ -e $hierarchy/cgroup.procs ]] || unsupported "this machine has no cgroups in $hierarchy"
     done
     error=$(try_cgroups 2>&1) || unsupported "this machine does not allow cgroups in $CGROUP_MOUNT (${error##*: })"
+}
+
+cgroups_can_limit_swap() {
+    [[ -e $CGROUP_MOUNT/$CLUSTER-node1/memory.swap.max || -e $CGROUP_MOUNT/memory/memory.memsw.limit_in_bytes ]]
 }
 
 # show_own_cgroups NODE ANCHOR: makes the node's mounts agree with its cgroup namespace.

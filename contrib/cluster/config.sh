@@ -84,7 +84,9 @@ write_plugstack_conf() {
 # The machine's systemd, if it has one, would move slurmstepd out of the node's cgroup.
 write_cgroup_conf() {
     if cgroups_are_v2; then printf '%s\n' CgroupPlugin=cgroup/v2 IgnoreSystemd=yes; else echo CgroupPlugin=cgroup/v1; fi
-    cat "$CONTRIB/cluster/cgroup.conf"
+    printf 'Constrain%s=yes\n' Cores RAMSpace Devices
+    # slurmd refuses to start if it is asked for this on a kernel that cannot do it.
+    if cgroups_can_limit_swap; then echo ConstrainSwapSpace=yes; fi
 }
 
 write_gres_conf() {

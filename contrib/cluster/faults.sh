@@ -15,7 +15,7 @@ node_is_empty() {
 }
 
 # The link goes down first, because a host that loses power does not close its connections. The node's disk
-# vanishes with its last process.
+# is emptied when it boots again.
 fault_power_off() {
     ip_on head link set "$1" down
     wait_until 30 node_is_empty "$1" || die "some processes on $1 will not end"

@@ -90,9 +90,18 @@ write_name_files() {
 
 # A mount on a single file would vanish when the machine replaces that file, as it does when it adds a user.
 mount_name_files() {
-    enter "$1" mount -t overlay -o "ro,lowerdir=$STATE/names:/etc" names /etc
+    enter "$1" mount -t overlay -o "ro,lowerdir=$STATE/names:/etc" names /etc ||
+        unsupported "this machine does not allow overlay mounts"
     # nscd would answer from the machine's files instead.
     if [[ -d /run/nscd ]]; then enter "$1" mount -t tmpfs no-nscd /run/nscd; fi
+}
+
+# It is no tmpfs, because files there would count against the memory of the job that wrote them.
+mount_empty_disk() {
+    local disk=$STATE/disks/$1
+    rm -rf --one-file-system "$disk"
+    mkdir --mode=1777 "$disk"
+    enter "$1" mount --bind -o nosuid,nodev "$disk" "$LOCAL_DISK"
 }
 
 # Like an NFS client, each host remembers a file's attributes, and which names exist, while locks reach all hosts.
@@ -112,7 +121,7 @@ boot_host() {
     in_background "$host-anchor" exec_anchor "$host"
     wait_until 20 anchor_is_asleep "$host" || die_with_log "$host-anchor" "$host did not start"
     enter "$host" hostname "$host"
-    enter "$host" mount -t tmpfs -o mode=1777,nosuid,nodev "$host-disk" "$LOCAL_DISK"
+    mount_empty_disk "$host"
     mount_name_files "$host"
     mount_shared_folder "$host"
     if [[ $host != head ]]; then show_own_cgroups "$host" "$(pid_of "$host-anchor")"; fi

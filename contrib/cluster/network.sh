@@ -31,7 +31,7 @@ create_namespace() {
         unsupported "this machine does not allow named network namespaces ($error)"
     ip_on "$1" link set lo up
     # No port that the kernel picks may happen to be one that the firewall opens.
-    nsenter "--net=$(namespace_file "$1")" tee /proc/sys/net/ipv4/ip_local_port_range <<<'32768 60000' >/dev/null
+    nsenter "--net=$(namespace_file "$1")" tee /proc/sys/net/ipv4/ip_local_port_range <<<'32768 59999' >/dev/null
 }
 
 # shape_egress HOST DEVICE. The burst is 2 ms of traffic, so it adds 1 % to a 200 ms measurement,

@@ -23,6 +23,7 @@ create_state() {
     lock_state
     touch "$STATE_MARKER"
     mkdir "$STATE"/{bin,lib,etc,names,log,run,spool} "$LOCAL_DISK"
+    mkdir --mode=700 "$STATE/disks"
 }
 
 # The marker goes last, so that an interrupted removal can be repeated.

@@ -6,9 +6,10 @@
 namespace weft::test {
 namespace {
 
-using Cluster = OnCluster;
+/// These need a quiet machine.
+using Measured = OnCluster;
 
-TEST_F(Cluster, ARunFollowsAPlanThatTheNextSubmissionCanRepeat) {
+TEST_F(Measured, ARunFollowsAPlanThatTheNextSubmissionCanRepeat) {
   const std::string job = run_job("sbatch --dag flow.yaml --dag-replan off --dag-history off");
   const Json run = status();
   std::map<std::string, int> tasks_on;
@@ -24,7 +25,7 @@ TEST_F(Cluster, ARunFollowsAPlanThatTheNextSubmissionCanRepeat) {
   EXPECT_NEAR(json("weft plan flow.yaml --json")["makespan"], run["predicted_makespan"], 1e-6);
 }
 
-TEST_F(Cluster, TheProbeMeasuresTheClusterAsItWasSetUp) {
+TEST_F(Measured, TheProbeMeasuresTheClusterAsItWasSetUp) {
   const auto near = [](double value, double wanted) { return std::abs((value / wanted) - 1) <= 0.15; };
   // Other work or a wandering clock can spoil a measurement, so one good one of a few will do.
   Json probed;
@@ -41,6 +42,8 @@ TEST_F(Cluster, TheProbeMeasuresTheClusterAsItWasSetUp) {
   }
   FAIL() << probed;
 }
+
+using Cluster = OnCluster;
 
 TEST_F(Cluster, ScancelLeavesNoProcess) {
   write_stubborn_workflow();
