@@ -69,7 +69,7 @@ write_slurm_conf() {
 # Slurm confines a node's first CPU to the machine's first, so nodes of one CPU would all share that one, and none
 # would get its quota. Each slurmd is therefore told that such a CPU is a core of two threads.
 write_slurmd_conf() {
-    if [[ -e $STATE/etc/bind ]]; then
+    if [[ -e $STATE/etc/bind || $(nproc --all) == 1 ]]; then
         cat "$STATE/etc/slurm.conf"
     else
         sed -E '/^NodeName=node/{/ Sockets=1\b/{/ CoresPerSocket=1\b/s/ ThreadsPerCore=1\b/ ThreadsPerCore=2 CPUs=1/}}' \

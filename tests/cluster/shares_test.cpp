@@ -96,17 +96,19 @@ tasks:
     run: |
       mkdir held$CUDA_VISIBLE_DEVICES
       srun printenv CUDA_VISIBLE_DEVICES | grep -x $CUDA_VISIBLE_DEVICES >> used
+      for gpu in 0 1 2; do if true < $WEFT_TEST_CLUSTER/etc/gpu$gpu; then echo $gpu >> opened; fi; done
       rmdir held$CUDA_VISIBLE_DEVICES
   cpu: {foreach: {i: 1..8}, run: 'test -z "$CUDA_VISIBLE_DEVICES"'}
 )sh");
   run_job("sbatch --dag flow.yaml");
-  EXPECT_EQ(out("weft status --json | jq -c '[.state, (.nodes | length)]'; sort -u used; rm used"),
+  EXPECT_EQ(out("weft status --json | jq -c '[.state, (.nodes | length)]'; sort -u used; rm used opened"),
             "[\"succeeded\",3]\n0\n1");
 
   out(R"sh(sbatch -o /dev/null -t 60 --gres=gpu:1 --mem=100 --wrap 'sleep 3600'; await '[ -z "$(squeue -h -t PD)" ]')sh");
   run_job("sbatch --dag flow.yaml");
   EXPECT_EQ(status()["state"], "succeeded");
-  EXPECT_EQ(out("sort -u used"), "1");
+  // The job sees only the second device, and so numbers it 0.
+  EXPECT_EQ(out("sort -u used; sort -u opened"), "0\n1");
 }
 
 TEST_F(Shares, ADagmanFileRuns) {

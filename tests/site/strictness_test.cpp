@@ -21,6 +21,12 @@ class Strictness : public AtSite {
   }
 };
 
+TEST_F(Strictness, ANodesQuotaCoversItsJobs) {
+  EXPECT_THAT(out("srun -w node3 cat /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu/cpu.cfs_quota_us || true"),
+              ::testing::StartsWith("4000"));
+  EXPECT_THAT(out("srun -w node3 cat /proc/self/cgroup"), AllOf(HasSubstr("/job_"), Not(HasSubstr(".."))));
+}
+
 TEST_F(Strictness, AQosLimitHoldsAJobBack) {
   set_qos("normal", "MaxWall=2");
   EXPECT_EQ(reason_to_wait("-t 3"), "QOSMaxWallDurationPerJobLimit");
