@@ -18,7 +18,8 @@ namespace {
 /// An agent and its watchdog both hold these, so that whichever is left cleans up.
 struct AgentResources {
   AgentResources(const wire::Bootstrap& bootstrap, const os::Path& scratch)
-      : run_lock(bootstrap.loopback_only() ? RunLock::share(bootstrap.run().run_lock()) : os::Fd()),
+      : run_lock(bootstrap.listening().loopback_only() ? RunLock::share(bootstrap.run().run_lock())
+                                                       : os::Fd()),
         files(bootstrap.run().local_parent().empty() ? scratch.native() : bootstrap.run().local_parent()),
         drafts(files.path().parent_path()) {}
 
@@ -74,8 +75,14 @@ int run_agent(const Grant& grant) try {
   if (const auto status = fork_watchdog(lease, wire::timing_of(bootstrap))) return *status;
   serve_to_the_end(grant, bootstrap, folders, lease);
   return 0;
+} catch (const wire::NetworkError& failure) {
+  // The coordinator tells the user, once for all nodes.
+  spdlog::error("{}", failure.what());
+  wire::write_agent_failure(STDOUT_FILENO, {grant.node, failure.what()});
+  return 1;
 } catch (const std::exception& failure) {
   spdlog::error("{}", failure.what());
+  wire::write_agent_failure(STDOUT_FILENO, {grant.node, failure.what()});
   throw std::runtime_error(fmt::format("agent on {}: {}", grant.node, failure.what()));
 }
 

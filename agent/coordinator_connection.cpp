@@ -4,17 +4,16 @@
 
 #include <fmt/format.h>
 
+#include "runtime/wire/bootstrap.hpp"
+
 namespace weft::agent {
 namespace {
 
-wire::Caller call_coordinator(wire::Transport& transport, const wire::Endpoint& endpoint) {
+wire::Caller call_coordinator(wire::Transport& transport, const wire::Endpoint& endpoint) try {
   constexpr wire::Timeout kTimeout{60};
-  auto caller = wire::Caller::connect(transport, endpoint, kTimeout);
-  if (!caller) {
-    throw std::runtime_error(fmt::format("cannot reach the coordinator on TCP port {} of {}", endpoint.port(),
-                                         fmt::format("{}", fmt::join(endpoint.hosts(), ", "))));
-  }
-  return std::move(*caller);
+  return wire::Caller::connect(transport, endpoint, kTimeout);
+} catch (const wire::NetworkError& failure) {
+  throw wire::NetworkError(fmt::format("{} {}", wire::kCannotReachCoordinator, failure.what()));
 }
 
 std::uint64_t random_name() {

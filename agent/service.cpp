@@ -37,8 +37,8 @@ Service::Service(const Grant& grant, const wire::Bootstrap& bootstrap,
                  const std::optional<LocalFolders>& folders, Lease& lease, os::SignalQueue& signals)
     : signals_(&signals),
       transport_(wire::RunKey::from_secret(bootstrap.secret_key())),
-      peers_(transport_, bootstrap.loopback_only()),
-      transfer_(folders ? std::make_unique<FileTransfer>(transport_, bootstrap.loopback_only(), *folders,
+      peers_(transport_, bootstrap.listening()),
+      transfer_(folders ? std::make_unique<FileTransfer>(transport_, bootstrap.listening(), *folders,
                                                          wire::timing_of(bootstrap))
                         : nullptr),
       tasks_(folders ? std::make_unique<TaskRunner>(

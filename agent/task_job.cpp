@@ -1,4 +1,4 @@
-#include <unistd.h>
+#include <cerrno>
 
 #include "agent/agent.hpp"
 #include "agent/task/running_task.hpp"
@@ -21,7 +21,7 @@ wire::AttemptReport run_to_its_end(RunningTask& task, os::SignalQueue& signals, 
     task.read_output();
     if (signals.take_stop_request()) task.stop();
     if (since_check.elapsed() >= kOrderPollInterval) {
-      if (access(order.c_str(), F_OK) != 0 && errno == ENOENT) task.stop();
+      if (!os::exists_after_refresh(order) && errno == ENOENT) task.stop();
       since_check.restart();
     }
     while (const auto exit = os::reap_child()) {

@@ -71,9 +71,13 @@ void measure_stream(wire::Caller& peer, double share_of_time, wire::LinkMeasured
 
 wire::LinkMeasured measure_link(wire::Transport& transport, const wire::MeasureLink& order) {
   wire::LinkMeasured link;
-  if (auto caller = wire::Caller::connect(transport, order.peer(), kPeerTimeout)) {
-    link.set_latency_seconds(measure_latency(*caller).count());
-    measure_stream(*caller, order.quick() ? 0.05 : 1, link);
+  try {
+    wire::Caller caller = wire::Caller::connect(transport, order.peer(), kPeerTimeout * 2);
+    if (order.only_connects()) return link;
+    link.set_latency_seconds(measure_latency(caller).count());
+    measure_stream(caller, order.quick() ? 0.05 : 1, link);
+  } catch (const wire::NetworkError& failure) {
+    link.set_failure(failure.what());
   }
   return link;
 }

@@ -6,15 +6,22 @@
 #include "base/os/fd.hpp"
 
 namespace weft::agent {
+namespace {
+
+using CpuSet = std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)>;
+
+}  // namespace
 
 Topology::Topology() : topology_(nullptr, hwloc_topology_destroy) {
   hwloc_topology_t topology = nullptr;
   if (hwloc_topology_init(&topology) != 0) os::throw_errno("cannot read this machine's topology");
   topology_.reset(topology);
-  // Without these hwloc honours cpusets, but not the affinity that Slurm's task/affinity sets.
-  hwloc_topology_set_flags(topology,
-                           HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM | HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING);
+  hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM);
   if (hwloc_topology_load(topology) != 0) os::throw_errno("cannot read this machine's topology");
+  // hwloc honours cpusets by itself, but not the affinity that Slurm's task/affinity sets.
+  const CpuSet allowed(hwloc_bitmap_alloc(), hwloc_bitmap_free);
+  if (hwloc_get_cpubind(topology, allowed.get(), HWLOC_CPUBIND_PROCESS) == 0)
+    hwloc_topology_restrict(topology, allowed.get(), 0);
   for (hwloc_obj_t cpu = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, 0); cpu != nullptr;
        cpu = cpu->next_cousin) {
     cpus_.push_back(cpu->os_index);
@@ -38,8 +45,7 @@ std::string Topology::describe() const {
 }
 
 void Topology::bind_this_thread(std::span<const unsigned> cpus) const {
-  const std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)> set(hwloc_bitmap_alloc(),
-                                                                      hwloc_bitmap_free);
+  const CpuSet set(hwloc_bitmap_alloc(), hwloc_bitmap_free);
   for (const unsigned cpu : cpus) hwloc_bitmap_set(set.get(), cpu);
   if (hwloc_set_cpubind(topology_.get(), set.get(), HWLOC_CPUBIND_THREAD) != 0)
     os::throw_errno("cannot bind to cores");

@@ -6,10 +6,10 @@
 
 namespace weft::agent {
 
-FileTransfer::FileTransfer(wire::Transport& transport, bool loopback_only, const LocalFolders& folders,
-                           wire::Timing timing)
+FileTransfer::FileTransfer(wire::Transport& transport, const wire::Listening& listening,
+                           const LocalFolders& folders, wire::Timing timing)
     : folders_(folders),
-      sender_(transport, loopback_only, folders.files, served_files_, timing.node_timeout * 1.5),
+      sender_(transport, listening, folders.files, served_files_, timing.node_timeout * 1.5),
       // A source that is lost must be noticed as such before fetching from it counts as a failure.
       receiver_(transport, folders, served_files_, results_, timing.node_timeout * 1.5),
       thread_([this] { serve(); }) {}

@@ -13,7 +13,7 @@ namespace weft::agent {
 /// disk delays a heartbeat or a task. Paths start with $WEFT_LOCAL.
 class FileTransfer {
  public:
-  FileTransfer(wire::Transport& transport, bool loopback_only, const LocalFolders& folders,
+  FileTransfer(wire::Transport& transport, const wire::Listening& listening, const LocalFolders& folders,
                wire::Timing timing);
   FileTransfer(const FileTransfer&) = delete;
   FileTransfer& operator=(const FileTransfer&) = delete;

@@ -15,9 +15,9 @@ void Receiver::fetch(const wire::Fetch& order) {
   if (source.streams.empty()) {
     source.since_received.restart();
     // The node may have a new agent by now.
-    if (source.port != order.source_endpoint().port()) source.caller.reset();
-    if (!source.caller) source.dialer.emplace(*transport_, order.source_endpoint());
-    source.port = order.source_endpoint().port();
+    if (source.endpoint.port() != order.source_endpoint().port()) source.caller.reset();
+    source.dialer.reset();
+    source.endpoint = order.source_endpoint();
   }
   const os::Path draft = folders_.drafts / std::to_string(++last_stream_);
   source.streams.emplace(
@@ -43,7 +43,7 @@ std::vector<zmq::socket_ref> Receiver::sockets() {
 wire::Timeout Receiver::timeout() const {
   wire::Timeout timeout = longest_silence_ / 20;
   for (const auto& [node, source] : sources_) {
-    if (source.dialer) timeout = std::min(timeout, source.since_received.elapsed() / 4);
+    if (!source.caller) timeout = std::min(timeout, source.since_received.elapsed() / 4);
   }
   return timeout;
 }
@@ -62,8 +62,9 @@ void Receiver::report(const Incoming& stream, const std::string& error, bool is_
 
 void Receiver::request_streams(Source& source) {
   try {
+    if (!source.caller && !source.dialer) source.dialer.emplace(*transport_, source.endpoint);
     if (source.dialer) source.caller = source.dialer->advance();
-  } catch (const zmq::error_t&) {
+  } catch (const std::exception&) {
     return;  // no descriptor is free just now
   }
   if (!source.caller) return;
@@ -109,8 +110,8 @@ void Receiver::advance() {
     if (source.since_received.elapsed() >= longest_silence_) silent.push_back(node);
   }
   for (const std::uint32_t node : silent) {
-    abandon(node, fmt::format("nothing came from its TCP port {} for {:g}s", sources_.at(node).port,
-                              longest_silence_.count()));
+    abandon(node, fmt::format("nothing came from its TCP port {} for {:g}s",
+                              sources_.at(node).endpoint.port(), longest_silence_.count()));
   }
 }
 

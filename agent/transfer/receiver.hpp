@@ -41,7 +41,7 @@ class Receiver {
     os::Stopwatch age;
   };
   struct Source {
-    std::uint32_t port = 0;
+    wire::Endpoint endpoint;
     /// The dialer exists until there is a caller.
     std::optional<wire::Dialer> dialer;
     std::optional<wire::Caller> caller;
@@ -49,7 +49,7 @@ class Receiver {
     os::Stopwatch since_received;
   };
 
-  static void request_streams(Source& source);
+  void request_streams(Source& source);
   void take(Source& source, wire::Caller& caller, const wire::Chunk& chunk);
   void report(const Incoming& stream, const std::string& error, bool is_gone = false);
 

@@ -13,9 +13,9 @@ namespace weft::agent {
 /// not depend on the files' sizes or on how many ask.
 class Sender {
  public:
-  Sender(wire::Transport& transport, bool loopback_only, os::Path local_folder,
+  Sender(wire::Transport& transport, const wire::Listening& listening, os::Path local_folder,
          const ServedFiles& served_files, wire::Timeout longest_silence)
-      : listener_(transport, loopback_only),
+      : listener_(transport, listening),
         local_folder_(std::move(local_folder)),
         served_files_(&served_files),
         longest_silence_(longest_silence) {}

@@ -97,7 +97,7 @@ wire::RunPlaces Execution::places_for(PreparedWorkflow& work) const {
 }
 
 void Execution::forget_stale_files(const Workflow& left) const {
-  if (!std::filesystem::exists(run_->folder().saved())) return;
+  if (!os::exists_after_refresh(run_->folder().saved())) return;
   for (const File& file : left.files) {
     if (const auto local = LocalPath::parse(file.path); local && file.writer)
       os::remove_tree(run_->folder().saved() / local->relative());

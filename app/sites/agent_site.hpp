@@ -13,6 +13,11 @@ class AgentSite : public Site {
   /// Brings `platform` up to date from the agents, and remembers what they measure. Unless `afresh`, it may
   /// reuse a recent measurement.
   virtual void probe(Fleet& fleet, bool afresh) = 0;
+
+ protected:
+  /// Looks at agents that have just started. Returns false if it has given up some of the site's nodes, and
+  /// ended the fleet, so that the agents must start again on the others.
+  virtual bool accept(std::unique_ptr<Fleet>& /*fleet*/, const Run& /*run*/) { return true; }
 };
 
 }  // namespace weft::app

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include "app/planning/known_speeds.hpp"
+#include "app/sites/site_ports.hpp"
+#include "app/sites/usable_nodes.hpp"
+#include "base/hostlist.hpp"
 #include "base/os/host.hpp"
 #include "runtime/fleet/probe.hpp"
 #include "slurm/commands/commands.hpp"
@@ -55,7 +58,33 @@ Launch SlurmSite::launch() const {
       observer->on_notice(fmt::format("Slurm did not take the spare nodes back: {}", refusal.what()));
     }
   };
-  return {.nodes = allocation_.nodes, .command_for = command_for, .is_local = false, .give_back = give_back};
+  const auto on_slow_start = [observer = observer_](const std::vector<std::string>& nodes) {
+    observer->on_notice(
+        fmt::format("waiting for Slurm to start the agents on {}; a prolog may be running there",
+                    compress_hostlist(nodes)));
+  };
+  return {.nodes = allocation_.nodes,
+          .command_for = command_for,
+          .is_local = false,
+          .give_back = give_back,
+          .ports = site_ports(),
+          .on_slow_start = on_slow_start};
+}
+
+bool SlurmSite::accept(std::unique_ptr<Fleet>& fleet, const Run& run) {
+  const UsableNodes usable = nodes_to_keep(*fleet, platform_, run, *observer_);
+  if (usable.nodes.size() == fleet->size()) return true;
+  fleet.reset();
+  platform_ = platform_.subset(usable.nodes);
+  std::erase_if(allocation_.nodes, [&](const std::string& name) { return !platform_.find(name); });
+  try {
+    allocation_.shrink_to(allocation_.nodes);
+  } catch (const std::runtime_error& refusal) {
+    const std::string text = fmt::format("Slurm did not take the nodes back: {}", refusal.what());
+    if (!usable.others_may_be_down) throw std::runtime_error(text);
+    observer_->on_notice(text);
+  }
+  return false;
 }
 
 void SlurmSite::probe(Fleet& fleet, bool afresh) {

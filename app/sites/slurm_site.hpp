@@ -21,6 +21,8 @@ class SlurmSite : public AgentSite {
   void probe(Fleet& fleet, bool afresh) override;
 
  private:
+  bool accept(std::unique_ptr<Fleet>& fleet, const Run& run) override;
+
   slurm::Allocation allocation_;
   os::Path weft_program_;
   Observer* observer_;

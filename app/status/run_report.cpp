@@ -12,7 +12,7 @@ namespace weft::app {
 namespace {
 
 std::string page_of(const RunFolder& run, const RunStatus& status) {
-  const bool has_platform = std::filesystem::exists(run.platform());
+  const bool has_platform = os::exists_after_refresh(run.platform());
   return report::run_page(
       status, advise(status, has_platform ? std::optional(read_platform(run.platform())) : std::nullopt));
 }

@@ -42,7 +42,7 @@ void read_attempt(const RunFolder& run, const RunStatus& status, TaskId task, st
   const os::Path log = attempt.is_job ? output_log_path(folder, source)
                                       : output_log_path(folder, status.nodes[attempt.node].name);
   // A job that has not begun has no log.
-  if (attempt.is_job && !std::filesystem::exists(log)) return;
+  if (attempt.is_job && !os::exists_after_refresh(log)) return;
   read_output_log(log, source, attempt.log_start, attempt.log_end, receiver.on_output);
 }
 

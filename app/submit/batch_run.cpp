@@ -74,7 +74,7 @@ std::variant<RunResult, os::Exit> run_batch_job(const SubmittedWorkflow& submitt
   Execution execution(*run, config, allocation->job_id, observer, std::move(rescue));
   return execution.conclude([&] {
     require_progress(run->status());
-    PreparedWorkflow work(WorkflowFile::parse(read_input(folder.workflow()), submitted.path, observer),
+    PreparedWorkflow work(WorkflowFile::parse(os::read_file(folder.workflow()), submitted.path, observer),
                           config, run.get(), PreparedWorkflow::Purpose::coordination, observer);
     {
       const LiveRuns live(work.project());

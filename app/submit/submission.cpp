@@ -158,7 +158,7 @@ void confirm_submission(const RunFolder& run) {
   if (journal::read(run.journal()).state != RunState::pending) return;
   if (const auto job_id = slurm::find_job_for(run.path())) {
     run_index::add_job(*job_id, run);
-  } else if (!std::filesystem::exists(run.locks())) {
+  } else if (!os::exists_after_refresh(run.locks())) {
     // A run that has locks was resumed, or its short job has come and gone, so it stays.
     run.discard();
   }

@@ -1,21 +1,52 @@
 #include "base/os/files.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
+#include <ranges>
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <glob.h>
+#include <linux/magic.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/os/host.hpp"
 
 namespace weft::os {
+namespace {
+
+/// Asks the file server, and so also renews the size and the times that this host has cached.
+bool is_on_server(const Path& path) {
+  struct statx facts{};
+  return statx(AT_FDCWD, path.c_str(), AT_STATX_FORCE_SYNC, STATX_BASIC_STATS, &facts) == 0;
+}
+
+/// Makes this host forget what it has cached about the path's last name.
+void forget_name(const Path& path) {
+  // NFS checks a folder when it is opened, and drops its names if it has changed.
+  const Fd folder(
+      open((path.has_parent_path() ? path.parent_path() : ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  // FUSE looks a name up again only when it is to be created. A folder cannot be linked, so nothing is.
+  [[maybe_unused]] const int refused = link("/", path.c_str());
+}
+
+}  // namespace
 
 Fd open_file(const Path& path, int flags) {
   constexpr mode_t kAsUmaskAllows = 0666;
   Fd file(open(path.c_str(), flags | O_CLOEXEC, kAsUmaskAllows));
+  if (!file.is_open() && errno == ENOENT) {
+    exists_after_refresh(path);
+    file = Fd(open(path.c_str(), flags | O_CLOEXEC, kAsUmaskAllows));
+  }
   if (!file.is_open()) throw_errno("cannot open " + path.native());
+  // Reading would stop at a size that was cached before another host added to the file.
+  struct statx facts{};
+  statx(file.get(), "", AT_EMPTY_PATH | AT_STATX_FORCE_SYNC, STATX_SIZE | STATX_MTIME, &facts);
   return file;
 }
 
@@ -88,10 +119,30 @@ void replace_file(const Path& path, std::string_view bytes) {
 }
 
 bool exists_after_refresh(const Path& path) {
-  for (Path folder = path.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
-    if (Fd(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).is_open()) break;
+  // A name that is there may still lead to a file that another host has since replaced.
+  std::vector<Path> doubtful{path};
+  for (Path folder = path.parent_path(); folder.has_relative_path() && !is_on_server(folder);
+       folder = folder.parent_path())
+    doubtful.push_back(folder);
+  return std::ranges::all_of(std::views::reverse(doubtful), [](const Path& step) {
+    forget_name(step);
+    return is_on_server(step);
+  });
+}
+
+std::string_view caching_file_system(const Path& path) {
+  constexpr auto kKinds = std::to_array<std::pair<std::uint32_t, std::string_view>>({{NFS_SUPER_MAGIC, "NFS"},
+                                                                                     {0x65735546, "FUSE"},
+                                                                                     {0xFF534D42, "SMB"},
+                                                                                     {0xFE534D42, "SMB"},
+                                                                                     {V9FS_MAGIC, "9P"},
+                                                                                     {0x19830326, "BeeGFS"}});
+  struct statfs facts{};
+  statfs(path.c_str(), &facts);
+  for (const auto& [number, name] : kKinds) {
+    if (number == static_cast<std::uint32_t>(facts.f_type)) return name;
   }
-  return access(path.c_str(), F_OK) == 0;
+  return {};
 }
 
 void open_standard_streams() {

@@ -15,7 +15,8 @@ using Path = std::filesystem::path;
 
 inline constexpr std::size_t kToTheEnd = std::numeric_limits<std::size_t>::max();
 
-/// `flags` are those of open(2). Child processes do not inherit the descriptor.
+/// `flags` are those of open(2). Child processes do not inherit the descriptor. On a shared file system it
+/// opens the file as it is now, whatever this host has cached.
 Fd open_file(const Path& path, int flags);
 /// Makes an unnamed file that holds `content`, positioned at its start.
 Fd memory_file(std::string_view content = {});
@@ -35,9 +36,12 @@ void replace_file(const Path& path, std::string_view bytes);
 /// Opens /dev/null for any standard stream that is closed. Otherwise the next file to be opened would take
 /// its number and receive what is printed.
 void open_standard_streams();
-/// Whether the path exists, after opening its folder to make NFS drop what it has cached about the name. It
-/// does not throw.
+/// Whether the path exists, whatever this host has cached of a shared file system. Other processes on this
+/// host then see the same. It does not throw.
 bool exists_after_refresh(const Path& path);
+/// Names the path's file system if that may hide other hosts' changes for a while, and is empty otherwise. It
+/// does not throw.
+std::string_view caching_file_system(const Path& path);
 /// Gives the size of a file, or of a folder's first 10,000 entries, or zero if it cannot be read. It does not
 /// throw.
 std::int64_t size_on_disk(const Path& path);

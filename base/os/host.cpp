@@ -1,14 +1,9 @@
 #include "base/os/host.hpp"
 
-#include <algorithm>
 #include <array>
 #include <climits>
 #include <cstdlib>
-#include <memory>
 
-#include <arpa/inet.h>
-#include <ifaddrs.h>
-#include <net/if.h>
 #include <unistd.h>
 
 #include "base/os/files.hpp"
@@ -20,26 +15,6 @@ std::string host_name() {
   if (gethostname(buffer.data(), HOST_NAME_MAX) != 0) throw_errno("cannot read the host name");
   const std::string name = buffer.data();
   return name.substr(0, name.find('.'));
-}
-
-std::vector<std::string> host_addresses() {
-  ifaddrs* first = nullptr;
-  if (getifaddrs(&first) != 0) throw_errno("cannot list the network interfaces");
-  const std::unique_ptr<ifaddrs, void (*)(ifaddrs*)> owner(first, freeifaddrs);
-  const std::string chosen = variable("WEFT_INTERFACE").value_or("");
-  std::vector<std::string> addresses;
-  for (const ifaddrs* entry = first; entry != nullptr; entry = entry->ifa_next) {
-    if (entry->ifa_addr == nullptr || entry->ifa_addr->sa_family != AF_INET ||
-        (entry->ifa_flags & IFF_UP) == 0)
-      continue;
-    if (!chosen.empty() && chosen != entry->ifa_name && (entry->ifa_flags & IFF_LOOPBACK) == 0) continue;
-    std::array<char, INET_ADDRSTRLEN> text{};
-    addresses.emplace_back(inet_ntop(
-        AF_INET, &reinterpret_cast<const sockaddr_in*>(entry->ifa_addr)->sin_addr, text.data(), text.size()));
-  }
-  std::ranges::stable_partition(addresses,
-                                [](const std::string& address) { return !address.starts_with("127."); });
-  return addresses;
 }
 
 std::string boot_id() {

@@ -9,9 +9,6 @@ namespace weft::os {
 
 /// Gives this host's name without the domain.
 std::string host_name();
-/// Gives the IPv4 address of each interface that is up, with loopback last. If $WEFT_INTERFACE is set, only
-/// that interface and loopback count.
-std::vector<std::string> host_addresses();
 /// Identifies the running kernel. Processes with the same id can see each other's file locks.
 std::string boot_id();
 std::filesystem::path this_program();

@@ -17,6 +17,7 @@ std::vector<os::Path> paths_of(const File& input, const os::Path& folder) {
 bool is_present(const File& file, const os::Path& folder) {
   std::error_code unreadable;
   return std::filesystem::exists(folder / file.path, unreadable) ||
+         os::exists_after_refresh(folder / file.path) ||
          (file.is_pattern && !os::matches_in(folder, file.path).empty());
 }
 

@@ -44,7 +44,11 @@ std::optional<FileInfo> RealDisk::stat(const std::string& path) const {
   const auto look = [&](int flags) {
     return statx(AT_FDCWD, whole.c_str(), flags | AT_STATX_FORCE_SYNC, STATX_BASIC_STATS, &facts) == 0;
   };
-  if (!look(AT_SYMLINK_NOFOLLOW)) return std::nullopt;
+  // The absence of a name is cached too, and FORCE_SYNC does not renew that.
+  const bool may_be_hidden = is_cached_ || path.starts_with('/');
+  if (!look(AT_SYMLINK_NOFOLLOW) &&
+      !(may_be_hidden && os::exists_after_refresh(whole) && look(AT_SYMLINK_NOFOLLOW)))
+    return std::nullopt;
   FileInfo info{.kind = FileInfo::Kind::other, .is_link = S_ISLNK(facts.stx_mode)};
   if (info.is_link && !look(0)) return info;
   info.inode = facts.stx_ino;
@@ -120,6 +124,8 @@ bool RealDisk::move(const std::string& from, const std::string& to) {
   };
   if (try_rename()) return true;
   if (errno == ENOENT) {
+    refresh(from);
+    refresh(to);
     std::filesystem::create_directories(os::Path(target).parent_path());
     if (try_rename()) return true;
   }
@@ -129,6 +135,7 @@ bool RealDisk::move(const std::string& from, const std::string& to) {
 
 void RealDisk::make_folder(const std::string& path) {
   before_change_();
+  if (is_cached_) refresh(path);
   std::filesystem::create_directories(resolve(path));
 }
 

@@ -17,6 +17,7 @@ class RealDisk : public Disk {
       std::function<void()> before_change = [] {})
       : folder_(workflow_folder / ""),
         local_folder_(local_folder),
+        is_cached_(!os::caching_file_system(workflow_folder).empty()),
         before_change_(std::move(before_change)) {}
 
   std::optional<FileInfo> stat(const std::string& path) const override;
@@ -39,6 +40,7 @@ class RealDisk : public Disk {
   /// It ends with a slash.
   std::string folder_;
   std::string local_folder_;
+  bool is_cached_;
   std::function<void()> before_change_;
 };
 

@@ -21,6 +21,7 @@ class AgentSessions {
   /// a std::invalid_argument if the name is taken.
   NodeId add_node(const std::string& name);
   bool has_node(const std::string& name) const { return by_name_.contains(name); }
+  NodeId node_named(const std::string& name) const { return by_name_.at(name); }
 
   /// Returns the sender, if answers to it should go to where this envelope came from.
   std::optional<NodeId> receive(const wire::Envelope& envelope, Seconds now);

@@ -18,12 +18,13 @@ std::string stop_reason(int signal) {
   return "stopped by " + os::signal_name(signal);
 }
 
-wire::Bootstrap bootstrap_for(const wire::Transport& transport, const wire::Listener& listener, bool is_local,
-                              wire::Timing timing, const std::optional<wire::RunPlaces>& run) {
+wire::Bootstrap bootstrap_for(const wire::Transport& transport, const wire::Listener& listener,
+                              const wire::Listening& listening, wire::Timing timing,
+                              const std::optional<wire::RunPlaces>& run) {
   wire::Bootstrap bootstrap;
   bootstrap.set_secret_key(transport.key().secret);
   *bootstrap.mutable_coordinator() = listener.endpoint();
-  bootstrap.set_loopback_only(is_local);
+  *bootstrap.mutable_listening() = listening;
   bootstrap.set_node_timeout_seconds(timing.node_timeout.count());
   if (run) *bootstrap.mutable_run() = *run;
   return bootstrap;
@@ -36,11 +37,12 @@ StopRequested::StopRequested(int signal) : std::runtime_error(stop_reason(signal
 Fleet::Fleet(Launch launch, const std::optional<wire::RunPlaces>& run, wire::Timing timing,
              os::SignalQueue& signals)
     : is_local_(launch.is_local),
+      listening_(is_local_ ? wire::on_loopback() : launch.ports),
       timing_(timing),
       signals_(&signals),
       transport_(wire::RunKey::generate()),
-      listener_(transport_, is_local_),
-      launchers_(bootstrap_for(transport_, listener_, is_local_, timing, run)),
+      listener_(transport_, listening_),
+      launchers_(bootstrap_for(transport_, listener_, listening_, timing, run)),
       sessions_(timing),
       backup_heartbeat_(timing.beat(), wire::Timing::kMostBeatsAway, [this] { exchange_envelopes(); }) {
   spdlog::info("listening on port {} for {}", listener_.endpoint().port(),
@@ -97,26 +99,57 @@ void Fleet::start_agents(const std::vector<NodeId>& nodes) {
   launchers_.start(launches_[nodes_[nodes.front()].launch].command_for(positions), nodes);
 }
 
+std::vector<NodeId> Fleet::awaited_nodes() const {
+  std::vector<NodeId> awaited;
+  for (const NodeId node : nodes()) {
+    if (!is_up(node) && failure(node).empty() && !has_launcher_ended(node)) awaited.push_back(node);
+  }
+  return awaited;
+}
+
+/// An agent that is blocked says so within seconds. So a node that says nothing has no agent yet, and Slurm
+/// may be running a prolog there.
 void Fleet::await_hellos() {
-  // Slurm may run a prolog first.
-  constexpr Seconds kTimeoutForFirst{300};
-  std::set<NodeId> absent;
-  for (const NodeId node : nodes()) absent.insert(node);
-  const auto timeout = [&] { return absent.size() == size() ? kTimeoutForFirst : timing_.node_timeout * 2; };
-  for (os::Stopwatch since_last;
-       !std::ranges::includes(unlaunched_, absent) && since_last.elapsed() < timeout();) {
-    const auto event = next_event(timing_.beat() / 10);
-    if (!event) continue;
-    if (const auto* joined = std::get_if<AgentJoined>(&*event)) absent.erase(joined->node);
-    if (const auto* lost = std::get_if<AgentLost>(&*event)) absent.insert(lost->node);
-    since_last.restart();
+  constexpr Seconds kLongestProlog{300};
+  constexpr Seconds kSlow{10};
+  bool has_told = false;
+  bool has_retried = false;
+  os::Stopwatch since_last;
+  for (std::vector<NodeId> awaited; !(awaited = awaited_nodes()).empty();) {
+    const Seconds waited = since_last.elapsed();
+    if (waited > kLongestProlog) break;
+    if (waited > kSlow && !std::exchange(has_told, true)) {
+      std::vector<std::string> names;
+      names.reserve(awaited.size());
+      for (const NodeId node : awaited) names.push_back(name(node));
+      launches_.front().on_slow_start(names);
+    }
+    if (waited > timing_.node_timeout * 2 && awaited.size() < size() && !std::exchange(has_retried, true)) {
+      if (is_local_) break;
+      // A step outlives an agent that died without a word. A step for these nodes alone ends if that happens
+      // again, and otherwise waits for the same prolog.
+      start_agents(awaited);
+    }
+    if (next_event(timing_.beat() / 10)) since_last.restart();
   }
   splits_left_ = 0;
-  if (absent.size() < size()) return;
+  if (std::ranges::any_of(nodes_,
+                          [&](const FleetNode& any) { return is_up(sessions_.node_named(any.name)); }))
+    return;
+  const auto failed = std::ranges::find_if(nodes_, [](const FleetNode& any) { return !any.failure.empty(); });
   throw std::runtime_error(fmt::format(
-      "no agent started on {}; if no message above or in its log says why, check that it sees the weft "
-      "program and the run folder at the same paths, and reaches this host over TCP",
-      compress_hostlist(launches_.front().nodes)));
+      "no agent started on {}; {}", compress_hostlist(launches_.front().nodes),
+      failed != nodes_.end() ? failed->name + ": " + failed->failure
+                             : "if no message above or in its log says why, check that it sees the weft "
+                               "program and the run folder at the same paths"));
+}
+
+void Fleet::note_failures() {
+  for (wire::AgentFailure& failure : launchers_.take_failures()) {
+    spdlog::warn("the agent on {} ended: {}", failure.node, failure.why);
+    if (sessions_.has_node(failure.node))
+      nodes_[sessions_.node_named(failure.node)].failure = std::move(failure.why);
+  }
 }
 
 void Fleet::send_due() {
@@ -150,7 +183,10 @@ void Fleet::check_signals() {
   const auto stop = signals_->take_stop_request();
   is_stopping_ |= stop.has_value();
   while (const auto ended = launchers_.reap()) {
-    if (ended->size() > 1 && splits_left_ > 0 && !is_stopping_) {
+    note_failures();
+    const bool is_explained =
+        std::ranges::none_of(*ended, [&](NodeId node) { return failure(node).empty(); });
+    if (ended->size() > 1 && splits_left_ > 0 && !is_stopping_ && !is_explained) {
       launch_in_halves(*ended);
       continue;
     }
@@ -190,6 +226,7 @@ std::optional<AgentEvent> Fleet::event_at_hand() {
     spdlog::info("{} joined: pid {}, {}; {}", name(joined->node), joined->hello.pid(),
                  counted(joined->hello.cores(), "core"), joined->hello.topology());
     unlaunched_.erase(joined->node);
+    nodes_[joined->node].failure.clear();
   }
   return event;
 }
@@ -200,8 +237,11 @@ std::optional<AgentEvent> Fleet::next_event(Seconds timeout) {
   do {
     const Seconds wait =
         sessions_.has_event() ? Seconds{0} : sooner(timeout - watch.elapsed(), timing_.beat() / 4);
-    if (!wire::wait_for_input({listener_.socket()}, std::array{signals_->descriptor()}, wait).empty())
+    const std::array descriptors{signals_->descriptor(), launchers_.output_descriptor()};
+    if (!wire::wait_for_input({listener_.socket()}, descriptors, wait).empty()) {
+      note_failures();
       check_signals();
+    }
     exchange_envelopes();
   } while (!sessions_.has_event() && watch.elapsed() < timeout);
   lock.unlock();

@@ -11,8 +11,8 @@ namespace weft {
 /// The real agents of one run. When it is destroyed, they and all their processes are gone.
 class Fleet final : public LiveAgents {
  public:
-  /// Adds the first nodes. It returns once every agent has joined, or some have and the rest are long
-  /// overdue. Without `run`, the agents can only measure.
+  /// Adds the first nodes. It returns once every agent has joined, has failed or is long overdue, and throws
+  /// if none has joined. Without `run`, the agents can only measure.
   Fleet(Launch launch, const std::optional<wire::RunPlaces>& run, wire::Timing timing,
         os::SignalQueue& signals);
   ~Fleet() override;
@@ -25,6 +25,14 @@ class Fleet final : public LiveAgents {
   IdRange<NodeId> nodes() const { return IdRange<NodeId>(size()); }
   std::size_t size() const { return nodes_.size(); }
   const std::string& name(NodeId node) const { return nodes_[node].name; }
+  const wire::Listening& listening() const { return listening_; }
+  /// Says why the node's last agent ended, if it told. Otherwise the text is empty.
+  const std::string& failure(NodeId node) const { return nodes_[node].failure; }
+  /// Whether the command that was to start the node's agent has ended.
+  bool has_launcher_ended(NodeId node) const { return unlaunched_.contains(node); }
+  /// The node's agent has failed to reach its neighbour, so that link is not worth measuring.
+  void note_cannot_connect(NodeId node) { nodes_[node].can_connect = false; }
+  bool can_connect(NodeId node) const { return nodes_[node].can_connect; }
 
   bool is_up(NodeId node) const override { return sessions_.is_up(node); }
   const wire::Hello& hello(NodeId node) const override { return sessions_.hello(node); }
@@ -42,18 +50,23 @@ class Fleet final : public LiveAgents {
     std::size_t launch = 0;
     NodeId position{};
     wire::Peer peer;
+    std::string failure;
+    bool can_connect = true;
   };
 
   void require_addable(const Launch& launch) const;
   /// The nodes must belong to one launch.
   void start_agents(const std::vector<NodeId>& nodes);
+  std::vector<NodeId> awaited_nodes() const;
   void await_hellos();
+  void note_failures();
   void exchange_envelopes();
   void send_due();
   void launch_in_halves(const std::vector<NodeId>& failed);
   void check_signals();
 
   bool is_local_;
+  wire::Listening listening_;
   wire::Timing timing_;
   os::SignalQueue* signals_;
   wire::Transport transport_;

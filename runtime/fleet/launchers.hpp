@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/os/process.hpp"
-#include "runtime/wire/messages.pb.h"
+#include "runtime/wire/bootstrap.hpp"
 #include "weft/base/units.hpp"
 #include "weft/model/ids.hpp"
 
@@ -22,6 +22,10 @@ struct Launch {
   /// These nodes may be down. Each gets a command of its own, because srun starts nothing if one node fails.
   std::set<std::string> doubtful;
   std::function<void(const std::vector<NodeId>&)> give_back;
+  /// The ports for agents that are not local, and for their coordinator. Only a fleet's first launch counts.
+  wire::Listening ports;
+  /// This is told which nodes the fleet is still waiting for, once that takes unusually long.
+  std::function<void(const std::vector<std::string>&)> on_slow_start = [](const auto&) {};
 };
 
 /// Owns the child processes that are agents, or that start them.
@@ -37,6 +41,9 @@ class Launchers {
   /// Finds a launcher that has ended, and returns those of its nodes that no later launcher took over.
   /// Nothing that it started on this host is left.
   std::optional<std::vector<NodeId>> reap();
+  /// This is readable when `take_failures` may have something.
+  int output_descriptor() const { return output_.read_end.get(); }
+  std::vector<wire::AgentFailure> take_failures();
   /// Shortens the wait at the end, because a launcher that waits for a dead node never ends by itself.
   void expect_no_clean_end() { timeout_ = Seconds{2}; }
 
@@ -47,6 +54,8 @@ class Launchers {
   };
 
   wire::Bootstrap bootstrap_;
+  os::Pipe output_ = os::make_pipe();
+  std::string unfinished_line_;
   std::map<pid_t, Running> running_;
   /// This is longer than an agent gives its tasks to end.
   Seconds timeout_{15};

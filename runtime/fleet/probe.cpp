@@ -7,20 +7,6 @@
 namespace weft {
 namespace {
 
-/// A node that is lost gives no answer.
-std::vector<AgentReport> await_answers(Fleet& fleet, std::vector<NodeId> asked) {
-  constexpr Seconds kTimeout{120};
-  std::erase_if(asked, [&](NodeId node) { return !fleet.is_up(node); });
-  std::vector<AgentReport> answers;
-  while (!asked.empty()) {
-    auto event = fleet.next_event(kTimeout);
-    if (!event) throw std::runtime_error("an agent did not finish measuring its node");
-    std::erase(asked, std::visit([](const auto& any) { return any.node; }, *event));
-    if (auto* answer = std::get_if<AgentReport>(&*event)) answers.push_back(std::move(*answer));
-  }
-  return answers;
-}
-
 void ask_speed(Fleet& fleet, NodeId node, int threads, bool quick) {
   wire::ToAgent request;
   request.mutable_measure_speed()->set_quick(quick);
@@ -70,6 +56,19 @@ void keep_best(std::optional<Connection>& best, const Connection& link) {
 
 }  // namespace
 
+std::vector<AgentReport> await_answers(Fleet& fleet, std::vector<NodeId> asked) {
+  constexpr Seconds kTimeout{120};
+  std::erase_if(asked, [&](NodeId node) { return !fleet.is_up(node); });
+  std::vector<AgentReport> answers;
+  while (!asked.empty()) {
+    auto event = fleet.next_event(kTimeout);
+    if (!event) throw std::runtime_error("an agent did not finish measuring its node");
+    std::erase(asked, std::visit([](const auto& any) { return any.node; }, *event));
+    if (auto* answer = std::get_if<AgentReport>(&*event)) answers.push_back(std::move(*answer));
+  }
+  return answers;
+}
+
 void apply_hellos(const Fleet& fleet, Platform& platform) {
   for (const NodeId id : fleet.nodes()) {
     const wire::Hello& hello = fleet.hello(id);
@@ -109,7 +108,8 @@ std::optional<Connection> measure_shared_link(Fleet& fleet, bool quick) {
 PerNode<std::optional<Connection>> measure_interfaces(Fleet& fleet, Platform& platform) {
   std::vector<double> costs;
   PerNode<std::optional<Connection>> interfaces(fleet.size());
-  for (const std::vector<NodeId>& senders : ring_rounds(fleet)) {
+  for (std::vector<NodeId>& senders : ring_rounds(fleet)) {
+    std::erase_if(senders, [&](NodeId node) { return !fleet.can_connect(node); });
     for (const NodeId sender : senders) ask_link(fleet, sender, false);
     for (const AgentReport& answer : await_answers(fleet, senders)) {
       const auto link = link_from(fleet, answer);

@@ -6,6 +6,9 @@
 // Has the agents measure their nodes. A node that is lost meanwhile keeps the values that it had.
 namespace weft {
 
+/// Waits for one message from each of these agents. A node that is lost gives none.
+std::vector<AgentReport> await_answers(Fleet& fleet, std::vector<NodeId> asked);
+
 /// Lowers each node's cores and memory to what its agent reported, and adds its topology.
 void apply_hellos(const Fleet& fleet, Platform& platform);
 

@@ -35,7 +35,7 @@ std::optional<bool> is_locked(const os::Path& path, off_t byte) {
   return range.l_type != F_UNLCK;
 }
 
-/// Opening the file makes NFS ask its server.
+/// Opening the file renews the time that this host has cached.
 Seconds touch_time_of(const os::Path& path) {
   struct stat facts{};
   if (fstat(os::open_file(path, O_RDONLY).get(), &facts) != 0)
@@ -45,6 +45,7 @@ Seconds touch_time_of(const os::Path& path) {
 
 int newest_number_in(const os::Path& folder) {
   int newest = 0;
+  os::exists_after_refresh(folder);
   std::error_code missing;
   for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
     const std::string name = entry.path().filename();
@@ -164,7 +165,7 @@ RunLock::~RunLock() {
 void RunLock::touch() {
   const Seconds now = os::steady_now();
   futimens(file_.get(), nullptr);
-  if (access(next_path_.c_str(), F_OK) == 0) is_superseded_ = true;
+  if (os::exists_after_refresh(next_path_)) is_superseded_ = true;
   touched_ = now;
 }
 

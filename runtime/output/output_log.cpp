@@ -27,6 +27,7 @@ void read_output_log(const os::Path& path, OutputSource source, std::uint64_t st
                      std::optional<std::uint64_t> end,
                      const std::function<void(std::string_view)>& on_chunk) {
   constexpr std::streamsize kLargestChunk = 1 << 24;
+  os::exists_after_refresh(path);
   std::ifstream file(path, std::ios::binary);
   if (!file) os::throw_errno("cannot open " + path.native());
   file.seekg(static_cast<std::streamoff>(start));

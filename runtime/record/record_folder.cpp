@@ -19,6 +19,7 @@ Record RecordFolder::read() const {
   for (int tries = 1;; ++tries) try {
       std::vector<Record::File> files;
       std::error_code missing;
+      os::exists_after_refresh(path_);
       for (const os::Path& file : std::filesystem::directory_iterator(path_, missing)) {
         // A name with a dot is a temporary file that is still being written.
         if (!file.has_extension()) files.push_back({file.filename(), os::read_file(file)});
@@ -46,7 +47,8 @@ void RecordFolder::write_changes(Record& record) const {
 void RecordFolder::compact(Record& record, const os::Path& workflow_folder) const {
   std::error_code ignored;
   write(new_file_name(), record.compacted([&](const std::string& path) {
-    return std::filesystem::exists(workflow_folder / path, ignored);
+    return std::filesystem::exists(workflow_folder / path, ignored) ||
+           os::exists_after_refresh(workflow_folder / path);
   }));
   for (const std::string& name : record.file_names()) std::filesystem::remove(path_ / name, ignored);
 }

@@ -1,7 +1,5 @@
 #include "runtime/store/probe_cache.hpp"
 
-#include <fstream>
-
 #include <nlohmann/json.hpp>
 
 #include "base/os/state_folder.hpp"
@@ -18,7 +16,7 @@ constexpr int kCacheVersion = 1;
 ProbeCache::ProbeCache(const std::string& cluster)
     : file_(state_folder() / "nodes" / (safe_name(cluster) + ".json")) {
   try {
-    const auto stored = nlohmann::json::parse(std::ifstream(file_));
+    const auto stored = nlohmann::json::parse(os::read_file(file_));
     if (stored.at("version") != kCacheVersion) return;
     for (const auto& [name, node] : stored.at("nodes").items()) {
       const Connection interface{{node.value("bytes_per_second", 0.0)},
@@ -29,7 +27,7 @@ ProbeCache::ProbeCache(const std::string& cluster)
                       interface.bandwidth.bytes_per_second > 0 ? std::optional(interface) : std::nullopt,
                       node.value("slow_probes", 0)};
     }
-  } catch (const nlohmann::json::exception&) {
+  } catch (const std::exception&) {
     nodes_.clear();
   }
 }

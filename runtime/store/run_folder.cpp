@@ -73,7 +73,7 @@ void RunFolder::discard() const {
 
 bool RunFolder::holds_run() const {
   std::error_code unreadable;
-  return fs::is_regular_file(journal(), unreadable);
+  return os::exists_after_refresh(journal()) && fs::is_regular_file(journal(), unreadable);
 }
 
 std::string RunFolder::display_name() const {

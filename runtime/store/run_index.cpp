@@ -24,6 +24,7 @@ std::string key_for_job(const std::string& job_id) { return ".job-" + job_id; }
 /// A link's name is its time and then its key, so sorting by name puts the newest first.
 std::vector<os::Path> all_links() {
   std::error_code missing;
+  os::exists_after_refresh(index_folder());
   std::vector<os::Path> links(std::filesystem::directory_iterator(index_folder(), missing), {});
   std::ranges::sort(links, std::greater(),
                     [](const os::Path& link) -> const std::string& { return link.native(); });

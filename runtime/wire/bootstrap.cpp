@@ -1,5 +1,6 @@
 #include "runtime/wire/bootstrap.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <stdexcept>
 
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::size_t kLengthDigits = 6;
 constexpr std::string_view kPipeName = "the agents' standard input";
+constexpr std::string_view kFailureMark = "weft agent failed\t";
 
 }  // namespace
 
@@ -40,6 +42,24 @@ void send_shutdown(os::Fd pipe) {
 bool reads_shutdown(int descriptor) {
   char byte = 0;
   return read(descriptor, &byte, 1) == 1;
+}
+
+void write_agent_failure(int descriptor, const AgentFailure& failure) {
+  std::string line = fmt::format("{}{}\t{}", kFailureMark, failure.node, failure.why);
+  std::ranges::replace(line, '\n', ' ');
+  line += '\n';
+  // This fails only if the coordinator is gone.
+  [[maybe_unused]] const ssize_t written = write(descriptor, line.data(), line.size());
+}
+
+std::optional<AgentFailure> parse_agent_failure(std::string_view line) {
+  // srun may put a label first.
+  const std::size_t mark = line.find(kFailureMark);
+  if (mark == std::string_view::npos) return std::nullopt;
+  line.remove_prefix(mark + kFailureMark.size());
+  const std::size_t tab = line.find('\t');
+  if (tab == std::string_view::npos) return std::nullopt;
+  return AgentFailure{std::string(line.substr(0, tab)), std::string(line.substr(tab + 1))};
 }
 
 }  // namespace weft::wire

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "base/os/fd.hpp"
 #include "runtime/wire/messages.pb.h"
 #include "runtime/wire/timing.hpp"
@@ -16,5 +18,18 @@ inline Timing timing_of(const Bootstrap& bootstrap) { return {Timeout(bootstrap.
 void send_shutdown(os::Fd pipe);
 /// Returns false if the pipe closed without `send_shutdown`. The descriptor must be readable.
 bool reads_shutdown(int descriptor);
+
+/// An agent that cannot go on says why on its standard output. Slurm carries that to the coordinator, even
+/// where a firewall stops weft's own connections.
+struct AgentFailure {
+  std::string node;
+  std::string why;
+};
+/// `why` starts with this if the agent could not connect.
+inline constexpr std::string_view kCannotReachCoordinator = "cannot reach the coordinator at";
+
+void write_agent_failure(int descriptor, const AgentFailure& failure);
+/// Returns nothing for any other line, such as one from the site's task prolog.
+std::optional<AgentFailure> parse_agent_failure(std::string_view line);
 
 }  // namespace weft::wire

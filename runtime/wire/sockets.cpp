@@ -1,17 +1,19 @@
 #include "runtime/wire/sockets.hpp"
 
 #include <algorithm>
+#include <random>
 
 #include <fmt/core.h>
 
 #include "base/os/host.hpp"
 #include "base/os/stopwatch.hpp"
+#include "runtime/wire/addresses.hpp"
 
 namespace weft::wire {
 namespace {
 
 constexpr std::string_view kLoopback = "127.0.0.1";
-/// Each host is tried this long before the next, so that the preferred one wins when it works.
+/// Each address is tried this long before the next, so that the preferred one wins when it works.
 constexpr Timeout kHeadStart{0.25};
 
 zmq::message_t encode(const Message& message) {
@@ -31,19 +33,49 @@ void poll_items(std::vector<zmq::pollitem_t>& items, Timeout timeout) {
   }
 }
 
+/// srun and other runs take ports from the same range, so the search starts at a random one.
+void bind_in_range(zmq::socket_t& socket, std::string_view host, const Listening& listening) {
+  const std::uint32_t count = listening.highest_port() - listening.lowest_port() + 1;
+  const std::uint32_t first = std::random_device()() % count;
+  for (std::uint32_t tried = 0; tried < count; ++tried) {
+    const std::uint32_t port = listening.lowest_port() + ((first + tried) % count);
+    if (zmq_bind(socket.handle(), fmt::format("tcp://{}:{}", host, port).c_str()) == 0) return;
+    if (errno != EADDRINUSE)
+      throw NetworkError(
+          fmt::format("cannot listen on TCP port {} of {}: {}", port, os::host_name(), zmq_strerror(errno)));
+  }
+  throw NetworkError(
+      fmt::format("every TCP port from {} to {} is in use on {}; the site's admin can widen {}",
+                  listening.lowest_port(), listening.highest_port(), os::host_name(), listening.setting()));
+}
+
 }  // namespace
 
-Listener::Listener(Transport& transport, bool loopback_only) : socket_(transport.server_socket()) {
-  socket_.bind(fmt::format("tcp://{}:*", loopback_only ? kLoopback : "*"));
+Listening on_loopback() {
+  Listening listening;
+  listening.set_loopback_only(true);
+  return listening;
+}
+
+Listener::Listener(Transport& transport, const Listening& listening) : socket_(transport.server_socket()) {
+  const std::string_view host = listening.loopback_only() ? kLoopback : "*";
+  // Such a socket takes IPv4 too, and ZeroMQ makes it an IPv4 socket if the kernel has no IPv6.
+  socket_.set(zmq::sockopt::ipv6, !listening.loopback_only());
+  if (listening.lowest_port() == 0) {
+    socket_.bind(fmt::format("tcp://{}:*", host));
+  } else {
+    bind_in_range(socket_, host, listening);
+  }
   const std::string bound = socket_.get(zmq::sockopt::last_endpoint);
   endpoint_.set_port(std::stoi(bound.substr(bound.rfind(':') + 1)));
-  if (loopback_only) {
-    endpoint_.add_hosts(std::string(kLoopback));
+  if (listening.loopback_only()) {
+    endpoint_.add_addresses(std::string(kLoopback));
     return;
   }
   // Interfaces differ between nodes, so offer all, after the name that the site itself resolves.
-  if (!os::variable("WEFT_INTERFACE")) endpoint_.add_hosts(os::host_name());
-  for (const std::string& address : os::host_addresses()) endpoint_.add_hosts(address);
+  const std::string interface = os::variable("WEFT_INTERFACE").value_or("");
+  if (interface.empty()) endpoint_.set_host_name(os::host_name());
+  for (const std::string& address : own_addresses(interface)) endpoint_.add_addresses(address);
 }
 
 bool Listener::send(const Peer& peer, const Message& message) {
@@ -70,15 +102,25 @@ Caller::Caller(Transport& transport, std::string address, bool queues)
   // A socket that does not queue becomes writable only after the handshake. That is how a Dialer tells which
   // address works.
   socket_.set(zmq::sockopt::immediate, !queues);
+  socket_.set(zmq::sockopt::ipv6, address_.starts_with("tcp://["));
   socket_.connect(address_);
 }
 
-std::optional<Caller> Caller::connect(Transport& transport, const Endpoint& endpoint, Timeout timeout) {
+Caller Caller::connect(Transport& transport, const Endpoint& endpoint, Timeout timeout) {
+  constexpr Timeout kUsualTime{1};
+  // TCP sends its first packet three times in this long.
+  constexpr Timeout kTimeToAccept{4};
   Dialer dialer(transport, endpoint);
+  bool was_accepted = false;
   for (const os::Stopwatch watch; watch.elapsed() < timeout;) {
-    if (auto caller = dialer.advance(kHeadStart)) return caller;
+    if (auto caller = dialer.advance(kHeadStart)) return std::move(*caller);
+    if (was_accepted || watch.elapsed() < kUsualTime) continue;
+    const std::string why = why_unreachable(dialer.addresses(), endpoint.port(), kTimeToAccept);
+    if (!why.empty()) throw NetworkError(why);
+    was_accepted = true;
   }
-  return std::nullopt;
+  if (auto caller = dialer.advance(kHeadStart)) return std::move(*caller);
+  throw NetworkError(fmt::format("port {} (no answer with the run's key)", endpoint.port()));
 }
 
 void Caller::redial(Transport& transport) try {
@@ -87,11 +129,12 @@ void Caller::redial(Transport& transport) try {
   return;  // no descriptor is free just now
 }
 
+Dialer::Dialer(Transport& transport, const Endpoint& endpoint)
+    : transport_(&transport), addresses_(addresses_to_try(endpoint)), port_(endpoint.port()) {}
+
 std::optional<Caller> Dialer::advance(Timeout timeout) {
-  if (std::ssize(tries_) < endpoint_.hosts_size() &&
-      (tries_.empty() || since_last_try_.elapsed() >= kHeadStart)) {
-    const std::string& host = endpoint_.hosts(static_cast<int>(tries_.size()));
-    tries_.push_back({*transport_, fmt::format("tcp://{}:{}", host, endpoint_.port()), false});
+  if (tries_.size() < addresses_.size() && (tries_.empty() || since_last_try_.elapsed() >= kHeadStart)) {
+    tries_.push_back({*transport_, "tcp://" + with_port(addresses_[tries_.size()], port_), false});
     since_last_try_.restart();
   }
   std::vector<zmq::pollitem_t> items;

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -18,10 +19,19 @@ using Message = google::protobuf::MessageLite;
 /// Names one connection to a Listener. A caller that reconnects is a new peer.
 using Peer = std::string;
 
-/// Accepts callers on a port of the system's choice.
+/// A port could not be opened, or could not be reached.
+class NetworkError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+Listening on_loopback();
+
+/// Accepts callers over IPv4 and IPv6, as far as the host has them.
 class Listener {
  public:
-  Listener(Transport& transport, bool loopback_only);
+  /// Throws a NetworkError if every port of the range is in use.
+  Listener(Transport& transport, const Listening& listening);
 
   const Endpoint& endpoint() const { return endpoint_; }
   /// Returns false if the peer's connection has closed.
@@ -38,8 +48,9 @@ class Listener {
 /// A connection to a Listener.
 class Caller {
  public:
-  /// Returns nothing if none of the hosts answers in time.
-  static std::optional<Caller> connect(Transport& transport, const Endpoint& endpoint, Timeout timeout);
+  /// Throws a NetworkError that lists each address and what happened there. It does so within seconds if no
+  /// address accepts a connection. `timeout` is for a listener that accepts one and is slow to answer.
+  static Caller connect(Transport& transport, const Endpoint& endpoint, Timeout timeout);
 
   /// Opens a new connection to the same address. After a break, TCP would wait ever longer to retry the old
   /// one.
@@ -58,17 +69,19 @@ class Caller {
   zmq::socket_t socket_;
 };
 
-/// Finds the first of an endpoint's hosts that proves to hold the key.
+/// Finds the first of an endpoint's addresses that proves to hold the key.
 class Dialer {
  public:
-  Dialer(Transport& transport, Endpoint endpoint) : transport_(&transport), endpoint_(std::move(endpoint)) {}
+  Dialer(Transport& transport, const Endpoint& endpoint);
 
+  const std::vector<std::string>& addresses() const { return addresses_; }
   /// Waits no longer than `timeout`. It cannot be used again once it has returned a caller.
   std::optional<Caller> advance(Timeout timeout = {});
 
  private:
   Transport* transport_;
-  Endpoint endpoint_;
+  std::vector<std::string> addresses_;
+  std::uint32_t port_;
   std::vector<Caller> tries_;
   os::Stopwatch since_last_try_;
 };

@@ -11,9 +11,16 @@ namespace weft::slurm {
 
 bool is_configured() {
   std::error_code unreadable;
-  return os::variable("SLURM_CONF") || os::variable("SLURM_CONF_SERVER") ||
-         std::filesystem::exists("/etc/slurm/slurm.conf", unreadable) ||
-         std::filesystem::exists("/run/slurm/conf/slurm.conf", unreadable);
+  if (os::variable("SLURM_CONF") || os::variable("SLURM_CONF_SERVER") ||
+      std::filesystem::exists("/etc/slurm/slurm.conf", unreadable))
+    return true;
+  // Only Slurm knows where it was built to find its settings, and DNS is the last place where it looks. Any
+  // other failure, such as a controller that is down, still means that there is a cluster.
+  static const bool kFindsSettings =
+      os::find_program("scontrol", os::variable("PATH").value_or("")) &&
+      os::capture({"scontrol", "show", "hostnames", "any"}).errors.find("DNS SRV lookup failed") ==
+          std::string::npos;
+  return kFindsSettings;
 }
 
 std::string ask(const os::Arguments& command) {

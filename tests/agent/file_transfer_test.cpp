@@ -30,9 +30,10 @@ class FileTransfers : public testing::Test {
   wire::Transport transport_{wire::RunKey::generate()};
   wire::Transport other_run_{wire::RunKey::generate()};
   /// It has the key of another run.
-  wire::Listener unreachable_{other_run_, true};
-  agent::FileTransfer holder_{transport_, true, {there_.path(), there_.path()}, {}};
-  agent::FileTransfer reader_{transport_, true, {here_.path(), here_.path()}, {std::chrono::hours(1)}};
+  wire::Listener unreachable_{other_run_, wire::on_loopback()};
+  agent::FileTransfer holder_{transport_, wire::on_loopback(), {there_.path(), there_.path()}, {}};
+  agent::FileTransfer reader_{
+      transport_, wire::on_loopback(), {here_.path(), here_.path()}, {std::chrono::hours(1)}};
 };
 
 TEST_F(FileTransfers, OnlyADeclaredFileIsServedEvenToAHolderOfTheKey) {

@@ -8,6 +8,7 @@ FrontEnd::FrontEnd() : config_{.weft_program = WEFT_PROGRAM} {
   for (const std::string& entry : os::environment()) {
     if (entry.starts_with("SLURM_")) unsetenv(entry.substr(0, entry.find('=')).c_str());
   }
+  setenv("RES_OPTIONS", "attempts:0", 1);
   setenv("XDG_STATE_HOME", (folder_.path() / ".state").c_str(), 1);
   std::filesystem::current_path(folder_.path());
   // With a platform file, a run does not spend time on measuring this machine.

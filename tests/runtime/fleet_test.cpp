@@ -66,15 +66,14 @@ void serve(const std::string& node, const os::Path& pipe) {
   const wire::Bootstrap bootstrap = wire::read_bootstrap(input.get());
   wire::Transport transport(wire::RunKey::from_secret(bootstrap.secret_key()));
   auto caller = wire::Caller::connect(transport, bootstrap.coordinator(), Seconds{30});
-  if (!caller) return;
   wire::Uplink uplink(hello_from(node), 1, wire::timing_of(bootstrap), os::steady_now());
   wire::FromAgent answer;
   answer.set_trouble(node);
   do {
-    for (wire::Envelope envelope; caller->receive(envelope);) uplink.receive(envelope);
+    for (wire::Envelope envelope; caller.receive(envelope);) uplink.receive(envelope);
     while (uplink.take_order(os::steady_now())) uplink.post(answer);
-    for (const wire::Envelope& envelope : uplink.take_due(os::steady_now())) caller->send(envelope);
-  } while (wire::wait_for_input({caller->socket()}, std::array{input.get()}, Seconds{0.1}).empty());
+    for (const wire::Envelope& envelope : uplink.take_due(os::steady_now())) caller.send(envelope);
+  } while (wire::wait_for_input({caller.socket()}, std::array{input.get()}, Seconds{0.1}).empty());
 }
 
 class GrowingFleet : public testing::Test {

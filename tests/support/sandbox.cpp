@@ -19,6 +19,8 @@ Sandbox::Sandbox() : folder_(std::filesystem::temp_directory_path()), environmen
   });
   environment_.push_back("PATH=" + std::string(on_cluster ? "" : WEFT_BIN ":") +
                          os::variable("PATH").value_or(""));
+  // Slurm's commands look for a cluster in DNS, and this keeps them from asking.
+  environment_.emplace_back("RES_OPTIONS=attempts:0");
   environment_.push_back("XDG_STATE_HOME=" + (folder_.path() / ".state").native());
   environment_.push_back("XDG_CONFIG_HOME=" + (folder_.path() / ".config").native());
   for (const std::string name : {"ASAN_OPTIONS", "TSAN_OPTIONS", "UBSAN_OPTIONS"}) {
