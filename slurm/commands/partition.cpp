@@ -1,9 +1,12 @@
 #include "slurm/commands/partition.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <map>
 
+#include "base/os/stopwatch.hpp"
 #include "base/quantity.hpp"
 #include "base/suggest.hpp"
 #include "base/text.hpp"
@@ -48,7 +51,47 @@ Tariff tariff_in(const std::string& weights) {
   return tariff;
 }
 
+Admitted admitted_in(std::map<std::string, std::string>& fields, const std::string& what) {
+  const std::string& allowed = fields["Allow" + what];
+  const bool denies = allowed.empty() || allowed == "ALL";
+  return {split(in_lower_case(denies ? fields["Deny" + what] : allowed), ','), denies};
+}
+
+/// Reads a list such as cpu=8,mem=7.50G,node=2,gres/gpu=1.
+Resources total_in(const std::string& list) {
+  Resources total{.cores = 0};
+  for (const std::string& entry : split(in_lower_case(list), ',')) {
+    std::string_view value = std::string_view(entry).substr(entry.find('=') + 1);
+    const double number = take_number(value).value_or(0);
+    if (entry.starts_with("cpu=")) total.cores = static_cast<int>(number);
+    if (entry.starts_with("gres/gpu=")) total.gpus = static_cast<int>(number);
+    if (entry.starts_with("mem="))
+      total.memory.count =
+          std::llround(number * 0x1p30 / kUnitsPerGibibyte.factor_of(value).value_or(0x1p10));
+  }
+  return total;
+}
+
+bool are_private() { return setting("PrivateData").find("partitions") != std::string::npos; }
+
+Partition with_cluster_defaults(Partition partition) {
+  if (!partition.default_memory_per_node && !partition.default_memory_per_core) {
+    partition.default_memory_per_node = mebibytes_in(setting("DefMemPerNode"));
+    partition.default_memory_per_core = mebibytes_in(setting("DefMemPerCPU"));
+  }
+  if (!partition.max_memory_per_node && !partition.max_memory_per_core) {
+    partition.max_memory_per_node = mebibytes_in(setting("MaxMemPerNode"));
+    partition.max_memory_per_core = mebibytes_in(setting("MaxMemPerCPU"));
+  }
+  partition.grants_whole_nodes |= setting("SelectType").ends_with("linear");
+  partition.grants_whole_sockets |= setting("SelectTypeParameters").find("CR_SOCKET") != std::string::npos;
+  partition.tariff.counts_largest = setting("PriorityFlags").find("MAX_TRES") != std::string::npos;
+  return partition;
+}
+
 }  // namespace
+
+bool Admitted::admits(std::string_view name) const { return (std::ranges::count(names, name) > 0) != denies; }
 
 Partition Partition::parse(std::string_view line) {
   std::map<std::string, std::string> fields = fields_of(line);
@@ -60,34 +103,43 @@ Partition Partition::parse(std::string_view line) {
           .max_nodes = positive_number(fields["MaxNodes"]),
           .max_cores_per_node = positive_number(fields["MaxCPUsPerNode"]),
           .max_memory_per_node = mebibytes_in(fields["MaxMemPerNode"]),
+          .max_memory_per_core = mebibytes_in(fields["MaxMemPerCPU"]),
           .default_memory_per_node = mebibytes_in(fields["DefMemPerNode"]),
           .default_memory_per_core = mebibytes_in(fields["DefMemPerCPU"]),
           .default_time = default_time ? default_time : formats::parse_time_limit(fields["MaxTime"]),
           .max_time = formats::parse_time_limit(fields["MaxTime"]),
-          .tariff = tariff_in(fields["TRESBillingWeights"])};
+          .tariff = tariff_in(fields["TRESBillingWeights"]),
+          .qos = fields["QoS"] == "N/A" ? "" : fields["QoS"],
+          .admitted_qos = admitted_in(fields, "Qos"),
+          .admitted_accounts = admitted_in(fields, "Accounts"),
+          .grants_whole_nodes = fields["OverSubscribe"] == "EXCLUSIVE",
+          .grants_whole_sockets = fields["SelectTypeParameters"].find("CR_SOCKET") != std::string::npos,
+          .nodes = fields["Nodes"] == "(null)" ? "" : fields["Nodes"],
+          .total = total_in(fields["TRES"])};
 }
 
 std::vector<Partition> Partition::read_all() {
-  std::vector<Partition> all;
-  for (const std::string& line : split(ask({"scontrol", "--all", "--oneliner", "show", "partition"}), '\n'))
-    all.push_back(parse(line));
+  constexpr Seconds kFresh{60};
+  static std::vector<Partition> all;
+  static std::optional<os::Stopwatch> age;
+  if (age && age->elapsed() < kFresh) return all;
+  const os::Arguments command{"scontrol", "--all", "--oneliner", "show", "partition"};
+  const std::string lines = are_private() ? os::capture(command).output : ask(command);
+  all.clear();
+  for (const std::string& line : split(lines, '\n')) {
+    if (line.starts_with("PartitionName=")) all.push_back(parse(line));
+  }
+  age.emplace();
   return all;
 }
 
 Partition Partition::read(const std::string& name) {
   std::vector<std::string> names;
-  for (Partition partition : read_all()) {
+  for (const Partition& partition : read_all()) {
+    if (name.empty() ? partition.is_default : partition.name == name) return with_cluster_defaults(partition);
     names.push_back(partition.name);
-    if (name.empty() ? !partition.is_default : partition.name != name) continue;
-    if (!partition.default_memory_per_node && !partition.default_memory_per_core) {
-      partition.default_memory_per_node = mebibytes_in(setting("DefMemPerNode"));
-      partition.default_memory_per_core = mebibytes_in(setting("DefMemPerCPU"));
-    }
-    if (!partition.max_memory_per_node)
-      partition.max_memory_per_node = mebibytes_in(setting("MaxMemPerNode"));
-    partition.tariff.counts_largest = setting("PriorityFlags").find("MAX_TRES") != std::string::npos;
-    return partition;
   }
+  if (names.empty() && are_private()) return with_cluster_defaults({.name = name});
   throw InputError((name.empty() ? "the cluster has no default partition, so give -p"
                                  : "no partition is named '" + name + "'") +
                    suggestion_or_choices(name, {names.begin(), names.end()}));
