@@ -12,6 +12,8 @@ MARIADB_FLAGS=(--no-defaults --user=root "--datadir=$DATABASE/data" --innodb-buf
 exec_database() {
     enter head mount -t tmpfs -o mode=700 database "$DATABASE"
     enter head mariadb-install-db "${MARIADB_FLAGS[@]}" --skip-test-db --skip-name-resolve
+    # If slurmdbd has to create its database, it reuses a failed connection, which MariaDB 11.8's client cannot bear.
+    enter head mkdir "$DATABASE/data/slurm_acct_db"
     exec_on head "${DETACHED[@]}" mariadbd "${MARIADB_FLAGS[@]}" --skip-networking --skip-grant-tables \
         "--socket=$DATABASE/socket"
 }
