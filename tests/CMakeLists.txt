@@ -72,7 +72,7 @@ endif()
 # Starts one test cluster, and runs these suites of cluster_tests or site_tests on it in order.
 function(weft_cluster_test suites mode)
   add_test(NAME Slurm.${suites}
-           COMMAND ${PROJECT_SOURCE_DIR}/tests/cluster/on-cluster ${PROJECT_BINARY_DIR} ${suites} --firewall off ${ARGN})
+           COMMAND ${PROJECT_SOURCE_DIR}/tests/cluster/on-cluster ${PROJECT_BINARY_DIR} ${suites} ${ARGN})
   set_tests_properties(Slurm.${suites} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
   if(mode STREQUAL ALONE)
     set_tests_properties(Slurm.${suites} PROPERTIES LABELS "slurm;alone" RUN_SERIAL ON)

@@ -104,14 +104,21 @@ mount_empty_disk() {
     enter "$1" mount --bind -o nosuid,nodev "$disk" "$LOCAL_DISK"
 }
 
-# Like an NFS client, each host remembers a file's attributes, and which names exist, while locks reach all hosts.
+# Programs tell by this whether another process ran under the same kernel, and so whether its locks can be seen.
+mount_new_boot_id() {
+    cat /proc/sys/kernel/random/uuid >"$STATE/run/$1.boot-id"
+    enter "$1" mount --bind "$STATE/run/$1.boot-id" /proc/sys/kernel/random/boot_id
+}
+
+# Each host remembers a file's attributes and which names exist, like an NFS client with local_lock=posix. FUSE
+# cannot pass fcntl's locks on, because it would not release all of them when their process dies.
 mount_shared_folder() {
     local seconds
     seconds=$(<"$STATE/etc/cache-seconds")
     ((seconds)) || return 0
     (
         close_extra_descriptors
-        exec_in_namespaces "$1" bindfs --multithreaded --enable-lock-forwarding \
+        exec_in_namespaces "$1" bindfs --multithreaded --enable-lock-forwarding -o no_remote_posix_lock \
             -o "attr_timeout=$seconds,entry_timeout=$seconds,negative_timeout=$seconds" "$SHARED_FOLDER" "$SHARED_FOLDER"
     )
 }
@@ -123,6 +130,7 @@ boot_host() {
     enter "$host" hostname "$host"
     mount_empty_disk "$host"
     mount_name_files "$host"
+    mount_new_boot_id "$host"
     mount_shared_folder "$host"
     if [[ $host != head ]]; then show_own_cgroups "$host" "$(pid_of "$host-anchor")"; fi
 }
