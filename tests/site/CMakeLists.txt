@@ -6,3 +6,6 @@ function(weft_site_test suites)
 endfunction()
 
 weft_site_test(Strictness --gpus 0,2,0 --cache 2)
+weft_site_test(Network)
+weft_site_test(Ipv6 --ipv6)
+weft_site_test(Caching --cache 30)
