@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "slurm/syntax/affixes.hpp"
 #include "slurm/syntax/known_options.hpp"
 #include "slurm/syntax/protocol.hpp"
 
@@ -14,31 +15,31 @@ KnownOption by_long_name(std::string_view typed) {
   for (const KnownOption& option : kKnownOptions) {
     if (!option.is_of_sbatch()) continue;
     if (option.name == typed) return typed == "tasks-per-node" ? KnownOption{"ntasks-per-node"} : option;
-    if (!abbreviated && option.name.starts_with(typed)) abbreviated = option;
+    if (!abbreviated && starts_with(option.name, typed)) abbreviated = option;
   }
   for (const DagOption& option : kDagOptions) {
-    if (!abbreviated && option.name.starts_with(typed))
+    if (!abbreviated && starts_with(option.name, typed))
       abbreviated = KnownOption{option.name, 0, option.value_name.empty() ? Takes::nothing : Takes::value};
   }
   return abbreviated.value_or(KnownOption{typed});
 }
 
 KnownOption by_letter(std::string_view letter) {
-  const auto* const known = std::ranges::find_if(kKnownOptions, [&](const KnownOption& option) {
-    return option.is_of_sbatch() && option.letter == letter.front();
-  });
-  return known == kKnownOptions.end() ? KnownOption{letter} : *known;
+  for (const KnownOption& option : kKnownOptions) {
+    if (option.is_of_sbatch() && option.letter == letter.front()) return option;
+  }
+  return {letter};
 }
 
 bool is_known(std::string_view name) {
-  return std::ranges::any_of(
-      kKnownOptions, [&](const KnownOption& option) { return option.is_of_sbatch() && option.name == name; });
+  return std::any_of(std::begin(kKnownOptions), std::end(kKnownOptions),
+                     [&](const KnownOption& option) { return option.is_of_sbatch() && option.name == name; });
 }
 
 /// Adds the options in one argument. It returns true if the last of them takes the next argument as its
 /// value.
 bool read_options(std::string_view argument, std::vector<CommandLine::Option>& options) {
-  if (argument.starts_with("--")) {
+  if (starts_with(argument, "--")) {
     const std::size_t equals = argument.find('=');
     const bool attached = equals != std::string_view::npos;
     const KnownOption option = by_long_name(argument.substr(0, equals).substr(2));
@@ -69,7 +70,7 @@ CommandLine::CommandLine(const std::vector<std::string>& arguments) {
     }
     // An option of another plugin's may have no value, and must not swallow ours.
     if (read_options(argument, options) && next < arguments.size()) {
-      const bool is_ours = arguments[next].starts_with("--dag") && options.back().name.size() > 1 &&
+      const bool is_ours = starts_with(arguments[next], "--dag") && options.back().name.size() > 1 &&
                            !is_known(options.back().name);
       if (!is_ours) options.back().value = arguments[next++];
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -28,7 +27,7 @@ struct KnownOption {
 /// The options of sbatch and srun that take no value, have a letter with a value, or are read by weft. Any
 /// other is assumed to take a value. CommandLine reads this table, and the wrapper of srun is filled in from
 /// it.
-inline constexpr auto kKnownOptions = std::to_array<KnownOption>({
+inline constexpr KnownOption kKnownOptions[] = {
     {"account", 'A'},
     {"array", 'a', Takes::value, OfCommand::sbatch},
     {"distribution", 'm'},
@@ -108,6 +107,6 @@ inline constexpr auto kKnownOptions = std::to_array<KnownOption>({
     {"unbuffered", 0, Takes::nothing, OfCommand::srun},
     {"whole", 0, Takes::nothing, OfCommand::srun},
     {"x11", 0, Takes::attached_value, OfCommand::srun},
-});
+};
 
 }  // namespace weft::sbatch

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <string_view>
 
 // What the weft program and its two plugins agree on.
@@ -27,7 +26,7 @@ struct DagOption {
 };
 
 /// After the first, each is `dag-` and then an option of `weft run`.
-inline constexpr auto kDagOptions = std::to_array<DagOption>({
+inline constexpr DagOption kDagOptions[] = {
     {"dag", "FILE", "Check, plan and run this weft workflow; give no script"},
     {"dag-algorithm", "NAME", "The scheduler, auto by default; weft plan --help lists them"},
     {"dag-search-time", "TIME", "How long auto may take; if left out, a second at most"},
@@ -54,7 +53,7 @@ inline constexpr auto kDagOptions = std::to_array<DagOption>({
     {"dag-node-timeout", "TIME", "How soon a silent node or coordinator counts as lost; 15s if left out"},
     {"dag-local-dir", "DIR", "Make each node's $WEFT_LOCAL under this folder"},
     {"dag-log-level", "LEVEL", "For the run's logs: trace, debug, info (the default), warn, error or off"},
-});
+};
 
 // The job's control variables. Slurm may put SPANK_ before each name, and any user can forge them.
 inline constexpr std::string_view kPredictionVariable = "WEFT_PREDICTION";

@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "slurm/syntax/affixes.hpp"
 #include "slurm/syntax/command_line.hpp"
 #include "slurm/syntax/protocol.hpp"
 
@@ -103,7 +104,7 @@ Outcome run_weft(const std::string& program, std::string_view command, const Wor
 
 void put_on_standard_input(const std::string& script) {
   const MemoryFile file;
-  if (pwrite(file.descriptor(), script.data(), script.size(), 0) != std::ssize(script) ||
+  if (pwrite(file.descriptor(), script.data(), script.size(), 0) != static_cast<ssize_t>(script.size()) ||
       dup2(file.descriptor(), STDIN_FILENO) < 0) {
     throw std::system_error(errno, std::generic_category(), "cannot hand sbatch its script");
   }
@@ -112,7 +113,7 @@ void put_on_standard_input(const std::string& script) {
 std::string program_in(const Words& settings) {
   constexpr std::string_view kKey = "weft=";
   for (const std::string& setting : settings) {
-    if (setting.starts_with(kKey)) return setting.substr(kKey.size());
+    if (sbatch::starts_with(setting, kKey)) return setting.substr(kKey.size());
   }
   return "weft";
 }
@@ -122,22 +123,24 @@ bool is_sbatch() {
   std::array<char, PATH_MAX> buffer{};
   const std::string_view path(buffer.data(),
                               std::max<ssize_t>(readlink("/proc/self/exe", buffer.data(), buffer.size()), 0));
-  return path.substr(path.rfind('/') + 1).starts_with("sbatch");
+  return sbatch::starts_with(path.substr(path.rfind('/') + 1), "sbatch");
 }
 
 }  // namespace
 
 std::optional<Submission> Submission::prepare_if_asked(const Words& settings) {
   Words arguments = own_arguments();
-  const auto may_be_ours = [](const std::string& word) { return word.starts_with("--dag"); };
-  if (std::ranges::none_of(arguments, may_be_ours) || !is_sbatch()) return std::nullopt;
+  const auto may_be_ours = [](const std::string& word) { return sbatch::starts_with(word, "--dag"); };
+  if (std::none_of(arguments.begin(), arguments.end(), may_be_ours) || !is_sbatch()) return std::nullopt;
   arguments.erase(arguments.begin());
   const sbatch::CommandLine line(arguments);
   if (!line.find("dag") || line.script || line.find("wrap") || line.find("help") || line.find("usage")) {
     return std::nullopt;
   }
 
-  Submission submission{.program = program_in(settings), .waits = line.find("wait").has_value()};
+  Submission submission;
+  submission.program = program_in(settings);
+  submission.waits = line.find("wait").has_value();
   Outcome outcome = run_weft(submission.program, sbatch::kPrepareCommand, arguments);
   submission.messages = std::move(outcome.messages);
   if (outcome.status != 0 || outcome.fields.size() < 2) {
