@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <cctype>
 #include <csignal>
-#include <memory>
-#include <utility>
+#include <system_error>
 
-#include <spawn.h>
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -50,6 +49,62 @@ Exit exit_of(pid_t pid, int status) {
   return {pid, WEXITSTATUS(status), 0};
 }
 
+/// All that a child needs between vfork and exec, where it may make only system calls.
+struct Child {
+  const char* program;
+  char* const* arguments;
+  char* const* variables;
+  const SpawnOptions& options;
+  rlimit descriptor_limit;
+  /// The child leaves its errno here if it cannot start the program.
+  volatile int error = 0;
+};
+
+bool pass_on(int descriptor, int number) {
+  return (descriptor == number ? fcntl(number, F_SETFD, 0) : dup2(descriptor, number)) >= 0;
+}
+
+/// The child must not inherit the signals that we handle, block or ignore. What our caller ignores, such as
+/// nohup's SIGHUP, stays ignored.
+void reset_signals() {
+  const struct sigaction by_default = {};
+  for (int signal = 1; signal < NSIG; ++signal) {
+    struct sigaction action = {};
+    if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler != SIG_DFL &&
+        action.sa_handler != SIG_IGN)
+      sigaction(signal, &by_default, nullptr);
+  }
+  for (const int signal : {SIGPIPE, SIGXFSZ, SIGINT, SIGQUIT, SIGTERM})
+    sigaction(signal, &by_default, nullptr);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+}
+
+[[noreturn]] void become_program(Child& child) {
+  constexpr int kInheritedNumber = 97;
+  constexpr int kCouldNotRun = 127;
+  const SpawnOptions& options = child.options;
+  if ((!options.own_session || setsid() >= 0) && pass_on(options.input, STDIN_FILENO) &&
+      pass_on(options.output, STDOUT_FILENO) && pass_on(options.errors, STDERR_FILENO) &&
+      (options.inherited < 0 || pass_on(options.inherited, kInheritedNumber)) &&
+      (options.folder.empty() || chdir(options.folder.c_str()) == 0)) {
+    setrlimit(RLIMIT_NOFILE, &child.descriptor_limit);
+    reset_signals();
+    execve(child.program, child.arguments, child.variables);
+  }
+  child.error = errno;
+  _exit(kCouldNotRun);
+}
+
+/// posix_spawn works like this too, but it cannot set a limit, nor the folder before glibc 2.29. The child
+/// borrows the stack, so this frame must hold nothing of the caller's.
+[[gnu::noinline]] pid_t start(Child& child) {
+  const pid_t pid = vfork();  // NOLINT(bugprone-unsafe-functions)
+  if (pid == 0) become_program(child);
+  return pid;
+}
+
 }  // namespace
 
 void allow_all_descriptors() {
@@ -69,48 +124,28 @@ std::optional<Path> find_program(const std::string& name, std::string_view searc
 }
 
 pid_t spawn(const Arguments& arguments, const SpawnOptions& options) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)> actions_owner(
-      &actions, posix_spawn_file_actions_destroy);
-  posix_spawn_file_actions_adddup2(&actions, options.input, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, options.output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, options.errors, STDERR_FILENO);
-  constexpr int kInheritedNumber = 97;
-  if (options.inherited >= 0) posix_spawn_file_actions_adddup2(&actions, options.inherited, kInheritedNumber);
-  if (!options.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
-
-  // The child must not inherit the signals that we block or ignore.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  for (const int signal : {SIGPIPE, SIGXFSZ, SIGINT, SIGQUIT, SIGTERM}) sigaddset(&signals, signal);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  constexpr short kResetSignals = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF;
-  posix_spawnattr_setflags(&attributes,
-                           options.own_session ? kResetSignals | POSIX_SPAWN_SETSID : kResetSignals);
-
+  const auto failure = [&](int error) {
+    return std::system_error(error, std::generic_category(), "cannot start " + arguments.front());
+  };
   const auto program = find_program(arguments.front(), search_path_of(options), options.folder);
+  if (!program) throw failure(ENOENT);
+  const std::vector<char*> words = null_terminated(arguments);
   const std::vector<char*> variables =
       options.environment == nullptr ? std::vector<char*>() : null_terminated(*options.environment);
-  pid_t pid = 0;
-  // posix_spawn cannot set a limit, so ours is lowered for a moment and the child inherits it. If many
-  // descriptors are open, that would make other threads fail, so it is skipped.
-  const bool has_room =
-      std::cmp_less(std::max(options.input, options.output), usual_descriptor_limit().rlim_cur / 2);
-  rlimit own_limit{};
-  prlimit(0, RLIMIT_NOFILE, has_room ? &usual_descriptor_limit() : nullptr, &own_limit);
-  const int error =
-      program ? posix_spawn(&pid, program->c_str(), &actions, &attributes, null_terminated(arguments).data(),
-                            variables.empty() ? environ : variables.data())
-              : ENOENT;
-  setrlimit(RLIMIT_NOFILE, &own_limit);
-  posix_spawnattr_destroy(&attributes);
-  if (error != 0)
-    throw std::system_error(error, std::generic_category(), "cannot start " + arguments.front());
-  return pid;
+  Child child{program->c_str(), words.data(), variables.empty() ? environ : variables.data(), options,
+              usual_descriptor_limit()};
+
+  // No handler of ours may run in the child, which shares our memory.
+  sigset_t all;
+  sigset_t own_mask;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &own_mask);
+  const pid_t pid = start(child);
+  const int error = pid < 0 ? errno : child.error;
+  pthread_sigmask(SIG_SETMASK, &own_mask, nullptr);
+  if (error == 0) return pid;
+  if (pid > 0) TEMP_FAILURE_RETRY(waitpid(pid, nullptr, 0));
+  throw failure(error);
 }
 
 Exit wait_for(pid_t child) {
