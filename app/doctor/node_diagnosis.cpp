@@ -17,7 +17,7 @@ namespace {
 
 Finding disk_finding(const std::string& node, const os::Path& folder) {
   constexpr auto kShared =
-      std::to_array<std::int64_t>({NFS_SUPER_MAGIC, CEPH_SUPER_MAGIC, 0x0BD00BD0 /* Lustre */,
+      std::to_array<std::int64_t>({NFS_SUPER_MAGIC, 0x00C36400 /* Ceph */, 0x0BD00BD0 /* Lustre */,
                                    0x47504653 /* GPFS */, 0x19830326 /* BeeGFS */});
   constexpr Bytes kLittle = Bytes::mebibytes(1024);
   const std::string mend =
