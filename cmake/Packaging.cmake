@@ -1,4 +1,4 @@
-# Manual pages, completion and examples, and the Debian packages that cpack makes.
+# Manual pages, completion, examples and the plugins' source, and the Debian packages that cpack makes.
 set(manual ${PROJECT_BINARY_DIR}/man/weft.1)
 add_custom_command(
   OUTPUT ${manual}
@@ -27,6 +27,10 @@ install(FILES ${mosaic}/README.md ${mosaic}/flow.yaml ${mosaic}/region.hdr ${mos
         DESTINATION ${CMAKE_INSTALL_DATADIR}/weft/mosaic COMPONENT program)
 file(GLOB mosaic_scripts ${mosaic}/*.sh)
 install(PROGRAMS ${mosaic_scripts} DESTINATION ${CMAKE_INSTALL_DATADIR}/weft/mosaic COMPONENT program)
+
+# A site builds the plugins from these, against its own Slurm.
+install(DIRECTORY slurm_plugin DESTINATION ${CMAKE_INSTALL_DATADIR}/weft/plugin-source COMPONENT program)
+install(DIRECTORY slurm/syntax DESTINATION ${CMAKE_INSTALL_DATADIR}/weft/plugin-source/slurm COMPONENT program)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The weft project")
