@@ -16,7 +16,7 @@
 #include "base/text.hpp"
 #include "slurm/commands/commands.hpp"
 #include "slurm/commands/node_records.hpp"
-#include "slurm/syntax/site_policy.hpp"
+#include "slurm/commands/site_files.hpp"
 
 namespace weft::app {
 namespace {
@@ -74,7 +74,7 @@ Finding spank_finding(const std::string& client, const os::Path& weft_program) {
     if (in_lower_case(line).starts_with("plugstackconfig="))
       configured = trimmed(line.substr(0, line.find('#')).substr(line.find('=') + 1));
   }
-  const os::Path file = sbatch::site_folder() / (configured.empty() ? "plugstack.conf" : configured);
+  const os::Path file = slurm::site_folder() / (configured.empty() ? "plugstack.conf" : configured);
   const std::vector<std::string> line = plugstack_line(file);
   const std::string wanted = fmt::format(
       "optional {} weft={}", installed_plugin("spank_weft.so", weft_program).native(), weft_program.native());
@@ -125,8 +125,8 @@ Finding job_submit_finding(const std::string& controller, const os::Path& weft_p
 }
 
 Finding policy_finding() try {
-  const sbatch::SitePolicy policy = sbatch::SitePolicy::read();
-  const os::Path file = sbatch::site_folder() / "weft.conf";
+  const sbatch::SitePolicy policy = slurm::site_policy();
+  const os::Path file = slurm::site_folder() / "weft.conf";
   const auto require_known = [&](const std::vector<std::string>& names, std::string_view kind, auto exists) {
     if (const auto name = std::ranges::find_if_not(names, exists); name != names.end())
       throw std::invalid_argument(

@@ -9,9 +9,11 @@
 #include "base/limits.hpp"
 #include "planner/model/needs.hpp"
 #include "slurm/commands/commands.hpp"
+#include "slurm/commands/site_files.hpp"
 #include "slurm/sizing/batch_job.hpp"
+#include "slurm/sizing/job_size.hpp"
 #include "slurm/sizing/smallest_job.hpp"
-#include "slurm/syntax/site_policy.hpp"
+#include "slurm/sizing/unpinning.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::app {
@@ -36,7 +38,7 @@ std::vector<slurm::NodeRecord> records_for(const slurm::Request& request) {
 /// Gives the user's partitions, or else the default one, or the first that the site allows. Throws if the
 /// site allows no such run.
 std::vector<slurm::Partition> partitions_for(const slurm::Request& request, const Workflow& workflow) {
-  const sbatch::SitePolicy policy = sbatch::SitePolicy::read();
+  const sbatch::SitePolicy policy = slurm::site_policy();
   std::vector<slurm::Partition> partitions;
   std::ranges::transform(request.partitions, std::back_inserter(partitions), slurm::Partition::read);
   if (partitions.empty()) partitions.push_back(slurm::Partition::read(""));
@@ -46,8 +48,8 @@ std::vector<slurm::Partition> partitions_for(const slurm::Request& request, cons
   std::size_t nodes = std::max(request.max_nodes.value_or(1), request.required_nodes.size());
   for (const Step& step : workflow.steps) nodes = std::max<std::size_t>(nodes, step.nodes);
   for (slurm::Partition& partition : partitions) {
-    if (const std::string objection =
-            policy.objection_to({getuid(), getgid(), partition.name, nodes, workflow.tasks.size()});
+    if (const std::string objection = policy.objection_to(
+            {getuid(), getgid(), partition.name, nodes, workflow.tasks.size(), request.is_exclusive});
         !objection.empty())
       throw InputError(objection);
     if (policy.max_nodes)
@@ -58,7 +60,7 @@ std::vector<slurm::Partition> partitions_for(const slurm::Request& request, cons
 
 /// Chooses the slowest node on which the tasks can spare a core. It prefers one that is free now.
 std::string node_for_coordinator(const Workflow& workflow, const JobsPlatform& found,
-                                 const std::string& partition) {
+                                 const std::string& partition, Bytes memory) {
   std::vector<const Node*> nodes;
   for (const Node& node : found.platform.nodes) {
     if (std::ranges::count(node.features, partition_feature(partition)) > 0) nodes.push_back(&node);
@@ -68,7 +70,7 @@ std::string node_for_coordinator(const Workflow& workflow, const JobsPlatform& f
                       node->capacity.memory);
   });
   for (const Node* node : nodes) {
-    const Platform rest = without_coordinator(found.platform, node->name);
+    const Platform rest = without_coordinator(found.platform, node->name, memory);
     const bool is_enough = std::ranges::all_of(workflow.steps, [&](const Step& step) {
       return std::ranges::count_if(rest.nodes, [&](const Node& other) { return can_hold(other, step); }) >=
              step.nodes;
@@ -90,8 +92,9 @@ slurm::NodeChoice plan_coordinator(const Workflow& workflow, const RunConfig& co
   const JobsPlatform found = platform_for_jobs(workflow, config.platform_file, request, observer);
   require_needs_met(workflow, found.platform);
   const slurm::Partition partition = partitions_for(request, workflow).front();
-  const std::string node = node_for_coordinator(workflow, found, partition.name);
-  const Platform rest = without_coordinator(found.platform, node);
+  const Bytes memory = coordinator_memory(workflow, request);
+  const std::string node = node_for_coordinator(workflow, found, partition.name, memory);
+  const Platform rest = without_coordinator(found.platform, node, memory);
   const Plan plan =
       plan_for(Costs(workflow, rest), config.planning(), request.objectives, {BillingMode::by_task});
 
@@ -109,8 +112,10 @@ slurm::NodeChoice plan_coordinator(const Workflow& workflow, const RunConfig& co
       found.unmeasured,
       plan.plan_cost.value_or(PlanCost{}).score};
   choice.platform.nodes.add({.name = node});
-  if (!request.names_memory)
-    choice.size_flags.push_back(fmt::format("--mem={}M", 200 + (workflow.tasks.size() / 500)));
+  choice.pin =
+      slurm::pin_among_alike(found.platform, found.members,
+                             found.platform.subset({found.platform.find(node).value_or(NodeId{})}), request);
+  if (!request.names_memory) choice.size_flags.push_back(slurm::memory_flag(memory));
   return choice;
 }
 
@@ -162,12 +167,22 @@ void confine_to_partitions(Workflow& workflow) {
   }
 }
 
+std::vector<std::string> own_partitions(const Workflow& workflow, const slurm::Request& request) {
+  std::vector<std::string> names;
+  for (const slurm::Partition& partition : partitions_for(request, workflow)) names.push_back(partition.name);
+  return names;
+}
+
+Bytes coordinator_memory(const Workflow& workflow, const slurm::Request& request) {
+  const Bytes needed = Bytes::mebibytes(200 + (std::ssize(workflow.tasks) / 500));
+  return request.memory_per_node.value_or(request.memory_per_core.value_or(needed));
+}
+
 JobsPlatform platform_for_jobs(const Workflow& workflow, const os::Path& platform_file,
                                const slurm::Request& request, Observer& observer) {
   JobsPlatform found;
   slurm::Request of_tasks = request;
-  for (const slurm::Partition& partition : partitions_for(request, workflow))
-    found.own_partitions.push_back(partition.name);
+  found.own_partitions = own_partitions(workflow, request);
   std::set<std::string> names(found.own_partitions.begin(), found.own_partitions.end());
   for (const Step& step : workflow.steps)
     names.insert(step.constraint.partitions.begin(), step.constraint.partitions.end());
@@ -178,8 +193,8 @@ JobsPlatform platform_for_jobs(const Workflow& workflow, const os::Path& platfor
   const std::vector<slurm::NodeRecord> records = records_for(request);
   std::map<std::string, std::vector<std::string>> features;
   for (const slurm::Partition& partition : partitions_for(of_tasks, workflow)) {
-    if (partition.max_time) found.max_times[partition.name] = *partition.max_time;
     const slurm::Candidates candidates(records, partition, of_tasks);
+    if (partition.name == found.own_partitions.front()) found.members = candidates.members;
     for (const Node& node : candidates.platform.nodes) {
       if (!features.contains(node.name) && features.size() == limits::kNodes) continue;
       if (!features.contains(node.name)) found.platform.nodes.add(node);
@@ -196,13 +211,17 @@ JobsPlatform platform_for_jobs(const Workflow& workflow, const os::Path& platfor
   return found;
 }
 
-Platform without_coordinator(const Platform& platform, const std::string& node) {
+Platform without_coordinator(const Platform& platform, const std::string& node, Bytes memory) {
   std::vector<NodeId> kept;
   for (const NodeId id : platform.nodes.ids()) {
     if (platform.nodes[id].name != node || platform.nodes[id].capacity.cores > 1) kept.push_back(id);
   }
   Platform rest = platform.subset(kept);
-  if (const auto shared = rest.find(node)) --rest.nodes[*shared].capacity.cores;
+  if (const auto shared = rest.find(node)) {
+    Resources& left = rest.nodes[*shared].capacity;
+    --left.cores;
+    if (left.memory != kUnlimitedMemory) left.memory.count -= std::min(left.memory, memory).count;
+  }
   return rest;
 }
 

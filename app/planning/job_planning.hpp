@@ -27,15 +27,19 @@ struct JobsPlatform {
   Platform platform;
   /// The workflow was submitted to these.
   std::vector<std::string> own_partitions;
-  std::map<std::string, Seconds> max_times;
+  /// This names every node of the first of them.
+  std::vector<std::string> members;
   std::set<std::string> busy;
   /// This is a caveat for the user if some speeds are not known.
   std::string unmeasured;
 };
 
+/// Gives the partitions that the workflow is submitted to.
+std::vector<std::string> own_partitions(const Workflow& workflow, const slurm::Request& request);
+Bytes coordinator_memory(const Workflow& workflow, const slurm::Request& request);
 JobsPlatform platform_for_jobs(const Workflow& workflow, const os::Path& platform_file,
                                const slurm::Request& request, Observer& observer);
-/// Takes away the core that the coordinator uses on that node.
-Platform without_coordinator(const Platform& platform, const std::string& node);
+/// Takes away the core and the memory that the coordinator uses on that node.
+Platform without_coordinator(const Platform& platform, const std::string& node, Bytes memory);
 
 }  // namespace weft::app

@@ -9,7 +9,7 @@
 #include "base/hostlist.hpp"
 #include "report/data/platform_file.hpp"
 #include "runtime/store/probe_cache.hpp"
-#include "slurm/syntax/site_policy.hpp"
+#include "slurm/commands/site_files.hpp"
 #include "weft/base/input_error.hpp"
 #include "weft/model/network.hpp"
 
@@ -17,7 +17,7 @@ namespace weft::app {
 
 namespace {
 
-os::Path site_platform_file() { return sbatch::site_folder() / "weft-platform.yaml"; }
+os::Path site_platform_file() { return slurm::site_folder() / "weft-platform.yaml"; }
 
 Platform site_platform(Observer& observer) {
   std::error_code unreadable;

@@ -1,8 +1,8 @@
 #include "app/run/earlier_jobs.hpp"
 
-#include <map>
 #include <thread>
 
+#include "slurm/commands/own_jobs.hpp"
 #include "slurm/commands/task_job.hpp"
 
 namespace weft::app {
@@ -30,8 +30,8 @@ void end_earlier_jobs(const RunFolder& run, const RunStatus& status,
   }
   for (bool is_first = true; !ids.empty(); is_first = false) {
     between_polls();
-    std::map<std::string, std::string> states = slurm::job_states();
-    std::erase_if(ids, [&](const std::string& id) { return slurm::is_final_state(states[id]); });
+    slurm::OwnJobs jobs = slurm::own_jobs();
+    std::erase_if(ids, [&](const std::string& id) { return jobs[id].has_ended(); });
     if (is_first) {
       std::erase_if(ids, [&](const std::string& id) { return belongs_to_another_run(id, run); });
       slurm::cancel_jobs(ids);

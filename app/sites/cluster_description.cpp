@@ -5,7 +5,7 @@
 #include "slurm/commands/commands.hpp"
 #include "slurm/commands/node_records.hpp"
 #include "slurm/commands/partition.hpp"
-#include "slurm/syntax/site_policy.hpp"
+#include "slurm/commands/site_files.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::app {
@@ -36,7 +36,7 @@ ClusterInfo describe_this_cluster(Observer& observer) {
 }
 
 std::optional<client::RecipeFile> recipe_on_this_cluster(const std::string& name) {
-  return client::find_recipe_here(name, sbatch::site_folder() / "weft-recipes");
+  return client::find_recipe_here(name, slurm::site_folder() / "weft-recipes");
 }
 
 }  // namespace weft::app

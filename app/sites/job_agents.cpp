@@ -6,9 +6,13 @@
 #include <spdlog/spdlog.h>
 
 #include "app/run/earlier_jobs.hpp"
+#include "base/text.hpp"
 #include "runtime/attempt/attempt_ended.hpp"
 #include "runtime/wire/task_job_files.hpp"
 #include "slurm/commands/commands.hpp"
+#include "slurm/commands/node_records.hpp"
+#include "slurm/commands/pending_reason.hpp"
+#include "slurm/commands/queue.hpp"
 
 namespace weft::app {
 namespace {
@@ -16,10 +20,25 @@ namespace {
 /// Slurm's scheduler may take this long to start a job on a free node.
 constexpr Seconds kSchedulingDelay{5};
 
+bool is_coordinator(const std::string& job_id) {
+  return slurm::batch_script_of(job_id).find(shell_quote("--mode") + " " + shell_quote("jobs")) != std::string::npos;
+}
+
+/// It gives nothing for a site that hides its nodes.
+std::map<std::string, Resources> free_resources() try {
+  std::map<std::string, Resources> free;
+  for (const slurm::NodeRecord& record : slurm::read_node_records()) {
+    if (record.is_idle() || record.state == "mix") free[record.node.name] = record.free;
+  }
+  return free;
+} catch (const std::runtime_error&) {
+  return {};
+}
+
 }  // namespace
 
 JobAgents::JobAgents(Site::Run run, const Platform& platform, Settings settings)
-    : run_(std::move(run)), costs_(*run_.workflow, platform), settings_(std::move(settings)) {
+    : run_(std::move(run)), costs_(*run_.workflow, platform), most_jobs_(settings.most_jobs), submitter_(std::move(settings.submitter)), stuck_jobs_(settings.coordinator_job, is_coordinator) {
   end_earlier_jobs(*run_.folder, *run_.past, [this] {
     if (const auto signal = run_.signals->take_stop_request()) throw StopRequested(*signal);
   });
@@ -64,48 +83,6 @@ void JobAgents::cancel(const std::function<bool(const Job&)>& chosen) {
   slurm::cancel_jobs(ids);
 }
 
-/// The limit must be enough on any node, and it doubles with each retry.
-std::optional<Seconds> JobAgents::time_limit_of(const Job& job) const {
-  constexpr double kMargin = 3;
-  constexpr Seconds kToStartAndEnd{180};
-  const TaskId task{job.order.task()};
-  const Step& step = run_.workflow->step_of(task);
-  Seconds longest{0};
-  for (const NodeId node : costs_.kinds().examples())
-    longest = later(longest, costs_.can_run(task, node) ? costs_.run_time(task, node) : Seconds{0});
-  const auto wrapped = step.batch ? step.batch->wrapped_time_limit : std::nullopt;
-  if (job.order.timeout_seconds() == 0 && !wrapped && step.estimate.is_guess()) return std::nullopt;
-  Seconds limit = job.order.timeout_seconds() > 0
-                      ? Seconds(job.order.timeout_seconds())
-                      : longest * kMargin * std::exp2(std::min(job.order.attempt() - 1, 10U));
-  limit = later(limit, wrapped.value_or(Seconds{0}));
-  if (const Setup* const setup = run_.workflow->setup_of(task))
-    limit += setup->timeout.value_or(setup->estimate * kMargin);
-  // A script's own limit is the job's, as it would be without weft.
-  if (!step.batch || job.order.timeout_seconds() == 0) limit += kToStartAndEnd;
-  for (const std::string& name :
-       step.batch && !step.batch->partitions.empty() ? step.batch->partitions : settings_.partitions) {
-    if (settings_.max_times.contains(name)) limit = sooner(limit, settings_.max_times.at(name));
-  }
-  return limit;
-}
-
-slurm::TaskJob JobAgents::describe(const Job& job) const {
-  slurm::TaskJob described{
-      .step = &run_.workflow->step_of(TaskId{job.order.task()}),
-      .name = job.order.name(),
-      .memory = {job.order.memory_bytes()},
-      .time_limit = time_limit_of(job),
-      .partitions = settings_.partitions,
-      .log = run_.folder->logs() / "jobs.log",
-      .command = {run_.config->weft_program, "task", "--scratch=" + slurm::setting("TmpFS"),
-                  file_of(job, wire::kOrderExtension)}};
-  if (described.places_itself()) return described;
-  for (const wire::StartTask::Share& share : job.order.shares()) described.nodes.push_back(share.node());
-  if (described.nodes.empty()) described.nodes.push_back(costs_.platform().nodes[job.node].name);
-  return described;
-}
-
 Seconds JobAgents::gain_of_pin(const Job& job) const {
   const TaskId task{job.order.task()};
   Seconds total{0};
@@ -123,14 +100,16 @@ void JobAgents::submit_one() {
   const auto job = std::ranges::find_if(jobs_, [](const Job& any) { return any.id.empty() && !any.is_over; });
   if (job == jobs_.end() || now() < next_submission_) return;
   const auto is_queued = [](const Job& any) { return !any.id.empty(); };
-  if (std::cmp_greater_equal(std::ranges::count_if(jobs_, is_queued), settings_.most_jobs)) return;
+  if (std::cmp_greater_equal(std::ranges::count_if(jobs_, is_queued), most_jobs_)) return;
 
   wire::TaskJob order;
   *order.mutable_run() = run_.places;
   *order.mutable_task() = job->order;
   os::replace_file(file_of(*job, wire::kOrderExtension), order.SerializeAsString());
-  const slurm::TaskJob described = describe(*job);
-  const slurm::Submitted submitted = slurm::submit_task_job(described.flags(settings_.workflow_flags));
+  const TaskSubmitter::Result submitted =
+      submitter_.submit({.log = run_.folder->logs() / "jobs.log",
+       .command = {run_.config->weft_program, "task", "--scratch=" + slurm::setting("TmpFS"), file_of(*job, wire::kOrderExtension)}},
+       job->order, job->node, costs_);
   if (submitted.is_for_now) {
     next_submission_ = now() + kAfterRefusal;
     // Slurm may have taken a job that it did not answer for, and that one must find no order.
@@ -144,7 +123,8 @@ void JobAgents::submit_one() {
     job->id = submitted.job_id;
     job->submitted = now();
     next_slurm_query_ = sooner(next_slurm_query_, now() + kSchedulingDelay);
-    if (!described.nodes.empty()) job->pin_ends = now() + kSchedulingDelay + gain_of_pin(*job);
+    if (submitted.is_pinned) job->pin = job->node;
+    job->pin_ends = now() + kSchedulingDelay + gain_of_pin(*job);
     report_news(*job);
   }
 }
@@ -157,11 +137,11 @@ void JobAgents::read_result_files() {
     if (job.is_over || !files.contains(file_of(job, wire::kBeganExtension))) continue;
     if (!std::exchange(job.has_begun, true))
       report_news(job, os::read_file(file_of(job, wire::kBeganExtension)));
-    if (files.contains(file_of(job, wire::kEndedExtension))) read_ending(job, "RUNNING");
+    if (files.contains(file_of(job, wire::kEndedExtension))) read_ending(job, {.state = "RUNNING"});
   }
 }
 
-void JobAgents::read_ending(Job& job, const std::string& state) {
+void JobAgents::read_ending(Job& job, const slurm::OwnJob& in_slurm) {
   const os::Path file = file_of(job, wire::kEndedExtension);
   auto report = os::exists_after_refresh(file) ? wire::parse_ended_file(os::read_file(file)) : std::nullopt;
   if (report && (outcome_of(report->ended()) != Outcome::stopped || job.is_cancelled)) {
@@ -172,7 +152,8 @@ void JobAgents::read_ending(Job& job, const std::string& state) {
     return end(job, std::move(*report));
   }
   // Only Slurm can say why it was stopped.
-  if (!slurm::is_final_state(state)) return;
+  if (!in_slurm.has_ended()) return;
+  const std::string& state = in_slurm.state;
   if (job.is_cancelled) return end(job, Outcome::stopped, "weft stopped it");
   const std::map<std::string_view, Outcome> outcomes{{"PREEMPTED", Outcome::stopped},
                                                      {"NODE_FAIL", Outcome::lost_node},
@@ -187,17 +168,49 @@ void JobAgents::read_ending(Job& job, const std::string& state) {
 /// Unpins a job whose wait for its node costs more than it gains. Slurm is asked once how long the wait may
 /// be; if that answer is wrong, the pin goes when the wait has used up the gain.
 void JobAgents::review_pin(Job& job) {
-  if (job.pin_ends == kNever || now() < job.submitted + kSchedulingDelay) return;
+  if (!job.pin || job.pin_ends == kNever || now() < job.submitted + kSchedulingDelay) return;
+  const std::string& node = costs_.platform().nodes[*job.pin].name;
   Seconds wait{0};
-  if (now() < job.pin_ends && !std::exchange(job.was_wait_asked, true))
-    wait = slurm::time_until_room_on(costs_.platform().nodes[job.node].name);
+  if (now() < job.pin_ends && !std::exchange(job.was_wait_asked, true)) wait = slurm::time_until_room_on(node);
   if (now() + wait < job.pin_ends) return;
-  job.pin_ends = kNever;
-  if (!slurm::drop_pin(job.id)) return;
-  report_news(
-      job, "",
-      fmt::format("{} may start on any node: waiting for {} would cost more than the {} that it gains",
-                  job.order.name(), costs_.platform().nodes[job.node].name, to_text(gain_of_pin(job))));
+  job.pin.reset();
+  if (!slurm::change_pin(job.id, {})) return;
+  report_news(job, "",
+              fmt::format("{} may start on any node: waiting for {} would cost more than the {} that it gains",
+                          job.order.name(), node, to_text(gain_of_pin(job))));
+}
+
+void JobAgents::move_pin_to_equal_node(Job& job, std::optional<Room>& room) {
+  // Equal nodes never measure quite the same.
+  constexpr double kAsFast = 0.85;
+  const TaskId task{job.order.task()};
+  if (!job.pin || costs_.partner_count(task) > 0 || now() < job.submitted + kSchedulingDelay) return;
+  const auto has_room = [&](NodeId node) {
+    if (!room) room = free_resources();
+    const auto free = room->find(costs_.platform().nodes[node].name);
+    return free != room->end() && free->second.covers(costs_.needs(task));
+  };
+  for (const NodeId node : costs_.nodes()) {
+    const bool is_equal = node != job.pin && costs_.can_run(task, node) &&
+                          costs_.run_time(task, node) * kAsFast <= costs_.run_time(task, job.node);
+    if (!is_equal || !has_room(node)) continue;
+    const std::string& name = costs_.platform().nodes[node].name;
+    if (has_room(*job.pin) || !slurm::change_pin(job.id, {name})) return;
+    room->at(name) -= costs_.needs(task);
+    job.pin = node;
+    job.was_wait_asked = false;
+    job.pin_ends = later(job.pin_ends, now() + kSchedulingDelay);
+    return;
+  }
+}
+
+/// The pin may be the cause, so the job first gets a chance without it.
+void JobAgents::give_up_on(Job& job, const std::string& reason) {
+  stuck_jobs_.forget(job.id);
+  if (std::exchange(job.pin, std::nullopt) && slurm::change_pin(job.id, {})) return;
+  slurm::cancel_jobs({job.id});
+  end(job, Outcome::could_not_start,
+      fmt::format("its job {} can never start: {} ({})", job.id, slurm::PendingReason::of(reason).explanation, reason));
 }
 
 /// One query covers all jobs. The older the jobs are, the less often it is made.
@@ -210,16 +223,25 @@ void JobAgents::ask_slurm() {
   next_slurm_query_ = now() + std::clamp(youngest == kNever ? Seconds{0} : youngest / 4,
                                          is_stopping ? Seconds{1} : kSchedulingDelay, Seconds{60});
   if (youngest == kNever) return;
-  std::map<std::string, std::string> states;
+  slurm::OwnJobs in_slurm;
   try {
-    states = slurm::job_states();
+    in_slurm = slurm::own_jobs();
+    stuck_jobs_.update(in_slurm, now());
   } catch (const std::runtime_error& failure) {
     return spdlog::warn("{}", failure.what());
   }
+  std::optional<Room> room;
   for (Job& job : jobs_) {
     if (job.id.empty() || job.is_over) continue;
-    if (states[job.id] == "PENDING") review_pin(job);
-    if (slurm::is_final_state(states[job.id])) read_ending(job, states[job.id]);
+    const slurm::OwnJob& seen = in_slurm[job.id];
+    if (stuck_jobs_.contains(job.id)) {
+      give_up_on(job, seen.reason);
+    } else if (seen.is_pending()) {
+      move_pin_to_equal_node(job, room);
+      review_pin(job);
+    } else if (seen.has_ended()) {
+      read_ending(job, seen);
+    }
   }
 }
 

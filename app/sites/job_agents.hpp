@@ -4,8 +4,9 @@
 #include <list>
 
 #include "app/sites/site.hpp"
+#include "app/sites/task_submitter.hpp"
 #include "base/os/stopwatch.hpp"
-#include "slurm/commands/task_job.hpp"
+#include "slurm/commands/stuck_jobs.hpp"
 #include "weft/model/costs.hpp"
 
 namespace weft::app {
@@ -15,11 +16,9 @@ namespace weft::app {
 class JobAgents final : public LiveAgents {
  public:
   struct Settings {
-    sbatch::CommandLine workflow_flags;
-    std::vector<std::string> partitions;
+    std::string coordinator_job;
+    TaskSubmitter::Settings submitter;
     std::size_t most_jobs = 1;
-    /// This holds the time limit of each partition that has one.
-    std::map<std::string, Seconds> max_times;
   };
 
   /// The platform must outlive it. It first ends the jobs of an earlier coordinator.
@@ -44,7 +43,9 @@ class JobAgents final : public LiveAgents {
     /// The id is empty until the job is submitted.
     std::string id;
     Seconds submitted{0};
-    /// Waiting for the planned node pays until then. It is kNever if the job is not pinned to a node.
+    /// This is the planned node, or an equal one. It is empty if the job may start on any node.
+    std::optional<NodeId> pin;
+    /// Waiting for that node pays until then.
     Seconds pin_ends = kNever;
     Seconds lingers_until = kNever;
     /// Slurm has refused the job this often.
@@ -55,16 +56,19 @@ class JobAgents final : public LiveAgents {
     bool is_over = false;
   };
 
+  using Room = std::map<std::string, Resources>;
+
   os::Path file_of(const Job& job, std::string_view extension) const;
-  slurm::TaskJob describe(const Job& job) const;
-  std::optional<Seconds> time_limit_of(const Job& job) const;
   /// Says how much later the task would end on another node.
   Seconds gain_of_pin(const Job& job) const;
   void submit_one();
   void read_result_files();
-  void read_ending(Job& job, const std::string& state);
+  void read_ending(Job& job, const slurm::OwnJob& in_slurm);
   void ask_slurm();
   void review_pin(Job& job);
+  /// `room` has what is free on each node. It is read when it is first needed.
+  void move_pin_to_equal_node(Job& job, std::optional<Room>& room);
+  void give_up_on(Job& job, const std::string& reason);
   void cancel(const std::function<bool(const Job&)>& chosen);
   void report_news(const Job& job, const std::string& node = {}, const std::string& incident = {});
   void end(Job& job, wire::AttemptReport report);
@@ -73,7 +77,9 @@ class JobAgents final : public LiveAgents {
 
   Site::Run run_;
   Costs costs_;
-  Settings settings_;
+  std::size_t most_jobs_;
+  TaskSubmitter submitter_;
+  slurm::StuckJobs stuck_jobs_;
   std::list<Job> jobs_;
   std::deque<AgentEvent> events_;
   Seconds last_order_time_{0};

@@ -1,22 +1,40 @@
 #include "app/sites/jobs_site.hpp"
 
 #include "app/planning/job_planning.hpp"
-#include "slurm/syntax/site_policy.hpp"
+#include "slurm/commands/queue.hpp"
+#include "slurm/commands/site_files.hpp"
 
 namespace weft::app {
+namespace {
+
+JobAgents::Settings settings_for(const std::string& job_id, const Workflow& workflow, const RunConfig& config,
+                                 const sbatch::CommandLine& flags) {
+  const slurm::Request request(flags);
+  const sbatch::SitePolicy policy = slurm::site_policy();
+  const TaskLimits limits(workflow, flags, policy.allows_whole_nodes);
+  const bool site_chooses = request.partitions.empty() && policy.partitions.empty();
+  // The coordinator's job counts against the site's limit too.
+  const std::size_t most_jobs =
+      policy.max_jobs ? std::min(config.max_jobs, *policy.max_jobs - 1) : config.max_jobs;
+  return {.coordinator_job = job_id,
+          .submitter = {.workflow_flags = flags,
+                        .limits = limits,
+                        .partitions = site_chooses ? std::vector<std::string>() : limits.partitions(),
+                        .allows_pins = policy.allows_pins,
+                        .coordinator_time_limit = slurm::JobTime::of(job_id).limit},
+          .most_jobs = std::max<std::size_t>(most_jobs, 1)};
+}
+
+}  // namespace
 
 JobsSite::JobsSite(const slurm::Allocation& allocation, const Workflow& workflow, const RunConfig& config,
                    const os::Arguments& sbatch_flags, Observer& observer)
-    : job_id_(allocation.job_id), settings_{sbatch::CommandLine(sbatch_flags)} {
-  JobsPlatform found =
-      platform_for_jobs(workflow, config.platform_file, slurm::Request(settings_.workflow_flags), observer);
-  platform_ = without_coordinator(found.platform, allocation.nodes.front());
-  settings_.partitions = std::move(found.own_partitions);
-  settings_.max_times = std::move(found.max_times);
-  // The coordinator's job counts against the site's limit too.
-  const auto of_site = sbatch::SitePolicy::read().max_jobs;
-  settings_.most_jobs =
-      std::max<std::size_t>(of_site ? std::min(config.max_jobs, *of_site - 1) : config.max_jobs, 1);
+    : job_id_(allocation.job_id),
+      settings_(settings_for(job_id_, workflow, config, sbatch::CommandLine(sbatch_flags))) {
+  const slurm::Request request(settings_.submitter.workflow_flags);
+  platform_ =
+      without_coordinator(platform_for_jobs(workflow, config.platform_file, request, observer).platform,
+                          allocation.nodes.front(), coordinator_memory(workflow, request));
 }
 
 std::unique_ptr<LiveAgents> JobsSite::start(Run run) {

@@ -4,7 +4,7 @@
 
 #include "app/planning/known_speeds.hpp"
 #include "app/sites/site_choice.hpp"
-#include "slurm/syntax/site_policy.hpp"
+#include "slurm/commands/site_files.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::app {
@@ -15,8 +15,8 @@ Platform measure_platform(const ProbeConfig& config, Observer& observer) {
   if (config.is_for_site && site->job_id().empty())
     throw InputError(
         "--site measures an allocation, as in: salloc -N 16 --exclusive --mem=0 weft probe --site");
-  if (config.is_for_site && access(sbatch::site_folder().c_str(), W_OK) != 0)
-    throw InputError("--site writes in " + sbatch::site_folder().native() +
+  if (config.is_for_site && access(slurm::site_folder().c_str(), W_OK) != 0)
+    throw InputError("--site writes in " + slurm::site_folder().native() +
                      ", which only the site's admin may do");
   Fleet fleet(site->launch(), std::nullopt, {}, signals);
   site->probe(fleet, true);

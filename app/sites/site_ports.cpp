@@ -3,12 +3,12 @@
 #include <sstream>
 
 #include "slurm/commands/commands.hpp"
-#include "slurm/syntax/site_policy.hpp"
+#include "slurm/commands/site_files.hpp"
 
 namespace weft::app {
 
 wire::Listening site_ports() {
-  const auto own = sbatch::SitePolicy::read().ports;
+  const auto own = slurm::site_policy().ports;
   auto [lowest, highest] = own.value_or(std::pair(0, 0));
   // scontrol shows 0-0 if it is not set.
   if (char dash = 0; !own) std::istringstream(slurm::setting("SrunPortRange")) >> lowest >> dash >> highest;

@@ -8,7 +8,7 @@
 #include "base/os/host.hpp"
 #include "planner/model/needs.hpp"
 #include "runtime/fleet/reachability.hpp"
-#include "slurm/syntax/site_policy.hpp"
+#include "slurm/commands/site_files.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::app {
@@ -28,7 +28,7 @@ std::string problem_text(const Unreachable& group) {
 /// The text is empty if the run may give back all nodes but these, and go on.
 std::string objection_to_keeping(const Platform& kept, const std::string& own_node, const Site::Run& run) {
   if (!run.past->submitted) return "the allocation is not weft's own, so it gives no node back";
-  if (!sbatch::SitePolicy::read().allows_giving_back) return "this site does not let weft give nodes back";
+  if (!slurm::site_policy().allows_giving_back) return "this site does not let weft give nodes back";
   if (!run.config->gives_back) return "the run was told to give no node back";
   if (!kept.find(own_node)) return "a job cannot give back the node of its batch script";
   try {

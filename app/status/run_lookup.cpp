@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "app/status/waiting_jobs.hpp"
 #include "base/os/stopwatch.hpp"
 #include "runtime/journal/journal_file.hpp"
 #include "runtime/store/run_index.hpp"
@@ -76,24 +77,38 @@ RunStatus current_status(const RunFolder& run) {
   return status;
 }
 
-RunStatus watch_run(const RunFolder& run, const std::function<void(const RunStatus&)>& on_status) {
-  // Finding out whether the run is still alive may take a query to Slurm.
-  constexpr Seconds kBetweenQueries{10};
+RunStatus status_with_waiting_jobs(const RunFolder& run) {
   RunStatus status = current_status(run);
+  note_waiting_jobs(status, jobs_if_any_wait(status, RunLock::is_held(run.locks())));
+  return status;
+}
+
+RunStatus watch_run(const RunFolder& run, const std::function<void(const RunStatus&)>& on_status) {
+  RunStatus status = current_status(run);
+  slurm::OwnJobs jobs = jobs_if_any_wait(status, RunLock::is_held(run.locks()));
+  note_waiting_jobs(status, jobs);
   Seconds read_time{0};
+  const os::Stopwatch since_start;
   for (os::Stopwatch since_query; !has_ended(status.state);) {
     on_status(status);
     // A long journal is read less often.
     std::this_thread::sleep_for(std::max(Seconds{0.5}, read_time * 10));
     const os::Stopwatch watch;
-    RunStatus journalled = journalled_status(run);
+    RunStatus next = journalled_status(run);
     read_time = watch.elapsed();
-    if (has_ended(journalled.state) || since_query.elapsed() < kBetweenQueries) {
-      status = std::move(journalled);
-    } else {
-      status = current_status(run);
+    // The journal names a job only once it has begun.
+    if (next.epoch == status.epoch && status.wait_of(status.job_id) != nullptr) next.job_id = status.job_id;
+    // The longer the watch lasts, the less often it asks Slurm.
+    const Seconds between_queries = std::clamp(since_start.elapsed() / 4, Seconds{10}, Seconds{60});
+    if (!has_ended(next.state) && since_query.elapsed() >= between_queries) {
+      jobs = jobs_if_any_wait(next, RunLock::is_held(run.locks()));
+      // A job that still waits will go on with the run, so Slurm need not be asked again.
+      if (!jobs[next.job_id].is_pending()) next = current_status(run);
       since_query.restart();
     }
+    if (next.epoch != status.epoch) jobs.clear();
+    status = std::move(next);
+    note_waiting_jobs(status, jobs);
   }
   return status;
 }

@@ -17,6 +17,8 @@ RunStatus journalled_status(const RunFolder& run);
 /// A run whose coordinator is gone, with no job to go on with it, is `interrupted`. Slurm is asked only about
 /// a run that has not started, or whose coordinator seems gone.
 RunStatus current_status(const RunFolder& run);
+/// This also asks Slurm why the run's jobs wait, if any do.
+RunStatus status_with_waiting_jobs(const RunFolder& run);
 
 /// Calls `on_status` regularly until the run has ended, and gives its final status.
 RunStatus watch_run(const RunFolder& run, const std::function<void(const RunStatus&)>& on_status);

@@ -7,6 +7,7 @@
 #include "base/hostlist.hpp"
 #include "report/text/cost_text.hpp"
 #include "report/text/prediction_text.hpp"
+#include "slurm/commands/site_files.hpp"
 
 namespace weft::app {
 namespace {
@@ -14,7 +15,8 @@ namespace {
 std::string nodes_in_words(const slurm::NodeChoice& choice, const slurm::Request& request) {
   std::vector<std::string> names;
   for (const Node& node : choice.platform.nodes) names.push_back(node.name);
-  if (choice.is_pinned || !request.required_nodes.empty()) return compress_hostlist(names);
+  const bool names_all = choice.is_pinned && (!choice.pin || choice.pin->named.size() == names.size());
+  if (names_all || !request.required_nodes.empty()) return compress_hostlist(names);
   return fmt::format("{} like {}", counted(names.size(), "node"), compress_hostlist(names));
 }
 
@@ -66,9 +68,10 @@ void announce_job(const Workflow& workflow, const slurm::NodeChoice& choice, con
   const auto unnamed = choice.time_limit ? choice.time_limit : choice.partition.default_time;
   const auto limit = request.names_time ? request.time_limit : unnamed;
   if (limit && choice.makespan > *limit) {
-    observer.on_notice(
-        fmt::format("the run is longer than the job's time limit of {}, so it will go on in further jobs",
-                    to_text(*limit)));
+    observer.on_notice(fmt::format("the run is longer than the job's time limit of {}, so {}",
+                                   to_text(*limit),
+                                   slurm::site_policy().allows_successors ? "it will go on in further jobs"
+                                                                          : "you will have to resume it"));
   }
 }
 

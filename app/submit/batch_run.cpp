@@ -8,9 +8,11 @@
 #include "app/run/execution.hpp"
 #include "app/sites/jobs_site.hpp"
 #include "app/sites/site_choice.hpp"
+#include "app/submit/pin_review.hpp"
 #include "app/submit/successors.hpp"
 #include "base/os/signals.hpp"
 #include "base/os/supervision.hpp"
+#include "slurm/commands/queue.hpp"
 
 namespace weft::app {
 namespace {
@@ -48,6 +50,14 @@ void require_progress(const RunStatus& status) {
                   kMostCrashes));
 }
 
+/// The job that preempts this one takes its nodes. Slurm lets no running job change its pin, so this is the only
+/// moment at which it can be done.
+void release_pin_if_requeued(const LockedRun& run, const std::string& job_id, Observer& observer) try {
+  if (run.status().state == RunState::pending && slurm::is_being_requeued(job_id)) release_pin(job_id);
+} catch (const std::runtime_error& failure) {
+  observer.on_notice(failure.what());
+}
+
 std::unique_ptr<Site> site_of_job(const slurm::Allocation& allocation, const PreparedWorkflow& work,
                                   const SubmittedWorkflow& submitted, Observer& observer) {
   if (!submitted.config.tasks_are_jobs()) return choose_site(submitted.config, {}, observer);
@@ -72,7 +82,7 @@ std::variant<RunResult, os::Exit> run_batch_job(const SubmittedWorkflow& submitt
   os::Arguments rescue = job_arguments("rescue", submitted);
   rescue.insert(rescue.begin() + 2, fmt::format("--epoch={}", run->status().epoch + 1));
   Execution execution(*run, config, allocation->job_id, observer, std::move(rescue));
-  return execution.conclude([&] {
+  RunResult result = execution.conclude([&] {
     require_progress(run->status());
     PreparedWorkflow work(WorkflowFile::parse(os::read_file(folder.workflow()), submitted.path, observer),
                           config, run.get(), PreparedWorkflow::Purpose::coordination, observer);
@@ -88,6 +98,8 @@ std::variant<RunResult, os::Exit> run_batch_job(const SubmittedWorkflow& submitt
     if (const auto time_up = execution.execute(work, *site))
       go_on_after_time_limit({run.get(), submitted, allocation->job_id}, *time_up, observer);
   });
+  release_pin_if_requeued(*run, allocation->job_id, observer);
+  return result;
 }
 
 }  // namespace weft::app

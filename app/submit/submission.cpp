@@ -10,10 +10,13 @@
 #include "app/run/run_start.hpp"
 #include "app/status/run_lookup.hpp"
 #include "app/submit/announcement.hpp"
+#include "app/submit/mode_choice.hpp"
+#include "app/submit/pin_review.hpp"
 #include "base/os/state_folder.hpp"
 #include "runtime/store/run_index.hpp"
 #include "slurm/commands/commands.hpp"
 #include "slurm/commands/queue.hpp"
+#include "slurm/commands/site_files.hpp"
 
 namespace weft::app {
 namespace {
@@ -33,7 +36,8 @@ slurm::JobDescription describe_job(const PreparedWorkflow& work, const Workflow&
   if (expected.rests_on_guess()) {
     job.prediction += " (a guess)";
   }
-  job.variables = {{"XDG_STATE_HOME", state_home()}};
+  job.variables = {{"XDG_STATE_HOME", state_home()},
+                   {slurm::kSitePolicyVariable, slurm::site_policy().lines_for_job}};
   return job;
 }
 
@@ -84,6 +88,8 @@ Submission prepare_job(const PreparedWorkflow& work, const SubmittedWorkflow& su
   job.command = job_arguments("job", {work.file().path, config, submitted.sbatch_flags});
   job.plugin_pins = plugin_pins;
   submission.job = make_batch_job(job, choice, request);
+  if (submission.run && choice.is_pinned && choice.pin && !choice.pin->fallback.empty())
+    arrange_pin_review(*submission.run, config.weft_program);
   if (request.quiet) return submission;
   work.explain();
   if (!work.left().tasks.empty()) announce_job(expected, choice, request, config.mode, observer);
@@ -99,6 +105,8 @@ std::optional<Submission> prepare_submission(SubmittedWorkflow submitted, Submit
   const slurm::Request request{sbatch::CommandLine(submitted.sbatch_flags)};
   WorkflowFile file = WorkflowFile::read(submitted.path, observer);
   config.take_default_from(file.workflow);
+  config.mode =
+      mode_within_limits(config.mode, file.workflow, sbatch::CommandLine(submitted.sbatch_flags), observer);
   RunStart start(
       std::move(file), config,
       {.purpose = request.test_only ? PreparedWorkflow::Purpose::dry_run : PreparedWorkflow::Purpose::start,

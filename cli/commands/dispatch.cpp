@@ -50,6 +50,7 @@ constexpr auto kSubcommands = std::to_array<Subcommand>({
     {"job", job_command},
     {"remote", remote_command},
     {"rescue", rescue_command},
+    {"review-pin", review_pin_command},
     {"stand-in", stand_in_command},
     {sbatch::kPrepareCommand, sbatch_prepare_command},
     {sbatch::kConfirmCommand, sbatch_confirm_command},

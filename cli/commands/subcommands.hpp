@@ -39,6 +39,7 @@ int stand_in_command(Flags& flags);
 int job_command(Flags& flags);
 int remote_command(Flags& flags);
 int rescue_command(Flags& flags);
+int review_pin_command(Flags& flags);
 int sbatch_prepare_command(Flags& flags);
 int sbatch_confirm_command(Flags& flags);
 

@@ -49,6 +49,11 @@ void ProgressDisplay::tell_incidents(const RunStatus& status) {
   }
 }
 
+void ProgressDisplay::tell(const std::string& notice) const {
+  if (on_terminal_) print_to_stderr(kClearLine);
+  say(notice);
+}
+
 void ProgressDisplay::update(const RunStatus& status, Seconds now, std::optional<Attempt> ended) {
   tell_incidents(status);
   if (ended && deserves_line(status, *ended)) {

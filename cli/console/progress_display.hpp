@@ -17,6 +17,8 @@ class ProgressDisplay {
 
   bool on_terminal() const { return on_terminal_; }
   void update(const RunStatus& status, Seconds now, std::optional<Attempt> ended);
+  /// Prints a line in place of the progress bar.
+  void tell(const std::string& notice) const;
 
  private:
   void tell_incidents(const RunStatus& status);

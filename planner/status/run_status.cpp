@@ -1,11 +1,22 @@
 #include "weft/status/run_status.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 namespace weft {
 
 double RunStatus::progress() const {
   return planned_work_.count() > 0 ? std::min(1.0, ended_work_ / planned_work_) : 0;
+}
+
+bool RunStatus::is_only_waiting() const {
+  if (state != RunState::running) return state == RunState::pending;
+  return count(TaskState::running) == 0 && std::ranges::any_of(tasks, &TaskStatus::waits_for_its_job);
+}
+
+const QueueWait* RunStatus::wait_of(const std::string& job) const {
+  const auto found = waiting_jobs.find(job);
+  return found == waiting_jobs.end() ? nullptr : &found->second;
 }
 
 double RunStatus::cost() const {

@@ -86,6 +86,13 @@ Json explanation_or_null(const RunStatus& status) {
           {"critical_path", path}};
 }
 
+Json wait_or_null(const QueueWait* wait) {
+  if (wait == nullptr) return {};
+  return {{"reason", wait->reason},
+          {"explanation", wait->explanation},
+          {"expected_start", seconds_or_null(wait->expected_start)}};
+}
+
 Json task_status(const RunStatus& status, const TaskStatus& task) {
   const AttemptStatus none;
   const bool started = task.attempt_count() > 0;
@@ -97,6 +104,7 @@ Json task_status(const RunStatus& status, const TaskStatus& task) {
           {"node", started ? Json(status.nodes[last.node].name) : Json()},
           {"nodes", nodes},
           {"job_id", text_or_null(last.job_id)},
+          {"waiting", wait_or_null(status.wait_of(last.job_id))},
           {"attempts", task.attempt_count()},
           {"up_to_date", task.is_up_to_date()},
           {"iteration", started ? Json(last.iteration) : Json()},
@@ -194,6 +202,7 @@ std::string status_json(const RunStatus& status, const std::string& run_folder) 
                {"reason", text_or_null(status.reason)},
                {"run_dir", run_folder},
                {"job_id", text_or_null(status.job_id)},
+               {"waiting", wait_or_null(status.wait_of(status.job_id))},
                {"host", text_or_null(status.host)},
                {"pid", status.pid > 0 ? Json(status.pid) : Json()},
                {"algorithm", text_or_null(status.algorithm)},
@@ -201,7 +210,7 @@ std::string status_json(const RunStatus& status, const std::string& run_folder) 
                {"predicted_makespan", seconds_or_null(status.predicted_makespan)},
                {"predicted_range", range_or_null(status.predicted_range)},
                {"basis", text_or_null(status.basis)},
-               {"forecast_makespan", has_ended(status.state) ? Json() : seconds_or_null(status.forecast)},
+               {"forecast_makespan", has_ended(status.state) || status.is_only_waiting() ? Json() : seconds_or_null(status.forecast)},
                {"makespan", seconds_or_null(status.makespan)},
                {"lower_bound", status.lower_bound.count()},
                {"prediction_error", explanation_or_null(status)},

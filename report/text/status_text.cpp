@@ -10,6 +10,7 @@
 #include "report/text/explanation_text.hpp"
 #include "report/text/prediction_text.hpp"
 #include "report/text/progress.hpp"
+#include "report/text/queue_text.hpp"
 #include "report/text/table.hpp"
 
 namespace weft::report {
@@ -164,6 +165,7 @@ std::string headline(const RunStatus& status, const std::string& run_folder, con
   if (status.makespan) rows.push_back({"actual", against_prediction(status, *status.makespan)});
   if (status.started && !has_ended(status.state))
     rows.push_back({"progress", progress_words(status, status.elapsed)});
+  for (const std::string& line : waiting_lines(status)) rows.push_back({"waiting", line});
   std::ranges::move(cost_rows(status), std::back_inserter(rows));
   if (status.started)
     rows.push_back({"start-up", to_text(status.startup) + " before that, to start agents and plan"});

@@ -208,7 +208,8 @@ class Resolver {
 
   void add(const Field& field, const Amount& amount, const AccountingRecord& record) {
     Limit limit{field.kind, amount.tres, static_cast<std::int64_t>(amount.limit),
-                fmt::format("{}={} of {}", field.name, amount.label, record.title)};
+                fmt::format("{}={} of {}", field.name, amount.label, record.title),
+                field.is_of_group() || field.key.ends_with("PU") || field.key.ends_with("PA")};
     if (field.form == Field::Form::running_jobs || field.form == Field::Form::submitted_jobs) {
       auto& tightest =
           field.form == Field::Form::running_jobs ? limits_.running_jobs : limits_.submitted_jobs;

@@ -32,6 +32,8 @@ struct Limit {
   std::int64_t value = 0;
   /// Names the limit as an admin would, as in `MaxTRESPerUser=cpu=2 of QOS 'normal'`.
   std::string name;
+  /// It counts several jobs together.
+  bool is_shared = false;
 };
 
 /// The limits that keep one of this user's jobs from ever starting in one partition, even when no other job

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/hostlist.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "formats/syntax/slurm_values.hpp"
 #include "slurm/commands/allocation.hpp"
@@ -45,6 +47,16 @@ void pass_on_dependents(const std::string& job_id, const std::string& successor)
       conditions.erase(open, std::min(conditions.find(')', open), conditions.size()) + 1 - open);
     os::capture({"scontrol", "update", "JobId=" + waiter, "Dependency=" + conditions});
   }
+}
+
+std::vector<std::string> nodes_named_by(const std::string& job_id) {
+  const std::string line = ask({"squeue", "--all", "--noheader", "--jobs=" + job_id, "--format=%n"});
+  return expand_hostlist(line.substr(0, line.find('\n')), limits::kNodes);
+}
+
+bool change_pin(const std::string& job_id, const std::vector<std::string>& nodes) {
+  // Were the job to begin meanwhile, Slurm would refuse a list that is not part of the job's nodes.
+  return os::capture({"scontrol", "update", "JobId=" + job_id, "ReqNodeList=" + compress_hostlist(nodes)}).code == 0;
 }
 
 bool is_running(const std::string& job_id) {

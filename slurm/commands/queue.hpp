@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/os/files.hpp"
 #include "weft/base/units.hpp"
@@ -23,6 +24,12 @@ struct JobTime {
 
 /// Makes the user's jobs that wait for one job wait for its successor instead, as far as Slurm allows.
 void pass_on_dependents(const std::string& job_id, const std::string& successor);
+
+/// Gives the nodes that the job asks for by name.
+std::vector<std::string> nodes_named_by(const std::string& job_id);
+/// Replaces the nodes that a pending job names. With none, the job may run on any node that it does not
+/// exclude. It returns false if Slurm refuses, as when the job has begun.
+bool change_pin(const std::string& job_id, const std::vector<std::string>& nodes);
 
 /// Says whether the job is running, and so is not being ended.
 bool is_running(const std::string& job_id);

@@ -56,8 +56,8 @@ os::Arguments TaskJob::flags(const sbatch::CommandLine& of_workflow) const {
       all.push_back(fmt::format("--{}{}{}", shared, value->empty() ? "" : "=", *value));
   }
   const bool names_partitions = step->batch && !step->batch->partitions.empty();
-  all.push_back(
-      fmt::format("--partition={}", fmt::join(names_partitions ? step->batch->partitions : partitions, ",")));
+  if (const auto& named = names_partitions ? step->batch->partitions : partitions; !named.empty())
+    all.push_back(fmt::format("--partition={}", fmt::join(named, ",")));
   if (const std::string wanted = constraint_of(*step, of_workflow.find("constraint").value_or(""));
       !wanted.empty())
     all.push_back("--constraint=" + wanted);
@@ -117,25 +117,6 @@ os::Path log_of_task_job(const std::string& job_id) {
   if (log.ends_with('\n')) log.pop_back();
   for (std::size_t sign = 0; (sign = log.find("%%", sign)) != std::string::npos;) log.erase(sign++, 1);
   return log;
-}
-
-bool drop_pin(const std::string& job_id) {
-  return os::capture({"scontrol", "update", "JobId=" + job_id, "ReqNodeList="}).code == 0;
-}
-
-std::map<std::string, std::string> job_states() {
-  std::map<std::string, std::string> states;
-  for (const std::string& line :
-       split(ask({"squeue", "--me", "--all", "--noheader", "--states=all", "--format=%A %T"}), '\n'))
-    states.emplace(line.substr(0, line.find(' ')), line.substr(line.find(' ') + 1));
-  return states;
-}
-
-bool is_final_state(std::string_view state) {
-  return std::ranges::count(
-             std::to_array<std::string_view>({"", "BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED",
-                                              "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT"}),
-             state) > 0;
 }
 
 void cancel_jobs(const std::vector<std::string>& job_ids) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "base/os/process.hpp"
 #include "slurm/syntax/command_line.hpp"
 #include "weft/model/workflow.hpp"
@@ -14,7 +12,7 @@ struct TaskJob {
   std::string name;
   Bytes memory;
   std::optional<Seconds> time_limit;
-  /// These count if the task's script names none.
+  /// These count if the task's script names none. With none here either, the site chooses.
   std::vector<std::string> partitions;
   /// The list is empty if Slurm is to choose.
   std::vector<std::string> nodes;
@@ -33,6 +31,8 @@ struct Submitted {
   std::string refusal;
   /// It may be taken once other jobs have ended, or once the controller answers.
   bool is_for_now = false;
+
+  bool is_refused() const { return job_id.empty() && !is_for_now; }
 };
 
 Submitted submit_task_job(const os::Arguments& flags);
@@ -40,11 +40,6 @@ Submitted submit_task_job(const os::Arguments& flags);
 std::optional<Seconds> wait_of(os::Arguments flags);
 /// Gives the time until the first job there reaches its limit, or zero if the user can see no job there.
 Seconds time_until_room_on(const std::string& node);
-/// Lets the job run on any node. It returns false if Slurm refuses, as when the job has begun.
-bool drop_pin(const std::string& job_id);
-/// Gives the state, such as PENDING, of each of the user's jobs that Slurm still knows.
-std::map<std::string, std::string> job_states();
-bool is_final_state(std::string_view state);
 void cancel_jobs(const std::vector<std::string>& job_ids);
 /// The path is empty if Slurm no longer knows the job.
 os::Path log_of_task_job(const std::string& job_id);

@@ -33,8 +33,9 @@ std::string script_with(const std::vector<std::string>& directives, const JobDes
 BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, const Request& request) {
   std::vector<std::string> names;
   for (const Node& node : choice.platform.nodes) names.push_back(node.name);
-  const std::string list = fmt::format("{}", fmt::join(names, ","));
-  const bool pins = choice.is_pinned;
+  const Pin pin = choice.is_pinned ? choice.pin.value_or(Pin{names}) : Pin{.excluded = choice.unwanted};
+  const std::string list = fmt::format("{}", fmt::join(pin.named, ","));
+  const bool pins = !pin.named.empty();
 
   std::vector<std::string> directives{"--job-name=" + job.name, "--no-kill"};
   if (!request.total_cores && request.required_nodes.empty())
@@ -42,7 +43,7 @@ BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, con
   std::ranges::copy(choice.size_flags, std::back_inserter(directives));
 
   directives.push_back("--partition=" + choice.partition.name);
-  if (!choice.unwanted.empty()) directives.push_back("--exclude=" + compress_hostlist(choice.unwanted));
+  if (!pin.excluded.empty()) directives.push_back("--exclude=" + compress_hostlist(pin.excluded));
   if (choice.time_limit) directives.push_back(fmt::format("--time={:.0f}", choice.time_limit->count() / 60));
 
   BatchJob batch;
@@ -62,6 +63,8 @@ BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, con
     if (pins) directives.push_back("--nodelist=" + list);
   }
   batch.script = script_with(directives, job);
+  if (!pin.fallback.empty())
+    batch.script += fmt::format("{}{}\n", Pin::kFallbackLine, fmt::join(pin.fallback, " "));
   return batch;
 }
 

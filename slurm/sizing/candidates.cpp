@@ -63,14 +63,15 @@ std::optional<std::string> objection_to(const NodeRecord& record, const Request&
 
 Candidates::Candidates(const std::vector<NodeRecord>& records, Partition in_partition, const Request& request)
     : partition(std::move(in_partition)) {
-  std::vector<NodeRecord> members = records;
-  std::erase_if(members, [&](const NodeRecord& record) { return record.partition != partition.name; });
-  const Share share = share_for(request, partition, members);
+  std::vector<NodeRecord> own = records;
+  std::erase_if(own, [&](const NodeRecord& record) { return record.partition != partition.name; });
+  const Share share = share_for(request, partition, own);
   takes_whole = !share.cores;
 
-  std::string example = members.empty() ? "it has none" : "";
-  for (NodeRecord& record : members) {
+  std::string example = own.empty() ? "it has none" : "";
+  for (NodeRecord& record : own) {
     Node& node = record.node;
+    members.push_back(node.name);
     const bool is_named = std::ranges::count(request.required_nodes, node.name) > 0;
     if (const auto objection = objection_to(record, request, share)) {
       if (record.is_usable() || example.empty()) example = node.name + " " + *objection;

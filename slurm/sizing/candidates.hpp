@@ -17,6 +17,8 @@ struct Candidates {
   Partition partition;
   /// Each node has the most that the job could get of it.
   Platform platform;
+  /// This names every node of the partition, including those that the job cannot have.
+  std::vector<std::string> members;
   /// This holds what is free on each node that runs other jobs or is not up.
   std::map<std::string, Resources> busy;
   /// The job may take nodes whole, however unequal they are. Else it gets the same of each.

@@ -303,7 +303,10 @@ class Chooser {
 
 NodeChoice choose_nodes(const Workflow& workflow, const Candidates& candidates, const Request& request,
                         const PlanOptions& options, const WillRun& will_run) try {
-  return Chooser(workflow, candidates, request, options, will_run).choose();
+  NodeChoice choice = Chooser(workflow, candidates, request, options, will_run).choose();
+  if (choice.is_pinned)
+    choice.pin = pin_for({workflow, candidates, request, options.algorithm}, choice.platform);
+  return choice;
 } catch (const FileError& unmet) {
   throw FileError(
       fmt::format("{}\nweft: that counts only the nodes of partition '{}' that are up, and of each only what "

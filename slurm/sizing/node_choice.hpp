@@ -4,6 +4,7 @@
 
 #include "slurm/sizing/allocation_option.hpp"
 #include "slurm/sizing/candidates.hpp"
+#include "slurm/sizing/pin.hpp"
 #include "weft/model/workflow.hpp"
 #include "weft/simulator/prediction.hpp"
 
@@ -23,6 +24,8 @@ struct NodeChoice : AllocationOption {
   std::string unmeasured;
   /// Its makespan counts the wait too.
   Score score;
+  /// It counts only if the job is pinned. If it is empty, the job names all its nodes.
+  std::optional<Pin> pin;
 };
 
 /// Asks Slurm how long such a job would wait. It gives nothing if Slurm would refuse the job.

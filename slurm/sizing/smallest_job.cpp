@@ -4,6 +4,7 @@
 
 #include "slurm/sizing/job_size.hpp"
 #include "slurm/sizing/node_lists.hpp"
+#include "slurm/sizing/unpinning.hpp"
 
 namespace weft::slurm {
 
@@ -23,6 +24,7 @@ NodeChoice smallest_job(const Candidates& candidates, const Request& request) {
   NodeChoice choice{{.platform = all.subset(nodes)}, candidates.partition};
   choice.is_pinned = std::ranges::all_of(choice.platform.nodes, is_idle) && !request.starts_later &&
                      request.unfollowed_flag.empty() && request.required_nodes.empty();
+  choice.pin = pin_among_alike(all, candidates.members, choice.platform, request);
   if (!request.names_time)
     choice.time_limit = std::chrono::ceil<std::chrono::minutes>(
         sooner(later(kTimeToEndRun, request.least_time), candidates.partition.max_time.value_or(kNever)));

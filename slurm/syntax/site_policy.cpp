@@ -1,8 +1,9 @@
 #include "slurm/syntax/site_policy.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cerrno>
 #include <charconv>
+#include <climits>
 #include <cstring>
 #include <fstream>
 #include <iterator>
@@ -16,16 +17,22 @@ namespace weft::sbatch {
 namespace {
 
 std::vector<std::string> items_of(std::string text) {
-  std::ranges::replace_if(text, [](char letter) { return letter == ',' || letter == '"'; }, ' ');
+  std::replace_if(text.begin(), text.end(), [](char letter) { return letter == ',' || letter == '"'; }, ' ');
   std::istringstream words(text);
   return {std::istream_iterator<std::string>(words), {}};
 }
 
+template <class Item>
+bool has(const std::vector<Item>& items, const Item& wanted) {
+  return std::find(items.begin(), items.end(), wanted) != items.end();
+}
+
 std::optional<std::size_t> limit_in(const std::vector<std::string>& items) {
-  const std::string_view text = items.front();
+  const std::string& text = items.front();
+  const char* const end = text.data() + text.size();
   if (items.size() == 1 && strcasecmp(items.front().c_str(), "unlimited") == 0) return std::nullopt;
   std::size_t limit = 0;
-  if (std::from_chars(text.begin(), text.end(), limit).ptr != text.end() || items.size() > 1 || limit == 0)
+  if (std::from_chars(text.data(), end, limit).ptr != end || items.size() > 1 || limit == 0)
     throw std::runtime_error("a limit is a number from 1, or UNLIMITED");
   return limit;
 }
@@ -58,6 +65,7 @@ void read_setting(const std::string& line, SitePolicy& policy) {
   if (key.size() != 1 || equals == std::string::npos || equals != line.rfind('=') || items.empty())
     throw std::runtime_error("write one Name=value on a line");
   const auto is = [&](const char* name) { return strcasecmp(key.front().c_str(), name) == 0; };
+  if (!is("Users") && !is("Groups")) policy.lines_for_job += line + '\n';
   for (const auto& [name, list] :
        {std::pair("Users", &policy.users), {"Groups", &policy.groups}, {"Partitions", &policy.partitions}}) {
     if (is(name)) return static_cast<void>(list->insert(list->end(), items.begin(), items.end()));
@@ -79,54 +87,84 @@ void read_setting(const std::string& line, SitePolicy& policy) {
                            "WholeNodes, Pins, GiveBack, Successors and Ports");
 }
 
+/// Calls getpwuid_r or getgrnam_r with a buffer that grows, as a group's entry may list all its members.
+template <class Key, class Entry>
+bool look_up(int (*function)(Key, Entry*, char*, std::size_t, Entry**), Key key, Entry& entry,
+             std::vector<char>& buffer) {
+  Entry* found = nullptr;
+  buffer.resize(std::size_t{1} << 18U);
+  while (function(key, &entry, buffer.data(), buffer.size(), &found) == ERANGE)
+    buffer.resize(buffer.size() * 4);
+  return found != nullptr;
+}
+
+/// This asks about the user, because many directories list no members in a group's entry.
+std::vector<gid_t> groups_of(const std::string& user, gid_t primary) {
+  std::vector<gid_t> groups(NGROUPS_MAX);
+  int count = NGROUPS_MAX;
+  getgrouplist(user.c_str(), primary, groups.data(), &count);
+  groups.resize(std::min<std::size_t>(count, groups.size()));
+  return groups;
+}
+
+/// Each look-up is made only if those before it have not settled the matter.
 bool admits_user(const SitePolicy& policy, const SitePolicy::Job& job) {
-  if (policy.users.empty() && policy.groups.empty()) return true;
-  // A group's entry lists all its members.
-  std::vector<char> buffer(std::size_t{1} << 20U);
-  passwd account{};
-  passwd* found_account = nullptr;
-  getpwuid_r(job.user, &account, buffer.data(), buffer.size(), &found_account);
-  const std::string name = found_account == nullptr ? "" : account.pw_name;
-  if (std::ranges::count(policy.users, name) + std::ranges::count(policy.users, std::to_string(job.user)) > 0)
+  if ((policy.users.empty() && policy.groups.empty()) || has(policy.users, std::to_string(job.user)))
     return true;
-  return std::ranges::any_of(policy.groups, [&](const std::string& wanted) {
+  std::vector<char> buffer;
+  passwd account{};
+  const std::string name = look_up(getpwuid_r, job.user, account, buffer) ? account.pw_name : "";
+  if (has(policy.users, name)) return true;
+  std::vector<gid_t> wanted;
+  for (const std::string& group_name : policy.groups) {
     group entry{};
-    group* found = nullptr;
-    getgrnam_r(wanted.c_str(), &entry, buffer.data(), buffer.size(), &found);
-    if (found == nullptr) return false;
-    char** member = entry.gr_mem;
-    while (*member != nullptr && name != *member) ++member;
-    return entry.gr_gid == job.group || *member != nullptr;
-  });
+    if (!look_up(getgrnam_r, group_name.c_str(), entry, buffer)) continue;
+    if (entry.gr_gid == job.group) return true;
+    wanted.push_back(entry.gr_gid);
+  }
+  if (wanted.empty() || name.empty()) return false;
+  const std::vector<gid_t> own = groups_of(name, account.pw_gid);
+  return std::find_first_of(own.begin(), own.end(), wanted.begin(), wanted.end()) != own.end();
 }
 
 }  // namespace
 
-std::filesystem::path site_folder() {
+std::optional<std::filesystem::path> folder_of_slurm_conf() {
   const char* const configured = std::getenv("SLURM_CONF");
-  return configured == nullptr ? "/etc/slurm" : std::filesystem::path(configured).parent_path();
+  if (configured == nullptr) return std::nullopt;
+  std::filesystem::path folder = std::filesystem::path(configured).parent_path();
+  const bool is_fetched = folder.native().rfind("/proc/", 0) == 0 || folder == "/run/slurm/conf" ||
+                          folder.filename() == "conf-cache";
+  if (is_fetched) return std::nullopt;
+  return folder;
 }
 
+std::filesystem::path site_folder() { return folder_of_slurm_conf().value_or("/etc/slurm"); }
+
 SitePolicy SitePolicy::read(const std::filesystem::path& file) {
-  SitePolicy policy;
-  std::ifstream lines(file);
-  if (!lines && errno != ENOENT)
+  std::ifstream stream(file);
+  if (!stream && errno != ENOENT)
     throw std::runtime_error("cannot read " + file.native() + ": " + std::strerror(errno));
+  return parse({std::istreambuf_iterator<char>(stream), {}}, file.native());
+}
+
+SitePolicy SitePolicy::parse(const std::string& text, const std::string& source) {
+  constexpr std::string_view kMark = "\uFEFF";
+  SitePolicy policy;
+  std::istringstream lines(text.substr(text.rfind(kMark, 0) == 0 ? kMark.size() : 0));
   int number = 1;
   for (std::string line; std::getline(lines, line); ++number) try {
-      constexpr std::string_view kMark = "\uFEFF";
-      read_setting(line.substr(0, line.find('#')).substr(line.starts_with(kMark) ? kMark.size() : 0), policy);
+      read_setting(line.substr(0, line.find('#')), policy);
     } catch (const std::runtime_error& mistake) {
-      throw std::runtime_error(file.native() + ":" + std::to_string(number) + ": " + mistake.what());
+      throw std::runtime_error(source + ":" + std::to_string(number) + ": " + mistake.what());
     }
   return policy;
 }
 
 std::string SitePolicy::objection_to(const Job& job) const {
-  if (!admits_user(*this, job)) return "this site does not let you run workflows; ask its admin";
   const std::vector<std::string> asked = items_of(std::string(job.partitions));
-  const auto is_allowed = [&](const std::string& name) { return std::ranges::count(partitions, name) > 0; };
-  if (!partitions.empty() && (asked.empty() || !std::ranges::all_of(asked, is_allowed))) {
+  const auto is_allowed = [&](const std::string& name) { return has(partitions, name); };
+  if (!partitions.empty() && (asked.empty() || !std::all_of(asked.begin(), asked.end(), is_allowed))) {
     std::string names;
     for (const std::string& name : partitions) names += (names.empty() ? "" : ", ") + name;
     return "this site runs workflows only in these partitions: " + names;
@@ -136,6 +174,10 @@ std::string SitePolicy::objection_to(const Job& job) const {
   if (max_tasks && job.tasks > *max_tasks)
     return "this site limits a workflow's tasks to " + std::to_string(*max_tasks) + ", and this has " +
            std::to_string(job.tasks);
+  if (job.is_exclusive && !allows_whole_nodes)
+    return "this site does not let workflows take whole nodes; leave out --exclusive";
+  // This comes last, as it may have to wait for a directory server.
+  if (!admits_user(*this, job)) return "this site does not let you run workflows; ask its admin";
   return {};
 }
 

@@ -1,4 +1,4 @@
-// Runs inside slurmctld for every job: it keeps no state, and only a workflow's job makes it read the site's
+// Runs inside slurmctld for every job: it keeps no state, and only weft's own jobs make it read the site's
 // file, or can be refused.
 
 #include <algorithm>
@@ -6,7 +6,6 @@
 #include <charconv>
 #include <exception>
 #include <optional>
-#include <span>
 #include <string>
 
 #include <slurm/slurm.h>
@@ -34,6 +33,8 @@ constexpr std::size_t kLongestNodeList = 65536;
 
 std::string_view text_or_empty(const char* text) { return text == nullptr ? "" : text; }
 
+bool starts_with(std::string_view text, std::string_view start) { return text.substr(0, start.size()) == start; }
+
 void assign(char*& field, const std::string& text) {
   slurm_xfree(reinterpret_cast<void**>(&field));
   field = slurm_xstrdup(text.c_str());
@@ -46,11 +47,10 @@ void append(char*& field, std::string_view separator, const std::string& text) {
 
 std::string_view control_variable(const job_desc_msg_t& job, std::string_view name) {
   constexpr std::string_view kPrefix = "SPANK_";
-  for (const char* variable :
-       std::span(job.spank_job_env, job.spank_job_env == nullptr ? 0 : job.spank_job_env_size)) {
-    std::string_view entry = text_or_empty(variable);
-    if (entry.starts_with(kPrefix)) entry.remove_prefix(kPrefix.size());
-    if (entry.starts_with(name) && entry.substr(name.size()).starts_with('='))
+  for (std::uint32_t index = 0; job.spank_job_env != nullptr && index < job.spank_job_env_size; ++index) {
+    std::string_view entry = text_or_empty(job.spank_job_env[index]);
+    if (starts_with(entry, kPrefix)) entry.remove_prefix(kPrefix.size());
+    if (starts_with(entry, name) && starts_with(entry.substr(name.size()), "="))
       return entry.substr(name.size() + 1);
   }
   return {};
@@ -58,7 +58,7 @@ std::string_view control_variable(const job_desc_msg_t& job, std::string_view na
 
 /// The values come from the user. With no brackets, a list of nodes cannot expand inside Slurm.
 bool is_plain(std::string_view text, std::size_t longest, std::string_view punctuation) {
-  return !text.empty() && text.size() <= longest && std::ranges::all_of(text, [&](char letter) {
+  return !text.empty() && text.size() <= longest && std::all_of(text.begin(), text.end(), [&](char letter) {
     return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
            punctuation.find(letter) != std::string_view::npos;
   });
@@ -91,10 +91,7 @@ std::optional<std::string> conflict_with(const job_desc_msg_t& job, std::string_
     return "partition";
   if (!is_task && text_or_empty(job.features) != control_variable(job, protocol::kConstraintVariable))
     return "constraint";
-  if ((job.min_nodes != NO_VAL && count < job.min_nodes) ||
-      (job.max_nodes != NO_VAL && job.max_nodes != 0 && count > job.max_nodes)) {
-    return "node count";
-  }
+  if (job.max_nodes != NO_VAL && job.max_nodes != 0 && count > job.max_nodes) return "node count";
   if (!text_or_empty(job.exc_nodes).empty() && excludes_any(job.exc_nodes, nodes, count))
     return "excluded nodes";
   return std::nullopt;
@@ -105,12 +102,13 @@ void tell(char** message, const std::string& text) {
 }
 
 void pin(job_desc_msg_t& job, std::string_view nodes, bool is_task, char** message) {
-  if (!is_plain(nodes, kLongestNodeList, ",._-") || nodes.starts_with(',') || nodes.ends_with(',')) return;
-  const auto count = static_cast<std::uint32_t>(std::ranges::count(nodes, ',') + 1);
+  if (!is_plain(nodes, kLongestNodeList, ",._-") || nodes.front() == ',' || nodes.back() == ',') return;
+  const auto count = static_cast<std::uint32_t>(std::count(nodes.begin(), nodes.end(), ',') + 1);
   if (const auto conflict = conflict_with(job, nodes, count, is_task))
     return tell(message, "the plan does not fit the job's " + *conflict + ", so Slurm picks the nodes");
   assign(job.req_nodes, std::string(nodes));
-  job.min_nodes = job.max_nodes = count;
+  // A job may name only some of its nodes, and leave the rest to Slurm.
+  if (job.min_nodes == NO_VAL || job.min_nodes <= count) job.min_nodes = job.max_nodes = count;
 }
 
 /// It only ever narrows what the user asked for.
@@ -122,14 +120,24 @@ void keep_picked_partition(job_desc_msg_t& job) {
     assign(job.partition, picked);
 }
 
-/// A site whose file is wrong runs no workflows, rather than any.
-std::string site_objection_to(const job_desc_msg_t& job) try {
+protocol::SitePolicy::Job as_the_site_sees(const job_desc_msg_t& job) {
   const std::string_view typed = control_variable(job, protocol::kTasksVariable);
   std::size_t tasks = 0;
-  std::from_chars(typed.begin(), typed.end(), tasks);
+  std::from_chars(typed.data(), typed.data() + typed.size(), tasks);
   const std::uint32_t nodes = job.max_nodes == NO_VAL || job.max_nodes == 0 ? job.min_nodes : job.max_nodes;
-  return protocol::SitePolicy::read().objection_to(
-      {job.user_id, job.group_id, text_or_empty(job.partition), nodes == NO_VAL ? 1 : nodes, tasks});
+  return {job.user_id, job.group_id, text_or_empty(job.partition), nodes == NO_VAL ? 1 : nodes, tasks,
+          job.shared == JOB_SHARED_NONE};
+}
+
+/// Gives the site's objection, if it has one. A site whose file is wrong runs no workflows, rather than any.
+std::string admit_workflow(job_desc_msg_t& job, std::string_view prediction, char** message) try {
+  const protocol::SitePolicy policy = protocol::SitePolicy::read();
+  if (is_plain(prediction, kLongestPrediction, ". ()")) {
+    keep_picked_partition(job);
+    if (policy.allows_pins) pin(job, control_variable(job, protocol::kNodesVariable), false, message);
+    append(job.comment, "; ", std::string(protocol::kCommentPrefix).append(prediction));
+  }
+  return policy.objection_to(as_the_site_sees(job));
 } catch (const std::runtime_error& mistake) {
   return mistake.what();
 }
@@ -138,18 +146,15 @@ std::string site_objection_to(const job_desc_msg_t& job) try {
 
 extern "C" int job_submit(job_desc_msg_t* job, std::uint32_t /*user*/, char** message) try {
   const std::string_view comment = text_or_empty(job->comment);
-  if (comment.starts_with(protocol::kTaskCommentPrefix)) {
-    pin(*job, comment.substr(protocol::kTaskCommentPrefix.size()), true, message);
+  if (starts_with(comment, protocol::kTaskCommentPrefix)) {
+    // If the site's file is wrong, the task of a run that has begun goes ahead with no pin.
+    if (protocol::SitePolicy::read().allows_pins)
+      pin(*job, comment.substr(protocol::kTaskCommentPrefix.size()), true, message);
     return SLURM_SUCCESS;
   }
   const std::string_view prediction = control_variable(*job, protocol::kPredictionVariable);
-  if (prediction.empty() && !comment.starts_with(protocol::kCommentPrefix)) return SLURM_SUCCESS;
-  if (is_plain(prediction, kLongestPrediction, ". ()")) {
-    keep_picked_partition(*job);
-    pin(*job, control_variable(*job, protocol::kNodesVariable), false, message);
-    append(job->comment, "; ", std::string(protocol::kCommentPrefix).append(prediction));
-  }
-  const std::string objection = site_objection_to(*job);
+  if (prediction.empty() && !starts_with(comment, protocol::kCommentPrefix)) return SLURM_SUCCESS;
+  const std::string objection = admit_workflow(*job, prediction, message);
   if (objection.empty()) return SLURM_SUCCESS;
   tell(message, objection);
   return ESLURM_ACCESS_DENIED;

@@ -7,6 +7,7 @@
 #include "cli/flags/host_flags.hpp"
 #include "report/data/json.hpp"
 #include "report/text/progress.hpp"
+#include "report/text/queue_text.hpp"
 #include "report/text/status_text.hpp"
 
 namespace weft::cli {
@@ -14,11 +15,15 @@ namespace {
 
 RunStatus watch_until_end(const RunFolder& run) {
   ProgressDisplay display;
-  bool is_first = true;
+  std::vector<std::string> told;
   std::size_t shown = 0;
   return app::watch_run(run, [&](const RunStatus& status) {
-    if (std::exchange(is_first, false) && status.state == RunState::pending)
-      say("waiting for job " + status.job_id + " to start");
+    std::vector<std::string> lines = report::waiting_lines(status);
+    // Tasks' jobs come and go all the time, and matter only when they hold up the whole run.
+    if (status.is_only_waiting() && !lines.empty() && lines != told) {
+      for (const std::string& line : lines) display.tell("waiting for " + line);
+      told = std::move(lines);
+    }
     if (status.started) display.update(status, status.elapsed, std::nullopt);
     if (!display.on_terminal() && std::exchange(shown, status.ended_count()) != status.ended_count()) {
       print_to_stderr(report::progress_words(status, status.elapsed) + "\n");
@@ -53,7 +58,7 @@ int status_command(Flags& flags) {
   }
 
   const RunFolder run = app::find_run(typed);
-  const RunStatus status = watch ? watch_until_end(run) : app::current_status(run);
+  const RunStatus status = watch ? watch_until_end(run) : app::status_with_waiting_jobs(run);
   print_result(json ? report::status_json(status, run.path())
                     : (watch && !all ? "" : report::task_table(status, all)) +
                           report::summary_text(status, run.display_name(), all, sent_to));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <numeric>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 #include "weft/model/schedule.hpp"
 #include "weft/model/states.hpp"
 #include "weft/status/ledger.hpp"
+#include "weft/status/queue_wait.hpp"
 #include "weft/status/run_shape.hpp"
 #include "weft/status/run_tasks.hpp"
 
@@ -76,6 +78,9 @@ struct RunStatus {
   std::optional<Seconds> queue_wait;
   /// While a job waits in the queue, this is its submission time in seconds since 1970.
   std::optional<Seconds> submitted_at;
+  /// The run's own job and its tasks' jobs that wait in the queue, by id. This comes from Slurm and not from the
+  /// journal, so only `weft status` fills it in.
+  std::map<std::string, QueueWait> waiting_jobs;
   /// The number of cores that the run has now, and the integral of that over time.
   double cores = 0;
   Seconds core_time{0};
@@ -119,6 +124,10 @@ struct RunStatus {
   std::size_t ended_count() const {
     return task_count() - count(TaskState::pending) - count(TaskState::running);
   }
+  /// Says whether nothing can run until Slurm starts a job. No forecast holds then.
+  bool is_only_waiting() const;
+  /// Gives null unless `waiting_jobs` has that job.
+  const QueueWait* wait_of(const std::string& job) const;
   /// The share of the planned work that has ended, so that a long task counts for more than a short one.
   double progress() const;
   std::uint64_t round() const { return rounds.empty() ? 0 : rounds.back(); }

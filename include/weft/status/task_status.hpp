@@ -65,6 +65,10 @@ struct TaskStatus {
 
   /// The task did not have to run, because an earlier result was still valid.
   bool is_up_to_date() const { return state == TaskState::succeeded && attempts.empty(); }
+  /// Its last attempt is a job of its own that has not begun.
+  bool waits_for_its_job() const {
+    return state == TaskState::pending && !attempts.empty() && attempts.back().is_job && !attempts.back().end;
+  }
   /// This, `attempt` and `last_attempt` include the earlier attempts.
   std::size_t attempt_count() const { return earlier_attempts.size() + attempts.size(); }
   /// The index counts from 0.
