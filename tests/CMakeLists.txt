@@ -55,6 +55,10 @@ add_dependencies(cluster_tests dock)
 add_test(NAME Library.TheExampleBuildsOutsideTheTree COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-library-example ${PROJECT_BINARY_DIR})
 
 add_test(NAME Install.ThePackagesRunTheExample COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-packages ${PROJECT_BINARY_DIR})
+if(SLURM_INCLUDE_DIR)
+  add_test(NAME Install.ThePluginsBuildAloneAsCxx17
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-plugins ${PROJECT_BINARY_DIR} ${SLURM_INCLUDE_DIR})
+endif()
 if(CMAKE_GENERATOR STREQUAL Ninja)
   add_test(NAME Install.TheProductsTargetBuildsAllThatIsInstalled
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-products ${PROJECT_BINARY_DIR})

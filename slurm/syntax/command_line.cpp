@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "slurm/syntax/affixes.hpp"
 #include "slurm/syntax/known_options.hpp"
 #include "slurm/syntax/protocol.hpp"
+#include "slurm/syntax/starts_with.hpp"
 
 namespace weft::sbatch {
 namespace {

@@ -13,6 +13,7 @@
 
 #include "slurm/syntax/protocol.hpp"
 #include "slurm/syntax/site_policy.hpp"
+#include "slurm/syntax/starts_with.hpp"
 
 extern "C" {
 extern const char plugin_name[] = "Pins weft jobs to their planned nodes";
@@ -27,13 +28,12 @@ void slurm_xfree(void** pointer);
 namespace {
 
 namespace protocol = weft::sbatch;
+using protocol::starts_with;
 
 constexpr std::size_t kLongestPrediction = 32;
 constexpr std::size_t kLongestNodeList = 65536;
 
 std::string_view text_or_empty(const char* text) { return text == nullptr ? "" : text; }
-
-bool starts_with(std::string_view text, std::string_view start) { return text.substr(0, start.size()) == start; }
 
 void assign(char*& field, const std::string& text) {
   slurm_xfree(reinterpret_cast<void**>(&field));
@@ -125,7 +125,11 @@ protocol::SitePolicy::Job as_the_site_sees(const job_desc_msg_t& job) {
   std::size_t tasks = 0;
   std::from_chars(typed.data(), typed.data() + typed.size(), tasks);
   const std::uint32_t nodes = job.max_nodes == NO_VAL || job.max_nodes == 0 ? job.min_nodes : job.max_nodes;
-  return {job.user_id, job.group_id, text_or_empty(job.partition), nodes == NO_VAL ? 1 : nodes, tasks,
+  return {job.user_id,
+          job.group_id,
+          text_or_empty(job.partition),
+          nodes == NO_VAL ? 1 : nodes,
+          tasks,
           job.shared == JOB_SHARED_NONE};
 }
 

@@ -13,9 +13,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "slurm/syntax/affixes.hpp"
 #include "slurm/syntax/command_line.hpp"
 #include "slurm/syntax/protocol.hpp"
+#include "slurm/syntax/starts_with.hpp"
 
 namespace weft::spank {
 namespace {
