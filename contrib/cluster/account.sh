@@ -5,7 +5,7 @@ COLLEAGUE_HOME=$SHARED_FOLDER/colleague
 
 unused_id() {
     local id=20000
-    while getent passwd "$id" >/dev/null || getent group "$id" >/dev/null || grep -q ":$id:" "$STATE"/names/*; do
+    while getent passwd "$id" >/dev/null || getent group "$id" >/dev/null || grep -q ":$id:" "$STATE"/names/{passwd,group}; do
         id=$((id + 1))
     done
     echo "$id"

@@ -28,6 +28,22 @@ apply_firewall() {
     echo "$FIREWALL $MORE_PORTS" >"$STATE/etc/firewall"
 }
 
+# As a site with such a firewall must, this keeps MPI to the open ports.
+keep_mpi_to_open_ports() {
+    local file first=${SRUN_PORTS%-*} last=${SRUN_PORTS#*-}
+    echo PMIxDirectConn=false >"$STATE/etc/mpi.conf"
+    for file in openmpi/{openmpi,prte}-mca-params.conf; do
+        [[ -f /etc/$file ]] || continue
+        mkdir -p "$STATE/names/openmpi"
+        cat "/etc/$file" - >"$STATE/names/$file" <<END
+
+btl_tcp_port_min_v4 = $first
+btl_tcp_port_range_v4 = $((last - first))
+oob_tcp_dynamic_ipv4_ports = $SRUN_PORTS
+END
+    done
+}
+
 reapply_firewall() {
     read -r FIREWALL MORE_PORTS <"$STATE/etc/firewall"
     apply_firewall

@@ -68,6 +68,7 @@ cluster_up() {
     install_products
     configure_slurm
     apply_firewall
+    keep_mpi_to_open_ports
     keep_originals
     boot_hosts
     start_daemons

@@ -65,12 +65,22 @@ apply_settings() {
     fi
 }
 
+undo_settings() {
+    cp "$STATE"/run/undo/* "$STATE/etc"
+    apply_settings
+    die "Slurm did not take these settings, so they are undone"
+}
+
 cluster_set() {
     local setting
     require_up
+    mkdir -p "$STATE/run/undo"
+    cp "$STATE"/etc/{slurm,cgroup}.conf "$STATE/run/undo"
+    trap undo_settings EXIT
     for setting in "${NEW_SETTINGS[@]}"; do change_setting "$setting"; done
-    if [[ ${NEW_SETTINGS[*],,} == *srunportrange=* ]]; then reapply_firewall; fi
     apply_settings
+    trap - EXIT
+    if [[ ${NEW_SETTINGS[*],,} == *srunportrange=* ]]; then reapply_firewall; fi
 }
 
 # slurmctld reads the script again only if its time, in whole seconds, is later than before.

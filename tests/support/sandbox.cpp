@@ -11,7 +11,11 @@ Json task_in(const Json& run, const std::string& name) {
   throw std::out_of_range("no task " + name);
 }
 
-Sandbox::Sandbox() : folder_(std::filesystem::temp_directory_path()), environment_(os::environment()) {
+// On the test cluster only the home is shared as at a site, with each host's cache before it.
+Sandbox::Sandbox()
+    : folder_(os::variable("WEFT_TEST_CLUSTER") ? os::Path(os::variable("HOME").value_or(""))
+                                                : std::filesystem::temp_directory_path()),
+      environment_(os::environment()) {
   const bool on_cluster = os::variable("WEFT_TEST_CLUSTER").has_value();
   std::erase_if(environment_, [&](const std::string& entry) {
     return entry.starts_with("PATH=") || entry.starts_with("XDG_") ||
