@@ -91,7 +91,8 @@ if(SLURM_INCLUDE_DIR)
   weft_cluster_test(Measured,Recovery,Mosaic ALONE)
   # These spend most of their time waiting, and must pass on a busy machine.
   weft_cluster_test(Sbatch,Cluster,Admin IN_PARALLEL)
-  weft_cluster_test(Binding,Shares IN_PARALLEL --cores 2,2,2 --gpus 0,3,0 --bind)
+  # Two mpiruns on one node cannot share the firewall's ports.
+  weft_cluster_test(Binding,Shares IN_PARALLEL --cores 2,2,2 --gpus 0,3,0 --bind --firewall off)
   weft_cluster_test(UnequalCores IN_PARALLEL --cores 4,2,1)
   weft_cluster_test(SpankAlone IN_PARALLEL --plugins spank)
   weft_cluster_test(NoPlugins IN_PARALLEL --plugins none)

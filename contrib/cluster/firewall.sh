@@ -28,9 +28,11 @@ apply_firewall() {
     echo "$FIREWALL $MORE_PORTS" >"$STATE/etc/firewall"
 }
 
-# As a site with such a firewall must, this keeps MPI to the open ports.
+# As a site with such a firewall must, this keeps MPI to the open ports. mpirun takes every port that it is
+# offered, so it gets only a few, and a node can have only one mpirun at a time.
 keep_mpi_to_open_ports() {
     local file first=${SRUN_PORTS%-*} last=${SRUN_PORTS#*-}
+    [[ $FIREWALL == on ]] || return 0
     echo PMIxDirectConn=false >"$STATE/etc/mpi.conf"
     for file in openmpi/{openmpi,prte}-mca-params.conf; do
         [[ -f /etc/$file ]] || continue
@@ -39,7 +41,7 @@ keep_mpi_to_open_ports() {
 
 btl_tcp_port_min_v4 = $first
 btl_tcp_port_range_v4 = $((last - first))
-oob_tcp_dynamic_ipv4_ports = $SRUN_PORTS
+oob_tcp_dynamic_ipv4_ports = $((last - 9))-$last
 END
     done
 }

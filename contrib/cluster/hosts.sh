@@ -110,15 +110,15 @@ mount_new_boot_id() {
     enter "$1" mount --bind "$STATE/run/$1.boot-id" /proc/sys/kernel/random/boot_id
 }
 
-# Each host remembers a file's attributes and which names exist, like an NFS client with local_lock=posix. FUSE
-# cannot pass fcntl's locks on, because it would not release all of them when their process dies.
+# Each host remembers a file's attributes and which names exist, and keeps its locks to itself, like an NFS client
+# with local_lock=all. bindfs can pass locks on, but then some are never released, and waiting for one can hang.
 mount_shared_folder() {
     local seconds
     seconds=$(<"$STATE/etc/cache-seconds")
     ((seconds)) || return 0
     (
         close_extra_descriptors
-        exec_in_namespaces "$1" bindfs --multithreaded --enable-lock-forwarding -o no_remote_posix_lock \
+        exec_in_namespaces "$1" bindfs \
             -o "attr_timeout=$seconds,entry_timeout=$seconds,negative_timeout=$seconds" "$SHARED_FOLDER" "$SHARED_FOLDER"
     )
 }

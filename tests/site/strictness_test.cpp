@@ -82,10 +82,6 @@ TEST_F(Strictness, AHostRemembersThatAFileWasMissing) {
             "missing");
 }
 
-TEST_F(Strictness, ALockReachesTheOtherHosts) {
-  EXPECT_EQ(out("flock lock srun -w node1 flock --nonblock lock true || echo held"), "held");
-}
-
 TEST_F(Strictness, ThePolicyRefusesAVeryLongJob) {
   EXPECT_THAT(sh("sbatch -t 40-0 --wrap true").errors, HasSubstr("site policy"));
 }
