@@ -4,7 +4,8 @@
 DATABASE=$STATE/database
 
 # The database is tiny and lasts no longer than the cluster, so it lives in memory.
-MARIADB_FLAGS=(--no-defaults --user=root "--datadir=$DATABASE/data" --innodb-buffer-pool-size=32M
+# A server that starts deletes all temporary tables in its tmpdir, so clusters must not share one.
+MARIADB_FLAGS=(--no-defaults --user=root "--datadir=$DATABASE/data" "--tmpdir=$DATABASE" --innodb-buffer-pool-size=32M
     --innodb-log-file-size=8M --innodb-doublewrite=0 --innodb-use-native-aio=0 --innodb-stats-persistent=0
     --aria-pagecache-buffer-size=1M --key-buffer-size=1M)
 

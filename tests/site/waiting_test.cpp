@@ -80,9 +80,9 @@ TEST_F(Waiting, StatusSaysWhyTheFirstJobWaits) {
   const std::string start = out("date -d '+2 hours' +%FT%H:%M");
   out("scontrol update JobId=" + job + " StartTime=" + start + "; scontrol release " + job +
       "; await 'weft status | grep -q BeginTime'");
-  EXPECT_EQ(
-      out("SLURM_TIME_FORMAT=relative weft status --json | jq -r '.waiting | .reason, .expected_start'"),
-      "BeginTime\n" + out("date +%s -d " + start));
+  EXPECT_EQ(out("SLURM_TIME_FORMAT=relative weft status --json | jq -r '.waiting | .reason, (.expected_start "
+                "| floor)'"),
+            "BeginTime\n" + out("date +%s -d " + start));
 }
 
 TEST_F(Waiting, StatusSaysWhyASuccessorWaits) {
