@@ -10,3 +10,12 @@ weft_site_test(Network)
 weft_site_test(Ipv6 --ipv6)
 weft_site_test(Caching --cache 30)
 weft_site_test(Waiting,TaskJobs,SiteFile --cores 2,2,2)
+
+# The README's workflow meets most settings of sites.txt here, several at a time to save starting clusters.
+add_test(NAME Slurm.EverySite
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/every-site ${PROJECT_BINARY_DIR} readme
+                 short-jobs+one-node+little-memory+needs-account+needs-time+ipv6+exact+inherited-memory+formats
+                 cloud+mem-per-cpu+no-exclusive+no-mem-0+routes+inherited-cpus+mpi-type
+                 two-cpus+one-job+jobs+spare-memory+threads+gpus+long-cache
+                 hidden-nodes+few-submissions+spare-core+amd-gpus+host-names)
+set_tests_properties(Slurm.EverySite PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 LABELS slurm COST 1000)
