@@ -116,7 +116,9 @@ printf '%s\0' '' '#!/bin/sh' WEFT_PREDICTION=1s "WEFT_NODES=$NODES")");
   EXPECT_EQ(pin_of("node2", ""), "node2");
   EXPECT_EQ(pin_of("'node[1-3]'", ""), "");
   EXPECT_EQ(pin_of("node2", "-w node3"), "node3");
-  for (const char* flags : {"-x node[1-2]", "-N2", "-p slow", "-C fast"})
+  EXPECT_EQ(pin_of("node2", "-N2"), "node2");
+  EXPECT_EQ(pin_of("node1,node2", "-N1"), "");
+  for (const char* flags : {"-x node[1-2]", "-p slow", "-C fast"})
     EXPECT_EQ(pin_of("node2", flags), "") << flags;
 }
 
