@@ -10,8 +10,8 @@ namespace weft::report {
 namespace {
 
 std::string finish_estimate(const RunStatus& status, Seconds now) {
-  if (!status.forecast || !status.started || status.ended_count() == status.task_count()) return {};
   if (status.is_only_waiting()) return ", waiting in the queue";
+  if (!status.forecast || !status.started || status.ended_count() == status.task_count()) return {};
   const auto left = std::chrono::ceil<std::chrono::seconds>(std::max(*status.forecast - now, Seconds{1}));
   const std::time_t finish = std::chrono::system_clock::to_time_t(
       *status.started + std::chrono::round<std::chrono::seconds>(now) + left);

@@ -13,6 +13,8 @@
 #include <pwd.h>
 #include <strings.h>
 
+#include "slurm/syntax/affixes.hpp"
+
 namespace weft::sbatch {
 namespace {
 
@@ -133,7 +135,7 @@ std::optional<std::filesystem::path> folder_of_slurm_conf() {
   const char* const configured = std::getenv("SLURM_CONF");
   if (configured == nullptr) return std::nullopt;
   std::filesystem::path folder = std::filesystem::path(configured).parent_path();
-  const bool is_fetched = folder.native().rfind("/proc/", 0) == 0 || folder == "/run/slurm/conf" ||
+  const bool is_fetched = starts_with(folder.native(), "/proc/") || folder == "/run/slurm/conf" ||
                           folder.filename() == "conf-cache";
   if (is_fetched) return std::nullopt;
   return folder;
@@ -151,7 +153,7 @@ SitePolicy SitePolicy::read(const std::filesystem::path& file) {
 SitePolicy SitePolicy::parse(const std::string& text, const std::string& source) {
   constexpr std::string_view kMark = "\uFEFF";
   SitePolicy policy;
-  std::istringstream lines(text.substr(text.rfind(kMark, 0) == 0 ? kMark.size() : 0));
+  std::istringstream lines(text.substr(starts_with(text, kMark) ? kMark.size() : 0));
   int number = 1;
   for (std::string line; std::getline(lines, line); ++number) try {
       read_setting(line.substr(0, line.find('#')), policy);

@@ -77,7 +77,7 @@ TEST_F(SiteFile, ARunStopsAtItsTimeLimitIfSuccessorsAreForbidden) {
 TEST_F(SiteFile, ALostBatchHostEndsTheRunIfSuccessorsAreForbidden) {
   set_site_file("Successors=no");
   write("flow.yaml", "tasks: {t: {foreach: {i: 1..4}, run: 'touch on-$WEFT_NODE; sleep 300'}}");
-  out("sbatch --dag flow.yaml -w node[1-2] -c2 --dag-node-timeout 3s; await test -e on-node2");
+  out("sbatch --dag flow.yaml -w node[1-2] -c2 --dag-node-timeout 2s; await test -e on-node2");
   test_cluster({"fault", "power-off", "node1"});
   EXPECT_THAT(out("! weft status --watch"),
               HasSubstr("its batch host was lost, and this site lets no job submit"));

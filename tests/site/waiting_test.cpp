@@ -72,6 +72,16 @@ TEST_F(Waiting, APreemptedJobDropsItsPin) {
   EXPECT_EQ(out("weft status --json | jq -c '[.nodes[0, 1].name]'"), R"(["node2","node3"])");
 }
 
+TEST_F(Waiting, APinThatCannotBeDroppedMovesToAnEqualNode) {
+  write("flow.yaml", "tasks: {a: {run: 'true', constraint: fast}, b: {run: 'true', constraint: old}}");
+  const std::string job = out(submit() + " --hold");
+  const std::string old = out("squeue -h -j " + job + " -o %n") == "node[1-2]" ? "node2" : "node3";
+  out("scontrol update JobId=" + job + " StartTime=now+1hour; scontrol release " + job);
+  occupy(old);
+  out("scontrol update JobId=" + job + " StartTime=now; await 'weft status | grep -q succeeded'");
+  EXPECT_EQ(task("b")["node"], old == "node2" ? "node3" : "node2");
+}
+
 TEST_F(Waiting, StatusSaysWhyTheFirstJobWaits) {
   write("flow.yaml", "tasks: {t: {run: 'true'}}");
   const std::string job = out(submit() + " --hold");
@@ -96,7 +106,7 @@ TEST_F(Waiting, StatusSaysWhyASuccessorWaits) {
 TEST_F(Waiting, StatusSaysWhyATasksJobWaits) {
   write("flow.yaml", "tasks: {t: {run: 'true', cores: 2, estimate: 76s}}");
   occupy("node[1-2]");
-  out(submit() + " --dag-mode=jobs; await 'weft status | grep -q Resources'");
+  out("sbatch --dag flow.yaml --dag-mode=jobs; await 'weft status | grep -q Resources'");
   EXPECT_THAT(out("weft status"),
               AllOf(HasSubstr(" of t: other jobs are using the nodes that it needs (Resources)"),
                     HasSubstr("0/1 tasks, waiting in the queue"), Not(HasSubstr(" left ("))));
