@@ -13,7 +13,7 @@
 #include <pwd.h>
 #include <strings.h>
 
-#include "slurm/syntax/affixes.hpp"
+#include "slurm/syntax/starts_with.hpp"
 
 namespace weft::sbatch {
 namespace {
@@ -57,6 +57,13 @@ std::pair<int, int> ports_in(const std::vector<std::string>& items) {
   if (!range.eof() || dash != '-' || low < 1 || high < low || high > kHighestPort)
     throw std::runtime_error("write ports as LOW-HIGH, from 1 to 65535, such as 60001-63000");
   return {low, high};
+}
+
+/// A comment would otherwise run on past a bare carriage return, and sbatch refuses a script that has CRLF.
+std::string with_unix_line_ends(std::string text) {
+  for (std::size_t end = 0; (end = text.find('\r', end)) != std::string::npos;)
+    text.replace(end, text.compare(end, 2, "\r\n") == 0 ? 2 : 1, "\n");
+  return text;
 }
 
 void read_setting(const std::string& line, SitePolicy& policy) {
@@ -153,7 +160,7 @@ SitePolicy SitePolicy::read(const std::filesystem::path& file) {
 SitePolicy SitePolicy::parse(const std::string& text, const std::string& source) {
   constexpr std::string_view kMark = "\uFEFF";
   SitePolicy policy;
-  std::istringstream lines(text.substr(starts_with(text, kMark) ? kMark.size() : 0));
+  std::istringstream lines(with_unix_line_ends(text.substr(starts_with(text, kMark) ? kMark.size() : 0)));
   int number = 1;
   for (std::string line; std::getline(lines, line); ++number) try {
       read_setting(line.substr(0, line.find('#')), policy);

@@ -11,7 +11,6 @@
 #include <slurm/slurm.h>
 #include <slurm/slurm_errno.h>
 
-#include "slurm/syntax/affixes.hpp"
 #include "slurm/syntax/protocol.hpp"
 #include "slurm/syntax/site_policy.hpp"
 #include "slurm/syntax/starts_with.hpp"

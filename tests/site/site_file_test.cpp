@@ -47,7 +47,7 @@ TEST_F(SiteFile, AConfiglessHostFindsTheFileWhereTheControllerKeepsIt) {
 }
 
 TEST_F(SiteFile, TheSettingsReachANodeThatLacksTheFile) {
-  set_site_file("Pins=no");
+  set_site_file("# Saved on Windows\r\nPins=no\r\n");
   const std::string job = out(std::string(kSubmit) + " --dag-mode=jobs --hold --parsable --export=NONE");
   admin("rm ${SLURM_CONF%/*}/weft.conf");
   out("scontrol release " + job + "; weft status --watch");

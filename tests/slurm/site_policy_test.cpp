@@ -11,6 +11,7 @@ TEST(SitePolicy, ReadsTheSameHoweverItWasSaved) {
   for (const char* text :
        {"Pins=no\nPorts=60001-60100\nPartitions=a,b",
         "\uFEFFPins=no\r\nPorts=60001-60100\r\nPartitions=a,b\r\n",
+        "# site\rPins=no\rPorts=60001-60100\rPartitions=a,b\r",
         "# site\n\n\tPINS = No  # why\nports = 60001 - 60100\nPartitions=\"a, b\"\nGiveBack=YES\n"}) {
     const SitePolicy policy = SitePolicy::parse(text, "weft.conf");
     EXPECT_FALSE(policy.allows_pins) << text;
