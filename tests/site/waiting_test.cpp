@@ -75,7 +75,9 @@ TEST_F(Waiting, APreemptedJobDropsItsPin) {
 TEST_F(Waiting, APinThatCannotBeDroppedMovesToAnEqualNode) {
   write("flow.yaml", "tasks: {a: {run: 'true', constraint: fast}, b: {run: 'true', constraint: old}}");
   const std::string job = out(submit() + " --hold");
-  const std::string old = out("squeue -h -j " + job + " -o %n") == "node[1-2]" ? "node2" : "node3";
+  const std::string pin = out("squeue -h -j " + job + " -o %n");
+  EXPECT_THAT(pin, ::testing::AnyOf("node[1-2]", "node[1,3]"));
+  const std::string old = pin == "node[1-2]" ? "node2" : "node3";
   out("scontrol update JobId=" + job + " StartTime=now+1hour; scontrol release " + job);
   occupy(old);
   out("scontrol update JobId=" + job + " StartTime=now; await 'weft status | grep -q succeeded'");
@@ -100,7 +102,8 @@ TEST_F(Waiting, StatusSaysWhyASuccessorWaits) {
   write("flow.yaml", "tasks: {a: {run: 'true', estimate: 1s}, b: {after: a, run: 'true', estimate: 1h}}");
   const std::string first = out(submit() + " -t 1; await 'weft status | grep -q BeginTime'");
   EXPECT_NE(status()["job_id"], first);
-  EXPECT_THAT(out("weft status"), HasSubstr("1/2 tasks, waiting in the queue"));
+  EXPECT_THAT(out("weft status"),
+              AllOf(HasSubstr("(BeginTime); expected to start at"), Not(HasSubstr(" left ("))));
 }
 
 TEST_F(Waiting, StatusSaysWhyATasksJobWaits) {
