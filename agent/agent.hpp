@@ -12,13 +12,15 @@ namespace weft::agent {
 struct Grant {
   std::string node;
   int cores = 1;
+  /// Each of those stands for this many of the CPUs that the agent may run on.
+  int threads_per_core = 1;
   /// If this is empty, the agent may use all of the machine's memory.
   std::optional<std::int64_t> memory_bytes;
   /// The cores are this agent's alone. If it can run on no others, it binds tasks to them.
   bool exclusive_cores = false;
   /// $WEFT_LOCAL goes in here unless the run names a place.
   std::filesystem::path scratch;
-  /// These are named as in CUDA_VISIBLE_DEVICES.
+  /// In a Slurm step these are their indices on the node, and elsewhere their names in CUDA_VISIBLE_DEVICES.
   std::vector<std::string> gpus;
   bool is_job_of_one_task = false;
 };

@@ -17,13 +17,14 @@ constexpr wire::Timeout kLongestReportDelay{0.01};
 
 NodeContext context_for(Grant grant, const wire::RunPlaces& places, const os::Path& local_folder,
                         const Topology& topology, const Lease& lease) {
-  const bool binds = grant.exclusive_cores && std::ssize(topology.cpus()) == grant.cores;
+  const bool binds = grant.exclusive_cores &&
+                     std::ssize(topology.cpus()) == std::ptrdiff_t{grant.cores} * grant.threads_per_core;
   spdlog::info("{} cores granted; tasks are {}bound to them", grant.cores, binds ? "" : "not ");
   if (grant.exclusive_cores && std::ssize(topology.cpus()) < grant.cores)
     spdlog::warn("this agent may run on only {} CPUs, which its tasks will share", topology.cpus().size());
   grant.memory_bytes = grant.memory_bytes.value_or(topology.memory_bytes());
   return {{grant, places, local_folder},
-          {topology, binds},
+          {topology, binds, grant.threads_per_core},
           OutputLogWriter(output_log_path(places.output_folder(), grant.node)),
           MemoryKills(topology.memory_bytes()),
           &lease,

@@ -4,5 +4,5 @@ set_target_properties(weft_slurm_syntax PROPERTIES POSITION_INDEPENDENT_CODE ON 
 
 weft_library(slurm FOLDERS commands sizing PUBLIC weft::formats weft::tradeoff weft::os weft::slurm_syntax)
 weft_embed(slurm/commands/tool_texts.hpp weft::slurm
-  kSrunTool=commands/tools/srun kTaskPrologTool=commands/tools/task-prolog
+  kSrunTool=commands/tools/srun kSrunOptionsTool=commands/tools/srun-options kTaskPrologTool=commands/tools/task-prolog
   kWithJobIdTool=commands/tools/with-job-id kWithoutJobTool=commands/tools/without-job)

@@ -68,29 +68,22 @@ std::vector<std::string> slurm_variables_without_slurm(const wire::StartTask& ta
   return variables;
 }
 
-bool describes_whole_job(std::string_view entry) {
-  return std::ranges::any_of(
-      std::initializer_list<std::string_view>{
-          "SLURM_MEM_PER_", "SLURM_NTASKS_PER_", "SLURM_DISTRIBUTION=", "SLURM_TRES_PER_TASK=",
-          "SRUN_CPUS_PER_TASK=", "SLURM_CPUS_PER_GPU=", "SLURM_GPUS=", "SLURM_GPUS_PER_",
-          "SLURM_MPI_TYPE=none", "SRUN_DEBUG=", "SLURM_EXPORT_ENV="},
-      [&](std::string_view prefix) { return entry.starts_with(prefix); });
+bool describes_job_or_step(std::string_view entry) {
+  const auto is_among = [&](std::initializer_list<std::string_view> prefixes) {
+    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return entry.starts_with(prefix); });
+  };
+  const bool is_of_job =
+      is_among({"SLURM_MEM_PER_", "SLURM_NTASKS_PER_",
+                "SLURM_DISTRIBUTION=", "SLURM_TRES_PER_TASK=", "SLURM_TRES_BIND=", "SRUN_CPUS_PER_TASK=",
+                "SLURM_CPUS_PER_GPU=", "SLURM_GPUS=", "SLURM_GPUS_PER_", "SRUN_DEBUG=", "SLURM_EXPORT_ENV="});
+  // From these an MPI library would take a task for one of the step's ranks.
+  return is_of_job || is_among({"SLURM_STEP_", "SLURM_STEPID=", "SLURM_PROCID=", "SLURM_LOCALID=",
+                                "SLURM_GTIDS=", "SLURM_SRUN_COMM_", "SLURM_TASK_PID="});
 }
 
-std::vector<std::string> gpu_variables_for(const wire::StartTask& task) {
-  if (!task.limits_gpus() || task.shares().empty()) return {};
-  const auto& own = task.shares(0).gpus();
-  std::vector<std::string> variables{fmt::format("CUDA_VISIBLE_DEVICES={}", fmt::join(own, ","))};
-  for (const char* name :
-       {"ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "ZE_AFFINITY_MASK", "SLURM_JOB_GPUS"}) {
-    if (os::variable(name)) variables.push_back(fmt::format("{}={}", name, fmt::join(own, ",")));
-  }
-  if (os::variable("SLURM_JOB_ID")) variables.push_back(fmt::format("SLURM_GPUS_ON_NODE={}", own.size()));
-  std::string& by_node = variables.emplace_back("WEFT_GPUS=");
-  for (const wire::StartTask::Share& share : task.shares())
-    by_node += fmt::format("{}={} ", share.node(), fmt::join(share.gpus(), ","));
-  by_node.pop_back();
-  return variables;
+bool repeats_option_of_agents_step(std::string_view entry) {
+  return entry.starts_with("SLURM_CPU_BIND") || entry.starts_with("SLURM_MPI_TYPE=") ||
+         entry.starts_with("SLURM_OOM_KILL_STEP=");
 }
 
 }  // namespace weft::agent

@@ -10,8 +10,9 @@ namespace weft::agent {
 std::vector<std::string> slurm_variables_for(const wire::StartTask& task, const Grant& grant);
 /// Returns the same for a batch script that runs outside a job, with those that a job would have added.
 std::vector<std::string> slurm_variables_without_slurm(const wire::StartTask& task, Grant grant);
-/// Whether a variable that the agent inherited describes the whole job, and so would mislead a task.
-bool describes_whole_job(std::string_view entry);
-std::vector<std::string> gpu_variables_for(const wire::StartTask& task);
+/// Whether an inherited variable describes the whole job or a step, and so would mislead a task.
+bool describes_job_or_step(std::string_view entry);
+/// Whether srun sets this variable from the agents' options, so that a task's own srun would take them over.
+bool repeats_option_of_agents_step(std::string_view entry);
 
 }  // namespace weft::agent

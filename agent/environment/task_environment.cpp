@@ -41,12 +41,20 @@ TaskEnvironment::TaskEnvironment(Grant grant, const wire::RunPlaces& run, os::Pa
       program_(os::this_program()),
       bash_(os::find_program("bash", os::variable("PATH").value_or("")).value_or("/bin/bash")),
       inherited_(os::environment()),
+      gpu_variables_(tools_folder_),
       no_input_(os::open_file("/dev/null", O_RDONLY)) {
   // Slurm hands every node the batch host's HOSTNAME, which bash would believe.
   for (std::string& entry : inherited_) {
     if (entry.starts_with("HOSTNAME=")) entry = "HOSTNAME=" + os::host_name();
   }
-  if (!tools_folder_.empty()) std::erase_if(inherited_, describes_whole_job);
+  if (tools_folder_.empty()) return;
+  std::erase_if(inherited_, repeats_option_of_agents_step);
+  for (const std::string& entry : run.srun_variables()) {
+    const std::string name = entry.substr(0, entry.find('=') + 1);
+    std::erase_if(inherited_, [&](const std::string& other) { return other.starts_with(name); });
+    inherited_.push_back(entry);
+  }
+  std::erase_if(inherited_, describes_job_or_step);
 }
 
 os::Path TaskEnvironment::resolve(const std::string& path) const {
@@ -80,7 +88,7 @@ std::vector<std::string> TaskEnvironment::variables_for(const wire::StartTask& t
 
                                        "PWD=" + folder.native()};
   if (task.iteration() > 0) environment.push_back(fmt::format("WEFT_ITERATION={}", task.iteration()));
-  std::ranges::move(gpu_variables_for(task), std::back_inserter(environment));
+  std::ranges::move(gpu_variables_.for_task(task), std::back_inserter(environment));
   if (!tools_folder_.empty()) {
     std::ranges::move(slurm_variables_for(task, grant_), std::back_inserter(environment));
   } else if (task.has_batch() && !is_job_of_its_own()) {

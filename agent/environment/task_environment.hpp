@@ -3,6 +3,7 @@
 #include <string>
 
 #include "agent/agent.hpp"
+#include "agent/environment/gpu_variables.hpp"
 #include "agent/transfer/saved_files.hpp"
 #include "base/os/process.hpp"
 #include "runtime/wire/messages.pb.h"
@@ -39,6 +40,7 @@ class TaskEnvironment {
   std::string program_;
   std::string bash_;
   std::vector<std::string> inherited_;
+  GpuVariables gpu_variables_;
   os::Fd no_input_;
 };
 

@@ -4,8 +4,9 @@
 
 namespace weft::agent {
 
-CorePool::Reservation::Reservation(CorePool& pool, int count) : pool_(&pool) {
+CorePool::Reservation::Reservation(CorePool& pool, int cores) : pool_(&pool) {
   if (!pool.binds_) return;
+  const int count = cores * pool.threads_per_core_;
   std::vector<bool>& busy = pool.busy_;
   // Neighbours share caches, so look for an unbroken run first.
   const auto run = std::search_n(busy.begin(), busy.end(), count, false);

@@ -13,7 +13,7 @@ class CorePool {
   /// Holds some of a pool's cores until it is destroyed.
   class Reservation {
    public:
-    Reservation(CorePool& pool, int count);
+    Reservation(CorePool& pool, int cores);
     Reservation(const Reservation&) = delete;
     Reservation& operator=(const Reservation&) = delete;
     ~Reservation();
@@ -27,12 +27,16 @@ class CorePool {
   };
 
   /// Without `binds`, tasks run wherever the system puts them.
-  CorePool(const Topology& topology, bool binds)
-      : topology_(&topology), binds_(binds), busy_(topology.cpus().size()) {}
+  CorePool(const Topology& topology, bool binds, int threads_per_core = 1)
+      : topology_(&topology),
+        binds_(binds),
+        threads_per_core_(threads_per_core),
+        busy_(topology.cpus().size()) {}
 
  private:
   const Topology* topology_;
   bool binds_;
+  int threads_per_core_;
   /// This follows the order of the topology's CPUs.
   std::vector<bool> busy_;
 };

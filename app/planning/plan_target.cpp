@@ -22,6 +22,7 @@ PlanTarget nodes_of_job(const Workflow& workflow, const PlanConfig& config, Obse
   const RunConfig no_search{.search = {.algorithm = config.search.algorithm, .evaluations = 0}};
   slurm::Request request;
   request.objectives = config.objectives;
+  if (!slurm::may_give_nodes_back()) request.billing_mode = BillingMode::whole_run;
   slurm::NodeChoice choice = plan_job(workflow, no_search, request, {}, observer);
   return {std::move(choice.platform), "partition " + choice.partition.name, std::move(choice.unmeasured)};
 }

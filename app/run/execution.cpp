@@ -106,7 +106,7 @@ void Execution::forget_stale_files(const Workflow& left) const {
 
 bool Execution::has_own_nodes(const Site& site) const {
   return site.job_id().empty() ? !config_.platform_file.empty() && site.platform().has_prices()
-                               : run_->status().submitted;
+                               : run_->status().submitted && site.may_give_nodes_back();
 }
 
 Coordinator::Options Execution::options_for(const Site& site, const slurm::JobTime& time) const {

@@ -12,14 +12,16 @@ std::string local_disk(const std::string& site_folder) {
 }
 
 agent::Grant grant_for_agent(const AgentConfig& config) {
-  agent::Grant grant{.node = config.node, .cores = config.cores};
+  agent::Grant grant{.node = config.node, .cores = config.cores, .gpus = config.gpus};
   if (grant.node.empty()) {
     const slurm::StepShare share = slurm::StepShare::of_this_process();
-    grant = {.node = share.node, .cores = share.cores, .exclusive_cores = true, .gpus = share.gpus};
-    if (share.memory) grant.memory_bytes = share.memory->count;
-    slurm::forget_step_variables();
+    grant = {.node = share.node,
+             .cores = share.cores,
+             .threads_per_core = share.threads_per_core,
+             .exclusive_cores = true,
+             .gpus = share.gpus};
   }
-  if (grant.gpus.empty() && config.gpus.contains(grant.node)) grant.gpus = config.gpus.at(grant.node);
+  if (config.memory.contains(grant.node)) grant.memory_bytes = config.memory.at(grant.node).count;
   grant.scratch = local_disk(config.scratch);
   return grant;
 }

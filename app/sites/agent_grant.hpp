@@ -3,6 +3,7 @@
 #include <map>
 
 #include "agent/agent.hpp"
+#include "weft/base/units.hpp"
 
 namespace weft::app {
 
@@ -13,8 +14,9 @@ struct AgentConfig {
   /// If this is empty, the agent is in a Slurm step, and takes the step's share of its node.
   std::string node;
   int cores = 1;
-  /// The keys are node names. The list of a node counts only if its Slurm step names no GPUs.
-  std::map<std::string, std::vector<std::string>> gpus;
+  std::vector<std::string> gpus;
+  /// What the job has on each node where Slurm sets a limit. A step is not told that.
+  std::map<std::string, Bytes> memory;
   std::string scratch;
 };
 

@@ -70,12 +70,13 @@ Launch LocalSite::launch() const {
     const Node& node = nodes[one.front()];
     // A platform file may list more GPUs than this machine has.
     const std::vector<std::string> visible = visible_gpus();
-    std::string gpus = "--gpus=" + node.name + "=";
+    os::Arguments command{program, "agent", "--node=" + node.name,
+                          fmt::format("--cores={}", node.capacity.cores)};
     std::size_t next = 0;
     for (const NodeId before : IdRange<NodeId>(index_of(one.front()))) next += nodes[before].capacity.gpus;
     for (int count = 0; count < node.capacity.gpus; ++count, ++next)
-      gpus += (next < visible.size() ? visible[next] : std::to_string(next)) + ",";
-    return {program, "agent", "--node=" + node.name, fmt::format("--cores={}", node.capacity.cores), gpus};
+      command.push_back("--gpu=" + (next < visible.size() ? visible[next] : std::to_string(next)));
+    return command;
   }};
   for (const Node& node : platform_.nodes) launch.nodes.push_back(node.name);
   // A node's agent has already left when it is given back, so nothing remains to be done.

@@ -33,6 +33,7 @@ class Site {
   /// The id is empty outside Slurm.
   virtual std::string job_id() const = 0;
   virtual std::string description() const = 0;
+  virtual bool may_give_nodes_back() const { return true; }
   /// Starts the agents, and brings `platform` up to date.
   virtual std::unique_ptr<LiveAgents> start(Run run) = 0;
 

@@ -11,21 +11,34 @@
 #include "slurm/commands/commands.hpp"
 #include "slurm/commands/partition.hpp"
 #include "slurm/commands/step_tools.hpp"
+#include "slurm/commands/step_variables.hpp"
 
 namespace weft::app {
+namespace {
+
+os::Arguments memory_flags(const slurm::JobGrant& grant) {
+  std::map<std::int64_t, std::vector<std::string>> nodes_with;
+  for (const auto& [node, share] : grant.shares) {
+    if (share.memory) nodes_with[share.memory->count].push_back(node);
+  }
+  os::Arguments flags;
+  for (const auto& [bytes, nodes] : nodes_with)
+    flags.push_back(fmt::format("--memory={}={}B", compress_hostlist(nodes), bytes));
+  return flags;
+}
+
+}  // namespace
 
 SlurmSite::SlurmSite(slurm::Allocation allocation, const std::optional<Platform>& stated,
                      os::Path weft_program, Observer& observer)
     : allocation_(std::move(allocation)),
+      grant_(allocation_.read_grant()),
       weft_program_(std::move(weft_program)),
       observer_(&observer),
       measures_(!stated) {
-  platform_ = allocation_.platform();
+  platform_ = allocation_.platform(grant_);
   platform_.set_missing_tariffs(
       slurm::Partition::read(os::variable("SLURM_JOB_PARTITION").value_or("")).tariff);
-  if (std::ranges::any_of(platform_.nodes, [](const Node& node) { return node.capacity.gpus > 0; }))
-    gpus_ = allocation_.granted_gpus();
-  for (Node& node : platform_.nodes) node.capacity.gpus = static_cast<int>(gpus_[node.name].size());
   if (stated) {
     platform_ = as_stated(platform_, *stated, MissingNodes::refuse);
   } else {
@@ -34,21 +47,26 @@ SlurmSite::SlurmSite(slurm::Allocation allocation, const std::optional<Platform>
 }
 
 std::unique_ptr<LiveAgents> SlurmSite::start(Run run) {
-  run.places.set_tools_folder(slurm::write_step_tools(run.folder->tools(), allocation_));
+  run.places.set_tools_folder(slurm::write_step_tools(run.folder->tools(), grant_));
+  for (const std::string& entry : slurm::srun_variables_for_tasks(os::environment()))
+    run.places.add_srun_variables(entry);
   return AgentSite::start(std::move(run));
 }
 
 Launch SlurmSite::launch() const {
   os::Arguments agent{weft_program_, "agent", "--scratch=" + slurm::setting("TmpFS")};
-  for (const auto& [node, gpus] : gpus_) {
-    if (!gpus.empty()) agent.push_back(fmt::format("--gpus={}={}", node, fmt::join(gpus, ",")));
-  }
-  const auto command_for = [agent, all = allocation_.nodes](const std::vector<NodeId>& nodes) {
+  std::ranges::move(memory_flags(grant_), std::back_inserter(agent));
+  const auto command_for = [agent, grant = grant_,
+                            all = allocation_.nodes](const std::vector<NodeId>& nodes) {
     std::vector<std::string> names;
     names.reserve(nodes.size());
     for (const NodeId node : nodes) names.push_back(all[index_of(node)]);
-    return slurm::Allocation::once_on_each_of(names, agent);
+    return slurm::Allocation::once_on_each_of(names, agent, grant.gpu_flags_for(names));
   };
+  std::set<std::string> with_gpus;
+  for (const auto& [node, share] : grant_.shares) {
+    if (share.gpus > 0) with_gpus.insert(node);
+  }
   const auto give_back = [allocation = allocation_, observer = observer_,
                           kept = allocation_.nodes](const std::vector<NodeId>& nodes) mutable {
     for (const NodeId node : nodes) std::erase(kept, allocation.nodes[index_of(node)]);
@@ -66,6 +84,7 @@ Launch SlurmSite::launch() const {
   return {.nodes = allocation_.nodes,
           .command_for = command_for,
           .is_local = false,
+          .with_gpus = with_gpus,
           .give_back = give_back,
           .ports = site_ports(),
           .on_slow_start = on_slow_start};

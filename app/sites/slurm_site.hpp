@@ -14,6 +14,7 @@ class SlurmSite : public AgentSite {
 
   std::string job_id() const override { return allocation_.job_id; }
   std::string description() const override { return "job " + allocation_.job_id; }
+  bool may_give_nodes_back() const override { return slurm::may_give_nodes_back(); }
   std::unique_ptr<LiveAgents> start(Run run) override;
   Launch launch() const override;
   /// It always measures, as a node's speed changes with the other jobs on it. That takes less time than the
@@ -24,10 +25,10 @@ class SlurmSite : public AgentSite {
   bool accept(std::unique_ptr<Fleet>& fleet, const Run& run) override;
 
   slurm::Allocation allocation_;
+  slurm::JobGrant grant_;
   os::Path weft_program_;
   Observer* observer_;
   bool measures_;
-  std::map<std::string, std::vector<std::string>> gpus_;
 };
 
 }  // namespace weft::app

@@ -14,6 +14,7 @@
 #include "app/submit/pin_review.hpp"
 #include "base/os/state_folder.hpp"
 #include "runtime/store/run_index.hpp"
+#include "slurm/commands/allocation.hpp"
 #include "slurm/commands/commands.hpp"
 #include "slurm/commands/queue.hpp"
 #include "slurm/commands/site_files.hpp"
@@ -47,6 +48,8 @@ slurm::Request request_for(const PreparedWorkflow& work, const RunConfig& config
   request.least_time = settings.least_time.value_or(Seconds{0});
   request.objectives = work.left().tasks.empty() ? Objectives{} : work.objectives();
   request.billing_mode = config.billing_mode();
+  if (request.billing_mode == BillingMode::until_spare && !slurm::may_give_nodes_back())
+    request.billing_mode = BillingMode::whole_run;
   if (const auto saved = config.planning().saved;
       saved && !settings.is_successor && !work.left().tasks.empty())
     request.planned_nodes = saved->nodes;

@@ -93,10 +93,15 @@ std::vector<NodeId> Fleet::add_nodes(Launch launch) {
 }
 
 void Fleet::start_agents(const std::vector<NodeId>& nodes) {
-  std::vector<NodeId> positions;
-  positions.reserve(nodes.size());
-  for (const NodeId node : nodes) positions.push_back(nodes_[node].position);
-  launchers_.start(launches_[nodes_[nodes.front()].launch].command_for(positions), nodes);
+  const Launch& launch = launches_[nodes_[nodes.front()].launch];
+  std::map<bool, std::vector<NodeId>> by_kind;
+  for (const NodeId node : nodes) by_kind[launch.with_gpus.contains(name(node))].push_back(node);
+  for (const auto& [kind, alike] : by_kind) {
+    std::vector<NodeId> positions;
+    positions.reserve(alike.size());
+    for (const NodeId node : alike) positions.push_back(nodes_[node].position);
+    launchers_.start(launch.command_for(positions), alike);
+  }
 }
 
 std::vector<NodeId> Fleet::awaited_nodes() const {

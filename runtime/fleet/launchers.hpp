@@ -21,6 +21,8 @@ struct Launch {
   bool is_local = true;
   /// These nodes may be down. Each gets a command of its own, because srun starts nothing if one node fails.
   std::set<std::string> doubtful;
+  /// No command starts these nodes together with others, because a step has GPUs on all its nodes or on none.
+  std::set<std::string> with_gpus;
   std::function<void(const std::vector<NodeId>&)> give_back;
   /// The ports for agents that are not local, and for their coordinator. Only a fleet's first launch counts.
   wire::Listening ports;

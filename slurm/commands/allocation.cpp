@@ -10,7 +10,10 @@
 #include "base/os/host.hpp"
 #include "base/text.hpp"
 #include "slurm/commands/commands.hpp"
+#include "slurm/commands/gpu_survey.hpp"
 #include "slurm/commands/node_records.hpp"
+#include "slurm/commands/step_variables.hpp"
+#include "slurm/syntax/site_policy.hpp"
 
 namespace weft::slurm {
 namespace {
@@ -18,6 +21,26 @@ namespace {
 /// Gives zero if the variable is not set.
 long long number_in(const std::string& variable) {
   return std::strtoll(os::variable(variable).value_or("").c_str(), nullptr, 10);
+}
+
+bool site_hides_nodes() { return setting("PrivateData").find("nodes") != std::string::npos; }
+
+/// The GPUs that come with a whole node show in the job's totals only if the site accounts for GPUs.
+bool may_have_gpus(const std::string& record) {
+  const auto has = [](const std::string& text, const char* part) {
+    return text.find(part) != std::string::npos;
+  };
+  return has(record, "gres/gpu") || has(record, "gres:gpu") ||
+         (has(record, "OverSubscribe=NO") && has(setting("GresTypes"), "gpu") &&
+          !has(setting("AccountingStorageTRES"), "gres/gpu"));
+}
+
+bool stores_usage_of_steps() {
+  const std::string enforced = setting("AccountingStorageEnforce");
+  const std::string gatherer = setting("JobAcctGatherType");
+  return setting("AccountingStorageType").ends_with("slurmdbd") &&
+         (gatherer.ends_with("linux") || gatherer.ends_with("cgroup")) &&
+         enforced.find("nosteps") == std::string::npos && enforced.find("nojobs") == std::string::npos;
 }
 
 }  // namespace
@@ -41,50 +64,52 @@ std::optional<Allocation> Allocation::around_us() {
                     expand_hostlist(*nodes, limits::kNodes)};
 }
 
-Platform Allocation::platform() const {
-  const std::vector<NodeRecord> records = read_node_records(fmt::to_string(fmt::join(nodes, ",")));
+JobGrant Allocation::read_grant() const {
+  // The id of an array's last member also names the whole array.
+  const auto array = os::variable("SLURM_ARRAY_JOB_ID");
+  const std::string id =
+      array == job_id ? job_id + "_" + os::variable("SLURM_ARRAY_TASK_ID").value_or("") : job_id;
   const std::vector<int> cpus = parse_cpus_per_node(os::variable("SLURM_JOB_CPUS_PER_NODE").value_or(""));
+  if (!site_hides_nodes())
+    return JobGrant::parse(ask({"scontrol", "--details", "show", "job", id}), nodes, cpus);
+  // The details come from the nodes' records too, and scontrol 22.05 crashes without those.
+  const std::string record = ask({"scontrol", "show", "job", id});
+  JobGrant grant = JobGrant::parse(record, nodes, cpus);
+  if (may_have_gpus(record)) survey_gpus(grant);
+  return grant;
+}
+
+Platform Allocation::platform(const JobGrant& grant) const {
+  const std::vector<NodeRecord> records =
+      site_hides_nodes() ? std::vector<NodeRecord>() : read_node_records(compress_hostlist(nodes));
   Platform found;
-  for (std::size_t index = 0; index < nodes.size(); ++index) {
-    const auto record =
-        std::ranges::find(records, nodes[index], [](const NodeRecord& one) { return one.node.name; });
-    Node node = record == records.end() ? Node{.name = nodes[index]} : record->node;
-    if (index < cpus.size()) node.capacity.cores = cpus[index];
+  for (const std::string& name : nodes) {
+    const auto record = std::ranges::find(records, name, [](const NodeRecord& one) { return one.node.name; });
+    Node node = record == records.end() ? Node{.name = name, .features = grant.features} : record->node;
+    const JobGrant::Share& share = grant.shares.at(name);
+    node.capacity = {share.cpus, share.memory.value_or(node.capacity.memory), share.gpus};
     found.nodes.add(std::move(node));
   }
   return found;
 }
 
-os::Arguments Allocation::once_on_each_of(const std::vector<std::string>& nodes,
-                                          const os::Arguments& program) {
-  os::Arguments command{"srun", fmt::format("--job-name={}", kAgentStep),
-                        fmt::format("--nodes={}", nodes.size()), fmt::format("--ntasks={}", nodes.size()),
-                        "--ntasks-per-node=1", "--nodelist=" + compress_hostlist(nodes),
-                        // The step gets all that the job has, and tasks' own steps may use it too.
-                        "--whole", "--overlap",
-                        // The coordinator decides what happens when one agent ends.
-                        "--no-kill", "--kill-on-bad-exit=0", "--wait=0",
-                        // These override the site's and the user's defaults.
-                        "--export=ALL", "--input=all", "--mpi=none", "--cpu-bind=none", "--quiet"};
+os::Arguments Allocation::once_on_each_of(const std::vector<std::string>& nodes, const os::Arguments& program,
+                                          const os::Arguments& gpu_flags) {
+  os::Arguments command = without_srun_variables(os::environment());
+  command.insert(command.end(),
+                 {// One task's overrun must not end the agents. Releases before 24.11 would refuse the flag.
+                  "SLURM_OOM_KILL_STEP=0", "srun", fmt::format("--job-name={}", kAgentStep),
+                  fmt::format("--nodes={}", nodes.size()), fmt::format("--ntasks={}", nodes.size()),
+                  "--ntasks-per-node=1", "--nodelist=" + compress_hostlist(nodes),
+                  // The step gets all that the job has, and tasks' own steps may use it too.
+                  "--whole", "--overlap",
+                  // The coordinator decides what happens when one agent ends.
+                  "--no-kill", "--kill-on-bad-exit=0", "--wait=0",
+                  // These override the site's defaults.
+                  "--export=ALL", "--input=all", "--mpi=none", "--cpu-bind=none", "--quiet"});
+  command.insert(command.end(), gpu_flags.begin(), gpu_flags.end());
   command.insert(command.end(), program.begin(), program.end());
   return command;
-}
-
-std::map<std::string, std::vector<std::string>> Allocation::granted_gpus() const {
-  std::map<std::string, std::vector<std::string>> granted;
-  // A line looks like Nodes=n[1-2] CPU_IDs=0-1 Mem=2048 GRES=gpu:a100:3(IDX:0,2-3).
-  for (const std::string& line : split(ask({"scontrol", "--details", "show", "job", job_id}), '\n')) {
-    std::map<std::string, std::string> fields = fields_of(line);
-    for (const std::string& resource : split(fields["GRES"], ')')) {
-      const std::size_t indices = resource.find("(IDX:");
-      if (indices == std::string::npos || resource.find("gpu:") > 1 || !fields.contains("Nodes")) continue;
-      const std::vector<std::string> gpus =
-          expand_hostlist("[" + resource.substr(resource.find(':', indices) + 1) + "]", limits::kCores);
-      for (const std::string& node : expand_hostlist(fields["Nodes"], limits::kNodes))
-        granted[node].insert(granted[node].end(), gpus.begin(), gpus.end());
-    }
-  }
-  return granted;
 }
 
 void Allocation::shrink_to(const std::vector<std::string>& kept) const {
@@ -98,26 +123,22 @@ void Allocation::shrink_to(const std::vector<std::string>& kept) const {
 
 int restart_count() { return static_cast<int>(number_in("SLURM_RESTART_COUNT")); }
 
-void forget_step_variables() {
-  for (const std::string& entry : os::environment()) {
-    for (const char* prefix : {"SLURM_STEP", "SLURM_PROCID=", "SLURM_LOCALID=", "SLURM_GTIDS=",
-                               "SLURM_CPU_BIND", "SLURM_SRUN_COMM_", "SLURM_TASK_PID="}) {
-      if (entry.starts_with(prefix)) unsetenv(entry.substr(0, entry.find('=')).c_str());
-    }
-  }
+bool may_give_nodes_back() {
+  return sbatch::SitePolicy::read().allows_giving_back && !stores_usage_of_steps();
 }
 
 StepShare StepShare::of_this_process() {
   StepShare share{.node = os::variable("SLURMD_NODENAME").value_or(os::host_name()),
-                  .cores = static_cast<int>(std::max(1LL, number_in("SLURM_CPUS_ON_NODE")))};
-  const long long mebibytes =
-      std::max(number_in("SLURM_MEM_PER_NODE"), number_in("SLURM_MEM_PER_CPU") * share.cores);
-  if (mebibytes > 1) share.memory = Bytes::mebibytes(mebibytes);
-  // Without SLURM_STEP_GPUS, the other variables may describe the batch host.
-  if (const auto own = os::variable("SLURM_STEP_GPUS"))
-    share.gpus = split(
-        os::variable("CUDA_VISIBLE_DEVICES").value_or(os::variable("ROCR_VISIBLE_DEVICES").value_or(*own)),
-        ',');
+                  .cores = static_cast<int>(std::max(1LL, number_in("SLURM_CPUS_ON_NODE"))),
+                  .gpus = split(os::variable("SLURM_STEP_GPUS").value_or(""), ',')};
+  const std::vector<std::string> nodes =
+      expand_hostlist(os::variable("SLURM_JOB_NODELIST").value_or(share.node), limits::kNodes);
+  const std::vector<int> of_job = parse_cpus_per_node(os::variable("SLURM_JOB_CPUS_PER_NODE").value_or(""));
+  const auto index = static_cast<std::size_t>(std::ranges::find(nodes, share.node) - nodes.begin());
+  if (index < of_job.size() && of_job[index] > 0 && share.cores % of_job[index] == 0) {
+    share.threads_per_core = share.cores / of_job[index];
+    share.cores = of_job[index];
+  }
   return share;
 }
 

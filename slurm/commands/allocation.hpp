@@ -1,10 +1,10 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 
 #include "base/os/process.hpp"
+#include "slurm/commands/job_grant.hpp"
 #include "weft/model/platform.hpp"
 
 namespace weft::slurm {
@@ -17,15 +17,14 @@ struct Allocation {
   /// Gives nothing outside a job.
   static std::optional<Allocation> around_us();
 
-  /// Gives its nodes by Slurm's records, each with the cores that the job has there.
-  Platform platform() const;
+  JobGrant read_grant() const;
+  /// Gives its nodes, each with what the job has there.
+  Platform platform(const JobGrant& grant) const;
   /// Gives the command for one step that runs `program` once on each of these nodes, with all that the job
   /// has there.
-  static os::Arguments once_on_each_of(const std::vector<std::string>& nodes, const os::Arguments& program);
+  static os::Arguments once_on_each_of(const std::vector<std::string>& nodes, const os::Arguments& program,
+                                       const os::Arguments& gpu_flags = {});
 
-  /// Gives the indices of the job's GPUs on each node, by Slurm's own record. A step is not told of those
-  /// that came with a whole node.
-  std::map<std::string, std::vector<std::string>> granted_gpus() const;
   /// Returns all other nodes to Slurm. Throws if Slurm refuses.
   void shrink_to(const std::vector<std::string>& kept) const;
 
@@ -40,15 +39,16 @@ struct StepShare {
 
   std::string node;
   int cores = 1;
-  /// This is empty if the job has all of the node's memory.
-  std::optional<Bytes> memory;
-  /// The names are those in CUDA_VISIBLE_DEVICES.
+  /// With --hint=nomultithread the job counts each core once, and yet the step has all its hyperthreads.
+  int threads_per_core = 1;
+  /// These are their indices on the node.
   std::vector<std::string> gpus;
 };
 
-/// Unsets the variables that describe this step, from which an MPI library would take a task for one of its
-/// ranks.
-void forget_step_variables();
+/// Says whether a job here may give nodes back. The site may forbid it. And where Slurm stores what steps
+/// use, it would lose that for every step that is running: it starts a new record for the smaller job, and
+/// then looks for each step that ends in the new record, where it is not.
+bool may_give_nodes_back();
 
 /// Says how often Slurm has requeued the job around us.
 int restart_count();

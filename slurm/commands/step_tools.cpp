@@ -3,46 +3,43 @@
 #include <fmt/format.h>
 
 #include "base/os/host.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
 #include "slurm/commands/commands.hpp"
 #include "slurm/commands/tool_texts.hpp"
-#include "slurm/syntax/known_options.hpp"
 
 namespace weft::slurm {
+namespace {
 
-std::string srun_wrapper() {
-  std::string names;
-  std::string letters;
-  for (const sbatch::KnownOption& option : sbatch::kKnownOptions) {
-    if (!option.is_of_srun()) continue;
-    if (option.takes != sbatch::Takes::value) {
-      names.append(names.empty() ? "" : " ").append(option.name);
-    } else if (option.letter != 0) {
-      letters += option.letter;
-    }
-  }
-  std::string script = kSrunTool;
-  const auto fill_in = [&](std::string_view gap, const std::string& text) {
-    script.replace(script.find(gap), gap.size(), text);
-  };
-  fill_in("{names_without_value}", names);
-  fill_in("{letters_with_value}", letters);
-  return script;
+/// Tells the scripts what the job has, and how Slurm enforces it here.
+void write_facts(const os::Path& folder, const JobGrant& grant) {
+  std::string nodes;
+  for (const auto& [name, share] : grant.shares)
+    nodes += fmt::format("{} {} {}\n", name, share.cpus, share.gpus);
+  os::replace_file(folder / "nodes", nodes);
+  os::replace_file(folder / "gpu-flags", fmt::format("{}\n{}\n", fmt::join(grant.gpu_flags(true), " "),
+                                                     fmt::join(grant.gpu_flags(false), " ")));
+
+  const std::string plugins = setting("TaskPlugin");
+  const bool has_affinity = plugins.find("affinity") != std::string::npos;
+  const bool has_cgroup = plugins.find("cgroup") != std::string::npos;
+  // Without one of these plugins, srun warns of any flag about binding.
+  if (has_affinity || has_cgroup) os::replace_file(folder / "confines-cores", "");
+  if (has_affinity) os::replace_file(folder / "binds-ranks", "");
+  if (has_cgroup && setting("ConstrainDevices") == "yes") os::replace_file(folder / "confines-gpus", "");
 }
 
-os::Path write_step_tools(const os::Path& folder, const Allocation& allocation) {
+}  // namespace
+
+os::Path write_step_tools(const os::Path& folder, const JobGrant& grant) {
   namespace fs = std::filesystem;
   os::remove_tree(folder);
   fs::create_directories(folder / "bin");
-  os::replace_file(folder / "nodes", fmt::format("{}\n", fmt::join(allocation.nodes, "\n")));
-  // Without one of these plugins, srun warns of any flag about binding.
-  const std::string plugins = setting("TaskPlugin");
-  if (plugins.find("affinity") != std::string::npos || plugins.find("cgroup") != std::string::npos)
-    os::replace_file(folder / "binds", "");
+  write_facts(folder, grant);
+  os::replace_file(folder / "srun-options", kSrunOptionsTool);
   const os::Path real = os::find_program("srun", os::variable("PATH").value_or("")).value_or("/usr/bin/srun");
   const std::string call = fmt::format("#!/bin/sh\nexec {} \"$@\"\n", shell_quote(real.native()));
-  const std::string wrapper = srun_wrapper();
-  for (const auto& [name, text] : {std::pair("bin/srun", wrapper.c_str()),
+  for (const auto& [name, text] : {std::pair("bin/srun", +kSrunTool),
                                    {"task-prolog", kTaskPrologTool},
                                    {"srun", call.c_str()},
                                    {"with-job-id", kWithJobIdTool}}) {

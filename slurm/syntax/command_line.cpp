@@ -13,7 +13,6 @@ namespace {
 KnownOption by_long_name(std::string_view typed) {
   std::optional<KnownOption> abbreviated;
   for (const KnownOption& option : kKnownOptions) {
-    if (!option.is_of_sbatch()) continue;
     if (option.name == typed) return typed == "tasks-per-node" ? KnownOption{"ntasks-per-node"} : option;
     if (!abbreviated && starts_with(option.name, typed)) abbreviated = option;
   }
@@ -26,14 +25,14 @@ KnownOption by_long_name(std::string_view typed) {
 
 KnownOption by_letter(std::string_view letter) {
   for (const KnownOption& option : kKnownOptions) {
-    if (option.is_of_sbatch() && option.letter == letter.front()) return option;
+    if (option.letter == letter.front()) return option;
   }
   return {letter};
 }
 
 bool is_known(std::string_view name) {
   return std::any_of(std::begin(kKnownOptions), std::end(kKnownOptions),
-                     [&](const KnownOption& option) { return option.is_of_sbatch() && option.name == name; });
+                     [&](const KnownOption& option) { return option.name == name; });
 }
 
 /// Adds the options in one argument. It returns true if the last of them takes the next argument as its

@@ -12,24 +12,17 @@ enum class Takes : std::uint8_t {
   attached_value,
 };
 
-enum class OfCommand : std::uint8_t { both, sbatch, srun };
-
 struct KnownOption {
   std::string_view name;
   char letter = 0;
   Takes takes = Takes::value;
-  OfCommand command = OfCommand::both;
-
-  bool is_of_sbatch() const { return command != OfCommand::srun; }
-  bool is_of_srun() const { return command != OfCommand::sbatch; }
 };
 
-/// The options of sbatch and srun that take no value, have a letter with a value, or are read by weft. Any
-/// other is assumed to take a value. CommandLine reads this table, and the wrapper of srun is filled in from
-/// it.
+/// The options of sbatch that take no value, have a letter with a value, or are read by weft. Any other is
+/// assumed to take a value.
 inline constexpr KnownOption kKnownOptions[] = {
     {"account", 'A'},
-    {"array", 'a', Takes::value, OfCommand::sbatch},
+    {"array", 'a'},
     {"distribution", 'm'},
     {"error", 'e'},
     {"input", 'i'},
@@ -50,7 +43,7 @@ inline constexpr KnownOption kKnownOptions[] = {
     {"job-name", 'J'},
     {"mem"},
     {"mem-per-cpu"},
-    {"nodefile", 'F', Takes::value, OfCommand::sbatch},
+    {"nodefile", 'F'},
     {"nodelist", 'w'},
     {"nodes", 'N'},
     {"ntasks", 'n'},
@@ -59,54 +52,34 @@ inline constexpr KnownOption kKnownOptions[] = {
     {"partition", 'p'},
     {"reservation"},
     {"time", 't'},
-    {"wrap", 0, Takes::value, OfCommand::sbatch},
+    {"wrap"},
     {"exclusive", 0, Takes::attached_value},
-    {"get-user-env", 0, Takes::attached_value, OfCommand::sbatch},
+    {"get-user-env", 0, Takes::attached_value},
     {"nice", 0, Takes::attached_value},
     {"no-kill", 'k', Takes::attached_value},
-    {"oom-kill-step", 0, Takes::attached_value, OfCommand::sbatch},
+    {"oom-kill-step", 0, Takes::attached_value},
     {"propagate", 0, Takes::attached_value},
-    {"consolidate-segments", 0, Takes::nothing, OfCommand::sbatch},
+    {"consolidate-segments", 0, Takes::nothing},
     {"contiguous", 0, Takes::nothing},
     {"help", 'h', Takes::nothing},
     {"hold", 'H', Takes::nothing},
-    {"ignore-pbs", 0, Takes::nothing, OfCommand::sbatch},
-    {"no-requeue", 0, Takes::nothing, OfCommand::sbatch},
+    {"ignore-pbs", 0, Takes::nothing},
+    {"no-requeue", 0, Takes::nothing},
     {"overcommit", 'O', Takes::nothing},
     {"oversubscribe", 's', Takes::nothing},
-    {"parsable", 0, Takes::nothing, OfCommand::sbatch},
+    {"parsable", 0, Takes::nothing},
     {"quiet", 'Q', Takes::nothing},
     {"reboot", 0, Takes::nothing},
-    {"requeue", 0, Takes::nothing, OfCommand::sbatch},
+    {"requeue", 0, Takes::nothing},
     {"spread-job", 0, Takes::nothing},
-    {"spread-segments", 0, Takes::nothing, OfCommand::sbatch},
-    {"stepmgr", 0, Takes::nothing, OfCommand::sbatch},
+    {"spread-segments", 0, Takes::nothing},
+    {"stepmgr", 0, Takes::nothing},
     {"test-only", 0, Takes::nothing},
     {"usage", 0, Takes::nothing},
     {"use-min-nodes", 0, Takes::nothing},
     {"verbose", 'v', Takes::nothing},
     {"version", 'V', Takes::nothing},
-    {"wait", 'W', Takes::nothing, OfCommand::sbatch},
-    {"relative", 'r', Takes::value, OfCommand::srun},
-    {"threads", 'T', Takes::value, OfCommand::srun},
-    {"bcast", 0, Takes::attached_value, OfCommand::srun},
-    {"compress", 0, Takes::attached_value, OfCommand::srun},
-    {"disable-status", 0, Takes::nothing, OfCommand::srun},
-    {"external-launcher", 0, Takes::nothing, OfCommand::srun},
-    {"immediate", 0, Takes::attached_value, OfCommand::srun},
-    {"kill-on-bad-exit", 0, Takes::attached_value, OfCommand::srun},
-    {"label", 0, Takes::nothing, OfCommand::srun},
-    {"multi-prog", 0, Takes::nothing, OfCommand::srun},
-    {"no-allocate", 0, Takes::nothing, OfCommand::srun},
-    {"overlap", 0, Takes::nothing, OfCommand::srun},
-    {"preserve-env", 0, Takes::nothing, OfCommand::srun},
-    {"pty", 0, Takes::attached_value, OfCommand::srun},
-    {"quit-on-interrupt", 0, Takes::nothing, OfCommand::srun},
-    {"resv-ports", 0, Takes::attached_value, OfCommand::srun},
-    {"send-libs", 0, Takes::attached_value, OfCommand::srun},
-    {"unbuffered", 0, Takes::nothing, OfCommand::srun},
-    {"whole", 0, Takes::nothing, OfCommand::srun},
-    {"x11", 0, Takes::attached_value, OfCommand::srun},
+    {"wait", 'W', Takes::nothing},
 };
 
 }  // namespace weft::sbatch

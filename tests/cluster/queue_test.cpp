@@ -21,18 +21,6 @@ TEST_F(Queue, ALongWorkflowWaitsForTheFastestKindOfNode) {
               ::testing::MatchesRegex(R"(PD\|\|node\[2-3\]\|[4-9]:..:00)"));
 }
 
-TEST_F(Queue, NodesThatTheRestOfThePlanCannotUseAreGivenBack) {
-  write("flow.yaml", R"(
-tasks:
-  part: {foreach: {i: 1..3}, run: echo $i > $WEFT_LOCAL/$i; sleep 1, outputs: [$WEFT_LOCAL/$i], estimate: 1s}
-  tail: {inputs: [$WEFT_LOCAL/*], run: 'until [ -e go ]; do sleep 0.2; done; cat $WEFT_LOCAL/? > sum; srun hostname >> sum', estimate: 100h}
-)");
-  out("sbatch -N3 --dag flow.yaml" + with_speeds(1.2) +
-      R"sh(; await '[ "$(squeue -h -o %N)" = node1 ]'; touch go; weft status --watch)sh");
-  EXPECT_EQ(read("sum"), "1\n2\n3\nnode1\n");
-  EXPECT_EQ(out("weft status --json | jq '.incidents | length'; ls | grep -c resize || true"), "2\n0");
-}
-
 TEST_F(Queue, ALooseDeadlineTakesCheaperNodesThanATightOne) {
   write("flow.yaml", "tasks: {t: {foreach: {i: 1..12}, run: 'true', estimate: 100s}}");
   write("priced.yaml", "nodes: {node1: {speed: 4, price: 36}, \"node[2-3]\": {speed: 1, price: 3.6}}");

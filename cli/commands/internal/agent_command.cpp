@@ -1,6 +1,6 @@
 #include "app/sites/agent_grant.hpp"
+#include "base/hostlist.hpp"
 #include "base/limits.hpp"
-#include "base/text.hpp"
 #include "cli/commands/subcommands.hpp"
 
 namespace weft::cli {
@@ -13,19 +13,21 @@ constexpr const char* kScratchHelp = "The node's own disk, unless $TMPDIR says o
 int agent_command(Flags& flags) {
   app::AgentConfig config{.scratch = "/tmp"};
   std::optional<int> cores;
-  std::vector<std::string> gpus;
+  std::vector<std::string> memory;
   flags.option("--node", "NAME", config.node,
                "Its name; if left out, it is in a Slurm step and takes that step's share");
   flags.count("--cores", limits::kCores, cores, "Its cores");
-  flags.list("--gpus", "NODE=LIST", gpus, "That node's GPUs, unless its step names them");
+  flags.list("--gpu", "NAME", config.gpus, "One of its GPUs");
+  flags.list("--memory", "NODES=SIZE", memory, "The memory that the job has on each of these nodes");
   flags.option("--scratch", "DIR", config.scratch, kScratchHelp);
   flags.parse();
 
   config.cores = cores.value_or(1);
-  for (const std::string& entry : gpus) {
-    // A node's name may hold an equals sign, and a list of GPUs does not.
-    if (const std::size_t equals = entry.rfind('='); equals != std::string::npos)
-      config.gpus.emplace(entry.substr(0, equals), split(entry.substr(equals + 1), ','));
+  for (const std::string& entry : memory) {
+    const std::size_t equals = entry.rfind('=');
+    const Bytes size = parse_size(entry.substr(equals + 1));
+    for (const std::string& node : expand_hostlist(entry.substr(0, equals), limits::kNodes))
+      config.memory.emplace(node, size);
   }
   return agent::run_agent(app::grant_for_agent(config));
 }
