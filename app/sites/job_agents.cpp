@@ -21,7 +21,8 @@ namespace {
 constexpr Seconds kSchedulingDelay{5};
 
 bool is_coordinator(const std::string& job_id) {
-  return slurm::batch_script_of(job_id).find(shell_quote("--mode") + " " + shell_quote("jobs")) != std::string::npos;
+  return slurm::batch_script_of(job_id).find(shell_quote("--mode") + " " + shell_quote("jobs")) !=
+         std::string::npos;
 }
 
 /// It gives nothing for a site that hides its nodes.
@@ -38,7 +39,11 @@ std::map<std::string, Resources> free_resources() try {
 }  // namespace
 
 JobAgents::JobAgents(Site::Run run, const Platform& platform, Settings settings)
-    : run_(std::move(run)), costs_(*run_.workflow, platform), most_jobs_(settings.most_jobs), submitter_(std::move(settings.submitter)), stuck_jobs_(settings.coordinator_job, is_coordinator) {
+    : run_(std::move(run)),
+      costs_(*run_.workflow, platform),
+      most_jobs_(settings.most_jobs),
+      submitter_(std::move(settings.submitter)),
+      stuck_jobs_(settings.coordinator_job, is_coordinator) {
   end_earlier_jobs(*run_.folder, *run_.past, [this] {
     if (const auto signal = run_.signals->take_stop_request()) throw StopRequested(*signal);
   });
@@ -106,10 +111,11 @@ void JobAgents::submit_one() {
   *order.mutable_run() = run_.places;
   *order.mutable_task() = job->order;
   os::replace_file(file_of(*job, wire::kOrderExtension), order.SerializeAsString());
-  const TaskSubmitter::Result submitted =
-      submitter_.submit({.log = run_.folder->logs() / "jobs.log",
-       .command = {run_.config->weft_program, "task", "--scratch=" + slurm::setting("TmpFS"), file_of(*job, wire::kOrderExtension)}},
-       job->order, job->node, costs_);
+  const TaskSubmitter::Result submitted = submitter_.submit(
+      {.log = run_.folder->logs() / "jobs.log",
+       .command = {run_.config->weft_program, "task", "--scratch=" + slurm::setting("TmpFS"),
+                   file_of(*job, wire::kOrderExtension)}},
+      job->order, job->node, costs_);
   if (submitted.is_for_now) {
     next_submission_ = now() + kAfterRefusal;
     // Slurm may have taken a job that it did not answer for, and that one must find no order.
@@ -171,13 +177,15 @@ void JobAgents::review_pin(Job& job) {
   if (!job.pin || job.pin_ends == kNever || now() < job.submitted + kSchedulingDelay) return;
   const std::string& node = costs_.platform().nodes[*job.pin].name;
   Seconds wait{0};
-  if (now() < job.pin_ends && !std::exchange(job.was_wait_asked, true)) wait = slurm::time_until_room_on(node);
+  if (now() < job.pin_ends && !std::exchange(job.was_wait_asked, true))
+    wait = slurm::time_until_room_on(node);
   if (now() + wait < job.pin_ends) return;
   job.pin.reset();
   if (!slurm::change_pin(job.id, {})) return;
-  report_news(job, "",
-              fmt::format("{} may start on any node: waiting for {} would cost more than the {} that it gains",
-                          job.order.name(), node, to_text(gain_of_pin(job))));
+  report_news(
+      job, "",
+      fmt::format("{} may start on any node: waiting for {} would cost more than the {} that it gains",
+                  job.order.name(), node, to_text(gain_of_pin(job))));
 }
 
 void JobAgents::move_pin_to_equal_node(Job& job, std::optional<Room>& room) {
@@ -185,18 +193,19 @@ void JobAgents::move_pin_to_equal_node(Job& job, std::optional<Room>& room) {
   constexpr double kAsFast = 0.85;
   const TaskId task{job.order.task()};
   if (!job.pin || costs_.partner_count(task) > 0 || now() < job.submitted + kSchedulingDelay) return;
+  const NodeId pinned = *job.pin;
   const auto has_room = [&](NodeId node) {
     if (!room) room = free_resources();
     const auto free = room->find(costs_.platform().nodes[node].name);
     return free != room->end() && free->second.covers(costs_.needs(task));
   };
   for (const NodeId node : costs_.nodes()) {
-    const bool is_equal = node != job.pin && costs_.can_run(task, node) &&
+    const bool is_equal = node != pinned && costs_.can_run(task, node) &&
                           costs_.run_time(task, node) * kAsFast <= costs_.run_time(task, job.node);
     if (!is_equal || !has_room(node)) continue;
     const std::string& name = costs_.platform().nodes[node].name;
-    if (has_room(*job.pin) || !slurm::change_pin(job.id, {name})) return;
-    room->at(name) -= costs_.needs(task);
+    if (has_room(pinned) || !slurm::change_pin(job.id, {name})) return;
+    if (room) room->at(name) -= costs_.needs(task);
     job.pin = node;
     job.was_wait_asked = false;
     job.pin_ends = later(job.pin_ends, now() + kSchedulingDelay);
@@ -210,7 +219,8 @@ void JobAgents::give_up_on(Job& job, const std::string& reason) {
   if (std::exchange(job.pin, std::nullopt) && slurm::change_pin(job.id, {})) return;
   slurm::cancel_jobs({job.id});
   end(job, Outcome::could_not_start,
-      fmt::format("its job {} can never start: {} ({})", job.id, slurm::PendingReason::of(reason).explanation, reason));
+      fmt::format("its job {} can never start: {} ({})", job.id, slurm::PendingReason::of(reason).explanation,
+                  reason));
 }
 
 /// One query covers all jobs. The older the jobs are, the less often it is made.
