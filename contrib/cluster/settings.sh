@@ -50,7 +50,7 @@ daemon_settings() {
 
 # Leaves out what a reconfigure applies in every release of Slurm.
 settings_that_need_a_restart() {
-    grep -Eiv '^(PartitionName|PrivateData|JobSubmitPlugins|EnforcePartLimits|(Def|Max)MemPer\w*)=|^$' "$1"
+    grep -Eiv '^(PartitionName|PrivateData|JobSubmitPlugins|EnforcePartLimits|SchedulerParameters|(Def|Max)MemPer\w*)=|^$' "$1"
 }
 
 apply_settings() {
