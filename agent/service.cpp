@@ -26,7 +26,7 @@ NodeContext context_for(Grant grant, const wire::RunPlaces& places, const os::Pa
   return {{grant, places, local_folder},
           {topology, binds, grant.threads_per_core},
           OutputLogWriter(output_log_path(places.output_folder(), grant.node)),
-          MemoryKills(topology.memory_bytes()),
+          std::make_unique<MemoryWatch>(grant.node),
           &lease,
           std::make_unique<SharedFiles>(places.workflow_folder(), local_folder, places.store(),
                                         [&lease] { lease.require_held(); })};

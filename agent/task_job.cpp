@@ -50,7 +50,7 @@ void run_task_job(const Grant& grant, const os::Path& order) {
                    {topology, false},
                    OutputLogWriter(output_log_path(run.output_folder(),
                                                    OutputSource{job.task().task(), job.task().attempt()})),
-                   MemoryKills(topology.memory_bytes()),
+                   std::make_unique<MemoryWatch>(grant.node),
                    &lease,
                    std::make_unique<SharedFiles>(run.workflow_folder(), local.path(), run.store(), [&order] {
                      // The coordinator removes the order when it gives the attempt up.

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <utility>
 
+#include "agent/memory/task_cgroups.hpp"
 #include "base/os/process_tree.hpp"
 #include "base/os/stopwatch.hpp"
 #include "base/os/supervision.hpp"
@@ -47,6 +48,7 @@ std::optional<int> fork_watchdog(Lease& lease, wire::Timing timing) {
   });
   if (!supervised) return std::nullopt;
   os::kill_descendants();
+  TaskCgroups::remove_abandoned(Cgroup::own());
   return supervised->exit.code;
 }
 

@@ -87,6 +87,7 @@ std::vector<std::string> TaskEnvironment::variables_for(const wire::StartTask& t
                                        fmt::format("WEFT_MEMORY={}", task.memory_bytes() >> 20U),
 
                                        "PWD=" + folder.native()};
+  if (task.declares_memory()) environment.emplace_back("WEFT_DECLARES_MEMORY=1");
   if (task.iteration() > 0) environment.push_back(fmt::format("WEFT_ITERATION={}", task.iteration()));
   std::ranges::move(gpu_variables_.for_task(task), std::back_inserter(environment));
   if (!tools_folder_.empty()) {

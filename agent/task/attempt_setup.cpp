@@ -32,7 +32,7 @@ void AttemptSetup::on_ended(ReportBuilder& report, const std::string& output_tai
   const double seconds = age_.elapsed().count();
   report.report().set_setup_wait_seconds(seconds);
   report.ended().set_setup_seconds(static_cast<float>(seconds));
-  if (report.outcome() == Outcome::stopped) {
+  if (report.outcome() == Outcome::stopped || report.outcome() == Outcome::crowded_out) {
     *state_ = {};
   } else if (report.has_ended_early()) {
     *state_ = {SetupState::Kind::failed, {report.outcome(), report.ended().cause()}, output_tail};

@@ -4,8 +4,8 @@
 
 #include "agent/environment/task_environment.hpp"
 #include "agent/lease.hpp"
+#include "agent/memory/memory_watch.hpp"
 #include "agent/process/core_pool.hpp"
-#include "agent/process/memory_kills.hpp"
 #include "agent/run_clock.hpp"
 #include "agent/task/setups.hpp"
 #include "agent/task/shared_files.hpp"
@@ -18,12 +18,11 @@ struct NodeContext {
   TaskEnvironment environment;
   CorePool cores;
   OutputLogWriter log;
-  MemoryKills memory_kills;
+  std::unique_ptr<MemoryWatch> memory;
   /// Once the lease has run out, a task's outputs may belong to an attempt on another node.
   const Lease* lease;
   std::unique_ptr<SharedFiles> files;
   RunClock clock;
-  std::size_t running_attempts = 0;
   Setups setups;
 };
 

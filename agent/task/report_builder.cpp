@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+#include <sys/resource.h>
+
 #include "base/os/stopwatch.hpp"
 
 namespace weft::agent {
@@ -18,13 +21,14 @@ ReportBuilder::ReportBuilder(const wire::StartTask& order, double start, std::ui
   ended().set_attempt(order.attempt());
   ended().set_start(start);
   ended().set_log_start(log_start);
+  ended().set_memory_bytes(order.memory_bytes());
 }
 
 void ReportBuilder::end_with(Ending ending) {
   if (!has_ended_early()) set_outcome(ended(), ending.outcome, std::move(ending.cause));
 }
 
-void ReportBuilder::add_exit(Stage stage, const os::Exit& exit) {
+void ReportBuilder::add_exit(Stage stage, const os::Exit& exit, std::int64_t peak_memory) {
   // The exit status of `until` only says whether the loop goes on.
   if (stage != Stage::until) {
     ended().set_exit_code(exit.code);
@@ -34,7 +38,18 @@ void ReportBuilder::add_exit(Stage stage, const os::Exit& exit) {
   // A set-up is shared, so what it uses says nothing about this task.
   if (stage == Stage::setup) return;
   ended().set_cpu_seconds(ended().cpu_seconds() + exit.cpu_seconds);
-  ended().set_peak_memory_bytes(std::max(ended().peak_memory_bytes(), exit.peak_memory_bytes));
+  ended().set_peak_memory_bytes(std::max(ended().peak_memory_bytes(), peak_memory));
+}
+
+void ReportBuilder::note_overrun(const wire::StartTask& order) {
+  const std::int64_t peak = ended().peak_memory_bytes();
+  if (!order.declares_memory() || peak <= order.memory_bytes() || outcome() == Outcome::out_of_memory) return;
+  // The kernel's figure for a process is never less than that of the agent which started it.
+  rusage own{};
+  getrusage(RUSAGE_SELF, &own);
+  if (peak <= own.ru_maxrss * 1024) return;
+  ended().add_notes(fmt::format("it used {} of memory, having asked for {}", to_text(Bytes{peak}),
+                                to_text(Bytes{order.memory_bytes()})));
 }
 
 void ReportBuilder::end_processes(std::uint64_t log_end) {

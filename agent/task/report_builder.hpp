@@ -16,7 +16,9 @@ class ReportBuilder {
   /// Only the first ending counts, as a later one is usually its consequence.
   void end_with(Ending ending);
   /// Notes the exit status of a stage's process, and what it used.
-  void add_exit(Stage stage, const os::Exit& exit);
+  void add_exit(Stage stage, const os::Exit& exit, std::int64_t peak_memory);
+  /// Adds a note if the attempt used more memory than it asked for, and was not killed for that.
+  void note_overrun(const wire::StartTask& order);
   /// Notes that no further process will run.
   void end_processes(std::uint64_t log_end);
 

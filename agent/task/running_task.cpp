@@ -16,9 +16,7 @@ RunningTask::RunningTask(wire::StartTask order, NodeContext& node)
       input_wait_(order_, node.environment),
       setup_(order_, node.setups),
       files_(order_, node.environment, *node.files),
-      output_(order_, node.log),
-      memory_kills_at_start_(node.memory_kills.recent_count()) {
-  ++node.running_attempts;
+      output_(order_, node.log) {
   start_unless_waiting();
 }
 
@@ -151,7 +149,8 @@ void RunningTask::on_process_ended(const StageProcess::End& end) {
   // signal first, so that a cancelled task is not reported as failed.
   constexpr Seconds kCancelDelay{0.25};
   const os::Exit& exit = end.exit;
-  report_.add_exit(stage_, exit);
+  report_.add_exit(stage_, exit, end.memory.peak);
+  end_if_killed_for_memory(end);
   if (end.unfinished_output)
     report_.end_with({Outcome::missing_output,
                       fmt::format("what it left running in the background was still writing '{}'; end "
@@ -162,15 +161,17 @@ void RunningTask::on_process_ended(const StageProcess::End& end) {
         "what it left running in the background was killed; end the command with wait to keep it");
   if (!report_.has_ended_early()) {
     if (exit.code == 128 + SIGTERM) wake_time_ = age_.elapsed() + kCancelDelay;
-    if (node_->memory_kills.has_hit(exit, memory_kills_at_start_, node_->running_attempts)) {
-      const std::string cause = "out of memory: killed at " + to_text(Bytes{exit.peak_memory_bytes});
-      report_.end_with({Outcome::out_of_memory, cause_in_stage(stage_, order_, cause)});
-    }
     if (auto ending = ending_after_exit(stage_, order_, exit)) report_.end_with(std::move(*ending));
   }
   if (stage_ == Stage::setup) setup_.on_ended(report_, output_.tail());
   if (stage_ == Stage::until) loop_goes_on_ = exit.code != 0;
   next_stage();
+}
+
+void RunningTask::end_if_killed_for_memory(const StageProcess::End& end) {
+  std::optional<MemoryKill> kill = end.memory.kill;
+  if (!kill && end.exit.code != 0) kill = kill_reported_by_srun(output_.errors_tail(), memory_for(order_));
+  if (kill) report_.end_with({kill->outcome, cause_in_stage(stage_, order_, kill->cause)});
 }
 
 bool RunningTask::work_on_files(bool is_quick, std::function<void()> work) {
@@ -194,6 +195,7 @@ void RunningTask::on_file_work_ended() {
 void RunningTask::finish() {
   stage_ = Stage::finishing;
   report_.end_processes(node_->log.size());
+  report_.note_overrun(order_);
   if (!report_.has_ended_early()) check_outputs();
   if (!is_normal_end(report_.outcome())) report_.ended().set_output_tail(output_.errors_tail());
   const bool is_quick =

@@ -20,7 +20,7 @@ class RunningTask {
   RunningTask(wire::StartTask order, NodeContext& node);
   RunningTask(const RunningTask&) = delete;
   RunningTask& operator=(const RunningTask&) = delete;
-  ~RunningTask() { --node_->running_attempts; }
+  ~RunningTask() = default;
 
   const wire::StartTask& order() const { return order_; }
   /// This is zero unless a script or the command is running.
@@ -54,6 +54,7 @@ class RunningTask {
   void interrupt(Ending ending);
   void advance_process(StageProcess& process);
   void on_process_ended(const StageProcess::End& end);
+  void end_if_killed_for_memory(const StageProcess::End& end);
 
   /// Slow work gets a thread, so that the node's other tasks go on. Returns whether it did.
   bool work_on_files(bool is_quick, std::function<void()> work);
@@ -75,7 +76,6 @@ class RunningTask {
   Stage stage_ = Stage::waiting;
   /// `until` has asked for another iteration.
   bool loop_goes_on_ = false;
-  std::int64_t memory_kills_at_start_;
   os::Stopwatch age_;
   /// At this age the attempt looks for its inputs again, or may report.
   Seconds wake_time_{0};

@@ -62,6 +62,8 @@ StageProcess::StageProcess(const wire::StartTask& order, const std::vector<std::
       writers_(writers),
       cores_(node.cores, order.cores()),
       processes_(start(order, overrides, node, cores_, output)),
+      memory_watch_(node.memory.get()),
+      memory_(memory_watch_->watch(order, processes_.leader())),
       timeout_(order.timeout_seconds()),
       deadline_(timeout_ > Seconds{0} ? timeout_ : Seconds::max()) {
   spdlog::debug("started {}, attempt {}, as pid {}", order.name(), order.attempt(), processes_.leader());
@@ -69,6 +71,7 @@ StageProcess::StageProcess(const wire::StartTask& order, const std::vector<std::
 
 void StageProcess::on_exit(const os::Exit& exit) {
   exit_ = exit;
+  memory_watch_->on_exit(*memory_, exit);
   exit_time_ = age_.elapsed();
   // A grace period that SIGTERM began keeps running.
   if (!is_terminated_ || deadline_ == Seconds::max()) deadline_ = exit_time_ + kGrace;
@@ -101,7 +104,7 @@ std::optional<StageProcess::End> StageProcess::end_after(const os::Exit& exit) {
   const Seconds now = age_.elapsed();
   if (has_leftovers && now < deadline_) return std::nullopt;
 
-  End end{exit};
+  End end{exit, memory_->result()};
   if (writers_ && (has_leftovers || processes_.may_have_daemon())) {
     const auto output =
         writers_->unfinished_output(processes_.leader(), has_leftovers, std::min(kGrace, now - exit_time_));
@@ -113,8 +116,8 @@ std::optional<StageProcess::End> StageProcess::end_after(const os::Exit& exit) {
     if (output) writers_->kill_all();
   }
   // Leftovers would use cores that now belong to the next task.
-  end.killed_leftovers =
-      has_leftovers && processes_.signal(SIGKILL) && !is_terminated_ && !end.unfinished_output;
+  end.killed_leftovers = has_leftovers && processes_.signal(SIGKILL) && !is_terminated_ &&
+                         !end.unfinished_output && !end.memory.kill;
   output_->close();
   return end;
 }

@@ -14,6 +14,7 @@ class StageProcess {
  public:
   struct End {
     os::Exit exit;
+    WatchedTask::Result memory;
     /// A background process was still writing this output when the wait for it ran out.
     std::optional<std::string> unfinished_output;
     /// Background processes were killed, and nothing else was wrong with them.
@@ -45,6 +46,8 @@ class StageProcess {
   std::optional<LeftoverWriters> writers_;
   CorePool::Reservation cores_;
   TaskProcesses processes_;
+  MemoryWatch* memory_watch_;
+  std::shared_ptr<WatchedTask> memory_;
   /// This is zero if there is none.
   Seconds timeout_;
   bool is_terminated_ = false;

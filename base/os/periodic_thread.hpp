@@ -10,6 +10,8 @@ namespace weft::os {
 class PeriodicThread {
  public:
   PeriodicThread(std::chrono::duration<double> interval, std::function<void()> action);
+  /// The action is called at once, and returns the time until its next call.
+  explicit PeriodicThread(std::function<std::chrono::duration<double>()> action);
 
  private:
   std::jthread thread_;

@@ -94,7 +94,7 @@ class ErrorAttribution {
     const bool is_last = attempt.index + 1 == all.size();
     if (ran.outcome == Outcome::lost_node || (ran.outcome == Outcome::stopped && !is_last))
       return Cause::lost_nodes;
-    if (is_failure(ran.outcome) && !is_last) return Cause::retries;
+    if ((is_failure(ran.outcome) || ran.outcome == Outcome::crowded_out) && !is_last) return Cause::retries;
     const bool is_remade =
         ran.outcome != Outcome::again &&
         std::ranges::any_of(std::span(all).first(attempt.index), &AttemptStatus::succeeded);

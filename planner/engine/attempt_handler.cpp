@@ -28,6 +28,8 @@ void AttemptHandler::on_ended(const AttemptEnd& end) {
     case Outcome::has_read:
       state_->tasks.requeue(task);
       return ready_->hold(task, Hold::expansion);
+    case Outcome::crowded_out:
+      return on_crowded_out(end);
     default:
       if (is_final_failure(end.result.outcome)) return flow_->give_up(task, TaskState::failed);
       return is_failure(end.result.outcome) ? retry_or_fail(end) : on_interrupted(end);
@@ -61,7 +63,7 @@ void AttemptHandler::free_node(const AttemptEnd& end) {
 bool AttemptHandler::aborts_run(const AttemptEnd& end) const {
   const TaskId task = end.attempt.task;
   return end.result.exit_code && end.result.exit_code == state_->rules_of(task).abort_status &&
-         !state_->is_called_off(task);
+         end.result.outcome != Outcome::crowded_out && !state_->is_called_off(task);
 }
 
 void AttemptHandler::abort_run(const AttemptEnd& end) {
@@ -121,6 +123,15 @@ void AttemptHandler::retry_or_fail(const AttemptEnd& end) {
   const auto delay = state_->retries.on_failure(end, node);
   if (!delay) return flow_->give_up(task, TaskState::failed);
   if (delay->count() > 0) ready_->hold(task, Hold::retry_delay, end.end + *delay);
+  placer_->reassign(task, end.end);
+  put_back(task);
+}
+
+void AttemptHandler::on_crowded_out(const AttemptEnd& end) {
+  const TaskId task = end.attempt.task;
+  if (!state_->retries.on_crowded_out(end)) return retry_or_fail(end);
+  state_->replan_trigger.on_disruption(
+      fmt::format("{} was crowded out", state_->workflow().tasks[task].name));
   placer_->reassign(task, end.end);
   put_back(task);
 }

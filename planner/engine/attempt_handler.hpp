@@ -24,6 +24,8 @@ class AttemptHandler {
   void end_as_cancelled(TaskId task);
   void next_iteration(TaskId task);
   void retry_or_fail(const AttemptEnd& end);
+  /// The attempt was killed for memory that others used, which uses up no retry.
+  void on_crowded_out(const AttemptEnd& end);
   /// The attempt was stopped or lost its node, which uses up no retry.
   void on_interrupted(const AttemptEnd& end);
   /// The task is to run again.

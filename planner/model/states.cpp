@@ -38,6 +38,7 @@ OutcomeRow row_of(Outcome outcome) {
     case Outcome::has_read:          return {"has_read",        Kind::normal};
     case Outcome::bad_workflow:      return {"bad_workflow",    Kind::failure};
     case Outcome::refused:           return {"refused",         Kind::final_failure};
+    case Outcome::crowded_out:       return {"crowded_out",     Kind::interrupted};
   }
   // clang-format on
   return {};

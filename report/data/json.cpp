@@ -115,6 +115,7 @@ Json task_status(const RunStatus& status, const TaskStatus& task) {
           {"predicted_start", task.predicted.start.count()},
           {"predicted_end", task.predicted.end.count()},
           {"cpu_seconds", last.exit_code ? Json(last.cpu_time.count()) : Json()},
+          {"memory_bytes", last.memory.count > 0 ? Json(last.memory.count) : Json()},
           {"peak_memory_bytes", last.exit_code ? Json(last.peak_memory.count) : Json()},
           {"outcome", last.end ? Json(to_text(last.outcome)) : Json()},
           {"rerun_reason", text_or_null(task.rerun_reason)},

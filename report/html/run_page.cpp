@@ -81,7 +81,7 @@ Json failures_of(const RunStatus& status) {
       Json attempts = Json::array();
       for (std::size_t index = 0; index < task.attempts.size(); ++index) {
         const AttemptStatus& attempt = task.attempts[index];
-        if (!is_failure(attempt.outcome) && attempt.outcome != Outcome::lost_node) continue;
+        if (is_normal_end(attempt.outcome) || attempt.outcome == Outcome::stopped) continue;
         if (attempts.size() == kMostAttempts) attempts.erase(0);
         attempts.push_back({{"number", index + 1},
                             {"node", status.nodes[attempt.node].name},

@@ -132,8 +132,8 @@ std::vector<std::string> advice_texts(const Advice& advice) {
   for (const Advice::Excess& excess : advice.excesses) {
     const auto bytes = [](double count) { return to_text(Bytes{static_cast<std::int64_t>(count)}); };
     texts.push_back(excess.is_memory
-                        ? fmt::format("{} asks for {} of memory, and its largest process used {}.",
-                                      excess.step, bytes(excess.asked), bytes(excess.used))
+                        ? fmt::format("{} asks for {} of memory, and used at most {}.", excess.step,
+                                      bytes(excess.asked), bytes(excess.used))
                         : fmt::format("{} asks for {:.0f} cores, and {:.0f} would have done.", excess.step,
                                       excess.asked, std::max(std::ceil(excess.used), 1.0)));
   }

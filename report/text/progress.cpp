@@ -50,8 +50,7 @@ std::string attempt_line(const RunStatus& status, TaskId task, int attempt) {
     return fmt::format("{} was skipped: {}", ended.name, printable(last.cause));
   if (last.succeeded()) return fmt::format("{} succeeded {}", ended.name, where);
   if (ended.state == TaskState::cancelled) return fmt::format("{} cancelled {}", ended.name, where);
-  if (ended.state != TaskState::failed &&
-      (last.outcome == Outcome::lost_node || last.outcome == Outcome::stopped))
+  if (ended.state != TaskState::failed && !is_failure(last.outcome) && !is_normal_end(last.outcome))
     return fmt::format("{} was interrupted {}: {}", ended.name, where, printable(last.cause));
   return fmt::format("{} failed {}: {}{}", ended.name, where, printable(last.cause),
                      ended.state == TaskState::failed ? "" : "; retrying");

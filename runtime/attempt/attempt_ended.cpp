@@ -24,6 +24,7 @@ AttemptResult result_of(const AttemptEnded& ended, Seconds time_zero, Seconds st
                        .log_start = ended.log_start(),
                        .cpu_time = Seconds(ended.cpu_seconds()),
                        .peak_memory = {ended.peak_memory_bytes()},
+                       .memory = {ended.memory_bytes()},
                        .hindered = Seconds(ended.hindered_seconds()),
                        .setup_time = Seconds(ended.setup_seconds())};
   if (ended.has_exit_code()) result.exit_code = ended.exit_code();

@@ -104,6 +104,7 @@ wire::StartTask StartOrders::make(const StartAttempt& command, const RunContext&
   start.set_cores(step.needs.cores);
   start.set_timeout_seconds(command.timeout.value_or(Seconds{0}).count());
   start.set_memory_bytes(command.memory.count);
+  start.set_declares_memory(step.needs.memory.count > 0);
   start.set_attempt_of_run(number_of_next_attempt(past));
   start.set_clears_local(!past.attempts.empty() && command.iteration == 1);
   start.set_lanes(command.lanes);

@@ -85,6 +85,10 @@ void apply_end(const AttemptEnded& ended, RunStatus& status) {
   static_cast<AttemptResult&>(attempt) = result_of(ended, status.epoch_start, attempt.start, status.elapsed);
   status.set_state(id, TaskState::pending);
   if (is_failure(attempt.outcome)) ++task.failures;
+  // An incident stays in sight after a later attempt has succeeded.
+  if (attempt.outcome == Outcome::out_of_memory || attempt.outcome == Outcome::crowded_out)
+    status.incidents.push_back(
+        {status.elapsed, task.name + " on " + status.nodes[attempt.node].name + ": " + attempt.cause});
   if (completes_iteration(attempt.outcome)) task.iterations_done = attempt.iteration;
   if (attempt.outcome == Outcome::again) task.failures = status.crashes_without_progress = 0;
   if (attempt.succeeded() && !std::exchange(task.has_result, true)) status.crashes_without_progress = 0;

@@ -34,6 +34,11 @@ class EngineRun {
     engine_.on_attempt_ended({{task_named(workflow_, task), attempt}, {outcome}, Seconds{0}, Seconds(now)});
     return decide(now);
   }
+  std::string crowd_out(std::string_view task, Bytes used, double now) {
+    const AttemptResult result{.outcome = Outcome::crowded_out, .peak_memory = used};
+    engine_.on_attempt_ended({{task_named(workflow_, task), 1}, result, Seconds{0}, Seconds(now)});
+    return decide(now);
+  }
   /// Ends a transfer of the workflow's first file.
   std::string deliver(const std::string& node, bool succeeded, double now) {
     engine_.on_transfer_ended(FileId{0}, platform_.find(node).value_or(NodeId{}),
@@ -122,6 +127,22 @@ TEST(Engine, ATaskThatFailsEveryRetryBlocksOnlyThoseThatNeedIt) {
   EXPECT_EQ(run.end("a", Outcome::timeout, 2, 2), "a failed; b blocked; c blocked; start other#1 on n; ");
   EXPECT_EQ(run.end("other", Outcome::success, 12), "other succeeded; ");
   EXPECT_TRUE(run.engine().finished());
+}
+
+TEST(Engine, ATaskThatIsCrowdedOutUsesNoRetryUntilItHasRunAlone) {
+  EngineRun run("{a: {memory: 1G}, b: {}}", "nodes: {n: {cores: 2, memory: 2G}}");
+  EXPECT_EQ(run.tick(0), "start a#1 on n; start b#1 on n; ");
+  EXPECT_EQ(run.end("a", Outcome::crowded_out, 1), "start a#2 on n; ");
+  EXPECT_EQ(run.end("a", Outcome::crowded_out, 2, 2), "");
+  EXPECT_EQ(run.end("b", Outcome::success, 10), "b succeeded; start a#3 on n; ");
+  EXPECT_EQ(run.end("a", Outcome::crowded_out, 11, 3), "a failed; ");
+}
+
+TEST(Engine, ATaskThatAsksForNoMemoryWaitsForRoomAfterItIsCrowdedOut) {
+  EngineRun run("{a: {}, b: {memory: 1G}}", "nodes: {n: {cores: 2, memory: 2G}}");
+  EXPECT_EQ(run.tick(0), "start a#1 on n; start b#1 on n; ");
+  EXPECT_EQ(run.crowd_out("a", Bytes::mebibytes(900), 1), "");
+  EXPECT_EQ(run.end("b", Outcome::success, 10), "b succeeded; start a#2 on n; ");
 }
 
 TEST(Engine, NoTaskRunsPastTheDeadline) {

@@ -10,14 +10,14 @@ namespace {
 
 TEST(Outcomes, KeepTheNumbersThatJournalsStore) {
   std::vector<std::string_view> names;
-  for (std::uint32_t number = 0; number < 16; ++number) {
+  for (std::uint32_t number = 0; number < 17; ++number) {
     const std::optional<Outcome> outcome = outcome_numbered(number);
     names.push_back(outcome ? to_text(*outcome) : "none");
   }
   EXPECT_THAT(names, testing::ElementsAre("success", "exit_status", "signal", "timeout", "missing_output",
                                           "could_not_start", "stopped", "lost_node", "missing_input",
                                           "out_of_memory", "declined", "again", "out_of_turns", "has_read",
-                                          "bad_workflow", "refused"));
+                                          "bad_workflow", "refused", "crowded_out"));
 }
 
 TEST(Outcomes, AnUnknownNumberIsNotTakenForAnotherOutcome) {

@@ -20,3 +20,4 @@ add_test(NAME Slurm.EverySite
                  hidden-nodes+few-submissions+spare-core+amd-gpus+host-names)
 set_tests_properties(Slurm.EverySite PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 LABELS slurm COST 1000)
 weft_site_test(Steps,Gpus,Accounts --cores 2,3,2 --gpus 0,4,2)
+weft_site_test(JobMemory --cores 2,2,2)

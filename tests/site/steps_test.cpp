@@ -32,7 +32,8 @@ tasks:
       "--watch");
   EXPECT_THAT(out("weft logs hog"), ::testing::HasSubstr("SLURM_OOM_KILL_STEP=0"));
   EXPECT_EQ(task("next")["state"], "succeeded");
-  EXPECT_EQ(status()["incidents"].size(), 0);
+  EXPECT_EQ(task("next")["attempts"], 1);
+  EXPECT_EQ(task("hog")["outcome"], "out_of_memory");
 }
 
 TEST_F(Steps, AProgramKeepsItsOwnArguments) {

@@ -25,9 +25,12 @@ struct AttemptResult {
   /// The attempt's output lies between these offsets of its node's log. Without an end, it may be anywhere.
   std::uint64_t log_start = 0;
   std::optional<std::uint64_t> log_end;
-  /// These cover the command and the processes that it waited for. The memory is that of the largest one.
+  /// This covers the command and the processes that it waited for.
   Seconds cpu_time{0};
+  /// This is the most that all its processes on its first node used at once.
   Bytes peak_memory;
+  /// This much was set aside for it.
+  Bytes memory;
   /// A success has one size for each of the task's outputs, in their order.
   std::vector<Bytes> output_sizes;
   /// The attempt lost this much time to transfers that shared its node's processors, and to its set-up.

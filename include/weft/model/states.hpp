@@ -38,6 +38,8 @@ enum class Outcome : std::uint8_t {
   bad_workflow,
   /// Running the task would have given a wrong result or changed a file of the user's.
   refused,
+  /// It was killed when its node ran out of memory, though it had used no more than it asked for.
+  crowded_out,
 };
 
 enum class NodeState : std::uint8_t { up, lost, quarantined, given_back };

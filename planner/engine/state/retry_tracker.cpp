@@ -16,13 +16,24 @@ std::optional<Seconds> RetryTracker::on_failure(const AttemptEnd& end, NodeId no
   if (std::cmp_greater_equal(earlier, step.retries)) return std::nullopt;
   if (end.result.exit_code && end.result.exit_code == step.rules().final_status) return std::nullopt;
   past.failed_on.push_back(node);
-  if (end.result.outcome == Outcome::out_of_memory && step.escalation.memory > 1) {
+  const bool lacked_memory =
+      end.result.outcome == Outcome::out_of_memory || end.result.outcome == Outcome::crowded_out;
+  if (lacked_memory && step.escalation.memory > 1) {
     const auto had = static_cast<double>(std::max(memory(task), end.result.peak_memory).count);
     past.memory = {std::llround(std::min(had * step.escalation.memory, limits::kLargestSize))};
   }
   if (const auto had = timeout(task); had && end.result.outcome == Outcome::timeout)
     past.timeout = sooner(*had * step.escalation.timeout, Seconds(limits::kLongestSeconds));
   return step.retry_delay * std::exp2(std::min(earlier, kMostDoublings));
+}
+
+bool RetryTracker::on_crowded_out(const AttemptEnd& end) {
+  const TaskId task = end.attempt.task;
+  OfTask& past = tasks_[task];
+  // If nothing were set aside for it, a task that asks for no memory would meet the same neighbours again.
+  if (costs_->workflow().step_of(task).needs.memory.count == 0)
+    past.memory = std::max(past.memory, Bytes{2 * end.result.peak_memory.count});
+  return ++past.crowdings <= kMostCrowdings;
 }
 
 void RetryTracker::forget_failures(TaskId task) {
@@ -43,7 +54,7 @@ Resources RetryTracker::escalated_demand(TaskId task, NodeId node) const {
   const Resources& capacity = costs_->platform().nodes[node].capacity;
   Resources demand = costs_->needs(task);
   demand.memory = std::min(memory(task), capacity.memory);
-  if (is_suspect(task)) demand.cores = capacity.cores;
+  if (is_suspect(task) || tasks_.at(task).crowdings >= kMostCrowdings) demand.cores = capacity.cores;
   return demand;
 }
 

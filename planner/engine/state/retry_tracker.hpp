@@ -22,6 +22,8 @@ class RetryTracker {
   void on_retries_spent(TaskId task, int count) { tasks_[task].retries_spent = count; }
   /// False if the task has lost so many nodes that it is taken to be the cause.
   bool on_node_lost(TaskId task) { return ++tasks_[task].losses <= kInnocentLosses; }
+  /// False if the task was killed for lack of memory even while it ran alone.
+  bool on_crowded_out(const AttemptEnd& end);
 
   bool has_any(TaskId task) const { return find(task) != nullptr; }
   /// The task has lost so many nodes that it now runs alone. One more loss is then its own fault.
@@ -37,10 +39,13 @@ class RetryTracker {
 
  private:
   static constexpr int kInnocentLosses = 2;
+  /// A task that has been crowded out this often runs alone.
+  static constexpr int kMostCrowdings = 2;
 
   struct OfTask {
     std::vector<NodeId> failed_on;
     int losses = 0;
+    int crowdings = 0;
     int retries_spent = 0;
     Bytes memory;
     std::optional<Seconds> timeout;

@@ -5,44 +5,6 @@ namespace {
 
 using Exhaustion = Sandbox;
 
-/// Runs its arguments in a control group below our own, with 300 MB; exits with 77 if it may not.
-constexpr std::string_view kConfine = R"sh(
-group=/sys/fs/cgroup/memory$(sed -n 's/^[0-9]*:memory://p' /proc/self/cgroup)/weft-test-$$
-mkdir "$group" || exit 77
-trap 'rmdir "$group"' EXIT
-echo 300M > "$group/memory.limit_in_bytes"; echo 0 > "$group/memory.swappiness"
-(echo $BASHPID > "$group/cgroup.procs"; exec "$@")
-)sh";
-
-class OutOfMemory : public Sandbox {
- protected:
-  void SetUp() override {
-    write("confine", kConfine);
-    if (sh("bash confine true").code == 77) GTEST_SKIP() << "it needs root and cgroup v1";
-  }
-
-  void run_confined(const std::string& tasks) const {
-    write("flow.yaml", "defaults: {memory: 400M}\ntasks:\n" + tasks);
-    sh("bash confine weft run flow.yaml --cores 1");
-  }
-};
-
-TEST_F(OutOfMemory, TheRetryAsksForMore) {
-  run_confined(R"(
-  grows: {run: 'echo $WEFT_MEMORY >> asked; test $WEFT_MEMORY -gt 500 || tail /dev/zero', retries: 1, retry_delay: 0}
-)");
-  EXPECT_EQ(read("asked"), "400\n800\n");
-}
-
-TEST_F(OutOfMemory, ItIsTheOutcomeOnlyOfTheTaskWhoseProcessItKilled) {
-  run_confined(R"(
-  hides: {run: tail /dev/zero || true}
-  killed: {run: kill -KILL $$, after_ended: hides}
-)");
-  EXPECT_EQ(task("hides")["outcome"], "out_of_memory");
-  EXPECT_EQ(task("killed")["outcome"], "signal");
-}
-
 TEST_F(Exhaustion, AReaderThatFailsOnAFullLocalDiskCanBeResumed) {
   write("site.yaml", "nodes: {p: {features: p}, q: {features: q}}");
   write("flow.yaml", R"(
