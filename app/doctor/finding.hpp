@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <exception>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,6 +19,14 @@ struct Finding {
   /// This says how to mend it, if anything is wrong.
   std::string mend;
 };
+
+/// Makes a fault of whatever the check throws, so that the other checks still count.
+inline Finding guarded(const std::string& subject, const std::function<Finding()>& check) try {
+  return check();
+} catch (const std::exception& failure) {
+  return {Finding::fault, subject, std::string("not checked: ") + failure.what(),
+          "see to that, and run weft doctor again"};
+}
 
 inline bool has_fault(const std::vector<Finding>& findings) {
   return std::ranges::count(findings, Finding::fault, &Finding::level) > 0;

@@ -11,6 +11,7 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include "app/doctor/settings_diagnosis.hpp"
 #include "app/planning/known_speeds.hpp"
 #include "base/os/host.hpp"
 #include "base/text.hpp"
@@ -105,10 +106,8 @@ Finding spank_finding(const std::string& client, const os::Path& weft_program) {
 
 Finding job_submit_finding(const std::string& controller, const os::Path& weft_program) {
   os::Path file = installed_plugin("job_submit_weft.so", weft_program);
-  bool is_in_plugin_dir = false;
   for (const os::Path folder : split(slurm::setting("PluginDir"), ':')) {
-    is_in_plugin_dir = std::filesystem::exists(folder / file.filename());
-    if (!is_in_plugin_dir) continue;
+    if (!std::filesystem::exists(folder / file.filename())) continue;
     file = folder / file.filename();
     break;
   }
@@ -119,9 +118,8 @@ Finding job_submit_finding(const std::string& controller, const os::Path& weft_p
         "build the plugins again against this Slurm's headers; slurmctld will not start with that one"};
   }
   if (slurm::has_job_submit_plugin()) return {Finding::ok, "job_submit", "slurmctld has it"};
-  return {Finding::note, "job_submit", "slurmctld does not have it, so only weft itself applies weft.conf",
-          fmt::format("add weft to JobSubmitPlugins{} in slurm.conf, and restart slurmctld",
-                      is_in_plugin_dir ? "" : ", and " + file.parent_path().native() + " to PluginDir,")};
+  return {Finding::ok, "job_submit",
+          "slurmctld does not have this optional plugin, so only weft itself applies weft.conf"};
 }
 
 Finding policy_finding() try {
@@ -149,6 +147,7 @@ Finding policy_finding() try {
 }
 
 Finding speeds_finding(Observer& observer) try {
+  if (hides_node_data()) return {Finding::ok, "speeds", "each run measures the nodes that Slurm gives it"};
   Platform nodes;
   std::set<std::string> seen;
   for (const slurm::NodeRecord& record : slurm::read_node_records()) {
@@ -174,20 +173,26 @@ std::optional<Finding> find_slurm_fault() {
     slurm::setting("SLURM_VERSION");
     return std::nullopt;
   } catch (const std::runtime_error& failure) {
-    return Finding{Finding::fault, "slurm", failure.what(),
-                   "see that slurmctld and munged run, with scontrol ping"};
+    const bool is_plugin_dir = std::string_view(failure.what()).find("PluginDir") != std::string_view::npos;
+    return Finding{Finding::fault, is_plugin_dir ? "PluginDir" : "slurm", failure.what(),
+                   is_plugin_dir ? kPluginDirMend : "see that slurmctld and munged run, with scontrol ping"};
   }
 }
 
-std::vector<Finding> diagnose_submit_host(const os::Path& weft_program, Observer& observer) {
+std::vector<Finding> diagnose_submit_host(const os::Path& weft_program, const TrialJob& job,
+                                          Observer& observer) {
   const std::string client = normal_version(os::capture({"sbatch", "--version"}).output);
   const std::string controller = normal_version(slurm::setting("SLURM_VERSION"));
   const bool is_too_old = release_of(controller) < "22.05";
   const Finding versions{is_too_old ? Finding::fault : Finding::ok, "versions",
                          fmt::format("weft {}, sbatch {}, slurmctld {}", WEFT_VERSION, client, controller),
                          is_too_old ? "weft needs Slurm 22.05 or later" : ""};
-  return {versions, spank_finding(client, weft_program), job_submit_finding(controller, weft_program),
-          policy_finding(), speeds_finding(observer)};
+  std::vector findings{versions, guarded("spank", [&] { return spank_finding(client, weft_program); }),
+                       guarded("job_submit", [&] { return job_submit_finding(controller, weft_program); }),
+                       policy_finding(), guarded("limits", [&] { return job.check_limits(); })};
+  std::ranges::move(diagnose_settings(), std::back_inserter(findings));
+  findings.push_back(guarded("speeds", [&] { return speeds_finding(observer); }));
+  return findings;
 }
 
 }  // namespace weft::app

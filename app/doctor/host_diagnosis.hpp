@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "app/doctor/finding.hpp"
+#include "app/doctor/trial_job.hpp"
 #include "app/observer.hpp"
 #include "base/os/files.hpp"
 
@@ -11,7 +11,8 @@ namespace weft::app {
 /// Gives a fault if this host cannot reach Slurm. No other check works then.
 std::optional<Finding> find_slurm_fault();
 
-/// Checks the versions, the plugins, the site's file and the nodes' speeds.
-std::vector<Finding> diagnose_submit_host(const os::Path& weft_program, Observer& observer);
+/// Checks the versions, the plugins, the site's file and settings, the user's limits and the nodes' speeds.
+std::vector<Finding> diagnose_submit_host(const os::Path& weft_program, const TrialJob& job,
+                                          Observer& observer);
 
 }  // namespace weft::app

@@ -1,126 +1,122 @@
 #include "app/doctor/node_diagnosis.hpp"
 
 #include <fmt/core.h>
-#include <linux/magic.h>
-#include <sys/vfs.h>
 
-#include "app/sites/agent_grant.hpp"
-#include "app/sites/slurm_site.hpp"
-#include "base/hostlist.hpp"
+#include "app/doctor/network_diagnosis.hpp"
+#include "app/doctor/own_node_diagnosis.hpp"
 #include "base/os/host.hpp"
 #include "base/text.hpp"
-#include "runtime/fleet/probe.hpp"
 #include "slurm/commands/commands.hpp"
 
 namespace weft::app {
 namespace {
 
-Finding disk_finding(const std::string& node, const os::Path& folder) {
-  constexpr auto kShared =
-      std::to_array<std::int64_t>({NFS_SUPER_MAGIC, 0x00C36400 /* Ceph */, 0x0BD00BD0 /* Lustre */,
-                                   0x47504653 /* GPFS */, 0x19830326 /* BeeGFS */});
-  constexpr Bytes kLittle = Bytes::mebibytes(1024);
-  const std::string mend =
-      "set TmpFS in slurm.conf to a local disk that all may write; a user can set TMPDIR or --dag-local-dir";
-  try {
-    os::replace_file(os::PrivateFolder(folder).path() / "trial", "trial");
-  } catch (const std::system_error& failure) {
-    return {Finding::fault, "local disk", fmt::format("{}: {}", node, failure.what()), mend};
-  }
-  struct statfs facts{};
-  statfs(folder.c_str(), &facts);
-  const Bytes room{static_cast<std::int64_t>(facts.f_bavail) * facts.f_bsize};
-  const std::string what = fmt::format("{}: {} has {} free", node, folder.native(), to_text(room));
-  if (std::ranges::count(kShared, facts.f_type) > 0)
-    return {Finding::note, "local disk", what + ", and is a network file system", mend};
-  if (room < kLittle) return {Finding::note, "local disk", what, mend};
-  return {Finding::ok, "local disk", what + (facts.f_type == TMPFS_MAGIC ? ", in memory" : "")};
+std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
+
+/// Every node looks for a file before and after this one makes it, as nodes look for a task's output.
+Finding caching_finding(const slurm::Allocation& allocation, const os::Path& weft_program,
+                        const os::Path& folder) try {
+  const os::PrivateFolder trial(folder);
+  const os::Path file = trial.path() / "trial";
+  const auto look = [&] {
+    const os::Arguments program{weft_program, "doctor", "--part", "file", "--", file};
+    return split(slurm::ask(slurm::Allocation::once_on_each_of(allocation.nodes, program,
+                                                               allocation.read_grant().gpu_flags(false))),
+                 '\n');
+  };
+  look();
+  os::replace_file(file, "trial");
+  const std::vector<std::string> answers = look();
+  const auto any_is = [&](Visibility answer) {
+    return std::ranges::count(answers, std::to_string(static_cast<int>(answer))) > 0;
+  };
+  if (any_is(Visibility::hidden))
+    return {
+        Finding::fault, "shared disk", fmt::format("some nodes do not see a new file in {}", folder.native()),
+        "submit from a folder that all nodes share; if they share this one, shorten its caching of names"};
+  return {Finding::ok, "shared disk",
+          any_is(Visibility::after_refresh)
+              ? fmt::format("nodes cache the names in {}, and weft's refresh shows them a new file",
+                            folder.native())
+              : fmt::format("all nodes saw a new file in {}", folder.native())};
+} catch (const std::system_error& failure) {
+  return {Finding::note, "shared disk", std::string("its caching was not checked: ") + failure.what(),
+          "run weft doctor in a shared folder that you may write in"};
 }
 
-Finding ports_finding(const slurm::Allocation& allocation, const os::Path& weft_program, Observer& observer) {
-  const std::string mend =
-      "let these nodes open TCP connections to each other on the ports of net.ipv4.ip_local_port_range; "
-      "WEFT_INTERFACE chooses a network";
-  os::SignalQueue signals;
-  const SlurmSite site(allocation, std::nullopt, weft_program, observer);
-  Fleet fleet(site.launch(), std::nullopt, {std::chrono::seconds(4)}, signals);
-  std::vector<std::string> cut_off;
-  for (const NodeId node : fleet.nodes()) {
-    if (!fleet.is_up(node)) cut_off.push_back(fleet.name(node));
+/// A step has GPUs on all its nodes or on none.
+void check_each_node(const slurm::Allocation& allocation, const os::Path& weft_program,
+                     const std::string& folder, NodeDiagnosis& diagnosis) {
+  const slurm::JobGrant grant = allocation.read_grant();
+  std::map<bool, std::vector<std::string>> by_kind;
+  for (const auto& [node, share] : grant.shares) by_kind[share.gpus > 0].push_back(node);
+  for (const auto& [has_gpus, nodes] : by_kind) {
+    const os::Arguments program{weft_program,
+                                "doctor",
+                                "--part",
+                                has_gpus ? "gpu-node" : "node",
+                                "--",
+                                slurm::setting("TmpFS"),
+                                slurm::setting("PluginDir"),
+                                folder};
+    const os::Captured answer =
+        os::capture(slurm::Allocation::once_on_each_of(nodes, program, grant.gpu_flags_for(nodes)));
+    diagnosis.printed += answer.output;
+    diagnosis.has_printed_fault |= answer.code != 0;
+    if (answer.code != 0 && answer.output.find("FAULT") == std::string::npos)
+      diagnosis.findings.push_back(
+          {Finding::fault, "nodes", first_line(answer.errors),
+           "see that srun works, and that weft is at " + weft_program.native() + " on every node"});
   }
-  if (!cut_off.empty())
-    return {Finding::fault, "ports",
-            fmt::format("no agent on {} reached {}", compress_hostlist(cut_off), os::host_name()), mend};
-  if (fleet.size() == 1)
-    return {Finding::note, "ports", "only " + fleet.name(NodeId{0}) + " was free, so no link was tried",
-            "run weft doctor -- -N 2"};
-  Platform platform = site.platform();
-  const PerNode<std::optional<Connection>> interfaces = measure_interfaces(fleet, platform);
-  for (const NodeId node : fleet.nodes()) {
-    if (!interfaces[node]) cut_off.push_back(fleet.name(node));
-  }
-  if (!cut_off.empty())
-    return {Finding::fault, "ports", compress_hostlist(cut_off) + " cannot exchange files with other nodes",
-            mend};
-  return {
-      Finding::ok, "ports",
-      fmt::format("agents on {} reach the coordinator and each other", compress_hostlist(allocation.nodes))};
+  if (!by_kind.contains(true) && slurm::setting("GresTypes").find("gpu") != std::string::npos)
+    diagnosis.findings.push_back(
+        {Finding::note, "GPUs", "the job had none, so none was checked", "run weft doctor -- --gres=gpu:1"});
 }
 
 NodeDiagnosis diagnose_allocation(const slurm::Allocation& allocation, const os::Path& weft_program,
                                   Observer& observer) {
   const std::string folder = os::variable("SLURM_SUBMIT_DIR").value_or(std::filesystem::current_path());
-  const os::Captured disks = os::capture(slurm::Allocation::once_on_each_of(
-      allocation.nodes, {weft_program, "doctor", "--part", "disk", "--", slurm::setting("TmpFS"), folder}));
-  const auto with = [&](Finding finding) {
-    return NodeDiagnosis{disks.output, disks.code != 0, {std::move(finding)}};
-  };
-  if (disks.code != 0 && disks.output.find("FAULT") == std::string::npos)
-    return with({Finding::fault, "nodes", disks.errors.substr(0, disks.errors.find('\n')),
-                 "install weft at " + weft_program.native() + " on every node"});
+  NodeDiagnosis diagnosis;
   try {
-    return with(ports_finding(allocation, weft_program, observer));
+    check_each_node(allocation, weft_program, folder, diagnosis);
   } catch (const std::runtime_error& failure) {
-    return with({Finding::fault, "nodes", std::string("their ports were not checked: ") + failure.what(),
-                 "see to that, and run weft doctor again"});
+    diagnosis.findings.push_back(
+        {Finding::fault, "nodes", failure.what(), "see to that, and run weft doctor again"});
   }
+  diagnosis.findings.push_back(
+      guarded("shared disk", [&] { return caching_finding(allocation, weft_program, folder); }));
+  std::ranges::move(diagnose_network(allocation, weft_program, observer),
+                    std::back_inserter(diagnosis.findings));
+  return diagnosis;
 }
 
-/// The coordinator of a run is on a node too, so the checks of ports start from one.
-NodeDiagnosis diagnose_new_allocation(const os::Path& weft_program, const os::Arguments& salloc_flags) {
-  os::Arguments command{"salloc",      "--quiet",  "--job-name=weft-doctor",
-                        "--nodes=1-4", "--time=3", "--immediate=20"};
-  command.insert(command.end(), salloc_flags.begin(), salloc_flags.end());
+/// The coordinator of a run is on a node too, so the checks start from one.
+NodeDiagnosis diagnose_new_allocation(const os::Path& weft_program, const TrialJob& job) {
+  os::Arguments command{"salloc", "--quiet", "--job-name=weft-doctor", "--immediate=20"};
+  std::ranges::move(job.salloc_flags(), std::back_inserter(command));
   command.insert(command.end(), {"srun", "--nodes=1", "--ntasks=1", "--overlap", "--quiet", weft_program,
                                  "doctor", "--part", "nodes"});
   const os::Captured answer = os::capture(command);
 
-  if (!answer.output.empty()) return {answer.output, answer.code != 0};
+  const bool has_printed_fault = answer.output.find("FAULT") != std::string::npos;
+  if (answer.code == 0 || has_printed_fault) return {answer.output, has_printed_fault};
   if (answer.errors.find("timed out") != std::string::npos || answer.errors.find("busy") != std::string::npos)
-    return {.findings = {{Finding::note, "nodes", "none was free, so none was checked",
+    return {.printed = answer.output,
+            .findings = {{Finding::note, "nodes", "none was free, so none was checked",
                           "run weft doctor inside salloc, or give salloc's flags after --"}}};
-  return {
-      .findings = {
-          {Finding::fault, "nodes", "none was checked: " + answer.errors.substr(0, answer.errors.find('\n')),
-           "weft must be at the same path on every node; salloc's flags, such as an account, go after --"}}};
+  return {.printed = answer.output,
+          .findings = {{Finding::fault, "nodes", "they were not checked: " + first_line(answer.errors),
+                        "give -A, -p or -q if the site needs them, and other flags for salloc after --; weft "
+                        "must be at the "
+                        "same path on every node"}}};
 }
 
 }  // namespace
 
-NodeDiagnosis diagnose_nodes(const os::Path& weft_program, const os::Arguments& salloc_flags,
-                             Observer& observer) {
+NodeDiagnosis diagnose_nodes(const os::Path& weft_program, const TrialJob& job, Observer& observer) {
   const auto allocation = slurm::Allocation::around_us();
   return allocation ? diagnose_allocation(*allocation, weft_program, observer)
-                    : diagnose_new_allocation(weft_program, salloc_flags);
-}
-
-std::vector<Finding> diagnose_this_node(const std::string& tmp_fs, const std::string& shared_folder) {
-  const std::string node = slurm::StepShare::of_this_process().node;
-  std::vector findings{disk_finding(node, local_disk(tmp_fs))};
-  if (!os::exists_after_refresh(shared_folder))
-    findings.push_back({Finding::fault, "shared disk", fmt::format("{} does not see {}", node, shared_folder),
-                        "submit from a folder that all nodes share"});
-  return findings;
+                    : diagnose_new_allocation(weft_program, job);
 }
 
 }  // namespace weft::app

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/doctor/finding.hpp"
+#include "app/doctor/trial_job.hpp"
 #include "app/observer.hpp"
 #include "base/os/process.hpp"
 
@@ -14,11 +14,8 @@ struct NodeDiagnosis {
   std::vector<Finding> findings;
 };
 
-/// Checks the disks and ports of the allocation around this process. Outside one, it asks salloc for nodes.
-NodeDiagnosis diagnose_nodes(const os::Path& weft_program, const os::Arguments& salloc_flags,
-                             Observer& observer);
-
-/// Checks the disks of this one node. `tmp_fs` is Slurm's TmpFS, and all nodes should see `shared_folder`.
-std::vector<Finding> diagnose_this_node(const std::string& tmp_fs, const std::string& shared_folder);
+/// Checks the nodes of the allocation around this process, and the network between them. Outside one, it asks
+/// salloc for the job.
+NodeDiagnosis diagnose_nodes(const os::Path& weft_program, const TrialJob& job, Observer& observer);
 
 }  // namespace weft::app

@@ -1,5 +1,6 @@
 #include "app/status/run_results.hpp"
 
+#include <ranges>
 #include <set>
 
 #include <fcntl.h>
@@ -76,10 +77,26 @@ void add_declared(const RunFolder& run, const RunStatus& status, ResultList& res
 
 Workflow workflow_of(const RunFolder& run, const RunStatus& status) {
   const os::Path folder = os::Path(status.workflow_file).parent_path();
-  Workflow workflow = parse_workflow(read_input(run.workflow()), run.workflow(), folder);
+  Workflow workflow = parse_workflow(os::read_file(run.workflow()), run.workflow(), folder);
   if (!workflow.is_trace) measure_inputs(workflow, folder);
   regrow(workflow, status);
   return workflow;
+}
+
+void refresh_outputs(const RunFolder& run, const RunStatus& status) try {
+  // Each takes a few calls to the file server.
+  constexpr std::size_t kMostRefreshed = 1000;
+  const os::Path folder = os::Path(status.workflow_file).parent_path();
+  if (os::caching_file_system(folder).empty()) return;
+  const Workflow workflow = workflow_of(run, status);
+  std::size_t refreshed = 0;
+  for (const File& file : std::views::reverse(workflow.files)) {
+    if (!file.writer || is_node_local(file.path)) continue;
+    os::exists_after_refresh(folder / file.path);
+    if (++refreshed == kMostRefreshed) return;
+  }
+} catch (const std::exception&) {
+  return;  // the cache then runs out by itself
 }
 
 client::Tally tally_of(const RunStatus& status) {

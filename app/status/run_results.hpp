@@ -12,6 +12,10 @@ namespace weft::app {
 /// its workflow.
 Workflow workflow_of(const RunFolder& run, const RunStatus& status);
 
+/// Makes this host see the run's last outputs, where it may have cached their absence or their old sizes. It
+/// does not throw.
+void refresh_outputs(const RunFolder& run, const RunStatus& status);
+
 client::Tally tally_of(const RunStatus& status);
 /// The snapshot lists only the results inside the workflow's folder, with paths relative to it.
 client::Snapshot snapshot_of(const client::Follow& question);

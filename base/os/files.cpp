@@ -30,8 +30,9 @@ void forget_name(const Path& path) {
   // NFS checks a folder when it is opened, and drops its names if it has changed.
   const Fd folder(
       open((path.has_parent_path() ? path.parent_path() : ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  // FUSE looks a name up again only when it is to be created. A folder cannot be linked, so nothing is.
-  [[maybe_unused]] const int refused = link("/", path.c_str());
+  // FUSE looks a name up again only when it is to be created. This link would cross file systems, so it fails
+  // right after the look-up.
+  [[maybe_unused]] const int refused = link("/proc", path.c_str());
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ constexpr auto kSubcommands = std::to_array<Subcommand>({
     {"convert", convert_command, "Write another tool's workflow or platform as weft's YAML"},
     {"graph", graph_command, "Draw a workflow as DOT or SVG"},
     {"doctor", doctor_command,
-     "Check the plugins, versions, ports and local disks, and say how to mend each"},
+     "Check the plugins, your limits, the nodes and the network, and say how to mend each"},
     {"agent", agent_command},
     {"task", task_command},
     {"job", job_command},

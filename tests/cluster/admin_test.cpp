@@ -66,7 +66,7 @@ TEST_F(Admin, TheDoctorFindsPortsThatCannotBeReached) {
 }
 
 TEST_F(Admin, TheDoctorFindsUnusableDisks) {
-  EXPECT_THAT(sh("weft doctor --part disk -- /usr/share /absent").output,
+  EXPECT_THAT(sh("weft doctor --part node -- /usr/share /usr /absent").output,
               AllOf(HasSubstr("FAULT  local disk"), HasSubstr("does not see /absent")));
 }
 

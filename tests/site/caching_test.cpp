@@ -54,9 +54,10 @@ TEST_F(Caching, AWatcherSeesTheEndOfARun) {
 TEST_F(Caching, AResumeReadsTheLongerFileThatAnotherNodeHasJustWritten) {
   write_chain("short");
   run();
+  EXPECT_EQ(out("cat copy"), "short");
   write_chain("much-longer-than-before");
   run("--dag-resume");
-  EXPECT_EQ(read("copy"), "much-longer-than-before\n");
+  EXPECT_EQ(out("cat copy"), "much-longer-than-before");
   out("weft submit flow.yaml --resume");
   EXPECT_EQ(out("squeue -h -t PD"), "");
   EXPECT_EQ(read("ran"), "use\nuse\n");

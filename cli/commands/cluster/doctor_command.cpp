@@ -4,6 +4,7 @@
 
 #include "app/doctor/host_diagnosis.hpp"
 #include "app/doctor/node_diagnosis.hpp"
+#include "app/doctor/own_node_diagnosis.hpp"
 #include "base/os/host.hpp"
 #include "cli/commands/subcommands.hpp"
 #include "cli/console/console.hpp"
@@ -22,21 +23,41 @@ bool print_findings(const std::vector<app::Finding>& findings) {
   return !has_fault(findings);
 }
 
+/// The doctor runs these parts of itself on each node.
+int check_own_node(const std::string& part, const os::Arguments& arguments) {
+  if (part == "file") {
+    print_result(fmt::format("{}\n", static_cast<int>(app::visibility_of(arguments.at(0)))));
+    return kSuccess;
+  }
+  const app::NodeQuestions questions{arguments.at(0), arguments.at(1), arguments.at(2), part == "gpu-node"};
+  return print_findings(app::diagnose_this_node(questions)) ? kSuccess : kRunFailed;
+}
+
 }  // namespace
 
 int doctor_command(Flags& flags) {
   std::string part;
+  std::string account;
+  std::string partition;
+  std::string qos;
   bool skips_nodes = false;
+  flags.option("-A,--account", "NAME", account,
+               "Check with this account (default: $SBATCH_ACCOUNT, or your default)");
+  flags.option("-p,--partition", "NAME", partition,
+               "Check this partition (default: $SBATCH_PARTITION, or the site's default)");
+  flags.option("-q,--qos", "NAME", qos, "Check with this QOS (default: $SBATCH_QOS, or your default)");
   flags.flag("--no-nodes", skips_nodes, "Check only this host, and ask Slurm for no nodes");
   flags.hidden_option("--part", part);
-  const os::Arguments salloc_flags =
-      flags.take_passed_on("Flags for salloc go after --, as in: weft doctor -- -p gpu -N 8");
+  os::Arguments passed_on =
+      flags.take_passed_on("Other flags for salloc go after --, as in: weft doctor -p gpu -- --gres=gpu:1");
   flags.parse();
 
-  if (part == "disk")
-    return print_findings(app::diagnose_this_node(salloc_flags.at(0), salloc_flags.at(1))) ? kSuccess
-                                                                                           : kRunFailed;
-
+  if (!part.empty() && part != "nodes") return check_own_node(part, passed_on);
+  for (const auto& [flag, value] :
+       {std::pair("--account=", account), {"--partition=", partition}, {"--qos=", qos}}) {
+    if (!value.empty()) passed_on.insert(passed_on.begin(), flag + value);
+  }
+  const app::TrialJob job(std::move(passed_on));
   ConsoleObserver console;
   bool is_well = true;
   if (part.empty()) {
@@ -44,10 +65,10 @@ int doctor_command(Flags& flags) {
       print_findings({*fault});
       return kRunFailed;
     }
-    is_well = print_findings(app::diagnose_submit_host(os::this_program(), console));
+    is_well = print_findings(app::diagnose_submit_host(os::this_program(), job, console));
   }
   if (!skips_nodes) {
-    const app::NodeDiagnosis nodes = app::diagnose_nodes(os::this_program(), salloc_flags, console);
+    const app::NodeDiagnosis nodes = app::diagnose_nodes(os::this_program(), job, console);
     print_result(nodes.printed);
     is_well &= print_findings(nodes.findings) && !nodes.has_printed_fault;
   }

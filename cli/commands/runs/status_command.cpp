@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "app/status/run_lookup.hpp"
+#include "app/status/run_results.hpp"
 #include "cli/commands/subcommands.hpp"
 #include "cli/console/console.hpp"
 #include "cli/console/progress_display.hpp"
@@ -59,6 +60,7 @@ int status_command(Flags& flags) {
 
   const RunFolder run = app::find_run(typed);
   const RunStatus status = watch ? watch_until_end(run) : app::status_with_waiting_jobs(run);
+  if (watch) app::refresh_outputs(run, status);
   print_result(json ? report::status_json(status, run.path())
                     : (watch && !all ? "" : report::task_table(status, all)) +
                           report::summary_text(status, run.display_name(), all, sent_to));
