@@ -12,8 +12,8 @@
 #include "slurm/commands/commands.hpp"
 #include "slurm/commands/gpu_survey.hpp"
 #include "slurm/commands/node_records.hpp"
+#include "slurm/commands/site_files.hpp"
 #include "slurm/commands/step_variables.hpp"
-#include "slurm/syntax/site_policy.hpp"
 
 namespace weft::slurm {
 namespace {
@@ -123,9 +123,7 @@ void Allocation::shrink_to(const std::vector<std::string>& kept) const {
 
 int restart_count() { return static_cast<int>(number_in("SLURM_RESTART_COUNT")); }
 
-bool may_give_nodes_back() {
-  return sbatch::SitePolicy::read().allows_giving_back && !stores_usage_of_steps();
-}
+bool may_give_nodes_back() { return site_policy().allows_giving_back && !stores_usage_of_steps(); }
 
 StepShare StepShare::of_this_process() {
   StepShare share{.node = os::variable("SLURMD_NODENAME").value_or(os::host_name()),
