@@ -1,9 +1,22 @@
 #include "app/sites/agent_grant.hpp"
 
+#include "agent/memory/cgroup.hpp"
 #include "base/os/host.hpp"
 #include "slurm/commands/allocation.hpp"
 
 namespace weft::app {
+namespace {
+
+/// Where the site hides its nodes, only this shows how much of a whole node's memory the job has.
+std::optional<std::int64_t> enforced_memory() {
+  std::optional<std::int64_t> least;
+  for (const agent::Cgroup& group : agent::Cgroup::own().with_ancestors()) {
+    if (const auto limit = group.limit()) least = std::min(*limit, least.value_or(*limit));
+  }
+  return least;
+}
+
+}  // namespace
 
 std::string local_disk(const std::string& site_folder) {
   const std::string temporary = os::variable("TMPDIR").value_or("");
@@ -18,6 +31,7 @@ agent::Grant grant_for_agent(const AgentConfig& config) {
     grant = {.node = share.node,
              .cores = share.cores,
              .threads_per_core = share.threads_per_core,
+             .memory_bytes = enforced_memory(),
              .exclusive_cores = true,
              .gpus = share.gpus};
   }
