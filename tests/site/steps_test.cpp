@@ -71,9 +71,9 @@ TEST_F(Steps, ARunPlansInWhatItsJobWasGranted) {
   };
   configure({"NodeName=node1 MemSpecLimit=1096", "NodeName=node2 CoreSpecCount=1",
              "NodeName=node3 CoresPerSocket=1 ThreadsPerCore=2", "PartitionName=slow MaxMemPerCPU=300"});
-  EXPECT_EQ(granted("-N3 --exclusive --mem=0"), "2 3000M 2 2G 4 2 1G 2");
+  EXPECT_EQ(granted("-N3 --exclusive --mem=0"), "2 3000M 2 2048M 4 2 1024M 2");
   configure({"PrivateData=nodes"});
-  EXPECT_EQ(granted("-N3 --exclusive --mem=0"), "2 3000M 2 2G 4 2 1G 2");
+  EXPECT_EQ(granted("-N3 --exclusive --mem=0"), "2 3000M 2 2048M 4 2 1024M 2");
   EXPECT_EQ(granted("-w node3 --threads-per-core=1 --mem=200"), "1 200M");
   EXPECT_EQ(out("weft logs t"), "2");
   // Slurm raises the count of CPUs to cover the memory.
