@@ -60,8 +60,8 @@ TaskCgroups::TaskCgroups(const Cgroup& own) : parent_(delegated_around(own)) {
 
 std::optional<Cgroup> TaskCgroups::make(pid_t leader) {
   if (!parent_) return std::nullopt;
-  const Cgroup group = parent_->child(std::string(kTaskCgroupPrefix) + std::to_string(getpid()) + "-" +
-                                      std::to_string(leader));
+  Cgroup group = parent_->child(std::string(kTaskCgroupPrefix) + std::to_string(getpid()) + "-" +
+                                std::to_string(leader));
   std::error_code refused;
   if (!std::filesystem::create_directory(group.folder(), refused)) return std::nullopt;
   made_.emplace_back(leader, group);
