@@ -1,19 +1,15 @@
 #include "app/planning/job_planning.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "app/planning/known_speeds.hpp"
 #include "app/planning/objectives.hpp"
+#include "app/planning/partition_choice.hpp"
 #include "app/workflow/input_files.hpp"
 #include "base/limits.hpp"
 #include "planner/model/needs.hpp"
 #include "slurm/commands/commands.hpp"
-#include "slurm/commands/site_files.hpp"
-#include "slurm/sizing/batch_job.hpp"
-#include "slurm/sizing/job_size.hpp"
 #include "slurm/sizing/smallest_job.hpp"
-#include "slurm/sizing/unpinning.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::app {
@@ -27,35 +23,6 @@ std::string add_speeds(Platform& platform, const os::Path& platform_file, Observ
   if (platform_file.empty()) return recall_speeds(slurm::setting("ClusterName"), platform, observer);
   platform = as_stated(platform, load_nodes(platform_file, observer), MissingNodes::leave_out);
   return {};
-}
-
-std::vector<slurm::NodeRecord> records_for(const slurm::Request& request) {
-  std::vector<slurm::NodeRecord> records = slurm::read_node_records();
-  slurm::apply_reservations(records, request.reservation);
-  return records;
-}
-
-/// Gives the user's partitions, or else the default one, or the first that the site allows. Throws if the
-/// site allows no such run.
-std::vector<slurm::Partition> partitions_for(const slurm::Request& request, const Workflow& workflow) {
-  const sbatch::SitePolicy policy = slurm::site_policy();
-  std::vector<slurm::Partition> partitions;
-  std::ranges::transform(request.partitions, std::back_inserter(partitions), slurm::Partition::read);
-  if (partitions.empty()) partitions.push_back(slurm::Partition::read(""));
-  if (request.partitions.empty() && !policy.partitions.empty() &&
-      std::ranges::count(policy.partitions, partitions.front().name) == 0)
-    partitions.front() = slurm::Partition::read(policy.partitions.front());
-  std::size_t nodes = std::max(request.max_nodes.value_or(1), request.required_nodes.size());
-  for (const Step& step : workflow.steps) nodes = std::max<std::size_t>(nodes, step.nodes);
-  for (slurm::Partition& partition : partitions) {
-    if (const std::string objection = policy.objection_to(
-            {getuid(), getgid(), partition.name, nodes, workflow.tasks.size(), request.is_exclusive});
-        !objection.empty())
-      throw InputError(objection);
-    if (policy.max_nodes)
-      partition.max_nodes = std::min(*policy.max_nodes, partition.max_nodes.value_or(*policy.max_nodes));
-  }
-  return partitions;
 }
 
 /// Chooses the slowest node on which the tasks can spare a core. It prefers one that is free now.
@@ -98,65 +65,47 @@ slurm::NodeChoice plan_coordinator(const Workflow& workflow, const RunConfig& co
   const Plan plan =
       plan_for(Costs(workflow, rest), config.planning(), request.objectives, {BillingMode::by_task});
 
-  slurm::NodeChoice choice{
-      {.size_flags = {"--ntasks=1", "--cpus-per-task=1"},
-       .is_pinned = !found.busy.contains(node) && !request.starts_later && request.unfollowed_flag.empty(),
-       .makespan = plan.makespan},
-      partition,
-      request.names_time ? std::nullopt : partition.max_time,
-      std::nullopt,
-      plan.range,
-      plan.basis,
-      plan.algorithm,
-      plan.caveats,
-      found.unmeasured,
-      plan.plan_cost.value_or(PlanCost{}).score};
-  choice.platform.nodes.add({.name = node});
-  choice.pin =
-      slurm::pin_among_alike(found.platform, found.members,
-                             found.platform.subset({found.platform.find(node).value_or(NodeId{})}), request);
-  if (!request.names_memory) choice.size_flags.push_back(slurm::memory_flag(memory));
+  const slurm::CoordinatorJob wish{memory, node};
+  slurm::NodeChoice choice = plan_in_partition(
+      {}, request,
+      [&](const slurm::Candidates& candidates, const slurm::Request& allowed,
+          const slurm::WillRun& will_run) { return smallest_job(candidates, allowed, will_run, wish); });
+  choice.makespan = plan.makespan;
+  choice.range = plan.range;
+  choice.basis = plan.basis;
+  choice.algorithm = plan.algorithm;
+  choice.caveats.insert(choice.caveats.end(), plan.caveats.begin(), plan.caveats.end());
+  choice.unmeasured = found.unmeasured;
+  choice.score = plan.plan_cost.value_or(PlanCost{}).score;
   return choice;
 }
 
 }  // namespace
 
 slurm::NodeChoice plan_job(const Workflow& workflow, const RunConfig& config, const slurm::Request& request,
-                           const os::Arguments& sbatch_flags, Observer& observer) {
+                           Observer& observer) {
   if (config.tasks_are_jobs()) return plan_coordinator(workflow, config, request, observer);
-  const std::vector<slurm::Partition> partitions = partitions_for(request, workflow);
-  const std::vector<slurm::NodeRecord> records = records_for(request);
-  const auto will_run = [&](const slurm::NodeChoice& choice) {
-    return slurm::will_run(choice, request, sbatch_flags);
-  };
   const PlanOptions planning = config.planning();
-  std::optional<slurm::NodeChoice> best;
-  for (const slurm::Partition& partition : partitions) try {
-      slurm::Candidates candidates(records, partition, request);
-      std::string unmeasured = add_speeds(candidates.platform, config.platform_file, observer);
-      if (!request.planned_nodes.empty()) require_plan_fits(*planning.saved, workflow, candidates.platform);
-      slurm::NodeChoice choice = choose_nodes(workflow, candidates, request, planning, will_run);
-      choice.unmeasured = std::move(unmeasured);
-      if (!best || request.objectives.prefers(choice.score, best->score)) best = std::move(choice);
-      if (!request.objectives.any()) break;
-    } catch (const InputError&) {
-      if (!best && &partition == &partitions.back()) throw;
-    }
-  return best.value_or(slurm::NodeChoice{});
+  return plan_in_partition(
+      workflow, request,
+      [&](slurm::Candidates& candidates, const slurm::Request& allowed, const slurm::WillRun& will_run) {
+        std::string unmeasured = add_speeds(candidates.platform, config.platform_file, observer);
+        if (!request.planned_nodes.empty()) require_plan_fits(*planning.saved, workflow, candidates.platform);
+        slurm::NodeChoice choice = choose_nodes(workflow, candidates, allowed, planning, will_run);
+        choice.unmeasured = std::move(unmeasured);
+        return choice;
+      });
 }
 
 slurm::NodeChoice plan_closing_job(const RunConfig& config, const slurm::Request& request,
                                    Observer& observer) {
-  const std::vector<slurm::Partition> partitions = partitions_for(request, Workflow{});
-  const std::vector<slurm::NodeRecord> records = records_for(request);
-  for (auto partition = partitions.begin();; ++partition) try {
-      slurm::Candidates candidates(records, *partition, request);
-      // This also leaves out the nodes that a platform file does not describe, which the job would refuse.
-      add_speeds(candidates.platform, config.platform_file, observer);
-      return slurm::smallest_job(candidates, request);
-    } catch (const InputError&) {
-      if (partition + 1 == partitions.end()) throw;
-    }
+  return plan_in_partition(
+      {}, request,
+      [&](slurm::Candidates& candidates, const slurm::Request& allowed, const slurm::WillRun& will_run) {
+        // This also leaves out the nodes that a platform file does not describe, which the job would refuse.
+        add_speeds(candidates.platform, config.platform_file, observer);
+        return smallest_job(candidates, allowed, will_run);
+      });
 }
 
 void confine_to_partitions(Workflow& workflow) {
@@ -193,8 +142,8 @@ JobsPlatform platform_for_jobs(const Workflow& workflow, const os::Path& platfor
   const std::vector<slurm::NodeRecord> records = records_for(request);
   std::map<std::string, std::vector<std::string>> features;
   for (const slurm::Partition& partition : partitions_for(of_tasks, workflow)) {
-    const slurm::Candidates candidates(records, partition, of_tasks);
-    if (partition.name == found.own_partitions.front()) found.members = candidates.members;
+    const slurm::Candidates candidates = candidates_in(partition, records, of_tasks, workflow);
+    found.has_stand_ins |= candidates.are_stand_ins;
     for (const Node& node : candidates.platform.nodes) {
       if (!features.contains(node.name) && features.size() == limits::kNodes) continue;
       if (!features.contains(node.name)) found.platform.nodes.add(node);

@@ -2,16 +2,14 @@
 
 #include "app/config/run_config.hpp"
 #include "app/observer.hpp"
-#include "base/os/process.hpp"
 #include "slurm/sizing/node_choice.hpp"
 
 namespace weft::app {
 
-/// Plans a job that has no nodes yet, from Slurm's records and the nodes' known speeds. Of several
-/// partitions, it takes the first that can hold the workflow, or the best one for the request's objectives.
-/// Throws an InputError if the site forbids the job.
+/// Plans a job that has no nodes yet, from Slurm's records and the nodes' known speeds. Throws an InputError
+/// if the site forbids the job, or if it could never start.
 slurm::NodeChoice plan_job(const Workflow& workflow, const RunConfig& config, const slurm::Request& request,
-                           const os::Arguments& sbatch_flags, Observer& observer);
+                           Observer& observer);
 
 /// Plans a job that has no task left to run, and only records the end of its run.
 slurm::NodeChoice plan_closing_job(const RunConfig& config, const slurm::Request& request,
@@ -27,9 +25,9 @@ struct JobsPlatform {
   Platform platform;
   /// The workflow was submitted to these.
   std::vector<std::string> own_partitions;
-  /// This names every node of the first of them.
-  std::vector<std::string> members;
   std::set<std::string> busy;
+  /// The site does not show some of its nodes, so no task can be pinned.
+  bool has_stand_ins = false;
   /// This is a caveat for the user if some speeds are not known.
   std::string unmeasured;
 };

@@ -23,7 +23,7 @@ PlanTarget nodes_of_job(const Workflow& workflow, const PlanConfig& config, Obse
   slurm::Request request;
   request.objectives = config.objectives;
   if (!slurm::may_give_nodes_back()) request.billing_mode = BillingMode::whole_run;
-  slurm::NodeChoice choice = plan_job(workflow, no_search, request, {}, observer);
+  slurm::NodeChoice choice = plan_job(workflow, no_search, request, observer);
   return {std::move(choice.platform), "partition " + choice.partition.name, std::move(choice.unmeasured)};
 }
 

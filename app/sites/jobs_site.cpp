@@ -32,9 +32,10 @@ JobsSite::JobsSite(const slurm::Allocation& allocation, const Workflow& workflow
     : job_id_(allocation.job_id),
       settings_(settings_for(job_id_, workflow, config, sbatch::CommandLine(sbatch_flags))) {
   const slurm::Request request(settings_.submitter.workflow_flags);
+  const JobsPlatform found = platform_for_jobs(workflow, config.platform_file, request, observer);
   platform_ =
-      without_coordinator(platform_for_jobs(workflow, config.platform_file, request, observer).platform,
-                          allocation.nodes.front(), coordinator_memory(workflow, request));
+      without_coordinator(found.platform, allocation.nodes.front(), coordinator_memory(workflow, request));
+  settings_.submitter.allows_pins &= !found.has_stand_ins;
 }
 
 std::unique_ptr<LiveAgents> JobsSite::start(Run run) {

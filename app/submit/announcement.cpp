@@ -26,6 +26,8 @@ void announce_request(const slurm::NodeChoice& choice, Observer& observer) {
   if (choice.time_limit)
     flags += fmt::format("{}--time={:.0f}", flags.empty() ? "" : " ", choice.time_limit->count() / 60);
   if (!flags.empty()) observer.on_notice("asking for " + flags);
+  if (!choice.held_back_by.empty())
+    observer.on_notice("a larger job would end sooner, but for " + choice.held_back_by);
   if (choice.wait > slurm::kUnknownWait) {
     observer.on_notice("Slurm cannot say when it will start: it waits for jobs that have no time limit");
   } else if (choice.wait > kAtOnce) {
@@ -58,12 +60,18 @@ void announce_job(const Workflow& workflow, const slurm::NodeChoice& choice, con
     observer.on_notice("the wait for --dependency counts against the deadline, and is not foreseen");
   for (const std::string& caveat : choice.caveats) observer.on_notice(caveat);
   if (!choice.unmeasured.empty()) observer.on_notice(choice.unmeasured);
-  if (!workflow.expansions.empty() && !request.min_nodes && !tasks_are_jobs)
+  if (!workflow.expansions.empty() && !request.min_nodes && !tasks_are_jobs) {
     observer.on_notice("if that will need more nodes, ask for them with -N");
+  } else if (choice.is_modest && workflow.tasks.size() > static_cast<std::size_t>(choice.size.cpus)) {
+    observer.on_notice("a guess gets a small job; for a larger one, give the tasks an estimate, or use -N");
+  }
   announce_request(choice, observer);
   if (!request.unfollowed_flag.empty() && !tasks_are_jobs) {
     observer.on_notice(fmt::format("with --{}, Slurm picks the nodes, and the run plans again on those",
                                    request.unfollowed_flag));
+  } else if (choice.has_stand_ins) {
+    observer.on_notice(
+        "the site does not show its nodes, so Slurm picks them, and the run plans again on those");
   }
   const auto unnamed = choice.time_limit ? choice.time_limit : choice.partition.default_time;
   const auto limit = request.names_time ? request.time_limit : unnamed;

@@ -46,6 +46,7 @@ slurm::Request request_for(const PreparedWorkflow& work, const RunConfig& config
                            const JobSettings& settings) {
   slurm::Request request{sbatch::CommandLine(settings.sbatch_flags)};
   request.least_time = settings.least_time.value_or(Seconds{0});
+  if (settings.is_successor) request.charge = slurm::Charge::of_this_job();
   request.objectives = work.left().tasks.empty() ? Objectives{} : work.objectives();
   request.billing_mode = config.billing_mode();
   if (request.billing_mode == BillingMode::until_spare && !slurm::may_give_nodes_back())
@@ -71,9 +72,8 @@ Submission prepare_job(const PreparedWorkflow& work, const SubmittedWorkflow& su
   // What is up to date now may not be once the job that this one waits for has run.
   const Workflow& at_hand = request.has_dependency() && !settings.is_successor ? work.whole() : work.left();
   const Workflow& expected = expanded ? *expanded : at_hand;
-  const slurm::NodeChoice choice = expected.tasks.empty()
-                                       ? plan_closing_job(config, request, observer)
-                                       : plan_job(expected, config, request, settings.sbatch_flags, observer);
+  const slurm::NodeChoice choice = expected.tasks.empty() ? plan_closing_job(config, request, observer)
+                                                          : plan_job(expected, config, request, observer);
 
   if (!request.objectives.are_met_by(choice.score) && !settings.is_successor)
     throw InputError(missed_objectives_text(choice, request, config.mode));

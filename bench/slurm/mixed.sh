@@ -5,7 +5,7 @@ source "$(dirname "$0")/runs.sh"
 
 for seed in 1 2 3; do
     write_mixed "$seed"
-    run_job >/dev/null
+    run_job --nodes 3 >/dev/null
     run_job_and_forget
     run_job_and_forget --dag-algorithm fifo
 done | jq --slurp --raw-output '

@@ -11,7 +11,7 @@ cp bench/shuffle.yaml shuffle/flow.yaml
 for shape in shuffle mixed mosaic; do
     (
         cd "$shape"
-        run_job >/dev/null
+        run_job --nodes 3 >/dev/null
         for _ in 1 2 3 4 5; do run_job_and_forget --job-name "$shape"; done
     ) | tee -a runs.json | jq --slurp --raw-output --arg shape "$shape" '
         def rounded: . * 10 | round / 10;

@@ -4,7 +4,7 @@ set -euo pipefail
 source "$(dirname "$0")/runs.sh"
 
 write_mixed 1
-undisturbed=$(run_job | jq .makespan)
+undisturbed=$(run_job --nodes 3 | jq .makespan)
 printf 'slowdown: undisturbed    %6.1f s\n' "$undisturbed"
 for replan in on off; do
     run_job_and_forget --dag-replan "$replan" --dag-run-dir "run-$replan" >status.json &

@@ -12,6 +12,79 @@
 #include "weft/base/input_error.hpp"
 
 namespace weft::slurm {
+namespace {
+
+/// Takes the first match, as the free text of Reason and Comment comes last.
+std::string value_in(std::string_view line, std::string_view key) {
+  const std::size_t start = line.find(key);
+  if (start == std::string_view::npos) return {};
+  line.remove_prefix(start + key.size());
+  return std::string(line.substr(0, line.find(' ')));
+}
+
+int count_in(std::string_view line, std::string_view key) {
+  return static_cast<int>(std::strtol(value_in(line, key).c_str(), nullptr, 10));
+}
+
+/// Abbreviates a state such as IDLE+CLOUD+POWERED_DOWN as sinfo does.
+std::string short_state(const std::string& state) {
+  using Pair = std::pair<std::string_view, std::string_view>;
+  // In both tables the first that applies counts.
+  constexpr auto kWords = std::to_array<Pair>({{"INVALID_REG", "inval"},
+                                               {"MAINTENANCE", "maint"},
+                                               {"DRAIN", "drain"},
+                                               {"FAIL", "fail"},
+                                               {"DOWN", "down"},
+                                               {"REBOOT_ISSUED", "boot"},
+                                               {"COMPLETING", "comp"},
+                                               {"ALLOCATED", "alloc"},
+                                               {"MIXED", "mix"},
+                                               {"RESERVED", "resv"},
+                                               {"PLANNED", "plnd"},
+                                               {"IDLE", "idle"},
+                                               {"FUTURE", "futr"}});
+  constexpr auto kSuffixes = std::to_array<Pair>({{"REBOOT_REQUESTED", "@"},
+                                                  {"POWERING_UP", "#"},
+                                                  {"POWERING_DOWN", "%"},
+                                                  {"POWERED_DOWN", "~"},
+                                                  {"POWER_DOWN", "!"},
+                                                  {"NOT_RESPONDING", "*"}});
+  const std::vector<std::string> flags = split(state, '+');
+  const auto applies = [&](const Pair& pair) { return std::ranges::count(flags, pair.first) > 0; };
+  const auto* const word = std::ranges::find_if(kWords, applies);
+  const auto* const suffix = std::ranges::find_if(kSuffixes, applies);
+  std::string text(word == kWords.end() ? "unk" : word->second);
+  if (text == "drain" && (state.starts_with("ALLOCATED") || state.starts_with("MIXED"))) text = "drng";
+  return text.append(suffix == kSuffixes.end() ? "" : suffix->second);
+}
+
+NodeRecord record_in(std::string_view line) {
+  const std::string state = value_in(line, " State=");
+  NodeRecord record{.node = {.name = value_in(line, "NodeName=")}, .state = short_state(state)};
+  record.is_stopped_in_cloud =
+      state.find("+CLOUD") != std::string::npos && record.state.find_first_of("~%") != std::string::npos;
+  if (const std::string features = value_in(line, " AvailableFeatures="); features != "(null)")
+    record.node.features = split(features, ',');
+
+  const int cpus = std::max(count_in(line, " CPUTot="), 1);
+  record.cpus_per_socket = std::max(cpus / std::max(count_in(line, " Sockets="), 1), 1);
+  record.cpus_per_core =
+      std::max(record.cpus_per_socket / std::max(count_in(line, " CoresPerSocket="), 1), 1);
+  const int for_jobs = count_in(line, " CPUEfctv=");
+  // RealMemory is 1 where the site does not state it.
+  const int memory = count_in(line, " RealMemory=");
+  Resources& has = record.node.capacity;
+  has = {for_jobs > 0 ? for_jobs : cpus,
+         memory > 1 ? Bytes::mebibytes(memory - count_in(line, " MemSpecLimit=")) : kUnlimitedMemory,
+         formats::count_gpus(value_in(line, " Gres="))};
+  record.free = has;
+  record.free -=
+      {count_in(line, " CPUAlloc="), Bytes::mebibytes(memory > 1 ? count_in(line, " AllocMem=") : 0),
+       formats::count_gpus(value_in(line, " GresUsed="))};
+  return record;
+}
+
+}  // namespace
 
 bool NodeRecord::is_usable() const {
   // These suffixes mark power saving or a planned job. Any other, such as `*`, rules the node out.
@@ -21,37 +94,26 @@ bool NodeRecord::is_usable() const {
 }
 
 std::vector<NodeRecord> parse_node_records(std::string_view lines) {
-  constexpr std::size_t kFields = 10;
-  const auto number = [](const std::string& text) { return std::strtoll(text.c_str(), nullptr, 10); };
   std::vector<NodeRecord> records;
   for (const std::string& line : split(lines, '\n')) {
-    const std::vector<std::string> fields = split(line, '|');
-    if (fields.size() != kFields) continue;
-    NodeRecord& record = records.emplace_back();
-    record.node.name = fields[0];
-    record.partition = fields[1];
-    // RealMemory is 1 where the site does not state it.
-    record.node.capacity = {static_cast<int>(number(fields[2])),
-                            number(fields[3]) > 1 ? Bytes::mebibytes(number(fields[3])) : kUnlimitedMemory};
-    if (fields[4] != "(null)") record.node.features = split(fields[4], ',');
-    record.state = fields[5];
-    record.node.capacity.gpus = formats::count_gpus(fields[6]);
-    // The field counts the allocated, idle, other and all cores.
-    record.free = {static_cast<int>(number(fields[7].substr(fields[7].find('/') + 1))),
-                   record.node.capacity.memory, record.node.capacity.gpus - formats::count_gpus(fields[9])};
-    if (record.free.memory != kUnlimitedMemory)
-      record.free.memory.count -= Bytes::mebibytes(number(fields[8])).count;
+    if (!line.starts_with("NodeName=")) continue;
+    NodeRecord record = record_in(line);
+    for (const std::string& partition : split(value_in(line, " Partitions="), ',')) {
+      record.partition = partition;
+      records.push_back(record);
+    }
   }
   return records;
 }
 
 std::vector<NodeRecord> read_node_records(const std::string& hostlist) {
-  const std::string columns =
-      "NodeList:|,PartitionName:|,CPUs:|,Memory:|,Features:|,StateCompact:|,Gres:|,CPUsState:|,AllocMem:|,"
-      "GresUsed:";
-  os::Arguments command{"sinfo", "--all", "--noheader", "--Node", "--Format=" + columns};
-  if (!hostlist.empty()) command.push_back("--nodes=" + hostlist);
-  return parse_node_records(ask(command));
+  // sinfo cannot show what is set aside.
+  os::Arguments command{"scontrol", "--all", "--oneliner", "--details", "show", "node"};
+  if (!hostlist.empty()) command.push_back(hostlist);
+  const std::string hidden = setting("PrivateData");
+  const bool may_refuse =
+      hidden.find("nodes") != std::string::npos || hidden.find("partitions") != std::string::npos;
+  return parse_node_records(may_refuse ? os::capture(command).output : ask(command));
 }
 
 void apply_reservations(std::vector<NodeRecord>& records, const std::string& own) {
@@ -66,7 +128,8 @@ void apply_reservations(std::vector<NodeRecord>& records, const std::string& own
     const std::set<std::string> nodes(listed.begin(), listed.end());
     if (is_own)
       std::erase_if(records, [&](const NodeRecord& record) { return !nodes.contains(record.node.name); });
-    // sinfo is slow to show a reservation. One that holds single cores leaves the rest of its nodes usable.
+    // A node's state is slow to show a reservation. One that holds single cores leaves the rest of its nodes
+    // usable.
     if (!own.empty() || fields["State"] != "ACTIVE" || fields.contains("CoreIDs")) continue;
     for (NodeRecord& record : records)
       record.state = nodes.contains(record.node.name) ? "resv" : record.state;

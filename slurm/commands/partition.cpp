@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "base/hostlist.hpp"
 #include "base/os/stopwatch.hpp"
 #include "base/quantity.hpp"
 #include "base/suggest.hpp"
@@ -116,6 +117,11 @@ Partition Partition::parse(std::string_view line) {
           .grants_whole_sockets = fields["SelectTypeParameters"].find("CR_SOCKET") != std::string::npos,
           .nodes = fields["Nodes"] == "(null)" ? "" : fields["Nodes"],
           .total = total_in(fields["TRES"])};
+}
+
+std::vector<std::string> Partition::node_names() const {
+  constexpr std::size_t kMostNodes = 1'000'000;
+  return nodes.empty() ? std::vector<std::string>() : expand_hostlist(nodes, kMostNodes);
 }
 
 std::vector<Partition> Partition::read_all() {

@@ -28,6 +28,8 @@ struct Partition {
   /// Reads one line of `scontrol --oneliner show partition`.
   static Partition parse(std::string_view line);
 
+  std::vector<std::string> node_names() const;
+
   std::string name;
   bool is_default = false;
   std::string state;

@@ -87,15 +87,6 @@ Submitted submit_task_job(const os::Arguments& flags) {
   return {.refusal = fmt::to_string(fmt::join(split(answer.errors, '\n'), "; ")), .is_for_now = is_for_now};
 }
 
-std::optional<Seconds> wait_of(os::Arguments flags) {
-  constexpr std::string_view kWords = " to start at ";
-  flags.insert(flags.begin(), "--test-only");
-  const std::string answer = run_sbatch_with(std::move(flags), {"SLURM_TIME_FORMAT=%s"}).errors;
-  const std::size_t start = answer.find(kWords);
-  if (start == std::string::npos) return std::nullopt;
-  return later(Seconds(std::strtod(&answer[start + kWords.size()], nullptr)) - os::unix_now(), Seconds{0});
-}
-
 Seconds time_until_room_on(const std::string& node) {
   const std::vector<std::string> times = split(
       os::capture({"squeue", "--all", "--noheader", "--states=RUNNING", "--nodelist=" + node, "--format=%L"})

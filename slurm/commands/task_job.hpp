@@ -36,8 +36,6 @@ struct Submitted {
 };
 
 Submitted submit_task_job(const os::Arguments& flags);
-/// Says how long the job would wait if it were submitted now. It gives nothing if Slurm cannot say.
-std::optional<Seconds> wait_of(os::Arguments flags);
 /// Gives the time until the first job there reaches its limit, or zero if the user can see no job there.
 Seconds time_until_room_on(const std::string& node);
 void cancel_jobs(const std::vector<std::string>& job_ids);

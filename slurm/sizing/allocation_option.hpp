@@ -1,8 +1,10 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
+#include "slurm/commands/job_limits.hpp"
 #include "weft/model/platform.hpp"
 
 namespace weft::slurm {
@@ -20,6 +22,11 @@ struct AllocationOption {
   bool is_pinned = true;
   std::vector<std::string> unwanted;
   Seconds makespan{0};
+  JobSize size;
+  /// The job excludes these whether it is pinned or not.
+  std::set<std::string> avoided;
+  /// This names the limit that kept the job smaller than its plan would like, if one did.
+  std::string held_back_by;
 };
 
 }  // namespace weft::slurm

@@ -6,8 +6,10 @@
 #include <unistd.h>
 
 #include "base/hostlist.hpp"
+#include "base/os/stopwatch.hpp"
 #include "base/text.hpp"
-#include "slurm/commands/task_job.hpp"
+#include "slurm/commands/commands.hpp"
+#include "slurm/sizing/job_size.hpp"
 #include "slurm/sizing/successor.hpp"
 #include "slurm/syntax/protocol.hpp"
 
@@ -28,6 +30,39 @@ std::string script_with(const std::vector<std::string>& directives, const JobDes
   return script + "\n";
 }
 
+std::optional<Forecast> test_only(const BatchJob& job, const Request& request) {
+  constexpr std::string_view kStart = " to start at ";
+  constexpr std::string_view kPartition = " in partition ";
+  const os::Fd script = os::memory_file(job.script);
+  os::Arguments command = successor_flags(request.flags, {});
+  std::erase(command, "--quiet");
+  command.insert(command.begin(), {"sbatch", "--test-only"});
+  if (const auto begin = request.flags.find("begin")) command.push_back("--begin=" + *begin);
+  command.insert(command.end(), job.overrides.begin(), job.overrides.end());
+  command.push_back(fmt::format("/proc/{}/fd/{}", getpid(), script.get()));
+  std::vector<std::string> environment = environment_outside_job();
+  environment.emplace_back("SLURM_TIME_FORMAT=%s");
+  for (const std::string& line : split(os::capture(command, {.environment = &environment}).errors, '\n')) {
+    const std::size_t start = line.find(kStart);
+    const std::size_t partition = line.rfind(kPartition);
+    if (start == std::string::npos || partition == std::string::npos) continue;
+    return Forecast{
+        later(Seconds(std::strtod(&line[start + kStart.size()], nullptr)) - os::unix_now(), Seconds{0}),
+        line.substr(partition + kPartition.size())};
+  }
+  return std::nullopt;
+}
+
+bool may_be_routed(const Request& request) {
+  const auto has_plugin_of_site = [](const char* key) {
+    return std::ranges::any_of(split(setting(key), ','), [](const std::string& plugin) {
+      return plugin != "(null)" && !plugin.ends_with("weft");
+    });
+  };
+  return has_plugin_of_site("JobSubmitPlugins") || has_plugin_of_site("CliFilterPlugins") ||
+         !request.reservation.empty() || Partition::read_all().empty();
+}
+
 }  // namespace
 
 BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, const Request& request) {
@@ -42,8 +77,13 @@ BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, con
     directives.push_back(fmt::format("--nodes={}", names.size()));
   std::ranges::copy(choice.size_flags, std::back_inserter(directives));
 
-  directives.push_back("--partition=" + choice.partition.name);
-  if (!pin.excluded.empty()) directives.push_back("--exclude=" + compress_hostlist(pin.excluded));
+  if (!choice.leaves_partition_to_site && !choice.partition.name.empty())
+    directives.push_back("--partition=" + choice.partition.name);
+  std::set<std::string> excluded = choice.avoided;
+  excluded.insert(pin.excluded.begin(), pin.excluded.end());
+  for (const std::string& name : names) excluded.erase(name);
+  if (!excluded.empty())
+    directives.push_back("--exclude=" + compress_hostlist({excluded.begin(), excluded.end()}));
   if (choice.time_limit) directives.push_back(fmt::format("--time={:.0f}", choice.time_limit->count() / 60));
 
   BatchJob batch;
@@ -68,17 +108,27 @@ BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, con
   return batch;
 }
 
-std::optional<Seconds> will_run(const NodeChoice& choice, const Request& request,
-                                const os::Arguments& user_flags) {
-  const BatchJob job = make_batch_job({.name = "weft", .command = {"true"}}, choice, request);
-  const os::Fd script = os::memory_file(job.script);
-  const sbatch::CommandLine line(user_flags);
-  os::Arguments command = successor_flags(line, {});
-  std::erase(command, "--quiet");
-  if (const auto begin = line.find("begin")) command.push_back("--begin=" + *begin);
-  command.insert(command.end(), job.overrides.begin(), job.overrides.end());
-  command.push_back(fmt::format("/proc/{}/fd/{}", getpid(), script.get()));
-  return wait_of(std::move(command));
+std::optional<Forecast> forecast_for(const NodeChoice& choice, const Request& request) {
+  return test_only(make_batch_job({.name = "weft", .command = {"true"}}, choice, request), request);
+}
+
+std::string routed_partition(const Request& request, const Resources& need) {
+  if (!may_be_routed(request)) return {};
+  static std::map<std::pair<os::Arguments, Resources>, std::string> known;
+  const auto [entry, is_new] = known.try_emplace({successor_flags(request.flags, {}), need});
+  if (!is_new) return entry->second;
+  std::vector<std::string> size;
+  if (request.leaves_cores()) size.push_back(fmt::format("--cpus-per-task={}", need.cores));
+  if (request.leaves_memory()) size.push_back(memory_flag(std::max(need.memory, kOwnMemory)));
+  if (!request.names_gpus && need.gpus > 0) size.push_back(fmt::format("--gres=gpu:{}", need.gpus));
+  // The policy may demand a time limit.
+  for (const std::string_view time : {"", "--time=1-0", "--time=10"}) {
+    std::vector<std::string> directives = size;
+    if (!time.empty()) directives.emplace_back(time);
+    if (const auto forecast = test_only({script_with(directives, {.command = {"true"}})}, request))
+      return entry->second = forecast->partition;
+  }
+  return {};
 }
 
 }  // namespace weft::slurm

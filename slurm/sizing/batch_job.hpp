@@ -33,9 +33,17 @@ struct JobDescription {
 /// The user's own flags override the script's #SBATCH lines, and those that would clash are left out.
 BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, const Request& request);
 
-/// Asks Slurm how long the job would wait, with the user's own flags. It gives nothing if Slurm would refuse
-/// it.
-std::optional<Seconds> will_run(const NodeChoice& choice, const Request& request,
-                                const os::Arguments& user_flags);
+/// What `sbatch --test-only` says of a job.
+struct Forecast {
+  Seconds wait{0};
+  std::string partition;
+};
+
+/// Asks about the job, with the user's own flags. It gives nothing if Slurm would refuse it.
+std::optional<Forecast> forecast_for(const NodeChoice& choice, const Request& request);
+
+/// Gives the partition in which the site puts a job that needs this much of one node. The name is empty if
+/// that can only be the default one, or if Slurm would refuse the job.
+std::string routed_partition(const Request& request, const Resources& need);
 
 }  // namespace weft::slurm

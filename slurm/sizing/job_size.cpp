@@ -1,7 +1,6 @@
 #include "slurm/sizing/job_size.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include <fmt/core.h>
 
@@ -10,69 +9,92 @@
 namespace weft::slurm {
 namespace {
 
-/// Gives the most of each resource that the plan uses at once on any node.
-Resources peak_use(const Costs& costs, const Schedule& schedule) {
-  std::vector<std::tuple<Seconds, bool, NodeId, TaskId>> changes;
-  for (const TaskId task : costs.tasks()) {
-    for (const NodeId node : schedule.nodes_of(task)) {
-      changes.emplace_back(schedule[task].start, true, node, task);
-      changes.emplace_back(schedule[task].end, false, node, task);
-    }
+std::int64_t whole_mebibytes(Bytes memory) { return memory.count / Bytes::mebibytes(1).count; }
+
+bool counts_resources(const JobLimits& limits) {
+  return std::ranges::any_of(
+      limits.all, [](const Limit& limit) { return limit.tres != Tres::job && limit.tres != Tres::node; });
+}
+
+/// Slurm picks nodes first and checks the limits afterwards. It would pick the same ones each time, so the
+/// job must keep off nodes that count for more or less than those that were checked.
+template <class Part>
+void keep_to_checked_size(const Candidates& candidates, const Request& request, AllocationOption& option,
+                          Part part_asked_of) {
+  option.size = candidates.size_of(option.platform);
+  option.avoided = candidates.avoided;
+  if (!counts_resources(candidates.limits)) return;
+  const auto counted_on = [&](const Node& node) {
+    return candidates.counted_part(candidates.hardware.at(node.name), part_asked_of(node));
+  };
+  std::set<Resources> checked;
+  for (const Node& node : option.platform.nodes) checked.insert(counted_on(node));
+  for (const Node& node : candidates.platform.nodes) {
+    if (!checked.contains(counted_on(node)) && !option.platform.find(node.name))
+      option.avoided.insert(node.name);
   }
-  std::ranges::sort(changes);
-  PerNode<Resources> used(costs.node_count(), {.cores = 0});
-  Resources peak;
-  for (const auto& [time, starts, node, task] : changes)
-    peak = most_of(peak, starts ? used[node] += costs.needs(task) : used[node] -= costs.needs(task));
-  return peak;
+  // Of a range, Slurm would take as many nodes as it can.
+  if (request.max_nodes > option.platform.nodes.size()) option.size_flags.emplace_back("--use-min-nodes");
 }
 
 }  // namespace
 
 std::string memory_flag(Bytes memory) {
-  return fmt::format("--mem={}M", memory == kUnlimitedMemory ? 0 : memory.count / Bytes::mebibytes(1).count);
+  return fmt::format("--mem={}M", memory == kUnlimitedMemory ? 0 : whole_mebibytes(memory));
 }
 
-Bytes memory_per_core(const Platform& platform) {
-  return {std::ranges::min(platform.nodes | std::views::transform([](const Node& node) {
-                             return node.capacity.memory.count / node.capacity.cores;
-                           }))};
+Resources part_of(const Node& node, const Resources& share, const Request& request) {
+  Resources part = node.capacity;
+  if (request.leaves_cores()) part.cores = share.cores;
+  if (request.leaves_memory()) part.memory = share.memory;
+  if (request.memory_per_core) part.memory.count = request.memory_per_core->count * part.cores;
+  if (!request.names_gpus) part.gpus = share.gpus;
+  return part;
 }
 
-void cut_to_size(const SizingProblem& problem, AllocationOption& option, const Plan& plan, bool whole) {
-  Platform& platform = option.platform;
-  const Resources peak = peak_use(Costs(problem.workflow(), platform), plan.schedule);
-  Resources each = least_capacity_in(platform);
-  const bool is_ours_to_size = !problem.request().cores_per_node && !problem.request().is_exclusive;
-  const bool has_cores_to_spare =
-      std::ranges::any_of(platform.nodes, [&](const Node& node) { return node.capacity.cores > peak.cores; });
-  // Tasks that are not known yet may need all of a node.
-  const bool takes_part = is_ours_to_size && problem.workflow().expansions.empty() &&
-                          (!whole || (each.covers(peak) && has_cores_to_spare));
+AllocationOption job_of_equal_shares(const Candidates& candidates, const Request& request, Platform nodes,
+                                     const Resources& share) {
+  AllocationOption option{.platform = std::move(nodes)};
+  for (Node& node : option.platform.nodes) node.capacity = part_of(node, share, request);
+  std::vector<std::string>& flags = option.size_flags;
+  if (!request.names_gpus && share.gpus > 0) flags.push_back(fmt::format("--gres=gpu:{}", share.gpus));
+  if (request.is_exclusive) flags.emplace_back("--exclusive");
+  if (request.leaves_memory() && share.memory != kUnlimitedMemory) flags.push_back(memory_flag(share.memory));
+  if (request.leaves_cores())
+    flags.insert(flags.end(), {"--ntasks-per-node=1", fmt::format("--cpus-per-task={}", share.cores)});
+  if (!candidates.constraint.empty()) flags.push_back("--constraint=" + candidates.constraint);
+  keep_to_checked_size(candidates, request, option,
+                       [&](const Node& node) { return part_of(node, share, request); });
+  return option;
+}
 
-  if (!problem.request().names_gpus && each.gpus >= peak.gpus) {
-    for (Node& node : platform.nodes) node.capacity.gpus = peak.gpus;
-    if (peak.gpus > 0) option.size_flags.push_back(fmt::format("--gres=gpu:{}", peak.gpus));
+AllocationOption job_of_whole_nodes(const Candidates& candidates, const Request& request, Platform nodes,
+                                    int gpus_in_use) {
+  AllocationOption option{.platform = std::move(nodes)};
+  const Resources least = least_capacity_in(option.platform);
+  std::vector<std::string>& flags = option.size_flags;
+  // A whole node comes with its GPUs. Naming them keeps a job that is not pinned off nodes that have none.
+  if (!request.names_gpus && gpus_in_use > 0 && least.gpus >= gpus_in_use)
+    flags.push_back(fmt::format("--gres=gpu:{}", gpus_in_use));
+  flags.emplace_back("--exclusive");
+
+  const bool takes_all = request.names_memory || (candidates.allows_all_memory && request.leeway.all_memory);
+  const bool is_by_core = !takes_all && candidates.partition.max_memory_per_core;
+  const std::int64_t per_core = whole_mebibytes(candidates.memory_per_core(option.platform));
+  if (is_by_core) {
+    flags.push_back(fmt::format("--mem-per-cpu={}M", per_core));
+  } else if (!request.names_memory && (takes_all || least.memory != kUnlimitedMemory)) {
+    flags.push_back(memory_flag(takes_all ? kUnlimitedMemory : least.memory));
   }
-  if (problem.request().cores_per_node) return;
-  if (!takes_part) {
-    option.size_flags.emplace_back("--exclusive");
-    const auto most = problem.candidates().partition.max_memory_per_node;
-    if (!problem.request().names_memory)
-      option.size_flags.push_back(memory_flag(most == each.memory ? each.memory : kUnlimitedMemory));
-    return;
-  }
-  if (!problem.request().names_memory && each.memory != kUnlimitedMemory) {
-    // Tasks may need more than they say, so it takes its cores' share at least. The rest is for weft itself.
-    const Bytes own{Bytes::mebibytes(200).count + (std::ssize(problem.workflow().tasks) * 2000)};
-    const std::int64_t per_core = memory_per_core(platform).count;
-    each.memory =
-        std::min(each.memory, Bytes{std::max(per_core * peak.cores, peak.memory.count + own.count)});
-    option.size_flags.push_back(memory_flag(each.memory));
-  }
-  for (Node& node : platform.nodes) node.capacity = {peak.cores, each.memory, node.capacity.gpus};
-  option.size_flags.insert(option.size_flags.end(),
-                           {"--ntasks-per-node=1", fmt::format("--cpus-per-task={}", peak.cores)});
+  const auto part_asked_of = [&](const Node& node) {
+    Resources part = node.capacity;
+    if (!request.names_gpus) part.gpus = candidates.hardware.at(node.name).whole.gpus;
+    if (!takes_all) part.memory = is_by_core ? Bytes::mebibytes(per_core * part.cores) : least.memory;
+    return part;
+  };
+  for (Node& node : option.platform.nodes) node.capacity = part_asked_of(node);
+  keep_to_checked_size(candidates, request, option, part_asked_of);
+  return option;
 }
 
 }  // namespace weft::slurm

@@ -4,7 +4,8 @@ namespace weft::slurm {
 
 std::vector<NodeId> most_capable_first(const Platform& platform) {
   return best_first(platform, [&](NodeId node) {
-    return platform.nodes[node].speed * platform.nodes[node].capacity.cores;
+    const Node& one = platform.nodes[node];
+    return std::pair(one.speed * one.capacity.cores, -one.capacity.gpus);
   });
 }
 

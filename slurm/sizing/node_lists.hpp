@@ -16,7 +16,16 @@ std::vector<NodeId> best_first(const Platform& platform, Merit merit) {
   return nodes;
 }
 
-/// Orders the nodes by their speed times their cores.
+template <class Wanted>
+Platform nodes_where(const Platform& platform, Wanted wanted) {
+  std::vector<NodeId> kept;
+  for (const NodeId node : platform.nodes.ids()) {
+    if (wanted(platform.nodes[node])) kept.push_back(node);
+  }
+  return platform.subset(kept);
+}
+
+/// Orders the nodes by their speed times their cores. Of two equals, the one with fewer GPUs comes first.
 std::vector<NodeId> most_capable_first(const Platform& platform);
 
 /// Puts the nodes of `platform` in the order of `all`, which is Slurm's. Slurm makes the first the batch

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "planner/model/needs.hpp"
-#include "slurm/sizing/job_size.hpp"
 #include "slurm/sizing/node_lists.hpp"
 #include "weft/base/input_error.hpp"
 
@@ -33,27 +32,6 @@ void limit_total_cores(Platform& platform, int total) {
     if (cores > 0) kept.push_back(node);
   }
   platform = platform.subset(kept);
-}
-
-/// Gives the nodes that the user names, and enough others to hold each task, such as one with much memory.
-std::vector<NodeId> indispensable(const SizingProblem& problem, const Platform& nodes,
-                                  const std::vector<NodeId>& ranked) {
-  std::vector<NodeId> chosen;
-  for (const std::string& name : problem.request().required_nodes) {
-    const auto node = nodes.find(name);
-    if (!node)
-      throw InputError(
-          fmt::format("--nodelist: {} is not in partition '{}'", name, problem.candidates().partition.name));
-    add_once(chosen, *node);
-  }
-  for (const Step* step : problem.demands()) {
-    const auto holds = [&](NodeId node) { return can_hold(nodes.nodes[node], *step); };
-    for (auto node = ranked.begin();
-         node != ranked.end() && std::ranges::count_if(chosen, holds) < step->nodes; ++node) {
-      if (holds(*node)) add_once(chosen, *node);
-    }
-  }
-  return chosen;
 }
 
 /// Keeps the fewest of the busiest nodes on which the plan is barely longer.
@@ -84,22 +62,38 @@ Platform without_needless_nodes(const SizingProblem& problem, const Platform& no
 
 }  // namespace
 
-AllocationOption best_option(const SizingProblem& problem, Platform nodes, bool whole,
-                             std::size_t most_nodes) {
+std::vector<NodeId> indispensable(const SizingProblem& problem, const Platform& nodes,
+                                  const std::vector<NodeId>& ranked) {
+  std::vector<NodeId> chosen;
+  for (const std::string& name : problem.request().required_nodes) {
+    const auto node = nodes.find(name);
+    if (!node)
+      throw InputError(
+          fmt::format("--nodelist: {} is not in partition '{}'", name, problem.candidates().partition.name));
+    add_once(chosen, *node);
+  }
+  for (const Step* step : problem.demands()) {
+    const auto holds = [&](NodeId node) { return can_hold(nodes.nodes[node], *step); };
+    for (auto node = ranked.begin();
+         node != ranked.end() && std::ranges::count_if(chosen, holds) < step->nodes; ++node) {
+      if (holds(*node)) add_once(chosen, *node);
+    }
+  }
+  return chosen;
+}
+
+Selection plan_on(const SizingProblem& problem, const Platform& nodes) {
+  const Platform& all = problem.candidates().platform;
+  Platform platform = in_order_of(all, nodes);
+  // The caller may have slowed some nodes, so that others are preferred.
+  for (Node& node : platform.nodes) node.speed = std::ranges::find(all.nodes, node.name, &Node::name)->speed;
+  Plan plan = problem.quick_plan(platform);
+  return {std::move(platform), std::move(plan)};
+}
+
+Selection select_nodes(const SizingProblem& problem, Platform nodes, std::size_t most_nodes) {
   const Request& request = problem.request();
   require_needs_met(problem.workflow(), nodes);
-  if (!whole) {
-    // Slurm gives each node the same, so each must have what any task needs.
-    Resources need{.cores = 0};
-    for (const Step* step : problem.demands()) need = most_of(need, step->needs);
-    if (request.cores_per_node) need = {.cores = 0, .gpus = request.names_gpus ? 0 : need.gpus};
-    std::vector<NodeId> able = most_capable_first(nodes);
-    std::erase_if(able, [&](NodeId node) { return !nodes.nodes[node].capacity.covers(need); });
-    if (able.empty())
-      throw InputError(
-          "no one node has the most cores, memory and GPUs that its tasks need; use --dag-mode=jobs");
-    nodes = nodes.subset(able);
-  }
   const std::vector<NodeId> ranked = most_capable_first(nodes);
   if (ranked.size() < problem.fewest_nodes())
     throw InputError(fmt::format("only {} can take the job", counted(ranked.size(), "node")));
@@ -108,26 +102,10 @@ AllocationOption best_option(const SizingProblem& problem, Platform nodes, bool 
   const std::size_t most =
       request.max_nodes || !request.required_nodes.empty() ? most_nodes : std::max(most_nodes, chosen.size());
   chosen.resize(std::min(chosen.size(), std::max(most, request.required_nodes.size())));
-  fill_up(chosen, ranked, most);
+  fill_up(chosen, ranked, std::max(most, problem.fewest_nodes()));
   nodes = nodes.subset(chosen);
   if (request.total_cores && request.cores_per_node) limit_total_cores(nodes, *request.total_cores);
-  if (!whole && !request.cores_per_node) {
-    const Resources each = least_capacity_in(nodes);
-    for (Node& node : nodes.nodes) node.capacity = each;
-  }
-
-  AllocationOption option{
-      .platform = in_order_of(problem.candidates().platform, without_needless_nodes(problem, nodes))};
-  for (Node& node : option.platform.nodes)
-    node.speed = std::ranges::find(problem.candidates().platform.nodes, node.name, &Node::name)->speed;
-  if (!whole && !request.names_gpus) {
-    const int gpus = least_capacity_in(option.platform).gpus;
-    for (Node& node : option.platform.nodes) node.capacity.gpus = gpus;
-  }
-  const Plan plan = problem.quick_plan(option.platform);
-  option.makespan = plan.makespan;
-  cut_to_size(problem, option, plan, whole);
-  return option;
+  return plan_on(problem, without_needless_nodes(problem, nodes));
 }
 
 }  // namespace weft::slurm

@@ -4,7 +4,7 @@
 
 #include "base/limits.hpp"
 #include "planner/tradeoff/node_sets.hpp"
-#include "slurm/sizing/node_selection.hpp"
+#include "slurm/sizing/best_option.hpp"
 #include "weft/base/input_error.hpp"
 #include "weft/tradeoff/pareto.hpp"
 

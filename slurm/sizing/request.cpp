@@ -27,7 +27,8 @@ class Settings {
 
   std::optional<std::string> operator[](std::string_view flag) const {
     using Pair = std::pair<std::string_view, const char*>;
-    constexpr auto kVariables = std::to_array<Pair>({{"array", "SBATCH_ARRAY_INX"},
+    constexpr auto kVariables = std::to_array<Pair>({{"account", "SBATCH_ACCOUNT"},
+                                                     {"array", "SBATCH_ARRAY_INX"},
                                                      {"clusters", "SBATCH_CLUSTERS"},
                                                      {"constraint", "SBATCH_CONSTRAINT"},
                                                      {"exclusive", "SBATCH_EXCLUSIVE"},
@@ -37,6 +38,7 @@ class Settings {
                                                      {"mem", "SBATCH_MEM_PER_NODE"},
                                                      {"mem-per-cpu", "SBATCH_MEM_PER_CPU"},
                                                      {"partition", "SBATCH_PARTITION"},
+                                                     {"qos", "SBATCH_QOS"},
                                                      {"reservation", "SBATCH_RESERVATION"},
                                                      {"time", "SBATCH_TIMELIMIT"}});
     if (auto typed = line_->find(flag)) return typed;
@@ -91,11 +93,15 @@ void read_size(const Settings& settings, Request& request) {
   request.memory_per_node = settings.parse("mem", formats::parse_slurm_memory);
   request.memory_per_core = settings.parse("mem-per-cpu", formats::parse_slurm_memory);
   request.names_memory = request.memory_per_node || request.memory_per_core || settings["mem-per-gpu"];
-  request.is_exclusive = settings["exclusive"].has_value();
+  // These forms keep other users off a node, and do not give the job all of it.
+  const auto exclusive = settings["exclusive"];
+  request.is_exclusive = exclusive && exclusive != "user" && exclusive != "mcs" && exclusive != "topo";
   request.names_gpus =
       settings["gres"] || settings["gpus"] || settings["gpus-per-node"] || settings["gpus-per-task"];
   request.gpus_per_node = settings.parse(
       "gpus-per-node", [](const std::string& text) { return formats::count_gpus("gpu:" + text); });
+  request.total_gpus =
+      settings.parse("gpus", [](const std::string& text) { return formats::count_gpus("gpu:" + text); });
   if (settings["gres"] && !request.gpus_per_node)
     request.gpus_per_node = settings.parse("gres", formats::count_gpus);
 
@@ -106,7 +112,7 @@ void read_size(const Settings& settings, Request& request) {
     return std::min(count, limits::kCores / cores_per_task.value_or(1)) * cores_per_task.value_or(1);
   };
   if (tasks) request.total_cores = times_cores(*tasks);
-  if (!settings["exclusive"] &&
+  if (!request.is_exclusive &&
       (tasks || tasks_per_node || cores_per_task || settings["oversubscribe"] || settings["cpus-per-gpu"])) {
     request.cores_per_node = times_cores(tasks_per_node.value_or(1));
   }
@@ -114,7 +120,7 @@ void read_size(const Settings& settings, Request& request) {
 
 }  // namespace
 
-Request::Request(const sbatch::CommandLine& line) {
+Request::Request(const sbatch::CommandLine& line) : flags(line) {
   const Settings settings(line);
   if (line.script || settings["wrap"])
     throw InputError("a workflow takes the place of a script; give one or the other");
@@ -130,6 +136,11 @@ Request::Request(const sbatch::CommandLine& line) {
   read_size(settings, *this);
   names_time = settings["time"].has_value();
   time_limit = settings.parse("time", formats::parse_time_limit).value_or(std::nullopt);
+  // No limit allows a job that asks for no end.
+  if (names_time) required_time = time_limit.value_or(Seconds(limits::kLongestSeconds));
+  if (const auto least = settings.parse("time-min", formats::parse_time_limit).value_or(std::nullopt))
+    required_time = *least;
+  charge = {settings["account"].value_or(""), settings["qos"].value_or("")};
   unfollowed_flag = find_unfollowed_flag(settings);
   if (!required_nodes.empty() && max_nodes > required_nodes.size()) unfollowed_flag = "nodelist";
   if (unfollowed_flag.empty() && partitions.size() > 1) unfollowed_flag = "partition";

@@ -4,11 +4,27 @@
 #include <set>
 #include <string>
 
+#include "slurm/commands/accounting.hpp"
 #include "slurm/syntax/command_line.hpp"
 #include "weft/model/objectives.hpp"
 #include "weft/model/platform.hpp"
 
 namespace weft::slurm {
+
+/// What weft may ask for by its own choice. The site's file and Slurm's refusals narrow it.
+struct Leeway {
+  enum class Time : std::uint8_t { if_predicted, always, never };
+
+  bool pins = true;
+  bool whole_nodes = true;
+  /// This stands for --mem=0.
+  bool all_memory = true;
+  /// Says when the job names a time limit.
+  Time time = Time::if_predicted;
+  std::optional<Seconds> most_time;
+  std::optional<std::size_t> most_nodes;
+  std::optional<int> most_cores;
+};
 
 /// What the user's own sbatch flags and SBATCH_* variables ask for. They always win over weft's choices.
 struct Request {
@@ -18,10 +34,14 @@ struct Request {
 
   /// Says whether a node has the features that --constraint asks for.
   bool admits(const Node& node) const;
+  /// Says whether the user has left the memory to weft. With -c, the site's default applies.
+  bool leaves_memory() const { return !names_memory && !cores_per_node; }
+  bool leaves_cores() const { return !cores_per_node && !is_exclusive; }
   /// Of several partitions, Slurm would take the one that can start first, whatever it costs.
   void let_weft_pick_partition();
 
-  /// The list is empty for the default partition.
+  sbatch::CommandLine flags{std::vector<std::string>()};
+  /// The list is empty if the site is to choose.
   std::vector<std::string> partitions;
   bool picks_partition = false;
   std::string constraint;
@@ -37,10 +57,14 @@ struct Request {
   bool names_memory = false;
   bool names_gpus = false;
   std::optional<int> gpus_per_node;
+  std::optional<int> total_gpus;
   bool is_exclusive = false;
+  Charge charge;
   std::string reservation;
   bool names_time = false;
   std::optional<Seconds> time_limit;
+  /// This is the user's --time-min, or else --time. The job cannot start unless the limits allow it.
+  std::optional<Seconds> required_time;
   /// This names a flag that limits the choice of nodes in a way that weft does not follow. Then Slurm must
   /// choose them.
   std::string unfollowed_flag;
@@ -55,6 +79,7 @@ struct Request {
   BillingMode billing_mode = BillingMode::until_spare;
   /// These are the nodes of a saved plan, if there is one.
   std::set<std::string> planned_nodes;
+  Leeway leeway;
   bool test_only = false;
   bool quiet = false;
 };

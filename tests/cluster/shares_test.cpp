@@ -100,7 +100,7 @@ tasks:
       rmdir held$CUDA_VISIBLE_DEVICES
   cpu: {foreach: {i: 1..8}, run: 'test -z "$CUDA_VISIBLE_DEVICES"'}
 )sh");
-  run_job("sbatch --dag flow.yaml");
+  run_job("sbatch -N3 --dag flow.yaml");
   EXPECT_EQ(out("weft status --json | jq -c '[.state, (.nodes | length)]'; sort -u used; rm used opened"),
             "[\"succeeded\",3]\n0\n1");
 

@@ -5,6 +5,8 @@
 
 #include "base/hostlist.hpp"
 #include "base/text.hpp"
+#include "slurm/commands/commands.hpp"
+#include "tests/slurm/node_lines.hpp"
 #include "tests/support/parsing.hpp"
 
 namespace weft::test {
@@ -17,9 +19,8 @@ class NodeChoice : public ::testing::Test {
   /// Other jobs use all but `free` of its cores.
   void add(const std::string& name, int cores, int mebibytes, const std::string& features, int free,
            double speed = 1, int gpus = 0) {
-    const char* const partly = free == 0 ? "alloc" : "mix";
-    lines_ += fmt::format("{}|main|{}|{}|{}|{}|gpu:{}|0/{}/0/0|{}|gpu:0\n", name, cores, mebibytes, features,
-                          free == cores ? "idle" : partly, gpus, free, mebibytes / cores * (cores - free));
+    lines_ += node_line(name, cores, mebibytes, free,
+                        fmt::format("AvailableFeatures={} Gres=gpu:{}", features, gpus));
     speeds_[name] = speed;
   }
 
@@ -34,7 +35,7 @@ class NodeChoice : public ::testing::Test {
     add("a2", 8, 8000, "new,ib", 8);
     add("b1", 2, 64000, "old,ib", 2);
     add("b2", 2, 4000, "old", 2);
-    lines_ += "a3|main|8|8000|new|drain|(null)|0/0/8/8|0|gpu:0\n";
+    lines_ += node_line("a3", 8, 8000, 8, "AvailableFeatures=new State=IDLE+DRAIN");
   }
 
   /// Returns the chosen nodes, with "like" in front if the job is not pinned to them, or else the error. Busy
@@ -43,16 +44,21 @@ class NodeChoice : public ::testing::Test {
                      const std::string& limits = "") {
     const Workflow workflow =
         workflow_from(keys.starts_with("tasks") ? keys : "tasks: {t: {run: x, " + keys + "}}");
-    const slurm::Request request{sbatch::CommandLine(split(flags, ' '))};
+    slurm::Request request{sbatch::CommandLine(split(flags, ' '))};
+    request.leeway = leeway_;
+    request.least_time = least_time_;
     questions_ = 0;
     std::string answer;
     const std::string error = error_from([&] {
       slurm::Candidates candidates(slurm::parse_node_records(lines_),
                                    slurm::Partition::parse("PartitionName=main " + limits), request);
-      for (Node& node : candidates.platform.nodes) node.speed = speeds_[node.name];
+      for (Node& node : candidates.platform.nodes) node.speed = speeds_.emplace(node.name, 1).first->second;
+      slurm::Accounting accounting{.job_qos = {"QOS 'q'"}};
+      for (const auto& [field, value] : slurm::fields_of(qos_)) accounting.job_qos.fields[field] = value;
+      candidates.limits = slurm::JobLimits::resolve(candidates.partition, accounting);
       const auto will_run = [&](const slurm::NodeChoice& asked) -> std::optional<Seconds> {
         ++questions_;
-        if (asked.platform.nodes.size() > most_nodes_of_account_) return std::nullopt;
+        if (is_refused_(asked)) return std::nullopt;
         return asked.is_pinned ? Seconds{0} : wait;
       };
       choice_ = choose_nodes(workflow, candidates, request, {.evaluations = 100}, will_run);
@@ -70,7 +76,10 @@ class NodeChoice : public ::testing::Test {
   static constexpr Seconds kLong{1e5};
   std::string lines_;
   std::map<std::string, double> speeds_;
-  std::size_t most_nodes_of_account_ = 100;
+  std::string qos_;
+  slurm::Leeway leeway_;
+  Seconds least_time_{0};
+  std::function<bool(const slurm::NodeChoice&)> is_refused_ = [](const auto&) { return false; };
   int questions_ = 0;
   slurm::NodeChoice choice_;
 };
@@ -82,15 +91,15 @@ TEST_F(NodeChoice, AsksForNoMoreThanThePlanUses) {
   EXPECT_EQ(questions_, 1);
   EXPECT_EQ(choose("-N1", "memory: 40000"), "b1");
   EXPECT_EQ(size(), "--mem=40200M --ntasks-per-node=1 --cpus-per-task=1");
-  EXPECT_EQ(choose("", kWide, kLong), "a2,b[1-2]");
-  EXPECT_EQ(size(), "--exclusive --mem=0M");
+  EXPECT_EQ(choose("", kWide, kLong), "a2");
+  EXPECT_EQ(size(), "--mem=8000M --ntasks-per-node=1 --cpus-per-task=8");
 }
 
 TEST_F(NodeChoice, TakesNoNodeThatBarelyHelps) {
   add("big", 64, 64000, "x", 64);
   add("tiny", 1, 1000, "x", 1);
-  add("half", 32, 64000, "x", 32);
-  EXPECT_EQ(choose("", "estimate: 10, foreach: {i: 1..9700}"), "big,half");
+  add("other", 64, 64000, "x", 64);
+  EXPECT_EQ(choose("", "estimate: 10, foreach: {i: 1..9600}"), "big,other");
 }
 
 TEST_F(NodeChoice, TakesAFreeSlowNodeIfTheWaitIsLong) {
@@ -107,7 +116,7 @@ TEST_F(NodeChoice, WaitsForAnyFastNodeIfThatEndsSooner) {
 TEST_F(NodeChoice, IgnoresTheQueueForAJobThatWaitsForAnother) {
   add_slow_node_beside_busy_fast_ones();
   EXPECT_EQ(choose("--dependency=afterok:1", "estimate: 400"), "like fast2");
-  EXPECT_EQ(questions_, 0);
+  EXPECT_FALSE(choice_.wait);
 }
 
 TEST_F(NodeChoice, TakesWhatOtherJobsLeaveOfANode) {
@@ -123,7 +132,7 @@ TEST_F(NodeChoice, AsksForGpusOnEachNodeOrTakesUnequalNodesWhole) {
   add("gpu", 4, 4000, "x", 4, 1, 4);
   EXPECT_EQ(choose("", "gpus: 1, foreach: {i: 1..2}"), "gpu");
   EXPECT_THAT(size(), HasSubstr("--gres=gpu:2"));
-  const std::string both = "tasks: {g: {run: x, gpus: 1}, c: {run: x, foreach: {i: 1..100}}}";
+  const std::string both = "tasks: {g: {run: x, gpus: 1}, c: {run: x, estimate: 1, foreach: {i: 1..100}}}";
   EXPECT_EQ(choose("", both), "cpu,gpu");
   EXPECT_EQ(size(), "--exclusive --mem=0M");
   EXPECT_EQ(choose("-c2", both), "gpu");
@@ -151,7 +160,7 @@ TEST_F(NodeChoice, FollowsTheUsersFlags) {
   EXPECT_EQ(choose("-c4", kWide), "like a[1-2]");
   EXPECT_EQ(size(), "");
   EXPECT_EQ(choose("--mem=16GB", kWide), "b1");
-  EXPECT_EQ(size(), "--exclusive");
+  EXPECT_EQ(size(), "--ntasks-per-node=1 --cpus-per-task=2");
 }
 
 TEST_F(NodeChoice, FollowsThePartitionsLimits) {
@@ -163,8 +172,8 @@ TEST_F(NodeChoice, FollowsThePartitionsLimits) {
 
 TEST_F(NodeChoice, AsksForFewerNodesIfSlurmRefusesTheJob) {
   add_mixed_cluster();
-  most_nodes_of_account_ = 1;
-  EXPECT_EQ(choose("-C old", kWide), "b1");
+  is_refused_ = [](const slurm::NodeChoice& job) { return job.platform.nodes.size() > 1; };
+  EXPECT_EQ(choose("-C old", kWide), "like b1");
 }
 
 TEST_F(NodeChoice, SaysWhyARequestCannotBeMet) {
@@ -172,10 +181,110 @@ TEST_F(NodeChoice, SaysWhyARequestCannotBeMet) {
   EXPECT_THAT(choose("-c16", "cores: 1"), HasSubstr("has less than the 16 cores"));
   EXPECT_THAT(choose("-c2", "memory: 1G", {}, "DefMemPerCPU=100"),
               HasSubstr("with 2 cores and 200M of memory"));
-  EXPECT_THAT(choose("-N4", "cores: 1", {}, "MaxNodes=3"), HasSubstr("more than the 3 nodes"));
+  EXPECT_THAT(choose("-N4", "cores: 1", {}, "MaxNodes=3"), HasSubstr("over MaxNodes=3 of partition 'main'"));
   EXPECT_THAT(choose("-C old", "cores: 4"), HasSubstr("needs 4 cores"));
   EXPECT_THAT(choose("-C arm", "cores: 1"), HasSubstr("does not meet --constraint"));
   EXPECT_THAT(choose("", "nodes: 3, cores: 4"), HasSubstr("only 2 nodes can hold it"));
+}
+
+TEST_F(NodeChoice, GivesAWorkflowOfGuessesAFewCoresOfOneNode) {
+  add("gpu", 64, 64000, "x", 64, 1, 4);
+  add("cpu", 64, 64000, "x", 64);
+  EXPECT_EQ(choose("", "foreach: {i: 1..20}"), "cpu");
+  EXPECT_EQ(size(), "--mem=4000M --ntasks-per-node=1 --cpus-per-task=4");
+  EXPECT_EQ(choose("", "foreach: {i: 1..5000}"), "cpu");
+  EXPECT_EQ(choose("-N2", "foreach: {i: 1..5000}"), "gpu,cpu");
+}
+
+TEST_F(NodeChoice, DoesNotLetOneGuessShrinkAJob) {
+  add("n1", 4, 4000, "x", 4);
+  add("n2", 4, 4000, "x", 4);
+  EXPECT_EQ(choose("", "tasks: {a: {run: x, estimate: 1h, foreach: {i: 1..80}}, b: {run: x, after: a}}"),
+            "n[1-2]");
+}
+
+TEST_F(NodeChoice, RentsACloudNodeOnlyForLongStatedWork) {
+  add("own", 2, 2000, "x", 2);
+  lines_ += node_line("cloud", 8, 8000, 8, "State=IDLE+CLOUD+POWERED_DOWN");
+  for (const char* keys : {"foreach: {i: 1..20}", "estimate: 1, foreach: {i: 1..20}"}) {
+    EXPECT_EQ(choose("", keys), "own");
+    EXPECT_THAT(choice_.avoided, ::testing::ElementsAre("cloud"));
+  }
+  EXPECT_THAT(choose("", kWide), HasSubstr("cloud"));
+  EXPECT_THAT(choose("", "cores: 4"), HasSubstr("cloud"));
+}
+
+TEST_F(NodeChoice, LeavesWhatTheSiteSetsAside) {
+  lines_ = node_line("n", 4, 2000, 4, "CPUEfctv=3 CoreSpecCount=1 MemSpecLimit=500");
+  choose("", kWide);
+  EXPECT_EQ(size(), "--mem=1500M --ntasks-per-node=1 --cpus-per-task=3");
+}
+
+TEST_F(NodeChoice, TakesMoreCoresOnlyIfATasksMemoryCallsForThem) {
+  add("n", 4, 8000, "x", 4);
+  choose("", "memory: 900", {}, "MaxMemPerCPU=950");
+  EXPECT_EQ(size(), "--mem=950M --ntasks-per-node=1 --cpus-per-task=1");
+  choose("", "memory: 2000", {}, "MaxMemPerCPU=950");
+  EXPECT_EQ(size(), "--mem=2850M --ntasks-per-node=1 --cpus-per-task=3");
+}
+
+TEST_F(NodeChoice, CountsEveryThreadOfACoreAgainstALimit) {
+  lines_ = node_line("n", 8, 8000, 8, "CoresPerSocket=4");
+  qos_ = "MaxTRESPU=cpu=5";
+  choose("", kWide);
+  EXPECT_THAT(size(), HasSubstr("--cpus-per-task=4"));
+  EXPECT_EQ(choice_.held_back_by, "MaxTRESPerUser=cpu=5 of QOS 'q'");
+}
+
+TEST_F(NodeChoice, GrowsToMeetAMinimum) {
+  add("cpu", 8, 8000, "x", 8);
+  add("gpu", 8, 8000, "x", 8, 1, 2);
+  qos_ = "MinTRESPJ=cpu=3,gres/gpu=1,mem=5000";
+  EXPECT_EQ(choose("", "cores: 1"), "gpu");
+  EXPECT_EQ(size(), "--gres=gpu:1 --mem=5000M --ntasks-per-node=1 --cpus-per-task=3");
+}
+
+TEST_F(NodeChoice, GivesUpCoresForTheTimeThatATaskNeeds) {
+  add("n", 16, 16000, "x", 16);
+  qos_ = "MaxTRESMinsPJ=cpu=400";
+  choose("", "estimate: 1h, foreach: {i: 1..16}");
+  EXPECT_THAT(size(), HasSubstr("--cpus-per-task=4"));
+  EXPECT_EQ(choice_.time_limit, std::chrono::minutes(100));
+}
+
+TEST_F(NodeChoice, KeepsASuccessorWithinTheLimitOnTime) {
+  add("n", 1, 1000, "x", 1);
+  qos_ = "MaxWallPJ=2";
+  least_time_ = std::chrono::minutes(8);
+  choose("", "cores: 1");
+  EXPECT_EQ(choice_.time_limit, std::chrono::minutes(2));
+}
+
+TEST_F(NodeChoice, ObeysASiteThatForbidsWholeNodes) {
+  add("cpu", 8, 8000, "x", 8);
+  add("gpu", 2, 4000, "x", 2, 1, 1);
+  leeway_.whole_nodes = false;
+  EXPECT_EQ(choose("", "tasks: {g: {run: x, gpus: 1}, c: {run: x, estimate: 1, foreach: {i: 1..100}}}"),
+            "gpu");
+  EXPECT_THAT(choose("", "tasks: {g: {run: x, gpus: 1}, c: {run: x, cores: 8}}"),
+              HasSubstr("--dag-mode=jobs"));
+}
+
+TEST_F(NodeChoice, ObeysASiteThatForbidsPins) {
+  add_mixed_cluster();
+  leeway_.pins = false;
+  EXPECT_THAT(choose("", "cores: 3"), ::testing::StartsWith("like a"));
+}
+
+TEST_F(NodeChoice, NamesTheLimitThatNoJobCouldMeet) {
+  add_mixed_cluster();
+  qos_ = "MaxTRESPJ=cpu=4 MaxWallPJ=30";
+  EXPECT_THAT(choose("", "cores: 5"), HasSubstr("task 't' needs 5 cores, which is over MaxTRESPerJob=cpu=4"));
+  EXPECT_THAT(choose("-t 31", "cores: 1"), HasSubstr("--time is over MaxWall=30 of QOS 'q'"));
+  for (const char* flags : {"-c5", "-N3 -c2", "-n5", "--exclusive -C new"})
+    EXPECT_THAT(choose(flags, "cores: 1"), HasSubstr("over MaxTRESPerJob=cpu=4")) << flags;
+  choose("", "estimate: 1h");
+  EXPECT_THAT(choice_.caveats, ::testing::Contains(HasSubstr("can never end under MaxWall=30")));
 }
 
 }  // namespace

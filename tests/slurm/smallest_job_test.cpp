@@ -3,18 +3,21 @@
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"
+#include "tests/slurm/node_lines.hpp"
 
 namespace weft::test {
 namespace {
 
 using ::testing::ElementsAre;
 
-slurm::NodeChoice smallest_job_with(std::string_view flags, const std::string& limits = "") {
-  const auto records = slurm::parse_node_records(
-      "busy|main|4|4000|(null)|alloc|(null)|4/0/0/4|4000|gpu:0\n"
-      "idle|main|4|4000|(null)|idle|(null)|0/4/0/4|0|gpu:0\n");
+slurm::NodeChoice smallest_job_with(std::string_view flags, const std::string& limits = "",
+                                    const std::optional<slurm::CoordinatorJob>& coordinator = {}) {
+  const auto records =
+      slurm::parse_node_records(node_line("busy", 4, 4000, 0) + node_line("idle", 4, 4000, 4));
   const slurm::Request request{sbatch::CommandLine(split(flags, ' '))};
-  return smallest_job({records, slurm::Partition::parse("PartitionName=main " + limits), request}, request);
+  return smallest_job(
+      {records, slurm::Partition::parse("PartitionName=main " + limits), request}, request,
+      [](const slurm::NodeChoice&) { return Seconds{0}; }, coordinator);
 }
 
 TEST(SmallestJob, TakesOneCoreOfAnIdleNode) {
@@ -41,6 +44,12 @@ TEST(SmallestJob, KeepsToThePartitionsLimits) {
   const slurm::NodeChoice job = smallest_job_with("", "MinNodes=2 MaxTime=00:01:00");
   EXPECT_EQ(job.platform.nodes.size(), 2);
   EXPECT_EQ(job.time_limit, std::chrono::minutes(1));
+}
+
+TEST(SmallestJob, OfACoordinatorLastsAsLongAsItMay) {
+  const slurm::NodeChoice job = smallest_job_with("", "MaxTime=02:00:00", {{Bytes::mebibytes(250), "idle"}});
+  EXPECT_EQ(job.time_limit, std::chrono::hours(2));
+  EXPECT_THAT(job.size_flags, ::testing::Contains("--mem=250M"));
 }
 
 }  // namespace
