@@ -43,7 +43,7 @@ FILENAME ~ /\.hpp$/ && /^(class|struct|enum class) [A-Za-z]+ .*\{/ {
     header[type] = FILENAME
 }
 layer == "app" && /CLI\/|<iostream>|<cstdio>|fmt::print/ { print FILENAME ": app neither parses flags nor prints" }
-FILENAME ~ /\.cpp$/ && /^[^ \/#}]/ && match($0, /(^|[ *&])[A-Z][A-Za-z]*::~?[A-Za-z_]+\(/) && $0 !~ /^[^(]*=/ {
+FILENAME ~ /\.cpp$/ && /^[^ \/#}]/ && match($0, /(^|[ *&])[A-Z][A-Za-z]*::~?[A-Za-z_]+\(/) && substr($0, 1, RSTART) !~ /[=({]/ {
     class = substr($0, RSTART, RLENGTH)
     gsub(/^[ *&]|::.*/, "", class)
     key = layer SUBSEP class
