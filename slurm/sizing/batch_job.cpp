@@ -81,7 +81,6 @@ BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, con
     directives.push_back("--partition=" + choice.partition.name);
   std::set<std::string> excluded = choice.avoided;
   excluded.insert(pin.excluded.begin(), pin.excluded.end());
-  for (const std::string& name : names) excluded.erase(name);
   if (!excluded.empty())
     directives.push_back("--exclude=" + compress_hostlist({excluded.begin(), excluded.end()}));
   if (choice.time_limit) directives.push_back(fmt::format("--time={:.0f}", choice.time_limit->count() / 60));

@@ -16,6 +16,20 @@ bool counts_resources(const JobLimits& limits) {
       limits.all, [](const Limit& limit) { return limit.tres != Tres::job && limit.tres != Tres::node; });
 }
 
+/// Says whether a job that got only the largest of these parts, or only the smallest, would fare as it does.
+bool any_mix_can_start(const JobLimits& limits, const std::set<Resources>& parts, const JobSize& size) {
+  Resources largest = *parts.begin();
+  Resources smallest = largest;
+  for (const Resources& part : parts) {
+    largest = most_of(largest, part);
+    smallest = least_of(smallest, part);
+  }
+  const JobSize most = JobSize::of(size.nodes, largest);
+  return parts.size() == 1 ||
+         (limits.broken_by(most) == nullptr && limits.most_time(most) == limits.most_time(size) &&
+          limits.broken_by(JobSize::of(size.nodes, smallest)) == nullptr);
+}
+
 /// Slurm picks nodes first and checks the limits afterwards. It would pick the same ones each time, so the
 /// job must keep off nodes that count for more or less than those that were checked.
 template <class Part>
@@ -29,6 +43,7 @@ void keep_to_checked_size(const Candidates& candidates, const Request& request, 
   };
   std::set<Resources> checked;
   for (const Node& node : option.platform.nodes) checked.insert(counted_on(node));
+  if (!any_mix_can_start(candidates.limits, checked, option.size)) checked.clear();
   for (const Node& node : candidates.platform.nodes) {
     if (!checked.contains(counted_on(node)) && !option.platform.find(node.name))
       option.avoided.insert(node.name);

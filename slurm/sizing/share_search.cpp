@@ -39,6 +39,16 @@ class ShareSearch {
       std::erase_if(able, [&](NodeId node) { return !nodes_->nodes[node].capacity.covers(kind); });
       try_nodes(able);
     }
+    // The same share counts for more on a node that is handed out whole, or in cores of several threads.
+    std::map<std::tuple<int, int, int>, std::vector<NodeId>> alike;
+    for (const NodeId node : ranked) {
+      const Hardware& has = candidates_->hardware.at(nodes_->nodes[node].name);
+      if (nodes_->nodes[node].capacity.covers(goal_->need))
+        alike[{has.whole.cores, has.whole.gpus, has.cores_at_once}].push_back(node);
+    }
+    if (alike.size() > 1) {
+      for (const std::vector<NodeId>& able : std::views::values(alike)) try_nodes(able);
+    }
     if (best_nodes_.empty()) return std::nullopt;
     return EqualShare{nodes_->subset(best_nodes_), best_share_};
   }

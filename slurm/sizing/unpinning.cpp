@@ -23,8 +23,8 @@ double price_for(Node node, const Resources& part) {
 
 /// Says whether `node` could take the place of `one`, which has what the job would get of a chosen node.
 bool is_as_good_as(const SizingProblem& problem, const Node& node, const Node& one) {
-  const bool is_as_cheap = price_for(node, one.capacity) <= one.price_per_hour() && node.billing <= one.billing &&
-                           node.failures_per_hour <= one.failures_per_hour;
+  const bool is_as_cheap = price_for(node, one.capacity) <= one.price_per_hour() &&
+                           node.billing <= one.billing && node.failures_per_hour <= one.failures_per_hour;
   return (is_as_cheap || !problem.request().objectives.any()) && node.speed >= one.speed * kAsFast &&
          node.capacity.covers(one.capacity) && std::ranges::all_of(problem.demands(), [&](const Step* step) {
            return can_hold(node, *step) || !can_hold(one, *step);
@@ -84,7 +84,8 @@ Pin loosest_pin(const Equals& equals, const Names& members, const Request& reque
     });
   }
   if (has_spare)
-    pin.fallback = freedom.in_any_mix ? Names{std::string(Pin::kAnyNodes)} : Names(kinds.begin(), kinds.end());
+    pin.fallback =
+        freedom.in_any_mix ? Names{std::string(Pin::kAnyNodes)} : Names(kinds.begin(), kinds.end());
   return pin;
 }
 
@@ -127,6 +128,7 @@ AllocationOption unpinned(const SizingProblem& problem, AllocationOption option)
   std::vector<NodeId> allowed;
   std::vector<std::string> unwanted;
   for (const NodeId node : most_capable_first(all)) {
+    if (option.avoided.contains(all.nodes[node].name)) continue;
     // The user's own --exclude takes the place of ours.
     if (is_as_good(all.nodes[node]) || !problem.request().excluded_nodes.empty()) {
       allowed.push_back(node);

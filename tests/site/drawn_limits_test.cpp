@@ -48,9 +48,10 @@ class DrawnLimits : public AtSite {
         site.name, shell_quote(site.workflow), sbatch_at(site), flags);
   }
 
+  /// Runs a few of the script's lines at a time, as each mostly waits for Slurm's daemons.
   std::set<std::string> lines_from(const std::string& script) const {
     write("script", script);
-    const std::vector<std::string> lines = split(out("bash script"), '\n');
+    const std::vector<std::string> lines = split(out(R"(xargs -r -P3 -d '\n' -n1 bash -c < script)"), '\n');
     return {lines.begin(), lines.end()};
   }
 

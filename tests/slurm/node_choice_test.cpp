@@ -236,6 +236,14 @@ TEST_F(NodeChoice, CountsEveryThreadOfACoreAgainstALimit) {
   EXPECT_EQ(choice_.held_back_by, "MaxTRESPerUser=cpu=5 of QOS 'q'");
 }
 
+TEST_F(NodeChoice, TakesASmallNodeIfALargeOneWouldCountForTooMuch) {
+  add("large", 8, 8000, "x", 8);
+  add("small", 4, 4000, "x", 4);
+  qos_ = "MaxTRESPJ=cpu=5";
+  EXPECT_EQ(choose("", kWide, {}, "OverSubscribe=EXCLUSIVE"), "small");
+  EXPECT_THAT(choice_.avoided, ::testing::ElementsAre("large"));
+}
+
 TEST_F(NodeChoice, GrowsToMeetAMinimum) {
   add("cpu", 8, 8000, "x", 8);
   add("gpu", 8, 8000, "x", 8, 1, 2);
