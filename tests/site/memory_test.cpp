@@ -68,10 +68,11 @@ TEST_F(JobMemory, ATaskHasACgroupOfItsOwnOnlyIfTheSiteDelegatesOne) {
   run(look);
   EXPECT_THAT(out("weft logs look"), Not(HasSubstr("/weft-")));
 
-  write("prolog", R"sh(#!/bin/bash
-group=/sys/fs/cgroup/memory$(sed -n 's/^[0-9]*:memory://p' /proc/$SLURM_TASK_PID/cgroup)/delegated
-mkdir "$group" && echo "$SLURM_TASK_PID" > "$group/cgroup.procs"
-)sh");
+  // Root makes the cgroup, because a step's own belongs to the user only in older releases of Slurm.
+  const std::string group = "/sys/fs/cgroup/memory/delegated";
+  for (const std::string node : {"node1", "node2", "node3"})
+    on_node(node, "mkdir -p " + group + "; chown -R researcher " + group);
+  write("prolog", "#!/bin/sh\necho $SLURM_TASK_PID > " + group + "/cgroup.procs\n");
   configure({"TaskProlog=" + out("chmod +x prolog; echo $PWD/prolog")});
   run(look);
   EXPECT_THAT(out("weft logs look"), HasSubstr("/delegated/weft-"));
