@@ -12,9 +12,11 @@ namespace {
 os::Captured list_gpus(JobGrant supposed, const std::vector<std::string>& nodes) {
   for (auto& [name, share] : supposed.shares) share.gpus = 0;
   for (const std::string& node : nodes) supposed.shares.at(node).gpus = 1;
-  return os::capture(
-      Allocation::once_on_each_of(nodes, {"/bin/sh", "-c", R"(echo "$SLURMD_NODENAME,$SLURM_STEP_GPUS")"},
-                                  supposed.gpu_flags_for(nodes)));
+  os::Arguments flags = supposed.gpu_flags_for(nodes);
+  // Slurm 24.11 takes a node without GPUs for a busy one, and would wait for ever.
+  flags.emplace_back("--immediate");
+  return os::capture(Allocation::once_on_each_of(
+      nodes, {"/bin/sh", "-c", R"(echo "$SLURMD_NODENAME,$SLURM_STEP_GPUS")"}, flags));
 }
 
 }  // namespace
@@ -22,6 +24,8 @@ os::Captured list_gpus(JobGrant supposed, const std::vector<std::string>& nodes)
 void survey_gpus(JobGrant& grant) {
   std::vector<std::vector<std::string>> groups(1);
   for (const auto& [name, share] : grant.shares) groups.front().push_back(name);
+  // The other steps do not wait, so this one does, for nodes that are still booting or running their prolog.
+  os::capture(Allocation::once_on_each_of(groups.front(), {"/bin/true"}, {"--gres=none"}));
   while (!groups.empty()) {
     const std::vector<std::string> nodes = std::move(groups.back());
     groups.pop_back();
