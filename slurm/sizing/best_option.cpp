@@ -54,6 +54,7 @@ std::vector<ShareGoal::Load> loads_in(const Workflow& workflow, const Schedule& 
         later(schedule[task].end - schedule[task].start, kShortest).count() * step.needs.cores * step.nodes;
   }
   std::vector<ShareGoal::Load> loads;
+  loads.reserve(work.size());
   for (const auto& [need, amount] : work) loads.push_back({need, amount});
   std::ranges::stable_sort(loads, std::greater(), &ShareGoal::Load::weight);
   loads.resize(std::min(loads.size(), kMostKinds));

@@ -92,22 +92,14 @@ Candidates::Candidates(const std::vector<NodeRecord>& records, Partition in_part
   std::string example;
   for (const NodeRecord& record : records) {
     if (record.partition != partition.name) continue;
-    Node node = record.node;
-    members.push_back(node.name);
-    hardware[node.name] = {node.capacity,
-                           partition.grants_whole_sockets ? record.cpus_per_socket : record.cpus_per_core};
-    if (record.is_stopped_in_cloud) in_cloud.insert(node.name);
+    const Node& node = record.node;
+    add_member(record);
     const bool is_named = std::ranges::count(request.required_nodes, node.name) > 0;
     if (const auto objection = objection_to(record, request, partition, share)) {
       if (record.is_usable() || example.empty()) example = node.name + " " + *objection;
       if (is_named) throw InputError("--nodelist: " + node.name + " " + *objection);
     } else if (is_named || platform.nodes.size() < weft::limits::kNodes) {
-      node.capacity = most_of_node(record, request, partition, share);
-      takes_whole &= node.capacity.cores == record.node.capacity.cores;
-      allows_all_memory &= node.capacity.memory == record.node.capacity.memory;
-      if (!record.is_idle()) busy[node.name] = record.state == "mix" ? record.free : Resources{.cores = 0};
-      node.tariff = partition.tariff;
-      platform.nodes.add(std::move(node));
+      add_candidate(record, most_of_node(record, request, partition, share));
     }
   }
   if (platform.nodes.empty()) {
@@ -117,6 +109,24 @@ Candidates::Candidates(const std::vector<NodeRecord>& records, Partition in_part
   if (!request.reservation.empty()) return;
   std::ranges::copy_if(partition.node_names(), std::inserter(in_cloud, in_cloud.end()),
                        [&](const std::string& name) { return !hardware.contains(name); });
+}
+
+void Candidates::add_member(const NodeRecord& record) {
+  const Node& node = record.node;
+  members.push_back(node.name);
+  hardware[node.name] = {node.capacity,
+                         partition.grants_whole_sockets ? record.cpus_per_socket : record.cpus_per_core};
+  if (record.is_stopped_in_cloud) in_cloud.insert(node.name);
+}
+
+void Candidates::add_candidate(const NodeRecord& record, const Resources& most) {
+  Node node = record.node;
+  takes_whole &= most.cores == node.capacity.cores;
+  allows_all_memory &= most.memory == node.capacity.memory;
+  if (!record.is_idle()) busy[node.name] = record.state == "mix" ? record.free : Resources{.cores = 0};
+  node.capacity = most;
+  node.tariff = partition.tariff;
+  platform.nodes.add(std::move(node));
 }
 
 Resources Candidates::counted_part(const Hardware& node, Resources part) const {

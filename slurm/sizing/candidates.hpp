@@ -57,6 +57,10 @@ struct Candidates {
   bool are_stand_ins = false;
   /// Then the job must ask for these features.
   std::string constraint;
+
+ private:
+  void add_member(const NodeRecord& record);
+  void add_candidate(const NodeRecord& record, const Resources& most);
 };
 
 }  // namespace weft::slurm
