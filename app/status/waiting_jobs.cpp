@@ -22,7 +22,8 @@ void note_waiting_jobs(RunStatus& status, const slurm::OwnJobs& jobs) {
     const auto found = jobs.find(id);
     if (found == jobs.end() || !found->second.is_pending()) return false;
     const slurm::OwnJob& job = found->second;
-    status.waiting_jobs[id] = {job.reason, std::string(slurm::PendingReason::of(job.reason).explanation), job.start};
+    status.waiting_jobs[id] = {job.reason, std::string(slurm::PendingReason::of(job.reason).explanation),
+                               job.start};
     return true;
   };
   // The journal does not know of a requeue that left the coordinator no time to write.

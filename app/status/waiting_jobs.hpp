@@ -5,8 +5,8 @@
 
 namespace weft::app {
 
-/// Asks Slurm for the user's jobs, but only if the run may have one that waits. It gives none if Slurm does not
-/// answer.
+/// Asks Slurm for the user's jobs, but only if the run may have one that waits. It gives none if Slurm does
+/// not answer.
 slurm::OwnJobs jobs_if_any_wait(const RunStatus& status, bool has_coordinator);
 
 /// Fills in `status.waiting_jobs`.

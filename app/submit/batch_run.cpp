@@ -50,8 +50,8 @@ void require_progress(const RunStatus& status) {
                   kMostCrashes));
 }
 
-/// The job that preempts this one takes its nodes. Slurm lets no running job change its pin, so this is the only
-/// moment at which it can be done.
+/// The job that preempts this one takes its nodes. Slurm lets no running job change its pin, so this is the
+/// only moment at which it can be done.
 void release_pin_if_requeued(const LockedRun& run, const std::string& job_id, Observer& observer) try {
   if (run.status().state == RunState::pending && slurm::is_being_requeued(job_id)) release_pin(job_id);
 } catch (const std::runtime_error& failure) {

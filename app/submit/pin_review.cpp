@@ -24,13 +24,14 @@ using Names = std::vector<std::string>;
 
 Names fallback_of(const std::string& job_id) {
   for (const std::string& line : split(slurm::batch_script_of(job_id), '\n')) {
-    if (line.starts_with(slurm::Pin::kFallbackLine)) return split(line.substr(slurm::Pin::kFallbackLine.size()), ' ');
+    if (line.starts_with(slurm::Pin::kFallbackLine))
+      return split(line.substr(slurm::Pin::kFallbackLine.size()), ' ');
   }
   return {};
 }
 
-/// A node may be in several kinds, as a better one can stand in for a worse. Only a node that is in all of them
-/// is sure to do its work.
+/// A node may be in several kinds, as a better one can stand in for a worse. Only a node that is in all of
+/// them is sure to do its work.
 Names equals_of(const std::string& node, const std::vector<Names>& kinds) {
   Names equals;
   for (const Names& kind : kinds) {
@@ -54,8 +55,9 @@ void move_pin_to_idle_nodes(const std::string& job_id, const Names& hostlists) {
   for (std::string& node : named) {
     if (idle.contains(node)) continue;
     const Names equals = equals_of(node, kinds);
-    const auto other = std::ranges::find_if(
-        equals, [&](const std::string& name) { return idle.contains(name) && std::ranges::count(named, name) == 0; });
+    const auto other = std::ranges::find_if(equals, [&](const std::string& name) {
+      return idle.contains(name) && std::ranges::count(named, name) == 0;
+    });
     if (other != equals.end()) node = *other;
   }
   if (named != before) slurm::change_pin(job_id, named);
@@ -72,8 +74,11 @@ void release_pin(const std::string& job_id) {
 
 void arrange_pin_review(const RunFolder& run, const os::Path& weft_program) {
   const os::Fd nothing = os::open_file("/dev/null", O_RDWR);
-  os::spawn({weft_program, "review-pin", run.path()},
-            {.folder = "/", .input = nothing.get(), .output = nothing.get(), .errors = nothing.get(), .own_session = true});
+  os::spawn({weft_program, "review-pin", run.path()}, {.folder = "/",
+                                                       .input = nothing.get(),
+                                                       .output = nothing.get(),
+                                                       .errors = nothing.get(),
+                                                       .own_session = true});
 }
 
 void review_new_pin(const RunFolder& run) {

@@ -4,8 +4,8 @@
 
 #include "runtime/store/run_folder.hpp"
 
-// A job names some nodes even though they have equals, if nothing else would get it the mix of nodes that it was
-// planned for. These functions keep it from waiting for those nodes.
+// A job names some nodes even though they have equals, if nothing else would get it the mix of nodes that it
+// was planned for. These functions keep it from waiting for those nodes.
 namespace weft::app {
 
 /// Drops the pin of a pending job, or moves it to equal nodes that are idle, as its batch script allows.

@@ -211,7 +211,9 @@ std::string status_json(const RunStatus& status, const std::string& run_folder) 
                {"predicted_makespan", seconds_or_null(status.predicted_makespan)},
                {"predicted_range", range_or_null(status.predicted_range)},
                {"basis", text_or_null(status.basis)},
-               {"forecast_makespan", has_ended(status.state) || status.is_only_waiting() ? Json() : seconds_or_null(status.forecast)},
+               {"forecast_makespan", has_ended(status.state) || status.is_only_waiting()
+                                         ? Json()
+                                         : seconds_or_null(status.forecast)},
                {"makespan", seconds_or_null(status.makespan)},
                {"lower_bound", status.lower_bound.count()},
                {"prediction_error", explanation_or_null(status)},

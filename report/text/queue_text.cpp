@@ -19,7 +19,8 @@ std::string line_for(const std::string& jobs, const QueueWait& wait) {
 }  // namespace
 
 std::vector<std::string> waiting_lines(const RunStatus& status) {
-  if (const QueueWait* const own = status.wait_of(status.job_id)) return {line_for("job " + status.job_id, *own)};
+  if (const QueueWait* const own = status.wait_of(status.job_id))
+    return {line_for("job " + status.job_id, *own)};
   struct Group {
     const TaskStatus* soonest = nullptr;
     const QueueWait* wait = nullptr;
@@ -27,18 +28,21 @@ std::vector<std::string> waiting_lines(const RunStatus& status) {
   };
   std::map<std::string, Group> by_reason;
   for (const TaskStatus& task : status.tasks) {
-    const QueueWait* const wait = task.waits_for_its_job() ? status.wait_of(task.attempts.back().job_id) : nullptr;
+    const QueueWait* const wait =
+        task.waits_for_its_job() ? status.wait_of(task.attempts.back().job_id) : nullptr;
     if (wait == nullptr) continue;
     Group& group = by_reason[wait->reason];
-    if (group.count == 0 || wait->expected_start.value_or(kNever) < group.wait->expected_start.value_or(kNever))
+    if (group.count == 0 ||
+        wait->expected_start.value_or(kNever) < group.wait->expected_start.value_or(kNever))
       group = {&task, wait, group.count};
     ++group.count;
   }
   std::vector<std::string> lines;
   for (const auto& [reason, group] : by_reason) {
-    lines.push_back(line_for(fmt::format("job {} of {}{}", group.soonest->attempts.back().job_id, group.soonest->name,
-                                         group.count > 1 ? fmt::format(" and {} more", group.count - 1) : ""),
-                             *group.wait));
+    lines.push_back(
+        line_for(fmt::format("job {} of {}{}", group.soonest->attempts.back().job_id, group.soonest->name,
+                             group.count > 1 ? fmt::format(" and {} more", group.count - 1) : ""),
+                 *group.wait));
   }
   return lines;
 }

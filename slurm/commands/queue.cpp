@@ -56,7 +56,8 @@ std::vector<std::string> nodes_named_by(const std::string& job_id) {
 
 bool change_pin(const std::string& job_id, const std::vector<std::string>& nodes) {
   // Were the job to begin meanwhile, Slurm would refuse a list that is not part of the job's nodes.
-  return os::capture({"scontrol", "update", "JobId=" + job_id, "ReqNodeList=" + compress_hostlist(nodes)}).code == 0;
+  return os::capture({"scontrol", "update", "JobId=" + job_id, "ReqNodeList=" + compress_hostlist(nodes)})
+             .code == 0;
 }
 
 bool is_running(const std::string& job_id) {

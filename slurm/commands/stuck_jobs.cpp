@@ -28,7 +28,8 @@ void StuckJobs::update(const OwnJobs& jobs, Seconds now) {
     // Of several partitions, the reason may be about one only.
     const bool is_wrong = remedy == Remedy::other_request && job.partitions.find(',') == std::string::npos;
     if (!is_wrong && (remedy != Remedy::own_jobs_ending || !only_coordinators_run(jobs))) continue;
-    suspects[id] = suspects_.contains(id) ? suspects_.at(id) : now + (is_wrong ? kForWrongRequest : kForOwnLimit);
+    suspects[id] =
+        suspects_.contains(id) ? suspects_.at(id) : now + (is_wrong ? kForWrongRequest : kForOwnLimit);
   }
   suspects_ = std::move(suspects);
   now_ = now;

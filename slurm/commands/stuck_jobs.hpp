@@ -6,7 +6,8 @@
 
 namespace weft::slurm {
 
-/// Finds the tasks' jobs that would pend for ever. Slurm's reason may be out of date, so it must last a while.
+/// Finds the tasks' jobs that would pend for ever. Slurm's reason may be out of date, so it must last a
+/// while.
 class StuckJobs {
  public:
   /// `is_coordinator` says whether a job only submits the tasks of a run, as `coordinator` does.

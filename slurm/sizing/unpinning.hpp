@@ -13,8 +13,8 @@ AllocationOption unpinned(const SizingProblem& problem, AllocationOption option)
 /// Gives the loosest pin that still gets the job nodes as good as the `chosen` ones.
 Pin pin_for(const SizingProblem& problem, const Platform& chosen);
 
-/// Does the same for a job that runs no tasks, and may take any of `all` that is like a chosen node. `members`
-/// names every node of its partition.
+/// Does the same for a job that runs no tasks, and may take any of `all` that is like a chosen node.
+/// `members` names every node of its partition.
 Pin pin_among_alike(const Platform& all, const std::vector<std::string>& members, const Platform& chosen,
                     const Request& request);
 

@@ -78,8 +78,8 @@ struct RunStatus {
   std::optional<Seconds> queue_wait;
   /// While a job waits in the queue, this is its submission time in seconds since 1970.
   std::optional<Seconds> submitted_at;
-  /// The run's own job and its tasks' jobs that wait in the queue, by id. This comes from Slurm and not from the
-  /// journal, so only `weft status` fills it in.
+  /// The run's own job and its tasks' jobs that wait in the queue, by id. This comes from Slurm and not from
+  /// the journal, so only `weft status` fills it in.
   std::map<std::string, QueueWait> waiting_jobs;
   /// The number of cores that the run has now, and the integral of that over time.
   double cores = 0;
