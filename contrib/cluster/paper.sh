@@ -7,10 +7,10 @@ paper_names() {
 
 # Their addresses are closed ports of the head, so that whatever is sent to them fails at once.
 paper_settings() {
-    local -A state=([down]=DOWN [cloud]=CLOUD [idle]=FUTURE)
+    local -A node_state=([down]=DOWN [cloud]=CLOUD [idle]=FUTURE)
     ((PAPER_NODES)) || return 0
     echo "NodeName=$(paper_names) NodeAddr=${ADDRESS[head]} Port=[20001-$((20000 + PAPER_NODES))]" \
-        "Sockets=1 CoresPerSocket=2 ThreadsPerCore=$THREADS RealMemory=4096 State=${state[$PAPER_AS]}"
+        "Sockets=1 CoresPerSocket=2 ThreadsPerCore=$THREADS RealMemory=4096 State=${node_state[$PAPER_AS]}"
     case $PAPER_AS in
         cloud)
             printf '%s\n' "ResumeProgram=$STATE/lib/resume" "SuspendProgram=$STATE/lib/suspend" \
