@@ -101,6 +101,11 @@ class OptionFinder {
 
   Bytes own_memory() const { return {kOwnMemory.count + (std::ssize(problem_->workflow().tasks) * 2000)}; }
 
+  /// A job of guesses takes no more than is usual in the partition, so that most nodes could run it.
+  Bytes most_memory_per_core() const {
+    return problem_->is_modest() ? candidates_->median_memory_per_core() : kUnlimitedMemory;
+  }
+
   /// With --ntasks, the user has sized the job, and Slurm decides how many nodes that takes.
   AllocationOption spread_by_slurm() const {
     const int gpus = PeakUse(problem_->workflow(), liked_).on_one_node.gpus;
@@ -132,7 +137,9 @@ class OptionFinder {
     }
     // Tasks may need more than they say, so it takes its cores' share at least.
     if (most != kUnlimitedMemory) {
-      const std::int64_t of_cores = candidates_->memory_per_core(selection.platform).count * share.cores;
+      const std::int64_t of_cores =
+          std::min(candidates_->memory_per_core(selection.platform), most_memory_per_core()).count *
+          share.cores;
       most = std::min(most, Bytes{std::max(of_cores, share.memory.count + own_memory().count)});
     }
     share.memory = most;
@@ -178,6 +185,7 @@ class OptionFinder {
             .useful_cores = is_known ? PeakUse(problem_->workflow(), liked_).cores_in_all
                                      : std::numeric_limits<double>::infinity(),
             .own_memory = own_memory(),
+            .most_memory_per_core = most_memory_per_core(),
             .time = time_,
             .indispensable = [this](const std::vector<NodeId>& able) { return enough_of(able); }};
   }

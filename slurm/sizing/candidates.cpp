@@ -155,6 +155,17 @@ Bytes Candidates::memory_per_core(const Platform& nodes) const {
   return least;
 }
 
+Bytes Candidates::median_memory_per_core() const {
+  std::vector<Bytes> shares;
+  for (const Node& node : platform.nodes) {
+    const Resources& has = hardware.at(node.name).whole;
+    shares.push_back({has.memory.count / has.cores});
+  }
+  const auto middle = shares.begin() + ((std::ssize(shares) - 1) / 2);
+  std::ranges::nth_element(shares, middle);
+  return *middle;
+}
+
 Candidates Candidates::without_cloud() const {
   Candidates rest = *this;
   rest.platform = nodes_where(platform, [&](const Node& node) { return !in_cloud.contains(node.name); });

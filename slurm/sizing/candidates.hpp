@@ -27,6 +27,7 @@ struct Candidates {
   JobSize size_of(const Platform& parts) const;
   /// Gives the memory that goes with one core, on the one of these nodes where that is least.
   Bytes memory_per_core(const Platform& nodes) const;
+  Bytes median_memory_per_core() const;
   /// Leaves out the nodes that a job would have to start in a cloud.
   Candidates without_cloud() const;
 

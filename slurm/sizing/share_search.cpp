@@ -183,7 +183,8 @@ class ShareSearch {
       most = std::min(most, Bytes{per_core->count * share.cores});
     if (most == kUnlimitedMemory) return most;
     std::int64_t wanted = goal_->need.memory.count + goal_->own_memory.count;
-    if (goal_->takes_memory_of_cores) wanted = std::max(wanted, group.memory_per_core.count * share.cores);
+    wanted =
+        std::max(wanted, std::min(group.memory_per_core, goal_->most_memory_per_core).count * share.cores);
     for (const ShareGoal::Load& load : goal_->loads) {
       const int at_once = count_fitting(load.need, {share.cores, most, share.gpus});
       wanted = std::max(wanted, (load.need.memory.count * at_once) + goal_->own_memory.count);

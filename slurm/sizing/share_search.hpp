@@ -24,8 +24,8 @@ struct ShareGoal {
   /// More cores than these, on all nodes together, would not help.
   double useful_cores = 0;
   Bytes own_memory;
-  /// Tasks may need more memory than they say, so the job takes its cores' share at least.
-  bool takes_memory_of_cores = true;
+  /// Tasks may need more memory than they say, so the job takes its cores' share, up to this much for each.
+  Bytes most_memory_per_core = kUnlimitedMemory;
   /// A job that the limits give this much time is preferred to any larger one.
   Seconds time{0};
   /// Gives those of the able nodes that the job must have, or nothing if the able ones cannot do.

@@ -30,7 +30,7 @@ AllocationOption smallest_share(const Candidates& candidates, const Request& req
       {.fewest_nodes = count,
        .most_nodes = count,
        .own_memory = wish.memory,
-       .takes_memory_of_cores = wish.node.empty(),
+       .most_memory_per_core = wish.node.empty() ? kUnlimitedMemory : Bytes{},
        .indispensable = [&](const std::vector<NodeId>& /*able*/) { return std::optional(named); }});
   return job_of_equal_shares(candidates, request, share.nodes, share.each);
 }

@@ -17,7 +17,8 @@ add_test(NAME Slurm.EverySite
                  short-jobs+one-node+little-memory+needs-account+needs-time+ipv6+exact+inherited-memory+formats
                  cloud+mem-per-cpu+no-exclusive+no-mem-0+routes+inherited-cpus+mpi-type
                  two-cpus+one-job+jobs+spare-memory+threads+gpus+long-cache
-                 hidden-nodes+few-submissions+spare-core+amd-gpus+host-names)
+                 hidden-nodes+few-submissions+spare-core+amd-gpus+host-names
+                 preempts)
 set_tests_properties(Slurm.EverySite PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 LABELS slurm COST 1000)
 weft_site_test(Steps,Gpus,Accounts --cores 2,3,2 --gpus 0,4,2)
 weft_site_test(JobMemory --cores 2,2,2)

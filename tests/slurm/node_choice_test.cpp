@@ -196,6 +196,14 @@ TEST_F(NodeChoice, GivesAWorkflowOfGuessesAFewCoresOfOneNode) {
   EXPECT_EQ(choose("-N2", "foreach: {i: 1..5000}"), "gpu,cpu");
 }
 
+TEST_F(NodeChoice, GivesAWorkflowOfGuessesNoMoreMemoryThanMostNodesHave) {
+  add("large", 4, 64000, "x", 4, 2);
+  add("n1", 4, 4000, "x", 4);
+  add("n2", 4, 4000, "x", 4);
+  choose("", "foreach: {i: 1..20}");
+  EXPECT_EQ(size(), "--mem=4000M --ntasks-per-node=1 --cpus-per-task=4");
+}
+
 TEST_F(NodeChoice, DoesNotLetOneGuessShrinkAJob) {
   add("n1", 4, 4000, "x", 4);
   add("n2", 4, 4000, "x", 4);
