@@ -38,6 +38,7 @@ std::vector<std::string> waiting_lines(const RunStatus& status) {
     ++group.count;
   }
   std::vector<std::string> lines;
+  lines.reserve(by_reason.size());
   for (const auto& [reason, group] : by_reason) {
     lines.push_back(
         line_for(fmt::format("job {} of {}{}", group.soonest->attempts.back().job_id, group.soonest->name,

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 // The cluster has ConstrainRAMSpace=yes.
 
 #include "tests/site/at_site.hpp"
@@ -71,7 +73,7 @@ TEST_F(JobMemory, ATaskHasACgroupOfItsOwnOnlyIfTheSiteDelegatesOne) {
   // Root makes the cgroup, because a step's own belongs to the user only in older releases of Slurm.
   const std::string group = "/sys/fs/cgroup/memory/delegated";
   for (const std::string node : {"node1", "node2", "node3"})
-    on_node(node, "mkdir -p " + group + "; chown -R researcher " + group);
+    on_node(node, fmt::format("mkdir -p {0}; chown -R researcher {0}", group));
   write("prolog", "#!/bin/sh\necho $SLURM_TASK_PID > " + group + "/cgroup.procs\n");
   configure({"TaskProlog=" + out("chmod +x prolog; echo $PWD/prolog")});
   run(look);
