@@ -96,7 +96,11 @@ MemoryKill MemoryPolicy::judge(std::size_t task, std::int64_t used) const {
 
   std::string cause = "killed at " + size_text(used);
   if (own.is_declared) cause += ", having asked for " + size_text(own.reserved);
-  if (own.is_declared && used > own.reserved) return {Outcome::out_of_memory, "out of memory: " + cause};
+  // A neighbour that asked for nothing may have taken the rest since the last sample.
+  const bool is_in_doubt = own.is_declared && used - own.reserved <= much && used < limit_.total - much &&
+                           !std::ranges::all_of(tasks_, &TaskMemory::is_declared);
+  if (own.is_declared && used > own.reserved && !is_in_doubt)
+    return {Outcome::out_of_memory, "out of memory: " + cause};
 
   // A task that asked for nothing is run again only if that would give it much more.
   const bool is_for_neighbours = neighbours > (own.is_declared ? margin() / 2 : much);

@@ -137,6 +137,10 @@ Finding policy_finding() try {
   require_known(policy.partitions, "partition", [](const std::string& name) {
     return os::capture({"scontrol", "--all", "show", "partition=" + name}).code == 0;
   });
+  const std::string partition = policy.partitions.empty() ? "" : policy.partitions.front();
+  if (const std::string objection = policy.objection_to({getuid(), getgid(), partition}); !objection.empty())
+    return {Finding::note, "site file", objection,
+            "the admin can add you to Users or Groups in " + file.native()};
   return {Finding::ok, "site file",
           file.native() + (std::filesystem::exists(file) ? " is sound"
                                                          : " is not there, so anyone may run any workflow")};

@@ -74,9 +74,9 @@ bool is_simple(std::string_view constraint) {
 }
 
 std::string find_unfollowed_flag(const Settings& settings) {
-  for (const char* flag : {"reservation", "ntasks", "nodefile", "gpus", "gpus-per-task", "mincpus", "tmp",
-                           "contiguous", "switches", "extra-node-info", "sockets-per-node",
-                           "cores-per-socket", "threads-per-core", "prefer"}) {
+  for (const char* flag :
+       {"reservation", "ntasks", "nodefile", "gpus", "gpus-per-task", "tmp", "contiguous", "switches",
+        "extra-node-info", "sockets-per-node", "cores-per-socket", "threads-per-core", "prefer"}) {
     if (settings[flag]) return flag;
   }
   for (const char* flag : {"gres", "gpus-per-node"}) {
@@ -116,6 +116,8 @@ void read_size(const Settings& settings, Request& request) {
       (tasks || tasks_per_node || cores_per_task || settings["oversubscribe"] || settings["cpus-per-gpu"])) {
     request.cores_per_node = times_cores(tasks_per_node.value_or(1));
   }
+  if (const auto least = settings.parse("mincpus", formats::parse_positive); least && !request.is_exclusive)
+    request.cores_per_node = std::max(request.cores_per_node.value_or(1), *least);
 }
 
 }  // namespace

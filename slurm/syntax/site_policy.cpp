@@ -53,9 +53,11 @@ std::pair<int, int> ports_in(const std::vector<std::string>& items) {
   int high = 0;
   char dash = 0;
   range >> low >> dash >> high >> std::ws;
+  // Only root may listen on a lower port.
+  constexpr int kLowestPort = 1024;
   constexpr int kHighestPort = 65535;
-  if (!range.eof() || dash != '-' || low < 1 || high < low || high > kHighestPort)
-    throw std::runtime_error("write ports as LOW-HIGH, from 1 to 65535, such as 60001-63000");
+  if (!range.eof() || dash != '-' || low < kLowestPort || high < low || high > kHighestPort)
+    throw std::runtime_error("write ports as LOW-HIGH, from 1024 to 65535, such as 60001-63000");
   return {low, high};
 }
 

@@ -93,6 +93,12 @@ TEST(MemoryPolicy, AnOverrunIsTheTasksOwnFault) {
   EXPECT_EQ(kill.cause, "out of memory: killed at 700M, having asked for 100M");
 }
 
+TEST(MemoryPolicy, ASlightOverrunBesideATaskThatAskedForNothingIsNoFault) {
+  const MemoryPolicy policy = in_job({task("slight", 1200, 1230), task("hog", 0, 0)});
+  EXPECT_EQ(policy.judge(0, mebibytes(1230)).outcome, Outcome::crowded_out);
+  EXPECT_EQ(policy.judge(0, mebibytes(1500)).outcome, Outcome::out_of_memory);
+}
+
 TEST(MemoryPolicy, ATaskThatDiesForAnOverrunNamesIt) {
   const MemoryKill kill = in_job({task("honest", 1400, 0), task("hog", 100, 900)}).judge(0, mebibytes(1000));
   EXPECT_EQ(kill.outcome, Outcome::crowded_out);

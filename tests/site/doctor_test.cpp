@@ -38,6 +38,11 @@ TEST_F(Doctor, ItCountsTheGpusThatTheStepCanOpen) {
               HasSubstr("node2: the step has 1 GPU, and can open 1 of 2"));
 }
 
+TEST_F(Doctor, ItTellsAUserWhomTheSiteDoesNotAdmit) {
+  set_site_file("Users=colleague");
+  EXPECT_THAT(sh("weft doctor --no-nodes").output, HasSubstr("does not let you run workflows"));
+}
+
 TEST_F(Doctor, ItNamesThePortThatTheFirewallDrops) {
   set_site_file("Ports=7000-7019");
   EXPECT_THAT(sh("weft doctor -- -N2").output,

@@ -157,6 +157,8 @@ TEST_F(NodeChoice, FollowsTheUsersFlags) {
   EXPECT_EQ(choose("-x a[1-2]", kWide), "b[1-2]");
   EXPECT_EQ(choose("-C old&ib", kWide), "b1");
   EXPECT_EQ(choose("-w b1,a1", "cores: 1"), "like a1,b1");
+  EXPECT_EQ(choose("--mincpus=4", kWide), "like a[1-2]");
+  EXPECT_EQ(choice_.size.cpus, 8);
   EXPECT_EQ(choose("-c4", kWide), "like a[1-2]");
   EXPECT_EQ(size(), "");
   EXPECT_EQ(choose("--mem=16GB", kWide), "b1");

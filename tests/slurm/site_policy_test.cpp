@@ -22,7 +22,7 @@ TEST(SitePolicy, ReadsTheSameHoweverItWasSaved) {
 }
 
 TEST(SitePolicy, NamesTheLineOfABadValue) {
-  for (const std::string line : {"Pins=maybe", "Successors=yes no", "Ports=60001", "Ports=9-8", "Ports=0-9",
+  for (const std::string line : {"Pins=maybe", "Successors=yes no", "Ports=60001", "Ports=9-8", "Ports=80-90",
                                  "Ports=1-65536", "Ports=1-2x", "Ports=1-2,5-6", "Ports=1-"}) {
     EXPECT_THAT([&] { SitePolicy::parse("\n" + line, "weft.conf"); },
                 ::testing::ThrowsMessage<std::runtime_error>(::testing::StartsWith("weft.conf:2: write")))
