@@ -171,7 +171,7 @@ bool OutputBackup::can_delete(const Moved& old, const files::Observed& observed)
   const FileState* const now = find_state(output->files(), old.path);
   if (before == nullptr || now == nullptr) return false;
   return !before->is_first_of_name() || before->kind() != FileState::FILE ||
-         before->size() > kLargestFirstKept || before->digest() == now->digest();
+         before->digest() == now->digest();
 }
 
 void OutputBackup::dispose_of_moved(bool has_succeeded, files::Observed& observed) {

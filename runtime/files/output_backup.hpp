@@ -14,9 +14,6 @@ inline constexpr const char* kAttemptVariable = "WEFT_ATTEMPT_ID";
 /// and new files. Its methods throw a std::system_error on failure.
 class OutputBackup {
  public:
-  /// A file of up to this size that is the first of its name in a folder is kept when it is replaced.
-  static constexpr std::int64_t kLargestFirstKept = std::int64_t{1} << 20;
-
   /// The disk and the digests must outlive this object.
   OutputBackup(Disk& disk, FileDigests& digests, std::string store, files::OutputPlan plan)
       : disk_(&disk), digests_(&digests), store_(std::move(store)), plan_(std::move(plan)) {}

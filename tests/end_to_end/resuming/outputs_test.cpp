@@ -106,7 +106,8 @@ TEST_F(Outputs, AFileThatTheUserAddsWhileItsFolderIsWrittenSurvivesALaterOneOfTh
 tasks:
   a: {run: 'mkdir -p out; echo same > out/same; echo $N > out/$X; until test -e out/notes; do sleep 0.02; done', outputs: [out]}
 )");
-  out("X=first N=1 weft run flow.yaml >&2 & await test -e out/first; echo mine > out/notes; wait $!");
+  out("X=first N=1 weft run flow.yaml >&2 & await test -e out/first; "
+      "printf '%-2000000s\\n' mine > notes; mv notes out; wait $!");
   out("for n in 2 3 4; do X=notes N=$n weft run flow.yaml; done");
   EXPECT_EQ(kept(), "1 mine");
 }
