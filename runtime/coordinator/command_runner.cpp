@@ -62,7 +62,7 @@ void CommandRunner::carry_out(const StartAttempt& start) {
 void CommandRunner::add_dag_status(wire::StartTask& order) const {
   constexpr int kNodeFailed = 2;
   constexpr int kAborted = 3;
-  const std::size_t failed = run_->status().count(TaskState::failed);
+  const std::size_t failed = run_->whole.count(TaskState::failed);
   const int unless_aborted = failed > 0 ? kNodeFailed : 0;
   order.add_variables(
       fmt::format("DAG_STATUS={}", run_->engine.state().limits.aborted_by() ? kAborted : unless_aborted));

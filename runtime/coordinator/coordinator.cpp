@@ -2,9 +2,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include "planner/status/failures.hpp"
-#include "runtime/journal/shapes.hpp"
-
 namespace weft {
 
 Coordinator::Coordinator(DynamicWorkflow& workflow, ResultKeeper& results, const Costs& costs,
@@ -17,7 +14,7 @@ Coordinator::Coordinator(DynamicWorkflow& workflow, ResultKeeper& results, const
                .checks_tasks = true}),
       run_{workflow, results, agents, journal, engine_},
       start_orders_(costs, agents, options_.tasks_are_jobs) {
-  journal.add(journal::shape_record(workflow.whole(), journal.status()));
+  journal.add(run_.whole.shape_record());
   inherit_progress();
   for (const NodeId node : costs.nodes()) {
     if (!agents.is_up(node)) on(AgentLost{node, "its agent was not there when the run began"});
@@ -28,7 +25,7 @@ void Coordinator::inherit_progress() {
   for (const TaskId task : run_.costs().tasks()) {
     const TaskStatus& past = run_.status_of(task);
     if (past.iterations_done > 0) engine_.on_iterations_done_before(task, past.iterations_done);
-    if (run_.status().was_handed_on && (past.failures > 0 || past.has_failed_for_good))
+    if (run_.whole.was_handed_on() && (past.failures > 0 || past.has_failed_for_good))
       engine_.on_failed_before(task, past.failures, past.has_failed_for_good);
   }
 }
@@ -80,9 +77,6 @@ void Coordinator::on(const AgentLost& lost) {
 
 void Coordinator::act(Seconds now) {
   run_.now = now;
-  const auto observe = [&](std::optional<Attempt> ended) {
-    options_.observer(run_.status(), run_.status().epoch_start + now, ended);
-  };
   const bool is_tick = now >= next_tick_;
   if (is_tick) tick();
   replanner_.adopt_if_ready();
@@ -91,11 +85,11 @@ void Coordinator::act(Seconds now) {
     for (const StartAttempt& start : commands_.take_unstageable()) reports_.fail_for_missing_input(start);
     commands_.decide(expander_.has_waiting());
     if (grow_if_due()) commands_.decide(expander_.has_waiting());
-    for (const Attempt attempt : std::exchange(run_.unannounced, {})) observe(attempt);
+    run_.whole.announce_attempts(options_.observer, now);
   } while (commands_.has_unstageable());
   if (!time_limit_.is_saving() && engine_.is_out_of_time()) time_limit_.begin_saving();
   replanner_.start_if_due();
-  if (is_tick) observe(std::nullopt);
+  if (is_tick) run_.whole.announce_progress(options_.observer, now);
 }
 
 void Coordinator::tick() {
@@ -150,8 +144,8 @@ Coordinator::Ending Coordinator::ending() const {
                             run_.status_of(*aborter).attempts.back().exit_code.value_or(0))
               : "";
   const auto last = limits.last_task();
-  const bool has_succeeded = last ? run_.status_of(*last).state == TaskState::succeeded
-                                  : is_success(run_.workflow.whole(), run_.status().states());
+  const bool has_succeeded =
+      last ? run_.status_of(*last).state == TaskState::succeeded : run_.whole.has_succeeded();
   if (has_succeeded) return {RunState::succeeded, abort};
   if (early_ending_) return *early_ending_;
   if (aborter && !last && run_.costs().workflow().rules_of(*aborter).abort_succeeds)

@@ -14,10 +14,6 @@ namespace weft {
 /// hold.
 class Coordinator {
  public:
-  /// It is called often, with the run's time. If an attempt has just ended, it also gets that attempt,
-  /// numbered as in the status.
-  using Observer = std::function<void(const RunStatus&, Seconds, std::optional<Attempt>)>;
-
   struct Ending {
     RunState state;
     std::string reason;
@@ -29,7 +25,7 @@ class Coordinator {
     wire::Timing timing;
     /// A deferred replan takes no thread, and is ready at the next `act`.
     std::launch replanning = std::launch::async;
-    Observer observer = [](const RunStatus&, Seconds, std::optional<Attempt>) {};
+    WholeRun::Observer observer = [](const RunStatus&, Seconds, std::optional<Attempt>) {};
     /// The coordinator is done by this time.
     Seconds time_limit = kNever;
     /// If this is given, the coordinator gives back the other nodes once they are spare.

@@ -5,7 +5,6 @@
 #include "planner/model/needs.hpp"
 #include "runtime/coordinator/plan_encoding.hpp"
 #include "runtime/journal/plan_records.hpp"
-#include "runtime/journal/shapes.hpp"
 
 namespace weft {
 
@@ -17,7 +16,7 @@ bool Expander::drop_ended() {
 
 bool Expander::is_due() const {
   const engine::Engine& engine = run_->engine;
-  const bool is_idle = run_->status().count(TaskState::running) == 0 && !engine.has_ready_task();
+  const bool is_idle = run_->whole.count(TaskState::running) == 0 && !engine.has_ready_task();
   return (run_->now >= next_growth_ || is_idle) &&
          std::ranges::any_of(waiting_, [&](const Waiting& read) { return engine.can_grow_at(read.task); });
 }
@@ -64,7 +63,7 @@ void Expander::grow() {
   if (growth.splicing.taken.empty()) return;
 
   run_->record(growth_record(run_->workflow, growth, plan, run_->numbering));
-  run_->record(journal::shape_record(run_->workflow.whole(), run_->status()));
+  run_->record(run_->whole.shape_record());
   run_->record(journal::forecast_record(plan.makespan));
   spdlog::info("grew by {}", counted(costs_->task_count() - tasks_before, "task"));
 }

@@ -24,7 +24,7 @@ void LostNodes::restart_agents_if_due() {
 
 std::optional<TaskId> LostNodes::task_to_give_up_on() {
   const auto stranded = run_->engine.stranded_task();
-  if (!stranded || run_->status().count(TaskState::running) > 0) last_progress_ = run_->now;
+  if (!stranded || run_->whole.count(TaskState::running) > 0) last_progress_ = run_->now;
   return run_->now - last_progress_ > grace_period() ? stranded : std::nullopt;
 }
 

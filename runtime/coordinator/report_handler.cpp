@@ -115,7 +115,7 @@ void ReportHandler::end_attempt(NodeId node, const wire::AttemptReport& report) 
   const TaskStatus& task = run_->status_of(attempt.task);
   const AttemptResult& result = task.attempts.back();
   // The status counts time from the start of the run, and the engine from this coordinator's plan.
-  const Seconds start = result.start - run_->status().epoch_start;
+  const Seconds start = result.start - run_->whole.epoch_start();
   const Seconds end = report.ended().has_end() ? Seconds(report.ended().end()) : run_->now;
   const double busy =
       SplitTime::of(end - start - result.hindered, result.cpu_time, host.speed, host.cpu_share).busy();

@@ -16,8 +16,4 @@ void RunContext::record_node_change(NodeId node, NodeState state, const std::str
   record(journal::node_record(node, state, why, agents.hello(node).pid()));
 }
 
-void RunContext::announce_attempt(TaskId task) {
-  unannounced.push_back({numbering.in_whole(task).index, static_cast<int>(status_of(task).attempts.size())});
-}
-
 }  // namespace weft

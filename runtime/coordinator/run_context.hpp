@@ -2,6 +2,7 @@
 
 #include "planner/engine/engine.hpp"
 #include "runtime/coordinator/outbox.hpp"
+#include "runtime/coordinator/whole_run.hpp"
 #include "runtime/growth/dynamic_workflow.hpp"
 #include "runtime/journal/journal.hpp"
 #include "runtime/results/recording/result_keeper.hpp"
@@ -12,8 +13,7 @@ namespace weft {
 /// What the coordinator's parts work on together. Every TaskId here is the engine's.
 struct RunContext {
   const Costs& costs() const { return *engine.state().costs; }
-  const RunStatus& status() const { return journal.status(); }
-  const TaskStatus& status_of(TaskId task) const { return status().tasks[numbering.in_whole(task).index]; }
+  const TaskStatus& status_of(TaskId task) const { return whole.task(numbering.in_whole(task)); }
   const std::string& name_of(NodeId node) const { return costs().platform().nodes[node].name; }
   const std::string& path_of(FileId file) const { return costs().workflow().files[file].path; }
 
@@ -21,7 +21,7 @@ struct RunContext {
   void record(journal::Record entry);
   void record_node_change(NodeId node, NodeState state, const std::string& why);
   /// Lists the task's latest attempt for the observer.
-  void announce_attempt(TaskId task);
+  void announce_attempt(TaskId task) { whole.note_attempt(numbering.in_whole(task)); }
 
   DynamicWorkflow& workflow;
   ResultKeeper& results;
@@ -29,10 +29,9 @@ struct RunContext {
   journal::Writer& journal;
   engine::Engine& engine;
   TaskNumbering numbering{workflow.rerun_decisions()};
+  WholeRun whole{workflow.whole(), journal};
   Outbox outbox;
   Seconds now{0};
-  /// The attempts that the observer has yet to hear of, numbered as in the status.
-  std::vector<Attempt> unannounced;
 };
 
 }  // namespace weft

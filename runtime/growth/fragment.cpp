@@ -115,30 +115,62 @@ ExpansionInput relative_to_own_file(ExpansionInput expansion_input, const Deferr
 
 }  // namespace
 
-Fragment read_fragment(const Workflow& whole, TaskId reader, const ExpansionInput& expansion_input) {
+Fragment::Fragment(const Workflow& whole, TaskId reader, const ExpansionInput& expansion_input)
+    : heads_(chain_from(whole, reader)) {
   const DeferredExpansion& expansion = whole.expansions.at(reader);
   if (expansion_input.size() != expansion.sources.size())
     throw InputError("what was read does not fit the task");
-  Fragment fragment{.heads = chain_from(whole, reader)};
   std::shared_ptr<const Origin> origin = expansion.origin;
   if (whole.tasks[reader].role == Role::sweep) {
     std::set<std::string_view> steps;
-    for (const TaskId head : fragment.heads)
+    for (const TaskId head : heads_)
       steps.insert(std::string_view(whole.step_of(head).name).substr(origin->step_prefix.size()));
-    fragment.workflow =
-        formats::parse_sweeps(origin, steps, relative_to_own_file(expansion_input, expansion));
+    own_ = formats::parse_sweeps(origin, steps, relative_to_own_file(expansion_input, expansion));
   } else {
     origin = origin_of_sub_workflow(whole, reader, expansion_input.front());
-    fragment.workflow = formats::parse_sub_workflow(origin);
+    own_ = formats::parse_sub_workflow(origin);
   }
-  rename(fragment.workflow, *origin);
-  rebase(fragment.workflow, *origin);
-  for (const Step& step : fragment.workflow.steps) {
+  rename(own_, *origin);
+  rebase(own_, *origin);
+  for (const Step& step : own_.steps) {
     const auto head =
-        std::ranges::find(fragment.heads, step.name, [&](TaskId any) { return whole.step_of(any).name; });
-    fragment.head_of.add(head == fragment.heads.end() ? reader : *head);
+        std::ranges::find(heads_, step.name, [&](TaskId any) { return whole.step_of(any).name; });
+    head_of_.add(head == heads_.end() ? reader : *head);
   }
-  return fragment;
+}
+
+const std::string& Fragment::writer_of(const File& output) const {
+  return own_.tasks[output.writer.value_or(TaskId{})].name;
+}
+
+Fragment::Numbered Fragment::number_from(TaskId first, const std::vector<TaskId>& joins) && {
+  const Graph& graph = own_.graph;
+  const auto in_whole = [&](TaskId own) {
+    return graph.is_join(own) ? joins[graph.number_of_join(own)] : TaskId{index_of(first) + index_of(own)};
+  };
+  const auto recovers = [&](Arc arc) {
+    const TaskId handler = graph.is_join(arc.child) ? graph.children(arc.child).front().child : arc.child;
+    return graph.edge_kinds(graph.edge(arc)).has_any(EdgeKind::failure) && own_.rules_of(handler).recovers;
+  };
+  Numbered numbered{.files = std::move(own_.files)};
+  for (File& file : numbered.files) {
+    if (file.writer) file.writer = in_whole(*file.writer);
+  }
+  for (const Edge& edge : graph.edges())
+    numbered.wiring.add({in_whole(edge.parent), in_whole(edge.child), edge.all, edge.local},
+                        graph.edge_kinds(edge));
+  for (const TaskId id : own_.tasks.ids()) {
+    numbered.members.push_back({.id = in_whole(id),
+                                .head = head_of(own_.tasks[id]),
+                                .is_recoverable = std::ranges::any_of(graph.children(id), recovers)});
+  }
+  for (const TaskId id : own_.tasks.ids()) numbered.members[index_of(id)].task = std::move(own_.tasks[id]);
+  for (auto& [task, expansion] : own_.expansions) {
+    for (TaskId& follower : expansion.followers) follower = in_whole(follower);
+    numbered.expansions.emplace(in_whole(task), std::move(expansion));
+  }
+  numbered.steps = std::move(own_.steps);
+  return numbered;
 }
 
 std::string root_folder_of(const Workflow& whole) { return whole.expansions.begin()->second.origin->root; }

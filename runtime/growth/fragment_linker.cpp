@@ -35,14 +35,13 @@ void FragmentLinker::note_new(TaskId first_task, FileId first_file) {
 }
 
 void FragmentLinker::require_room_and_new_names(const Fragment& fragment) const {
-  const Workflow& own = fragment.workflow;
-  if (whole_->tasks.size() + own.tasks.size() >= limits::kTasks ||
-      whole_->files.size() + own.files.size() > limits::kPaths)
-    throw FileError(own.source, 1, "with these tasks, the workflow is " + limits::past_tasks());
-  for (const Task& task : own.tasks) {
+  if (whole_->tasks.size() + fragment.tasks().size() >= limits::kTasks ||
+      whole_->files.size() + fragment.files().size() > limits::kPaths)
+    throw fragment.error(1, "with these tasks, the workflow is " + limits::past_tasks());
+  for (const Task& task : fragment.tasks()) {
     if (names_.find(task.name))
-      throw FileError(own.source, own.steps[task.step].line,
-                      fmt::format("the workflow already has a task '{}'", task.name));
+      throw fragment.error(fragment.line_of(task),
+                           fmt::format("the workflow already has a task '{}'", task.name));
   }
 }
 
@@ -60,19 +59,18 @@ void FragmentLinker::require_sole_writer(const Fragment& fragment, const File& o
     const std::vector<FileId> others = outputs_.namesakes(*first);
     // The outputs that a sub-workflow's task declares were checked when that task was added.
     if (std::ranges::any_of(others,
-                            [&](FileId file) { return encloses(writer_of(file), fragment.heads.front()); }))
+                            [&](FileId file) { return encloses(writer_of(file), fragment.heads().front()); }))
       return;
-    throw FileError(fragment.workflow.source, output.line,
-                    fmt::format("'{}' has two writers, '{}' and '{}'; give each its own file", output.path,
-                                whole_->tasks[writer_of(*first)].name,
-                                fragment.workflow.tasks[output.writer.value_or(TaskId{})].name));
+    throw fragment.error(
+        output.line, fmt::format("'{}' has two writers, '{}' and '{}'; give each its own file", output.path,
+                                 whole_->tasks[writer_of(*first)].name, fragment.writer_of(output)));
   }
 }
 
 std::vector<FileId> FragmentLinker::outer_writers(const Fragment& fragment, const File& input, TaskId head,
                                                   Ancestors& ancestors) {
   const auto refuse = [&](const std::string& why) {
-    return FileError(fragment.workflow.source, input.line, fmt::format("the input '{}' {}", input.path, why));
+    return fragment.error(input.line, fmt::format("the input '{}' {}", input.path, why));
   };
   const std::string& head_name = whole_->tasks[head].name;
   std::vector<FileId> found = outputs_.open_outputs_for(input.path, true);
@@ -98,35 +96,34 @@ std::vector<FileId> FragmentLinker::outer_writers(const Fragment& fragment, cons
 }
 
 FragmentLinks FragmentLinker::link(const Fragment& fragment) {
-  const Workflow& own = fragment.workflow;
+  const IdVector<FileId, File>& files = fragment.files();
   require_room_and_new_names(fragment);
-  for (const File& file : own.files) {
+  for (const File& file : files) {
     if (file.writer && !file.is_pattern) require_sole_writer(fragment, file);
   }
 
   FragmentLinks links;
   std::map<TaskId, Ancestors> ancestors;
-  for (const Task& task : own.tasks) {
-    const TaskId head = fragment.head_of[task.step];
+  for (const Task& task : fragment.tasks()) {
+    const TaskId head = fragment.head_of(task);
     for (const FileId input : task.inputs) {
-      if (own.files[input].writer || links.outer_inputs.contains({head, input})) continue;
-      File file = own.files[input];
+      if (files[input].writer || links.outer_inputs.contains({head, input})) continue;
+      File file = files[input];
       file.path = outputs_.name_among_outputs(file.path, file.is_pattern);
       links.outer_inputs[{head, input}] =
           outer_writers(fragment, file, head, ancestors.try_emplace(head, whole_->graph, head).first->second);
     }
   }
 
-  const TaskId reader = fragment.heads.front();
+  const TaskId reader = fragment.heads().front();
   for (const std::string& path : whole_->expansions.at(reader).promised) {
     std::vector<FileId>& providers = links.promises[path];
-    for (const FileId file : own.files.ids()) {
-      if (own.files[file].writer && overlap(own.files[file].path, path)) providers.push_back(file);
+    for (const FileId file : files.ids()) {
+      if (files[file].writer && overlap(files[file].path, path)) providers.push_back(file);
     }
     if (providers.empty())
-      throw FileError(own.source, 1,
-                      fmt::format("no task here has the output '{}', which '{}' declares", path,
-                                  whole_->tasks[reader].name));
+      throw fragment.error(1, fmt::format("no task here has the output '{}', which '{}' declares", path,
+                                          whole_->tasks[reader].name));
   }
   return links;
 }

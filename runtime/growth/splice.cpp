@@ -61,28 +61,39 @@ class Splicer {
   /// If it throws, it has changed nothing.
   void add(Fragment fragment) {
     const FragmentLinks links = linker_.link(fragment);
-    first_task_ = static_cast<TaskId>(whole_->tasks.size());
+    const auto first_task = static_cast<TaskId>(whole_->tasks.size());
     const auto first_file = static_cast<FileId>(whole_->files.size());
-    add_files(fragment.workflow);
-    add_edges(fragment);
-    const TaskId reader = fragment.heads.front();
-    const PerTask<EdgeKinds> edge_kinds = kinds_of_end_edges(fragment.workflow, reader);
-    std::map<TaskId, std::vector<TaskId>> members = add_tasks(fragment, links);
-    if (whole_->tasks[reader].role != Role::sweep)
-      members[reader] = {add_end_task(reader, edge_kinds, links)};
-    for (const TaskId head : fragment.heads) {
+    const std::vector<TaskId> heads = fragment.heads();
+    number_outputs(fragment.files());
+    std::vector<TaskId> joins;
+    joins.reserve(fragment.joined_inputs().size());
+    for (const std::vector<FileId>& inputs : fragment.joined_inputs())
+      joins.push_back(rewiring_.add_join(new_ids(inputs)));
+    Fragment::Numbered added = std::move(fragment).number_from(first_task, joins);
+    for (const File& file : added.files) {
+      if (file.writer) whole_->files.add(file);
+    }
+    for (std::size_t edge = 0; edge < added.wiring.edges.size(); ++edge)
+      rewiring_.add(added.wiring.edges[edge], added.wiring.edge_kinds[edge]);
+    const TaskId reader = heads.front();
+    const EndEdges end_edges = edges_to_end_task(added, reader);
+    std::map<TaskId, std::vector<TaskId>> members = add_tasks(added, links);
+    if (whole_->tasks[reader].role != Role::sweep) members[reader] = {add_end_task(reader, end_edges, links)};
+    for (const TaskId head : heads) {
       if (whole_->tasks[head].role == Role::sweep) hand_outputs_to_members(head, members[head]);
-      for (const TaskId other : fragment.heads) rewiring_.follow(head, other);
+      for (const TaskId other : heads) rewiring_.follow(head, other);
       rewiring_.replace_parent(head, std::move(members[head]));
       mark_expanded(head);
     }
-    linker_.note_new(first_task_, first_file);
+    linker_.note_new(first_task, first_file);
   }
 
   void finish() && { std::move(rewiring_).finish(); }
 
  private:
-  TaskId new_id(TaskId own) const { return TaskId{index_of(first_task_) + index_of(own)}; }
+  /// Each task of a sub-workflow, with the kinds of its edge to the end task.
+  using EndEdges = std::vector<std::pair<TaskId, EdgeKinds>>;
+
   std::vector<FileId> new_ids(std::vector<FileId> own) const {
     for (FileId& file : own) file = new_files_[file];
     return own;
@@ -95,27 +106,12 @@ class Splicer {
     return latest->second;
   }
 
-  void add_files(const Workflow& own) {
-    new_files_ = IdVector<FileId, FileId>(own.files.size());
-    for (const FileId id : own.files.ids()) {
-      File file = own.files[id];
-      if (!file.writer) continue;
-      file.writer = new_id(*file.writer);
-      new_files_[id] = whole_->files.add(std::move(file));
+  void number_outputs(const IdVector<FileId, File>& own) {
+    new_files_ = IdVector<FileId, FileId>(own.size());
+    std::size_t next = whole_->files.size();
+    for (const FileId id : own.ids()) {
+      if (own[id].writer) new_files_[id] = static_cast<FileId>(next++);
     }
-  }
-
-  void add_edges(const Fragment& fragment) {
-    const Graph& graph = fragment.workflow.graph;
-    std::vector<TaskId> joins;
-    joins.reserve(fragment.workflow.joined_inputs.size());
-    for (const std::vector<FileId>& inputs : fragment.workflow.joined_inputs)
-      joins.push_back(rewiring_.add_join(new_ids(inputs)));
-    const auto vertex = [&](TaskId own) {
-      return graph.is_join(own) ? joins[graph.number_of_join(own)] : new_id(own);
-    };
-    for (const Edge& edge : graph.edges())
-      rewiring_.add({vertex(edge.parent), vertex(edge.child), edge.all, edge.local}, graph.edge_kinds(edge));
   }
 
   /// Connects an input that comes from outside the fragment. The head has already waited for the writers and
@@ -140,7 +136,8 @@ class Splicer {
   }
 
   /// Completes the task's `declared_inputs`, now that the writers outside its fragment are known.
-  void declare_outer_inputs(const Workflow& own, TaskId head, const FragmentLinks& links, Task& task) const {
+  void declare_outer_inputs(const Fragment::Numbered& own, TaskId head, const FragmentLinks& links,
+                            Task& task) const {
     const bool has_inner = !task.declared_inputs.empty();
     bool is_exact = !has_inner;
     for (const FileId input : task.inputs) {
@@ -156,29 +153,25 @@ class Splicer {
   }
 
   /// Gives the new tasks, grouped by their head.
-  std::map<TaskId, std::vector<TaskId>> add_tasks(Fragment& fragment, const FragmentLinks& links) {
-    Workflow& own = fragment.workflow;
+  std::map<TaskId, std::vector<TaskId>> add_tasks(Fragment::Numbered& own, const FragmentLinks& links) {
     IdVector<StepId, StepId> steps;
     for (Step& step : own.steps) steps.add(add_step(std::move(step)));
     std::map<TaskId, std::vector<TaskId>> members;
-    for (const TaskId id : own.tasks.ids()) {
-      Task task = std::move(own.tasks[id]);
-      const TaskId head = fragment.head_of[task.step];
+    for (auto& [id, head, task, is_recoverable] : own.members) {
       declare_outer_inputs(own, head, links, task);
       for (const FileId input : std::exchange(task.inputs, {}))
         own.files[input].writer ? task.inputs.push_back(new_files_[input])
-                                : read_from_outside(new_id(id), own.files[input],
+                                : read_from_outside(id, own.files[input],
                                                     links.outer_inputs.at({head, input}), head, task.inputs);
       sort_and_drop_repeats(task.inputs);
       task.outputs = new_ids(std::move(task.outputs));
       task.step = steps[task.step];
       members[head].push_back(whole_->tasks.add(std::move(task)));
-      rewiring_.add({head, new_id(id)}, EdgeKind::head);
+      rewiring_.add({head, id}, EdgeKind::head);
     }
     for (auto& [task, expansion] : own.expansions) {
-      for (TaskId& follower : expansion.followers) follower = new_id(follower);
       expansion.wanted = new_ids(std::move(expansion.wanted));
-      whole_->expansions.emplace(new_id(task), std::move(expansion));
+      whole_->expansions.emplace(task, std::move(expansion));
     }
     return members;
   }
@@ -206,31 +199,25 @@ class Splicer {
     rewiring_.replace_file(old, std::move(providers));
   }
 
-  /// Gives the kinds of the edge from each task to the end task. A sub-workflow is skipped if the writers of
-  /// its outputs are, and succeeds if a handler recovers from a failure in it.
-  PerTask<EdgeKinds> kinds_of_end_edges(const Workflow& own, TaskId start_task) const {
-    const Graph& graph = own.graph;
-    const auto recovers = [&](Arc arc) {
-      const TaskId handler = graph.is_join(arc.child) ? graph.children(arc.child).front().child : arc.child;
-      return graph.edge_kinds(graph.edge(arc)).has_any(EdgeKind::failure) && own.rules_of(handler).recovers;
-    };
+  /// A sub-workflow is skipped if the writers of its outputs are, and succeeds if a handler recovers from a
+  /// failure in it.
+  EndEdges edges_to_end_task(const Fragment::Numbered& own, TaskId start_task) const {
     const auto is_declared = [&](FileId file) {
       return std::ranges::any_of(whole_->tasks[start_task].outputs, [&](FileId outer) {
         return whole_->files[outer].path == own.files[file].path;
       });
     };
-    PerTask<EdgeKinds> edge_kinds;
-    for (const TaskId part : own.tasks.ids()) {
+    EndEdges edges;
+    for (const Fragment::Numbered::Member& part : own.members) {
       const bool writes_output =
-          !whole_->rules_of(start_task).loops() && std::ranges::any_of(own.tasks[part].outputs, is_declared);
-      edge_kinds.add(
-          EdgeKind::part | (writes_output ? EdgeKind::some_input : kOrderOnly) |
-          (std::ranges::any_of(graph.children(part), recovers) ? EdgeKind::recovered : kOrderOnly));
+          !whole_->rules_of(start_task).loops() && std::ranges::any_of(part.task.outputs, is_declared);
+      edges.emplace_back(part.id, EdgeKind::part | (writes_output ? EdgeKind::some_input : kOrderOnly) |
+                                      (part.is_recoverable ? EdgeKind::recovered : kOrderOnly));
     }
-    return edge_kinds;
+    return edges;
   }
 
-  TaskId add_end_task(TaskId start_task, const PerTask<EdgeKinds>& parts, const FragmentLinks& links) {
+  TaskId add_end_task(TaskId start_task, const EndEdges& parts, const FragmentLinks& links) {
     const TaskId id = whole_->tasks.add(whole_->tasks[start_task]);
     Task& end_task = whole_->tasks[id];
     Task& expanded = whole_->tasks[start_task];
@@ -242,7 +229,7 @@ class Splicer {
     std::erase_if(expanded.outputs, [&](FileId file) { return !is_node_local(whole_->files[file].path); });
     for (const FileId output : end_task.outputs) whole_->files[output].writer = id;
     for (const FileId output : expanded.outputs) hand_over_local(output, links);
-    for (const TaskId part : parts.ids()) rewiring_.add({new_id(part), id}, parts[part]);
+    for (const auto& [part, edge_kinds] : parts) rewiring_.add({part, id}, edge_kinds);
     rewiring_.add({start_task, id}, EdgeKind::input);
     if (whole_->rules_of(id).loops()) prepare_next_iteration(start_task, id, links);
     expanded.name = whole_->name_once_read(start_task);
@@ -282,8 +269,7 @@ class Splicer {
   /// The key is the step's name, and whether it has no command.
   std::map<std::pair<std::string, bool>, StepId> latest_steps_;
   std::unordered_map<std::string, FileId> plain_inputs_;
-  // These belong to the fragment that is being added.
-  TaskId first_task_{};
+  /// The ids in the whole workflow of the outputs of the fragment that is being added.
   IdVector<FileId, FileId> new_files_;
 };
 
@@ -322,14 +308,14 @@ void splice_together(Workflow& whole, std::vector<ExpansionRequest> requests, co
   for (ExpansionRequest& request : requests) try {
       // If the task has no expansion left, it was expanded with the sweep that it follows.
       if (whole.expansions.contains(request.task)) {
-        Fragment fragment = read_fragment(whole, request.task, request.expansion_input);
-        if (fragment.workflow.tasks.empty()) {
+        Fragment fragment(whole, request.task, request.expansion_input);
+        if (fragment.tasks().empty()) {
           result.refused.push_back({request.task, Outcome::declined,
                                     why_empty(whole.expansions.at(request.task), request.expansion_input)});
           continue;
         }
-        admit(fragment.workflow);
-        const std::vector<TaskId> heads = fragment.heads;
+        fragment.admit(admit);
+        const std::vector<TaskId> heads = fragment.heads();
         const auto first = static_cast<TaskId>(whole.tasks.size());
         splicer.add(std::move(fragment));
         result.fragments.push_back(first);
