@@ -1,2 +1,2 @@
 weft_library(base FOLDERS . PUBLIC fmt::fmt)
-weft_library(os PUBLIC Threads::Threads PRIVATE fmt::fmt spdlog::spdlog)
+weft_library(os PUBLIC Threads::Threads PRIVATE weft::base spdlog::spdlog)

@@ -11,6 +11,11 @@ inline constexpr std::size_t kEdges = 20'000'000;
 inline constexpr std::size_t kPaths = 20'000'000;
 inline constexpr std::size_t kNodes = 4096;
 inline constexpr std::size_t kFileBytes = std::size_t{512} << 20U;
+/// The most bytes that a workflow's names, variables and paths may have once its sweeps are expanded.
+inline constexpr std::size_t kTextBytes = std::size_t{1} << 30U;
+/// The most paths that the braces of one path may stand for.
+inline constexpr std::size_t kAlternatives = 10'000;
+inline constexpr std::size_t kPathsFromBraces = 2'000'000;
 inline constexpr std::size_t kNesting = 32;
 /// The most values in a YAML or JSON file. What its aliases expand to has the same limit.
 inline constexpr std::size_t kValues = 50'000'000;
@@ -40,5 +45,7 @@ inline constexpr double kLargestSize = 1e17;
 
 inline std::string past_tasks() { return "past the limit of " + std::to_string(kTasks) + " tasks"; }
 inline std::string past_edges() { return "past the limit of " + std::to_string(kEdges) + " dependencies"; }
+
+inline std::string past_text() { return "past the limit of 1 GiB of names, variables and paths"; }
 
 }  // namespace weft::limits

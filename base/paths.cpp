@@ -31,8 +31,4 @@ std::string path_in(std::string_view folder, std::string_view name) {
   return std::string(folder).append(folder.ends_with('/') ? "" : "/").append(name);
 }
 
-std::string_view fixed_start_of(std::string_view pattern) {
-  return pattern.substr(0, pattern.find_first_of("*?[\\"));
-}
-
 }  // namespace weft

@@ -16,7 +16,5 @@ bool is_within(std::string_view path, std::string_view folder);
 std::string_view parent_of(std::string_view path);
 /// Joins a folder and a name. An empty folder or `.` means the workflow's folder.
 std::string path_in(std::string_view folder, std::string_view name);
-/// Gives the part of a pattern before its first wildcard.
-std::string_view fixed_start_of(std::string_view pattern);
 
 }  // namespace weft

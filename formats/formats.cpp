@@ -28,7 +28,7 @@ std::string_view past_comments(std::string_view text) {
     const auto* comment =
         std::ranges::find_if(kComments, [&](const auto& marks) { return text.starts_with(marks.first); });
     if (comment == kComments.end()) return text;
-    const std::size_t end = text.find(comment->second);
+    const std::size_t end = comment->second == "\n" ? text.find_first_of("\r\n") : text.find(comment->second);
     text.remove_prefix(end == std::string_view::npos ? text.size() : end + comment->second.size());
   }
 }
@@ -94,7 +94,8 @@ std::optional<std::string> environment_variable(const std::string& name) {
 }
 
 Workflow parse_workflow(std::string_view bytes, const std::string& source,
-                        const std::filesystem::path& folder, const Environment& environment) {
+                        const std::filesystem::path& folder, const Environment& environment,
+                        WorkflowSettings settings) {
   const formats::InputText text(bytes, source);
   const std::string_view start = past_comments(text.view());
   for (const Format& format : kFormats) {
@@ -107,8 +108,11 @@ Workflow parse_workflow(std::string_view bytes, const std::string& source,
             "this is a script, not a workflow; a workflow names it, as in tasks: {{job: {{script: {}}}}}",
             source));
   const bool is_mistyped_dagman = source.ends_with(".dag") && start.find("tasks") == std::string_view::npos;
-  if (is_dagman(start) || is_mistyped_dagman) return formats::parse_dagman(text.view(), source, folder);
-  return formats::parse_workflow_yaml(text.view(), source, folder, environment);
+  const auto origin = std::make_shared<const Origin>(
+      Origin{std::make_shared<const std::string>(text.view()), source, folder, folder, environment,
+             std::make_shared<const WorkflowSettings>(std::move(settings))});
+  return is_dagman(start) || is_mistyped_dagman ? formats::parse_dagman(origin)
+                                                : formats::parse_workflow_yaml(origin);
 }
 
 Platform parse_platform(std::string_view bytes, const std::string& source) {

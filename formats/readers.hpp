@@ -15,8 +15,8 @@ Workflow parse_dax(std::string_view text, const std::string& source);
 Workflow parse_pegasus_text(std::string_view text, const std::string& source);
 Workflow parse_wfformat(std::string_view text, const std::string& source);
 Workflow parse_dot(std::string_view text, const std::string& source);
-/// It reads the files that it names, from `folder`.
-Workflow parse_dagman(std::string_view text, const std::string& source, const std::filesystem::path& folder);
+/// It also reads the files that the DAG names.
+Workflow parse_dagman(const std::shared_ptr<const Origin>& origin);
 Platform parse_simgrid(std::string_view text, const std::string& source);
 
 }  // namespace weft::formats

@@ -9,10 +9,12 @@
 #include <fmt/core.h>
 
 #include "agent/environment/batch_streams.hpp"
+#include "agent/environment/login_environment.hpp"
 #include "agent/environment/share_variables.hpp"
 #include "base/os/host.hpp"
 #include "runtime/files/output_backup.hpp"
 #include "weft/model/local_path.hpp"
+#include "weft/model/workflow/batch_settings.hpp"
 
 namespace weft::agent {
 namespace {
@@ -27,6 +29,11 @@ std::string with_working_wait(const std::string& script) {
   static const std::regex kRedirectsShell(R"(\bexec\s+[0-9&]?>[^\n;]{0,200}>\()");
   // Under -c, the pipe stays open from one line to the next, unless the lines are a group.
   return fmt::format("{}{{ {}\n}}", std::regex_search(script, kRedirectsShell) ? kWaitForJobs : "", script);
+}
+
+bool is_exported(const std::string& entry, const wire::StartTask::Batch& batch) {
+  return static_cast<Export>(batch.exports()) == Export::all || entry.starts_with("SLURM") ||
+         std::ranges::count(batch.exported_names(), entry.substr(0, entry.find('='))) > 0;
 }
 
 }  // namespace
@@ -116,7 +123,12 @@ std::vector<std::string> TaskEnvironment::variables_for(const wire::StartTask& t
   add_unless_among_first(environment.size(), "WEFT_FOLDER=" + workflow_folder_.native());
   add_unless_among_first(environment.size(), "WEFT_ITERATION=1");
   const std::size_t own = environment.size();
-  for (const std::string& entry : inherited_) add_unless_among_first(own, entry);
+  for (const std::string& entry : inherited_) {
+    if (is_exported(entry, task.batch())) add_unless_among_first(own, entry);
+  }
+  if (static_cast<Export>(task.batch().exports()) == Export::named) {
+    for (const std::string& entry : login_environment()) add_unless_among_first(environment.size(), entry);
+  }
   const auto path =
       std::ranges::find_if(environment, [](const std::string& entry) { return entry.starts_with("PATH="); });
   const std::string& tools = tools_folder_.empty() && task.has_batch() ? script_tools_folder_ : tools_folder_;

@@ -8,6 +8,7 @@
 
 #include "agent/memory/kernel_files.hpp"
 #include "base/os/files.hpp"
+#include "base/os/matches.hpp"
 
 namespace weft::agent {
 namespace {

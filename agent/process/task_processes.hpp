@@ -25,6 +25,8 @@ class TaskProcesses {
   bool may_have_daemon() const { return kill_switch_.is_held(); }
   /// Returns false if there was no process to signal.
   bool signal(int signal);
+  /// Signals each srun that the task has started, which passes that on to its step.
+  void signal_steps(int signal) const;
 
  private:
   pid_t leader_;

@@ -80,9 +80,7 @@ bool RunningTask::start_stage() {
              work_on_files(files_.are_outputs_quick(), [this] { files_.clear_outputs(); });
     case Stage::command:
       if (!wire::has_command(order_)) return false;
-      start_process(order_, order_.outputs().empty()
-                                ? std::nullopt
-                                : std::optional(LeftoverWriters(order_, node_->environment, files_.names())));
+      start_command();
       return true;
     case Stage::until:
       return start_script(order_.until());
@@ -94,6 +92,14 @@ bool RunningTask::start_stage() {
       break;
   }
   return false;
+}
+
+void RunningTask::start_command() {
+  const auto writers = order_.outputs().empty()
+                           ? std::nullopt
+                           : std::optional(LeftoverWriters(order_, node_->environment, files_.names()));
+  if (order_.batch().text().empty()) return start_process(order_, writers);
+  start_process(script_.emplace(order_, node_->environment.local_folder()).applied_to(order_), writers);
 }
 
 bool RunningTask::start_script(const std::string& script) {
@@ -216,6 +222,7 @@ void RunningTask::check_outputs() {
 void RunningTask::finish_files() {
   try {
     files_.finish(report_.report());
+    if (script_) script_->correct(report_.report(), node_->environment.resolve(""));
   } catch (const std::system_error& failure) {
     report_.ended().clear_output_sizes();
     // Neither a success nor a loop's iteration counts without its outputs.

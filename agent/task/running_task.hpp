@@ -8,6 +8,7 @@
 #include "agent/task/attempt_setup.hpp"
 #include "agent/task/input_wait.hpp"
 #include "agent/task/report_builder.hpp"
+#include "agent/task/script_copy.hpp"
 #include "agent/task/stage_process.hpp"
 
 namespace weft::agent {
@@ -44,6 +45,7 @@ class RunningTask {
   void next_stage();
   /// Returns false if the stage is over already.
   bool start_stage();
+  void start_command();
   /// Returns false if the task has no such script.
   bool start_script(const std::string& script);
   void start_process(const wire::StartTask& order, std::optional<LeftoverWriters> writers = std::nullopt);
@@ -72,6 +74,7 @@ class RunningTask {
   AttemptFiles files_;
   OutputCapture output_;
   std::optional<OwnJobId> job_id_;
+  std::optional<ScriptCopy> script_;
   std::optional<StageProcess> process_;
   Stage stage_ = Stage::waiting;
   /// `until` has asked for another iteration.

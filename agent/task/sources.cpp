@@ -1,6 +1,7 @@
 #include "agent/task/sources.hpp"
 
 #include "base/limits.hpp"
+#include "base/os/matches.hpp"
 #include "weft/base/units.hpp"
 #include "weft/model/local_path.hpp"
 

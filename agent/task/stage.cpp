@@ -1,10 +1,31 @@
 #include "agent/task/stage.hpp"
 
+#include <csignal>
+
 #include <fmt/core.h>
 
 #include "base/os/signals.hpp"
 
 namespace weft::agent {
+
+namespace {
+
+std::string_view meaning_of(int status) {
+  switch (status) {
+    case 126:
+      return " (a command could not be executed; does its file need chmod +x?)";
+    case 127:
+      return " (a command or its interpreter was not found)";
+    case 128 + SIGPIPE:
+      return " (SIGPIPE: a command wrote on after its reader, such as head, had ended; weft sets pipefail, "
+             "so "
+             "start with set +o pipefail if that is meant)";
+    default:
+      return "";
+  }
+}
+
+}  // namespace
 
 wire::StartTask order_for_script(Stage stage, const wire::StartTask& order) {
   wire::StartTask script = order;
@@ -38,8 +59,9 @@ std::optional<Ending> ending_after_exit(Stage stage, const wire::StartTask& orde
   if (exit.code == 0) return std::nullopt;
   if (stage == Stage::condition && exit.code == 1) return Ending{Outcome::declined, "its condition said no"};
   if (stage != Stage::until || exit.could_not_run())
-    return Ending{Outcome::exit_status,
-                  cause_in_stage(stage, order, fmt::format("exit status {}", exit.code))};
+    return Ending{
+        Outcome::exit_status,
+        cause_in_stage(stage, order, fmt::format("exit status {}{}", exit.code, meaning_of(exit.code)))};
   if (order.is_last_iteration())
     return Ending{Outcome::out_of_iterations,
                   fmt::format("its loop reached max: {}, and 'until' still gave exit status {}",

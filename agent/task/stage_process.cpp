@@ -65,12 +65,19 @@ StageProcess::StageProcess(const wire::StartTask& order, const std::vector<std::
       memory_watch_(node.memory.get()),
       memory_(memory_watch_->watch(order, processes_.leader())),
       timeout_(order.timeout_seconds()),
+      warning_{order.batch().warning_signal(), Seconds(order.batch().warning_seconds()),
+               order.batch().warns_script()},
+      // A script needs a moment to set its trap.
+      warning_time_(warning_.signal != 0 && timeout_ > Seconds{0}
+                        ? std::max(timeout_ - warning_.before, Seconds{1})
+                        : Seconds::max()),
       deadline_(timeout_ > Seconds{0} ? timeout_ : Seconds::max()) {
   spdlog::debug("started {}, attempt {}, as pid {}", order.name(), order.attempt(), processes_.leader());
 }
 
 void StageProcess::on_exit(const os::Exit& exit) {
   exit_ = exit;
+  warning_time_ = Seconds::max();
   memory_watch_->on_exit(*memory_, exit);
   exit_time_ = age_.elapsed();
   // A grace period that SIGTERM began keeps running.
@@ -85,11 +92,18 @@ void StageProcess::terminate() {
 
 std::optional<StageProcess::End> StageProcess::advance() {
   if (exit_) return end_after(*exit_);
+  if (age_.elapsed() >= warning_time_) warn_of_time_limit();
   if (is_terminated_ && age_.elapsed() >= deadline_) {
     processes_.signal(SIGKILL);
     deadline_ = Seconds::max();
   }
   return std::nullopt;
+}
+
+void StageProcess::warn_of_time_limit() {
+  warning_time_ = Seconds::max();
+  if (warning_.is_for_script) return void(kill(processes_.leader(), warning_.signal));
+  processes_.signal_steps(warning_.signal);
 }
 
 /// Without a timeout, a background writer gets as long as the command itself took.

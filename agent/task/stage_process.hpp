@@ -6,6 +6,7 @@
 #include "agent/process/output_capture.hpp"
 #include "agent/process/task_processes.hpp"
 #include "agent/task/node_context.hpp"
+#include "weft/model/workflow/batch_settings.hpp"
 
 namespace weft::agent {
 
@@ -30,7 +31,7 @@ class StageProcess {
   pid_t pid() const { return exit_ ? 0 : processes_.leader(); }
   Seconds timeout() const { return timeout_; }
   bool has_timed_out() const { return !exit_ && !is_terminated_ && age_.elapsed() >= deadline_; }
-  Seconds time_to_deadline() const { return deadline_ - age_.elapsed(); }
+  Seconds time_to_deadline() const { return std::min(deadline_, warning_time_) - age_.elapsed(); }
 
   void on_exit(const os::Exit& exit);
   /// Sends SIGTERM. `advance` sends SIGKILL if that is not enough.
@@ -40,6 +41,7 @@ class StageProcess {
 
  private:
   std::optional<End> end_after(const os::Exit& exit);
+  void warn_of_time_limit();
   Seconds deadline_for_writers() const;
 
   OutputCapture* output_;
@@ -50,6 +52,9 @@ class StageProcess {
   std::shared_ptr<WatchedTask> memory_;
   /// This is zero if there is none.
   Seconds timeout_;
+  TimeWarning warning_;
+  /// When the warning is due. It is Seconds::max() if there is none to give.
+  Seconds warning_time_;
   bool is_terminated_ = false;
   std::optional<os::Exit> exit_;
   os::Stopwatch age_;

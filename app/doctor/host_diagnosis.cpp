@@ -14,6 +14,7 @@
 #include "app/doctor/settings_diagnosis.hpp"
 #include "app/planning/known_speeds.hpp"
 #include "base/os/host.hpp"
+#include "base/os/matches.hpp"
 #include "base/text.hpp"
 #include "slurm/commands/commands.hpp"
 #include "slurm/commands/node_records.hpp"

@@ -17,6 +17,7 @@
 #include "base/hostlist.hpp"
 #include "base/limits.hpp"
 #include "base/os/host.hpp"
+#include "base/os/matches.hpp"
 #include "base/text.hpp"
 #include "slurm/commands/allocation.hpp"
 #include "slurm/commands/commands.hpp"

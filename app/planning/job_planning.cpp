@@ -9,6 +9,7 @@
 #include "base/limits.hpp"
 #include "planner/model/needs.hpp"
 #include "slurm/commands/commands.hpp"
+#include "slurm/commands/site_resources.hpp"
 #include "slurm/sizing/smallest_job.hpp"
 #include "weft/base/input_error.hpp"
 
@@ -49,14 +50,15 @@ std::string node_for_coordinator(const Workflow& workflow, const JobsPlatform& f
       "--dag-mode=jobs");
 }
 
-slurm::NodeChoice plan_coordinator(const Workflow& workflow, const RunConfig& config,
-                                   const slurm::Request& request, Observer& observer) {
+slurm::NodeChoice plan_coordinator(Workflow workflow, const RunConfig& config, const slurm::Request& request,
+                                   Observer& observer) {
   if (request.min_nodes || !request.required_nodes.empty() || request.cores_per_node ||
       request.is_exclusive || request.names_gpus)
     throw InputError(
         "with --dag-mode=jobs each task sizes its own job, so leave out -N, -n, -c, -w, --exclusive and "
         "--gres");
   const JobsPlatform found = platform_for_jobs(workflow, config.platform_file, request, observer);
+  fit_scripts(workflow, found.platform);
   require_needs_met(workflow, found.platform);
   const slurm::Partition partition = partitions_for(request, workflow).front();
   const Bytes memory = coordinator_memory(workflow, request);
@@ -86,12 +88,16 @@ slurm::NodeChoice plan_job(const Workflow& workflow, const RunConfig& config, co
                            Observer& observer) {
   if (config.tasks_are_jobs()) return plan_coordinator(workflow, config, request, observer);
   const PlanOptions planning = config.planning();
+  slurm::Request with_resources = request;
+  with_resources.resources = slurm::WantedResources(workflow, request.flags);
   return plan_in_partition(
-      workflow, request,
+      workflow, with_resources,
       [&](slurm::Candidates& candidates, const slurm::Request& allowed, const slurm::WillRun& will_run) {
         std::string unmeasured = add_speeds(candidates.platform, config.platform_file, observer);
         if (!request.planned_nodes.empty()) require_plan_fits(*planning.saved, workflow, candidates.platform);
-        slurm::NodeChoice choice = choose_nodes(workflow, candidates, allowed, planning, will_run);
+        const std::optional<Workflow> fitted = with_fitted_scripts(workflow, candidates.platform);
+        slurm::NodeChoice choice =
+            choose_nodes(fitted ? *fitted : workflow, candidates, allowed, planning, will_run);
         choice.unmeasured = std::move(unmeasured);
         return choice;
       });
@@ -142,7 +148,8 @@ JobsPlatform platform_for_jobs(const Workflow& workflow, const os::Path& platfor
   const std::vector<slurm::NodeRecord> records = records_for(request);
   std::map<std::string, std::vector<std::string>> features;
   for (const slurm::Partition& partition : partitions_for(of_tasks, workflow)) {
-    const slurm::Candidates candidates = candidates_in(partition, records, of_tasks, workflow);
+    slurm::Candidates candidates = candidates_in(partition, records, of_tasks, workflow);
+    slurm::add_licences(workflow, candidates.platform);
     found.has_stand_ins |= candidates.are_stand_ins;
     for (const Node& node : candidates.platform.nodes) {
       if (!features.contains(node.name) && features.size() == limits::kNodes) continue;

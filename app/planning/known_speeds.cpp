@@ -138,6 +138,7 @@ Platform as_stated(const Platform& recorded, const Platform& stated, MissingNode
     if (node.capacity.gpus == 0) node.capacity.gpus = record.capacity.gpus;
     node.capacity = least_of(node.capacity, record.capacity);
     if (!node.tariff) node.tariff = record.tariff;
+    node.supplies = record.supplies;
     std::ranges::copy(record.features, std::back_inserter(node.features));
     sort_and_drop_repeats(node.features);
   }

@@ -160,6 +160,7 @@ slurm::NodeChoice plan_in_partition(const Workflow& workflow, slurm::Request req
   const sbatch::SitePolicy policy = slurm::site_policy();
   request.leeway.pins = policy.allows_pins;
   request.leeway.whole_nodes = request.leeway.all_memory = policy.allows_whole_nodes;
+  request.leeway.whole_nodes &= !request.resources.rules_out_whole_nodes();
   PartitionPlanner planner(workflow, request, plan);
   // A job that named no partition could land in one that the site's file forbids.
   return request.partitions.empty() && policy.partitions.empty()

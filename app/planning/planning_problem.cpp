@@ -2,9 +2,19 @@
 
 #include "app/planning/objectives.hpp"
 #include "app/workflow/past_runs.hpp"
+#include "planner/model/needs.hpp"
 #include "report/text/cost_text.hpp"
 
 namespace weft::app {
+
+namespace {
+
+Workflow fitted_to(Workflow workflow, const Platform& platform) {
+  fit_scripts(workflow, platform);
+  return workflow;
+}
+
+}  // namespace
 
 Workflow load_expected_workflow(const std::string& path, const PlanConfig& config, Observer& observer) {
   WorkflowFile file = WorkflowFile::read(path, observer);
@@ -24,7 +34,7 @@ PlanningProblem PlanningProblem::load(const std::string& path, const PlanConfig&
 
 PlanningProblem::PlanningProblem(Workflow workflow, PlanTarget target, PlanConfig config)
     : config_(std::move(config)),
-      workflow_(std::move(workflow)),
+      workflow_(fitted_to(std::move(workflow), target.platform)),
       target_(std::move(target)),
       // Rented machines share no file system, so with clouds every file travels.
       costs_(workflow_, target_.platform,

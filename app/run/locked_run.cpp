@@ -8,6 +8,7 @@
 #include "base/os/host.hpp"
 #include "runtime/journal/records.pb.h"
 #include "runtime/store/run_index.hpp"
+#include "runtime/store/saved_settings.hpp"
 
 namespace weft::app {
 namespace {
@@ -47,6 +48,7 @@ RunFolder create_run(const WorkflowFile& file, const RunConfig& config, std::uin
                      std::optional<Seconds> predicted_makespan) {
   RunFolder folder = RunFolder::create(config.run_dir, file.workflow.name, file.text);
   try {
+    save_settings(folder, file.settings);
     if (predicted_makespan) os::replace_file(folder.submitting(), "");
     journal::create(folder.journal(),
                     journal::with_round(
@@ -86,6 +88,7 @@ LockedRun::LockedRun(RunFolder folder, const RunConfig& config, bool has_remote_
 void LockedRun::renew(const WorkflowFile& file, std::uint64_t round,
                       std::optional<Seconds> predicted_makespan, bool is_handover) {
   os::replace_file(folder_.workflow(), file.text);
+  save_settings(folder_, file.settings);
   journal::Record created = journal::created_record(file.workflow.name, file.path, predicted_makespan);
   created.mutable_created()->set_is_handover(is_handover);
   if (predicted_makespan) os::replace_file(folder_.submitting(), "");

@@ -7,6 +7,7 @@
 #include "app/planning/job_planning.hpp"
 #include "app/project/old_run_import.hpp"
 #include "app/project/recovery.hpp"
+#include "app/workflow/misspelt_variables.hpp"
 #include "app/workflow/past_runs.hpp"
 #include "app/workflow/stand_ins.hpp"
 #include "planner/model/needs.hpp"
@@ -17,6 +18,7 @@
 namespace weft::app {
 
 void PreparedWorkflow::admit(Workflow& part) const {
+  require_no_misspelt_variable(part);
   if (tasks_are_jobs_) confine_to_partitions(part);
   // A sweep of sub-workflows would repeat its warnings.
   for (const std::string& warning : part.warnings) {
@@ -123,7 +125,9 @@ std::optional<Workflow> PreparedWorkflow::with_expected_tasks(const Platform* pl
       .expand_as_expected(whole(), dynamic_workflow_.rerun_decisions(),
                           [&](Workflow& part) {
                             admit(part);
-                            if (platform != nullptr) require_needs_met(part, *platform);
+                            if (platform == nullptr) return;
+                            fit_scripts(part, *platform);
+                            require_needs_met(part, *platform);
                           })
       .workflow;
 }
@@ -169,8 +173,9 @@ WriteSet PreparedWorkflow::writes() const {
   return WriteSet::of(expected ? *expected : left(), file_.folder());
 }
 
-void PreparedWorkflow::require_runnable(const Platform& platform) const {
+void PreparedWorkflow::require_runnable(const Platform& platform) {
   require_inputs();
+  dynamic_workflow_.fit_scripts_to(platform);
   require_needs_met(left(), platform);
 }
 

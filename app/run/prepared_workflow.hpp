@@ -56,8 +56,8 @@ class PreparedWorkflow {
 
   /// Throws an InputError if a task that is left lacks an input.
   void require_inputs() const;
-  /// Throws an InputError for anything that would stop it on these nodes.
-  void require_runnable(const Platform& platform) const;
+  /// Fits its batch scripts to these nodes, and throws an InputError for anything that would stop it there.
+  void require_runnable(const Platform& platform);
   /// Throws an InputError if a task would harm a file of the user's, or read a stale one. `run` is empty if
   /// its folder is still to be named.
   void require_safe(const os::Path& run) const;

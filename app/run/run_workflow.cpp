@@ -82,6 +82,8 @@ RunResult run_workflow(const std::string& path, RunConfig config, const LocalAge
   }
   if (!has_remote_agents) require_single_nodes(work.left());
   work.require_runnable(site->platform());
+  // A script's ranks may have been spread just now.
+  if (!has_remote_agents) require_single_nodes(work.left());
   if (auto needed = nodes_for_objectives(work, *site, config, observer);
       needed && !has_remote_agents && !config.platform_file.empty())
     site = std::make_unique<LocalSite>(LocalAgents{}, needed, config.weft_program, observer);

@@ -6,9 +6,11 @@
 #include <fcntl.h>
 
 #include "app/status/run_lookup.hpp"
+#include "base/os/matches.hpp"
 #include "client/recipes/study_file.hpp"
 #include "runtime/coordinator/preflight.hpp"
 #include "runtime/growth/regrowth.hpp"
+#include "runtime/store/saved_settings.hpp"
 #include "weft/formats/formats.hpp"
 
 namespace weft::app {
@@ -77,7 +79,8 @@ void add_declared(const RunFolder& run, const RunStatus& status, ResultList& res
 
 Workflow workflow_of(const RunFolder& run, const RunStatus& status) {
   const os::Path folder = os::Path(status.workflow_file).parent_path();
-  Workflow workflow = parse_workflow(os::read_file(run.workflow()), run.workflow(), folder);
+  Workflow workflow = parse_workflow(os::read_file(run.workflow()), run.workflow(), folder,
+                                     environment_variable, load_settings(run));
   if (!workflow.is_trace) measure_inputs(workflow, folder);
   regrow(workflow, status);
   return workflow;

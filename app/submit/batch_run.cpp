@@ -84,8 +84,8 @@ std::variant<RunResult, os::Exit> run_batch_job(const SubmittedWorkflow& submitt
   Execution execution(*run, config, allocation->job_id, observer, std::move(rescue));
   RunResult result = execution.conclude([&] {
     require_progress(run->status());
-    PreparedWorkflow work(WorkflowFile::parse(os::read_file(folder.workflow()), submitted.path, observer),
-                          config, run.get(), PreparedWorkflow::Purpose::coordination, observer);
+    PreparedWorkflow work(WorkflowFile::of_run(folder, submitted.path, observer), config, run.get(),
+                          PreparedWorkflow::Purpose::coordination, observer);
     {
       const LiveRuns live(work.project());
       const WriteSet writes = work.writes();

@@ -127,8 +127,7 @@ std::optional<Submission> prepare_submission(SubmittedWorkflow submitted, Submit
 
 Submission prepare_successor(LockedRun& run, const SubmittedWorkflow& submitted, const Successor& successor,
                              Observer& observer) {
-  const WorkflowFile file =
-      WorkflowFile::parse(read_input(run.folder().workflow()), submitted.path, observer);
+  const WorkflowFile file = WorkflowFile::of_run(run.folder(), submitted.path, observer);
   const PreparedWorkflow work(file, submitted.config, &run, PreparedWorkflow::Purpose::handover, observer);
   const auto enter_run = [&](Seconds makespan) {
     run.renew(file, run.status().round(), makespan, successor.least_time.has_value());

@@ -36,7 +36,11 @@ void check_expansions(const WorkflowFile& file, Observer& observer) {
 Workflow check_workflow(const std::string& path, const os::Path& platform_file, Observer& observer) {
   WorkflowFile file = WorkflowFile::read(path, observer);
   const Workflow& workflow = file.workflow;
-  if (!platform_file.empty()) require_needs_met(workflow, load_platform(platform_file, observer));
+  if (!platform_file.empty()) {
+    const Platform platform = load_platform(platform_file, observer);
+    fit_scripts(file.workflow, platform);
+    require_needs_met(workflow, platform);
+  }
   for (const std::string& warning : workflow.allocation_warnings) observer.on_warning(warning);
   if (!workflow.expansions.empty()) check_expansions(file, observer);
   // A missing input is no mistake in the file: the data may come later, or lie on another machine.

@@ -15,7 +15,8 @@ std::string convert_to_yaml(const std::string& path, Observer& observer) {
   std::string text = read_input(path);
   if (is_simgrid_platform(text, path)) return to_yaml(load_platform(text, path, observer));
   const WorkflowFile file = WorkflowFile::parse(std::move(text), path, observer);
-  if (file.workflow.is_trace) return to_yaml(file.workflow);
+  if (file.workflow.is_trace || file.workflow.rules_of(TaskId{0}).dag_part == DagPart::node)
+    return to_yaml(file.workflow);
   observer.on_notice(path + " runs as it is, so it is left unchanged");
   return file.text;
 }

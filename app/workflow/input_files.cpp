@@ -1,5 +1,7 @@
 #include "app/workflow/input_files.hpp"
 
+#include "app/workflow/misspelt_variables.hpp"
+#include "runtime/store/saved_settings.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::app {
@@ -8,12 +10,21 @@ WorkflowFile WorkflowFile::read(const std::string& path, Observer& observer) {
   return parse(read_input(path), path, observer);
 }
 
-WorkflowFile WorkflowFile::parse(std::string text, const std::string& path, Observer& observer) {
-  WorkflowFile file{.text = std::move(text)};
+WorkflowFile WorkflowFile::of_run(const RunFolder& run, const std::string& path, Observer& observer) {
+  return parse(os::read_file(run.workflow()), path, observer, load_settings(run));
+}
+
+WorkflowFile WorkflowFile::parse(std::string text, const std::string& path, Observer& observer,
+                                 WorkflowSettings settings) {
+  WorkflowFile file{.text = std::move(text), .settings = std::move(settings)};
   // A link to a workflow runs where the link is.
   const os::Path absolute = std::filesystem::absolute(path);
   file.path = std::filesystem::weakly_canonical(absolute.parent_path()) / absolute.filename();
-  file.workflow = parse_workflow(file.text, path, file.folder());
+  file.workflow = parse_workflow(file.text, path, file.folder(), environment_variable, file.settings);
+  require_no_misspelt_variable(file.workflow);
+  for (const Step& step : file.workflow.steps) {
+    if (step.batch) file.settings.scripts.try_emplace(step.batch->path, *step.batch->text);
+  }
   for (const std::string& warning : file.workflow.warnings) observer.on_warning(warning);
   return file;
 }

@@ -2,6 +2,7 @@
 
 #include "app/observer.hpp"
 #include "base/os/files.hpp"
+#include "runtime/store/run_folder.hpp"
 #include "weft/formats/formats.hpp"
 
 // These read the files that the user names. Warnings go to the observer, and any other trouble is an
@@ -11,12 +12,17 @@ namespace weft::app {
 struct WorkflowFile {
   static WorkflowFile read(const std::string& path, Observer& observer);
   /// Takes `text` as the content of the file at `path`.
-  static WorkflowFile parse(std::string text, const std::string& path, Observer& observer);
+  static WorkflowFile parse(std::string text, const std::string& path, Observer& observer,
+                            WorkflowSettings settings = {});
+  /// Reads the workflow as it was when the run was submitted.
+  static WorkflowFile of_run(const RunFolder& run, const std::string& path, Observer& observer);
 
   /// The path is absolute, and tasks run in its folder.
   os::Path path;
   std::string text;
   Workflow workflow;
+  /// These make a later reading give the same workflow.
+  WorkflowSettings settings;
 
   os::Path folder() const { return path.parent_path(); }
 };

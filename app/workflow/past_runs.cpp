@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/limits.hpp"
+#include "base/os/matches.hpp"
 #include "planner/learning/learning.hpp"
 #include "runtime/coordinator/preflight.hpp"
 #include "runtime/store/history.hpp"

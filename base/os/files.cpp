@@ -7,7 +7,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <glob.h>
 #include <linux/magic.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -71,6 +70,8 @@ std::string read_up_to(int descriptor, std::size_t most, std::string_view name) 
     bytes.resize(had + count);
     if (count == 0) break;
   }
+  // Callers may keep the contents of thousands of small files.
+  if (bytes.size() < chunk / 2) bytes.shrink_to_fit();
   return bytes;
 }
 
@@ -179,30 +180,6 @@ void remove_tree(const Path& path) {
   for (fs::recursive_directory_iterator entry(path, error); entry != end(entry); entry.increment(error))
     open_up(*entry);
   fs::remove_all(path, error);
-}
-
-std::vector<Path> matches_of(const Path& pattern) {
-  glob_t matches{};
-  glob(pattern.c_str(), 0, nullptr, &matches);
-  std::vector<Path> found(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
-  globfree(&matches);
-  return found;
-}
-
-std::vector<Path> matches_in(const Path& folder, const std::string& pattern) {
-  std::string escaped_folder;
-  for (const char letter : folder.native()) {
-    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) escaped_folder += '\\';
-    escaped_folder += letter;
-  }
-  return matches_of(Path(escaped_folder) / pattern);
-}
-
-std::string list_matches(const Path& folder, const std::string& pattern) {
-  const std::size_t start = pattern.starts_with('/') ? 0 : (folder / "").native().size();
-  std::string list;
-  for (const Path& match : matches_in(folder, pattern)) list += match.native().substr(start) + '\0';
-  return list;
 }
 
 PrivateFolder::PrivateFolder(const Path& parent) {

@@ -45,12 +45,6 @@ std::string_view caching_file_system(const Path& path);
 /// Gives the size of a file, or of a folder's first 10,000 entries, or zero if it cannot be read. It does not
 /// throw.
 std::int64_t size_on_disk(const Path& path);
-/// Expands the pattern as a shell would. It does not throw.
-std::vector<Path> matches_of(const Path& pattern);
-/// Like `matches_of`, within a folder whose own name is taken literally.
-std::vector<Path> matches_in(const Path& folder, const std::string& pattern);
-/// Like `matches_in`, but gives one string. Each match is spelt as in the pattern and followed by a NUL.
-std::string list_matches(const Path& folder, const std::string& pattern);
 
 /// Removes a file or a whole folder, even one that its owner made read-only. It does not throw.
 void remove_tree(const Path& path);

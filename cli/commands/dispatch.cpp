@@ -51,6 +51,7 @@ constexpr auto kSubcommands = std::to_array<Subcommand>({
     {"remote", remote_command},
     {"rescue", rescue_command},
     {"review-pin", review_pin_command},
+    {"dag-job", dag_job_command},
     {"stand-in", stand_in_command},
     {sbatch::kPrepareCommand, sbatch_prepare_command},
     {sbatch::kConfirmCommand, sbatch_confirm_command},
@@ -104,6 +105,9 @@ int dispatch(const std::vector<std::string>& arguments) {
   } catch (const InputError& mistake) {
     say(mistake.what());
     return kBadInput;
+  } catch (const std::bad_alloc&) {
+    say("out of memory; raise the limit of this shell or job, or split the workflow");
+    return kRunFailed;
   } catch (const std::exception& failure) {
     say(failure.what());
     return kRunFailed;

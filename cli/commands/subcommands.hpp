@@ -35,6 +35,7 @@ int doctor_command(Flags& flags);
 // Only weft itself or its plugin starts these.
 int agent_command(Flags& flags);
 int task_command(Flags& flags);
+int dag_job_command(Flags& flags);
 int stand_in_command(Flags& flags);
 int job_command(Flags& flags);
 int remote_command(Flags& flags);

@@ -11,8 +11,6 @@
 namespace weft::cli {
 namespace {
 
-constexpr std::string_view kClearLine = "\r\x1b[K";
-
 std::size_t terminal_columns() {
   constexpr std::size_t kUsualColumns = 80;
   winsize size{};
@@ -25,7 +23,7 @@ ProgressDisplay::ProgressDisplay()
     : on_terminal_(isatty(STDERR_FILENO) != 0 && os::variable("TERM") != "dumb") {}
 
 ProgressDisplay::~ProgressDisplay() {
-  if (on_terminal_) print_to_stderr(kClearLine);
+  if (on_terminal_) print_progress("", true);
 }
 
 bool ProgressDisplay::deserves_line(const RunStatus& status, Attempt ended) const {
@@ -44,13 +42,12 @@ void ProgressDisplay::tell_incidents(const RunStatus& status) {
   const std::size_t count = status.incidents.size();
   for (std::size_t next = std::exchange(incidents_told_, count).value_or(count); next < count; ++next) {
     const Incident& incident = status.incidents[next];
-    print_to_stderr(
-        fmt::format("{}{:>7}  {}\n", on_terminal_ ? kClearLine : "", to_text(incident.time), incident.what));
+    print_progress(fmt::format("{:>7}  {}\n", to_text(incident.time), incident.what), on_terminal_);
   }
 }
 
 void ProgressDisplay::tell(const std::string& notice) const {
-  if (on_terminal_) print_to_stderr(kClearLine);
+  if (on_terminal_) print_progress("", true);
   say(notice);
 }
 
@@ -58,12 +55,12 @@ void ProgressDisplay::update(const RunStatus& status, Seconds now, std::optional
   tell_incidents(status);
   if (ended && deserves_line(status, *ended)) {
     const std::string line = report::attempt_line(status, ended->task, ended->number);
-    print_to_stderr(on_terminal_ ? fmt::format("{}{}\n", kClearLine, line)
-                                 : fmt::format("{:>7}  {} [{}]\n", to_text(now), line,
-                                               report::progress_words(status, now)));
+    print_progress(on_terminal_ ? line + "\n"
+                                : fmt::format("{:>7}  {} [{}]\n", to_text(now), line,
+                                              report::progress_words(status, now)),
+                   on_terminal_);
   }
-  if (on_terminal_ && !ended)
-    print_to_stderr(std::string(kClearLine) + report::progress_bar(status, now, terminal_columns()));
+  if (on_terminal_ && !ended) print_progress(report::progress_bar(status, now, terminal_columns()), true);
 }
 
 }  // namespace weft::cli

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "cli/console/console.hpp"
+#include "client/tasks/local_copies.hpp"
 #include "report/data/json_text.hpp"
 #include "report/text/table.hpp"
 
@@ -69,6 +70,12 @@ std::string sent_job_text(const client::Progress& job) {
   std::string text = sent_job_line(job) + "\n";
   if (!job.run.reason.empty()) text += printable(job.run.reason) + "\n";
   for (const client::Failure& failure : job.run.failures) text += failure_text(failure);
+  for (const std::string& name : job.fetched) {
+    const std::string beside = name + std::string(client::kRemoteSuffix);
+    if (std::error_code missing;
+        std::filesystem::exists(std::filesystem::path(job.results) / beside, missing))
+      text += fmt::format("you have changed {}, so it was kept; the run's version is {}\n", name, beside);
+  }
   return job.fetched.empty() ? text : text + "results are in " + printable(job.results) + "\n";
 }
 

@@ -62,7 +62,7 @@ class IncomingFile {
   std::string status_;
 };
 
-void store(IncomingFile& incoming, const WantedFile& file, const os::Path& folder) {
+void store(IncomingFile& incoming, const WantedFile& file, const os::Path& folder, const Replace& replace) {
   const FileStamp& stamp = file.stamp;
   const os::Path path = folder / stamp.name;
   fs::create_directories(S_ISDIR(stamp.mode) ? path : path.parent_path());
@@ -87,7 +87,7 @@ void store(IncomingFile& incoming, const WantedFile& file, const os::Path& folde
                           stamp.modified_nanoseconds % kNanosecondsASecond};
   futimens(draft.get(), std::array{modified, modified}.data());
   os::sync_and_close(std::move(draft), path.native());
-  fs::rename(part, path);
+  fs::rename(part, fs::exists(path) ? replace(path, stamp) : path);
 }
 
 }  // namespace
@@ -127,12 +127,12 @@ void send_files(const Channel& channel, const std::vector<WantedFile>& files,
 }
 
 void receive_files(const Channel& channel, const std::vector<WantedFile>& files, const os::Path& folder,
-                   const std::function<void(const FileStamp&)>& on_arrival) {
+                   const std::function<void(const FileStamp&)>& on_arrival, const Replace& replace) {
   std::exception_ptr first_failure;
   for (const WantedFile& file : files) {
     IncomingFile incoming(channel);
     try {
-      store(incoming, file, folder);
+      store(incoming, file, folder, replace);
       on_arrival(file.stamp);
     } catch (const ChannelClosed&) {
       throw;

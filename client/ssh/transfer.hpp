@@ -40,9 +40,13 @@ std::vector<WantedFile> wanted_in(const os::Path& folder, const std::vector<File
 void send_files(const Channel& channel, const std::vector<WantedFile>& files,
                 const std::function<os::Path(const std::string& name)>& path_of);
 
+/// Is called before a file would take the place of one that exists, and gives the path that it gets.
+using Replace = std::function<os::Path(const os::Path&, const FileStamp&)>;
+
 /// If a file cannot be read or written, it still receives all the others before it throws.
 void receive_files(
     const Channel& channel, const std::vector<WantedFile>& files, const os::Path& folder,
-    const std::function<void(const FileStamp&)>& on_arrival = [](const FileStamp&) {});
+    const std::function<void(const FileStamp&)>& on_arrival = [](const FileStamp&) {},
+    const Replace& replace = [](const os::Path& path, const FileStamp&) { return path; });
 
 }  // namespace weft::client

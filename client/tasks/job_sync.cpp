@@ -1,6 +1,7 @@
 #include "client/tasks/job_sync.hpp"
 
 #include "base/os/stopwatch.hpp"
+#include "client/tasks/local_copies.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::client {
@@ -41,8 +42,11 @@ void fetch_results(const Channel& channel, Record& record, std::vector<FileStamp
   const Fetch fetch{record.run_folder(), wanted_in(record.bundle.results, results)};
   const auto note = [&](const FileStamp& stamp) { record.fetched[stamp.name] = stamp; };
   if (!fetch.files.empty()) {
+    LocalCopies local(record);
     ask(channel, fetch);
-    receive_files(channel, fetch.files, record.bundle.results, note);
+    receive_files(
+        channel, fetch.files, record.bundle.results, note,
+        [&](const os::Path& path, const FileStamp& result) { return local.make_room(path, result.name); });
     receive_reply(channel);
   }
   // This also notes the files that had arrived just before a crash.

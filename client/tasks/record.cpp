@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "base/os/matches.hpp"
 #include "base/os/state_folder.hpp"
 #include "client/tasks/encoding.hpp"
 #include "weft/base/input_error.hpp"

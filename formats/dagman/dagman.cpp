@@ -1,47 +1,42 @@
 // HTCondor DAGMan's language: which nodes there are, in which files, and what each waits for.
 
+#include "formats/dagman/dagman.hpp"
+
 #include <algorithm>
 #include <deque>
 #include <ranges>
 #include <unordered_map>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/limits.hpp"
 #include "base/suggest.hpp"
+#include "formats/dagman/dag_statements.hpp"
+#include "formats/dagman/dag_tasks.hpp"
 #include "formats/dagman/dagman_lines.hpp"
-#include "formats/expand/cycles.hpp"
 #include "formats/readers.hpp"
 #include "formats/syntax/input_text.hpp"
-#include "formats/syntax/words.hpp"
+#include "formats/workflow/variables.hpp"
 #include "weft/base/input_error.hpp"
 #include "weft/formats/formats.hpp"
 
 namespace weft::formats {
 namespace {
 
-struct DagStatement {
-  /// It is in lower case, and includes the second word of SCRIPT and SUBDAG.
-  std::string keyword;
-  std::vector<std::string> words;
-  const std::string* source = nullptr;
-  int line = 0;
-};
-
-std::vector<DagStatement> read_statements(std::string_view text, const std::string& source) {
-  std::vector<DagStatement> statements;
-  for (const auto& [typed, line] : statements_in(text)) try {
-      std::vector<std::string> words = quoted_words(typed, "\"");
-      if (words.empty()) continue;
-      std::string keyword = in_lower_case(words.front());
-      const bool has_second = words.size() > 1 && (keyword == "script" || keyword == "subdag");
-      if (has_second) keyword += " " + in_lower_case(words[1]);
-      words.erase(words.begin(), words.begin() + (has_second ? 2 : 1));
-      statements.push_back({std::move(keyword), std::move(words), &source, line});
-    } catch (const InputError& mistake) {
-      throw FileError(source, line, mistake.what());
-    }
-  return statements;
+/// Gives the rescue file with the highest number, or an empty path.
+std::filesystem::path latest_rescue_file(const std::filesystem::path& dag) {
+  constexpr int kHighest = 999;
+  std::error_code missing;
+  const auto numbered = [&](int number) { return fmt::format("{}.rescue{:03}", dag.native(), number); };
+  // DAGMan numbers them from 1, but users remove some.
+  std::filesystem::path latest;
+  for (int number = 1, gap = 0; number <= kHighest && gap < 100; ++number, ++gap) {
+    if (!std::filesystem::exists(numbered(number), missing)) continue;
+    latest = numbered(number);
+    gap = 0;
+  }
+  return latest;
 }
 
 std::string in_capitals(std::string text) {
@@ -55,26 +50,33 @@ void require_form(bool holds, std::string_view form) {
 
 class DagReader {
  public:
-  DagReader(std::string_view text, const std::string& source, std::filesystem::path folder)
-      : workflow_{.name = one_line(std::filesystem::path(source).stem()), .source = source},
-        folder_(std::move(folder)),
-        outermost_(read_statements(text, workflow_.source)) {}
+  explicit DagReader(const Origin& origin)
+      : workflow_{.name = one_line(std::filesystem::path(origin.source).stem()), .source = origin.source},
+        folder_(origin.folder),
+        outermost_(read_statements(*origin.text, workflow_.source)) {
+    take_up_rescue_file(origin.depth == 0 ? folder_ / std::filesystem::path(origin.source).filename()
+                                          : origin.root / origin.source);
+  }
 
-  Workflow read() && {
+  /// The workflow has no tasks yet.
+  std::pair<Workflow, Dag> read() && {
     splices_.push_back({.file = &outermost_});
     // The list grows as SPLICE lines are declared.
     for (std::size_t next = 0; next < splices_.size();) declare_all(splices_[next++]);
     for (Splice& splice : std::views::reverse(splices_)) {
       for (const DagStatement* statement : splice.descriptions)
         at(*statement, [&] { describe(*statement, splice); });
+      for (const TaskId id : std::views::values(splice.own_nodes)) {
+        DagNode& node = nodes_[index_of(id)];
+        const auto named = splice.submit_descriptions.find(node.file);
+        if (named != splice.submit_descriptions.end()) node.description = named->second;
+      }
       find_ends(splice);
     }
     if (nodes_.empty()) throw FileError(workflow_.source, 1, "no JOB lines");
     finish_rules();
-    workflow_.graph = Graph(nodes_.size(), std::move(edges_));
-    DagTasks(workflow_, folder_).add(nodes_);
-    require_no_cycle(workflow_, "a PARENT line");
-    return std::move(workflow_);
+    Graph graph(nodes_.size(), std::move(edges_));
+    return {std::move(workflow_), Dag{std::move(nodes_), std::move(graph), std::move(env_)}};
   }
 
  private:
@@ -88,6 +90,7 @@ class DagReader {
     std::size_t depth = 0;
     std::unordered_map<std::string, TaskId> own_nodes;
     std::unordered_map<std::string, const Splice*> inner;
+    std::map<std::string, std::shared_ptr<const SubmitFile>> submit_descriptions;
     /// These are read last, because they may come before the nodes that they name.
     std::vector<const DagStatement*> descriptions;
     std::vector<TaskId> first_nodes;
@@ -101,6 +104,18 @@ class DagReader {
     throw;
   } catch (const InputError& mistake) {
     throw FileError(*statement.source, statement.line, mistake.what());
+  }
+
+  /// An old rescue file is a whole DAG, and a newer one only adds lines.
+  void take_up_rescue_file(const std::filesystem::path& dag) {
+    const std::filesystem::path rescue = latest_rescue_file(dag).lexically_relative(folder_);
+    if (rescue.empty()) return;
+    const Statements& more = statements_of(rescue, 0);
+    if (std::ranges::count(more, "job", &DagStatement::keyword) > 0) outermost_.clear();
+    outermost_.insert(outermost_.end(), more.begin(), more.end());
+    workflow_.warnings.push_back(fmt::format(
+        "{}: as in DAGMan, the nodes that this rescue file calls DONE do not run; remove it to run them",
+        rescue.native()));
   }
 
   const Statements& statements_of(const std::filesystem::path& path, std::size_t depth) {
@@ -141,13 +156,14 @@ class DagReader {
     const std::string form = in_capitals(statement.keyword) + " name file [DIR folder]" +
                              (statement.keyword == "splice" ? "" : " [NOOP] [DONE]");
     require_form(words.size() >= 2 && !words[0].empty() && !words[1].empty(), form);
-    if (words[1] == "{")
-      throw InputError("a submit description in the DAG file is not supported; put it in a file");
     if (words[0].size() > limits::kNameBytes)
       throw InputError(fmt::format("a name is longer than {} bytes", limits::kNameBytes));
     if (splice.own_nodes.contains(words[0]) || splice.inner.contains(words[0]))
       throw InputError(fmt::format("node '{}' is repeated", one_line(words[0])));
     DagNode node{.name = one_line(splice.prefix + words[0]), .file = words[1], .dir = splice.dir};
+    if (words[1] == "{")
+      node.description =
+          std::make_shared<const SubmitFile>(statement.block, *statement.source, statement.line);
     for (auto word = words.begin() + 2; word != words.end(); ++word) {
       const std::string option = in_lower_case(*word);
       node.is_noop |= option == "noop";
@@ -160,6 +176,12 @@ class DagReader {
 
   void declare(const DagStatement& statement, int line, Splice& splice) {
     const std::string& keyword = statement.keyword;
+    if (keyword == "submit-description") {
+      require_form(statement.words.size() == 2 && statement.words[1] == "{", "SUBMIT-DESCRIPTION name {");
+      splice.submit_descriptions[statement.words[0]] =
+          std::make_shared<const SubmitFile>(statement.block, *statement.source, statement.line);
+      return;
+    }
     if (keyword != "job" && keyword != "node" && keyword != "final" && keyword != "subdag external" &&
         keyword != "splice")
       return splice.descriptions.push_back(&statement);
@@ -217,11 +239,14 @@ class DagReader {
     }
   }
 
-  void describe_nodes(const NodeLine& kind, DagWords words, const Splice& splice) {
+  void describe_nodes(const NodeLine& kind, const DagStatement& statement, const Splice& splice) {
+    const DagWords words = statement.words;
     require_form(!words.empty(), kind.form);
     const auto apply = [&](TaskId id) {
       DagNode& node = nodes_[index_of(id)];
       require_form(kind.apply(words.subspan(1), node), kind.form);
+      if (kind.keyword.starts_with("script"))
+        set_script_options(statement.script_options, kind.keyword == "script pre" ? node.pre : node.post);
       if (kind.keyword == "category") node.rules.category = category_in(splice, node.rules.category);
     };
     if (in_lower_case(words[0]) != "all_nodes") return apply(node_named(words[0], splice));
@@ -235,10 +260,19 @@ class DagReader {
     return name.starts_with('+') ? name : splice.prefix + name;
   }
 
+  void add_environment(const std::string& list) {
+    for (const std::string& entry : split(list, ';')) {
+      const std::size_t equals = entry.find('=');
+      const std::string name(trimmed(std::string_view(entry).substr(0, equals)));
+      require_form(equals != std::string::npos && is_variable_name(name), "ENV SET name=value;...");
+      env_.emplace_back(name, entry.substr(equals + 1));
+    }
+  }
+
   void describe(const DagStatement& statement, const Splice& splice) {
     const std::string& keyword = statement.keyword;
     const DagWords words = statement.words;
-    if (const NodeLine* kind = find_node_line(keyword)) return describe_nodes(*kind, words, splice);
+    if (const NodeLine* kind = find_node_line(keyword)) return describe_nodes(*kind, statement, splice);
     if (keyword == "parent") {
       const auto child = std::ranges::find(words, "child", in_lower_case);
       require_form(child != words.begin() && words.end() - child > 1, "PARENT nodes CHILD nodes");
@@ -248,12 +282,16 @@ class DagReader {
       require_form(words.size() == 2, "MAXJOBS category count");
       most_at_once_[category_in(splice, words[0])] =
           parse_count(words[1], 0, std::numeric_limits<int>::max());
+    } else if (keyword == "env") {
+      require_form(words.size() > 1, "ENV SET name=value;... or ENV GET name ...");
+      // Tasks have all of the submitter's variables anyway.
+      if (in_lower_case(words[0]) == "set") add_environment(fmt::to_string(fmt::join(words.subspan(1), " ")));
     } else if (keyword == "config" || keyword == "dot" || keyword == "node_status_file" ||
-               keyword == "jobstate_log") {
+               keyword == "jobstate_log" || keyword == "save_point_file") {
       const std::string warning =
           FileError(*statement.source, statement.line, in_capitals(keyword) + " is not honoured").what();
       if (std::ranges::count(workflow_.warnings, warning) == 0) workflow_.warnings.push_back(warning);
-    } else {
+    } else if (keyword != "script hold" && keyword != "set_job_attr") {
       const std::string name = in_capitals(keyword.substr(0, limits::kNameBytes));
       throw InputError(fmt::format(
           "{} is not supported{}", name,
@@ -307,12 +345,13 @@ class DagReader {
   std::vector<Edge> edges_;
   std::optional<TaskId> final_;
   std::map<std::string, int> most_at_once_;
+  Variables env_;
 };
 
 }  // namespace
 
-Workflow parse_dagman(std::string_view text, const std::string& source, const std::filesystem::path& folder) {
-  return DagReader(text, source, folder).read();
-}
+std::pair<Workflow, Dag> read_dag(const Origin& origin) { return DagReader(origin).read(); }
+
+Workflow parse_dagman(const std::shared_ptr<const Origin>& origin) { return DagTasks(origin, 0).build(); }
 
 }  // namespace weft::formats

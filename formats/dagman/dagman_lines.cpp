@@ -37,8 +37,9 @@ bool set_abort(DagWords rest, DagNode& node) {
 }
 
 bool set_variables(DagWords rest, DagNode& node) {
-  if (!rest.empty() && (in_lower_case(rest[0]) == "prepend" || in_lower_case(rest[0]) == "append"))
-    rest = rest.subspan(1);
+  const std::string first = rest.empty() ? "" : in_lower_case(rest[0]);
+  if (first == "prepend" || first == "append") rest = rest.subspan(1);
+  Variables& variables = first == "append" ? node.appended : node.prepended;
   if (rest.empty()) return false;
   for (auto word = rest.begin(); word != rest.end();) {
     std::string pair = *word++;
@@ -52,9 +53,9 @@ bool set_variables(DagWords rest, DagNode& node) {
       pair += *word++;
     std::string name = pair.substr(0, equals);
     if (name.starts_with("WEFT_")) throw InputError("names that start with WEFT_ are weft's own");
-    std::erase_if(node.variables,
+    std::erase_if(variables,
                   [&](const auto& earlier) { return in_lower_case(earlier.first) == in_lower_case(name); });
-    node.variables.emplace_back(std::move(name), pair.substr(equals + 1));
+    variables.emplace_back(std::move(name), pair.substr(equals + 1));
   }
   return true;
 }
@@ -83,9 +84,9 @@ bool set_done(DagWords rest, DagNode& node) {
   return rest.empty();
 }
 
-template <std::vector<std::string> DagNode::* kScript>
+template <NodeScript DagNode::* kScript>
 bool set_script(DagWords rest, DagNode& node) {
-  (node.*kScript).assign(rest.begin(), rest.end());
+  node.*kScript = {.words = {rest.begin(), rest.end()}};
   return !rest.empty();
 }
 
@@ -106,6 +107,18 @@ constexpr auto kNodeLines = std::to_array<NodeLine>({
 const NodeLine* find_node_line(std::string_view keyword) {
   const auto* const found = std::ranges::find(kNodeLines, keyword, &NodeLine::keyword);
   return found == kNodeLines.end() ? nullptr : found;
+}
+
+void set_script_options(DagWords options, NodeScript& script) {
+  for (; !options.empty(); options = options.subspan(3)) {
+    if (in_lower_case(options[0]) == "defer") {
+      script.defer_status = parse_count(options[1], 0, 255);
+      script.defer_seconds = parse_count(options[2], 0, std::numeric_limits<int>::max());
+    } else {
+      script.debug_file = options[1];
+      script.debug_streams = in_lower_case(options[2]);
+    }
+  }
 }
 
 }  // namespace weft::formats

@@ -21,4 +21,7 @@ struct NodeLine {
 /// line.
 const NodeLine* find_node_line(std::string_view keyword);
 
+/// Takes `DEFER status seconds` and `DEBUG file streams`.
+void set_script_options(DagWords options, NodeScript& script);
+
 }  // namespace weft::formats

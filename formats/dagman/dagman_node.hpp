@@ -1,14 +1,27 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
-#include <set>
-#include <variant>
+#include <memory>
+#include <optional>
 
 #include "formats/dagman/submit_file.hpp"
-#include "formats/workflow/batch_script.hpp"
+#include "weft/model/workflow.hpp"
 
 namespace weft::formats {
+
+/// A PRE or POST script.
+struct NodeScript {
+  /// A program and its arguments. It is empty if the node has no such script.
+  std::vector<std::string> words;
+  /// After this exit status, it runs again when `defer_seconds` have passed.
+  std::optional<int> defer_status;
+  int defer_seconds = 0;
+  /// These streams are added to the file: stdout, stderr or all.
+  std::string debug_file;
+  std::string debug_streams;
+
+  bool exists() const { return !words.empty(); }
+};
 
 /// One node of a DAGMan file, with all that its lines say of it.
 struct DagNode {
@@ -18,44 +31,29 @@ struct DagNode {
   /// The file is relative to `dir`, which is relative to the workflow's folder.
   std::filesystem::path file;
   std::filesystem::path dir;
+  /// This takes the place of the file if the DAG itself has the submit description.
+  std::shared_ptr<const SubmitFile> description;
   bool is_subdag = false;
   bool is_noop = false;
   bool is_done = false;
   int retries = 0;
   Rules rules;
-  Variables variables;
-  /// A program and its arguments.
-  std::vector<std::string> pre;
-  std::vector<std::string> post;
+  /// A submit file's own values replace the first of these, and the second replace the file's.
+  Variables prepended;
+  Variables appended;
+  NodeScript pre;
+  NodeScript post;
   std::optional<int> pre_skip;
+
+  bool has_script() const { return pre.exists() || post.exists(); }
 };
 
-/// Makes a task of each node, reading each node's file once.
-class DagTasks {
- public:
-  /// The workflow must have its graph, and outlive this.
-  DagTasks(Workflow& workflow, std::filesystem::path folder)
-      : workflow_(&workflow), folder_(std::move(folder)) {}
-
-  /// The nodes must be in the order of the graph's vertices.
-  void add(const std::vector<DagNode>& nodes);
-
- private:
-  struct NodeFile {
-    FileId id{};
-    /// It is empty if the file does not exist.
-    std::variant<std::monostate, BatchScript, SubmitFile> content;
-  };
-
-  const NodeFile& file_of(const DagNode& node);
-  void warn_if_missing(const DagNode& node, const std::filesystem::path& file);
-  /// Also sets the step's needs.
-  std::string job_command(const std::vector<DagNode>& nodes, TaskId id, Step& step, Task& task);
-
-  Workflow* workflow_;
-  std::filesystem::path folder_;
-  std::map<std::string, NodeFile> files_;
-  std::set<std::string> looked_for_;
+/// The nodes of a DAGMan file and of its splices. They are the vertices of the graph, in order.
+struct Dag {
+  std::vector<DagNode> nodes;
+  Graph graph;
+  /// The variables of its ENV SET lines.
+  Variables env;
 };
 
 }  // namespace weft::formats

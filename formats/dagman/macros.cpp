@@ -19,10 +19,18 @@ constexpr char kShellMark = '\x01';
 }  // namespace
 
 void Macros::define(std::string_view name, std::string value) {
-  values_[in_lower_case(name)] = std::move(value);
+  const std::string key = in_lower_case(name);
+  const std::string reference = "$(" + key + ")";
+  // As in job = "$(JOB).x", a value may use the one that it replaces.
+  for (std::size_t at = 0; (at = in_lower_case(value).rfind(reference, at - 1)) != std::string::npos;) {
+    value.replace(at, reference.size(), values_[key]);
+    if (value.size() > limits::kArgumentBytes) throw InputError("a macro refers to itself, or is too long");
+    if (at == 0) break;
+  }
+  values_[key] = std::move(value);
 }
 
-bool Macros::has(std::string_view name) const { return values_.contains(in_lower_case(name)); }
+std::string Macros::value(std::string_view name) const { return expand(fmt::format("$({})", name)); }
 
 std::string Macros::value_of(std::string_view function, std::string_view argument) const {
   if (function == "$") {

@@ -9,7 +9,8 @@ namespace weft::formats {
 class Macros {
  public:
   void define(std::string_view name, std::string value);
-  bool has(std::string_view name) const;
+  /// Gives the value of a macro, expanded.
+  std::string value(std::string_view name) const;
   /// An unknown name expands to nothing. Throws an InputError for what weft cannot expand.
   std::string expand(std::string text) const;
 

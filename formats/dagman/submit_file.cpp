@@ -1,19 +1,18 @@
 #include "formats/dagman/submit_file.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
-#include <ranges>
 #include <set>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/limits.hpp"
+#include "base/text.hpp"
 #include "formats/syntax/words.hpp"
-#include "formats/workflow/variables.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::formats {
+
 namespace {
 
 bool starts_with_any(std::string_view name, std::initializer_list<std::string_view> prefixes) {
@@ -41,141 +40,128 @@ bool is_honoured(const std::string& name) {
       "request_gpus universe log log_xml getenv notification notify_user request_disk requestdisk batch_name "
       "description priority should_transfer_files when_to_transfer_output transfer_executable "
       "transfer_output_files copy_to_spool stream_output stream_error accounting_group accounting_group_user "
-      "job_lease_duration ";
+      "job_lease_duration transfer_input_files transfer_output_remaps preserve_relative_paths max_retries ";
   return name.starts_with('+') || kNames.find(" " + name + " ") != std::string_view::npos;
 }
 
-/// If the text is in double quotes, single quotes group words, and a quote of either kind is escaped by
-/// doubling it. Otherwise words end at `separators`.
-std::vector<std::string> condor_words(std::string_view text, std::string_view separators) {
-  const bool is_quoted = text.size() > 1 && text.starts_with('"') && text.ends_with('"');
-  if (is_quoted) text = text.substr(1, text.size() - 2);
-  std::vector<std::string> words;
-  bool is_in_word = false;
-  bool is_grouped = false;
-  for (; !text.empty(); text.remove_prefix(1)) {
-    if (!is_grouped && text.find_first_of(is_quoted ? " \t" : separators) == 0) {
-      is_in_word = false;
-      continue;
-    }
-    if (!std::exchange(is_in_word, true)) words.emplace_back();
-    if (text.starts_with(is_quoted ? R"("")" : R"(\")") || (is_grouped && text.starts_with("''"))) {
-      text.remove_prefix(1);
-    } else if (is_quoted && text.front() == '\'') {
-      is_grouped = !is_grouped;
-      continue;
-    }
-    words.back() += text.front();
-  }
-  if (is_grouped) throw InputError("a ' is not closed");
-  return words;
+/// Without these, the job would give another result.
+bool is_refused(const std::string& name) {
+  return starts_with_any(name, {"container_", "docker_", "+singularity", "grid_resource", "machine_count",
+                                "cron_", "deferral_time", "noop_job", "output_destination", "retry_until",
+                                "success_exit_code", "transfer_plugins"});
 }
 
-/// HTCondor's units are all binary.
-Bytes parse_requested_memory(std::string text) {
-  if (text.find_first_of("0123456789") != 0)
-    throw InputError(fmt::format("'{}' is not a size, as 2GB is", one_line(text)));
-  std::erase(text, ' ');
-  std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::toupper(letter); });
-  return parse_memory(text.substr(0, text.find_last_not_of("IB") + 1));
-}
-
-void read_requests(const Macros& macros, Step& step) {
-  const auto read = [&](const char* name, auto store) {
-    const std::string value = macros.expand(fmt::format("$({})", name));
-    try {
-      if (!value.empty()) store(value);
-    } catch (const InputError& mistake) {
-      throw InputError(fmt::format("{}: {}", name, mistake.what()));
-    }
-  };
-  read("request_cpus",
-       [&](const std::string& text) { step.needs.cores = parse_count(text, 1, limits::kCores); });
-  read("request_gpus",
-       [&](const std::string& text) { step.needs.gpus = parse_count(text, 0, limits::kCores); });
-  read("request_memory", [&](const std::string& text) { step.needs.memory = parse_requested_memory(text); });
-  read("universe", [](const std::string& text) {
-    const std::string universe = in_lower_case(text);
-    if (universe != "vanilla" && universe != "local" && universe != "scheduler")
-      throw InputError(fmt::format("'{}' is not supported; vanilla, local and scheduler are", text));
-  });
-}
-
-std::string one_copy(const Macros& macros) {
-  const auto value = [&](const char* name) { return macros.expand(fmt::format("$({})", name)); };
-  const std::string executable = value("executable");
-  if (executable.empty()) throw InputError("it names no executable");
-  std::string command = "(";
-  if (const std::string dir = value("initialdir"); !dir.empty())
-    command += "cd " + Macros::as_shell_word(dir) + " && ";
-  command += "exec env";
-  for (const std::string& variable : condor_words(value("environment"), ";")) {
-    if (!is_variable_name(trimmed(variable.substr(0, variable.find('=')))) ||
-        variable.find('=') == std::string::npos)
-      throw InputError(fmt::format("environment: '{}' is not NAME=value", one_line(variable)));
-    command += " " + Macros::as_shell_word(trimmed(variable));
-  }
-  command += executable.starts_with('/') ? " " : R"( "$weft_dir"/)";
-  command += Macros::as_shell_word(executable);
-  for (const std::string& word : condor_words(value("arguments"), " \t"))
-    command += " " + Macros::as_shell_word(word);
-  for (const auto& [name, arrow] : {std::pair("input", " <"), {"output", " >"}, {"error", " 2>"}}) {
-    const std::string path = value(name);
-    if (path.empty()) continue;
-    const bool shares_output = name == std::string_view("error") && path == value("output");
-    command += arrow + (shares_output ? "&1" : Macros::as_shell_word(path));
-  }
-  return command + ")";
+std::string first_word_of(const std::string& statement) {
+  return in_lower_case(statement.substr(0, statement.find_first_of(" \t=")));
 }
 
 }  // namespace
 
 SubmitFile::SubmitFile(std::string_view text, std::string source) : source_(std::move(source)) {
-  std::set<std::string> ignored;
-  const std::string lower_text = in_lower_case(text);
-  for (const auto& [statement, line] : statements_in(text)) {
-    const std::size_t equals = statement.find('=');
-    const std::string first = in_lower_case(statement.substr(0, statement.find_first_of(" \t=")));
-    if (queue_line_ > 0) throw FileError(source_, line, "anything after the first queue is not supported");
-    if (first == "queue") {
-      queue_line_ = line;
-      copies_ = trimmed(std::string_view(statement).substr(0, statement.find('#')).substr(first.size()));
-      if (copies_.find_first_of(" \t") != std::string::npos)
-        throw FileError(source_, line,
-                        "queue with in, from or matching is not supported; give each item a JOB");
+  read_lines(statements_in(text));
+  if (queues_.empty())
+    throw FileError(source_, 1, "it has no queue line, and no #! line as a batch script has");
+}
+
+SubmitFile::SubmitFile(const std::vector<std::pair<std::string, int>>& lines, std::string source,
+                       int first_line)
+    : source_(std::move(source)) {
+  read_lines(lines);
+  if (queues_.empty()) queues_.push_back({QueueStatement(""), commands_.size(), first_line});
+}
+
+void SubmitFile::read_lines(const std::vector<std::pair<std::string, int>>& lines) {
+  std::string lower_text;
+  for (auto next = lines.begin(); next != lines.end();) {
+    const auto& [statement, line] = *next++;
+    lower_text += in_lower_case(statement);
+    if (first_word_of(statement) != "queue") {
+      add_command(statement, line);
       continue;
     }
-    if (equals == std::string::npos ||
-        trimmed(std::string_view(statement).substr(0, equals)).size() != first.size()) {
-      throw FileError(
-          source_, line,
-          fmt::format("'{}' is not supported: a node's file is a batch script that starts with #!, or "
-                      "lines of name = value and then queue",
-                      one_line(first.substr(0, limits::kNameBytes))));
+    std::string text = statement.substr(std::string_view("queue").size());
+    for (bool is_open = text.ends_with('('); is_open && next != lines.end();
+         is_open = !(next++)->first.starts_with(')'))
+      text += '\n' + next->first;
+    try {
+      queues_.push_back({QueueStatement(text), commands_.size(), line});
+    } catch (const InputError& mistake) {
+      throw FileError(source_, line, mistake.what());
     }
-    const std::string name = usual_spelling(first);
-    if (starts_with_any(name, {"container_", "docker_", "+singularity", "grid_resource", "machine_count"}))
-      throw FileError(source_, line, first + " is not supported");
-    if (!is_honoured(name) && lower_text.find("$(" + name) == std::string::npos) ignored.insert(first);
-    commands_.emplace_back(name, trimmed(std::string_view(statement).substr(equals + 1)));
   }
-  if (queue_line_ == 0)
-    throw FileError(source_, 1, "it has no queue line, and no #! line as a batch script has");
+  std::set<std::string> ignored;
+  for (const auto& [name, value] : commands_) {
+    if (!is_honoured(name) && lower_text.find("$(" + name) == std::string::npos) ignored.insert(name);
+  }
   if (!ignored.empty()) warning_ = fmt::format("{}: not honoured: {}", source_, fmt::join(ignored, ", "));
 }
 
-std::pair<std::string, std::string> SubmitFile::command_for(Macros macros, Step& step) const try {
-  for (const auto& [name, value] : std::views::reverse(commands_)) {
-    if (!macros.has(name)) macros.define(name, value);
+void SubmitFile::add_command(const std::string& statement, int line) {
+  const std::size_t equals = statement.find('=');
+  const std::string first = first_word_of(statement);
+  if (equals == std::string::npos ||
+      trimmed(std::string_view(statement).substr(0, equals)).size() != first.size()) {
+    throw FileError(
+        source_, line,
+        fmt::format("'{}' is not supported: a node's file is a batch script that starts with #!, or "
+                    "lines of name = value and then queue",
+                    one_line(first.substr(0, limits::kNameBytes))));
   }
-  for (const char* name : {"Process", "ProcId", "Step"}) macros.define(name, Macros::for_shell("$weft_copy"));
-  read_requests(macros, step);
-  const int copies = copies_.empty() ? 1 : parse_count(macros.expand(copies_), 1, limits::kCores);
-  return {fmt::format("weft_dir=$PWD\nfor weft_copy in {{0..{}}}; do {} || exit; done", copies - 1,
-                      one_copy(macros)),
-          macros.expand("$(executable)")};
-} catch (const InputError& mistake) {
-  throw FileError(source_, queue_line_, fmt::format("for node '{}': {}", step.name, mistake.what()));
+  const std::string name = usual_spelling(first);
+  if (is_refused(name)) throw FileError(source_, line, first + " is not supported");
+  commands_.emplace_back(name, trimmed(std::string_view(statement).substr(equals + 1)));
+}
+
+void SubmitFile::for_each_queue(const Context& context,
+                                const std::function<void(const QueueStatement&, Macros)>& visit) const {
+  for (const Queue& queue : queues_) try {
+      Macros macros = context.macros;
+      for (const auto& [name, value] : std::span(commands_).first(queue.commands)) macros.define(name, value);
+      for (const auto& [name, value] : context.appended) macros.define(name, value);
+      visit(queue.statement, std::move(macros));
+    } catch (const InputError& mistake) {
+      throw FileError(
+          source_, queue.line,
+          fmt::format("for node '{}': {}", context.macros.value("DAG_NODE_NAME"), mistake.what()));
+    }
+}
+
+bool SubmitFile::is_one_job(const Context& context) const {
+  bool is_one = queues_.size() == 1;
+  for_each_queue(context, [&](const QueueStatement& queue, const Macros& macros) {
+    is_one &= !queue.has_items() && queue.count(macros) == 1;
+  });
+  return is_one;
+}
+
+std::vector<Source> SubmitFile::sources(const Context& context) const {
+  std::vector<Source> all;
+  for_each_queue(context, [&](const QueueStatement& queue, const Macros& macros) {
+    std::ranges::move(queue.sources(macros), std::back_inserter(all));
+  });
+  return all;
+}
+
+void SubmitFile::for_each_job(const Context& context, std::span<const std::string> read,
+                              const std::filesystem::path& folder,
+                              const std::function<void(const Macros&)>& visit) const {
+  std::size_t process = 0;
+  for_each_queue(context, [&](const QueueStatement& queue, Macros macros) {
+    const std::size_t source_count = queue.sources(macros).size();
+    const std::vector<Variables> items = queue.items(macros, read.first(source_count), folder);
+    const std::size_t count = queue.count(macros);
+    read = read.subspan(source_count);
+    if (items.empty()) throw InputError("queue has no items");
+    if (process + (items.size() * count) > limits::kTasks) throw InputError(limits::past_tasks());
+    for (const Variables& item : items) {
+      for (const auto& [name, value] : item) macros.define(name, value);
+      for (std::size_t step = 0; step < count; ++step, ++process) {
+        macros.define("Step", std::to_string(step));
+        for (const char* name : {"Process", "ProcId"}) macros.define(name, std::to_string(process));
+        visit(macros);
+      }
+    }
+  });
 }
 
 }  // namespace weft::formats

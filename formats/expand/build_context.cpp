@@ -2,6 +2,11 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
+#include "base/limits.hpp"
+#include "base/pattern.hpp"
+
 namespace weft::formats {
 
 namespace {
@@ -45,14 +50,56 @@ std::string BuildContext::normalize(const std::string& path) {
   return real.starts_with('/') ? normal : real;
 }
 
-std::string BuildContext::path_for(TaskId task, const YamlValue& typed) {
+std::string BuildContext::checked_path(const std::string& path, const YamlValue& typed) {
   if (typed.text().starts_with("~/")) throw typed.error("write $HOME instead of ~ in a path");
-  const std::string path = scope_of(task).expand(typed);
   if (path.empty()) throw typed.error("a path cannot be empty");
+  if ((workflow->text_bytes += path.size()) > limits::kTextBytes)
+    throw typed.error("the workflow is " + limits::past_text());
   std::string normal = normalize(path);
   if (is_node_local(path) && !is_node_local(normal))
     throw typed.error("a path cannot leave $WEFT_LOCAL with ..");
   return normal;
+}
+
+std::string BuildContext::path_for(TaskId task, const YamlValue& typed) {
+  const std::string path = scope_of(task).expand(typed);
+  if (path.empty() && !workflow->tasks[task].variables.empty())
+    throw typed.error(
+        fmt::format("the path '{}' is empty for {}", typed.text(), member_and_cell(task, typed)));
+  return checked_path(path, typed);
+}
+
+std::vector<std::string> BuildContext::paths_for(TaskId task, const YamlValue& typed) {
+  const std::string_view text = typed.text();
+  const bool may_have_choices =
+      text.find('{') != std::string_view::npos &&
+      (text.find(',') != std::string_view::npos || text.find("..") != std::string_view::npos);
+  if (!may_have_choices) return {path_for(task, typed)};
+  const std::string pattern = scope_of(task).expand_pattern(typed);
+  std::vector<std::string> paths = typed.as([&](std::string_view) { return expand_braces(pattern); });
+  for (std::string& path : paths) path = checked_path(unescape_pattern(path), typed);
+  if ((paths_from_braces_ += paths.size()) > limits::kPathsFromBraces)
+    throw typed.error(fmt::format("braces are past the limit of {} paths in all", limits::kPathsFromBraces));
+  return paths;
+}
+
+bool BuildContext::is_left_empty(TaskId task, const YamlValue& typed) const {
+  const Variables& variables = workflow->tasks[task].variables;
+  const std::string_view name = typed.text().substr(typed.text().rfind('/') + 1);
+  if (!name.starts_with('$') || std::ranges::count(variables, "", &Variables::value_type::second) == 0)
+    return false;
+  const Mentions used = variables_in(name);
+  const auto is_empty_cell = [&](const auto& variable) {
+    return variable.second.empty() && used.contains(variable.first);
+  };
+  const std::string path = scope_of(task).expand(typed);
+  return (path.empty() || path.ends_with('/')) && std::ranges::any_of(variables, is_empty_cell);
+}
+
+std::string BuildContext::member_and_cell(TaskId task, const YamlValue& typed) const {
+  const std::size_t member = index_of(task) - index_of(first_members[workflow->tasks[task].step]);
+  const std::string place = template_of(task).sweep.place_of(member, variables_in(typed.text()));
+  return fmt::format("'{}'{}", workflow->tasks[task].name, place.empty() ? "" : " (" + place + ")");
 }
 
 }  // namespace weft::formats

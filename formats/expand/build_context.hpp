@@ -28,6 +28,12 @@ struct BuildContext {
   std::string normalize(const std::string& path);
   /// Expands the task's variables in a path, and normalizes it.
   std::string path_for(TaskId task, const YamlValue& typed);
+  /// Does the same, and gives a path for each alternative in its braces.
+  std::vector<std::string> paths_for(TaskId task, const YamlValue& typed);
+  /// Whether the path's last part is only variables that are empty for this member, as an optional cell is.
+  bool is_left_empty(TaskId task, const YamlValue& typed) const;
+  /// Names the member, and the row and column from which it has the variables that the value uses.
+  std::string member_and_cell(TaskId task, const YamlValue& typed) const;
 
   Workflow* workflow;
   const IdVector<StepId, MemberTemplate>* templates;
@@ -38,6 +44,12 @@ struct BuildContext {
   Environment environment;
   FileIndex files;
   Dependencies dependencies;
+  IdVector<StepId, TaskId> first_members;
+
+ private:
+  std::string checked_path(const std::string& path, const YamlValue& typed);
+
+  std::size_t paths_from_braces_ = 0;
 };
 
 }  // namespace weft::formats

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include "base/limits.hpp"
+#include "formats/batch/batch_script.hpp"
 #include "formats/expand/cycles.hpp"
 #include "formats/expand/deferred_expansions.hpp"
 #include "formats/expand/handler_wiring.hpp"
 #include "formats/expand/input_linker.hpp"
+#include "formats/expand/member_steps.hpp"
 #include "formats/expand/output_linker.hpp"
 #include "formats/expand/task_names.hpp"
 #include "formats/expand/verification.hpp"
@@ -24,6 +26,11 @@ void reserve_within_limits(Workflow& workflow, const IdVector<StepId, MemberTemp
     tasks += members.sweep.size();
     paths += members.sweep.size() * (members.inputs.size() + members.outputs.size() + members.updates.size());
     outputs += members.sweep.size() * members.outputs.size();
+    const double text = members.sweep.text_bytes() +
+                        static_cast<double>(workflow.steps[step].name.size() * members.sweep.size());
+    if (static_cast<double>(workflow.text_bytes) + text > limits::kTextBytes)
+      throw FileError(workflow.source, workflow.steps[step].line, "the workflow is " + limits::past_text());
+    workflow.text_bytes += static_cast<std::size_t>(text);
     if (tasks > limits::kTasks || paths > limits::kPaths) {
       throw FileError(workflow.source, workflow.steps[step].line,
                       fmt::format("the workflow is past the limit of {} tasks or {} inputs and outputs",
@@ -46,7 +53,8 @@ void for_each_task(const BuildContext& context, Mistakes& mistakes, Work work) {
     } catch (const FileError& mistake) {
       mistakes.add(mistake);
       mistaken = tasks[task].step;
-      if (context.dependencies.is_past_limit()) return;
+      if (context.dependencies.is_past_limit() || context.workflow->text_bytes > limits::kTextBytes)
+        mistakes.throw_if_any();
     }
   }
 }
@@ -64,7 +72,8 @@ void link_after(BuildContext& context, const TaskNames& names, TaskId task) {
 void set_folder(BuildContext& context, TaskId task) {
   if (context.is_sweep_task(task)) return;
   const MemberTemplate& members = context.template_of(task);
-  context.workflow->tasks[task].dir = members.dir ? context.path_for(task, *members.dir) : members.script_dir;
+  if (members.script != nullptr) context.workflow->tasks[task].dir = members.script->dir;
+  if (members.dir) context.workflow->tasks[task].dir = context.path_for(task, *members.dir);
 }
 
 }  // namespace
@@ -94,10 +103,12 @@ void build_workflow(Workflow& workflow, const IdVector<StepId, MemberTemplate>& 
 
   std::move(context.dependencies).finish();
   require_no_cycle(workflow, "after or inputs");
-  if (context.is_plain) return;
-  verify(workflow, context.files.duplicate_outputs(),
-         [&](TaskId task) { return context.template_of(task).requires_all; });
-  wire_handlers(workflow);
+  if (!context.is_plain) {
+    verify(workflow, context.files.duplicate_outputs(),
+           [&](TaskId task) { return context.template_of(task).requires_all; });
+    wire_handlers(workflow);
+  }
+  give_members_their_steps(context);
 }
 
 }  // namespace weft::formats

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include <fnmatch.h>
-
 #include "base/paths.hpp"
+#include "base/pattern.hpp"
 
 namespace weft::formats {
 
@@ -68,7 +67,7 @@ void FileIndex::find_writers(const std::string& path, const std::string& pattern
 
 std::vector<FileId> FileIndex::open_outputs_for(const std::string& path, bool widely) const {
   const auto fits = [](const std::string& pattern, const std::string& text) {
-    return fnmatch(pattern.c_str(), text.c_str(), FNM_PATHNAME | FNM_LEADING_DIR) == 0;
+    return matches_pattern(pattern, text, {.takes_contents = true, .takes_hidden = true});
   };
   std::vector<FileId> found;
   std::ranges::copy_if(open_outputs_, std::back_inserter(found), [&](FileId file) {
@@ -115,34 +114,42 @@ const std::vector<FileId>& FileIndex::outputs_inside(const std::string& folder) 
   return entry->second;
 }
 
-void FileIndex::add_matches(const std::string& pattern, int flags, std::vector<FileId>& matches) {
-  const std::string_view text = pattern;
-  const std::string_view suffix = text.substr(text.find_last_of("*?]\\") + 1);
-  for (const FileId file : outputs_starting_with(text.substr(0, text.find_first_of("*?[\\")))) {
+void FileIndex::add_matches(const std::string& pattern, bool takes_contents, std::vector<FileId>& matches) {
+  const std::string_view suffix = std::string_view(pattern).substr(pattern.find_last_of("*?]\\/") + 1);
+  for (const FileId file : outputs_starting_with(fixed_start_of(pattern))) {
     const std::string& path = (*files_)[file].path;
-    if (path.find(suffix) != std::string::npos &&
-        fnmatch(pattern.c_str(), path.c_str(), FNM_PATHNAME | flags) == 0) {
+    if (path.find(suffix) != std::string::npos && matches_pattern(pattern, path, {takes_contents, true}))
       matches.push_back(file);
-    }
   }
+}
+
+void FileIndex::add_possible_matches(const std::string& pattern, std::vector<FileId>& all) {
+  std::vector<FileId> matches;
+  add_matches(pattern, true, matches);
+  // `runs/*/x.csv` reads inside the outputs `runs/1` and `runs/2`. With `**`, there may be such folders
+  // beside the outputs that fit.
+  const std::size_t wildcard = pattern.find_first_of("*?[");
+  const bool has_any_depth = pattern.find("**/") != std::string::npos;
+  for (std::size_t slash = pattern.find('/', wildcard);
+       (has_any_depth || matches.empty()) && slash != std::string::npos;
+       slash = pattern.find('/', slash + 1)) {
+    std::vector<FileId> folders;
+    add_matches(pattern.substr(0, slash), false, folders);
+    // Such wildcards fit nearly every output, and those with an extension are hardly folders.
+    std::ranges::copy_if(folders, std::back_inserter(matches), [&](FileId file) {
+      const std::string& path = (*files_)[file].path;
+      return (wildcard > 0 && !has_any_depth) || path.find('.', path.rfind('/') + 1) == std::string::npos;
+    });
+  }
+  all.insert(all.end(), matches.begin(), matches.end());
 }
 
 const std::vector<FileId>& FileIndex::outputs_matching(const std::string& pattern) {
   const auto [entry, is_new] = matches_.try_emplace(pattern);
   std::vector<FileId>& matches = entry->second;
   if (!is_new) return matches;
-  add_matches(pattern, FNM_LEADING_DIR, matches);
-  // `runs/*/x.csv` reads inside the outputs `runs/1` and `runs/2`.
-  const std::size_t wildcard = pattern.find_first_of("*?[");
-  for (std::size_t slash = pattern.find('/', wildcard); matches.empty() && slash != std::string::npos;
-       slash = pattern.find('/', slash + 1)) {
-    add_matches(pattern.substr(0, slash), 0, matches);
-    // A leading `*` fits every output beside the workflow, and those with an extension are hardly folders.
-    std::erase_if(matches, [&](FileId file) {
-      return wildcard == 0 && (*files_)[file].path.find('.') != std::string::npos;
-    });
-  }
-  std::ranges::sort(matches);
+  for (const std::string& one : expand_braces(pattern)) add_possible_matches(one, matches);
+  sort_and_drop_repeats(matches);
   return matches;
 }
 

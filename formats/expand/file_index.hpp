@@ -54,7 +54,9 @@ class FileIndex {
   /// Finds the outputs that fit, or lie in a folder that fits. If there are none, it finds the output folders
   /// that could hold a match.
   const std::vector<FileId>& outputs_matching(const std::string& pattern);
-  void add_matches(const std::string& pattern, int flags, std::vector<FileId>& matches);
+  // The patterns of these two have no braces.
+  void add_possible_matches(const std::string& pattern, std::vector<FileId>& all);
+  void add_matches(const std::string& pattern, bool takes_contents, std::vector<FileId>& matches);
   std::span<const FileId> outputs_starting_with(std::string_view prefix);
 
   IdVector<FileId, File>* files_;

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/pattern.hpp"
 #include "formats/expand/deferred_expansions.hpp"
 
 namespace weft::formats {
@@ -29,12 +30,22 @@ void InputLinker::add_inputs(TaskId task) {
 }
 
 void InputLinker::add_input(TaskId task, const YamlValue& typed) {
-  const bool is_pattern = typed.text().find_first_of("*?[") != std::string_view::npos;
-  const std::string path = context_->files.name_among_outputs(context_->path_for(task, typed), is_pattern);
-  const std::string pattern =
-      is_pattern ? context_->files.name_among_outputs(
-                       context_->normalize(context_->scope_of(task).expand_pattern(typed)), true)
-                 : "";
+  if (context_->is_left_empty(task, typed)) return;
+  FileIndex& files = context_->files;
+  if (typed.text().find_first_of("*?[") == std::string_view::npos) {
+    for (const std::string& path : context_->paths_for(task, typed))
+      add_input(task, typed, files.name_among_outputs(path, false), "");
+    return;
+  }
+  const std::string pattern = context_->normalize(context_->scope_of(task).expand_pattern(typed));
+  typed.as([&](std::string_view) { return expand_braces(pattern); });
+  add_input(task, typed, files.name_among_outputs(context_->path_for(task, typed), true),
+            files.name_among_outputs(pattern, true));
+}
+
+void InputLinker::add_input(TaskId task, const YamlValue& typed, const std::string& path,
+                            const std::string& pattern) {
+  const bool is_pattern = !pattern.empty();
   if (const auto output =
           context_->files.find_output(path) ? context_->own_output(task, path) : std::nullopt) {
     if (workflow_->files[*output].is_updated) return;
@@ -107,7 +118,11 @@ void InputLinker::link_sources(TaskId task, const DeferredExpansion& expansion) 
 }
 
 void InputLinker::await_writers(TaskId sweep_task, const YamlValue& typed) {
-  const std::string pattern = context_->path_for(sweep_task, typed);
+  for (const std::string& pattern : context_->paths_for(sweep_task, typed))
+    await_writers(sweep_task, typed, pattern);
+}
+
+void InputLinker::await_writers(TaskId sweep_task, const YamlValue& typed, const std::string& pattern) {
   const auto await = [&](const std::vector<FileId>& outputs, bool /*needs_all*/) {
     for (const FileId file : outputs) {
       const TaskId writer = workflow_->files[file].writer.value_or(sweep_task);

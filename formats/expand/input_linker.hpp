@@ -15,6 +15,8 @@ class InputLinker {
 
  private:
   void add_input(TaskId task, const YamlValue& typed);
+  /// `pattern` is empty unless the input has wildcards.
+  void add_input(TaskId task, const YamlValue& typed, const std::string& path, const std::string& pattern);
   /// Returns false if no other task writes the path.
   bool link_to_outputs(TaskId task, const std::string& path, const std::string& pattern);
   /// Adds an input that no task of this file writes.
@@ -23,6 +25,7 @@ class InputLinker {
   void link_sources(TaskId task, const DeferredExpansion& expansion);
   /// Handles an input that differs between members that are not known yet.
   void await_writers(TaskId sweep_task, const YamlValue& typed);
+  void await_writers(TaskId sweep_task, const YamlValue& typed, const std::string& pattern);
 
   BuildContext* context_;
   Workflow* workflow_;

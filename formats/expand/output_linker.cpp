@@ -9,24 +9,35 @@
 namespace weft::formats {
 
 void OutputLinker::add_outputs(TaskId task) {
-  for (const auto& [typed, size, is_temp] : context_->template_of(task).outputs) {
-    const std::string path = context_->path_for(task, typed);
-    if (path == kLocalFolder) {
-      throw typed.error(
-          "all of $WEFT_LOCAL cannot be one task's output, as other tasks use it too; name a folder in it");
-    }
-    FileId id = context_->is_sweep_task(task)
-                    ? workflow_->files.add({.path = path, .line = typed.line(), .is_pattern = true})
-                    : context_->files.find_or_add(path, typed.line());
-    if (context_->is_sweep_task(task)) context_->files.add_output(id);
-    if (workflow_->files[id].writer && !context_->is_sweep_task(task))
-      id = add_duplicate_output(task, id, typed);
-    File& file = workflow_->files[id];
-    file.is_temp |= is_temp && !is_node_local(path);
-    if (std::exchange(file.writer, task) == task) continue;
-    file.size = size;
-    workflow_->tasks[task].outputs.push_back(id);
+  for (const MemberTemplate::Output& output : context_->template_of(task).outputs) {
+    for (const std::string& path : paths_to_write(task, output.path)) add_output(task, output, path);
   }
+}
+
+std::vector<std::string> OutputLinker::paths_to_write(TaskId task, const YamlValue& typed) const {
+  if (context_->is_left_empty(task, typed))
+    throw typed.error(fmt::format("the output '{}' has no name for {}", typed.text(),
+                                  context_->member_and_cell(task, typed)));
+  return context_->paths_for(task, typed);
+}
+
+void OutputLinker::add_output(TaskId task, const MemberTemplate::Output& output, const std::string& path) {
+  const auto& [typed, size, is_temp] = output;
+  if (path == kLocalFolder) {
+    throw typed.error(
+        "all of $WEFT_LOCAL cannot be one task's output, as other tasks use it too; name a folder in it");
+  }
+  FileId id = context_->is_sweep_task(task)
+                  ? workflow_->files.add({.path = path, .line = typed.line(), .is_pattern = true})
+                  : context_->files.find_or_add(path, typed.line());
+  if (context_->is_sweep_task(task)) context_->files.add_output(id);
+  if (workflow_->files[id].writer && !context_->is_sweep_task(task))
+    id = add_duplicate_output(task, id, typed);
+  File& file = workflow_->files[id];
+  file.is_temp |= is_temp && !is_node_local(path);
+  if (std::exchange(file.writer, task) == task) return;
+  file.size = size;
+  workflow_->tasks[task].outputs.push_back(id);
 }
 
 FileId OutputLinker::add_duplicate_output(TaskId task, FileId first, const YamlValue& typed) {
@@ -41,25 +52,28 @@ FileId OutputLinker::add_duplicate_output(TaskId task, FileId first, const YamlV
 
 void OutputLinker::add_updates(TaskId task) {
   for (const MemberTemplate::Output& update : context_->template_of(task).updates) {
-    const std::string path = context_->path_for(task, update.path);
-    if (is_node_local(path))
-      throw update.path.error("a node-local file cannot be updated, as its readers may share one copy");
-    const auto first = context_->files.find_output(path);
-    if (context_->own_output(task, path))
-      throw update.path.error(fmt::format("'{}' is named twice under outputs, temp and updates", path));
-    // The tasks that create the file run before all that update it.
-    for (const FileId other : first ? context_->files.makers(*first) : std::vector<FileId>())
-      context_->dependencies.add_after(task, {workflow_->files[other].writer.value_or(task)},
-                                       EdgeKind::some_input);
-    const FileId id = workflow_->files.add({.path = path,
-                                            .size = update.size,
-                                            .writer = task,
-                                            .line = update.path.line(),
-                                            .is_pattern = context_->is_sweep_task(task),
-                                            .is_updated = true});
-    context_->files.add_output(id);
-    workflow_->tasks[task].outputs.push_back(id);
+    for (const std::string& path : paths_to_write(task, update.path)) add_update(task, update, path);
   }
+}
+
+void OutputLinker::add_update(TaskId task, const MemberTemplate::Output& update, const std::string& path) {
+  if (is_node_local(path))
+    throw update.path.error("a node-local file cannot be updated, as its readers may share one copy");
+  const auto first = context_->files.find_output(path);
+  if (context_->own_output(task, path))
+    throw update.path.error(fmt::format("'{}' is named twice under outputs, temp and updates", path));
+  // The tasks that create the file run before all that update it.
+  for (const FileId other : first ? context_->files.makers(*first) : std::vector<FileId>())
+    context_->dependencies.add_after(task, {workflow_->files[other].writer.value_or(task)},
+                                     EdgeKind::some_input);
+  const FileId id = workflow_->files.add({.path = path,
+                                          .size = update.size,
+                                          .writer = task,
+                                          .line = update.path.line(),
+                                          .is_pattern = context_->is_sweep_task(task),
+                                          .is_updated = true});
+  context_->files.add_output(id);
+  workflow_->tasks[task].outputs.push_back(id);
 }
 
 void OutputLinker::require_sole_writer(TaskId task) {

@@ -18,6 +18,9 @@ class OutputLinker {
   void require_sole_writer(TaskId task);
 
  private:
+  std::vector<std::string> paths_to_write(TaskId task, const YamlValue& typed) const;
+  void add_output(TaskId task, const MemberTemplate::Output& output, const std::string& path);
+  void add_update(TaskId task, const MemberTemplate::Output& update, const std::string& path);
   /// Handles a path that has a writer already. If that is another task, this one gets a file of its own,
   /// because the two may be on different branches.
   FileId add_duplicate_output(TaskId task, FileId first, const YamlValue& typed);

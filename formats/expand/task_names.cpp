@@ -6,7 +6,7 @@
 
 namespace weft::formats {
 
-TaskNames::TaskNames(const BuildContext& context)
+TaskNames::TaskNames(BuildContext& context)
     : context_(&context),
       workflow_(context.workflow),
       steps_by_name_(
@@ -17,7 +17,7 @@ TaskNames::TaskNames(const BuildContext& context)
 void TaskNames::add_tasks(StepId step, Mistakes& mistakes) {
   const Step& entry = workflow_->steps[step];
   const Sweep& sweep = (*context_->templates)[step].sweep;
-  first_members_.add(static_cast<TaskId>(workflow_->tasks.size()));
+  context_->first_members.add(static_cast<TaskId>(workflow_->tasks.size()));
   for (std::size_t member = 0; member < sweep.size(); ++member) {
     auto [suffix, variables] = sweep.member(member);
     const std::string name = entry.name + suffix;
@@ -36,6 +36,13 @@ std::optional<TaskRange> TaskNames::resolve(TaskId task, const YamlValue& typed)
   const std::string name = context_->scope_of(task).expand(typed);
   if (const auto found = find_name(name)) return found;
   const auto sweep = find_sweep_of(name);
+  if (sweep && context_->template_of(sweep->first).sweep.replaces_dots()) {
+    Task with_plain_values = workflow_->tasks[task];
+    for (auto& [variable, value] : with_plain_values.variables) std::ranges::replace(value, '.', '_');
+    Scope scope = context_->scope_of(task);
+    scope.task = &with_plain_values;
+    if (const auto found = find_name(scope.expand(typed))) return found;
+  }
   if (sweep && (context_->is_sweep_task(sweep->first) || context_->scope_of(task).varies(typed)))
     return sweep;
   // The task that stood in for this sweep has already waited for that one.
@@ -54,7 +61,7 @@ std::optional<TaskRange> TaskNames::resolve(TaskId task, const YamlValue& typed)
 
 std::optional<TaskRange> TaskNames::find_name(std::string_view name) const {
   if (const auto step = steps_by_name_.find(name))
-    return TaskRange{first_members_[*step], (*context_->templates)[*step].sweep.size()};
+    return TaskRange{context_->first_members[*step], (*context_->templates)[*step].sweep.size()};
   if (const auto member = members_by_name_.find(name)) return TaskRange{*member};
   return std::nullopt;
 }

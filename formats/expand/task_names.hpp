@@ -8,7 +8,7 @@ namespace weft::formats {
 /// Makes the tasks of each step, and finds them by name.
 class TaskNames {
  public:
-  explicit TaskNames(const BuildContext& context);
+  explicit TaskNames(BuildContext& context);
 
   /// Adds a mistake for each name that is taken already. Call it for the steps in their order.
   void add_tasks(StepId step, Mistakes& mistakes);
@@ -22,9 +22,8 @@ class TaskNames {
   std::optional<TaskRange> find_sweep_of(std::string_view member) const;
   bool is_new_name(const std::string& name, int line, Mistakes& mistakes) const;
 
-  const BuildContext* context_;
+  BuildContext* context_;
   Workflow* workflow_;
-  IdVector<StepId, TaskId> first_members_;
   NameIndex<StepId> steps_by_name_;
   /// Only the members of sweeps are here, because any other task has its step's name.
   NameIndex<TaskId> members_by_name_;

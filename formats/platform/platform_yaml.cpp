@@ -7,6 +7,7 @@
 #include "base/hostlist.hpp"
 #include "base/limits.hpp"
 #include "base/suggest.hpp"
+#include "formats/syntax/slurm_values.hpp"
 #include "formats/syntax/values.hpp"
 #include "formats/syntax/yaml_value.hpp"
 
@@ -45,8 +46,8 @@ void read_shared_keys(const YamlFields& fields, Node& node) {
 }
 
 Node read_node(const YamlValue& map, Node node) {
-  const YamlFields fields(
-      map, {"cores", "speed", "memory", "gpus", "features", "price", "billing", "failure_rate", "topology"});
+  const YamlFields fields(map, {"cores", "speed", "memory", "gpus", "resources", "features", "price",
+                                "billing", "failure_rate", "topology"});
   read_shared_keys(fields, node);
   if (const auto value = fields["cores"]) node.capacity.cores = read_count(*value, 1, limits::kCores);
   if (const auto value = fields["memory"]) node.capacity.memory = value->as(parse_memory);
@@ -54,6 +55,11 @@ Node read_node(const YamlValue& map, Node node) {
   if (const auto value = fields["gpus"]) node.capacity.gpus = read_count(*value, 0, limits::kCores);
   if (const auto value = fields["price"]) node.tariff = Tariff{.per_node = value->as(parse_hourly)};
   if (const auto value = fields["topology"]) node.topology = value->text();
+  if (const auto value = fields["resources"]) {
+    Supplies& supplies = node.supplies.emplace();
+    for (const auto& [name, count] : value->entries("resource"))
+      supplies[std::string(name.text())] = {count.as(parse_gres_count)};
+  }
   if (const auto value = fields["features"]) {
     for (const YamlValue& feature : value->items()) node.features.emplace_back(feature.text());
   }

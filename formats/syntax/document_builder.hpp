@@ -19,6 +19,7 @@ class DocumentBuilder {
   [[noreturn]] void fail(std::string_view what) const;
 
   void add_scalar(std::string_view text, bool quoted, std::string_view anchor = {});
+  void mark_last_as_cut() { document_.items.back().is_cut = true; }
   /// Returns false if no anchor has that name.
   bool add_alias(std::string_view name);
   void open(YamlDocument::Kind kind, std::string_view anchor = {});

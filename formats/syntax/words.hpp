@@ -11,8 +11,9 @@ namespace weft::formats {
 /// Calls `read(line without the spaces at its ends, its number)` until that gives false.
 template <class Read>
 void for_each_line(std::string_view text, Read read) {
+  const char line_end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
   for (int number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find('\n'));
+    const std::string_view line = text.substr(0, text.find(line_end));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     if (!read(trimmed(line), number)) return;
   }

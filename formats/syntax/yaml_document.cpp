@@ -80,6 +80,40 @@ void add_scalar(const yaml_event_t& event, DocumentBuilder& builder) {
   builder.add_scalar(text, quoted, text_of(scalar.anchor));
 }
 
+/// Finds what follows a place in the text. Places must be asked for in ascending order.
+class TextCursor {
+ public:
+  explicit TextCursor(std::string_view text) : rest_(text) {}
+
+  std::string_view after(const yaml_mark_t& mark) {
+    for (; line_ < mark.line && !rest_.empty(); ++line_, column_ = 0) {
+      rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size() - 1));
+      rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
+    }
+    for (; column_ < mark.column && !rest_.empty(); ++column_) {
+      do rest_.remove_prefix(1);
+      while (!rest_.empty() && (static_cast<unsigned char>(rest_.front()) & 0xC0U) == 0x80U);
+    }
+    return rest_;
+  }
+
+ private:
+  std::string_view rest_;
+  std::size_t line_ = 0;
+  std::size_t column_ = 0;
+};
+
+/// A comment has a space after its `#`, and does not begin inside quotes.
+bool is_cut_by_comment(std::string_view scalar, std::string_view after) {
+  if (!after.starts_with(" #") || scalar.empty()) return false;
+  char quote = 0;
+  for (std::size_t next = 0; next < scalar.size(); next += scalar[next] == '\\' && quote != '\'' ? 2 : 1) {
+    if (quote == 0 ? scalar[next] == '"' || scalar[next] == '\'' : scalar[next] == quote)
+      quote = quote == 0 ? scalar[next] : '\0';
+  }
+  return quote != 0 || after.find_first_not_of("# \t\r\n", 2) == 2;
+}
+
 void pass_on(const yaml_event_t& event, DocumentBuilder& builder) {
   builder.set_line(static_cast<int>(event.start_mark.line) + 1);
   const auto& data = event.data;
@@ -117,12 +151,18 @@ YamlDocument parse_yaml(std::string_view bytes, const std::string& source) {
   yaml_parser_set_input_string(
       &parser, reinterpret_cast<const unsigned char*>(bytes.empty() ? "" : bytes.data()), bytes.size());
   DocumentBuilder builder(source);
+  const bool has_comments = bytes.find(" #") != std::string_view::npos;
+  TextCursor cursor(bytes);
   while (true) {
     yaml_event_t event;
     if (yaml_parser_parse(&parser, &event) == 0) throw_syntax_error(parser, bytes, source);
     const std::unique_ptr<yaml_event_t, decltype(&yaml_event_delete)> event_owner(&event, yaml_event_delete);
     if (event.type == YAML_STREAM_END_EVENT) return std::move(builder).finish();
     pass_on(event, builder);
+    if (has_comments && event.type == YAML_SCALAR_EVENT &&
+        event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+        is_cut_by_comment(text_of(event.data.scalar.value), cursor.after(event.end_mark)))
+      builder.mark_last_as_cut();
   }
 }
 

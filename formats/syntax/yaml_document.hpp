@@ -14,6 +14,8 @@ struct YamlDocument {
   struct Item {
     Kind kind = Kind::scalar;
     bool quoted = false;
+    /// A comment follows the scalar that looks like the rest of it.
+    bool is_cut = false;
     int line = 1;
     /// A range of `text` for a scalar, else of `children`, where a map's keys and values alternate.
     std::uint32_t first = 0;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/suggest.hpp"
+#include "formats/syntax/document_builder.hpp"
 #include "formats/syntax/name_index.hpp"
 
 namespace weft::formats {
@@ -77,6 +78,31 @@ std::vector<YamlEntry> YamlValue::entries(std::string_view noun) const {
   }
   for (const YamlValue& map : merged) std::ranges::for_each(map.entries(noun), add_unless_known);
   return all;
+}
+
+std::vector<YamlValue> YamlValue::scalars() const {
+  std::vector<YamlValue> all;
+  if (!is_map()) all = items();
+  for (const YamlEntry& entry : is_map() ? entries() : std::vector<YamlEntry>()) all.push_back(entry.value);
+  std::erase_if(all, [](const YamlValue& value) { return value.is_map() || value.is_list(); });
+  return all;
+}
+
+YamlDocument YamlValue::rewritten(const std::function<std::string(const YamlValue&)>& rewrite) const {
+  DocumentBuilder builder(document_->source);
+  builder.set_line(line());
+  builder.open(YamlDocument::Kind::map);
+  builder.add_scalar(label(), false);
+  if (is_map() || is_list()) builder.open(item().kind);
+  for (const YamlEntry& entry : is_map() ? entries() : std::vector<YamlEntry>()) {
+    builder.add_scalar(entry.key.text(), true);
+    builder.add_scalar(rewrite(entry.value), false);
+  }
+  for (const YamlValue& value : is_map() ? std::vector<YamlValue>() : items())
+    builder.add_scalar(rewrite(value), false);
+  if (is_map() || is_list()) builder.close();
+  builder.close();
+  return std::move(builder).finish();
 }
 
 YamlFields::YamlFields(const YamlValue& map, const std::vector<std::string_view>& known)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,7 @@ class YamlValue {
   bool is_list() const { return item().kind == YamlDocument::Kind::list; }
   bool is_map() const { return item().kind == YamlDocument::Kind::map; }
   bool is_quoted() const { return item().quoted; }
+  bool is_cut() const { return item().is_cut; }
   /// Whether its key has nothing after it.
   bool is_empty() const { return !is_list() && !is_map() && !is_quoted() && item().count == 0; }
 
@@ -32,6 +34,12 @@ class YamlValue {
 
   /// A map's value for the key, unless it has none or an empty one. It does not follow `<<`.
   std::optional<YamlValue> find(std::string_view key) const;
+
+  /// Gives the scalar itself, or the items of a list or the values of a map.
+  std::vector<YamlValue> scalars() const;
+  /// Gives a document with one entry: this value under its key, with `rewrite` applied to each of its
+  /// `scalars`.
+  YamlDocument rewritten(const std::function<std::string(const YamlValue&)>& rewrite) const;
 
   /// The key that this value is under, for messages.
   std::string_view label() const;

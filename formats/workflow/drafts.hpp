@@ -18,6 +18,7 @@ struct FileDraft {
   bool resumes = false;
   std::optional<YamlFields> defaults;
   NamedSetups setups;
+  ResourceLimits resource_limits;
   std::optional<YamlValue> tasks;
 };
 
@@ -37,7 +38,6 @@ struct TaskDraft {
   Step step;
   MemberTemplate members;
   std::optional<Rules> unusual_rules;
-  const BatchScript* script = nullptr;
 };
 
 /// A glob or a table in a `foreach`.

@@ -1,12 +1,15 @@
 #include "formats/workflow/key_readers.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <functional>
 
 #include <fmt/core.h>
 
 #include "base/limits.hpp"
 #include "base/suggest.hpp"
 #include "base/text.hpp"
+#include "formats/syntax/slurm_values.hpp"
 #include "formats/workflow/section_keys.hpp"
 #include "formats/workflow/variables.hpp"
 
@@ -43,6 +46,28 @@ Setup find_setup(const YamlValue& value, const NamedSetups& setups) {
   for (const auto& [name, setup] : setups) known.push_back(name);
   throw value.error(
       fmt::format("unknown set-up '{}'{}", value.text(), suggestion_or_choices(value.text(), known)));
+}
+
+std::string read_resource_name(const YamlValue& key) {
+  const std::string_view name = key.text();
+  if (name == "gpu" || name == "gpus" || name == "cores" || name == "memory" ||
+      name.starts_with(kGpuTypePrefix))
+    throw key.error(fmt::format("resources: ask for '{}' with the key cores, memory or gpus", name));
+  const auto is_odd = [](unsigned char letter) {
+    return std::isalnum(letter) == 0 && std::strchr("_-.@:+", letter) == nullptr;
+  };
+  if (name.empty() || std::ranges::any_of(name, is_odd))
+    throw key.error(fmt::format("'{}' cannot name a resource; use letters, digits, _ and -", name));
+  return std::string(name);
+}
+
+void require_uncut(const YamlValue& command) {
+  if (!command.is_cut()) return;
+  throw command.error(
+      fmt::format("{}: YAML ends this command at the #, and leaves only '{}'; put all of it in quotes or in "
+                  "a | block, or put "
+                  "a space after the # of a comment",
+                  command.label(), command.text()));
 }
 
 }  // namespace
@@ -96,6 +121,7 @@ Escalation read_escalation(const YamlValue& value) {
 }
 
 Command read_command(const YamlValue& run) {
+  require_uncut(run);
   if (!run.is_list()) {
     if (run.text().empty())
       throw run.error("run: the command is empty; write 'true' for a task that does nothing");
@@ -109,6 +135,7 @@ Command read_command(const YamlValue& run) {
 }
 
 std::string read_shell_command(const YamlValue& value, std::string_view key) {
+  require_uncut(value);
   std::string script = value.is_list() ? "" : read_argument(value);
   for (const YamlValue& item : value.is_list() ? value.items() : std::vector<YamlValue>())
     script += (script.empty() ? "" : " ") + shell_quote(read_argument(item));
@@ -159,8 +186,27 @@ void merge_env(const YamlValue& map, Variables& env) {
   }
 }
 
+std::vector<std::string> read_texts(const YamlValue& value) {
+  std::vector<std::string> texts;
+  for (const YamlValue& item : value.items()) texts.emplace_back(item.text());
+  return texts;
+}
+
+ResourceLimits read_resource_limits(const YamlValue& map) {
+  ResourceLimits totals;
+  for (const auto& [name, count] : map.entries("resource"))
+    totals[read_resource_name(name)] = count.as(parse_gres_count);
+  return totals;
+}
+
+TableOptions& table_options(SourceDraft& source) {
+  if (!source) throw std::logic_error("a table's options were read before its file");
+  return source->table_options;
+}
+
 void read_table_source(const YamlValue& value, SourceDraft& source) {
-  if (value.is_list() || value.is_map() || value.is_empty())
+  if (value.is_map()) return SectionKeys::of(Section::table).read(value, source);
+  if (value.is_list() || value.is_empty())
     throw value.error("table: name one file, as in {table: samples.csv}; a variable cannot have this name");
   source = Sweep::Unread{Source::Kind::table, value};
 }
@@ -174,6 +220,31 @@ void limit_parallel_members(TaskDraft& task, int most_at_once) {
   task.rules().most_at_once = most_at_once;
 }
 
+/// Reads `2` or `a100:2`.
+void read_gpus(const YamlValue& value, TaskDraft& task) {
+  const std::size_t colon = value.text().rfind(':');
+  task.step.needs.gpus =
+      value.as([&](std::string_view text) { return parse_count(text.substr(colon + 1), 0, limits::kCores); });
+  const bool has_type = colon != std::string_view::npos;
+  if (task.unusual_rules && (has_type || task.step.needs.gpus == 0))
+    std::erase_if(task.rules().resources, std::mem_fn(&ResourceNeed::is_gpu_type));
+  if (has_type && task.step.needs.gpus > 0)
+    task.rules().resources.push_back({std::string(kGpuTypePrefix).append(value.text().substr(0, colon))});
+}
+
+void read_resources(const YamlValue& map, TaskDraft& task) {
+  for (const auto& [key, value] : map.entries("resource")) {
+    if (value.is_empty()) continue;
+    const ResourceNeed need{read_resource_name(key), value.as(parse_gres_count)};
+    const BatchScript* const script = task.members.script;
+    if (task.is_inherited && script != nullptr &&
+        std::ranges::count(script->resources, need.name, &ResourceNeed::name) > 0)
+      continue;
+    std::erase_if(task.rules().resources, [&](const ResourceNeed& other) { return other.name == need.name; });
+    if (need.count > 0) task.rules().resources.push_back(need);
+  }
+}
+
 /// A temporary file may be listed under `outputs` too.
 void read_temp(const YamlValue& value, TaskDraft& task) {
   std::vector<MemberTemplate::Output>& outputs = task.members.outputs;
@@ -185,10 +256,11 @@ void read_temp(const YamlValue& value, TaskDraft& task) {
 }
 
 void read_batch_script(const YamlValue& value, TaskDraft& task) {
-  task.script = &task.scripts->apply(value, task.step);
+  const BatchScript& script = task.scripts->apply(value, task.step);
+  task.members.script = &script;
+  if (!script.resources.empty()) task.rules().resources = script.resources;
   task.members.inputs.push_back(value.items().front());
-  task.members.script_dir = task.script->dir;
-  const BatchSettings& settings = *task.script->settings;
+  const BatchSettings& settings = *script.settings;
   if (!settings.indices.empty() && !task.members.sweep.multiply_by("SLURM_ARRAY_TASK_ID", settings.indices))
     throw value.error("with the script's --array, this is " + limits::past_tasks());
   std::ranges::copy(array_variables(settings), std::back_inserter(task.step.env));

@@ -18,10 +18,16 @@ std::string read_shell_command(const YamlValue& value, std::string_view key);
 std::vector<MemberTemplate::Output> read_outputs(const YamlValue& value);
 NamedSetups read_named_setups(const YamlValue& map);
 void merge_env(const YamlValue& map, Variables& env);
+std::vector<std::string> read_texts(const YamlValue& value);
+ResourceLimits read_resource_limits(const YamlValue& map);
+/// The source must have its file.
+TableOptions& table_options(SourceDraft& source);
 void read_table_source(const YamlValue& value, SourceDraft& source);
 
 void add_awaited(const YamlValue& names, EdgeKinds kind, TaskDraft& task);
 void limit_parallel_members(TaskDraft& task, int most_at_once);
+void read_gpus(const YamlValue& value, TaskDraft& task);
+void read_resources(const YamlValue& map, TaskDraft& task);
 void read_temp(const YamlValue& value, TaskDraft& task);
 void read_batch_script(const YamlValue& value, TaskDraft& task);
 void read_loop(const YamlValue& value, TaskDraft& task);

@@ -2,10 +2,31 @@
 
 namespace weft::formats {
 
+namespace {
+
+std::string with_plain_dollars(const std::string& path) {
+  std::string written;
+  for (const char letter : path) written.append(letter == '$' ? 2 : 1, letter);
+  return written;
+}
+
+}  // namespace
+
 /// A trace names at most a program. Where it names none, the task's name is used.
 Written write_run(const Workflow& workflow, TaskId task) {
-  const auto& program = std::get<std::string>(workflow.step_of(task).command);
-  return std::vector{program.empty() ? workflow.tasks[task].name : program};
+  const Step& step = workflow.step_of(task);
+  const auto& command = std::get<std::string>(step.command);
+  if (!workflow.is_trace) return step.batch ? "" : command;
+  return std::vector{command.empty() ? workflow.tasks[task].name : command};
+}
+
+Written write_script(const Workflow& workflow, TaskId task) {
+  const std::vector<FileId>& inputs = workflow.tasks[task].inputs;
+  return workflow.step_of(task).batch ? with_plain_dollars(workflow.files[inputs.front()].path) : "";
+}
+
+Written write_dir(const Workflow& workflow, TaskId task) {
+  return with_plain_dollars(workflow.tasks[task].dir);
 }
 
 /// An edge that carries a file is left out, because the input implies it.
@@ -19,6 +40,8 @@ Written write_after(const Workflow& workflow, TaskId task) {
 
 Written write_inputs(const Workflow& workflow, TaskId task) {
   std::vector<std::string> paths;
+  // A DAGMan node's only input is its own file.
+  if (!workflow.is_trace) return paths;
   for (const FileId file : workflow.inputs_of(task)) paths.push_back(workflow.files[file].path);
   return paths;
 }

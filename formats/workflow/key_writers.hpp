@@ -6,6 +6,8 @@
 namespace weft::formats {
 
 Written write_run(const Workflow& workflow, TaskId task);
+Written write_script(const Workflow& workflow, TaskId task);
+Written write_dir(const Workflow& workflow, TaskId task);
 Written write_after(const Workflow& workflow, TaskId task);
 Written write_inputs(const Workflow& workflow, TaskId task);
 Written write_outputs(const Workflow& workflow, TaskId task);

@@ -23,6 +23,8 @@ enum class Section : std::uint8_t {
   foreach,
   /// The value of a variable in `foreach`.
   sweep_values,
+  /// The long form of `table`.
+  table,
 };
 
 enum class ValueType : std::uint8_t {
@@ -40,6 +42,9 @@ enum class ValueType : std::uint8_t {
   /// A duration, or a map from nodes and features to durations.
   estimate,
   constraint,
+  texts,
+  /// A map from names to counts.
+  counts,
   task_names,
   paths,
   /// A list of paths, or a map from paths to sizes.
@@ -92,6 +97,8 @@ struct Key {
   /// A task may not set this key if that one is its action. `defaults` may always set it.
   Relation excludes;
   Inheritance inheritance = Inheritance::replaced;
+  /// The value may use variables, and so differ between the members of a sweep.
+  bool takes_variables = false;
   /// Whether a batch script's #SBATCH lines set this too. They then replace the value from `defaults`.
   bool (*is_set_by)(const BatchScript& script) = nullptr;
 

@@ -9,6 +9,9 @@
 
 namespace weft::formats {
 
+struct BatchScript;
+struct Key;
+
 /// The keys of a step that differ between the members of its sweep. Their variables are not expanded yet.
 struct MemberTemplate {
   struct Output {
@@ -35,8 +38,9 @@ struct MemberTemplate {
   std::vector<Output> outputs;
   std::vector<Output> updates;
   std::optional<YamlValue> dir;
-  /// The batch script's --chdir, which applies if there is no `dir`.
-  std::string script_dir;
+  const BatchScript* script = nullptr;
+  /// The keys whose values use variables.
+  std::vector<std::pair<const Key*, YamlValue>> varying;
 };
 
 }  // namespace weft::formats

@@ -6,6 +6,8 @@
 
 namespace weft {
 
+using ResourceLimits = std::map<std::string, std::int64_t>;
+
 /// The model declares this, so it is not in weft::formats.
 struct Origin {
   std::shared_ptr<const std::string> text;
@@ -16,6 +18,11 @@ struct Origin {
   std::filesystem::path folder;
   std::filesystem::path root;
   Environment environment;
+  std::shared_ptr<const WorkflowSettings> settings;
+  /// The totals under the key `resources` in the workflows around it.
+  ResourceLimits resource_limits;
+  /// If this is set, it reads the sub-workflow in place of the YAML reader.
+  std::function<Workflow(const std::shared_ptr<const Origin>&, const ExpansionInput&)> read_part;
   /// The variables of the task that read it.
   Variables inherited;
   /// What the names of its tasks and steps start with.
@@ -24,6 +31,11 @@ struct Origin {
   /// How many workflows it lies within.
   int depth = 0;
 
+  /// Gives the text that a batch script has for this run.
+  std::string read_script(const std::string& path) const {
+    const auto saved = settings->scripts.find((folder / path).lexically_normal());
+    return saved == settings->scripts.end() ? read_input(folder / path) : saved->second;
+  }
   /// Looks up a variable that one of its paths uses.
   std::optional<std::string> variable(const std::string& name) const {
     const auto own = std::ranges::find(inherited, name, &Variables::value_type::first);

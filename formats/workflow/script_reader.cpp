@@ -22,13 +22,13 @@ const BatchScript& ScriptReader::read(const std::string& path, const YamlValue& 
   if (const auto known = scripts_.find(path); known != scripts_.end()) return known->second;
   std::string bytes;
   try {
-    bytes = read_input(folder_ / path);
+    bytes = origin_->read_script(path);
   } catch (const InputError& unreadable) {
     throw typed.error(
         std::string(unreadable.what()) +
         (path.find(' ') == std::string::npos ? "" : "; give arguments in a list, as in [job.sh, a, b]"));
   }
-  const BatchScript& script = scripts_.try_emplace(path, bytes, path).first->second;
+  const BatchScript& script = scripts_.try_emplace(path, bytes, path, origin_->folder).first->second;
   script.add_warnings_to(*workflow_);
   return script;
 }
@@ -37,16 +37,17 @@ const BatchScript& ScriptReader::apply(const YamlValue& value, Step& step) {
   const std::vector<YamlValue> words = value.items();
   if (words.empty() || words.front().text().empty()) throw value.error("script: name a batch script");
   const Task any_member{.name = step.name};
+  const Environment environment = [&](const std::string& name) { return origin_->variable(name); };
   std::string path;
   try {
-    path = Scope{&any_member, &step, environment_}.expand(words.front());
+    path = Scope{&any_member, &step, &environment}.expand(words.front());
   } catch (const FileError&) {
     throw value.error(
         "script: its path may use only env and the environment, as a sweep's members share one script");
   }
   const BatchScript& script = read(path, words.front());
   script.apply_to(step);
-  std::string command = "exec " + script.command_for(path);
+  std::string command = "exec " + script.command();
   for (const YamlValue& argument : std::span(words).subspan(1))
     command += " " + word_with_variables(read_argument(argument));
   step.command = std::move(command);

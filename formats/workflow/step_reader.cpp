@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <ranges>
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "formats/workflow/key_readers.hpp"
 #include "formats/workflow/section_keys.hpp"
 #include "formats/workflow/variables.hpp"
@@ -40,7 +42,16 @@ class TaskKeyReader {
     return defaults ? (*defaults)[name] : std::nullopt;
   }
 
+  static bool varies(const Key& key, const YamlValue& value) {
+    return key.takes_variables && std::ranges::any_of(value.scalars(), [](const YamlValue& scalar) {
+             return scalar.text().find('$') != std::string_view::npos;
+           });
+  }
+
   static void read(const Key& key, const YamlValue& value, bool is_inherited, TaskDraft& task) {
+    // A value that follows a varying one must still override it.
+    if (varies(key, value) || std::ranges::count(task.members.varying | std::views::keys, &key) > 0)
+      return void(task.members.varying.emplace_back(&key, value));
     task.is_inherited = is_inherited;
     std::get<Key::Reader<TaskDraft>>(key.read)(value, task);
   }
@@ -48,8 +59,10 @@ class TaskKeyReader {
   void read_with_default(const Key& key) {
     const auto own = own_[key.name];
     const auto fallback = inherited(key.name);
-    if (fallback && (!own || key.inheritance == Inheritance::merged)) {
-      if (task_->script != nullptr && key.is_set_by != nullptr && key.is_set_by(*task_->script)) {
+    const BatchScript* const script = task_->members.script;
+    // A member whose variable is empty gets the default.
+    if (fallback && (!own || key.inheritance == Inheritance::merged || varies(key, *own))) {
+      if (script != nullptr && key.is_set_by != nullptr && key.is_set_by(*script)) {
         // The script's value holds, but a mistake in the default is still reported.
         TaskDraft discarded{task_->setups, task_->scripts};
         read(key, *fallback, true, discarded);
@@ -118,24 +131,6 @@ std::string read_step_name(const YamlValue& key) {
   return std::string(name);
 }
 
-/// Spreads a script's ranks again if the task's keys have changed its nodes or cores.
-void fit_ranks_to_needs(const BatchScript& script, Step& step) {
-  if (step.nodes == script.nodes && step.needs.cores == script.needs.cores) return;
-  BatchSettings settings = *step.batch;
-  const int per_node = std::min((settings.ranks + script.nodes - 1) / script.nodes, step.needs.cores);
-  settings.ranks = per_node * step.nodes;
-  settings.cores_per_rank = step.needs.cores / per_node;
-  step.batch = std::make_shared<BatchSettings>(std::move(settings));
-}
-
-bool members_update_one_file(const MemberTemplate& members) {
-  const auto is_shared = [](const MemberTemplate::Output& file) {
-    return variables_in(file.path.text()).empty();
-  };
-  const bool is_sweep = members.sweep.is_open() || members.sweep.size() > 1;
-  return is_sweep && !members.workflow && std::ranges::any_of(members.updates, is_shared);
-}
-
 /// Until a run has shown otherwise, every branch is most likely taken, and a loop most likely runs the square
 /// root of its bound.
 std::vector<BranchScenario> guessed_scenarios(const Rules& rules) {
@@ -146,10 +141,55 @@ std::vector<BranchScenario> guessed_scenarios(const Rules& rules) {
           {.iterations = most}};
 }
 
+/// Spreads a script's ranks again if the task's keys have changed its nodes or cores.
+void fit_ranks_to_needs(const BatchScript& script, Step& step) {
+  step.batch = script.settings;
+  if (step.nodes == script.nodes && step.needs.cores == script.needs.cores) return;
+  BatchSettings settings = *step.batch;
+  const int per_node = std::min((settings.ranks + script.nodes - 1) / script.nodes, step.needs.cores);
+  settings.ranks = per_node * step.nodes;
+  settings.cores_per_rank = step.needs.cores / per_node;
+  settings.shape.most_nodes = step.nodes;
+  step.batch = std::make_shared<BatchSettings>(std::move(settings));
+}
+
+void set_resource_limits(Rules& rules, const Step& step, const Origin& origin) {
+  for (ResourceNeed& need : rules.resources) {
+    const auto limit = origin.resource_limits.find(need.name);
+    if (limit == origin.resource_limits.end()) continue;
+    need.limit = limit->second;
+    if (need.count > limit->second)
+      throw FileError(origin.source, step.line,
+                      fmt::format("task '{}' needs {} of '{}', and the workflow allows {} in all", step.name,
+                                  need.count, need.name, limit->second));
+  }
+}
+
+/// Completes the step once its keys are read.
+Step finish_step(TaskDraft& task, const Origin& origin) {
+  Step& step = task.step;
+  if (task.members.script != nullptr) fit_ranks_to_needs(*task.members.script, step);
+  if (task.unusual_rules) {
+    set_resource_limits(*task.unusual_rules, step, origin);
+    step.unusual_rules = std::make_shared<Rules>(std::move(*task.unusual_rules));
+  }
+  step.estimate.scenarios = guessed_scenarios(step.rules());
+  step.estimate.are_scenarios_guessed = !step.estimate.scenarios.empty();
+  return std::move(step);
+}
+
+bool members_update_one_file(const MemberTemplate& members) {
+  const auto is_shared = [](const MemberTemplate::Output& file) {
+    return variables_in(file.path.text()).empty();
+  };
+  const bool is_sweep = members.sweep.is_open() || members.sweep.size() > 1;
+  return is_sweep && !members.workflow && std::ranges::any_of(members.updates, is_shared);
+}
+
 }  // namespace
 
 std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const FileDraft& file,
-                                          ScriptReader& scripts) {
+                                          ScriptReader& scripts, const Origin& origin) {
   TaskDraft task{.setups = &file.setups,
                  .scripts = &scripts,
                  .step = {.name = read_step_name(entry.key), .line = entry.key.line()}};
@@ -159,13 +199,24 @@ std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const FileDraf
   }
   TaskKeyReader(entry, file, task).read_all();
 
-  if (task.script != nullptr) fit_ranks_to_needs(*task.script, step);
   // Such members run one at a time, and the plan should know it.
   if (members_update_one_file(task.members)) limit_parallel_members(task, 1);
-  if (task.unusual_rules) step.unusual_rules = std::make_shared<Rules>(std::move(*task.unusual_rules));
-  step.estimate.scenarios = guessed_scenarios(step.rules());
-  step.estimate.are_scenarios_guessed = !step.estimate.scenarios.empty();
-  return {std::move(step), std::move(task.members)};
+  return {finish_step(task, origin), std::move(task.members)};
+}
+
+Step step_with_values(const Step& common, const MemberTemplate& members, const Scope& scope,
+                      const Origin& origin) {
+  TaskDraft task{.step = common, .members = {.script = members.script}};
+  if (common.unusual_rules) task.unusual_rules = common.rules();
+  for (const auto& [key, typed] : members.varying) {
+    const YamlDocument expanded =
+        typed.rewritten([&](const YamlValue& scalar) { return std::string(trimmed(scope.expand(scalar))); });
+    const YamlValue value = YamlValue::root(expanded).entries().front().value;
+    if (!value.is_empty()) std::get<Key::Reader<TaskDraft>>(key->read)(value, task);
+  }
+  if (task.step.nodes > 1 && common.rules().setup)
+    throw FileError(origin.source, common.line, "a task that spans nodes cannot have a set-up");
+  return finish_step(task, origin);
 }
 
 }  // namespace weft::formats

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
+#include <unordered_set>
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -61,6 +63,31 @@ Table column_of(std::string variable, std::vector<std::string> values) {
   return table;
 }
 
+bool is_list_of_maps(const YamlValue& value) {
+  return value.is_list() && !value.items().empty() && value.items().front().is_map();
+}
+
+Table table_of_maps(const YamlValue& list) {
+  const std::vector<YamlValue> maps = list.items();
+  Table table;
+  for (const YamlEntry& entry : maps.front().entries("variable"))
+    table.variables.push_back(read_variable_name(entry.key));
+  if (table.variables.empty()) throw list.error("foreach: a map in this list names no variable");
+  for (const YamlValue& map : maps) {
+    const YamlFields fields(map, {table.variables.begin(), table.variables.end()});
+    std::vector<std::string>& row = table.rows.emplace_back();
+    for (const std::string& variable : table.variables) {
+      const auto value = fields[variable];
+      if (!value)
+        throw map.error(
+            fmt::format("this map lacks '{0}', which the first has; write {0}: \"\" for no value", variable));
+      row.push_back(read_argument(*value));
+    }
+  }
+  table.labels = labels_of(table);
+  return table;
+}
+
 /// Each path gives three variables: the path, its last part, and that without its extension.
 Table table_of_paths(const std::string& variable, const std::vector<std::string>& paths) {
   Table table{.variables = {variable, variable + "_name", variable + "_stem"}, .labels = paths};
@@ -86,7 +113,8 @@ Sweep::Axis Sweep::read_axis(const YamlEntry& entry) {
     return {.is_unread = true};
   }
   if (values.is_list()) {
-    Table table = column_of(variable, listed_values(values));
+    Table table =
+        is_list_of_maps(values) ? table_of_maps(values) : column_of(variable, listed_values(values));
     const std::size_t size = table.rows.size();
     if (size == 0) throw values.error(fmt::format("'{}' has no values", variable));
     return {.table = std::move(table), .size = size};
@@ -109,15 +137,69 @@ Sweep::Axis Sweep::read_axis(const YamlEntry& entry) {
 }
 
 void Sweep::count_in(const Axis& axis, const YamlValue& where) {
+  for (const Axis& other : axes_) {
+    const auto twice = std::ranges::find_first_of(axis.table.variables, other.table.variables);
+    if (&other != &axis && twice != axis.table.variables.end())
+      throw where.error(fmt::format("foreach has the variable '{}' twice", *twice));
+  }
   if (size_ > 0 && axis.size > limits::kTasks / size_)
     throw where.error(fmt::format("this sweep is past the limit of {} tasks", limits::kTasks));
   size_ *= axis.size;
 }
 
 Sweep::Sweep(const YamlValue& foreach) {
+  if (is_list_of_maps(foreach)) {
+    count_in(axes_.emplace_back(Axis{.table = table_of_maps(foreach), .size = foreach.items().size()}),
+             foreach);
+    return;
+  }
   if (!foreach.is_map()) throw foreach.error("foreach: name a variable, as in {tile: [a, b]} or {i: 1..100}");
   for (const YamlEntry& entry : foreach.entries("variable"))
     count_in(axes_.emplace_back(read_axis(entry)), entry.value);
+  settle_names();
+}
+
+/// 1 and 5.5 would give the same name as 1.5 and 5. That takes two axes whose labels differ in their dots.
+void Sweep::settle_names() {
+  const auto dots_in = [](const std::string& label) { return std::ranges::count(label, '.'); };
+  const auto is_uneven = [&](const Axis& axis) {
+    return std::ranges::adjacent_find(axis.table.labels, std::not_equal_to(), dots_in) !=
+           axis.table.labels.end();
+  };
+  if (is_open() || std::ranges::count_if(axes_, is_uneven) < 2 || text_bytes() > limits::kTextBytes) return;
+  std::unordered_set<std::string> suffixes;
+  for (std::size_t index = 0; index < size_ && !replaces_dots_; ++index)
+    replaces_dots_ = !suffixes.insert(member(index).suffix).second;
+}
+
+double Sweep::text_bytes() const {
+  constexpr double kBytesOfNumber = 8;
+  double each = 0;
+  for (const Axis& axis : axes_) {
+    std::size_t bytes = 0;
+    for (const std::string& label : axis.table.labels) bytes += label.size();
+    for (const std::vector<std::string>& row : axis.table.rows) {
+      for (const std::string& cell : row) bytes += cell.size();
+    }
+    for (const std::string& variable : axis.table.variables) bytes += variable.size() * axis.size;
+    each += (axis.first ? kBytesOfNumber : 0) +
+            (static_cast<double>(bytes) / static_cast<double>(std::max<std::size_t>(axis.size, 1)));
+  }
+  return each * static_cast<double>(size());
+}
+
+std::string Sweep::place_of(std::size_t index, const Mentions& variables) const {
+  std::vector<std::string> places;
+  std::size_t stride = size_;
+  for (const Axis& axis : axes_) {
+    stride /= axis.size;
+    for (const std::string& column : axis.table.variables) {
+      if (!axis.table.lines.empty() && variables.contains(column))
+        places.push_back(fmt::format("{}:{}, column {}", axis.table.source,
+                                     axis.table.lines[index / stride % axis.size], column));
+    }
+  }
+  return fmt::to_string(fmt::join(places, "; "));
 }
 
 bool Sweep::multiply_by(std::string variable, std::vector<std::string> values) {
@@ -141,26 +223,27 @@ std::string Sweep::fill(const ExpansionInput& expansion_input, const Mentions& m
     const Unread& source = unread_[index];
     const bool is_glob = source.kind == Source::Kind::glob;
     Table table = is_glob ? table_of_paths(source.variable, split(expansion_input.at(index), '\0'))
-                          : parse_table(expansion_input.at(index), source.expanded_path, mentioned);
+                          : parse_table(expansion_input.at(index), source.expanded_path, mentioned,
+                                        source.table_options);
     warning += table.warning;
     if (is_glob) globs_.emplace_back(source.variable, is_node_local(source.expanded_path));
-    for (const Axis& other : axes_) {
-      const auto twice = std::ranges::find_first_of(table.variables, other.table.variables);
-      if (twice != table.variables.end())
-        throw source.path.error(fmt::format("foreach has the variable '{}' twice", *twice));
-    }
     Axis& axis = *std::ranges::find(axes_, true, &Axis::is_unread);
     const std::size_t size = table.rows.size();
     axis = {.table = std::move(table), .size = size};
     count_in(axis, source.path);
   }
   unread_.clear();
+  settle_names();
   return warning;
 }
 
 std::optional<std::string> Sweep::pattern_for(const std::string& variable) const {
   for (const Unread& source : unread_) {
     if (source.kind != Source::Kind::glob) continue;
+    if (variable != source.variable &&
+        (source.expanded_path.ends_with("**") || source.expanded_path.ends_with('}')) &&
+        (variable == source.variable + "_name" || variable == source.variable + "_stem"))
+      return "*";
     const auto local = LocalPath::parse(source.expanded_path);
     const Table any = table_of_paths(source.variable, {local ? local->relative() : source.expanded_path});
     const auto column = std::ranges::find(any.variables, variable);
@@ -187,7 +270,8 @@ Sweep::Member Sweep::member(std::size_t index) const {
     const std::string label =
         axis.first ? fmt::format("{:0{}}", *axis.first + static_cast<long long>(offset), axis.digits)
                    : table.labels[offset];
-    member.suffix.append(".").append(label);
+    member.suffix += '.';
+    std::ranges::replace_copy(label, std::back_inserter(member.suffix), '.', replaces_dots_ ? '_' : '.');
     for (std::size_t column = 0; column < table.variables.size(); ++column)
       member.variables.emplace_back(table.variables[column], axis.first ? label : table.rows[offset][column]);
   }

@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "formats/syntax/table.hpp"
+#include "formats/sheets/table.hpp"
 #include "formats/syntax/yaml_value.hpp"
 #include "weft/model/workflow.hpp"
 
 namespace weft::formats {
 
-/// The product of a `foreach`'s lists, ranges, globs and table.
+/// The product of a `foreach`'s lists, ranges, maps, globs and table.
 class Sweep {
  public:
   struct Member {
@@ -25,6 +25,7 @@ class Sweep {
     std::string variable;
     /// The path with its variables expanded, which read_sweep_sources sets.
     std::string expanded_path;
+    TableOptions table_options;
   };
 
   /// Makes a sweep of one member, with no variables.
@@ -48,6 +49,12 @@ class Sweep {
   std::size_t size() const { return is_open() ? 1 : size_; }
   /// The last variable changes fastest.
   Member member(std::size_t index) const;
+  /// Names the rows and columns that give a member these variables. It is empty if no sheet does.
+  std::string place_of(std::size_t index, const Mentions& variables) const;
+  /// The bytes of all members' suffixes and variables.
+  double text_bytes() const;
+  /// Whether the dots in its values are written as `_` in names, which would otherwise clash.
+  bool replaces_dots() const { return replaces_dots_; }
   /// The files that its globs gave this member, written like a File's path.
   std::vector<std::string> matches_of(const Variables& variables) const;
 
@@ -62,6 +69,7 @@ class Sweep {
   };
 
   Axis read_axis(const YamlEntry& entry);
+  void settle_names();
   void count_in(const Axis& axis, const YamlValue& where);
 
   std::vector<Axis> axes_;
@@ -69,6 +77,7 @@ class Sweep {
   /// This has each glob's variable, and whether its values are relative to $WEFT_LOCAL.
   std::vector<std::pair<std::string, bool>> globs_;
   std::size_t size_ = 1;
+  bool replaces_dots_ = false;
 };
 
 }  // namespace weft::formats

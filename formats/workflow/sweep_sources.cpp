@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/pattern.hpp"
 #include "formats/expand/file_index.hpp"
 #include "formats/workflow/variables.hpp"
 
@@ -27,6 +28,8 @@ class SourceReader {
       if (path->empty() || source.path.text().starts_with("~/"))
         throw source.path.error("name a path, with $HOME instead of ~");
       source.expanded_path = *path;
+      if (source.kind == Source::Kind::glob)
+        source.path.as([&](std::string_view) { return expand_braces(*path); });
       const auto& awaited = (*templates_)[step].awaited;
       if (source.kind == Source::Kind::glob || is_node_local(*path) || is_declared(*path)) {
         late_.insert(*path);

@@ -125,6 +125,8 @@ bool Scope::varies(const YamlValue& typed) const {
 
 std::string Scope::expand(const YamlValue& typed) const { return expand_in(*this, typed, ""); }
 
-std::string Scope::expand_pattern(const YamlValue& typed) const { return expand_in(*this, typed, "*?[\\"); }
+std::string Scope::expand_pattern(const YamlValue& typed) const {
+  return expand_in(*this, typed, "*?[{},\\");
+}
 
 }  // namespace weft::formats

@@ -29,7 +29,7 @@ struct Scope {
 
   /// Replaces `$name` and `${name}`; `$$` is a dollar sign. `$WEFT_LOCAL` stays, as only the node knows it.
   std::string expand(const YamlValue& typed) const;
-  /// Expands a pattern for fnmatch, and escapes the wildcards that come from a variable's value.
+  /// Expands a pattern, and escapes the wildcards and braces that come from a variable's value.
   std::string expand_pattern(const YamlValue& typed) const;
   /// Whether the text would differ between the members of an open sweep.
   bool varies(const YamlValue& typed) const;

@@ -10,14 +10,19 @@
 namespace weft::formats {
 namespace {
 
-Workflow parse_part(const std::shared_ptr<const Origin>& origin, Extent extent,
+Workflow parse_part(std::shared_ptr<const Origin> origin, Extent extent,
                     const std::set<std::string_view>& only = {},
                     const ExpansionInput* expansion_input = nullptr) {
-  const std::string& source = origin->source;
+  const std::string source = origin->source;
   const YamlDocument document = parse_yaml(*origin->text, source);
   const YamlValue root = YamlValue::root(document);
   FileDraft file;
   SectionKeys::of(Section::file).read(root, file);
+  if (!file.resource_limits.empty()) {
+    Origin with_limits = *origin;
+    with_limits.resource_limits.insert(file.resource_limits.begin(), file.resource_limits.end());
+    origin = std::make_shared<const Origin>(std::move(with_limits));
+  }
   Workflow workflow{
       .name = one_line(file.name.empty() ? std::filesystem::path(source).stem().native() : file.name),
       .source = source,
@@ -32,14 +37,13 @@ Workflow parse_part(const std::shared_ptr<const Origin>& origin, Extent extent,
     std::erase_if(entries, [&](const YamlEntry& entry) { return !only.contains(entry.key.text()); });
 
   Mistakes mistakes;
-  const Environment environment = [&](const std::string& variable) { return origin->variable(variable); };
-  ScriptReader scripts(workflow, origin->folder, environment);
+  ScriptReader scripts(workflow, *origin);
   IdVector<StepId, MemberTemplate> templates;
   templates.reserve(entries.size());
   workflow.steps.reserve(entries.size());
   for (const YamlEntry& entry : entries) {
     try {
-      auto [step, members] = read_step(entry, file, scripts);
+      auto [step, members] = read_step(entry, file, scripts, *origin);
       workflow.steps.add(std::move(step));
       templates.add(std::move(members));
     } catch (const FileError& mistake) {
@@ -55,11 +59,8 @@ Workflow parse_part(const std::shared_ptr<const Origin>& origin, Extent extent,
 
 }  // namespace
 
-Workflow parse_workflow_yaml(std::string_view bytes, const std::string& source,
-                             const std::filesystem::path& folder, const Environment& environment) {
-  return parse_part(std::make_shared<const Origin>(Origin{std::make_shared<const std::string>(bytes), source,
-                                                          folder, folder, environment}),
-                    Extent::outermost);
+Workflow parse_workflow_yaml(const std::shared_ptr<const Origin>& origin) {
+  return parse_part(origin, Extent::outermost);
 }
 
 Workflow parse_sub_workflow(const std::shared_ptr<const Origin>& origin) {

@@ -10,10 +10,8 @@
 
 namespace weft::formats {
 
-/// Throws a FileError with the file's mistakes. `source` names it in messages, and `folder` is the absolute
-/// path that its paths are relative to.
-Workflow parse_workflow_yaml(std::string_view bytes, const std::string& source,
-                             const std::filesystem::path& folder, const Environment& environment);
+/// Throws a FileError with the file's mistakes.
+Workflow parse_workflow_yaml(const std::shared_ptr<const Origin>& origin);
 
 // These two return a workflow with the names and paths of its own file. The caller makes it part of another.
 Workflow parse_sub_workflow(const std::shared_ptr<const Origin>& origin);

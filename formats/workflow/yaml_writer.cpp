@@ -96,7 +96,34 @@ void write_key(Emitter& yaml, const Key& key, const Written& value) {
   }
 }
 
+/// Names what a DAGMan node has that no key of weft's expresses, if anything.
+std::string_view obstacle_in(const Workflow& workflow, TaskId task) {
+  const Step& step = workflow.step_of(task);
+  const Rules& rules = step.rules();
+  const auto& command = std::get<std::string>(step.command);
+  if (workflow.expansions.contains(task) || rules.overrules_failures) return "a SUBDAG or several jobs";
+  if (rules.is_last) return "FINAL";
+  if (rules.abort_status) return "ABORT-DAG-ON";
+  if (rules.final_status) return "UNLESS-EXIT";
+  if (rules.most_at_once) return "MAXJOBS";
+  if (rules.priority != 0) return "PRIORITY";
+  if (command.find("$WEFT_PROGRAM") != std::string::npos || command.find("WEFT_DAG_") != std::string::npos ||
+      command.find("{DAG_STATUS") != std::string::npos || command.find("{FAILED_COUNT") != std::string::npos)
+    return "file transfer, a POST script, a program without execute permission, or a macro about the whole "
+           "DAG";
+  if (step.batch && (step.batch->is_wrapped || !step.batch->macros.empty() || !command.starts_with("exec ")))
+    return "a batch script together with a SCRIPT line or macros";
+  return !step.batch && command == "false" ? "a file that does not exist" : "";
+}
+
 void write_tasks(Emitter& yaml, const Workflow& workflow) {
+  for (const TaskId task : workflow.tasks.ids()) {
+    if (const std::string_view obstacle = workflow.is_trace ? "" : obstacle_in(workflow, task);
+        !obstacle.empty())
+      throw FileError(workflow.source, workflow.step_of(task).line,
+                      fmt::format("node '{}' has {}, which weft's YAML cannot express; the DAG runs as it is",
+                                  workflow.tasks[task].name, obstacle));
+  }
   std::vector<const Key*> keys = SectionKeys::of(Section::task).by_rank();
   std::erase_if(keys, [](const Key* key) { return key->write == nullptr; });
   // Lists of tasks and files can be long, so they come last.
@@ -106,7 +133,11 @@ void write_tasks(Emitter& yaml, const Workflow& workflow) {
   });
   for (const TaskId task : workflow.tasks.ids()) {
     yaml.scalar(workflow.tasks[task].name).map(YAML_BLOCK_MAPPING_STYLE, [&] {
-      for (const Key* key : keys) write_key(yaml, *key, key->write(workflow, task));
+      for (const Key* key : keys) {
+        // A batch script says these itself.
+        if (key->is_set_by == nullptr || !workflow.step_of(task).batch)
+          write_key(yaml, *key, key->write(workflow, task));
+      }
     });
   }
 }

@@ -1,6 +1,7 @@
 #include "planner/engine/attempt_handler.hpp"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 namespace weft::engine {
 
@@ -78,7 +79,7 @@ void AttemptHandler::succeed(const AttemptEnd& end) {
   const NodeId node = state_->queues.node_of(task);
   const bool is_remade = state_->tasks[task].has_succeeded;
   flow_->finish(task, TaskState::succeeded);
-  state_->health.on_success(node);
+  state_->health.on_success(command_of(task), node);
   state_->stager.on_outputs_written(task, end.result.output_sizes);
   learn_from(end, node);
   is_remade ? flow_->release_children_of_remade(task) : flow_->tell_children(task);
@@ -106,7 +107,7 @@ void AttemptHandler::end_as_cancelled(TaskId task) {
 void AttemptHandler::next_iteration(TaskId task) {
   const NodeId node = state_->queues.node_of(task);
   const bool has_local_state = state_->workflow().has_local_output(task);
-  state_->health.on_success(node);
+  state_->health.on_success(command_of(task), node);
   // A loop with node-local files starts over after each failure, so with fresh retries it might never end.
   if (!has_local_state) state_->retries.forget_failures(task);
   state_->loops.set(task, state_->loops.iterations_done(task) + 1,
@@ -118,7 +119,7 @@ void AttemptHandler::retry_or_fail(const AttemptEnd& end) {
   const TaskId task = end.attempt.task;
   const NodeId node = state_->queues.node_of(task);
   state_->replan_trigger.on_disruption(fmt::format("{} failed", state_->workflow().tasks[task].name));
-  if (placer_->could_run_elsewhere(task) && state_->health.on_failure(task, node, end.end))
+  if (placer_->could_run_elsewhere(task) && state_->health.on_failure(task, command_of(task), node, end.end))
     ready_->invalidate_queues();
   const auto delay = state_->retries.on_failure(end, node);
   if (!delay) return flow_->give_up(task, TaskState::failed);
@@ -153,6 +154,19 @@ void AttemptHandler::put_back(TaskId task) {
 void AttemptHandler::put_back_on_usable_node(TaskId task) {
   if (state_->health.state(state_->queues.node_of(task)) != NodeState::up) ready_->invalidate_queues();
   put_back(task);
+}
+
+std::size_t AttemptHandler::command_of(TaskId task) {
+  const StepId id = state_->workflow().tasks[task].step;
+  if (!commands_.contains(id)) commands_.resize(state_->workflow().steps.size());
+  if (commands_[id] != 0) return commands_[id];
+  const Step& step = state_->workflow().steps[id];
+  const auto* const script = std::get_if<std::string>(&step.command);
+  const std::string text =
+      script != nullptr ? *script
+                        : fmt::to_string(fmt::join(std::get<std::vector<std::string>>(step.command), " "));
+  // A trace has no commands.
+  return commands_[id] = std::hash<std::string>()(text.empty() ? step.name : text);
 }
 
 }  // namespace weft::engine

@@ -32,12 +32,15 @@ class AttemptHandler {
   void put_back(TaskId task);
   /// The same, but on another node if its own is no longer in use.
   void put_back_on_usable_node(TaskId task);
+  /// Gives a hash of the task's command.
+  std::size_t command_of(TaskId task);
 
   EngineState* state_;
   Placer* placer_;
   ReadyTasks* ready_;
   Throttles* throttles_;
   TaskFlow* flow_;
+  IdVector<StepId, std::size_t> commands_;
 };
 
 }  // namespace weft::engine

@@ -84,7 +84,8 @@ IdVector<StepId, Costs::TaskCost> Costs::cost_steps(const Corrections& correctio
     const bool is_plain =
         estimate.by_place.empty() && !estimate.learned && correction.busy == 1 && step.nodes == 1;
     const bool is_like_previous = previous != nullptr && is_plain && previous->needs == step.needs &&
-                                  previous->constraint == step.constraint;
+                                  previous->constraint == step.constraint &&
+                                  previous->rules().resources == step.rules().resources;
     if (!is_like_previous) cost = cost_of(step, correction);
     if (!estimate.is_by_place())
       cost.work = correction.factor *

@@ -12,7 +12,7 @@ PerTask<bool> recovered_failures(const Workflow& workflow, const PerTask<TaskSta
     if (graph.is_join(arc.child)) return edge_kinds.has_any(EdgeKind::failure) && is_recovered[arc.child];
     const bool is_itself_recovered = states[arc.child] == TaskState::failed && is_recovered[arc.child];
     if (edge_kinds.has_any(EdgeKind::part)) return is_itself_recovered;
-    return edge_kinds.has_any(EdgeKind::failure) && workflow.rules_of(arc.child).recovers &&
+    return workflow.rules_of(arc.child).recovers_from(edge_kinds) &&
            (is_itself_recovered || states[arc.child] == TaskState::succeeded);
   };
   for (const TaskId vertex : std::views::reverse(graph.order()))

@@ -54,19 +54,11 @@ void CommandRunner::carry_out(const StartAttempt& start) {
     *order.mutable_input_plan() = std::move(plan.inputs);
     *order.mutable_output_plan() = std::move(plan.outputs);
     order.set_refusal(std::move(plan.refusal));
-    if (task == run_->engine.state().limits.last_task()) add_dag_status(order);
+    const bool is_aborted = run_->engine.state().limits.aborted_by().has_value();
+    for (std::string& variable : run_->whole.dag_variables_for(run_->numbering.in_whole(task), is_aborted))
+      order.add_variables(std::move(variable));
   }
   run_->record(journal::start_record(start, tasks_are_jobs_));
-}
-
-void CommandRunner::add_dag_status(wire::StartTask& order) const {
-  constexpr int kNodeFailed = 2;
-  constexpr int kAborted = 3;
-  const std::size_t failed = run_->whole.count(TaskState::failed);
-  const int unless_aborted = failed > 0 ? kNodeFailed : 0;
-  order.add_variables(
-      fmt::format("DAG_STATUS={}", run_->engine.state().limits.aborted_by() ? kAborted : unless_aborted));
-  order.add_variables(fmt::format("FAILED_COUNT={}", failed));
 }
 
 void CommandRunner::carry_out(const StopAttempt& stop) {

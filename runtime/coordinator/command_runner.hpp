@@ -35,8 +35,6 @@ class CommandRunner {
   void carry_out(const FinishTask& finished);
   void carry_out(const ReopenTask& reopening);
   void carry_out(const QuarantineNode& change);
-  /// Tells DAGMan's FINAL node how the run has gone, in the variables that DAGMan uses.
-  void add_dag_status(wire::StartTask& order) const;
 
   RunContext* run_;
   StartOrders* start_orders_;

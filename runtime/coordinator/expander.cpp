@@ -50,8 +50,10 @@ void Expander::grow() {
   constexpr Seconds kGapForEachTask{40e-6};
   const Platform& platform = run_->costs().platform();
   const std::size_t tasks_before = run_->costs().task_count();
-  const DynamicWorkflow::Growth growth =
-      run_->workflow.grow(take_batch(), [&](Workflow& fragment) { require_needs_met(fragment, platform); });
+  const DynamicWorkflow::Growth growth = run_->workflow.grow(take_batch(), [&](Workflow& fragment) {
+    fit_scripts(fragment, platform);
+    require_needs_met(fragment, platform);
+  });
   run_->results.on_grown();
 
   auto grown = std::make_unique<Costs>(run_->workflow.left(), platform, run_->costs().model());

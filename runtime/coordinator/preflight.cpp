@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include "base/os/matches.hpp"
 #include "base/suggest.hpp"
 
 namespace weft {

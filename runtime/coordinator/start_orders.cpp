@@ -126,6 +126,15 @@ void StartOrders::describe_batch(const BatchSettings& settings, TaskId task,
   batch.set_appends(settings.appends);
   batch.set_opens_own_streams(settings.is_wrapped);
   batch.set_is_array(!settings.indices.empty());
+  batch.set_path(settings.path);
+  batch.set_path_in_command(settings.path_in_command);
+  if (settings.text) batch.set_text(*settings.text);
+  if (!settings.macros.empty()) batch.set_filled_text(fill_macros(batch.text(), settings.macros));
+  batch.set_exports(static_cast<std::uint32_t>(settings.exports));
+  *batch.mutable_exported_names() = {settings.exported_names.begin(), settings.exported_names.end()};
+  batch.set_warning_signal(settings.time_warning.signal);
+  batch.set_warning_seconds(settings.time_warning.before.count());
+  batch.set_warns_script(settings.time_warning.is_for_script);
   const bool names_index = (settings.output + settings.errors).find("%a") != std::string::npos;
   const std::size_t distinct = names_index ? std::max<std::size_t>(settings.indices.size(), 1) : 1;
   batch.set_shares_names(!tasks_are_jobs_ &&

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/coordinator/dag_variables.hpp"
 #include "runtime/journal/journal.hpp"
 #include "runtime/resume/task_numbering.hpp"
 #include "weft/engine/commands.hpp"
@@ -27,6 +28,9 @@ class WholeRun {
   /// The run's time at which this coordinator's plan begins.
   Seconds epoch_start() const { return status().epoch_start; }
   bool has_succeeded() const;
+  std::vector<std::string> dag_variables_for(WholeTaskId id, bool is_aborted) const {
+    return dag_variables(*whole_, status(), id, is_aborted);
+  }
 
   /// Gives the record of the tasks and dependencies that the journal still lacks.
   journal::Record shape_record() const;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "base/os/matches.hpp"
 #include "base/os/stopwatch.hpp"
 #include "base/text.hpp"
 #include "weft/model/workflow.hpp"

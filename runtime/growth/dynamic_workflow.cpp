@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "planner/model/needs.hpp"
 #include "runtime/resume/remainder.hpp"
 
 namespace weft {
@@ -19,6 +20,11 @@ DynamicWorkflow::DynamicWorkflow(std::shared_ptr<Workflow> whole, PerTask<RerunD
   surroundings_.estimate(*whole_, FileId{0});
   const bool is_all_left = count(RerunDecision::Kind::runs) == reruns_.size() && whole_->expansions.empty();
   left_ = is_all_left ? whole_ : std::make_shared<Workflow>(remainder_of(*whole_, reruns_));
+}
+
+void DynamicWorkflow::fit_scripts_to(const Platform& platform) {
+  fit_scripts(*whole_, platform);
+  fit_scripts(*left_, platform);
 }
 
 DynamicWorkflow::Growth DynamicWorkflow::grow(std::vector<ExpansionRequest> requests,

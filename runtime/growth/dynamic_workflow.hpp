@@ -2,6 +2,7 @@
 
 #include "runtime/growth/splice.hpp"
 #include "runtime/resume/rerun_decision.hpp"
+#include "weft/model/platform.hpp"
 
 namespace weft {
 
@@ -33,6 +34,9 @@ class DynamicWorkflow {
   /// instead of changing it.
   const Workflow& left() const { return *left_; }
 
+  /// Lets batch scripts take the shape that these nodes need. No plan may have been made yet.
+  void fit_scripts_to(const Platform& platform);
+
   /// The requests use the task ids of the whole workflow. Existing tasks and files keep their ids, in `left`
   /// too.
   Growth grow(std::vector<ExpansionRequest> requests, const Admit& admit_also);
@@ -40,7 +44,7 @@ class DynamicWorkflow {
  private:
   Surroundings surroundings_;
   std::shared_ptr<Workflow> whole_;
-  std::shared_ptr<const Workflow> left_;
+  std::shared_ptr<Workflow> left_;
   PerTask<RerunDecision> reruns_;
 };
 

@@ -25,7 +25,7 @@ int iterations_to_add(const Step& loop) {
 bool includes_itself(const DeferredExpansion& expansion) {
   const Source& source = expansion.sources.front();
   return source.kind == Source::Kind::workflow && expansion.origin->depth > 0 &&
-         expansion.origin->source == source.path;
+         !expansion.origin->read_part && expansion.origin->source == source.path;
 }
 
 /// A sub-workflow that includes itself never ends if nothing in it is conditional and no task rewrites its
@@ -91,9 +91,13 @@ class ExpansionPredictor {
  private:
   bool is_worth_expanding(TaskId task, const DeferredExpansion& expansion) const {
     constexpr std::size_t kMostTasks = 500'000;
+    // Files may also include each other in a circle.
+    constexpr std::size_t kFewTasks = 10'000;
     if (reruns_->contains(task) && (*reruns_)[task].kind == RerunDecision::Kind::up_to_date) return false;
     return expansion.iteration <= iterations_to_add(whole_->step_of(task)) &&
-           expansion.origin->depth < kMostDepth && whole_->tasks.size() < kMostTasks;
+           (expansion.origin->depth < kMostDepth ||
+            (!includes_itself(expansion) && whole_->tasks.size() < kFewTasks)) &&
+           whole_->tasks.size() < kMostTasks;
   }
 
   Workflow* whole_;

@@ -65,9 +65,14 @@ std::vector<TaskId> chain_from(const Workflow& whole, TaskId leader) {
 
 /// Gives the fragment's steps and tasks their sub-workflow's prefix and variables.
 void rename(Workflow& fragment, const Origin& origin) {
+  std::size_t added_to_each = origin.task_prefix.size();
+  for (const auto& [name, value] : origin.inherited) added_to_each += name.size() + value.size();
+  if ((fragment.text_bytes += added_to_each * fragment.tasks.size()) > limits::kTextBytes)
+    throw FileError(fragment.source, 1, "the workflow is " + limits::past_text());
+  const std::size_t file_hash = std::hash<std::string>()(*origin.text);
   for (Step& step : fragment.steps) {
     step.name = origin.step_prefix + step.name;
-    step.file_hash = std::hash<std::string>()(*origin.text);
+    step.file_hash = file_hash;
     if (!step.unusual_rules) continue;
     Rules rules = step.rules();
     rules.category = origin.task_prefix + rules.category;
@@ -128,7 +133,8 @@ Fragment::Fragment(const Workflow& whole, TaskId reader, const ExpansionInput& e
     own_ = formats::parse_sweeps(origin, steps, relative_to_own_file(expansion_input, expansion));
   } else {
     origin = origin_of_sub_workflow(whole, reader, expansion_input.front());
-    own_ = formats::parse_sub_workflow(origin);
+    own_ =
+        origin->read_part ? origin->read_part(origin, expansion_input) : formats::parse_sub_workflow(origin);
   }
   rename(own_, *origin);
   rebase(own_, *origin);
@@ -150,7 +156,7 @@ Fragment::Numbered Fragment::number_from(TaskId first, const std::vector<TaskId>
   };
   const auto recovers = [&](Arc arc) {
     const TaskId handler = graph.is_join(arc.child) ? graph.children(arc.child).front().child : arc.child;
-    return graph.edge_kinds(graph.edge(arc)).has_any(EdgeKind::failure) && own_.rules_of(handler).recovers;
+    return own_.rules_of(handler).recovers_from(graph.edge_kinds(graph.edge(arc)));
   };
   Numbered numbered{.files = std::move(own_.files)};
   for (File& file : numbered.files) {

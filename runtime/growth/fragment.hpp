@@ -42,6 +42,7 @@ class Fragment {
   /// For each of its joins, the files that all the join's children read.
   const std::vector<std::vector<FileId>>& joined_inputs() const { return own_.joined_inputs; }
   const std::string& writer_of(const File& output) const;
+  std::size_t text_bytes() const { return own_.text_bytes; }
   int line_of(const Task& task) const { return own_.steps[task.step].line; }
   FileError error(int line, std::string_view what) const { return {own_.source, line, what}; }
 

@@ -38,6 +38,8 @@ void FragmentLinker::require_room_and_new_names(const Fragment& fragment) const 
   if (whole_->tasks.size() + fragment.tasks().size() >= limits::kTasks ||
       whole_->files.size() + fragment.files().size() > limits::kPaths)
     throw fragment.error(1, "with these tasks, the workflow is " + limits::past_tasks());
+  if (whole_->text_bytes + fragment.text_bytes() > limits::kTextBytes)
+    throw fragment.error(1, "with these tasks, the workflow is " + limits::past_text());
   for (const Task& task : fragment.tasks()) {
     if (names_.find(task.name))
       throw fragment.error(fragment.line_of(task),

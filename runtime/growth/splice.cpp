@@ -34,6 +34,11 @@ Step without_command(Step step) {
   step.nodes = 1;
   step.constraint.features.clear();
   step.batch = nullptr;
+  if (!step.rules().resources.empty()) {
+    Rules rules = step.rules();
+    rules.resources.clear();
+    step.unusual_rules = std::make_shared<Rules>(std::move(rules));
+  }
   step.estimate = {.at_unit_speed = kLaunchCost,
                    .scenarios = step.estimate.scenarios,
                    .are_scenarios_guessed = step.estimate.are_scenarios_guessed};
@@ -45,7 +50,9 @@ bool are_alike(const Step& one, const Step& other) {
   const auto traits = [](const Step& step) {
     const Rules& rules = step.rules();
     return std::tuple(step.file_hash, step.command, step.needs, step.estimate.at_unit_speed,
-                      rules.setup ? rules.setup->folder : "", rules.most_at_once ? rules.category : "");
+                      step.estimate.by_place, step.nodes, step.constraint, step.timeout, step.retries,
+                      step.env, rules.resources, rules.dag_part, rules.setup ? rules.setup->folder : "",
+                      rules.most_at_once ? rules.category : "");
   };
   return traits(one) == traits(other);
 }
@@ -64,6 +71,7 @@ class Splicer {
     const auto first_task = static_cast<TaskId>(whole_->tasks.size());
     const auto first_file = static_cast<FileId>(whole_->files.size());
     const std::vector<TaskId> heads = fragment.heads();
+    whole_->text_bytes += fragment.text_bytes();
     number_outputs(fragment.files());
     std::vector<TaskId> joins;
     joins.reserve(fragment.joined_inputs().size());

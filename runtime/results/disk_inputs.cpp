@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include <fnmatch.h>
-
 #include "base/paths.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 
 namespace weft {
@@ -88,34 +87,34 @@ bool DiskInputs::is_output_file(const std::string& path) {
   return owner->file->modified() != 0 && is_declared;
 }
 
-std::vector<std::string> DiskInputs::others_in(const std::string& folder) {
+DiskInputs::Names DiskInputs::other_names_in(const std::string& folder) {
   return listings_.get(folder, [&](std::size_t& count) {
-    std::vector<std::string> paths;
-    for (const std::string& name : results_->disk().names_in(folder.empty() ? "." : folder)) {
-      std::string path = path_in(folder, name);
-      if (!is_log_of_runs(path) && !is_output_file(path)) paths.push_back(std::move(path));
-      ++count;
-    }
-    return paths;
+    std::vector<std::string> names = results_->disk().names_in(folder.empty() ? "." : folder);
+    count = names.size();
+    std::erase_if(names, [&](const std::string& name) {
+      const std::string path = path_in(folder, name);
+      return is_log_of_runs(path) || is_output_file(path);
+    });
+    std::ranges::sort(names);
+    return std::make_shared<const std::vector<std::string>>(std::move(names));
   });
 }
 
 std::vector<std::string> DiskInputs::other_matches_of(const std::string& pattern, std::size_t& count) {
-  std::vector<std::string> matches{pattern.starts_with('/') ? "/" : ""};
-  for (const std::string& part : split(pattern, '/')) {
-    for (const std::string& folder : std::exchange(matches, {})) {
-      if (fixed_start_of(part) == part) {
-        matches.push_back(path_in(folder, part));
-        continue;
-      }
-      for (std::string& path : others_in(folder)) {
-        ++count;
-        if (fnmatch(part.c_str(), path.c_str() + path.rfind('/') + 1, FNM_PERIOD) == 0)
-          matches.push_back(std::move(path));
-      }
-    }
-  }
-  return matches;
+  const auto names_in = [&](const std::string& folder, std::string_view prefix) {
+    const Names all = other_names_in(folder);
+    std::vector<std::string> names;
+    for (auto name = std::ranges::lower_bound(*all, prefix, std::less<>());
+         name != all->end() && name->starts_with(prefix); ++name)
+      names.push_back(*name);
+    count += names.size();
+    return names;
+  };
+  const auto is_folder = [&](const std::string& path, bool follows_link) {
+    const auto info = results_->disk().stat(path);
+    return info && info->is_folder() && (follows_link || !info->is_link);
+  };
+  return find_matches(pattern, {names_in, [](const std::string&) { return true; }, is_folder});
 }
 
 FileDigests::Version DiskInputs::version_of_others(const Dependency& input) {
@@ -129,8 +128,9 @@ FileDigests::Version DiskInputs::version_of_others(const Dependency& input) {
       const std::string path = paths[next];
       const auto info = results_->disk().stat(path);
       if (info && !info->is_folder()) found.push_back({path, *info});
-      if (info && info->is_folder() && entered.insert(info->inode).second)
-        std::ranges::move(others_in(path), std::back_inserter(paths));
+      if (!info || !info->is_folder() || !entered.insert(info->inode).second) continue;
+      const Names names = other_names_in(path);
+      for (const std::string& name : *names) paths.push_back(path_in(path, name));
     }
     return results_->digests().version_of(found);
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <set>
 
 #include "runtime/files/recent_values.hpp"
@@ -21,15 +22,17 @@ class DiskInputs {
   FileDigests::Version version_of_others(const files::Dependency& input);
 
  private:
+  using Names = std::shared_ptr<const std::vector<std::string>>;
+
   void add_files_of(TaskId vertex, bool are_exact, std::vector<files::Dependency>& inputs) const;
   bool is_output_file(const std::string& path);
-  /// Lists the paths in the folder that are not output files.
-  std::vector<std::string> others_in(const std::string& folder);
+  /// Gives the names in the folder that are not output files, sorted.
+  Names other_names_in(const std::string& folder);
   std::vector<std::string> other_matches_of(const std::string& pattern, std::size_t& count);
 
   TaskResults* results_;
   const TaskEnds* ends_;
-  RecentValues<std::vector<std::string>> listings_;
+  RecentValues<Names> listings_;
   RecentValues<FileDigests::Version> versions_;
   /// The joins that are known to have no such inputs, each identified by its first file and its number of
   /// files.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/paths.hpp"
+#include "base/pattern.hpp"
 #include "runtime/disk/hash.hpp"
 
 namespace weft {

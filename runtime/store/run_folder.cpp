@@ -45,8 +45,8 @@ RunFolder RunFolder::create(const os::Path& chosen, const std::string& workflow_
 }
 
 std::vector<os::Path> RunFolder::own_paths() const {
-  return {journal(), workflow(), platform(), logs(),   output(),    locks(),
-          saved(),   jobs(),     tools(),    writes(), submitting()};
+  return {journal(), workflow(), platform(), logs(),   output(),     locks(),
+          saved(),   jobs(),     tools(),    writes(), submitting(), settings()};
 }
 
 void RunFolder::require_unused() const {
@@ -66,7 +66,8 @@ void RunFolder::require_unused() const {
 void RunFolder::discard() const {
   // A folder that holds anything else stays.
   std::error_code ignored;
-  for (const os::Path& own : {journal(), workflow(), writes(), submitting(), logs(), output(), path_})
+  for (const os::Path& own :
+       {journal(), workflow(), settings(), writes(), submitting(), logs(), output(), path_})
     fs::remove(own, ignored);
   if (path_.parent_path().filename() == kRunsFolder) fs::remove(path_.parent_path(), ignored);
 }

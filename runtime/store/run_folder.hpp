@@ -29,6 +29,7 @@ class RunFolder {
 
   os::Path journal() const { return path_ / "journal"; }
   os::Path workflow() const { return path_ / "workflow.yaml"; }
+  os::Path settings() const { return path_ / "workflow.settings"; }
   os::Path platform() const { return path_ / "platform.yaml"; }
   os::Path report() const { return path_ / "report.html"; }
   os::Path logs() const { return path_ / "logs"; }

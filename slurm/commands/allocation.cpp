@@ -88,6 +88,7 @@ Platform Allocation::platform(const JobGrant& grant) const {
     Node node = record == records.end() ? Node{.name = name, .features = grant.features} : record->node;
     const JobGrant::Share& share = grant.shares.at(name);
     node.capacity = {share.cpus, share.memory.value_or(node.capacity.memory), share.gpus};
+    node.supplies = share.supplies;
     found.nodes.add(std::move(node));
   }
   return found;

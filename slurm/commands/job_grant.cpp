@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "formats/syntax/slurm_values.hpp"
 #include "slurm/commands/commands.hpp"
+#include "slurm/commands/site_resources.hpp"
 
 namespace weft::slurm {
 namespace {
@@ -39,6 +40,15 @@ std::vector<std::string> gres_in(const std::string& tres) {
   return found;
 }
 
+/// weft hands out a node's GPUs without regard to their types, so a type counts only if all have it.
+Supplies sole_gpu_type_in(const std::string& gres) {
+  Supplies types = supplies_in(gres);
+  std::erase_if(types, [&](const auto& entry) {
+    return !entry.first.starts_with(kGpuTypePrefix) || entry.second.count != formats::count_gpus(gres);
+  });
+  return types;
+}
+
 std::vector<std::string> features_ensured_by(const std::string& constraint) {
   if (constraint == "(null)" || constraint.find_first_of("|*[(") != std::string::npos) return {};
   std::string names = constraint;
@@ -60,14 +70,15 @@ JobGrant JobGrant::parse(std::string_view record, const std::vector<std::string>
     // Such a line looks like Nodes=n[1-2] CPU_IDs=0-1 Mem=2048 GRES=gpu:a100:3(IDX:0,2-3).
     if (!trimmed(line).starts_with("Nodes=") || !fields.contains("CPU_IDs")) {
       // A job's name, comment or path may hold words that look like fields.
-      if (fields.contains("MinCPUsNode") || trimmed(line).starts_with("Features=") ||
-          trimmed(line).starts_with("TresPerNode="))
+      if (fields.contains("MinCPUsNode") || trimmed(line).starts_with("OverSubscribe=") ||
+          trimmed(line).starts_with("Features=") || trimmed(line).starts_with("TresPerNode="))
         job.merge(fields);
       continue;
     }
     for (const std::string& node : expand_hostlist(fields["Nodes"], limits::kNodes)) {
       grant.shares[node].memory = memory_limit_in(fields["Mem"]);
       grant.shares[node].gpus = formats::count_gpus(fields["GRES"]);
+      grant.shares[node].supplies = sole_gpu_type_in(fields["GRES"]);
     }
   }
   for (auto& [node, share] : grant.shares) {
@@ -77,6 +88,10 @@ JobGrant JobGrant::parse(std::string_view record, const std::vector<std::string>
   grant.other_gres = gres_in(job["TresPerNode"]);
   std::erase_if(grant.other_gres,
                 [](const std::string& gres) { return gres.substr(0, gres.find_first_of(":=")) == "gpu"; });
+  Supplies on_each = supplies_in(fmt::to_string(fmt::join(grant.other_gres, ",")));
+  for (const formats::Gres& licence : formats::parse_gres_list(job["Licenses"]))
+    on_each[licence.name] = {licence.count, true};
+  for (auto& [node, share] : grant.shares) share.supplies.insert(on_each.begin(), on_each.end());
   return grant;
 }
 

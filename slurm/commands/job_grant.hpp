@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "weft/base/units.hpp"
+#include "weft/model/workflow/counted_resource.hpp"
 
 namespace weft::slurm {
 
@@ -21,6 +22,7 @@ struct JobGrant {
     /// This is empty if Slurm sets no limit.
     std::optional<Bytes> memory;
     int gpus = 0;
+    Supplies supplies;
   };
 
   /// Gives the flags with which a step gets all the job's GPUs on each of its nodes, or none. Left to itself,

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "formats/syntax/slurm_values.hpp"
 #include "slurm/commands/commands.hpp"
+#include "slurm/commands/site_resources.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::slurm {
@@ -77,6 +78,7 @@ NodeRecord record_in(std::string_view line) {
   has = {for_jobs > 0 ? for_jobs : cpus,
          memory > 1 ? Bytes::mebibytes(memory - count_in(line, " MemSpecLimit=")) : kUnlimitedMemory,
          formats::count_gpus(value_in(line, " Gres="))};
+  record.node.supplies = supplies_in(value_in(line, " Gres="));
   record.free = has;
   record.free -=
       {count_in(line, " CPUAlloc="), Bytes::mebibytes(memory > 1 ? count_in(line, " AllocMem=") : 0),

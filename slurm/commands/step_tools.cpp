@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "slurm/commands/commands.hpp"
 #include "slurm/commands/tool_texts.hpp"
+#include "slurm/syntax/known_options.hpp"
 
 namespace weft::slurm {
 namespace {
@@ -29,6 +30,20 @@ void write_facts(const os::Path& folder, const JobGrant& grant) {
   if (has_cgroup && setting("ConstrainDevices") == "yes") os::replace_file(folder / "confines-gpus", "");
 }
 
+/// Gives srun's options for the wrapper, one to a line: the name, the letter or `-`, and whether it takes the
+/// next word.
+std::string srun_option_table() {
+  std::string table;
+  for (const bool is_recent : {false, true}) {
+    for (const sbatch::KnownOption& option : sbatch::kKnownOptions) {
+      if (option.of == sbatch::Of::sbatch || option.is_recent != is_recent) continue;
+      table += fmt::format("{} {} {}\n", option.name, option.letter == 0 ? '-' : option.letter,
+                           option.takes == sbatch::Takes::value);
+    }
+  }
+  return table;
+}
+
 }  // namespace
 
 os::Path write_step_tools(const os::Path& folder, const JobGrant& grant) {
@@ -37,6 +52,7 @@ os::Path write_step_tools(const os::Path& folder, const JobGrant& grant) {
   fs::create_directories(folder / "bin");
   write_facts(folder, grant);
   os::replace_file(folder / "srun-options", kSrunOptionsTool);
+  os::replace_file(folder / "known-options", srun_option_table());
   const os::Path real = os::find_program("srun", os::variable("PATH").value_or("")).value_or("/usr/bin/srun");
   const std::string call = fmt::format("#!/bin/sh\nexec {} \"$@\"\n", shell_quote(real.native()));
   for (const auto& [name, text] : {std::pair("bin/srun", +kSrunTool),

@@ -8,11 +8,29 @@
 #include "base/text.hpp"
 #include "formats/syntax/slurm_values.hpp"
 #include "slurm/commands/commands.hpp"
+#include "slurm/commands/site_resources.hpp"
 #include "slurm/syntax/protocol.hpp"
 #include "weft/model/costs.hpp"
 
 namespace weft::slurm {
 namespace {
+
+void add_resources(const Step& step, os::Arguments& flags) {
+  std::string gpu = "gpu";
+  std::vector<std::string> gres;
+  std::vector<std::string> licences;
+  for (const ResourceNeed& need : step.rules().resources) {
+    if (need.is_gpu_type()) {
+      gpu = need.name;
+    } else if (is_generic_resource(need.name) || find_licence(need.name) != nullptr) {
+      (is_generic_resource(need.name) ? gres : licences)
+          .push_back(fmt::format("{}:{}", need.name, need.count));
+    }
+  }
+  if (step.needs.gpus > 0) gres.push_back(fmt::format("{}:{}", gpu, step.needs.gpus));
+  if (!gres.empty()) flags.push_back(fmt::format("--gres={}", fmt::join(gres, ",")));
+  if (!licences.empty()) flags.push_back(fmt::format("--licenses={}", fmt::join(licences, ",")));
+}
 
 void add_size(const TaskJob& job, os::Arguments& flags) {
   const Step& step = *job.step;
@@ -20,9 +38,10 @@ void add_size(const TaskJob& job, os::Arguments& flags) {
   const int per_node = (ranks + step.nodes - 1) / step.nodes;
   flags.insert(flags.end(), {fmt::format("--nodes={}", step.nodes), fmt::format("--ntasks={}", ranks),
                              fmt::format("--cpus-per-task={}", std::max(step.needs.cores / per_node, 1))});
+  if (step.batch && step.batch->shape.overcommits) flags.emplace_back("--overcommit");
   if (ranks % step.nodes == 0) flags.push_back(fmt::format("--ntasks-per-node={}", per_node));
   if (job.memory.count > 0) flags.push_back(fmt::format("--mem={}M", ((job.memory.count - 1) >> 20U) + 1));
-  if (step.needs.gpus > 0) flags.push_back(fmt::format("--gres=gpu:{}", step.needs.gpus));
+  add_resources(step, flags);
   if (job.time_limit) flags.push_back(fmt::format("--time={:.0f}", std::ceil(job.time_limit->count() / 60)));
 }
 

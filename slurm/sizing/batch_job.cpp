@@ -76,6 +76,7 @@ BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, con
   if (!request.total_cores && request.required_nodes.empty())
     directives.push_back(fmt::format("--nodes={}", names.size()));
   std::ranges::copy(choice.size_flags, std::back_inserter(directives));
+  request.resources.add_to_flags(choice.platform, directives);
 
   if (!choice.leaves_partition_to_site && !choice.partition.name.empty())
     directives.push_back("--partition=" + choice.partition.name);

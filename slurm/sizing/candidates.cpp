@@ -66,6 +66,8 @@ std::optional<std::string> objection_to(const NodeRecord& record, const Request&
   const bool is_named = std::ranges::count(request.required_nodes, node.name) > 0;
   if (request.excluded_nodes.contains(node.name)) return "is excluded by --exclude";
   if (!request.admits(node)) return "does not meet --constraint";
+  if (const std::string lacking = request.resources.lacking_on(node); !lacking.empty())
+    return "lacks the " + lacking + " that a task needs";
   if (!record.is_usable() && !is_named && request.unfollowed_flag != "reservation")
     return "is in state " + record.state;
   Resources asked = share.of(node, share.cores.value_or(request.is_exclusive ? node.capacity.cores : 1));
@@ -99,7 +101,9 @@ Candidates::Candidates(const std::vector<NodeRecord>& records, Partition in_part
       if (record.is_usable() || example.empty()) example = node.name + " " + *objection;
       if (is_named) throw InputError("--nodelist: " + node.name + " " + *objection);
     } else if (is_named || platform.nodes.size() < weft::limits::kNodes) {
-      add_candidate(record, most_of_node(record, request, partition, share));
+      NodeRecord offered = record;
+      offered.node = request.resources.offered_by(node);
+      add_candidate(offered, most_of_node(offered, request, partition, share));
     }
   }
   if (platform.nodes.empty()) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "slurm/commands/accounting.hpp"
+#include "slurm/sizing/wanted_resources.hpp"
 #include "slurm/syntax/command_line.hpp"
 #include "weft/model/objectives.hpp"
 #include "weft/model/platform.hpp"
@@ -79,6 +80,7 @@ struct Request {
   BillingMode billing_mode = BillingMode::until_spare;
   /// These are the nodes of a saved plan, if there is one.
   std::set<std::string> planned_nodes;
+  WantedResources resources;
   Leeway leeway;
   bool test_only = false;
   bool quiet = false;

@@ -57,10 +57,13 @@ SizingProblem::SizingProblem(const Workflow& workflow, const Candidates& candida
                  !request.total_cores && !request.objectives.any() && is_mostly_guessed(workflow)),
       most_cores_(request.leeway.most_cores.value_or(
           is_modest_ && !has_unknown_needs(workflow) ? modest_cores(workflow) : limits::kCores)) {
-  std::map<std::tuple<int, Bytes, int, int, std::string>, const Step*, std::greater<>> distinct;
+  std::map<std::tuple<int, Bytes, int, int, std::string, std::vector<ResourceNeed>>, const Step*,
+           std::greater<>>
+      distinct;
   for (const Step& step : workflow.steps)
-    distinct.try_emplace(
-        {step.needs.gpus, step.needs.memory, step.needs.cores, step.nodes, to_text(step.constraint)}, &step);
+    distinct.try_emplace({step.needs.gpus, step.needs.memory, step.needs.cores, step.nodes,
+                          to_text(step.constraint), step.rules().resources},
+                         &step);
   std::ranges::copy(std::views::values(distinct), std::back_inserter(demands_));
   for (const Step* step : demands_) largest_need_ = most_of(largest_need_, step->needs);
   most_cores_ = std::max(most_cores_, largest_need_.cores);

@@ -114,7 +114,8 @@ Pin pin_among_alike(const Platform& all, const std::vector<std::string>& members
                     const Request& request) {
   const Equals equals(all, chosen, [](const Node& node, const Node& one) {
     return node.capacity.covers(one.capacity) && one.capacity.covers(node.capacity) &&
-           node.features == one.features && node.speed * kAsFast <= one.speed;
+           node.features == one.features && node.supplies == one.supplies &&
+           node.speed * kAsFast <= one.speed;
   });
   return loosest_pin(equals, members, request, {});
 }

@@ -9,30 +9,37 @@
 namespace weft::sbatch {
 namespace {
 
-/// sbatch refuses an ambiguous abbreviation, so the first match will do.
+KnownOption without_alias(const KnownOption& option) {
+  if (option.name == "tasks-per-node") return *find_option("ntasks-per-node");
+  if (option.name == "ntasks-per-tres") return *find_option("ntasks-per-gpu");
+  return option.name == "cluster" ? *find_option("clusters") : option;
+}
+
+/// An ambiguous abbreviation stays as it was typed.
 KnownOption by_long_name(std::string_view typed) {
-  std::optional<KnownOption> abbreviated;
-  for (const KnownOption& option : kKnownOptions) {
-    if (option.name == typed) return typed == "tasks-per-node" ? KnownOption{"ntasks-per-node"} : option;
-    if (!abbreviated && starts_with(option.name, typed)) abbreviated = option;
+  if (const KnownOption* const exact = find_option(typed)) return without_alias(*exact);
+  for (const bool is_recent : {false, true}) {
+    std::vector<KnownOption> fitting;
+    std::copy_if(std::begin(kKnownOptions), std::end(kKnownOptions), std::back_inserter(fitting),
+                 [&](const KnownOption& option) {
+                   return option.of != Of::srun && option.is_recent == is_recent &&
+                          starts_with(option.name, typed);
+                 });
+    if (!fitting.empty()) return fitting.size() == 1 ? without_alias(fitting.front()) : KnownOption{typed};
   }
+  std::optional<KnownOption> ours;
   for (const DagOption& option : kDagOptions) {
-    if (!abbreviated && starts_with(option.name, typed))
-      abbreviated = KnownOption{option.name, 0, option.value_name.empty() ? Takes::nothing : Takes::value};
+    if (option.name == typed || (!ours && starts_with(option.name, typed)))
+      ours = KnownOption{option.name, 0, option.value_name.empty() ? Takes::nothing : Takes::value};
   }
-  return abbreviated.value_or(KnownOption{typed});
+  return ours.value_or(KnownOption{typed});
 }
 
 KnownOption by_letter(std::string_view letter) {
   for (const KnownOption& option : kKnownOptions) {
-    if (option.letter == letter.front()) return option;
+    if (option.letter == letter.front() && option.of != Of::srun) return option;
   }
   return {letter};
-}
-
-bool is_known(std::string_view name) {
-  return std::any_of(std::begin(kKnownOptions), std::end(kKnownOptions),
-                     [&](const KnownOption& option) { return option.name == name; });
 }
 
 /// Adds the options in one argument. It returns true if the last of them takes the next argument as its
@@ -70,7 +77,7 @@ CommandLine::CommandLine(const std::vector<std::string>& arguments) {
     // An option of another plugin's may have no value, and must not swallow ours.
     if (read_options(argument, options) && next < arguments.size()) {
       const bool is_ours = starts_with(arguments[next], "--dag") && options.back().name.size() > 1 &&
-                           !is_known(options.back().name);
+                           find_option(options.back().name) == nullptr;
       if (!is_ours) options.back().value = arguments[next++];
     }
   }

@@ -3,9 +3,8 @@
 #include <stdexcept>
 #include <system_error>
 
-#include <fnmatch.h>
-
 #include "base/paths.hpp"
+#include "base/pattern.hpp"
 
 namespace weft::test {
 
@@ -59,7 +58,7 @@ std::vector<std::string> SimulatedDisk::names_in(const std::string& folder) cons
 std::vector<std::string> SimulatedDisk::matches_of(const std::string& pattern) const {
   std::vector<std::string> matches;
   for (const auto& [path, entry] : entries_) {
-    if (fnmatch(pattern.c_str(), path.c_str(), FNM_PATHNAME | FNM_PERIOD) == 0) matches.push_back(path);
+    if (matches_pattern(pattern, path)) matches.push_back(path);
   }
   return matches;
 }

@@ -1,4 +1,4 @@
-#include "formats/syntax/table.hpp"
+#include "formats/sheets/table.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

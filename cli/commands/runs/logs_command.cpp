@@ -22,19 +22,20 @@ int logs_command(Flags& flags) {
   declare_host(flags, host);
   flags.parse();
 
+  const auto print_log = [](std::string_view bytes) { write_result("", bytes); };
   if (name.empty()) name.swap(typed_run);
   if (name.empty()) throw InputError("name a task: weft logs [RUN] TASK");
   if (const auto there = app::find_remote_run(host, typed_run)) {
     os::Arguments command{"logs"};
     if (attempt) command.push_back(fmt::format("--attempt={}", *attempt));
-    return there->run_weft(command, {name}, print_result, print_to_stderr);
+    return there->run_weft(command, {name}, print_log, print_to_stderr);
   }
 
   const auto print_heading = [&](const std::string& task) {
     if (task != name) print_result(fmt::format("==> {} <==\n", task));
   };
   ConsoleObserver console;
-  app::read_task_logs(app::find_run(typed_run), {name, attempt}, {print_heading, print_result}, console);
+  app::read_task_logs(app::find_run(typed_run), {name, attempt}, {print_heading, print_log}, console);
   return kSuccess;
 }
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,10 +22,17 @@ using Environment = std::function<std::optional<std::string>(const std::string&)
 /// Reads this process's own environment.
 std::optional<std::string> environment_variable(const std::string& name);
 
+/// What a run has fixed about its workflow, apart from the file's own text.
+struct WorkflowSettings {
+  /// These texts take the place of the batch scripts at these absolute paths.
+  std::map<std::string, std::string> scripts;
+};
+
 /// `source` names the file in messages, and `folder` is the absolute path that its paths are relative to.
 Workflow parse_workflow(std::string_view bytes, const std::string& source,
                         const std::filesystem::path& folder,
-                        const Environment& environment = environment_variable);
+                        const Environment& environment = environment_variable,
+                        WorkflowSettings settings = {});
 Platform parse_platform(std::string_view bytes, const std::string& source);
 bool is_simgrid_platform(std::string_view bytes, const std::string& source);
 

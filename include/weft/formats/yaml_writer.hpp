@@ -9,7 +9,8 @@
 // throws an InputError for a name that is not UTF-8.
 namespace weft {
 
-/// The workflow must be a trace: one that was read from a format with no commands.
+/// The workflow must come from another tool's format. Throws an InputError for a DAGMan node that the YAML
+/// cannot express.
 std::string to_yaml(const Workflow& workflow);
 /// Writes the nodes' cores and speeds, and the connections.
 std::string to_yaml(const Platform& platform);

@@ -7,6 +7,7 @@
 #include "weft/model/ids.hpp"
 #include "weft/model/resources.hpp"
 #include "weft/model/tariff.hpp"
+#include "weft/model/workflow/counted_resource.hpp"
 
 namespace weft {
 
@@ -26,6 +27,8 @@ struct Node {
   double cpu_share = 1;
   /// If it is set, this node is a machine type in that cloud, and each task can rent its own machine.
   std::string cloud;
+  /// This is empty if they are not known, as outside Slurm.
+  std::optional<Supplies> supplies;
 
   bool is_rented() const { return !cloud.empty(); }
   double price_per_hour(const Resources& part) const {

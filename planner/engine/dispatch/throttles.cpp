@@ -38,7 +38,14 @@ bool Throttles::hold_if_full(TaskId task) {
     ready_->hold(task, Hold::throttle);
     return true;
   };
-  return std::ranges::any_of(unentered_around(task), hold_for) || hold_for(task);
+  if (std::ranges::any_of(unentered_around(task), hold_for) || hold_for(task)) {
+    pools_.pass_turn(task);
+    return true;
+  }
+  if (!pools_.hold_if_short(task)) return false;
+  // The task may have been woken for a place in its category, which it now leaves to the next.
+  if (Throttle* const throttle = throttle_of(task)) wake_one(*throttle);
+  return true;
 }
 
 void Throttles::on_started(TaskId task) {
@@ -53,6 +60,7 @@ void Throttles::on_started(TaskId task) {
 }
 
 void Throttles::update(TaskId task) {
+  pools_.update(task);
   Throttle* const throttle = throttle_of(task);
   if (throttle == nullptr) return;
   const bool is_open_subworkflow =
@@ -62,12 +70,17 @@ void Throttles::update(TaskId task) {
     if (counted_.insert(task).second) ++throttle->running;
   } else if (counted_.erase(task) > 0) {
     --throttle->running;
-    if (!throttle->waiting.empty())
-      ready_->lift_hold(throttle->waiting.extract(throttle->waiting.begin()).value().second, Hold::throttle);
+    wake_one(*throttle);
   }
 }
 
+void Throttles::wake_one(Throttle& throttle) {
+  if (!throttle.waiting.empty())
+    ready_->lift_hold(throttle.waiting.extract(throttle.waiting.begin()).value().second, Hold::throttle);
+}
+
 void Throttles::forget_waiting() {
+  pools_.forget_waiting();
   for (auto& [category, throttle] : throttles_) {
     for (const auto& [rank, task] : std::exchange(throttle.waiting, {}))
       state_->holds.lift(task, Hold::throttle);

@@ -5,14 +5,15 @@
 #include <unordered_set>
 
 #include "planner/engine/dispatch/ready_tasks.hpp"
+#include "planner/engine/dispatch/resource_pools.hpp"
 
 namespace weft::engine {
 
-/// Keeps the tasks of each category within their `max_parallel`. A task counts while it runs. A sub-workflow
-/// counts through its end task, from when it is read until it has ended.
+/// Keeps the tasks of each category within their `max_parallel`, and all within their resources. A task
+/// counts while it runs. A sub-workflow counts through its end task, from when it is read until it has ended.
 class Throttles {
  public:
-  Throttles(EngineState& state, ReadyTasks& ready) : state_(&state), ready_(&ready) {}
+  Throttles(EngineState& state, ReadyTasks& ready) : state_(&state), ready_(&ready), pools_(state, ready) {}
 
   /// Holds the task if starting it would pass a limit, and says whether it did.
   bool hold_if_full(TaskId task);
@@ -30,6 +31,7 @@ class Throttles {
 
   /// Null if the task has none.
   Throttle* throttle_of(TaskId task);
+  void wake_one(Throttle& throttle);
   /// A sub-workflow that was read before a resume counts only once one of its tasks starts.
   bool awaits_entry(TaskId end_task) const;
   /// The end tasks of the sub-workflows that would begin to count if this task started.
@@ -37,6 +39,7 @@ class Throttles {
 
   EngineState* state_;
   ReadyTasks* ready_;
+  ResourcePools pools_;
   /// By category.
   std::map<std::string, Throttle> throttles_;
   std::unordered_set<TaskId> counted_;

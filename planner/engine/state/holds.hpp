@@ -17,6 +17,8 @@ enum class Hold : std::uint8_t {
   outputs_in_use,
   /// Too many tasks of its category are running.
   throttle,
+  /// Too little is left of a counted resource.
+  resource,
   /// It could not end before the run's deadline.
   deadline,
   /// It has read a glob, a table or a sub-workflow, and the workflow has yet to grow by that.

@@ -2,15 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace weft::engine {
 
 void NodeHealth::on_rejoined(NodeId node) {
   nodes_[node].state = NodeState::up;
+  nodes_[node].is_blamed = false;
   nodes_[node].streak.clear();
 }
 
-void NodeHealth::on_success(NodeId node) {
+void NodeHealth::on_success(std::size_t command, NodeId node) {
+  if (have_succeeded_.insert(command).second && next_quarantine_end_ != kNever) {
+    for (const NodeId other : nodes_.ids()) {
+      if (other != node) blame_if_proven(other);
+    }
+  }
   ++all_.attempts;
   ++nodes_[node].attempts;
   nodes_[node].streak.clear();
@@ -28,7 +35,31 @@ bool NodeHealth::is_at_fault(NodeId node) const {
          std::ranges::count(nodes_, NodeState::up, &Record::state);
 }
 
-bool NodeHealth::on_failure(TaskId task, NodeId node, Seconds now) {
+void NodeHealth::blame_if_proven(NodeId node) {
+  Record& record = nodes_[node];
+  if (record.state != NodeState::quarantined || record.is_blamed) return;
+  record.is_blamed = std::ranges::any_of(record.streak, [&](const Failure& failure) {
+    return have_succeeded_.contains(failure.command) || failure.command != record.streak.front().command;
+  });
+  if (record.is_blamed) commands_->emplace_back(QuarantineNode{node, record.streak.size()});
+}
+
+std::optional<bool> NodeHealth::clear_others(Failure failure, NodeId node) {
+  const bool is_unproven = !have_succeeded_.contains(failure.command);
+  const auto is_same = [&](const Failure& other) {
+    return other.task == failure.task || (is_unproven && other.command == failure.command);
+  };
+  for (const NodeId other : nodes_.ids()) {
+    if (other == node || std::erase_if(nodes_[other].streak, is_same) == 0) continue;
+    if (is_unproven) fail_everywhere_.insert(failure.command);
+    if (state(other) != NodeState::quarantined || nodes_[other].streak.size() > 1) return false;
+    end_quarantine(other);
+    return true;
+  }
+  return std::nullopt;
+}
+
+bool NodeHealth::on_failure(TaskId task, std::size_t command, NodeId node, Seconds now) {
   constexpr std::size_t kLongestStreakKept = 64;
   Record& record = nodes_[node];
   for (Tally* tally : {&all_, static_cast<Tally*>(&record)}) {
@@ -36,28 +67,25 @@ bool NodeHealth::on_failure(TaskId task, NodeId node, Seconds now) {
     ++tally->failures;
   }
 
-  // If a task fails on two nodes, the task is the likelier cause.
-  for (const NodeId other : nodes_.ids()) {
-    if (other == node || std::erase(nodes_[other].streak, task) == 0) continue;
-    if (state(other) != NodeState::quarantined || nodes_[other].streak.size() > 1) return false;
-    end_quarantine(other);
-    return true;
-  }
-  if (record.streak.size() < kLongestStreakKept && std::ranges::count(record.streak, task) == 0)
-    record.streak.push_back(task);
+  // What fails on two nodes is the likelier cause.
+  if (const auto has_changed = clear_others({task, command}, node)) return *has_changed;
+  if (fail_everywhere_.contains(command) && !have_succeeded_.contains(command)) return false;
+  if (record.streak.size() < kLongestStreakKept &&
+      std::ranges::count(record.streak, task, &Failure::task) == 0)
+    record.streak.push_back({task, command});
   if (record.state != NodeState::up || !is_at_fault(node)) return false;
   record.state = NodeState::quarantined;
   record.quarantine_time *= 2;
   record.end_quarantine = now + record.quarantine_time;
   next_quarantine_end_ = sooner(next_quarantine_end_, record.end_quarantine);
-  commands_->emplace_back(QuarantineNode{node, record.streak.size()});
+  blame_if_proven(node);
   return true;
 }
 
 /// The node keeps its streak, so one more failure quarantines it again.
 void NodeHealth::end_quarantine(NodeId node) {
   nodes_[node].state = NodeState::up;
-  commands_->emplace_back(QuarantineNode{node, 0});
+  if (std::exchange(nodes_[node].is_blamed, false)) commands_->emplace_back(QuarantineNode{node, 0});
 }
 
 bool NodeHealth::end_quarantines_due(Seconds now) {

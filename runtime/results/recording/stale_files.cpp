@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "base/paths.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "runtime/command/task_commands.hpp"
 

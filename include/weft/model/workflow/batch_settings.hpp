@@ -1,15 +1,46 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "weft/base/units.hpp"
+#include "weft/model/workflow/job_shape.hpp"
 
 namespace weft {
 
-/// The settings in a batch script's #SBATCH lines, other than its resources.
+/// What --export lets a script see of the submitter's environment. The wire format has these numbers.
+enum class Export : std::uint8_t {
+  all,
+  /// It gets the variables of a login shell, and those that it names.
+  named,
+  /// It gets only Slurm's and weft's variables.
+  nothing,
+};
+
+/// What --signal sends before the time limit.
+struct TimeWarning {
+  int signal = 0;
+  Seconds before{0};
+  /// It goes to the script's own process, and not to its job steps.
+  bool is_for_script = false;
+};
+
+/// A batch script, and the settings in its #SBATCH lines.
 struct BatchSettings {
+  /// The script as it was when the workflow was read, and its path, which is absolute.
+  std::shared_ptr<const std::string> text;
+  std::string path;
+  /// The word of the task's command that names the script.
+  std::string path_in_command;
+  /// The script runs with each `$(name)` replaced by its value.
+  std::vector<std::pair<std::string, std::string>> macros;
+  JobShape shape;
+  Export exports = Export::all;
+  std::vector<std::string> exported_names;
+  TimeWarning time_warning;
   /// How many copies an srun starts over all its nodes, and how many cores each gets.
   int ranks = 1;
   int cores_per_rank = 1;

@@ -2,9 +2,11 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "weft/base/units.hpp"
 #include "weft/model/trigger.hpp"
+#include "weft/model/workflow/counted_resource.hpp"
 
 namespace weft {
 
@@ -24,6 +26,9 @@ struct Setup {
   Seconds time_at(double speed) const { return is_measured ? estimate : estimate / speed; }
 };
 
+/// What a task is in a DAGMan file. The scripts of a node that is a sub-workflow count as `none`.
+enum class DagPart : std::uint8_t { none, node, job };
+
 /// The settings that few steps have: conditions, loops, joins, handlers, throttles and DAGMan's special
 /// cases.
 struct Rules {
@@ -39,6 +44,10 @@ struct Rules {
   /// At most `most_at_once` tasks of one category run together.
   std::string category;
   std::optional<int> most_at_once;
+  std::vector<ResourceNeed> resources;
+  DagPart dag_part = DagPart::none;
+  /// If the task succeeds, the failures of the tasks whose end it waits for count as recovered.
+  bool overrules_failures = false;
 
   // The bash scripts of `when` and `until`, or empty strings.
   std::string condition;
@@ -52,6 +61,11 @@ struct Rules {
   bool recovers = false;
   std::optional<Setup> setup;
 
+  /// Whether the task's success makes up for the failure of a parent whose edge has these kinds.
+  bool recovers_from(EdgeKinds edge_kinds) const {
+    return (recovers && edge_kinds.has_any(EdgeKind::failure)) ||
+           (overrules_failures && edge_kinds.has_any(EdgeKind::end));
+  }
   bool loops() const { return !until.empty(); }
   bool may_start_without() const { return takes_any || join_timeout; }
   /// Whether the task may start without a parent whose edge has these kinds.

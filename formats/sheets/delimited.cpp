@@ -1,4 +1,4 @@
-#include "formats/syntax/delimited.hpp"
+#include "formats/sheets/delimited.hpp"
 
 #include <algorithm>
 #include <array>

@@ -9,18 +9,23 @@ namespace weft::formats {
 /// A script as sbatch would take it.
 struct BatchScript {
   /// Throws a FileError, which names `source`, for a directive that is wrong or would change what runs.
-  BatchScript(std::string_view bytes, const std::string& source);
+  /// `source` is its path from `folder`. Each `$(name)` of the macros is replaced first.
+  BatchScript(const std::string& original, const std::string& source, const std::filesystem::path& folder,
+              const Variables& macros = {});
 
-  /// Sets the step's needs, constraint, timeout and batch settings.
+  /// Sets the step's needs, constraint, timeout and batch settings, and the variables that it lacks.
   void apply_to(Step& step) const;
   /// Warns of the directives that have no effect.
   void add_warnings_to(Workflow& workflow) const;
   /// Returns a command for bash. The script need not be executable.
-  std::string command_for(const std::filesystem::path& path) const;
+  std::string command() const;
 
   std::vector<std::string> interpreter;
   Resources needs;
   int nodes = 1;
+  std::vector<ResourceNeed> resources;
+  /// The values that --export sets.
+  Variables env;
   Constraint constraint;
   std::optional<Seconds> time_limit;
   /// The value of --chdir.

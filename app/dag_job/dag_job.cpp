@@ -1,0 +1,93 @@
+#include "app/dag_job/dag_job.hpp"
+
+#include <optional>
+
+#include <unistd.h>
+
+#include "app/dag_job/job_folder.hpp"
+#include "base/os/host.hpp"
+#include "weft/base/input_error.hpp"
+
+namespace weft::app {
+
+namespace {
+
+/// Of two variables with one name, the later holds.
+std::vector<std::string> environment_with(const std::vector<std::string>& variables) {
+  std::vector<std::string> all = os::environment();
+  for (const std::string& entry : variables) {
+    std::erase_if(all, [&](const std::string& other) {
+      return other.starts_with(entry.substr(0, entry.find('=') + 1));
+    });
+    all.push_back(entry);
+  }
+  return all;
+}
+
+os::Exit run_program(const os::Arguments& command, const os::SpawnOptions& options) {
+  try {
+    return os::wait_for(os::spawn(command, options));
+  } catch (const std::system_error&) {
+    // Bash can run a script that has no #! line, and gives the usual message and status for any other error.
+    os::Arguments through_bash{"bash", "-c", R"(exec "$0" "$@")"};
+    through_bash.insert(through_bash.end(), command.begin(), command.end());
+    return os::wait_for(os::spawn(through_bash, options));
+  }
+}
+
+}  // namespace
+
+DagJob DagJob::parse(const os::Arguments& words) {
+  DagJob job;
+  auto word = words.begin();
+  const auto next = [&] {
+    if (word == words.end())
+      throw InputError("this command is for the tasks that weft makes of a DAGMan file");
+    return *word++;
+  };
+  for (std::string option; (option = next()) != "run";) {
+    job.is_private |= option == "private";
+    job.copies_program |= option == "copy-program";
+    job.keeps_paths |= option == "keep-paths";
+    job.returns_only_on_success |= option == "only-on-success";
+    job.returns_only_named |= option == "only-named";
+    if (option == "signal") job.signal_file = next();
+    if (option == "env") job.variables.push_back(next());
+    if (option == "in") job.inputs.push_back(next());
+    if (option == "out") job.outputs.push_back(next());
+    if (option == "remap") {
+      std::string& path = job.remaps[next()];
+      path = next();
+    }
+  }
+  job.command = {next()};
+  job.command.insert(job.command.end(), word, words.end());
+  return job;
+}
+
+os::Exit run_dag_job(DagJob job) {
+  const std::string program = job.command.front();
+  const bool lacks_permission = access(program.c_str(), F_OK) == 0 && access(program.c_str(), X_OK) != 0;
+  std::optional<JobFolder> folder;
+  if (job.is_private || lacks_permission) {
+    folder.emplace(job);
+    if (job.copies_program || lacks_permission) job.command.front() = folder->copy_program(program);
+  }
+  os::SpawnOptions options;
+  if (job.is_private && folder) {
+    options.folder = folder->path();
+    folder->copy_inputs();
+    job.variables.insert(job.variables.begin(), {"PWD=" + options.folder.native(),
+                                                 "_CONDOR_SCRATCH_DIR=" + options.folder.native()});
+  }
+  const std::vector<std::string> environment = environment_with(job.variables);
+  options.environment = &environment;
+  const os::Exit exit = run_program(job.command, options);
+  if (exit.signal != 0 && !job.signal_file.empty())
+    os::replace_file(job.signal_file, std::to_string(exit.signal));
+  if (job.is_private && folder && (exit.code == 0 || !job.returns_only_on_success))
+    folder->return_outputs(exit.code == 0);
+  return exit;
+}
+
+}  // namespace weft::app

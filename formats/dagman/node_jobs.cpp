@@ -1,0 +1,215 @@
+#include "formats/dagman/node_jobs.hpp"
+
+#include <ranges>
+
+#include <fmt/ranges.h>
+
+#include "base/limits.hpp"
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "formats/dagman/submit_job.hpp"
+#include "formats/workflow/variables.hpp"
+
+namespace weft::formats {
+
+namespace {
+
+constexpr std::string_view kNoteFolder = "weft_dir=$PWD\n";
+
+/// No two tries share a number, nor do the nodes of different sub-DAGs.
+std::string cluster_of(const Dag& dag, TaskId id, const Origin& origin, const std::string& retry) {
+  constexpr std::size_t kMillion = 1'000'000;
+  const std::size_t of_sub_dag =
+      origin.depth == 0
+          ? 0
+          : (1 + (std::hash<std::string>()(origin.task_prefix) % (10 * kMillion))) * 1000 * kMillion;
+  return fmt::format("$(({} + {} * {}))", of_sub_dag + index_of(id) + 1, dag.nodes.size(), retry);
+}
+
+Macros macros_for(const Dag& dag, TaskId id, const std::string& retry, const std::string& cluster) {
+  const DagNode& node = dag.nodes[index_of(id)];
+  Macros macros;
+  std::vector<std::string_view> parents;
+  for (const Edge& edge : dag.graph.parents(id)) parents.emplace_back(dag.nodes[index_of(edge.parent)].name);
+  macros.define("+DAGParentNodeNames", fmt::to_string(fmt::join(parents, ",")));
+  macros.define("DAG_PARENT_NAMES", "$(+DAGParentNodeNames)");
+  for (const char* name : {"JOB", "NODE_NAME", "DAG_NODE_NAME", "+DAGNodeName"})
+    macros.define(name, node.name);
+  for (const char* name : {"Cluster", "ClusterId"}) macros.define(name, Macros::for_shell(cluster));
+  macros.define("DOLLAR", Macros::for_shell("'$'"));
+  macros.define("RETRY", Macros::for_shell(retry));
+  macros.define("MAX_RETRIES", std::to_string(node.retries));
+  macros.define("DAG_STATUS", Macros::for_shell("${DAG_STATUS:-0}"));
+  macros.define("FAILED_COUNT", Macros::for_shell("${FAILED_COUNT:-0}"));
+  for (const auto& [name, value] : node.prepended) macros.define(name, value);
+  return macros;
+}
+
+Variables variables_of(const DagNode& node, SubmitFile::Context context) {
+  for (const auto& [name, value] : context.appended) context.macros.define(name, value);
+  Variables all;
+  for (const Variables* variables : {&node.prepended, &node.appended}) {
+    for (const std::string& name : std::views::keys(*variables)) {
+      if (std::ranges::count(all, name, &Variables::value_type::first) == 0)
+        all.emplace_back(name, context.macros.value(name));
+    }
+  }
+  return all;
+}
+
+/// Adds the variables to the step, and returns `export` lines for those whose values only the attempt knows.
+std::string export_variables(const Variables& variables, Step& step) {
+  std::string lines;
+  for (const auto& [name, value] : variables) {
+    if (!is_variable_name(name)) continue;
+    if (Macros::is_plain(value)) {
+      step.env.emplace_back(name, value);
+    } else {
+      lines += fmt::format("export {}={}\n", name, Macros::as_shell_word(value));
+    }
+  }
+  return lines;
+}
+
+/// Applies the script's folder, streams and time limit in the command, because they must not affect PRE and
+/// POST.
+std::string between_scripts(const BatchScript& script, const std::string& command, Step& step) {
+  BatchSettings settings = *script.settings;
+  settings.is_wrapped = true;
+  settings.wrapped_time_limit = std::exchange(step.timeout, std::nullopt);
+  std::string line = script.dir.empty() ? "" : "cd " + shell_quote(script.dir) + " || exit\n";
+  line += "exec ";
+  if (script.time_limit)
+    line += fmt::format("timeout --foreground --kill-after=3 {} ", script.time_limit->count());
+  line += command;
+  const std::string_view arrow = settings.appends ? ">>" : ">";
+  if (!settings.input.empty()) line += R"( <"$WEFT_STDIN")";
+  if (!settings.output.empty()) line += fmt::format(R"( {}"$WEFT_STDOUT" 2>&1)", arrow);
+  if (!settings.errors.empty() && settings.errors != settings.output)
+    line += fmt::format(R"( 2{}"$WEFT_STDERR")", arrow);
+  step.batch = std::make_shared<BatchSettings>(std::move(settings));
+  return line;
+}
+
+/// An agent gives matches relative to the outermost workflow's folder.
+ExpansionInput relative_to_node(const ExpansionInput& read, const std::vector<Source>& sources,
+                                const Origin& origin) {
+  ExpansionInput own(read.begin() + 1, read.end());
+  for (std::size_t index = 0; index < own.size(); ++index) {
+    if (sources[index].kind != Source::Kind::glob || sources[index].path.starts_with('/')) continue;
+    for (const std::string& match : split(std::exchange(own[index], {}), '\0'))
+      own[index] += (origin.root / match).lexically_relative(origin.folder).native() + '\0';
+  }
+  return own;
+}
+
+Workflow tasks_for_jobs(const SubmitFile& submit, const SubmitFile::Context& context,
+                        const ExpansionInput& items, const Step& model, const Origin& origin) {
+  Workflow jobs{.source = origin.source};
+  submit.for_each_job(context, items, origin.folder, [&](const Macros& macros) {
+    const SubmitJob job(macros, origin.folder, false);
+    Step step = model;
+    step.command = fmt::format("{}{}{}", std::get<std::string>(model.command), kNoteFolder, job.command);
+    step.needs = job.needs;
+    step.retries += job.retries;
+    jobs.text_bytes += std::get<std::string>(step.command).size();
+    if (jobs.text_bytes > limits::kTextBytes) throw InputError("its jobs are " + limits::past_text());
+    const std::string process = std::to_string(jobs.tasks.size());
+    // The variable tells the jobs apart in the record of results.
+    jobs.tasks.add({.name = process,
+                    .step = jobs.steps.add(std::move(step)),
+                    .variables = {{"CONDOR_PROCESS", process}}});
+  });
+  jobs.graph = Graph(jobs.tasks.size(), Wiring{}, 0);
+  return jobs;
+}
+
+}  // namespace
+
+NodeJobs::NodeJobs(const Dag& dag, TaskId id, const Origin& origin, int earlier_tries)
+    : node_(&dag.nodes[index_of(id)]),
+      origin_(&origin),
+      retry_(earlier_tries == 0 ? "$((WEFT_ATTEMPT - 1))" : std::to_string(earlier_tries)),
+      cluster_(cluster_of(dag, id, origin, retry_)),
+      context_{macros_for(dag, id, retry_, cluster_), node_->appended},
+      scripts_(*node_, origin.folder / node_->dir, retry_, cluster_) {}
+
+std::string NodeJobs::submit_command(const SubmitFile& submit, NodeFiles& files, Step& step,
+                                     std::size_t& count) const {
+  if (!submit.sources(context_).empty())
+    throw InputError("queue from a file or by matching is not supported in a FINAL node, or with PRE_SKIP");
+  std::vector<std::string> commands;
+  std::size_t bytes = 0;
+  submit.for_each_job(context_, {}, {}, [&](const Macros& macros) {
+    const SubmitJob job(macros, origin_->folder / node_->dir, node_->post.exists());
+    if (Macros::is_plain(job.executable)) files.warn_if_missing(*node_, job.executable);
+    step.needs = most_of(step.needs, job.needs);
+    step.retries = node_->retries + job.retries;
+    if ((bytes += commands.emplace_back(job.command).size()) > limits::kArgumentBytes)
+      throw InputError("these are too many jobs for a FINAL node, or for one with PRE_SKIP");
+  });
+  count = commands.size();
+  return std::string(kNoteFolder) +
+         (count == 1 ? commands.front() : fmt::format("({}) || exit", fmt::join(commands, ") || exit\n(")));
+}
+
+std::string NodeJobs::script_command(const NodeFiles::Content& file, NodeFiles& files, Step& step,
+                                     Task& task) const {
+  const Variables variables = variables_of(*node_, context_);
+  for (const auto& [name, value] : variables) {
+    if (!Macros::is_plain(value) && file.script.value_or("").find("$(" + name + ")") != std::string::npos)
+      throw InputError(fmt::format("the value of $({0}) is known only when the node runs; write ${0} in {1}",
+                                   name, file.path));
+  }
+  const BatchScript& script = files.script_of(file, variables);
+  script.apply_to(step);
+  Rules rules = step.rules();
+  rules.resources = script.resources;
+  step.unusual_rules = std::make_shared<Rules>(std::move(rules));
+  if (node_->post.exists())
+    return between_scripts(script, fmt::format("{}{} run {}", kDagJob, kSignalWords, script.command()), step);
+  if (node_->pre.exists()) return between_scripts(script, script.command(), step);
+  if (!script.dir.empty()) task.dir = node_->dir / script.dir;
+  return "exec " + script.command();
+}
+
+void NodeJobs::put_in_one_task(NodeFiles& files, Step& step, Task& task) const {
+  std::string job = "true";
+  std::size_t count = 1;
+  if (node_->is_subdag && !node_->is_noop) {
+    job = kNestedRun + shell_quote(node_->file.native());
+  } else if (!node_->is_noop) {
+    const NodeFiles::Content& file = files.of(*node_);
+    if (file.id) task.inputs.push_back(*file.id);
+    job = export_variables(variables_of(*node_, context_), step);
+    if (file.submit) job += submit_command(*file.submit, files, step, count);
+    if (!file.submit) job += file.script ? script_command(file, files, step, task) : "false";
+  }
+  step.command = scripts_.around(job, count);
+}
+
+DeferredExpansion NodeJobs::expansion(const NodeFiles::Content& file, const Step& model) const {
+  Step job = model;
+  job.command = export_variables(variables_of(*node_, context_), job);
+  const std::vector<Source> sources = file.submit->sources(context_);
+  Origin origin = *origin_;
+  // A PRE script may have rewritten the submit file.
+  origin.read_part = [description = node_->description, context = context_, job, sources](
+                         const std::shared_ptr<const Origin>& own, const ExpansionInput& read) {
+    const auto submit =
+        description ? description : std::make_shared<const SubmitFile>(*own->text, own->source);
+    if (submit->sources(context) != sources)
+      throw FileError(own->source, 1,
+                      "its queue line names other files than when the run began; resume the run");
+    return tasks_for_jobs(*submit, context, relative_to_node(read, sources, *own), job, *own);
+  };
+  const std::string dag_file = origin_->depth == 0 ? std::filesystem::path(origin_->source).filename()
+                                                   : origin_->root / origin_->source;
+  DeferredExpansion expansion{{{Source::Kind::workflow, node_->description ? dag_file : file.path}},
+                              std::make_shared<const Origin>(std::move(origin))};
+  for (const Source& source : sources)
+    expansion.sources.push_back({source.kind, path_in(node_->dir.native(), source.path)});
+  return expansion;
+}
+
+}  // namespace weft::formats
