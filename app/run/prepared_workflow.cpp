@@ -7,6 +7,7 @@
 #include "app/planning/job_planning.hpp"
 #include "app/project/old_run_import.hpp"
 #include "app/project/recovery.hpp"
+#include "app/sites/descriptors.hpp"
 #include "app/workflow/misspelt_variables.hpp"
 #include "app/workflow/past_runs.hpp"
 #include "app/workflow/stand_ins.hpp"
@@ -177,6 +178,7 @@ void PreparedWorkflow::require_runnable(const Platform& platform) {
   require_inputs();
   dynamic_workflow_.fit_scripts_to(platform);
   require_needs_met(left(), platform);
+  require_enough_descriptors(left(), platform);
 }
 
 void PreparedWorkflow::tell_objectives_left() const {

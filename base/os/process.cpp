@@ -107,6 +107,8 @@ void reset_signals() {
 
 }  // namespace
 
+std::size_t most_descriptors() { return usual_descriptor_limit().rlim_max; }
+
 void allow_all_descriptors() {
   const rlimit most{usual_descriptor_limit().rlim_max, usual_descriptor_limit().rlim_max};
   setrlimit(RLIMIT_NOFILE, &most);

@@ -46,6 +46,9 @@ struct Exit {
 /// half of that is already in use.
 void allow_all_descriptors();
 
+/// Gives the hard limit on open files.
+std::size_t most_descriptors();
+
 /// Searches `search_path`, a list like $PATH whose relative entries start from `folder`.
 std::optional<Path> find_program(const std::string& name, std::string_view search_path,
                                  const Path& folder = {});

@@ -1,6 +1,7 @@
 #include "planner/analysis/actual_path.hpp"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 namespace weft {
@@ -40,18 +41,37 @@ class PathFinder {
     return end_of(one) <= other.in(*status_).start + kSkew && end_of(one) < end_of(other);
   }
 
+  /// Gives the attempts of the join's parents by their ends. A whole sweep may ask for the same join.
+  const std::vector<AttemptRef>& attempts_before(TaskId join) const {
+    const auto [entry, is_new] = before_joins_.try_emplace(join);
+    if (!is_new) return entry->second;
+    for (const Edge& edge : graph_->parents(join)) {
+      for (std::size_t index = 0; index < status_->tasks[edge.parent].attempts.size(); ++index)
+        entry->second.push_back({edge.parent, index});
+    }
+    std::ranges::stable_sort(entry->second, {}, [&](AttemptRef attempt) { return end_of(attempt); });
+    return entry->second;
+  }
+
   std::optional<AttemptRef> last_needed_by(AttemptRef attempt) const {
     std::optional<AttemptRef> last;
-    std::vector<TaskId> tasks = graph_->awaited_by(attempt.task);
-    tasks.push_back(attempt.task);
-    for (const TaskId task : tasks) {
-      for (std::size_t count = task == attempt.task ? attempt.index : status_->tasks[task].attempts.size();
-           count > 0; --count) {
-        const AttemptRef other{task, count - 1};
-        if (!precedes(other, attempt)) continue;
-        if (!last || end_of(other) > end_of(*last)) last = other;
-        break;
+    const auto consider = [&](AttemptRef other) {
+      if (precedes(other, attempt) && (!last || end_of(other) > end_of(*last))) last = other;
+    };
+    for (const Edge& edge : graph_->parents(attempt.task)) {
+      if (graph_->is_join(edge.parent)) {
+        const std::vector<AttemptRef>& all = attempts_before(edge.parent);
+        const auto later =
+            std::ranges::partition_point(all, [&](AttemptRef other) { return precedes(other, attempt); });
+        if (later != all.begin()) consider(later[-1]);
+        continue;
       }
+      for (std::size_t count = status_->tasks[edge.parent].attempts.size(); count > 0; --count)
+        consider({edge.parent, count - 1});
+    }
+    for (std::size_t count = attempt.index; count > 0; --count) {
+      consider({attempt.task, count - 1});
+      if (precedes({attempt.task, count - 1}, attempt)) break;
     }
     return last;
   }
@@ -92,6 +112,7 @@ class PathFinder {
   const RunStatus* status_;
   const Graph* graph_;
   std::vector<AttemptRef> by_end_;
+  mutable std::map<TaskId, std::vector<AttemptRef>> before_joins_;
 };
 
 }  // namespace

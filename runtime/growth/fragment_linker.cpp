@@ -49,7 +49,7 @@ void FragmentLinker::require_room_and_new_names(const Fragment& fragment) const 
 
 bool FragmentLinker::encloses(TaskId outer, TaskId task) const {
   std::optional<TaskId> around = task;
-  while (around && around != outer) around = whole_->graph.enclosing_end(*around);
+  while (around && around != outer) around = whole_->graph.enclosing_end(place_of(*around));
   return around.has_value();
 }
 
@@ -112,8 +112,8 @@ FragmentLinks FragmentLinker::link(const Fragment& fragment) {
       if (files[input].writer || links.outer_inputs.contains({head, input})) continue;
       File file = files[input];
       file.path = outputs_.name_among_outputs(file.path, file.is_pattern);
-      links.outer_inputs[{head, input}] =
-          outer_writers(fragment, file, head, ancestors.try_emplace(head, whole_->graph, head).first->second);
+      links.outer_inputs[{head, input}] = outer_writers(
+          fragment, file, head, ancestors.try_emplace(head, whole_->graph, place_of(head)).first->second);
     }
   }
 

@@ -29,6 +29,8 @@ class FragmentLinker {
 
   /// Throws a FileError if the fragment clashes with the workflow.
   FragmentLinks link(const Fragment& fragment);
+  /// The new end task of a loop has the ancestors and the enclosing sub-workflows of the one before it.
+  void take_place_of(TaskId end_task, TaskId reader) { places_[end_task] = place_of(reader); }
   /// Indexes the tasks and files of a fragment that has just been added.
   void note_new(TaskId first_task, FileId first_file);
 
@@ -46,6 +48,7 @@ class FragmentLinker {
     std::unordered_set<TaskId> found_;
   };
 
+  TaskId place_of(TaskId task) const { return places_.contains(task) ? places_.at(task) : task; }
   void require_room_and_new_names(const Fragment& fragment) const;
   void require_sole_writer(const Fragment& fragment, const File& output) const;
   std::vector<FileId> outer_writers(const Fragment& fragment, const File& input, TaskId head,
@@ -56,6 +59,8 @@ class FragmentLinker {
   Workflow* whole_;
   formats::FileIndex outputs_;
   formats::NameIndex<TaskId> names_;
+  /// For a task that is not in the graph yet, the one whose place it takes.
+  std::map<TaskId, TaskId> places_;
 };
 
 }  // namespace weft

@@ -32,8 +32,14 @@ void regrow(Workflow& workflow, const RunStatus& run, const std::function<void(c
   for (const TaskStatus& task : run.tasks.with_placeholders()) {
     if (!task.expansion_input.empty()) recorded.emplace(task.name, &task.expansion_input);
   }
+  const NextIteration next_iteration = [&](TaskId, TaskId end_task) {
+    const auto read = recorded.find(workflow.name_once_read(end_task));
+    return read == recorded.end() ? std::nullopt : std::optional(*read->second);
+  };
   while (!workflow.expansions.empty()) {
-    const Splicing splicing = splice(workflow, next_requests(workflow, recorded), [](Workflow&) {});
+    const Splicing splicing = splice(
+        workflow, next_requests(workflow, recorded), [](Workflow&) {},
+        on_grown ? NextIteration() : next_iteration);
     if (splicing.taken.empty()) return;
     if (on_grown) on_grown(splicing);
   }

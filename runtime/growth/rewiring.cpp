@@ -45,7 +45,12 @@ void Rewiring::carry_over(const Edge& edge) {
 
   const bool is_sweep = whole_->tasks[edge.parent].role == Role::sweep;
   if (chained_.contains({edge.parent, child})) return add({edge.parent, child}, kOrderOnly);
-  if (edge_kinds.has_any(EdgeKind::part)) add({edge.parent, child}, edge_kinds);
+  if (edge_kinds.has_any(EdgeKind::part)) {
+    add({edge.parent, child}, edge_kinds);
+    for (const TaskId end_task : passed_ends_[edge.parent]) {
+      if (end_task != successors->second.front()) add({end_task, child}, edge_kinds);
+    }
+  }
   if (const auto join = join_for(edge, edge_kinds)) return add({*join, child}, edge_kinds);
   // A sub-workflow's end task takes over the shared outputs.
   const Payload shared{edge.all.files - edge.local.files, edge.all.bytes - edge.local.bytes};

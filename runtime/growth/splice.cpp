@@ -12,16 +12,19 @@
 namespace weft {
 namespace {
 
+void retire(Workflow& whole, TaskId task) {
+  whole.tasks[task].is_past = true;
+  for (const FileId output : whole.tasks[task].outputs) whole.files[output].is_superseded = true;
+}
+
 /// Marks the tasks and outputs of the iteration that `end_task` ends as past.
 void retire_last_iteration(Workflow& whole, TaskId end_task) {
   for (std::vector<TaskId> unvisited{end_task}; !unvisited.empty();) {
     const TaskId around = unvisited.back();
     unvisited.pop_back();
     for (const Edge& edge : whole.graph.parents(around)) {
-      if (!whole.graph.edge_kinds(edge).has_any(EdgeKind::part) ||
-          std::exchange(whole.tasks[edge.parent].is_past, true))
-        continue;
-      for (const FileId output : whole.tasks[edge.parent].outputs) whole.files[output].is_superseded = true;
+      if (!whole.graph.edge_kinds(edge).has_any(EdgeKind::part) || whole.tasks[edge.parent].is_past) continue;
+      retire(whole, edge.parent);
       unvisited.push_back(edge.parent);
     }
   }
@@ -65,8 +68,9 @@ class Splicer {
       latest_steps_[{whole.steps[step].name, whole.steps[step].command == Command()}] = step;
   }
 
-  /// If it throws, it has changed nothing.
-  void add(Fragment fragment) {
+  /// If it throws, it has changed nothing. It gives what the new end task has read, if the loop's next
+  /// iteration is to be added in the same pass.
+  std::optional<ExpansionInput> add(Fragment fragment, const NextIteration& next_iteration) {
     const FragmentLinks links = linker_.link(fragment);
     const auto first_task = static_cast<TaskId>(whole_->tasks.size());
     const auto first_file = static_cast<FileId>(whole_->files.size());
@@ -84,6 +88,8 @@ class Splicer {
     for (std::size_t edge = 0; edge < added.wiring.edges.size(); ++edge)
       rewiring_.add(added.wiring.edges[edge], added.wiring.edge_kinds[edge]);
     const TaskId reader = heads.front();
+    const bool may_go_on = next_iteration && whole_->tasks[reader].role == Role::subworkflow_end &&
+                           added.expansions.empty() && whole_->expansions.at(reader).promised.empty();
     const EndEdges end_edges = edges_to_end_task(added, reader);
     std::map<TaskId, std::vector<TaskId>> members = add_tasks(added, links);
     if (whole_->tasks[reader].role != Role::sweep) members[reader] = {add_end_task(reader, end_edges, links)};
@@ -93,7 +99,15 @@ class Splicer {
       rewiring_.replace_parent(head, std::move(members[head]));
       mark_expanded(head);
     }
+    const auto end_task = static_cast<TaskId>(whole_->tasks.size() - 1);
+    auto next = may_go_on ? next_iteration(reader, end_task) : std::nullopt;
+    if (next) {
+      for (const auto& [part, edge_kinds] : end_edges) retire(*whole_, part);
+      linker_.take_place_of(end_task, reader);
+      rewiring_.continue_loop(reader, end_task);
+    }
     linker_.note_new(first_task, first_file);
+    return next;
   }
 
   void finish() && { std::move(rewiring_).finish(); }
@@ -134,11 +148,11 @@ class Splicer {
     }
     for (const FileId file : outer) {
       const Edge edge = edge_for(whole_->files[file], task);
-      const Edge* const to_head = whole_->graph.find_edge(edge.parent, head);
+      const Edge* const to_head =
+          whole_->tasks[head].role == Role::sweep ? whole_->graph.find_edge(edge.parent, head) : nullptr;
       const bool is_needed = outer.size() == 1 && !input.is_pattern && to_head != nullptr &&
                              whole_->graph.edge_kinds(*to_head) == EdgeKind::some_input;
-      rewiring_.add(edge,
-                    is_needed && whole_->tasks[head].role == Role::sweep ? EdgeKind::input : kOrderOnly);
+      rewiring_.add(edge, is_needed ? EdgeKind::input : kOrderOnly);
       inputs.push_back(file);
     }
   }
@@ -309,40 +323,53 @@ std::vector<ExpansionRequest> take_descendants(const Graph& graph, std::vector<E
   return taken;
 }
 
+/// Carries out one request, and gives the request for the loop's next iteration if that follows at once.
+std::optional<ExpansionRequest> carry_out(Workflow& whole, ExpansionRequest request, const Admit& admit,
+                                          const NextIteration& next_iteration, Splicer& splicer,
+                                          Splicing& result) try {
+  std::optional<ExpansionInput> next;
+  // If the task has no expansion left, it was expanded with the sweep that it follows.
+  if (whole.expansions.contains(request.task)) {
+    Fragment fragment(whole, request.task, request.expansion_input);
+    if (fragment.tasks().empty()) {
+      result.refused.push_back({request.task, Outcome::declined,
+                                why_empty(whole.expansions.at(request.task), request.expansion_input)});
+      return std::nullopt;
+    }
+    fragment.admit(admit);
+    const std::vector<TaskId> heads = fragment.heads();
+    const auto first = static_cast<TaskId>(whole.tasks.size());
+    next = splicer.add(std::move(fragment), next_iteration);
+    result.fragments.push_back(first);
+    result.expanded.insert(result.expanded.end(), heads.begin(), heads.end());
+  }
+  result.taken.push_back(std::move(request));
+  if (!next) return std::nullopt;
+  return ExpansionRequest{static_cast<TaskId>(whole.tasks.size() - 1), std::move(*next)};
+} catch (const InputError& mistake) {
+  result.refused.push_back({request.task, Outcome::bad_workflow, mistake.what()});
+  return std::nullopt;
+}
+
 void splice_together(Workflow& whole, std::vector<ExpansionRequest> requests, const Admit& admit,
-                     Splicing& result) {
+                     const NextIteration& next_iteration, Splicing& result) {
   for (const ExpansionRequest& request : requests) retire_last_iteration(whole, request.task);
   Splicer splicer(whole);
-  for (ExpansionRequest& request : requests) try {
-      // If the task has no expansion left, it was expanded with the sweep that it follows.
-      if (whole.expansions.contains(request.task)) {
-        Fragment fragment(whole, request.task, request.expansion_input);
-        if (fragment.tasks().empty()) {
-          result.refused.push_back({request.task, Outcome::declined,
-                                    why_empty(whole.expansions.at(request.task), request.expansion_input)});
-          continue;
-        }
-        fragment.admit(admit);
-        const std::vector<TaskId> heads = fragment.heads();
-        const auto first = static_cast<TaskId>(whole.tasks.size());
-        splicer.add(std::move(fragment));
-        result.fragments.push_back(first);
-        result.expanded.insert(result.expanded.end(), heads.begin(), heads.end());
-      }
-      result.taken.push_back(std::move(request));
-    } catch (const InputError& mistake) {
-      result.refused.push_back({request.task, Outcome::bad_workflow, mistake.what()});
-    }
+  for (ExpansionRequest& request : requests) {
+    for (std::optional next = std::move(request); next;)
+      next = carry_out(whole, std::move(*next), admit, next_iteration, splicer, result);
+  }
   std::move(splicer).finish();
 }
 
 }  // namespace
 
-Splicing splice(Workflow& whole, std::vector<ExpansionRequest> requests, const Admit& admit) {
+Splicing splice(Workflow& whole, std::vector<ExpansionRequest> requests, const Admit& admit,
+                const NextIteration& next_iteration) {
   Splicing result;
   while (!requests.empty() && !whole.expansions.empty()) {
     std::vector<ExpansionRequest> later = take_descendants(whole.graph, requests);
-    splice_together(whole, std::exchange(requests, std::move(later)), admit, result);
+    splice_together(whole, std::exchange(requests, std::move(later)), admit, next_iteration, result);
   }
   // Any that remain were expanded with the sweep that they follow.
   std::ranges::move(requests, std::back_inserter(result.taken));

@@ -33,6 +33,7 @@ bool Resumption::grow(const Admit& admit) {
   for (std::set<TaskId> tried;;) {
     decisions_ = decide_reruns(*results_, assumptions_, findings);
     if (has_new_restart()) return false;
+    executed_before_joins_.clear();
     std::vector<ExpansionRequest> requests;
     for (const TaskId task : decisions_.expandable) {
       if (auto expansion_input = tried.insert(task).second ? expansion_input_of(task) : std::nullopt)
@@ -41,7 +42,9 @@ bool Resumption::grow(const Admit& admit) {
     if (requests.empty()) break;
 
     // An expansion that has a mistake is tried again during the run, which reports it.
-    Splicing splicing = splice(*workflow_, std::move(requests), admit);
+    Splicing splicing = splice(*workflow_, std::move(requests), admit, [&](TaskId reader, TaskId end_task) {
+      return next_iteration(reader, end_task);
+    });
     results_->take_new_tasks();
     for (ExpansionRequest& request : splicing.taken)
       expansion_inputs_[request.task] = std::move(request.expansion_input);
@@ -72,13 +75,32 @@ std::optional<ExpansionInput> Resumption::read_now(TaskId task) const {
   return expansion_input;
 }
 
-bool Resumption::is_newer_than_parents(TaskId task, const results::Result& result) const {
-  return std::ranges::all_of(workflow_->graph.awaited_by(task), [&](TaskId parent) {
-    return decisions_.ends[parent].executed < result.ended();
-  });
+bool Resumption::is_newer_than_parents(TaskId task, const results::Result& result) {
+  const Graph& graph = workflow_->graph;
+  const auto last_executed = [&](TaskId parent) {
+    if (!graph.is_join(parent)) return decisions_.ends[parent].executed;
+    const auto [entry, is_new] = executed_before_joins_.try_emplace(parent);
+    for (const Edge& edge : is_new ? graph.parents(parent) : std::span<const Edge>())
+      entry->second = std::max(entry->second, decisions_.ends[edge.parent].executed);
+    return entry->second;
+  };
+  return std::ranges::all_of(graph.parents(task),
+                             [&](const Edge& edge) { return last_executed(edge.parent) < result.ended(); });
 }
 
-std::optional<ExpansionInput> Resumption::expansion_input_of(TaskId task) const {
+/// If anything in an iteration that another has followed must run, the whole loop starts over. So such an
+/// iteration need not be decided before the next one is added.
+std::optional<ExpansionInput> Resumption::next_iteration(TaskId reader, TaskId end_task) {
+  results_->take_new_tasks();
+  const results::Result* const start = results_->usable(reader);
+  const results::Result* const end = results_->usable(end_task);
+  if (start == nullptr || end == nullptr || end->state() != results::Result::HAS_READ ||
+      end->ended() < start->ended() || end->setting() != results_->signature(end_task).setting)
+    return std::nullopt;
+  return ExpansionInput(end->expansion_input().begin(), end->expansion_input().end());
+}
+
+std::optional<ExpansionInput> Resumption::expansion_input_of(TaskId task) {
   const results::Result* const result = results_->usable(task);
   const bool has_read = result != nullptr && result->state() == results::Result::HAS_READ &&
                         result->setting() == results_->signature(task).setting;

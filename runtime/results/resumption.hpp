@@ -28,9 +28,10 @@ class Resumption {
   /// Gives false if a sub-workflow must start over. The workflow must then be expanded again from the
   /// beginning.
   bool grow(const Admit& admit);
-  std::optional<ExpansionInput> expansion_input_of(TaskId task) const;
+  std::optional<ExpansionInput> expansion_input_of(TaskId task);
+  std::optional<ExpansionInput> next_iteration(TaskId reader, TaskId end_task);
   std::optional<ExpansionInput> read_now(TaskId task) const;
-  bool is_newer_than_parents(TaskId task, const results::Result& result) const;
+  bool is_newer_than_parents(TaskId task, const results::Result& result);
   void restart_edited_loops();
 
   std::shared_ptr<Workflow> workflow_;
@@ -38,6 +39,8 @@ class Resumption {
   RerunAssumptions assumptions_;
   Decisions decisions_;
   std::map<TaskId, ExpansionInput> expansion_inputs_;
+  /// For each join, the latest `executed` of its parents in the present decisions.
+  std::map<TaskId, decltype(TaskEnd::executed)> executed_before_joins_;
 };
 
 }  // namespace weft
