@@ -11,6 +11,7 @@
 #include "formats/readers.hpp"
 #include "formats/syntax/input_text.hpp"
 #include "formats/syntax/xml_document.hpp"
+#include "formats/workflow/parameters.hpp"
 #include "formats/workflow/workflow_yaml.hpp"
 #include "weft/base/input_error.hpp"
 
@@ -108,6 +109,8 @@ Workflow parse_workflow(std::string_view bytes, const std::string& source,
             "this is a script, not a workflow; a workflow names it, as in tasks: {{job: {{script: {}}}}}",
             source));
   const bool is_mistyped_dagman = source.ends_with(".dag") && start.find("tasks") == std::string_view::npos;
+  if (!settings.parameters.empty() && (is_dagman(start) || is_mistyped_dagman))
+    throw InputError(source + " is a DAGMan file, which has no parameters");
   const auto origin = std::make_shared<const Origin>(
       Origin{std::make_shared<const std::string>(text.view()), source, folder, folder, environment,
              std::make_shared<const WorkflowSettings>(std::move(settings))});
@@ -130,6 +133,21 @@ bool is_simgrid_platform(std::string_view bytes, const std::string& source) {
 Workflow read_workflow(const std::filesystem::path& path) {
   return parse_workflow(read_input(path), path,
                         std::filesystem::absolute(path).parent_path().lexically_normal());
+}
+
+Variables read_parameters(const std::filesystem::path& path) {
+  const std::string bytes = read_input(path);
+  const formats::InputText text(bytes, path);
+  const formats::YamlDocument document = formats::parse_yaml(text.view(), path);
+  Variables parameters;
+  for (const auto& [name, value] : formats::YamlValue::root(document).entries("parameter")) {
+    if (value.is_empty())
+      throw name.error(fmt::format("'{}' has no value; write \"\" for an empty one", name.text()));
+    parameters.emplace_back(name.text(), formats::read_parameter_value(value));
+  }
+  if (parameters.empty())
+    throw FileError(path.native(), 1, "it sets no parameter; write lines of name: value");
+  return parameters;
 }
 
 Platform read_platform(const std::filesystem::path& path) { return parse_platform(read_input(path), path); }

@@ -11,6 +11,7 @@
 #include "agent/environment/batch_streams.hpp"
 #include "agent/environment/login_environment.hpp"
 #include "agent/environment/share_variables.hpp"
+#include "agent/environment/software.hpp"
 #include "base/os/host.hpp"
 #include "runtime/files/output_backup.hpp"
 #include "weft/model/local_path.hpp"
@@ -77,6 +78,7 @@ os::Arguments TaskEnvironment::command_for(const wire::StartTask& task) const {
   // Bash parses a group whole, before the script could switch this option on.
   if (task.script().find("-s extglob") != std::string::npos)
     command.insert(command.begin() + 1, {"-O", "extglob"});
+  if (has_software(task)) command = with_software(task, std::move(command), *this);
   if (task.is_step()) command.insert(command.begin(), {"srun", "--kill-on-bad-exit=1", "--"});
   return command;
 }
@@ -134,6 +136,17 @@ std::vector<std::string> TaskEnvironment::variables_for(const wire::StartTask& t
   const std::string& tools = tools_folder_.empty() && task.has_batch() ? script_tools_folder_ : tools_folder_;
   if (path != environment.end() && !tools.empty()) path->insert(path->find('=') + 1, tools + ":");
   return environment;
+}
+
+std::vector<std::string> parameters_for(const wire::StartTask& task, const std::vector<std::string>& named) {
+  std::vector<std::string> parameters;
+  for (const std::string& entry : task.parameters()) {
+    const std::string name = entry.substr(0, entry.find('='));
+    if (std::ranges::count(named, name) > 0 && !own_variable(task, name) &&
+        std::ranges::count(task.named_files(), name, &wire::StartTask::Named::variable) == 0)
+      parameters.push_back(entry);
+  }
+  return parameters;
 }
 
 }  // namespace weft::agent

@@ -44,4 +44,8 @@ class TaskEnvironment {
   os::Fd no_input_;
 };
 
+/// Gives those of the run's parameters that the task names and does not set itself, as NAME=value. A resume
+/// knows of just these, so the task must not see any other.
+std::vector<std::string> parameters_for(const wire::StartTask& task, const std::vector<std::string>& named);
+
 }  // namespace weft::agent

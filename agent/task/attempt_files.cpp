@@ -25,6 +25,7 @@ void AttemptFiles::read_commands() {
 
 void AttemptFiles::note_inputs() {
   if (watch_) watch_->begin();
+  lists_ = shared_->lists.write(*order_, *environment_);
 }
 
 std::optional<std::string> AttemptFiles::first_missing_input() const {

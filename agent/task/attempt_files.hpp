@@ -17,8 +17,12 @@ class AttemptFiles {
   /// Finds the files and variables that the commands name. Call this first.
   void read_commands();
   const CommandNames& names() const { return names_; }
-  bool are_inputs_quick() const { return !watch_ || watch_->is_quick(); }
+  bool are_inputs_quick() const {
+    return (!watch_ || watch_->is_quick()) && !FileLists::has_patterns(*order_);
+  }
+  /// Notes their versions, and lists them for the task.
   void note_inputs();
+  const FileLists::Lists& lists() const { return lists_; }
 
   // These two return a path as it was declared.
   std::optional<std::string> first_missing_input() const;
@@ -43,6 +47,7 @@ class AttemptFiles {
   const TaskEnvironment* environment_;
   SharedFiles* shared_;
   CommandNames names_;
+  FileLists::Lists lists_;
   std::optional<DependencyWatch> watch_;
   /// This is empty until the outputs are cleared.
   std::optional<OutputBackup> backup_;

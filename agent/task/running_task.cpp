@@ -66,6 +66,7 @@ bool RunningTask::start_stage() {
   switch (stage_) {
     case Stage::setup:
       if (!setup_.must_run()) return false;
+      if (!order_.parameters().empty()) files_.read_commands();
       start_process(order_for_script(stage_, order_));
       setup_.on_started();
       return true;
@@ -109,8 +110,15 @@ bool RunningTask::start_script(const std::string& script) {
 }
 
 void RunningTask::start_process(const wire::StartTask& order, std::optional<LeftoverWriters> writers) {
-  process_.emplace(order, job_id_ ? job_id_->variables() : std::vector<std::string>(), *node_, output_,
-                   writers);
+  std::vector<std::string> variables = job_id_ ? job_id_->variables() : std::vector<std::string>();
+  const FileLists::Lists& lists = files_.lists();
+  variables.insert(variables.end(), lists.variables.begin(), lists.variables.end());
+  std::ranges::move(parameters_for(order, files_.names().variables), std::back_inserter(variables));
+  if (lists.prelude.empty() || order.script().empty())
+    return void(process_.emplace(order, variables, *node_, output_, writers));
+  wire::StartTask with_arrays = order;
+  with_arrays.mutable_script()->insert(0, lists.prelude);
+  process_.emplace(with_arrays, variables, *node_, output_, writers);
 }
 
 bool RunningTask::may_run_command() {

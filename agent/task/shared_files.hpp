@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agent/environment/file_lists.hpp"
 #include "runtime/disk/real_disk.hpp"
 #include "runtime/files/input_versions.hpp"
 
@@ -16,6 +17,7 @@ struct SharedFiles {
   FileDigests digests{disk};
   InputVersions versions{disk, digests};
   std::string store;
+  FileLists lists;
 };
 
 }  // namespace weft::agent

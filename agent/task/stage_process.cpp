@@ -7,6 +7,7 @@
 
 #include "agent/environment/batch_streams.hpp"
 #include "agent/environment/plain_command.hpp"
+#include "agent/environment/software.hpp"
 
 namespace weft::agent {
 namespace {
@@ -22,7 +23,7 @@ pid_t spawn(const wire::StartTask& order, const os::SpawnOptions& options, const
     return cores.spawn(command, options);
   };
   const auto plain = as_plain_command(order.script(), *options.environment);
-  if (!plain || order.is_step()) return spawn_as(node.environment.command_for(order));
+  if (!plain || order.is_step() || has_software(order)) return spawn_as(node.environment.command_for(order));
   try {
     return spawn_as(*plain);
   } catch (const std::system_error&) {

@@ -14,6 +14,7 @@ struct PlanConfig {
   os::Path platform_file;
   CostModel model = CostModel::real;
   bool uses_history = true;
+  Variables parameters;
 };
 
 }  // namespace weft::app

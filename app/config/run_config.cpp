@@ -11,7 +11,7 @@ std::string name_of(LogLevel level) {
 }
 
 void RunConfig::take_default_from(const Workflow& workflow) {
-  if (resume == Resume::as_workflow_says && workflow.resumes) resume = Resume::yes;
+  if (resume == Resume::as_workflow_says && (workflow.resumes || !choices.empty())) resume = Resume::yes;
 }
 
 Policy RunConfig::policy() const { return replans ? policy_for(search.algorithm) : Policy::fixed; }

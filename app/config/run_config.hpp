@@ -6,6 +6,7 @@
 #include "app/config/objective_changes.hpp"
 #include "base/os/files.hpp"
 #include "base/os/host.hpp"
+#include "runtime/results/selection.hpp"
 #include "runtime/wire/timing.hpp"
 #include "weft/engine/commands.hpp"
 #include "weft/model/workflow.hpp"
@@ -48,13 +49,15 @@ struct RunConfig {
   Seconds node_timeout = wire::Timing{}.node_timeout;
 
   Resume resume = Resume::as_workflow_says;
+  Choices choices;
+  Variables parameters;
   /// If this is set, stand-ins replace the tasks, with their times and file sizes multiplied by it.
   std::optional<double> replay_scale;
   os::Path run_dir;
   os::Path local_dir;
   LogLevel log_level = LogLevel::info;
 
-  /// Applies the workflow's `resume: true`, unless the user has decided.
+  /// Applies the workflow's `resume: true`, unless the user has decided. A choice of tasks implies it too.
   void take_default_from(const Workflow& workflow);
   bool resumes() const { return resume == Resume::yes; }
   bool tasks_are_jobs() const { return mode == RunMode::jobs; }

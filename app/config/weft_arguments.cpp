@@ -35,6 +35,11 @@ os::Arguments to_flags(const RunConfig& config) {
   };
 
   if (config.resume != usual.resume) words.emplace_back(config.resumes() ? "--resume" : "--no-resume");
+  for (const std::string& choice : config.choices.targets) words.push_back("--target=" + choice);
+  for (const std::string& choice : config.choices.forced) words.push_back("--force=" + choice);
+  for (const std::string& choice : config.choices.only) words.push_back("--only=" + choice);
+  for (const auto& [name, value] : config.parameters)
+    words.push_back(fmt::format("--set={}={}", name, value));
   add_if_changed("--algorithm", search.algorithm, usual.search.algorithm);
   if (search.search_time) add("--search-time", *search.search_time);
   if (search.evaluations) add("--evaluations", *search.evaluations);

@@ -17,7 +17,7 @@ Workflow fitted_to(Workflow workflow, const Platform& platform) {
 }  // namespace
 
 Workflow load_expected_workflow(const std::string& path, const PlanConfig& config, Observer& observer) {
-  WorkflowFile file = WorkflowFile::read(path, observer);
+  WorkflowFile file = WorkflowFile::read(path, observer, config.parameters);
   const PastRuns past(file, config.uses_history && config.model == CostModel::real);
   past.apply_estimates(file.workflow);
   ExpectedWorkflow expected = past.expand_as_expected(std::move(file.workflow));

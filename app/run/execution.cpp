@@ -60,7 +60,6 @@ Plan announce_plan(const PreparedWorkflow& work, const Site& site, Plan plan,
                                  counted((expanded ? *expanded : work.left()).shown_task_count(), "task"),
                                  counted(site.platform().nodes.size(), "node"), site.description(),
                                  to_text(plan.makespan), plan.algorithm));
-  observer.on_notice(report::range_text(plan.range, plan.basis));
   if (plan.plan_cost && work.objectives().any()) {
     observer.on_notice("predicted " + report::price_text(plan.plan_cost->score) +
                        (work.objectives().are_met_by(plan.plan_cost->score)
@@ -182,6 +181,8 @@ Execution::Coordinated Execution::coordinate(PreparedWorkflow& work, Site& site,
   const Plan announced = announce_plan(work, site, plan, planner, *observer_);
   const slurm::JobTime time = site.job_id().empty() ? slurm::JobTime{} : slurm::JobTime::of(site.job_id());
   spdlog::info("planned with {}: {}", plan.algorithm, to_text(plan.makespan));
+  const RequestFolder requests(run_->folder().requests());
+  requests.open();
   {
     journal::Record planned =
         rerun_decisions_record(work.dynamic_workflow(), work.start().expansion_inputs());
@@ -200,7 +201,8 @@ Execution::Coordinated Execution::coordinate(PreparedWorkflow& work, Site& site,
   const std::size_t progress_before = results_and_failures_in(whole, journal.status());
   Coordinator coordinator(work.dynamic_workflow(), results, costs, plan, *agents, journal,
                           std::move(options));
-  run_event_loop(coordinator, *agents);
+  run_event_loop(coordinator, *agents, requests);
+  os::remove_tree(run_->folder().requests());
   const Coordinator::Ending ending = coordinator.ending();
   if (config_.uses_history)
     keep_history(whole.name, work.file().folder(),

@@ -66,7 +66,7 @@ Resumption PreparedWorkflow::resume(std::shared_ptr<Workflow> workflow, const Lo
   }
   return {std::move(workflow),
           project_.workspace(),
-          {file_.path.filename(), round_, resumes},
+          {file_.path.filename(), round_, resumes, choices_},
           std::move(assumptions),
           [this](Workflow& part) { admit(part); }};
 }
@@ -76,6 +76,7 @@ PreparedWorkflow::PreparedWorkflow(WorkflowFile file, const RunConfig& config, c
     : observer_(&observer),
       file_(std::move(file)),
       tasks_are_jobs_(config.tasks_are_jobs()),
+      choices_(config.choices),
       is_resumed_(run != nullptr && !run->status().tasks.empty()),
       resumes_(config.resumes() || (is_resumed_ && run->status().rounds.empty())),
       round_(purpose == Purpose::start || purpose == Purpose::dry_run || run->status().rounds.empty()
@@ -95,6 +96,7 @@ PreparedWorkflow::PreparedWorkflow(WorkflowFile file, const RunConfig& config, c
                                past_runs_.apply_estimates(whole, first, measures);
                                if (on_growth_) on_growth_(WriteSet::of(whole, file_.folder(), first));
                              }}) {
+  if (purpose == Purpose::start || purpose == Purpose::dry_run) start_.results().selection().require_known();
   // Recording these means that a file which was only touched or copied is read once, not by every resume.
   for (const files::FileState& confirmed : start_.results().digests().take_confirmed())
     project_.record().see(confirmed);
@@ -191,6 +193,13 @@ void PreparedWorkflow::tell_objectives_left() const {
                                      cost_text(*objectives_.max_cost)));
 }
 
+std::size_t PreparedWorkflow::left_out_count() const {
+  std::size_t count = 0;
+  for (const TaskId task : start_.decisions().by_task.ids())
+    count += start_.results().selection().is_left_out(task) && !whole().tasks[task].is_expanded ? 1 : 0;
+  return count;
+}
+
 void PreparedWorkflow::explain() const {
   constexpr std::size_t kMostTold = 10;
   if (if_resumed_) {
@@ -207,8 +216,10 @@ void PreparedWorkflow::explain() const {
   if (!is_resumed_ && (!resumes_ || start_.results().record().empty())) return;
   const PerTask<RerunDecision>& rerun_decisions = dynamic_workflow_.rerun_decisions();
   const std::size_t to_run = left().shown_task_count();
-  observer_->on_notice(fmt::format("resuming {}: {} done, {} to run", whole.name,
-                                   counted(whole.shown_task_count() - to_run, "task"), to_run));
+  const std::size_t left_out = left_out_count();
+  observer_->on_notice(fmt::format("resuming {}: {} done, {} to run{}", whole.name,
+                                   counted(whole.shown_task_count() - to_run - left_out, "task"), to_run,
+                                   left_out > 0 ? fmt::format(", {} left out", left_out) : ""));
   if (left().tasks.empty()) return observer_->on_notice("all is up to date, so there is nothing to do");
   std::size_t told = 0;
   for (const TaskId task : whole.graph.task_order()) {

@@ -19,7 +19,7 @@ class PreparedWorkflow {
   enum class Purpose : std::uint8_t {
     /// A user starts or resumes the run.
     start,
-    /// A user tries a submission with --test-only, which changes nothing.
+    /// A user asks for --dry-run, or for --test-only, which changes nothing.
     dry_run,
     /// A coordinator takes up a run that was started before.
     coordination,
@@ -67,6 +67,8 @@ class PreparedWorkflow {
   WriteSet writes() const;
   /// `handler` gets the outputs that each growth adds, and may throw to end the run.
   void on_growth(std::function<void(const WriteSet&)> handler) { on_growth_ = std::move(handler); }
+  /// Counts the tasks that --target or --only leaves out.
+  std::size_t left_out_count() const;
   /// Tells the user what is up to date and why the rest runs, or in a plain run, what --resume would skip.
   void explain() const;
 
@@ -79,6 +81,7 @@ class PreparedWorkflow {
   Observer* observer_;
   WorkflowFile file_;
   bool tasks_are_jobs_;
+  Choices choices_;
   bool is_resumed_;
   /// The results of other runs count.
   bool resumes_;

@@ -65,7 +65,7 @@ RunResult run_workflow(const std::string& path, RunConfig config, const LocalAge
   config.require_readable_plan();
   if (config.tasks_are_jobs()) throw InputError("--mode jobs is for sbatch --dag and weft submit");
 
-  WorkflowFile file = WorkflowFile::read(path, observer);
+  WorkflowFile file = WorkflowFile::read(path, observer, config.parameters);
   auto site = choose_site(config, local, observer);
   const bool has_remote_agents = !site->job_id().empty();
   config.take_default_from(file.workflow);

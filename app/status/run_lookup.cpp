@@ -40,6 +40,11 @@ RunFolder find_run(const std::string& typed) {
   throw InputError("no run is known for job " + typed + "; name its run folder");
 }
 
+bool is_run(const std::string& typed) {
+  return RunFolder(typed).holds_run() || RunFolder(os::Path(kRunsFolder) / typed).holds_run() ||
+         typed.find_first_not_of("0123456789") == std::string::npos;
+}
+
 RunStatus journalled_status(const RunFolder& run) {
   RunStatus status = journal::read(run.journal());
   if (status.state == RunState::running && status.started)
@@ -83,14 +88,14 @@ RunStatus status_with_waiting_jobs(const RunFolder& run) {
   return status;
 }
 
-RunStatus watch_run(const RunFolder& run, const std::function<void(const RunStatus&)>& on_status) {
+RunStatus watch_run(const RunFolder& run, const std::function<bool(const RunStatus&)>& on_status) {
   RunStatus status = current_status(run);
   slurm::OwnJobs jobs = jobs_if_any_wait(status, RunLock::is_held(run.locks()));
   note_waiting_jobs(status, jobs);
   Seconds read_time{0};
   const os::Stopwatch since_start;
   for (os::Stopwatch since_query; !has_ended(status.state);) {
-    on_status(status);
+    if (!on_status(status)) break;
     // A long journal is read less often.
     std::this_thread::sleep_for(std::max(Seconds{0.5}, read_time * 10));
     const os::Stopwatch watch;

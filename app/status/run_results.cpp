@@ -140,4 +140,6 @@ Scaling scaling_in(const RunFolder& run) {
   return scaling_of(client::read_study(os::Path(status.workflow_file).parent_path()), status);
 }
 
+Variables parameters_of(const RunFolder& run) { return load_settings(run).parameters; }
+
 }  // namespace weft::app

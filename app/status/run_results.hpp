@@ -22,4 +22,7 @@ client::Snapshot snapshot_of(const client::Follow& question);
 
 Scaling scaling_in(const RunFolder& run);
 
+/// Gives the values that the parameters had when the run was last started or resumed.
+Variables parameters_of(const RunFolder& run);
+
 }  // namespace weft::app

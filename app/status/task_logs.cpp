@@ -1,6 +1,8 @@
 #include "app/status/task_logs.hpp"
 
 #include <algorithm>
+#include <map>
+#include <thread>
 
 #include <fmt/core.h>
 
@@ -8,6 +10,7 @@
 #include "base/suggest.hpp"
 #include "runtime/journal/journal_file.hpp"
 #include "runtime/output/output_log.hpp"
+#include "runtime/results/selection.hpp"
 #include "runtime/store/run_index.hpp"
 #include "weft/base/input_error.hpp"
 
@@ -25,8 +28,7 @@ std::vector<TaskId> tasks_named(const RunStatus& status, const std::string& name
     const std::string& other = status.tasks[task].name;
     if (other == name && !status.tasks.is_placeholder(task)) own = task;
     has_parts |= other.starts_with(name + '/');
-    if (other == name || other.starts_with(name + '.') || other.starts_with(name + '/'))
-      members.push_back(task);
+    if (names_task(name, other)) members.push_back(task);
     names.push_back(other);
   }
   if (own && !has_parts) return {*own};
@@ -34,16 +36,22 @@ std::vector<TaskId> tasks_named(const RunStatus& status, const std::string& name
   return members;
 }
 
-void read_attempt(const RunFolder& run, const RunStatus& status, TaskId task, std::size_t number,
-                  const LogReceiver& receiver) {
-  const AttemptStatus& attempt = status.tasks[task].attempt(number - 1);
+/// Reads from the offset `start`, and gives the offset at which to go on.
+std::uint64_t read_from(const RunFolder& run, const RunStatus& status, const AttemptStatus& attempt,
+                        std::uint64_t start, const std::function<void(std::string_view)>& on_output) {
   const OutputSource source{attempt.log_task, attempt.log_attempt};
   const os::Path folder = run.output(attempt.epoch);
   const os::Path log = attempt.is_job ? output_log_path(folder, source)
                                       : output_log_path(folder, status.nodes[attempt.node].name);
   // A job that has not begun has no log.
-  if (attempt.is_job && !os::exists_after_refresh(log)) return;
-  read_output_log(log, source, attempt.log_start, attempt.log_end, receiver.on_output);
+  if (attempt.is_job && !os::exists_after_refresh(log)) return start;
+  return read_output_log(log, source, start, attempt.log_end, on_output);
+}
+
+void read_attempt(const RunFolder& run, const RunStatus& status, TaskId task, std::size_t number,
+                  const LogReceiver& receiver) {
+  const AttemptStatus& attempt = status.tasks[task].attempt(number - 1);
+  read_from(run, status, attempt, attempt.log_start, receiver.on_output);
 }
 
 void read_iterations(const RunFolder& run, const RunStatus& status, TaskId id, const LogReceiver& receiver) {
@@ -74,8 +82,8 @@ void read_task(const RunFolder& run, const RunStatus& status, TaskId id, std::op
   }
 }
 
-/// If the task did not have to run in this run, this gives the newest run of the same workflow in which it
-/// did.
+}  // namespace
+
 RunFolder run_with_log(const RunFolder& run, const RunStatus& status, const std::string& name,
                        Observer& observer) {
   const auto has_run = [&](const RunStatus& any) {
@@ -98,14 +106,19 @@ RunFolder run_with_log(const RunFolder& run, const RunStatus& status, const std:
   return run;
 }
 
-}  // namespace
-
 void read_task_logs(const RunFolder& named, const LogQuery& query, const LogReceiver& receiver,
                     Observer& observer) {
   RunStatus status = journalled_status(named);
   const RunFolder run = run_with_log(named, status, query.task, observer);
   if (run.path() != named.path()) status = journalled_status(run);
-  for (const TaskId id : tasks_named(status, query.task)) {
+  std::vector<TaskId> tasks = tasks_named(status, query.task);
+  if (query.only_failed) {
+    std::erase_if(tasks, [&](TaskId id) {
+      return status.tasks[id].state != TaskState::failed || status.tasks[id].attempts.empty();
+    });
+    if (tasks.empty()) observer.on_notice("no task has failed");
+  }
+  for (const TaskId id : tasks) {
     const TaskStatus& task = status.tasks[id];
     const std::size_t made = task.attempt_count();
     if (status.tasks.is_placeholder(id) && made > 0 &&
@@ -114,6 +127,30 @@ void read_task_logs(const RunFolder& named, const LogQuery& query, const LogRece
     receiver.on_task(task.name);
     read_task(run, status, id, query.attempt, receiver, observer);
   }
+}
+
+void follow_task_logs(const RunFolder& run, const std::string& name, const LogReceiver& receiver) {
+  std::map<std::pair<std::string, std::size_t>, std::uint64_t> offsets;
+  std::string last_heard;
+  const auto read_news = [&](const RunStatus& status) {
+    bool has_open_task = status.tasks.empty();
+    for (const TaskId id : has_open_task ? std::vector<TaskId>() : tasks_named(status, name)) {
+      const TaskStatus& task = status.tasks[id];
+      has_open_task |= !has_ended(task.state);
+      const auto on_output = [&](std::string_view bytes) {
+        if (std::exchange(last_heard, task.name) != task.name) receiver.on_task(task.name);
+        receiver.on_output(bytes);
+      };
+      for (std::size_t index = 0; index < task.attempts.size(); ++index) {
+        const AttemptStatus& attempt = task.attempts[index];
+        std::uint64_t& offset = offsets[{task.name, index}];
+        if (!attempt.log_end || offset < *attempt.log_end)
+          offset = read_from(run, status, attempt, std::max(offset, attempt.log_start), on_output);
+      }
+    }
+    return has_open_task;
+  };
+  if (const RunStatus last = watch_run(run, read_news); has_ended(last.state)) read_news(last);
 }
 
 }  // namespace weft::app

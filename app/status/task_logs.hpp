@@ -12,6 +12,7 @@ struct LogQuery {
   std::string task;
   /// Attempts count from 1. If this is empty, the last one is meant.
   std::optional<std::size_t> attempt;
+  bool only_failed = false;
 };
 
 struct LogReceiver {
@@ -24,5 +25,13 @@ struct LogReceiver {
 /// Reads what tasks printed. For a task that was up to date in this run, it reads the run that last ran it.
 void read_task_logs(const RunFolder& named, const LogQuery& query, const LogReceiver& receiver,
                     Observer& observer);
+
+/// Reads what the tasks print, in all their attempts, until they or the run have ended.
+void follow_task_logs(const RunFolder& run, const std::string& name, const LogReceiver& receiver);
+
+/// If the task did not have to run in this run, this gives the newest run of the same workflow in which it
+/// did.
+RunFolder run_with_log(const RunFolder& run, const RunStatus& status, const std::string& name,
+                       Observer& observer);
 
 }  // namespace weft::app

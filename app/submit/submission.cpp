@@ -87,6 +87,8 @@ Submission prepare_job(const PreparedWorkflow& work, const SubmittedWorkflow& su
 
   Submission submission;
   if (!request.test_only) config.run_dir = submission.run.emplace(enter_run(choice.makespan)).path();
+  // The job finds these in the run folder, and Slurm would show them to its administrators.
+  config.parameters.clear();
   slurm::JobDescription job = describe_job(work, expected, choice.makespan);
   job.command = job_arguments("job", {work.file().path, config, submitted.sbatch_flags});
   job.plugin_pins = plugin_pins;
@@ -106,7 +108,7 @@ std::optional<Submission> prepare_submission(SubmittedWorkflow submitted, Submit
   RunConfig& config = submitted.config;
   config.require_readable_plan();
   const slurm::Request request{sbatch::CommandLine(submitted.sbatch_flags)};
-  WorkflowFile file = WorkflowFile::read(submitted.path, observer);
+  WorkflowFile file = WorkflowFile::read(submitted.path, observer, config.parameters);
   config.take_default_from(file.workflow);
   config.mode =
       mode_within_limits(config.mode, file.workflow, sbatch::CommandLine(submitted.sbatch_flags), observer);

@@ -33,8 +33,9 @@ void check_expansions(const WorkflowFile& file, Observer& observer) {
 
 }  // namespace
 
-Workflow check_workflow(const std::string& path, const os::Path& platform_file, Observer& observer) {
-  WorkflowFile file = WorkflowFile::read(path, observer);
+Workflow check_workflow(const std::string& path, const os::Path& platform_file, Observer& observer,
+                        const Variables& parameters) {
+  WorkflowFile file = WorkflowFile::read(path, observer, parameters);
   const Workflow& workflow = file.workflow;
   if (!platform_file.empty()) {
     const Platform platform = load_platform(platform_file, observer);

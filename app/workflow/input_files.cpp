@@ -1,13 +1,18 @@
 #include "app/workflow/input_files.hpp"
 
 #include "app/workflow/misspelt_variables.hpp"
+#include "base/safe_name.hpp"
 #include "runtime/store/saved_settings.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::app {
 
-WorkflowFile WorkflowFile::read(const std::string& path, Observer& observer) {
-  return parse(read_input(path), path, observer);
+WorkflowFile WorkflowFile::read(const std::string& path, Observer& observer, const Variables& parameters) {
+  if (path != "-") return parse(read_input(path), path, observer, {.parameters = parameters});
+  WorkflowFile file = parse(read_input("/dev/stdin"), "stdin", observer, {.parameters = parameters});
+  // Results are recorded under the file's name, and two workflows must not share that.
+  file.path.replace_filename(safe_name(file.workflow.name) + ".stdin");
+  return file;
 }
 
 WorkflowFile WorkflowFile::of_run(const RunFolder& run, const std::string& path, Observer& observer) {
@@ -21,6 +26,7 @@ WorkflowFile WorkflowFile::parse(std::string text, const std::string& path, Obse
   const os::Path absolute = std::filesystem::absolute(path);
   file.path = std::filesystem::weakly_canonical(absolute.parent_path()) / absolute.filename();
   file.workflow = parse_workflow(file.text, path, file.folder(), environment_variable, file.settings);
+  file.settings.parameters = file.workflow.parameters;
   require_no_misspelt_variable(file.workflow);
   for (const Step& step : file.workflow.steps) {
     if (step.batch) file.settings.scripts.try_emplace(step.batch->path, *step.batch->text);

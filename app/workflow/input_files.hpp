@@ -10,7 +10,8 @@
 namespace weft::app {
 
 struct WorkflowFile {
-  static WorkflowFile read(const std::string& path, Observer& observer);
+  /// The path `-` means standard input, and the current folder.
+  static WorkflowFile read(const std::string& path, Observer& observer, const Variables& parameters = {});
   /// Takes `text` as the content of the file at `path`.
   static WorkflowFile parse(std::string text, const std::string& path, Observer& observer,
                             WorkflowSettings settings = {});

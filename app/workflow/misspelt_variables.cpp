@@ -29,7 +29,9 @@ void check_command(const Workflow& workflow, TaskId task, const TaskCommands& co
   // Such a command may get variables from anywhere.
   static const std::regex kLoadsVariables(R"((^|[\s;&|(])(source|\.|eval|module|ml|conda|micromamba)\s)");
   std::vector<std::string_view> defined;
-  for (const auto& [name, value] : commands.variables) defined.push_back(name);
+  for (const Variables* variables : {&commands.variables, &commands.parameters}) {
+    for (const auto& [name, value] : *variables) defined.emplace_back(name);
+  }
   for (const std::string& name : names_in_shell(text, commands.lookup()).variables) {
     if (commands.variable(name) || differs_between_jobs(name, commands.lookup()) ||
         name.starts_with("BASH") || kSetByBash.find(" " + name + " ") != std::string_view::npos)
@@ -53,7 +55,8 @@ void require_no_misspelt_variable(const Workflow& workflow) {
       continue;
     is_checked[own.step] = true;
     const Step& step = workflow.steps[own.step];
-    if (own.variables.empty() && step.env.empty()) continue;
+    if (own.variables.empty() && step.env.empty() && own.named_files.empty() && workflow.parameters.empty())
+      continue;
     const TaskCommands commands = TaskCommands::of(workflow, task, "/");
     for (const CommandText& command : commands.texts) {
       const bool is_setup =

@@ -24,6 +24,10 @@ int status_command(Flags& flags);
 int report_command(Flags& flags);
 int history_command(Flags& flags);
 int logs_command(Flags& flags);
+int show_command(Flags& flags);
+int shell_command(Flags& flags);
+int retry_command(Flags& flags);
+int init_command(Flags& flags);
 int cancel_command(Flags& flags);
 int clean_command(Flags& flags);
 int accept_command(Flags& flags);
@@ -35,6 +39,7 @@ int doctor_command(Flags& flags);
 // Only weft itself or its plugin starts these.
 int agent_command(Flags& flags);
 int task_command(Flags& flags);
+int complete_command(Flags& flags);
 int dag_job_command(Flags& flags);
 int stand_in_command(Flags& flags);
 int job_command(Flags& flags);

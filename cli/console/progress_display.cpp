@@ -27,14 +27,14 @@ ProgressDisplay::~ProgressDisplay() {
 }
 
 bool ProgressDisplay::deserves_line(const RunStatus& status, Attempt ended) const {
-  // A log gets about this many lines of success, however large the run.
-  constexpr std::size_t kMostLines = 1000;
+  // A log shows that the run is alive, however many tasks it has.
+  constexpr Seconds kBetweenLines{10};
   const TaskState state = status.tasks[ended.task].state;
   const Outcome outcome = status.tasks[ended.task].attempts.at(ended.number - 1).outcome;
   if (state != TaskState::succeeded && outcome != Outcome::declined && outcome != Outcome::again)
     return state != TaskState::cancelled;
   if (status.tasks.is_placeholder(ended.task)) return false;
-  return !on_terminal_ && status.ended_count() % (1 + ((status.tasks.id_limit() - 1) / kMostLines)) == 0;
+  return !on_terminal_ && status.elapsed - last_line_ >= kBetweenLines;
 }
 
 /// Incidents from before this display began are left to the summary.
@@ -54,6 +54,7 @@ void ProgressDisplay::tell(const std::string& notice) const {
 void ProgressDisplay::update(const RunStatus& status, Seconds now, std::optional<Attempt> ended) {
   tell_incidents(status);
   if (ended && deserves_line(status, *ended)) {
+    last_line_ = status.elapsed;
     const std::string line = report::attempt_line(status, ended->task, ended->number);
     print_progress(on_terminal_ ? line + "\n"
                                 : fmt::format("{:>7}  {} [{}]\n", to_text(now), line,

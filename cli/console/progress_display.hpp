@@ -25,6 +25,7 @@ class ProgressDisplay {
   bool deserves_line(const RunStatus& status, Attempt ended) const;
 
   bool on_terminal_;
+  Seconds last_line_{0};
   std::optional<std::size_t> incidents_told_;
 };
 

@@ -67,6 +67,8 @@ void Flags::flag(const std::string& name, bool& value, const std::string& help) 
   app_->add_flag(name, value, help);
 }
 
+void Flags::group(const std::string& heading) { app_->option_defaults()->group(heading); }
+
 void Flags::refuse_empty(const std::string& name) {
   app_->get_option(name)->check(
       [](const std::string& value) { return value.empty() ? "its value is empty" : ""; });

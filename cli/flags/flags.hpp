@@ -36,6 +36,8 @@ class Flags {
   /// Declares a whole number from 1 to `most`.
   void count(const std::string& name, int most, std::optional<int>& value, const std::string& help);
   void flag(const std::string& name, bool& value, const std::string& help);
+  /// Lists the options that are declared from now on under this heading.
+  void group(const std::string& heading);
   /// The option must already be declared.
   void refuse_empty(const std::string& name);
   /// Declares an option that only weft itself gives, and that the help leaves out.

@@ -5,6 +5,7 @@
 namespace weft::cli {
 
 void PlanFlags::declare(Flags& flags) {
+  parameters.declare(flags);
   flags.option("--model", "NAME", model, "real (the default), or classic as in the papers");
   flags.option("--search-time", "TIME", search_time, "How long auto may take; if left out, a second at most");
   flags.option("--evaluations", "N", evaluations,
@@ -19,7 +20,8 @@ app::PlanConfig PlanFlags::config() const {
           .platform_file = platform,
           .model = index_of_choice("model", model, {"real", "classic"}) == 0 ? CostModel::real
                                                                              : CostModel::classic,
-          .uses_history = parse_on_off("--history", history)};
+          .uses_history = parse_on_off("--history", history),
+          .parameters = parameters.values()};
 }
 
 }  // namespace weft::cli

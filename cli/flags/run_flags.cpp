@@ -25,27 +25,56 @@ consteval Field<Value> field(std::string_view name, Value Options::* member) {
   return {*std::ranges::find(sbatch::kDagOptions, name, &sbatch::DagOption::name), member};
 }
 
-constexpr std::array kFields{field("dag-algorithm", &RunFlags::algorithm),
-                             field("dag-search-time", &RunFlags::search_time),
-                             field("dag-evaluations", &RunFlags::evaluations),
-                             field("dag-seed", &RunFlags::seed),
-                             field("dag-platform", &RunFlags::platform),
-                             field("dag-run-dir", &RunFlags::run_dir),
-                             field("dag-local-dir", &RunFlags::local_dir),
-                             field("dag-log-level", &RunFlags::log_level),
-                             field("dag-deadline", &RunFlags::deadline),
-                             field("dag-max-cost", &RunFlags::max_cost),
-                             field("dag-min-reliability", &RunFlags::min_reliability),
-                             field("dag-plan", &RunFlags::plan),
-                             field("dag-replan", &RunFlags::replan),
-                             field("dag-history", &RunFlags::history),
-                             field("dag-replay-scale", &RunFlags::replay_scale),
-                             field("dag-node-timeout", &RunFlags::node_timeout),
-                             field("dag-mode", &RunFlags::mode),
-                             field("dag-max-jobs", &RunFlags::max_jobs),
-                             field("dag-give-back", &RunFlags::give_back)};
-constexpr std::array kSwitches{field("dag-replay", &RunFlags::replay), field("dag-resume", &RunFlags::resume),
-                               field("dag-no-resume", &RunFlags::no_resume)};
+// The help lists the flags in this order, by how often they are needed.
+constexpr std::array kDailySwitches{field("dag-resume", &RunFlags::resume),
+                                    field("dag-no-resume", &RunFlags::no_resume),
+                                    field("dag-dry-run", &RunFlags::dry_run)};
+constexpr std::array kLists{field("dag-target", &RunFlags::targets), field("dag-force", &RunFlags::forced),
+                            field("dag-only", &RunFlags::only)};
+constexpr std::array kOccasionalFields{
+    field("dag-run-dir", &RunFlags::run_dir),    field("dag-mode", &RunFlags::mode),
+    field("dag-max-jobs", &RunFlags::max_jobs),  field("dag-deadline", &RunFlags::deadline),
+    field("dag-max-cost", &RunFlags::max_cost),  field("dag-platform", &RunFlags::platform),
+    field("dag-local-dir", &RunFlags::local_dir)};
+constexpr std::array kRareFields{field("dag-algorithm", &RunFlags::algorithm),
+                                 field("dag-search-time", &RunFlags::search_time),
+                                 field("dag-evaluations", &RunFlags::evaluations),
+                                 field("dag-seed", &RunFlags::seed),
+                                 field("dag-min-reliability", &RunFlags::min_reliability),
+                                 field("dag-plan", &RunFlags::plan),
+                                 field("dag-replan", &RunFlags::replan),
+                                 field("dag-history", &RunFlags::history),
+                                 field("dag-give-back", &RunFlags::give_back),
+                                 field("dag-node-timeout", &RunFlags::node_timeout),
+                                 field("dag-log-level", &RunFlags::log_level),
+                                 field("dag-replay-scale", &RunFlags::replay_scale)};
+constexpr std::array kRareSwitches{field("dag-replay", &RunFlags::replay)};
+
+constexpr const char* kOccasionalGroup = "Now and then";
+
+void declare_one(Flags& flags, const Field<std::string>& entry, std::string& value) {
+  flags.option(entry.flag(), std::string(entry.option.value_name), value, std::string(entry.option.help));
+}
+void declare_one(Flags& flags, const Field<std::vector<std::string>>& entry,
+                 std::vector<std::string>& values) {
+  flags.list(entry.flag(), std::string(entry.option.value_name), values, std::string(entry.option.help));
+}
+void declare_one(Flags& flags, const Field<bool>& entry, bool& value) {
+  flags.flag((entry.option.name == "dag-dry-run" ? "-n," : "") + entry.flag(), value,
+             std::string(entry.option.help));
+}
+
+void take(const sbatch::CommandLine& line, std::string_view name, std::string& value) {
+  value = line.find(name).value_or(value);
+}
+void take(const sbatch::CommandLine& line, std::string_view name, bool& value) {
+  value = line.find(name).has_value();
+}
+void take(const sbatch::CommandLine& line, std::string_view name, std::vector<std::string>& values) {
+  for (const sbatch::CommandLine::Option& option : line.options) {
+    if (option.name == name) values.push_back(option.value);
+  }
+}
 
 Seconds parse_node_timeout(const std::string& text) {
   const Seconds timeout = parse_flag_duration("--node-timeout", text);
@@ -56,12 +85,19 @@ Seconds parse_node_timeout(const std::string& text) {
 }  // namespace
 
 void RunFlags::declare(Flags& flags) {
-  for (const auto& entry : kFields) {
-    flags.option(entry.flag(), std::string(entry.option.value_name), this->*entry.member,
-                 std::string(entry.option.help));
-  }
-  for (const auto& entry : kSwitches)
-    flags.flag(entry.flag(), this->*entry.member, std::string(entry.option.help));
+  const auto declare_all = [&](const auto& entries) {
+    for (const auto& entry : entries) declare_one(flags, entry, this->*entry.member);
+  };
+  flags.group("Every day");
+  declare_all(kDailySwitches);
+  declare_all(kLists);
+  parameters.declare(flags);
+  flags.group(kOccasionalGroup);
+  declare_all(kOccasionalFields);
+  flags.group("Seldom");
+  declare_all(kRareFields);
+  declare_all(kRareSwitches);
+  flags.group(kOccasionalGroup);
   refuse_empty_objectives(flags);
 }
 
@@ -69,9 +105,14 @@ void RunFlags::take_from(const sbatch::CommandLine& line) {
   for (const std::string name : kObjectiveFlags) {
     if (line.find("dag-" + name) == "") throw InputError("--dag-" + name + ": its value is empty");
   }
-  for (const auto& entry : kFields)
-    this->*entry.member = line.find(entry.option.name).value_or(this->*entry.member);
-  for (const auto& entry : kSwitches) this->*entry.member = line.find(entry.option.name).has_value();
+  const auto take_all = [&](const auto&... tables) {
+    (std::ranges::for_each(tables,
+                           [&](const auto& entry) { take(line, entry.option.name, this->*entry.member); }),
+     ...);
+  };
+  take_all(kDailySwitches, kLists, kOccasionalFields, kRareFields, kRareSwitches);
+  take(line, "dag-set", parameters.assignments);
+  take(line, "dag-params", parameters.files);
 }
 
 app::RunConfig RunFlags::config() const {
@@ -81,6 +122,12 @@ app::RunConfig RunFlags::config() const {
   if (!mode.empty()) config.mode = parse_choice<app::RunMode>("mode", mode, {"allocation", "jobs"});
   if (resume && no_resume) throw InputError("--resume and --no-resume exclude each other");
   if (resume || no_resume) config.resume = resume ? app::Resume::yes : app::Resume::no;
+  config.choices = {targets, forced, only};
+  if (!only.empty() && (!targets.empty() || !forced.empty()))
+    throw InputError("--only excludes --target and --force");
+  if (no_resume && (!only.empty() || !forced.empty()))
+    throw InputError("--no-resume excludes --force and --only");
+  config.parameters = parameters.values();
   if (!max_jobs.empty())
     config.max_jobs = static_cast<std::size_t>(parse_flag_number("--max-jobs", max_jobs, 1, 100'000));
   config.gives_back = parse_on_off("--give-back", give_back);

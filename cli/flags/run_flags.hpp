@@ -2,6 +2,7 @@
 
 #include "app/config/run_config.hpp"
 #include "app/sites/local_agents.hpp"
+#include "cli/flags/parameter_flags.hpp"
 #include "cli/flags/search_flags.hpp"
 #include "slurm/syntax/command_line.hpp"
 
@@ -19,6 +20,11 @@ struct RunFlags : SearchFlags {
   std::string max_jobs;
   std::string give_back;
   std::string plan;
+  std::vector<std::string> targets;
+  std::vector<std::string> forced;
+  std::vector<std::string> only;
+  ParameterFlags parameters;
+  bool dry_run = false;
   bool replay = false;
   bool resume = false;
   bool no_resume = false;

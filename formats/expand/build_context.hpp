@@ -19,7 +19,8 @@ struct BuildContext {
 
   const MemberTemplate& template_of(TaskId task) const { return (*templates)[workflow->tasks[task].step]; }
   Scope scope_of(TaskId task) const {
-    return {&workflow->tasks[task], &workflow->step_of(task), &environment, &template_of(task).sweep};
+    return {&workflow->tasks[task], &workflow->step_of(task), &environment, &template_of(task).sweep,
+            &origin->settings->parameters};
   }
   /// Whether the task takes the place of a sweep whose members are not known yet.
   bool is_sweep_task(TaskId task) const { return workflow->tasks[task].role == Role::sweep; }

@@ -9,6 +9,7 @@
 #include "formats/expand/handler_wiring.hpp"
 #include "formats/expand/input_linker.hpp"
 #include "formats/expand/member_steps.hpp"
+#include "formats/expand/named_files.hpp"
 #include "formats/expand/output_linker.hpp"
 #include "formats/expand/task_names.hpp"
 #include "formats/expand/verification.hpp"
@@ -97,6 +98,7 @@ void build_workflow(Workflow& workflow, const IdVector<StepId, MemberTemplate>& 
     outputs.require_sole_writer(task);
     link_after(context, names, task);
     inputs.add_inputs(task);
+    name_files(context, task);
     set_folder(context, task);
   });
   mistakes.throw_if_any();

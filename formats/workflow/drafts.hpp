@@ -19,6 +19,7 @@ struct FileDraft {
   std::optional<YamlFields> defaults;
   NamedSetups setups;
   ResourceLimits resource_limits;
+  std::optional<YamlValue> parameters;
   std::optional<YamlValue> tasks;
 };
 
@@ -32,6 +33,7 @@ struct TaskDraft {
 
   const NamedSetups* setups;
   ScriptReader* scripts;
+  const Origin* origin;
   /// Whether the value that is being read came from `defaults`.
   bool is_inherited = false;
 

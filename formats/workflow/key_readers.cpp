@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
+#include <regex>
 
 #include <fmt/core.h>
 
@@ -59,6 +60,26 @@ std::string read_resource_name(const YamlValue& key) {
   if (name.empty() || std::ranges::any_of(name, is_odd))
     throw key.error(fmt::format("'{}' cannot name a resource; use letters, digits, _ and -", name));
   return std::string(name);
+}
+
+/// Tells `name: path` from `path: size`. A value that is a number and some letters is meant as a size.
+bool names_paths(const YamlValue& key, const YamlValue& value) {
+  if (!is_variable_name(key.text()) || value.is_empty()) return false;
+  static const std::regex kSize(R"([-+]?[0-9]*[.,]?[0-9]+([eE][-+]?[0-9]+)? ?[A-Za-z]*)");
+  constexpr std::size_t kLongestSize = 40;
+  return value.is_list() || value.text().size() > kLongestSize ||
+         !std::regex_match(std::string(value.text()), kSize);
+}
+
+std::vector<YamlValue> add_named(const YamlValue& key, const YamlValue& paths, TaskDraft& task) {
+  std::string variable = read_variable_name(key);
+  if (variable == "PATH" || variable == "HOME")
+    throw key.error(fmt::format("'{}' would replace a variable that tasks need; rename it", variable));
+  if (paths.is_empty()) throw key.error(fmt::format("'{0}' has no path; write {0}: PATH", variable));
+  if (std::ranges::count(task.members.named, variable, &MemberTemplate::Named::variable) > 0)
+    throw key.error(fmt::format("'{}' already names an input or output of this task", variable));
+  task.members.named.push_back({std::move(variable), paths});
+  return paths.items();
 }
 
 void require_uncut(const YamlValue& command) {
@@ -143,11 +164,15 @@ std::string read_shell_command(const YamlValue& value, std::string_view key) {
   return script;
 }
 
-std::vector<MemberTemplate::Output> read_outputs(const YamlValue& value) {
+std::vector<MemberTemplate::Output> read_outputs(const YamlValue& value, TaskDraft& task) {
   std::vector<MemberTemplate::Output> outputs;
   const auto add_sized = [&](const YamlValue& map) {
     for (const auto& [path, size] : map.entries("output")) {
-      outputs.push_back({path, size.is_empty() ? Bytes{} : size.as(parse_size)});
+      if (names_paths(path, size)) {
+        for (const YamlValue& named : add_named(path, size, task)) outputs.push_back({named, {}});
+      } else {
+        outputs.push_back({path, size.is_empty() ? Bytes{} : size.as(parse_size)});
+      }
     }
   };
   for (const YamlValue& item : value.is_map() ? std::vector{value} : value.items()) {
@@ -164,6 +189,15 @@ std::vector<MemberTemplate::Output> read_outputs(const YamlValue& value) {
     }
   }
   return outputs;
+}
+
+void read_inputs(const YamlValue& value, TaskDraft& task) {
+  std::vector<YamlValue>& inputs = task.members.inputs;
+  for (const YamlValue& item : value.is_map() ? std::vector{value} : value.items()) {
+    if (!item.is_map()) inputs.push_back(item);
+    for (const auto& [name, paths] : item.is_map() ? item.entries("input") : std::vector<YamlEntry>())
+      std::ranges::copy(add_named(name, paths, task), std::back_inserter(inputs));
+  }
 }
 
 NamedSetups read_named_setups(const YamlValue& map) {
@@ -248,7 +282,7 @@ void read_resources(const YamlValue& map, TaskDraft& task) {
 /// A temporary file may be listed under `outputs` too.
 void read_temp(const YamlValue& value, TaskDraft& task) {
   std::vector<MemberTemplate::Output>& outputs = task.members.outputs;
-  for (const MemberTemplate::Output& temp : read_outputs(value)) {
+  for (const MemberTemplate::Output& temp : read_outputs(value, task)) {
     const auto listed = std::ranges::find(
         outputs, temp.path.text(), [](const MemberTemplate::Output& output) { return output.path.text(); });
     (listed == outputs.end() ? outputs.emplace_back(temp) : *listed).is_temp = true;

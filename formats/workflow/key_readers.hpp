@@ -15,7 +15,8 @@ Escalation read_escalation(const YamlValue& value);
 Command read_command(const YamlValue& run);
 /// Joins a list of arguments into one command for bash. `key` starts the message for an empty command.
 std::string read_shell_command(const YamlValue& value, std::string_view key);
-std::vector<MemberTemplate::Output> read_outputs(const YamlValue& value);
+std::vector<MemberTemplate::Output> read_outputs(const YamlValue& value, TaskDraft& task);
+void read_inputs(const YamlValue& value, TaskDraft& task);
 NamedSetups read_named_setups(const YamlValue& map);
 void merge_env(const YamlValue& map, Variables& env);
 std::vector<std::string> read_texts(const YamlValue& value);

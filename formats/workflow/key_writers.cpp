@@ -1,16 +1,8 @@
 #include "formats/workflow/key_writers.hpp"
 
+#include "formats/workflow/variables.hpp"
+
 namespace weft::formats {
-
-namespace {
-
-std::string with_plain_dollars(const std::string& path) {
-  std::string written;
-  for (const char letter : path) written.append(letter == '$' ? 2 : 1, letter);
-  return written;
-}
-
-}  // namespace
 
 /// A trace names at most a program. Where it names none, the task's name is used.
 Written write_run(const Workflow& workflow, TaskId task) {

@@ -28,6 +28,13 @@ struct MemberTemplate {
     bool is_inherited;
   };
 
+  /// A variable for some of the inputs or outputs.
+  struct Named {
+    std::string variable;
+    /// This is one path, or a list.
+    YamlValue paths;
+  };
+
   Sweep sweep;
   std::vector<Awaited> awaited;
   /// The step itself says `join: all`, so a join that cannot be met in full is an error and not a warning.
@@ -37,7 +44,11 @@ struct MemberTemplate {
   /// These include the paths under `temp`.
   std::vector<Output> outputs;
   std::vector<Output> updates;
+  std::vector<Named> named;
   std::optional<YamlValue> dir;
+  std::optional<YamlValue> container;
+  std::optional<YamlValue> conda;
+  std::vector<YamlValue> modules;
   const BatchScript* script = nullptr;
   /// The keys whose values use variables.
   std::vector<std::pair<const Key*, YamlValue>> varying;

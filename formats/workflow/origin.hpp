@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <ranges>
 
 #include "weft/formats/formats.hpp"
 
@@ -36,10 +37,18 @@ struct Origin {
     const auto saved = settings->scripts.find((folder / path).lexically_normal());
     return saved == settings->scripts.end() ? read_input(folder / path) : saved->second;
   }
+  /// Looks up a parameter of the run, or a variable of the task around a sub-workflow.
+  std::optional<std::string> parameter(const std::string& name) const {
+    for (const Variables* variables : {&inherited, &settings->parameters}) {
+      const auto own =
+          std::ranges::find(std::views::reverse(*variables), name, &Variables::value_type::first);
+      if (own != variables->rend()) return own->second;
+    }
+    return std::nullopt;
+  }
   /// Looks up a variable that one of its paths uses.
   std::optional<std::string> variable(const std::string& name) const {
-    const auto own = std::ranges::find(inherited, name, &Variables::value_type::first);
-    if (own != inherited.end()) return own->second;
+    if (auto value = parameter(name)) return value;
     return name.starts_with("WEFT_") ? std::nullopt : environment(name);
   }
 };

@@ -43,7 +43,8 @@ const BatchScript& ScriptReader::apply(const YamlValue& value, Step& step) {
     path = Scope{&any_member, &step, &environment}.expand(words.front());
   } catch (const FileError&) {
     throw value.error(
-        "script: its path may use only env and the environment, as a sweep's members share one script");
+        "script: its path may use only env, params and the environment, as a sweep's members share one "
+        "script");
   }
   const BatchScript& script = read(path, words.front());
   script.apply_to(step);

@@ -64,7 +64,7 @@ class TaskKeyReader {
     if (fallback && (!own || key.inheritance == Inheritance::merged || varies(key, *own))) {
       if (script != nullptr && key.is_set_by != nullptr && key.is_set_by(*script)) {
         // The script's value holds, but a mistake in the default is still reported.
-        TaskDraft discarded{task_->setups, task_->scripts};
+        TaskDraft discarded{task_->setups, task_->scripts, task_->origin};
         read(key, *fallback, true, discarded);
       } else {
         read(key, *fallback, true, *task_);
@@ -192,6 +192,7 @@ std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const FileDraf
                                           ScriptReader& scripts, const Origin& origin) {
   TaskDraft task{.setups = &file.setups,
                  .scripts = &scripts,
+                 .origin = &origin,
                  .step = {.name = read_step_name(entry.key), .line = entry.key.line()}};
   Step& step = task.step;
   if (!entry.value.is_map() && !entry.value.is_empty()) {

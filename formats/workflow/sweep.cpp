@@ -10,6 +10,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "formats/workflow/parameters.hpp"
 #include "formats/workflow/section_keys.hpp"
 #include "formats/workflow/variables.hpp"
 
@@ -44,14 +45,14 @@ std::optional<Range> parse_range(std::string_view typed) {
   return Range{*first, *last, low.starts_with('0') ? low.size() : 0};
 }
 
-std::vector<std::string> listed_values(const YamlValue& list) {
+std::vector<std::string> listed_values(const YamlValue& list, const Origin& origin) {
   std::vector<std::string> values;
   for (const YamlValue& item : list.items()) {
     if (!item.is_quoted() && parse_range(item.text())) {
       throw item.error(fmt::format(
           "'{}' in a list is ambiguous: drop the brackets for a range, or quote it for text", item.text()));
     }
-    values.push_back(read_argument(item));
+    values.push_back(fill_parameters(read_argument(item), origin));
   }
   return values;
 }
@@ -67,7 +68,7 @@ bool is_list_of_maps(const YamlValue& value) {
   return value.is_list() && !value.items().empty() && value.items().front().is_map();
 }
 
-Table table_of_maps(const YamlValue& list) {
+Table table_of_maps(const YamlValue& list, const Origin& origin) {
   const std::vector<YamlValue> maps = list.items();
   Table table;
   for (const YamlEntry& entry : maps.front().entries("variable"))
@@ -81,7 +82,7 @@ Table table_of_maps(const YamlValue& list) {
       if (!value)
         throw map.error(
             fmt::format("this map lacks '{0}', which the first has; write {0}: \"\" for no value", variable));
-      row.push_back(read_argument(*value));
+      row.push_back(fill_parameters(read_argument(*value), origin));
     }
   }
   table.labels = labels_of(table);
@@ -97,7 +98,7 @@ Table table_of_paths(const std::string& variable, const std::vector<std::string>
 
 }  // namespace
 
-Sweep::Axis Sweep::read_axis(const YamlEntry& entry) {
+Sweep::Axis Sweep::read_axis(const YamlEntry& entry, const Origin& origin) {
   const YamlValue& values = entry.value;
   const std::string variable = read_variable_name(entry.key);
   SourceDraft source;
@@ -113,22 +114,31 @@ Sweep::Axis Sweep::read_axis(const YamlEntry& entry) {
     return {.is_unread = true};
   }
   if (values.is_list()) {
-    Table table =
-        is_list_of_maps(values) ? table_of_maps(values) : column_of(variable, listed_values(values));
+    Table table = is_list_of_maps(values) ? table_of_maps(values, origin)
+                                          : column_of(variable, listed_values(values, origin));
     const std::size_t size = table.rows.size();
     if (size == 0) throw values.error(fmt::format("'{}' has no values", variable));
     return {.table = std::move(table), .size = size};
   }
-  const auto range = parse_range(values.text());
+  std::string text = fill_parameters(values.text(), origin);
+  const auto range = parse_range(text);
+  if (!range && text != values.text() && values.text().find("..") == std::string_view::npos) {
+    std::ranges::replace(text, ',', ' ');
+    Table table = column_of(variable, split(text, ' '));
+    const std::size_t size = table.rows.size();
+    if (size == 0)
+      throw values.error(fmt::format("'{}' has no values, as {} is empty", variable, values.text()));
+    return {.table = std::move(table), .size = size};
+  }
   if (!range && SectionKeys::of(Section::sweep_values).find(variable) != nullptr)
     throw values.error("foreach: name a variable for the matches, as in {f: {glob: PATTERN}}");
   if (!range) {
     throw values.error(fmt::format(
         "'{}' is not a list, as in [a, b], a range, as in 1..100, or a glob, as in {{glob: \"*.txt\"}}",
-        values.text()));
+        text));
   }
   if (range->last < range->first) {
-    throw values.error(fmt::format("the range '{}' is empty; put the smaller number first", values.text()));
+    throw values.error(fmt::format("the range '{}' is empty; put the smaller number first", text));
   }
   return {{.variables = {variable}},
           range->first,
@@ -147,15 +157,16 @@ void Sweep::count_in(const Axis& axis, const YamlValue& where) {
   size_ *= axis.size;
 }
 
-Sweep::Sweep(const YamlValue& foreach) {
+Sweep::Sweep(const YamlValue& foreach, const Origin& origin) {
   if (is_list_of_maps(foreach)) {
-    count_in(axes_.emplace_back(Axis{.table = table_of_maps(foreach), .size = foreach.items().size()}),
-             foreach);
+    count_in(
+        axes_.emplace_back(Axis{.table = table_of_maps(foreach, origin), .size = foreach.items().size()}),
+        foreach);
     return;
   }
   if (!foreach.is_map()) throw foreach.error("foreach: name a variable, as in {tile: [a, b]} or {i: 1..100}");
   for (const YamlEntry& entry : foreach.entries("variable"))
-    count_in(axes_.emplace_back(read_axis(entry)), entry.value);
+    count_in(axes_.emplace_back(read_axis(entry, origin)), entry.value);
   settle_names();
 }
 

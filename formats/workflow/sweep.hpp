@@ -30,7 +30,7 @@ class Sweep {
 
   /// Makes a sweep of one member, with no variables.
   Sweep() = default;
-  explicit Sweep(const YamlValue& foreach);
+  Sweep(const YamlValue& foreach, const Origin& origin);
 
   /// Adds a variable. Returns false if that makes too many tasks.
   bool multiply_by(std::string variable, std::vector<std::string> values);
@@ -68,7 +68,7 @@ class Sweep {
     bool is_unread = false;
   };
 
-  Axis read_axis(const YamlEntry& entry);
+  Axis read_axis(const YamlEntry& entry, const Origin& origin);
   void settle_names();
   void count_in(const Axis& axis, const YamlValue& where);
 

@@ -23,7 +23,8 @@ class SourceReader {
       const auto path = fixed_path(step, source.path);
       if (!path)
         throw source.path.error(
-            "a glob or a table may use only env and the environment; a sub-workflow can have one for each "
+            "a glob or a table may use only env, params and the environment; a sub-workflow can have one for "
+            "each "
             "member");
       if (path->empty() || source.path.text().starts_with("~/"))
         throw source.path.error("name a path, with $HOME instead of ~");

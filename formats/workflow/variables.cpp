@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -10,13 +11,6 @@
 
 namespace weft::formats {
 namespace {
-
-/// The length of the shell variable's name at the front of `text`.
-std::size_t name_length(std::string_view text) {
-  if (text.empty() || std::isdigit(static_cast<unsigned char>(text.front())) != 0) return 0;
-  const auto ends_name = [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; };
-  return std::ranges::find_if(text, ends_name) - text.begin();
-}
 
 std::optional<std::string> pattern_in(const Scope& scope, const std::string& name) {
   if (scope.sweep == nullptr || !scope.sweep->is_open()) return std::nullopt;
@@ -37,6 +31,8 @@ std::string value_in(const Scope& scope, const std::string& name, const YamlValu
       known.push_back(variable);
     }
   }
+  if (scope.parameters != nullptr)
+    std::ranges::copy(std::views::keys(*scope.parameters), std::back_inserter(known));
   if (name == "WEFT_TASK") return scope.task->name;
   if (name == "WEFT_LOCAL") {
     if (where.text().rfind(name) > 2) throw where.error("$WEFT_LOCAL can only start a path");
@@ -48,11 +44,11 @@ std::string value_in(const Scope& scope, const std::string& name, const YamlValu
 
   const auto prefix =
       std::ranges::find_if(known, [&](std::string_view variable) { return name.starts_with(variable); });
-  throw where.error(
-      fmt::format("'{}' uses ${}, which is not in foreach, env or the environment{}", where.text(), name,
-                  prefix == known.end()
-                      ? suggestion(name, known)
-                      : fmt::format("; did you mean \"${{{}}}{}\"?", *prefix, name.substr(prefix->size()))));
+  throw where.error(fmt::format(
+      "'{}' uses ${}, which is not in foreach, env, params or the environment{}", where.text(), name,
+      prefix == known.end()
+          ? suggestion(name, known)
+          : fmt::format("; did you mean \"${{{}}}{}\"?", *prefix, name.substr(prefix->size()))));
 }
 
 std::string expand_in(const Scope& scope, const YamlValue& typed, std::string_view escaped) {
@@ -86,6 +82,12 @@ std::string expand_in(const Scope& scope, const YamlValue& typed, std::string_vi
 }
 
 }  // namespace
+
+std::size_t name_length(std::string_view text) {
+  if (text.empty() || std::isdigit(static_cast<unsigned char>(text.front())) != 0) return 0;
+  const auto ends_name = [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; };
+  return std::ranges::find_if(text, ends_name) - text.begin();
+}
 
 bool is_variable_name(std::string_view name) { return !name.empty() && name_length(name) == name.size(); }
 
@@ -127,6 +129,12 @@ std::string Scope::expand(const YamlValue& typed) const { return expand_in(*this
 
 std::string Scope::expand_pattern(const YamlValue& typed) const {
   return expand_in(*this, typed, "*?[{},\\");
+}
+
+std::string with_plain_dollars(std::string_view text) {
+  std::string typed;
+  for (const char letter : text) typed.append(letter == '$' ? 2 : 1, letter);
+  return typed;
 }
 
 }  // namespace weft::formats

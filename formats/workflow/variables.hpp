@@ -9,6 +9,8 @@
 
 namespace weft::formats {
 
+/// The length of the shell variable's name at the front of `text`.
+std::size_t name_length(std::string_view text);
 bool is_variable_name(std::string_view name);
 
 /// Accepts a name that a shell can read, and that weft does not set itself.
@@ -26,6 +28,8 @@ struct Scope {
   const Environment* environment;
   /// If the sweep is open, each of its variables expands to a pattern that fits all its values.
   const Sweep* sweep = nullptr;
+  /// These only serve to suggest a name, as the environment has their values.
+  const Variables* parameters = nullptr;
 
   /// Replaces `$name` and `${name}`; `$$` is a dollar sign. `$WEFT_LOCAL` stays, as only the node knows it.
   std::string expand(const YamlValue& typed) const;
@@ -34,5 +38,8 @@ struct Scope {
   /// Whether the text would differ between the members of an open sweep.
   bool varies(const YamlValue& typed) const;
 };
+
+/// Doubles each `$`, so that the text expands to itself.
+std::string with_plain_dollars(std::string_view text);
 
 }  // namespace weft::formats

@@ -3,12 +3,30 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "formats/expand/build_workflow.hpp"
+#include "formats/software/software_steps.hpp"
+#include "formats/workflow/parameters.hpp"
 #include "formats/workflow/section_keys.hpp"
 #include "formats/workflow/step_reader.hpp"
 #include "formats/workflow/sweep_sources.hpp"
 
 namespace weft::formats {
 namespace {
+
+/// A sub-workflow's own defaults become variables of its tasks, as only the run's parameters reach the
+/// agents.
+Variables defaults_among(Variables parameters, const Origin& origin) {
+  std::erase_if(parameters,
+                [&](const auto& parameter) { return origin.parameter(parameter.first).has_value(); });
+  return parameters;
+}
+
+void add_unless_set(const Variables& defaults, const Step& step, Task& task) {
+  for (const auto& variable : defaults) {
+    const auto is_same = [&](const auto& other) { return other.first == variable.first; };
+    if (std::ranges::none_of(step.env, is_same) && std::ranges::none_of(task.variables, is_same))
+      task.variables.push_back(variable);
+  }
+}
 
 Workflow parse_part(std::shared_ptr<const Origin> origin, Extent extent,
                     const std::set<std::string_view>& only = {},
@@ -18,14 +36,22 @@ Workflow parse_part(std::shared_ptr<const Origin> origin, Extent extent,
   const YamlValue root = YamlValue::root(document);
   FileDraft file;
   SectionKeys::of(Section::file).read(root, file);
-  if (!file.resource_limits.empty()) {
-    Origin with_limits = *origin;
-    with_limits.resource_limits.insert(file.resource_limits.begin(), file.resource_limits.end());
-    origin = std::make_shared<const Origin>(std::move(with_limits));
+  const Variables parameters = settle_parameters(file.parameters, *origin);
+  const Variables own_defaults =
+      extent == Extent::sub_workflow ? defaults_among(parameters, *origin) : Variables();
+  if (!file.resource_limits.empty() || !parameters.empty()) {
+    Origin completed = *origin;
+    completed.resource_limits.insert(file.resource_limits.begin(), file.resource_limits.end());
+    completed.inherited.insert(completed.inherited.end(), own_defaults.begin(), own_defaults.end());
+    if (extent == Extent::outermost)
+      completed.settings =
+          std::make_shared<const WorkflowSettings>(WorkflowSettings{origin->settings->scripts, parameters});
+    origin = std::make_shared<const Origin>(std::move(completed));
   }
   Workflow workflow{
       .name = one_line(file.name.empty() ? std::filesystem::path(source).stem().native() : file.name),
       .source = source,
+      .parameters = origin->settings->parameters,
       .resumes = file.resumes};
 
   const std::optional<YamlValue>& tasks = file.tasks;
@@ -38,12 +64,14 @@ Workflow parse_part(std::shared_ptr<const Origin> origin, Extent extent,
 
   Mistakes mistakes;
   ScriptReader scripts(workflow, *origin);
+  SoftwareSteps software(*origin);
   IdVector<StepId, MemberTemplate> templates;
   templates.reserve(entries.size());
   workflow.steps.reserve(entries.size());
   for (const YamlEntry& entry : entries) {
     try {
       auto [step, members] = read_step(entry, file, scripts, *origin);
+      software.apply(step, members);
       workflow.steps.add(std::move(step));
       templates.add(std::move(members));
     } catch (const FileError& mistake) {
@@ -51,9 +79,18 @@ Workflow parse_part(std::shared_ptr<const Origin> origin, Extent extent,
     }
   }
   mistakes.throw_if_any();
+  // The tasks around a sweep have prepared what its members need.
+  for (const YamlEntry& entry :
+       extent == Extent::sweeps ? std::vector<YamlEntry>() : software.preparing_tasks()) {
+    auto [step, members] = read_step(entry, {}, scripts, *origin);
+    software.apply(step, members);
+    workflow.steps.add(std::move(step));
+    templates.add(std::move(members));
+  }
   read_sweep_sources(workflow, templates, *origin, expansion_input);
   if (std::ranges::all_of(templates, [](const MemberTemplate& members) { return members.sweep.size() > 0; }))
     build_workflow(workflow, templates, origin, extent);
+  for (Task& task : workflow.tasks) add_unless_set(own_defaults, workflow.steps[task.step], task);
   return workflow;
 }
 

@@ -93,6 +93,20 @@ ReplanResult Engine::grow(const Costs& grown, std::span<const std::pair<TaskId, 
   return plan_updater_.plan_afresh(now);
 }
 
+ReplanResult Engine::retry(const std::vector<TaskId>& tasks, Seconds now) {
+  for (const TaskId task : tasks) {
+    state_.tasks.revive(task);
+    state_.retries.forget_failures(task);
+    state_.holds.lift(task, Hold::retry_delay);
+    state_.queues.set_stage(task, Stage::waiting);
+  }
+  std::vector<TaskId> order = state_.graph().task_order();
+  std::erase_if(order, [&](TaskId task) { return state_.tasks.is_finished(task); });
+  ready_.invalidate_queues();
+  state_.queues.set_order(std::move(order));
+  return grow(*state_.costs, {}, now);
+}
+
 Seconds Engine::next_wake() const {
   return sooner(state_.health.next_quarantine_end(),
                 sooner(state_.holds.next_expiry(), flow_.next_join_expiry()));

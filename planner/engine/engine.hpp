@@ -49,6 +49,9 @@ class Engine {
   void on_stop();
   /// Cancels one task, which blocks those that need it. If it is running, its attempt must still be reported.
   void cancel(TaskId task) { flow_.cancel(task); }
+  /// Takes back the ends of these tasks, which `find_retry_scope` gives, and plans the rest of the run again.
+  /// No replan may be under way.
+  ReplanResult retry(const std::vector<TaskId>& tasks, Seconds now);
   /// No task starts that is expected to end later, and at that time the running ones are stopped.
   void set_deadline(Seconds deadline) { state_.limits.set_deadline(deadline); }
 

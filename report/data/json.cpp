@@ -181,7 +181,7 @@ std::string simulation_json(const Costs& costs, const Plan& plan, const Simulati
   });
 }
 
-std::string status_json(const RunStatus& status, const std::string& run_folder) {
+std::string status_json(const RunStatus& status, const std::string& run_folder, const Variables& parameters) {
   Json nodes = Json::array();
   for (const NodeStatus& node : status.nodes) {
     nodes.push_back({{"name", node.name},
@@ -198,10 +198,13 @@ std::string status_json(const RunStatus& status, const std::string& run_folder) 
   const Objectives& objectives = status.ledger.objectives;
   Json tasks = Json::array();
   for (const TaskStatus& task : status.tasks) tasks.push_back(task_status(status, task));
+  Json params = Json::object();
+  for (const auto& [name, value] : parameters) params[name] = value;
   return dump({{"name", status.name},
                {"state", to_text(status.state)},
                {"reason", text_or_null(status.reason)},
                {"run_dir", run_folder},
+               {"params", std::move(params)},
                {"job_id", text_or_null(status.job_id)},
                {"waiting", wait_or_null(status.wait_of(status.job_id))},
                {"host", text_or_null(status.host)},

@@ -13,6 +13,7 @@ namespace weft::report {
 std::string check_json(const Workflow& workflow, bool with_tasks);
 std::string plan_json(const Costs& costs, const Plan& plan, Seconds planning);
 std::string simulation_json(const Costs& costs, const Plan& plan, const Simulation& run);
-std::string status_json(const RunStatus& status, const std::string& run_folder);
+std::string status_json(const RunStatus& status, const std::string& run_folder,
+                        const Variables& parameters = {});
 
 }  // namespace weft::report

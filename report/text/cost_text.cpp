@@ -78,8 +78,11 @@ std::vector<Row> cost_rows(const RunStatus& status) {
   const std::optional<Score> predicted = status.ledger.predicted;
   if (!predicted || (predicted->cost == 0 && status.cost() == 0)) return rows;
   rows.insert(rows.begin(),
-              {"cost", fmt::format("{}{}, predicted {}", cost_text(status.cost()),
-                                   has_ended(status.state) ? "" : " so far", cost_text(predicted->cost))});
+              {"cost", fmt::format("{}{}, predicted {} ({})", cost_text(status.cost()),
+                                   has_ended(status.state) ? "" : " so far", cost_text(predicted->cost),
+                                   status.ledger.platform_file.empty()
+                                       ? "in billing hours, which are core-hours unless the site weighs them"
+                                       : "in the unit of the platform's prices")});
   return rows;
 }
 

@@ -20,22 +20,23 @@ std::string clause_for(std::size_t cause, const Explanation::Part& part) {
   const std::string culprit = printable(part.culprit);
   switch (cause) {
     case Cause::estimates:
-      return fmt::format("tasks took {} {} than estimated, above all {}", time, is_more ? "longer" : "less",
-                         culprit);
+      return fmt::format("tasks took {} {} than estimated, most of all the task {}", time,
+                         is_more ? "longer" : "less", culprit);
     case Cause::node_speed:
-      return fmt::format("nodes that ran slower than measured added {}, above all {}", time, culprit);
+      return fmt::format("nodes that ran slower than measured added {}, most of all the node {}", time,
+                         culprit);
     case Cause::transfers:
       return fmt::format("transfers took {} {} than planned", time, is_more ? "longer" : "less");
     case Cause::launch:
       return fmt::format("starting tasks took {} {} than planned", time, is_more ? "longer" : "less");
     case Cause::retries:
-      return fmt::format("retries added {}, above all those of {}", time, culprit);
+      return fmt::format("retries added {}, most of all those of the task {}", time, culprit);
     case Cause::lost_nodes:
       return fmt::format("the loss of {}, or of work on it, added {}", culprit, time);
     case Cause::order:
       return fmt::format("another placement and order than planned {} {}", is_more ? "added" : "saved", time);
     case Cause::branches:
-      return fmt::format("skipped tasks saved {}, above all {}", time, culprit);
+      return fmt::format("skipped tasks saved {}, most of all the task {}", time, culprit);
     default:
       return fmt::format("{} of the plan was never run", time);
   }
@@ -106,7 +107,7 @@ std::string why_text(const RunStatus& status, const Explanation& explanation) {
 }
 
 std::string explanation_table(const RunStatus& status, const Explanation& explanation) {
-  std::vector<Row> rows{{"ERROR", "FROM"}};
+  std::vector<Row> rows{{"DIFFERENCE", "CAUSE"}};
   for (std::size_t cause = 0; cause < Cause::kCount; ++cause) {
     const Seconds time = explanation.parts.at(cause).seconds;
     if (std::chrono::abs(time) >= kNothing)

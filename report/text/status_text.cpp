@@ -33,6 +33,14 @@ std::string last_lines(const std::string& output) {
   return shown;
 }
 
+std::string command_lines(const std::string& command) {
+  const std::vector<std::string> lines = split(command, '\n');
+  std::string shown;
+  for (const std::string& line : std::span(lines).first(std::min(lines.size(), kLinesOfOutput)))
+    shown += "  $ " + printable(line) + "\n";
+  return lines.size() > kLinesOfOutput ? shown + "  $ ...\n" : shown;
+}
+
 std::string blocked_by(const RunStatus& status, TaskId failed) {
   constexpr std::size_t kMostNamed = 5;
   std::vector<std::string> names;
@@ -54,9 +62,10 @@ std::string failures(const RunStatus& status) {
     if (task.state != TaskState::failed || task.attempts.empty() || ++count > kMostFailuresShown) continue;
     const AttemptStatus& last = task.attempts.back();
     text += fmt::format(
-        "{} failed on {} after {}: {}\n{}{}\n", task.name, status.nodes[last.node].name,
+        "{} failed on {} after {}: {}\n{}{}{}\n", task.name, status.nodes[last.node].name,
         last.iteration > 1 ? counted(last.iteration, "turn") : counted(task.attempts.size(), "attempt"),
-        printable(last.cause), last_lines(last.output_tail), blocked_by(status, id));
+        printable(last.cause), command_lines(last.command), last_lines(last.output_tail),
+        blocked_by(status, id));
   }
   if (count > kMostFailuresShown) text += fmt::format("and {} more failed\n\n", count - kMostFailuresShown);
   return text;
@@ -154,7 +163,8 @@ std::string against_prediction(const RunStatus& status, Seconds actual) {
              : to_text(actual);
 }
 
-std::string headline(const RunStatus& status, const std::string& run_folder, const std::string& sent_to) {
+std::string headline(const RunStatus& status, const std::string& run_folder, const std::string& sent_to,
+                     bool explains) {
   std::vector<Row> rows;
   if (!status.tasks.empty()) rows.push_back({"tasks", task_counts(status)});
   if (status.predicted_makespan) {
@@ -166,10 +176,11 @@ std::string headline(const RunStatus& status, const std::string& run_folder, con
   if (status.started && !has_ended(status.state))
     rows.push_back({"progress", progress_words(status, status.elapsed)});
   for (const std::string& line : waiting_lines(status)) rows.push_back({"waiting", line});
-  std::ranges::move(cost_rows(status), std::back_inserter(rows));
-  if (status.started)
+  std::ranges::move(explains || status.ledger.objectives.any() ? cost_rows(status) : std::vector<Row>(),
+                    std::back_inserter(rows));
+  if (status.started && explains)
     rows.push_back({"start-up", to_text(status.startup) + " before that, to start agents and plan"});
-  if (!status.transfers.empty())
+  if (!status.transfers.empty() && explains)
     rows.push_back(
         {"moved", to_text(status.transferred) + " in " + counted(status.transfers.size(), "transfer")});
   for (const std::string& caveat : status.caveats) rows.push_back({"note", caveat});
@@ -223,12 +234,15 @@ std::string resume_hint(const RunStatus& status, const std::string& run_folder) 
       printable(run_folder));
 }
 
-std::string summary_text(const RunStatus& status, const std::string& run_folder, bool all,
+std::string summary_text(const RunStatus& status, const std::string& run_folder, Detail detail,
                          const std::string& sent_to) {
+  const bool all = detail == Detail::all;
+  const std::string outcome =
+      task_notes(status) + failures(status) + headline(status, run_folder, sent_to, detail != Detail::brief);
+  if (detail == Detail::brief) return incident_table(status, all) + outcome;
   const std::optional<Explanation> explanation = explain(status);
   return replan_table(status.replans, all) + incident_table(status, all) + rerun_table(status, all) +
-         node_table(status) + (explanation ? explanation_table(status, *explanation) : "") +
-         task_notes(status) + failures(status) + headline(status, run_folder, sent_to);
+         node_table(status) + (explanation ? explanation_table(status, *explanation) : "") + outcome;
 }
 
 std::string task_table(const RunStatus& status, bool all) {

@@ -6,10 +6,19 @@
 
 namespace weft::report {
 
-/// Summarises a run's events, nodes and failures. The predicted and actual makespan come last, where a reader
-/// of a terminal looks first.
-std::string summary_text(const RunStatus& status, const std::string& run_folder, bool all = false,
-                         const std::string& sent_to = {});
+/// How much a summary says.
+enum class Detail : std::uint8_t {
+  /// It gives the outcome, and what went wrong.
+  brief,
+  /// It also explains the replans, the reruns, the nodes' loads and the prediction's error.
+  explained,
+  /// It does so without shortening any list.
+  all,
+};
+
+/// Summarises a run. The predicted and actual makespan come last, where a reader of a terminal looks first.
+std::string summary_text(const RunStatus& status, const std::string& run_folder,
+                         Detail detail = Detail::brief, const std::string& sent_to = {});
 
 /// Shows each task's prediction beside what happened. For a large run it lists only the running and failed
 /// tasks, unless `all` is set.

@@ -20,6 +20,7 @@ AttemptResult result_of(const AttemptEnded& ended, Seconds time_zero, Seconds st
                        .end = ended.has_end() ? time_zero + Seconds(ended.end()) : end,
                        .cause = ended.cause(),
                        .output_tail = ended.output_tail(),
+                       .command = ended.command(),
                        .notes = {ended.notes().begin(), ended.notes().end()},
                        .log_start = ended.log_start(),
                        .cpu_time = Seconds(ended.cpu_seconds()),

@@ -53,6 +53,7 @@ void CommandRunner::carry_out(const StartAttempt& start) {
         run_->results.begin_attempt(run_->numbering.in_whole(task), start.iteration);
     *order.mutable_input_plan() = std::move(plan.inputs);
     *order.mutable_output_plan() = std::move(plan.outputs);
+    for (std::string& path : plan.stale_matches) order.add_stale_matches(std::move(path));
     order.set_refusal(std::move(plan.refusal));
     const bool is_aborted = run_->engine.state().limits.aborted_by().has_value();
     for (std::string& variable : run_->whole.dag_variables_for(run_->numbering.in_whole(task), is_aborted))

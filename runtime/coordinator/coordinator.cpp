@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include "weft/base/input_error.hpp"
+
 namespace weft {
 
 Coordinator::Coordinator(DynamicWorkflow& workflow, ResultKeeper& results, const Costs& costs,
@@ -38,6 +40,21 @@ void Coordinator::on_event(const AgentEvent& event, Seconds now) {
 void Coordinator::on_stop_request(std::string reason, Seconds now) {
   run_.now = now;
   stop({RunState::cancelled, std::move(reason)});
+}
+
+void Coordinator::prepare_for_request(Seconds now) {
+  if (early_ending_ || time_limit_.is_saving()) throw InputError("the run's job is ending");
+  act(now);
+}
+
+std::string Coordinator::cancel_task(const std::string& name, Seconds now) {
+  prepare_for_request(now);
+  return requests_.cancel(name);
+}
+
+std::string Coordinator::retry_task(const std::string& name, Seconds now) {
+  prepare_for_request(now);
+  return requests_.retry(name);
 }
 
 void Coordinator::on(const AgentJoined& joined) {

@@ -6,6 +6,7 @@
 #include "runtime/coordinator/lost_nodes.hpp"
 #include "runtime/coordinator/replanner.hpp"
 #include "runtime/coordinator/report_handler.hpp"
+#include "runtime/coordinator/task_requests.hpp"
 
 namespace weft {
 
@@ -40,6 +41,9 @@ class Coordinator {
 
   void on_event(const AgentEvent& event, Seconds now);
   void on_stop_request(std::string reason, Seconds now);
+  /// These give a sentence for the user, or throw an InputError to refuse.
+  std::string cancel_task(const std::string& name, Seconds now);
+  std::string retry_task(const std::string& name, Seconds now);
   /// Call this after events, and by `next_act` in any case.
   void act(Seconds now);
   Seconds next_act() const;
@@ -55,6 +59,7 @@ class Coordinator {
   void on(const AgentJoined& joined);
   void on(const AgentReport& report);
   void on(const AgentLost& lost);
+  void prepare_for_request(Seconds now);
   void tick();
   /// Says whether that has left the engine with something new to decide.
   bool grow_if_due();
@@ -72,6 +77,7 @@ class Coordinator {
   Replanner replanner_{run_, options_.replanning};
   ReportHandler reports_{run_, start_orders_, expander_, time_limit_, options_.tasks_are_jobs};
   CommandRunner commands_{run_, start_orders_, time_limit_, release_, options_.tasks_are_jobs};
+  TaskRequests requests_{run_, replanner_};
 
   Seconds next_tick_{0};
   /// Once the run is being stopped: how it ends, and until when it waits for its tasks.

@@ -8,7 +8,7 @@ namespace weft {
 
 namespace {
 
-void describe_task(const Task& task, const RerunDecision& rerun_decision, journal::Planned::Task& entry) {
+void encode_task(const Task& task, const RerunDecision& rerun_decision, journal::Planned::Task& entry) {
   entry.set_name(task.name);
   entry.set_rerun_decision(static_cast<std::uint32_t>(rerun_decision.kind));
   if (rerun_decision.kind != RerunDecision::Kind::runs)
@@ -32,8 +32,8 @@ journal::Record rerun_decisions_record(const DynamicWorkflow& dynamic_workflow,
   journal::Record record;
   record.mutable_planned()->set_unix_time(os::unix_now().count());
   for (const TaskId id : whole.tasks.ids()) {
-    describe_task(whole.tasks[id], dynamic_workflow.rerun_decisions()[id],
-                  *record.mutable_planned()->add_tasks());
+    encode_task(whole.tasks[id], dynamic_workflow.rerun_decisions()[id],
+                *record.mutable_planned()->add_tasks());
   }
   for (const auto& [task, expansion_input] : expansion_inputs)
     *record.mutable_planned()->mutable_tasks(static_cast<int>(task))->mutable_expansion_input() = {
@@ -58,8 +58,8 @@ journal::Record growth_record(const DynamicWorkflow& dynamic_workflow, const Dyn
     *entry_of(task)->mutable_expansion_input() = {expansion_input.begin(), expansion_input.end()};
   for (std::size_t task = index_of(growth.first); task < whole.tasks.size(); ++task) {
     journal::Planned::Task& entry = *record.mutable_grown()->add_tasks();
-    describe_task(whole.tasks[static_cast<TaskId>(task)],
-                  dynamic_workflow.rerun_decisions()[static_cast<TaskId>(task)], entry);
+    encode_task(whole.tasks[static_cast<TaskId>(task)],
+                dynamic_workflow.rerun_decisions()[static_cast<TaskId>(task)], entry);
     // A task that ended at once was never placed.
     const Slot& slot = replanned.schedule[numbering.in_left({static_cast<TaskId>(task)})];
     if (slot.start.count() >= 0) set_slot(slot, entry);

@@ -1,5 +1,7 @@
 #include "runtime/coordinator/stages.hpp"
 
+#include <filesystem>
+
 namespace weft {
 namespace {
 
@@ -17,14 +19,68 @@ void describe_setup(const Setup& setup, wire::StartTask::Setup& order) {
   order.set_timeout_seconds(setup.timeout.value_or(Seconds{0}).count());
 }
 
+void describe_path(const DeclaredInput& input, wire::StartTask::Path& order) {
+  order.set_path(input.path);
+  order.set_is_pattern(input.is_pattern);
+}
+
+void describe_inputs(const Workflow& workflow, TaskId id, wire::StartTask& start) {
+  const Task& task = workflow.tasks[id];
+  for (const DeclaredInput& input : task.declared_inputs) describe_path(input, *start.add_inputs());
+  for (const FileId input : task.declared_inputs.empty() ? workflow.inputs_of(id) : task.inputs) {
+    const File& file = workflow.files[input];
+    if (task.declared_inputs.empty() || !file.writer)
+      describe_path({file.path, file.is_pattern}, *start.add_inputs());
+  }
+  // A task depends on its image or environment, but does not read that as it reads its data.
+  const Variables& env = workflow.step_of(id).env;
+  for (const auto& [name, place] : env) {
+    if (name != "WEFT_CONTAINER" && name != "WEFT_CONDA") continue;
+    auto& inputs = *start.mutable_inputs();
+    const auto is_software = [&image = place](const wire::StartTask::Path& input) {
+      return input.path().ends_with("conda-meta/history") ||
+             input.path().find(".weft-software/") != std::string::npos ||
+             input.path().ends_with(std::filesystem::path(image).lexically_normal().native());
+    };
+    inputs.erase(std::remove_if(inputs.begin(), inputs.end(), is_software), inputs.end());
+  }
+  for (const NamedFiles& named : task.named_files) {
+    wire::StartTask::Named& order = *start.add_named_files();
+    order.set_variable(named.variable);
+    order.set_is_array(named.is_array);
+    for (const DeclaredInput& file : named.paths) describe_path(file, *order.add_paths());
+  }
+}
+
 }  // namespace
+
+void describe_task(const Workflow& workflow, TaskId id, wire::StartTask& start) {
+  const Task& task = workflow.tasks[id];
+  const Step& step = workflow.step_of(id);
+  start.set_name(task.name);
+  start.set_dir(task.dir);
+  start.set_cores(step.needs.cores);
+  for (const Variables* variables : {&step.env, &task.variables}) {
+    for (const auto& [name, value] : *variables)
+      start.add_variables()->append(name).append("=").append(value);
+  }
+  for (const auto& [name, value] : workflow.parameters)
+    start.add_parameters()->append(name).append("=").append(value);
+  for (const FileId output : task.outputs) {
+    const File& file = workflow.files[output];
+    if (task.role == Role::work || task.role == Role::subworkflow_end) start.add_outputs(file.path);
+    if (file.is_updated) start.add_updates(file.path);
+  }
+  if (task.role != Role::work) return;
+  describe_command(step.command, start);
+  describe_inputs(workflow, id, start);
+}
 
 void describe_stages(const Workflow& workflow, const StartAttempt& command, const TaskStatus& past,
                      wire::StartTask& start) {
   const TaskId task = command.attempt.task;
   const Role role = workflow.tasks[task].role;
   const Rules& rules = workflow.rules_of(task);
-  if (role == Role::work) describe_command(workflow.step_of(task).command, start);
   if (const Setup* const setup = workflow.setup_of(task)) describe_setup(*setup, *start.mutable_setup());
   // A task that only makes a lost file again does not check its condition again.
   if (role == Role::subworkflow_end && past.has_result) return;

@@ -83,25 +83,14 @@ wire::StartTask StartOrders::make(const StartAttempt& command, const RunContext&
   wire::StartTask start;
   start.set_task(index_of(attempt.task));
   start.set_attempt(attempt.number);
-  start.set_name(task.name);
+  describe_task(workflow, attempt.task, start);
   describe_stages(workflow, command, past, start);
-  for (const Variables* variables : {&step.env, &task.variables}) {
-    for (const auto& [name, value] : *variables)
-      start.add_variables()->append(name).append("=").append(value);
-  }
-  start.set_dir(task.dir);
   const bool is_work = task.role == Role::work;
-  for (const FileId output : task.outputs) {
-    const File& file = workflow.files[output];
-    if (is_work || task.role == Role::subworkflow_end) start.add_outputs(file.path);
-    if (file.is_updated) start.add_updates(file.path);
-  }
   add_fresh_inputs(workflow, attempt.task, command.node, run, start);
   for (const Edge& edge : std::views::reverse(workflow.graph.parents(attempt.task))) {
     if (!workflow.graph.is_join(edge.parent)) break;
     add_fresh_inputs(workflow, edge.parent, command.node, run, start);
   }
-  start.set_cores(step.needs.cores);
   start.set_timeout_seconds(command.timeout.value_or(Seconds{0}).count());
   start.set_memory_bytes(command.memory.count);
   start.set_declares_memory(step.needs.memory.count > 0);

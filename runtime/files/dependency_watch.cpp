@@ -54,7 +54,9 @@ DependencyWatch::DependencyWatch(const Disk& disk, InputVersions& versions, cons
     add_named(named, std::ranges::count(names.scripts, named.path) > 0, plan);
   for (const std::string& name : names.variables) {
     // The task's own variables are already part of its signature.
-    if (commands.own_variable(name) || differs_between_jobs(name, commands.lookup())) continue;
+    if (commands.own_variable(name) ||
+        (!commands.is_parameter(name) && differs_between_jobs(name, commands.lookup())))
+      continue;
     watched_.push_back({dependency_on(Dependency::VARIABLE, name, false)});
     watched_.back().dependency.set_version(version_of_variable(name, commands.variable(name)));
   }

@@ -102,6 +102,9 @@ void rebase(Workflow& fragment, const Origin& origin) {
   }
   for (Task& task : fragment.tasks) {
     for (DeclaredInput& input : task.declared_inputs) move(input.path);
+    for (NamedFiles& named : task.named_files) {
+      for (DeclaredInput& file : named.paths) move(file.path);
+    }
     if (task.role != Role::subworkflow_start || !task.dir.empty()) move(task.dir);
   }
 }

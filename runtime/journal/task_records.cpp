@@ -52,10 +52,20 @@ Record reopening_record(TaskId task, const std::string& lost_path) {
   return record;
 }
 
+Record retry_record(TaskId task, bool is_asked_for) {
+  Record record;
+  record.mutable_task_reopened()->set_task(index_of(task));
+  if (is_asked_for) record.mutable_task_reopened()->set_reason("weft retry asked for it");
+  return record;
+}
+
 void apply_reopening(const TaskReopened& reopened, RunStatus& status) {
   const TaskId task = task_numbered(reopened.task(), status);
   status.set_state(task, TaskState::pending);
-  status.tasks[task].rerun_reason = reopened.reason();
+  status.tasks[task].blocked_by.reset();
+  status.tasks[task].has_failed_for_good = false;
+  status.tasks[task].failures = status.tasks[task].has_result ? status.tasks[task].failures : 0;
+  if (!reopened.reason().empty()) status.tasks[task].rerun_reason = reopened.reason();
   status.tasks[task].was_reopened = !status.tasks[task].attempts.empty();
 }
 

@@ -14,6 +14,8 @@ Record finish_record(const FinishTask& finished);
 void apply_finish(const TaskFinished& finished, RunStatus& status);
 
 Record reopening_record(TaskId task, const std::string& lost_path);
+/// Takes back the end of a task that is retried, or that such a task had blocked.
+Record retry_record(TaskId task, bool is_asked_for);
 void apply_reopening(const TaskReopened& reopened, RunStatus& status);
 
 }  // namespace weft::journal

@@ -23,21 +23,25 @@ void OutputLogWriter::append(OutputSource source, std::string_view task_name, st
   failure_ = failure.what();
 }
 
-void read_output_log(const os::Path& path, OutputSource source, std::uint64_t start,
-                     std::optional<std::uint64_t> end,
-                     const std::function<void(std::string_view)>& on_chunk) {
+std::uint64_t read_output_log(const os::Path& path, OutputSource source, std::uint64_t start,
+                              std::optional<std::uint64_t> end,
+                              const std::function<void(std::string_view)>& on_chunk) {
   constexpr std::streamsize kLargestChunk = 1 << 24;
   os::exists_after_refresh(path);
   std::ifstream file(path, std::ios::binary);
   if (!file) os::throw_errno("cannot open " + path.native());
+  const std::uint64_t file_size = static_cast<std::streamoff>(file.seekg(0, std::ios::end).tellg());
   file.seekg(static_cast<std::streamoff>(start));
   std::string mark;
   std::string text;
   OutputSource chunk;
   std::streamsize size = 0;
   while (file >> mark >> chunk.task >> chunk.attempt >> size && std::getline(file, text)) {
-    if (end && std::cmp_greater_equal(static_cast<std::streamoff>(file.tellg()), *end)) return;
+    if (end && std::cmp_greater_equal(static_cast<std::streamoff>(file.tellg()), *end)) return start;
     if (mark != "==>" || size < 0 || size > kLargestChunk) break;
+    const std::uint64_t next = static_cast<std::streamoff>(file.tellg()) + size + 1;
+    // A chunk that is still being written is read once it is whole.
+    if (next > file_size && !end) return start;
     if (chunk == source) {
       text.resize(size);
       file.read(text.data(), size);
@@ -45,8 +49,10 @@ void read_output_log(const os::Path& path, OutputSource source, std::uint64_t st
     } else {
       file.seekg(size, std::ios::cur);
     }
+    start = next;
   }
   if (!file.eof()) throw std::runtime_error(path.native() + " is damaged");
+  return start;
 }
 
 }  // namespace weft

@@ -47,8 +47,9 @@ class OutputLogWriter {
 };
 
 /// Calls `on_chunk` with what one attempt printed between the offsets `start` and `end`. The file may still
-/// be growing.
-void read_output_log(const os::Path& path, OutputSource source, std::uint64_t start,
-                     std::optional<std::uint64_t> end, const std::function<void(std::string_view)>& on_chunk);
+/// be growing. Gives the offset after the last whole chunk that it has passed.
+std::uint64_t read_output_log(const os::Path& path, OutputSource source, std::uint64_t start,
+                              std::optional<std::uint64_t> end,
+                              const std::function<void(std::string_view)>& on_chunk);
 
 }  // namespace weft

@@ -39,7 +39,9 @@ std::string describe_change(const Upstream::Item& item, bool is_new) {
 std::string ChangeFinder::change_of_variables(TaskId task, const Result& result) const {
   for (const auto& variable : defining_variables(results_->workflow(), task)) {
     if (std::ranges::count(result.variable_digests(), short_digest_of(variable)) == 0)
-      return fmt::format("its variable {} changed", variable.first);
+      return variable.first.starts_with("WEFT_") && variable.first != "WEFT_ITERATION"
+                 ? "its container, conda or modules changed"
+                 : fmt::format("its variable {} changed", variable.first);
   }
   return "one of its variables was removed";
 }
@@ -127,6 +129,12 @@ std::string ChangeFinder::change_on_disk(const Dependency& recorded,
 
 std::string ChangeFinder::change_of(TaskId task, const Dependency& recorded) {
   if (recorded.kind() == Dependency::VARIABLE) {
+    const Variables& parameters = results_->workflow().parameters;
+    const auto parameter = std::ranges::find(parameters, recorded.name(), &Variables::value_type::first);
+    if (parameter != parameters.end())
+      return version_of_variable(parameter->first, parameter->second) == recorded.version()
+                 ? ""
+                 : fmt::format("the parameter {} changed", parameter->first);
     const bool is_name = recorded.name() == "WEFT_TASK";
     const auto value = is_name ? results_->workflow().tasks[task].name : os::variable(recorded.name());
     if (version_of_variable(recorded.name(), value) == recorded.version()) return {};

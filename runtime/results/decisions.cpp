@@ -118,6 +118,7 @@ class RerunDecider {
     if (is_running() && (*assumptions_->ended)[task].state)
       return keep_result(task, (*assumptions_->ended)[task]);
     if (is_running() && (*assumptions_->is_started)[task]) return run(task, "");
+    if (is_left_out(task)) return leave_out(task);
     if (const std::optional<TaskId> cause = causes_[task]) return decide_dependent(task, *cause);
 
     const Rules& rules = workflow_->rules_of(task);
@@ -129,6 +130,25 @@ class RerunDecider {
     if (next != TaskState::running) return keep_result(task, next);
     if (workflow_->tasks[task].is_expanded) return keep_result(task, TaskState::succeeded);
     workflow_->tasks[task].role == Role::work ? decide_command(task) : decide_expander(task);
+  }
+
+  /// What a chosen task needs is still expanded, so that its results are found.
+  bool is_left_out(TaskId task) const {
+    Selection& selection = results_->selection();
+    const bool may_expand =
+        workflow_->expansions.contains(task) && !assumptions_->unexpandable.contains(task);
+    return selection.is_left_out(task) && !(selection.is_needed(task) && may_expand);
+  }
+
+  /// The task counts as skipped, but its files stay as they are, and are not stale. If a chosen task needs
+  /// it, its last result stands.
+  void leave_out(TaskId task) {
+    const bool is_needed = results_->selection().is_needed(task);
+    if (workflow_->tasks[task].is_expanded || (is_needed && state_of(task) == Result::SUCCEEDED))
+      return keep_result(task, TaskState::succeeded);
+    decisions_->by_task[task] = {Kind::up_to_date, "", TaskState::skipped,
+                                 is_needed ? EndState::succeeded : EndState::skipped};
+    causes_[task].reset();
   }
 
   /// Decides about a task that depends on `cause`, which must run.
@@ -156,9 +176,15 @@ class RerunDecider {
 
     keep_result(task, TaskState::succeeded);
     if (!finding.outputs.lost.empty()) decisions_->lost[task] = finding.outputs.lost;
-    if (finding.outputs.fault.empty()) return;
+    std::string fault = finding.outputs.fault;
+    for (const FileId lost :
+         results_->selection().is_target(task) ? finding.outputs.lost : std::vector<FileId>()) {
+      if (workflow_->files[lost].is_temp)
+        fault = fmt::format("its output '{}' is a target", workflow_->files[lost].path);
+    }
+    if (fault.empty()) return;
     decisions_->by_task[task].kind = Kind::remakes;
-    run(task, finding.outputs.fault);
+    run(task, std::move(fault));
   }
 
   void decide_unfinished(TaskId task, const ResultCheck::Finding& finding) {
@@ -245,7 +271,8 @@ Decisions decide_reruns(TaskResults& results, const RerunAssumptions& assumption
   findings.resize(count);
   RerunDecider(results, assumptions, findings, decisions).decide_all();
   if (!decisions.lost.empty()) remake_needed_outputs(results, assumptions, findings, decisions);
-  if (assumptions.ended == nullptr) run_last_task_if_any_runs(results.workflow(), decisions);
+  if (assumptions.ended == nullptr && !results.selection().leaves_any_out())
+    run_last_task_if_any_runs(results.workflow(), decisions);
   return decisions;
 }
 

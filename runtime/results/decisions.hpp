@@ -36,6 +36,8 @@ struct RerunAssumptions {
   /// Sweeps that have no members.
   std::set<TaskId> empty_sweeps;
   std::map<std::uint64_t, std::string> restarts;
+  /// Tasks that could not be expanded before the run.
+  std::set<TaskId> unexpandable;
 
   // These are set only during a run. They give the tasks that have ended, that have been allowed to start,
   // and that are certain to run.

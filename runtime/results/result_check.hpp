@@ -34,6 +34,7 @@ class ResultCheck {
   std::string own_reason_to_run(TaskId task);
 
  private:
+  bool is_forced(TaskId task, const results::Result& result);
   std::string lack_of_result(TaskId task);
   std::string change_of(TaskId task, const results::Result& result, ChangeFinder::Files files);
   std::optional<int> progress_of(TaskId task, const results::Result& result);

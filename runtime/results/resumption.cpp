@@ -20,6 +20,7 @@ Resumption::Resumption(std::shared_ptr<Workflow> workflow, const Workspace& work
     *workflow_ = *as_read;
     expansion_inputs_.clear();
     assumptions_.empty_sweeps.clear();
+    assumptions_.unexpandable.clear();
   }
 }
 
@@ -39,6 +40,7 @@ bool Resumption::grow(const Admit& admit) {
       if (auto expansion_input = tried.insert(task).second ? expansion_input_of(task) : std::nullopt)
         requests.push_back({task, std::move(*expansion_input)});
     }
+    if (requests.empty() && leave_out_unexpanded()) continue;
     if (requests.empty()) break;
 
     // An expansion that has a mistake is tried again during the run, which reports it.
@@ -54,6 +56,19 @@ bool Resumption::grow(const Admit& admit) {
   }
   restart_edited_loops();
   return !has_new_restart();
+}
+
+bool Resumption::leave_out_unexpanded() {
+  const std::size_t known = assumptions_.unexpandable.size();
+  for (const auto& [task, expansion] : workflow_->expansions) {
+    // The tasks after it may yet be expanded.
+    if (results_->selection().is_left_out(task) && decisions_.is_certain[task] &&
+        decisions_.by_task[task].kind == RerunDecision::Kind::runs &&
+        std::ranges::all_of(workflow_->graph.awaited_by(task),
+                            [&](TaskId parent) { return decisions_.is_up_to_date(parent); }))
+      assumptions_.unexpandable.insert(task);
+  }
+  return assumptions_.unexpandable.size() > known;
 }
 
 std::optional<ExpansionInput> Resumption::read_now(TaskId task) const {

@@ -32,6 +32,8 @@ class Resumption {
   std::optional<ExpansionInput> next_iteration(TaskId reader, TaskId end_task);
   std::optional<ExpansionInput> read_now(TaskId task) const;
   bool is_newer_than_parents(TaskId task, const results::Result& result);
+  /// Gives up on the tasks that are left out and cannot be expanded now. Says whether there were any.
+  bool leave_out_unexpanded();
   void restart_edited_loops();
 
   std::shared_ptr<Workflow> workflow_;

@@ -42,6 +42,11 @@ Signature Signature::of(const Workflow& workflow, TaskId task, const std::string
       hash_pair(hash_text(hash_text(signature.setting, workflow_name), step.name), signature.variables);
   for (const auto& variable : step.env)
     signature.variables += is_overridden(own, variable.first) ? 0 : digest_of(variable);
+  for (const NamedFiles& named : own.named_files) {
+    std::uint64_t digest = hash_text(named.is_array ? 2 : 1, named.variable);
+    for (const DeclaredInput& file : named.paths) digest = hash_text(digest, file.path);
+    signature.command += digest;
+  }
 
   for (const FileId id : own.role == Role::work ? std::span(own.outputs) : std::span<const FileId>()) {
     const File& file = workflow.files[id];

@@ -15,7 +15,7 @@ struct Signature {
   std::uint64_t key = 0;
   /// The task that reads a sub-workflow and the end tasks of its iterations all share this value.
   std::uint64_t family = 0;
-  /// It covers the command and the `when`, `until` and `setup` scripts.
+  /// It covers the command, the paths that it has as variables, and the `when`, `until` and `setup` scripts.
   std::uint64_t command = 0;
   /// It covers the folder, the outputs and the sources of an expansion.
   std::uint64_t setting = 0;

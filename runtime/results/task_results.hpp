@@ -4,6 +4,7 @@
 
 #include "runtime/files/input_versions.hpp"
 #include "runtime/record/workspace.hpp"
+#include "runtime/results/selection.hpp"
 #include "runtime/results/signature.hpp"
 
 namespace weft {
@@ -19,6 +20,7 @@ class TaskResults {
     std::uint64_t round = 0;
     /// Other runs' results may be used too, if nothing has changed.
     bool resumes = false;
+    Choices choices;
   };
 
   /// The declarations of one path as an output.
@@ -39,6 +41,7 @@ class TaskResults {
   Disk& disk() const { return *workspace_.disk; }
   Record& record() const { return *workspace_.record; }
   const Scope& scope() const { return scope_; }
+  Selection& selection() { return selection_; }
   FileDigests& digests() { return digests_; }
   InputVersions& versions() { return versions_; }
 
@@ -64,6 +67,7 @@ class TaskResults {
   const Workflow* whole_;
   Workspace workspace_;
   Scope scope_;
+  Selection selection_{*whole_, workspace_.folder, scope_.choices};
   FileDigests digests_;
   InputVersions versions_;
   PerTask<Signature> signatures_;

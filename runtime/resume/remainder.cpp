@@ -90,7 +90,8 @@ PerTask<ParentResults> results_of_finished_parents(const Workflow& whole,
 }  // namespace
 
 Workflow remainder_of(const Workflow& whole, const PerTask<RerunDecision>& reruns) {
-  Workflow rest{.name = whole.name, .source = whole.source, .files = whole.files};
+  Workflow rest{
+      .name = whole.name, .source = whole.source, .files = whole.files, .parameters = whole.parameters};
   NewIds new_ids(whole.graph.vertex_count());
   copy_tasks(whole, reruns, rest, new_ids);
   copy_joins(whole, rest, new_ids);

@@ -40,6 +40,8 @@ class RunFolder {
   os::Path saved() const { return path_ / "saved"; }
   /// It holds the requests and results of tasks that are Slurm jobs of their own.
   os::Path jobs() const { return path_ / "jobs"; }
+  /// It holds what the owner asks of the live run.
+  os::Path requests() const { return path_ / "task-requests"; }
   os::Path tools() const { return path_ / "tools"; }
   /// While the run is queued or going, `writes` lists the files that it will write. `submitting` exists until
   /// Slurm has accepted its job.

@@ -12,6 +12,8 @@ void save_settings(const RunFolder& run, const WorkflowSettings& settings) {
   std::string bytes;
   for (const auto& [path, text] : settings.scripts)
     bytes += std::string("script") + '\0' + path + '\0' + text + '\0';
+  for (const auto& [name, value] : settings.parameters)
+    bytes += std::string("param") + '\0' + name + '\0' + value + '\0';
   if (bytes.empty()) return os::remove_tree(run.settings());
   os::replace_file(run.settings(), bytes);
 }
@@ -23,6 +25,7 @@ WorkflowSettings load_settings(const RunFolder& run) {
                                       std::getline(entries, name, '\0') &&
                                       std::getline(entries, value, '\0');) {
     if (kind == "script") settings.scripts[name] = value;
+    if (kind == "param") settings.parameters.emplace_back(name, value);
   }
   return settings;
 }

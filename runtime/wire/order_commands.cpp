@@ -16,6 +16,13 @@ TaskCommands commands_of(const StartTask& order, const std::string& workflow_fol
                          {order.setup().script(), normal_path(workflow_folder, order.setup().folder())}}};
   for (const std::string& entry : order.variables())
     commands.variables.emplace_back(entry.substr(0, entry.find('=')), entry.substr(entry.find('=') + 1));
+  for (const std::string& entry : order.parameters())
+    commands.parameters.emplace_back(entry.substr(0, entry.find('=')), entry.substr(entry.find('=') + 1));
+  for (const StartTask::Named& named : order.named_files()) {
+    NamedFiles files{.variable = named.variable(), .is_array = named.is_array()};
+    if (!named.paths().empty()) files.paths.push_back({named.paths(0).path()});
+    commands.add_named_files(files, order.dir());
+  }
   if (order.iteration() > 0)
     commands.variables.emplace_back("WEFT_ITERATION", std::to_string(order.iteration()));
   commands.add_standard_input(order.batch().input(), order.dir());

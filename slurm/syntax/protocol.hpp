@@ -28,6 +28,12 @@ struct DagOption {
 /// After the first, each is `dag-` and then an option of `weft run`.
 inline constexpr DagOption kDagOptions[] = {
     {"dag", "FILE", "Check, plan and run this weft workflow; give no script"},
+    {"dag-target", "TASK|PATH", "Run only what this task or output needs; may be repeated"},
+    {"dag-force", "TASK", "Run this task and all that depends on it, even if up to date; may be repeated"},
+    {"dag-only", "TASK", "Run just this task, even if it is up to date; may be repeated"},
+    {"dag-dry-run", "", "List what would run, why, and for how long; write nothing"},
+    {"dag-set", "NAME=VALUE", "Set one of the workflow's params; may be repeated"},
+    {"dag-params", "FILE", "Set params from this YAML or JSON file; --set overrides it"},
     {"dag-algorithm", "NAME", "The scheduler, auto by default; weft plan --help lists them"},
     {"dag-search-time", "TIME", "How long auto may take; if left out, a second at most"},
     {"dag-evaluations", "N", "Stop auto after N evaluations instead, for the same plan every time"},

@@ -2,6 +2,7 @@
 #include "cli/commands/subcommands.hpp"
 #include "cli/console/console.hpp"
 #include "cli/console/console_observer.hpp"
+#include "cli/console/dry_run_text.hpp"
 #include "cli/flags/run_flags.hpp"
 #include "slurm/syntax/protocol.hpp"
 
@@ -17,6 +18,12 @@ int sbatch_prepare_command(Flags& flags) {
   RunFlags run_flags;
   run_flags.take_from(line);
   ConsoleObserver console;
+  if (run_flags.dry_run) {
+    // The plugin reads standard output.
+    print_to_stderr(dry_run_text(
+        app::try_submission(line.find("dag").value_or(""), run_flags.config(), sbatch_flags, console)));
+    return sbatch::kNothingToSubmit;
+  }
   const auto submission =
       app::prepare_submission({line.find("dag").value_or(""), run_flags.config(), sbatch_flags},
                               app::Submitter::spank_plugin, console);
@@ -24,7 +31,7 @@ int sbatch_prepare_command(Flags& flags) {
   std::string fields =
       (submission->run ? submission->run->path().native() : "") + '\0' + submission->job.script + '\0';
   for (const std::string& variable : submission->job.control_variables) fields += variable + '\0';
-  print_result(fields);
+  print_bytes(fields);
   return kSuccess;
 }
 

@@ -29,6 +29,7 @@ RunStatus watch_until_end(const RunFolder& run) {
     if (!display.on_terminal() && std::exchange(shown, status.ended_count()) != status.ended_count()) {
       print_to_stderr(report::progress_words(status, status.elapsed) + "\n");
     }
+    return true;
   });
 }
 
@@ -40,10 +41,12 @@ int status_command(Flags& flags) {
   bool watch = false;
   bool json = false;
   bool all = false;
+  bool explains = false;
   flags.option("RUN", "", typed, kRunHelp);
   flags.flag("--watch", watch, "Show progress until the run ends; exit with 1 unless it succeeded");
+  flags.flag("--explain", explains, "Also show the replans, the nodes, and why the prediction was off");
   flags.flag("--json", json, "Print JSON");
-  flags.flag("--all", all, "List every task and replan of a large run too");
+  flags.flag("--all", all, "Explain, and list every task and replan of a large run too");
   flags.hidden_option("--sent-to", sent_to);
   app::HostConfig host;
   declare_host(flags, host);
@@ -51,7 +54,8 @@ int status_command(Flags& flags) {
 
   if (const auto there = app::find_remote_run(host, typed)) {
     os::Arguments command{"status"};
-    for (const auto& [flag, is_set] : {std::pair("--watch", watch), {"--json", json}, {"--all", all}}) {
+    for (const auto& [flag, is_set] :
+         {std::pair("--watch", watch), {"--json", json}, {"--all", all}, {"--explain", explains}}) {
       if (is_set) command.emplace_back(flag);
     }
     if (there->was_sent_from_here()) command.push_back("--sent-to=" + there->host.name);
@@ -61,9 +65,11 @@ int status_command(Flags& flags) {
   const RunFolder run = app::find_run(typed);
   const RunStatus status = watch ? watch_until_end(run) : app::status_with_waiting_jobs(run);
   if (watch) app::refresh_outputs(run, status);
-  print_result(json ? report::status_json(status, run.path())
+  const report::Detail unless_all = explains ? report::Detail::explained : report::Detail::brief;
+  print_result(json ? report::status_json(status, run.path(), app::parameters_of(run))
                     : (watch && !all ? "" : report::task_table(status, all)) +
-                          report::summary_text(status, run.display_name(), all, sent_to));
+                          report::summary_text(status, run.display_name(),
+                                               all ? report::Detail::all : unless_all, sent_to));
   return watch && status.state != RunState::succeeded ? kRunFailed : kSuccess;
 }
 

@@ -5,6 +5,7 @@
 #include "cli/commands/subcommands.hpp"
 #include "cli/console/console.hpp"
 #include "cli/console/console_observer.hpp"
+#include "cli/console/dry_run_text.hpp"
 #include "cli/flags/host_flags.hpp"
 #include "cli/flags/run_flags.hpp"
 #include "weft/base/input_error.hpp"
@@ -53,6 +54,8 @@ int submit_command(Flags& flags) {
   flags.parse();
 
   if (host.is_given()) {
+    if (run_flags.dry_run)
+      throw InputError("--dry-run needs the files on the cluster; give it there, without --host");
     const app::SentWorkflow sent_workflow =
         app::send_workflow({path, run_flags.config(), sbatch_flags}, host, sent);
     return print_sent(sent_workflow, host.name, sbatch::CommandLine(sbatch_flags));
@@ -61,6 +64,10 @@ int submit_command(Flags& flags) {
   app::require_sbatch();
 
   ConsoleObserver console;
+  if (run_flags.dry_run) {
+    print_result(dry_run_text(app::try_submission(path, run_flags.config(), sbatch_flags, console)));
+    return kSuccess;
+  }
   const app::SubmitResult result = app::submit_workflow({path, run_flags.config(), sbatch_flags}, console);
   if (result.has_run_failed) return kRunFailed;
   return result.sbatch ? result.sbatch->code : kSuccess;

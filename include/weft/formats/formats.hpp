@@ -26,6 +26,8 @@ std::optional<std::string> environment_variable(const std::string& name);
 struct WorkflowSettings {
   /// These texts take the place of the batch scripts at these absolute paths.
   std::map<std::string, std::string> scripts;
+  /// These replace the defaults under `params`. Of two with one name, the later holds.
+  Variables parameters;
 };
 
 /// `source` names the file in messages, and `folder` is the absolute path that its paths are relative to.
@@ -40,6 +42,8 @@ bool is_simgrid_platform(std::string_view bytes, const std::string& source);
 std::string read_input(const std::filesystem::path& path);
 Workflow read_workflow(const std::filesystem::path& path);
 Platform read_platform(const std::filesystem::path& path);
+/// Reads a YAML or JSON file that maps names of parameters to values.
+Variables read_parameters(const std::filesystem::path& path);
 /// Reads a plan as `weft plan --json` writes it.
 SavedPlan read_plan(const std::filesystem::path& path);
 

@@ -20,6 +20,8 @@ struct AttemptResult {
   /// These say why a failed attempt failed, and what it printed last.
   std::string cause;
   std::string output_tail;
+  /// For a failure, this is the command, after the variables of its task that it uses.
+  std::string command;
   /// The notes tell the user anything else, for example that an output was left as it was.
   std::vector<std::string> notes;
   /// The attempt's output lies between these offsets of its node's log. Without an end, it may be anywhere.

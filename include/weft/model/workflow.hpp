@@ -28,6 +28,8 @@ struct Workflow {
   std::map<TaskId, DeferredExpansion> expansions;
   /// For each vertex, how its parents ended before a resume. It is empty if the graph is plain.
   PerTask<ParentResults> parent_results_before;
+  /// Its `params`, with the values that they have in this run.
+  Variables parameters;
   /// The bytes of its tasks' names, variables and paths, which limits::kTextBytes bounds.
   std::size_t text_bytes = 0;
   /// The workflow came from a format that gives costs but no commands to run.

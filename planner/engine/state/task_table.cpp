@@ -50,6 +50,13 @@ void TaskTable::reopen(TaskId task) {
   ++unfinished_;
 }
 
+void TaskTable::revive(TaskId task) {
+  Entry& entry = entries_[task];
+  change(task, TaskState::pending, is_finished(task) && !entry.has_succeeded);
+  entry.is_admitted = entry.is_cancelled = false;
+  ++unfinished_;
+}
+
 void TaskTable::set_remade_parents(TaskId vertex, std::uint32_t count, bool has_lost_parent) {
   entries_[vertex].remade_parents = count;
   entries_[vertex].has_lost_parent = has_lost_parent;

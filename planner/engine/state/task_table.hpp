@@ -60,6 +60,8 @@ class TaskTable {
   void finish(TaskId task, TaskState state);
   /// Makes a task that has succeeded pending again.
   void reopen(TaskId task);
+  /// Makes a task that has failed, was cancelled or was blocked pending again, and no longer admitted.
+  void revive(TaskId task);
 
   void set_remade_parents(TaskId vertex, std::uint32_t count, bool has_lost_parent);
   /// Says whether that was the last parent that the vertex waited for.

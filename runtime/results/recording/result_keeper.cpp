@@ -84,7 +84,7 @@ ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int ite
                       start_->restarts().contains(results_->signature(task).family);
   if (workflow.rules_of(task).may_start_without()) move_away_unwritten_inputs(task, start.attempt);
   AttemptPlan plan{writer_.input_plan_of(task), writer_.output_plan_of(task, iteration),
-                   iteration == 1 ? refusal_for(task) : ""};
+                   iteration == 1 ? refusal_for(task) : "", stale_.left_out_for(task)};
   plan.outputs.set_attempt(start.attempt);
 
   results::Began began;
@@ -150,6 +150,11 @@ void ResultKeeper::on_ended(WholeTaskId whole, TaskState state) {
   checks_.on_ended(task);
 }
 
+void ResultKeeper::on_revived(WholeTaskId whole) {
+  ends_[whole.index] = {};
+  check_.upstream().forget_joins();
+}
+
 void ResultKeeper::note_outer_outputs(TaskId end_task) {
   const Workflow& workflow = results_->workflow();
   const Result* const reader = results_->latest(reader_before(workflow, end_task));
@@ -190,7 +195,8 @@ void ResultKeeper::finish(bool has_succeeded) {
   for (const auto& [task, start] : running_) open.push_back({task});
   on_attempts_lost(open);
   for (const WholeTaskId task : open) end_attempt(task, Outcome::stopped, nullptr, {});
-  if (has_succeeded) {
+  // The tasks that were left out may still need temporary files, and keep their results.
+  if (has_succeeded && !results_->selection().leaves_any_out()) {
     temp_.remove_all();
     const auto is_there = [&](const files::Output& output) {
       return !output.files().empty() && results_->disk().stat(output.path());

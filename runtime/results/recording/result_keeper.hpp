@@ -27,6 +27,7 @@ class ResultKeeper {
     files::OutputPlan outputs;
     /// Why the command must not run, or an empty string.
     std::string refusal;
+    std::vector<std::string> stale_matches;
   };
 
   /// The record's new frames go to `file`. It and `start` must outlive this object.
@@ -43,6 +44,8 @@ class ResultKeeper {
   /// The attempt was handed back without having started.
   void on_attempt_returned(WholeTaskId whole);
   void on_ended(WholeTaskId whole, TaskState state);
+  /// A task that had ended without success is pending again.
+  void on_revived(WholeTaskId whole);
   void on_grown();
   /// Writes the record's new frames. An attempt may not start before the frame that begins it is written.
   void commit();

@@ -167,11 +167,27 @@ void StaleFiles::add_matches(const DeclaredInput& input, TaskId reader, bool is_
 void StaleFiles::add_declared(TaskId vertex, TaskId reader, std::set<std::string>& found) {
   const Workflow& workflow = results_->workflow();
   const std::vector<DeclaredInput>& declared = workflow.tasks[reader].declared_inputs;
-  for (const DeclaredInput& input : declared) add_matches(input, reader, true, found);
+  const auto add_unless_in_array = [&](const DeclaredInput& input) {
+    const auto has_it = [&](const NamedFiles& named) { return std::ranges::count(named.paths, input) > 0; };
+    if (!input.is_pattern || std::ranges::none_of(workflow.tasks[reader].named_files, has_it))
+      add_matches(input, reader, true, found);
+  };
+  std::ranges::for_each(declared, add_unless_in_array);
   for (const FileId id : workflow.own_inputs(vertex)) {
     const File& file = workflow.files[id];
-    if (!file.writer || declared.empty()) add_matches({file.path, file.is_pattern}, reader, true, found);
+    if (!file.writer || declared.empty()) add_unless_in_array({file.path, file.is_pattern});
   }
+}
+
+std::vector<std::string> StaleFiles::left_out_for(TaskId task) {
+  std::set<std::string> found;
+  for (const NamedFiles& named : results_->workflow().tasks[task].named_files) {
+    classify_unmatched();
+    for (const DeclaredInput& input : named.paths) {
+      if (input.is_pattern) add_matches(input, task, true, found);
+    }
+  }
+  return {found.begin(), found.end()};
 }
 
 std::vector<std::string> StaleFiles::read_by(TaskId task) {

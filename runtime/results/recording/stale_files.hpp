@@ -21,6 +21,9 @@ class StaleFiles {
   std::vector<std::string> all();
   /// Gives the stale files that the task's inputs or commands refer to.
   std::vector<std::string> read_by(TaskId task);
+  /// Gives the stale files that match a pattern which the task has as an array. They are left out of that, so
+  /// the task does not read them.
+  std::vector<std::string> left_out_for(TaskId task);
   /// Gives the keys of the results whose tasks the workflow no longer has.
   std::vector<std::uint64_t> dropped_results();
 

@@ -42,6 +42,8 @@ void TaskChecks::answer(TaskId task, TaskState next, std::string reason) {
 
 void TaskChecks::check(TaskId task) {
   const PerTask<RerunDecision>& reruns = start_->decisions().by_task;
+  if (!reruns.contains(task) && results_->selection().is_left_out(task))
+    return answer(task, TaskState::skipped);
   const bool was_to_remake = reruns.contains(task) && reruns[task].kind == RerunDecision::Kind::remakes;
   if (was_to_remake && start_->decisions().is_certain[task]) {
     remakes_.insert(task);

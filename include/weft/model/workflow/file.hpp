@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "weft/base/units.hpp"
 #include "weft/model/graph.hpp"
@@ -37,6 +38,13 @@ struct DeclaredInput {
   /// Whether the file is this input, matches it, or lies in a folder that does.
   bool covers(const std::string& file) const;
   auto operator<=>(const DeclaredInput&) const = default;
+};
+
+/// Inputs or outputs that a task's commands get as a variable.
+struct NamedFiles {
+  std::string variable;
+  std::vector<DeclaredInput> paths;
+  bool is_array = false;
 };
 
 /// Gives the edge that carries a file from its writer to a reader.

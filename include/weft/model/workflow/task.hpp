@@ -44,6 +44,7 @@ struct Task {
   /// The inputs that other tasks write, as the workflow spells them. It is empty if each is exactly one
   /// output, and not a pattern, a folder of outputs or a part of one.
   std::vector<DeclaredInput> declared_inputs;
+  std::vector<NamedFiles> named_files;
 };
 
 }  // namespace weft

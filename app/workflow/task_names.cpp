@@ -1,0 +1,33 @@
+#include "app/workflow/task_names.hpp"
+
+#include "app/status/run_lookup.hpp"
+#include "weft/formats/formats.hpp"
+
+namespace weft::app {
+
+std::set<std::string> task_names_in(const std::string& path) {
+  const Workflow workflow = read_workflow(path);
+  std::set<std::string> names;
+  for (const Step& step : workflow.steps) names.insert(step.name);
+  for (const Task& task : workflow.tasks) names.insert(task.name);
+  for (const File& file : workflow.files) {
+    if (file.writer && !file.is_pattern && !is_node_local(file.path)) names.insert(file.path);
+  }
+  return names;
+}
+
+std::set<std::string> parameter_names_in(const std::string& path) {
+  std::set<std::string> names;
+  for (const auto& [name, value] : read_workflow(path).parameters) names.insert(name + "=");
+  return names;
+}
+
+std::set<std::string> task_names_of_latest_run() {
+  const RunStatus status = journalled_status(find_run(""));
+  std::set<std::string> names;
+  for (const TaskStatus& task : status.tasks)
+    names.insert({task.name, task.name.substr(0, task.name.find_first_of("./"))});
+  return names;
+}
+
+}  // namespace weft::app

@@ -1,0 +1,25 @@
+#include "runtime/command/command_text.hpp"
+
+#include "base/text.hpp"
+#include "runtime/command/task_commands.hpp"
+
+namespace weft {
+
+std::string command_with_variables(const Workflow& workflow, TaskId task) {
+  constexpr std::size_t kLongest = 2000;
+  const TaskCommands commands = TaskCommands::of(workflow, task, ".");
+  const std::string command(trimmed(commands.texts.at(1).script));
+  std::string assignments;
+  for (const Variables* variables : {&commands.parameters, &commands.variables}) {
+    for (const auto& [name, value] : *variables) {
+      const bool is_mentioned =
+          command.find("$" + name) != std::string::npos || command.find("${" + name) != std::string::npos;
+      if (is_mentioned && value != std::string{kUnknownText} && commands.variable(name) == value)
+        assignments += (assignments.empty() ? "" : " ") + name + "=" + shell_quote(value);
+    }
+  }
+  const std::string text = (assignments.empty() ? "" : assignments + "\n") + command;
+  return text.size() > kLongest ? text.substr(0, kLongest) + " ..." : text;
+}
+
+}  // namespace weft

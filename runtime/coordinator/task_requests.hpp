@@ -1,0 +1,25 @@
+#pragma once
+
+#include "runtime/coordinator/replanner.hpp"
+#include "runtime/coordinator/run_context.hpp"
+
+namespace weft {
+
+/// Carries out what the owner asks of a live run. Each method takes a name as --only does, gives a sentence
+/// for the user, and throws an InputError to refuse.
+class TaskRequests {
+ public:
+  TaskRequests(RunContext& run, Replanner& replanner) : run_(&run), replanner_(&replanner) {}
+
+  std::string cancel(const std::string& name);
+  std::string retry(const std::string& name);
+
+ private:
+  std::vector<TaskId> tasks_named(const std::string& name) const;
+  std::string list_of(const std::vector<TaskId>& tasks) const;
+
+  RunContext* run_;
+  Replanner* replanner_;
+};
+
+}  // namespace weft
