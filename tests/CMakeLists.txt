@@ -71,6 +71,17 @@ if(EXISTS ${PROJECT_SOURCE_DIR}/report/page/node_modules)
                        ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endif()
 
+# These skip if Debian's Python packages are missing, except under contrib/check.
+function(weft_python_test name mode)
+  add_test(NAME Python.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-python ${mode})
+  set_tests_properties(Python.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300 LABELS python
+                       ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endfunction()
+
+weft_python_test(ThePackageDrivesTheProgram tests)
+weft_python_test(InstallsFromAWheel wheel)
+weft_python_test(InstallsFromAGitUrl git)
+
 # weft_cluster_test(SUITE[,SUITE...] ALONE|IN_PARALLEL [flags for test-cluster up...])
 #
 # Starts one test cluster, and runs these suites of cluster_tests or site_tests on it in order.
