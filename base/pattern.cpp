@@ -23,31 +23,38 @@ constexpr std::string_view kAnyDepth = "**";
   throw InputError(fmt::format("its braces are past the limit of {} alternatives", limits::kAlternatives));
 }
 
-/// Expands `1..3`, `08..10` or `a..c`. The list is empty for any other text.
+std::optional<long> number_in(std::string_view text) {
+  int value = 0;
+  const auto [rest, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc() && rest == text.end() ? std::optional(value) : std::nullopt;
+}
+
+bool is_padded(std::string_view number) {
+  if (number.starts_with('-')) number.remove_prefix(1);
+  return number.size() > 1 && number.starts_with('0');
+}
+
+/// Expands `1..3`, `08..10`, `0..9..3` or `a..c`. The list is empty for any other text.
 std::vector<std::string> sequence_in(std::string_view text) {
   const std::size_t dots = text.find("..");
   if (dots == std::string_view::npos) return {};
   const std::string_view from = text.substr(0, dots);
-  const std::string_view to = text.substr(dots + 2);
+  const std::size_t step_dots = text.find("..", dots + 2);
+  const std::string_view to = text.substr(0, step_dots).substr(dots + 2);
   const auto is_letter = [](std::string_view end) {
     return end.size() == 1 && std::isalpha(static_cast<unsigned char>(end.front())) != 0;
   };
   const bool are_letters = is_letter(from) && is_letter(to);
-  const auto number = [&](std::string_view end) -> std::optional<long> {
-    int value = 0;
-    if (are_letters) return end.front();
-    const auto [rest, error] = std::from_chars(end.begin(), end.end(), value);
-    return error == std::errc() && rest == end.end() ? std::optional(value) : std::nullopt;
-  };
-  const auto first = number(from);
-  const auto last = number(to);
-  if (!first || !last) return {};
-  if (std::cmp_greater_equal(std::abs(*last - *first), limits::kAlternatives)) throw_too_many();
-  const auto is_padded = [](std::string_view end) { return end.size() > 1 && end.starts_with('0'); };
+  const auto first = are_letters ? from.front() : number_in(from);
+  const auto last = are_letters ? to.front() : number_in(to);
+  const auto stride = step_dots == std::string_view::npos ? 1 : number_in(text.substr(step_dots + 2));
+  if (!first || !last || !stride) return {};
+  const long step = std::max(std::abs(*stride), 1L) * (*last < *first ? -1 : 1);
+  const long count = ((*last - *first) / step) + 1;
+  if (std::cmp_greater(count, limits::kAlternatives)) throw_too_many();
   const std::size_t width = is_padded(from) || is_padded(to) ? std::max(from.size(), to.size()) : 1;
-  const long step = *last < *first ? -1 : 1;
   std::vector<std::string> values;
-  for (long value = *first; value != *last + step; value += step)
+  for (long value = *first; std::ssize(values) < count; value += step)
     values.push_back(are_letters ? std::string(1, static_cast<char>(value))
                                  : fmt::format("{:0{}}", value, width));
   return values;
@@ -87,7 +94,8 @@ bool matches_at_any_depth(const std::string& pattern, const std::string& path, M
   // Whether the parts so far match that many names.
   std::vector<bool> reaches(names.size() + 1);
   reaches[0] = true;
-  for (const std::string& part : split(pattern, '/')) {
+  // A last ** stands for what is inside a folder, and so for one name at least.
+  for (const std::string& part : split(pattern.ends_with("/**") ? pattern + "/*" : pattern, '/')) {
     std::vector<bool> next = part == kAnyDepth ? reaches : std::vector<bool>(reaches.size());
     for (std::size_t count = 0; count < names.size(); ++count) {
       const bool may_go_on = part == kAnyDepth ? next[count] : reaches[count];

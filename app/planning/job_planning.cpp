@@ -90,7 +90,7 @@ slurm::NodeChoice plan_job(const Workflow& workflow, const RunConfig& config, co
   const PlanOptions planning = config.planning();
   slurm::Request with_resources = request;
   with_resources.resources = slurm::WantedResources(workflow, request.flags);
-  return plan_in_partition(
+  slurm::NodeChoice chosen = plan_in_partition(
       workflow, with_resources,
       [&](slurm::Candidates& candidates, const slurm::Request& allowed, const slurm::WillRun& will_run) {
         std::string unmeasured = add_speeds(candidates.platform, config.platform_file, observer);
@@ -101,6 +101,9 @@ slurm::NodeChoice plan_job(const Workflow& workflow, const RunConfig& config, co
         choice.unmeasured = std::move(unmeasured);
         return choice;
       });
+  // The caller's request knows nothing of the workflow's resources.
+  with_resources.resources.add_to_flags(chosen.platform, chosen.size_flags);
+  return chosen;
 }
 
 slurm::NodeChoice plan_closing_job(const RunConfig& config, const slurm::Request& request,

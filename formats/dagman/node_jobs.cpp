@@ -38,7 +38,6 @@ Macros macros_for(const Dag& dag, TaskId id, const std::string& retry, const std
   for (const char* name : {"Cluster", "ClusterId"}) macros.define(name, Macros::for_shell(cluster));
   macros.define("DOLLAR", Macros::for_shell("'$'"));
   macros.define("RETRY", Macros::for_shell(retry));
-  macros.define("MAX_RETRIES", std::to_string(node.retries));
   macros.define("DAG_STATUS", Macros::for_shell("${DAG_STATUS:-0}"));
   macros.define("FAILED_COUNT", Macros::for_shell("${FAILED_COUNT:-0}"));
   for (const auto& [name, value] : node.prepended) macros.define(name, value);

@@ -107,10 +107,10 @@ std::vector<Source> QueueStatement::sources(const Macros& macros) const {
 
 std::vector<std::string> QueueStatement::rows(const Macros& macros, std::span<const std::string> read,
                                               const std::filesystem::path& folder) const {
-  if (kind_ == Kind::in && list_.find('\n') == std::string::npos) return words_in(macros.expand(list_));
+  if (kind_ == Kind::in) return words_in(macros.expand(list_));
   std::vector<std::string> all;
-  if (kind_ != Kind::matching) {
-    const InputText text(kind_ == Kind::from && !is_in_brackets_ ? read.front() : list_, list_);
+  if (kind_ == Kind::from) {
+    const InputText text(is_in_brackets_ ? list_ : read.front(), list_);
     for_each_line(text.view(), [&](std::string_view line, int) {
       if (!line.empty() && !line.starts_with('#')) all.emplace_back(line);
       return true;

@@ -129,7 +129,7 @@ void FileIndex::add_possible_matches(const std::string& pattern, std::vector<Fil
   // `runs/*/x.csv` reads inside the outputs `runs/1` and `runs/2`. With `**`, there may be such folders
   // beside the outputs that fit.
   const std::size_t wildcard = pattern.find_first_of("*?[");
-  const bool has_any_depth = pattern.find("**/") != std::string::npos;
+  const bool has_any_depth = pattern.find("**") != std::string::npos;
   for (std::size_t slash = pattern.find('/', wildcard);
        (has_any_depth || matches.empty()) && slash != std::string::npos;
        slash = pattern.find('/', slash + 1)) {

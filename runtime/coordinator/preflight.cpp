@@ -1,5 +1,6 @@
 #include "runtime/coordinator/preflight.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 #include <fmt/core.h>
@@ -30,6 +31,18 @@ std::string nearest_output(const Workflow& workflow, const File& missing) {
   return suggestion(missing.path, outputs);
 }
 
+/// Says which member of a sweep reads the file, and which of its variables names it.
+std::string member_reading(const Workflow& workflow, FileId id) {
+  for (const Task& task : workflow.tasks) {
+    if (task.variables.empty() || std::ranges::count(task.inputs, id) == 0) continue;
+    for (const auto& [name, value] : task.variables) {
+      if (value == workflow.files[id].path) return fmt::format(" (${} of task '{}')", name, task.name);
+    }
+    return fmt::format(" (for task '{}')", task.name);
+  }
+  return {};
+}
+
 }  // namespace
 
 std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::Path& folder,
@@ -47,8 +60,8 @@ std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::P
       continue;
     }
     missing.emplace_back(workflow.source, file.line,
-                         fmt::format("the input '{}' does not exist, and no task writes it{}", file.path,
-                                     nearest_output(workflow, file)));
+                         fmt::format("the input '{}' does not exist, and no task writes it{}{}", file.path,
+                                     member_reading(workflow, id), nearest_output(workflow, file)));
   }
   if (more > 0)
     missing.emplace_back(workflow.source, first_unlisted_line, fmt::format("and {} more like these", more));

@@ -82,6 +82,13 @@ TEST_F(Remote, NothingIsRemovedThereUntilItIsFetchedOrDiscarded) {
   EXPECT_EQ(out("weft submit --host head flow.yaml >&2; ls ~/weft-jobs"), "own");
 }
 
+TEST_F(Remote, AFetchKeepsAFileThatTheUserHasChanged) {
+  write("flow.yaml", "tasks: {t: {run: echo theirs | tee changed > old, outputs: [changed, old]}}");
+  out("echo old > old; touch -d yesterday old; weft submit --host head flow.yaml; echo mine > changed");
+  EXPECT_THAT(out("weft fetch --watch"), HasSubstr("you have changed changed, so it was kept"));
+  EXPECT_EQ(out("cat changed changed.* old .weft/replaced/*/old"), "mine\ntheirs\ntheirs\nold");
+}
+
 TEST_F(Remote, ACancelledRunCanBeResumed) {
   write("flow.yaml", "tasks: {a: {run: echo a >> log, outputs: [log]}, b: {after: a, run: sleep 600}}");
   out("job=$(weft submit --host head flow.yaml -- --parsable); await 'weft fetch -o got >&2; test -e "

@@ -41,6 +41,7 @@ std::string key_around(Section section) {
     case Section::repeat:
       return "repeat";
     case Section::foreach:
+    case Section::table:
     case Section::sweep_values:
       return "foreach";
   }

@@ -49,7 +49,7 @@ TEST(Table, ADoubtfulHeaderGetsAWarning) {
 }
 
 TEST(Table, ValuesStayAsTyped) {
-  EXPECT_EQ(cells_of("a,b,c\n x ,\"say \"\"hi\"\"\nthen\"\n=1+1,,$HOME\n"),
+  EXPECT_EQ(cells_of("a,b,c\n x ,\"say \"\"hi\"\"\nthen\",\n=1+1,,$HOME\n"),
             "a|b|c /  x |say \"hi\"\nthen| / =1+1||$HOME");
 }
 

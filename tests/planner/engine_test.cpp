@@ -332,16 +332,42 @@ TEST_F(LocalFile, ThatGotAwayFromItsLostNodeIsNotMadeAgain) {
 TEST(NodeHealth, ANodeIsQuarantinedOnlyForItsOwnFailures) {
   Commands commands;
   NodeHealth health(3, commands);
-  for (int success = 0; success < 10; ++success) health.on_success(NodeId{2});
-  for (const TaskId task : IdRange<TaskId>(3)) health.on_failure(task, NodeId{0}, Seconds{0});
+  for (int success = 0; success < 10; ++success) health.on_success(0, NodeId{2});
+  for (const TaskId task : IdRange<TaskId>(3)) health.on_failure(task, 0, NodeId{0}, Seconds{0});
   EXPECT_EQ(health.state(NodeId{0}), NodeState::quarantined);
   health.end_quarantines_due(Seconds{60});
   EXPECT_EQ(health.state(NodeId{0}), NodeState::up);
-  health.on_failure(TaskId{3}, NodeId{0}, Seconds{60});
+  health.on_failure(TaskId{3}, 0, NodeId{0}, Seconds{60});
   EXPECT_EQ(health.next_quarantine_end(), Seconds{180});
-  for (const TaskId task : IdRange<TaskId>(3)) health.on_failure(task, NodeId{1}, Seconds{61});
+  for (const TaskId task : IdRange<TaskId>(3)) health.on_failure(task, 0, NodeId{1}, Seconds{61});
   EXPECT_EQ(health.state(NodeId{0}), NodeState::up);
   EXPECT_EQ(health.state(NodeId{1}), NodeState::up);
+}
+
+/// Command 0 has succeeded on node 2, and then three tasks of command 1 have failed on node 0.
+class UnprovenCommand : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    for (int success = 0; success < 10; ++success) health_.on_success(0, NodeId{2});
+    for (const TaskId task : IdRange<TaskId>(3)) health_.on_failure(task, 1, NodeId{0}, Seconds{0});
+  }
+
+  Commands commands_;
+  NodeHealth health_{3, commands_};
+};
+
+TEST_F(UnprovenCommand, BlamesNoNodeIfItFailsElsewhereToo) {
+  for (int task = 3; task < 30; ++task)
+    health_.on_failure(static_cast<TaskId>(task), 1, static_cast<NodeId>(task < 20 ? 1 : 0), Seconds{1});
+  EXPECT_EQ(health_.state(NodeId{0}), NodeState::up);
+  EXPECT_EQ(health_.state(NodeId{1}), NodeState::up);
+  EXPECT_TRUE(commands_.empty());
+}
+
+TEST_F(UnprovenCommand, BlamesItsNodeOnceItSucceedsElsewhere) {
+  health_.on_success(1, NodeId{1});
+  EXPECT_EQ(health_.state(NodeId{0}), NodeState::quarantined);
+  EXPECT_EQ(commands_.size(), 1);
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ int sbatch_prepare_command(Flags& flags) {
   std::string fields =
       (submission->run ? submission->run->path().native() : "") + '\0' + submission->job.script + '\0';
   for (const std::string& variable : submission->job.control_variables) fields += variable + '\0';
-  print_result(fields);
+  print_bytes(fields);
   return kSuccess;
 }
 

@@ -100,7 +100,7 @@ TEST_F(Dagman, OtherFilesAreSplicedIncludedOrRunAsOneNode) {
   write("write.sh", "#!/bin/sh\necho JOB late job.sh > late.dag\n");
   EXPECT_EQ(run("JOB a write.sh\nSPLICE s two.dag DIR in\nSUBDAG EXTERNAL sub late.dag\nPARENT a CHILD "
                 "s\nPARENT s CHILD sub"),
-            "0 s+p s+q late");
+            "0 s+p s+q sub/late");
 }
 
 TEST_F(Dagman, ASubmitFileGivesACommandWhoseWordsStayWords) {
@@ -122,11 +122,10 @@ queue 2
 
 TEST_F(Dagman, WhatIsNotSupportedIsRefusedByName) {
   write("docker.sub", "universe = docker\nexecutable = x\nqueue");
-  write("items.sub", "executable = x\nqueue f in (a b)");
-  write("loop.sub", "a = $(a)\nexecutable = $(a)\nqueue");
+  write("items.sub", "executable = x\nqueue f from ls |");
+  write("loop.sub", "a = $(b)\nb = $(a)\nexecutable = $(a)\nqueue");
   const std::vector<std::pair<std::string, std::string>> cases{
       {"JOB a job.sh\nPROVISIONER p x", "x.dag:2: PROVISIONER is not supported"},
-      {"JOB a job.sh\nSCRIPT DEFER 1 2 PRE a x", "SCRIPT DEFER is not supported"},
       {"JOB a job.sh\nPARNET a CHILD b", "did you mean 'PARENT'?"},
       {"JOB a job.sh\nPARENT a CHILD b", "x.dag:2: unknown node 'b'"},
       {"JOB a job.sh\nPARENT a CHILD a", "cycle"},
@@ -135,7 +134,7 @@ TEST_F(Dagman, WhatIsNotSupportedIsRefusedByName) {
       {"SPLICE s x.dag", "nested more than 32 deep"},
       {"JOB a absent.sub", "'absent.sub' does not exist"},
       {"JOB a docker.sub", "'docker' is not supported"},
-      {"JOB a items.sub", "items.sub:2: queue with in"},
+      {"JOB a items.sub", "items.sub:2: queue from a command"},
       {"JOB a loop.sub", "refers to itself"}};
   for (const auto& [dag, words] : cases) {
     write("x.dag", dag);

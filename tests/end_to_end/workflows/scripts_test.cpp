@@ -43,12 +43,12 @@ TEST_F(Scripts, ADirectiveThatCannotBeHonouredIsNamed) {
   const std::vector<std::tuple<std::string, int, std::string>> cases{
       {"#SBATCH --dependency=afterok:1", 2, "job.sh:2: weft cannot honour --dependency"},
       {"#SBATCH --cpus-per-tusk=1", 2, "did you mean 'cpus-per-task'?"},
-      {"#SBATCH --gres=fpga:1", 2, "not 'fpga:1'"},
+      {"#SBATCH --tim=1", 2, "--tim is ambiguous: --time, --time-min"},
       {"#SBATCH hetjob", 2, "hetjob"},
       {"#SBATCH -t 2h", 2, "--time: '2h' is not a time"},
       {"#SBATCH -p big --mail-type=END", 0, "only --dag-mode=jobs honours its --mail-type, --partition"},
-      {"#SBATCH --signal=USR1@60", 0, "job.sh:2: --signal is not honoured"},
-      {"#SBATCH --gres=gpu:a100:1", 0, "the type of GPU"},
+      {"#SBATCH -L 'a|b'", 2, "cannot choose among licences"},
+      {"#SBATCH --gres=gpu:a100:1,gpu:v100:1", 2, "only one type of GPU"},
       {" #SBATCH -c2", 0, "indented"}};
   for (const auto& [directives, code, words] : cases) {
     write_script(directives);

@@ -1,0 +1,162 @@
+#include "tests/end_to_end/workflows/dag_sandbox.hpp"
+
+namespace weft::test {
+namespace {
+
+class DagQueue : public DagSandbox {
+ protected:
+  std::string run_queue(const std::string& words, const std::string& queue,
+                        const std::string& more = "") const {
+    write("a.sub", "executable = say\narguments = " + words + "\nqueue " + queue + "\n");
+    run("JOB a a.sub\n" + more);
+    return out("sort ran | xargs");
+  }
+};
+
+using SubDag = DagSandbox;
+
+TEST_F(DagQueue, ItemsMayBeListed) {
+  EXPECT_EQ(run_queue("0 $(Process)$(x)$(Step)", "2 x in (a, b)"), "0a0 1a1 2b0 3b1");
+  EXPECT_EQ(run_queue("0 $(Process)$(Item)", "in (\n a, b\n c\n)"), "0a 1b 2c");
+}
+
+TEST_F(DagQueue, TheLastVariableTakesTheRestOfARow) {
+  EXPECT_EQ(run_queue("0 $(x)=$(y).", "x, y from (\n a 1 2\n b, 3\n)"), "a=1 2. b=3.");
+}
+
+TEST_F(DagQueue, ASlicePicksItems) {
+  EXPECT_EQ(run_queue("0 $(ItemIndex)$(Item)", "in [1:-1:2] (a b c d e f)"), "1b 3d");
+}
+
+TEST_F(DagQueue, MatchingLooksInTheNodesFolder) {
+  write("d/a.sub", "executable = ../say\narguments = 0 $(f)\nqueue f matching files *.in\n");
+  out("touch top.in d/1.in d/2.in; mkdir d/3.in");
+  EXPECT_EQ(run("JOB a a.sub DIR d"), "0 1.in 2.in");
+}
+
+TEST_F(DagQueue, AParentMayWriteTheList) {
+  write("list.sh", "#!/bin/sh\nprintf 'p\\nq\\n' > items\n");
+  EXPECT_EQ(run_queue("0 $(x)", "x from items", "JOB first list.sh\nPARENT first CHILD a"), "p q");
+}
+
+TEST_F(DagQueue, APreScriptMayWriteTheList) {
+  write("list.sh", "#!/bin/sh\nprintf 'p\\nq\\n' > items\n");
+  EXPECT_EQ(run_queue("0 $(x)", "x from items", "SCRIPT PRE a list.sh"), "p q");
+}
+
+TEST_F(DagQueue, JobsRunSideBySide) {
+  write("a.sub", "executable = meet\narguments = $(Process)\nqueue 2\n");
+  EXPECT_EQ(run("JOB a a.sub", "--agents 2 --cores 1"), "0");
+  out("rm here.*");
+  EXPECT_EQ(run("JOB a a.sub\nSCRIPT PRE a say 0 pre\nSCRIPT POST a say $RETURN post", "--cores 2"),
+            "0 pre post");
+}
+
+TEST_F(DagQueue, APostScriptSeesEveryJobsStatus) {
+  EXPECT_EQ(run(node("a", "$(Process)", "3") + node("b", "0 child") +
+                "PARENT a CHILD b\nSCRIPT POST a say 0 $RETURN $JOB_COUNT $EXIT_CODES $EXIT_CODE_COUNTS"),
+            "0 1 3 0,1,2 0:1,1:1,2:1 child");
+}
+
+TEST_F(DagQueue, WithoutScriptsOnlyAFailedJobIsRetried) {
+  EXPECT_EQ(run_queue("$(Process) $(Process).$(RETRY)", "2", "RETRY a 1"), "0.0 1.0 1.1");
+}
+
+TEST_F(DagQueue, ARetryRepeatsTheScripts) {
+  EXPECT_EQ(
+      run(node("a", "0 j$(RETRY)", "2") + node("b", "0 child") +
+          "PARENT a CHILD b\nRETRY a 1\nSCRIPT PRE a say 0 pre $RETRY\nSCRIPT POST a say 1 post $RETRY"),
+      "1 pre 0 j0 j0 post 0 pre 1 j1 j1 post 1");
+}
+
+TEST_F(DagQueue, ARetryThatSucceedsEndsTheNode) {
+  write("second", "#!/bin/sh\n[ $1 = 1 ]\n");
+  EXPECT_EQ(run(node("a", "0 j$(RETRY)", "2") + node("b", "0 child") +
+                "PARENT a CHILD b\nRETRY a 3\nSCRIPT PRE a second $RETRY"),
+            "0 j1 j1 child");
+}
+
+TEST_F(DagQueue, UnlessExitStopsTheRetries) {
+  const std::string dag = node("a", "3 j", "2") + "RETRY a 2 UNLESS-EXIT 3\n";
+  EXPECT_EQ(run(dag), "1 j j");
+  EXPECT_EQ(run(dag + "SCRIPT PRE a say 0 pre"), "1 pre j j");
+  EXPECT_EQ(run(dag + "SCRIPT POST a say $RETURN post"), "1 j j post");
+}
+
+TEST_F(DagQueue, AResumeRunsOnlyTheJobsThatFailed) {
+  const std::string dag =
+      node("a", "$(Process) j$(Process)", "2") + node("b", "0 child") + "PARENT a CHILD b";
+  EXPECT_EQ(run(dag), "1 j0 j1");
+  write("mended", "");
+  EXPECT_EQ(run(dag, "--resume"), "0 j1 child");
+}
+
+TEST_F(SubDag, ItsNodesRunSideBySide) {
+  write("a.sub", "executable = meet\narguments = $(JOB)\nqueue\n");
+  write("in.dag", "JOB a a.sub\nJOB b a.sub\n");
+  EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag", "--agents 2 --cores 1"), "0");
+  out("rm here.*");
+  EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag\nSCRIPT POST s say $RETURN post", "--cores 2"), "0 post");
+}
+
+TEST_F(SubDag, APreScriptMayWriteIt) {
+  write("later.dag", node("a", "0 inner"));
+  EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag\nSCRIPT PRE s /bin/cp later.dag in.dag"), "0 inner");
+}
+
+TEST_F(SubDag, NestedFoldersAddUp) {
+  write("one/in.dag", "SUBDAG EXTERNAL t in.dag DIR two\n");
+  write("one/two/in.dag",
+        "JOB a a.sub DIR three\nJOB b {\nexecutable = /bin/pwd\noutput = b$(Process)\nqueue 2\n}\n");
+  write("one/two/three/a.sub", "executable = /bin/pwd\noutput = $(Item)\nqueue from items\n");
+  write("one/two/three/items", "a\n");
+  EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag DIR one"), "0");
+  EXPECT_EQ(out("cat one/two/three/a one/two/b1 | sed \"s#$(pwd -P)/##\""), "one/two/three\none/two");
+}
+
+TEST_F(SubDag, ARetryRepeatsOnlyWhatFailed) {
+  write("in.dag", node("a", "0 a") + node("b", "1 b") + "PARENT a CHILD b");
+  EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag\nRETRY s 1"), "1 a b b");
+}
+
+TEST_F(SubDag, APostScriptMayForgiveIt) {
+  write("in.dag", node("a", "5 a"));
+  EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag\nSCRIPT POST s say 0 $RETURN\n" + node("b", "0 child") +
+                "PARENT s CHILD b"),
+            "0 a 1 child");
+}
+
+TEST_F(SubDag, ItsFinalNodeDecidesItsResult) {
+  const std::string outer = "SUBDAG EXTERNAL s in.dag\n" + node("b", "0 child") + "PARENT s CHILD b";
+  write("in.dag", node("a", "1 a") + "FINAL f say.sub\nVARS f say=\"0 final $(DAG_STATUS) $(FAILED_COUNT)\"");
+  EXPECT_EQ(run(outer), "0 a final 2 1 child");
+  write("in.dag", node("a", "0 a") + "FINAL f say.sub\nVARS f say=\"1 final\"");
+  EXPECT_EQ(run(outer), "1 a final");
+}
+
+TEST_F(SubDag, AnAbortEndsOnlyItself) {
+  write("in.dag", node("a", "3 a") + node("b", "0 never") + "PARENT a CHILD b\nABORT-DAG-ON a 3 RETURN 0");
+  EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag\n" + node("c", "0 child") + "PARENT s CHILD c"), "0 a child");
+}
+
+TEST_F(SubDag, AResumeSkipsItsNodesThatSucceeded) {
+  write("in.dag", node("a", "0 a") + node("b", "1 b") + "PARENT a CHILD b");
+  const std::string dag = "SUBDAG EXTERNAL s in.dag\nSCRIPT POST s say $RETURN post\n";
+  EXPECT_EQ(run(dag), "1 a b post");
+  write("mended", "");
+  EXPECT_EQ(run(dag, "--resume"), "0 b post");
+  EXPECT_EQ(run(dag, "--resume"), "0");
+}
+
+TEST_F(SubDag, StatusAndReportShowItsNodes) {
+  write("in.dag", node("inner", "$(Process)", "2"));
+  EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag"), "1");
+  EXPECT_EQ(task("s/inner/0")["state"], "succeeded");
+  EXPECT_EQ(task("s/inner/1")["state"], "failed");
+  EXPECT_THAT(out("weft report -o page.html >&2; cat page.html"), HasSubstr("s/inner/1"));
+}
+
+TEST_F(SubDag, OneThatNamesItselfFails) { EXPECT_EQ(run("SUBDAG EXTERNAL s x.dag"), "1"); }
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,71 @@
+#include <fmt/ranges.h>
+#include <gmock/gmock.h>
+
+#include "formats/sheets/table.hpp"
+#include "tests/support/parsing.hpp"
+
+namespace weft::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+/// Gives the rows of a sheet whose workflow uses $id, or the error.
+std::string rows_of(std::string_view sheet, const formats::TableOptions& options = {}) {
+  std::vector<std::string> rows;
+  const std::string error = error_from([&] {
+    for (const auto& row : formats::parse_table(sheet, "t.csv", {"id"}, options).rows)
+      rows.push_back(fmt::to_string(fmt::join(row, "|")));
+  });
+  return error == "no error" ? fmt::to_string(fmt::join(rows, " / ")) : error;
+}
+
+TEST(SheetRows, OnlyTheSectionWithTheColumnsGivesSamples) {
+  EXPECT_EQ(
+      rows_of("[Header],\nRun,7\n[BCLConvert_Data],\nid,index\na,AC\nb,GT\n,\n[Cloud_Data],\nid,kit\na,k\n"),
+      "a|AC / b|GT");
+}
+
+TEST(SheetRows, TheUserSettlesWhichOfTwoSectionsIsMeant) {
+  constexpr std::string_view kSheet = "[One]\nid,x\na,1\n[Two]\nid,x\nb,2\n";
+  EXPECT_THAT(rows_of(kSheet), HasSubstr("may be in [One] or [Two]"));
+  EXPECT_EQ(rows_of(kSheet, {.section = "two"}), "b|2");
+  EXPECT_THAT(rows_of(kSheet, {.section = "Tow"}), HasSubstr("no section [Tow]"));
+}
+
+TEST(SheetRows, ACommentIsASampleOnlyIfItIsKept) {
+  constexpr std::string_view kSheet = "# by id, as agreed\nid,x\na,1\n#2,2\n# the end\n";
+  EXPECT_EQ(rows_of(kSheet), "a|1");
+  EXPECT_EQ(rows_of(kSheet, {.kept = {"#2"}}), "a|1 / #2|2");
+}
+
+TEST(SheetRows, ARowOfUnitsNeedsADecision) {
+  constexpr std::string_view kSheet = "id,dose\n,mg\na,1\nb,2\n";
+  EXPECT_THAT(rows_of(kSheet), HasSubstr("t.csv:2: this looks like a row of units"));
+  EXPECT_EQ(rows_of(kSheet, {.skipped = {"mg"}}), "a|1 / b|2");
+}
+
+TEST(SheetRows, ARowOfTotalsNeedsADecision) {
+  constexpr std::string_view kSheet = "id,dose\na,1\nb,2\nTotal,3\n";
+  EXPECT_THAT(rows_of(kSheet), HasSubstr("t.csv:4: this looks like a row of totals"));
+  EXPECT_EQ(rows_of(kSheet, {.skipped = {"Total"}}), "a|1 / b|2");
+  EXPECT_EQ(rows_of(kSheet, {.kept = {"Total"}}), "a|1 / b|2 / Total|3");
+}
+
+TEST(SheetRows, NamesOfStatisticsMayBeSamples) { EXPECT_EQ(rows_of("id\nmean\nmedian\n"), "mean / median"); }
+
+TEST(SheetRows, AMarkdownFenceIsNoSample) {
+  EXPECT_EQ(rows_of("```csv\nid,x\na,1\n```\n"), "a|1");
+  EXPECT_THAT(rows_of("```\nid\na\n```\nThanks\n"),
+              HasSubstr("t.csv:5: this text follows the Markdown fence"));
+}
+
+TEST(SheetRows, AShortRowIsPaddedOnlyOnRequest) {
+  constexpr std::string_view kSheet = "id,x,y\na,1,2\nb,1\n";
+  EXPECT_THAT(rows_of(kSheet), HasSubstr("t.csv:3: this row has 2 cells"));
+  EXPECT_EQ(rows_of(kSheet, {.pads = true}), "a|1|2 / b|1|");
+}
+
+TEST(SheetRows, ARepeatedHeaderIsNoSample) { EXPECT_EQ(rows_of("id,x\na,1\nid,x\nb,2\n"), "a|1 / b|2"); }
+
+}  // namespace
+}  // namespace weft::test
