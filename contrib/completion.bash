@@ -24,6 +24,7 @@ _weft() {
     local program=$1 word=$2 before=$3 choices=
     # Bash splits --flag=value at the sign.
     [[ $before != = ]] || before=${COMP_WORDS[COMP_CWORD - 2]}
+    [[ $word != = ]] || word=
     case $COMP_CWORD:$before:$word in
         1:*) choices=$("$program" --help | awk '/^  / { print $1 }') ;;
         *:--algorithm:*) choices=$("$program" plan --help | sed -n 's/.*One of \([^;]*\);.*/\1/p' | tr -d ,) ;;
@@ -34,7 +35,7 @@ _weft() {
         *:--target:* | *:--force:* | *:--only:*) _weft_names "$program" "$word"; return ;;
         *:--set:*) compopt -o nospace 2>/dev/null; _weft_names "$program" "$word" --params; return ;;
         *:*:-*) choices=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -En 's/^  (-.,)?(--[a-z-]+).*/\2/p') ;;
-        *:--task:* | 2:show:* | 2:shell:* | 2:logs:* | 2:retry:* | *:--follow:*)
+        *:--task:* | 2:show:* | 2:shell:* | 2:logs:* | 2:retry:* | *:--follow:* | *:-f:* | *:--failed:*)
             _weft_offer "$word" < <("$program" complete 2>/dev/null)
             return
             ;;

@@ -135,13 +135,26 @@ Workflow read_workflow(const std::filesystem::path& path) {
                         std::filesystem::absolute(path).parent_path().lexically_normal());
 }
 
+Variables read_default_parameters(const std::filesystem::path& path) {
+  const std::string bytes = read_input(path);
+  const formats::InputText text(bytes, path);
+  const formats::YamlDocument document = formats::parse_yaml(text.view(), path);
+  const auto declared = formats::YamlValue::root(document).find("params");
+  Variables parameters;
+  if (!declared) return parameters;
+  for (const auto& [name, value] : declared->entries("parameter"))
+    parameters.emplace_back(name.text(),
+                            formats::lacks_value(value) ? "" : formats::read_parameter_value(value));
+  return parameters;
+}
+
 Variables read_parameters(const std::filesystem::path& path) {
   const std::string bytes = read_input(path);
   const formats::InputText text(bytes, path);
   const formats::YamlDocument document = formats::parse_yaml(text.view(), path);
   Variables parameters;
   for (const auto& [name, value] : formats::YamlValue::root(document).entries("parameter")) {
-    if (value.is_empty())
+    if (formats::lacks_value(value))
       throw name.error(fmt::format("'{}' has no value; write \"\" for an empty one", name.text()));
     parameters.emplace_back(name.text(), formats::read_parameter_value(value));
   }

@@ -21,7 +21,11 @@ std::vector<std::string> write_starter_project(const os::Path& folder) {
       throw InputError(fmt::format("{} exists already; name a new folder, as in weft init study",
                                    (folder / name).native()));
   }
-  std::filesystem::create_directories(folder / "data");
+  std::error_code error;
+  std::filesystem::create_directories(folder / "data", error);
+  if (error)
+    throw InputError(
+        fmt::format("cannot make the folder {}: {}", (folder / "data").native(), error.message()));
   std::vector<std::string> names;
   for (const auto& [name, text] : kFiles) {
     os::write_all(os::open_file(folder / name, O_WRONLY | O_CREAT | O_EXCL).get(), text, name);

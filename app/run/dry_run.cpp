@@ -34,9 +34,14 @@ DryRun try_with(const std::string& path, RunConfig config, const Predict& predic
   std::unordered_map<std::string_view, std::string_view> reasons;
   for (const TaskId task : work.whole().tasks.ids())
     reasons[work.whole().tasks[task].name] = work.start().decisions().by_task[task].reason;
+  Selection selection(expected, work.file().folder(), config.choices);
   for (const TaskId id : expected.graph.task_order()) {
     const Task& task = expected.tasks[id];
     if (task.is_expanded || task.role == Role::subworkflow_end) continue;
+    if (!reasons.contains(task.name) && selection.is_left_out(id)) {
+      ++dry.left_out;
+      continue;
+    }
     std::string_view reason = reasons.contains(task.name)
                                   ? reasons[task.name]
                                   : "it is found during the run, and may be up to date";

@@ -160,6 +160,12 @@ std::optional<Execution::TimeUp> Execution::execute(PreparedWorkflow& work, Site
   // A task's own job may outlast its cancelling, so a later run undoes what that one leaves open.
   if (!config_.tasks_are_jobs() || project.record().open_attempts().empty())
     results.finish(ended.state == RunState::succeeded);
+  try {
+    // Only now is it known which tasks the globs, tables and sub-workflows have.
+    if (ended.state == RunState::succeeded) work.start().results().selection().require_known();
+  } catch (const InputError& mistake) {
+    ended = {RunState::failed, mistake.what()};
+  }
   end(ended.state, ended.reason);
   if (has_ended(run_->status().state)) LiveRuns(project).remove(run_->folder());
   return std::nullopt;

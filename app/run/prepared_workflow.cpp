@@ -18,6 +18,38 @@
 
 namespace weft::app {
 
+namespace {
+
+/// A handler, or a task that starts without some parents, does without the files that were not written.
+bool needs_all_inputs(const Workflow& workflow, TaskId task) {
+  return workflow.tasks[task].role == Role::work && !workflow.rules_of(task).may_start_without() &&
+         std::ranges::none_of(workflow.graph.parents(task), [&](const Edge& edge) {
+           return workflow.graph.edge_kinds(edge).has_any(EdgeKind::end | EdgeKind::failure);
+         });
+}
+
+/// Refuses --only for a task that would fail for want of a file, and lose its last result by that.
+void require_inputs_from_left_out(const Workflow& whole, const Resumption& start, const os::Path& folder) {
+  for (const TaskId task : start.decisions().by_task.ids()) {
+    if (start.decisions().is_up_to_date(task) || !needs_all_inputs(whole, task)) continue;
+    const std::vector<DeclaredInput>& declared = whole.tasks[task].declared_inputs;
+    for (const FileId id : whole.inputs_of(task)) {
+      const File& file = whole.files[id];
+      if (!file.writer || file.is_pattern || !start.results().selection().is_left_out(*file.writer)) continue;
+      // A pattern takes what there is, but would take nothing of files that weft has removed.
+      const bool is_required = file.is_temp || is_node_local(file.path) || declared.empty() ||
+                               std::ranges::count(declared, DeclaredInput{file.path}) > 0;
+      if (is_required && (is_node_local(file.path) || !os::exists_after_refresh(folder / file.path)))
+        throw InputError(
+            fmt::format("{0} needs '{1}', which is not there, and --only leaves out {2}, which makes it; use "
+                        "--target {0} --force {0}",
+                        whole.tasks[task].name, file.path, whole.tasks[*file.writer].name));
+    }
+  }
+}
+
+}  // namespace
+
 void PreparedWorkflow::admit(Workflow& part) const {
   require_no_misspelt_variable(part);
   if (tasks_are_jobs_) confine_to_partitions(part);
@@ -137,6 +169,7 @@ std::optional<Workflow> PreparedWorkflow::with_expected_tasks(const Platform* pl
 
 void PreparedWorkflow::require_inputs() const {
   const Workflow& whole = this->whole();
+  if (!choices_.only.empty()) require_inputs_from_left_out(whole, start_, file_.folder());
   // A task that may yet turn out to be up to date can do without raw data that has been archived.
   std::vector<bool> is_needed(whole.files.size());
   const Decisions& decisions = start_.decisions();
@@ -223,9 +256,9 @@ void PreparedWorkflow::explain() const {
   if (left().tasks.empty()) return observer_->on_notice("all is up to date, so there is nothing to do");
   std::size_t told = 0;
   for (const TaskId task : whole.graph.task_order()) {
-    if (!rerun_decisions[task].reason.empty() && ++told <= kMostTold)
-      observer_->on_notice(fmt::format("{} will run: {}", whole.tasks[task].name,
-                                       report::printable(rerun_decisions[task].reason)));
+    if (const std::string& reason = rerun_decisions[task].reason;
+        !reason.empty() && reason != kLeftOut && ++told <= kMostTold)
+      observer_->on_notice(fmt::format("{} will run: {}", whole.tasks[task].name, report::printable(reason)));
   }
   if (told > kMostTold)
     observer_->on_notice(

@@ -1,8 +1,9 @@
 #include "app/status/task_logs.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
-#include <thread>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -68,7 +69,9 @@ void read_task(const RunFolder& run, const RunStatus& status, TaskId id, std::op
                const LogReceiver& receiver, Observer& observer) {
   const TaskStatus& task = status.tasks[id];
   const std::size_t made = task.attempt_count();
-  if (made == 0) {
+  if (was_left_out(task)) {
+    observer.on_notice(fmt::format("{} has not run: {}", task.name, kLeftOut));
+  } else if (made == 0) {
     observer.on_notice(fmt::format("{} has not run: it is {}", task.name,
                                    task.is_up_to_date() ? "up to date" : to_text(task.state)));
   } else if (wanted > made) {
@@ -82,26 +85,110 @@ void read_task(const RunFolder& run, const RunStatus& status, TaskId id, std::op
   }
 }
 
+/// The other runs of a workflow, newest first. Each is read once, when it is first needed.
+class OtherRuns {
+ public:
+  struct Run {
+    RunFolder folder;
+    RunStatus status;
+    /// The tasks that have had an attempt in it.
+    std::map<std::string, TaskId> attempted;
+  };
+
+  OtherRuns(const RunFolder& run, const RunStatus& status)
+      : workflow_file_(status.workflow_file), seen_{run.path()} {}
+
+  /// Gives null past the oldest.
+  const Run* at(std::size_t index) {
+    if (!std::exchange(is_listed_, true))
+      std::ranges::copy(run_index::all_started_here(), std::back_inserter(unread_));
+    for (; index >= runs_.size() && !unread_.empty(); unread_.pop_front()) {
+      const RunFolder& folder = unread_.front();
+      if (!seen_.insert(folder.path()).second ||
+          journal::workflow_file_in(folder.journal()) != workflow_file_)
+        continue;
+      Run& run = runs_.emplace_back(Run{folder, journalled_status(folder), {}});
+      for (const TaskId id : run.status.tasks.ids()) {
+        if (run.status.tasks[id].attempt_count() > 0) run.attempted.emplace(run.status.tasks[id].name, id);
+      }
+    }
+    return index < runs_.size() ? &runs_[index] : nullptr;
+  }
+
+  /// Gives the newest run in which a task ran that was up to date or left out, or else null.
+  const Run* last_to_run(const TaskStatus& task, Observer& observer) {
+    if (!task.is_up_to_date() && !was_left_out(task)) return nullptr;
+    for (std::size_t index = 0; at(index) != nullptr; ++index) {
+      const Run& run = runs_[index];
+      if (!run.attempted.contains(task.name)) continue;
+      observer.on_notice(fmt::format("{} was {}; this is from the run in {}", task.name,
+                                     task.is_up_to_date() ? "up to date" : "left out",
+                                     run.folder.display_name()));
+      return &run;
+    }
+    return nullptr;
+  }
+
+ private:
+  std::string workflow_file_;
+  std::set<os::Path> seen_;
+  bool is_listed_ = false;
+  std::deque<RunFolder> unread_;
+  std::deque<Run> runs_;
+};
+
+/// Whether the run has a task by this name that it did not leave out.
+bool includes(const RunStatus& status, const std::string& name) {
+  return std::ranges::any_of(status.tasks.with_placeholders(), [&](const TaskStatus& task) {
+    return names_task(name, task.name) && !was_left_out(task);
+  });
+}
+
+/// Whether a sweep or sub-workflow that is still to be read may add a task of this name.
+bool may_yet_add(const RunStatus& status, const std::string& name) {
+  return !has_ended(status.state) && !includes(status, name) &&
+         std::ranges::any_of(status.tasks, [&](const TaskStatus& task) {
+           return !has_ended(task.state) && names_task(task.name, name);
+         });
+}
+
+RunFolder run_that_includes(const RunFolder& run, const RunStatus& status, const std::string& name,
+                            Observer& observer) {
+  if (includes(status, name)) return run;
+  for (const RunFolder& other : runs_with_more_tasks(run, status)) {
+    if (!includes(journalled_status(other), name)) continue;
+    observer.on_notice(
+        fmt::format("{} was left out; this is from the run in {}", name, other.display_name()));
+    return other;
+  }
+  return run;
+}
+
 }  // namespace
+
+bool was_left_out(const TaskStatus& task) {
+  return task.state == TaskState::skipped && task.attempts.empty() && task.rerun_reason == kLeftOut;
+}
+
+std::vector<RunFolder> runs_with_more_tasks(const RunFolder& run, const RunStatus& status) {
+  std::vector<RunFolder> found;
+  OtherRuns others(run, status);
+  for (const RunStatus* last = &status;
+       last->tasks.empty() || std::ranges::any_of(last->tasks, was_left_out);) {
+    const OtherRuns::Run* const next = status.tasks.empty() ? nullptr : others.at(found.size());
+    if (next == nullptr) break;
+    found.push_back(next->folder);
+    last = &next->status;
+  }
+  return found;
+}
 
 RunFolder run_with_log(const RunFolder& run, const RunStatus& status, const std::string& name,
                        Observer& observer) {
-  const auto has_run = [&](const RunStatus& any) {
-    return std::ranges::any_of(any.tasks.with_placeholders(), [&](const TaskStatus& task) {
-      return task.name == name && task.attempt_count() > 0;
-    });
-  };
-  const auto is_up_to_date = [&](const TaskStatus& task) {
-    return task.name == name && task.is_up_to_date();
-  };
-  if (has_run(status) || std::ranges::none_of(status.tasks.with_placeholders(), is_up_to_date)) return run;
-  for (const RunFolder& earlier : run_index::all_started_here()) {
-    if (journal::workflow_file_in(earlier.journal()) != status.workflow_file ||
-        !has_run(journalled_status(earlier)))
-      continue;
-    observer.on_notice(
-        fmt::format("{} was up to date; this is from the run in {}", name, earlier.display_name()));
-    return earlier;
+  OtherRuns others(run, status);
+  for (const TaskStatus& task : status.tasks) {
+    if (task.name != name) continue;
+    if (const OtherRuns::Run* const other = others.last_to_run(task, observer)) return other->folder;
   }
   return run;
 }
@@ -109,8 +196,9 @@ RunFolder run_with_log(const RunFolder& run, const RunStatus& status, const std:
 void read_task_logs(const RunFolder& named, const LogQuery& query, const LogReceiver& receiver,
                     Observer& observer) {
   RunStatus status = journalled_status(named);
-  const RunFolder run = run_with_log(named, status, query.task, observer);
+  const RunFolder run = query.only_failed ? named : run_that_includes(named, status, query.task, observer);
   if (run.path() != named.path()) status = journalled_status(run);
+  OtherRuns others(run, status);
   std::vector<TaskId> tasks = tasks_named(status, query.task);
   if (query.only_failed) {
     std::erase_if(tasks, [&](TaskId id) {
@@ -121,11 +209,16 @@ void read_task_logs(const RunFolder& named, const LogQuery& query, const LogRece
   for (const TaskId id : tasks) {
     const TaskStatus& task = status.tasks[id];
     const std::size_t made = task.attempt_count();
-    if (status.tasks.is_placeholder(id) && made > 0 &&
-        task.last_attempt()->log_end == task.last_attempt()->log_start)
+    if (status.tasks.is_placeholder(id) &&
+        (made == 0 || task.last_attempt()->log_end == task.last_attempt()->log_start))
       continue;
     receiver.on_task(task.name);
-    read_task(run, status, id, query.attempt, receiver, observer);
+    if (const OtherRuns::Run* const other = others.last_to_run(task, observer)) {
+      read_task(other->folder, other->status, other->attempted.at(task.name), query.attempt, receiver,
+                observer);
+    } else {
+      read_task(run, status, id, query.attempt, receiver, observer);
+    }
   }
 }
 
@@ -133,7 +226,7 @@ void follow_task_logs(const RunFolder& run, const std::string& name, const LogRe
   std::map<std::pair<std::string, std::size_t>, std::uint64_t> offsets;
   std::string last_heard;
   const auto read_news = [&](const RunStatus& status) {
-    bool has_open_task = status.tasks.empty();
+    bool has_open_task = status.tasks.empty() || may_yet_add(status, name);
     for (const TaskId id : has_open_task ? std::vector<TaskId>() : tasks_named(status, name)) {
       const TaskStatus& task = status.tasks[id];
       has_open_task |= !has_ended(task.state);

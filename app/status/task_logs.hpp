@@ -22,15 +22,23 @@ struct LogReceiver {
   std::function<void(std::string_view)> on_output;
 };
 
-/// Reads what tasks printed. For a task that was up to date in this run, it reads the run that last ran it.
+/// Reads what tasks printed. For a task that was up to date or left out in this run, it reads the run that
+/// last ran it.
 void read_task_logs(const RunFolder& named, const LogQuery& query, const LogReceiver& receiver,
                     Observer& observer);
 
 /// Reads what the tasks print, in all their attempts, until they or the run have ended.
 void follow_task_logs(const RunFolder& run, const std::string& name, const LogReceiver& receiver);
 
-/// If the task did not have to run in this run, this gives the newest run of the same workflow in which it
-/// did.
+/// Whether --target or --only left the task out of the run.
+bool was_left_out(const TaskStatus& task);
+
+/// A run does not know the members of a sweep or sub-workflow that it left out. This gives the runs of the
+/// same workflow that may, newest first.
+std::vector<RunFolder> runs_with_more_tasks(const RunFolder& run, const RunStatus& status);
+
+/// If the task was up to date or left out in this run, this gives the newest run of the same workflow in
+/// which it ran.
 RunFolder run_with_log(const RunFolder& run, const RunStatus& status, const std::string& name,
                        Observer& observer);
 

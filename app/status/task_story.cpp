@@ -53,6 +53,23 @@ TaskStory story_in(const RunFolder& run, const std::string& name) {
   return story;
 }
 
+/// Looks in other runs for a member of a sweep or sub-workflow that this one left out.
+TaskStory story_in_any(const RunFolder& run, const std::string& name, Observer& observer) try {
+  return story_in(run, name);
+} catch (const InputError&) {
+  for (const RunFolder& other : runs_with_more_tasks(run, journalled_status(run))) {
+    try {
+      TaskStory story = story_in(other, name);
+      observer.on_notice(fmt::format("{} was left out; this is from the run in {}", story.task().name,
+                                     other.display_name()));
+      return story;
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+  throw;
+}
+
 std::string why_pending(const TaskStory& story) {
   if (!story.status.is_planned) return "the run has not begun";
   if (story.task().waits_for_its_job()) return "its own job waits in the queue";
@@ -119,16 +136,18 @@ std::string TaskStory::reason() const {
   if (own.blocked_by) return fmt::format("it needs {}, which failed", status.tasks[*own.blocked_by].name);
   if (own.state == TaskState::blocked) return "a task that it needs was cancelled";
   if (own.state == TaskState::pending) return why_pending(*this);
+  if (was_left_out(own)) return own.rerun_reason;
   if (own.state == TaskState::skipped)
-    return own.attempts.empty() ? "it was left out, or its branch was not taken" : own.attempts.back().cause;
+    return own.attempts.empty() ? "its branch was not taken" : own.attempts.back().cause;
   if (own.attempts.empty()) return "it was cancelled before it began";
   return own.rerun_reason.empty() ? "it had no result that this run could use" : own.rerun_reason;
 }
 
 TaskStory find_task_story(const RunFolder& run, const std::string& name, Observer& observer) {
-  TaskStory story = story_in(run, name);
-  const RunFolder with_attempts = run_with_log(run, story.status, story.task().name, observer);
-  return with_attempts.path() == run.path() ? std::move(story) : story_in(with_attempts, story.task().name);
+  TaskStory story = story_in_any(run, name, observer);
+  const RunFolder with_attempts = run_with_log(story.run, story.status, story.task().name, observer);
+  return with_attempts.path() == story.run.path() ? std::move(story)
+                                                  : story_in(with_attempts, story.task().name);
 }
 
 }  // namespace weft::app

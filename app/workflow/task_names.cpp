@@ -1,12 +1,29 @@
 #include "app/workflow/task_names.hpp"
 
 #include "app/status/run_lookup.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/formats/formats.hpp"
 
 namespace weft::app {
 
+namespace {
+
+/// A parameter with no default must not keep the names from being listed.
+Workflow read_with_any_parameters(const std::string& path) try {
+  return read_workflow(path);
+} catch (const InputError&) {
+  WorkflowSettings settings{.parameters = read_default_parameters(path)};
+  for (auto& [name, value] : settings.parameters) {
+    if (value.empty()) value = "1";
+  }
+  return parse_workflow(read_input(path), path, std::filesystem::absolute(path).parent_path(),
+                        environment_variable, settings);
+}
+
+}  // namespace
+
 std::set<std::string> task_names_in(const std::string& path) {
-  const Workflow workflow = read_workflow(path);
+  const Workflow workflow = read_with_any_parameters(path);
   std::set<std::string> names;
   for (const Step& step : workflow.steps) names.insert(step.name);
   for (const Task& task : workflow.tasks) names.insert(task.name);
@@ -18,7 +35,7 @@ std::set<std::string> task_names_in(const std::string& path) {
 
 std::set<std::string> parameter_names_in(const std::string& path) {
   std::set<std::string> names;
-  for (const auto& [name, value] : read_workflow(path).parameters) names.insert(name + "=");
+  for (const auto& [name, value] : read_default_parameters(path)) names.insert(name + "=");
   return names;
 }
 

@@ -25,6 +25,11 @@ void require_declared(const Variables& given, const Variables& declared, const s
 
 }  // namespace
 
+bool lacks_value(const YamlValue& value) {
+  if (value.is_list() || value.is_map() || value.is_quoted()) return false;
+  return value.is_empty() || value.text() == "null" || value.text() == "~";
+}
+
 std::string read_parameter_value(const YamlValue& value) {
   if (!value.is_list()) return read_argument(value);
   std::string text;
@@ -46,7 +51,7 @@ Variables settle_parameters(const std::optional<YamlValue>& declared, const Orig
       throw key.error(
           fmt::format("the parameter '{}' would replace a variable that tasks need; rename it", name));
     const std::optional<std::string> given = origin.parameter(name);
-    if (!given && value.is_empty()) lacking = key;
+    if (!given && lacks_value(value)) lacking = key;
     parameters.emplace_back(name, given.value_or(read_parameter_value(value)));
   }
   if (origin.depth == 0) require_declared(origin.settings->parameters, parameters, origin.source);

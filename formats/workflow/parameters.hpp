@@ -5,6 +5,9 @@
 
 namespace weft::formats {
 
+/// Whether a parameter's key has nothing after it, or null.
+bool lacks_value(const YamlValue& value);
+
 /// Reads a value for a parameter. A list becomes its items with spaces between them.
 std::string read_parameter_value(const YamlValue& value);
 

@@ -51,6 +51,22 @@ std::string value_in(const Scope& scope, const std::string& name, const YamlValu
           : fmt::format("; did you mean \"${{{}}}{}\"?", *prefix, name.substr(prefix->size()))));
 }
 
+void append_escaped(std::string_view value, std::string_view escaped, std::string& text) {
+  for (const char letter : value) {
+    if (escaped.find(letter) != std::string_view::npos) text += '\\';
+    text += letter;
+  }
+}
+
+/// `--set out=$TYPO` must not send the outputs to the root of the file system.
+void refuse_empty_folder(const Scope& scope, const std::string& name, const YamlValue& typed) {
+  if (scope.parameters != nullptr &&
+      std::ranges::count(*scope.parameters, name, &Variables::value_type::first) > 0)
+    throw typed.error(
+        fmt::format("'{}' would start at /, as the parameter {} is empty; use . for the workflow's folder",
+                    typed.text(), name));
+}
+
 std::string expand_in(const Scope& scope, const YamlValue& typed, std::string_view escaped) {
   std::string_view rest = typed.text();
   std::string expanded;
@@ -67,11 +83,10 @@ std::string expand_in(const Scope& scope, const YamlValue& typed, std::string_vi
       if (rest.starts_with('$')) rest.remove_prefix(1);
       continue;
     }
-    for (const char letter : value_in(scope, std::string(rest.substr(braced ? 1 : 0, length)), typed)) {
-      if (escaped.find(letter) != std::string_view::npos) expanded += '\\';
-      expanded += letter;
-    }
+    const std::string name(rest.substr(braced ? 1 : 0, length));
+    append_escaped(value_in(scope, name, typed), escaped, expanded);
     rest.remove_prefix(length + (braced ? 2 : 0));
+    if (expanded.empty() && rest.starts_with('/')) refuse_empty_folder(scope, name, typed);
     if (expanded.size() > limits::kPathBytes) break;
   }
   expanded += rest;

@@ -72,7 +72,10 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunSt
     if (!task.has_result || !planned.expansion_input().empty())
       task.expansion_input.assign(planned.expansion_input().begin(), planned.expansion_input().end());
     if (rerun_decision == RerunDecision::Kind::up_to_date) {
-      if (task.attempts.empty()) task.predicted = {};
+      if (task.attempts.empty()) {
+        task.predicted = {};
+        task.rerun_reason = planned.reason();
+      }
       up_to_date.emplace_back(id, end);
       continue;
     }

@@ -48,6 +48,8 @@ std::string ChangeFinder::change_of_variables(TaskId task, const Result& result)
 
 std::string ChangeFinder::change_of_definition(TaskId task, const Result& result) const {
   const Signature& now = results_->signature(task);
+  if (now.command != result.command() && !results_->workflow().tasks[task].named_files.empty())
+    return "its command or one of its named paths changed";
   if (now.command != result.command())
     return results_->workflow().step_of(task).unusual_rules ? "its run, when, until or setup changed"
                                                             : "its command changed";

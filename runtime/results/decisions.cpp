@@ -146,7 +146,7 @@ class RerunDecider {
     const bool is_needed = results_->selection().is_needed(task);
     if (workflow_->tasks[task].is_expanded || (is_needed && state_of(task) == Result::SUCCEEDED))
       return keep_result(task, TaskState::succeeded);
-    decisions_->by_task[task] = {Kind::up_to_date, "", TaskState::skipped,
+    decisions_->by_task[task] = {Kind::up_to_date, std::string(kLeftOut), TaskState::skipped,
                                  is_needed ? EndState::succeeded : EndState::skipped};
     causes_[task].reset();
   }

@@ -171,7 +171,7 @@ class NeededOutputs {
         result != nullptr && results_->is_of_this_round(*result) && !reset_updaters_.contains(task);
     if (reset_updaters_.contains(task)) decision.iterations_done = 0;
     if (decision.kind == Kind::runs || has_ended || is_final || workflow_->tasks[task].is_expanded ||
-        decisions_->in_ended_iterations.contains(task))
+        decisions_->in_ended_iterations.contains(task) || results_->selection().is_left_out(task))
       return;
     if (decision.kind == Kind::up_to_date) decision.reason = waiting_reason(*workflow_, cause);
     decision = {Kind::runs, std::move(decision.reason)};

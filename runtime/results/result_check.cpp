@@ -9,8 +9,6 @@ namespace weft {
 using results::Result;
 using Files = ChangeFinder::Files;
 
-constexpr std::string_view kForced = "it is forced";
-
 /// A later job of the same run does not force a task again.
 bool ResultCheck::is_forced(TaskId task, const Result& result) {
   return results_->selection().is_forced(task) && !results_->is_of_this_round(result);
@@ -68,7 +66,7 @@ std::optional<int> ResultCheck::progress_of(TaskId task, const Result& result) {
 ResultCheck::Finding ResultCheck::examine(TaskId task, bool is_past) {
   const Result* const result = results_->usable(task);
   if (result == nullptr) return {lack_of_result(task)};
-  if (is_forced(task, *result)) return {std::string(kForced)};
+  if (is_forced(task, *result)) return {results_->selection().reason_for_forcing(task)};
   const bool is_work = results_->workflow().tasks[task].role == Role::work;
   Finding finding;
   if (is_work && (result->state() == Result::UNFINISHED || result->state() == Result::FAILED))
@@ -84,7 +82,7 @@ ResultCheck::Finding ResultCheck::examine(TaskId task, bool is_past) {
 std::string ResultCheck::own_reason_to_run(TaskId task) {
   const Result* const result = results_->usable(task);
   if (result == nullptr) return lack_of_result(task);
-  if (is_forced(task, *result)) return std::string(kForced);
+  if (is_forced(task, *result)) return results_->selection().reason_for_forcing(task);
   if (result->state() == Result::UNFINISHED) return "it had not finished";
   if (result->state() == Result::FAILED) return "it failed";
   std::string change = changes_.change_of_definition(task, *result);

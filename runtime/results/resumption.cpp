@@ -5,9 +5,29 @@
 #include <fmt/core.h>
 
 #include "base/limits.hpp"
+#include "base/pattern.hpp"
 #include "runtime/results/loop_iterations.hpp"
 
 namespace weft {
+
+namespace {
+
+/// Whether the task's glob, table or sub-workflow may be a temporary file. One that only a sweep's members
+/// read does not count.
+bool may_read_temp_file(const Workflow& workflow, TaskId task) {
+  return std::ranges::any_of(workflow.inputs_of(task), [&](FileId id) {
+    const auto may_overlap = [&](const Source& source) {
+      const std::string read(fixed_start_of(source.path));
+      const std::string written(fixed_start_of(workflow.files[id].path));
+      return read.starts_with(written) || written.starts_with(read);
+    };
+    return workflow.files[id].is_temp &&
+           (workflow.tasks[task].role != Role::sweep ||
+            std::ranges::any_of(workflow.expansions.at(task).sources, may_overlap));
+  });
+}
+
+}  // namespace
 
 Resumption::Resumption(std::shared_ptr<Workflow> workflow, const Workspace& workspace,
                        const TaskResults::Scope& scope, RerunAssumptions assumptions, const Admit& admit)
@@ -120,8 +140,7 @@ std::optional<ExpansionInput> Resumption::expansion_input_of(TaskId task) {
   const bool has_read = result != nullptr && result->state() == results::Result::HAS_READ &&
                         result->setting() == results_->signature(task).setting;
   const bool is_of_loop = workflow_->tasks[task].role != Role::sweep && workflow_->rules_of(task).loops();
-  const bool may_be_gone = std::ranges::any_of(workflow_->inputs_of(task),
-                                               [&](FileId file) { return workflow_->files[file].is_temp; });
+  const bool may_be_gone = may_read_temp_file(*workflow_, task);
   const bool must_use_recorded = has_read && (results_->is_of_this_round(*result) || is_of_loop ||
                                               decisions_.in_ended_iterations.contains(task));
   if (auto now =

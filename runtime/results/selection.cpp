@@ -77,8 +77,13 @@ void Selection::require_known() const {
       for (const File& file : whole_->files) {
         if (file.writer) known.emplace_back(file.path);
       }
-      throw InputError(
-          fmt::format("'{}' names no task, and no task's output{}", choice, suggestion(choice, known)));
+      std::string hint = suggestion(choice, known);
+      for (const auto& [task, expansion] : whole_->expansions) {
+        if (hint.empty() && whole_->tasks[task].role == Role::subworkflow_start)
+          hint = fmt::format("; for a file of a sub-workflow, name its task, as in {}/TASK",
+                             whole_->tasks[task].name);
+      }
+      throw InputError(fmt::format("'{}' names no task, and no task's output{}", choice, hint));
     }
   }
 }
@@ -90,25 +95,40 @@ void Selection::mark_all() {
   const auto mark = [&](const std::vector<std::string>& list, auto set_task, auto set_expander) {
     for (const std::string& choice : list) {
       const Matches matches = matches_of(choice);
-      for (const TaskId task : matches.tasks) set_task(marks_[task]);
-      for (const TaskId task : matches.expanders) set_expander(marks_[task]);
+      for (const TaskId task : matches.tasks) set_task(task);
+      for (const TaskId task : matches.expanders) set_expander(task);
     }
   };
-  const auto want = [](Marks& marks) { marks.is_wanted = true; };
+  const auto want = [&](TaskId task) { marks_[task].is_wanted = true; };
+  const auto force = [&](TaskId task) { marks_[task].forced_by = task; };
 
-  mark(choices_.forced, [](Marks& marks) { marks.is_forced = true; }, [](Marks&) {});
+  mark(choices_.forced, force, [](TaskId) {});
   for (const TaskId vertex : graph.order()) {
-    for (const Edge& edge : graph.parents(vertex)) marks_[vertex].is_forced |= marks_[edge.parent].is_forced;
+    for (const Edge& edge : graph.parents(vertex)) {
+      if (!marks_[vertex].forced_by) marks_[vertex].forced_by = marks_[edge.parent].forced_by;
+    }
   }
-  mark(choices_.targets, [](Marks& marks) { marks.is_target = marks.is_wanted = true; }, want);
+  mark(choices_.targets, [&](TaskId task) { marks_[task].is_target = marks_[task].is_wanted = true; }, want);
   for (const TaskId vertex : std::views::reverse(graph.order())) {
     for (const Arc arc : graph.children(vertex)) marks_[vertex].is_wanted |= marks_[arc.child].is_wanted;
   }
-  mark(choices_.only, [](Marks& marks) { marks.is_forced = marks.is_wanted = true; }, want);
+  mark(
+      choices_.only,
+      [&](TaskId task) {
+        force(task);
+        want(task);
+      },
+      want);
   for (const TaskId vertex : std::views::reverse(graph.order())) {
     for (const Arc arc : graph.children(vertex))
       marks_[vertex].is_needed |= marks_[arc.child].is_needed || marks_[arc.child].is_wanted;
   }
+}
+
+std::string Selection::reason_for_forcing(TaskId task) {
+  const TaskId cause = marks_of(task).forced_by.value_or(task);
+  return cause == task ? "it is forced"
+                       : fmt::format("it depends on {}, which is forced", whole_->tasks[cause].name);
 }
 
 const Selection::Marks& Selection::marks_of(TaskId task) {

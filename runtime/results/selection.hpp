@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ struct Choices {
   bool empty() const { return targets.empty() && forced.empty() && only.empty(); }
 };
 
+/// The reason that a run records for a task that the choices leave out.
+inline constexpr std::string_view kLeftOut = "--target or --only left it out";
+
 /// Whether the choice names this task, or the sweep or sub-workflow that it is in.
 bool names_task(const std::string& choice, const std::string& task);
 
@@ -28,7 +32,9 @@ class Selection {
       : whole_(&whole), folder_(std::move(folder)), choices_(std::move(choices)) {}
 
   bool leaves_any_out() const { return !choices_.targets.empty() || !choices_.only.empty(); }
-  bool is_forced(TaskId task) { return marks_of(task).is_forced; }
+  bool is_forced(TaskId task) { return marks_of(task).forced_by.has_value(); }
+  /// Says why a forced task runs.
+  std::string reason_for_forcing(TaskId task);
   bool is_target(TaskId task) { return marks_of(task).is_target; }
   bool is_left_out(TaskId task) { return leaves_any_out() && !marks_of(task).is_wanted; }
   /// Whether a task that is to run depends on this one.
@@ -39,7 +45,8 @@ class Selection {
  private:
   struct Marks {
     bool is_target = false;
-    bool is_forced = false;
+    /// The task itself, or a forced one that it depends on.
+    std::optional<TaskId> forced_by;
     bool is_needed = false;
     bool is_wanted = false;
   };

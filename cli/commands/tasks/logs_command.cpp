@@ -41,7 +41,8 @@ int logs_command(Flags& flags) {
   ConsoleObserver console;
   const app::LogQuery query{named.task.empty() ? "*" : named.task, attempt, failed};
   const RunFolder run = app::find_run(named.run);
-  follow ? app::follow_task_logs(run, query.task, {print_heading, print_log})
+  follow ? app::follow_task_logs(app::run_with_log(run, app::journalled_status(run), query.task, console),
+                                 query.task, {print_heading, print_log})
          : app::read_task_logs(run, query, {print_heading, print_log}, console);
   return kSuccess;
 }

@@ -44,6 +44,8 @@ Workflow read_workflow(const std::filesystem::path& path);
 Platform read_platform(const std::filesystem::path& path);
 /// Reads a YAML or JSON file that maps names of parameters to values.
 Variables read_parameters(const std::filesystem::path& path);
+/// Reads only the `params` of a YAML workflow. One with no default has an empty value.
+Variables read_default_parameters(const std::filesystem::path& path);
 /// Reads a plan as `weft plan --json` writes it.
 SavedPlan read_plan(const std::filesystem::path& path);
 

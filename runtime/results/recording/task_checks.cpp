@@ -43,7 +43,7 @@ void TaskChecks::answer(TaskId task, TaskState next, std::string reason) {
 void TaskChecks::check(TaskId task) {
   const PerTask<RerunDecision>& reruns = start_->decisions().by_task;
   if (!reruns.contains(task) && results_->selection().is_left_out(task))
-    return answer(task, TaskState::skipped);
+    return answer(task, TaskState::skipped, std::string(kLeftOut));
   const bool was_to_remake = reruns.contains(task) && reruns[task].kind == RerunDecision::Kind::remakes;
   if (was_to_remake && start_->decisions().is_certain[task]) {
     remakes_.insert(task);
