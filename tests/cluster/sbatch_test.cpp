@@ -81,6 +81,21 @@ TEST_F(Sbatch, TheJobsLogEndsWithTheSummary) {
   EXPECT_EQ(sh("sbatch --dag flow.yaml --dag-run-dir 'my run'").code, 2);
 }
 
+TEST_F(Sbatch, ChoicesAndParametersReachTheJob) {
+  write("flow.yaml", R"(params: {word: plain, end: .}
+tasks:
+  a: {run: 'echo "$word$end" | tee a >> ran', outputs: [a]}
+  b: {run: echo b | tee b >> ran, inputs: [a], outputs: [b]}
+  c: {run: echo c >> ran, inputs: [b]})");
+  write("params.yaml", "{word: overridden, end: '!'}");
+  const std::string submit = "sbatch --dag flow.yaml --dag-params params.yaml --dag-set 'word=it is' ";
+  EXPECT_THAT(out(submit + "--dag-dry-run --dag-target b 2>&1"), HasSubstr("2 tasks would run"));
+  EXPECT_EQ(out("squeue -h; ls | xargs"), "flow.yaml params.yaml");
+  for (const char* choice : {"--dag-target b", "--dag-only=a", "--dag-force b"}) run_job(submit + choice);
+  out("await grep -q c ran");
+  EXPECT_EQ(out("xargs < ran"), "it is! b it is! b c");
+}
+
 TEST_F(Sbatch, NothingIsLeftOfAJobThatSlurmDidNotTake) {
   EXPECT_THAT(sh("sbatch --test-only --dag flow.yaml").errors,
               AllOf(HasSubstr("predicted makespan"), HasSubstr("to start at")));
