@@ -13,11 +13,22 @@ namespace {
 
 constexpr std::size_t kMostNodes = 4;
 constexpr Seconds kLongestTime{180};
-constexpr Bytes kMemoryOfNode = Bytes::mebibytes(200);
+
+/// The trial's agents get less than usual where a limit allows no more.
+Bytes memory_of_node(const slurm::JobLimits& limits) {
+  constexpr Bytes kLeast = Bytes::mebibytes(25);
+  Bytes memory = Bytes::mebibytes(200);
+  while (memory > kLeast) {
+    const slurm::Limit* const limit = limits.exceeded_by(slurm::JobSize::of(1, {1, memory}));
+    if (limit == nullptr || limit->tres != slurm::Tres::memory) break;
+    memory.count /= 2;
+  }
+  return memory;
+}
 
 /// A site may ask for a least size, and then no smaller job starts.
 slurm::JobSize size_on(std::size_t nodes, const slurm::JobLimits& limits) {
-  slurm::JobSize size = slurm::JobSize::of(nodes, {1, kMemoryOfNode});
+  slurm::JobSize size = slurm::JobSize::of(nodes, {1, memory_of_node(limits)});
   size.nodes = std::max(size.nodes, limits.least(slurm::Tres::node));
   size.cpus = std::max({size.cpus, size.nodes, limits.least(slurm::Tres::cpu)});
   size.mebibytes = std::max(size.mebibytes, limits.least(slurm::Tres::memory));
@@ -95,9 +106,11 @@ os::Arguments TrialJob::salloc_flags() const {
   std::size_t fewest = 1;
   std::size_t most = kMostNodes;
   Seconds time = kLongestTime;
+  Bytes memory = memory_of_node({});
   try {
     const slurm::Partition chosen = partition();
     const slurm::JobLimits limits = limits_in(chosen);
+    memory = memory_of_node(limits);
     fewest = size_on(chosen.min_nodes, limits).nodes;
     most = std::max(fewest, std::min(most, chosen.max_nodes.value_or(most)));
     while (most > fewest && limits.broken_by(size_on(most, limits)) != nullptr) --most;
@@ -110,7 +123,7 @@ os::Arguments TrialJob::salloc_flags() const {
   os::Arguments flags{fmt::format("--time={}", std::max(1, static_cast<int>(time.count() / 60)))};
   if (!value_of("nodelist")) flags.push_back(fmt::format("--nodes={}-{}", fewest, most));
   if (!value_of("mem-per-cpu") && !value_of("mem-per-gpu"))
-    flags.push_back(fmt::format("--mem={}K", kMemoryOfNode.count >> 10));
+    flags.push_back(fmt::format("--mem={}K", memory.count >> 10));
   flags.insert(flags.end(), flags_.begin(), flags_.end());
   return flags;
 }

@@ -19,6 +19,13 @@ namespace {
 /// This name means the partitions that the workflow was submitted to.
 constexpr const char* kOwnPartitions = "(the workflow's)";
 
+/// The user waits for this plan, and the job plans again on the nodes that it gets.
+PlanOptions planning_at_prompt(const RunConfig& config) {
+  PlanOptions options = config.planning();
+  if (!options.evaluations) options.longest_default_search = Seconds{0.1};
+  return options;
+}
+
 /// Returns a caveat if some speeds are not known.
 std::string add_speeds(Platform& platform, const os::Path& platform_file, Observer& observer) {
   if (platform_file.empty()) return recall_speeds(slurm::setting("ClusterName"), platform, observer);
@@ -65,7 +72,7 @@ slurm::NodeChoice plan_coordinator(Workflow workflow, const RunConfig& config, c
   const std::string node = node_for_coordinator(workflow, found, partition.name, memory);
   const Platform rest = without_coordinator(found.platform, node, memory);
   const Plan plan =
-      plan_for(Costs(workflow, rest), config.planning(), request.objectives, {BillingMode::by_task});
+      plan_for(Costs(workflow, rest), planning_at_prompt(config), request.objectives, {BillingMode::by_task});
 
   const slurm::CoordinatorJob wish{memory, node};
   slurm::NodeChoice choice = plan_in_partition(
@@ -87,7 +94,7 @@ slurm::NodeChoice plan_coordinator(Workflow workflow, const RunConfig& config, c
 slurm::NodeChoice plan_job(const Workflow& workflow, const RunConfig& config, const slurm::Request& request,
                            Observer& observer) {
   if (config.tasks_are_jobs()) return plan_coordinator(workflow, config, request, observer);
-  const PlanOptions planning = config.planning();
+  const PlanOptions planning = planning_at_prompt(config);
   slurm::Request with_resources = request;
   with_resources.resources = slurm::WantedResources(workflow, request.flags);
   slurm::NodeChoice chosen = plan_in_partition(

@@ -31,15 +31,18 @@ class PartitionPlanner {
       : workflow_(&workflow), request_(&request), plan_(&plan), records_(records_for(request)) {}
 
   slurm::NodeChoice best_of(const std::vector<slurm::Partition>& partitions) {
+    if (partitions.size() == 1) return plan_in(partitions.front(), false);
     std::optional<slurm::NodeChoice> best;
+    std::string obstacles;
     for (const slurm::Partition& partition : partitions) try {
         slurm::NodeChoice choice = plan_in(partition, false);
         if (!best || request_->objectives.prefers(choice.score, best->score)) best = std::move(choice);
         if (!request_->objectives.any()) break;
-      } catch (const InputError&) {
-        if (!best && &partition == &partitions.back()) throw;
+      } catch (const InputError& obstacle) {
+        obstacles += fmt::format("\n  in {}: {}", partition.name, obstacle.what());
       }
-    return best.value_or(slurm::NodeChoice{});
+    if (!best) throw InputError("none of the partitions can take the job" + obstacles);
+    return std::move(*best);
   }
 
   /// A policy may go by the job's size or time, so the plan for one partition may be sent to yet another. If

@@ -18,8 +18,6 @@
 namespace weft {
 namespace {
 
-constexpr Seconds kLongestDefaultSearch{1};
-
 const Scheduler& scheduler_named(std::string_view name) {
   const auto found = std::ranges::find(all_schedulers(), name, &Scheduler::name);
   if (found != all_schedulers().end()) return *found;
@@ -50,13 +48,12 @@ void follow_priorities(const Costs& costs, Plan& plan) {
 }
 
 /// The search should never cost more time than it could gain, and a small workflow needs little.
-Seconds default_search_time(const Costs& costs, Seconds makespan) {
+Seconds default_search_time(const Costs& costs, Seconds makespan, Seconds longest) {
   constexpr double kShareOfMakespan = 0.01;
   constexpr Seconds kPerTask{0.01};
   const auto is_guess = [](const Step& step) { return step.estimate.is_guess(); };
   if (std::ranges::all_of(costs.workflow().steps, is_guess)) return Seconds{0};
-  return std::min({kLongestDefaultSearch, makespan * kShareOfMakespan,
-                   kPerTask * static_cast<double>(costs.task_count())});
+  return std::min({longest, makespan * kShareOfMakespan, kPerTask * static_cast<double>(costs.task_count())});
 }
 
 Plan plan_automatically(const Costs& costs, const PlanOptions& options, Seconds bound) {
@@ -67,8 +64,9 @@ Plan plan_automatically(const Costs& costs, const PlanOptions& options, Seconds 
   const SearchBudget::Clock::time_point began = SearchBudget::Clock::now();
   const Scheduler& first = all_schedulers().front();
   Plan best = plan_with(first, costs);
+  const Seconds longest = options.longest_default_search;
   const Seconds time = options.search_time.value_or(
-      options.evaluations ? kLongestDefaultSearch : default_search_time(costs, best.makespan));
+      options.evaluations ? longest : default_search_time(costs, best.makespan, longest));
   Seconds likely_used = first.likely_time(costs);
   const auto time_left = [&] {
     return time - (options.evaluations ? likely_used : SearchBudget::Clock::now() - began);

@@ -121,6 +121,9 @@ Pin pin_among_alike(const Platform& all, const std::vector<std::string>& members
 }
 
 AllocationOption unpinned(const SizingProblem& problem, AllocationOption option) {
+  const Request& request = problem.request();
+  // The user's own --exclude takes the place of ours, so only a pin keeps the job off the cloud's nodes.
+  if (!request.excluded_nodes.empty() && !option.avoided.empty() && request.leeway.pins) return option;
   const Platform& all = problem.candidates().platform;
   const PerNode<Node>& chosen = option.platform.nodes;
   const auto is_as_good = [&](const Node& node) {
@@ -130,8 +133,7 @@ AllocationOption unpinned(const SizingProblem& problem, AllocationOption option)
   std::vector<std::string> unwanted;
   for (const NodeId node : most_capable_first(all)) {
     if (option.avoided.contains(all.nodes[node].name)) continue;
-    // The user's own --exclude takes the place of ours.
-    if (is_as_good(all.nodes[node]) || !problem.request().excluded_nodes.empty()) {
+    if (is_as_good(all.nodes[node]) || !request.excluded_nodes.empty()) {
       allowed.push_back(node);
     } else {
       unwanted.push_back(all.nodes[node].name);

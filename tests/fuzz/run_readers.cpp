@@ -120,7 +120,7 @@ void read_journal(std::string_view bytes) {
   const RunStatus status = journal::replay(file).status;
   report::status_json(status, "run");
   report::task_table(status, true);
-  report::summary_text(status, "run", true);
+  report::summary_text(status, "run", report::Detail::all);
   Record imported;
   import_old_run(small_workflow(), status, 0, workspace_of(imported), "flow.yaml");
   journal::replay(file.append(bytes));

@@ -28,6 +28,11 @@ TEST_F(Doctor, ItNamesTheLimitThatLeavesNoRoom) {
   EXPECT_THAT(out("weft doctor --no-nodes -A physics -p slow"), HasSubstr("set none in slow"));
 }
 
+TEST_F(Doctor, ASmallLimitOnMemoryIsNoFault) {
+  set_qos("limited", "MaxTRESPerUser=mem=150");
+  EXPECT_THAT(out("weft doctor --no-nodes -q limited"), ContainsRegex("ok +limits .*mem=150"));
+}
+
 TEST_F(Doctor, ItFindsAnAccountThatIsNotTheUsers) {
   EXPECT_THAT(sh("weft doctor --no-nodes -A chemistry").output,
               ContainsRegex("FAULT  limits .*Invalid account"));

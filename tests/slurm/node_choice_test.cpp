@@ -224,6 +224,14 @@ TEST_F(NodeChoice, RentsACloudNodeOnlyForLongStatedWork) {
   EXPECT_THAT(choose("", "cores: 4"), HasSubstr("cloud"));
 }
 
+TEST_F(NodeChoice, KeepsOffTheCloudByAPinIfTheUserExcludesNodes) {
+  for (const char* name : {"own1", "own2", "own3"}) add(name, 2, 2000, "x", 0);
+  lines_ += node_line("cloud", 8, 8000, 8, "State=IDLE+CLOUD+POWERED_DOWN");
+  EXPECT_THAT(choose("", "cores: 1", kLong), ::testing::StartsWith("like own"));
+  EXPECT_THAT(choose("-x own1", "cores: 1", kLong), ::testing::AnyOf("own2", "own3"));
+  EXPECT_THAT(choice_.pin.value_or(slurm::Pin{}).fallback, ::testing::ElementsAre("own[2-3]"));
+}
+
 TEST_F(NodeChoice, LeavesWhatTheSiteSetsAside) {
   lines_ = node_line("n", 4, 2000, 4, "CPUEfctv=3 CoreSpecCount=1 MemSpecLimit=500");
   choose("", kWide);

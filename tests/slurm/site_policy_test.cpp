@@ -30,6 +30,12 @@ TEST(SitePolicy, NamesTheLineOfABadValue) {
   }
 }
 
+TEST(SitePolicy, ListsAddUpAndOtherwiseTheLastLineHolds) {
+  const SitePolicy policy = SitePolicy::parse("Pins=yes\nUsers=ann\nUsers=bo\nPins=no", "weft.conf");
+  EXPECT_FALSE(policy.allows_pins);
+  EXPECT_THAT(policy.users, ::testing::ElementsAre("ann", "bo"));
+}
+
 TEST(SitePolicy, AJobCarriesAllButWhoMayRun) {
   const SitePolicy site =
       SitePolicy::parse("Users=ann\nGroups=physics\nSuccessors=no # why\nMaxJobs=3", "weft.conf");

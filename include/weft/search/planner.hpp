@@ -19,13 +19,14 @@ inline constexpr std::string_view kAutoAlgorithm = "auto";
 struct PlanOptions {
   std::string algorithm{kAutoAlgorithm};
 
-  // Only `auto` uses the next three.
-  /// The default is a second at most, and less for a small or short workflow.
+  // Only `auto` uses the next four.
+  /// The default is `longest_default_search`, and less for a small or short workflow.
   std::optional<Seconds> search_time;
   /// Stop after this many evaluations of a whole plan instead of by the clock, so that a seed always gives
   /// the same plan. With zero, it only runs the schedulers.
   std::optional<std::uint64_t> evaluations;
   std::uint64_t seed = 1;
+  Seconds longest_default_search{1};
 
   /// If this is set, the saved plan is followed and no algorithm runs.
   std::shared_ptr<const SavedPlan> saved;
