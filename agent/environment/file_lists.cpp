@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "agent/environment/software.hpp"
 #include "base/os/matches.hpp"
 #include "base/text.hpp"
 #include "runtime/command/task_commands.hpp"
@@ -26,6 +27,7 @@ class Lister {
       : order_(&order),
         environment_(&environment),
         folder_(environment.resolve("")),
+        software_(input_for_software(order, environment)),
         stale_(order.stale_matches().begin(), order.stale_matches().end()) {}
 
   std::string usable(const std::string& path) const {
@@ -33,9 +35,14 @@ class Lister {
                                : path_from(order_->dir(), folder_, path);
   }
 
-  std::string list(const Paths& paths, char end) {
+  /// Leaves out the input that weft added for the task's software.
+  std::string list_inputs(char end) { return list(order_->inputs(), end, software_); }
+
+  std::string list(const Paths& paths, char end, const os::Path& left_out = {}) {
     std::string text;
     for (const wire::StartTask::Path& path : paths) {
+      if (!left_out.empty() && (environment_->resolve(path.path()) / "").lexically_normal() == left_out)
+        continue;
       if (!path.is_pattern()) text += usable(path.path()) + end;
       for (const std::string& match :
            path.is_pattern() ? matches_of(path.path()) : std::span<const std::string>())
@@ -61,6 +68,7 @@ class Lister {
   const wire::StartTask* order_;
   const TaskEnvironment* environment_;
   std::string folder_;
+  os::Path software_;
   std::set<std::string> stale_;
   std::map<std::string, std::vector<std::string>> matches_;
 };
@@ -98,9 +106,12 @@ FileLists::Lists FileLists::write(const wire::StartTask& order, const TaskEnviro
   Lister lister(order, environment);
   std::string outputs;
   for (const std::string& output : order.outputs()) outputs += lister.usable(output) + '\n';
-  Lists lists{.variables = {"WEFT_INPUTS=" + store("inputs", lister.list(order.inputs(), '\n')),
+  Lists lists{.variables = {"WEFT_INPUTS=" + store("inputs", lister.list_inputs('\n')),
                             "WEFT_OUTPUTS=" + store("outputs", outputs)},
               .reservation = number};
+  if (own_variable(order, "WEFT_CONTAINER"))
+    lists.variables.push_back("WEFT_MOUNTS=" +
+                              mounts_for(order, split(lister.list_inputs('\0'), '\0'), environment));
   for (int index = 0; const wire::StartTask::Named& named : order.named_files()) {
     if (named.is_array()) {
       lists.prelude +=

@@ -52,10 +52,14 @@ os::Exit open_task_shell(const TaskStory& story, const std::string& command) {
   const std::string setting =
       fmt::format("{}\nrun() (\nset -e -o pipefail\n{}\n)\n", lists.prelude, story.command());
   const os::Path start_file = local.path() / ".bashrc";
-  os::replace_file(start_file, fmt::format("{}PS1='($WEFT_TASK) \\W\\$ '\nhistory -s run\n", setting));
+  os::replace_file(
+      start_file, fmt::format("{}PS1='($WEFT_TASK) \\W\\$ '\n[ -z \"$BASH\" ] || history -s run\n", setting));
   order.clear_arguments();
-  order.set_script(command.empty() ? "exec bash --rcfile " + shell_quote(start_file.native()) + " -i"
-                                   : setting + command);
+  // An image may have only sh.
+  order.set_script(command.empty()
+                       ? fmt::format(R"([ -z "$BASH" ] || exec bash --rcfile {0} -i; ENV={0} exec sh -i)",
+                                     shell_quote(start_file.native()))
+                       : setting + command);
 
   const os::Path folder = environment.resolve(order.dir());
   std::filesystem::create_directories(folder);

@@ -1,7 +1,5 @@
 #include "runtime/coordinator/stages.hpp"
 
-#include <filesystem>
-
 namespace weft {
 namespace {
 
@@ -31,18 +29,6 @@ void describe_inputs(const Workflow& workflow, TaskId id, wire::StartTask& start
     const File& file = workflow.files[input];
     if (task.declared_inputs.empty() || !file.writer)
       describe_path({file.path, file.is_pattern}, *start.add_inputs());
-  }
-  // A task depends on its image or environment, but does not read that as it reads its data.
-  const Variables& env = workflow.step_of(id).env;
-  for (const auto& [name, place] : env) {
-    if (name != "WEFT_CONTAINER" && name != "WEFT_CONDA") continue;
-    auto& inputs = *start.mutable_inputs();
-    const auto is_software = [&image = place](const wire::StartTask::Path& input) {
-      return input.path().ends_with("conda-meta/history") ||
-             input.path().find(".weft-software/") != std::string::npos ||
-             input.path().ends_with(std::filesystem::path(image).lexically_normal().native());
-    };
-    inputs.erase(std::remove_if(inputs.begin(), inputs.end(), is_software), inputs.end());
   }
   for (const NamedFiles& named : task.named_files) {
     wire::StartTask::Named& order = *start.add_named_files();
