@@ -27,6 +27,11 @@ install(FILES ${mosaic}/README.md ${mosaic}/flow.yaml ${mosaic}/region.hdr ${mos
         DESTINATION ${CMAKE_INSTALL_DATADIR}/weft/mosaic COMPONENT program)
 file(GLOB mosaic_scripts ${mosaic}/*.sh)
 install(PROGRAMS ${mosaic_scripts} DESTINATION ${CMAKE_INSTALL_DATADIR}/weft/mosaic COMPONENT program)
+set(variants contrib/examples/variants)
+install(FILES ${variants}/README.md ${variants}/flow.yaml ${variants}/samples.csv
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/weft/variants COMPONENT program)
+install(PROGRAMS ${variants}/serial.sh ${variants}/summarize.sh
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/weft/variants COMPONENT program)
 
 # A site builds the plugins from these, against its own Slurm.
 install(DIRECTORY slurm_plugin DESTINATION ${CMAKE_INSTALL_DATADIR}/weft/plugin-source COMPONENT program)

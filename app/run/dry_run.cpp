@@ -5,29 +5,33 @@
 #include "app/planning/job_planning.hpp"
 #include "app/run/prepared_workflow.hpp"
 #include "app/sites/site_choice.hpp"
+#include "app/submit/announcement.hpp"
+#include "app/submit/job_request.hpp"
 #include "planner/model/needs.hpp"
+#include "weft/base/input_error.hpp"
 #include "weft/search/planner.hpp"
 
 namespace weft::app {
 
 namespace {
 
-/// Gives the predicted makespan, and fills in the nodes that it is for.
-using Predict = std::function<Seconds(Workflow& expected, const RunConfig&, Platform& nodes)>;
+/// Gives the predicted makespan, and fills in the nodes that it is for. Throws where the run would be
+/// refused.
+using Predict =
+    std::function<Seconds(const PreparedWorkflow&, Workflow& expected, const RunConfig&, Platform& nodes)>;
 
 DryRun try_with(const std::string& path, RunConfig config, const Predict& predict, Observer& observer) {
   WorkflowFile file = WorkflowFile::read(path, observer, config.parameters);
   config.take_default_from(file.workflow);
   const PreparedWorkflow work(std::move(file), config, nullptr, PreparedWorkflow::Purpose::dry_run, observer);
   work.require_safe(config.run_dir);
-  work.require_inputs();
   DryRun dry{.name = work.whole().name, .left_out = work.left_out_count()};
   dry.up_to_date = work.whole().shown_task_count() - work.left().shown_task_count() - dry.left_out;
   if (work.left().tasks.empty()) return dry;
 
   Workflow expected = work.with_expected_tasks().value_or(work.left());
   Platform nodes;
-  dry.makespan = predict(expected, config, nodes);
+  dry.makespan = predict(work, expected, config, nodes);
   dry.is_guess = expected.rests_on_guess();
   fit_scripts(expected, nodes);
   const Schedule schedule = make_plan(Costs(expected, nodes), {.algorithm = "heft"}).schedule;
@@ -57,7 +61,9 @@ DryRun try_with(const std::string& path, RunConfig config, const Predict& predic
 }  // namespace
 
 DryRun try_run(const std::string& path, RunConfig config, const LocalAgents& local, Observer& observer) {
-  const Predict predict = [&](Workflow& expected, const RunConfig& settled, Platform& nodes) {
+  const Predict predict = [&](const PreparedWorkflow& work, Workflow& expected, const RunConfig& settled,
+                              Platform& nodes) {
+    work.require_inputs();
     nodes = choose_site(settled, local, observer)->platform();
     fit_scripts(expected, nodes);
     require_needs_met(expected, nodes);
@@ -68,9 +74,13 @@ DryRun try_run(const std::string& path, RunConfig config, const LocalAgents& loc
 
 DryRun try_submission(const std::string& path, RunConfig config, const os::Arguments& sbatch_flags,
                       Observer& observer) {
-  const Predict predict = [&](Workflow& expected, const RunConfig& settled, Platform& nodes) {
-    const slurm::Request request{sbatch::CommandLine(sbatch_flags)};
+  const Predict predict = [&](const PreparedWorkflow& work, Workflow& expected, const RunConfig& settled,
+                              Platform& nodes) {
+    const slurm::Request request = request_for(work, settled, sbatch_flags);
+    if (!request.has_dependency()) work.require_inputs();
     const slurm::NodeChoice choice = plan_job(expected, settled, request, observer);
+    if (!request.objectives.are_met_by(choice.score))
+      throw InputError(missed_objectives_text(choice, request, settled.mode));
     nodes = settled.tasks_are_jobs()
                 ? platform_for_jobs(expected, settled.platform_file, request, observer).platform
                 : choice.platform;

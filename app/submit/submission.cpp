@@ -10,11 +10,11 @@
 #include "app/run/run_start.hpp"
 #include "app/status/run_lookup.hpp"
 #include "app/submit/announcement.hpp"
+#include "app/submit/job_request.hpp"
 #include "app/submit/mode_choice.hpp"
 #include "app/submit/pin_review.hpp"
 #include "base/os/state_folder.hpp"
 #include "runtime/store/run_index.hpp"
-#include "slurm/commands/allocation.hpp"
 #include "slurm/commands/commands.hpp"
 #include "slurm/commands/queue.hpp"
 #include "slurm/commands/site_files.hpp"
@@ -42,29 +42,13 @@ slurm::JobDescription describe_job(const PreparedWorkflow& work, const Workflow&
   return job;
 }
 
-slurm::Request request_for(const PreparedWorkflow& work, const RunConfig& config,
-                           const JobSettings& settings) {
-  slurm::Request request{sbatch::CommandLine(settings.sbatch_flags)};
-  request.least_time = settings.least_time.value_or(Seconds{0});
-  if (settings.is_successor) request.charge = slurm::Charge::of_this_job();
-  request.objectives = work.left().tasks.empty() ? Objectives{} : work.objectives();
-  request.billing_mode = config.billing_mode();
-  if (request.billing_mode == BillingMode::until_spare && !slurm::may_give_nodes_back())
-    request.billing_mode = BillingMode::whole_run;
-  if (const auto saved = config.planning().saved;
-      saved && !settings.is_successor && !work.left().tasks.empty())
-    request.planned_nodes = saved->nodes;
-  if ((request.objectives.any() || !request.planned_nodes.empty()) && !config.tasks_are_jobs())
-    request.let_weft_pick_partition();
-  return request;
-}
-
 /// `enter_run` gets the predicted makespan, and creates or renews the run.
 Submission prepare_job(const PreparedWorkflow& work, const SubmittedWorkflow& submitted,
                        const JobSettings& settings, const std::function<RunFolder(Seconds)>& enter_run,
                        Observer& observer) {
   RunConfig config = submitted.config;
-  const slurm::Request request = request_for(work, config, settings);
+  slurm::Request request = request_for(work, config, settings.sbatch_flags, settings.is_successor);
+  request.least_time = settings.least_time.value_or(Seconds{0});
   // The job that this one waits for may write the inputs. The run checks again when it starts.
   if (!request.has_dependency()) work.require_inputs();
   if (!settings.is_successor && !request.quiet) work.tell_objectives_left();
@@ -87,7 +71,7 @@ Submission prepare_job(const PreparedWorkflow& work, const SubmittedWorkflow& su
 
   Submission submission;
   if (!request.test_only) config.run_dir = submission.run.emplace(enter_run(choice.makespan)).path();
-  // The job finds these in the run folder, and Slurm would show them to its administrators.
+  // The job finds these in the run folder.
   config.parameters.clear();
   slurm::JobDescription job = describe_job(work, expected, choice.makespan);
   job.command = job_arguments("job", {work.file().path, config, submitted.sbatch_flags});

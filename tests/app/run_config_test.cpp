@@ -1,3 +1,5 @@
+#include <set>
+
 #include <gmock/gmock.h>
 
 #include "app/config/weft_arguments.hpp"
@@ -27,7 +29,8 @@ auto fields_of(const app::RunConfig& config) {
                     config.search.seed, config.objectives, config.saved_plan_file, config.platform_file,
                     config.uses_history, config.replans, config.mode, config.max_jobs, config.gives_back,
                     config.node_timeout, config.resume, config.replay_scale, config.run_dir, config.local_dir,
-                    config.log_level);
+                    config.log_level, config.choices.targets, config.choices.forced, config.choices.only,
+                    config.parameters);
 }
 
 /// Between them, these use every flag.
@@ -37,7 +40,9 @@ constexpr std::array kExamples{
     "--search-time 0 --deadline 1h30m --max-cost 0.1 --min-reliability 0.999999 --no-resume --replay",
     "--search-time 7us --deadline none --max-cost none --min-reliability none --replay-scale 1e-9",
     "--mode jobs --max-jobs 100000 --give-back off --replan off --history off --node-timeout 1234.5678ms",
-    "--run-dir /run --local-dir /scratch --log-level off --max-cost 1e15 --deadline 2-00:00:01"};
+    "--run-dir /run --local-dir /scratch --log-level off --max-cost 1e15 --deadline 2-00:00:01",
+    "--target a --target b* --force c --set x=1=2 --set y=",
+    "--only a"};
 
 TEST(RunConfig, SurvivesTheRoundTripThroughFlags) {
   for (const char* line : kExamples) {
@@ -49,10 +54,12 @@ TEST(RunConfig, SurvivesTheRoundTripThroughFlags) {
 TEST(RunConfig, PassesOnEveryOptionOfSbatch) {
   os::Arguments written;
   for (const char* line : kExamples)
-    std::ranges::copy(to_flags(config_from(line)), std::back_inserter(written));
+    for (const std::string& word : to_flags(config_from(line)))
+      written.push_back(word.substr(0, word.find('=')));
   for (const sbatch::DagOption& option : sbatch::kDagOptions) {
-    // The first names the workflow, and the second is passed on as --replay-scale.
-    if (option.name == "dag" || option.name == "dag-replay") continue;
+    // These name the workflow, start no job, or are passed on as --replay-scale and --set.
+    if (std::set<std::string_view>{"dag", "dag-dry-run", "dag-replay", "dag-params"}.contains(option.name))
+      continue;
     EXPECT_THAT(written, Contains("-" + std::string(option.name.substr(option.name.find('-')))));
   }
 }

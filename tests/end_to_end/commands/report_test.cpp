@@ -39,7 +39,8 @@ TEST_F(Report, EveryCoreSecondIsEitherUsedOrIdle) {
 }
 
 TEST_F(Report, StatusPrintsThePartsOfThePredictionError) {
-  EXPECT_THAT(out("weft status"), AllOf(HasSubstr("  retries\n"), HasSubstr("Along the critical path")));
+  EXPECT_THAT(out("weft status --explain"),
+              AllOf(HasSubstr("  retries\n"), HasSubstr("Along the critical path")));
 }
 
 TEST_F(Report, APageGoesInTheRunsFolder) {

@@ -39,7 +39,7 @@ tasks:
 )");
   out("weft run flow.yaml --platform site.yaml --algorithm heft");
   const Json run = status();
-  EXPECT_THAT(out("weft status"), HasSubstr(run["replans"][0]["reason"].get<std::string>()));
+  EXPECT_THAT(out("weft status --explain"), HasSubstr(run["replans"][0]["reason"].get<std::string>()));
   EXPECT_EQ(out("weft status --json | jq '[.tasks[1:][].node] | unique | length'"), "1");
   EXPECT_EQ(out("weft status --json | jq '[.tasks[1:][].predicted_node] | unique | length'"), "2");
 }
