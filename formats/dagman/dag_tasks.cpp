@@ -75,6 +75,8 @@ void DagTasks::set_expansion(TaskId task, TaskId id, int earlier_tries, int retr
 
 TaskId DagTasks::add_part(const DagNode& node, Step step, Rules rules) {
   if (workflow_.tasks.size() == limits::kTasks) throw InputError(limits::past_tasks());
+  if (names_with_plus_.contains(step.name))
+    throw InputError(fmt::format("weft calls a part of it '{}', so rename the node of that name", step.name));
   step.unusual_rules = std::make_shared<Rules>(std::move(rules));
   const std::string name = step.name;
   return workflow_.tasks.add({.name = name, .step = workflow_.steps.add(std::move(step)), .dir = node.dir});
@@ -174,6 +176,7 @@ Workflow DagTasks::build() && {
   for (DagNode& node : dag_.nodes) {
     // DAGMan retries a sub-DAG from its rescue file, which repeats only the nodes that failed.
     node.retries = std::min(((node.retries + 1) * (outer_retries_ + 1)) - 1, limits::kRetries);
+    if (node.name.find('+') != std::string::npos) names_with_plus_.insert(node.name);
     first_parts_.add(workflow_.tasks.add({.name = node.name, .dir = node.dir}));
   }
   for (const TaskId id : first_parts_.ids()) try {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "formats/dagman/node_files.hpp"
 #include "formats/dagman/node_jobs.hpp"
 
@@ -38,6 +40,8 @@ class DagTasks {
   Wiring wiring_;
   /// For each node, the task that waits for its parents.
   PerTask<TaskId> first_parts_;
+  /// These could clash with the names of the parts of other nodes.
+  std::set<std::string> names_with_plus_;
 };
 
 }  // namespace weft::formats

@@ -179,6 +179,7 @@ constexpr auto kKeys = std::to_array<Key>({
     {.name = "resources",
      .type = ValueType::counts,
      .description = "The licences, generic resources and other counted things that the task holds.",
+     .excludes = {"workflow", "a sub-workflow names its resources in its own file, on the tasks that hold them"},
      .inheritance = Inheritance::merged,
      .takes_variables = true,
      .read = read_resources},

@@ -1,6 +1,11 @@
 #include "formats/workflow/workflow_yaml.hpp"
 
+#include <ranges>
+
+#include <fmt/core.h>
+
 #include "base/limits.hpp"
+#include "base/suggest.hpp"
 #include "base/text.hpp"
 #include "formats/expand/build_workflow.hpp"
 #include "formats/workflow/section_keys.hpp"
@@ -9,6 +14,21 @@
 
 namespace weft::formats {
 namespace {
+
+/// Only a cluster can tell that such a name is none of its own resources.
+void warn_of_misspelt_resources(Workflow& workflow, const ResourceLimits& totals) {
+  const auto names = std::views::keys(totals);
+  for (const Step& step : workflow.steps) {
+    for (const ResourceNeed& need : step.rules().resources) {
+      const std::string near = need.limit ? "" : suggestion(need.name, {names.begin(), names.end()});
+      if (near.empty()) continue;
+      workflow.warnings.emplace_back(
+          FileError(workflow.source, step.line,
+                    fmt::format("the resource '{}' has no total{}", need.name, near))
+              .what());
+    }
+  }
+}
 
 Workflow parse_part(std::shared_ptr<const Origin> origin, Extent extent,
                     const std::set<std::string_view>& only = {},
@@ -51,6 +71,7 @@ Workflow parse_part(std::shared_ptr<const Origin> origin, Extent extent,
     }
   }
   mistakes.throw_if_any();
+  warn_of_misspelt_resources(workflow, origin->resource_limits);
   read_sweep_sources(workflow, templates, *origin, expansion_input);
   if (std::ranges::all_of(templates, [](const MemberTemplate& members) { return members.sweep.size() > 0; }))
     build_workflow(workflow, templates, origin, extent);

@@ -173,7 +173,9 @@ void write_nodes(Emitter& yaml, const Platform& platform) {
 
 std::string workflow_text(const Workflow& workflow) {
   Emitter yaml(
-      "# The source has no commands, so each `run` only names a program. Complete them before a run.\n");
+      workflow.is_trace
+          ? "# The source has no commands, so each `run` only names a program. Complete them before a run.\n"
+          : "");
   yaml.map(YAML_BLOCK_MAPPING_STYLE, [&] {
     for (const Key* key : SectionKeys::of(Section::file).by_rank()) {
       if (key->write != nullptr) write_key(yaml, *key, key->write(workflow, TaskId{}));

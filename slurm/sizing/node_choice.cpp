@@ -123,13 +123,15 @@ NodeChoice choose_nodes(const Workflow& workflow, const Candidates& candidates, 
       choice.pin = pin_for({workflow, among, request, options.algorithm}, choice.platform);
     return choice;
   } catch (const FileError& unmet) {
+    const std::string advice = request.resources.advice();
     throw FileError(fmt::format(
         "{}\nweft: that counts only the nodes of partition '{}' that are up, and of each only what "
-        "the job would get; see its -c, -n, --mem, -C and -x{}",
+        "the job would get; see its -c, -n, --mem, -C and -x{}{}",
         unmet.what(), candidates.partition.name,
         candidates.allows_all_memory || !request.leaves_memory()
             ? ""
-            : ", and the partition's MaxMemPerCPU and MaxMemPerNode"));
+            : ", and the partition's MaxMemPerCPU and MaxMemPerNode",
+        advice.empty() ? "" : "\nweft: " + advice));
   }
 }
 

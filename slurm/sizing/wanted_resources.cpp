@@ -86,6 +86,16 @@ std::string WantedResources::lacking_on(const Node& node) const {
   return {};
 }
 
+std::string WantedResources::advice() const {
+  std::vector<std::string> on_each;
+  for (const auto& [name, wanted] : wanted_) {
+    if (!wanted.is_licence) on_each.push_back(fmt::format("{}:{}", name, wanted.largest));
+  }
+  if (on_each.empty()) return {};
+  return fmt::format("every node of one job must have {}; with --dag-mode=jobs, each task asks for its own",
+                     fmt::join(on_each, ", "));
+}
+
 std::int64_t WantedResources::amount_of(const std::string& name, const Wanted& wanted,
                                         const Platform& nodes) {
   std::int64_t most = wanted.sum;

@@ -24,6 +24,8 @@ class WantedResources {
   Node offered_by(Node node) const;
   /// A job gets the same generic resources on each node. Names one that this node has too little of, if any.
   std::string lacking_on(const Node& node) const;
+  /// Says which generic resources every node of the job must have. It is empty if there are none.
+  std::string advice() const;
   /// Adds them to the flags of a job on these nodes, as much of each as its tasks could use at once.
   void add_to_flags(const Platform& nodes, std::vector<std::string>& flags) const;
 

@@ -39,6 +39,8 @@ class Counted : public InJob {
 TEST_F(Counted, OneAllocationAsksForThemAndSharesThemOut) {
   run_with("l: {script: licence.sh, foreach: {i: 1..2}}, d: {script: disk.sh, foreach: {i: 1..2}}", "");
   EXPECT_THAT(read("disk.asked"), AllOf(HasSubstr("solver:1"), HasSubstr("nvme:")));
+  write("flow.yaml", "tasks: {d: {script: disk.sh}, g: {script: gpu.sh}}");
+  EXPECT_THAT(sh(kSubmit).errors, HasSubstr("every node of one job must have nvme:60"));
   run_with("g: {script: gpu.sh}", "");
   EXPECT_EQ(read("gpu.node"), "node3\n");
   run_with("w: {script: wide.sh}", "");

@@ -66,6 +66,17 @@ TEST_F(Pools, SubWorkflowsShareTheOuterTotal) {
   EXPECT_EQ(run("resources: {db: 1}\ntasks: {a: {foreach: {i: 1..4}, workflow: part.yaml}}"), "4");
 }
 
+TEST_F(Pools, OnlyTheTasksOfASubWorkflowCanHoldThem) {
+  write("flow.yaml", "resources: {db: 1}\ntasks: {a: {resources: {db: 1}, workflow: part.yaml}}");
+  EXPECT_THAT(sh("weft check flow.yaml").errors, HasSubstr("names its resources in its own file"));
+}
+
+TEST_F(Pools, AMisspeltNameGetsAWarning) {
+  write("flow.yaml", "resources: {database: 1}\ntasks: {a: {resources: {databse: 1}, run: x}}");
+  EXPECT_THAT(sh("weft check flow.yaml").errors,
+              HasSubstr("'databse' has no total; did you mean 'database'?"));
+}
+
 TEST_F(Pools, APlanCountsWithThem) {
   EXPECT_NEAR(
       makespan_of(

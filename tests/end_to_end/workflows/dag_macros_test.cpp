@@ -143,6 +143,7 @@ TEST_F(DagConversion, TheYamlGivesTheSameResult) {
   EXPECT_EQ(run(dag), "1 pre a 0 $HOME w $x e sub z0 z1");
   EXPECT_EQ(out("mv ran first; weft convert x.dag > flow.yaml; ! weft run flow.yaml >&2; diff ran first"),
             "");
+  EXPECT_THAT(read("flow.yaml"), Not(HasSubstr("no commands")));
 }
 
 TEST_F(DagConversion, WhatYamlCannotExpressIsRefused) {

@@ -91,6 +91,11 @@ TEST_F(DagQueue, AResumeRunsOnlyTheJobsThatFailed) {
   EXPECT_EQ(run(dag, "--resume"), "0 j1 child");
 }
 
+TEST_F(DagQueue, ANodeCannotHaveTheNameOfAnothersPart) {
+  write("x.dag", node("a", "0", "2") + node("a+pre", "0") + "SCRIPT PRE a say 0");
+  EXPECT_THAT(sh("weft check x.dag").errors, HasSubstr("weft calls a part of it 'a+pre'"));
+}
+
 TEST_F(SubDag, ItsNodesRunSideBySide) {
   write("a.sub", "executable = meet\narguments = $(JOB)\nqueue\n");
   write("in.dag", "JOB a a.sub\nJOB b a.sub\n");

@@ -11,7 +11,7 @@ class DagSandbox : public Sandbox {
   void SetUp() override {
     // If the script named that file, a resume would run it again for that reason.
     write("say",
-          "#!/bin/bash\ncd " + out("pwd") + "; echo \"${*:2}\" >> ran; [[ $(ls) == *m?nded* ]] || exit $1\n");
+          "#!/bin/bash\ncd " + out("pwd") + "; echo \"${*:2}\" >> ran; ls | grep -q m.nded || exit $1\n");
     write("meet", "#!/bin/bash" + std::string(kShellFunctions) +
                       "touch here.$1; await '[ $(ls here.* | wc -l) = 2 ]'\n");
     write("say.sub", "executable = say\narguments = $(say)\nqueue $(jobs:1)\n");
