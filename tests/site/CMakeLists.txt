@@ -23,6 +23,6 @@ set_tests_properties(Slurm.EverySite PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 
 weft_site_test(Steps,Gpus,Accounts --cores 2,3,2 --gpus 0,4,2)
 weft_site_test(JobMemory --cores 2,2,2)
 weft_site_test(Requests --cores 2,2,2 --gpus 0,2,0)
-weft_site_test(Counted --cores 2,2,2 --gpus 0,2,1)
+weft_site_test(Counted,QueuedScript --cores 2,2,2 --gpus 0,2,1)
 weft_site_test(LargeSite --cores 2,2,2 --paper 2000 --paper-as cloud)
 weft_site_test(DrawnLimits --paper 1 --paper-as cloud)

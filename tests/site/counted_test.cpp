@@ -56,7 +56,9 @@ TEST_F(Counted, EachTasksJobAsksForItsOwn) {
   EXPECT_EQ(ranks_per_node(), "2 2");
 }
 
-TEST_F(Counted, AQueuedJobRunsItsScriptAsItWasSubmitted) {
+using QueuedScript = InJob;
+
+TEST_F(QueuedScript, ItRunsAsItWasSubmitted) {
   write("job.sh", "#!/bin/bash\necho old > ran\n");
   write("flow.yaml", "tasks: {t: {script: job.sh}}");
   out(std::string("job=$(") + kSubmit +
