@@ -1,6 +1,11 @@
 #include "formats/workflow/workflow_yaml.hpp"
 
+#include <ranges>
+
+#include <fmt/core.h>
+
 #include "base/limits.hpp"
+#include "base/suggest.hpp"
 #include "base/text.hpp"
 #include "formats/expand/build_workflow.hpp"
 #include "formats/software/software_steps.hpp"
@@ -25,6 +30,21 @@ void add_unless_set(const Variables& defaults, const Step& step, Task& task) {
     const auto is_same = [&](const auto& other) { return other.first == variable.first; };
     if (std::ranges::none_of(step.env, is_same) && std::ranges::none_of(task.variables, is_same))
       task.variables.push_back(variable);
+  }
+}
+
+/// Only a cluster can tell that such a name is none of its own resources.
+void warn_of_misspelt_resources(Workflow& workflow, const ResourceLimits& totals) {
+  const auto names = std::views::keys(totals);
+  for (const Step& step : workflow.steps) {
+    for (const ResourceNeed& need : step.rules().resources) {
+      const std::string near = need.limit ? "" : suggestion(need.name, {names.begin(), names.end()});
+      if (near.empty()) continue;
+      workflow.warnings.emplace_back(
+          FileError(workflow.source, step.line,
+                    fmt::format("the resource '{}' has no total{}", need.name, near))
+              .what());
+    }
   }
 }
 
@@ -87,6 +107,7 @@ Workflow parse_part(std::shared_ptr<const Origin> origin, Extent extent,
     workflow.steps.add(std::move(step));
     templates.add(std::move(members));
   }
+  warn_of_misspelt_resources(workflow, origin->resource_limits);
   read_sweep_sources(workflow, templates, *origin, expansion_input);
   if (std::ranges::all_of(templates, [](const MemberTemplate& members) { return members.sweep.size() > 0; }))
     build_workflow(workflow, templates, origin, extent);

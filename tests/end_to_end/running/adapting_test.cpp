@@ -14,7 +14,7 @@ class Adapting : public Sandbox {
 TEST_F(Adapting, ARunTeachesTheNextUntilTheCommandChanges) {
   write("flow.yaml", "tasks: {a: {run: sleep 0.3}}");
   write("fast.yaml", "nodes: {n: {speed: 100}}");
-  EXPECT_THAT(sh("weft run flow.yaml").errors, HasSubstr("from a guess"));
+  EXPECT_THAT(out("weft run flow.yaml"), HasSubstr("from a guess"));
   const Json next = plan("--platform fast.yaml");
   EXPECT_EQ(next["basis"], "1 earlier run");
   EXPECT_GT(next["makespan"], 0.25);
