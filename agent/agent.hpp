@@ -2,9 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "weft/base/units.hpp"
 
 namespace weft::agent {
 
@@ -30,6 +33,7 @@ struct Grant {
 int run_agent(const Grant& grant);
 
 /// Runs the one task in a file that holds a wire::TaskJob, and answers in files beside it.
-void run_task_job(const Grant& grant, const std::filesystem::path& order);
+void run_task_job(const Grant& grant, const std::filesystem::path& order,
+                  const std::function<Seconds()>& time_left_in_job);
 
 }  // namespace weft::agent

@@ -37,6 +37,7 @@ NodeContext context_for(Grant grant, const wire::RunPlaces& places, const os::Pa
 Service::Service(const Grant& grant, const wire::Bootstrap& bootstrap,
                  const std::optional<LocalFolders>& folders, Lease& lease, os::SignalQueue& signals)
     : signals_(&signals),
+      timed_signal_(bootstrap.run().timed_signal()),
       transport_(wire::RunKey::from_secret(bootstrap.secret_key())),
       peers_(transport_, bootstrap.listening()),
       transfer_(folders ? std::make_unique<FileTransfer>(transport_, bootstrap.listening(), *folders,
@@ -65,6 +66,9 @@ Service::StopReason Service::serve() {
   while (!leaving_ || (tasks_ && !tasks_->idle())) {
     const std::vector<int> readable = wait();
     if (const auto signal = signals_->take_stop_request()) leave(StopReason::done, os::signal_name(*signal));
+    for (const int signal : signals_->take_user_signals()) {
+      if (tasks_ && signal != timed_signal_) tasks_->pass_on(signal);
+    }
     if (std::ranges::count(readable, STDIN_FILENO) > 0) {
       const bool is_done = wire::reads_shutdown(STDIN_FILENO);
       leave(is_done ? StopReason::done : StopReason::orphaned,
@@ -115,7 +119,7 @@ void Service::obey(const wire::ToAgent& order) {
     for (const wire::Fetch& fetch : order.orders().fetches()) transfer_->fetch(fetch);
     tasks_->take(order.orders());
   } else if (order.has_stop() && tasks_) {
-    tasks_->stop_all();
+    order.stop().ends_grace() ? tasks_->end_grace() : tasks_->stop_all();
   } else if (order.has_save() && tasks_) {
     saving_ = std::async(std::launch::async, [files = tasks_->saved_files(), save = order.save()] {
       return files.save(save.paths());

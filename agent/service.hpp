@@ -38,6 +38,7 @@ class Service {
   void rejoin();
 
   os::SignalQueue* signals_;
+  int timed_signal_;
   Topology topology_;
   wire::Transport transport_;
   wire::Listener peers_;

@@ -8,18 +8,47 @@
 #include "base/os/signals.hpp"
 #include "runtime/wire/sockets.hpp"
 #include "runtime/wire/task_job_files.hpp"
+#include "weft/model/costs.hpp"
 
 namespace weft::agent {
 namespace {
 
-wire::AttemptReport run_to_its_end(RunningTask& task, os::SignalQueue& signals, const os::Path& order) {
+/// Gives the time at which the task must have saved its state, unless its own timeout comes as soon.
+Seconds deadline_for(const wire::StartTask& task, const std::function<Seconds()>& time_left_in_job) {
+  constexpr Seconds kToReport{8};
+  constexpr Seconds kSlurmsRounding{60};
+  const Seconds left = task.has_checkpoint() ? time_left_in_job() : kNever;
+  const bool times_out =
+      task.timeout_seconds() > 0 && Seconds(task.timeout_seconds()) <= left + kSlurmsRounding;
+  return times_out ? kNever : left - kToReport;
+}
+
+/// A task that got nowhere in a whole job would do no better in another.
+void judge_checkpoint(wire::AttemptReport& report) {
+  if (outcome_of(report.ended()) != Outcome::stopped) return;
+  report.set_needs_another_job(report.ended().has_new_checkpoint());
+  if (!report.needs_another_job())
+    set_outcome(*report.mutable_ended(), Outcome::timeout,
+                "its job's time ran out, and it saved no new checkpoint under updates");
+}
+
+wire::AttemptReport run_to_its_end(RunningTask& task, os::SignalQueue& signals, const os::Path& order,
+                                   Seconds deadline) {
   constexpr Seconds kOrderPollInterval{5};
+  const Seconds grace = sooner(Seconds(task.order().checkpoint().grace_seconds()), deadline / 2);
+  const os::Stopwatch age;
+  bool is_out_of_time = false;
   for (os::Stopwatch since_check;;) {
     std::vector<int> descriptors{signals.descriptor()};
     if (task.output_descriptor() >= 0) descriptors.push_back(task.output_descriptor());
-    wire::wait_for_input({}, descriptors, std::min(task.time_to_deadline(), kOrderPollInterval));
+    const Seconds until_saving = is_out_of_time ? kNever : deadline - grace - age.elapsed();
+    wire::wait_for_input({}, descriptors,
+                         std::min({task.time_to_deadline(), kOrderPollInterval, until_saving}));
     task.read_output();
     if (signals.take_stop_request()) task.stop();
+    for (const int signal : signals.take_user_signals()) task.pass_on(signal);
+    if (age.elapsed() >= deadline - grace && !std::exchange(is_out_of_time, true))
+      task.stop_for_time_limit(grace);
     if (since_check.elapsed() >= kOrderPollInterval) {
       if (!os::exists_after_refresh(order) && errno == ENOENT) task.stop();
       since_check.restart();
@@ -27,13 +56,17 @@ wire::AttemptReport run_to_its_end(RunningTask& task, os::SignalQueue& signals, 
     while (const auto exit = os::reap_child()) {
       if (exit->pid == task.pid()) task.on_exit(*exit);
     }
-    if (auto report = task.advance()) return std::move(*report);
+    auto report = task.advance();
+    if (!report) continue;
+    if (is_out_of_time) judge_checkpoint(*report);
+    return std::move(*report);
   }
 }
 
 }  // namespace
 
-void run_task_job(const Grant& grant, const os::Path& order) {
+void run_task_job(const Grant& grant, const os::Path& order,
+                  const std::function<Seconds()>& time_left_in_job) {
   os::SignalQueue signals;
   os::adopt_orphans();
   wire::TaskJob job;
@@ -57,8 +90,9 @@ void run_task_job(const Grant& grant, const os::Path& order) {
                      if (!os::exists_after_refresh(order)) os::throw_errno("its run has given it up");
                    })};
   node.clock.advance_to(0);
+  const Seconds deadline = deadline_for(job.task(), time_left_in_job);
   RunningTask task(job.task(), node);
-  wire::AttemptReport report = run_to_its_end(task, signals, order);
+  wire::AttemptReport report = run_to_its_end(task, signals, order, deadline);
   os::kill_descendants();
   const Outcome outcome = outcome_of(report.ended());
   const std::string trouble = outcome == Outcome::success || outcome == Outcome::again

@@ -58,7 +58,20 @@ bool AttemptFiles::are_outputs_quick() const {
   return bytes <= kMostBytes;
 }
 
+std::uint64_t AttemptFiles::version_of_updates() const {
+  // There is little time at the end of a job, so larger files are only sampled.
+  constexpr std::int64_t kMostBytesRead = 1 << 24;
+  std::uint64_t version = 0;
+  for (const std::string& path : order_->updates()) {
+    for (const files::FileState& file :
+         shared_->digests.states_of(files_of_input(shared_->disk, path, false), kMostBytesRead))
+      version += share_of(file);
+  }
+  return version;
+}
+
 void AttemptFiles::clear_outputs() {
+  if (order_->has_checkpoint()) checkpoint_at_start_ = version_of_updates();
   backup_.emplace(shared_->disk, shared_->digests, shared_->store, order_->output_plan()).move_aside();
   for (const std::string& output : order_->outputs()) {
     if (is_node_local(output) && order_->clears_local()) os::remove_tree(environment_->resolve(output));
@@ -109,6 +122,8 @@ void AttemptFiles::finish(wire::AttemptReport& report) {
   } else if (backup_ && completes_iteration(outcome)) {
     backup_->keep_iteration(observed);
   } else if (backup_) {
+    report.mutable_ended()->set_has_new_checkpoint(order_->has_checkpoint() &&
+                                                   version_of_updates() != checkpoint_at_start_);
     const bool may_hold_input =
         watch_ && !order_->output_plan().outputs().empty() && watch_->has_lost_a_file();
     backup_->put_back(may_hold_input ? KeptFiles::Kind::lasting : KeptFiles::Kind::half_written, observed);

@@ -41,12 +41,14 @@ class AttemptFiles {
   void detach_local_links() const;
 
  private:
+  std::uint64_t version_of_updates() const;
   void add_local_outputs(files::Observed& observed) const;
 
   const wire::StartTask* order_;
   const TaskEnvironment* environment_;
   SharedFiles* shared_;
   CommandNames names_;
+  std::uint64_t checkpoint_at_start_ = 0;
   FileLists::Lists lists_;
   std::optional<DependencyWatch> watch_;
   /// This is empty until the outputs are cleared.

@@ -144,7 +144,26 @@ void RunningTask::on_exit(const os::Exit& exit) {
 void RunningTask::interrupt(Ending ending) {
   if (stage_ == Stage::finishing) return;
   report_.end_with(std::move(ending));
-  if (process_) process_->terminate();
+  if (!process_) return;
+  const wire::Checkpoint& checkpoint = order_.checkpoint();
+  if (stage_ == Stage::command && order_.has_checkpoint() && !checkpoint.is_only_for_time_limit())
+    process_->ask_to_save(checkpoint, Seconds(checkpoint.grace_seconds()));
+  process_->terminate();
+}
+
+void RunningTask::stop_for_time_limit(Seconds grace) {
+  // A command that has ended by itself keeps its result.
+  if (stage_ > Stage::command || (stage_ == Stage::command && pid() == 0)) return;
+  if (process_ && stage_ == Stage::command) process_->ask_to_save(order_.checkpoint(), grace);
+  interrupt({Outcome::stopped, "it was asked to save its state before the job's time limit"});
+}
+
+void RunningTask::end_grace() {
+  if (process_) process_->end_grace();
+}
+
+void RunningTask::pass_on(int signal) {
+  if (process_ && stage_ == Stage::command) process_->signal(signal);
 }
 
 void RunningTask::advance_process(StageProcess& process) {

@@ -34,6 +34,11 @@ class RunningTask {
   void on_exit(const os::Exit& exit);
   /// Asks the attempt's processes to end. They are killed if they do not.
   void stop() { interrupt({Outcome::stopped, "weft stopped it"}); }
+  /// Gives the command this long to save its state, and then stops it.
+  void stop_for_time_limit(Seconds grace);
+  void end_grace();
+  /// Sends the signal to all processes of the command, if that is running.
+  void pass_on(int signal);
 
   /// Does whatever is due, and returns the report once the attempt is over.
   std::optional<wire::AttemptReport> advance();

@@ -66,11 +66,10 @@ StageProcess::StageProcess(const wire::StartTask& order, const std::vector<std::
       memory_watch_(node.memory.get()),
       memory_(memory_watch_->watch(order, processes_.leader())),
       timeout_(order.timeout_seconds()),
-      warning_{order.batch().warning_signal(), Seconds(order.batch().warning_seconds()),
-               order.batch().warns_script()},
+      warning_(order.batch().time_warning()),
       // A script needs a moment to set its trap.
-      warning_time_(warning_.signal != 0 && timeout_ > Seconds{0}
-                        ? std::max(timeout_ - warning_.before, Seconds{1})
+      warning_time_(warning_.signal() != 0 && timeout_ > Seconds{0}
+                        ? std::max(timeout_ - Seconds(warning_.grace_seconds()), Seconds{1})
                         : Seconds::max()),
       deadline_(timeout_ > Seconds{0} ? timeout_ : Seconds::max()) {
   spdlog::debug("started {}, attempt {}, as pid {}", order.name(), order.attempt(), processes_.leader());
@@ -83,6 +82,22 @@ void StageProcess::on_exit(const os::Exit& exit) {
   exit_time_ = age_.elapsed();
   // A grace period that SIGTERM began keeps running.
   if (!is_terminated_ || deadline_ == Seconds::max()) deadline_ = exit_time_ + kGrace;
+  // As in Slurm, what a script leaves running ends with it.
+  if (saver_ && saver_ != Checkpoint::Receiver::all_processes) end_grace();
+}
+
+void StageProcess::ask_to_save(const wire::Checkpoint& checkpoint, Seconds grace) {
+  if (exit_ || std::exchange(is_terminated_, true)) return;
+  saver_ = static_cast<Checkpoint::Receiver>(checkpoint.receiver());
+  send(checkpoint);
+  warning_time_ = Seconds::max();
+  deadline_ = age_.elapsed() + grace;
+}
+
+void StageProcess::end_grace() {
+  if (!std::exchange(saver_, std::nullopt)) return;
+  is_terminated_ = false;
+  terminate();
 }
 
 void StageProcess::terminate() {
@@ -92,8 +107,12 @@ void StageProcess::terminate() {
 }
 
 std::optional<StageProcess::End> StageProcess::advance() {
+  if (age_.elapsed() >= deadline_) end_grace();
   if (exit_) return end_after(*exit_);
-  if (age_.elapsed() >= warning_time_) warn_of_time_limit();
+  if (age_.elapsed() >= warning_time_) {
+    warning_time_ = Seconds::max();
+    send(warning_);
+  }
   if (is_terminated_ && age_.elapsed() >= deadline_) {
     processes_.signal(SIGKILL);
     deadline_ = Seconds::max();
@@ -101,10 +120,15 @@ std::optional<StageProcess::End> StageProcess::advance() {
   return std::nullopt;
 }
 
-void StageProcess::warn_of_time_limit() {
-  warning_time_ = Seconds::max();
-  if (warning_.is_for_script) return void(kill(processes_.leader(), warning_.signal));
-  processes_.signal_steps(warning_.signal);
+void StageProcess::send(const wire::Checkpoint& checkpoint) {
+  switch (static_cast<Checkpoint::Receiver>(checkpoint.receiver())) {
+    case Checkpoint::Receiver::all_processes:
+      return signal(checkpoint.signal());
+    case Checkpoint::Receiver::script:
+      return void(kill(processes_.leader(), checkpoint.signal()));
+    case Checkpoint::Receiver::job_steps:
+      return processes_.signal_steps(checkpoint.signal());
+  }
 }
 
 /// Without a timeout, a background writer gets as long as the command itself took.

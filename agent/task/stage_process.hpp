@@ -6,7 +6,7 @@
 #include "agent/process/output_capture.hpp"
 #include "agent/process/task_processes.hpp"
 #include "agent/task/node_context.hpp"
-#include "weft/model/workflow/batch_settings.hpp"
+#include "weft/model/workflow/checkpoint.hpp"
 
 namespace weft::agent {
 
@@ -34,14 +34,18 @@ class StageProcess {
   Seconds time_to_deadline() const { return std::min(deadline_, warning_time_) - age_.elapsed(); }
 
   void on_exit(const os::Exit& exit);
-  /// Sends SIGTERM. `advance` sends SIGKILL if that is not enough.
+  void signal(int number) { processes_.signal(number); }
+  /// Sends the checkpoint's signal. `advance` sends SIGTERM once the grace is over.
+  void ask_to_save(const wire::Checkpoint& checkpoint, Seconds grace);
+  void end_grace();
+  /// Sends SIGTERM, unless it is ending already. `advance` sends SIGKILL if that is not enough.
   void terminate();
   /// Returns the end once the command has exited, and what it left running has ended or been killed.
   std::optional<End> advance();
 
  private:
   std::optional<End> end_after(const os::Exit& exit);
-  void warn_of_time_limit();
+  void send(const wire::Checkpoint& checkpoint);
   Seconds deadline_for_writers() const;
 
   OutputCapture* output_;
@@ -52,10 +56,12 @@ class StageProcess {
   std::shared_ptr<WatchedTask> memory_;
   /// This is zero if there is none.
   Seconds timeout_;
-  TimeWarning warning_;
+  wire::Checkpoint warning_;
   /// When the warning is due. It is Seconds::max() if there is none to give.
   Seconds warning_time_;
   bool is_terminated_ = false;
+  /// While it saves its state, this says who was asked to.
+  std::optional<Checkpoint::Receiver> saver_;
   std::optional<os::Exit> exit_;
   os::Stopwatch age_;
   // These two count from the start of the command.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/os/process_tree.hpp"
+#include "runtime/files/output_backup.hpp"
 
 namespace weft::agent {
 namespace {
@@ -22,6 +23,9 @@ TaskRunner::~TaskRunner() { os::kill_descendants(); }
 
 void TaskRunner::take(const wire::Orders& orders) {
   node_.clock.advance_to(orders.time());
+  if (!orders.lost_attempts().empty())
+    os::kill_processes_with_variable(kAttemptVariable,
+                                     {orders.lost_attempts().begin(), orders.lost_attempts().end()});
   for (const wire::StartTask& order : orders.starts()) {
     if (order.lanes() > 0) {
       held_.push_back({order});
@@ -30,11 +34,20 @@ void TaskRunner::take(const wire::Orders& orders) {
     }
   }
   for (const wire::AttemptId& stop : orders.stops()) {
-    for (RunningTask& task : tasks_) {
-      if (task.order().task() == stop.task() && task.order().attempt() == stop.attempt()) task.stop();
-    }
+    if (RunningTask* const task = find(stop)) task->stop();
+  }
+  for (const wire::CheckpointOrder& order : orders.checkpoints()) {
+    if (RunningTask* const task = find(order.attempt()))
+      task->stop_for_time_limit(Seconds(order.grace_seconds()));
   }
   start_held();
+}
+
+RunningTask* TaskRunner::find(const wire::AttemptId& attempt) {
+  const auto found = std::ranges::find_if(tasks_, [&](const RunningTask& task) {
+    return task.order().task() == attempt.task() && task.order().attempt() == attempt.attempt();
+  });
+  return found == tasks_.end() ? nullptr : &*found;
 }
 
 void TaskRunner::start_held() {
@@ -46,6 +59,14 @@ void TaskRunner::start_held() {
 void TaskRunner::stop_all() {
   is_stopping_ = true;
   for (RunningTask& task : tasks_) task.stop();
+}
+
+void TaskRunner::end_grace() {
+  for (RunningTask& task : tasks_) task.end_grace();
+}
+
+void TaskRunner::pass_on(int signal) {
+  for (RunningTask& task : tasks_) task.pass_on(signal);
 }
 
 void TaskRunner::abandon_all() {

@@ -24,6 +24,9 @@ class TaskRunner {
   SavedFiles saved_files() const { return node_.environment.saved_files(); }
   std::size_t held_count() const { return held_.size(); }
   void stop_all();
+  /// Gives the tasks that are saving their state no more time for it.
+  void end_grace();
+  void pass_on(int signal);
   /// Kills the tasks at once, with no report. It leaves their outputs, which another attempt may own by now.
   void abandon_all();
   bool idle() const { return tasks_.empty() && held_.empty(); }
@@ -41,6 +44,7 @@ class TaskRunner {
   };
 
   void start_held();
+  RunningTask* find(const wire::AttemptId& attempt);
 
   NodeContext node_;
   FileTransfer* transfer_;

@@ -48,6 +48,9 @@ struct RunConfig {
   bool gives_back = true;
   Seconds node_timeout = wire::Timing{}.node_timeout;
 
+  /// This is what the job's --signal asks for.
+  Checkpoint time_warning;
+
   Resume resume = Resume::as_workflow_says;
   Choices choices;
   Variables parameters;

@@ -34,6 +34,7 @@ std::size_t results_and_failures_in(const Workflow& whole, const RunStatus& stat
     const TaskStatus& task = status.tasks[id];
     const bool has_result = task.has_result || task.state == TaskState::skipped;
     count += task.failures + (has_result ? 1 : 0) + (whole.has_local_output(id) ? 0 : task.iterations_done);
+    count += std::ranges::count(task.attempts, true, &AttemptStatus::has_new_checkpoint);
   }
   return count;
 }
@@ -90,6 +91,7 @@ wire::RunPlaces Execution::places_for(PreparedWorkflow& work) const {
   if (!config_.local_dir.empty()) places.set_local_parent(std::filesystem::absolute(config_.local_dir));
   places.set_log_level(name_of(config_.log_level));
   places.set_saved_folder(run_->folder().saved());
+  places.set_timed_signal(config_.time_warning.signal);
   places.set_run_lock(run_->run_lock());
   *places.mutable_rescue() = {rescue_.begin(), rescue_.end()};
   return places;
@@ -109,8 +111,10 @@ bool Execution::has_own_nodes(const Site& site) const {
 }
 
 Coordinator::Options Execution::options_for(const Site& site, const slurm::JobTime& time) const {
-  Coordinator::Options options{
-      .policy = config_.policy(), .timing = config_.timing(), .tasks_are_jobs = config_.tasks_are_jobs()};
+  Coordinator::Options options{.policy = config_.policy(),
+                               .timing = config_.timing(),
+                               .time_warning = config_.time_warning,
+                               .tasks_are_jobs = config_.tasks_are_jobs()};
   // The margin is for planning and submitting a successor.
   if (time.limit && time.left)
     options.time_limit = *time.left - std::clamp(*time.limit / 50, Seconds{3}, Seconds{120});

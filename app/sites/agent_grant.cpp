@@ -3,6 +3,7 @@
 #include "agent/memory/cgroup.hpp"
 #include "base/os/host.hpp"
 #include "slurm/commands/allocation.hpp"
+#include "slurm/commands/queue.hpp"
 
 namespace weft::app {
 namespace {
@@ -44,6 +45,10 @@ agent::Grant grant_for_task_job(const std::string& scratch) {
   return {.node = slurm::StepShare::of_this_process().node,
           .scratch = local_disk(scratch),
           .is_job_of_one_task = true};
+}
+
+Seconds time_left_in_job() {
+  return slurm::JobTime::of(os::variable("SLURM_JOB_ID").value_or("")).left.value_or(kNever);
 }
 
 }  // namespace weft::app

@@ -26,4 +26,7 @@ agent::Grant grant_for_agent(const AgentConfig& config);
 /// Does the same for a process that is the Slurm job of one task.
 agent::Grant grant_for_task_job(const std::string& scratch);
 
+/// Asks Slurm how long the job around this process may still run.
+Seconds time_left_in_job();
+
 }  // namespace weft::app

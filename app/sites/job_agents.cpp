@@ -71,9 +71,11 @@ void JobAgents::send(NodeId node, const wire::ToAgent& message) {
   since_last_order_.restart();
   for (const wire::StartTask& order : message.orders().starts()) jobs_.push_back({order, node});
   cancel([&](const Job& job) {
-    return std::ranges::any_of(message.orders().stops(), [&](const wire::AttemptId& stop) {
+    const auto is_its = [&](const wire::AttemptId& stop) {
       return stop.task() == job.order.task() && stop.attempt() == job.order.attempt();
-    });
+    };
+    return std::ranges::any_of(message.orders().stops(), is_its) ||
+           std::ranges::any_of(message.orders().checkpoints(), is_its, &wire::CheckpointOrder::attempt);
   });
 }
 
@@ -150,7 +152,8 @@ void JobAgents::read_result_files() {
 void JobAgents::read_ending(Job& job, const slurm::OwnJob& in_slurm) {
   const os::Path file = file_of(job, wire::kEndedExtension);
   auto report = os::exists_after_refresh(file) ? wire::parse_ended_file(os::read_file(file)) : std::nullopt;
-  if (report && (outcome_of(report->ended()) != Outcome::stopped || job.is_cancelled)) {
+  if (report &&
+      (outcome_of(report->ended()) != Outcome::stopped || job.is_cancelled || report->needs_another_job())) {
     // The node's clock is its own.
     AttemptEnded& ended = *report->mutable_ended();
     ended.set_start(later(now() - Seconds(ended.end() - ended.start()), job.submitted).count());

@@ -13,6 +13,7 @@
 #include "base/os/signals.hpp"
 #include "base/os/supervision.hpp"
 #include "slurm/commands/queue.hpp"
+#include "slurm/sizing/request.hpp"
 
 namespace weft::app {
 namespace {
@@ -68,7 +69,8 @@ std::unique_ptr<Site> site_of_job(const slurm::Allocation& allocation, const Pre
 }  // namespace
 
 std::variant<RunResult, os::Exit> run_batch_job(const SubmittedWorkflow& submitted, Observer& observer) {
-  const RunConfig& config = submitted.config;
+  RunConfig config = submitted.config;
+  config.time_warning = slurm::Request(sbatch::CommandLine(submitted.sbatch_flags)).time_warning;
   const auto allocation = slurm::Allocation::around_us();
   if (!allocation) throw InputError("this command is for the batch script that weft writes; use weft run");
   const RunFolder folder(config.run_dir);

@@ -31,7 +31,12 @@ std::optional<int> SignalQueue::take_stop_request() {
   std::optional<int> request;
   signalfd_siginfo info{};
   while (read(queue_.get(), &info, sizeof info) == sizeof info) {
-    if (info.ssi_signo != SIGCHLD) request = static_cast<int>(info.ssi_signo);
+    const int signal = static_cast<int>(info.ssi_signo);
+    if (signal == SIGUSR1 || signal == SIGUSR2) {
+      user_signals_.insert(signal);
+    } else if (signal != SIGCHLD) {
+      request = signal;
+    }
   }
   return request;
 }

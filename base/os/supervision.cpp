@@ -33,6 +33,7 @@ std::optional<Supervised> fork_and_supervise(
       was_asked_to_stop = true;
       kill(child, *request);
     }
+    for (const int signal : signals.take_user_signals()) kill(child, signal);
     while (const auto exit = reap_child()) {
       if (exit->pid == child) return Supervised{*exit, was_asked_to_stop};
     }

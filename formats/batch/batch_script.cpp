@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <csignal>
 #include <map>
 
 #include <fmt/format.h>
@@ -11,6 +10,7 @@
 #include "base/text.hpp"
 #include "formats/batch/requests.hpp"
 #include "formats/syntax/input_text.hpp"
+#include "formats/syntax/signal_values.hpp"
 #include "formats/syntax/slurm_values.hpp"
 #include "formats/workflow/variables.hpp"
 #include "slurm/syntax/known_options.hpp"
@@ -68,34 +68,6 @@ Variables read_export(const std::string& text, BatchSettings& settings) {
     }
   }
   return values;
-}
-
-/// Reads `[R][B]:SIGNAL[@seconds]`.
-TimeWarning parse_time_warning(const std::string& text) {
-  constexpr auto kSignals = std::to_array<std::pair<std::string_view, int>>({{"hup", SIGHUP},
-                                                                             {"int", SIGINT},
-                                                                             {"quit", SIGQUIT},
-                                                                             {"abrt", SIGABRT},
-                                                                             {"kill", SIGKILL},
-                                                                             {"alrm", SIGALRM},
-                                                                             {"term", SIGTERM},
-                                                                             {"usr1", SIGUSR1},
-                                                                             {"usr2", SIGUSR2},
-                                                                             {"urg", SIGURG},
-                                                                             {"cont", SIGCONT},
-                                                                             {"stop", SIGSTOP},
-                                                                             {"tstp", SIGTSTP},
-                                                                             {"ttin", SIGTTIN},
-                                                                             {"ttou", SIGTTOU},
-                                                                             {"xcpu", SIGXCPU}});
-  const std::size_t start = text.find(':') + 1;
-  const std::size_t at = text.find('@');
-  std::string name = in_lower_case(text.substr(start, at - start));
-  if (name.starts_with("sig")) name.erase(0, 3);
-  const auto* const known = std::ranges::find(kSignals, name, &std::pair<std::string_view, int>::first);
-  return {known == kSignals.end() ? parse_count(name, 1, SIGRTMAX) : known->second,
-          Seconds(at == std::string::npos ? 60 : parse_count(text.substr(at + 1), 0, 65'535)),
-          in_lower_case(text.substr(0, start)).find('b') != std::string::npos};
 }
 
 void read_job_options(const Directives& directives, const std::string& source, BatchScript& script,
@@ -159,7 +131,7 @@ BatchScript::BatchScript(const std::string& original, const std::string& source,
   read.cores_per_rank = std::max(shape.cores_per_rank, 1);
   if (shape.cores_per_rank == 0 && shape.cores_per_gpu > 0)
     read.cores_per_rank = needs.cores / shape.ranks_per_node(nodes);
-  read.time_warning = directives.parse("signal", parse_time_warning).value_or(TimeWarning{});
+  read.time_warning = directives.parse("signal", parse_time_warning).value_or(Checkpoint{});
   env = directives.parse("export", [&](const std::string& text) { return read_export(text, read); })
             .value_or(Variables());
   constraint = directives.parse("constraint", Constraint::parse).value_or(Constraint{});

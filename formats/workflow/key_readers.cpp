@@ -1,6 +1,7 @@
 #include "formats/workflow/key_readers.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 #include <functional>
 #include <regex>
@@ -10,6 +11,7 @@
 #include "base/limits.hpp"
 #include "base/suggest.hpp"
 #include "base/text.hpp"
+#include "formats/syntax/signal_values.hpp"
 #include "formats/syntax/slurm_values.hpp"
 #include "formats/workflow/section_keys.hpp"
 #include "formats/workflow/variables.hpp"
@@ -304,6 +306,17 @@ void read_batch_script(const YamlValue& value, TaskDraft& task) {
 void read_loop(const YamlValue& value, TaskDraft& task) {
   if (!value.is_map()) throw value.error("write repeat: {until: COMMAND, max: N}");
   SectionKeys::of(Section::repeat).read(value, task.rules());
+}
+
+void read_checkpoint(const YamlValue& value, TaskDraft& task) {
+  if (!value.is_map()) throw value.error("write checkpoint: {signal: USR1, grace: 5m}");
+  SectionKeys::of(Section::checkpoint).read(value, task.rules());
+}
+
+void read_checkpoint_signal(const YamlValue& value, Rules& rules) {
+  rules.checkpoint.signal = value.as([](std::string_view text) { return parse_signal(std::string(text)); });
+  if (rules.checkpoint.signal == SIGKILL || rules.checkpoint.signal == SIGSTOP)
+    throw value.error("no program can listen for this signal; use one such as USR1 or TERM");
 }
 
 void read_join(const YamlValue& value, TaskDraft& task) {

@@ -32,6 +32,8 @@ void read_resources(const YamlValue& map, TaskDraft& task);
 void read_temp(const YamlValue& value, TaskDraft& task);
 void read_batch_script(const YamlValue& value, TaskDraft& task);
 void read_loop(const YamlValue& value, TaskDraft& task);
+void read_checkpoint(const YamlValue& value, TaskDraft& task);
+void read_checkpoint_signal(const YamlValue& value, Rules& rules);
 void read_join(const YamlValue& value, TaskDraft& task);
 void read_recovers(const YamlValue& value, TaskDraft& task);
 void read_task_setup(const YamlValue& value, TaskDraft& task);

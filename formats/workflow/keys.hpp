@@ -19,6 +19,7 @@ enum class Section : std::uint8_t {
   setup,
   escalate,
   repeat,
+  checkpoint,
   /// `foreach`, whose other keys are variables.
   foreach,
   /// The value of a variable in `foreach`.

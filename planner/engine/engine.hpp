@@ -54,6 +54,10 @@ class Engine {
   ReplanResult retry(const std::vector<TaskId>& tasks, Seconds now);
   /// No task starts that is expected to end later, and at that time the running ones are stopped.
   void set_deadline(Seconds deadline) { state_.limits.set_deadline(deadline); }
+  /// This holds for the tasks that have no checkpoint of their own.
+  void set_default_checkpoint(const Checkpoint& checkpoint) {
+    state_.limits.set_default_checkpoint(checkpoint);
+  }
 
   // With EngineOptions::checks_tasks.
   /// The tasks that have begun to wait for `on_checked` since the last call.

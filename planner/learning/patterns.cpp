@@ -155,6 +155,14 @@ std::pair<Seconds, Seconds> mean_iteration_of(const TaskStatus& task) {
     ++iterations;
     if (attempt.iteration == 1) break;
   }
+  // The last attempt went on from the checkpoints of these.
+  for (std::size_t index = task.attempt_count() - 1; index > 0 && iterations == 1; --index) {
+    const AttemptStatus& earlier = task.attempt(index - 1);
+    if (completes_iteration(earlier.outcome)) break;
+    if (!earlier.has_new_checkpoint) continue;
+    wall += earlier.end.value_or(earlier.start) - earlier.start - earlier.hindered;
+    cpu += earlier.cpu_time;
+  }
   return {wall / iterations, cpu / iterations};
 }
 

@@ -27,7 +27,8 @@ AttemptResult result_of(const AttemptEnded& ended, Seconds time_zero, Seconds st
                        .peak_memory = {ended.peak_memory_bytes()},
                        .memory = {ended.memory_bytes()},
                        .hindered = Seconds(ended.hindered_seconds()),
-                       .setup_time = Seconds(ended.setup_seconds())};
+                       .setup_time = Seconds(ended.setup_seconds()),
+                       .has_new_checkpoint = ended.has_new_checkpoint()};
   if (ended.has_exit_code()) result.exit_code = ended.exit_code();
   if (ended.has_log_end()) result.log_end = ended.log_end();
   for (const std::int64_t size : ended.output_sizes()) result.output_sizes.push_back({size});

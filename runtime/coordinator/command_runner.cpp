@@ -20,6 +20,15 @@ void CommandRunner::decide(bool is_growth_waiting) {
   run_->outbox.send_all(run_->agents, run_->now);
 }
 
+void CommandRunner::end_ranks_started_from(NodeId lost) {
+  for (const Attempt attempt : run_->engine.running_on(lost)) {
+    const auto id = attempt_ids_.extract(attempt.task);
+    if (!id) continue;
+    for (const NodeId partner : run_->engine.state().queues.partners_of(attempt.task))
+      run_->outbox.orders_for(partner).add_lost_attempts(id.mapped());
+  }
+}
+
 bool CommandRunner::check_tasks(bool is_idle) {
   engine::Engine& engine = run_->engine;
   TaskChecks& checks = run_->results.checks();
@@ -53,6 +62,7 @@ void CommandRunner::carry_out(const StartAttempt& start) {
         run_->results.begin_attempt(run_->numbering.in_whole(task), start.iteration);
     *order.mutable_input_plan() = std::move(plan.inputs);
     *order.mutable_output_plan() = std::move(plan.outputs);
+    if (!start.partners.empty()) attempt_ids_[task] = order.output_plan().attempt();
     for (std::string& path : plan.stale_matches) order.add_stale_matches(std::move(path));
     order.set_refusal(std::move(plan.refusal));
     const bool is_aborted = run_->engine.state().limits.aborted_by().has_value();

@@ -20,6 +20,9 @@ class CommandRunner {
   /// Carries out all that can be done now, writes it down, and then sends the orders.
   void decide(bool is_growth_waiting);
 
+  /// Has the other nodes of the lost node's tasks kill their ranks, which nothing else would end.
+  void end_ranks_started_from(NodeId lost);
+
   /// These attempts lack an input, so they were not sent to their nodes. The caller must fail them.
   std::vector<StartAttempt> take_unstageable() { return std::exchange(unstageable_, {}); }
   bool has_unstageable() const { return !unstageable_.empty(); }
@@ -42,6 +45,8 @@ class CommandRunner {
   const NodeRelease* release_;
   bool tasks_are_jobs_;
   std::vector<StartAttempt> unstageable_;
+  /// For each task of several nodes, the $WEFT_ATTEMPT_ID of its latest attempt.
+  std::map<TaskId, std::string> attempt_ids_;
 };
 
 }  // namespace weft

@@ -17,6 +17,7 @@ Coordinator::Coordinator(DynamicWorkflow& workflow, ResultKeeper& results, const
       run_{workflow, results, agents, journal, engine_},
       start_orders_(costs, agents, options_.tasks_are_jobs) {
   journal.add(run_.whole.shape_record());
+  engine_.set_default_checkpoint(options_.time_warning);
   inherit_progress();
   for (const NodeId node : costs.nodes()) {
     if (!agents.is_up(node)) on(AgentLost{node, "its agent was not there when the run began"});
@@ -39,6 +40,8 @@ void Coordinator::on_event(const AgentEvent& event, Seconds now) {
 
 void Coordinator::on_stop_request(std::string reason, Seconds now) {
   run_.now = now;
+  // One cancel may arrive twice, from Slurm and through the supervisor.
+  if (now - stop_time_ > Seconds{1}) send_stop(true);
   stop({RunState::cancelled, std::move(reason)});
 }
 
@@ -79,6 +82,7 @@ void Coordinator::on(const AgentReport& report) {
 void Coordinator::on(const AgentLost& lost) {
   if (release_.was_given_back(lost.node)) return;
   time_limit_.stop_waiting_for(lost.node);
+  commands_.end_ranks_started_from(lost.node);
   if (early_ending_) {
     reports_.end_attempts_on(lost.node, "the run was stopped");
   } else {
@@ -114,6 +118,7 @@ void Coordinator::tick() {
   next_tick_ = run_.now + sooner(kLongestInterval, engine_.tick_interval(run_.now));
   engine_.on_tick(run_.now);
   if (early_ending_) return;
+  checkpoints_.order_if_due();
   lost_nodes_.restart_agents_if_due();
   if (const auto task = lost_nodes_.task_to_give_up_on())
     return stop(
@@ -144,12 +149,18 @@ void Coordinator::stop(Ending ending) {
   if (early_ending_) return;
   spdlog::info("stopping: {}", ending.reason);
   early_ending_ = std::move(ending);
+  stop_time_ = run_.now;
+  engine_.on_stop();
+  send_stop(false);
+}
+
+void Coordinator::send_stop(bool ends_grace) {
   // A task stuck on a dead file system ignores even SIGKILL. A node that is cut off will have ended its tasks
   // by then.
-  give_up_ = run_.now + later(Seconds{10}, options_.timing.lease());
-  engine_.on_stop();
+  const Seconds wait = later(Seconds{10}, options_.timing.lease());
+  give_up_ = sooner(give_up_, run_.now + wait + (ends_grace ? Seconds{0} : checkpoints_.longest_grace()));
   wire::ToAgent message;
-  message.mutable_stop();
+  message.mutable_stop()->set_ends_grace(ends_grace);
   for (const NodeId node : run_.costs().nodes()) run_.agents.send(node, message);
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "runtime/coordinator/checkpoints.hpp"
 #include "runtime/coordinator/command_runner.hpp"
 #include "runtime/coordinator/lost_nodes.hpp"
 #include "runtime/coordinator/replanner.hpp"
@@ -29,6 +30,8 @@ class Coordinator {
     WholeRun::Observer observer = [](const RunStatus&, Seconds, std::optional<Attempt>) {};
     /// The coordinator is done by this time.
     Seconds time_limit = kNever;
+    /// This is for the tasks that have no checkpoint of their own.
+    Checkpoint time_warning;
     /// If this is given, the coordinator gives back the other nodes once they are spare.
     std::optional<NodeId> own_node;
     bool tasks_are_jobs = false;
@@ -40,6 +43,7 @@ class Coordinator {
               Agents& agents, journal::Writer& journal, Options options);
 
   void on_event(const AgentEvent& event, Seconds now);
+  /// A second request ends the wait for tasks that are saving their state.
   void on_stop_request(std::string reason, Seconds now);
   /// These give a sentence for the user, or throw an InputError to refuse.
   std::string cancel_task(const std::string& name, Seconds now);
@@ -64,12 +68,14 @@ class Coordinator {
   /// Says whether that has left the engine with something new to decide.
   bool grow_if_due();
   void stop(Ending ending);
+  void send_stop(bool ends_grace);
 
   Options options_;
   engine::Engine engine_;
   RunContext run_;
   StartOrders start_orders_;
   TimeLimit time_limit_{run_, options_.time_limit, !options_.tasks_are_jobs};
+  Checkpoints checkpoints_{run_};
   NodeRelease release_{run_, options_.own_node};
   LostNodes lost_nodes_{run_, options_.timing};
   Expander expander_{run_, start_orders_};
@@ -82,6 +88,7 @@ class Coordinator {
   Seconds next_tick_{0};
   /// Once the run is being stopped: how it ends, and until when it waits for its tasks.
   std::optional<Ending> early_ending_;
+  Seconds stop_time_ = kNever;
   Seconds give_up_ = kNever;
 };
 

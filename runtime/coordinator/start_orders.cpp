@@ -45,6 +45,13 @@ bool names_launcher(const Command& command) {
   });
 }
 
+void describe_checkpoint(const Checkpoint& checkpoint, wire::Checkpoint& order) {
+  order.set_signal(checkpoint.signal);
+  order.set_grace_seconds(checkpoint.grace.count());
+  order.set_receiver(static_cast<std::uint32_t>(checkpoint.receiver));
+  order.set_is_only_for_time_limit(checkpoint.is_only_for_time_limit);
+}
+
 }  // namespace
 
 StartOrders::StartOrders(const Costs& costs, const Agents& agents, bool tasks_are_jobs)
@@ -98,6 +105,9 @@ wire::StartTask StartOrders::make(const StartAttempt& command, const RunContext&
   start.set_clears_local(!past.attempts.empty() && command.iteration == 1);
   start.set_lanes(command.lanes);
   if (step.batch && is_work) describe_batch(*step.batch, attempt.task, *start.mutable_batch());
+  if (const Checkpoint& checkpoint = run.engine.state().limits.checkpoint_of(step);
+      checkpoint.is_set() && is_work)
+    describe_checkpoint(checkpoint, *start.mutable_checkpoint());
   start.set_is_step(is_work && step.nodes > 1 && !step.batch && !names_launcher(step.command));
   add_shares(command, start);
   add_saved_files(attempt.task, run, start);
@@ -121,9 +131,8 @@ void StartOrders::describe_batch(const BatchSettings& settings, TaskId task,
   if (!settings.macros.empty()) batch.set_filled_text(fill_macros(batch.text(), settings.macros));
   batch.set_exports(static_cast<std::uint32_t>(settings.exports));
   *batch.mutable_exported_names() = {settings.exported_names.begin(), settings.exported_names.end()};
-  batch.set_warning_signal(settings.time_warning.signal);
-  batch.set_warning_seconds(settings.time_warning.before.count());
-  batch.set_warns_script(settings.time_warning.is_for_script);
+  if (settings.time_warning.is_set())
+    describe_checkpoint(settings.time_warning, *batch.mutable_time_warning());
   const bool names_index = (settings.output + settings.errors).find("%a") != std::string::npos;
   const std::size_t distinct = names_index ? std::max<std::size_t>(settings.indices.size(), 1) : 1;
   batch.set_shares_names(!tasks_are_jobs_ &&

@@ -91,6 +91,7 @@ void apply_end(const AttemptEnded& ended, RunStatus& status) {
         {status.elapsed, task.name + " on " + status.nodes[attempt.node].name + ": " + attempt.cause});
   if (completes_iteration(attempt.outcome)) task.iterations_done = attempt.iteration;
   if (attempt.outcome == Outcome::again) task.failures = status.crashes_without_progress = 0;
+  if (attempt.has_new_checkpoint) status.crashes_without_progress = 0;
   if (attempt.succeeded() && !std::exchange(task.has_result, true)) status.crashes_without_progress = 0;
 }
 

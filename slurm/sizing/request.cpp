@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 
 #include <fmt/core.h>
 
@@ -10,6 +11,7 @@
 #include "base/os/files.hpp"
 #include "base/os/host.hpp"
 #include "base/text.hpp"
+#include "formats/syntax/signal_values.hpp"
 #include "formats/syntax/slurm_values.hpp"
 #include "slurm/commands/partition.hpp"
 #include "weft/base/input_error.hpp"
@@ -40,6 +42,7 @@ class Settings {
                                                      {"partition", "SBATCH_PARTITION"},
                                                      {"qos", "SBATCH_QOS"},
                                                      {"reservation", "SBATCH_RESERVATION"},
+                                                     {"signal", "SBATCH_SIGNAL"},
                                                      {"time", "SBATCH_TIMELIMIT"}});
     if (auto typed = line_->find(flag)) return typed;
     const auto* const variable = std::ranges::find(kVariables, flag, &Pair::first);
@@ -120,6 +123,17 @@ void read_size(const Settings& settings, Request& request) {
     request.cores_per_node = std::max(request.cores_per_node.value_or(1), *least);
 }
 
+Checkpoint parse_warning_for_tasks(const std::string& text) {
+  Checkpoint warning = formats::parse_time_warning(text);
+  if (warning.signal != SIGUSR1 && warning.signal != SIGUSR2)
+    throw InputError(
+        "Slurm would send it to weft too, which goes on only after USR1 or USR2; for another signal, give "
+        "the "
+        "tasks checkpoint: {signal: ...}");
+  warning.receiver = Checkpoint::Receiver::all_processes;
+  return warning;
+}
+
 }  // namespace
 
 Request::Request(const sbatch::CommandLine& line) : flags(line) {
@@ -142,6 +156,7 @@ Request::Request(const sbatch::CommandLine& line) : flags(line) {
   if (names_time) required_time = time_limit.value_or(Seconds(limits::kLongestSeconds));
   if (const auto least = settings.parse("time-min", formats::parse_time_limit).value_or(std::nullopt))
     required_time = *least;
+  time_warning = settings.parse("signal", parse_warning_for_tasks).value_or(Checkpoint{});
   charge = {settings["account"].value_or(""), settings["qos"].value_or("")};
   unfollowed_flag = find_unfollowed_flag(settings);
   if (!required_nodes.empty() && max_nodes > required_nodes.size()) unfollowed_flag = "nodelist";

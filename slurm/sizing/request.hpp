@@ -9,6 +9,7 @@
 #include "slurm/syntax/command_line.hpp"
 #include "weft/model/objectives.hpp"
 #include "weft/model/platform.hpp"
+#include "weft/model/workflow/checkpoint.hpp"
 
 namespace weft::slurm {
 
@@ -66,6 +67,8 @@ struct Request {
   std::optional<Seconds> time_limit;
   /// This is the user's --time-min, or else --time. The job cannot start unless the limits allow it.
   std::optional<Seconds> required_time;
+  /// This is what the user's --signal asks for. It goes to every task that has no checkpoint of its own.
+  Checkpoint time_warning;
   /// This names a flag that limits the choice of nodes in a way that weft does not follow. Then Slurm must
   /// choose them.
   std::string unfollowed_flag;

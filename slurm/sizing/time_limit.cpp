@@ -15,8 +15,11 @@ Seconds with_margin(Seconds time) {
 
 std::pair<Seconds, TaskId> longest_in(const Workflow& workflow, const Schedule& schedule) {
   std::pair<Seconds, TaskId> longest{};
-  for (const TaskId task : workflow.tasks.ids())
-    longest = std::max(longest, {schedule[task].end - schedule[task].start, task});
+  for (const TaskId task : workflow.tasks.ids()) {
+    const Seconds time = schedule[task].end - schedule[task].start;
+    // A task that saves its state can go on in another job.
+    if (!workflow.rules_of(task).checkpoint.is_set()) longest = std::max(longest, {time, task});
+  }
   return longest;
 }
 

@@ -40,6 +40,8 @@ std::string key_around(Section section) {
       return "escalate";
     case Section::repeat:
       return "repeat";
+    case Section::checkpoint:
+      return "checkpoint";
     case Section::foreach:
     case Section::table:
     case Section::sweep_values:

@@ -39,7 +39,7 @@ int task_command(Flags& flags) {
   flags.option("--scratch", "DIR", scratch, kScratchHelp);
   flags.parse();
 
-  agent::run_task_job(app::grant_for_task_job(scratch), order);
+  agent::run_task_job(app::grant_for_task_job(scratch), order, app::time_left_in_job);
   return kSuccess;
 }
 

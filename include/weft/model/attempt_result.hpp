@@ -39,6 +39,8 @@ struct AttemptResult {
   Seconds hindered{0};
   /// The node's set-up took this long, if this attempt ran it. It is part of `hindered`.
   Seconds setup_time{0};
+  /// It did not succeed, but it changed a file under `updates`, so the next attempt has less to do.
+  bool has_new_checkpoint = false;
 
   bool succeeded() const { return end && outcome == Outcome::success; }
 };

@@ -37,11 +37,16 @@ bool Placer::could_run_elsewhere(TaskId task) const {
 }
 
 bool Placer::ends_in_time(TaskId task, NodeId node, Seconds now) const {
-  const Seconds deadline = state_->limits.deadline();
+  Seconds deadline = state_->limits.deadline();
+  if (deadline == kNever || state_->workflow().tasks[task].role != Role::work) return true;
+  const Checkpoint& checkpoint = state_->limits.checkpoint_of(state_->workflow().step_of(task));
+  if (checkpoint.is_set()) {
+    const Seconds worth_starting_for = sooner(checkpoint.grace, deadline / 4);
+    deadline = state_->limits.time_to_save(checkpoint);
+    if (now + worth_starting_for < deadline) return true;
+  }
   // A guess is no reason to hold a task back.
-  if (deadline == kNever || state_->estimator.is_unknown(task) ||
-      state_->workflow().tasks[task].role != Role::work)
-    return true;
+  if (state_->estimator.is_unknown(task)) return !checkpoint.is_set();
   const double iterations = state_->workflow().step_of(task).estimate.scenario().iterations;
   const auto is_quick_enough = [&](NodeId any) {
     return now + (state_->estimator.run_time(task, any) / iterations) <= deadline;

@@ -14,7 +14,8 @@ class Placer {
   /// Whether to go back to a node that has failed this task but no others, rather than wait that long.
   bool is_worth_going_back(TaskId task, NodeId node, Seconds wait) const;
   bool could_run_elsewhere(TaskId task) const;
-  /// Whether the task is expected to end by the run's deadline if it starts there now.
+  /// Whether the task is expected to end by the run's deadline if it starts there now, or to have work to
+  /// save by then.
   bool ends_in_time(TaskId task, NodeId node, Seconds now) const;
 
   /// Gives a task that has failed the best node for its retry.

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "weft/model/costs.hpp"
 #include "weft/model/workflow.hpp"
 
 namespace weft::engine {
@@ -17,6 +18,14 @@ class RunLimits {
 
   Seconds deadline() const { return deadline_; }
   void set_deadline(Seconds deadline) { deadline_ = deadline; }
+  void set_default_checkpoint(const Checkpoint& checkpoint) { default_checkpoint_ = checkpoint; }
+  const Checkpoint& checkpoint_of(const Step& step) const {
+    return step.checkpoint().is_set() ? step.checkpoint() : default_checkpoint_;
+  }
+  /// When a task must begin to save its state. That never takes more than half of a job.
+  Seconds time_to_save(const Checkpoint& checkpoint) const {
+    return deadline_ - sooner(checkpoint.grace, deadline_ / 2);
+  }
   /// True only the first time that it is asked at or after the deadline.
   bool take_deadline_passed(Seconds now) {
     return now >= deadline_ && !std::exchange(is_past_deadline_, true);
@@ -39,6 +48,7 @@ class RunLimits {
 
  private:
   Seconds deadline_ = kNever;
+  Checkpoint default_checkpoint_;
   bool is_past_deadline_ = false;
   bool is_stopping_ = false;
   std::optional<TaskId> deferred_task_;

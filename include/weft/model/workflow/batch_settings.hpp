@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "weft/base/units.hpp"
+#include "weft/model/workflow/checkpoint.hpp"
 #include "weft/model/workflow/job_shape.hpp"
 
 namespace weft {
@@ -18,14 +19,6 @@ enum class Export : std::uint8_t {
   named,
   /// It gets only Slurm's and weft's variables.
   nothing,
-};
-
-/// What --signal sends before the time limit.
-struct TimeWarning {
-  int signal = 0;
-  Seconds before{0};
-  /// It goes to the script's own process, and not to its job steps.
-  bool is_for_script = false;
 };
 
 /// A batch script, and the settings in its #SBATCH lines.
@@ -40,7 +33,8 @@ struct BatchSettings {
   JobShape shape;
   Export exports = Export::all;
   std::vector<std::string> exported_names;
-  TimeWarning time_warning;
+  /// What its --signal sends.
+  Checkpoint time_warning;
   /// How many copies an srun starts over all its nodes, and how many cores each gets.
   int ranks = 1;
   int cores_per_rank = 1;

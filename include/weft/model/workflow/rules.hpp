@@ -6,6 +6,7 @@
 
 #include "weft/base/units.hpp"
 #include "weft/model/trigger.hpp"
+#include "weft/model/workflow/checkpoint.hpp"
 #include "weft/model/workflow/counted_resource.hpp"
 
 namespace weft {
@@ -60,6 +61,7 @@ struct Rules {
   /// If the task succeeds, the failures that it handles count as recovered.
   bool recovers = false;
   std::optional<Setup> setup;
+  Checkpoint checkpoint;
 
   /// Whether the task's success makes up for the failure of a parent whose edge has these kinds.
   bool recovers_from(EdgeKinds edge_kinds) const {

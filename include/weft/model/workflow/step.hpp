@@ -52,6 +52,11 @@ struct Step {
     static const Rules kUsual;
     return unusual_rules ? *unusual_rules : kUsual;
   }
+  /// This comes from the key `checkpoint`, or else from its script's --signal.
+  const Checkpoint& checkpoint() const {
+    return !rules().checkpoint.is_set() && batch && !batch->is_wrapped ? batch->time_warning
+                                                                       : rules().checkpoint;
+  }
 };
 
 }  // namespace weft

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include "weft/base/units.hpp"
+
+namespace weft {
+
+/// Says how a task is asked to save its state before it is stopped.
+struct Checkpoint {
+  /// The wire format has these numbers.
+  enum class Receiver : std::uint8_t { all_processes, script, job_steps };
+
+  /// This is zero if the task cannot be asked.
+  int signal = 0;
+  Seconds grace{60};
+  Receiver receiver = Receiver::all_processes;
+  /// It comes from --signal, which Slurm sends only before a time limit.
+  bool is_only_for_time_limit = false;
+
+  bool is_set() const { return signal != 0; }
+};
+
+}  // namespace weft

@@ -1,0 +1,33 @@
+#include "runtime/coordinator/checkpoints.hpp"
+
+namespace weft {
+
+void Checkpoints::order_if_due() {
+  const engine::RunLimits& limits = run_->engine.state().limits;
+  if (limits.deadline() == kNever || run_->now < limits.time_to_save({.grace = kNever})) return;
+  for (const NodeId node : run_->costs().nodes()) {
+    for (const Attempt attempt : run_->engine.running_on(node)) {
+      const Checkpoint& checkpoint = limits.checkpoint_of(run_->costs().workflow().step_of(attempt.task));
+      if (!checkpoint.is_set() || run_->now < limits.time_to_save(checkpoint) ||
+          !asked_.emplace(attempt.task, attempt.number).second)
+        continue;
+      wire::CheckpointOrder& order = *run_->outbox.orders_for(node).add_checkpoints();
+      order.mutable_attempt()->set_task(index_of(attempt.task));
+      order.mutable_attempt()->set_attempt(attempt.number);
+      order.set_grace_seconds(later(limits.deadline() - run_->now, Seconds{0}).count());
+    }
+  }
+}
+
+Seconds Checkpoints::longest_grace() const {
+  Seconds longest{0};
+  for (const NodeId node : run_->costs().nodes()) {
+    for (const Attempt attempt : run_->engine.running_on(node)) {
+      const Checkpoint& checkpoint = run_->costs().workflow().rules_of(attempt.task).checkpoint;
+      if (checkpoint.is_set()) longest = later(longest, checkpoint.grace);
+    }
+  }
+  return longest;
+}
+
+}  // namespace weft
