@@ -89,14 +89,9 @@ SoftwareSteps::Found SoftwareSteps::prepared(const std::string& kind, const std:
   builder.open(YamlDocument::Kind::map);
   builder.add_scalar(name, true);
   builder.open(YamlDocument::Kind::map);
-  // The script is in a variable, so that the summary of a failure shows a short command.
-  add("run", fmt::format("kind={} source={} record={} store={}; eval \"$PREPARE_SOFTWARE\"", kind,
-                         shell_quote(source), shell_quote(record),
-                         shell_quote((origin_->root / kSoftwareFolder).native())));
-  builder.add_scalar("env", false);
-  builder.open(YamlDocument::Kind::map);
-  add("PREPARE_SOFTWARE", kPrepareSoftware);
-  builder.close();
+  add("run",
+      fmt::format("kind={} source={} record={} store={}\n{}", kind, shell_quote(source), shell_quote(record),
+                  shell_quote((origin_->root / kSoftwareFolder).native()), kPrepareSoftware));
   if (source.find(':') == std::string::npos) add("inputs", with_plain_dollars(source));
   add("outputs", record);
   add("estimate", "1m");
