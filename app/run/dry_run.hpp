@@ -3,6 +3,7 @@
 #include "app/config/run_config.hpp"
 #include "app/observer.hpp"
 #include "app/sites/local_agents.hpp"
+#include "base/os/process.hpp"
 
 namespace weft::app {
 

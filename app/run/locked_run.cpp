@@ -70,6 +70,9 @@ std::optional<RunFolder> run_to_resume(const WorkflowFile& file, const RunConfig
     return std::nullopt;
   if (journal::ends_in_success(run->journal())) return config.run_dir.empty() ? std::nullopt : run;
   const RunStatus status = current_status(*run);
+  // Going on with a few of its tasks would drop the rest from its status, and call it a success.
+  const bool is_partial = !config.choices.targets.empty() || !config.choices.only.empty();
+  if (is_partial && config.run_dir.empty() && has_ended(status.state)) return std::nullopt;
   if (!status.submitted || has_ended(status.state) || status.job_id.empty()) return run;
   if (can_wait && config.run_dir.empty()) return std::nullopt;
   throw RunInUse(

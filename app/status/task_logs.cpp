@@ -117,7 +117,7 @@ class OtherRuns {
 
   /// Gives the newest run in which a task ran that was up to date or left out, or else null.
   const Run* last_to_run(const TaskStatus& task, Observer& observer) {
-    if (!task.is_up_to_date() && !was_left_out(task)) return nullptr;
+    if (task.attempt_count() > 0 || (!task.is_up_to_date() && !was_left_out(task))) return nullptr;
     for (std::size_t index = 0; at(index) != nullptr; ++index) {
       const Run& run = runs_[index];
       if (!run.attempted.contains(task.name)) continue;
@@ -167,7 +167,7 @@ RunFolder run_that_includes(const RunFolder& run, const RunStatus& status, const
 }  // namespace
 
 bool was_left_out(const TaskStatus& task) {
-  return task.state == TaskState::skipped && task.attempts.empty() && task.rerun_reason == kLeftOut;
+  return task.state == TaskState::skipped && task.attempt_count() == 0 && task.rerun_reason == kLeftOut;
 }
 
 std::vector<RunFolder> runs_with_more_tasks(const RunFolder& run, const RunStatus& status) {

@@ -103,7 +103,8 @@ std::string rerun_table(const RunStatus& status, bool all) {
   std::vector<Row> rows{{"RUN AGAIN", "BECAUSE"}};
   std::size_t count = 0;
   for (const TaskStatus& task : status.tasks.with_placeholders()) {
-    if (task.state == TaskState::skipped && task.attempts.empty()) continue;
+    const bool has_declined = !task.attempts.empty() && task.attempts.back().outcome == Outcome::declined;
+    if (task.state == TaskState::skipped && !has_declined) continue;
     if (!task.rerun_reason.empty() && (++count <= kMostFailuresShown || all))
       rows.push_back({task.name, printable(task.rerun_reason)});
   }

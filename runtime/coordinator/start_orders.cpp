@@ -83,7 +83,9 @@ wire::StartTask StartOrders::make(const StartAttempt& command, const RunContext&
   wire::StartTask start;
   start.set_task(index_of(attempt.task));
   start.set_attempt(attempt.number);
-  describe_task(workflow, attempt.task, start);
+  // What is left of the workflow no longer tells which inputs come from tasks that were up to date.
+  describe_task(run.workflow.whole(), run.numbering.in_whole(attempt.task).index, start);
+  start.set_cores(step.needs.cores);
   describe_stages(workflow, command, past, start);
   const bool is_work = task.role == Role::work;
   add_fresh_inputs(workflow, attempt.task, command.node, run, start);

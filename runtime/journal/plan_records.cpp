@@ -42,6 +42,14 @@ void renumber_nodes(const PerNode<NodeId>& new_node_ids, TaskStatus& task) {
   }
 }
 
+/// A task that ran in an earlier job of the run keeps the reason why it did.
+std::string reason_of(const Planned::Task& planned, RerunDecision::Kind decision, const TaskStatus& task,
+                      TaskState in_journal) {
+  const bool keeps = decision == RerunDecision::Kind::up_to_date && planned.reason().empty() &&
+                     in_journal != TaskState::skipped;
+  return keeps ? task.rerun_reason : planned.reason();
+}
+
 void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunStatus& status) {
   std::unordered_map<std::string, TaskStatus> earlier;
   for (TaskStatus& task : status.tasks.with_placeholders()) {
@@ -71,15 +79,13 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunSt
     if (planned.is_expanded()) placeholders.push_back(id);
     if (!task.has_result || !planned.expansion_input().empty())
       task.expansion_input.assign(planned.expansion_input().begin(), planned.expansion_input().end());
+    // A task that was left out has a reason too.
+    task.rerun_reason = reason_of(planned, rerun_decision, task, in_journal);
     if (rerun_decision == RerunDecision::Kind::up_to_date) {
-      if (task.attempts.empty()) {
-        task.predicted = {};
-        task.rerun_reason = planned.reason();
-      }
+      if (task.attempts.empty()) task.predicted = {};
       up_to_date.emplace_back(id, end);
       continue;
     }
-    task.rerun_reason = planned.reason();
     task.predicted = slot_of(planned, status);
     status.tasks_of_epoch.add(id);
   }

@@ -21,6 +21,33 @@ bool is_part_of(std::string_view name, std::string_view whole) {
          (name[whole.size()] == '.' || name[whole.size()] == '/');
 }
 
+/// Whether expanding the task may add one that the choice names.
+bool may_add(const Workflow& workflow, TaskId expander, const std::string& choice) {
+  const Task& task = workflow.tasks[expander];
+  const std::string_view start = fixed_start_of(choice);
+  if (!is_part_of(start, task.name)) return has_wildcards(choice) && task.name.starts_with(start);
+  // The tasks of a loop have the iteration's number in their names.
+  const std::string_view rest = start.substr(task.name.size() + 1);
+  return task.role == Role::sweep || !workflow.rules_of(expander).loops() ||
+         rest.find_first_not_of("0123456789") != 0;
+}
+
+std::string hint_for(const Workflow& workflow, const std::string& choice) {
+  std::vector<std::string_view> known;
+  for (const Step& step : workflow.steps) known.emplace_back(step.name);
+  for (const Task& task : workflow.tasks) known.emplace_back(task.name);
+  for (const File& file : workflow.files) {
+    if (file.writer) known.emplace_back(file.path);
+  }
+  if (std::string hint = suggestion(choice, known); !hint.empty()) return hint;
+  for (const auto& [task, expansion] : workflow.expansions) {
+    if (workflow.tasks[task].role == Role::subworkflow_start)
+      return fmt::format("; for a file of a sub-workflow, name its task, as in {}/TASK",
+                         workflow.tasks[task].name);
+  }
+  return {};
+}
+
 }  // namespace
 
 bool names_task(const std::string& choice, const std::string& task) {
@@ -56,9 +83,7 @@ Selection::Matches Selection::matches_of(const std::string& choice) const {
     if (task.name == choice && task.role == Role::work) return {{id}};
     if (names_task(choice, task.name)) {
       matches.tasks.push_back(id);
-    } else if (whole_->expansions.contains(id) &&
-               (is_part_of(fixed_start_of(choice), task.name) ||
-                (has_wildcards(choice) && task.name.starts_with(fixed_start_of(choice))))) {
+    } else if (whole_->expansions.contains(id) && may_add(*whole_, id, choice)) {
       matches.expanders.push_back(id);
     }
   }
@@ -71,19 +96,8 @@ void Selection::require_known() const {
     for (const std::string& choice : *list) {
       const Matches matches = choice.empty() ? Matches{} : matches_of(choice);
       if (!matches.tasks.empty() || !matches.expanders.empty()) continue;
-      std::vector<std::string_view> known;
-      for (const Step& step : whole_->steps) known.emplace_back(step.name);
-      for (const Task& task : whole_->tasks) known.emplace_back(task.name);
-      for (const File& file : whole_->files) {
-        if (file.writer) known.emplace_back(file.path);
-      }
-      std::string hint = suggestion(choice, known);
-      for (const auto& [task, expansion] : whole_->expansions) {
-        if (hint.empty() && whole_->tasks[task].role == Role::subworkflow_start)
-          hint = fmt::format("; for a file of a sub-workflow, name its task, as in {}/TASK",
-                             whole_->tasks[task].name);
-      }
-      throw InputError(fmt::format("'{}' names no task, and no task's output{}", choice, hint));
+      throw InputError(
+          fmt::format("'{}' names no task, and no task's output{}", choice, hint_for(*whole_, choice)));
     }
   }
 }
