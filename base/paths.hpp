@@ -17,4 +17,7 @@ std::string_view parent_of(std::string_view path);
 /// Joins a folder and a name. An empty folder or `.` means the workflow's folder.
 std::string path_in(std::string_view folder, std::string_view name);
 
+/// This folder beside a workflow holds the images and conda environments that weft has made for it.
+inline constexpr const char* kSoftwareFolder = ".weft-software";
+
 }  // namespace weft

@@ -122,6 +122,14 @@ FileLists::Lists FileLists::write(const wire::StartTask& order, const TaskEnviro
                                 (named.paths().empty() ? "" : lister.usable(named.paths(0).path())));
     }
   }
+  if (!lists.prelude.empty() && !order.batch().text().empty()) {
+    // A batch script has a bash of its own, which reads this file first.
+    const std::string start_file = store(
+        "arrays", lists.prelude +
+                      R"(BASH_ENV=$WEFT_BASH_ENV; unset WEFT_BASH_ENV; [[ ! $BASH_ENV ]] || . "$BASH_ENV")");
+    lists.prelude +=
+        fmt::format("export WEFT_BASH_ENV=${{BASH_ENV-}} BASH_ENV={}; ", shell_quote(start_file));
+  }
   return lists;
 }
 

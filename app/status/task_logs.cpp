@@ -166,9 +166,7 @@ RunFolder run_that_includes(const RunFolder& run, const RunStatus& status, const
 
 }  // namespace
 
-bool was_left_out(const TaskStatus& task) {
-  return task.state == TaskState::skipped && task.attempt_count() == 0 && task.rerun_reason == kLeftOut;
-}
+bool was_left_out(const TaskStatus& task) { return task.is_left_out() && task.attempt_count() == 0; }
 
 std::vector<RunFolder> runs_with_more_tasks(const RunFolder& run, const RunStatus& status) {
   std::vector<RunFolder> found;

@@ -136,7 +136,7 @@ std::string TaskStory::reason() const {
   if (own.blocked_by) return fmt::format("it needs {}, which failed", status.tasks[*own.blocked_by].name);
   if (own.state == TaskState::blocked) return "a task that it needs was cancelled";
   if (own.state == TaskState::pending) return why_pending(*this);
-  if (own.state == TaskState::skipped && own.rerun_reason == kLeftOut) return own.rerun_reason;
+  if (own.is_left_out()) return own.rerun_reason;
   if (own.state == TaskState::skipped)
     return own.attempts.empty() ? "its branch was not taken" : own.attempts.back().cause;
   if (own.attempts.empty()) return "it was cancelled before it began";

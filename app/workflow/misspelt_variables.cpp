@@ -24,6 +24,11 @@ bool may_provide(const std::string& text, const std::string& name) {
   return std::regex_search(text, std::regex(fmt::format(R"((^|[^$\w{{]){0}\b|\$\{{{0}:?[-=+?])", name)));
 }
 
+bool is_shell_script(const std::string& text) {
+  static const std::regex kShell(R"(^#!.*[/ ](ba)?sh\b)");
+  return std::regex_search(text.substr(0, text.find('\n')), kShell);
+}
+
 void check_command(const Workflow& workflow, TaskId task, const TaskCommands& commands,
                    const std::string& text) {
   // Such a command may get variables from anywhere.
@@ -34,7 +39,8 @@ void check_command(const Workflow& workflow, TaskId task, const TaskCommands& co
   }
   for (const std::string& name : names_in_shell(text, commands.lookup()).variables) {
     if (commands.variable(name) || differs_between_jobs(name, commands.lookup()) ||
-        name.starts_with("BASH") || kSetByBash.find(" " + name + " ") != std::string_view::npos)
+        name.starts_with("BASH") || name.starts_with("SLURM") ||
+        kSetByBash.find(" " + name + " ") != std::string_view::npos)
       continue;
     const std::string near = suggestion(name, defined);
     if (near.empty() || may_provide(text, name) || std::regex_search(text, kLoadsVariables)) continue;
@@ -64,6 +70,8 @@ void require_no_misspelt_variable(const Workflow& workflow) {
       if (!is_setup && command.script.find('$') != std::string::npos)
         check_command(workflow, task, commands, command.script);
     }
+    if (step.batch && step.batch->text && is_shell_script(*step.batch->text))
+      check_command(workflow, task, commands, *step.batch->text);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "base/paths.hpp"
 #include "base/safe_name.hpp"
 #include "base/text.hpp"
 #include "formats/software/prepare_text.hpp"
@@ -15,8 +16,6 @@ namespace weft::formats {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* kSoftwareFolder = ".weft-software";
 
 bool is_environment_file(std::string_view source) {
   return source.ends_with(".yml") || source.ends_with(".yaml") || source.ends_with(".txt") ||

@@ -68,11 +68,17 @@ std::string fill_parameters(std::string_view text, const Origin& origin) {
   for (std::size_t dollar = 0; (dollar = text.find('$')) != std::string_view::npos;) {
     filled += text.substr(0, dollar);
     text.remove_prefix(dollar);
-    const bool is_braced = text.starts_with("${");
-    const std::string_view rest = text.substr(is_braced ? 2 : 1);
+    const std::size_t signs = text.starts_with("$$") ? 2 : 1;
+    const bool is_braced = text.substr(signs).starts_with('{');
+    const std::string_view rest = text.substr(signs + (is_braced ? 1 : 0));
     const std::string name(rest.substr(0, name_length(rest)));
     const auto value =
         is_braced && !rest.substr(name.size()).starts_with('}') ? std::nullopt : origin.parameter(name);
+    if (signs == 2) {
+      filled += value ? "$" : "$$";
+      text.remove_prefix(2);
+      continue;
+    }
     filled += value.value_or("$");
     text.remove_prefix(value ? name.size() + (is_braced ? 3 : 1) : 1);
   }

@@ -16,6 +16,7 @@ std::string read_parameter_value(const YamlValue& value);
 Variables settle_parameters(const std::optional<YamlValue>& declared, const Origin& origin);
 
 /// Replaces `$name` and `${name}` for the parameters that a task of this file has, and leaves all else.
+/// `$$name` gives `$name` for those.
 std::string fill_parameters(std::string_view text, const Origin& origin);
 
 }  // namespace weft::formats

@@ -148,12 +148,16 @@ std::string node_table(const RunStatus& status) {
 }
 
 std::string task_counts(const RunStatus& status) {
+  const auto left_out =
+      static_cast<std::size_t>(std::ranges::count_if(status.tasks, &TaskStatus::is_left_out));
   std::vector<std::string> parts;
   for (const TaskState state :
        {TaskState::succeeded, TaskState::skipped, TaskState::failed, TaskState::blocked, TaskState::cancelled,
         TaskState::running, TaskState::pending}) {
-    if (status.count(state) > 0) parts.push_back(fmt::format("{} {}", status.count(state), to_text(state)));
+    const std::size_t count = status.count(state) - (state == TaskState::skipped ? left_out : 0);
+    if (count > 0) parts.push_back(fmt::format("{} {}", count, to_text(state)));
   }
+  if (left_out > 0) parts.push_back(fmt::format("{} left out", left_out));
   const auto up_to_date = std::ranges::count_if(status.tasks, &TaskStatus::is_up_to_date);
   return fmt::format("{}{}", fmt::join(parts, ", "),
                      up_to_date > 0 ? fmt::format(" ({} up to date from before)", up_to_date) : "");
@@ -190,7 +194,7 @@ std::string headline(const RunStatus& status, const std::string& run_folder, con
   if (has_ended(status.state) && status.state != RunState::succeeded)
     rows.push_back({"", sent_to.empty()
                             ? resume_hint(status, run_folder)
-                            : "to go on with it, submit it again with --resume --host " + sent_to});
+                            : "to go on with it, repeat your command with --resume --host " + sent_to});
   return fmt::format("{}: {}{}\n{}", status.name, to_text(status.state),
                      status.reason.empty() ? "" : ": " + status.reason, table(rows, "  "));
 }
@@ -213,6 +217,7 @@ Row task_row(const RunStatus& status, const TaskStatus& task) {
     return to_text(start) + " - " + (end ? to_text(*end) : "");
   };
   if (task.is_up_to_date()) return {task.name, "succeeded (up to date)", "", "", ""};
+  if (task.is_left_out()) return {task.name, "skipped (left out)", "", "", ""};
   const AttemptStatus* last = task.attempts.empty() ? nullptr : &task.attempts.back();
   return {task.name,
           std::string(to_text(task.state)) +
@@ -231,8 +236,9 @@ Row task_row(const RunStatus& status, const TaskStatus& task) {
 
 std::string resume_hint(const RunStatus& status, const std::string& run_folder) {
   return fmt::format(
-      fmt::runtime(status.submitted ? "to go on with it, submit it again with --dag-resume --dag-run-dir {}"
-                                    : "to go on with it, run it again with --resume --run-dir {}"),
+      fmt::runtime(status.submitted
+                       ? "to go on with it, repeat your command with --dag-resume --dag-run-dir {}"
+                       : "to go on with it, repeat your command with --resume --run-dir {}"),
       printable(run_folder));
 }
 

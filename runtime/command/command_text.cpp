@@ -1,5 +1,6 @@
 #include "runtime/command/command_text.hpp"
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "runtime/command/task_commands.hpp"
 
@@ -7,6 +8,10 @@ namespace weft {
 
 std::string command_with_variables(const Workflow& workflow, TaskId task) {
   constexpr std::size_t kLongest = 2000;
+  // The command that prepares software is weft's own, and would only hide the error.
+  const std::vector<FileId>& outputs = workflow.tasks[task].outputs;
+  if (!outputs.empty() && workflow.files[outputs.front()].path.find(kSoftwareFolder) != std::string::npos)
+    return {};
   const TaskCommands commands = TaskCommands::of(workflow, task, ".");
   const std::string command(trimmed(commands.texts.at(1).script));
   std::string assignments;

@@ -178,7 +178,7 @@ Coordinator::Ending Coordinator::ending() const {
   if (early_ending_) return *early_ending_;
   if (aborter && !last && run_.costs().workflow().rules_of(*aborter).abort_succeeds)
     return {RunState::succeeded, abort};
-  if (engine_.finished()) return {RunState::failed, abort};
+  if (engine_.finished()) return {RunState::failed, aborter ? abort : requests_.cancellation()};
   const auto deferred = limits.deferred_task();
   return {.state = RunState::interrupted,
           .reason = deferred ? fmt::format("{} could not end within the job's time limit",

@@ -37,7 +37,14 @@ std::string TaskRequests::cancel(const std::string& name) {
   std::erase_if(tasks, [&](TaskId task) { return run_->engine.state().tasks.is_finished(task); });
   if (tasks.empty()) throw InputError(fmt::format("{} has already ended", name));
   for (const TaskId task : tasks) run_->engine.cancel(task);
+  cancelled_.insert(cancelled_.end(), tasks.begin(), tasks.end());
   return fmt::format("cancelled {}", list_of(tasks));
+}
+
+std::string TaskRequests::cancellation() const {
+  std::vector<TaskId> tasks = cancelled_;
+  std::erase_if(tasks, [&](TaskId task) { return run_->status_of(task).state != TaskState::cancelled; });
+  return tasks.empty() ? "" : "its owner cancelled " + list_of(tasks);
 }
 
 std::string TaskRequests::retry(const std::string& name) {

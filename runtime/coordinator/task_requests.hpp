@@ -13,6 +13,8 @@ class TaskRequests {
 
   std::string cancel(const std::string& name);
   std::string retry(const std::string& name);
+  /// Names the tasks that the owner has cancelled and not retried. The text is empty if there are none.
+  std::string cancellation() const;
 
  private:
   std::vector<TaskId> tasks_named(const std::string& name) const;
@@ -20,6 +22,7 @@ class TaskRequests {
 
   RunContext* run_;
   Replanner* replanner_;
+  std::vector<TaskId> cancelled_;
 };
 
 }  // namespace weft

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "weft/model/workflow.hpp"
+#include "weft/status/task_status.hpp"
 
 namespace weft {
 
@@ -19,7 +20,6 @@ struct Choices {
 };
 
 /// The reason that a run records for a task that the choices leave out.
-inline constexpr std::string_view kLeftOut = "--target or --only left it out";
 
 /// Whether the choice names this task, or the sweep or sub-workflow that it is in.
 bool names_task(const std::string& choice, const std::string& task);

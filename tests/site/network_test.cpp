@@ -68,6 +68,29 @@ TEST_F(Network, ANodeThatCannotReachTheCoordinatorIsGivenBack) {
   EXPECT_EQ(status()["state"], "succeeded");
 }
 
+TEST_F(Network, TheOtherRanksEndWhenATasksFirstNodeIsLost) {
+  write("site.yaml", "nodes: {node1: {}, 'node[2-3]': {features: [mpi]}}");
+  write("flow.yaml", R"(
+tasks:
+  ranks:
+    nodes: 2
+    constraint: mpi
+    run: |
+      if [ -e first ]; then exit; fi
+      echo $WEFT_NODE > first
+      srun bash -c 'flock /tmp/rank-$SLURMD_NODENAME -c "touch up-$SLURMD_NODENAME; sleep 600"'
+)");
+  out(R"sh(sbatch --dag flow.yaml -N3 --dag-platform site.yaml --dag-node-timeout 5s
+           await '[ "$(ls | grep -c ^up-)" = 2 ]')sh");
+  const std::string first = read("first").substr(0, 5);
+  const std::string other = first == "node2" ? "node3" : "node2";
+  test_cluster({"fault", "partition", first});
+  out("await 'weft status | grep -q \"was lost\"'");
+  EXPECT_EQ(on_node(other, "flock --wait 5 /tmp/rank-" + other + " echo ended"), "ended");
+  test_cluster({"fault", "heal", first});
+  out("weft status --watch");
+}
+
 TEST_F(Network, ARunThatNeedsABlockedNodeFails) {
   set_site_file("Ports=7000-7019");
   EXPECT_THAT(job_output(), AllOf(HasSubstr("cannot use node[2-3]"), HasSubstr("(dropped, with no answer)"),

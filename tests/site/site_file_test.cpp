@@ -70,7 +70,7 @@ TEST_F(SiteFile, ARunStopsAtItsTimeLimitIfSuccessorsAreForbidden) {
   EXPECT_THAT(out(std::string(kSubmit) + " -t 1 2>&1; ! weft status --watch"),
               AllOf(HasSubstr("you will have to resume it"), HasSubstr("flow: interrupted"),
                     HasSubstr("this site lets no job submit a successor"),
-                    HasSubstr("submit it again with --dag-resume")));
+                    HasSubstr("repeat your command with --dag-resume")));
   EXPECT_EQ(out("squeue -h -t PD"), "");
 }
 

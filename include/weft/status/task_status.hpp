@@ -37,6 +37,8 @@ struct Fingerprint {
   std::uint64_t inputs = 0;
 };
 
+inline constexpr std::string_view kLeftOut = "--target or --only left it out";
+
 struct TaskStatus {
   std::string name;
   TaskState state = TaskState::pending;
@@ -65,6 +67,7 @@ struct TaskStatus {
 
   /// The task did not have to run, because an earlier result was still valid.
   bool is_up_to_date() const { return state == TaskState::succeeded && attempts.empty(); }
+  bool is_left_out() const { return state == TaskState::skipped && rerun_reason == kLeftOut; }
   /// Its last attempt is a job of its own that has not begun.
   bool waits_for_its_job() const {
     return state == TaskState::pending && !attempts.empty() && attempts.back().is_job && !attempts.back().end;

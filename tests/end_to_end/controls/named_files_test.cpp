@@ -18,6 +18,20 @@ tasks:
             "<./-dash><a b/[q].txt><a b/new\nline.txt><a b/x y.txt><o 1><o 2><p1><p2>");
 }
 
+TEST_F(NamedPaths, ABatchScriptGetsTheArraysAndTheUsersStartFile) {
+  write("flow.yaml", "tasks: {a: {script: job.sh, inputs: {parts: in/*}}}");
+  write("job.sh", "#!/bin/bash\nprintf '<%s>' \"${parts[@]}\"; greet; bash -c 'echo ${#parts[@]}'\n");
+  write("start", "greet() { printf hello; }");
+  for (const char* name : {"in/a b", "in/c"}) write(name, "");
+  EXPECT_EQ(out("BASH_ENV=$PWD/start weft run flow.yaml > summary; weft logs a"), "<in/a b><in/c>hello0");
+}
+
+TEST_F(NamedPaths, AMisspeltNameInABatchScriptIsRefused) {
+  write("flow.yaml", "tasks: {a: {script: job.sh, outputs: {result: r.txt}}}");
+  write("job.sh", "#!/bin/bash\ntouch \"$reslut\"\n");
+  EXPECT_THAT(sh("weft check flow.yaml").errors, HasSubstr("did you mean 'result'"));
+}
+
 TEST_F(NamedPaths, TheyWorkFromAnotherFolderAndOnTheNode) {
   write("flow.yaml", R"(
 tasks:

@@ -53,7 +53,7 @@ TEST_F(Checkpoints, ATaskThatOutlastsItsGraceIsEnded) {
   write_flow("    checkpoint: {signal: USR1, grace: 1s}", 3600);
   out("weft run flow.yaml & await test -e started; weft cancel --task solve; ! wait $!");
   EXPECT_TRUE(exists("asked"));
-  EXPECT_EQ(task("solve")["state"], "cancelled");
+  EXPECT_EQ(status()["reason"], "its owner cancelled solve");
 }
 
 TEST_F(Checkpoints, AMistakeInTheKeyIsNamed) {
