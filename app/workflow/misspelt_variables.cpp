@@ -42,7 +42,11 @@ void check_command(const Workflow& workflow, TaskId task, const TaskCommands& co
         name.starts_with("BASH") || name.starts_with("SLURM") ||
         kSetByBash.find(" " + name + " ") != std::string_view::npos)
       continue;
-    const std::string near = suggestion(name, defined);
+    const auto start = std::ranges::find_if(
+        defined, [&](std::string_view known) { return name.starts_with(std::string(known) + "_"); });
+    const std::string near =
+        start == defined.end() ? suggestion(name, defined)
+                               : fmt::format("; did you mean ${{{}}}{}?", *start, name.substr(start->size()));
     if (near.empty() || may_provide(text, name) || std::regex_search(text, kLoadsVariables)) continue;
     throw FileError(
         workflow.source, workflow.step_of(task).line,

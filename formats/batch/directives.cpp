@@ -28,7 +28,7 @@ void require_honoured(const std::string& name) {
   }
   if (fitting.size() > 1)
     throw InputError(fmt::format("{} is ambiguous: --{}", typed, fmt::join(fitting, ", --")));
-  throw InputError(fmt::format("weft cannot honour {}{}", typed, suggestion(name, names)));
+  throw InputError(fmt::format("{} is not an option of sbatch's own{}", typed, suggestion(name, names)));
 }
 
 }  // namespace

@@ -35,7 +35,8 @@ std::string Macros::value(std::string_view name) const { return expand(fmt::form
 std::string Macros::value_of(std::string_view function, std::string_view argument) const {
   if (function == "$") {
     const std::size_t colon = argument.find(':');
-    const auto known = values_.find(in_lower_case(argument.substr(0, colon)));
+    const std::string name = in_lower_case(argument.substr(0, colon));
+    const auto known = values_.find(name.starts_with("my.") ? "+" + name.substr(3) : name);
     if (known != values_.end()) return known->second;
     return colon == std::string_view::npos ? "" : std::string(argument.substr(colon + 1));
   }

@@ -37,6 +37,11 @@ Macros macros_for(const Dag& dag, TaskId id, const std::string& retry, const std
     macros.define(name, node.name);
   for (const char* name : {"Cluster", "ClusterId"}) macros.define(name, Macros::for_shell(cluster));
   macros.define("DOLLAR", Macros::for_shell("'$'"));
+  for (const auto& [name, format] :
+       {std::pair("YEAR", "%Y"), {"MONTH", "%m"}, {"DAY", "%d"}, {"SUBMIT_TIME", "%s"}})
+    macros.define(name, Macros::for_shell(fmt::format("$(date +{})", format)));
+  macros.define("SUBMIT_FILE", node.file);
+  macros.define("DAGManJobId", Macros::for_shell("${SLURM_JOB_ID:-0}"));
   macros.define("RETRY", Macros::for_shell(retry));
   macros.define("DAG_STATUS", Macros::for_shell("${DAG_STATUS:-0}"));
   macros.define("FAILED_COUNT", Macros::for_shell("${FAILED_COUNT:-0}"));
@@ -60,7 +65,8 @@ Variables variables_of(const DagNode& node, SubmitFile::Context context) {
 std::string export_variables(const Variables& variables, Step& step) {
   std::string lines;
   for (const auto& [name, value] : variables) {
-    if (!is_variable_name(name)) continue;
+    // These would replace what every job needs. They still serve as macros.
+    if (!is_variable_name(name) || name == "PATH" || name == "HOME") continue;
     if (Macros::is_plain(value)) {
       step.env.emplace_back(name, value);
     } else {

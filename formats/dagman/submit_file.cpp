@@ -40,15 +40,17 @@ bool is_honoured(const std::string& name) {
       "request_gpus universe log log_xml getenv notification notify_user request_disk requestdisk batch_name "
       "description priority should_transfer_files when_to_transfer_output transfer_executable "
       "transfer_output_files copy_to_spool stream_output stream_error accounting_group accounting_group_user "
-      "job_lease_duration transfer_input_files transfer_output_remaps preserve_relative_paths max_retries ";
+      "job_lease_duration transfer_input_files transfer_output_remaps preserve_relative_paths max_retries "
+      " hold transfer_input ";
   return name.starts_with('+') || kNames.find(" " + name + " ") != std::string_view::npos;
 }
 
 /// Without these, the job would give another result.
 bool is_refused(const std::string& name) {
-  return starts_with_any(name, {"container_", "docker_", "+singularity", "grid_resource", "machine_count",
-                                "cron_", "deferral_time", "noop_job", "output_destination", "retry_until",
-                                "success_exit_code", "transfer_plugins"});
+  return starts_with_any(
+      name, {"checkpoint_exit_code", "container_", "docker_", "+singularity", "grid_resource",
+             "machine_count", "cron_", "deferral_time", "noop_job", "output_destination", "retry_until",
+             "success_exit_code", "transfer_plugins"});
 }
 
 std::string first_word_of(const std::string& statement) {

@@ -120,6 +120,10 @@ std::string transfer_words(const Macros& macros) {
   if (!macros.value("transfer_output_files").empty()) words += " only-named";
   for (const std::string& path : list_in(macros, "transfer_input_files", ','))
     words += " in " + Macros::as_shell_word(path);
+  if (const std::string input = macros.value("input");
+      !input.empty() && input != "/dev/null" && is_true(macros, "transfer_input", true) &&
+      words.find(" in " + Macros::as_shell_word(input)) == std::string::npos)
+    words += " in " + Macros::as_shell_word(input);
   for (const std::string& path : list_in(macros, "transfer_output_files", ','))
     words += " out " + Macros::as_shell_word(path);
   for (const auto& [name, path] : remaps_of(macros))
@@ -159,7 +163,12 @@ bool is_executable(const std::filesystem::path& file) { return access(file.c_str
 SubmitJob::SubmitJob(const Macros& macros, const std::filesystem::path& folder, bool notes_signal)
     : executable(macros.value("executable")) {
   read_requests(macros, *this);
-  if (executable.empty()) throw InputError("it names no executable");
+  if (executable.empty())
+    throw InputError(macros.value("shell").empty()
+                         ? "it names no executable"
+                         : "shell is not supported; write executable and arguments");
+  if (is_true(macros, "hold", false))
+    throw InputError("hold is not supported, as nothing could release the job");
   if (const std::string dir = macros.value("initialdir"); !dir.empty())
     command += "cd " + Macros::as_shell_word(dir) + " || exit\n";
   const bool transfers = transfers_files(macros);

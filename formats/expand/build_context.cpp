@@ -85,15 +85,19 @@ std::vector<std::string> BuildContext::paths_for(TaskId task, const YamlValue& t
 
 bool BuildContext::is_left_empty(TaskId task, const YamlValue& typed) const {
   const Variables& variables = workflow->tasks[task].variables;
-  const std::string_view name = typed.text().substr(typed.text().rfind('/') + 1);
-  if (!name.starts_with('$') || std::ranges::count(variables, "", &Variables::value_type::second) == 0)
-    return false;
-  const Mentions used = variables_in(name);
-  const auto is_empty_cell = [&](const auto& variable) {
-    return variable.second.empty() && used.contains(variable.first);
+  if (std::ranges::count(variables, "", &Variables::value_type::second) == 0) return false;
+  const auto starts_with_empty_cell = [&](std::string_view text) {
+    if (!text.starts_with('$')) return false;
+    text.remove_prefix(text.starts_with("${") ? 2 : 1);
+    return std::ranges::count(variables, Variables::value_type(text.substr(0, name_length(text)), "")) > 0;
   };
+  const bool may_lack_folder = starts_with_empty_cell(typed.text());
+  const bool may_lack_name = starts_with_empty_cell(typed.text().substr(typed.text().rfind('/') + 1));
+  if (!may_lack_folder && !may_lack_name) return false;
   const std::string path = scope_of(task).expand(typed);
-  return (path.empty() || path.ends_with('/')) && std::ranges::any_of(variables, is_empty_cell);
+  const std::string name = path.substr(path.rfind('/') + 1);
+  return (may_lack_folder && path.starts_with('/') && typed.text().find('/') != std::string_view::npos) ||
+         (may_lack_name && (name.empty() || name.find_first_of(".*?[") == 0));
 }
 
 std::string BuildContext::member_and_cell(TaskId task, const YamlValue& typed) const {

@@ -53,7 +53,9 @@ std::vector<SheetSection> sections_in(const std::vector<DelimitedRow>& rows, con
         !is_title && (index == last.first || rows[index - 1].cells.front().starts_with('#'));
     if (may_be_header) last.mentions = std::max(last.mentions, count_mentions(rows[index], mentioned));
   }
-  std::erase_if(sections, [](const SheetSection& section) { return section.first == section.end; });
+  std::erase_if(sections, [](const SheetSection& section) {
+    return section.first == section.end && section.rank() == 0;
+  });
   return sections;
 }
 
@@ -101,12 +103,16 @@ void Layout::keep_one_section(const std::string& source, const Mentions& mention
                            .what();
   } else if (equals.size() > 1) {
     section_mistake_ =
-        FileError(source, rows_[best->first].line,
+        FileError(source, rows_[best->first - 1].line,
                   fmt::format("the samples may be in [{}]; name one, as in table: {{file: {}, section: {}}}",
                               fmt::join(equals, "] or ["), source, equals.front()))
             .what();
   }
   if (sections.empty()) return;
+  if (best->first == best->end) {
+    section_mistake_ = FileError(source, rows_[best->first - 1].line, "this section has no rows").what();
+    return;
+  }
   // The columns may also stand above the first section.
   const auto above = std::span(rows_).first(sections.front().first - 1);
   const bool is_above = wanted.empty() && std::ranges::any_of(above, [&](const DelimitedRow& row) {

@@ -78,6 +78,11 @@ Table parse_table(std::string_view bytes, const std::string& source, const Menti
       std::ranges::any_of(header.cells, [](const std::string& cell) { return cell.starts_with(' '); });
   if (trimmed(header.cells.front()).starts_with('|'))
     throw FileError(source, header.line, "this is a Markdown table; save the sheet as CSV");
+  const auto is_mentioned = [&](const std::string& word) { return mentioned.contains(variable_for(word)); };
+  if (header.cells.size() == 1 && !is_mentioned(header.cells.front()) &&
+      std::ranges::any_of(split(header.cells.front(), ' '), is_mentioned))
+    throw FileError(source, header.line,
+                    "these columns have only spaces between them; save the sheet as CSV");
   Table table{.variables = variables_of(header, source), .source = source};
   for (DelimitedRow& row : take_sample_rows(layout.body(), header, source, options)) {
     table.lines.push_back(row.line);

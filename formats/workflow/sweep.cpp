@@ -224,7 +224,11 @@ bool Sweep::multiply_by(std::string variable, std::vector<std::string> values) {
 std::vector<Source> Sweep::sources() const {
   std::vector<Source> all;
   all.reserve(unread_.size());
-  for (const Unread& source : unread_) all.push_back({source.kind, source.expanded_path});
+  for (const Unread& source : unread_) {
+    // As in bash, a slash at the end keeps a glob to folders.
+    const bool is_for_folders = source.kind == Source::Kind::glob && source.path.text().ends_with('/');
+    all.push_back({source.kind, source.expanded_path + (is_for_folders ? "/" : "")});
+  }
   return all;
 }
 

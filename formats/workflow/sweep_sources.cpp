@@ -16,7 +16,11 @@ class SourceReader {
         templates_(&templates),
         origin_(&origin),
         paths_(workflow.files, origin.folder),
-        mentioned_(variables_in(*origin.text)) {}
+        mentioned_(variables_in(*origin.text)) {
+    for (const Step& step : workflow.steps) {
+      if (step.batch && step.batch->text) mentioned_.merge(variables_in(*step.batch->text));
+    }
+  }
 
   void name_sources(StepId step) {
     for (Sweep::Unread& source : (*templates_)[step].sweep.unread()) {

@@ -33,9 +33,39 @@ TEST(SheetRows, TheUserSettlesWhichOfTwoSectionsIsMeant) {
 }
 
 TEST(SheetRows, ACommentIsASampleOnlyIfItIsKept) {
-  constexpr std::string_view kSheet = "# by id, as agreed\nid,x\na,1\n#2,2\n# the end\n";
+  constexpr std::string_view kSheet = "# by id, as agreed\nid,x\na,1\n#b,2\n# the end\n";
   EXPECT_EQ(rows_of(kSheet), "a|1");
-  EXPECT_EQ(rows_of(kSheet, {.kept = {"#2"}}), "a|1 / #2|2");
+  EXPECT_EQ(rows_of(kSheet, {.kept = {"#b"}}), "a|1 / #b|2");
+}
+
+TEST(SheetRows, AValueThatStartsLikeACommentNeedsADecision) {
+  for (const std::string value : {"#1", "#ff0000", "#N/A", "#REF!"}) {
+    const std::string sheet = "id,x\n" + value + ",5\ns3,7\n";
+    EXPECT_THAT(rows_of(sheet), HasSubstr("t.csv:2: this looks like a comment"));
+    EXPECT_EQ(rows_of(sheet, {.skipped = {value}}), "s3|7");
+  }
+  EXPECT_EQ(rows_of("id,x\n1,5\n#2,6\n3,7\n"), "1|5 / 3|7");
+}
+
+TEST(SheetRows, NoFooterIsTakenForASample) {
+  for (const std::string footer : {"All,11", "Gesamtergebnis,11", "Total(n=2),11", "Sum of doses,11",
+                                   "SD,0.7", ",11\n,5.5", ",\nExported by the lab,", "\nplate,well\np1,A1"})
+    EXPECT_THAT(rows_of("id,dose\na,5\nb,6\n" + footer), HasSubstr("this looks like")) << footer;
+  EXPECT_THAT(rows_of("n,id,dose\n1,a,5\n2,b,6\n3,Total,11\n"), HasSubstr("t.csv:4: this looks like"));
+}
+
+TEST(SheetRows, SamplesMayAddUpByChance) {
+  EXPECT_EQ(rows_of("id,dose\na,5\nb,6\nc,11\n"), "a|5 / b|6 / c|11");
+  EXPECT_EQ(rows_of("id,dose\ns1,5\ns2,10\ncontrol,15\n"), "s1|5 / s2|10 / control|15");
+  EXPECT_EQ(rows_of("id,dose\ns1,5\n\ns2,6\n"), "s1|5 / s2|6");
+}
+
+TEST(SheetRows, AnEmptyDataSectionIsRefused) {
+  EXPECT_THAT(rows_of("[Header]\nDate,2024\nX,y\n[Data]\n"), HasSubstr("t.csv:4: this section has no rows"));
+}
+
+TEST(SheetRows, ColumnsWithOnlySpacesBetweenThemAreRefused) {
+  EXPECT_THAT(rows_of("id dose\na 5\n"), HasSubstr("only spaces between them"));
 }
 
 TEST(SheetRows, ARowOfUnitsNeedsADecision) {

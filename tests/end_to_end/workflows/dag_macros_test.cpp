@@ -46,6 +46,26 @@ TEST_F(DagMacros, ReturnIsNegativeOnlyAfterASignal) {
   EXPECT_EQ(run("JOB a die\nSCRIPT POST a say 0 $RETURN"), "0 -9");
 }
 
+TEST_F(DagMacros, AVariableNamedPathIsOnlyAMacro) {
+  write("a.sub", "executable = say\n+tag = t\narguments = 0 $(PATH) $(My.tag) $(SUBMIT_FILE)\nqueue\n");
+  EXPECT_EQ(run("JOB a a.sub\nVARS a PATH=\"data/x\""), "0 data/x t a.sub");
+}
+
+TEST_F(DagMacros, AScriptWithoutPermissionFindsItsNeighbours) {
+  write("bin/job", "#!/bin/sh -e\n. \"$(dirname \"$0\")/settings\"; echo $word >> ran\n");
+  write("bin/settings", "word=found\n");
+  write("a.sub", "executable = bin/job\nqueue\n");
+  EXPECT_EQ(run("JOB a a.sub\nSCRIPT PRE a bin/job"), "0 found found");
+}
+
+TEST_F(DagMacros, TheInputFileIsTransferred) {
+  write("in.txt", "text\n");
+  write("a.sub",
+        "executable = /bin/cat\narguments = in.txt\ninput = in.txt\noutput = ran\n"
+        "should_transfer_files = YES\nqueue\n");
+  EXPECT_EQ(run("JOB a a.sub"), "0 text");
+}
+
 TEST_F(DagMacros, EachTryHasANewCluster) {
   run(node("a", "1 $(Cluster)") + node("b", "1 $(Cluster)") + "RETRY ALL_NODES 1");
   EXPECT_EQ(out("sort -u ran | wc -l"), "4");

@@ -111,6 +111,34 @@ TEST_F(Columns, AnEmptyCellIsNoInput) {
   EXPECT_EQ(run("tasks: {t: {foreach: {table: s.csv}, inputs: [$r1, $r2], run: echo $id >> ran}}"), "a b");
 }
 
+TEST_F(Columns, AnEmptyCellMakesNoPathOfWhatIsAroundIt) {
+  write("s.csv", "id,part\na,\n");
+  EXPECT_EQ(run("tasks: {t: {foreach: {table: s.csv}, inputs: [$part*, data/$part.fq, $part/x], "
+                "run: echo $id $(cat $WEFT_INPUTS) >> ran}}"),
+            "a");
+  for (const std::string output : {"$part.txt", "$part/$id.txt"}) {
+    write("flow.yaml", "tasks: {t: {foreach: {table: s.csv}, outputs: [" + output + "], run: echo $id}}");
+    EXPECT_THAT(sh("weft check flow.yaml").errors, HasSubstr("has no name for 't.a'"));
+  }
+}
+
+TEST_F(Columns, AScriptsVariablesChooseTheSection) {
+  write("s.csv", "[Data]\nid,x\na,1\n[Kits]\nkit,y\nk,2\n");
+  write("job.sh", "#!/bin/bash\necho $kit >> ran\n");
+  EXPECT_EQ(run("tasks: {t: {foreach: {table: s.csv}, script: job.sh}}"), "k");
+}
+
+TEST_F(Columns, AGlobThatEndsInASlashGivesOnlyFolders) {
+  write("d/file", "");
+  write("d/old/file", "");
+  EXPECT_EQ(run(R"(
+tasks:
+  make: {run: sleep 0.2; mkdir d/new, outputs: d/new}
+  t: {foreach: {f: {glob: "d/*/"}}, run: echo $f_name >> ran}
+)"),
+            "new old");
+}
+
 TEST_F(Columns, AMissingInputIsNamedWithItsSampleAndColumn) {
   write("s.csv", "id,r1\na,s.csv\nb,absent\n");
   write("flow.yaml", "tasks: {t: {foreach: {table: s.csv}, inputs: [$r1], run: echo $id}}");
