@@ -7,6 +7,7 @@ endfunction()
 
 weft_site_test(Strictness --gpus 0,2,0 --cache 2)
 weft_site_test(Network)
+weft_site_test(Checkpointing)
 weft_site_test(Ipv6 --ipv6)
 weft_site_test(Caching,Doctor --cache 30 --gpus 0,2,0)
 weft_site_test(Waiting,TaskJobs,SiteFile --cores 2,2,2)
