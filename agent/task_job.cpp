@@ -13,13 +13,13 @@
 namespace weft::agent {
 namespace {
 
-/// Gives the time at which the task must have saved its state, unless its own timeout comes as soon.
+/// Gives the time at which the task must have saved its state, unless its script's own --signal comes first.
 Seconds deadline_for(const wire::StartTask& task, const std::function<Seconds()>& time_left_in_job) {
   constexpr Seconds kToReport{8};
   constexpr Seconds kSlurmsRounding{60};
   const Seconds left = task.has_checkpoint() ? time_left_in_job() : kNever;
-  const bool times_out =
-      task.timeout_seconds() > 0 && Seconds(task.timeout_seconds()) <= left + kSlurmsRounding;
+  const bool times_out = task.checkpoint().is_only_for_time_limit() && task.timeout_seconds() > 0 &&
+                         Seconds(task.timeout_seconds()) <= left + kSlurmsRounding;
   return times_out ? kNever : left - kToReport;
 }
 

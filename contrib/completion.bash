@@ -54,6 +54,6 @@ _weft_sbatch() {
     esac
 }
 
-_weft_other_sbatch=$(complete -p sbatch 2>/dev/null | sed -n '/_weft_sbatch/!s/.*-F \([^ ]*\).*/\1/p')
+_weft_other_sbatch=$(complete -p sbatch 2>/dev/null | sed -n '/_weft_sbatch/!s/.*-F \([^ ]*\).*/\1/p' || true)
 complete -o default -F _weft weft
 complete -o default -F _weft_sbatch sbatch

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <filesystem>
 #include <fstream>
 
 #include <unistd.h>
@@ -13,9 +14,28 @@ namespace {
 
 bool exists(pid_t pid) { return kill(pid, 0) == 0; }
 
+bool is_unprepared_filter(pid_t pid, int signal) {
+  const std::string folder = "/proc/" + std::to_string(pid);
+  std::error_code gone;
+  if (!std::filesystem::is_fifo(folder + "/fd/0", gone)) return false;
+  std::ifstream status(folder + "/status");
+  for (std::string line; std::getline(status, line);) {
+    if (!line.starts_with("SigCgt:") && !line.starts_with("SigBlk:")) continue;
+    const std::uint64_t mask = std::stoull(line.substr(line.find(':') + 1), nullptr, 16);
+    if (((mask >> static_cast<unsigned>(signal - 1)) & 1U) != 0) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool TaskProcesses::any_left() const { return exists(-leader_) || std::ranges::any_of(signalled_, exists); }
+
+void TaskProcesses::signal_all_but_filters(int signal) const {
+  for (const pid_t pid : os::processes_of_session(leader_)) {
+    if (!is_unprepared_filter(pid, signal)) kill(pid, signal);
+  }
+}
 
 void TaskProcesses::signal_steps(int signal) const {
   const auto name_and_parent = [](pid_t pid) {

@@ -25,6 +25,8 @@ class TaskProcesses {
   bool may_have_daemon() const { return kill_switch_.is_held(); }
   /// Returns false if there was no process to signal.
   bool signal(int signal);
+  /// Spares the processes that read a pipe and would die of the signal, such as the tee of `solve | tee log`.
+  void signal_all_but_filters(int signal) const;
   /// Signals each srun that the task has started, which passes that on to its step.
   void signal_steps(int signal) const;
 

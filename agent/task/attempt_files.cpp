@@ -114,16 +114,17 @@ void AttemptFiles::finish(wire::AttemptReport& report) {
   files::Observed observed;
   if (watch_) watch_->end(observed);
   const Outcome outcome = outcome_of(report.ended());
+  observed.set_has_checkpoint(backup_ && order_->has_checkpoint() && outcome != Outcome::success &&
+                              !completes_iteration(outcome) && version_of_updates() != checkpoint_at_start_);
+  report.mutable_ended()->set_has_new_checkpoint(observed.has_checkpoint());
   if (backup_ && outcome == Outcome::success) {
     backup_->keep_new(observed);
     add_local_outputs(observed);
     for (const std::string& output : order_->outputs())
       report.mutable_ended()->add_output_sizes(os::size_on_disk(environment_->resolve(output)));
-  } else if (backup_ && completes_iteration(outcome)) {
+  } else if (backup_ && (completes_iteration(outcome) || observed.has_checkpoint())) {
     backup_->keep_iteration(observed);
   } else if (backup_) {
-    report.mutable_ended()->set_has_new_checkpoint(order_->has_checkpoint() &&
-                                                   version_of_updates() != checkpoint_at_start_);
     const bool may_hold_input =
         watch_ && !order_->output_plan().outputs().empty() && watch_->has_lost_a_file();
     backup_->put_back(may_hold_input ? KeptFiles::Kind::lasting : KeptFiles::Kind::half_written, observed);

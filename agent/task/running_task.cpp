@@ -43,6 +43,7 @@ void RunningTask::start_unless_waiting() {
   } else if (report_.has_ended_early()) {
     // An empty list tells the coordinator that no file was touched.
     report_.report().mutable_observed();
+    report_.report().set_ended_in_script(order_.has_setup());
     stage_ = Stage::finishing;
   } else {
     next_stage();
@@ -152,10 +153,14 @@ void RunningTask::interrupt(Ending ending) {
 }
 
 void RunningTask::stop_for_time_limit(Seconds grace) {
+  save_and_stop(grace, "it was asked to save its state before the job's time limit");
+}
+
+void RunningTask::save_and_stop(Seconds grace, std::string cause) {
   // A command that has ended by itself keeps its result.
   if (stage_ > Stage::command || (stage_ == Stage::command && pid() == 0)) return;
   if (process_ && stage_ == Stage::command) process_->ask_to_save(order_.checkpoint(), grace);
-  interrupt({Outcome::stopped, "it was asked to save its state before the job's time limit"});
+  interrupt({Outcome::stopped, std::move(cause)});
 }
 
 void RunningTask::end_grace() {
@@ -163,7 +168,10 @@ void RunningTask::end_grace() {
 }
 
 void RunningTask::pass_on(int signal) {
-  if (process_ && stage_ == Stage::command) process_->signal(signal);
+  if (!process_ || stage_ != Stage::command) return;
+  if (signal != order_.checkpoint().signal()) return process_->signal(signal);
+  // It may now exit with status 0, and not be done.
+  save_and_stop(Seconds(order_.checkpoint().grace_seconds()), "it was sent its checkpoint's signal");
 }
 
 void RunningTask::advance_process(StageProcess& process) {
@@ -184,6 +192,8 @@ void RunningTask::on_process_ended(const StageProcess::End& end) {
   const os::Exit& exit = end.exit;
   report_.add_exit(stage_, exit, end.memory.peak);
   end_if_killed_for_memory(end);
+  if (end.was_warned && !order_.updates().empty())
+    report_.end_with({Outcome::timeout, "it was asked to save its state before its timeout"});
   if (end.unfinished_output)
     report_.end_with({Outcome::missing_output,
                       fmt::format("what it left running in the background was still writing '{}'; end "
@@ -196,6 +206,7 @@ void RunningTask::on_process_ended(const StageProcess::End& end) {
     if (exit.code == 128 + SIGTERM) wake_time_ = age_.elapsed() + kCancelDelay;
     if (auto ending = ending_after_exit(stage_, order_, exit)) report_.end_with(std::move(*ending));
   }
+  report_.report().set_ended_in_script(stage_ != Stage::command && report_.has_ended_early());
   if (stage_ == Stage::setup) setup_.on_ended(report_, output_.tail());
   if (stage_ == Stage::until) loop_goes_on_ = exit.code != 0;
   next_stage();

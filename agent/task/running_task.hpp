@@ -59,6 +59,7 @@ class RunningTask {
   void read_expansion_input();
 
   void interrupt(Ending ending);
+  void save_and_stop(Seconds grace, std::string cause);
   void advance_process(StageProcess& process);
   void on_process_ended(const StageProcess::End& end);
   void end_if_killed_for_memory(const StageProcess::End& end);

@@ -111,6 +111,7 @@ std::optional<StageProcess::End> StageProcess::advance() {
   if (exit_) return end_after(*exit_);
   if (age_.elapsed() >= warning_time_) {
     warning_time_ = Seconds::max();
+    was_warned_ = true;
     send(warning_);
   }
   if (is_terminated_ && age_.elapsed() >= deadline_) {
@@ -123,7 +124,7 @@ std::optional<StageProcess::End> StageProcess::advance() {
 void StageProcess::send(const wire::Checkpoint& checkpoint) {
   switch (static_cast<Checkpoint::Receiver>(checkpoint.receiver())) {
     case Checkpoint::Receiver::all_processes:
-      return signal(checkpoint.signal());
+      return processes_.signal_all_but_filters(checkpoint.signal());
     case Checkpoint::Receiver::script:
       return void(kill(processes_.leader(), checkpoint.signal()));
     case Checkpoint::Receiver::job_steps:
@@ -143,7 +144,7 @@ std::optional<StageProcess::End> StageProcess::end_after(const os::Exit& exit) {
   const Seconds now = age_.elapsed();
   if (has_leftovers && now < deadline_) return std::nullopt;
 
-  End end{exit, memory_->result()};
+  End end{.exit = exit, .memory = memory_->result(), .was_warned = was_warned_};
   if (writers_ && (has_leftovers || processes_.may_have_daemon())) {
     const auto output =
         writers_->unfinished_output(processes_.leader(), has_leftovers, std::min(kGrace, now - exit_time_));

@@ -20,6 +20,8 @@ class StageProcess {
     std::optional<std::string> unfinished_output;
     /// Background processes were killed, and nothing else was wrong with them.
     bool killed_leftovers = false;
+    /// It was sent the signal that warns of its timeout.
+    bool was_warned = false;
   };
 
   /// Starts the order's command, or throws a std::system_error. The overrides are variables, as NAME=value.
@@ -59,6 +61,7 @@ class StageProcess {
   wire::Checkpoint warning_;
   /// When the warning is due. It is Seconds::max() if there is none to give.
   Seconds warning_time_;
+  bool was_warned_ = false;
   bool is_terminated_ = false;
   /// While it saves its state, this says who was asked to.
   std::optional<Checkpoint::Receiver> saver_;

@@ -22,6 +22,8 @@ std::optional<Seconds> time_needed_by(const wire::StartTask& order, const Costs&
   limit = later(limit, wrapped.value_or(Seconds{0}));
   if (const Setup* const setup = costs.workflow().setup_of(task))
     limit += setup->timeout.value_or(setup->estimate * kMargin);
+  // There must be time to save at the timeout, before the job's own limit asks for that.
+  if (!step.batch && step.checkpoint().is_set()) limit += step.checkpoint().grace;
   // A script's own limit is the job's, as it would be without weft.
   return !step.batch || order.timeout_seconds() == 0 ? limit + kToStartAndEnd : limit;
 }

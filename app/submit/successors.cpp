@@ -67,10 +67,11 @@ void go_on_after_time_limit(const Predecessor& job, const Execution::TimeUp& tim
   constexpr double kGrowth = 4;
   journal::Writer& journal = job.run->journal();
   if (!time_up.made_progress && !can_have_more_time(job, time_up.limit)) {
-    return journal.end(RunState::failed,
-                       fmt::format("no task ended in a whole job of {}: {}; give it more with --time or "
-                                   "another partition, or have the task save a checkpoint under updates",
-                                   to_text(time_up.limit), time_up.reason));
+    return journal.end(
+        RunState::failed,
+        fmt::format("no task ended in a whole job of {}: {}; give it more with --time or "
+                    "another partition, or have the task save its state, with checkpoint and updates",
+                    to_text(time_up.limit), time_up.reason));
   }
   os::Arguments flags = slurm::successor_flags(sbatch::CommandLine(job.submitted.sbatch_flags), {});
   flags.push_back("--dependency=afterany:" + job.job_id);

@@ -1,5 +1,7 @@
 #include "runtime/coordinator/stages.hpp"
 
+#include <algorithm>
+
 namespace weft {
 namespace {
 
@@ -70,7 +72,10 @@ void describe_stages(const Workflow& workflow, const StartAttempt& command, cons
   if (const Setup* const setup = workflow.setup_of(task)) describe_setup(*setup, *start.mutable_setup());
   // A task that only makes a lost file again does not check its condition again.
   if (role == Role::subworkflow_end && past.has_result) return;
-  if ((role == Role::work || role == Role::subworkflow_start) && command.iteration == 1 && !past.has_result)
+  // Nor does one that has begun its work.
+  const bool has_begun =
+      past.has_result || std::ranges::any_of(past.attempts, &AttemptStatus::has_new_checkpoint);
+  if ((role == Role::work || role == Role::subworkflow_start) && command.iteration == 1 && !has_begun)
     start.set_condition(rules.condition);
 
   int iteration = command.iteration;

@@ -200,9 +200,10 @@ void OutputBackup::dispose_of_moved(bool has_succeeded, files::Observed& observe
   const bool is_worth_telling =
       has_succeeded || !std::ranges::all_of(observed.displaced(), &files::Displaced::is_replaced);
   if (const std::string where = kept.description(); !where.empty() && is_worth_telling)
-    notes_.push_back(
-        "the earlier " + where +
-        (has_succeeded ? "" : "; if the loop fails, its unfinished files take that place instead"));
+    notes_.push_back("the earlier " + where +
+                     (has_succeeded || observed.has_checkpoint()
+                          ? ""
+                          : "; if the loop fails, its unfinished files take that place instead"));
 }
 
 void OutputBackup::keep_new(files::Observed& observed) {

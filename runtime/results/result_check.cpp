@@ -36,6 +36,19 @@ std::string ResultCheck::change_of(TaskId task, const Result& result, Files file
   return change.empty() ? changes_.change_of_environment(task, result, files) : change;
 }
 
+std::string ResultCheck::change_under_way(TaskId task, const Result& result) {
+  std::string change = changes_.change_of_definition(task, result);
+  if (change.empty()) change = changes_.change_upstream(task, result, upstream_.items_of(task));
+  return change.empty() ? changes_.change_of_environment(task, result, Files::but_new) : change;
+}
+
+std::string ResultCheck::reason_to_start_over(TaskId task) {
+  const Result* const result = results_->latest(task);
+  if (result == nullptr || results_->is_of_this_round(*result)) return {};
+  return is_forced(task, *result) ? results_->selection().reason_for_forcing(task)
+                                  : change_under_way(task, *result);
+}
+
 std::optional<int> ResultCheck::progress_of(TaskId task, const Result& result) {
   const Workflow& workflow = results_->workflow();
   const auto is_updated = [&](FileId file) { return workflow.files[file].is_updated; };
@@ -50,10 +63,7 @@ std::optional<int> ResultCheck::progress_of(TaskId task, const Result& result) {
   if (std::ranges::any_of(outputs, is_made_afresh) || !are_outputs_present(results_->disk(), result))
     return std::nullopt;
   if (!workflow.rules_of(task).loops()) {
-    const bool is_same = std::ranges::any_of(outputs, is_updated) &&
-                         changes_.change_of_definition(task, result).empty() &&
-                         changes_.change_upstream(task, result, upstream_.items_of(task)).empty() &&
-                         changes_.change_of_environment(task, result, Files::but_new).empty();
+    const bool is_same = std::ranges::any_of(outputs, is_updated) && change_under_way(task, result).empty();
     return is_same ? std::optional(0) : std::nullopt;
   }
   const auto iterations = static_cast<int>(result.iterations());

@@ -32,11 +32,14 @@ class ResultCheck {
   Finding examine(TaskId task, bool is_past = false);
   /// Says why the task must run whatever its parents will do, or gives an empty string.
   std::string own_reason_to_run(TaskId task);
+  /// Says why the state that the task saved in an earlier run no longer holds, or gives an empty string.
+  std::string reason_to_start_over(TaskId task);
 
  private:
   bool is_forced(TaskId task, const results::Result& result);
   std::string lack_of_result(TaskId task);
   std::string change_of(TaskId task, const results::Result& result, ChangeFinder::Files files);
+  std::string change_under_way(TaskId task, const results::Result& result);
   std::optional<int> progress_of(TaskId task, const results::Result& result);
 
   TaskResults* results_;

@@ -56,6 +56,34 @@ void ResultKeeper::move_away_unwritten_inputs(TaskId task, const std::string& at
   }
 }
 
+/// A program would go on from the old state, and give the old inputs' result.
+bool ResultKeeper::check_checkpoint(TaskId task, const std::string& attempt) {
+  const Workflow& workflow = results_->workflow();
+  const Result* const latest = results_->latest(task);
+  const bool has_own_signal = workflow.step_of(task).checkpoint().is_set();
+  if (latest == nullptr || (!latest->has_checkpoint() && !has_own_signal)) return false;
+  const std::string reason = check_.reason_to_start_over(task);
+  const auto is_saved = [&](FileId id) {
+    return workflow.files[id].is_updated && results_->disk().stat(workflow.files[id].path);
+  };
+  // The user may have removed the checkpoint, to start over.
+  if (reason.empty())
+    return latest->has_checkpoint() && (results_->is_of_this_round(*latest) ||
+                                        std::ranges::any_of(workflow.tasks[task].outputs, is_saved));
+  KeptFiles kept(results_->disk(), results_->workspace().store, workflow.tasks[task].name,
+                 attempt + "-checkpoint");
+  for (const FileId id :
+       has_own_signal ? std::span(workflow.tasks[task].outputs) : std::span<const FileId>()) {
+    const File& file = workflow.files[id];
+    if (!is_saved(id)) continue;
+    const TaskResults::Writers& writers = results_->writers_of(file.path);
+    if (writers.makers.empty() && writers.updaters.size() == 1) kept.keep(file.path, file.path, file.path);
+  }
+  if (const std::string where = kept.description(); !where.empty())
+    notes_[task] = {fmt::format("it started over, as {}; its old checkpoint {}", reason, where)};
+  return false;
+}
+
 std::string ResultKeeper::refusal_for(TaskId task) {
   const Workflow& workflow = results_->workflow();
   for (const FileId id :
@@ -83,7 +111,10 @@ ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int ite
   start.starts_over = !results_->scope().resumes || workflow.rules_of(task).loops() ||
                       start_->restarts().contains(results_->signature(task).family);
   if (workflow.rules_of(task).may_start_without()) move_away_unwritten_inputs(task, start.attempt);
-  AttemptPlan plan{writer_.input_plan_of(task), writer_.output_plan_of(task, iteration),
+  start.result.set_has_checkpoint(role == Role::work && check_checkpoint(task, start.attempt));
+  // After a checkpoint, the outputs stay as they do between the iterations of a loop.
+  AttemptPlan plan{writer_.input_plan_of(task),
+                   writer_.output_plan_of(task, start.result.has_checkpoint() ? 2 : iteration),
                    iteration == 1 ? refusal_for(task) : "", stale_.left_out_for(task)};
   plan.outputs.set_attempt(start.attempt);
 
@@ -126,7 +157,8 @@ std::vector<std::string> ResultKeeper::end_attempt(WholeTaskId whole, Outcome ou
   if (observed == nullptr) return undo_lost_attempt(results_->workspace(), running.mapped().attempt);
   if (running.mapped().is_remake) check_.upstream().forget_joins();
   writer_.record_end(task, std::move(running.mapped()), outcome, *observed, expansion_input);
-  return {};
+  auto notes = notes_.extract(task);
+  return notes ? std::move(notes.mapped()) : std::vector<std::string>();
 }
 
 void ResultKeeper::on_attempt_returned(WholeTaskId whole) {

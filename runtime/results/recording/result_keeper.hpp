@@ -53,6 +53,8 @@ class ResultKeeper {
   void finish(bool has_succeeded);
 
  private:
+  /// Moves a checkpoint away that no longer holds. Says whether the attempt goes on from one.
+  bool check_checkpoint(TaskId task, const std::string& attempt);
   std::string refusal_for(TaskId task);
   void move_away_unwritten_inputs(TaskId task, const std::string& attempt);
   void note_outer_outputs(TaskId end_task);
@@ -70,6 +72,8 @@ class ResultKeeper {
   std::unordered_map<TaskId, ResultWriter::Start> running_;
   /// The earlier state of each starting task's result, which is restored if the attempt never starts.
   std::unordered_map<TaskId, results::Result::State> states_before_;
+  /// What the user is to be told when the attempt ends.
+  std::map<TaskId, std::vector<std::string>> notes_;
   /// The state of each sub-workflow's outputs that none of its tasks declares, from before those tasks began.
   std::map<std::string, FileInfo> outer_outputs_;
   std::uint64_t attempts_ = 0;

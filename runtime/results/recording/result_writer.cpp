@@ -216,6 +216,8 @@ void ResultWriter::record_end(TaskId task, Start start, Outcome outcome, const f
   Result& result = start.result;
   const std::uint64_t sequence = record.next_sequence();
   result.set_state(state_after(outcome));
+  result.set_has_checkpoint((result.has_checkpoint() || observed.has_checkpoint()) &&
+                            result.state() == Result::UNFINISHED && !has_iterated);
   result.set_ended(sequence);
   result.set_generation(start.starts_over || before.generation() == 0 ? sequence : before.generation());
   result.set_iterations(has_iterated ? start.iteration : start.iteration - 1);
@@ -249,7 +251,7 @@ void ResultWriter::record_failure(TaskId task) {
     record_end(task, {result_at_start(task)}, Outcome::exit_status, {});
   Result failed = *results_->latest(task);
   failed.set_state(Result::FAILED);
-  put_back_displaced(results_->disk(), failed);
+  if (!failed.has_checkpoint()) put_back_displaced(results_->disk(), failed);
   record.put(std::move(failed));
 }
 

@@ -41,6 +41,58 @@ TEST_F(Checkpoints, ARetryAfterATimeoutGoesOnFromTheSavedState) {
   EXPECT_GT(json("weft plan flow.yaml --json")["makespan"], 6);
 }
 
+TEST_F(Checkpoints, ATaskThatGoesOnKeepsItsOutputsAndIsNotAskedWhenAgain) {
+  write("flow.yaml", R"(
+tasks:
+  solve:
+    when: test ! -e state
+    run: |
+      if [ -e state ]; then echo second >> result; exit; fi
+      echo first >> result
+      (trap 'echo saving; echo saved > state; exit' USR1; while true; do sleep 0.1 || true; done) | cat
+    updates: state
+    outputs: result
+    checkpoint: {signal: USR1}
+    timeout: 3s
+    retries: 1
+)");
+  out("weft run flow.yaml");
+  EXPECT_EQ(read("result"), "first\nsecond\n");
+  out("rm state; weft run flow.yaml");
+  EXPECT_EQ(read("result"), "first\nsecond\n");
+}
+
+TEST_F(Checkpoints, AChangedInputMakesTheTaskStartOver) {
+  write("flow.yaml", R"(
+tasks:
+  solve:
+    run: test -e state || cp in state; test -e mended; cp state result
+    inputs: in
+    updates: state
+    outputs: result
+    checkpoint: {signal: USR1}
+)");
+  out("echo A > in; ! weft run flow.yaml; echo old > state; touch mended; weft run flow.yaml --resume");
+  EXPECT_EQ(read("result"), "old\n");
+  EXPECT_THAT(out("echo B > in; weft run flow.yaml --resume"),
+              HasSubstr("its old checkpoint 'state' is kept"));
+  EXPECT_EQ(read("result"), "B\n");
+  EXPECT_EQ(out("find .weft/kept -name state | xargs cat"), "old");
+}
+
+TEST_F(Checkpoints, ASignalFromOutsideNeverMakesAnUnfinishedTaskSucceed) {
+  write_flow("    checkpoint: {signal: USR1}", 0);
+  out(R"sh(weft run flow.yaml & await test -e started; kill -USR1 $(weft status --json | jq .nodes[0].pid); wait $!)sh");
+  EXPECT_EQ(out("weft show solve --json | jq -r '.attempts[].outcome' | xargs"), "stopped success");
+}
+
+TEST_F(Checkpoints, AScriptThatSavesBeforeItsTimeoutHasNotSucceeded) {
+  write("job.sh",
+        "#!/bin/bash\n#SBATCH -t 1 --signal=B:USR1@57\ntrap 'touch state; exit' USR1; sleep 300 & wait\n");
+  write("flow.yaml", "tasks: {solve: {script: job.sh, updates: state}}");
+  EXPECT_THAT(sh("weft run flow.yaml").output, HasSubstr("asked to save its state before its timeout"));
+}
+
 TEST_F(Checkpoints, ASecondCancelEndsTheGrace) {
   write_flow("    checkpoint: {signal: USR1, grace: 1h}", 3600);
   out(R"sh(weft run flow.yaml & run=$!; await test -e started; kill -TERM $run; await test -e asked

@@ -34,7 +34,7 @@ TEST_F(Adapting, RunsAtOneTimeAreAllRemembered) {
 TEST_F(Adapting, WorkLeavesANodeThatIsHeldUp) {
   write("flow.yaml", R"(
 tasks:
-  stuck: {estimate: 20ms, timeout: 60s, run: 'until weft status | grep -q REPLAN && [ $(ls done | wc -l) = 8 ]; do sleep 0.05; done'}
+  stuck: {estimate: 20ms, timeout: 60s, run: 'until weft status --explain | grep -q REPLAN && [ $(ls done | wc -l) = 8 ]; do sleep 0.05; done'}
   quick: {estimate: 10ms, foreach: {i: 1..8}, run: touch done/$i, outputs: [done/$i]}
 )");
   out("weft run flow.yaml --platform site.yaml --algorithm heft");

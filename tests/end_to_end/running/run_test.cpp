@@ -121,9 +121,9 @@ TEST_F(Running, ATerminalGetsABar) {
 }
 
 TEST_F(Running, ALogGetsPlainLines) {
-  write("flow.yaml", "tasks: {a: {run: sleep 0.3, estimate: 1m}}");
+  write("flow.yaml", "tasks: {a: {run: sleep 0.3; false, estimate: 1m}}");
   EXPECT_THAT(sh("weft run flow.yaml").errors,
-              AllOf(HasSubstr("a succeeded on"), Not(HasSubstr("\r")), Not(HasSubstr("\x1b"))));
+              AllOf(HasSubstr("a failed on"), Not(HasSubstr("\r")), Not(HasSubstr("\x1b"))));
 }
 
 TEST_F(Running, APlainCommandMeansWhatItWouldToBash) {
