@@ -65,10 +65,7 @@ wire::Hello Service::hello_for(const Grant& grant) const {
 Service::StopReason Service::serve() {
   while (!leaving_ || (tasks_ && !tasks_->idle())) {
     const std::vector<int> readable = wait();
-    if (const auto signal = signals_->take_stop_request()) leave(StopReason::done, os::signal_name(*signal));
-    for (const int signal : signals_->take_user_signals()) {
-      if (tasks_ && signal != timed_signal_) tasks_->pass_on(signal);
-    }
+    take_signals();
     if (std::ranges::count(readable, STDIN_FILENO) > 0) {
       const bool is_done = wire::reads_shutdown(STDIN_FILENO);
       leave(is_done ? StopReason::done : StopReason::orphaned,
@@ -84,6 +81,13 @@ Service::StopReason Service::serve() {
     if (!has_orders_) answer_link_probes(peers_);
   }
   return leaving_.value_or(StopReason::cut_off);
+}
+
+void Service::take_signals() {
+  if (const auto signal = signals_->take_stop_request()) leave(StopReason::done, os::signal_name(*signal));
+  for (const int signal : signals_->take_user_signals()) {
+    if (tasks_ && signal != timed_signal_) tasks_->pass_on(signal);
+  }
 }
 
 std::vector<int> Service::wait() {

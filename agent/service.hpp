@@ -30,6 +30,7 @@ class Service {
 
  private:
   wire::Hello hello_for(const Grant& grant) const;
+  void take_signals();
   std::vector<int> wait();
   void obey(const wire::ToAgent& order);
   void report_if_due();

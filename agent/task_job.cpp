@@ -32,6 +32,14 @@ void judge_checkpoint(wire::AttemptReport& report) {
                 "its job's time ran out, and it saved no new checkpoint under updates");
 }
 
+void take_signals(os::SignalQueue& signals, RunningTask& task) {
+  if (signals.take_stop_request()) task.stop();
+  for (const int signal : signals.take_user_signals()) task.pass_on(signal);
+  while (const auto exit = os::reap_child()) {
+    if (exit->pid == task.pid()) task.on_exit(*exit);
+  }
+}
+
 wire::AttemptReport run_to_its_end(RunningTask& task, os::SignalQueue& signals, const os::Path& order,
                                    Seconds deadline) {
   constexpr Seconds kOrderPollInterval{5};
@@ -45,16 +53,12 @@ wire::AttemptReport run_to_its_end(RunningTask& task, os::SignalQueue& signals, 
     wire::wait_for_input({}, descriptors,
                          std::min({task.time_to_deadline(), kOrderPollInterval, until_saving}));
     task.read_output();
-    if (signals.take_stop_request()) task.stop();
-    for (const int signal : signals.take_user_signals()) task.pass_on(signal);
+    take_signals(signals, task);
     if (age.elapsed() >= deadline - grace && !std::exchange(is_out_of_time, true))
       task.stop_for_time_limit(grace);
     if (since_check.elapsed() >= kOrderPollInterval) {
       if (!os::exists_after_refresh(order) && errno == ENOENT) task.stop();
       since_check.restart();
-    }
-    while (const auto exit = os::reap_child()) {
-      if (exit->pid == task.pid()) task.on_exit(*exit);
     }
     auto report = task.advance();
     if (!report) continue;

@@ -63,7 +63,7 @@ std::string task_story_text(const app::TaskStory& story) {
   constexpr std::size_t kMostPaths = 20;
   const Step& step = story.workflow.step_of(story.in_workflow);
   std::vector<std::string> variables;
-  for (const auto& [name, value] : story.variables()) variables.push_back(name + "=" + value);
+  for (const auto& [name, value] : story.variables()) variables.push_back(fmt::format("{}={}", name, value));
   std::vector<Row> rows{{"why", report::printable(story.reason())}};
   add_lines(rows, "when", split(step.rules().condition, '\n'), os::kToTheEnd);
   add_lines(rows, "command", split(story.command(), '\n'), os::kToTheEnd);

@@ -150,7 +150,8 @@ std::string NodeJobs::submit_command(const SubmitFile& submit, NodeFiles& files,
     if (Macros::is_plain(job.executable)) files.warn_if_missing(*node_, job.executable);
     step.needs = most_of(step.needs, job.needs);
     step.retries = node_->retries + job.retries;
-    if ((bytes += commands.emplace_back(job.command).size()) > limits::kArgumentBytes)
+    bytes += commands.emplace_back(job.command).size();
+    if (bytes > limits::kArgumentBytes)
       throw InputError("these are too many jobs for a FINAL node, or for one with PRE_SKIP");
   });
   count = commands.size();

@@ -53,8 +53,8 @@ std::string BuildContext::normalize(const std::string& path) {
 std::string BuildContext::checked_path(const std::string& path, const YamlValue& typed) {
   if (typed.text().starts_with("~/")) throw typed.error("write $HOME instead of ~ in a path");
   if (path.empty()) throw typed.error("a path cannot be empty");
-  if ((workflow->text_bytes += path.size()) > limits::kTextBytes)
-    throw typed.error("the workflow is " + limits::past_text());
+  workflow->text_bytes += path.size();
+  if (workflow->text_bytes > limits::kTextBytes) throw typed.error("the workflow is " + limits::past_text());
   std::string normal = normalize(path);
   if (is_node_local(path) && !is_node_local(normal))
     throw typed.error("a path cannot leave $WEFT_LOCAL with ..");
@@ -78,7 +78,8 @@ std::vector<std::string> BuildContext::paths_for(TaskId task, const YamlValue& t
   const std::string pattern = scope_of(task).expand_pattern(typed);
   std::vector<std::string> paths = typed.as([&](std::string_view) { return expand_braces(pattern); });
   for (std::string& path : paths) path = checked_path(unescape_pattern(path), typed);
-  if ((paths_from_braces_ += paths.size()) > limits::kPathsFromBraces)
+  paths_from_braces_ += paths.size();
+  if (paths_from_braces_ > limits::kPathsFromBraces)
     throw typed.error(fmt::format("braces are past the limit of {} paths in all", limits::kPathsFromBraces));
   return paths;
 }

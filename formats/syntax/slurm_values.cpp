@@ -10,6 +10,20 @@
 #include "weft/base/input_error.hpp"
 
 namespace weft::formats {
+namespace {
+
+/// Drops what is in parentheses, and writes `gpu=2` and `gpu*2` as `gpu:2`.
+std::string with_only_colons(std::string_view text) {
+  std::string plain;
+  for (int depth = 0; const char letter : text) {
+    if (letter == '(') ++depth;
+    if (depth == 0) plain += letter == '=' || letter == '*' ? ':' : letter;
+    if (letter == ')') --depth;
+  }
+  return plain;
+}
+
+}  // namespace
 
 std::optional<Seconds> parse_time_limit(std::string_view text) {
   const std::string word = in_lower_case(text);
@@ -53,14 +67,8 @@ std::int64_t parse_gres_count(std::string_view text) {
 }
 
 std::vector<Gres> parse_gres_list(std::string_view text) {
-  std::string plain;
-  for (int depth = 0; const char letter : text) {
-    if (letter == '(') ++depth;
-    if (depth == 0) plain += letter == '=' || letter == '*' ? ':' : letter;
-    if (letter == ')') --depth;
-  }
   std::vector<Gres> list;
-  for (const std::string& entry : split(plain, ',')) {
+  for (const std::string& entry : split(with_only_colons(text), ',')) {
     std::vector<std::string> parts = split(entry.starts_with("gres/") ? entry.substr(5) : entry, ':');
     std::erase_if(parts, [](const std::string& part) { return part == "gres" || part == "no_consume"; });
     if (parts.empty() || in_lower_case(parts.front()) == "none") continue;

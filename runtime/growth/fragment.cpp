@@ -67,7 +67,8 @@ std::vector<TaskId> chain_from(const Workflow& whole, TaskId leader) {
 void rename(Workflow& fragment, const Origin& origin) {
   std::size_t added_to_each = origin.task_prefix.size();
   for (const auto& [name, value] : origin.inherited) added_to_each += name.size() + value.size();
-  if ((fragment.text_bytes += added_to_each * fragment.tasks.size()) > limits::kTextBytes)
+  fragment.text_bytes += added_to_each * fragment.tasks.size();
+  if (fragment.text_bytes > limits::kTextBytes)
     throw FileError(fragment.source, 1, "the workflow is " + limits::past_text());
   const std::size_t file_hash = std::hash<std::string>()(*origin.text);
   for (Step& step : fragment.steps) {

@@ -2,6 +2,8 @@
 
 #include <sstream>
 
+#include <fmt/core.h>
+
 #include "base/os/files.hpp"
 
 namespace weft {
@@ -11,9 +13,9 @@ namespace weft {
 void save_settings(const RunFolder& run, const WorkflowSettings& settings) {
   std::string bytes;
   for (const auto& [path, text] : settings.scripts)
-    bytes += std::string("script") + '\0' + path + '\0' + text + '\0';
+    bytes += fmt::format("script{0}{1}{0}{2}{0}", '\0', path, text);
   for (const auto& [name, value] : settings.parameters)
-    bytes += std::string("param") + '\0' + name + '\0' + value + '\0';
+    bytes += fmt::format("param{0}{1}{0}{2}{0}", '\0', name, value);
   if (bytes.empty()) return os::remove_tree(run.settings());
   os::replace_file(run.settings(), bytes);
 }

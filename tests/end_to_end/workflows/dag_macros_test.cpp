@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/end_to_end/workflows/dag_sandbox.hpp"
 
 namespace weft::test {
@@ -150,8 +152,8 @@ TEST_F(DagFiles, ProgramsNeedNoExecutePermission) {
 
 TEST_F(DagFiles, LinesMayEndInCarriageReturns) {
   for (const std::string end : {"\r", "\r\n"}) {
-    write("a.sub", "executable = say" + end + "arguments = 0 $(JOB)" + end + "queue" + end);
-    EXPECT_EQ(run("JOB b a.sub" + end + "JOB a a.sub" + end + "PARENT a CHILD b" + end), "0 a b");
+    write("a.sub", fmt::format("executable = say{0}arguments = 0 $(JOB){0}queue{0}", end));
+    EXPECT_EQ(run(fmt::format("JOB b a.sub{0}JOB a a.sub{0}PARENT a CHILD b{0}", end)), "0 a b");
   }
 }
 
