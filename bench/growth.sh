@@ -27,6 +27,17 @@ loop() {
     echo "tasks: {s: {workflow: part.yaml, repeat: {until: 'test \$WEFT_ITERATION = $1', max: $1}}}"
 }
 
+nested() {
+    echo "tasks: {a: {run: 'true'}}" >inner.yaml
+    cat >part.yaml <<'END'
+tasks:
+  split: {run: mkdir -p in; touch in/a $WEFT_LOCAL/x, outputs: [in, $WEFT_LOCAL/x]}
+  each: {foreach: {f: {glob: in/*}}, run: cp $f $f_stem.out, outputs: [$f_stem.out]}
+  inner: {workflow: inner.yaml, inputs: [a.out]}
+END
+    echo "tasks: {s: {workflow: part.yaml, outputs: [\$WEFT_LOCAL/x], repeat: {until: 'test \$WEFT_ITERATION = $1', max: $1}}}"
+}
+
 commands=('check flow.yaml' 'plan flow.yaml --algorithm heft' 'simulate flow.yaml --algorithm heft' 'graph flow.yaml'
     'run flow.yaml --cores 2 --algorithm heft' status 'status --json' 'report -o report.html' history
     'run flow.yaml --resume' clean)
@@ -44,7 +55,7 @@ measure() (
     done >"../$1-$2.txt"
 )
 
-for case in 'patterns 500' 'sweeps 700' 'members 500' 'loop 50'; do
+for case in 'patterns 500' 'sweeps 700' 'members 500' 'loop 50' 'nested 30'; do
     read -r shape size <<<"$case"
     measure "$shape" "$size"
     measure "$shape" "$((size * 10))"

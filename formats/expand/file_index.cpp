@@ -41,6 +41,40 @@ void FileIndex::add_output(FileId file) {
   duplicates_.try_emplace(*first, 1, *first).first->second.push_back(file);
 }
 
+void FileIndex::remove_output(FileId file) {
+  const auto first = (*files_)[file].is_pattern ? std::nullopt : by_path_.find((*files_)[file].path);
+  if (!first) return;
+  std::vector<FileId> others = namesakes(*first);
+  std::erase(others, file);
+  duplicates_.erase(*first);
+  by_path_.remove(*first);
+  if (!others.empty()) by_path_.add(others.front());
+  if (others.size() > 1) duplicates_.emplace(others.front(), others);
+}
+
+void FileIndex::refresh(const std::vector<FileId>& superseded) {
+  const auto is_superseded = [&](FileId file) { return (*files_)[file].is_superseded; };
+  for (const FileId file : superseded) remove_output(file);
+  std::erase_if(open_outputs_, is_superseded);
+  matches_.clear();
+  contents_.clear();
+  if (!sorted_outputs_) return;
+  if (!superseded.empty()) std::erase_if(*sorted_outputs_, is_superseded);
+  sort_new_outputs(*sorted_outputs_);
+}
+
+void FileIndex::sort_new_outputs(std::vector<FileId>& sorted) {
+  const auto path_of = [this](FileId file) { return std::string_view((*files_)[file].path); };
+  const auto known = std::ssize(sorted);
+  for (; sorted_ < files_->size(); ++sorted_) {
+    const File& output = (*files_)[static_cast<FileId>(sorted_)];
+    if (output.writer && !output.is_pattern && !output.is_superseded)
+      sorted.push_back(static_cast<FileId>(sorted_));
+  }
+  std::ranges::sort(sorted.begin() + known, sorted.end(), {}, path_of);
+  std::ranges::inplace_merge(sorted, sorted.begin() + known, {}, path_of);
+}
+
 std::vector<FileId> FileIndex::namesakes(FileId first) const {
   return duplicates_.contains(first) ? duplicates_.at(first) : std::vector{first};
 }
@@ -86,11 +120,7 @@ std::span<const FileId> FileIndex::outputs_starting_with(std::string_view prefix
   const auto path_of = [this](FileId file) { return std::string_view((*files_)[file].path); };
   if (!sorted_outputs_) {
     std::vector<FileId> outputs;
-    for (const FileId file : files_->ids()) {
-      const File& output = (*files_)[file];
-      if (output.writer && !output.is_pattern && !output.is_superseded) outputs.push_back(file);
-    }
-    std::ranges::sort(outputs, {}, path_of);
+    sort_new_outputs(outputs);
     sorted_outputs_ = std::move(outputs);
   }
   return std::ranges::equal_range(*sorted_outputs_, prefix, {},

@@ -30,9 +30,11 @@ class FileIndex {
 
   /// Indexes an output that has been added to the files. Other outputs may have the same path.
   void add_output(FileId file);
+  /// Drops these outputs, which are superseded now, and lets later questions see all that were added.
+  void refresh(const std::vector<FileId>& superseded);
 
   /// Calls `visit` with each sorted list of outputs that an input reads, and whether it needs them all. A
-  /// list of several lasts as long as the index. `pattern` is empty unless the input has wildcards.
+  /// list of several lasts until `refresh`. `pattern` is empty unless the input has wildcards.
   void find_writers(const std::string& path, const std::string& pattern,
                     const std::function<void(const std::vector<FileId>&, bool)>& visit);
   /// Finds the patterns that represent outputs of open sweeps and that the input may read. A plain path
@@ -49,6 +51,8 @@ class FileIndex {
   std::optional<FileId> output_holding(std::string path) const;
 
  private:
+  void remove_output(FileId file);
+  void sort_new_outputs(std::vector<FileId>& sorted);
   bool has_writers(const std::string& path, const std::string& pattern);
   const std::vector<FileId>& outputs_inside(const std::string& folder);
   /// Finds the outputs that fit, or lie in a folder that fits. If there are none, it finds the output folders
@@ -69,6 +73,8 @@ class FileIndex {
   std::unordered_map<FileId, std::vector<FileId>> duplicates_;
   std::vector<FileId> open_outputs_;
   std::optional<std::vector<FileId>> sorted_outputs_;
+  /// How many of the files `sorted_outputs_` has seen.
+  std::size_t sorted_ = 0;
   std::unordered_map<std::string, std::vector<FileId>> matches_;
   std::unordered_map<std::string, std::vector<FileId>> contents_;
 };

@@ -35,6 +35,17 @@ class NameIndex {
     put({hash_of(name_of_(id)), id});
   }
 
+  /// It must have been added.
+  void remove(Id id) {
+    std::size_t at = first_for(hash_of(name_of_(id)));
+    while (slots_[at].hash == kEmpty || slots_[at].id != id) at = first_for(at + 1);
+    slots_[at] = {};
+    --count_;
+    // A search stops at an empty slot, so those after it are placed again.
+    for (at = first_for(at + 1); slots_[at].hash != kEmpty; at = first_for(at + 1))
+      put(std::exchange(slots_[at], {}));
+  }
+
  private:
   static constexpr std::uint32_t kEmpty = 0;
 

@@ -17,8 +17,6 @@ void Workflow::resize_files(const IdVector<FileId, Bytes>& sizes) {
 
 std::vector<FileId> Workflow::inputs_of(TaskId task) const {
   std::vector<FileId> all = tasks[task].inputs;
-  // An end task reads through no join, and may be too new for the graph.
-  if (tasks[task].role == Role::subworkflow_end) return all;
   for (const Edge& edge : graph.parents(task)) {
     if (!graph.is_join(edge.parent)) continue;
     const std::vector<FileId>& shared = own_inputs(edge.parent);

@@ -153,6 +153,20 @@ const std::string& Fragment::writer_of(const File& output) const {
   return own_.tasks[output.writer.value_or(TaskId{})].name;
 }
 
+std::vector<std::vector<TaskId>> Fragment::expansions_in_order(TaskId first) const {
+  std::vector<std::vector<TaskId>> groups;
+  if (own_.expansions.empty()) return groups;
+  PerTask<std::size_t> groups_needed(own_.graph.vertex_count());
+  for (const TaskId vertex : own_.graph.order()) {
+    std::size_t& count = groups_needed[vertex];
+    for (const Edge& edge : own_.graph.parents(vertex)) count = std::max(count, groups_needed[edge.parent]);
+    if (!own_.expansions.contains(vertex)) continue;
+    if (count == groups.size()) groups.emplace_back();
+    groups[count++].push_back(TaskId{index_of(first) + index_of(vertex)});
+  }
+  return groups;
+}
+
 Fragment::Numbered Fragment::number_from(TaskId first, const std::vector<TaskId>& joins) && {
   const Graph& graph = own_.graph;
   const auto in_whole = [&](TaskId own) {

@@ -43,6 +43,8 @@ class Fragment {
   const std::vector<std::vector<FileId>>& joined_inputs() const { return own_.joined_inputs; }
   const std::string& writer_of(const File& output) const;
   std::size_t text_bytes() const { return own_.text_bytes; }
+  /// Gives the ids that its own deferred expansions will have, in groups that wait only for earlier groups.
+  std::vector<std::vector<TaskId>> expansions_in_order(TaskId first) const;
   int line_of(const Task& task) const { return own_.steps[task.step].line; }
   FileError error(int line, std::string_view what) const { return {own_.source, line, what}; }
 

@@ -10,24 +10,48 @@
 namespace weft {
 
 bool FragmentLinker::Ancestors::contain(TaskId task) {
+  const auto reach = [&](TaskId vertex) {
+    if (found_.insert(vertex).second) queue_.push_back(vertex);
+  };
   while (!found_.contains(task) && visited_ < queue_.size()) {
-    for (const Edge& edge : graph_->parents(queue_[visited_++])) {
-      if (found_.insert(edge.parent).second) queue_.push_back(edge.parent);
+    const TaskId next = queue_[visited_++];
+    const Task* const own = GraphDraft::is_join(next) ? nullptr : &linker_->whole_->tasks[next];
+    // The iterations that another has followed have no outputs left to read.
+    if (own != nullptr && own->role == Role::subworkflow_end && (own->is_expanded || visited_ == 1)) {
+      reach(linker_->start_of_loop(next));
+    } else {
+      for (const GraphDraft::Link& link : linker_->graph_->parents(next)) reach(link.edge.parent);
     }
   }
-  // A task that was just added may have the id that a join has in this graph.
-  return found_.contains(task) && !graph_->is_join(task);
+  return found_.contains(task);
 }
 
-FragmentLinker::FragmentLinker(Workflow& whole)
+TaskId FragmentLinker::start_of_loop(TaskId end_task) {
+  TaskId reader = end_task;
+  while (whole_->tasks[reader].role == Role::subworkflow_end && !starts_of_loops_.contains(reader)) {
+    const std::vector<GraphDraft::Link> parents = graph_->parents(reader);
+    reader = std::ranges::find_if(parents, [](const GraphDraft::Link& link) {
+               return link.kinds.has_any(EdgeKind::input);
+             })->edge.parent;
+  }
+  const TaskId start = starts_of_loops_.contains(reader) ? starts_of_loops_.at(reader) : reader;
+  return starts_of_loops_[end_task] = start;
+}
+
+FragmentLinker::FragmentLinker(Workflow& whole, const GraphDraft& graph)
     : whole_(&whole),
+      graph_(&graph),
       outputs_(whole.files, root_folder_of(whole)),
       names_([&whole](TaskId task) { return std::string_view(whole.tasks[task].name); }) {
   note_new(TaskId{0}, FileId{0});
 }
 
 void FragmentLinker::note_new(TaskId first_task, FileId first_file) {
-  for (auto task = index_of(first_task); task < whole_->tasks.size(); ++task) names_.add(TaskId{task});
+  for (auto task = index_of(first_task); task < whole_->tasks.size(); ++task) {
+    // Each end task of a loop takes the name from the one before it.
+    if (const TaskId id{task}; index_of(first_task) == 0 || whole_->tasks[id].role != Role::subworkflow_end)
+      names_.add(id);
+  }
   for (auto file = index_of(first_file); file < whole_->files.size(); ++file) {
     if (whole_->files[FileId{file}].writer && !whole_->files[FileId{file}].is_superseded)
       outputs_.add_output(FileId{file});
@@ -49,7 +73,7 @@ void FragmentLinker::require_room_and_new_names(const Fragment& fragment) const 
 
 bool FragmentLinker::encloses(TaskId outer, TaskId task) const {
   std::optional<TaskId> around = task;
-  while (around && around != outer) around = whole_->graph.enclosing_end(place_of(*around));
+  while (around && around != outer) around = graph_->enclosing_end(*around);
   return around.has_value();
 }
 
@@ -91,7 +115,7 @@ std::vector<FileId> FragmentLinker::outer_writers(const Fragment& fragment, cons
   const auto is_temp = [&](FileId file) { return whole_->files[file].is_temp; };
   if (!is_node_local(input.path) && std::ranges::none_of(found, is_temp)) return found;
   if (found.empty()) throw refuse("has no writer before it, and $WEFT_LOCAL starts empty");
-  if (whole_->tasks[head].role != Role::sweep && !std::ranges::includes(whole_->inputs_of(head), found))
+  if (whole_->tasks[head].role != Role::sweep && !std::ranges::includes(graph_->inputs_of(head), found))
     throw refuse(
         fmt::format("comes from outside; add it to the inputs of '{}', so that it is kept", head_name));
   return found;
@@ -112,8 +136,8 @@ FragmentLinks FragmentLinker::link(const Fragment& fragment) {
       if (files[input].writer || links.outer_inputs.contains({head, input})) continue;
       File file = files[input];
       file.path = outputs_.name_among_outputs(file.path, file.is_pattern);
-      links.outer_inputs[{head, input}] = outer_writers(
-          fragment, file, head, ancestors.try_emplace(head, whole_->graph, place_of(head)).first->second);
+      links.outer_inputs[{head, input}] =
+          outer_writers(fragment, file, head, ancestors.try_emplace(head, *this, head).first->second);
     }
   }
 

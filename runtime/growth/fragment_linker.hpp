@@ -5,6 +5,7 @@
 
 #include "formats/expand/file_index.hpp"
 #include "runtime/growth/fragment.hpp"
+#include "runtime/growth/graph_draft.hpp"
 
 namespace weft {
 
@@ -21,34 +22,35 @@ struct FragmentLinks {
   std::map<std::string, std::vector<FileId>> promises;
 };
 
-/// Checks that fragments fit into a workflow, and finds how they connect. The workflow must outlive it, and
-/// its graph must not change meanwhile.
+/// Checks that fragments fit into a workflow, and finds how they connect. The workflow and the graph must
+/// outlive it.
 class FragmentLinker {
  public:
-  explicit FragmentLinker(Workflow& whole);
+  FragmentLinker(Workflow& whole, const GraphDraft& graph);
 
   /// Throws a FileError if the fragment clashes with the workflow.
   FragmentLinks link(const Fragment& fragment);
-  /// The new end task of a loop has the ancestors and the enclosing sub-workflows of the one before it.
-  void take_place_of(TaskId end_task, TaskId reader) { places_[end_task] = place_of(reader); }
   /// Indexes the tasks and files of a fragment that has just been added.
   void note_new(TaskId first_task, FileId first_file);
+  /// Call it before each round of fragments, with the outputs that have been superseded since the last.
+  void begin_round(const std::vector<FileId>& superseded) { outputs_.refresh(superseded); }
 
  private:
   /// A task's ancestors. The search goes only as far as each question needs.
   class Ancestors {
    public:
-    Ancestors(const Graph& graph, TaskId task) : graph_(&graph), queue_{task} {}
+    Ancestors(FragmentLinker& linker, TaskId task) : linker_(&linker), queue_{task} {}
     bool contain(TaskId task);
 
    private:
-    const Graph* graph_;
+    FragmentLinker* linker_;
     std::vector<TaskId> queue_;
     std::size_t visited_ = 0;
     std::unordered_set<TaskId> found_;
   };
 
-  TaskId place_of(TaskId task) const { return places_.contains(task) ? places_.at(task) : task; }
+  /// Gives the task that began the loop which `end_task` belongs to.
+  TaskId start_of_loop(TaskId end_task);
   void require_room_and_new_names(const Fragment& fragment) const;
   void require_sole_writer(const Fragment& fragment, const File& output) const;
   std::vector<FileId> outer_writers(const Fragment& fragment, const File& input, TaskId head,
@@ -57,10 +59,10 @@ class FragmentLinker {
   bool encloses(TaskId outer, TaskId task) const;
 
   Workflow* whole_;
+  const GraphDraft* graph_;
   formats::FileIndex outputs_;
   formats::NameIndex<TaskId> names_;
-  /// For a task that is not in the graph yet, the one whose place it takes.
-  std::map<TaskId, TaskId> places_;
+  std::map<TaskId, TaskId> starts_of_loops_;
 };
 
 }  // namespace weft

@@ -32,14 +32,13 @@ void regrow(Workflow& workflow, const RunStatus& run, const std::function<void(c
   for (const TaskStatus& task : run.tasks.with_placeholders()) {
     if (!task.expansion_input.empty()) recorded.emplace(task.name, &task.expansion_input);
   }
-  const NextIteration next_iteration = [&](TaskId, TaskId end_task) {
-    const auto read = recorded.find(workflow.name_once_read(end_task));
+  const Recall recall = [&](TaskId, TaskId task) {
+    const auto read = recorded.find(workflow.name_once_read(task));
     return read == recorded.end() ? std::nullopt : std::optional(*read->second);
   };
   while (!workflow.expansions.empty()) {
-    const Splicing splicing = splice(
-        workflow, next_requests(workflow, recorded), [](Workflow&) {},
-        on_grown ? NextIteration() : next_iteration);
+    const Splicing splicing =
+        splice(workflow, next_requests(workflow, recorded), [](Workflow&) {}, on_grown ? Recall() : recall);
     if (splicing.taken.empty()) return;
     if (on_grown) on_grown(splicing);
   }

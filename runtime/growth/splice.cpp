@@ -5,30 +5,13 @@
 #include <fmt/core.h>
 
 #include "runtime/growth/fragment_linker.hpp"
+#include "runtime/growth/recall_queue.hpp"
 #include "runtime/growth/rewiring.hpp"
 #include "weft/base/input_error.hpp"
 #include "weft/model/costs.hpp"
 
 namespace weft {
 namespace {
-
-void retire(Workflow& whole, TaskId task) {
-  whole.tasks[task].is_past = true;
-  for (const FileId output : whole.tasks[task].outputs) whole.files[output].is_superseded = true;
-}
-
-/// Marks the tasks and outputs of the iteration that `end_task` ends as past.
-void retire_last_iteration(Workflow& whole, TaskId end_task) {
-  for (std::vector<TaskId> unvisited{end_task}; !unvisited.empty();) {
-    const TaskId around = unvisited.back();
-    unvisited.pop_back();
-    for (const Edge& edge : whole.graph.parents(around)) {
-      if (!whole.graph.edge_kinds(edge).has_any(EdgeKind::part) || whole.tasks[edge.parent].is_past) continue;
-      retire(whole, edge.parent);
-      unvisited.push_back(edge.parent);
-    }
-  }
-}
 
 /// Gives the step without its command and needs, for a task that only reads or waits.
 Step without_command(Step step) {
@@ -60,17 +43,35 @@ bool are_alike(const Step& one, const Step& other) {
   return traits(one) == traits(other);
 }
 
-/// Adds fragments to a workflow. The graph is only rebuilt by `finish`.
+/// Adds fragments to a workflow in rounds. The graph is only rebuilt by `finish`.
 class Splicer {
  public:
-  explicit Splicer(Workflow& whole) : whole_(&whole), linker_(whole), rewiring_(whole) {
+  explicit Splicer(Workflow& whole)
+      : whole_(&whole), graph_(whole), linker_(whole, graph_), rewiring_(whole, graph_) {
     for (const StepId step : whole.steps.ids())
       latest_steps_[{whole.steps[step].name, whole.steps[step].command == Command()}] = step;
+    for (const auto& [task, expansion] : whole.expansions) {
+      if (!expansion.wanted.empty()) waiting_sweeps_.push_back(task);
+    }
   }
 
-  /// If it throws, it has changed nothing. It gives what the new end task has read, if the loop's next
-  /// iteration is to be added in the same pass.
-  std::optional<ExpansionInput> add(Fragment fragment, const NextIteration& next_iteration) {
+  /// None of the readers may wait for another.
+  void begin_round(const std::vector<RecallQueue::Entry>& entries) {
+    graph_.settle();
+    for (const RecallQueue::Entry& entry : entries) retire_last_iteration(entry.request.task);
+    linker_.begin_round(std::exchange(superseded_, {}));
+  }
+
+  void end_round() {
+    std::erase_if(waiting_sweeps_, [&](TaskId task) {
+      return !whole_->expansions.contains(task) || whole_->tasks[task].is_past;
+    });
+    std::move(rewiring_).apply(waiting_sweeps_);
+    rewiring_ = Rewiring(*whole_, graph_);
+  }
+
+  /// If it throws, it has changed nothing.
+  void add(Fragment fragment) {
     const FragmentLinks links = linker_.link(fragment);
     const auto first_task = static_cast<TaskId>(whole_->tasks.size());
     const auto first_file = static_cast<FileId>(whole_->files.size());
@@ -80,16 +81,14 @@ class Splicer {
     std::vector<TaskId> joins;
     joins.reserve(fragment.joined_inputs().size());
     for (const std::vector<FileId>& inputs : fragment.joined_inputs())
-      joins.push_back(rewiring_.add_join(new_ids(inputs)));
+      joins.push_back(graph_.add_join(new_ids(inputs)));
     Fragment::Numbered added = std::move(fragment).number_from(first_task, joins);
     for (const File& file : added.files) {
       if (file.writer) whole_->files.add(file);
     }
     for (std::size_t edge = 0; edge < added.wiring.edges.size(); ++edge)
-      rewiring_.add(added.wiring.edges[edge], added.wiring.edge_kinds[edge]);
+      graph_.add(added.wiring.edges[edge], added.wiring.edge_kinds[edge]);
     const TaskId reader = heads.front();
-    const bool may_go_on = next_iteration && whole_->tasks[reader].role == Role::subworkflow_end &&
-                           added.expansions.empty() && whole_->expansions.at(reader).promised.empty();
     const EndEdges end_edges = edges_to_end_task(added, reader);
     std::map<TaskId, std::vector<TaskId>> members = add_tasks(added, links);
     if (whole_->tasks[reader].role != Role::sweep) members[reader] = {add_end_task(reader, end_edges, links)};
@@ -99,22 +98,34 @@ class Splicer {
       rewiring_.replace_parent(head, std::move(members[head]));
       mark_expanded(head);
     }
-    const auto end_task = static_cast<TaskId>(whole_->tasks.size() - 1);
-    auto next = may_go_on ? next_iteration(reader, end_task) : std::nullopt;
-    if (next) {
-      for (const auto& [part, edge_kinds] : end_edges) retire(*whole_, part);
-      linker_.take_place_of(end_task, reader);
-      rewiring_.continue_loop(reader, end_task);
-    }
     linker_.note_new(first_task, first_file);
-    return next;
   }
 
-  void finish() && { std::move(rewiring_).finish(); }
+  void finish() && { std::move(graph_).finish(); }
 
  private:
   /// Each task of a sub-workflow, with the kinds of its edge to the end task.
   using EndEdges = std::vector<std::pair<TaskId, EdgeKinds>>;
+
+  void supersede(const std::vector<FileId>& outputs) {
+    for (const FileId output : outputs) whole_->files[output].is_superseded = true;
+    superseded_.insert(superseded_.end(), outputs.begin(), outputs.end());
+  }
+
+  /// Marks the tasks and outputs of the iteration that `end_task` ends as past.
+  void retire_last_iteration(TaskId end_task) {
+    for (std::vector<TaskId> unvisited{end_task}; !unvisited.empty();) {
+      const TaskId around = unvisited.back();
+      unvisited.pop_back();
+      if (whole_->tasks[around].role != Role::subworkflow_end) continue;
+      for (const auto& [edge, kinds] : graph_.parents(around)) {
+        if (!kinds.has_any(EdgeKind::part) || std::exchange(whole_->tasks[edge.parent].is_past, true))
+          continue;
+        supersede(whole_->tasks[edge.parent].outputs);
+        unvisited.push_back(edge.parent);
+      }
+    }
+  }
 
   std::vector<FileId> new_ids(std::vector<FileId> own) const {
     for (FileId& file : own) file = new_files_[file];
@@ -148,11 +159,10 @@ class Splicer {
     }
     for (const FileId file : outer) {
       const Edge edge = edge_for(whole_->files[file], task);
-      const Edge* const to_head =
-          whole_->tasks[head].role == Role::sweep ? whole_->graph.find_edge(edge.parent, head) : nullptr;
-      const bool is_needed = outer.size() == 1 && !input.is_pattern && to_head != nullptr &&
-                             whole_->graph.edge_kinds(*to_head) == EdgeKind::some_input;
-      rewiring_.add(edge, is_needed ? EdgeKind::input : kOrderOnly);
+      const bool is_needed = outer.size() == 1 && !input.is_pattern &&
+                             whole_->tasks[head].role == Role::sweep &&
+                             graph_.kinds_between(edge.parent, head) == EdgeKinds(EdgeKind::some_input);
+      graph_.add(edge, is_needed ? EdgeKind::input : kOrderOnly);
       inputs.push_back(file);
     }
   }
@@ -189,10 +199,11 @@ class Splicer {
       task.outputs = new_ids(std::move(task.outputs));
       task.step = steps[task.step];
       members[head].push_back(whole_->tasks.add(std::move(task)));
-      rewiring_.add({head, id}, EdgeKind::head);
+      graph_.add({head, id}, EdgeKind::head);
     }
     for (auto& [task, expansion] : own.expansions) {
       expansion.wanted = new_ids(std::move(expansion.wanted));
+      if (!expansion.wanted.empty()) waiting_sweeps_.push_back(task);
       whole_->expansions.emplace(task, std::move(expansion));
     }
     return members;
@@ -251,8 +262,8 @@ class Splicer {
     std::erase_if(expanded.outputs, [&](FileId file) { return !is_node_local(whole_->files[file].path); });
     for (const FileId output : end_task.outputs) whole_->files[output].writer = id;
     for (const FileId output : expanded.outputs) hand_over_local(output, links);
-    for (const auto& [part, edge_kinds] : parts) rewiring_.add({part, id}, edge_kinds);
-    rewiring_.add({start_task, id}, EdgeKind::input);
+    for (const auto& [part, edge_kinds] : parts) graph_.add({part, id}, edge_kinds);
+    graph_.add({start_task, id}, EdgeKind::input);
     if (whole_->rules_of(id).loops()) prepare_next_iteration(start_task, id, links);
     expanded.name = whole_->name_once_read(start_task);
     return id;
@@ -261,7 +272,7 @@ class Splicer {
   /// Gives the end task every input that `until` or the next iteration may need.
   void prepare_next_iteration(TaskId start_task, TaskId end_task, const FragmentLinks& links) {
     std::vector<FileId>& inputs = whole_->tasks[end_task].inputs;
-    for (const FileId file : whole_->inputs_of(start_task))
+    for (const FileId file : graph_.inputs_of(start_task))
       whole_->files[file].is_superseded ? hand_over_local(file, links) : inputs.push_back(file);
     std::erase_if(whole_->tasks[start_task].inputs,
                   [&](FileId file) { return whole_->files[file].is_superseded; });
@@ -269,7 +280,7 @@ class Splicer {
       std::ranges::copy(new_ids(files), std::back_inserter(inputs));
     sort_and_drop_repeats(inputs);
     for (const FileId file : inputs) {
-      if (whole_->files[file].writer) rewiring_.add(edge_for(whole_->files[file], end_task), kOrderOnly);
+      if (whole_->files[file].writer) graph_.add(edge_for(whole_->files[file], end_task), kOrderOnly);
     }
     DeferredExpansion next = whole_->expansions.at(start_task);
     ++next.iteration;
@@ -281,13 +292,18 @@ class Splicer {
     Task& task = whole_->tasks[head];
     task.step = step;
     task.is_expanded = true;
-    for (const FileId output : std::exchange(task.outputs, {})) whole_->files[output].is_superseded = true;
+    supersede(std::exchange(task.outputs, {}));
     whole_->expansions.erase(head);
   }
 
   Workflow* whole_;
+  GraphDraft graph_;
   FragmentLinker linker_;
   Rewiring rewiring_;
+  /// The outputs that were superseded since the round began.
+  std::vector<FileId> superseded_;
+  /// The sweeps whose members may read the outputs of other tasks.
+  std::vector<TaskId> waiting_sweeps_;
   /// The key is the step's name, and whether it has no command.
   std::map<std::pair<std::string, bool>, StepId> latest_steps_;
   std::unordered_map<std::string, FileId> plain_inputs_;
@@ -323,41 +339,42 @@ std::vector<ExpansionRequest> take_descendants(const Graph& graph, std::vector<E
   return taken;
 }
 
-/// Carries out one request, and gives the request for the loop's next iteration if that follows at once.
-std::optional<ExpansionRequest> carry_out(Workflow& whole, ExpansionRequest request, const Admit& admit,
-                                          const NextIteration& next_iteration, Splicer& splicer,
-                                          Splicing& result) try {
-  std::optional<ExpansionInput> next;
+RecallQueue::Added carry_out(Workflow& whole, ExpansionRequest& request, const Admit& admit, Splicer& splicer,
+                             Splicing& result) try {
+  const TaskId reader = request.task;
+  RecallQueue::Added added;
   // If the task has no expansion left, it was expanded with the sweep that it follows.
-  if (whole.expansions.contains(request.task)) {
-    Fragment fragment(whole, request.task, request.expansion_input);
+  if (whole.expansions.contains(reader)) {
+    Fragment fragment(whole, reader, request.expansion_input);
     if (fragment.tasks().empty()) {
-      result.refused.push_back({request.task, Outcome::declined,
-                                why_empty(whole.expansions.at(request.task), request.expansion_input)});
-      return std::nullopt;
+      result.refused.push_back(
+          {reader, Outcome::declined, why_empty(whole.expansions.at(reader), request.expansion_input)});
+      return added;
     }
     fragment.admit(admit);
     const std::vector<TaskId> heads = fragment.heads();
     const auto first = static_cast<TaskId>(whole.tasks.size());
-    next = splicer.add(std::move(fragment), next_iteration);
+    added.groups = fragment.expansions_in_order(first);
+    splicer.add(std::move(fragment));
+    if (whole.tasks[reader].role != Role::sweep && whole.rules_of(reader).loops())
+      added.end_of_iteration = static_cast<TaskId>(whole.tasks.size() - 1);
     result.fragments.push_back(first);
     result.expanded.insert(result.expanded.end(), heads.begin(), heads.end());
   }
-  result.taken.push_back(std::move(request));
-  if (!next) return std::nullopt;
-  return ExpansionRequest{static_cast<TaskId>(whole.tasks.size() - 1), std::move(*next)};
+  result.taken.push_back({reader, std::move(request.expansion_input)});
+  return added;
 } catch (const InputError& mistake) {
   result.refused.push_back({request.task, Outcome::bad_workflow, mistake.what()});
-  return std::nullopt;
+  return {};
 }
 
-void splice_together(Workflow& whole, std::vector<ExpansionRequest> requests, const Admit& admit,
-                     const NextIteration& next_iteration, Splicing& result) {
-  for (const ExpansionRequest& request : requests) retire_last_iteration(whole, request.task);
+void splice_together(Workflow& whole, RecallQueue queue, const Admit& admit, Splicing& result) {
   Splicer splicer(whole);
-  for (ExpansionRequest& request : requests) {
-    for (std::optional next = std::move(request); next;)
-      next = carry_out(whole, std::move(*next), admit, next_iteration, splicer, result);
+  for (auto round = queue.take_round(); !round.empty(); round = queue.take_round()) {
+    splicer.begin_round(round);
+    for (RecallQueue::Entry& entry : round)
+      queue.on_done(entry, carry_out(whole, entry.request, admit, splicer, result));
+    splicer.end_round();
   }
   std::move(splicer).finish();
 }
@@ -365,11 +382,12 @@ void splice_together(Workflow& whole, std::vector<ExpansionRequest> requests, co
 }  // namespace
 
 Splicing splice(Workflow& whole, std::vector<ExpansionRequest> requests, const Admit& admit,
-                const NextIteration& next_iteration) {
+                const Recall& recall) {
   Splicing result;
   while (!requests.empty() && !whole.expansions.empty()) {
     std::vector<ExpansionRequest> later = take_descendants(whole.graph, requests);
-    splice_together(whole, std::exchange(requests, std::move(later)), admit, next_iteration, result);
+    splice_together(whole, RecallQueue(whole, recall, std::exchange(requests, std::move(later))), admit,
+                    result);
   }
   // Any that remain were expanded with the sweep that they follow.
   std::ranges::move(requests, std::back_inserter(result.taken));

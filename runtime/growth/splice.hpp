@@ -34,14 +34,14 @@ struct Splicing {
 /// Checks each fragment before it is added. It may change the fragment's steps, or throw an InputError.
 using Admit = std::function<void(Workflow&)>;
 
-/// Gives what a loop's end task has read in an earlier run, if that is known. `reader` began its iteration.
-/// Both are in the workflow's tasks, but not yet in its graph.
-using NextIteration = std::function<std::optional<ExpansionInput>(TaskId reader, TaskId end_task)>;
+/// Gives what the task has read in an earlier run, if that is known and still holds. `reader` has added the
+/// task. Both are in the workflow's tasks, but may not be in its graph yet.
+using Recall = std::function<std::optional<ExpansionInput>(TaskId reader, TaskId task)>;
 
 /// Replaces each task by the tasks that it has read. Existing tasks and files keep their ids. Each call
-/// passes over the whole workflow, so give it many requests at once, and the later iterations of loops
-/// through `next_iteration`.
+/// passes over the whole workflow, so give it many requests at once. With `recall`, it goes on through a loop
+/// until it has added the last iteration.
 Splicing splice(Workflow& whole, std::vector<ExpansionRequest> requests, const Admit& admit,
-                const NextIteration& next_iteration = {});
+                const Recall& recall = {});
 
 }  // namespace weft

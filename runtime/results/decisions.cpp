@@ -215,6 +215,8 @@ class RerunDecider {
       return keep_result(task, TaskState::failed);
     if (is_unchanged && state == Result::SUCCEEDED && role == Role::subworkflow_end)
       return decide_end_task(task);
+    if (workflow_->tasks[task].is_past)
+      return run(task, is_unchanged ? "what it read no longer holds" : finding_of(task).change);
     if (role == Role::sweep || (is_unchanged && state == Result::HAS_READ))
       decisions_->expandable.push_back(task);
     run(task, role == Role::sweep || state == Result::UNFINISHED ? "" : finding_of(task).change);

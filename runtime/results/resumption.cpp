@@ -64,9 +64,9 @@ bool Resumption::grow(const Admit& admit) {
     if (requests.empty()) break;
 
     // An expansion that has a mistake is tried again during the run, which reports it.
-    Splicing splicing = splice(*workflow_, std::move(requests), admit, [&](TaskId reader, TaskId end_task) {
-      return next_iteration(reader, end_task);
-    });
+    ChangeFinder changes(*results_, decisions_.ends);
+    Splicing splicing = splice(*workflow_, std::move(requests), admit,
+                               [&](TaskId reader, TaskId task) { return recall(reader, task, changes); });
     results_->take_new_tasks();
     for (ExpansionRequest& request : splicing.taken)
       expansion_inputs_[request.task] = std::move(request.expansion_input);
@@ -125,14 +125,17 @@ bool Resumption::is_newer_than_parents(TaskId task, const results::Result& resul
 
 /// If anything in an iteration that another has followed must run, the whole loop starts over. So such an
 /// iteration need not be decided before the next one is added.
-std::optional<ExpansionInput> Resumption::next_iteration(TaskId reader, TaskId end_task) {
+std::optional<ExpansionInput> Resumption::recall(TaskId reader, TaskId task, ChangeFinder& changes) {
   results_->take_new_tasks();
   const results::Result* const start = results_->usable(reader);
-  const results::Result* const end = results_->usable(end_task);
-  if (start == nullptr || end == nullptr || end->state() != results::Result::HAS_READ ||
-      end->ended() < start->ended() || end->setting() != results_->signature(end_task).setting)
+  const results::Result* const result = results_->usable(task);
+  if (start == nullptr || result == nullptr || result->state() != results::Result::HAS_READ ||
+      result->ended() < start->ended() || !changes.change_of_definition(task, *result).empty())
     return std::nullopt;
-  return ExpansionInput(end->expansion_input().begin(), end->expansion_input().end());
+  if (!results_->is_of_this_round(*result) &&
+      !changes.change_of_environment(task, *result, ChangeFinder::Files::fixed).empty())
+    return std::nullopt;
+  return ExpansionInput(result->expansion_input().begin(), result->expansion_input().end());
 }
 
 std::optional<ExpansionInput> Resumption::expansion_input_of(TaskId task) {

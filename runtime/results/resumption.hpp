@@ -29,7 +29,7 @@ class Resumption {
   /// beginning.
   bool grow(const Admit& admit);
   std::optional<ExpansionInput> expansion_input_of(TaskId task);
-  std::optional<ExpansionInput> next_iteration(TaskId reader, TaskId end_task);
+  std::optional<ExpansionInput> recall(TaskId reader, TaskId task, ChangeFinder& changes);
   std::optional<ExpansionInput> read_now(TaskId task) const;
   bool is_newer_than_parents(TaskId task, const results::Result& result);
   /// Gives up on the tasks that are left out and cannot be expanded now. Says whether there were any.

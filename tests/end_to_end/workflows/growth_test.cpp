@@ -103,6 +103,56 @@ tasks:
               HasSubstr("its loop reached max: 2"));
 }
 
+/// Each iteration has chained globs, one that is empty, a loop, a branch not taken and a node-local output.
+class NestedLoop : public Growth {
+ protected:
+  void SetUp() override {
+    write("flow.yaml", R"(
+tasks:
+  seed: {run: echo 1 > seed, outputs: [seed]}
+  loop:
+    workflow: body.yaml
+    inputs: [seed]
+    outputs: [$WEFT_LOCAL/sum]
+    repeat: {until: 'test $WEFT_ITERATION = 4', max: 4}
+  last: {run: cp $WEFT_LOCAL/sum sum, inputs: [$WEFT_LOCAL/sum], outputs: [sum]}
+)");
+    write("body.yaml", R"(
+tasks:
+  split:
+    run: test ! -e stop$WEFT_ITERATION; echo split$WEFT_ITERATION >> ran; mkdir -p in; seq 2 | split -l1 - in/
+    inputs: [seed]
+    outputs: [in]
+  copy: {foreach: {f: {glob: in/*}}, run: cp $f copy/$f_stem, outputs: [copy/$f_stem]}
+  twice: {foreach: {f: {glob: in/*}}, run: cat copy/$f_stem seed > twice/$f_stem, inputs: [copy/$f_stem, seed], outputs: [twice/$f_stem]}
+  none: {foreach: {f: {glob: in/*.no}}, run: 'false'}
+  never: {workflow: inner.yaml, when: 'false'}
+  inner: {workflow: inner.yaml, inputs: [setting$WEFT_ITERATION], repeat: {until: 'test $WEFT_ITERATION = 2', max: 2}}
+  gather: {workflow: gather.yaml, inputs: [twice/*], outputs: [$WEFT_LOCAL/sum]}
+)");
+    write("inner.yaml", "tasks: {a: {run: 'true'}}");
+    write("gather.yaml",
+          "tasks: {a: {run: echo $WEFT_ITERATION $(cat twice/*) > $WEFT_LOCAL/sum, outputs: "
+          "[$WEFT_LOCAL/sum]}}");
+    out("touch setting{1..4}");
+  }
+};
+
+TEST_F(NestedLoop, AResumeGoesOnFromTheIterationThatFailed) {
+  EXPECT_EQ(out("touch stop4; weft run flow.yaml >&2 || xargs < ran"), "split1 split2 split3");
+  EXPECT_EQ(rerun_after("rm stop4"), "split4");
+  EXPECT_EQ(read("sum"), "4 1 1 2 1\n");
+  EXPECT_EQ(rerun_after("true"), "");
+  EXPECT_EQ(task("loop/2/twice.in/ab")["state"], "succeeded");
+  EXPECT_EQ(task("loop/3/inner/2/a")["state"], "succeeded");
+}
+
+TEST_F(NestedLoop, AChangeInAnEarlyIterationStartsItOver) {
+  EXPECT_EQ(rerun_after("true"), "split1 split2 split3 split4");
+  EXPECT_EQ(rerun_after("echo new > setting2"), "split1 split2 split3 split4");
+  EXPECT_EQ(rerun_after("true"), "");
+}
+
 TEST_F(Growth, EachMatchOfAGlobGoesDownItsOwnChain) {
   write("flow.yaml", R"yaml(
 tasks:
