@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 
 namespace weft::formats {
 
@@ -20,11 +21,6 @@ constexpr std::string_view kUnits =
     " mmol bp kb mb gb gib mib °c k hz v pa ppm eur usd € $ count text string int integer float"
     " number numeric categorical date ";
 
-bool is_listed(std::string_view words, std::string_view cell) {
-  return !cell.empty() && cell.find(' ') == std::string_view::npos &&
-         words.find(" " + in_lower_case(cell) + " ") != std::string_view::npos;
-}
-
 bool is_number(std::string_view cell) {
   cell = trimmed(cell);
   return cell.find_first_of("0123456789") != std::string_view::npos &&
@@ -35,7 +31,7 @@ bool is_unit(std::string_view cell) {
   cell = trimmed(cell);
   const bool is_bracketed = cell.size() > 2 && (cell.front() == '(' || cell.front() == '[') &&
                             (cell.back() == ')' || cell.back() == ']');
-  return is_bracketed || is_listed(kUnits, cell.substr(0, cell.find('/')));
+  return is_bracketed || is_one_of(in_lower_case(cell.substr(0, cell.find('/'))), kUnits);
 }
 
 bool lacks_first(const DelimitedRow& row) { return trimmed(row.cells.front()).empty(); }
@@ -132,9 +128,9 @@ bool looks_like_totals(const DelimitedRow& row, const std::vector<DelimitedRow>&
       lower.ends_with(" total") || lower == "total" || lower == "subtotal")
     return true;
   // A sweep may well have the values mean and median, but then not beside the figures of other rows.
-  if (is_listed(kTotals, label) && &row != &rows.front() &&
+  if (is_one_of(lower, kTotals) && &row != &rows.front() &&
       (row.cells.size() == 1 ? is_last : std::ranges::any_of(row.cells, is_number)))
-    return !is_listed(kTotals, label_of(rows.front()));
+    return !is_one_of(in_lower_case(label_of(rows.front())), kTotals);
   return is_unnamed_at_end(row, rows) || (is_last && ends_with_sum(rows));
 }
 

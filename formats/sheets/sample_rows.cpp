@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/limits.hpp"
+#include "base/suggest.hpp"
 #include "base/text.hpp"
 #include "formats/sheets/doubtful_rows.hpp"
 #include "weft/base/input_error.hpp"
@@ -55,6 +56,34 @@ void require_no_doubt(const std::vector<DelimitedRow>& rows, const std::string& 
   }
 }
 
+/// R writes no heading for its row names. If its last column is empty, that looks like a spare delimiter.
+void require_no_row_names(const std::vector<DelimitedRow>& rows, const DelimitedRow& header,
+                          const std::string& source) {
+  const auto is_one_wider = [&](const DelimitedRow& row) { return row.width == header.width + 1; };
+  if (rows.empty() || !std::ranges::all_of(rows, is_one_wider)) return;
+  throw FileError(source, header.line,
+                  fmt::format("every row has one cell more than this header; if the first holds R's row "
+                              "names, give that column a name, "
+                              "and if the last is spare, write table: {{file: {}, pad: true}}",
+                              source));
+}
+
+/// A misspelt label would leave a row among the samples, or out of them.
+void require_known_labels(std::span<const DelimitedRow> body, const DelimitedRow& header,
+                          const std::string& source, const TableOptions& options) {
+  if (options.skipped.empty() && options.kept.empty()) return;
+  std::vector<std::string_view> labels;
+  for (const DelimitedRow& row : body) labels.push_back(label_of(row));
+  for (const auto& [key, listed] : {std::pair("skip", &options.skipped), std::pair("keep", &options.kept)}) {
+    for (const std::string& label : *listed) {
+      if (std::ranges::find(labels, label) != labels.end()) continue;
+      throw FileError(source, header.line,
+                      fmt::format("{} lists '{}', but no row under this header starts with that{}", key,
+                                  label, suggestion(label, labels)));
+    }
+  }
+}
+
 }  // namespace
 
 bool is_comment(const DelimitedRow& row) { return trimmed(row.cells.front()).starts_with('#'); }
@@ -66,6 +95,7 @@ bool is_fence(const DelimitedRow& row) {
 
 std::vector<DelimitedRow> take_sample_rows(std::span<DelimitedRow> body, const DelimitedRow& header,
                                            const std::string& source, const TableOptions& options) {
+  require_known_labels(body, header, source, options);
   std::vector<DelimitedRow> rows;
   std::vector<const DelimitedRow*> full_comments;
   bool is_past_fence = false;
@@ -92,6 +122,7 @@ std::vector<DelimitedRow> take_sample_rows(std::span<DelimitedRow> body, const D
   for (const DelimitedRow* comment : full_comments) {
     if (may_be_sample(*comment, rows)) throw doubt_error(*comment, "a comment", source);
   }
+  if (!options.pads) require_no_row_names(rows, header, source);
   require_no_doubt(rows, source, options);
   return rows;
 }

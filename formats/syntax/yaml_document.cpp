@@ -66,6 +66,12 @@ std::string_view syntax_hint(std::string_view problem, std::string_view context,
       fmt::format("not valid YAML ({}): {}", problem, syntax_hint(problem, context, line_of(bytes, line))));
 }
 
+/// JSON writes an emoji as two escapes, and neither of them is a character to YAML.
+bool is_json_that_yaml_refuses(const yaml_parser_t& parser, std::string_view bytes) {
+  return bytes.starts_with('{') && parser.problem != nullptr &&
+         std::string_view(parser.problem).find("Unicode character escape") != std::string_view::npos;
+}
+
 void add_scalar(const yaml_event_t& event, DocumentBuilder& builder) {
   const auto& scalar = event.data.scalar;
   const std::string_view text = text_of(scalar.value);
@@ -155,7 +161,10 @@ YamlDocument parse_yaml(std::string_view bytes, const std::string& source) {
   TextCursor cursor(bytes);
   while (true) {
     yaml_event_t event;
-    if (yaml_parser_parse(&parser, &event) == 0) throw_syntax_error(parser, bytes, source);
+    if (yaml_parser_parse(&parser, &event) == 0) {
+      if (is_json_that_yaml_refuses(parser, bytes)) return parse_json(bytes, source);
+      throw_syntax_error(parser, bytes, source);
+    }
     const std::unique_ptr<yaml_event_t, decltype(&yaml_event_delete)> event_owner(&event, yaml_event_delete);
     if (event.type == YAML_STREAM_END_EVENT) return std::move(builder).finish();
     pass_on(event, builder);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/word_list.hpp"
+
 namespace weft {
 
 namespace {
@@ -61,14 +63,6 @@ void mark_keywords(std::string_view keyword, std::vector<ArgumentUse>& uses) {
 }
 
 }  // namespace
-
-bool is_one_of(std::string_view word, std::string_view list) {
-  for (std::size_t at = word.empty() ? std::string_view::npos : list.find(word, 1);
-       at != std::string_view::npos; at = list.find(word, at + 1)) {
-    if (list[at - 1] == ' ' && list.substr(at + word.size()).starts_with(' ')) return true;
-  }
-  return false;
-}
 
 std::vector<ArgumentUse> uses_of_arguments(Words words) {
   const std::string_view program = words.front().substr(words.front().rfind('/') + 1);

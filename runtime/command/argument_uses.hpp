@@ -17,7 +17,5 @@ struct ArgumentUse {
 
 /// Says what a command does with each of its words. Only well-known programs give more than `unknown`.
 std::vector<ArgumentUse> uses_of_arguments(std::span<const std::string_view> words);
-/// `list` must have a space before and after each of its words.
-bool is_one_of(std::string_view word, std::string_view list);
 
 }  // namespace weft

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "runtime/command/argument_uses.hpp"
+#include "base/word_list.hpp"
 
 namespace weft {
 

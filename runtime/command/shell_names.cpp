@@ -8,6 +8,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "runtime/command/argument_uses.hpp"
 #include "runtime/command/program_names.hpp"
 #include "runtime/command/shell_lexer.hpp"

@@ -95,6 +95,19 @@ TEST(SheetRows, AShortRowIsPaddedOnlyOnRequest) {
   EXPECT_EQ(rows_of(kSheet, {.pads = true}), "a|1|2 / b|1|");
 }
 
+TEST(SheetRows, RowNamesWithoutAHeadingNeverShiftTheColumns) {
+  constexpr std::string_view kSheet = "id\tnote\nr1\ta\t\nr2\tb\t\n";
+  EXPECT_THAT(rows_of(kSheet), HasSubstr("t.csv:1: every row has one cell more"));
+  EXPECT_EQ(rows_of("row\t" + std::string(kSheet)), "r1|a| / r2|b|");
+  EXPECT_EQ(rows_of(kSheet, {.pads = true}), "r1|a / r2|b");
+  EXPECT_EQ(rows_of("id,x,\na,1,\nb,2,\n"), "a|1 / b|2");
+}
+
+TEST(SheetRows, ALabelThatNamesNoRowIsRefused) {
+  EXPECT_THAT(rows_of("id,x\na,1\nblank,2\n", {.skipped = {"blnak"}}), HasSubstr("did you mean 'blank'?"));
+  EXPECT_THAT(rows_of("id,x\na,1\n#b1,2\n", {.kept = {"#b"}}), HasSubstr("keep lists '#b'"));
+}
+
 TEST(SheetRows, ARepeatedHeaderIsNoSample) { EXPECT_EQ(rows_of("id,x\na,1\nid,x\nb,2\n"), "a|1 / b|2"); }
 
 }  // namespace

@@ -108,6 +108,11 @@ TEST(WorkflowYaml, FilesAsEditorsSaveThemReadTheSame) {
   }
 }
 
+TEST(WorkflowYaml, JsonMayWriteACharacterAsTwoEscapes) {
+  EXPECT_EQ(workflow_from(R"({"tasks": {"a": {"run": "\ud83c\udfa8"}}})").step_of(TaskId{0}).command,
+            Command("\U0001F3A8"));
+}
+
 TEST(WorkflowYaml, AMergeCopiesTheKeysOfAnAnchor) {
   const Workflow workflow = workflow_from("tasks:\n  a: &big {run: x, cores: 8}\n  b: {<<: *big, run: y}");
   EXPECT_EQ(workflow.step_of(TaskId{1}).needs.cores, 8);
