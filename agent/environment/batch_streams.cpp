@@ -12,15 +12,13 @@ namespace {
 
 std::string value_of_letter(char letter, const wire::StartTask& task, const std::string& node) {
   constexpr std::string_view kIndex = "SLURM_ARRAY_TASK_ID=";
-  std::string name = task.name();
-  std::ranges::replace(name, '/', '_');
   const auto index = std::ranges::find_if(
       task.variables(), [&](const std::string& entry) { return entry.starts_with(kIndex); });
   switch (letter) {
     case 'A':
     case 'J':
     case 'j':
-      return os::variable("SLURM_JOB_ID").value_or("0") + (task.batch().shares_names() ? "." + name : "");
+      return os::variable("SLURM_JOB_ID").value_or("0");
     case 'a':
       return index == task.variables().end() ? "4294967294" : index->substr(kIndex.size());
     case 'N':

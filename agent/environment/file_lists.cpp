@@ -43,7 +43,7 @@ class Lister {
     for (const wire::StartTask::Path& path : paths) {
       if (!left_out.empty() && (environment_->resolve(path.path()) / "").lexically_normal() == left_out)
         continue;
-      if (!path.is_pattern()) text += usable(path.path()) + end;
+      if (!path.is_pattern() && !stale_.contains(path.path())) text += usable(path.path()) + end;
       for (const std::string& match :
            path.is_pattern() ? matches_of(path.path()) : std::span<const std::string>())
         text += match + end;

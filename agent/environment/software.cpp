@@ -126,7 +126,7 @@ os::Path input_for_software(const wire::StartTask& task, const TaskEnvironment& 
   const auto conda = own_variable(task, "WEFT_CONDA");
   std::string place = conda ? *conda : own_variable(task, "WEFT_CONTAINER").value_or("");
   if (place.empty()) return {};
-  if (place.starts_with(".weft-software/") && place.ends_with(kLink)) {
+  if (is_within(place, kSoftwareFolder) && place.ends_with(kLink)) {
     place.resize(place.size() - kLink.size());
   } else if (conda) {
     place += "/conda-meta/history";

@@ -48,6 +48,24 @@ void require_inputs_from_left_out(const Workflow& whole, const Resumption& start
   }
 }
 
+/// Refuses --only for a handler whose tasks are left out, and so cannot fail.
+void require_handlers_can_run(const Workflow& whole, const Resumption& start) {
+  Selection& selection = start.results().selection();
+  for (const Edge& edge : whole.graph.edges()) {
+    if (whole.graph.is_join(edge.child) || !whole.graph.edge_kinds(edge).has_any(EdgeKind::failure)) continue;
+    const TaskId watched =
+        whole.graph.is_join(edge.parent) ? whole.graph.parents(edge.parent).front().parent : edge.parent;
+    if (!selection.is_left_out(watched) || selection.is_left_out(edge.child) ||
+        !start.decisions().is_up_to_date(edge.child) ||
+        start.decisions().by_task[edge.child].state != TaskState::skipped)
+      continue;
+    throw InputError(
+        fmt::format("{0} runs only if {1} fails, and --only leaves that out; add --only {1}, or try its "
+                    "command with: weft shell {0}",
+                    whole.tasks[edge.child].name, whole.tasks[watched].name));
+  }
+}
+
 }  // namespace
 
 void PreparedWorkflow::admit(Workflow& part) const {
@@ -128,7 +146,10 @@ PreparedWorkflow::PreparedWorkflow(WorkflowFile file, const RunConfig& config, c
                                past_runs_.apply_estimates(whole, first, measures);
                                if (on_growth_) on_growth_(WriteSet::of(whole, file_.folder(), first));
                              }}) {
-  if (purpose == Purpose::start || purpose == Purpose::dry_run) start_.results().selection().require_known();
+  if (purpose == Purpose::start || purpose == Purpose::dry_run) {
+    start_.results().selection().require_known();
+    if (!choices_.only.empty()) require_handlers_can_run(whole(), start_);
+  }
   // Recording these means that a file which was only touched or copied is read once, not by every resume.
   for (const files::FileState& confirmed : start_.results().digests().take_confirmed())
     project_.record().see(confirmed);

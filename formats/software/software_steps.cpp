@@ -8,6 +8,7 @@
 #include "base/safe_name.hpp"
 #include "base/text.hpp"
 #include "formats/software/prepare_text.hpp"
+#include "formats/software/recipe_files.hpp"
 #include "formats/syntax/document_builder.hpp"
 #include "formats/workflow/variables.hpp"
 
@@ -88,10 +89,18 @@ SoftwareSteps::Found SoftwareSteps::prepared(const std::string& kind, const std:
   builder.open(YamlDocument::Kind::map);
   builder.add_scalar(name, true);
   builder.open(YamlDocument::Kind::map);
+  const auto files = kind == "image" ? files_of_image(origin_->folder, source)
+                                     : files_of_environment(origin_->folder, source);
   add("run",
-      fmt::format("kind={} source={} record={} store={}\n{}", kind, shell_quote(source), shell_quote(record),
-                  shell_quote((origin_->root / kSoftwareFolder).native()), kPrepareSoftware));
-  if (source.find(':') == std::string::npos) add("inputs", with_plain_dollars(source));
+      fmt::format("kind={} source={} record={} store={} knows_inputs={}\n{}", kind, shell_quote(source),
+                  shell_quote(record), shell_quote((origin_->root / kSoftwareFolder).native()),
+                  files.has_value(), kPrepareSoftware));
+  builder.add_scalar("inputs", false);
+  builder.open(YamlDocument::Kind::list);
+  if (source.find(':') == std::string::npos) builder.add_scalar(with_plain_dollars(source), true);
+  for (const std::string& file : files.value_or(std::vector<std::string>()))
+    builder.add_scalar(with_plain_dollars(file), true);
+  builder.close();
   add("outputs", record);
   add("estimate", "1m");
   if (!modules.empty()) add("modules", modules);

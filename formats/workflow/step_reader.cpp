@@ -1,6 +1,7 @@
 #include "formats/workflow/step_reader.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cmath>
 #include <ranges>
@@ -104,7 +105,18 @@ class TaskKeyReader {
       if (key->excludes.key != action->name) continue;
       if (const auto excluded = own_[key->name]) throw excluded->error(key->excludes.message);
     }
+    if (action->name == "workflow") require_no_named_files();
     read(*action, value, is_inherited, *task_);
+  }
+
+  /// Names that come from `defaults` are meant for the other tasks.
+  void require_no_named_files() const {
+    if (task_->members.named.empty() ||
+        std::ranges::any_of(std::array{"inputs", "outputs", "updates", "temp"},
+                            [&](const char* key) { return inherited(key).has_value(); }))
+      return;
+    throw task_->members.named.front().paths.error(
+        "a sub-workflow's tasks do not get this name; list just the path, and pass it on with env");
   }
 
   FileError no_action() const {

@@ -6,12 +6,15 @@
 
 namespace weft {
 
+bool prepares_software(const Workflow& workflow, TaskId task) {
+  const std::vector<FileId>& outputs = workflow.tasks[task].outputs;
+  return !outputs.empty() && workflow.files[outputs.front()].path.find(kSoftwareFolder) != std::string::npos;
+}
+
 std::string command_with_variables(const Workflow& workflow, TaskId task) {
   constexpr std::size_t kLongest = 2000;
   // The command that prepares software is weft's own, and would only hide the error.
-  const std::vector<FileId>& outputs = workflow.tasks[task].outputs;
-  if (!outputs.empty() && workflow.files[outputs.front()].path.find(kSoftwareFolder) != std::string::npos)
-    return {};
+  if (prepares_software(workflow, task)) return {};
   const TaskCommands commands = TaskCommands::of(workflow, task, ".");
   const std::string command(trimmed(commands.texts.at(1).script));
   std::string assignments;

@@ -65,6 +65,8 @@ void CommandRunner::carry_out(const StartAttempt& start) {
     if (!start.partners.empty()) attempt_ids_[task] = order.output_plan().attempt();
     for (std::string& path : plan.stale_matches) order.add_stale_matches(std::move(path));
     order.set_refusal(std::move(plan.refusal));
+    for (const auto& [name, value] : plan.variables)
+      order.add_variables()->append(name).append("=").append(value);
     const bool is_aborted = run_->engine.state().limits.aborted_by().has_value();
     for (std::string& variable : run_->whole.dag_variables_for(run_->numbering.in_whole(task), is_aborted))
       order.add_variables(std::move(variable));

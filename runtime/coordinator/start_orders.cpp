@@ -61,14 +61,13 @@ StartOrders::StartOrders(const Costs& costs, const Agents& agents, bool tasks_ar
 
 void StartOrders::take(const Costs& costs) {
   costs_ = &costs;
-  stream_users_.clear();
+  stream_names_.reset();
   saved_paths_.clear();
   read_files_.clear();
   const Workflow& workflow = costs.workflow();
   for (const Task& task : workflow.tasks) {
     const Step& step = workflow.steps[task.step];
     limits_gpus_ |= step.needs.gpus > 0 && !tasks_are_jobs_;
-    if (step.batch) ++stream_users_[{step.batch->output, step.batch->errors, step.batch->job_name}];
   }
   for (const File& file : workflow.files) {
     if ((tasks_are_jobs_ || !file.writer) && is_node_local(file.path) && !file.is_superseded)
@@ -106,7 +105,13 @@ wire::StartTask StartOrders::make(const StartAttempt& command, const RunContext&
   start.set_attempt_of_run(number_of_next_attempt(past));
   start.set_clears_local(!past.attempts.empty() && command.iteration == 1);
   start.set_lanes(command.lanes);
-  if (step.batch && is_work) describe_batch(*step.batch, attempt.task, *start.mutable_batch());
+  if (step.batch && is_work) {
+    describe_batch(*step.batch, attempt.task, *start.mutable_batch());
+    if (!stream_names_) stream_names_.emplace(run.workflow.whole(), tasks_are_jobs_);
+    const TaskId in_whole = run.numbering.in_whole(attempt.task).index;
+    start.mutable_batch()->set_output(stream_names_->own_pattern(in_whole, step.batch->output));
+    start.mutable_batch()->set_errors(stream_names_->own_pattern(in_whole, step.batch->errors));
+  }
   if (const Checkpoint& checkpoint = run.engine.state().limits.checkpoint_of(step);
       checkpoint.is_set() && is_work)
     describe_checkpoint(checkpoint, *start.mutable_checkpoint());
@@ -121,8 +126,6 @@ void StartOrders::describe_batch(const BatchSettings& settings, TaskId task,
   batch.set_ranks(settings.ranks);
   batch.set_cores_per_rank(settings.cores_per_rank);
   batch.set_job_name(settings.job_name.empty() ? costs_->workflow().step_of(task).name : settings.job_name);
-  batch.set_output(settings.output);
-  batch.set_errors(settings.errors);
   batch.set_input(settings.input);
   batch.set_appends(settings.appends);
   batch.set_opens_own_streams(settings.is_wrapped);
@@ -135,10 +138,6 @@ void StartOrders::describe_batch(const BatchSettings& settings, TaskId task,
   *batch.mutable_exported_names() = {settings.exported_names.begin(), settings.exported_names.end()};
   if (settings.time_warning.is_set())
     describe_checkpoint(settings.time_warning, *batch.mutable_time_warning());
-  const bool names_index = (settings.output + settings.errors).find("%a") != std::string::npos;
-  const std::size_t distinct = names_index ? std::max<std::size_t>(settings.indices.size(), 1) : 1;
-  batch.set_shares_names(!tasks_are_jobs_ &&
-                         stream_users_.at({settings.output, settings.errors, settings.job_name}) > distinct);
 }
 
 void StartOrders::add_shares(const StartAttempt& command, wire::StartTask& start) {

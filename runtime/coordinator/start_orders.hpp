@@ -1,9 +1,11 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <unordered_set>
 
+#include "runtime/command/stream_names.hpp"
 #include "runtime/coordinator/run_context.hpp"
 #include "runtime/fleet/agents.hpp"
 #include "weft/engine/commands.hpp"
@@ -25,8 +27,6 @@ class StartOrders {
   void on_attempt_over(TaskId task);
 
  private:
-  using StreamNames = std::tuple<std::string_view, std::string_view, std::string_view>;
-
   void describe_batch(const BatchSettings& settings, TaskId task, wire::StartTask::Batch& batch) const;
   void add_shares(const StartAttempt& command, wire::StartTask& start);
   void add_saved_files(TaskId task, const RunContext& run, wire::StartTask& start) const;
@@ -37,7 +37,8 @@ class StartOrders {
   const Agents* agents_;
   bool tasks_are_jobs_;
   bool limits_gpus_ = false;
-  std::map<StreamNames, std::size_t> stream_users_;
+  /// It is built on first use.
+  std::optional<StreamNames> stream_names_;
   /// The node-local files that pass through the run's saved folder.
   std::unordered_set<std::string_view> saved_paths_;
   std::set<FileId> read_files_;

@@ -42,8 +42,10 @@ std::string hint_for(const Workflow& workflow, const std::string& choice) {
   if (std::string hint = suggestion(choice, known); !hint.empty()) return hint;
   for (const auto& [task, expansion] : workflow.expansions) {
     if (workflow.tasks[task].role == Role::subworkflow_start)
-      return fmt::format("; for a file of a sub-workflow, name its task, as in {}/TASK",
-                         workflow.tasks[task].name);
+      return fmt::format(
+          "; weft cannot see into a sub-workflow that it has yet to read, so name the file's task, as in "
+          "{0}/TASK, or list the file in the outputs of {0}",
+          workflow.tasks[task].name);
   }
   return {};
 }

@@ -19,8 +19,6 @@ struct Choices {
   bool empty() const { return targets.empty() && forced.empty() && only.empty(); }
 };
 
-/// The reason that a run records for a task that the choices leave out.
-
 /// Whether the choice names this task, or the sweep or sub-workflow that it is in.
 bool names_task(const std::string& choice, const std::string& task);
 

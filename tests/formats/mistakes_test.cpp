@@ -30,6 +30,13 @@ TEST(Mistakes, ALocalPathMustLieInsideTheLocalFolder) {
   expect_mistake("  a: {run: x, inputs: [$WEFT_LOCAL/a/../../x]}", 2, "cannot leave $WEFT_LOCAL");
 }
 
+TEST(Mistakes, ASubWorkflowTakesNoKeyThatOnlyACommandCouldUse) {
+  for (const std::string key :
+       {"cores: 2", "memory: 1G", "gpus: 1", "nodes: 2", "constraint: big", "inputs: {a: b}"})
+    expect_mistake("  a: {workflow: sub.yaml, " + key + "}", 2, "a sub-workflow");
+  EXPECT_EQ(workflow_from("defaults: {cores: 2}\ntasks: {a: {workflow: sub.yaml}}").tasks.size(), 1);
+}
+
 TEST(Mistakes, AnUnknownNameGetsTheNearestMatch) {
   expect_mistake("  project: {run: x}\n  add:\n    run: x\n    after: [projcet]", 5,
                  "'projcet'; did you mean 'project'?");

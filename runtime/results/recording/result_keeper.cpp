@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/command/command_text.hpp"
 #include "runtime/files/kept_files.hpp"
 #include "runtime/record/lost_attempts.hpp"
 #include "runtime/results/loop_iterations.hpp"
@@ -22,6 +23,16 @@ TaskEnds ends_of_up_to_date(const Decisions& decisions) {
     if (!decisions.is_up_to_date(task)) ends[task] = {};
   }
   return ends;
+}
+
+/// Under --only, a task that can do without an input may start although its writer has never run.
+void add_inputs_never_made(TaskResults& results, TaskId task, std::vector<std::string>& paths) {
+  if (results.scope().choices.only.empty()) return;
+  for (const FileId id : results.workflow().inputs_of(task)) {
+    const File& file = results.workflow().files[id];
+    if (file.writer && results.selection().is_left_out(*file.writer) && !results.disk().stat(file.path))
+      paths.push_back(file.path);
+  }
 }
 
 }  // namespace
@@ -117,6 +128,10 @@ ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int ite
                    writer_.output_plan_of(task, start.result.has_checkpoint() ? 2 : iteration),
                    iteration == 1 ? refusal_for(task) : "", stale_.left_out_for(task)};
   plan.outputs.set_attempt(start.attempt);
+  add_inputs_never_made(*results_, task, plan.stale_matches);
+  // The tasks of several sub-workflows may prepare the same software, and the round lets them do so once.
+  if (prepares_software(workflow, task) && results_->selection().is_forced(task))
+    plan.variables.emplace_back("WEFT_FORCED", fmt::format("{:x}", results_->scope().round));
 
   results::Began began;
   began.set_key(results_->signature(task).key);

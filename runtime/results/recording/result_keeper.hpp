@@ -28,6 +28,7 @@ class ResultKeeper {
     /// Why the command must not run, or an empty string.
     std::string refusal;
     std::vector<std::string> stale_matches;
+    Variables variables;
   };
 
   /// The record's new frames go to `file`. It and `start` must outlive this object.

@@ -108,6 +108,24 @@ TEST_F(Choosing, OnlyIsRefusedForATaskWhoseInputIsGone) {
   EXPECT_EQ(run("--target side --force side"), "ref side");
 }
 
+TEST_F(Choosing, OnlyIsRefusedForAHandlerWithoutItsTask) {
+  write("flow.yaml",
+        "tasks: {a: {run: 'false'}, mend: {after_failed: a, recovers: true, run: echo mend >> ran}}");
+  EXPECT_THAT(sh("weft run flow.yaml --only mend").errors, HasSubstr("mend runs only if a fails"));
+  EXPECT_EQ(run("--only mend --only a"), "mend");
+}
+
+TEST_F(Choosing, OnlyListsNoInputThatWasNeverWritten) {
+  write("flow.yaml", R"(
+tasks:
+  w: {foreach: {i: 1..2}, run: touch $i.out, outputs: [$i.out]}
+  match: {inputs: ['*.out'], run: cat $WEFT_INPUTS >> ran}
+  any: {after: w, join: any, inputs: ['{1,2}.out'], run: cat $WEFT_INPUTS >> ran}
+)");
+  run("--only w.1");
+  EXPECT_EQ(run("--only match --only any"), "1.out 1.out");
+}
+
 TEST_F(Choosing, ANameThatMatchesNothingIsAMistake) {
   EXPECT_THAT(sh("weft run flow.yaml --target sid").errors, HasSubstr("did you mean 'side'?"));
   EXPECT_THAT(sh("weft run flow.yaml --target one.out").errors, HasSubstr("as in sub/TASK"));

@@ -92,6 +92,20 @@ TEST_F(Conda, AFileIsMadeOnceForEachOfItsVersions) {
   EXPECT_EQ(ran_after("sed -i s/greet=2/greet=1/ env.yml; rm -r channel mamba"), "hello-1 hello-1");
 }
 
+TEST_F(Conda, ForcingItsPreparationTakesNewerPackages) {
+  write("flow.yaml", "tasks: {a: {conda: env.yml, run: greet >> ran}}");
+  EXPECT_EQ(ran_after("sed -i s/greet=1/greet/ env.yml; cp channel/noarch/repodata.json both;\n"
+                      "jq 'del(.packages.\"greet-2-0.tar.bz2\")' both > channel/noarch/repodata.json"),
+            "hello-1");
+  EXPECT_EQ(ran_after("cp both channel/noarch/repodata.json; rm -rf mamba/pkgs/cache"), "");
+  const std::string run = ". ./settings; : > ran; weft run flow.yaml ";
+  EXPECT_EQ(out(run + "--force prepare-env >&2; cat ran"), "hello-2");
+  EXPECT_EQ(ran_after("true"), "");
+  EXPECT_EQ(out(run + ">&2; cat ran"), "hello-2");
+  EXPECT_EQ(sh("rm -r channel mamba; " + run + "--force prepare-env").code, 1);
+  EXPECT_EQ(out(run + ">&2; cat ran"), "hello-2");
+}
+
 TEST_F(Conda, ADryRunMakesNothing) {
   write("flow.yaml", "tasks: {a: {conda: env.yml, run: greet}}");
   EXPECT_THAT(out(". ./settings; weft run flow.yaml --dry-run"), HasSubstr("prepare-env"));
@@ -284,7 +298,7 @@ TEST_F(Containers, AShellOpensInside) {
     EXPECT_THAT(out(as_user("echo run | setsid --wait weft shell " + task)), HasSubstr("inside"));
 }
 
-TEST_F(Containers, ADefinitionIsBuiltOnceForASweep) {
+TEST_F(Containers, ADefinitionIsBuiltOnceForEachVersionOfItsFiles) {
   write("my, work/tools.def", "Bootstrap: localimage\nFrom: ../image\n%files\n  mark /etc/mark\n");
   write("my, work/mark", "built\n");
   write_flow("tasks: {a: {container: tools.def, foreach: {i: [1, 2]}, run: cat /etc/mark >> ran}}");
@@ -295,6 +309,9 @@ TEST_F(Containers, ADefinitionIsBuiltOnceForASweep) {
   out(as_user("weft run flow.yaml; weft run flow.yaml"));
   EXPECT_THAT(out(as_user("weft logs prepare-tools")), Not(HasSubstr("Build complete")));
   EXPECT_EQ(read("my, work/ran"), "built\nbuilt\nbuilt\nbuilt\n");
+  EXPECT_EQ(out(as_user(
+                "echo new > mark; : > ran; for _ in 1 2; do weft run flow.yaml --resume >&2; done; cat ran")),
+            "new\nnew");
 }
 
 }  // namespace

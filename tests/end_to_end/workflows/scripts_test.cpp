@@ -65,6 +65,29 @@ TEST_F(Scripts, EachMemberOfAnArrayWritesItsOwnFiles) {
   EXPECT_EQ(out("cat logs/0.t.[135].err | xargs"), "oh oh oh");
 }
 
+TEST_F(Scripts, TasksThatNameOneFileGetOneEach) {
+  write("job.sh",
+        "#!/bin/sh\n#SBATCH -a 1-2 -o out.txt -e err-%a\necho $s$SLURM_ARRAY_TASK_ID; echo $s >&2\n");
+  write("flow.yaml", "tasks: {t: {foreach: {s: [a, b]}, script: job.sh}}");
+  const std::string run = "weft run flow.yaml ";
+  const std::string show = " >&2; grep . out* err* | xargs";
+  const std::string files =
+      "out.t.a.1.txt:a1 out.t.a.2.txt:a2 out.t.b.1.txt:b1 out.t.b.2.txt:b2 "
+      "err-1.t.a.1:a err-1.t.b.1:b err-2.t.a.2:a err-2.t.b.2:b";
+  EXPECT_EQ(out(run + show), files);
+  EXPECT_EQ(out(run + "--only t.a.1" + show), files);
+}
+
+TEST_F(Scripts, AFileKeepsItsNameIfNothingCanBeLost) {
+  write("apart.sh", "#!/bin/sh\n#SBATCH -o log -e /dev/null\necho $i\n");
+  write("joint.sh", "#!/bin/sh\n#SBATCH -o log --open-mode=append\necho $i\n");
+  write("flow.yaml", R"(
+defaults: {foreach: {i: 1..2}}
+tasks: {apart: {script: apart.sh, dir: d$i}, joint: {script: joint.sh}}
+)");
+  EXPECT_EQ(out("weft run flow.yaml >&2; sort log | cat d1/log d2/log - | xargs"), "1 2 1 2");
+}
+
 TEST_F(Scripts, AChangedScriptRunsAgain) {
   run_array();
   EXPECT_THAT(sh("echo 'echo why >&2; exit 4' >> 'my job.sh'; weft run --resume flow.yaml").output,
