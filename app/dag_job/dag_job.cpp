@@ -6,7 +6,7 @@
 
 #include "app/dag_job/job_folder.hpp"
 #include "base/os/host.hpp"
-#include "base/text.hpp"
+#include "formats/batch/interpreter.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::app {
@@ -25,17 +25,14 @@ std::vector<std::string> environment_with(const std::vector<std::string>& variab
   return all;
 }
 
-/// Reads the #! line as the kernel does. It gives nothing for a compiled program.
-os::Arguments interpreter_of(const std::string& program) {
+/// Gives nothing for a compiled program.
+os::Arguments interpreter_for(const std::string& program) {
   constexpr std::size_t kLongestLine = 256;
   if (!std::filesystem::is_regular_file(program)) return {};
   const std::string start = os::read_file(program, kLongestLine);
   if (start.find('\0') != std::string::npos) return {};
-  if (!start.starts_with("#!")) return {"bash"};
-  const std::string_view line = trimmed(std::string_view(start).substr(2, start.find('\n') - 2));
-  const std::size_t space = line.find_first_of(" \t");
-  if (space == std::string_view::npos) return {std::string(line)};
-  return {std::string(line.substr(0, space)), std::string(trimmed(line.substr(space)))};
+  const os::Arguments named = formats::interpreter_of(start);
+  return named.empty() ? os::Arguments{"bash"} : named;
 }
 
 os::Exit run_program(const os::Arguments& command, const os::SpawnOptions& options) {
@@ -84,7 +81,7 @@ os::Exit run_dag_job(DagJob job) {
   bool lacks_permission = access(program.c_str(), R_OK) == 0 && access(program.c_str(), X_OK) != 0;
   if (lacks_permission && !job.copies_program) {
     // A script runs in place, as it may look for its neighbours by its own path.
-    const os::Arguments interpreter = interpreter_of(program);
+    const os::Arguments interpreter = interpreter_for(program);
     job.command.insert(job.command.begin(), interpreter.begin(), interpreter.end());
     lacks_permission = interpreter.empty();
   }

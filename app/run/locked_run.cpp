@@ -13,7 +13,7 @@
 namespace weft::app {
 namespace {
 
-/// A run inside a task, as for a SUBDAG, must not hide the user's own.
+/// A run inside a task must not hide the user's own.
 void note_started_here(const RunFolder& folder) {
   if (!os::variable("WEFT_TASK")) run_index::add_started_here(folder);
 }

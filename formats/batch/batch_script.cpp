@@ -8,6 +8,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "formats/batch/interpreter.hpp"
 #include "formats/batch/requests.hpp"
 #include "formats/syntax/input_text.hpp"
 #include "formats/syntax/signal_values.hpp"
@@ -105,11 +106,8 @@ BatchScript::BatchScript(const std::string& original, const std::string& source,
       first != std::string_view::npos || first_line.ends_with('\r'))
     throw FileError(source, static_cast<int>(std::ranges::count(bytes.substr(0, first), '\n')) + 1,
                     "it has Windows line ends, which a shell cannot run; convert it with dos2unix");
-  const std::string_view program = trimmed(first_line.substr(2));
-  const std::size_t space = std::min(program.find_first_of(" \t"), program.size());
-  if (program.empty()) throw FileError(source, 1, "#! must name a program, such as /bin/bash");
-  interpreter.emplace_back(program.substr(0, space));
-  if (space < program.size()) interpreter.emplace_back(trimmed(program.substr(space)));
+  interpreter = interpreter_of(bytes);
+  if (interpreter.empty()) throw FileError(source, 1, "#! must name a program, such as /bin/bash");
 
   const Directives directives(bytes, source);
   BatchSettings read{

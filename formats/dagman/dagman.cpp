@@ -12,6 +12,7 @@
 
 #include "base/limits.hpp"
 #include "base/suggest.hpp"
+#include "formats/dagman/dag_config.hpp"
 #include "formats/dagman/dag_statements.hpp"
 #include "formats/dagman/dag_tasks.hpp"
 #include "formats/dagman/dagman_lines.hpp"
@@ -53,7 +54,8 @@ class DagReader {
   explicit DagReader(const Origin& origin)
       : workflow_{.name = one_line(std::filesystem::path(origin.source).stem()), .source = origin.source},
         folder_(origin.folder),
-        outermost_(read_statements(*origin.text, workflow_.source)) {
+        outermost_(read_statements(*origin.text, workflow_.source)),
+        outer_limits_(origin.resource_limits) {
     take_up_rescue_file(origin.depth == 0 ? folder_ / std::filesystem::path(origin.source).filename()
                                           : origin.root / origin.source);
   }
@@ -76,7 +78,9 @@ class DagReader {
     if (nodes_.empty()) throw FileError(workflow_.source, 1, "no JOB lines");
     finish_rules();
     Graph graph(nodes_.size(), std::move(edges_));
-    return {std::move(workflow_), Dag{std::move(nodes_), std::move(graph), std::move(env_)}};
+    Dag dag{std::move(nodes_), std::move(graph), std::move(env_), std::move(outer_limits_)};
+    config_.apply_to(dag, has_rescue_file_);
+    return {std::move(workflow_), std::move(dag)};
   }
 
  private:
@@ -110,6 +114,7 @@ class DagReader {
   void take_up_rescue_file(const std::filesystem::path& dag) {
     const std::filesystem::path rescue = latest_rescue_file(dag).lexically_relative(folder_);
     if (rescue.empty()) return;
+    has_rescue_file_ = true;
     const Statements& more = statements_of(rescue, 0);
     if (std::ranges::count(more, "job", &DagStatement::keyword) > 0) outermost_.clear();
     outermost_.insert(outermost_.end(), more.begin(), more.end());
@@ -182,6 +187,12 @@ class DagReader {
           std::make_shared<const SubmitFile>(statement.block, *statement.source, statement.line);
       return;
     }
+    if (keyword == "config") {
+      require_form(statement.words.size() == 1, "CONFIG file");
+      const std::string path = (splice.dir / statement.words[0]).lexically_normal();
+      config_ = DagConfig(InputText(read_input(folder_ / path), path).view(), path);
+      return;
+    }
     if (keyword != "job" && keyword != "node" && keyword != "final" && keyword != "subdag external" &&
         keyword != "splice")
       return splice.descriptions.push_back(&statement);
@@ -198,7 +209,7 @@ class DagReader {
       throw InputError("there can be one FINAL node, and none in a splice");
     node.line = line;
     node.is_subdag = keyword == "subdag external";
-    node.rules.is_last = keyword == "final";
+    node.rules.is_final = keyword == "final";
     nodes_.push_back(std::move(node));
     links_.add({});
     splice.own_nodes.emplace(statement.words[0], id);
@@ -240,11 +251,14 @@ class DagReader {
   }
 
   void describe_nodes(const NodeLine& kind, const DagStatement& statement, const Splice& splice) {
-    const DagWords words = statement.words;
+    std::vector<std::string> words = statement.words;
     require_form(!words.empty(), kind.form);
+    if (kind.keyword == "vars" && config_.appends_variables() && words.size() > 1 &&
+        in_lower_case(words[1]) != "prepend" && in_lower_case(words[1]) != "append")
+      words.insert(words.begin() + 1, "append");
     const auto apply = [&](TaskId id) {
       DagNode& node = nodes_[index_of(id)];
-      require_form(kind.apply(words.subspan(1), node), kind.form);
+      require_form(kind.apply(DagWords(words).subspan(1), node), kind.form);
       if (kind.keyword.starts_with("script"))
         set_script_options(statement.script_options, kind.keyword == "script pre" ? node.pre : node.post);
       if (kind.keyword == "category") node.rules.category = category_in(splice, node.rules.category);
@@ -286,10 +300,12 @@ class DagReader {
       require_form(words.size() > 1, "ENV SET name=value;... or ENV GET name ...");
       // Tasks have all of the submitter's variables anyway.
       if (in_lower_case(words[0]) == "set") add_environment(fmt::to_string(fmt::join(words.subspan(1), " ")));
-    } else if (keyword == "config" || keyword == "dot" || keyword == "node_status_file" ||
-               keyword == "jobstate_log" || keyword == "save_point_file") {
+    } else if (keyword == "dot" || keyword == "node_status_file" || keyword == "jobstate_log" ||
+               keyword == "save_point_file") {
       const std::string warning =
-          FileError(*statement.source, statement.line, in_capitals(keyword) + " is not honoured").what();
+          FileError(*statement.source, statement.line,
+                    in_capitals(keyword) + " writes no file here; see weft graph, weft status and --resume")
+              .what();
       if (std::ranges::count(workflow_.warnings, warning) == 0) workflow_.warnings.push_back(warning);
     } else if (keyword != "script hold" && keyword != "set_job_attr") {
       const std::string name = in_capitals(keyword.substr(0, limits::kNameBytes));
@@ -336,6 +352,9 @@ class DagReader {
   Workflow workflow_;
   std::filesystem::path folder_;
   Statements outermost_;
+  ResourceLimits outer_limits_;
+  DagConfig config_;
+  bool has_rescue_file_ = false;
   std::map<std::string, Statements> files_;
   std::size_t spliced_lines_ = 0;
   /// Each comes after the splice that holds it.
@@ -352,6 +371,6 @@ class DagReader {
 
 std::pair<Workflow, Dag> read_dag(const Origin& origin) { return DagReader(origin).read(); }
 
-Workflow parse_dagman(const std::shared_ptr<const Origin>& origin) { return DagTasks(origin, 0).build(); }
+Workflow parse_dagman(const std::shared_ptr<const Origin>& origin) { return DagTasks(origin, {}).build(); }
 
 }  // namespace weft::formats

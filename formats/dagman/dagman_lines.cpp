@@ -32,7 +32,7 @@ bool set_retries(DagWords rest, DagNode& node) {
 bool set_abort(DagWords rest, DagNode& node) {
   if (!has_form(rest, "return")) return false;
   node.rules.abort_status = parse_status(rest[0]);
-  node.rules.abort_succeeds = parse_status(rest.back()) == 0;
+  node.rules.abort_return = parse_status(rest.back());
   return true;
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "formats/dagman/submit_file.hpp"
+#include "formats/workflow/origin.hpp"
 #include "weft/model/workflow.hpp"
 
 namespace weft::formats {
@@ -34,6 +35,8 @@ struct DagNode {
   /// This takes the place of the file if the DAG itself has the submit description.
   std::shared_ptr<const SubmitFile> description;
   bool is_subdag = false;
+  /// A retry must run this sub-DAG again as a whole, and cannot be left to its nodes.
+  bool is_retried_whole = false;
   bool is_noop = false;
   bool is_done = false;
   int retries = 0;
@@ -54,6 +57,8 @@ struct Dag {
   Graph graph;
   /// The variables of its ENV SET lines.
   Variables env;
+  /// The totals for the `concurrency_limits` of its jobs.
+  ResourceLimits concurrency_limits;
 };
 
 }  // namespace weft::formats

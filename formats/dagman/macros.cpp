@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -31,6 +32,11 @@ void Macros::define(std::string_view name, std::string value) {
 }
 
 std::string Macros::value(std::string_view name) const { return expand(fmt::format("$({})", name)); }
+
+std::vector<std::string> Macros::names() const {
+  const auto keys = std::views::keys(values_);
+  return {keys.begin(), keys.end()};
+}
 
 std::string Macros::value_of(std::string_view function, std::string_view argument) const {
   if (function == "$") {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 namespace weft::formats {
 
@@ -11,6 +12,9 @@ class Macros {
   void define(std::string_view name, std::string value);
   /// Gives the value of a macro, expanded.
   std::string value(std::string_view name) const;
+  /// They are in lower case.
+  std::vector<std::string> names() const;
+  bool is_defined(const std::string& name) const { return values_.contains(name); }
   /// An unknown name expands to nothing. Throws an InputError for what weft cannot expand.
   std::string expand(std::string text) const;
 

@@ -7,7 +7,9 @@
 #include "base/limits.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "formats/dagman/submit_commands.hpp"
 #include "formats/dagman/submit_job.hpp"
+#include "formats/dagman/submit_policy.hpp"
 #include "formats/workflow/variables.hpp"
 
 namespace weft::formats {
@@ -15,18 +17,10 @@ namespace weft::formats {
 namespace {
 
 constexpr std::string_view kNoteFolder = "weft_dir=$PWD\n";
+/// The coordinator sets the first, which a resume resets. The second is for a DAG that was converted to YAML.
+constexpr const char* kRetryOfTask = "${WEFT_RETRY-$((WEFT_ATTEMPT - 1))}";
 
-/// No two tries share a number, nor do the nodes of different sub-DAGs.
-std::string cluster_of(const Dag& dag, TaskId id, const Origin& origin, const std::string& retry) {
-  constexpr std::size_t kMillion = 1'000'000;
-  const std::size_t of_sub_dag =
-      origin.depth == 0
-          ? 0
-          : (1 + (std::hash<std::string>()(origin.task_prefix) % (10 * kMillion))) * 1000 * kMillion;
-  return fmt::format("$(({} + {} * {}))", of_sub_dag + index_of(id) + 1, dag.nodes.size(), retry);
-}
-
-Macros macros_for(const Dag& dag, TaskId id, const std::string& retry, const std::string& cluster) {
+Macros macros_for(const Dag& dag, TaskId id, const std::string& retry) {
   const DagNode& node = dag.nodes[index_of(id)];
   Macros macros;
   std::vector<std::string_view> parents;
@@ -35,7 +29,7 @@ Macros macros_for(const Dag& dag, TaskId id, const std::string& retry, const std
   macros.define("DAG_PARENT_NAMES", "$(+DAGParentNodeNames)");
   for (const char* name : {"JOB", "NODE_NAME", "DAG_NODE_NAME", "+DAGNodeName"})
     macros.define(name, node.name);
-  for (const char* name : {"Cluster", "ClusterId"}) macros.define(name, Macros::for_shell(cluster));
+  for (const char* name : {"Cluster", "ClusterId"}) macros.define(name, Macros::for_shell(kCluster));
   macros.define("DOLLAR", Macros::for_shell("'$'"));
   for (const auto& [name, format] :
        {std::pair("YEAR", "%Y"), {"MONTH", "%m"}, {"DAY", "%d"}, {"SUBMIT_TIME", "%s"}})
@@ -45,7 +39,7 @@ Macros macros_for(const Dag& dag, TaskId id, const std::string& retry, const std
   macros.define("RETRY", Macros::for_shell(retry));
   macros.define("DAG_STATUS", Macros::for_shell("${DAG_STATUS:-0}"));
   macros.define("FAILED_COUNT", Macros::for_shell("${FAILED_COUNT:-0}"));
-  for (const auto& [name, value] : node.prepended) macros.define(name, value);
+  for (const auto& [name, value] : node.prepended) define_command(macros, name, value);
   return macros;
 }
 
@@ -112,11 +106,11 @@ Workflow tasks_for_jobs(const SubmitFile& submit, const SubmitFile::Context& con
                         const ExpansionInput& items, const Step& model, const Origin& origin) {
   Workflow jobs{.source = origin.source};
   submit.for_each_job(context, items, origin.folder, [&](const Macros& macros) {
-    const SubmitJob job(macros, origin.folder, false);
     Step step = model;
+    SubmitPolicy(macros, origin.resource_limits).apply_to(step);
+    const SubmitJob job(macros, origin.folder, false);
     step.command = fmt::format("{}{}{}", std::get<std::string>(model.command), kNoteFolder, job.command);
     step.needs = job.needs;
-    step.retries += job.retries;
     jobs.text_bytes += std::get<std::string>(step.command).size();
     if (jobs.text_bytes > limits::kTextBytes) throw InputError("its jobs are " + limits::past_text());
     const std::string process = std::to_string(jobs.tasks.size());
@@ -131,32 +125,36 @@ Workflow tasks_for_jobs(const SubmitFile& submit, const SubmitFile::Context& con
 
 }  // namespace
 
-NodeJobs::NodeJobs(const Dag& dag, TaskId id, const Origin& origin, int earlier_tries)
+NodeJobs::NodeJobs(const Dag& dag, TaskId id, const Origin& origin, std::optional<int> earlier_tries)
     : node_(&dag.nodes[index_of(id)]),
+      concurrency_limits_(&dag.concurrency_limits),
       origin_(&origin),
-      retry_(earlier_tries == 0 ? "$((WEFT_ATTEMPT - 1))" : std::to_string(earlier_tries)),
-      cluster_(cluster_of(dag, id, origin, retry_)),
-      context_{macros_for(dag, id, retry_, cluster_), node_->appended},
-      scripts_(*node_, origin.folder / node_->dir, retry_, cluster_) {}
+      retry_(earlier_tries || node_->retries == 0 ? std::to_string(earlier_tries.value_or(0)) : kRetryOfTask),
+      context_{macros_for(dag, id, retry_), node_->appended},
+      scripts_(*node_, origin.folder / node_->dir, retry_) {}
 
-std::string NodeJobs::submit_command(const SubmitFile& submit, NodeFiles& files, Step& step,
-                                     std::size_t& count) const {
-  if (!submit.sources(context_).empty())
-    throw InputError("queue from a file or by matching is not supported in a FINAL node, or with PRE_SKIP");
-  std::vector<std::string> commands;
-  std::size_t bytes = 0;
+bool NodeJobs::fits_one_task(const SubmitFile& submit) const {
+  bool fits = submit.is_one_job(context_);
+  // What is refused is found here, before the run, unless it may depend on items.
+  submit.for_each_queue(context_, [&](const QueueStatement& queue, const Macros& macros) {
+    if (queue.has_items()) return refuse_unsupported_commands(macros);
+    const SubmitPolicy policy(macros, *concurrency_limits_);
+    if ((policy.retries > 0 || policy.timeout) && node_->has_script()) fits = false;
+    if (policy.retries > 0 && (node_->retries > 0 || node_->rules.final_status)) fits = false;
+  });
+  return fits;
+}
+
+std::string NodeJobs::submit_command(const SubmitFile& submit, NodeFiles& files, Step& step) const {
+  std::string command(kNoteFolder);
   submit.for_each_job(context_, {}, {}, [&](const Macros& macros) {
+    SubmitPolicy(macros, *concurrency_limits_).apply_to(step);
     const SubmitJob job(macros, origin_->folder / node_->dir, node_->post.exists());
     if (Macros::is_plain(job.executable)) files.warn_if_missing(*node_, job.executable);
     step.needs = most_of(step.needs, job.needs);
-    step.retries = node_->retries + job.retries;
-    bytes += commands.emplace_back(job.command).size();
-    if (bytes > limits::kArgumentBytes)
-      throw InputError("these are too many jobs for a FINAL node, or for one with PRE_SKIP");
+    command += job.command;
   });
-  count = commands.size();
-  return std::string(kNoteFolder) +
-         (count == 1 ? commands.front() : fmt::format("({}) || exit", fmt::join(commands, ") || exit\n(")));
+  return command;
 }
 
 std::string NodeJobs::script_command(const NodeFiles::Content& file, NodeFiles& files, Step& step,
@@ -181,17 +179,14 @@ std::string NodeJobs::script_command(const NodeFiles::Content& file, NodeFiles& 
 
 void NodeJobs::put_in_one_task(NodeFiles& files, Step& step, Task& task) const {
   std::string job = "true";
-  std::size_t count = 1;
-  if (node_->is_subdag && !node_->is_noop) {
-    job = kNestedRun + shell_quote(node_->file.native());
-  } else if (!node_->is_noop) {
+  if (!node_->is_noop) {
     const NodeFiles::Content& file = files.of(*node_);
     if (file.id) task.inputs.push_back(*file.id);
     job = export_variables(variables_of(*node_, context_), step);
-    if (file.submit) job += submit_command(*file.submit, files, step, count);
+    if (file.submit) job += submit_command(*file.submit, files, step);
     if (!file.submit) job += file.script ? script_command(file, files, step, task) : "false";
   }
-  step.command = scripts_.around(job, count);
+  step.command = scripts_.around(job);
 }
 
 DeferredExpansion NodeJobs::expansion(const NodeFiles::Content& file, const Step& model) const {
@@ -199,6 +194,7 @@ DeferredExpansion NodeJobs::expansion(const NodeFiles::Content& file, const Step
   job.command = export_variables(variables_of(*node_, context_), job);
   const std::vector<Source> sources = file.submit->sources(context_);
   Origin origin = *origin_;
+  origin.resource_limits = *concurrency_limits_;
   // A PRE script may have rewritten the submit file.
   origin.read_part = [description = node_->description, context = context_, job, sources](
                          const std::shared_ptr<const Origin>& own, const ExpansionInput& read) {

@@ -27,13 +27,13 @@ std::string NodeScripts::run(const NodeScript& script,
                                             {"$max_retries", std::to_string(node_->retries)},
                                             {"$pre_script_return", node_->pre.exists() ? "0" : "-1"},
                                             {"$dagid", "$((${WEFT_JOB_ID-${SLURM_JOB_ID-}} + 0))"},
-                                            {"$clusterid", cluster_},
+                                            {"$clusterid", kCluster},
                                             {"$dag_status", "${DAG_STATUS:-0}"},
                                             {"$failed_count", "${FAILED_COUNT:-0}"},
-                                            {"$node_count", "$WEFT_DAG_NODES"},
-                                            {"$queued_count", "$WEFT_DAG_QUEUED"},
-                                            {"$done_count", "$WEFT_DAG_DONE"},
-                                            {"$futile_count", "$WEFT_DAG_FUTILE"},
+                                            {"$node_count", "$WEFT_DAG_COUNT_ALL"},
+                                            {"$queued_count", "$WEFT_DAG_COUNT_QUEUED"},
+                                            {"$done_count", "$WEFT_DAG_COUNT_DONE"},
+                                            {"$futile_count", "$WEFT_DAG_COUNT_FUTILE"},
                                             {"$job_abort_count", "0"}};
   macros.insert(of_jobs.begin(), of_jobs.end());
   const std::filesystem::path program = std::filesystem::path(".") / script.words.front();
@@ -49,7 +49,7 @@ std::string NodeScripts::run(const NodeScript& script,
                      script.defer_seconds);
 }
 
-std::string NodeScripts::around(const std::string& job, std::size_t job_count) const {
+std::string NodeScripts::around(const std::string& job) const {
   std::string command;
   if (node_->pre.exists()) {
     command = run(node_->pre, {});
@@ -68,9 +68,9 @@ if [ -e "$weft_signal" ]; then weft_status=-$(<"$weft_signal"); rm "$weft_signal
          run(node_->post, {{"$return", "$weft_status"},
                            {"$success", "$([ $weft_status = 0 ] && echo True || echo False)"},
                            {"$exit_codes", "$weft_status"},
-                           {"$exit_code_counts", fmt::format("$weft_status:{}", job_count)},
-                           {"$job_count", std::to_string(job_count)},
-                           {"$jobid", fmt::format("{}.{}", cluster_, job_count - 1)}}) +
+                           {"$exit_code_counts", "$weft_status:1"},
+                           {"$job_count", "1"},
+                           {"$jobid", fmt::format("{}.0", kCluster)}}) +
          "exit $weft_script";
 }
 
@@ -84,7 +84,7 @@ std::string NodeScripts::post_alone() const {
                            {"$exit_codes", "$WEFT_DAG_CODES"},
                            {"$exit_code_counts", "$WEFT_DAG_CODE_COUNTS"},
                            {"$job_count", "$WEFT_DAG_JOBS"},
-                           {"$jobid", cluster_ + ".$((WEFT_DAG_JOBS - 1))"}}) +
+                           {"$jobid", fmt::format("{}.$((WEFT_DAG_JOBS - 1))", kCluster)}}) +
          "exit $weft_script";
 }
 

@@ -7,15 +7,18 @@
 
 namespace weft::formats {
 
+/// The coordinator gives each try at a node a new number.
+inline constexpr const char* kCluster = "$WEFT_CONDOR_CLUSTER";
+
 /// Writes the commands for a node's PRE and POST scripts, with DAGMan's macros filled in.
 class NodeScripts {
  public:
-  /// The node must outlive it. `retry` and `cluster` are shell expressions.
-  NodeScripts(const DagNode& node, std::filesystem::path folder, std::string retry, std::string cluster)
-      : node_(&node), folder_(std::move(folder)), retry_(std::move(retry)), cluster_(std::move(cluster)) {}
+  /// The node must outlive it. `retry` is a shell expression.
+  NodeScripts(const DagNode& node, std::filesystem::path folder, std::string retry)
+      : node_(&node), folder_(std::move(folder)), retry_(std::move(retry)) {}
 
   /// Joins PRE, the job and POST into one command, so that a retry repeats them all.
-  std::string around(const std::string& job, std::size_t job_count) const;
+  std::string around(const std::string& job) const;
   /// These are for a node whose jobs are tasks of their own.
   std::string pre_alone() const;
   std::string post_alone() const;
@@ -27,7 +30,6 @@ class NodeScripts {
   const DagNode* node_;
   std::filesystem::path folder_;
   std::string retry_;
-  std::string cluster_;
 };
 
 }  // namespace weft::formats

@@ -1,57 +1,19 @@
 #include "formats/dagman/submit_file.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include <fmt/ranges.h>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "formats/dagman/submit_commands.hpp"
 #include "formats/syntax/words.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::formats {
 
 namespace {
-
-bool starts_with_any(std::string_view name, std::initializer_list<std::string_view> prefixes) {
-  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
-}
-
-std::string usual_spelling(const std::string& name) {
-  static const std::map<std::string_view, std::string_view> kOthers{{"requestcpus", "request_cpus"},
-                                                                    {"requestmemory", "request_memory"},
-                                                                    {"requestgpus", "request_gpus"},
-                                                                    {"args", "arguments"},
-                                                                    {"env", "environment"},
-                                                                    {"stdin", "input"},
-                                                                    {"stdout", "output"},
-                                                                    {"stderr", "error"},
-                                                                    {"initial_dir", "initialdir"}};
-  if (name.starts_with("my.")) return "+" + name.substr(3);
-  return kOthers.contains(name) ? std::string(kOthers.at(name)) : name;
-}
-
-/// This includes the commands that make no difference on a shared file system.
-bool is_honoured(const std::string& name) {
-  constexpr std::string_view kNames =
-      " executable arguments environment input output error initialdir request_cpus request_memory "
-      "request_gpus universe log log_xml getenv notification notify_user request_disk requestdisk batch_name "
-      "description priority should_transfer_files when_to_transfer_output transfer_executable "
-      "transfer_output_files copy_to_spool stream_output stream_error accounting_group accounting_group_user "
-      "job_lease_duration transfer_input_files transfer_output_remaps preserve_relative_paths max_retries "
-      " hold transfer_input ";
-  return name.starts_with('+') || kNames.find(" " + name + " ") != std::string_view::npos;
-}
-
-/// Without these, the job would give another result.
-bool is_refused(const std::string& name) {
-  return starts_with_any(
-      name, {"checkpoint_exit_code", "container_", "docker_", "+singularity", "grid_resource",
-             "machine_count", "cron_", "deferral_time", "noop_job", "output_destination", "retry_until",
-             "success_exit_code", "transfer_plugins"});
-}
 
 std::string first_word_of(const std::string& statement) {
   return in_lower_case(statement.substr(0, statement.find_first_of(" \t=")));
@@ -91,11 +53,16 @@ void SubmitFile::read_lines(const std::vector<std::pair<std::string, int>>& line
       throw FileError(source_, line, mistake.what());
     }
   }
-  std::set<std::string> ignored;
+  // HTCondor gives this warning too.
+  std::set<std::string> unused;
   for (const auto& [name, value] : commands_) {
-    if (!is_honoured(name) && lower_text.find("$(" + name) == std::string::npos) ignored.insert(name);
+    if (!name.starts_with('+') && !name.starts_with("request_") && command_named(name).empty() &&
+        lower_text.find("$(" + name) == std::string::npos)
+      unused.insert(name);
   }
-  if (!ignored.empty()) warning_ = fmt::format("{}: not honoured: {}", source_, fmt::join(ignored, ", "));
+  if (!unused.empty())
+    warning_ = fmt::format("{}: these are no commands, and nothing uses them as macros: {}", source_,
+                           fmt::join(unused, ", "));
 }
 
 void SubmitFile::add_command(const std::string& statement, int line) {
@@ -109,17 +76,17 @@ void SubmitFile::add_command(const std::string& statement, int line) {
                     "lines of name = value and then queue",
                     one_line(first.substr(0, limits::kNameBytes))));
   }
-  const std::string name = usual_spelling(first);
-  if (is_refused(name)) throw FileError(source_, line, first + " is not supported");
-  commands_.emplace_back(name, trimmed(std::string_view(statement).substr(equals + 1)));
+  commands_.emplace_back(first.starts_with("my.") ? "+" + first.substr(3) : first,
+                         trimmed(std::string_view(statement).substr(equals + 1)));
 }
 
 void SubmitFile::for_each_queue(const Context& context,
                                 const std::function<void(const QueueStatement&, Macros)>& visit) const {
   for (const Queue& queue : queues_) try {
       Macros macros = context.macros;
-      for (const auto& [name, value] : std::span(commands_).first(queue.commands)) macros.define(name, value);
-      for (const auto& [name, value] : context.appended) macros.define(name, value);
+      for (const auto& [name, value] : std::span(commands_).first(queue.commands))
+        define_command(macros, name, value);
+      for (const auto& [name, value] : context.appended) define_command(macros, name, value);
       visit(queue.statement, std::move(macros));
     } catch (const InputError& mistake) {
       throw FileError(

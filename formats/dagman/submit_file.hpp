@@ -21,6 +21,9 @@ class SubmitFile {
   SubmitFile(const std::vector<std::pair<std::string, int>>& lines, std::string source, int first_line);
 
   bool is_one_job(const Context& context) const;
+  /// Calls `visit` with each queue line and the macros as they are there, and gives its InputError that line.
+  void for_each_queue(const Context& context,
+                      const std::function<void(const QueueStatement&, Macros)>& visit) const;
   /// Gives the files and patterns that its items come from.
   std::vector<Source> sources(const Context& context) const;
   /// Calls `visit` with each job's macros. `read` has what the sources held, with matches relative to
@@ -28,7 +31,7 @@ class SubmitFile {
   void for_each_job(const Context& context, std::span<const std::string> read,
                     const std::filesystem::path& folder,
                     const std::function<void(const Macros&)>& visit) const;
-  /// Names the commands that have no effect. It is empty if there are none.
+  /// Names the lines that may be misspelt commands. It is empty if there are none.
   const std::string& warning() const { return warning_; }
 
  private:
@@ -41,9 +44,6 @@ class SubmitFile {
 
   void read_lines(const std::vector<std::pair<std::string, int>>& lines);
   void add_command(const std::string& statement, int line);
-  /// Calls `visit` with each queue line and the macros as they are there, and gives its InputError that line.
-  void for_each_queue(const Context& context,
-                      const std::function<void(const QueueStatement&, Macros)>& visit) const;
 
   std::string source_;
   Variables commands_;

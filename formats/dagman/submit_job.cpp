@@ -64,7 +64,6 @@ void read_requests(const Macros& macros, SubmitJob& job) {
   read("request_gpus",
        [&](const std::string& text) { job.needs.gpus = parse_count(text, 0, limits::kCores); });
   read("request_memory", [&](const std::string& text) { job.needs.memory = parse_requested_memory(text); });
-  read("max_retries", [&](const std::string& text) { job.retries = parse_count(text, 0, limits::kRetries); });
   read("universe", [](const std::string& text) {
     const std::string universe = in_lower_case(text);
     if (universe != "vanilla" && universe != "local" && universe != "scheduler")
@@ -163,12 +162,7 @@ bool is_executable(const std::filesystem::path& file) { return access(file.c_str
 SubmitJob::SubmitJob(const Macros& macros, const std::filesystem::path& folder, bool notes_signal)
     : executable(macros.value("executable")) {
   read_requests(macros, *this);
-  if (executable.empty())
-    throw InputError(macros.value("shell").empty()
-                         ? "it names no executable"
-                         : "shell is not supported; write executable and arguments");
-  if (is_true(macros, "hold", false))
-    throw InputError("hold is not supported, as nothing could release the job");
+  if (executable.empty()) throw InputError("it names no executable");
   if (const std::string dir = macros.value("initialdir"); !dir.empty())
     command += "cd " + Macros::as_shell_word(dir) + " || exit\n";
   const bool transfers = transfers_files(macros);

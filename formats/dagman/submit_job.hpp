@@ -17,7 +17,6 @@ struct SubmitJob {
   std::string command;
   std::string executable;
   Resources needs;
-  int retries = 0;
 };
 
 /// The start of a command that runs a program through `weft dag-job`. app/dag_job/dag_job.hpp has its words.

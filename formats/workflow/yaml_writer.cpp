@@ -107,6 +107,8 @@ std::string_view obstacle_in(const Workflow& workflow, TaskId task) {
   if (rules.final_status) return "UNLESS-EXIT";
   if (rules.most_at_once) return "MAXJOBS";
   if (rules.priority != 0) return "PRIORITY";
+  if (command.find("WEFT_CONDOR_CLUSTER") != std::string::npos) return "$(Cluster)";
+  if (!step.batch && (step.timeout || !rules.resources.empty())) return "a limit in its submit file";
   if (command.find("$WEFT_PROGRAM") != std::string::npos || command.find("WEFT_DAG_") != std::string::npos ||
       command.find("{DAG_STATUS") != std::string::npos || command.find("{FAILED_COUNT") != std::string::npos)
     return "file transfer, a POST script, a program without execute permission, or a macro about the whole "

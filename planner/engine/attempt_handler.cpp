@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <fmt/ranges.h>
 
+#include "planner/model/dag_parts.hpp"
+
 namespace weft::engine {
 
 void AttemptHandler::on_began(TaskId task, NodeId node, Seconds now) {
@@ -18,7 +20,7 @@ void AttemptHandler::on_began(TaskId task, NodeId node, Seconds now) {
 void AttemptHandler::on_ended(const AttemptEnd& end) {
   const TaskId task = end.attempt.task;
   free_node(end);
-  if (aborts_run(end)) return abort_run(end);
+  if (aborts_dag(end)) return abort_dag(end);
   if (end.result.outcome == Outcome::success) return succeed(end);
   if (state_->is_called_off(task)) return end_as_cancelled(task);
   switch (end.result.outcome) {
@@ -61,17 +63,22 @@ void AttemptHandler::free_node(const AttemptEnd& end) {
   if (end.result.outcome == Outcome::success || loses_state) state_->loops.reset(task);
 }
 
-bool AttemptHandler::aborts_run(const AttemptEnd& end) const {
+bool AttemptHandler::aborts_dag(const AttemptEnd& end) const {
   const TaskId task = end.attempt.task;
   return end.result.exit_code && end.result.exit_code == state_->rules_of(task).abort_status &&
          end.result.outcome != Outcome::crowded_out && !state_->is_called_off(task);
 }
 
-void AttemptHandler::abort_run(const AttemptEnd& end) {
-  end.result.outcome == Outcome::success ? succeed(end) : flow_->finish(end.attempt.task, TaskState::failed);
-  state_->limits.abort(end.attempt.task);
-  flow_->cancel_ruled_out();
-  state_->stop_all_attempts();
+void AttemptHandler::abort_dag(const AttemptEnd& end) {
+  const TaskId task = end.attempt.task;
+  const std::optional<TaskId> dag = dag_around(state_->workflow(), task);
+  if (!dag) state_->limits.abort(task);
+  std::vector<TaskId> others;
+  for (const TaskId other : state_->costs->tasks()) {
+    if (other != task && is_cancelled_by_abort(state_->workflow(), other, dag)) others.push_back(other);
+  }
+  flow_->cancel(others);
+  end.result.outcome == Outcome::success ? succeed(end) : flow_->give_up(task, TaskState::failed);
 }
 
 void AttemptHandler::succeed(const AttemptEnd& end) {
@@ -100,8 +107,8 @@ void AttemptHandler::learn_from(const AttemptEnd& success, NodeId node) {
 
 void AttemptHandler::end_as_cancelled(TaskId task) {
   // If the whole run is ending, the task's children have been cancelled already.
-  state_->limits.rules_out(task) ? flow_->finish(task, TaskState::cancelled)
-                                 : flow_->give_up(task, TaskState::cancelled);
+  state_->limits.is_stopping() ? flow_->finish(task, TaskState::cancelled)
+                               : flow_->give_up(task, TaskState::cancelled);
 }
 
 void AttemptHandler::next_iteration(TaskId task) {

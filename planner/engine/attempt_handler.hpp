@@ -17,8 +17,8 @@ class AttemptHandler {
 
  private:
   void free_node(const AttemptEnd& end);
-  bool aborts_run(const AttemptEnd& end) const;
-  void abort_run(const AttemptEnd& end);
+  bool aborts_dag(const AttemptEnd& end) const;
+  void abort_dag(const AttemptEnd& end);
   void succeed(const AttemptEnd& end);
   void learn_from(const AttemptEnd& success, NodeId node);
   void end_as_cancelled(TaskId task);

@@ -68,7 +68,7 @@ void Engine::on_stop() {
   state_.limits.stop();
   state_.holds.clear_timers();
   flow_.clear_join_timers();
-  flow_.cancel_ruled_out();
+  flow_.cancel_all_if_stopping();
 }
 
 bool Engine::can_grow_at(TaskId task) const {
@@ -87,7 +87,7 @@ ReplanResult Engine::grow(const Costs& grown, std::span<const std::pair<TaskId, 
     // It may have been cancelled since it read.
     if (state_.tasks.is_pending(task)) flow_.finish(task, state_of_expander(outcome));
   }
-  flow_.cancel_ruled_out();
+  flow_.cancel_all_if_stopping();
   flow_.review_graph();
   recovery_.recover(now);
   return plan_updater_.plan_afresh(now);

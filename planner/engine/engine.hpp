@@ -48,7 +48,7 @@ class Engine {
   /// Starts nothing more, and cancels the pending tasks. Running attempts must still be reported.
   void on_stop();
   /// Cancels one task, which blocks those that need it. If it is running, its attempt must still be reported.
-  void cancel(TaskId task) { flow_.cancel(task); }
+  void cancel(TaskId task) { flow_.cancel({&task, 1}); }
   /// Takes back the ends of these tasks, which `find_retry_scope` gives, and plans the rest of the run again.
   /// No replan may be under way.
   ReplanResult retry(const std::vector<TaskId>& tasks, Seconds now);

@@ -50,20 +50,30 @@ void TaskFlow::skip(TaskId task) {
   tell_children(task);
 }
 
-void TaskFlow::cancel(TaskId task) {
-  if (state_->tasks.is_finished(task) || state_->tasks[task].is_cancelled) return;
-  state_->tasks.mark_cancelled(task);
-  state_->replan_trigger.on_unplanned_branch();
-  if (state_->tasks.is_running(task)) return state_->stop_attempt(task);
-  // It may be in a queue, or be the next in line at a throttle.
-  ready_->invalidate_queues();
-  give_up(task, TaskState::cancelled);
+void TaskFlow::cancel(std::span<const TaskId> tasks) {
+  std::vector<TaskId> ended;
+  for (const TaskId task : tasks) {
+    if (state_->tasks.is_finished(task) || state_->tasks[task].is_cancelled) continue;
+    state_->tasks.mark_cancelled(task);
+    state_->replan_trigger.on_unplanned_branch();
+    if (state_->tasks.is_running(task)) {
+      state_->stop_attempt(task);
+      continue;
+    }
+    // It may be in a queue, or be the next in line at a throttle.
+    ready_->invalidate_queues();
+    finish(task, TaskState::cancelled);
+    if (!state_->tasks[task].has_succeeded) ended.push_back(task);
+  }
+  // This comes last, so that none of them is blocked by another.
+  for (const TaskId task : ended) tell_children(task);
 }
 
-void TaskFlow::cancel_ruled_out() {
+void TaskFlow::cancel_all_if_stopping() {
   ready_->unplaced().clear();
+  if (!state_->limits.is_stopping()) return;
   for (const TaskId task : state_->costs->tasks()) {
-    if (state_->tasks.is_pending(task) && state_->limits.rules_out(task)) finish(task, TaskState::cancelled);
+    if (state_->tasks.is_pending(task)) finish(task, TaskState::cancelled);
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "planner/engine/dispatch/throttles.hpp"
 #include "planner/engine/state/join_timers.hpp"
 
@@ -21,10 +23,9 @@ class TaskFlow {
   /// Ends the task as failed or cancelled, with all that follows.
   void give_up(TaskId task, TaskState state);
   void skip(TaskId task);
-  /// Cancels a pending task, or asks for a running one to be stopped.
-  void cancel(TaskId task);
-  /// Cancels the pending tasks that the run's limits now rule out.
-  void cancel_ruled_out();
+  /// Cancels those that are pending, and asks for those that run to be stopped.
+  void cancel(std::span<const TaskId> tasks);
+  void cancel_all_if_stopping();
 
   std::vector<TaskId> take_unchecked() { return std::exchange(unchecked_, {}); }
   void on_checked(TaskId task, TaskState next);

@@ -11,7 +11,11 @@ PerTask<bool> recovered_failures(const Workflow& workflow, const PerTask<TaskSta
     const EdgeKinds edge_kinds = graph.edge_kinds(graph.edge(arc));
     if (graph.is_join(arc.child)) return edge_kinds.has_any(EdgeKind::failure) && is_recovered[arc.child];
     const bool is_itself_recovered = states[arc.child] == TaskState::failed && is_recovered[arc.child];
-    if (edge_kinds.has_any(EdgeKind::part)) return is_itself_recovered;
+    // An abort leaves the end of a DAGMan node blocked.
+    const bool is_in_dag = workflow.rules_of(arc.child).dag_part != DagPart::none;
+    if (edge_kinds.has_any(EdgeKind::part))
+      return is_itself_recovered ||
+             (is_in_dag && states[arc.child] != TaskState::succeeded && is_recovered[arc.child]);
     return workflow.rules_of(arc.child).recovers_from(edge_kinds) &&
            (is_itself_recovered || states[arc.child] == TaskState::succeeded);
   };
@@ -26,6 +30,10 @@ bool is_success(const Workflow& workflow, const PerTask<TaskState>& states) {
   bool has_blocked = false;
   for (const TaskId task : states.ids()) {
     const TaskState state = states[task];
+    // DAGMan lets a script or a FINAL node make up for nodes that did not get to run.
+    if ((state == TaskState::cancelled || state == TaskState::blocked) && is_recovered[task] &&
+        workflow.rules_of(task).dag_part != DagPart::none)
+      continue;
     if (!has_ended(state) || state == TaskState::cancelled ||
         (state == TaskState::failed && !is_recovered[task]))
       return false;

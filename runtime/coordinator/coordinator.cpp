@@ -176,7 +176,7 @@ Coordinator::Ending Coordinator::ending() const {
       last ? run_.status_of(*last).state == TaskState::succeeded : run_.whole.has_succeeded();
   if (has_succeeded) return {RunState::succeeded, abort};
   if (early_ending_) return *early_ending_;
-  if (aborter && !last && run_.costs().workflow().rules_of(*aborter).abort_succeeds)
+  if (aborter && !last && run_.costs().workflow().rules_of(*aborter).abort_return == 0)
     return {RunState::succeeded, abort};
   if (engine_.finished()) return {RunState::failed, aborter ? abort : requests_.cancellation()};
   const auto deferred = limits.deferred_task();

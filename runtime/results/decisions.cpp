@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "planner/model/dag_parts.hpp"
 #include "planner/status/failures.hpp"
 #include "runtime/results/loop_iterations.hpp"
 #include "runtime/results/needed_outputs.hpp"
@@ -19,12 +20,13 @@ using Kind = RerunDecision::Kind;
 class RerunDecider {
  public:
   RerunDecider(TaskResults& results, const RerunAssumptions& assumptions, Findings& findings,
-               Decisions& decisions)
+               const std::set<TaskId>& reopened_dags, Decisions& decisions)
       : results_(&results),
         workflow_(&results.workflow()),
         graph_(&workflow_->graph),
         assumptions_(&assumptions),
         findings_(&findings),
+        reopened_dags_(&reopened_dags),
         decisions_(&decisions),
         check_(results, decisions.ends, assumptions.is_saved),
         iterations_(is_running() ? PerTask<IterationState>(workflow_->tasks.size())
@@ -34,10 +36,20 @@ class RerunDecider {
 
   void decide_all() {
     find_recovered_failures();
+    find_settled_dags();
     for (const TaskId vertex : graph_->order()) {
       add_parent_results(vertex);
       if (!graph_->is_join(vertex)) decide(vertex);
     }
+  }
+
+  /// Gives the sub-DAGs that were taken for settled, and in which something must run after all.
+  std::set<TaskId> dags_to_reopen() const {
+    std::set<TaskId> dags;
+    for (const auto& [dag, exit] : settled_dags_) {
+      if (!decisions_->is_up_to_date(exit)) dags.insert(dag);
+    }
+    return dags;
   }
 
  private:
@@ -56,6 +68,56 @@ class RerunDecider {
       if (state_of(task) == Result::SUCCEEDED) states[task] = TaskState::succeeded;
     }
     is_recovered_ = recovered_failures(*workflow_, states);
+  }
+
+  void find_settled_dags() {
+    if (graph_->is_plain() || is_running()) return;
+    for (const TaskId task : workflow_->tasks.ids()) {
+      if (workflow_->rules_of(task).dag_part != DagPart::exit) continue;
+      const TaskId dag = graph_->enclosing_end(task).value_or(task);
+      const bool stands =
+          state_of(task) == Result::SUCCEEDED || (state_of(task) == Result::FAILED && is_recovered_[task]);
+      if (stands && !reopened_dags_->contains(dag)) settled_dags_.emplace(dag, task);
+    }
+    // In any other DAG, the node that aborted it must run again to abort it again.
+    for (const TaskId task : workflow_->tasks.ids()) {
+      if (workflow_->rules_of(task).abort_status &&
+          reopened_dags_->contains(dag_around(*workflow_, task).value_or(task)))
+        is_recovered_[task] = false;
+    }
+  }
+
+  /// Whether the task was left unfinished by the abort of a sub-DAG whose result stands.
+  bool was_cut_short(TaskId task) const {
+    if (settled_dags_.empty() || state_of(task) != Result::UNFINISHED) return false;
+    for (auto end = graph_->enclosing_end(task); end; end = graph_->enclosing_end(*end)) {
+      if (settled_dags_.contains(*end)) return true;
+      if (state_of(*end) == Result::SUCCEEDED) return false;
+    }
+    return false;
+  }
+
+  /// Whether the task ends the jobs of a failed DAGMan node, whose files a later try has overwritten. A
+  /// sub-DAG's retry repeats the nodes that succeeded only if all did.
+  bool is_overwritten_try(TaskId task) const {
+    const Rules& rules = workflow_->rules_of(task);
+    if (rules.dag_part != DagPart::body || workflow_->tasks[task].role != Role::subworkflow_end ||
+        is_running() || is_recovered_[task])
+      return false;
+    const Result* const start = results_->usable(reader_before(*workflow_, task));
+    const auto is_job = [&](const Edge& edge) {
+      return workflow_->rules_of(edge.parent).dag_part == DagPart::job;
+    };
+    const auto is_later_try = [&](const Edge& edge) {
+      const Rules& other = workflow_->rules_of(edge.parent);
+      const Result* const result = results_->usable(edge.parent);
+      return other.dag_part == DagPart::pre && other.is_final == rules.is_final &&
+             other.earlier_tries > rules.earlier_tries && state_of(edge.parent) == Result::SUCCEEDED &&
+             !results_->is_of_this_round(*result) && result->ended() > start->ended();
+    };
+    return start != nullptr &&
+           (state_of(task) == Result::SUCCEEDED || std::ranges::any_of(graph_->parents(task), is_job)) &&
+           std::ranges::any_of(graph_->parents(node_of_part(*workflow_, task)), is_later_try);
   }
 
   /// Whether the child may have to run because the parent does.
@@ -119,6 +181,8 @@ class RerunDecider {
       return keep_result(task, (*assumptions_->ended)[task]);
     if (is_running() && (*assumptions_->is_started)[task]) return run(task, "");
     if (is_left_out(task)) return leave_out(task);
+    if (was_cut_short(task)) return keep_result(task, TaskState::blocked);
+    if (is_overwritten_try(task)) restart(task, "a later try has failed");
     if (const std::optional<TaskId> cause = causes_[task]) return decide_dependent(task, *cause);
 
     const Rules& rules = workflow_->rules_of(task);
@@ -244,10 +308,14 @@ class RerunDecider {
   const Graph* graph_;
   const RerunAssumptions* assumptions_;
   Findings* findings_;
+  const std::set<TaskId>* reopened_dags_;
   Decisions* decisions_;
   ResultCheck check_;
   PerTask<IterationState> iterations_;
   PerTask<bool> is_recovered_;
+  /// The sub-DAGs that may have been aborted and whose result stands, each with the task that gave its
+  /// status.
+  std::map<TaskId, TaskId> settled_dags_;
   /// For each vertex, a task that must run and that the vertex is or depends on.
   PerTask<std::optional<TaskId>> causes_;
   PerTask<ParentResults> parent_results_;
@@ -269,9 +337,16 @@ void run_last_task_if_any_runs(const Workflow& workflow, Decisions& decisions) {
 
 Decisions decide_reruns(TaskResults& results, const RerunAssumptions& assumptions, Findings& findings) {
   const std::size_t count = results.workflow().tasks.size();
-  Decisions decisions{PerTask<RerunDecision>(count), TaskEnds(count), PerTask<bool>(count)};
   findings.resize(count);
-  RerunDecider(results, assumptions, findings, decisions).decide_all();
+  Decisions decisions;
+  for (std::set<TaskId> reopened_dags;;) {
+    decisions = {PerTask<RerunDecision>(count), TaskEnds(count), PerTask<bool>(count)};
+    RerunDecider decider(results, assumptions, findings, reopened_dags, decisions);
+    decider.decide_all();
+    std::set<TaskId> more = decider.dags_to_reopen();
+    if (more.empty()) break;
+    reopened_dags.merge(more);
+  }
   if (!decisions.lost.empty()) remake_needed_outputs(results, assumptions, findings, decisions);
   if (assumptions.ended == nullptr && !results.selection().leaves_any_out())
     run_last_task_if_any_runs(results.workflow(), decisions);

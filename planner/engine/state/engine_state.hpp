@@ -41,7 +41,7 @@ struct EngineState {
   const Rules& rules_of(TaskId task) const { return workflow().rules_of(task); }
   const Node& node(NodeId id) const { return costs->platform().nodes[id]; }
   /// The task gets no further attempt.
-  bool is_called_off(TaskId task) const { return limits.rules_out(task) || tasks[task].is_cancelled; }
+  bool is_called_off(TaskId task) const { return limits.is_stopping() || tasks[task].is_cancelled; }
   /// What an attempt of this length adds to the bill, if the run pays by the task.
   double price_of(TaskId task, Seconds length) const;
   /// Asks the driver to stop the task's running attempt.

@@ -43,8 +43,6 @@ class RunLimits {
   std::optional<TaskId> last_task() const { return last_task_; }
 
   bool allows_starts() const { return !is_stopping_ && !is_past_deadline_; }
-  /// A stop or an abort means that the task gets no further attempt.
-  bool rules_out(TaskId task) const { return is_stopping_ || (aborted_by_ && task != last_task_); }
 
  private:
   Seconds deadline_ = kNever;

@@ -1,10 +1,12 @@
 #include "runtime/results/recording/result_keeper.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include <fmt/core.h>
 
 #include "runtime/command/command_text.hpp"
+#include "runtime/disk/hash.hpp"
 #include "runtime/files/kept_files.hpp"
 #include "runtime/record/lost_attempts.hpp"
 #include "runtime/results/loop_iterations.hpp"
@@ -112,6 +114,22 @@ std::string ResultKeeper::refusal_for(TaskId task) {
   return stale.empty() ? "" : stale_input_message(workflow, stale);
 }
 
+/// The parts of one try share a number, even across a resume. New numbers count up from a random start,
+/// because runs know nothing of each other. They fit an int, as users take them for seeds.
+std::uint32_t ResultKeeper::cluster_for(TaskId task) const {
+  const Workflow& workflow = results_->workflow();
+  const DagPart part = workflow.rules_of(task).dag_part;
+  if (part == DagPart::none) return 0;
+  const bool goes_on = part == DagPart::job || part == DagPart::body || part == DagPart::post;
+  for (const Edge& edge : goes_on ? workflow.graph.parents(task) : std::span<const Edge>()) {
+    if (!workflow.graph.edge_kinds(edge).has_any(EdgeKind::input | EdgeKind::head)) continue;
+    const Result* const earlier = results_->latest(edge.parent);
+    if (earlier != nullptr && earlier->cluster() != 0) return earlier->cluster();
+  }
+  constexpr std::uint64_t kHighest = std::numeric_limits<int>::max();
+  return static_cast<std::uint32_t>(1 + (((hash_text(0, options_.name) % kHighest) + attempts_) % kHighest));
+}
+
 ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int iteration) {
   const TaskId task = whole.index;
   const Workflow& workflow = results_->workflow();
@@ -132,6 +150,9 @@ ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int ite
   // The tasks of several sub-workflows may prepare the same software, and the round lets them do so once.
   if (prepares_software(workflow, task) && results_->selection().is_forced(task))
     plan.variables.emplace_back("WEFT_FORCED", fmt::format("{:x}", results_->scope().round));
+  start.result.set_cluster(cluster_for(task));
+  if (start.result.cluster() != 0)
+    plan.variables.emplace_back("WEFT_CONDOR_CLUSTER", std::to_string(start.result.cluster()));
 
   results::Began began;
   began.set_key(results_->signature(task).key);

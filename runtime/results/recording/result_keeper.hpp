@@ -57,6 +57,7 @@ class ResultKeeper {
   /// Moves a checkpoint away that no longer holds. Says whether the attempt goes on from one.
   bool check_checkpoint(TaskId task, const std::string& attempt);
   std::string refusal_for(TaskId task);
+  std::uint32_t cluster_for(TaskId task) const;
   void move_away_unwritten_inputs(TaskId task, const std::string& attempt);
   void note_outer_outputs(TaskId end_task);
 

@@ -25,8 +25,8 @@ TEST_F(DagMacros, VarsFillABatchScriptAndItsDirectives) {
 TEST_F(DagMacros, APostScriptGetsThoseOfItsNode) {
   EXPECT_EQ(run(node("a", "3 job") +
                 "RETRY a 2\nSCRIPT POST a say 0 $NODE $JOB $RETRY $MAX_RETRIES $RETURN $PRE_SCRIPT_RETURN "
-                "$SUCCESS $JOB_COUNT $EXIT_CODES $EXIT_CODE_COUNTS $JOB_ABORT_COUNT $JOBID $CLUSTERID"),
-            "0 job a a 0 2 3 -1 False 1 3 3:1 0 1.0 1");
+                "$SUCCESS $JOB_COUNT $EXIT_CODES $EXIT_CODE_COUNTS $JOB_ABORT_COUNT"),
+            "0 job a a 0 2 3 -1 False 1 3 3:1 0");
 }
 
 TEST_F(DagMacros, AScriptGetsThoseOfItsDag) {
@@ -68,9 +68,39 @@ TEST_F(DagMacros, TheInputFileIsTransferred) {
   EXPECT_EQ(run("JOB a a.sub"), "0 text");
 }
 
-TEST_F(DagMacros, EachTryHasANewCluster) {
-  run(node("a", "1 $(Cluster)") + node("b", "1 $(Cluster)") + "RETRY ALL_NODES 1");
-  EXPECT_EQ(out("sort -u ran | wc -l"), "4");
+TEST_F(DagMacros, EachTryOfEachRunHasANewCluster) {
+  const std::string dag = node("a", "1 $(Cluster)") + node("b", "1 $(Cluster)", "2") + "RETRY ALL_NODES 1";
+  for (const char* flags : {"", "", "--resume"}) {
+    run(dag, flags);
+    out("cat ran >> all");
+  }
+  // The resume takes up the first try at b.
+  EXPECT_EQ(out("sort -u all | wc -l"), "11");
+  EXPECT_EQ(out("awk '$1 < 1 || $1 >= 2^31' all"), "");
+}
+
+TEST_F(DagMacros, ScriptsGetTheClusterOfTheirJobs) {
+  for (const std::string last : {"0", "1"}) {
+    const std::string dag = node("a", "0 $(Cluster)", last == "0" ? "1" : "2") +
+                            "SCRIPT PRE a say 0 $CLUSTERID\nSCRIPT POST a say 0 $JOBID";
+    run(dag);
+    EXPECT_EQ(out("uniq ran | xargs"), out("c=$(head -1 ran); echo $c $c." + last));
+    EXPECT_EQ(run(dag, "--resume"), "0");
+  }
+}
+
+TEST_F(DagMacros, AResumeFinishesANodesJobsUnderTheirCluster) {
+  const std::string dag = node("a", "$(Process) $(Cluster)", "2") + "SCRIPT POST a say $RETURN $CLUSTERID";
+  run(dag);
+  const std::string cluster = out("uniq ran");
+  write("mended", "");
+  EXPECT_EQ(run(dag, "--resume"), "0 " + cluster + " " + cluster);
+}
+
+TEST_F(DagMacros, AResumeCountsRetriesAfresh) {
+  const std::string dag = node("a", "1 $(RETRY)") + "RETRY a 1";
+  EXPECT_EQ(run(dag), "1 0 1");
+  EXPECT_EQ(run(dag, "--resume"), "1 0 1");
 }
 
 TEST_F(DagMacros, ASubmitFileMayAskForRetriesOfItsOwn) {

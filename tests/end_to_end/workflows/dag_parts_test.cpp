@@ -58,8 +58,41 @@ TEST_F(DagQueue, APostScriptSeesEveryJobsStatus) {
             "0 1 3 0,1,2 0:1,1:1,2:1 child");
 }
 
-TEST_F(DagQueue, WithoutScriptsOnlyAFailedJobIsRetried) {
-  EXPECT_EQ(run_queue("$(Process) $(Process).$(RETRY)", "2", "RETRY a 1"), "0.0 1.0 1.1");
+TEST_F(DagQueue, ARetryRepeatsAllJobs) {
+  EXPECT_EQ(run_queue("$(Process) $(Process).$(RETRY)", "2", "RETRY a 1"), "0.0 0.1 1.0 1.1");
+}
+
+TEST_F(DagQueue, AResumeRepeatsJobsThatAFailedRetryHasRunAgain) {
+  const std::string dag = node("a", "$(Process) j$(Process)", "2") + "RETRY a 1";
+  EXPECT_EQ(run(dag), "1 j0 j1 j0 j1");
+  write("mended", "");
+  EXPECT_EQ(run(dag, "--resume"), "0 j0 j1");
+  EXPECT_EQ(run(dag, "--resume"), "0");
+}
+
+TEST_F(DagQueue, JobsRunSideBySideInAFinalNodeOrWithPreSkip) {
+  write("a.sub", "executable = meet\narguments = $(Item)\nqueue from items\n");
+  write("items", "p\nq\n");
+  EXPECT_EQ(run("FINAL f a.sub\n" + node("bad", "1 bad"), "--cores 2"), "0 bad");
+  out("rm here.*");
+  EXPECT_EQ(run("JOB a a.sub\nSCRIPT PRE a say 0 pre\nPRE_SKIP a 7", "--cores 2"), "0 pre");
+  EXPECT_TRUE(exists("here.q"));
+}
+
+TEST_F(DagQueue, PreSkipEndsTheNodeWell) {
+  const std::string dag =
+      node("a", "1 job", "2") + node("b", "0 child") +
+      "PARENT a CHILD b\nRETRY a 1\nPRE_SKIP a 7\nSCRIPT POST a say 1 post\nSCRIPT PRE a say ";
+  EXPECT_EQ(run(dag + "7 pre"), "0 pre child");
+  EXPECT_EQ(run(dag + "7 pre", "--resume"), "0");
+  EXPECT_EQ(run(dag + "6 pre"), "1 pre pre");
+}
+
+TEST_F(DagQueue, TheJobsOfAFinalNodeDecideTheRunEvenAfterAnAbort) {
+  const std::string dag = node("a", "3 a") + node("b", "0 never") +
+                          "PARENT a CHILD b\nABORT-DAG-ON a 3\nFINAL f say.sub\nVARS f jobs=\"2\" say=";
+  EXPECT_EQ(run(dag + "\"0 f$(DAG_STATUS)\""), "0 a f3 f3");
+  EXPECT_EQ(run(dag + "\"$(Process) f\""), "1 a f f");
 }
 
 TEST_F(DagQueue, ARetryRepeatsTheScripts) {
@@ -142,6 +175,62 @@ TEST_F(SubDag, ItsFinalNodeDecidesItsResult) {
 TEST_F(SubDag, AnAbortEndsOnlyItself) {
   write("in.dag", node("a", "3 a") + node("b", "0 never") + "PARENT a CHILD b\nABORT-DAG-ON a 3 RETURN 0");
   EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag\n" + node("c", "0 child") + "PARENT s CHILD c"), "0 a child");
+}
+
+TEST_F(SubDag, ItsNodesRunSideBySideWhateverItsStatusesMean) {
+  write("a.sub", "executable = meet\narguments = $(JOB)\nqueue\n");
+  write("in.dag", "JOB a a.sub\nJOB b a.sub\nABORT-DAG-ON a 9\n");
+  for (const std::string more :
+       {"", "ABORT-DAG-ON s 1", "RETRY s 1 UNLESS-EXIT 1", "SCRIPT PRE s say 0\nPRE_SKIP s 1"}) {
+    EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag\n" + more, "--cores 2"), "0") << more;
+    out("rm here.a here.b");
+  }
+}
+
+TEST_F(SubDag, AnAbortStopsItsRunningNodesForGood) {
+  write("long", "#!/bin/sh\ntouch begun; sleep 300\n");
+  write("bad", "#!/bin/bash" + std::string(kShellFunctions) + "await 'ls | grep -q b.gun'; exit 3\n");
+  write("long.sub", "executable = long\nqueue 3\n");
+  write("in.dag", "JOB bad bad\nJOB long long.sub\nABORT-DAG-ON bad 3 RETURN 0\n");
+  const std::string dag = "SUBDAG EXTERNAL s in.dag\n" + node("c", "0 child") + "PARENT s CHILD c";
+  EXPECT_EQ(run(dag, "--cores 2"), "0 child");
+  EXPECT_EQ(run(dag, "--resume"), "0");
+}
+
+TEST_F(SubDag, AnAbortGivesItsStatus) {
+  write("in.dag", node("a", "3 a") + "ABORT-DAG-ON a 3 RETURN 2");
+  const std::string dag = "SUBDAG EXTERNAL s in.dag\n";
+  EXPECT_EQ(run(dag + "SCRIPT POST s say 0 $RETURN"), "0 a 2");
+  EXPECT_EQ(run(dag + "RETRY s 1"), "1 a a");
+  EXPECT_EQ(run(dag + "RETRY s 1 UNLESS-EXIT 2"), "1 a");
+  EXPECT_EQ(run(dag + "RETRY s 1\nABORT-DAG-ON s 2 RETURN 0\n" + node("b", "0 never") + "PARENT s CHILD b"),
+            "0 a");
+}
+
+TEST_F(SubDag, ItsFinalNodeRunsAfterAnAbort) {
+  write("in.dag",
+        node("a", "3 a") + "ABORT-DAG-ON a 3\nFINAL f say.sub\nVARS f jobs=\"2\" say=\"0 f$(DAG_STATUS)\"");
+  EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag\n" + node("b", "0 child") + "PARENT s CHILD b"), "0 a f3 f3 child");
+}
+
+TEST_F(SubDag, ANodeWhoseTriesFailFailsIt) {
+  write("in.dag", node("a", "1 a", "2") + "SCRIPT PRE a say 0 pre");
+  EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag\n" + node("b", "0 never") + "PARENT s CHILD b"), "1 pre a a");
+}
+
+TEST_F(SubDag, ARetryWithScriptsRepeatsOnlyUnfinishedNodes) {
+  write("third", "#!/bin/sh\necho b >> ran; [ $(grep -c b ran) = 3 ]\n");
+  write("deep.dag", node("d", "0 d") + "JOB b third\nPARENT d CHILD b");
+  write("in.dag", node("a", "0 a", "2") + "SCRIPT POST a say 0\nSUBDAG EXTERNAL t deep.dag\n" +
+                      node("c", "0 c") + "PARENT a CHILD t\nPARENT t CHILD c");
+  const std::string dag = "SUBDAG EXTERNAL s in.dag\nRETRY s 3\nSCRIPT POST s say $RETURN $RETURN";
+  EXPECT_EQ(run(dag), "0 a a d b 1 b 1 b c 0");
+  EXPECT_EQ(run(dag, "--resume"), "0");
+}
+
+TEST_F(SubDag, ARetryAfterItsSuccessRepeatsAllNodes) {
+  write("in.dag", node("a", "0 a"));
+  EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag\nRETRY s 1\nSCRIPT POST s say 1 post"), "1 a post a post");
 }
 
 TEST_F(SubDag, AResumeSkipsItsNodesThatSucceeded) {

@@ -52,8 +52,8 @@ TEST_F(Dagman, WhatCouldKeepANodeFromDoingItsWorkIsNamed) {
         "executable = nosuch\nRequestCpus = 2\nouput = x\nflavour = 1\nargs = $(flavour)\nqueue 1 # once\n");
   write("x.dag", "JOB a a.sub\nSCRIPT PRE a absent\nCATEGORY a big\nMAXJOBS bgi 1\n");
   EXPECT_THAT(sh("weft check x.dag").errors,
-              AllOf(HasSubstr("not honoured: ouput\n"), HasSubstr("needs 'nosuch'"),
-                    HasSubstr("needs 'absent'"), HasSubstr("MAXJOBS names 'bgi'")));
+              AllOf(HasSubstr("as macros: ouput\n"), HasSubstr("needs 'nosuch'"), HasSubstr("needs 'absent'"),
+                    HasSubstr("MAXJOBS names 'bgi'")));
   EXPECT_EQ(json("weft check --tasks x.dag")["task_list"][0]["cores"], 2);
   write("x.dag", "JBO a a.sub\n");
   EXPECT_THAT(sh("weft check x.dag").errors, HasSubstr("x.dag:1: JBO is not supported"));

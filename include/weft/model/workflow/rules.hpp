@@ -27,17 +27,30 @@ struct Setup {
   Seconds time_at(double speed) const { return is_measured ? estimate : estimate / speed; }
 };
 
-/// What a task is in a DAGMan file. The scripts of a node that is a sub-workflow count as `none`.
-enum class DagPart : std::uint8_t { none, node, job };
+/// What a task is in a DAGMan file.
+enum class DagPart : std::uint8_t {
+  none,
+  node,
+  /// One of the jobs of a node that is a sub-workflow.
+  job,
+  // One try at such a node has these three parts, in this order. The body is its jobs or its sub-DAG.
+  pre,
+  body,
+  post,
+  /// It ends a sub-DAG that may be aborted, and exits with that DAG's status.
+  exit,
+};
 
 /// The settings that few steps have: conditions, loops, joins, handlers, throttles and DAGMan's special
 /// cases.
 struct Rules {
   /// A task that exits with this status is not retried.
   std::optional<int> final_status;
-  /// A task that exits with this status ends the run, which succeeds if `abort_succeeds` is set.
+  /// A task that exits with this status ends its DAG, whose status is then `abort_return`.
   std::optional<int> abort_status;
-  bool abort_succeeds = false;
+  int abort_return = 0;
+  /// The task is a FINAL node or a part of one, so an abort of its DAG does not cancel it.
+  bool is_final = false;
   /// The task runs after all others have ended in any way, and its result is the run's result.
   bool is_last = false;
   /// A task with a higher priority goes first, and so do the tasks that it waits for.
@@ -47,6 +60,8 @@ struct Rules {
   std::optional<int> most_at_once;
   std::vector<ResourceNeed> resources;
   DagPart dag_part = DagPart::none;
+  /// For a part of a try, how many tries come before that one.
+  int earlier_tries = 0;
   /// If the task succeeds, the failures of the tasks whose end it waits for count as recovered.
   bool overrules_failures = false;
 
