@@ -222,9 +222,11 @@ void DagTasks::wire_nodes() {
 void DagTasks::add_exit_task() {
   // A resume must not take a node that is new in the file for one that an abort has cancelled, so the command
   // changes with the nodes.
+  std::string nodes;
+  for (const Task& task : workflow_.tasks) nodes += fmt::format("{} {}\n", task.name, task.dir);
   Step step{.name = "+exit",
             .line = 1,
-            .command = fmt::format("exit $WEFT_DAG_EXIT # of {} nodes", dag_.nodes.size())};
+            .command = fmt::format("exit $WEFT_DAG_EXIT # {:x}", std::hash<std::string>()(nodes))};
   step.estimate.at_unit_speed = Seconds{0};
   const TaskId exit = add_task(std::move(step),
                                {.is_final = true, .dag_part = DagPart::exit, .overrules_failures = true}, {});

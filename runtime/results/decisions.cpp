@@ -72,18 +72,24 @@ class RerunDecider {
 
   void find_settled_dags() {
     if (graph_->is_plain() || is_running()) return;
+    std::set<TaskId> aborted;
+    for (const TaskId task : workflow_->tasks.ids()) {
+      const std::optional<int>& status = workflow_->rules_of(task).abort_status;
+      if (!status || state_of(task) != (*status == 0 ? Result::SUCCEEDED : Result::FAILED)) continue;
+      const TaskId dag = dag_around(*workflow_, task).value_or(task);
+      // The node must run again to abort its DAG again.
+      if (reopened_dags_->contains(dag)) {
+        is_recovered_[task] = false;
+      } else {
+        aborted.insert(dag);
+      }
+    }
     for (const TaskId task : workflow_->tasks.ids()) {
       if (workflow_->rules_of(task).dag_part != DagPart::exit) continue;
       const TaskId dag = graph_->enclosing_end(task).value_or(task);
       const bool stands =
           state_of(task) == Result::SUCCEEDED || (state_of(task) == Result::FAILED && is_recovered_[task]);
-      if (stands && !reopened_dags_->contains(dag)) settled_dags_.emplace(dag, task);
-    }
-    // In any other DAG, the node that aborted it must run again to abort it again.
-    for (const TaskId task : workflow_->tasks.ids()) {
-      if (workflow_->rules_of(task).abort_status &&
-          reopened_dags_->contains(dag_around(*workflow_, task).value_or(task)))
-        is_recovered_[task] = false;
+      if (stands && aborted.contains(dag)) settled_dags_.emplace(dag, task);
     }
   }
 

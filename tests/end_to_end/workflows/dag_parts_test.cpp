@@ -197,6 +197,14 @@ TEST_F(SubDag, AnAbortStopsItsRunningNodesForGood) {
   EXPECT_EQ(run(dag, "--resume"), "0");
 }
 
+TEST_F(SubDag, AResumeRunsWhatAnAbortLeftOnceItsCauseIsGone) {
+  const std::string rest = node("b", "0 b") + "PRIORITY a 9\nABORT-DAG-ON a 3 RETURN 0";
+  write("in.dag", node("a", "3 a") + rest);
+  EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag"), "0 a");
+  write("in.dag", node("a", "0 a") + rest);
+  EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag", "--resume"), "0 a b");
+}
+
 TEST_F(SubDag, AnAbortGivesItsStatus) {
   write("in.dag", node("a", "3 a") + "ABORT-DAG-ON a 3 RETURN 2");
   const std::string dag = "SUBDAG EXTERNAL s in.dag\n";
