@@ -176,7 +176,7 @@ void DagTasks::set_node(TaskId id) {
   if (is_tried) {
     const std::string unless_skipped =
         node.pre_skip ? fmt::format("[ $WEFT_DAG_PRE = {} ] || ", *node.pre_skip) : "";
-    step.command = fmt::format("{}exit $({})", unless_skipped, kLastStatus);
+    step.command = fmt::format("{}exit $({}) # as its last try did", unless_skipped, kLastStatus);
     step.estimate.at_unit_speed = Seconds{0};
     add_tries(id);
   } else if (is_expanded) {

@@ -12,6 +12,7 @@
 
 #include "base/limits.hpp"
 #include "base/suggest.hpp"
+#include "base/text.hpp"
 #include "formats/dagman/dag_config.hpp"
 #include "formats/dagman/dag_statements.hpp"
 #include "formats/dagman/dag_tasks.hpp"

@@ -191,7 +191,7 @@ TEST_F(SubDag, AnAbortStopsItsRunningNodesForGood) {
   write("long", "#!/bin/sh\ntouch begun; sleep 300\n");
   write("bad", "#!/bin/bash" + std::string(kShellFunctions) + "await 'ls | grep -q b.gun'; exit 3\n");
   write("long.sub", "executable = long\nqueue 3\n");
-  write("in.dag", "JOB bad bad\nJOB long long.sub\nABORT-DAG-ON bad 3 RETURN 0\n");
+  write("in.dag", "JOB bad bad\nJOB long long.sub\nPRIORITY bad 9\nABORT-DAG-ON bad 3 RETURN 0\n");
   const std::string dag = "SUBDAG EXTERNAL s in.dag\n" + node("c", "0 child") + "PARENT s CHILD c";
   EXPECT_EQ(run(dag, "--cores 2"), "0 child");
   EXPECT_EQ(run(dag, "--resume"), "0");
