@@ -190,15 +190,15 @@ TEST_F(SubDag, ItsNodesRunSideBySideWhateverItsStatusesMean) {
 TEST_F(SubDag, AnAbortStopsItsRunningNodesForGood) {
   write("long", "#!/bin/sh\ntouch begun; sleep 300\n");
   write("bad", "#!/bin/bash" + std::string(kShellFunctions) + "await 'ls | grep -q b.gun'; exit 3\n");
-  write("long.sub", "executable = long\nqueue 3\n");
-  write("in.dag", "JOB bad bad\nJOB long long.sub\nPRIORITY bad 9\nABORT-DAG-ON bad 3 RETURN 0\n");
+  write("long.sub", "executable = long\nqueue 2\n");
+  write("in.dag", "JOB bad bad\nJOB long long.sub\nABORT-DAG-ON bad 3 RETURN 0\n");
   const std::string dag = "SUBDAG EXTERNAL s in.dag\n" + node("c", "0 child") + "PARENT s CHILD c";
-  EXPECT_EQ(run(dag, "--cores 2"), "0 child");
+  EXPECT_EQ(run(dag, "--cores 3"), "0 child");
   EXPECT_EQ(run(dag, "--resume"), "0");
 }
 
 TEST_F(SubDag, AResumeRunsWhatAnAbortLeftOnceItsCauseIsGone) {
-  const std::string rest = node("b", "0 b") + "PRIORITY a 9\nABORT-DAG-ON a 3 RETURN 0";
+  const std::string rest = node("b", "0 b") + "PARENT a CHILD b\nABORT-DAG-ON a 3 RETURN 0";
   write("in.dag", node("a", "3 a") + rest);
   EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag"), "0 a");
   write("in.dag", node("a", "0 a") + rest);
