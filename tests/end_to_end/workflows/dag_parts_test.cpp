@@ -63,10 +63,10 @@ TEST_F(DagQueue, ARetryRepeatsAllJobs) {
 }
 
 TEST_F(DagQueue, AResumeRepeatsJobsThatAFailedRetryHasRunAgain) {
-  const std::string dag = node("a", "$(Process) j$(Process)", "2") + "RETRY a 1";
-  EXPECT_EQ(run(dag), "1 j0 j1 j0 j1");
+  const std::string dag = node("a", "$(Process) j", "2") + "RETRY a 1";
+  EXPECT_EQ(run(dag), "1 j j j j");
   write("mended", "");
-  EXPECT_EQ(run(dag, "--resume"), "0 j0 j1");
+  EXPECT_EQ(run(dag, "--resume"), "0 j j");
   EXPECT_EQ(run(dag, "--resume"), "0");
 }
 

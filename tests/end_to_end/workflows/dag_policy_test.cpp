@@ -22,8 +22,8 @@ class DagPolicy : public DagSandbox {
 
 TEST_F(DagPolicy, WhatCannotChangeAResultIsAccepted) {
   for (const char* lines :
-       {"rank = Memory\nnoop_job = false\nhold = False\nsuccess_exit_code = 0\nmax_idle = 5\ncuda_version = "
-        "9",
+       {"rank = Memory\nnoop_job = false\nhold = False",
+        "success_exit_code = 0\nmax_idle = 5\ncuda_version = 9",
         R"(requirements = (TARGET.OpSys == "LINUX") && Machine =!= "bad.example" && (Memory > 9 || !false))",
         "on_exit_remove = true\non_exit_hold = (ExitBySignal == True) || (ExitCode != 0)",
         "max_retries = 2\non_exit_remove = (ExitBySignal == False) && (ExitCode == 0)",
