@@ -59,7 +59,7 @@ void CommandRunner::carry_out(const StartAttempt& start) {
     wire::StartTask& order = *run_->outbox.orders_for(start.node).add_starts();
     order = start_orders_->make(start, *run_);
     ResultKeeper::AttemptPlan plan =
-        run_->results.begin_attempt(run_->numbering.in_whole(task), start.iteration);
+        run_->results.begin_attempt(run_->numbering.in_whole(task), start.iteration, order.has_checkpoint());
     *order.mutable_input_plan() = std::move(plan.inputs);
     *order.mutable_output_plan() = std::move(plan.outputs);
     if (!start.partners.empty()) attempt_ids_[task] = order.output_plan().attempt();

@@ -218,16 +218,40 @@ void OutputBackup::keep_iteration(files::Observed& observed) {
   dispose_of_moved(false, observed);
 }
 
-void OutputBackup::put_one_back(int index, KeptFiles& written) {
-  const Planned& output = plan_.outputs(index);
+std::map<std::string, std::string> OutputBackup::find_asides(int index) const {
+  const std::string& path = plan_.outputs(index).path();
   std::map<std::string, std::string> asides;
   for (const std::string& place : asides_of(index)) {
-    if (disk_->stat(place)) asides[output.path()] = place;
+    if (disk_->stat(place)) asides[path] = place;
     for (const FoundFile& file : walk(*disk_, place + ".d", FolderLinks::stop_at)) {
-      if (!is_real_folder(file.info)) asides[output.path() + file.path.substr(place.size() + 2)] = file.path;
+      if (!is_real_folder(file.info)) asides[path + file.path.substr(place.size() + 2)] = file.path;
     }
   }
+  return asides;
+}
 
+void OutputBackup::keep_lost_iteration(files::Observed& observed) {
+  for (int index = 0; index < plan_.outputs_size(); ++index) {
+    Planned& output = *plan_.mutable_outputs(index);
+    const std::map<std::string, std::string> asides = find_asides(index);
+    for (const auto& [path, aside] : asides) {
+      const FileState* const own = recorded_state(output, path);
+      const FileState::Origin origin = own == nullptr ? FileState::USER : own->origin();
+      // Only the lost node knew whether the user had edited the file.
+      moved_.push_back({path, aside, output.path(), origin == FileState::TASK ? FileState::MIXED : origin});
+    }
+    // What is at those paths now is the attempt's.
+    auto& present = *output.mutable_present();
+    present.erase(std::remove_if(present.begin(), present.end(),
+                                 [&](const std::string& path) { return asides.contains(path); }),
+                  present.end());
+  }
+  keep_iteration(observed);
+}
+
+void OutputBackup::put_one_back(int index, KeptFiles& written) {
+  const Planned& output = plan_.outputs(index);
+  const std::map<std::string, std::string> asides = find_asides(index);
   const std::set<std::string_view> present(output.present().begin(), output.present().end());
   std::string moved_whole;
   std::vector<FoundFile> found = files_at(output);

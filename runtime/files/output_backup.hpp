@@ -25,6 +25,8 @@ class OutputBackup {
   void keep_new(files::Observed& observed);
   /// Call it after an iteration of a loop that is not over. All the old files are kept.
   void keep_iteration(files::Observed& observed);
+  /// Does the same for a lost attempt that has saved a checkpoint. It needs only the plan and the disk.
+  void keep_lost_iteration(files::Observed& observed);
   /// Call it after a failure. What the attempt wrote goes to the kept files, and the old files are restored.
   /// It needs only the plan and the disk, so it also cleans up after a lost attempt, and may be repeated.
   void put_back(KeptFiles::Kind kind, files::Observed& observed);
@@ -48,6 +50,8 @@ class OutputBackup {
   void move_one_aside(int index, const FoundFile& file);
   /// The places where the output may be while it is moved aside.
   std::vector<std::string> asides_of(int index) const;
+  /// Finds what is moved aside of the output, by the paths where it belongs.
+  std::map<std::string, std::string> find_asides(int index) const;
   files::Output observe(const Planned& output, std::int64_t budget) const;
   /// Gives null if the record does not have the file.
   const files::FileState* recorded_state_of(const Moved& old) const;

@@ -47,7 +47,35 @@ void note_as_accepted(std::vector<files::FileState> states, const std::string& o
       [](const files::FileState& one, const files::FileState& other) { return one.path() < other.path(); });
 }
 
+/// The program will go on from its checkpoint, and may append to what it has written.
+std::vector<std::string> keep_with_checkpoint(const Workspace& workspace, const results::Began& began,
+                                              results::Result result) {
+  FileDigests digests(*workspace.disk);
+  OutputBackup backup(*workspace.disk, digests, workspace.store, began.plan());
+  files::Observed observed;
+  observed.set_has_checkpoint(true);
+  backup.keep_lost_iteration(observed);
+  result.set_key(began.key());
+  result.set_state(results::Result::UNFINISHED);
+  result.set_has_checkpoint(true);
+  result.mutable_displaced()->MergeFrom(observed.displaced());
+  merge_outputs(observed, workspace.record->next_sequence(), result);
+  workspace.record->put(std::move(result), began.plan().attempt());
+  return backup.notes();
+}
+
 }  // namespace
+
+std::uint64_t version_of_checkpoint(const Disk& disk, const results::Began& began) {
+  const FileDigests digests(disk);
+  std::uint64_t version = 0;
+  for (const std::string& path : began.checkpoint()) {
+    // The coordinator cannot wait for a large file to be read, so it is only sampled.
+    for (const files::FileState& file : digests.states_of(files_of_input(disk, path, false), 0))
+      version += share_of(file);
+  }
+  return version;
+}
 
 void add_own_files(const Record& record, const std::string& workflow, std::uint64_t key,
                    files::OutputPlan::Output& output) {
@@ -75,8 +103,12 @@ std::vector<std::string> undo_lost_attempt(const Workspace& workspace, const std
   for (files::OutputPlan::Output& output : *began.mutable_plan()->mutable_outputs())
     add_own_files(record, earlier == nullptr ? "" : earlier->workflow(), began.key(), output);
 
-  FileDigests digests(*workspace.disk);
   results::Result result = earlier == nullptr ? results::Result() : *earlier;
+  if (const std::uint64_t version = version_of_checkpoint(*workspace.disk, began);
+      version != 0 && version != began.checkpoint_version())
+    return keep_with_checkpoint(workspace, began, std::move(result));
+
+  FileDigests digests(*workspace.disk);
   bool has_later_files = false;
   for (files::OutputPlan::Output& output : *began.mutable_plan()->mutable_outputs()) {
     if (dead_since == INT64_MAX || output.mode() != files::OutputPlan::Output::REPLACE) continue;

@@ -79,10 +79,9 @@ bool ResultKeeper::check_checkpoint(TaskId task, const std::string& attempt) {
   const auto is_saved = [&](FileId id) {
     return workflow.files[id].is_updated && results_->disk().stat(workflow.files[id].path);
   };
-  // The user may have removed the checkpoint, to start over.
+  // The user or the program may have removed the checkpoint, and the program then starts over.
   if (reason.empty())
-    return latest->has_checkpoint() && (results_->is_of_this_round(*latest) ||
-                                        std::ranges::any_of(workflow.tasks[task].outputs, is_saved));
+    return latest->has_checkpoint() && std::ranges::any_of(workflow.tasks[task].outputs, is_saved);
   KeptFiles kept(results_->disk(), results_->workspace().store, workflow.tasks[task].name,
                  attempt + "-checkpoint");
   for (const FileId id :
@@ -130,7 +129,7 @@ std::uint32_t ResultKeeper::cluster_for(TaskId task) const {
   return static_cast<std::uint32_t>(1 + (((hash_text(0, options_.name) % kHighest) + attempts_) % kHighest));
 }
 
-ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int iteration) {
+ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int iteration, bool saves_state) {
   const TaskId task = whole.index;
   const Workflow& workflow = results_->workflow();
   const Role role = workflow.tasks[task].role;
@@ -141,9 +140,8 @@ ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int ite
                       start_->restarts().contains(results_->signature(task).family);
   if (workflow.rules_of(task).may_start_without()) move_away_unwritten_inputs(task, start.attempt);
   start.result.set_has_checkpoint(role == Role::work && check_checkpoint(task, start.attempt));
-  // After a checkpoint, the outputs stay as they do between the iterations of a loop.
-  AttemptPlan plan{writer_.input_plan_of(task),
-                   writer_.output_plan_of(task, start.result.has_checkpoint() ? 2 : iteration),
+  const bool keeps_outputs = iteration > 1 || start.result.has_checkpoint();
+  AttemptPlan plan{writer_.input_plan_of(task), writer_.output_plan_of(task, keeps_outputs),
                    iteration == 1 ? refusal_for(task) : "", stale_.left_out_for(task)};
   plan.outputs.set_attempt(start.attempt);
   add_inputs_never_made(*results_, task, plan.stale_matches);
@@ -159,8 +157,13 @@ ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int ite
   began.set_is_remake(start.is_remake);
   began.set_continues_loop(iteration > 1);
   *began.mutable_plan() = plan.outputs;
-  // Without a sync, a power cut could leave the earlier result describing half-written files.
-  must_sync_ |= start.is_remake;
+  for (const FileId id : workflow.tasks[task].outputs) {
+    if (saves_state && workflow.files[id].is_updated) began.add_checkpoint(workflow.files[id].path);
+  }
+  began.set_checkpoint_version(version_of_checkpoint(results_->disk(), began));
+  // Without a sync, a power cut could leave the earlier result describing half-written files, or part a
+  // checkpoint from its outputs.
+  must_sync_ |= start.is_remake || !began.checkpoint().empty();
   bool is_in_place = false;
   for (files::OutputPlan::Output& output : *began.mutable_plan()->mutable_outputs()) {
     // A power cut must not lose track of a file of the user's that is moved aside.

@@ -36,7 +36,8 @@ class ResultKeeper {
 
   TaskChecks& checks() { return checks_; }
 
-  AttemptPlan begin_attempt(WholeTaskId whole, int iteration);
+  /// With `saves_state`, the files that the task updates are its checkpoint.
+  AttemptPlan begin_attempt(WholeTaskId whole, int iteration, bool saves_state = false);
   /// Call it before `end_attempt` for attempts whose node will never report them.
   void on_attempts_lost(const std::vector<WholeTaskId>& tasks);
   /// `observed` is null if the node did not clean up the attempt's files. Gives messages for the user.

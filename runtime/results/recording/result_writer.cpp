@@ -107,19 +107,19 @@ void ResultWriter::add_named_before(TaskId task, files::InputPlan& plan) const {
   }
 }
 
-Planned::Mode ResultWriter::mode_of(const File& output, int iteration) {
+Planned::Mode ResultWriter::mode_of(const File& output, bool keeps_outputs) {
   const Workflow& workflow = results_->workflow();
-  if (workflow.graph.is_plain()) return iteration > 1 ? Planned::CONTINUE : Planned::REPLACE;
+  if (workflow.graph.is_plain()) return keeps_outputs ? Planned::CONTINUE : Planned::REPLACE;
   const std::vector<FileId>& makers = results_->writers_of(output.path).makers;
   if (output.is_updated) return makers.empty() ? Planned::UPDATE : Planned::CONTINUE;
   const bool is_of_earlier_iteration = std::ranges::any_of(makers, [&](FileId file) {
     const TaskId writer = workflow.files[file].writer.value_or(TaskId{});
     return writer < output.writer && workflow.tasks[writer].is_past && (*ends_)[writer].has_succeeded();
   });
-  return iteration > 1 || is_of_earlier_iteration ? Planned::CONTINUE : Planned::REPLACE;
+  return keeps_outputs || is_of_earlier_iteration ? Planned::CONTINUE : Planned::REPLACE;
 }
 
-files::OutputPlan ResultWriter::output_plan_of(TaskId task, int iteration) {
+files::OutputPlan ResultWriter::output_plan_of(TaskId task, bool keeps_outputs) {
   const Workflow& workflow = results_->workflow();
   files::OutputPlan plan;
   plan.set_task(workflow.tasks[task].name);
@@ -129,7 +129,7 @@ files::OutputPlan ResultWriter::output_plan_of(TaskId task, int iteration) {
     if (is_node_local(file.path)) continue;
     Planned& output = *plan.add_outputs();
     output.set_path(file.path);
-    output.set_mode(mode_of(file, iteration));
+    output.set_mode(mode_of(file, keeps_outputs));
     if (output.mode() == Planned::UPDATE) continue;
     add_own_files(results_->record(), results_->scope().workflow, results_->signature(task).key, output);
     list_present(results_->disk(), output);

@@ -25,7 +25,8 @@ class ResultWriter {
       : results_(&results), ends_(&ends), check_(&check) {}
 
   files::InputPlan input_plan_of(TaskId task);
-  files::OutputPlan output_plan_of(TaskId task, int iteration);
+  /// With `keeps_outputs`, the attempt goes on with those that the attempt before it left.
+  files::OutputPlan output_plan_of(TaskId task, bool keeps_outputs);
   /// Gives a result that holds the task's definition and what it takes from its parents.
   results::Result result_at_start(TaskId task);
   void record_end(TaskId task, Start start, Outcome outcome, const files::Observed& observed,
@@ -36,7 +37,7 @@ class ResultWriter {
  private:
   /// Adds the files that the task's command mentioned the last time.
   void add_named_before(TaskId task, files::InputPlan& plan) const;
-  files::OutputPlan::Output::Mode mode_of(const File& output, int iteration);
+  files::OutputPlan::Output::Mode mode_of(const File& output, bool keeps_outputs);
   bool is_dependency(const files::Dependency& named);
   void add_dependencies(const files::Observed& observed, const results::Result* earlier_iteration,
                         results::Result& result);

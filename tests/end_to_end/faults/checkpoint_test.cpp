@@ -62,6 +62,40 @@ tasks:
   EXPECT_EQ(read("result"), "first\nsecond\n");
 }
 
+/// Its first attempt runs `$LOSS` between two lines of its output.
+constexpr std::string_view kAppender = R"(
+tasks:
+  solve:
+    run: |
+      test -e state || echo first >> result
+      if [ ! -e lost ]; then touch lost; eval "$LOSS"; sleep 300; fi
+      echo second >> result
+    updates: state
+    outputs: result
+    checkpoint: {signal: USR1}
+)";
+
+TEST_F(Checkpoints, OutputsStayWithTheCheckpointOfALostAttempt) {
+  write("flow.yaml", std::string(kAppender));
+  out("touch lost; weft run flow.yaml; rm lost; echo edited >> result");
+  out("LOSS='echo saved > state; kill -KILL $PPID' weft run flow.yaml");
+  EXPECT_EQ(read("result"), "first\nsecond\n");
+  EXPECT_EQ(out("find .weft/kept -name result | xargs cat | xargs"), "first second edited");
+}
+
+TEST_F(Checkpoints, OutputsStayWithTheCheckpointIfTheCoordinatorIsLost) {
+  write("flow.yaml", std::string(kAppender));
+  out(R"(export LOSS='echo saved > state'; weft run flow.yaml & await test -s state; kill -KILL $!; ! wait $!
+         weft run flow.yaml --resume)");
+  EXPECT_EQ(read("result"), "first\nsecond\n");
+}
+
+TEST_F(Checkpoints, ALostAttemptThatSavedNothingLeavesNoOutputs) {
+  write("flow.yaml", std::string(kAppender));
+  out("LOSS='kill -KILL $PPID' weft run flow.yaml");
+  EXPECT_EQ(read("result"), "first\nsecond\n");
+}
+
 TEST_F(Checkpoints, AChangedInputMakesTheTaskStartOver) {
   write("flow.yaml", R"(
 tasks:
