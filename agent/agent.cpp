@@ -1,7 +1,5 @@
 #include "agent/agent.hpp"
 
-#include <thread>
-
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
@@ -28,7 +26,7 @@ struct AgentResources {
   os::ScratchFolder drafts;
 };
 
-/// Returns true if another coordinator has the run, or none is needed.
+/// Returns true if the run goes on in another job, or is over.
 bool try_rescue(const wire::RunPlaces& run) {
   const os::Captured rescue = os::capture({run.rescue().begin(), run.rescue().end()});
   spdlog::info("looked for the coordinator: {}{}", rescue.errors, rescue.output);
@@ -41,21 +39,10 @@ void serve_to_the_end(const Grant& grant, const wire::Bootstrap& bootstrap,
   const wire::Timing timing = wire::timing_of(bootstrap);
   const bool can_rescue = !bootstrap.run().rescue().empty();
   os::SignalQueue signals;
-  Service::StopReason reason = Service::StopReason::done;
-  {
-    Service service(grant, bootstrap, folders, lease, signals);
-    while ((reason = service.serve()) == Service::StopReason::cut_off) {
-      if (can_rescue ? try_rescue(bootstrap.run())
-                     : service.silence() > timing.node_timeout * kMostSilentTimeouts)
-        return;
-    }
-  }
-  lease.release();
-  if (reason == Service::StopReason::orphaned && folders) os::remove_tree(folders->files);
-  // The wait lets a coordinator that crashed start again on its own host, or a cancel arrive.
-  while (reason == Service::StopReason::orphaned && can_rescue) {
-    std::this_thread::sleep_for(timing.beat() * 3);
-    if (signals.take_stop_request() || try_rescue(bootstrap.run())) return;
+  Service service(grant, bootstrap, folders, lease, signals);
+  while (service.serve() == Service::StopReason::cut_off) {
+    if (service.silence() > timing.node_timeout * kMostSilentTimeouts) return;
+    if (can_rescue && service.silence() > timing.beat() * 3 && try_rescue(bootstrap.run())) return;
   }
 }
 

@@ -28,8 +28,8 @@ struct Grant {
   bool is_job_of_one_task = false;
 };
 
-/// Serves the coordinator that is named on standard input, until that closes or a signal says to stop.
-/// Returns the exit status.
+/// Serves the coordinator that is named on standard input, and any that takes its place in the job, until it
+/// is done or a signal says to stop. Returns the exit status.
 int run_agent(const Grant& grant);
 
 /// Runs the one task in a file that holds a wire::TaskJob, and answers in files beside it.

@@ -35,8 +35,12 @@ CoordinatorConnection::CoordinatorConnection(wire::Transport& transport, const w
 void CoordinatorConnection::exchange_envelopes() {
   for (wire::Envelope envelope; caller_.receive(envelope); since_received_.restart())
     uplink_.receive(envelope);
-  if (const auto end = uplink_.lease_end()) lease_->renew(*end);
   const wire::Timeout now = os::steady_now();
+  if (const auto end = uplink_.lease_end()) {
+    // What has run out between two incarnations may have been started elsewhere.
+    if (!std::exchange(has_renewed_, true)) lease_->lapse_if_due(now);
+    lease_->renew(*end);
+  }
   if (now >= uplink_.next_beat() && since_received_.elapsed() > timing_.beat() * 2.5 &&
       since_dialled_.elapsed() > timing_.beat() * 1.5) {
     caller_.redial(*transport_);
@@ -59,8 +63,6 @@ std::vector<int> CoordinatorConnection::wait(std::vector<zmq::socket_ref> socket
 
 void CoordinatorConnection::send(const wire::FromAgent& message) {
   const auto lock = backup_heartbeat_.take_over();
-  // After a lapse, a report might call a task failed that the watchdog killed.
-  if (lease_->has_lapsed()) return;
   uplink_.post(message);
   for (const wire::Envelope& envelope : uplink_.take_due(os::steady_now())) caller_.send(envelope);
 }
@@ -72,13 +74,24 @@ std::optional<wire::ToAgent> CoordinatorConnection::take_order() {
 
 bool CoordinatorConnection::is_cut_off() {
   const auto lock = backup_heartbeat_.take_over();
-  return lease_->has_lapsed() || uplink_.has_given_up(os::steady_now());
+  if (uplink_.has_given_up(os::steady_now()) && !uplink_.has_new_coordinator()) lease_->lapse();
+  return lease_->has_lapsed() || uplink_.has_new_coordinator();
 }
 
-void CoordinatorConnection::begin_incarnation() {
+void CoordinatorConnection::begin_incarnation(const wire::Hello& kept) {
   const auto lock = backup_heartbeat_.take_over();
-  uplink_.begin_incarnation(os::steady_now());
-  lease_->release();
+  uplink_.begin_incarnation(os::steady_now(), kept);
+  has_renewed_ = false;
+}
+
+void CoordinatorConnection::leave() {
+  const auto lock = backup_heartbeat_.take_over();
+  uplink_.leave(os::steady_now());
+  for (const os::Stopwatch watch; watch.elapsed() < timing_.beat();
+       wire::wait_for_input({caller_.socket()}, {}, timing_.beat() / 10)) {
+    exchange_envelopes();
+    if (uplink_.is_leave_answered()) return;
+  }
 }
 
 wire::Timeout CoordinatorConnection::silence() {

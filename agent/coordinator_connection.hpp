@@ -21,9 +21,12 @@ class CoordinatorConnection {
   void send(const wire::FromAgent& message);
   std::optional<wire::ToAgent> take_order();
 
-  /// If this is true, the agent must end its tasks and then call `begin_incarnation`.
+  /// If this is true, the agent must end the tasks that the lease no longer covers, and then call
+  /// `begin_incarnation`.
   bool is_cut_off();
-  void begin_incarnation();
+  void begin_incarnation(const wire::Hello& kept);
+  /// Tells the coordinator that the tasks are gone, so that it need not wait for them.
+  void leave();
   wire::Timeout silence();
 
  private:
@@ -34,6 +37,7 @@ class CoordinatorConnection {
   Lease* lease_;
   wire::Caller caller_;
   wire::Uplink uplink_;
+  bool has_renewed_ = false;
   os::Stopwatch since_received_;
   os::Stopwatch since_dialled_;
   os::BackupHeartbeat backup_heartbeat_;

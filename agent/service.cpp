@@ -16,7 +16,7 @@ namespace {
 constexpr wire::Timeout kLongestReportDelay{0.01};
 
 NodeContext context_for(Grant grant, const wire::RunPlaces& places, const os::Path& local_folder,
-                        const Topology& topology, const Lease& lease) {
+                        const Topology& topology, Lease& lease) {
   const bool binds = grant.exclusive_cores &&
                      std::ssize(topology.cpus()) == std::ptrdiff_t{grant.cores} * grant.threads_per_core;
   spdlog::info("{} cores granted; tasks are {}bound to them", grant.cores, binds ? "" : "not ");
@@ -25,7 +25,7 @@ NodeContext context_for(Grant grant, const wire::RunPlaces& places, const os::Pa
   grant.memory_bytes = grant.memory_bytes.value_or(topology.memory_bytes());
   return {{grant, places, local_folder},
           {topology, binds, grant.threads_per_core},
-          OutputLogWriter(output_log_path(places.output_folder(), grant.node)),
+          std::make_shared<OutputLogWriter>(output_log_path(places.output_folder(), grant.node)),
           std::make_unique<MemoryWatch>(grant.node),
           &lease,
           std::make_unique<SharedFiles>(places.workflow_folder(), local_folder, places.store(),
@@ -37,6 +37,9 @@ NodeContext context_for(Grant grant, const wire::RunPlaces& places, const os::Pa
 Service::Service(const Grant& grant, const wire::Bootstrap& bootstrap,
                  const std::optional<LocalFolders>& folders, Lease& lease, os::SignalQueue& signals)
     : signals_(&signals),
+      lease_(&lease),
+      timing_(wire::timing_of(bootstrap)),
+      outlives_coordinator_(!bootstrap.run().rescue().empty()),
       timed_signal_(bootstrap.run().timed_signal()),
       transport_(wire::RunKey::from_secret(bootstrap.secret_key())),
       peers_(transport_, bootstrap.listening()),
@@ -44,7 +47,8 @@ Service::Service(const Grant& grant, const wire::Bootstrap& bootstrap,
                                                          wire::timing_of(bootstrap))
                         : nullptr),
       tasks_(folders ? std::make_unique<TaskRunner>(
-                           context_for(grant, bootstrap.run(), folders->files, topology_, lease), *transfer_)
+                           context_for(grant, bootstrap.run(), folders->files, topology_, lease), *transfer_,
+                           holdings_)
                      : nullptr),
       coordinator_(transport_, bootstrap.coordinator(), hello_for(grant), wire::timing_of(bootstrap), lease) {
 }
@@ -63,28 +67,36 @@ wire::Hello Service::hello_for(const Grant& grant) const {
 }
 
 Service::StopReason Service::serve() {
-  while (!leaving_ || (tasks_ && !tasks_->idle())) {
+  for (const os::Stopwatch served; !is_leaving_ || (tasks_ && !tasks_->idle());) {
     const std::vector<int> readable = wait();
     take_signals();
-    if (std::ranges::count(readable, STDIN_FILENO) > 0) {
-      const bool is_done = wire::reads_shutdown(STDIN_FILENO);
-      leave(is_done ? StopReason::done : StopReason::orphaned,
-            is_done ? "the coordinator is done" : "the coordinator is gone");
-    }
-    if (coordinator_.is_cut_off()) {
-      rejoin();
-      break;
-    }
+    if (std::ranges::count(readable, STDIN_FILENO) > 0) on_input();
+    const bool is_cut_off = coordinator_.is_cut_off();
+    if (is_leaving_ && (is_cut_off || lease_->is_suspended())) break;
+    if (is_cut_off) rejoin();
+    // A coordinator that is known to be dead is looked for more often.
+    if (is_cut_off || (!is_input_open_ && lease_->is_suspended() && served.elapsed() > timing_.beat() * 3))
+      return StopReason::cut_off;
     if (tasks_) tasks_->advance(readable, *unsent_.mutable_reports());
     report_if_due();
     while (const auto order = coordinator_.take_order()) obey(*order);
     if (!has_orders_) answer_link_probes(peers_);
   }
-  return leaving_.value_or(StopReason::cut_off);
+  if (tasks_) tasks_->abandon_all();
+  if (!is_sent_away_) coordinator_.leave();
+  return StopReason::done;
+}
+
+void Service::on_input() {
+  is_input_open_ = false;
+  const bool is_done = wire::reads_shutdown(STDIN_FILENO);
+  is_sent_away_ = is_done || !outlives_coordinator_;
+  if (is_sent_away_) return leave(is_done ? "the coordinator is done" : "the coordinator is gone");
+  spdlog::warn("the coordinator is gone: keeping the tasks for the next one");
 }
 
 void Service::take_signals() {
-  if (const auto signal = signals_->take_stop_request()) leave(StopReason::done, os::signal_name(*signal));
+  if (const auto signal = signals_->take_stop_request()) leave(os::signal_name(*signal));
   for (const int signal : signals_->take_user_signals()) {
     if (tasks_ && signal != timed_signal_) tasks_->pass_on(signal);
   }
@@ -93,20 +105,21 @@ void Service::take_signals() {
 std::vector<int> Service::wait() {
   std::vector<int> descriptors = tasks_ ? tasks_->descriptors() : std::vector<int>();
   descriptors.push_back(signals_->descriptor());
-  if (!leaving_) descriptors.push_back(STDIN_FILENO);
+  if (is_input_open_) descriptors.push_back(STDIN_FILENO);
   if (transfer_) descriptors.push_back(transfer_->descriptor());
   std::vector<zmq::socket_ref> sockets;
   if (!has_orders_) sockets.push_back(peers_.socket());
   wire::Timeout timeout = tasks_ ? tasks_->time_to_deadline() : wire::Timeout::max();
   if (unsent_.reports().attempts_size() > 0)
     timeout = std::min(timeout, kLongestReportDelay - since_report_.elapsed());
+  if (unsent_.reports().has_adopted()) timeout = wire::Timeout{0};
   if (saving_.valid()) timeout = std::min(timeout, kLongestReportDelay);
   return coordinator_.wait(std::move(sockets), descriptors, timeout);
 }
 
 void Service::obey(const wire::ToAgent& order) {
   wire::FromAgent answer;
-  if (leaving_) return;
+  if (is_leaving_) return;
   if (order.has_measure_speed()) {
     const MeasuredSpeed measured =
         measure_speed(order.measure_speed().threads(), order.measure_speed().quick());
@@ -122,6 +135,7 @@ void Service::obey(const wire::ToAgent& order) {
     for (const std::string& path : order.orders().removals()) transfer_->remove(path);
     for (const wire::Fetch& fetch : order.orders().fetches()) transfer_->fetch(fetch);
     tasks_->take(order.orders());
+    if (order.orders().has_adoption()) unsent_.mutable_reports()->set_has_adopted(true);
   } else if (order.has_stop() && tasks_) {
     order.stop().ends_grace() ? tasks_->end_grace() : tasks_->stop_all();
   } else if (order.has_save() && tasks_) {
@@ -129,7 +143,7 @@ void Service::obey(const wire::ToAgent& order) {
       return files.save(save.paths());
     });
   } else if (order.has_leave()) {
-    leave(StopReason::done, "the node is given back");
+    leave("the coordinator has no more use for this node");
   }
 }
 
@@ -146,11 +160,14 @@ void Service::report_if_due() {
     send(message);
   }
   wire::Reports& reports = *unsent_.mutable_reports();
-  for (wire::FetchEnded& result : transfer_->take_results()) *reports.add_fetched() = std::move(result);
+  holdings_.take_unsent(reports);
+  for (wire::FetchEnded& result : transfer_->take_results())
+    holdings_.on_fetched(*reports.add_fetched() = std::move(result));
   const bool are_ends_due =
       reports.attempts_size() > 0 && (std::cmp_greater_equal(reports.attempts_size(), tasks_->held_count()) ||
                                       since_report_.elapsed() >= kLongestReportDelay);
-  if (!are_ends_due && reports.fetched().empty() && reports.returned().empty()) return;
+  if (!are_ends_due && reports.fetched().empty() && reports.returned().empty() && !reports.has_adopted())
+    return;
   send(unsent_);
   reports.Clear();
   since_report_.restart();
@@ -158,24 +175,28 @@ void Service::report_if_due() {
 
 /// An agent that is leaving reports nothing more, because its tasks did not fail by themselves.
 void Service::send(const wire::FromAgent& message) {
-  if (!leaving_) coordinator_.send(message);
+  if (!is_leaving_) coordinator_.send(message);
 }
 
-void Service::leave(StopReason how, std::string_view why) {
-  if (std::exchange(leaving_, std::min(how, leaving_.value_or(how)))) return;
+void Service::leave(std::string_view why) {
+  if (std::exchange(is_leaving_, true)) return;
   spdlog::info("leaving: {}", why);
   if (tasks_) tasks_->stop_all();
 }
 
 void Service::rejoin() {
+  wire::Hello kept = holdings_.begin_incarnation();
   if (tasks_) {
-    tasks_->abandon_all();
+    tasks_->begin_incarnation(kept);
     transfer_->abandon_all();
+  } else {
+    lease_->release();
   }
   unsent_.Clear();
   has_told_trouble_ = false;
-  coordinator_.begin_incarnation();
-  spdlog::warn("cut off from the coordinator: ended the tasks, and trying to rejoin");
+  coordinator_.begin_incarnation(kept);
+  spdlog::warn("cut off from the coordinator: trying to rejoin, with {}",
+               counted(kept.attempts().size(), "attempt"));
 }
 
 }  // namespace weft::agent

@@ -18,13 +18,11 @@ class Service {
 
   enum class StopReason : std::uint8_t {
     done,
-    /// Standard input closed without a shutdown, so the coordinator is dead.
-    orphaned,
-    /// The agent has ended its tasks, and is trying to rejoin. `serve` may be called again.
+    /// The agent has lost its coordinator, and is trying to rejoin. Attempts with patience may be running, so
+    /// `serve` must be called again soon.
     cut_off,
   };
 
-  /// When it returns, no task is running.
   StopReason serve();
   wire::Timeout silence() { return coordinator_.silence(); }
 
@@ -35,14 +33,19 @@ class Service {
   void obey(const wire::ToAgent& order);
   void report_if_due();
   void send(const wire::FromAgent& message);
-  void leave(StopReason how, std::string_view why);
+  void on_input();
+  void leave(std::string_view why);
   void rejoin();
 
   os::SignalQueue* signals_;
+  Lease* lease_;
+  wire::Timing timing_;
+  bool outlives_coordinator_;
   int timed_signal_;
   Topology topology_;
   wire::Transport transport_;
   wire::Listener peers_;
+  wire::Holdings holdings_;
   std::unique_ptr<FileTransfer> transfer_;
   std::unique_ptr<TaskRunner> tasks_;
   CoordinatorConnection coordinator_;
@@ -52,7 +55,10 @@ class Service {
   /// The first orders end the probing of links.
   bool has_orders_ = false;
   bool has_told_trouble_ = false;
-  std::optional<StopReason> leaving_;
+  bool is_input_open_ = true;
+  /// The coordinator that started this agent has said that it is done, or has died with no successor to come.
+  bool is_sent_away_ = false;
+  bool is_leaving_ = false;
 };
 
 }  // namespace weft::agent

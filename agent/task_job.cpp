@@ -82,11 +82,11 @@ void run_task_job(const Grant& grant, const os::Path& order,
 
   const os::ScratchFolder local(run.local_parent().empty() ? grant.scratch.native() : run.local_parent());
   const Topology topology;
-  const Lease lease;
+  Lease lease;
   NodeContext node{{grant, run, local.path()},
                    {topology, false},
-                   OutputLogWriter(output_log_path(run.output_folder(),
-                                                   OutputSource{job.task().task(), job.task().attempt()})),
+                   std::make_shared<OutputLogWriter>(output_log_path(
+                       run.output_folder(), OutputSource{job.task().task(), job.task().attempt()})),
                    std::make_unique<MemoryWatch>(grant.node),
                    &lease,
                    std::make_unique<SharedFiles>(run.workflow_folder(), local.path(), run.store(), [&order] {

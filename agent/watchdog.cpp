@@ -19,8 +19,8 @@ void signal_tasks(const std::vector<pid_t>& processes, pid_t agent, int signal) 
 }
 
 void kill_tasks(const Lease& lease, pid_t agent) {
-  const std::vector<pid_t> processes = os::descendants();
-  // If the lease was released meanwhile, the agent has ended its tasks, and some of these processes may be
+  const std::vector<pid_t> processes = lease.unextended_processes();
+  // If the lease is no longer lapsed, the agent has ended those tasks, and some of these processes may be
   // new.
   if (lease.has_lapsed()) signal_tasks(processes, agent, SIGKILL);
 }
@@ -42,7 +42,7 @@ std::optional<int> fork_watchdog(Lease& lease, wire::Timing timing) {
     const bool must_stop = lease.has_run_out() && !lease.has_lapsed();
     if (std::exchange(are_tasks_stopped, must_stop) || must_stop)
       signal_tasks(os::descendants(), agent, must_stop ? SIGSTOP : SIGCONT);
-    return lease.has_run_out()
+    return lease.has_run_out() || lease.is_suspended()
                ? timing.beat() / 4
                : std::clamp(std::max(lease.end(), grace) - now, wire::Timeout{0}, timing.beat());
   });

@@ -15,4 +15,5 @@ weft_library(results FOLDERS results results/* PUBLIC weft::growth weft::record)
 weft_library(store PROTO store/history.proto PUBLIC weft::learning weft::os
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash ZLIB::ZLIB)
 weft_library(fleet PUBLIC weft::wire PRIVATE spdlog::spdlog)
-weft_library(coordinator PUBLIC weft::engine weft::fleet weft::results PRIVATE spdlog::spdlog)
+weft_library(coordinator FOLDERS coordinator coordinator/*
+  PUBLIC weft::engine weft::fleet weft::results PRIVATE spdlog::spdlog)

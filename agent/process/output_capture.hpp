@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "base/os/files.hpp"
 #include "runtime/output/output_log.hpp"
 #include "runtime/wire/messages.pb.h"
@@ -9,8 +11,11 @@ namespace weft::agent {
 /// Copies what an attempt's processes print to the node's log, and remembers the end of it.
 class OutputCapture {
  public:
-  /// The order and the log must outlive it.
-  OutputCapture(const wire::StartTask& order, OutputLogWriter& log) : order_(&order), log_(&log) {}
+  /// The order must outlive it. The log keeps the numbers that the order has now.
+  OutputCapture(const wire::StartTask& order, std::shared_ptr<OutputLogWriter> log)
+      : order_(&order), source_{order.task(), order.attempt()}, log_(std::move(log)) {}
+
+  std::uint64_t log_size() const { return log_->size(); }
 
   /// Reads from this pipe from now on. It must not block.
   void attach(os::Fd pipe) { pipe_ = std::move(pipe); }
@@ -30,10 +35,11 @@ class OutputCapture {
   std::string errors_tail() const;
 
  private:
-  void log(std::string_view text) { log_->append({order_->task(), order_->attempt()}, order_->name(), text); }
+  void log(std::string_view text) { log_->append(source_, order_->name(), text); }
 
   const wire::StartTask* order_;
-  OutputLogWriter* log_;
+  OutputSource source_;
+  std::shared_ptr<OutputLogWriter> log_;
   os::Fd pipe_;
   std::string tail_;
   os::Path errors_file_;

@@ -17,10 +17,11 @@ namespace weft::agent {
 struct NodeContext {
   TaskEnvironment environment;
   CorePool cores;
-  OutputLogWriter log;
+  /// An attempt keeps the log that it began with, when a new coordinator names another.
+  std::shared_ptr<OutputLogWriter> log;
   std::unique_ptr<MemoryWatch> memory;
   /// Once the lease has run out, a task's outputs may belong to an attempt on another node.
-  const Lease* lease;
+  Lease* lease;
   std::unique_ptr<SharedFiles> files;
   RunClock clock;
   Setups setups;

@@ -12,11 +12,12 @@ namespace weft::agent {
 RunningTask::RunningTask(wire::StartTask order, NodeContext& node)
     : order_(std::move(order)),
       node_(&node),
-      report_(order_, node.clock.now(), node.log.size()),
+      report_(order_, node.clock.now(), node.log->size()),
       input_wait_(order_, node.environment),
       setup_(order_, node.setups),
       files_(order_, node.environment, *node.files),
-      output_(order_, node.log) {
+      output_(order_, node.log),
+      extension_(*node.lease, name()) {
   start_unless_waiting();
 }
 
@@ -25,8 +26,20 @@ std::optional<wire::AttemptReport> RunningTask::advance() {
   if (process_) advance_process(*process_);
   if (file_work_.valid() && file_work_.wait_for(Seconds{0}) != std::future_status::timeout)
     on_file_work_ended();
+  extension_.set_session(pid());
   if (stage_ != Stage::finishing || file_work_.valid() || age_.elapsed() < wake_time_) return std::nullopt;
   return report_.finish(node_->clock.now());
+}
+
+void RunningTask::on_adopted(const wire::AttemptId& id, bool has_new_clock) {
+  // That thread reads the order, and writes the report.
+  if (file_work_.valid()) file_work_.wait();
+  order_.set_task(id.task());
+  order_.set_attempt(id.attempt());
+  report_.ended().set_task(id.task());
+  report_.ended().set_attempt(id.attempt());
+  // The journal has the start.
+  if (has_new_clock) report_.ended().clear_start();
 }
 
 Seconds RunningTask::time_to_deadline() const {
@@ -238,7 +251,7 @@ void RunningTask::on_file_work_ended() {
 
 void RunningTask::finish() {
   stage_ = Stage::finishing;
-  report_.end_processes(node_->log.size());
+  report_.end_processes(output_.log_size());
   report_.note_overrun(order_);
   if (!report_.has_ended_early()) check_outputs();
   if (!is_normal_end(report_.outcome())) report_.ended().set_output_tail(output_.errors_tail());

@@ -24,6 +24,8 @@ class RunningTask {
   ~RunningTask() = default;
 
   const wire::StartTask& order() const { return order_; }
+  /// This is the attempt's name in the record of results.
+  const std::string& name() const { return order_.output_plan().attempt(); }
   /// This is zero unless a script or the command is running.
   pid_t pid() const { return process_ ? process_->pid() : 0; }
   /// This is negative while there is no output to wait for.
@@ -39,6 +41,11 @@ class RunningTask {
   void end_grace();
   /// Sends the signal to all processes of the command, if that is running.
   void pass_on(int signal);
+
+  void grant(Seconds patience) { extension_.grant(patience, pid()); }
+  /// Whether it can go on after the lease has lapsed. Work on its files would have been cut short.
+  bool outlasts_lease() const { return extension_.holds() && process_.has_value(); }
+  void on_adopted(const wire::AttemptId& id, bool has_new_clock);
 
   /// Does whatever is due, and returns the report once the attempt is over.
   std::optional<wire::AttemptReport> advance();
@@ -79,6 +86,7 @@ class RunningTask {
   AttemptSetup setup_;
   AttemptFiles files_;
   OutputCapture output_;
+  Lease::Extension extension_;
   std::optional<OwnJobId> job_id_;
   std::optional<ScriptCopy> script_;
   std::optional<StageProcess> process_;

@@ -14,15 +14,40 @@ constexpr Seconds kLongestHold{0.1};
 
 }  // namespace
 
-TaskRunner::TaskRunner(NodeContext node, FileTransfer& transfer)
-    : node_(std::move(node)), transfer_(&transfer) {
+TaskRunner::TaskRunner(NodeContext node, FileTransfer& transfer, wire::Holdings& holdings)
+    : node_(std::move(node)), transfer_(&transfer), holdings_(&holdings) {
   os::adopt_orphans();
 }
 
 TaskRunner::~TaskRunner() { os::kill_descendants(); }
 
+void TaskRunner::adopt(const wire::Adoption& adoption, double time) {
+  const bool is_new = holdings_->is_of_new_coordinator(adoption);
+  holdings_->adopt(adoption, time - node_.clock.now());
+  if (is_new) {
+    is_stopping_ = false;
+    node_.clock = {};
+    node_.log = std::make_shared<OutputLogWriter>(
+        output_log_path(adoption.output_folder(), node_.environment.node()));
+  }
+  tasks_.remove_if([&](RunningTask& task) {
+    if (const wire::AttemptId* const id = wire::adopted_id(adoption, task.name())) {
+      task.on_adopted(*id, is_new);
+      return false;
+    }
+    if (task.pid() != 0) os::kill_all([&] { return os::processes_of_session(task.pid()); });
+    os::kill_processes_with_variable(kAttemptVariable, {task.name()});
+    return true;
+  });
+}
+
 void TaskRunner::take(const wire::Orders& orders) {
+  if (orders.has_adoption()) adopt(orders.adoption(), orders.time());
+  holdings_->on_orders(orders);
   node_.clock.advance_to(orders.time());
+  for (const wire::Patience& patience : orders.patience()) {
+    if (RunningTask* const task = find(patience.attempt())) task->grant(Seconds(patience.seconds()));
+  }
   if (!orders.lost_attempts().empty())
     os::kill_processes_with_variable(kAttemptVariable,
                                      {orders.lost_attempts().begin(), orders.lost_attempts().end()});
@@ -75,6 +100,16 @@ void TaskRunner::abandon_all() {
   held_.clear();
 }
 
+void TaskRunner::begin_incarnation(wire::Hello& hello) {
+  held_.clear();
+  if (Lease& lease = *node_.lease; lease.has_lapsed()) {
+    tasks_.remove_if([](const RunningTask& task) { return !task.outlasts_lease(); });
+    os::kill_all([&] { return lease.unextended_processes(); });
+    lease.suspend();
+  }
+  for (const RunningTask& task : tasks_) hello.add_attempts(task.name());
+}
+
 std::vector<int> TaskRunner::descriptors() const {
   std::vector<int> open;
   for (const RunningTask& task : tasks_) {
@@ -85,7 +120,7 @@ std::vector<int> TaskRunner::descriptors() const {
 
 Seconds TaskRunner::time_to_deadline() const {
   constexpr Seconds kLeasePollInterval{0.02};
-  if (node_.lease->has_run_out()) return kLeasePollInterval;
+  if (!node_.lease->is_held() && !idle()) return kLeasePollInterval;
   auto soonest = held_.empty() ? Seconds::max() : kLongestHold - held_.front().age.elapsed();
   for (const RunningTask& task : tasks_) soonest = std::min(soonest, task.time_to_deadline());
   return soonest;
@@ -99,13 +134,14 @@ void TaskRunner::advance(const std::vector<int>& readable, wire::Reports& report
     const auto task = std::ranges::find(tasks_, exit->pid, &RunningTask::pid);
     if (task != tasks_.end()) task->on_exit(*exit);
   }
-  if (node_.lease->has_run_out()) return;
+  if (!node_.lease->is_held()) return;
   for (auto task = tasks_.begin(); task != tasks_.end();) {
     auto report = task->advance();
     if (report && outcome_of(report->ended()) == Outcome::success) {
       for (const std::string& output : task->order().outputs()) transfer_->offer(output);
     }
-    if (report) *reports.add_attempts() = std::move(*report);
+    // After a lapse, a report might call a task failed that the watchdog killed.
+    if (report && !node_.lease->has_lapsed()) holdings_->on_ended(task->order(), std::move(*report));
     task = report ? tasks_.erase(task) : std::next(task);
   }
   start_held();

@@ -18,6 +18,10 @@ namespace {
 /// The keys are the record's names for the run folders. A lock is null where none is needed.
 using DeadRuns = std::map<std::string, std::unique_ptr<RunLock>>;
 
+void tell_of_wait(const RunFolder& run, Observer& observer) {
+  observer.on_notice("waiting until the tasks of the run in " + run.display_name() + " must be gone");
+}
+
 /// Taking a run's lock waits until its agents must have stopped.
 DeadRuns take_over_dead_runs(Project& project, const LockedRun* own, Seconds node_timeout,
                              Observer& observer) {
@@ -27,13 +31,11 @@ DeadRuns take_over_dead_runs(Project& project, const LockedRun* own, Seconds nod
   for (const std::string& name : names) try {
       const RunFolder run(project.folder() / name);
       const bool is_own = own != nullptr && run.path() == own->folder().path();
-      if (!is_own && LiveRuns::status_if_live(run)) continue;
+      if (is_own ? own->takes_agents_over() : LiveRuns::status_if_live(run).has_value()) continue;
       dead[name] = is_own || !run.holds_run()
                        ? nullptr
-                       : std::make_unique<RunLock>(run.locks(), RunLock::Settings{node_timeout}, [&] {
-                           observer.on_notice("waiting until the tasks of the run in " + run.display_name() +
-                                              " must be gone");
-                         });
+                       : std::make_unique<RunLock>(run.locks(), RunLock::Settings{node_timeout},
+                                                   [&] { tell_of_wait(run, observer); });
     } catch (const RunInUse&) {
       continue;  // the holder of the lock undoes its attempts
     }
@@ -42,7 +44,7 @@ DeadRuns take_over_dead_runs(Project& project, const LockedRun* own, Seconds nod
 
 /// Gives the time by which the run's tasks must have stopped, in nanoseconds after 1970. It goes by the last
 /// files that the coordinator and the agents wrote.
-std::int64_t time_of_death(const RunFolder& run, Seconds node_timeout) {
+std::int64_t time_of_death(const RunFolder& run, Seconds node_timeout, Seconds patience) {
   const RealDisk disk(run.path());
   std::vector<FoundFile> files = walk(disk, run.locks(), FolderLinks::stop_at);
   // The newest lock file is this process's own.
@@ -55,14 +57,16 @@ std::int64_t time_of_death(const RunFolder& run, Seconds node_timeout) {
   for (const FoundFile& file : files) last = std::max(last, file.info.modified);
   const bool has_remote_agents = disk.stat(run.tools() / "nodes").has_value();
   return last + std::chrono::duration_cast<std::chrono::nanoseconds>(
-                    has_remote_agents ? node_timeout : wire::Timing{node_timeout}.beat())
+                    has_remote_agents ? node_timeout + patience : wire::Timing{node_timeout}.beat())
                     .count();
 }
 
-void undo_attempts_of(const DeadRuns& dead, Project& project, Seconds node_timeout, Observer& observer) {
+void undo_attempts_of(const DeadRuns& dead, const LockedRun* own, Project& project, Seconds node_timeout,
+                      Observer& observer) {
   std::vector<std::string> attempts;
   std::set<std::string> with_processes;
-  std::set<std::string> own_runs;
+  // The runs of this project, each with the longest patience of its open attempts.
+  std::map<std::string, Seconds> own_runs;
   const std::uint64_t inode = project.record_folder().inode();
   for (const auto& [name, attempt] : project.record().open_attempts()) {
     if (!dead.contains(attempt.header.run())) continue;
@@ -70,16 +74,20 @@ void undo_attempts_of(const DeadRuns& dead, Project& project, Seconds node_timeo
     // In a copy of the project, the processes and jobs are the original's.
     if (attempt.header.inode() != inode) continue;
     with_processes.insert(name);
-    own_runs.insert(attempt.header.run());
+    Seconds& patience = own_runs[attempt.header.run()];
+    patience = later(patience, Seconds(attempt.began.patience_seconds()));
   }
   // The time of death is unknown for a run whose tasks may have gone on until now.
   std::map<std::string, std::int64_t> deaths;
   const bool has_orphans = !os::processes_with_variable(kAttemptVariable, with_processes).empty();
-  for (const std::string& name : own_runs) {
+  for (const auto& [name, patience] : own_runs) {
     const RunFolder run(project.folder() / name);
     const bool has_jobs = os::exists_after_refresh(run.jobs());
     if (has_jobs && slurm::is_configured()) end_earlier_jobs(run, journal::read(run.journal()));
-    if (!has_jobs && !has_orphans) deaths[name] = time_of_death(run, node_timeout);
+    if (!has_jobs && !has_orphans) deaths[name] = time_of_death(run, node_timeout, patience);
+    const RunLock* const lock =
+        own != nullptr && run.path() == own->folder().path() ? &own->lock() : dead.at(name).get();
+    if (!has_jobs && lock != nullptr) lock->wait_out(patience, [&] { tell_of_wait(run, observer); });
   }
   os::kill_processes_with_variable(kAttemptVariable, with_processes);
   for (const std::string& name : attempts) {
@@ -103,7 +111,7 @@ void read_and_recover(Project& project, const LockedRun* own, Seconds node_timeo
   if (const DeadRuns dead = take_over_dead_runs(project, own, node_timeout, observer); !dead.empty()) {
     // Another process may have undone them meanwhile.
     project.read_record();
-    undo_attempts_of(dead, project, node_timeout, observer);
+    undo_attempts_of(dead, own, project, node_timeout, observer);
     project.read_record();
   }
   if (!was_alone || !project.record().open_attempts().empty() || !is_alone()) return;

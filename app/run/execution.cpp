@@ -77,7 +77,7 @@ Execution::Execution(LockedRun& run, RunConfig config, const std::string& job_id
     : run_(&run), config_(std::move(config)), observer_(&observer), rescue_(std::move(rescue)) {
   // spdlog writes to standard output until the run's log is open.
   os::log_nowhere();
-  run.journal().add(journal::opened_record(job_id));
+  run.journal().add(journal::opened_record(job_id, run.takes_agents_over()));
   run.journal().commit();
   if (!job_id.empty()) run_index::add_job(job_id, run.folder());
 }
@@ -114,7 +114,9 @@ Coordinator::Options Execution::options_for(const Site& site, const slurm::JobTi
   Coordinator::Options options{.policy = config_.policy(),
                                .timing = config_.timing(),
                                .time_warning = config_.time_warning,
-                               .tasks_are_jobs = config_.tasks_are_jobs()};
+                               .tasks_are_jobs = config_.tasks_are_jobs(),
+                               .takes_agents_over = run_->takes_agents_over(),
+                               .output_folder = run_->folder().output(run_->status().epoch)};
   // The margin is for planning and submitting a successor.
   if (time.limit && time.left)
     options.time_limit = *time.left - std::clamp(*time.limit / 50, Seconds{3}, Seconds{120});
@@ -126,7 +128,8 @@ Coordinator::Options Execution::options_for(const Site& site, const slurm::JobTi
 }
 
 std::optional<Execution::TimeUp> Execution::execute(PreparedWorkflow& work, Site& site) {
-  work.explain();
+  // The reasons would call the agents' files lost.
+  if (!run_->takes_agents_over()) work.explain();
   if (work.left().tasks.empty()) {
     end(record_all_as_up_to_date(*run_, work), "");
     return std::nullopt;
@@ -178,8 +181,8 @@ std::optional<Execution::TimeUp> Execution::execute(PreparedWorkflow& work, Site
 Execution::Coordinated Execution::coordinate(PreparedWorkflow& work, Site& site, ResultKeeper& results) {
   const Workflow& whole = work.whole();
   journal::Writer& journal = run_->journal();
-  const auto agents =
-      site.start({&work.left(), &run_->folder(), &run_->status(), &config_, &signals_, places_for(work)});
+  const auto agents = site.start({&work.left(), &run_->folder(), &run_->status(), &config_, &signals_,
+                                  places_for(work), run_->handover()});
   forget_stale_files(work.left());
   os::replace_file(run_->folder().platform(), report::platform_yaml(site.platform()));
   const Costs costs(work.left(), site.platform(), CostModel::real);
@@ -201,7 +204,9 @@ Execution::Coordinated Execution::coordinate(PreparedWorkflow& work, Site& site,
       journal::add_plan_cost(*planned.mutable_planned(), site.platform(), *announced.plan_cost,
                              work.whole_objectives(), config_.platform_file);
     journal.add(planned);
+    journal.commit();
   }
+  if (Handover* const handover = run_->handover()) handover->is_planned = true;
 
   const ProgressScope progress(*observer_);
   Coordinator::Options options = options_for(site, time);

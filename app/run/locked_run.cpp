@@ -80,13 +80,22 @@ std::optional<RunFolder> run_to_resume(const WorkflowFile& file, const RunConfig
                   run->display_name(), status.job_id));
 }
 
-LockedRun::LockedRun(RunFolder folder, const RunConfig& config, bool has_remote_agents, Observer& observer)
+LockedRun::LockedRun(RunFolder folder, const RunConfig& config, bool has_remote_agents, Observer& observer,
+                     Handover* handover)
     : folder_(std::move(folder)),
-      run_lock_(folder_.locks(), {config.node_timeout, has_remote_agents},
+      run_lock_(folder_.locks(),
+                {config.node_timeout, has_remote_agents, handover != nullptr && handover->has_agents()},
                 [&observer] {
                   observer.on_notice("waiting until the last coordinator and its tasks must be gone");
                 }),
-      journal_(folder_.journal(), run_lock_) {}
+      journal_(folder_.journal(), run_lock_),
+      handover_(handover) {
+  if (handover == nullptr) return;
+  // Another process may have had the run in between.
+  if (status().state != RunState::running || status().epoch > handover->epoch) *handover = {};
+  handover->epoch = status().epoch + 1;
+  takes_agents_over_ = handover->has_tasks();
+}
 
 void LockedRun::renew(const WorkflowFile& file, std::uint64_t round,
                       std::optional<Seconds> predicted_makespan, bool is_handover) {

@@ -2,6 +2,7 @@
 
 #include "app/config/run_config.hpp"
 #include "app/workflow/input_files.hpp"
+#include "runtime/fleet/handover.hpp"
 #include "runtime/journal/journal_file.hpp"
 #include "runtime/store/run_folder.hpp"
 
@@ -26,8 +27,15 @@ std::optional<RunFolder> run_to_resume(const WorkflowFile& file, const RunConfig
 /// A run that no other process may write to while this lives.
 class LockedRun {
  public:
-  /// Throws RunInUse.
-  LockedRun(RunFolder folder, const RunConfig& config, bool has_remote_agents, Observer& observer);
+  /// Throws RunInUse. A coordinator that has a supervisor gives its `handover`, which must outlive this
+  /// object.
+  LockedRun(RunFolder folder, const RunConfig& config, bool has_remote_agents, Observer& observer,
+            Handover* handover = nullptr);
+
+  Handover* handover() const { return handover_; }
+  /// The agents of the job's last coordinator may have tasks and files, and wait for this one.
+  bool takes_agents_over() const { return takes_agents_over_; }
+  const RunLock& lock() const { return run_lock_; }
 
   const RunFolder& folder() const { return folder_; }
   const os::Path& run_lock() const { return run_lock_.path(); }
@@ -45,6 +53,8 @@ class LockedRun {
   RunFolder folder_;
   RunLock run_lock_;
   journal::OpenJournal journal_;
+  Handover* handover_;
+  bool takes_agents_over_ = false;
 };
 
 }  // namespace weft::app

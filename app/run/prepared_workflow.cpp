@@ -110,8 +110,14 @@ Resumption PreparedWorkflow::resume(std::shared_ptr<Workflow> workflow, const Lo
       return is_of_run && local && os::exists_after_refresh(saved / local->relative());
     };
     for (const TaskStatus& task : run->status().tasks.with_placeholders()) {
-      if (task.has_failed_for_good && run->status().was_handed_on && round_ == run->status().round())
+      if (task.has_failed_for_good && (run->status().was_handed_on || run->takes_agents_over()) &&
+          round_ == run->status().round())
         assumptions.failed_for_good.insert(task.name);
+    }
+    const std::string own = project_.path_of(run->folder().path());
+    for (const auto& [name, attempt] : project_.record().open_attempts()) {
+      if (run->takes_agents_over() && attempt.header.run() == own)
+        assumptions.inherited_attempts.insert(name);
     }
   }
   return {std::move(workflow),

@@ -28,6 +28,8 @@ class Site {
     const RunConfig* config;
     os::SignalQueue* signals;
     wire::RunPlaces places;
+    /// This is null unless the coordinator has a supervisor.
+    Handover* handover = nullptr;
   };
 
   /// The id is empty outside Slurm.

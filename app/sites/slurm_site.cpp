@@ -12,6 +12,7 @@
 #include "slurm/commands/partition.hpp"
 #include "slurm/commands/step_tools.hpp"
 #include "slurm/commands/step_variables.hpp"
+#include "weft/formats/formats.hpp"
 
 namespace weft::app {
 namespace {
@@ -46,7 +47,20 @@ SlurmSite::SlurmSite(slurm::Allocation allocation, const std::optional<Platform>
   }
 }
 
+void SlurmSite::recall_platform(const Run& run) {
+  const os::Path file = run.folder->platform();
+  platform_ = as_stated(platform_, parse_platform(os::read_file(file), file), MissingNodes::leave_out);
+  std::vector<NodeId> kept;
+  for (const NodeId node : platform_.nodes.ids()) {
+    const auto past = std::ranges::find(run.past->nodes, platform_.nodes[node].name, &NodeStatus::name);
+    if (past == run.past->nodes.end() || !past->is_former) kept.push_back(node);
+  }
+  platform_ = platform_.subset(kept);
+  std::erase_if(allocation_.nodes, [&](const std::string& name) { return !platform_.find(name); });
+}
+
 std::unique_ptr<LiveAgents> SlurmSite::start(Run run) {
+  if (run.handover != nullptr && run.handover->has_tasks()) recall_platform(run);
   run.places.set_tools_folder(slurm::write_step_tools(run.folder->tools(), grant_));
   for (const std::string& entry : slurm::srun_variables_for_tasks(os::environment()))
     run.places.add_srun_variables(entry);

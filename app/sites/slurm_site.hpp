@@ -23,6 +23,8 @@ class SlurmSite : public AgentSite {
 
  private:
   bool accept(std::unique_ptr<Fleet>& fleet, const Run& run) override;
+  /// Takes the nodes that the job's last coordinator still had, as it measured them.
+  void recall_platform(const Run& run);
 
   slurm::Allocation allocation_;
   slurm::JobGrant grant_;

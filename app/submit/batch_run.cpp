@@ -10,6 +10,7 @@
 #include "app/sites/site_choice.hpp"
 #include "app/submit/pin_review.hpp"
 #include "app/submit/successors.hpp"
+#include "base/os/shared_memory.hpp"
 #include "base/os/signals.hpp"
 #include "base/os/supervision.hpp"
 #include "slurm/commands/queue.hpp"
@@ -33,10 +34,10 @@ std::optional<os::Exit> keep_coordinator_going(Observer& observer) {
 
 /// Whoever submitted the job may hold the run a moment longer.
 std::unique_ptr<LockedRun> lock_when_free(const RunFolder& folder, const RunConfig& config,
-                                          Observer& observer) {
+                                          Handover& handover, Observer& observer) {
   for (const os::Stopwatch watch;; std::this_thread::sleep_for(config.timing().beat())) {
     try {
-      return std::make_unique<LockedRun>(folder, config, true, observer);
+      return std::make_unique<LockedRun>(folder, config, true, observer, &handover);
     } catch (const RunInUse&) {
       if (watch.elapsed() > config.node_timeout * 4) throw;
     }
@@ -77,13 +78,12 @@ std::variant<RunResult, os::Exit> run_batch_job(const SubmittedWorkflow& submitt
   if (!folder.holds_run()) {
     throw InputError(folder.path().native() + " holds no run on this node; submit from a shared file system");
   }
+  const os::SharedMemory<Handover> handover;
   if (const auto ended = keep_coordinator_going(observer)) return *ended;
 
-  const auto run = lock_when_free(folder, config, observer);
+  const auto run = lock_when_free(folder, config, *handover, observer);
   os::remove_tree(folder.submitting());
-  os::Arguments rescue = job_arguments("rescue", submitted);
-  rescue.insert(rescue.begin() + 2, fmt::format("--epoch={}", run->status().epoch + 1));
-  Execution execution(*run, config, allocation->job_id, observer, std::move(rescue));
+  Execution execution(*run, config, allocation->job_id, observer, job_arguments("rescue", submitted));
   RunResult result = execution.conclude([&] {
     require_progress(run->status());
     PreparedWorkflow work(WorkflowFile::of_run(folder, submitted.path, observer), config, run.get(),

@@ -31,16 +31,14 @@ bool is_picked_to_check(const slurm::Allocation& allocation) {
 
 }  // namespace
 
-void rescue_run(const SubmittedWorkflow& submitted, int epoch, Observer& observer) {
+void rescue_run(const SubmittedWorkflow& submitted, Observer& observer) {
   const auto allocation = slurm::Allocation::around_us();
   if (!allocation) throw InputError("this command is for weft's agents");
   const RunFolder folder(submitted.config.run_dir);
   if (!is_picked_to_check(*allocation)) throw RunInUse("others are looking");
 
-  const auto is_taken_over = [&](const RunStatus& status) { return status.epoch > epoch; };
-  if (const RunStatus seen = journal::read(folder.journal()); is_taken_over(seen)) {
-    if (seen.job_id == allocation->job_id) return;
-  } else {
+  const auto is_taken_over = [&](const RunStatus& status) { return status.job_id != allocation->job_id; };
+  if (!is_taken_over(journal::read(folder.journal()))) {
     if (RunLock::is_held(folder.locks())) throw RunInUse("it is alive");
     LockedRun run(folder, submitted.config, false, observer);
     if (is_taken_over(run.status())) throw RunInUse("another has just taken over");

@@ -5,9 +5,9 @@
 
 namespace weft::app {
 
-/// An agent starts this when it has lost the coordinator of that `epoch`. If the coordinator is dead, this
-/// submits a job that continues the run, and ends the present one. Throws RunInUse if the agent should try
-/// again later.
-void rescue_run(const SubmittedWorkflow& submitted, int epoch, Observer& observer);
+/// An agent starts this when it has lost its coordinator. If that is dead, and the job has not replaced it,
+/// this submits a job that continues the run, and ends the present one. Throws RunInUse if the agent should
+/// try again later.
+void rescue_run(const SubmittedWorkflow& submitted, Observer& observer);
 
 }  // namespace weft::app

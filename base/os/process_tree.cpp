@@ -75,8 +75,10 @@ void adopt_orphans() {
   if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) throw_errno("cannot adopt orphaned processes");
 }
 
-std::vector<pid_t> processes_of_session(pid_t leader) {
-  return with_descendants([&](const ProcessIds& ids) { return ids.session == leader; });
+std::vector<pid_t> processes_of_session(pid_t leader) { return processes_of_sessions({leader}); }
+
+std::vector<pid_t> processes_of_sessions(const std::set<pid_t>& leaders) {
+  return with_descendants([&](const ProcessIds& ids) { return leaders.contains(ids.session); });
 }
 
 std::vector<pid_t> descendants() {
@@ -95,9 +97,13 @@ std::vector<pid_t> processes_with_variable(const std::string& name, const std::s
 }
 
 void kill_processes_with_variable(const std::string& name, const std::set<std::string>& values) {
+  kill_all([&] { return processes_with_variable(name, values); });
+}
+
+void kill_all(const std::function<std::vector<pid_t>()>& list) {
   const auto give_up = std::chrono::steady_clock::now() + kKillTimeout;
   while (std::chrono::steady_clock::now() < give_up) {
-    std::vector<pid_t> targets = processes_with_variable(name, values);
+    std::vector<pid_t> targets = list();
     std::erase(targets, getpid());
     if (targets.empty()) return;
     for (const pid_t pid : targets) kill(pid, SIGKILL);

@@ -7,6 +7,23 @@
 
 namespace weft::engine {
 
+Attempt AttemptHandler::adopt(const StartAttempt& start, Seconds started) {
+  const TaskId task = start.attempt.task;
+  if (state_->tasks.is_finished(task)) state_->tasks.reopen(task);
+  state_->queues.set_stage(task, Stage::unqueued);
+  state_->queues.set_slot(task,
+                          {start.node, started, started + state_->estimator.run_time(task, start.node)});
+  if (!start.partners.empty()) state_->queues.set_partners(task, start.partners);
+  const bool has_local_state = start.iteration > 1 && state_->workflow().has_local_output(task);
+  state_->loops.set(task, start.iteration - 1, has_local_state ? std::optional(start.node) : std::nullopt);
+  state_->nodes.acquire(task);
+  const Attempt attempt = state_->tasks.start(task, started);
+  throttles_->on_started(task);
+  ready_->invalidate_queues();
+  state_->replan_trigger.on_disruption("tasks have outlived their coordinator");
+  return attempt;
+}
+
 void AttemptHandler::on_began(TaskId task, NodeId node, Seconds now) {
   state_->tasks.on_began(task, now);
   if (node == state_->queues.node_of(task) || state_->costs->partner_count(task) > 0 ||

@@ -10,6 +10,7 @@ class AttemptHandler {
   AttemptHandler(EngineState& state, Placer& placer, ReadyTasks& ready, Throttles& throttles, TaskFlow& flow)
       : state_(&state), placer_(&placer), ready_(&ready), throttles_(&throttles), flow_(&flow) {}
 
+  Attempt adopt(const StartAttempt& start, Seconds started);
   void on_began(TaskId task, NodeId node, Seconds now);
   void on_ended(const AttemptEnd& end);
   void on_returned(TaskId task);

@@ -23,6 +23,20 @@ class Engine {
     attempts_.on_failed_before(task, failures, for_good);
   }
   void on_iterations_done_before(TaskId task, int iterations) { state_.loops.set(task, iterations); }
+  /// The task must be ready, or have succeeded and be making a lost file again. An earlier coordinator
+  /// started it at that time, and it runs there.
+  Attempt adopt(const StartAttempt& start, Seconds started) { return attempts_.adopt(start, started); }
+  /// The task must await its check. It has succeeded, and runs again only if a node-local output is needed
+  /// and no copy is found.
+  void on_succeeded_before(TaskId task) {
+    flow_.on_checked(task, TaskState::succeeded);
+    ready_.invalidate_queues();
+  }
+  /// A node that has just joined has what the file's writer wrote in its valid result.
+  void on_copy_found(FileId file, NodeId node, Bytes size) {
+    state_.stager.on_copy_found(file, node, size);
+    ready_.invalidate_queues();
+  }
 
   // Attempts and transfers.
   /// A running attempt has waited in Slurm's queue and only now begun, perhaps on another node.
@@ -37,8 +51,12 @@ class Engine {
   void on_tick(Seconds now);
 
   // Nodes.
-  /// End the node's attempts first. Transfers to it are dropped, but those from it must still be reported.
-  void on_node_lost(NodeId node) { recovery_.on_node_lost(node); }
+  /// End the node's attempts first, except those that may yet return with it. Tasks that have it as a partner
+  /// are stopped, unless they are `spared`. Transfers to it are dropped, but those from it must still be
+  /// reported.
+  void on_node_lost(NodeId node, std::span<const TaskId> spared = {}) {
+    recovery_.on_node_lost(node, spared);
+  }
   /// The node must be lost. With `kept_files`, it still has the files that it had then.
   void on_node_rejoined(NodeId node, bool kept_files) { recovery_.on_node_rejoined(node, kept_files); }
   /// One of the `spare_nodes` is gone for good.

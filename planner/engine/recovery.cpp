@@ -7,10 +7,10 @@
 
 namespace weft::engine {
 
-void Recovery::on_node_lost(NodeId node) {
-  stop_gangs_on(node);
+void Recovery::on_node_lost(NodeId node, std::span<const TaskId> spared) {
+  stop_gangs_on(node, spared);
   state_->health.on_lost(node);
-  state_->loops.on_node_lost(node);
+  state_->loops.on_node_lost(node, state_->nodes.running_on(node));
   for (const FileId file : state_->stager.lose(node)) {
     const TaskId writer = state_->workflow().files[file].writer.value_or(TaskId{});
     files_on_lost_nodes_[node].emplace_back(file, Attempt{writer, state_->tasks[writer].attempts});
@@ -19,10 +19,12 @@ void Recovery::on_node_lost(NodeId node) {
   ready_->invalidate_queues();
 }
 
-void Recovery::stop_gangs_on(NodeId node) {
+void Recovery::stop_gangs_on(NodeId node, std::span<const TaskId> spared) {
   for (const NodeId first : state_->costs->nodes()) {
     for (const TaskId task : state_->nodes.running_on(first)) {
-      if (std::ranges::count(state_->queues.partners_of(task), node) > 0) state_->stop_attempt(task);
+      if (std::ranges::count(state_->queues.partners_of(task), node) > 0 &&
+          std::ranges::count(spared, task) == 0)
+        state_->stop_attempt(task);
     }
   }
 }

@@ -12,7 +12,7 @@ class Recovery {
   Recovery(EngineState& state, Placer& placer, ReadyTasks& ready, Throttles& throttles, TaskFlow& flow)
       : state_(&state), placer_(&placer), ready_(&ready), throttles_(&throttles), flow_(&flow) {}
 
-  void on_node_lost(NodeId node);
+  void on_node_lost(NodeId node, std::span<const TaskId> spared);
   void on_node_rejoined(NodeId node, bool kept_files);
   void on_node_given_back(NodeId node, Seconds now);
   /// Call this before the stager hears of the transfer.
@@ -27,7 +27,7 @@ class Recovery {
   /// By vertex, a task that could not make a lost file again and that the vertex depends on.
   using LostParents = PerTask<std::optional<TaskId>>;
 
-  void stop_gangs_on(NodeId node);
+  void stop_gangs_on(NodeId node, std::span<const TaskId> spared);
   std::optional<FileId> needed_lost_output(TaskId task, const PerTask<bool>& will_run) const;
   void reopen_writers_of_lost_files();
   /// Gives a lost parent of the vertex, if it has one.

@@ -19,6 +19,10 @@ void Checkpoints::order_if_due() {
   }
 }
 
+void Checkpoints::on_back(NodeId node) {
+  for (const Attempt attempt : run_->engine.running_on(node)) asked_.erase({attempt.task, attempt.number});
+}
+
 Seconds Checkpoints::longest_grace() const {
   Seconds longest{0};
   for (const NodeId node : run_->costs().nodes()) {

@@ -12,6 +12,8 @@ class Checkpoints {
   explicit Checkpoints(RunContext& run) : run_(&run) {}
 
   void order_if_due();
+  /// The orders that were sent while the node was away never reached it.
+  void on_back(NodeId node);
   /// How long the running tasks may take to save their state if the run is cancelled.
   Seconds longest_grace() const;
 

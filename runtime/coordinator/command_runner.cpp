@@ -9,32 +9,39 @@ namespace weft {
 
 void CommandRunner::decide(bool is_growth_waiting) {
   for (bool has_more = true; has_more;) {
-    while (check_tasks(false)) {
-    }
+    check_all();
     carry_out_all(run_->engine.decide(run_->now));
     has_more = check_tasks(!run_->engine.state().nodes.has_running_task() && !is_growth_waiting);
   }
+  flush();
+}
+
+void CommandRunner::flush() {
+  carry_out_all(run_->engine.take_commands());
   // Nothing starts before the record and the journal hold it, and all that it depends on.
   run_->results.commit();
   run_->journal.commit();
   run_->outbox.send_all(run_->agents, run_->now);
 }
 
-void CommandRunner::end_ranks_started_from(NodeId lost) {
-  for (const Attempt attempt : run_->engine.running_on(lost)) {
-    const auto id = attempt_ids_.extract(attempt.task);
-    if (!id) continue;
-    for (const NodeId partner : run_->engine.state().queues.partners_of(attempt.task))
-      run_->outbox.orders_for(partner).add_lost_attempts(id.mapped());
+void CommandRunner::check_all(const std::function<bool(TaskId)>& has_result) {
+  while (check_tasks(false, has_result)) {
   }
 }
 
-bool CommandRunner::check_tasks(bool is_idle) {
+bool CommandRunner::check_tasks(bool is_idle, const std::function<bool(TaskId)>& has_result) {
   engine::Engine& engine = run_->engine;
   TaskChecks& checks = run_->results.checks();
   carry_out_all(engine.take_commands());
+  bool has_ended_any = false;
   for (const TaskId task : engine.take_unchecked()) {
-    if (engine.state().tasks.is_pending(task)) checks.ask(run_->numbering.in_whole(task));
+    if (!engine.state().tasks.is_pending(task)) continue;
+    if (has_result && has_result(task)) {
+      engine.on_succeeded_before(task);
+      has_ended_any = true;
+    } else {
+      checks.ask(run_->numbering.in_whole(task));
+    }
   }
   const std::vector<TaskChecks::Answer> answers = checks.take_answers(run_->now, is_idle);
   for (const auto& [whole_task, next, reason] : answers) {
@@ -44,11 +51,25 @@ bool CommandRunner::check_tasks(bool is_idle) {
       run_->record(journal::check_record(task, next == TaskState::succeeded, reason));
     engine.on_checked(task, next);
   }
-  return !answers.empty();
+  return has_ended_any || !answers.empty();
 }
 
 void CommandRunner::carry_out_all(const Commands& commands) {
   for (const auto& command : commands) std::visit([this](const auto& any) { this->carry_out(any); }, command);
+}
+
+results::Placement CommandRunner::placement_of(const StartAttempt& start) const {
+  results::Placement placement;
+  placement.set_node(run_->name_of(start.node));
+  placement.set_process(run_->agents.hello(start.node).process());
+  for (const NodeId partner : start.partners) placement.add_partners(run_->name_of(partner));
+  for (const auto& [node, index] : start_orders_->gpus_of(start.attempt.task)) {
+    results::Placement::Gpu& gpu = *placement.add_gpus();
+    gpu.set_node(run_->name_of(node));
+    gpu.set_index(index);
+  }
+  if (start.iteration > 1) placement.set_iteration(start.iteration);
+  return placement;
 }
 
 void CommandRunner::carry_out(const StartAttempt& start) {
@@ -58,11 +79,10 @@ void CommandRunner::carry_out(const StartAttempt& start) {
   } else {
     wire::StartTask& order = *run_->outbox.orders_for(start.node).add_starts();
     order = start_orders_->make(start, *run_);
-    ResultKeeper::AttemptPlan plan =
-        run_->results.begin_attempt(run_->numbering.in_whole(task), start.iteration, order.has_checkpoint());
+    ResultKeeper::AttemptPlan plan = run_->results.begin_attempt(
+        run_->numbering.in_whole(task), start.iteration, order.has_checkpoint(), placement_of(start));
     *order.mutable_input_plan() = std::move(plan.inputs);
     *order.mutable_output_plan() = std::move(plan.outputs);
-    if (!start.partners.empty()) attempt_ids_[task] = order.output_plan().attempt();
     for (std::string& path : plan.stale_matches) order.add_stale_matches(std::move(path));
     order.set_refusal(std::move(plan.refusal));
     for (const auto& [name, value] : plan.variables)
@@ -85,6 +105,8 @@ void CommandRunner::carry_out(const StartTransfer& transfer) {
   order.set_file(index_of(transfer.file));
   order.set_path(run_->path_of(transfer.file));
   order.set_source(index_of(transfer.from));
+  if (const auto writer = run_->costs().workflow().files[transfer.file].writer)
+    order.set_version(run_->results.version_of_output(run_->numbering.in_whole(*writer), order.path()));
   *order.mutable_source_endpoint() = run_->agents.hello(transfer.from).transfer_endpoint();
 }
 

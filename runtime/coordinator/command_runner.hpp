@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "runtime/coordinator/node_release.hpp"
 #include "runtime/coordinator/start_orders.hpp"
 #include "runtime/coordinator/time_limit.hpp"
@@ -20,8 +22,11 @@ class CommandRunner {
   /// Carries out all that can be done now, writes it down, and then sends the orders.
   void decide(bool is_growth_waiting);
 
-  /// Has the other nodes of the lost node's tasks kill their ranks, which nothing else would end.
-  void end_ranks_started_from(NodeId lost);
+  /// Does the same for what has followed from events, but starts nothing.
+  void flush();
+  /// Checks the tasks that have become ready, and those that become ready by that. It starts nothing. A task
+  /// for which `has_result` is true ends at once as a success.
+  void check_all(const std::function<bool(TaskId)>& has_result = {});
 
   /// These attempts lack an input, so they were not sent to their nodes. The caller must fail them.
   std::vector<StartAttempt> take_unstageable() { return std::exchange(unstageable_, {}); }
@@ -29,7 +34,8 @@ class CommandRunner {
 
  private:
   /// Tells the engine which of the tasks that have become ready need to run. False if there was none.
-  bool check_tasks(bool is_idle);
+  bool check_tasks(bool is_idle, const std::function<bool(TaskId)>& has_result = {});
+  results::Placement placement_of(const StartAttempt& start) const;
   void carry_out_all(const Commands& commands);
   void carry_out(const StartAttempt& start);
   void carry_out(const StopAttempt& stop);
@@ -45,8 +51,6 @@ class CommandRunner {
   const NodeRelease* release_;
   bool tasks_are_jobs_;
   std::vector<StartAttempt> unstageable_;
-  /// For each task of several nodes, the $WEFT_ATTEMPT_ID of its latest attempt.
-  std::map<TaskId, std::string> attempt_ids_;
 };
 
 }  // namespace weft

@@ -22,13 +22,25 @@ Coordinator::Coordinator(DynamicWorkflow& workflow, ResultKeeper& results, const
   for (const NodeId node : costs.nodes()) {
     if (!agents.is_up(node)) on(AgentLost{node, "its agent was not there when the run began"});
   }
+  if (options_.takes_agents_over) takeover_.begin();
+  for (const NodeId node : costs.nodes()) {
+    if (agents.is_up(node)) welcome(node);
+  }
+}
+
+void Coordinator::welcome(NodeId node) {
+  if (options_.tasks_are_jobs) return;
+  leases_.on_joined(node);
+  takeover_.on_joined(node);
+  checkpoints_.on_back(node);
 }
 
 void Coordinator::inherit_progress() {
   for (const TaskId task : run_.costs().tasks()) {
     const TaskStatus& past = run_.status_of(task);
     if (past.iterations_done > 0) engine_.on_iterations_done_before(task, past.iterations_done);
-    if (run_.whole.was_handed_on() && (past.failures > 0 || past.has_failed_for_good))
+    if ((run_.whole.was_handed_on() || options_.takes_agents_over) &&
+        (past.failures > 0 || past.has_failed_for_good))
       engine_.on_failed_before(task, past.failures, past.has_failed_for_good);
   }
 }
@@ -65,6 +77,7 @@ void Coordinator::on(const AgentJoined& joined) {
   lost_nodes_.on_back(joined.node);
   run_.record_node_change(joined.node, NodeState::up, joined.kept_files ? "is back" : "has a new agent");
   engine_.on_node_rejoined(joined.node, joined.kept_files);
+  welcome(joined.node);
 }
 
 void Coordinator::on(const AgentReport& report) {
@@ -77,22 +90,23 @@ void Coordinator::on(const AgentReport& report) {
       run_.record_node_change(report.node, NodeState::up, "could not save its files: " + message.saved());
   }
   reports_.on_reports(report.node, message.reports());
+  if (message.reports().has_adopted()) takeover_.on_adopted(report.node);
 }
 
 void Coordinator::on(const AgentLost& lost) {
   if (release_.was_given_back(lost.node)) return;
   time_limit_.stop_waiting_for(lost.node);
-  commands_.end_ranks_started_from(lost.node);
   if (early_ending_) {
-    reports_.end_attempts_on(lost.node, "the run was stopped");
+    leases_.on_lost(lost.node, "the run was stopped");
   } else {
-    run_.record_node_change(lost.node, NodeState::lost, "was lost: " + lost.why);
-    reports_.end_attempts_on(lost.node, lost.is_blameless ? std::optional(lost.why) : std::nullopt);
+    run_.record_node_change(lost.node, NodeState::lost,
+                            "was lost: " + lost.why + leases_.awaited_text(lost.node));
+    leases_.on_lost(lost.node, lost.is_blameless ? std::optional(lost.why) : std::nullopt);
   }
   for (const NodeId fetcher : engine_.state().stager.fetchers_from(lost.node))
     run_.outbox.orders_for(fetcher).add_lost_sources(index_of(lost.node));
   run_.outbox.drop(lost.node);
-  engine_.on_node_lost(lost.node);
+  engine_.on_node_lost(lost.node, leases_.patient_gangs());
   lost_nodes_.on_lost(lost.node);
 }
 
@@ -100,6 +114,7 @@ void Coordinator::act(Seconds now) {
   run_.now = now;
   const bool is_tick = now >= next_tick_;
   if (is_tick) tick();
+  if (takeover_.is_waiting()) return commands_.flush();
   replanner_.adopt_if_ready();
   engine_.set_deadline(time_limit_.deadline_for_tasks());
   do {
@@ -117,7 +132,9 @@ void Coordinator::tick() {
   constexpr Seconds kLongestInterval{0.1};
   next_tick_ = run_.now + sooner(kLongestInterval, engine_.tick_interval(run_.now));
   engine_.on_tick(run_.now);
-  if (early_ending_) return;
+  if (!options_.tasks_are_jobs) leases_.tick();
+  takeover_.tick();
+  if (early_ending_ || takeover_.is_waiting()) return;
   checkpoints_.order_if_due();
   lost_nodes_.restart_agents_if_due();
   if (const auto task = lost_nodes_.task_to_give_up_on())
@@ -140,6 +157,7 @@ Seconds Coordinator::next_act() const {
   // A replan's thread has no way to wake this one, so this one looks often.
   const Seconds soon = run_.now + Seconds{0.002};
   Seconds next = next_tick_;
+  if (takeover_.is_waiting()) return next;
   if (expander_.has_waiting()) next = sooner(next, later(expander_.next_growth(), soon));
   if (replanner_.is_busy()) next = sooner(next, soon);
   return early_ending_ ? next : sooner(next, engine_.next_wake());
@@ -156,7 +174,7 @@ void Coordinator::stop(Ending ending) {
 
 void Coordinator::send_stop(bool ends_grace) {
   // A task stuck on a dead file system ignores even SIGKILL. A node that is cut off will have ended its tasks
-  // by then.
+  // by then, except those with patience.
   const Seconds wait = later(Seconds{10}, options_.timing.lease());
   give_up_ = sooner(give_up_, run_.now + wait + (ends_grace ? Seconds{0} : checkpoints_.longest_grace()));
   wire::ToAgent message;

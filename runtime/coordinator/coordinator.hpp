@@ -7,6 +7,8 @@
 #include "runtime/coordinator/lost_nodes.hpp"
 #include "runtime/coordinator/replanner.hpp"
 #include "runtime/coordinator/report_handler.hpp"
+#include "runtime/coordinator/survival/attempt_leases.hpp"
+#include "runtime/coordinator/survival/takeover.hpp"
 #include "runtime/coordinator/task_requests.hpp"
 
 namespace weft {
@@ -35,6 +37,10 @@ class Coordinator {
     /// If this is given, the coordinator gives back the other nodes once they are spare.
     std::optional<NodeId> own_node;
     bool tasks_are_jobs = false;
+    /// The agents may have tasks and files from the job's last coordinator.
+    bool takes_agents_over = false;
+    /// Agents keep what tasks print in here.
+    std::string output_folder;
   };
 
   /// The costs are for the tasks that are left of the workflow, on the agents' nodes in their order. All the
@@ -51,7 +57,9 @@ class Coordinator {
   /// Call this after events, and by `next_act` in any case.
   void act(Seconds now);
   Seconds next_act() const;
-  bool is_done() const { return engine_.finished() || run_.now >= give_up_ || time_limit_.is_over(); }
+  bool is_done() const {
+    return (engine_.finished() && !takeover_.is_waiting()) || run_.now >= give_up_ || time_limit_.is_over();
+  }
   /// The coordinator must be done.
   Ending ending() const;
 
@@ -60,6 +68,8 @@ class Coordinator {
  private:
   /// Tells the engine of the retries and iterations that earlier jobs of the run have used.
   void inherit_progress();
+  /// Tells an agent that has joined what becomes of the attempts and files that it has kept.
+  void welcome(NodeId node);
   void on(const AgentJoined& joined);
   void on(const AgentReport& report);
   void on(const AgentLost& lost);
@@ -84,6 +94,8 @@ class Coordinator {
   ReportHandler reports_{run_, start_orders_, expander_, time_limit_, options_.tasks_are_jobs};
   CommandRunner commands_{run_, start_orders_, time_limit_, release_, options_.tasks_are_jobs};
   TaskRequests requests_{run_, replanner_};
+  AttemptLeases leases_{run_, reports_, options_.timing, options_.output_folder};
+  Takeover takeover_{run_, commands_, start_orders_, time_limit_, options_.timing};
 
   Seconds next_tick_{0};
   /// Once the run is being stopped: how it ends, and until when it waits for its tasks.

@@ -13,6 +13,8 @@ void LostNodes::restart_agents_if_due() {
   const Seconds now = run_->now;
   const auto stranded = run_->engine.stranded_task();
   for (auto& [node, absence] : absences_) {
+    // A new agent would shut out the old one, which may yet return with its long tasks.
+    if (!run_->engine.state().nodes.running_on(node).empty()) continue;
     const bool is_needed =
         stranded && run_->costs().can_run(*stranded, node) && now >= absence.last_try + node_timeout_;
     if (!is_needed && now < absence.since + (grace_period() * std::exp2(absence.tries))) continue;

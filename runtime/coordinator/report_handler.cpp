@@ -1,5 +1,7 @@
 #include "runtime/coordinator/report_handler.hpp"
 
+#include <algorithm>
+
 #include <spdlog/spdlog.h>
 
 #include "runtime/attempt/attempt_ended.hpp"
@@ -32,6 +34,7 @@ void ReportHandler::on_reports(NodeId node, const wire::Reports& reports) {
     spdlog::warn("dropping a stale report from {}", run_->name_of(node));
     return std::nullopt;
   };
+  run_->outbox.count_reports(node, reports.attempts().size());
   for (const wire::JobNews& news : reports.jobs()) {
     if (current_attempt(news)) on_job_news(news);
   }
@@ -77,11 +80,15 @@ void ReportHandler::on_fetched(NodeId node, const wire::FetchEnded& report) {
                                  run_->now);
 }
 
-void ReportHandler::end_attempts_on(NodeId node, const std::optional<std::string>& reason_to_stop) {
-  const std::vector<Attempt> attempts = run_->engine.running_on(node);
+void ReportHandler::end_attempts_on(NodeId node, const std::vector<Attempt>& attempts,
+                                    const std::optional<std::string>& reason_to_stop) {
   std::vector<WholeTaskId> tasks;
   tasks.reserve(attempts.size());
-  for (const Attempt attempt : attempts) tasks.push_back(run_->numbering.in_whole(attempt.task));
+  for (const Attempt attempt : attempts) {
+    tasks.push_back(run_->numbering.in_whole(attempt.task));
+    for (const NodeId partner : run_->engine.state().queues.partners_of(attempt.task))
+      run_->outbox.orders_for(partner).add_lost_attempts(run_->open_attempt(attempt.task).plan().attempt());
+  }
   run_->results.on_attempts_lost(tasks);
   for (const Attempt attempt : attempts) {
     if (reason_to_stop) {
@@ -103,6 +110,10 @@ void ReportHandler::fail_for_missing_input(const StartAttempt& start) {
 void ReportHandler::end_attempt(NodeId node, const wire::AttemptReport& report) {
   AttemptEnded entry = report.ended();
   const Attempt attempt{TaskId{entry.task()}, static_cast<int>(entry.attempt())};
+  if (is_failure(outcome_of(entry)) && !tasks_are_jobs_ &&
+      !std::ranges::all_of(run_->engine.state().queues.partners_of(attempt.task),
+                           [&](NodeId partner) { return run_->agents.is_up(partner); }))
+    set_outcome(entry, Outcome::stopped, "one of its nodes was lost");
   const Outcome outcome = outcome_of(entry);
   const Node& host = run_->costs().platform().nodes[node];
   entry.set_hindered_seconds(static_cast<float>(time_hindered(report, host).count()));

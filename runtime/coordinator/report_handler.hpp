@@ -18,9 +18,10 @@ class ReportHandler {
 
   /// It drops the reports that are stale or repeated.
   void on_reports(NodeId node, const wire::Reports& reports);
-  /// Ends the attempts on a lost node. If the loss is no fault of theirs, `reason_to_stop` says what
-  /// happened.
-  void end_attempts_on(NodeId node, const std::optional<std::string>& reason_to_stop);
+  /// Ends attempts that their node will not report, and has their ranks on other nodes killed. If the loss is
+  /// no fault of theirs, `reason_to_stop` says what happened.
+  void end_attempts_on(NodeId node, const std::vector<Attempt>& attempts,
+                       const std::optional<std::string>& reason_to_stop);
   /// Fails an attempt whose input could not be brought to its node.
   void fail_for_missing_input(const StartAttempt& start);
 

@@ -16,6 +16,10 @@ struct RunContext {
   const TaskStatus& status_of(TaskId task) const { return whole.task(numbering.in_whole(task)); }
   const std::string& name_of(NodeId node) const { return costs().platform().nodes[node].name; }
   const std::string& path_of(FileId file) const { return costs().workflow().files[file].path; }
+  /// The task must be running.
+  const results::Began& open_attempt(TaskId task) const {
+    return results.open_attempt(numbering.in_whole(task));
+  }
 
   /// Adds the record to the journal, with the present time.
   void record(journal::Record entry);

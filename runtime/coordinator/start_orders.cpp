@@ -151,11 +151,21 @@ void StartOrders::add_shares(const StartAttempt& command, wire::StartTask& start
     const auto& granted = agents_->hello(node).gpus();
     for (int place = 0;
          place < granted.size() && share.gpus_size() < costs_->needs(command.attempt.task).gpus; ++place) {
-      if (!busy_gpus_.emplace(node, place).second) continue;
-      held_gpus_.emplace(command.attempt.task, std::pair(node, place));
-      share.add_gpus(granted[place]);
+      if (take_gpu(command.attempt.task, node, place)) share.add_gpus(granted[place]);
     }
   }
+}
+
+bool StartOrders::take_gpu(TaskId task, NodeId node, int index) {
+  if (!busy_gpus_.emplace(node, index).second) return false;
+  held_gpus_.emplace(task, std::pair(node, index));
+  return true;
+}
+
+std::vector<std::pair<NodeId, int>> StartOrders::gpus_of(TaskId task) const {
+  std::vector<std::pair<NodeId, int>> gpus;
+  for (auto [held, end] = held_gpus_.equal_range(task); held != end; ++held) gpus.push_back(held->second);
+  return gpus;
 }
 
 void StartOrders::on_attempt_over(TaskId task) {

@@ -25,6 +25,10 @@ class StartOrders {
   /// The journal must not have this attempt yet.
   wire::StartTask make(const StartAttempt& command, const RunContext& run);
   void on_attempt_over(TaskId task);
+  /// Each GPU is known by its node and its index there.
+  std::vector<std::pair<NodeId, int>> gpus_of(TaskId task) const;
+  /// Gives false if the GPU is in use.
+  bool take_gpu(TaskId task, NodeId node, int index);
 
  private:
   void describe_batch(const BatchSettings& settings, TaskId task, wire::StartTask::Batch& batch) const;
@@ -42,7 +46,6 @@ class StartOrders {
   /// The node-local files that pass through the run's saved folder.
   std::unordered_set<std::string_view> saved_paths_;
   std::set<FileId> read_files_;
-  /// Each GPU is known by its node and its index there.
   std::set<std::pair<NodeId, int>> busy_gpus_;
   std::multimap<TaskId, std::pair<NodeId, int>> held_gpus_;
 };

@@ -25,6 +25,8 @@ class WholeRun {
   const TaskStatus& task(WholeTaskId id) const { return status().tasks[id.index]; }
   std::size_t count(TaskState state) const { return status().count(state); }
   bool was_handed_on() const { return status().was_handed_on; }
+  /// This coordinator's number among those of the run.
+  int epoch() const { return status().epoch; }
   /// The run's time at which this coordinator's plan begins.
   Seconds epoch_start() const { return status().epoch_start; }
   bool has_succeeded() const;

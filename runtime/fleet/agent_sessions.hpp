@@ -15,7 +15,9 @@ namespace weft {
 /// envelopes, and has no socket and no clock.
 class AgentSessions {
  public:
-  explicit AgentSessions(wire::Timing timing) : timing_(timing) {}
+  /// `coordinator` must be higher than that of any earlier coordinator with the same key.
+  explicit AgentSessions(wire::Timing timing, std::uint32_t coordinator = 1)
+      : timing_(timing), coordinator_(coordinator) {}
 
   /// Accepts agents of this name from now on. Nodes are numbered in the order in which they are added. Throws
   /// a std::invalid_argument if the name is taken.
@@ -28,7 +30,14 @@ class AgentSessions {
   /// Gives up the agents that are silent. Call it at every heartbeat, after receiving all that has come.
   void check(Seconds now);
   /// Gives up an agent whose tasks are known to be gone.
+  void on_ended(NodeId node, std::string why);
+  /// Gives up an agent whose attempts are gone, except those with patience.
   void lose(NodeId node, std::string why, bool is_blameless = false);
+  /// Gives up the agents that have said that they are exiting. Until the run stops, they are left to fall
+  /// silent, because a cancel may reach them before it reaches the coordinator.
+  void lose_those_that_left();
+  /// See Agents::overdue. It counts up to the last `check`.
+  Seconds overdue(NodeId node, std::uint64_t process) const;
   std::vector<std::pair<NodeId, wire::Envelope>> take_due(Seconds now);
 
   bool has_event() const { return !events_.empty(); }
@@ -49,6 +58,10 @@ class AgentSessions {
     /// This has the latest incarnation of each process on the node, so that a late envelope revives none.
     std::map<std::uint64_t, std::uint32_t> incarnations;
     std::optional<std::uint64_t> last_joined;
+    /// By when the lease of each process that was given up had surely ended.
+    std::map<std::uint64_t, Seconds> lease_ends;
+    /// These processes have no tasks, and will have none.
+    std::set<std::uint64_t> ended;
     wire::Channel channel;
     Seconds last_received{0};
     bool needs_answer = false;
@@ -65,6 +78,9 @@ class AgentSessions {
   void deliver(NodeId node, const std::string& bytes);
 
   wire::Timing timing_;
+  std::uint32_t coordinator_;
+  /// No lease that an earlier coordinator gave counts from later than this.
+  std::optional<Seconds> began_at_;
   std::unordered_map<std::string, NodeId> by_name_;
   PerNode<Member> members_;
   PerNode<Known> known_;

@@ -6,6 +6,7 @@
 
 #include "runtime/wire/messages.pb.h"
 #include "weft/base/units.hpp"
+#include "weft/model/costs.hpp"
 #include "weft/model/ids.hpp"
 
 namespace weft {
@@ -24,7 +25,7 @@ struct AgentReport {
   wire::FromAgent message;
 };
 
-/// None of the agent's tasks is running any more.
+/// None of the agent's attempts is running any more, except those that were granted patience.
 struct AgentLost {
   NodeId node{};
   std::string why;
@@ -47,6 +48,9 @@ class Agents {
   virtual const wire::Hello& hello(NodeId node) const = 0;
   /// The message arrives once and in order, unless the agent is lost first.
   virtual void send(NodeId node, const wire::ToAgent& message) = 0;
+  /// Says how long the lease of this agent process has surely been over. That is negative while it may hold,
+  /// and kNever if the agent's tasks are known to be gone. It is up to date even if events are waiting.
+  virtual Seconds overdue(NodeId /*node*/, std::uint64_t /*process*/) { return kNever; }
   /// Tries to start a new agent on a lost node.
   virtual void restart(NodeId node) = 0;
   /// Replaces the workflow, as the old one is about to be destroyed. The new one lasts until the next call.

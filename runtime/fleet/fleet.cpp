@@ -37,24 +37,82 @@ StopRequested::StopRequested(int signal) : std::runtime_error(stop_reason(signal
 Fleet::Fleet(Launch launch, const std::optional<wire::RunPlaces>& run, wire::Timing timing,
              os::SignalQueue& signals)
     : is_local_(launch.is_local),
+      handover_(launch.handover),
+      inherited_(handover_ == nullptr ? Handover{.epoch = 1} : *handover_),
       listening_(is_local_ ? wire::on_loopback() : launch.ports),
       timing_(timing),
       signals_(&signals),
-      transport_(wire::RunKey::generate()),
-      listener_(transport_, listening_),
+      transport_(inherited_.has_agents() ? wire::RunKey::from_secret(inherited_.secret_key.data())
+                                         : wire::RunKey::generate()),
+      listener_(transport_, listening_, inherited_.port),
       launchers_(bootstrap_for(transport_, listener_, listening_, timing, run)),
-      sessions_(timing),
+      sessions_(timing, static_cast<std::uint32_t>(inherited_.epoch)),
       backup_heartbeat_(timing.beat(), wire::Timing::kMostBeatsAway, [this] { exchange_envelopes(); }) {
   spdlog::info("listening on port {} for {}", listener_.endpoint().port(),
                counted(launch.nodes.size(), "agent"));
-  add_nodes(std::move(launch));
-  await_hellos();
+  if (handover_ != nullptr) {
+    std::ranges::copy(transport_.key().secret, handover_->secret_key.begin());
+    handover_->port = listener_.endpoint().port();
+  }
+  std::vector<NodeId> bare = list_nodes(std::move(launch));
+  if (inherited_.has_agents()) bare = await_returns();
+  launch_on(bare);
+  if (!bare.empty()) await_hellos();
+  splits_left_ = 0;
+}
+
+bool Fleet::any_node(const std::function<bool(NodeId)>& holds) const {
+  return std::ranges::any_of(nodes_,
+                             [&](const FleetNode& any) { return holds(sessions_.node_named(any.name)); });
+}
+
+std::vector<NodeId> Fleet::await_returns() {
+  const auto is_awaited = [&](NodeId node) {
+    return !is_up(node) && !launches_.front().doubtful.contains(name(node));
+  };
+  const bool has_port = listener_.endpoint().port() == inherited_.port;
+  for (const os::Stopwatch watch; has_port && watch.elapsed() < timing_.node_timeout && any_node(is_awaited);)
+    next_event(timing_.beat() / 10);
+  std::vector<NodeId> absent;
+  for (const NodeId node : nodes()) {
+    if (!is_up(node)) absent.push_back(node);
+  }
+  // They count as lost. A new agent would shut out an old one that may yet return with its tasks.
+  if (inherited_.has_tasks() && absent.size() < size()) absent.clear();
+  return absent;
+}
+
+void Fleet::send_agents_away() try {
+  // This is longer than an agent gives its tasks to end.
+  constexpr Seconds kLongestWait{15};
+  wire::ToAgent message;
+  message.mutable_leave();
+  for (const NodeId node : nodes()) send(node, message);
+  {
+    const auto lock = backup_heartbeat_.take_over();
+    is_stopping_ = true;
+  }
+  for (const os::Stopwatch watch;
+       watch.elapsed() < kLongestWait && any_node([&](NodeId node) { return is_up(node); });) {
+    const auto event = next_event(timing_.beat() / 10);
+    if (event && std::holds_alternative<AgentJoined>(*event))
+      send(std::get<AgentJoined>(*event).node, message);
+  }
+} catch (const std::exception& failure) {
+  spdlog::warn("not waiting for the agents to exit: {}", failure.what());
+}
+
+Seconds Fleet::overdue(NodeId node, std::uint64_t process) {
+  const auto lock = backup_heartbeat_.take_over();
+  return sessions_.overdue(node, process);
 }
 
 Fleet::~Fleet() {
+  if (handover_ != nullptr) *handover_ = {.epoch = handover_->epoch};
   for (const NodeId node : nodes()) {
     if (!is_up(node)) launchers_.expect_no_clean_end();
   }
+  if (inherited_.has_agents()) send_agents_away();
 }
 
 void Fleet::require_addable(const Launch& launch) const {
@@ -69,6 +127,12 @@ void Fleet::require_addable(const Launch& launch) const {
 }
 
 std::vector<NodeId> Fleet::add_nodes(Launch launch) {
+  const std::vector<NodeId> added = list_nodes(std::move(launch));
+  launch_on(added);
+  return added;
+}
+
+std::vector<NodeId> Fleet::list_nodes(Launch launch) {
   require_addable(launch);
   const Launch& kept = launches_.emplace_back(std::move(launch));
   std::vector<NodeId> added;
@@ -80,16 +144,19 @@ std::vector<NodeId> Fleet::add_nodes(Launch launch) {
       nodes_.add({name, launches_.size() - 1, position});
     }
   }
+  return added;
+}
+
+void Fleet::launch_on(const std::vector<NodeId>& nodes) {
   std::vector<NodeId> together;
-  for (const NodeId node : added) {
-    if (is_local_ || kept.doubtful.contains(name(node))) {
+  for (const NodeId node : nodes) {
+    if (is_local_ || launches_[nodes_[node].launch].doubtful.contains(name(node))) {
       start_agents({node});
     } else {
       together.push_back(node);
     }
   }
   if (!together.empty()) start_agents(together);
-  return added;
 }
 
 void Fleet::start_agents(const std::vector<NodeId>& nodes) {
@@ -137,10 +204,7 @@ void Fleet::await_hellos() {
     }
     if (next_event(timing_.beat() / 10)) since_last.restart();
   }
-  splits_left_ = 0;
-  if (std::ranges::any_of(nodes_,
-                          [&](const FleetNode& any) { return is_up(sessions_.node_named(any.name)); }))
-    return;
+  if (any_node([&](NodeId node) { return is_up(node); })) return;
   const auto failed = std::ranges::find_if(nodes_, [](const FleetNode& any) { return !any.failure.empty(); });
   throw std::runtime_error(fmt::format(
       "no agent started on {}; {}", compress_hostlist(launches_.front().nodes),
@@ -170,6 +234,7 @@ void Fleet::exchange_envelopes() {
   }
   sessions_.check(os::steady_now());
   send_due();
+  if (is_stopping_) sessions_.lose_those_that_left();
 }
 
 /// srun ends its whole step if it cannot reach one node. No task has started yet, so those agents can be
@@ -199,8 +264,9 @@ void Fleet::check_signals() {
     // Agents on other hosts may outlive it, and only their silence proves their tasks gone.
     if (!is_local_) continue;
     exchange_envelopes();
-    for (const NodeId node : *ended) sessions_.lose(node, "its agent ended");
+    for (const NodeId node : *ended) sessions_.on_ended(node, "its agent ended");
   }
+  if (is_stopping_) exchange_envelopes();
   for (const NodeId node : is_stopping_ ? unlaunched_ : std::set<NodeId>())
     sessions_.lose(node, "its agent ended");
   if (stop) throw StopRequested(*stop);

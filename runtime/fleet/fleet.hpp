@@ -12,7 +12,8 @@ namespace weft {
 class Fleet final : public LiveAgents {
  public:
   /// Adds the first nodes. It returns once every agent has joined, has failed or is long overdue, and throws
-  /// if none has joined. Without `run`, the agents can only measure.
+  /// if none has joined. If the launch has a handover with agents, it waits for those instead. Without `run`,
+  /// the agents can only measure.
   Fleet(Launch launch, const std::optional<wire::RunPlaces>& run, wire::Timing timing,
         os::SignalQueue& signals);
   ~Fleet() override;
@@ -38,6 +39,7 @@ class Fleet final : public LiveAgents {
   const wire::Hello& hello(NodeId node) const override { return sessions_.hello(node); }
   void send(NodeId node, const wire::ToAgent& message) override;
   void restart(NodeId node) override { start_agents({node}); }
+  Seconds overdue(NodeId node, std::uint64_t process) override;
 
   void give_back(const std::vector<NodeId>& nodes) override;
   std::optional<AgentEvent> next_event(Seconds timeout) override;
@@ -55,10 +57,18 @@ class Fleet final : public LiveAgents {
   };
 
   void require_addable(const Launch& launch) const;
+  std::vector<NodeId> list_nodes(Launch launch);
+  /// The nodes must belong to one launch.
+  void launch_on(const std::vector<NodeId>& nodes);
   /// The nodes must belong to one launch.
   void start_agents(const std::vector<NodeId>& nodes);
+  bool any_node(const std::function<bool(NodeId)>& holds) const;
   std::vector<NodeId> awaited_nodes() const;
   void await_hellos();
+  /// Waits for the last coordinator's agents, and gives the nodes that need new ones now.
+  std::vector<NodeId> await_returns();
+  /// Agents that were taken over have no standard input from this process, so a message ends them.
+  void send_agents_away();
   void note_failures();
   void exchange_envelopes();
   void send_due();
@@ -66,6 +76,9 @@ class Fleet final : public LiveAgents {
   void check_signals();
 
   bool is_local_;
+  Handover* handover_;
+  /// A copy of the handover as the last coordinator left it.
+  Handover inherited_;
   wire::Listening listening_;
   wire::Timing timing_;
   os::SignalQueue* signals_;

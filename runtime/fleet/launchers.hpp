@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/os/process.hpp"
+#include "runtime/fleet/handover.hpp"
 #include "runtime/wire/bootstrap.hpp"
 #include "weft/base/units.hpp"
 #include "weft/model/ids.hpp"
@@ -26,6 +27,9 @@ struct Launch {
   std::function<void(const std::vector<NodeId>&)> give_back;
   /// The ports for agents that are not local, and for their coordinator. Only a fleet's first launch counts.
   wire::Listening ports;
+  /// With this, the fleet takes over the agents of a dead coordinator, and leaves its own to the next. Only a
+  /// fleet's first launch counts.
+  Handover* handover = nullptr;
   /// This is told which nodes the fleet is still waiting for, once that takes unusually long.
   std::function<void(const std::vector<std::string>&)> on_slow_start = [](const auto&) {};
 };

@@ -29,6 +29,13 @@ Record start_record(const StartAttempt& start, bool is_job) {
 
 void apply_start(const AttemptStarted& start, RunStatus& status) {
   const TaskId task = task_numbered(start.task(), status);
+  if (start.has_survived()) status.crashes_without_progress = 0;
+  if (std::vector<AttemptStatus>& attempts = status.tasks[task].attempts;
+      start.is_inherited() && !attempts.empty() && attempts.back().cause == kCoordinatorLost) {
+    static_cast<AttemptResult&>(attempts.back()) = {.start = attempts.back().start};
+    status.tasks[task].iterations_done = attempts.back().iteration - 1;
+    return status.set_state(task, TaskState::running);
+  }
   AttemptStatus attempt;
   attempt.node = id_in(status.nodes, start.node());
   attempt.start = status.elapsed;

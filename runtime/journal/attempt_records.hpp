@@ -7,6 +7,9 @@
 // Writes and reads the records that follow an attempt from its start to its end.
 namespace weft::journal {
 
+/// The cause of an attempt that was open when its coordinator died.
+inline constexpr std::string_view kCoordinatorLost = "its coordinator was lost";
+
 Record start_record(const StartAttempt& start, bool is_job);
 void apply_start(const AttemptStarted& start, RunStatus& status);
 

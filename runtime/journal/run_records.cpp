@@ -1,16 +1,19 @@
 #include "runtime/journal/run_records.hpp"
 
+#include <cmath>
+
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include "base/os/host.hpp"
 #include "base/os/stopwatch.hpp"
+#include "runtime/journal/attempt_records.hpp"
 #include "runtime/journal/fitting.hpp"
 
 namespace weft::journal {
 namespace {
 
-/// Ends what the last coordinator left open. The run's clock does not advance between two coordinators.
+/// Ends what the last coordinator left open.
 void close_epoch(RunStatus& status) {
   if (status.state == RunState::running) {
     ++status.crashes_without_progress;
@@ -23,7 +26,7 @@ void close_epoch(RunStatus& status) {
     if (task.attempts.empty() || task.attempts.back().end) continue;
     task.attempts.back().end = status.elapsed;
     task.attempts.back().outcome = Outcome::stopped;
-    task.attempts.back().cause = "its coordinator was lost";
+    task.attempts.back().cause = kCoordinatorLost;
   }
   status.ledger.release_all(status.elapsed);
   status.epoch_start = status.elapsed;
@@ -111,17 +114,24 @@ void apply_creation(const Created& created, RunStatus& status) {
     status.predicted_makespan = Seconds(created.predicted_makespan());
 }
 
-Record opened_record(const std::string& job_id) {
+Record opened_record(const std::string& job_id, bool takes_agents_over) {
   Record record;
   Opened& opened = *record.mutable_opened();
   opened.set_job_id(job_id);
   opened.set_host(os::host_name());
   opened.set_pid(getpid());
+  opened.set_takes_agents_over(takes_agents_over);
   opened.set_unix_time(os::unix_now().count());
   return record;
 }
 
 void apply_opened(const Opened& opened, RunStatus& status) {
+  // Otherwise the run's clock does not advance between two coordinators.
+  if (opened.takes_agents_over() && status.started) {
+    const Seconds now = Seconds(opened.unix_time()) - status.started->time_since_epoch();
+    require_fit(std::isfinite(now.count()));
+    status.elapsed = later(status.elapsed, now);
+  }
   close_epoch(status);
   status.state = RunState::running;
   status.job_id = opened.job_id();

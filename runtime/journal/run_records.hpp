@@ -16,7 +16,7 @@ Record with_round(Record created, std::uint64_t round);
 void apply_creation(const Created& created, RunStatus& status);
 
 /// Records that this process is now the run's coordinator.
-Record opened_record(const std::string& job_id);
+Record opened_record(const std::string& job_id, bool takes_agents_over = false);
 void apply_opened(const Opened& opened, RunStatus& status);
 
 Record ended_record(const RunStatus& status, RunState state, const std::string& reason);

@@ -35,13 +35,19 @@ std::optional<bool> is_locked(const os::Path& path, off_t byte) {
   return range.l_type != F_UNLCK;
 }
 
-/// Opening the file renews the time that this host has cached.
-Seconds touch_time_of(const os::Path& path) {
+/// Opening the file renews the times that this host has cached.
+struct stat facts_of(const os::Path& path) {
   struct stat facts{};
   if (fstat(os::open_file(path, O_RDONLY).get(), &facts) != 0)
     os::throw_errno("cannot read " + path.native());
-  return std::chrono::seconds(facts.st_mtim.tv_sec) + std::chrono::nanoseconds(facts.st_mtim.tv_nsec);
+  return facts;
 }
+
+Seconds in_seconds(const timespec& time) {
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+Seconds touch_time_of(const os::Path& path) { return in_seconds(facts_of(path).st_mtim); }
 
 int newest_number_in(const os::Path& folder) {
   int newest = 0;
@@ -100,6 +106,19 @@ class Holder {
     wait_while(may_be_running, settings_.timeout, on_wait);
   }
 
+  void wait_out(Seconds patience, const os::Path& own_lock, const std::function<void()>& on_wait) const {
+    if (has_released() && !settings_.has_remote_agents) return;
+    // A release sets the other time to zero.
+    const Seconds last_alive = has_released() ? in_seconds(facts_of(path_).st_ctim) : touched_;
+    const Seconds longest = settings_.timeout + patience;
+    const auto may_be_running = [&] {
+      const bool are_agents_gone =
+          !settings_.has_remote_agents && holds_lock_ && !is_locked(path_, kAgentsByte).value_or(true);
+      return !are_agents_gone && touch_time_of(own_lock) - last_alive < longest;
+    };
+    wait_while(may_be_running, longest, on_wait);
+  }
+
  private:
   Seconds age() const { return os::unix_now() - touched_; }
 
@@ -150,7 +169,7 @@ RunLock::RunLock(const os::Path& folder, Settings settings, const std::function<
   describe(follows_crash_ || settings.has_remote_agents);
   touch();
   heartbeat_.emplace(settings.timeout / kTouchesInTimeout, [this] { touch(); });
-  if (!before || !follows_crash_) return;
+  if (!before || !follows_crash_ || settings.takes_agents_over) return;
   before->wait_for_agents(path_, on_wait);
   describe(settings.has_remote_agents);
 }
@@ -160,6 +179,14 @@ RunLock::~RunLock() {
   // A time of zero marks the lock as released. Setting it works even on a full disk.
   const std::array<timespec, 2> never{};
   futimens(file_.get(), never.data());
+}
+
+void RunLock::wait_out(Seconds patience, const std::function<void()>& on_wait) const {
+  const os::Path folder = path_.parent_path();
+  for (int number = std::stoi(path_.filename()) - 1; number > 0; --number) {
+    if (os::exists_after_refresh(folder / std::to_string(number)))
+      Holder(folder, number).wait_out(patience, path_, on_wait);
+  }
 }
 
 void RunLock::touch() {

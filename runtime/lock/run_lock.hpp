@@ -26,9 +26,11 @@ class RunLock {
  public:
   struct Settings {
     /// If the lock file is not touched for this long, the holder is dead and its agents have ended their
-    /// tasks.
+    /// tasks, except those with patience.
     Seconds timeout{15};
     bool has_remote_agents = false;
+    /// The agents of a dead holder are not waited for, as this holder takes them over.
+    bool takes_agents_over = false;
   };
 
   /// Throws RunInUse if a live process holds the lock. If a dead one does, it waits until none of that
@@ -42,6 +44,8 @@ class RunLock {
   const os::Path& path() const { return path_; }
   /// Whether the previous holder never released the lock, and so may still have the journal open.
   bool follows_crash() const { return follows_crash_; }
+  /// Waits until no attempt of an earlier holder can be running, if none had more patience than this.
+  void wait_out(Seconds patience, const std::function<void()>& on_wait) const;
   /// Throws if another process has taken this holder for dead and taken over the run.
   void confirm();
 

@@ -74,6 +74,9 @@ void Record::apply(Frame& frame) {
     OpenAttempt& open = open_[began.plan().attempt()];
     open = {std::move(*frame.mutable_began()), header_};
   }
+  if (const auto open = frame.has_patience() ? open_.find(frame.patience().attempt()) : open_.end();
+      open != open_.end())
+    open->second.began.set_patience_seconds(frame.patience().seconds());
   if (!frame.has_result()) return;
   const auto [entry, is_new] = results_.try_emplace(frame.result().key());
   if (is_new) {
@@ -156,6 +159,13 @@ const files::FileState* Record::last_seen(const std::string& path) const {
 void Record::begin(results::Began began) {
   Frame frame;
   *frame.mutable_began() = std::move(began);
+  add(frame);
+}
+
+void Record::grant_patience(const std::string& attempt, double seconds) {
+  Frame frame;
+  frame.mutable_patience()->set_attempt(attempt);
+  frame.mutable_patience()->set_seconds(seconds);
   add(frame);
 }
 

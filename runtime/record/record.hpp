@@ -61,6 +61,7 @@ class Record {
 
   std::uint64_t next_sequence() { return ++sequence_; }
   void begin(results::Began began);
+  void grant_patience(const std::string& attempt, double seconds);
   /// Stores the result, and ends the attempt if one is named.
   void put(results::Result result, const std::string& attempt = {});
   void end(const std::string& attempt);

@@ -327,6 +327,27 @@ class RerunDecider {
   PerTask<ParentResults> parent_results_;
 };
 
+/// A task that is making a lost file again has its result, but its outputs are not in place until it ends.
+void keep_remakes_going(const TaskResults& results, const std::set<std::string>& attempts,
+                        Decisions& decisions) {
+  std::set<std::string_view> names;
+  for (const std::string& attempt : attempts) {
+    const auto open = results.record().open_attempts().find(attempt);
+    if (open != results.record().open_attempts().end() && open->second.began.is_remake())
+      names.insert(open->second.began.plan().task());
+  }
+  if (names.empty()) return;
+  for (const TaskId task : results.workflow().tasks.ids()) {
+    RerunDecision& decision = decisions.by_task[task];
+    if (!decisions.is_up_to_date(task) || decision.state != TaskState::succeeded ||
+        !names.contains(results.workflow().tasks[task].name))
+      continue;
+    decision.kind = Kind::remakes;
+    decision.reason = "it is making a lost file again";
+    decisions.is_certain[task] = true;
+  }
+}
+
 /// DAGMan's FINAL node reports on the whole run, so it runs if anything else does.
 void run_last_task_if_any_runs(const Workflow& workflow, Decisions& decisions) {
   if (std::ranges::all_of(decisions.by_task,
@@ -353,6 +374,7 @@ Decisions decide_reruns(TaskResults& results, const RerunAssumptions& assumption
     if (more.empty()) break;
     reopened_dags.merge(more);
   }
+  keep_remakes_going(results, assumptions.inherited_attempts, decisions);
   if (!decisions.lost.empty()) remake_needed_outputs(results, assumptions, findings, decisions);
   if (assumptions.ended == nullptr && !results.selection().leaves_any_out())
     run_last_task_if_any_runs(results.workflow(), decisions);

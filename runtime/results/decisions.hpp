@@ -33,6 +33,8 @@ struct RerunAssumptions {
   IsSaved is_saved = [](const File&, const results::Result&) { return false; };
   /// The names of the tasks that failed for good in an earlier job of this run.
   std::set<std::string> failed_for_good;
+  /// The open attempts that the job's last coordinator has left running, by name.
+  std::set<std::string> inherited_attempts;
   /// Sweeps that have no members.
   std::set<TaskId> empty_sweeps;
   std::map<std::uint64_t, std::string> restarts;

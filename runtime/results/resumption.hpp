@@ -19,6 +19,7 @@ class Resumption {
   const std::shared_ptr<Workflow>& workflow() const { return workflow_; }
   TaskResults& results() const { return *results_; }
   const Decisions& decisions() const { return decisions_; }
+  const std::set<std::string>& inherited_attempts() const { return assumptions_.inherited_attempts; }
   /// The sub-workflows whose tasks must all run again, by `Signature::family`, each with the reason.
   const std::map<std::uint64_t, std::string>& restarts() const { return assumptions_.restarts; }
   /// What each expanded task has read.

@@ -24,6 +24,9 @@ class Channel {
   std::optional<std::string> receive(const Envelope& envelope);
   /// Returns the time at which the latest envelope that the other end has answered was sent.
   std::optional<Timeout> confirmed() const { return confirmed_; }
+  /// These count the parts of messages.
+  std::uint64_t posted() const { return acknowledged_ + unacknowledged_.size(); }
+  std::uint64_t acknowledged() const { return acknowledged_; }
 
  private:
   struct Part {

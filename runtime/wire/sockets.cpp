@@ -35,6 +35,7 @@ void poll_items(std::vector<zmq::pollitem_t>& items, Timeout timeout) {
 
 /// srun and other runs take ports from the same range, so the search starts at a random one.
 void bind_in_range(zmq::socket_t& socket, std::string_view host, const Listening& listening) {
+  if (listening.lowest_port() == 0) return socket.bind(fmt::format("tcp://{}:*", host));
   const std::uint32_t count = listening.highest_port() - listening.lowest_port() + 1;
   const std::uint32_t first = std::random_device()() % count;
   for (std::uint32_t tried = 0; tried < count; ++tried) {
@@ -57,15 +58,14 @@ Listening on_loopback() {
   return listening;
 }
 
-Listener::Listener(Transport& transport, const Listening& listening) : socket_(transport.server_socket()) {
+Listener::Listener(Transport& transport, const Listening& listening, std::uint32_t wanted_port)
+    : socket_(transport.server_socket()) {
   const std::string_view host = listening.loopback_only() ? kLoopback : "*";
   // Such a socket takes IPv4 too, and ZeroMQ makes it an IPv4 socket if the kernel has no IPv6.
   socket_.set(zmq::sockopt::ipv6, !listening.loopback_only());
-  if (listening.lowest_port() == 0) {
-    socket_.bind(fmt::format("tcp://{}:*", host));
-  } else {
+  if (wanted_port == 0 ||
+      zmq_bind(socket_.handle(), fmt::format("tcp://{}:{}", host, wanted_port).c_str()) != 0)
     bind_in_range(socket_, host, listening);
-  }
   const std::string bound = socket_.get(zmq::sockopt::last_endpoint);
   endpoint_.set_port(std::stoi(bound.substr(bound.rfind(':') + 1)));
   if (listening.loopback_only()) {

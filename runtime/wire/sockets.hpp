@@ -30,8 +30,9 @@ Listening on_loopback();
 /// Accepts callers over IPv4 and IPv6, as far as the host has them.
 class Listener {
  public:
-  /// Throws a NetworkError if every port of the range is in use.
-  Listener(Transport& transport, const Listening& listening);
+  /// Takes `wanted_port` if that is given and free. Throws a NetworkError if every port of the range is in
+  /// use.
+  Listener(Transport& transport, const Listening& listening, std::uint32_t wanted_port = 0);
 
   const Endpoint& endpoint() const { return endpoint_; }
   /// Returns false if the peer's connection has closed.

@@ -8,10 +8,6 @@
 namespace weft::test {
 namespace {
 
-constexpr Seconds kStep{0.25};
-/// This is far longer than any scenario takes on one node.
-constexpr Seconds kTimeToFinish{20'000};
-
 void require_same(const RunStatus& kept, const RunStatus& read) {
   for (const TaskId task : kept.tasks.with_placeholders().ids()) {
     require(read.tasks.with_placeholders().contains(task) &&
@@ -23,114 +19,131 @@ void require_same(const RunStatus& kept, const RunStatus& read) {
 
 }  // namespace
 
-Epoch::Epoch(World& world, InvariantChecker& checker, SimulatedJournal& journal, int number)
-    : world_(&world), checker_(&checker), journal_(&journal), number_(number), sessions_(world.timing) {
-  for (const Node& node : world.scenario.platform.nodes) Epoch::restart(sessions_.add_node(node.name));
+Epoch::Epoch(World& world, InvariantChecker& checker, SimulatedJournal& journal, SimulatedJob& job,
+             int number, bool takes_agents_over)
+    : world_(&world),
+      checker_(&checker),
+      journal_(&journal),
+      job_(&job),
+      number_(number),
+      takes_agents_over_(takes_agents_over),
+      sessions_(world.timing, static_cast<std::uint32_t>(number)) {
+  for (const Node& node : world.scenario.platform.nodes) sessions_.add_node(node.name);
 }
 
-void Epoch::restart(NodeId node) {
-  if (world_->injects("agent not starting", 0.1)) return;
-  ++processes_;
-  agents_.try_emplace(processes_, *world_, *checker_, node, number_, processes_);
+/// A seed must give the same journal in every process, and at any time.
+void Epoch::open(journal::Writer& writer) const {
+  journal::Record created = journal::created_record("flow", "flow.yaml", std::nullopt);
+  created.mutable_created()->set_unix_time(1);
+  if (!takes_agents_over_) writer.add(created);
+  journal::Record opened = journal::opened_record("", takes_agents_over_);
+  opened.mutable_opened()->set_pid(1);
+  opened.mutable_opened()->set_host("head");
+  opened.mutable_opened()->set_unix_time(world_->now.count());
+  writer.add(opened);
+  writer.commit();
 }
 
-void Epoch::inject_node_faults() {
-  World& world = *world_;
-  for (const NodeId node : world.scenario.platform.nodes.ids()) {
-    if (!world.injects("partition", 0.003)) continue;
-    const Seconds end = world.now + Seconds(30 * world.random.fraction());
-    const std::uint32_t directions = world.random.below(4);
-    if (directions != 0) world.inbound_blocked_until[node] = end;
-    if (directions != 1) world.outbound_blocked_until[node] = end;
+RerunAssumptions Epoch::assumptions(const Record& record, const RunStatus& status) const {
+  RerunAssumptions assumed;
+  if (!takes_agents_over_) return assumed;
+  for (const auto& [name, attempt] : record.open_attempts()) assumed.inherited_attempts.insert(name);
+  for (const TaskStatus& task : status.tasks.with_placeholders()) {
+    if (task.has_failed_for_good) assumed.failed_for_good.insert(task.name);
   }
-  for (auto agent = agents_.begin(); agent != agents_.end();) {
-    const bool dies = world.injects("agent killed", 0.0015);
-    if (dies) agent->second.kill_tasks();
-    agent = dies ? agents_.erase(agent) : std::next(agent);
-  }
+  return assumed;
 }
 
-void Epoch::advance_world(bool has_coordinator) {
-  World& world = *world_;
-  world.now += kStep;
-  require(world.now < world.faults_end + kTimeToFinish, "the run",
-          "does not finish though the faults have stopped");
-  if (has_coordinator) {
-    for (auto& [node, envelope] : sessions_.take_due(world.now))
-      world.send({node, false, number_, std::move(envelope)});
-  }
-  inject_node_faults();
-  for (const Packet& packet : world.take_arrivals()) {
-    if (packet.is_for_coordinator && has_coordinator && packet.epoch == number_)
-      sessions_.receive(packet.envelope, world.now);
-    for (auto& [process, agent] : agents_) {
-      if (!packet.is_for_coordinator && agent.node() == packet.node) agent.receive(packet);
+void Epoch::gather_agents() {
+  std::vector<NodeId> nodes;
+  for (const NodeId node : world_->scenario.platform.nodes.ids()) nodes.push_back(node);
+  const auto is_back = [&](NodeId node) { return is_up(node); };
+  const auto await_all = [&](Seconds longest) {
+    for (const Seconds end = world_->now + longest;
+         world_->now < end && !std::ranges::all_of(nodes, is_back);) {
+      job_->advance(&sessions_);
+      while (sessions_.take_event()) {
+      }
     }
+  };
+  if (takes_agents_over_) await_all(world_->timing.node_timeout);
+  const bool has_any = std::ranges::any_of(nodes, is_back);
+  for (const NodeId node : nodes) {
+    if (!has_any || job_->has_had_several_agents(node)) checker_->on_local_disk_lost(node);
   }
-  for (auto& [process, agent] : agents_) agent.advance(agents_);
-  if (has_coordinator) sessions_.check(world.now);
+  if (has_any) return;
+  for (const NodeId node : nodes) restart(node);
+  await_all(Seconds{2});
+}
+
+void Epoch::drive(Coordinator& coordinator) {
+  World& world = *world_;
+  // It is done from the start if all the remaining tasks are skipped.
+  if (coordinator.is_done()) coordinator.act(Seconds{0});
+  bool is_preempted = false;
+  for (const Seconds start = world.now; !coordinator.is_done(); job_->advance(&sessions_)) {
+    if (world.injects("coordinator killed", 0.003)) throw Crash();
+    if (world.injects("run cancelled", 0.0005)) coordinator.on_stop_request("", world.now - start);
+    if (!is_preempted && world.injects("job preempted", 0.0005)) {
+      is_preempted = true;
+      job_->preempt();
+      coordinator.on_stop_request("", world.now - start);
+    }
+    if (is_preempted) sessions_.lose_those_that_left();
+    // Sometimes the coordinator is too busy to take events, while the agents' sessions go on.
+    if (world.random.below(8) == 0) continue;
+    while (const auto event = sessions_.take_event()) coordinator.on_event(*event, world.now - start);
+    if (world.injects("coordinator stalled", 0.01))
+      job_->advance_by(Seconds(30 * world.random.fraction()), &sessions_);
+    coordinator.act(world.now - start);
+  }
 }
 
 RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_file,
                            const TaskResults::Scope& scope) {
   World& world = *world_;
+  checker_->on_takeover(number_, takes_agents_over_);
   journal::Writer writer(*journal_, journal_->open());
-  // A seed must give the same journal in every process, and at any time.
-  journal::Record opened = journal::opened_record("");
-  opened.mutable_opened()->set_pid(1);
-  opened.mutable_opened()->set_host("head");
-  opened.mutable_opened()->set_unix_time(1);
-  writer.add(opened);
-  writer.commit();
-  const Resumption resumption(std::make_shared<Workflow>(world.scenario.workflow), workspace, scope);
+  open(writer);
+  const Resumption resumption(std::make_shared<Workflow>(world.scenario.workflow), workspace, scope,
+                              assumptions(*workspace.record, writer.status()));
   DynamicWorkflow& dynamic_workflow = dynamic_workflow_.emplace(
       resumption.workflow(), resumption.decisions().by_task, DynamicWorkflow::Surroundings{});
   ResultKeeper results(resumption, record_file, {fmt::format("{:04}", number_)});
   checker_->on_workflow(dynamic_workflow.whole());
   const Workflow& rest = dynamic_workflow.left();
   journal::Record planned = rerun_decisions_record(dynamic_workflow, resumption.expansion_inputs());
-  planned.mutable_planned()->set_unix_time(1);
+  planned.mutable_planned()->set_unix_time(world.now.count());
   if (rest.tasks.empty()) {
     writer.add(planned);
     writer.end(RunState::succeeded, "");
     return RunState::succeeded;
   }
 
-  for (const Seconds start = world.now; world.now < start + Seconds{2}; advance_world(true)) {
-    while (sessions_.take_event()) {
-    }
-  }
+  gather_agents();
   const Costs costs(rest, world.scenario.platform);
   const Plan plan = make_plan(costs, {"heft"});
   add_plan(planned, costs, plan, *this, Seconds{0});
   writer.add(planned);
+  writer.commit();
+  job_->on_planned();
+  const Seconds time_limit =
+      world.injects("time limit set", 0.15) ? Seconds(20 + (100 * world.random.fraction())) : kNever;
   Coordinator coordinator(dynamic_workflow, results, costs, plan, *this, writer,
-                          {world.scenario.policy, world.timing, std::launch::deferred});
-  // It is done from the start if all the remaining tasks are skipped.
-  if (coordinator.is_done()) coordinator.act(Seconds{0});
-  for (const Seconds start = world.now; !coordinator.is_done(); advance_world(true)) {
-    if (world.injects("coordinator killed", 0.002)) throw Crash();
-    if (world.injects("run cancelled", 0.0005)) coordinator.on_stop_request("", world.now - start);
-    // Sometimes the coordinator is too busy to take events, while the agents' sessions go on.
-    if (world.random.below(8) == 0) continue;
-    while (const auto event = sessions_.take_event()) coordinator.on_event(*event, world.now - start);
-    if (world.injects("coordinator stalled", 0.01)) {
-      for (const Seconds end = world.now + Seconds(30 * world.random.fraction()); world.now < end;)
-        advance_world(true);
-    }
-    coordinator.act(world.now - start);
-  }
-  // The agents must be gone before their unfinished attempts are undone.
+                          {.policy = world.scenario.policy,
+                           .timing = world.timing,
+                           .replanning = std::launch::deferred,
+                           .time_limit = time_limit,
+                           .takes_agents_over = takes_agents_over_,
+                           .output_folder = std::to_string(number_)});
+  drive(coordinator);
+  // The agents' leases must be over before their unfinished attempts are undone.
   world.has_lost_reports |= !workspace.record->open_attempts().empty();
-  if (!workspace.record->open_attempts().empty()) wait_out_agents();
+  if (!workspace.record->open_attempts().empty()) job_->advance_by(world.timing.silence());
   results.finish(coordinator.ending().state == RunState::succeeded);
   writer.end(coordinator.ending().state, "");
   require_same(writer.status(), journal_->read());
   return writer.status().state;
-}
-
-void Epoch::wait_out_agents() {
-  for (const Seconds end = world_->now + world_->timing.silence(); world_->now < end;) advance_world(false);
 }
 
 }  // namespace weft::test

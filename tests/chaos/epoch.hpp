@@ -1,44 +1,47 @@
 #pragma once
 
 #include "runtime/coordinator/coordinator.hpp"
-#include "runtime/fleet/agent_sessions.hpp"
 #include "runtime/results/resumption.hpp"
-#include "tests/chaos/simulated_agent.hpp"
+#include "tests/chaos/simulated_job.hpp"
 #include "tests/chaos/simulated_journal.hpp"
 
 namespace weft::test {
 
-/// The life of one coordinator and its agents. It resumes the run as `weft run --resume` does.
+/// The life of one coordinator. It resumes the run as `weft run --resume` does, or takes over the agents of
+/// the job's last coordinator.
 class Epoch : private Agents {
  public:
-  Epoch(World& world, InvariantChecker& checker, SimulatedJournal& journal, int number);
+  Epoch(World& world, InvariantChecker& checker, SimulatedJournal& journal, SimulatedJob& job, int number,
+        bool takes_agents_over);
 
   /// Returns the state in which the run ended, or throws Crash if the coordinator dies first.
   RunState coordinate(const Workspace& workspace, journal::Medium& record_file,
                       const TaskResults::Scope& scope);
-  /// Runs the agents with no coordinator, until their leases have ended and the next one may start.
-  void wait_out_agents();
 
  private:
   bool is_up(NodeId node) const override { return sessions_.is_up(node); }
   const wire::Hello& hello(NodeId node) const override { return sessions_.hello(node); }
   void send(NodeId node, const wire::ToAgent& message) override { sessions_.post(node, message); }
-  void restart(NodeId node) override;
+  Seconds overdue(NodeId node, std::uint64_t process) override { return sessions_.overdue(node, process); }
+  void restart(NodeId node) override { job_->start_agent(node); }
   void on_grown(const Workflow& /*left*/) override {
     if (dynamic_workflow_) checker_->on_workflow(dynamic_workflow_->whole());
   }
 
-  void advance_world(bool has_coordinator);
-  void inject_node_faults();
+  void open(journal::Writer& writer) const;
+  RerunAssumptions assumptions(const Record& record, const RunStatus& status) const;
+  /// Starts agents or waits for them to return, as a Fleet does.
+  void gather_agents();
+  void drive(Coordinator& coordinator);
 
   World* world_;
   InvariantChecker* checker_;
   SimulatedJournal* journal_;
+  SimulatedJob* job_;
   int number_;
+  bool takes_agents_over_;
   std::optional<DynamicWorkflow> dynamic_workflow_;
   AgentSessions sessions_;
-  SimulatedAgent::All agents_;
-  std::uint32_t processes_ = 0;
 };
 
 }  // namespace weft::test

@@ -95,8 +95,9 @@ void InvariantChecker::on_rerun_decision(TaskId task, const journal::Planned::Ta
     own.recorded.push_back({0, static_cast<int>(source_versions_.size()) - 1});
   }
   if (rerun_decision == RerunDecision::Kind::up_to_date) own.state = static_cast<TaskState>(planned.state());
-  if (rerun_decision == RerunDecision::Kind::up_to_date && own.state != TaskState::succeeded)
-    own.recorded.clear();
+  if (rerun_decision == RerunDecision::Kind::up_to_date && own.state != TaskState::succeeded &&
+      !own.recorded.empty())
+    own.before_resume = std::exchange(own.recorded, {});
 }
 
 /// A resume may discard a result only after an edit or a loss, or if one of the task's parents must run.
@@ -127,7 +128,7 @@ void InvariantChecker::on_plan(const journal::Planned& plan) {
 
 void InvariantChecker::on_attempt_started(const journal::AttemptStarted& started, std::size_t record_writes) {
   const TaskId task = numbered_.at(started.task());
-  require(accepted(task) == 0 || has_reason_to_run_again(task), name_of(task),
+  require(accepted(task) == 0 || started.is_inherited() || has_reason_to_run_again(task), name_of(task),
           "runs again though its outputs survive");
   if (was_ever_accepted(task)) ++(*world_->tally)["output made again"];
   tasks_[task].recorded.push_back({record_writes, 0});
@@ -158,12 +159,12 @@ void InvariantChecker::on_attempt_ended(const AttemptEnded& ended, std::size_t r
 void InvariantChecker::on_finished(TaskId task, TaskState state) {
   TaskHistory& own = tasks_[task];
   own.state = state;
-  own.has_given_up = state != TaskState::succeeded;
+  const bool had_given_up = std::exchange(own.has_given_up, state != TaskState::succeeded);
   const bool has_failed_part = std::ranges::any_of(catalog_[task].parents, [&](const auto& parent) {
     return parent.second.has_any(EdgeKind::part) && tasks_[parent.first].has_given_up;
   });
   require(state != TaskState::failed || own.failures > catalog_[task].step.retries || own.losses == 3 ||
-              own.was_refused || has_failed_part,
+              own.was_refused || has_failed_part || had_given_up,
           name_of(task), "failed with retries left");
   if (state == TaskState::skipped) patterns_.require_reason_to_skip(task);
 }
@@ -201,18 +202,25 @@ void InvariantChecker::on_record(const journal::Record& record, std::size_t reco
   const auto state = static_cast<NodeState>(record.node_changed().state());
   ++(*world_->tally)[std::array{"node taken back", "node given up", "node set aside"}.at(
       static_cast<std::size_t>(state))];
-  for (TaskHistory& task : tasks_)
-    task.has_lost_node |= state == NodeState::lost && task.node == NodeId{record.node_changed().node()};
+  if (state == NodeState::lost) on_local_disk_lost(NodeId{record.node_changed().node()});
 }
 
-void InvariantChecker::on_takeover(std::size_t length) {
-  require_nothing_running();
-  numbered_.clear();
+void InvariantChecker::on_local_disk_lost(NodeId node) {
+  for (TaskHistory& task : tasks_) task.has_lost_node |= task.node == node;
+}
+
+void InvariantChecker::on_takeover(int coordinator, bool takes_agents_over) {
+  earlier_numberings_[std::exchange(coordinator_, coordinator)] = std::exchange(numbered_, {});
+  if (!takes_agents_over) require_nothing_running();
   for (TaskHistory& task : tasks_) {
-    std::erase_if(task.recorded,
-                  [&](const TaskHistory::Event& event) { return event.record_writes > length; });
-    task.failures = task.losses = task.last_success = 0;
-    task.has_lost_node = true;
+    task.losses = 0;
+    // A takeover itself loses no file, except those of loops over sub-workflows.
+    task.has_lost_node |= !takes_agents_over || !world_->scenario.workflow.graph.is_plain();
+    if (takes_agents_over) continue;
+    std::erase_if(task.recorded, [&](const TaskHistory::Event& event) {
+      return event.record_writes > world_->record_writes;
+    });
+    task.failures = task.last_success = 0;
     task.has_given_up = false;
   }
 }

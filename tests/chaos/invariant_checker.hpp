@@ -20,8 +20,11 @@ class InvariantChecker {
 
   /// Call this before passing on any record that names the workflow's tasks.
   void on_workflow(const Workflow& whole);
-  /// Turns the coordinator's number for a task into the catalog's.
-  TaskId task_numbered(std::uint32_t number) const { return numbered_.at(number); }
+  /// Turns a coordinator's number for a task into the catalog's. An order may arrive after its sender has
+  /// died.
+  TaskId task_numbered(int coordinator, std::uint32_t number) const {
+    return (coordinator == coordinator_ ? numbered_ : earlier_numberings_.at(coordinator)).at(number);
+  }
   const TaskCatalog::Entry& entry(TaskId task) const { return catalog_[task]; }
 
   /// Returns a number for the process. `disk` is the local disk of its node.
@@ -35,9 +38,9 @@ class InvariantChecker {
 
   /// `record_writes` is how many writes the record of results has had so far.
   void on_record(const journal::Record& record, std::size_t record_writes);
-  /// A new coordinator starts. The old one's agents are gone, and `length` writes to the record of results
-  /// have survived.
-  void on_takeover(std::size_t length);
+  void on_local_disk_lost(NodeId node);
+  /// A new coordinator starts. Unless it takes the old one's agents over, their tasks must be gone.
+  void on_takeover(int coordinator, bool takes_agents_over);
   void on_run_succeeded() const;
   void require_nothing_running() const;
 
@@ -64,6 +67,8 @@ class InvariantChecker {
   PatternChecker patterns_;
   /// The catalog's number for each task, in the coordinator's order.
   std::vector<TaskId> numbered_;
+  int coordinator_ = 0;
+  std::map<int, std::vector<TaskId>> earlier_numberings_;
   std::set<std::string> vanished_;
   /// The source version of each process. Processes are numbered from 1.
   std::vector<int> source_versions_{0};

@@ -108,7 +108,12 @@ class WorkflowGenerator {
             fmt::format("{}, workflow: sub.yaml, env: {{step: {}}}{}", parents, step, one_in(2) ? loop : ""));
         break;
       default:
-        add_entry('t', sweep, "$key", parents + ", setup: unpack");
+        add_entry(
+            't', sweep, "$key",
+            parents + (step % 3 == 2
+                           ? ", setup: unpack"
+                           : fmt::format(", checkpoint: {{signal: USR1, grace: 5s}}, updates: state{}/$key",
+                                         step)));
     }
     widths_.push_back(width);
   }

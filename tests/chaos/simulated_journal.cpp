@@ -39,7 +39,6 @@ RunStatus SimulatedJournal::open() {
   auto [status, whole] = journal::replay(bytes_);
   bytes_ = whole == 0 ? journal::kHeader : bytes_.substr(0, whole);
   sync();
-  checker_->on_takeover(world_->record_writes);
   return std::move(status);
 }
 

@@ -39,6 +39,7 @@ bool SimulatedUser::change_files() {
   if (!chosen.empty() && world.injects("shared file deleted", 0.3)) {
     expected_files_.erase(world.shared_disk.all().at(chosen).writer);
     world.shared_disk.remove(chosen);
+    world.deleted_files.insert(chosen);
   }
   if (!world.scenario.workflow.graph.is_plain()) return false;
   const bool edits_output = !chosen.empty() && world.injects("output edited", 0.2);

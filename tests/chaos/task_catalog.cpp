@@ -23,7 +23,9 @@ void TaskCatalog::update(const Workflow& whole) {
       entry.inputs.push_back({file.path, current_[index_of(*file.writer)]});
       readers_[{entry.inputs.back().writer, file.path}].push_back(number);
     }
-    for (const FileId file : whole.tasks[task].outputs) entry.outputs.push_back(whole.files[file].path);
+    for (const FileId file : whole.tasks[task].outputs) {
+      if (!whole.files[file].is_updated) entry.outputs.push_back(whole.files[file].path);
+    }
     for (const Edge& edge : graph.parents(task)) {
       for (const Edge& direct : graph.is_join(edge.parent) ? graph.parents(edge.parent) : std::span(&edge, 1))
         entry.parents.emplace_back(current_[index_of(direct.parent)], graph.edge_kinds(direct));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "runtime/wire/messages.pb.h"
 #include "runtime/wire/timing.hpp"
@@ -15,8 +16,8 @@ namespace weft::test {
 struct Packet {
   NodeId node{};
   bool is_for_coordinator = false;
-  /// The number of the coordinator. Like the real run key, it keeps one coordinator's messages from the next.
-  int epoch = 0;
+  /// The number of the job. Like the real run key, it keeps one job's messages from the next.
+  int job = 0;
   wire::Envelope envelope;
 };
 
@@ -34,13 +35,18 @@ struct World {
   Scenario scenario{random};
   wire::Timing timing;
   Seconds now{0};
-  Seconds faults_end{20 + (random.fraction() * 200)};
+  /// Tasks take this many times their estimates. With some seeds, they then run long enough to be granted
+  /// patience.
+  double stretch = random.below(8) == 0 ? 20 : 1;
+  Seconds faults_end{(stretch > 1 ? 400 : 20) + (random.fraction() * 200)};
   /// Multiplies the chance of every fault, so that some seeds have few faults and others very many.
-  double fault_intensity = random.fraction() * 2;
+  double fault_intensity = random.fraction() * (stretch > 1 ? 0.7 : 2);
   SimulatedDisk shared_disk;
   /// Goes up each time that the user edits the source file.
   int source_version = 0;
   bool was_edited = false;
+  /// The user has deleted these shared files at some time.
+  std::set<std::string> deleted_files;
   /// A task was refused a stale input since the user last cleaned.
   bool has_stale_files = false;
   /// How many writes to the record of results are on the disk.

@@ -37,13 +37,46 @@ TEST_F(Recovery, ASecondRunOnAQueuedOnesFilesIsRefusedUnlessItWaitsForThatOne) {
   out(R"sh(scancel $(sbatch --parsable --hold --dag flow.yaml); await '[ -z "$(squeue -h)" ]'; sbatch --hold --dag flow.yaml)sh");
 }
 
-TEST_F(Recovery, AKilledCoordinatorIsReplacedInItsJob) {
-  out(R"sh(sed -i 's/; fi/; else until [ -e go ]; do sleep 0.1; done; fi/' flow.yaml
-           job=$(sbatch --parsable -N3 --dag flow.yaml --dag-node-timeout 3s); await test -e started
-           old=$(weft status --json | jq '.pid, .nodes[].pid'); kill -KILL ${old%%$'\n'*}
-           for pid in $old; do await gone $pid; done; touch go; weft status --watch $job; echo $job > job)sh");
-  EXPECT_EQ(read("ran"), "first\nsecond\nsecond\n");
+TEST_F(Recovery, ACoordinatorThatIsKilledTenTimesRestartsNoTask) {
+  write("flow.yaml", R"(
+defaults: {run: 'echo $WEFT_TASK > ran.$WEFT_ATTEMPT_ID; . ./$WEFT_TASK'}
+tasks:
+  make: {outputs: [$WEFT_LOCAL/data], constraint: old}
+  long: {inputs: [$WEFT_LOCAL/data], outputs: [result], constraint: fast}
+  meanwhile: {after: make, outputs: [$WEFT_LOCAL/more], constraint: old}
+  last: {after: long, inputs: [$WEFT_LOCAL/data, $WEFT_LOCAL/more], outputs: [all], constraint: fast}
+)");
+  write("make", "echo data > $WEFT_LOCAL/data");
+  write("long",
+        "echo before; cp $WEFT_LOCAL/data result; touch started; until ls | grep -qx go; do sleep 0.2; done; "
+        "echo after");
+  write("meanwhile",
+        "touch waiting; until ls | grep -qx now; do sleep 0.2; done; echo more > $WEFT_LOCAL/more; touch "
+        "ended");
+  write("last", "cat result $WEFT_LOCAL/data $WEFT_LOCAL/more > all");
+  out(R"sh(sbatch --parsable -N3 --dag flow.yaml --dag-give-back off > job; await test -e started; await test -e waiting
+           weft status --json | jq '.nodes[].pid' > agents)sh");
+  for (int kill = 1; kill <= 10; ++kill) {
+    out("pid=$(weft status --json | jq .pid); " +
+        std::string(kill == 3 ? "kill -STOP $pid; touch now; await test -e ended; " : "") +
+        R"sh(kill -KILL $pid; await "weft status --json | jq -e '.pid != $pid and .tasks[1].state == \"running\"'")sh");
+  }
+  out("touch go; weft status --watch");
+  EXPECT_EQ(out("await test -e all; cat all | xargs; cat ran.* | sort | xargs"),
+            "data data more\nlast long make meanwhile");
+  EXPECT_EQ(out("weft status --json | jq -c '[.tasks[].attempts]'"), "[1,1,1,1]");
+  EXPECT_THAT(out("weft logs long"), HasSubstr("before\nafter"));
   EXPECT_EQ(status()["job_id"], out("cat job"));
+  out("for pid in $(cat agents); do await gone $pid; done");
+}
+
+TEST_F(Recovery, ACancelEndsATaskThatHasOutlivedItsCoordinator) {
+  out(R"sh(sbatch -N2 --dag flow.yaml; await test -e started; pid=$(weft status --json | jq .pid); kill -KILL $pid
+           await "weft status --json | jq -e '.pid != $pid and .tasks[1].state == \"running\"'"
+           weft cancel $(squeue -h -o %i); await '[ -z "$(squeue -h)" ]')sh");
+  EXPECT_EQ(read("ran"), "first\nsecond\n");
+  EXPECT_EQ(status()["state"], "cancelled");
+  EXPECT_EQ(task("second")["state"], "cancelled");
 }
 
 TEST_F(Recovery, ARequeuedJobGoesOnFromItsJournal) {

@@ -22,7 +22,9 @@ TEST(Chaos, TheInvariantsHoldUnderRandomFaults) {
   for (const char* recovery :
        {"node given up", "node taken back", "node set aside", "output made again", "power cut",
         "source edited", "output edited", "task found up to date", "task skipped", "failure handled",
-        "parent not waited for", "loop repeated", "workflow grew"})
+        "parent not waited for", "loop repeated", "workflow grew", "attempt outlived its coordinator",
+        "attempt rode out a silence", "patience ran out", "report kept for a return", "checkpoint resumed",
+        "job preempted"})
     EXPECT_GT(tally[recovery], 20) << recovery;
 }
 

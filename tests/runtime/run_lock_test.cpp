@@ -41,6 +41,16 @@ TEST_F(RunLocking, AnotherHostHoldsItOnlyWhileItTouchesIt) {
   EXPECT_GE(watch.elapsed().count(), 0.5) << "its tasks may still have been running";
 }
 
+TEST_F(RunLocking, PatienceIsWaitedOutEvenAfterARelease) {
+  const os::Stopwatch watch;
+  {
+    const RunLock first(folder_.path(), {.timeout = Seconds{0.5}, .has_remote_agents = true});
+  }
+  take().wait_out(Seconds{1}, [] {});
+  // A file's times are coarser than the clock.
+  EXPECT_GE(watch.elapsed().count(), 1.4);
+}
+
 TEST_F(RunLocking, OfManyThatTryAtOnceOneGetsIt) {
   touch_as_other_host();
   std::array<std::optional<RunLock>, 8> locks;

@@ -1,5 +1,3 @@
-#include <limits>
-
 #include "app/submit/rescue.hpp"
 #include "cli/commands/subcommands.hpp"
 #include "cli/console/console_observer.hpp"
@@ -11,14 +9,12 @@ int rescue_command(Flags& flags) {
   std::string path;
   RunFlags run_flags;
   flags.required("FILE", path, "Where the workflow was submitted from");
-  std::optional<int> epoch;
-  flags.count("--epoch", std::numeric_limits<int>::max(), epoch, "The lost coordinator's number");
   run_flags.declare(flags);
   const os::Arguments sbatch_flags = flags.take_passed_on("The job's sbatch flags go after --");
   flags.parse();
 
   ConsoleObserver console;
-  app::rescue_run({path, run_flags.config(), sbatch_flags}, epoch.value_or(0), console);
+  app::rescue_run({path, run_flags.config(), sbatch_flags}, console);
   return kSuccess;
 }
 

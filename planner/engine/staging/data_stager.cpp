@@ -191,6 +191,11 @@ void DataStager::on_outputs_written(TaskId writer, std::span<const Bytes> sizes)
   }
 }
 
+void DataStager::on_copy_found(FileId file, NodeId node, Bytes size) {
+  if (files_.readers_of(file).empty() && !files_.is_kept(file)) return;
+  replicas_.is_written(file) ? replicas_.restore_copy(file, node) : replicas_.add_original(file, node, size);
+}
+
 void DataStager::remove(FileId file) {
   for (const NodeId holder : replicas_.remove(file)) commands_->emplace_back(RemoveFile{file, holder});
 }

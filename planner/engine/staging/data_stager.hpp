@@ -49,10 +49,11 @@ class DataStager {
                                             std::vector<TaskId>& woken);
   void start_transfers(Seconds now);
 
-  // Drops a lost node's copies, and gives their files. After this or the next two, the caller must call
+  // Drops a lost node's copies, and gives their files. After this or the next three, the caller must call
   // `count_readers` and `place_all_again`.
   std::vector<FileId> lose(NodeId node) { return replicas_.lose(node); }
   void restore_copy(FileId file, NodeId node) { replicas_.restore_copy(file, node); }
+  void on_copy_found(FileId file, NodeId node, Bytes size);
   /// The file must be on its way to the node.
   void drop_source(FileId file, NodeId node) { replicas_.drop_copy(file, replicas_.source(file, node)); }
   std::vector<NodeId> fetchers_from(NodeId source) const { return replicas_.fetchers_from(source); }

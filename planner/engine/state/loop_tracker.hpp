@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
+#include <span>
 
 #include "weft/model/ids.hpp"
 
@@ -18,8 +20,11 @@ class LoopTracker {
     loops_[task] = {iterations_done, node_with_state};
   }
   void reset(TaskId task) { loops_.erase(task); }
-  void on_node_lost(NodeId node) {
-    std::erase_if(loops_, [&](const auto& entry) { return entry.second.node_with_state == node; });
+  /// The loops that are still running there keep their state until their attempts end.
+  void on_node_lost(NodeId node, std::span<const TaskId> running) {
+    std::erase_if(loops_, [&](const auto& entry) {
+      return entry.second.node_with_state == node && std::ranges::count(running, entry.first) == 0;
+    });
   }
 
  private:

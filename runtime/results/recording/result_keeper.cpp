@@ -37,6 +37,17 @@ void add_inputs_never_made(TaskResults& results, TaskId task, std::vector<std::s
   }
 }
 
+/// Says which output that belongs to a checkpoint is gone, or gives an empty string.
+std::string lost_unfinished_output(const TaskResults& results, TaskId task, const Result& result) {
+  for (const FileId id : results.workflow().tasks[task].outputs) {
+    const File& file = results.workflow().files[id];
+    const files::Output* const output = file.is_updated ? nullptr : output_in(result, file.path);
+    if (output != nullptr && !output->files().empty() && !results.disk().stat(file.path))
+      return fmt::format("its unfinished output '{}' is gone", file.path);
+  }
+  return {};
+}
+
 }  // namespace
 
 ResultKeeper::ResultKeeper(const Resumption& start, journal::Medium& file, Options options)
@@ -75,7 +86,8 @@ bool ResultKeeper::check_checkpoint(TaskId task, const std::string& attempt) {
   const Result* const latest = results_->latest(task);
   const bool has_own_signal = workflow.step_of(task).checkpoint().is_set();
   if (latest == nullptr || (!latest->has_checkpoint() && !has_own_signal)) return false;
-  const std::string reason = check_.reason_to_start_over(task);
+  std::string reason = check_.reason_to_start_over(task);
+  if (reason.empty() && latest->has_checkpoint()) reason = lost_unfinished_output(*results_, task, *latest);
   const auto is_saved = [&](FileId id) {
     return workflow.files[id].is_updated && results_->disk().stat(workflow.files[id].path);
   };
@@ -129,15 +141,21 @@ std::uint32_t ResultKeeper::cluster_for(TaskId task) const {
   return static_cast<std::uint32_t>(1 + (((hash_text(0, options_.name) % kHighest) + attempts_) % kHighest));
 }
 
-ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int iteration, bool saves_state) {
+ResultWriter::Start& ResultKeeper::note_start(TaskId task, std::string attempt, int iteration) {
+  ResultWriter::Start& start =
+      running_[task] = {writer_.result_at_start(task), std::move(attempt), iteration};
+  start.starts_over = !results_->scope().resumes || results_->workflow().rules_of(task).loops() ||
+                      start_->restarts().contains(results_->signature(task).family);
+  return start;
+}
+
+ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int iteration, bool saves_state,
+                                                      results::Placement placement) {
   const TaskId task = whole.index;
   const Workflow& workflow = results_->workflow();
   const Role role = workflow.tasks[task].role;
-  ResultWriter::Start& start = running_[task] = {writer_.result_at_start(task),
-                                                 fmt::format("{}.{}", options_.name, ++attempts_), iteration};
+  ResultWriter::Start& start = note_start(task, fmt::format("{}.{}", options_.name, ++attempts_), iteration);
   start.is_remake = role == Role::work && (ends_[task].has_succeeded() || checks_.is_remake(task));
-  start.starts_over = !results_->scope().resumes || workflow.rules_of(task).loops() ||
-                      start_->restarts().contains(results_->signature(task).family);
   if (workflow.rules_of(task).may_start_without()) move_away_unwritten_inputs(task, start.attempt);
   start.result.set_has_checkpoint(role == Role::work && check_checkpoint(task, start.attempt));
   const bool keeps_outputs = iteration > 1 || start.result.has_checkpoint();
@@ -156,6 +174,8 @@ ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int ite
   began.set_key(results_->signature(task).key);
   began.set_is_remake(start.is_remake);
   began.set_continues_loop(iteration > 1);
+  began.set_cluster(start.result.cluster());
+  *began.mutable_placement() = std::move(placement);
   *began.mutable_plan() = plan.outputs;
   for (const FileId id : workflow.tasks[task].outputs) {
     if (saves_state && workflow.files[id].is_updated) began.add_checkpoint(workflow.files[id].path);
@@ -177,6 +197,69 @@ ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int ite
   if (const Result* const before = results_->latest(task)) states_before_[task] = before->state();
   results_->record().begin(std::move(began));
   return plan;
+}
+
+const results::Began& ResultKeeper::open_attempt(WholeTaskId whole) const {
+  return results_->record().open_attempts().at(running_.at(whole.index).attempt).began;
+}
+
+void ResultKeeper::grant_patience(WholeTaskId whole, Seconds patience) {
+  results_->record().grant_patience(running_.at(whole.index).attempt, patience.count());
+  // Whoever undoes the attempt after a power cut must know how long to wait.
+  must_sync_ = true;
+}
+
+std::vector<ResultKeeper::Inherited> ResultKeeper::inherited_attempts() const {
+  std::vector<Inherited> attempts;
+  std::map<std::string, std::size_t> by_task;
+  for (const std::string& name : start_->inherited_attempts()) {
+    const results::Began& began = results_->record().open_attempts().at(name).began;
+    by_task[began.plan().task()] = attempts.size();
+    attempts.push_back({began});
+  }
+  for (const TaskId task : results_->workflow().tasks.ids()) {
+    const auto found = by_task.find(results_->workflow().tasks[task].name);
+    if (found != by_task.end() && attempts[found->second].began.key() == results_->signature(task).key)
+      attempts[found->second].task = WholeTaskId{task};
+  }
+  return attempts;
+}
+
+void ResultKeeper::adopt(WholeTaskId whole, const results::Began& began) {
+  const TaskId task = whole.index;
+  ResultWriter::Start& start =
+      note_start(task, began.plan().attempt(), std::max(began.placement().iteration(), 1));
+  start.is_remake = began.is_remake();
+  start.result.set_cluster(began.cluster());
+  const Result* const latest = results_->latest(task);
+  start.result.set_has_checkpoint(latest != nullptr && latest->has_checkpoint());
+}
+
+void ResultKeeper::discard(const std::string& attempt) {
+  options_.kill_attempts({attempt});
+  check_.changes().clear_cache();
+  undo_lost_attempt(results_->workspace(), attempt);
+}
+
+bool ResultKeeper::has_inherited_result(WholeTaskId whole, bool is_under_way) {
+  const TaskId task = whole.index;
+  const Result* const result = results_->usable(task);
+  if (start_->decisions().by_task[task].kind != RerunDecision::Kind::remakes || result == nullptr ||
+      !results_->is_of_this_round(*result))
+    return false;
+  if (is_under_way) return true;
+  const ResultCheck::Finding finding = check_.examine(task);
+  return finding.change.empty() && finding.outputs.fault.empty() &&
+         std::ranges::all_of(finding.outputs.lost, [&](FileId id) {
+           const File& file = results_->workflow().files[id];
+           return file.is_temp || is_node_local(file.path);
+         });
+}
+
+std::uint64_t ResultKeeper::version_of_output(WholeTaskId whole, const std::string& path) const {
+  const Result* const result = results_->latest(whole.index);
+  const files::Output* const output = result == nullptr ? nullptr : output_in(*result, path);
+  return output == nullptr ? 0 : output->version();
 }
 
 void ResultKeeper::on_attempts_lost(const std::vector<WholeTaskId>& tasks) {
@@ -263,7 +346,9 @@ void ResultKeeper::commit() {
 void ResultKeeper::finish(bool has_succeeded) {
   std::vector<WholeTaskId> open;
   open.reserve(running_.size());
-  for (const auto& [task, start] : running_) open.push_back({task});
+  for (const auto& [task, start] : running_) {
+    if (open_attempt({task}).patience_seconds() == 0) open.push_back({task});
+  }
   on_attempts_lost(open);
   for (const WholeTaskId task : open) end_attempt(task, Outcome::stopped, nullptr, {});
   // The tasks that were left out may still need temporary files, and keep their results.

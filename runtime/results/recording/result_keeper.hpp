@@ -37,7 +37,29 @@ class ResultKeeper {
   TaskChecks& checks() { return checks_; }
 
   /// With `saves_state`, the files that the task updates are its checkpoint.
-  AttemptPlan begin_attempt(WholeTaskId whole, int iteration, bool saves_state = false);
+  AttemptPlan begin_attempt(WholeTaskId whole, int iteration, bool saves_state = false,
+                            results::Placement placement = {});
+  /// The task must be running.
+  const results::Began& open_attempt(WholeTaskId whole) const;
+  void grant_patience(WholeTaskId whole, Seconds patience);
+
+  // For a coordinator that takes over the agents of the one before.
+  struct Inherited {
+    results::Began began;
+    /// This is empty if the workflow does not have the attempt's task yet.
+    std::optional<WholeTaskId> task;
+  };
+  std::vector<Inherited> inherited_attempts() const;
+  /// From now on, the attempt is as if this object had begun it.
+  void adopt(WholeTaskId whole, const results::Began& began);
+  /// Undoes an inherited attempt that was not adopted. Its agent must have ended it.
+  void discard(const std::string& attempt);
+  /// Whether the task has succeeded in this round, and is left to do only because its outputs are node-local
+  /// or temporary, or because an inherited attempt `is_under_way` to make them again.
+  bool has_inherited_result(WholeTaskId whole, bool is_under_way);
+  /// Gives zero if the task's result has no such output.
+  std::uint64_t version_of_output(WholeTaskId whole, const std::string& path) const;
+
   /// Call it before `end_attempt` for attempts whose node will never report them.
   void on_attempts_lost(const std::vector<WholeTaskId>& tasks);
   /// `observed` is null if the node did not clean up the attempt's files. Gives messages for the user.
@@ -51,12 +73,14 @@ class ResultKeeper {
   void on_grown();
   /// Writes the record's new frames. An attempt may not start before the frame that begins it is written.
   void commit();
-  /// Undoes the attempts that are still open. Call it once the agents are gone.
+  /// Undoes the attempts that are still open. Call it once the agents' leases have ended. Attempts with
+  /// patience may outlast those, so they are left to the next run.
   void finish(bool has_succeeded);
 
  private:
   /// Moves a checkpoint away that no longer holds. Says whether the attempt goes on from one.
   bool check_checkpoint(TaskId task, const std::string& attempt);
+  ResultWriter::Start& note_start(TaskId task, std::string attempt, int iteration);
   std::string refusal_for(TaskId task);
   std::uint32_t cluster_for(TaskId task) const;
   void move_away_unwritten_inputs(TaskId task, const std::string& attempt);

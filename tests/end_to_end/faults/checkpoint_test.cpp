@@ -90,6 +90,14 @@ TEST_F(Checkpoints, OutputsStayWithTheCheckpointIfTheCoordinatorIsLost) {
   EXPECT_EQ(read("result"), "first\nsecond\n");
 }
 
+TEST_F(Checkpoints, TheTaskStartsOverIfItsUnfinishedOutputIsRemoved) {
+  write("flow.yaml", std::string(kAppender));
+  out("export LOSS='echo saved > state; exit 1'; ! weft run flow.yaml; rm result");
+  EXPECT_THAT(out("LOSS='echo saved > state; exit 1' weft run flow.yaml --resume"),
+              HasSubstr("its unfinished output 'result' is gone"));
+  EXPECT_EQ(read("result"), "first\nsecond\n");
+}
+
 TEST_F(Checkpoints, ALostAttemptThatSavedNothingLeavesNoOutputs) {
   write("flow.yaml", std::string(kAppender));
   out("LOSS='kill -KILL $PPID' weft run flow.yaml");

@@ -70,6 +70,36 @@ tasks:
   EXPECT_EQ(read("out"), "2\n");
 }
 
+// Patience takes time to earn, so one test has it all. After 32 s, it is 8 s.
+TEST_F(LostNode, ALongTaskIsWaitedForWhileAShortOneMovesOn) {
+  write("site.yaml", "nodes: {p: {cores: 2}, q: {cores: 2}, r: {cores: 1}}");
+  write("task", R"(
+if [ $WEFT_ATTEMPT != 1 ]; then
+  if grep -qs '^State:.[^Z]' /proc/$(cat $WEFT_TASK.pid)/status; then exit 9; fi
+  touch $WEFT_TASK.again; exit
+fi
+echo $$ > $WEFT_TASK.pid; echo $PPID > $WEFT_TASK.agent
+until [ -e go ]; do sleep 0.05; done; echo $WEFT_TASK has ended
+)");
+  write("flow.yaml", R"(
+defaults: {run: . ./task}
+tasks:
+  returns: {estimate: {p: 1m, q: 1h, r: 1h}}
+  expires: {estimate: {p: 1h, q: 1h, r: 1m}}
+  gate: {run: sleep 35, estimate: {p: 1h, q: 35s, r: 1h}}
+  short: {after: gate, estimate: {p: 1s, q: 1m, r: 1h}}
+)");
+  out(R"sh(weft run flow.yaml --platform site.yaml --replan off --node-timeout 2s & run=$!
+           sleep 35; await test -s short.agent; kill -STOP $(cat returns.agent expires.agent)
+           await test -e short.again; kill -CONT $(cat returns.agent)
+           await test -e expires.again; kill -CONT $(cat expires.agent); touch go; wait $run)sh");
+  EXPECT_EQ(task("returns")["attempts"], 1);
+  EXPECT_EQ(task("short")["attempts"], 2);
+  EXPECT_EQ(task("expires")["attempts"], 2);
+  EXPECT_THAT(out("weft logs returns"), HasSubstr("returns has ended"));
+  EXPECT_THAT(out("weft status"), HasSubstr("waiting up to 8"));
+}
+
 /// Pauses processes while a task waits, and expects the run to take no notice.
 class Paused : public Sandbox {
  protected:

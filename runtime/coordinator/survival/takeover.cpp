@@ -1,0 +1,127 @@
+#include "runtime/coordinator/survival/takeover.hpp"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include <spdlog/spdlog.h>
+
+#include "runtime/journal/attempt_records.hpp"
+#include "runtime/journal/task_records.hpp"
+
+namespace weft {
+
+void Takeover::begin() {
+  const std::vector<ResultKeeper::Inherited> attempts = run_->results.inherited_attempts();
+  std::set<TaskId> under_way;
+  for (const ResultKeeper::Inherited& attempt : attempts) {
+    if (attempt.task) under_way.insert(attempt.task->index);
+  }
+  commands_->check_all([&](TaskId task) {
+    const WholeTaskId whole = run_->numbering.in_whole(task);
+    if (!run_->results.has_inherited_result(whole, under_way.contains(whole.index))) return false;
+    run_->record(journal::check_record(task, true, ""));
+    return true;
+  });
+  for (const ResultKeeper::Inherited& attempt : attempts) {
+    if (adopt(attempt)) continue;
+    spdlog::warn("{} cannot go on under this coordinator", attempt.began.plan().task());
+    discarded_.push_back(attempt.began);
+  }
+}
+
+bool Takeover::adopt(const ResultKeeper::Inherited& attempt) {
+  const results::Placement& placement = attempt.began.placement();
+  const Platform& platform = run_->costs().platform();
+  const auto node = platform.find(placement.node());
+  if (!node || !attempt.task ||
+      run_->workflow.rerun_decisions()[attempt.task->index].kind == RerunDecision::Kind::up_to_date)
+    return false;
+  const TaskId task = run_->numbering.in_left(*attempt.task);
+  StartAttempt start{.attempt = {task, 1}, .node = *node, .iteration = std::max(placement.iteration(), 1)};
+  for (const std::string& name : placement.partners()) {
+    if (const auto partner = platform.find(name)) start.partners.push_back(*partner);
+  }
+  const engine::TaskTable& tasks = run_->engine.state().tasks;
+  const bool is_remake = attempt.began.is_remake() && tasks[task].state == TaskState::succeeded;
+  if ((!tasks.is_ready(task) && !is_remake) || !run_->costs().can_run(task, *node) ||
+      std::ssize(start.partners) != run_->costs().partner_count(task))
+    return false;
+
+  journal::Record record = journal::start_record(start, false);
+  record.mutable_attempt_started()->set_is_inherited(true);
+  record.mutable_attempt_started()->set_has_survived(
+      std::ranges::count(run_->agents.hello(*node).attempts(), attempt.began.plan().attempt()) > 0);
+  run_->record(std::move(record));
+  run_->engine.adopt(start, run_->status_of(task).attempts.back().start - run_->whole.epoch_start());
+  run_->results.adopt(*attempt.task, attempt.began);
+  for (const results::Placement::Gpu& gpu : placement.gpus())
+    start_orders_->take_gpu(task, platform.find(gpu.node()).value_or(*node), gpu.index());
+  return true;
+}
+
+void Takeover::on_joined(NodeId node) {
+  const wire::Hello& hello = run_->agents.hello(node);
+  if (!known_agents_.emplace(node, hello.process()).second || hello.files().empty()) return;
+  std::unordered_map<std::string_view, std::uint64_t> versions;
+  for (const wire::Hello::LocalFile& file : hello.files()) versions.emplace(file.path(), file.version());
+  const Workflow& workflow = run_->costs().workflow();
+  // Several tasks may declare one path, such as a task and its handler.
+  std::map<std::string, bool> is_wanted;
+  for (const FileId id : workflow.files.ids()) {
+    const File& file = workflow.files[id];
+    const auto found = file.writer && !file.is_superseded ? versions.find(file.path) : versions.end();
+    if (found != versions.end()) is_wanted[file.path] |= take_file(id, *file.writer, node, found->second);
+  }
+  for (const auto& [path, wanted] : is_wanted) {
+    if (!wanted) run_->outbox.orders_for(node).add_removals(path);
+  }
+}
+
+bool Takeover::take_file(FileId file, TaskId writer, NodeId node, std::uint64_t version) {
+  const engine::EngineState& state = run_->engine.state();
+  const File& described = state.workflow().files[file];
+  if (state.tasks.is_running(writer)) return state.queues.node_of(writer) == node;
+  if (!state.tasks[writer].result_is_valid ||
+      version != run_->results.version_of_output(run_->numbering.in_whole(writer), described.path))
+    return false;
+
+  const std::vector<FileId>& outputs = state.workflow().tasks[writer].outputs;
+  const auto position = static_cast<std::size_t>(std::ranges::find(outputs, file) - outputs.begin());
+  const std::vector<AttemptStatus>& attempts = run_->status_of(writer).attempts;
+  const std::span<const Bytes> sizes =
+      attempts.empty() ? std::span<const Bytes>() : attempts.back().output_sizes;
+  run_->engine.on_copy_found(file, node, position < sizes.size() ? sizes[position] : described.size);
+  time_limit_->on_task_succeeded(writer, sizes);
+  return true;
+}
+
+void Takeover::undo_discarded_if(const std::function<bool(const results::Began&)>& is_over) {
+  std::erase_if(discarded_, [&](const results::Began& began) {
+    if (!is_over(began)) return false;
+    for (const std::string& name : began.placement().partners()) {
+      if (const auto partner = run_->costs().platform().find(name))
+        run_->outbox.orders_for(*partner).add_lost_attempts(began.plan().attempt());
+    }
+    run_->results.discard(began.plan().attempt());
+    return true;
+  });
+}
+
+void Takeover::on_adopted(NodeId node) {
+  undo_discarded_if([&](const results::Began& began) {
+    return began.placement().node() == run_->name_of(node) &&
+           began.placement().process() == run_->agents.hello(node).process();
+  });
+}
+
+void Takeover::tick() {
+  undo_discarded_if([&](const results::Began& began) {
+    const auto node = run_->costs().platform().find(began.placement().node());
+    const Seconds overdue =
+        node ? run_->agents.overdue(*node, began.placement().process()) : run_->now - timing_.silence();
+    return overdue >= Seconds(began.patience_seconds());
+  });
+}
+
+}  // namespace weft
