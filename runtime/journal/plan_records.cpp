@@ -103,6 +103,10 @@ AttemptStatus& expansion_input_attempt(TaskStatus& task) {
 
 void apply_plan(const Planned& plan, RunStatus& status) {
   constexpr double kLatestUnixTime = 9e9;
+  // The run's clock has gone on while this coordinator took the agents over.
+  if (status.started)
+    status.epoch_start = status.elapsed =
+        later(status.elapsed, Seconds(plan.unix_time()) - status.started->time_since_epoch());
   const Seconds time_zero = Seconds(plan.unix_time()) - status.epoch_start;
   require_fit(std::abs(time_zero.count()) < kLatestUnixTime);
   status.started = std::chrono::system_clock::time_point(

@@ -1,7 +1,5 @@
 #include "runtime/journal/run_records.hpp"
 
-#include <cmath>
-
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -126,13 +124,10 @@ Record opened_record(const std::string& job_id, bool takes_agents_over) {
 }
 
 void apply_opened(const Opened& opened, RunStatus& status) {
-  // Otherwise the run's clock does not advance between two coordinators.
-  if (opened.takes_agents_over() && status.started) {
-    const Seconds now = Seconds(opened.unix_time()) - status.started->time_since_epoch();
-    require_fit(std::isfinite(now.count()));
-    status.elapsed = later(status.elapsed, now);
-  }
+  const auto started = status.started;
   close_epoch(status);
+  // The next plan then keeps this time zero. Otherwise the run's clock stands still between two coordinators.
+  if (opened.takes_agents_over()) status.started = started;
   status.state = RunState::running;
   status.job_id = opened.job_id();
   status.host = opened.host();

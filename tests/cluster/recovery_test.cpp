@@ -65,6 +65,8 @@ tasks:
   EXPECT_EQ(out("await test -e all; cat all | xargs; cat ran.* | sort | xargs"),
             "data data more\nlast long make meanwhile");
   EXPECT_EQ(out("weft status --json | jq -c '[.tasks[].attempts]'"), "[1,1,1,1]");
+  // Each takeover lasts about a heartbeat, and that time counts.
+  EXPECT_GT(json("weft status --json | jq '.tasks[1] | .end - .start'"), 5);
   EXPECT_THAT(out("weft logs long"), HasSubstr("before\nafter"));
   EXPECT_EQ(status()["job_id"], out("cat job"));
   out("for pid in $(cat agents); do await gone $pid; done");
