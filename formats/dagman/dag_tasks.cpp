@@ -19,7 +19,7 @@ constexpr std::string_view kLastStatus = "(WEFT_DAG_RETURN < 0 ? 128 - WEFT_DAG_
 bool has_tries(const DagNode& node) {
   if (node.has_script() || node.rules.is_final) return true;
   return node.is_subdag ? node.is_retried_whole || node.rules.abort_status || node.rules.final_status
-                        : node.retries > 0;
+                        : node.all_retries() > 0;
 }
 
 Rules rules_of_part(const DagNode& node, DagPart part, int earlier_tries, bool may_abort) {
@@ -66,8 +66,7 @@ void DagTasks::take_outer_retries() {
                    .is_retried_whole = true}};
     dag_.graph = Graph(1, std::vector<Edge>());
   }
-  for (DagNode& node : dag_.nodes)
-    node.retries = std::min(((node.retries + 1) * (outer_.retries + 1)) - 1, limits::kRetries);
+  for (DagNode& node : dag_.nodes) node.outer_retries = outer_.retries;
 }
 
 bool DagTasks::is_sub_workflow(TaskId id) {
@@ -121,7 +120,7 @@ TaskId DagTasks::add_task(Step step, Rules rules, const std::filesystem::path& d
 void DagTasks::add_tries(TaskId id) {
   const DagNode& node = dag_.nodes[index_of(id)];
   std::vector<TaskId> deciders;
-  for (int earlier = 0; earlier <= node.retries; ++earlier) {
+  for (int earlier = 0; earlier <= node.all_retries(); ++earlier) {
     const NodeJobs jobs(dag_, id, *origin_, earlier);
     const auto add_part = [&](const std::string& name, std::string command, Rules rules) {
       Step step = step_for(node, earlier == 0 ? "+" + name : fmt::format("+retry{}+{}", earlier, name));
@@ -180,12 +179,12 @@ void DagTasks::set_node(TaskId id) {
     step.estimate.at_unit_speed = Seconds{0};
     add_tries(id);
   } else if (is_expanded) {
-    set_expansion(id, id, 0, node.retries);
+    set_expansion(id, id, 0, node.all_retries());
   } else if (node.is_done) {
     step.command = "true";
     step.estimate.at_unit_speed = Seconds{0};
   } else {
-    step.retries = node.retries;
+    step.retries = node.all_retries();
     NodeJobs(dag_, id, *origin_).put_in_one_task(files_, step, workflow_.tasks[id]);
     if (node.is_noop && !node.has_script()) step.estimate.at_unit_speed = Seconds{0};
   }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <optional>
 
+#include "base/limits.hpp"
 #include "formats/dagman/submit_file.hpp"
 #include "formats/workflow/origin.hpp"
 #include "weft/model/workflow.hpp"
@@ -40,6 +42,8 @@ struct DagNode {
   bool is_noop = false;
   bool is_done = false;
   int retries = 0;
+  /// The retries that its sub-DAG has left to it. Each starts its own anew.
+  int outer_retries = 0;
   Rules rules;
   /// A submit file's own values replace the first of these, and the second replace the file's.
   Variables prepended;
@@ -49,6 +53,7 @@ struct DagNode {
   std::optional<int> pre_skip;
 
   bool has_script() const { return pre.exists() || post.exists(); }
+  int all_retries() const { return std::min(((retries + 1) * (outer_retries + 1)) - 1, limits::kRetries); }
 };
 
 /// The nodes of a DAGMan file and of its splices. They are the vertices of the graph, in order.

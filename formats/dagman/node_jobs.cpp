@@ -20,6 +20,13 @@ constexpr std::string_view kNoteFolder = "weft_dir=$PWD\n";
 /// The coordinator sets the first, which a resume resets. The second is for a DAG that was converted to YAML.
 constexpr const char* kRetryOfTask = "${WEFT_RETRY-$((WEFT_ATTEMPT - 1))}";
 
+/// Gives the shell's word for $RETRY.
+std::string retry_number(const DagNode& node, std::optional<int> earlier_tries) {
+  const int tries = node.retries + 1;
+  if (earlier_tries || tries == 1) return std::to_string(earlier_tries.value_or(0) % tries);
+  return node.outer_retries == 0 ? kRetryOfTask : fmt::format("$(({} % {}))", kRetryOfTask, tries);
+}
+
 Macros macros_for(const Dag& dag, TaskId id, const std::string& retry) {
   const DagNode& node = dag.nodes[index_of(id)];
   Macros macros;
@@ -129,7 +136,7 @@ NodeJobs::NodeJobs(const Dag& dag, TaskId id, const Origin& origin, std::optiona
     : node_(&dag.nodes[index_of(id)]),
       concurrency_limits_(&dag.concurrency_limits),
       origin_(&origin),
-      retry_(earlier_tries || node_->retries == 0 ? std::to_string(earlier_tries.value_or(0)) : kRetryOfTask),
+      retry_(retry_number(*node_, earlier_tries)),
       context_{macros_for(dag, id, retry_), node_->appended},
       scripts_(*node_, origin.folder / node_->dir, retry_) {}
 
@@ -140,7 +147,7 @@ bool NodeJobs::fits_one_task(const SubmitFile& submit) const {
     if (queue.has_items()) return refuse_unsupported_commands(macros);
     const SubmitPolicy policy(macros, *concurrency_limits_);
     if ((policy.retries > 0 || policy.timeout) && node_->has_script()) fits = false;
-    if (policy.retries > 0 && (node_->retries > 0 || node_->rules.final_status)) fits = false;
+    if (policy.retries > 0 && (node_->all_retries() > 0 || node_->rules.final_status)) fits = false;
   });
   return fits;
 }

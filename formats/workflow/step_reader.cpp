@@ -43,6 +43,16 @@ class TaskKeyReader {
     return defaults ? (*defaults)[name] : std::nullopt;
   }
 
+  bool has_own_action() const {
+    return std::ranges::any_of(keys_->by_rank(), [&](const Key* key) {
+      return key->inheritance == Inheritance::action && own_[key->name];
+    });
+  }
+
+  std::optional<YamlValue> action_named(std::string_view name) const {
+    return has_own_action() ? own_[name] : inherited(name);
+  }
+
   static bool varies(const Key& key, const YamlValue& value) {
     return key.takes_variables && std::ranges::any_of(value.scalars(), [](const YamlValue& scalar) {
              return scalar.text().find('$') != std::string_view::npos;
@@ -59,7 +69,9 @@ class TaskKeyReader {
 
   void read_with_default(const Key& key) {
     const auto own = own_[key.name];
-    const auto fallback = inherited(key.name);
+    auto fallback = inherited(key.name);
+    // A default that the action excludes is meant for the other tasks.
+    if (fallback && !key.excludes.key.empty() && action_named(key.excludes.key)) fallback.reset();
     const BatchScript* const script = task_->members.script;
     // A member whose variable is empty gets the default.
     if (fallback && (!own || key.inheritance == Inheritance::merged || varies(key, *own))) {
@@ -86,15 +98,10 @@ class TaskKeyReader {
   }
 
   void read_action() {
-    const auto is_own_action = [&](const Key* key) {
-      return key->inheritance == Inheritance::action && own_[key->name];
-    };
-    const bool is_inherited = std::ranges::none_of(keys_->by_rank(), is_own_action);
     std::vector<std::pair<const Key*, YamlValue>> given;
     for (const Key* key : keys_->by_rank()) {
       if (key->inheritance != Inheritance::action) continue;
-      if (const auto value = is_inherited ? inherited(key->name) : own_[key->name])
-        given.emplace_back(key, *value);
+      if (const auto value = action_named(key->name)) given.emplace_back(key, *value);
     }
     if (given.empty()) throw no_action();
     const auto& [action, value] = given.front();
@@ -106,13 +113,13 @@ class TaskKeyReader {
       if (const auto excluded = own_[key->name]) throw excluded->error(key->excludes.message);
     }
     if (action->name == "workflow") require_no_named_files();
-    read(*action, value, is_inherited, *task_);
+    read(*action, value, !has_own_action(), *task_);
   }
 
   /// Names that come from `defaults` are meant for the other tasks.
   void require_no_named_files() const {
     if (task_->members.named.empty() ||
-        std::ranges::any_of(std::array{"inputs", "outputs", "updates", "temp"},
+        std::ranges::any_of(std::array{"inputs", "outputs", "updates"},
                             [&](const char* key) { return inherited(key).has_value(); }))
       return;
     throw task_->members.named.front().paths.error(

@@ -1,5 +1,7 @@
 #include "planner/model/dag_parts.hpp"
 
+#include <string_view>
+
 namespace weft {
 
 std::optional<TaskId> dag_around(const Workflow& workflow, TaskId task) {
@@ -17,6 +19,15 @@ TaskId node_of_part(const Workflow& workflow, TaskId task) {
     if (rules.dag_part == DagPart::node && rules.is_final == own.is_final) return arc.child;
   }
   return task;
+}
+
+std::string without_retries(std::string name) {
+  constexpr std::string_view kRetry = "+retry";
+  for (std::size_t at = 0; (at = name.find(kRetry, at)) != std::string::npos; ++at) {
+    const std::size_t end = name.find_first_not_of("0123456789", at + kRetry.size());
+    if (end != std::string::npos && name[end] == '+') name.erase(at, end - at);
+  }
+  return name;
 }
 
 bool is_cancelled_by_abort(const Workflow& workflow, TaskId task, std::optional<TaskId> dag) {

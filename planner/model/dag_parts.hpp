@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "weft/model/workflow.hpp"
 
@@ -12,6 +13,9 @@ std::optional<TaskId> dag_around(const Workflow& workflow, TaskId task);
 
 /// Gives the node for a part of one of its tries. Any other task stands for itself.
 TaskId node_of_part(const Workflow& workflow, TaskId task);
+
+/// Gives a task's name as it is in the first try of each node around it.
+std::string without_retries(std::string name);
 
 /// Whether an abort of the DAG that `dag` ends cancels the task.
 bool is_cancelled_by_abort(const Workflow& workflow, TaskId task, std::optional<TaskId> dag);

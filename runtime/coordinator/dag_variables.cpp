@@ -67,16 +67,6 @@ int status_of_dag(const Workflow& whole, const RunStatus& status, TaskId exit,
   return has_failure ? 1 : 0;
 }
 
-/// Gives a name that is the same in every try.
-std::string without_retries(std::string name) {
-  constexpr std::string_view kRetry = "+retry";
-  for (std::size_t at = 0; (at = name.find(kRetry, at)) != std::string::npos; ++at) {
-    const std::size_t end = name.find_first_not_of("0123456789", at + kRetry.size());
-    if (end != std::string::npos && name[end] == '+') name.erase(at, end - at);
-  }
-  return name;
-}
-
 /// Whether DAGMan's rescue file would call the node DONE. Each failure of a sub-DAG writes a new one.
 bool is_rescued(const Workflow& whole, const RunStatus& status, TaskId node, TaskId dag) {
   const std::string& dag_name = whole.tasks[dag].name;

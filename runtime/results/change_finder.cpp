@@ -14,11 +14,6 @@ namespace {
 using files::Dependency;
 using results::Result;
 
-bool is_upstream(const Dependency& dependency) {
-  return dependency.kind() == Dependency::OUTPUT || dependency.kind() == Dependency::PARENT ||
-         dependency.kind() == Dependency::JOIN;
-}
-
 std::string new_input(std::string_view path) { return fmt::format("it has a new input, '{}'", path); }
 std::string former_input(std::string_view path) {
   return fmt::format("'{}' is no longer an input of it", path);

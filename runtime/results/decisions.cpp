@@ -8,6 +8,7 @@
 #include "planner/status/failures.hpp"
 #include "runtime/results/loop_iterations.hpp"
 #include "runtime/results/needed_outputs.hpp"
+#include "runtime/results/retry_results.hpp"
 
 namespace weft {
 
@@ -29,6 +30,7 @@ class RerunDecider {
         reopened_dags_(&reopened_dags),
         decisions_(&decisions),
         check_(results, decisions.ends, assumptions.is_saved),
+        retries_(results, check_),
         iterations_(is_running() ? PerTask<IterationState>(workflow_->tasks.size())
                                  : iteration_states_of(results)),
         causes_(graph_->vertex_count()),
@@ -126,6 +128,38 @@ class RerunDecider {
            std::ranges::any_of(graph_->parents(node_of_part(*workflow_, task)), is_later_try);
   }
 
+  /// The PRE script runs again too, and so the jobs get a new $(Cluster).
+  void restart_try(TaskId body) {
+    restart(body, "a later try has failed");
+    restart(reader_before(*workflow_, reader_before(*workflow_, body)), "a later try has failed");
+  }
+
+  /// Whether the task is a whole node in a try of a sub-DAG whose tries have all failed.
+  bool is_in_failed_try(TaskId task) const {
+    const Rules& rules = workflow_->rules_of(task);
+    if (rules.dag_part != DagPart::node || rules.is_final || rules.overrules_failures || is_running() ||
+        !results_->scope().resumes || is_recovered_[task])
+      return false;
+    for (auto end = graph_->enclosing_end(task); end; end = graph_->enclosing_end(*end)) {
+      if (workflow_->rules_of(*end).dag_part != DagPart::body) continue;
+      const TaskId node = node_of_part(*workflow_, *end);
+      return state_of(node) != Result::SUCCEEDED && !is_recovered_[node];
+    }
+    return false;
+  }
+
+  void run_outdated(TaskId task, std::string reason) {
+    decisions_->outdated.insert(task);
+    run(task, std::move(reason));
+  }
+
+  void decide_as_retried(TaskId task, const Result& later) {
+    std::optional<Result> own = retries_.as_own(task, later);
+    if (!own) return run_outdated(task, "its result from a retry does not hold");
+    keep_result(task, TaskEnd{TaskState::succeeded, own->executed(), own->executed()});
+    decisions_->taken_over.push_back(std::move(*own));
+  }
+
   /// Whether the child may have to run because the parent does.
   bool is_affected_through(const Edge& edge) const {
     if (graph_->is_join(edge.parent)) return true;
@@ -188,7 +222,7 @@ class RerunDecider {
     if (is_running() && (*assumptions_->is_started)[task]) return run(task, "");
     if (is_left_out(task)) return leave_out(task);
     if (was_cut_short(task)) return keep_result(task, TaskState::blocked);
-    if (is_overwritten_try(task)) restart(task, "a later try has failed");
+    if (is_overwritten_try(task)) restart_try(task);
     if (const std::optional<TaskId> cause = causes_[task]) return decide_dependent(task, *cause);
 
     const Rules& rules = workflow_->rules_of(task);
@@ -236,7 +270,19 @@ class RerunDecider {
     }
   }
 
+  /// Gives null unless the task must run again for a restart.
+  const std::string* reason_to_restart(TaskId task) const {
+    const auto restart = assumptions_->restarts.find(results_->signature(task).family);
+    return restart == assumptions_->restarts.end() ? nullptr : &restart->second;
+  }
+
   void decide_command(TaskId task) {
+    const bool is_pre = workflow_->rules_of(task).dag_part == DagPart::pre && !is_running();
+    if (const std::string* const reason = is_pre ? reason_to_restart(task) : nullptr)
+      return run_outdated(task, *reason);
+    if (const Result* const later = is_in_failed_try(task) ? retries_.later_than_own(task) : nullptr)
+      return decide_as_retried(task, *later);
+
     const ResultCheck::Finding& finding = finding_of(task);
     const Result::State state = state_of(task);
     if (finding.change.empty() && state == Result::DECLINED) return keep_result(task, TaskState::skipped);
@@ -273,9 +319,7 @@ class RerunDecider {
     const Role role = workflow_->tasks[task].role;
     if (assumptions_->empty_sweeps.contains(task)) return keep_result(task, TaskState::skipped);
     if (is_running()) return run(task, "");
-    if (const auto restart = assumptions_->restarts.find(results_->signature(task).family);
-        restart != assumptions_->restarts.end())
-      return run(task, restart->second);
+    if (const std::string* const reason = reason_to_restart(task)) return run(task, *reason);
     if (role == Role::subworkflow_end && !workflow_->expansions.contains(task)) return decide_end_task(task);
 
     const Result::State state = state_of(task);
@@ -317,6 +361,7 @@ class RerunDecider {
   const std::set<TaskId>* reopened_dags_;
   Decisions* decisions_;
   ResultCheck check_;
+  RetryResults retries_;
   PerTask<IterationState> iterations_;
   PerTask<bool> is_recovered_;
   /// The sub-DAGs that may have been aborted and whose result stands, each with the task that gave its

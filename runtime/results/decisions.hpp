@@ -24,6 +24,10 @@ struct Decisions {
   std::set<TaskId> in_ended_iterations;
   /// The sub-workflows that must run again from their start, by `Signature::family`, each with the reason.
   std::map<std::uint64_t, std::string> restarts;
+  /// The results that the first try of a sub-DAG takes over from its retries. The run must record them.
+  std::vector<results::Result> taken_over;
+  /// The tasks that must run even if their own result looks valid, because a later try has outdated it.
+  std::set<TaskId> outdated;
 
   bool is_up_to_date(TaskId task) const { return by_task[task].kind == RerunDecision::Kind::up_to_date; }
 };

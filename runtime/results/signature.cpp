@@ -25,7 +25,9 @@ std::uint64_t digest_of_commands(const Step& step) {
     for (const std::string& argument : *arguments) digest = hash_text(digest, argument);
   }
   const Rules& rules = step.rules();
-  return hash_text(hash_text(hash_text(digest, rules.condition), rules.until),
+  // A DAGMan node has a condition only in a retry of its sub-DAG, where it is still the same node.
+  const std::string_view condition = rules.dag_part == DagPart::node ? std::string_view() : rules.condition;
+  return hash_text(hash_text(hash_text(digest, condition), rules.until),
                    rules.setup ? rules.setup->script : "");
 }
 

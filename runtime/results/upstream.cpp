@@ -30,6 +30,15 @@ bool is_for_order(const Graph& graph, const Edge& edge) {
          (edge_kinds.has_any(EdgeKind::after) && edge.all.files == 0);
 }
 
+Dependency as_dependency(const Upstream::Item& item) {
+  Dependency dependency;
+  dependency.set_kind(item.kind);
+  dependency.set_name(item.name.data(), item.name.size());
+  dependency.set_version(item.version);
+  if (item.kind == Dependency::PARENT) dependency.set_key(item.key);
+  return dependency;
+}
+
 }  // namespace
 
 std::uint64_t Upstream::Item::share() const {
@@ -143,13 +152,14 @@ std::uint64_t sum_of(const std::vector<Upstream::Item>& items) {
   return sum;
 }
 
-Dependency as_dependency(const Upstream::Item& item) {
-  Dependency dependency;
-  dependency.set_kind(item.kind);
-  dependency.set_name(item.name.data(), item.name.size());
-  dependency.set_version(item.version);
-  if (item.kind == Dependency::PARENT) dependency.set_key(item.key);
-  return dependency;
+void set_upstream(results::Result& result, const std::vector<Upstream::Item>& items) {
+  result.set_upstream(sum_of(items));
+  for (const Upstream::Item& item : items) *result.add_dependencies() = as_dependency(item);
+}
+
+bool is_upstream(const Dependency& dependency) {
+  return dependency.kind() == Dependency::OUTPUT || dependency.kind() == Dependency::PARENT ||
+         dependency.kind() == Dependency::JOIN;
 }
 
 std::uint64_t key_of(const Dependency& dependency) {

@@ -55,7 +55,9 @@ class Upstream {
 };
 
 std::uint64_t sum_of(const std::vector<Upstream::Item>& items);
-files::Dependency as_dependency(const Upstream::Item& item);
+/// Stores the items' sum in the result, and adds them to its dependencies.
+void set_upstream(results::Result& result, const std::vector<Upstream::Item>& items);
+bool is_upstream(const files::Dependency& dependency);
 /// Gives the `key` of the item that the dependency was made from.
 std::uint64_t key_of(const files::Dependency& dependency);
 

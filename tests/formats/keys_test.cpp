@@ -108,6 +108,16 @@ TEST(Keys, OnlyTheDefaultsMaySetAKeyThatTheActionExcludes) {
   EXPECT_NO_THROW(workflow_from("defaults: {setup: x}\ntasks: {a: {workflow: w}}"));
 }
 
+TEST(Keys, ASubWorkflowDoesNotTakeTheNeedsOfTheDefaults) {
+  const Workflow workflow = workflow_from(
+      "defaults: {cores: 64, constraint: big, setup: x}\ntasks: {a: {workflow: w}, b: {run: x}}");
+  const Step& outer = workflow.step_of(TaskId{0});
+  EXPECT_EQ(outer.needs.cores, 1);
+  EXPECT_TRUE(outer.constraint.features.empty());
+  EXPECT_FALSE(outer.rules().setup.has_value());
+  EXPECT_EQ(workflow.step_of(TaskId{1}).needs.cores, 64);
+}
+
 TEST(Keys, DefaultsThatDoNotApplyLeaveAStepWithoutRules) {
   const Workflow workflow =
       workflow_from("defaults: {join: any, wait: 1s, recovers: true}\ntasks: {a: {run: x}}");

@@ -60,7 +60,9 @@ ResultKeeper::ResultKeeper(const Resumption& start, journal::Medium& file, Optio
       writer_(*results_, ends_, check_),
       stale_(*results_, ends_),
       checks_(start, ends_, check_, stale_),
-      temp_(*results_, ends_) {}
+      temp_(*results_, ends_) {
+  for (const Result& result : start.decisions().taken_over) results_->record().put(result);
+}
 
 /// A task that starts without one of its writers must not find that writer's output from an earlier run.
 void ResultKeeper::move_away_unwritten_inputs(TaskId task, const std::string& attempt) {

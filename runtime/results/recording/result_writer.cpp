@@ -152,9 +152,7 @@ Result ResultWriter::result_at_start(TaskId task) {
   for (const auto& variable : defining_variables(workflow, task))
     result.add_variable_digests(short_digest_of(variable));
 
-  const std::vector<Upstream::Item> items = check_->upstream().items_of(task);
-  result.set_upstream(sum_of(items));
-  for (const Upstream::Item& item : items) *result.add_dependencies() = as_dependency(item);
+  set_upstream(result, check_->upstream().items_of(task));
   DiskInputs& disk_inputs = check_->changes().disk_inputs();
   for (Dependency& input : disk_inputs.of(task)) {
     if (input.kind() == Dependency::OTHER_MATCHES)

@@ -49,6 +49,7 @@ void TaskChecks::check(TaskId task) {
     remakes_.insert(task);
     return answer(task, TaskState::running);
   }
+  if (start_->decisions().outdated.contains(task)) return answer(task, TaskState::running);
   if (const auto known = known_answers_.extract(task)) return answer(task, known.mapped());
   if (!results_->scope().resumes || results_->workflow().tasks[task].role != Role::work) {
     if (was_to_remake) remakes_.insert(task);

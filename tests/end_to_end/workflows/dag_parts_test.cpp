@@ -70,6 +70,14 @@ TEST_F(DagQueue, AResumeRepeatsJobsThatAFailedRetryHasRunAgain) {
   EXPECT_EQ(run(dag, "--resume"), "0");
 }
 
+TEST_F(DagQueue, JobsThatAResumeRepeatsGetANewCluster) {
+  const std::string dag = node("a", "1 $(Cluster)", "2") + "RETRY a 1";
+  run(dag);
+  out("mv ran before; touch mended");
+  run(dag, "--resume");
+  EXPECT_EQ(out("sort -u before ran | wc -l"), "3");
+}
+
 TEST_F(DagQueue, JobsRunSideBySideInAFinalNodeOrWithPreSkip) {
   write("a.sub", "executable = meet\narguments = $(Item)\nqueue from items\n");
   write("items", "p\nq\n");
@@ -155,6 +163,15 @@ TEST_F(SubDag, NestedFoldersAddUp) {
 TEST_F(SubDag, ARetryRepeatsOnlyWhatFailed) {
   write("in.dag", node("a", "0 a") + node("b", "1 b") + "PARENT a CHILD b");
   EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag\nRETRY s 1"), "1 a b b");
+}
+
+TEST_F(SubDag, ItsRetryCountsItsNodesRetriesAnew) {
+  const std::string dag = "SUBDAG EXTERNAL s in.dag\nRETRY s 1";
+  const std::string more = "RETRY a 1\nSCRIPT POST a say 1 $RETRY $MAX_RETRIES";
+  write("in.dag", node("a", "0 j$(RETRY)") + more);
+  EXPECT_EQ(run(dag), "1 j0 0 1 j1 1 1 j0 0 1 j1 1 1");
+  write("in.dag", node("a", "0", "2") + more);
+  EXPECT_EQ(run(dag), "1 0 1 1 1 0 1 1 1");
 }
 
 TEST_F(SubDag, APostScriptMayForgiveIt) {
@@ -248,6 +265,53 @@ TEST_F(SubDag, AResumeSkipsItsNodesThatSucceeded) {
   write("mended", "");
   EXPECT_EQ(run(dag, "--resume"), "0 b post");
   EXPECT_EQ(run(dag, "--resume"), "0");
+}
+
+TEST_F(SubDag, AResumeRepeatsANodeThatARetryLeftUnfinished) {
+  // Node b fails at first. The POST script fails the second try, so the third repeats a, which fails.
+  write("fails", "#!/bin/sh\necho $1 >> ran; echo >> $1.count; [ $(wc -l < $1.count) != $2 ]\n");
+  write("a.sub", "executable = fails\narguments = $(JOB) $(at)\nqueue\n");
+  write("in.dag", "JOB a a.sub\nJOB b a.sub\nVARS a at=\"2\"\nVARS b at=\"1\"\nPARENT a CHILD b");
+  const std::string dag = "SUBDAG EXTERNAL s in.dag\nRETRY s 2\nSCRIPT POST s say 1";
+  EXPECT_EQ(run(dag), "1 a b b a");
+  write("mended", "");
+  EXPECT_EQ(run(dag, "--resume"), "0 a b");
+}
+
+class RetriedSubDag : public SubDag {
+ protected:
+  /// Node a fails in the first try, and c in the second.
+  void SetUp() override {
+    SubDag::SetUp();
+    write("second", "#!/bin/sh\necho a >> ran; ls | grep -q tr.ed && exit; touch tried; exit 1\n");
+    write("in.dag", inner("b"));
+    ASSERT_EQ(run(kOuter), "1 a post a b c post");
+  }
+
+  static std::string inner(const std::string& word) {
+    return "JOB a second\n" + node("b", "0 " + word) + node("c", "1 c") +
+           "PARENT a CHILD b\nPARENT b CHILD c";
+  }
+
+  static constexpr const char* kOuter = "SUBDAG EXTERNAL s in.dag\nRETRY s 1\nSCRIPT POST s say $RETURN post";
+};
+
+TEST_F(RetriedSubDag, AResumeKeepsWhatARetryFinished) {
+  EXPECT_EQ(run(kOuter, "--resume"), "1 c post c post");
+  write("mended", "");
+  EXPECT_EQ(run(kOuter, "--resume"), "0 c post");
+  EXPECT_EQ(run(kOuter, "--resume"), "0");
+}
+
+TEST_F(RetriedSubDag, AResumeRepeatsWhatChangedSinceARetry) {
+  write("in.dag", inner("new"));
+  write("mended", "");
+  EXPECT_EQ(run(kOuter, "--resume"), "0 new c post");
+}
+
+TEST_F(RetriedSubDag, AResumeRepeatsWhatFollowsAChange) {
+  out("echo >> second; touch mended");
+  EXPECT_EQ(run(kOuter, "--resume"), "0 a b c post");
 }
 
 TEST_F(SubDag, StatusAndReportShowItsNodes) {
