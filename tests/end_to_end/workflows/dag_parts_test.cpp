@@ -267,15 +267,13 @@ TEST_F(SubDag, AResumeSkipsItsNodesThatSucceeded) {
   EXPECT_EQ(run(dag, "--resume"), "0");
 }
 
-TEST_F(SubDag, AResumeRepeatsANodeThatARetryLeftUnfinished) {
-  // Node b fails at first. The POST script fails the second try, so the third repeats a, which fails.
-  write("fails", "#!/bin/sh\necho $1 >> ran; echo >> $1.count; [ $(wc -l < $1.count) != $2 ]\n");
-  write("a.sub", "executable = fails\narguments = $(JOB) $(at)\nqueue\n");
-  write("in.dag", "JOB a a.sub\nJOB b a.sub\nVARS a at=\"2\"\nVARS b at=\"1\"\nPARENT a CHILD b");
-  const std::string dag = "SUBDAG EXTERNAL s in.dag\nRETRY s 2\nSCRIPT POST s say 1";
-  EXPECT_EQ(run(dag), "1 a b b a");
-  write("mended", "");
-  EXPECT_EQ(run(dag, "--resume"), "0 a b");
+TEST_F(SubDag, AResumeTrustsOnlyANodesLastTry) {
+  write("in.dag", "JOB a second\n");
+  write("second", "#!/bin/sh\necho a >> ran; [ $(($(wc -l < ran) % 2)) = 0 ]\n");
+  write("post", "#!/bin/sh\nexit 1\n");
+  const std::string dag = "SUBDAG EXTERNAL s in.dag\nRETRY s 2\nSCRIPT POST s post";
+  EXPECT_EQ(run(dag), "1 a a a");
+  EXPECT_EQ(run(dag, "--resume"), "1 a a a");
 }
 
 class RetriedSubDag : public SubDag {
