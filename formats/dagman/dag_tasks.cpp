@@ -140,7 +140,8 @@ void DagTasks::add_tries(TaskId id) {
     of_body.most_at_once = node.rules.most_at_once;
     const TaskId body = add_part("jobs", "", of_body);
     set_expansion(body, id, earlier, 0);
-    wiring_.add({pre, body}, EdgeKind::input);
+    // The first kind passes a skip on, and the second makes a resume repeat the jobs if PRE ran again.
+    wiring_.add({pre, body}, EdgeKind::input | EdgeKind::after);
     TaskId last = body;
     if (node.post.exists()) {
       last = add_part("post", jobs.scripts().post_alone(), rules_of_part(node, DagPart::post, earlier, true));

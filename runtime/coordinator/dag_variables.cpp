@@ -116,7 +116,8 @@ std::optional<TaskId> last_part_before(const Workflow& whole, const RunStatus& s
   };
   std::optional<TaskId> last;
   for (const Edge& edge : whole.graph.parents(task)) {
-    if (whole.graph.is_join(edge.parent)) continue;
+    // The head of the sub-DAG around the task is a part of another node.
+    if (whole.graph.is_join(edge.parent) || whole.graph.edge_kinds(edge).has_any(EdgeKind::head)) continue;
     const Rules& rules = whole.rules_of(edge.parent);
     // A sub-workflow's end is blocked if its owner has cancelled one of its tasks.
     const bool counts = has_run(status.tasks[edge.parent]) ||

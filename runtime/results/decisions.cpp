@@ -128,9 +128,8 @@ class RerunDecider {
            std::ranges::any_of(graph_->parents(node_of_part(*workflow_, task)), is_later_try);
   }
 
-  /// The PRE script runs again too, and so the jobs get a new $(Cluster).
+  /// The try starts again with its PRE script, and so its jobs get a new $(Cluster).
   void restart_try(TaskId body) {
-    restart(body, "a later try has failed");
     restart(reader_before(*workflow_, reader_before(*workflow_, body)), "a later try has failed");
   }
 

@@ -134,8 +134,9 @@ std::uint32_t ResultKeeper::cluster_for(TaskId task) const {
   const DagPart part = workflow.rules_of(task).dag_part;
   if (part == DagPart::none) return 0;
   const bool goes_on = part == DagPart::job || part == DagPart::body || part == DagPart::post;
+  const EdgeKind from_own_try = part == DagPart::job ? EdgeKind::head : EdgeKind::input;
   for (const Edge& edge : goes_on ? workflow.graph.parents(task) : std::span<const Edge>()) {
-    if (!workflow.graph.edge_kinds(edge).has_any(EdgeKind::input | EdgeKind::head)) continue;
+    if (!workflow.graph.edge_kinds(edge).has_any(from_own_try)) continue;
     const Result* const earlier = results_->latest(edge.parent);
     if (earlier != nullptr && earlier->cluster() != 0) return earlier->cluster();
   }

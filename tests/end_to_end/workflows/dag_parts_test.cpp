@@ -70,6 +70,18 @@ TEST_F(DagQueue, AResumeRepeatsJobsThatAFailedRetryHasRunAgain) {
   EXPECT_EQ(run(dag, "--resume"), "0");
 }
 
+TEST_F(DagQueue, ARetryInAResumeRepeatsAllJobs) {
+  const std::string dag = node("a", "$(Process) j", "2") + "RETRY a 1";
+  EXPECT_EQ(run(dag), "1 j j j j");
+  EXPECT_EQ(run(dag, "--resume"), "1 j j j j");
+}
+
+TEST_F(DagQueue, AResumeRepeatsTheJobsAfterAParentThatChanged) {
+  const std::string rest = node("a", "0 j", "2") + "RETRY a 1\nPARENT p CHILD a";
+  EXPECT_EQ(run(node("p", "0 old") + rest), "0 old j j");
+  EXPECT_EQ(run(node("p", "0 new") + rest, "--resume"), "0 new j j");
+}
+
 TEST_F(DagQueue, JobsThatAResumeRepeatsGetANewCluster) {
   const std::string dag = node("a", "1 $(Cluster)", "2") + "RETRY a 1";
   run(dag);
@@ -251,6 +263,24 @@ TEST_F(SubDag, ARetryWithScriptsRepeatsOnlyUnfinishedNodes) {
   const std::string dag = "SUBDAG EXTERNAL s in.dag\nRETRY s 3\nSCRIPT POST s say $RETURN $RETURN";
   EXPECT_EQ(run(dag), "0 a a d b 1 b 1 b c 0");
   EXPECT_EQ(run(dag, "--resume"), "0");
+}
+
+TEST_F(SubDag, ItsNodesScriptsSeeTheirOwnJobsInEveryTry) {
+  write("in.dag", node("a", "5", "2") + "SCRIPT POST a say $RETURN $RETURN $JOB_COUNT");
+  EXPECT_EQ(run("SUBDAG EXTERNAL s in.dag\nRETRY s 1\nSCRIPT PRE s say 0"), "1 5 2 5 2");
+}
+
+TEST_F(SubDag, EachTryOfItsNodesHasItsOwnCluster) {
+  write("in.dag", node("a", "1 $(Cluster)", "2") + "RETRY a 1\nSCRIPT POST a say 1 $CLUSTERID");
+  run("SUBDAG EXTERNAL s in.dag");
+  EXPECT_EQ(out("sort ran | uniq -c | awk '{print $1}' | xargs"), "3 3");
+}
+
+TEST_F(SubDag, AResumeRepeatsItAfterAParentThatChanged) {
+  write("in.dag", node("a", "0 a"));
+  const std::string rest = "SUBDAG EXTERNAL s in.dag\nSCRIPT POST s say 0 post\nPARENT p CHILD s";
+  EXPECT_EQ(run(node("p", "0 old") + rest), "0 old a post");
+  EXPECT_EQ(run(node("p", "0 new") + rest, "--resume"), "0 new a post");
 }
 
 TEST_F(SubDag, ARetryAfterItsSuccessRepeatsAllNodes) {
