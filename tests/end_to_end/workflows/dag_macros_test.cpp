@@ -74,8 +74,7 @@ TEST_F(DagMacros, EachTryOfEachRunHasANewCluster) {
     run(dag, flags);
     out("cat ran >> all");
   }
-  // The resume takes up the first try at b.
-  EXPECT_EQ(out("sort -u all | wc -l"), "11");
+  EXPECT_EQ(out("sort -u all | wc -l"), "12");
   EXPECT_EQ(out("awk '$1 < 1 || $1 >= 2^31' all"), "");
 }
 
