@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,14 +25,16 @@ struct Grant {
   /// In a Slurm step these are their indices on the node, and elsewhere their names in CUDA_VISIBLE_DEVICES.
   std::vector<std::string> gpus;
   bool is_job_of_one_task = false;
+  /// An agent of a further job has these, because another job of the run may be on the same node.
+  std::string alias;
+  std::string own_log_name;
+
+  /// This names the log of what its tasks print.
+  const std::string& log_name() const { return own_log_name.empty() ? node : own_log_name; }
 };
 
 /// Serves the coordinator that is named on standard input, and any that takes its place in the job, until it
 /// is done or a signal says to stop. Returns the exit status.
 int run_agent(const Grant& grant);
-
-/// Runs the one task in a file that holds a wire::TaskJob, and answers in files beside it.
-void run_task_job(const Grant& grant, const std::filesystem::path& order,
-                  const std::function<Seconds()>& time_left_in_job);
 
 }  // namespace weft::agent

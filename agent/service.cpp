@@ -25,7 +25,7 @@ NodeContext context_for(Grant grant, const wire::RunPlaces& places, const os::Pa
   grant.memory_bytes = grant.memory_bytes.value_or(topology.memory_bytes());
   return {{grant, places, local_folder},
           {topology, binds, grant.threads_per_core},
-          std::make_shared<OutputLogWriter>(output_log_path(places.output_folder(), grant.node)),
+          std::make_shared<OutputLogWriter>(output_log_path(places.output_folder(), grant.log_name())),
           std::make_unique<MemoryWatch>(grant.node),
           &lease,
           std::make_unique<SharedFiles>(places.workflow_folder(), local_folder, places.store(),
@@ -56,6 +56,7 @@ Service::Service(const Grant& grant, const wire::Bootstrap& bootstrap,
 wire::Hello Service::hello_for(const Grant& grant) const {
   wire::Hello hello;
   hello.set_node(grant.node);
+  hello.set_alias(grant.alias);
   hello.set_pid(getpid());
   hello.set_cores(grant.cores);
   hello.set_memory_bytes(grant.memory_bytes.value_or(topology_.memory_bytes()));
@@ -143,6 +144,7 @@ void Service::obey(const wire::ToAgent& order) {
       return files.save(save.paths());
     });
   } else if (order.has_leave()) {
+    is_sent_away_ = order.leave().expects_no_answer();
     leave("the coordinator has no more use for this node");
   }
 }

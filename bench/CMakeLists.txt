@@ -7,7 +7,7 @@ function(weft_bench name)
   target_link_libraries(${name}_bench PRIVATE weft::corpus weft::simulator ${ARGN})
 endfunction()
 
-weft_bench(planner weft::oracle weft::os)
+weft_bench(planner weft::oracle weft::os weft::schedulers)
 target_compile_definitions(planner_bench PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>")
 add_dependencies(planner_bench weft)
 

@@ -28,7 +28,7 @@ _weft() {
     case $COMP_CWORD:$before:$word in
         1:*) choices=$("$program" --help | awk '/^  / { print $1 }') ;;
         *:--algorithm:*) choices=$("$program" plan --help | sed -n 's/.*One of \([^;]*\);.*/\1/p' | tr -d ,) ;;
-        *:--mode:*) choices="allocation jobs" ;;
+        *:--mode:*) choices="auto allocation elastic jobs" ;;
         *:--model:*) choices="real classic" ;;
         *:--format:*) [[ ${COMP_WORDS[1]} == graph ]] && choices="dot svg" || choices="html csv perfetto wfformat" ;;
         *:--replan:* | *:--history:* | *:--give-back:*) choices="on off" ;;

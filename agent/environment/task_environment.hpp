@@ -16,6 +16,7 @@ class TaskEnvironment {
   TaskEnvironment(Grant grant, const wire::RunPlaces& run, os::Path local_folder);
 
   const std::string& node() const { return grant_.node; }
+  const std::string& log_name() const { return grant_.log_name(); }
   SavedFiles saved_files() const { return {local_folder_, saved_folder_}; }
 
   const os::Path& local_folder() const { return local_folder_; }

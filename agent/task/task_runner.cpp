@@ -28,7 +28,7 @@ void TaskRunner::adopt(const wire::Adoption& adoption, double time) {
     is_stopping_ = false;
     node_.clock = {};
     node_.log = std::make_shared<OutputLogWriter>(
-        output_log_path(adoption.output_folder(), node_.environment.node()));
+        output_log_path(adoption.output_folder(), node_.environment.log_name()));
   }
   tasks_.remove_if([&](RunningTask& task) {
     if (const wire::AttemptId* const id = wire::adopted_id(adoption, task.name())) {

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "app/config/objective_changes.hpp"
 #include "base/os/files.hpp"
 #include "base/os/host.hpp"
 #include "runtime/results/selection.hpp"
 #include "runtime/wire/timing.hpp"
+#include "slurm/syntax/protocol.hpp"
 #include "weft/engine/commands.hpp"
 #include "weft/model/workflow.hpp"
 #include "weft/search/planner.hpp"
@@ -19,7 +22,12 @@ enum class RunMode : std::uint8_t {
   allocation,
   /// Each task is a Slurm job of its own.
   jobs,
+  /// The run's own job asks for further ones, and ends them, as its plan needs them.
+  elastic,
+  /// A submission chooses between `allocation` and `elastic`.
+  automatic,
 };
+inline constexpr std::array<std::string_view, 4> kModeNames{"allocation", "jobs", "elastic", "auto"};
 
 enum class Resume : std::uint8_t { as_workflow_says, yes, no };
 
@@ -41,7 +49,9 @@ struct RunConfig {
   bool uses_history = true;
   bool replans = true;
 
-  RunMode mode = RunMode::allocation;
+  RunMode mode = RunMode::automatic;
+  /// Unless the user sizes the job, the run has at most this many nodes at once.
+  std::size_t max_nodes = sbatch::kDefaultMaxNodes;
   /// In jobs mode, the queue holds at most this many of the run's tasks.
   std::size_t max_jobs = 50;
   /// The job returns the nodes that the rest of its plan does not use.
@@ -64,6 +74,8 @@ struct RunConfig {
   void take_default_from(const Workflow& workflow);
   bool resumes() const { return resume == Resume::yes; }
   bool tasks_are_jobs() const { return mode == RunMode::jobs; }
+  /// The run's tasks may run in other jobs than its own.
+  bool has_further_jobs() const { return tasks_are_jobs() || mode == RunMode::elastic; }
   wire::Timing timing() const { return {node_timeout}; }
   Policy policy() const;
   /// Says how the run pays for nodes that it has to itself.

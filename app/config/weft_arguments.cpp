@@ -14,7 +14,7 @@ std::string flag_value(Seconds time) { return fmt::format("{}s", time.count()); 
 std::string flag_value(bool is_on) { return is_on ? "on" : "off"; }
 std::string flag_value(const os::Path& path) { return std::filesystem::absolute(path); }
 std::string flag_value(LogLevel level) { return name_of(level); }
-std::string flag_value(RunMode mode) { return mode == RunMode::jobs ? "jobs" : "allocation"; }
+std::string flag_value(RunMode mode) { return std::string(kModeNames.at(static_cast<std::size_t>(mode))); }
 
 template <class Value>
 std::string flag_value(const LimitChange<Value>& change) {
@@ -58,6 +58,7 @@ os::Arguments to_flags(const RunConfig& config) {
   add_if_changed("--node-timeout", config.node_timeout, usual.node_timeout);
   add_if_changed("--mode", config.mode, usual.mode);
   add_if_changed("--max-jobs", config.max_jobs, usual.max_jobs);
+  add_if_changed("--max-nodes", config.max_nodes, usual.max_nodes);
   add_if_changed("--give-back", config.gives_back, usual.gives_back);
   return words;
 }

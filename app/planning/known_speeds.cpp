@@ -9,6 +9,7 @@
 #include "base/hostlist.hpp"
 #include "report/data/platform_file.hpp"
 #include "runtime/store/probe_cache.hpp"
+#include "slurm/commands/commands.hpp"
 #include "slurm/commands/site_files.hpp"
 #include "weft/base/input_error.hpp"
 #include "weft/model/network.hpp"
@@ -106,6 +107,12 @@ std::string recall_speeds(const std::string& cluster, Platform& recorded, Observ
   return fmt::format(
       "{} of {} not been measured yet; for those this uses Slurm's node records and the others' mean speed",
       unknown, counted(recorded.nodes.size(), "node") + (unknown == 1 ? " has" : " have"));
+}
+
+std::string add_speeds(Platform& platform, const os::Path& platform_file, Observer& observer) {
+  if (platform_file.empty()) return recall_speeds(slurm::setting("ClusterName"), platform, observer);
+  platform = as_stated(platform, load_nodes(platform_file, observer), MissingNodes::leave_out);
+  return {};
 }
 
 void save_or_warn(const ProbeCache& cache, Observer& observer) {

@@ -23,6 +23,10 @@ std::string recall_speeds(const std::string& cluster, Platform& recorded, Observ
 /// A failure is only a notice, as it must not stop a run.
 void save_or_warn(const ProbeCache& cache, Observer& observer);
 
+/// Takes the speeds from the platform file, and leaves out the nodes that it lacks. Without a file it recalls
+/// them, and gives a caveat if some are not known.
+std::string add_speeds(Platform& platform, const os::Path& platform_file, Observer& observer);
+
 enum class MissingNodes : std::uint8_t { refuse, leave_out };
 
 /// Gives the recorded nodes, in their order, as a platform file states them. A node has no more cores or

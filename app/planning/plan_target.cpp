@@ -1,5 +1,6 @@
 #include "app/planning/plan_target.hpp"
 
+#include "app/planning/cluster_nodes.hpp"
 #include "app/planning/job_planning.hpp"
 #include "app/planning/objectives.hpp"
 #include "app/sites/site_choice.hpp"
@@ -54,7 +55,7 @@ PlanTarget all_nodes_to_choose_from(const Workflow& workflow, const os::Path& pl
   if (partition.find(',') != std::string::npos) throw InputError("--partition: a front is of one partition");
   slurm::Request request;
   if (!partition.empty()) request.partitions = {partition};
-  JobsPlatform found = platform_for_jobs(workflow, {}, request, observer);
+  JobsPlatform found = platform_for_jobs(workflow, RunMode::jobs, {}, request, observer);
   return {std::move(found.platform), "partition " + found.own_partitions.front(), found.unmeasured};
 }
 

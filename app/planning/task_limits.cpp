@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/planning/job_planning.hpp"
+#include "app/planning/cluster_nodes.hpp"
 #include "base/os/host.hpp"
 #include "weft/model/costs.hpp"
 
@@ -45,8 +45,7 @@ std::vector<const TaskLimits::Place*> TaskLimits::places_of(const Step& step) {
   const slurm::Charge charge{flag_of(step, "--account").value_or(charge_.account),
                              flag_of(step, "--qos").value_or(charge_.qos)};
   std::vector<const Place*> places;
-  for (const std::string& name :
-       step.batch && !step.batch->partitions.empty() ? step.batch->partitions : partitions_) {
+  for (const std::string& name : step.partitions().empty() ? partitions_ : step.partitions()) {
     const auto [entry, is_new] = places_.try_emplace({name, charge.account, charge.qos});
     Place& place = entry->second;
     if (is_new) {

@@ -87,7 +87,7 @@ void undo_attempts_of(const DeadRuns& dead, const LockedRun* own, Project& proje
     if (!has_jobs && !has_orphans) deaths[name] = time_of_death(run, node_timeout, patience);
     const RunLock* const lock =
         own != nullptr && run.path() == own->folder().path() ? &own->lock() : dead.at(name).get();
-    if (!has_jobs && lock != nullptr) lock->wait_out(patience, [&] { tell_of_wait(run, observer); });
+    if (lock != nullptr) lock->wait_out(patience, [&] { tell_of_wait(run, observer); });
   }
   os::kill_processes_with_variable(kAttemptVariable, with_processes);
   for (const std::string& name : attempts) {

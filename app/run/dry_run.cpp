@@ -2,11 +2,11 @@
 
 #include <unordered_map>
 
-#include "app/planning/job_planning.hpp"
 #include "app/run/prepared_workflow.hpp"
 #include "app/sites/site_choice.hpp"
 #include "app/submit/announcement.hpp"
 #include "app/submit/job_request.hpp"
+#include "app/submit/mode_choice.hpp"
 #include "planner/model/needs.hpp"
 #include "weft/base/input_error.hpp"
 #include "weft/search/planner.hpp"
@@ -78,13 +78,11 @@ DryRun try_submission(const std::string& path, RunConfig config, const os::Argum
                               Platform& nodes) {
     const slurm::Request request = request_for(work, settled, sbatch_flags);
     if (!request.has_dependency()) work.require_inputs();
-    const slurm::NodeChoice choice = plan_job(expected, settled, request, observer);
-    if (!request.objectives.are_met_by(choice.score))
-      throw InputError(missed_objectives_text(choice, request, settled.mode));
-    nodes = settled.tasks_are_jobs()
-                ? platform_for_jobs(expected, settled.platform_file, request, observer).platform
-                : choice.platform;
-    return choice.makespan;
+    RunPlan plan = plan_run(expected, settled, request, observer);
+    if (!request.objectives.are_met_by(plan.job.score))
+      throw InputError(missed_objectives_text(plan.job, request, plan.mode));
+    nodes = std::move(plan.nodes);
+    return plan.job.makespan;
   };
   return try_with(path, std::move(config), predict, observer);
 }

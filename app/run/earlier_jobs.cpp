@@ -11,7 +11,7 @@ namespace {
 
 /// A copy of a run folder has the original's job ids in its journal.
 bool belongs_to_another_run(const std::string& job_id, const RunFolder& run) {
-  const os::Path logs = slurm::log_of_task_job(job_id).parent_path();
+  const os::Path logs = slurm::log_of_job(job_id).parent_path();
   std::error_code gone;
   return std::filesystem::exists(logs, gone) && !std::filesystem::equivalent(logs, run.logs(), gone);
 }
@@ -22,10 +22,11 @@ void end_earlier_jobs(const RunFolder& run, const RunStatus& status,
                       const std::function<void()>& between_polls) {
   // A job that the journal does not list stops by itself once its order file is gone.
   os::remove_tree(run.jobs());
-  std::vector<std::string> ids;
+  std::vector<std::string> ids(status.unended_jobs.begin(), status.unended_jobs.end());
   for (const TaskStatus& task : status.tasks.with_placeholders()) {
     const AttemptStatus* const last = task.last_attempt();
-    if (last != nullptr && !last->job_id.empty() && (!last->end || last->outcome == Outcome::stopped))
+    if (last != nullptr && last->is_job && !last->job_id.empty() &&
+        (!last->end || last->outcome == Outcome::stopped))
       ids.push_back(last->job_id);
   }
   for (bool is_first = true; !ids.empty(); is_first = false) {

@@ -10,6 +10,7 @@
 #include "base/os/host.hpp"
 #include "base/os/logging.hpp"
 #include "base/os/process_tree.hpp"
+#include "planner/simulator/job_prediction.hpp"
 #include "planner/status/failures.hpp"
 #include "report/data/platform_file.hpp"
 #include "report/text/cost_text.hpp"
@@ -57,10 +58,12 @@ Plan announce_plan(const PreparedWorkflow& work, const Site& site, Plan plan,
   const std::optional<Workflow> expanded = work.with_expected_tasks(&site.platform());
   // The tasks that exist already come first in it.
   if (expanded) plan = planner(Costs(*expanded, site.platform()));
-  observer.on_notice(fmt::format("{}: {} on {} of {}, predicted makespan {} ({})", work.whole().name,
-                                 counted((expanded ? *expanded : work.left()).shown_task_count(), "task"),
-                                 counted(site.platform().nodes.size(), "node"), site.description(),
-                                 to_text(plan.makespan), plan.algorithm));
+  observer.on_notice(fmt::format(
+      "{}: {} on {} of {}, predicted makespan {} ({})", work.whole().name,
+      counted((expanded ? *expanded : work.left()).shown_task_count(), "task"),
+      counted(site.further_jobs() != nullptr ? site.further_jobs()->own_nodes : site.platform().nodes.size(),
+              "node"),
+      site.description(), to_text(plan.makespan), plan.algorithm));
   if (plan.plan_cost && work.objectives().any()) {
     observer.on_notice("predicted " + report::price_text(plan.plan_cost->score) +
                        (work.objectives().are_met_by(plan.plan_cost->score)
@@ -115,12 +118,13 @@ Coordinator::Options Execution::options_for(const Site& site, const slurm::JobTi
                                .timing = config_.timing(),
                                .time_warning = config_.time_warning,
                                .tasks_are_jobs = config_.tasks_are_jobs(),
+                               .further_jobs = site.further_jobs(),
                                .takes_agents_over = run_->takes_agents_over(),
                                .output_folder = run_->folder().output(run_->status().epoch)};
   // The margin is for planning and submitting a successor.
   if (time.limit && time.left)
     options.time_limit = *time.left - std::clamp(*time.limit / 50, Seconds{3}, Seconds{120});
-  if (has_own_nodes(site) && config_.gives_back && !options.tasks_are_jobs)
+  if (has_own_nodes(site) && config_.gives_back && !config_.has_further_jobs())
     options.own_node = site.job_id().empty()
                            ? NodeId{0}
                            : site.platform().find(os::variable("SLURMD_NODENAME").value_or(""));
@@ -151,7 +155,7 @@ std::optional<Execution::TimeUp> Execution::execute(PreparedWorkflow& work, Site
       [live = LiveRuns(project), run = run_](const WriteSet& more) { live.add_writes(run->folder(), more); });
   // After any failure but these two, the disk may be the cause, so the next run undoes what is open.
   const auto undo_open_attempts = [&] {
-    if (!config_.tasks_are_jobs()) results.finish(false);
+    if (!config_.has_further_jobs()) results.finish(false);
   };
   Coordinated ended;
   try {
@@ -164,8 +168,8 @@ std::optional<Execution::TimeUp> Execution::execute(PreparedWorkflow& work, Site
     throw;
   }
   if (ended.time_up) return ended.time_up;
-  // A task's own job may outlast its cancelling, so a later run undoes what that one leaves open.
-  if (!config_.tasks_are_jobs() || project.record().open_attempts().empty())
+  // A further job may outlast its cancelling, so a later run undoes what that one leaves open.
+  if (!config_.has_further_jobs() || project.record().open_attempts().empty())
     results.finish(ended.state == RunState::succeeded);
   try {
     // Only now is it known which tasks the globs, tables and sub-workflows have.
@@ -187,8 +191,10 @@ Execution::Coordinated Execution::coordinate(PreparedWorkflow& work, Site& site,
   os::replace_file(run_->folder().platform(), report::platform_yaml(site.platform()));
   const Costs costs(work.left(), site.platform(), CostModel::real);
   const Payment payment{has_own_nodes(site) ? config_.billing_mode() : BillingMode::whole_run, true};
+  const JobKinds* const further_jobs = site.further_jobs();
   const auto planner = [&, planning = config_.planning()](const Costs& any) {
-    return plan_for(any, planning, work.objectives(), payment);
+    return further_jobs != nullptr ? predict_with_jobs(any, *further_jobs).plan
+                                   : plan_for(any, planning, work.objectives(), payment);
   };
   const Plan plan = planner(costs);
   const Plan announced = announce_plan(work, site, plan, planner, *observer_);
@@ -200,6 +206,7 @@ Execution::Coordinated Execution::coordinate(PreparedWorkflow& work, Site& site,
     journal::Record planned =
         rerun_decisions_record(work.dynamic_workflow(), work.start().expansion_inputs());
     add_plan(planned, costs, announced, *agents, since_start_.elapsed());
+    if (further_jobs != nullptr) add_further_nodes(planned, *further_jobs);
     if (announced.plan_cost)
       journal::add_plan_cost(*planned.mutable_planned(), site.platform(), *announced.plan_cost,
                              work.whole_objectives(), config_.platform_file);

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "app/planning/job_planning.hpp"
+#include "app/planning/cluster_nodes.hpp"
 #include "app/project/old_run_import.hpp"
 #include "app/project/recovery.hpp"
 #include "app/sites/descriptors.hpp"
@@ -70,7 +70,7 @@ void require_handlers_can_run(const Workflow& whole, const Resumption& start) {
 
 void PreparedWorkflow::admit(Workflow& part) const {
   require_no_misspelt_variable(part);
-  if (tasks_are_jobs_) confine_to_partitions(part);
+  confine_to_partitions(part, mode_);
   // A sweep of sub-workflows would repeat its warnings.
   for (const std::string& warning : part.warnings) {
     if (warnings_given_.insert(warning).second) observer_->on_warning(warning);
@@ -84,7 +84,7 @@ std::shared_ptr<Workflow> PreparedWorkflow::prepare(const RunConfig& config, con
   warnings_given_.insert(workflow->warnings.begin(), workflow->warnings.end());
   admit(*workflow);
   for (const std::string& warning :
-       tasks_are_jobs_ ? std::vector<std::string>() : workflow->allocation_warnings)
+       mode_ == RunMode::jobs ? std::vector<std::string>() : workflow->allocation_warnings)
     observer_->on_warning(warning);
   if (config.replay_scale) replace_with_stand_ins(*workflow, *config.replay_scale, config.weft_program);
   require_supported(*workflow);
@@ -131,7 +131,7 @@ PreparedWorkflow::PreparedWorkflow(WorkflowFile file, const RunConfig& config, c
                                    Purpose purpose, Observer& observer)
     : observer_(&observer),
       file_(std::move(file)),
-      tasks_are_jobs_(config.tasks_are_jobs()),
+      mode_(config.mode),
       choices_(config.choices),
       is_resumed_(run != nullptr && !run->status().tasks.empty()),
       resumes_(config.resumes() || (is_resumed_ && run->status().rounds.empty())),

@@ -80,7 +80,7 @@ class PreparedWorkflow {
 
   Observer* observer_;
   WorkflowFile file_;
-  bool tasks_are_jobs_;
+  RunMode mode_;
   Choices choices_;
   bool is_resumed_;
   /// The results of other runs count.

@@ -63,7 +63,9 @@ std::optional<Platform> nodes_for_objectives(const PreparedWorkflow& work, const
 RunResult run_workflow(const std::string& path, RunConfig config, const LocalAgents& local,
                        Observer& observer) {
   config.require_readable_plan();
-  if (config.tasks_are_jobs()) throw InputError("--mode jobs is for sbatch --dag and weft submit");
+  if (config.has_further_jobs())
+    throw InputError(fmt::format("--mode {} is for sbatch --dag and weft submit",
+                                 config.tasks_are_jobs() ? "jobs" : "elastic"));
 
   WorkflowFile file = WorkflowFile::read(path, observer, config.parameters);
   auto site = choose_site(config, local, observer);

@@ -3,6 +3,8 @@
 #include <map>
 
 #include "agent/agent.hpp"
+#include "base/os/process.hpp"
+#include "slurm/commands/job_grant.hpp"
 #include "weft/base/units.hpp"
 
 namespace weft::app {
@@ -18,15 +20,16 @@ struct AgentConfig {
   /// What the job has on each node where Slurm sets a limit. A step is not told that.
   std::map<std::string, Bytes> memory;
   std::string scratch;
+  /// The run's name for the further job that the agent is in, if it is in one.
+  std::string further_job;
+  /// If this is not empty, that job is for one task, whose log has this name.
+  std::string task_log;
 };
+
+/// Gives the command of an agent in a step of a job that has this grant.
+os::Arguments agent_command_for(const os::Path& weft_program, const slurm::JobGrant& grant);
 
 /// Works out what an agent in this process may use of its node.
 agent::Grant grant_for_agent(const AgentConfig& config);
-
-/// Does the same for a process that is the Slurm job of one task.
-agent::Grant grant_for_task_job(const std::string& scratch);
-
-/// Asks Slurm how long the job around this process may still run.
-Seconds time_left_in_job();
 
 }  // namespace weft::app

@@ -4,7 +4,7 @@
 
 namespace weft::app {
 
-std::unique_ptr<LiveAgents> AgentSite::start(Run run) {
+std::unique_ptr<Fleet> AgentSite::start_fleet(Run run) {
   const bool may_have_tasks = run.handover != nullptr && run.handover->has_tasks();
   std::unique_ptr<Fleet> fleet;
   do {

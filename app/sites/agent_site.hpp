@@ -7,7 +7,8 @@ namespace weft::app {
 /// A site with an agent on each node.
 class AgentSite : public Site {
  public:
-  std::unique_ptr<LiveAgents> start(Run run) override;
+  std::unique_ptr<LiveAgents> start(Run run) final { return start_fleet(std::move(run)); }
+  virtual std::unique_ptr<Fleet> start_fleet(Run run);
 
   virtual Launch launch() const = 0;
   /// Brings `platform` up to date from the agents, and remembers what they measure. Unless `afresh`, it may

@@ -56,12 +56,12 @@ LocalSite::LocalSite(const LocalAgents& local, const std::optional<Platform>& st
     caveat_ = "this machine has not been measured, so its speed is taken as 1; weft probe measures it";
 }
 
-std::unique_ptr<LiveAgents> LocalSite::start(Run run) {
+std::unique_ptr<Fleet> LocalSite::start_fleet(Run run) {
   const auto is_script = [](const Step& step) { return static_cast<bool>(step.batch); };
   if (!os::variable("SLURM_JOB_ID") &&
       (!run.workflow->expansions.empty() || std::ranges::any_of(run.workflow->steps, is_script)))
     run.places.set_script_tools_folder(slurm::write_tools_without_job(run.folder->tools()));
-  return AgentSite::start(std::move(run));
+  return AgentSite::start_fleet(std::move(run));
 }
 
 Launch LocalSite::launch() const {

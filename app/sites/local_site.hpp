@@ -16,7 +16,7 @@ class LocalSite : public AgentSite {
 
   std::string job_id() const override { return {}; }
   std::string description() const override { return "this machine"; }
-  std::unique_ptr<LiveAgents> start(Run run) override;
+  std::unique_ptr<Fleet> start_fleet(Run run) override;
   Launch launch() const override;
   void probe(Fleet& fleet, bool afresh) override;
 

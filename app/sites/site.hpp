@@ -4,6 +4,7 @@
 
 #include "app/config/run_config.hpp"
 #include "app/planning/objectives.hpp"
+#include "planner/model/job_kinds.hpp"
 #include "runtime/fleet/fleet.hpp"
 #include "runtime/store/run_folder.hpp"
 #include "weft/model/platform.hpp"
@@ -36,6 +37,8 @@ class Site {
   virtual std::string job_id() const = 0;
   virtual std::string description() const = 0;
   virtual bool may_give_nodes_back() const { return true; }
+  /// An elastic site has these. The first nodes of its platform are then its own.
+  virtual const JobKinds* further_jobs() const { return nullptr; }
   /// Starts the agents, and brings `platform` up to date.
   virtual std::unique_ptr<LiveAgents> start(Run run) = 0;
 

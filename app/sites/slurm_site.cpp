@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/planning/known_speeds.hpp"
+#include "app/sites/agent_grant.hpp"
 #include "app/sites/site_ports.hpp"
 #include "app/sites/usable_nodes.hpp"
 #include "base/hostlist.hpp"
@@ -15,20 +16,6 @@
 #include "weft/formats/formats.hpp"
 
 namespace weft::app {
-namespace {
-
-os::Arguments memory_flags(const slurm::JobGrant& grant) {
-  std::map<std::int64_t, std::vector<std::string>> nodes_with;
-  for (const auto& [node, share] : grant.shares) {
-    if (share.memory) nodes_with[share.memory->count].push_back(node);
-  }
-  os::Arguments flags;
-  for (const auto& [bytes, nodes] : nodes_with)
-    flags.push_back(fmt::format("--memory={}={}B", compress_hostlist(nodes), bytes));
-  return flags;
-}
-
-}  // namespace
 
 SlurmSite::SlurmSite(slurm::Allocation allocation, const std::optional<Platform>& stated,
                      os::Path weft_program, Observer& observer)
@@ -59,17 +46,16 @@ void SlurmSite::recall_platform(const Run& run) {
   std::erase_if(allocation_.nodes, [&](const std::string& name) { return !platform_.find(name); });
 }
 
-std::unique_ptr<LiveAgents> SlurmSite::start(Run run) {
+std::unique_ptr<Fleet> SlurmSite::start_fleet(Run run) {
   if (run.handover != nullptr && run.handover->has_tasks()) recall_platform(run);
   run.places.set_tools_folder(slurm::write_step_tools(run.folder->tools(), grant_));
   for (const std::string& entry : slurm::srun_variables_for_tasks(os::environment()))
     run.places.add_srun_variables(entry);
-  return AgentSite::start(std::move(run));
+  return AgentSite::start_fleet(std::move(run));
 }
 
 Launch SlurmSite::launch() const {
-  os::Arguments agent{weft_program_, "agent", "--scratch=" + slurm::setting("TmpFS")};
-  std::ranges::move(memory_flags(grant_), std::back_inserter(agent));
+  const os::Arguments agent = agent_command_for(weft_program_, grant_);
   const auto command_for = [agent, grant = grant_,
                             all = allocation_.nodes](const std::vector<NodeId>& nodes) {
     std::vector<std::string> names;

@@ -15,7 +15,7 @@ class SlurmSite : public AgentSite {
   std::string job_id() const override { return allocation_.job_id; }
   std::string description() const override { return "job " + allocation_.job_id; }
   bool may_give_nodes_back() const override { return slurm::may_give_nodes_back(); }
-  std::unique_ptr<LiveAgents> start(Run run) override;
+  std::unique_ptr<Fleet> start_fleet(Run run) override;
   Launch launch() const override;
   /// It always measures, as a node's speed changes with the other jobs on it. That takes less time than the
   /// job has already waited.

@@ -42,8 +42,9 @@ std::uint64_t read_from(const RunFolder& run, const RunStatus& status, const Att
                         std::uint64_t start, const std::function<void(std::string_view)>& on_output) {
   const OutputSource source{attempt.log_task, attempt.log_attempt};
   const os::Path folder = run.output(attempt.epoch);
-  const os::Path log = attempt.is_job ? output_log_path(folder, source)
-                                      : output_log_path(folder, status.nodes[attempt.node].name);
+  const os::Path log = output_log_path(
+      folder, attempt.is_job ? task_log_name(source)
+                             : agent_log_name(status.nodes[attempt.node].name, attempt.job_id));
   // A job that has not begun has no log.
   if (attempt.is_job && !os::exists_after_refresh(log)) return start;
   return read_output_log(log, source, start, attempt.log_end, on_output);

@@ -10,7 +10,8 @@ namespace weft::app {
 slurm::OwnJobs jobs_if_any_wait(const RunStatus& status, bool has_coordinator) try {
   if (!status.submitted || has_ended(status.state)) return {};
   const bool may_wait = status.state == RunState::pending || !has_coordinator ||
-                        std::ranges::any_of(status.tasks, &TaskStatus::waits_for_its_job);
+                        std::ranges::any_of(status.tasks, &TaskStatus::waits_for_its_job) ||
+                        std::ranges::any_of(status.allocations, &AllocationStatus::is_queued);
   return may_wait && slurm::is_configured() ? slurm::own_jobs() : slurm::OwnJobs{};
 } catch (const std::runtime_error&) {
   return {};
@@ -30,6 +31,9 @@ void note_waiting_jobs(RunStatus& status, const slurm::OwnJobs& jobs) {
   if (note(status.job_id)) status.state = RunState::pending;
   for (const TaskStatus& task : status.tasks) {
     if (task.waits_for_its_job()) note(task.attempts.back().job_id);
+  }
+  for (const AllocationStatus& job : status.allocations) {
+    if (job.is_queued()) note(job.job_id);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "app/submit/announcement.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -39,12 +40,35 @@ void announce_request(const slurm::NodeChoice& choice, Observer& observer) {
         "it waits for whole nodes; with --dag-mode=jobs, each task would take only what it needs");
 }
 
+std::string place_in_words(const RunPlan& plan, const slurm::Request& request) {
+  if (plan.mode == RunMode::jobs) return "as a job each";
+  return plan.mode == RunMode::elastic ? "in jobs that come and go"
+                                       : "on " + nodes_in_words(plan.job, request);
+}
+
+void announce_further_jobs(const RunPlan& plan, Observer& observer) {
+  constexpr std::size_t kMostLines = 6;
+  observer.on_notice(fmt::format("that job asks for others as the tasks need them{}{}",
+                                 plan.reason.empty() ? "" : ", since ",
+                                 plan.reason + (plan.further_jobs.empty() ? "; none is planned yet" : ":")));
+  for (const RunPlan::Jobs& jobs : plan.further_jobs | std::views::take(kMostLines)) {
+    observer.on_notice(fmt::format("  {} in {} with {}{}, from {} on", counted(jobs.count, "job"),
+                                   jobs.partition,
+                                   jobs.nodes > 1 ? fmt::format("{} nodes of ", jobs.nodes) : "",
+                                   to_text(jobs.each), to_text(jobs.start)));
+  }
+  if (plan.further_jobs.size() > kMostLines)
+    observer.on_notice(
+        fmt::format("  and jobs of {}", counted(plan.further_jobs.size() - kMostLines, "other size")));
+}
+
 }  // namespace
 
-void announce_job(const Workflow& workflow, const slurm::NodeChoice& choice, const slurm::Request& request,
-                  RunMode mode, Observer& observer) {
-  const bool tasks_are_jobs = mode == RunMode::jobs;
-  const std::string place = tasks_are_jobs ? "as a job each" : "on " + nodes_in_words(choice, request);
+void announce_job(const Workflow& workflow, const RunPlan& plan, const slurm::Request& request,
+                  Observer& observer) {
+  const slurm::NodeChoice& choice = plan.job;
+  const bool is_one_job = plan.mode == RunMode::allocation;
+  const std::string place = place_in_words(plan, request);
   observer.on_notice(fmt::format("{}: {} {}, predicted makespan {} ({})", workflow.name,
                                  counted(workflow.shown_task_count(), "task"), place,
                                  to_text(choice.makespan), choice.algorithm));
@@ -60,13 +84,14 @@ void announce_job(const Workflow& workflow, const slurm::NodeChoice& choice, con
     observer.on_notice("the wait for --dependency counts against the deadline, and is not foreseen");
   for (const std::string& caveat : choice.caveats) observer.on_notice(caveat);
   if (!choice.unmeasured.empty()) observer.on_notice(choice.unmeasured);
-  if (!workflow.expansions.empty() && !request.min_nodes && !tasks_are_jobs) {
+  if (!workflow.expansions.empty() && !request.min_nodes && is_one_job) {
     observer.on_notice("if that will need more nodes, ask for them with -N");
   } else if (choice.is_modest && workflow.tasks.size() > static_cast<std::size_t>(choice.size.cpus)) {
     observer.on_notice("a guess gets a small job; for a larger one, give the tasks an estimate, or use -N");
   }
   announce_request(choice, observer);
-  if (!request.unfollowed_flag.empty() && !tasks_are_jobs) {
+  if (plan.mode == RunMode::elastic) announce_further_jobs(plan, observer);
+  if (!request.unfollowed_flag.empty() && is_one_job) {
     observer.on_notice(fmt::format("with --{}, Slurm picks the nodes, and the run plans again on those",
                                    request.unfollowed_flag));
   } else if (choice.has_stand_ins) {

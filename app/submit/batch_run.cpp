@@ -4,9 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "app/jobs/elastic_site.hpp"
+#include "app/jobs/jobs_site.hpp"
 #include "app/project/live_runs.hpp"
 #include "app/run/execution.hpp"
-#include "app/sites/jobs_site.hpp"
 #include "app/sites/site_choice.hpp"
 #include "app/submit/pin_review.hpp"
 #include "app/submit/successors.hpp"
@@ -62,6 +63,9 @@ void release_pin_if_requeued(const LockedRun& run, const std::string& job_id, Ob
 
 std::unique_ptr<Site> site_of_job(const slurm::Allocation& allocation, const PreparedWorkflow& work,
                                   const SubmittedWorkflow& submitted, Observer& observer) {
+  if (submitted.config.mode == RunMode::elastic)
+    return std::make_unique<ElasticSite>(work.with_expected_tasks().value_or(work.left()), submitted.config,
+                                         submitted.sbatch_flags, observer);
   if (!submitted.config.tasks_are_jobs()) return choose_site(submitted.config, {}, observer);
   return std::make_unique<JobsSite>(allocation, work.with_expected_tasks().value_or(work.left()),
                                     submitted.config, submitted.sbatch_flags, observer);

@@ -9,6 +9,7 @@ slurm::Request request_for(const PreparedWorkflow& work, const RunConfig& config
   slurm::Request request{sbatch::CommandLine(sbatch_flags)};
   if (is_successor) request.charge = slurm::Charge::of_this_job();
   request.objectives = work.left().tasks.empty() ? Objectives{} : work.objectives();
+  request.unasked_nodes = config.max_nodes;
   request.billing_mode = config.billing_mode();
   if (request.billing_mode == BillingMode::until_spare && !slurm::may_give_nodes_back())
     request.billing_mode = BillingMode::whole_run;

@@ -1,8 +1,14 @@
 #include "app/submit/mode_choice.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include <fmt/core.h>
 
+#include "app/planning/cluster_nodes.hpp"
+#include "app/planning/job_planning.hpp"
 #include "app/planning/task_limits.hpp"
+#include "planner/model/needs.hpp"
 #include "slurm/commands/site_files.hpp"
 
 namespace weft::app {
@@ -18,6 +24,132 @@ std::string obstacle_to_task_jobs(const Workflow& workflow, const sbatch::Comman
   return {};
 }
 
+/// Names what an elastic run could not honour. The text is empty if there is nothing.
+std::string obstacle_to_elastic(const Workflow& workflow, const RunConfig& config,
+                                const slurm::Request& request) {
+  if (request.objectives.any()) return "a deadline, a budget or a least reliability";
+  if (!config.saved_plan_file.empty()) return "--dag-plan";
+  if (config.search.algorithm != kAutoAlgorithm) return "--dag-algorithm";
+  if (!config.replans) return "--dag-replan off";
+  if (!config.gives_back) return "--dag-give-back off";
+  if (slurm::WantedResources(workflow, request.flags).has_counted())
+    return "licences, or generic resources other than GPUs";
+  return {};
+}
+
+/// Gives a step that names partitions, of which the job's is not one.
+const Step* step_outside(const Workflow& workflow, const std::vector<std::string>& partitions) {
+  const auto step = std::ranges::find_if(workflow.steps, [&](const Step& any) {
+    return !any.partitions().empty() && !std::ranges::all_of(partitions, [&](const std::string& name) {
+      return std::ranges::count(any.partitions(), name) > 0;
+    });
+  });
+  return step == workflow.steps.end() ? nullptr : &*step;
+}
+
+/// A script that was written for another cluster still runs here.
+bool has_script_for_other_cluster(const Workflow& workflow) {
+  const auto exists = [](const std::string& name) {
+    const std::vector<slurm::Partition> all = slurm::Partition::read_all();
+    return all.empty() || std::ranges::count(all, name, &slurm::Partition::name) > 0;
+  };
+  return std::ranges::any_of(workflow.steps, [&](const Step& step) {
+    return step.rules().partitions.empty() && !std::ranges::all_of(step.partitions(), exists);
+  });
+}
+
+RunPlan plan_one_job(const Workflow& workflow, const RunConfig& config, const slurm::Request& request,
+                     Observer& observer) {
+  RunPlan run{RunMode::allocation, plan_job(workflow, config, request, observer)};
+  run.nodes = run.job.platform;
+  if (const Step* const step = step_outside(workflow, {run.job.partition.name})) {
+    observer.on_warning(fmt::format("task '{}' names partition {}, but the workflow runs as one job in {}",
+                                    step->name, fmt::join(step->partitions(), ","), run.job.partition.name));
+  }
+  return run;
+}
+
+/// The seconds for which cores and GPUs are held or used.
+using ResourceTimes = std::array<Seconds, 2>;
+
+void add_time(ResourceTimes& times, const Resources& resources, Seconds time) {
+  times[0] += time * resources.cores;
+  times[1] += time * resources.gpus;
+}
+
+ResourceTimes times_held_by(const RunPlan& run) {
+  double hourly = 0;
+  for (const Node& node : run.job.platform.nodes) hourly += node.price_per_hour();
+  // The cost of one job shows how early it gives nodes back.
+  const bool is_priced = run.mode == RunMode::allocation && hourly > 0 && run.job.score.cost > 0;
+  const Seconds time = is_priced
+                           ? sooner(run.job.makespan, std::chrono::hours(1) * (run.job.score.cost / hourly))
+                           : run.job.makespan;
+  ResourceTimes held{};
+  for (const Node& node : run.job.platform.nodes) add_time(held, node.capacity, time);
+  for (const RunPlan::Jobs& jobs : run.further_jobs) add_time(held, jobs.each, jobs.time * jobs.nodes);
+  return held;
+}
+
+/// Gives the position in ResourceTimes of what the job would leave idle for most of a long run.
+std::optional<std::size_t> idle_resource_of(Workflow workflow, const RunPlan& run) {
+  constexpr Seconds kShortestWorthSaving{600};
+  if (run.job.makespan < kShortestWorthSaving || workflow.rests_on_guess()) return std::nullopt;
+  fit_scripts(workflow, run.nodes);
+  const Costs costs(workflow, run.nodes);
+  ResourceTimes used{};
+  for (const TaskId task : costs.tasks())
+    add_time(used, costs.needs(task), costs.mean_run_time(task) * (1 + costs.partner_count(task)));
+  const ResourceTimes held = times_held_by(run);
+  for (const std::size_t resource : {1, 0}) {
+    if (used.at(resource) * 2 < held.at(resource)) return resource;
+  }
+  return std::nullopt;
+}
+
+std::optional<RunPlan> try_elastic_run(const Workflow& workflow, const RunConfig& config,
+                                       const slurm::Request& request, Observer& observer) try {
+  return plan_elastic_run(workflow, config, request, observer);
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
+bool is_better(const RunPlan& elastic, const RunPlan& single, std::size_t resource) {
+  constexpr double kMostTime = 1.15;
+  constexpr double kMostHeld = 0.7;
+  const auto end_of = [](const RunPlan& run) { return run.job.wait.value_or(Seconds{0}) + run.job.makespan; };
+  return end_of(elastic) <= end_of(single) * kMostTime &&
+         elastic.job.makespan < elastic.job.time_limit.value_or(kNever) &&
+         times_held_by(elastic).at(resource) <= times_held_by(single).at(resource) * kMostHeld;
+}
+
+RunPlan choose_mode(const Workflow& workflow, const RunConfig& config, const slurm::Request& request,
+                    Observer& observer) {
+  const bool names_any =
+      std::ranges::any_of(workflow.steps, [](const Step& step) { return !step.partitions().empty(); });
+  if (const Step* const step =
+          names_any ? step_outside(workflow, own_partitions(workflow, request)) : nullptr) {
+    RunPlan run = plan_elastic_run(workflow, config, request, observer);
+    run.reason =
+        fmt::format("task '{}' runs in partition {}", step->name, fmt::join(step->partitions(), ","));
+    return run;
+  }
+  RunPlan single;
+  try {
+    single = plan_one_job(workflow, config, request, observer);
+  } catch (const InputError&) {
+    std::optional<RunPlan> elastic = try_elastic_run(workflow, config, request, observer);
+    if (!elastic) throw;
+    elastic->reason = "no single job can run all its tasks";
+    return std::move(*elastic);
+  }
+  const auto idle = idle_resource_of(workflow, single);
+  std::optional<RunPlan> elastic = idle ? try_elastic_run(workflow, config, request, observer) : std::nullopt;
+  if (!idle || !elastic || !is_better(*elastic, single, *idle)) return single;
+  elastic->reason = fmt::format("a single job would leave its {} mostly idle", *idle == 0 ? "cores" : "GPUs");
+  return std::move(*elastic);
+}
+
 }  // namespace
 
 RunMode mode_within_limits(RunMode asked, const Workflow& workflow, const sbatch::CommandLine& flags,
@@ -28,6 +160,27 @@ RunMode mode_within_limits(RunMode asked, const Workflow& workflow, const sbatch
       "under {}, a task's job could never start beside the coordinator's, so the workflow runs in one job",
       obstacle));
   return RunMode::allocation;
+}
+
+RunPlan plan_run(const Workflow& workflow, const RunConfig& config, slurm::Request request,
+                 Observer& observer) {
+  if (config.tasks_are_jobs()) return plan_job_for_each_task(workflow, config, request, observer);
+  const std::string obstacle = obstacle_to_elastic(workflow, config, request);
+  if (config.mode == RunMode::elastic) {
+    if (!obstacle.empty())
+      throw InputError(fmt::format("--dag-mode=elastic cannot go with {}; use allocation or jobs", obstacle));
+    return plan_elastic_run(workflow, config, request, observer);
+  }
+  if (has_script_for_other_cluster(workflow)) return plan_one_job(workflow, config, request, observer);
+  const std::vector<std::string>& first = workflow.steps.begin()->partitions();
+  if (request.partitions.empty() && !request.names_size() &&
+      std::ranges::all_of(workflow.steps, [&](const Step& step) { return step.partitions() == first; }))
+    request.partitions = first;
+  // Where a job may submit no successor, it can hardly submit any other.
+  const bool may_choose = config.mode == RunMode::automatic && obstacle.empty() && !request.names_size() &&
+                          !request.names_memory && slurm::site_policy().allows_successors;
+  return may_choose ? choose_mode(workflow, config, request, observer)
+                    : plan_one_job(workflow, config, request, observer);
 }
 
 }  // namespace weft::app

@@ -56,8 +56,11 @@ Submission prepare_job(const PreparedWorkflow& work, const SubmittedWorkflow& su
   // What is up to date now may not be once the job that this one waits for has run.
   const Workflow& at_hand = request.has_dependency() && !settings.is_successor ? work.whole() : work.left();
   const Workflow& expected = expanded ? *expanded : at_hand;
-  const slurm::NodeChoice choice = expected.tasks.empty() ? plan_closing_job(config, request, observer)
-                                                          : plan_job(expected, config, request, observer);
+  const RunPlan plan = expected.tasks.empty()
+                           ? RunPlan{RunMode::allocation, plan_closing_job(config, request, observer)}
+                           : plan_run(expected, config, request, observer);
+  const slurm::NodeChoice& choice = plan.job;
+  config.mode = plan.mode;
 
   if (!request.objectives.are_met_by(choice.score) && !settings.is_successor)
     throw InputError(missed_objectives_text(choice, request, config.mode));
@@ -81,7 +84,7 @@ Submission prepare_job(const PreparedWorkflow& work, const SubmittedWorkflow& su
     arrange_pin_review(*submission.run, config.weft_program);
   if (request.quiet) return submission;
   work.explain();
-  if (!work.left().tasks.empty()) announce_job(expected, choice, request, config.mode, observer);
+  if (!work.left().tasks.empty()) announce_job(expected, plan, request, observer);
   return submission;
 }
 

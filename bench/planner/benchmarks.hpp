@@ -10,6 +10,7 @@ namespace weft::bench {
 void measure_quality(const std::filesystem::path& corpus);
 void measure_speed(const std::filesystem::path& corpus);
 void measure_adapting(const std::filesystem::path& corpus);
+void measure_elastic(const std::filesystem::path& corpus);
 void measure_layered();
 void measure_scaling();
 

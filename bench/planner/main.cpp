@@ -11,13 +11,16 @@ int main(int count, char** arguments) try {
   const std::string_view name = count == 2 ? arguments[1] : "";
   const auto corpus = weft::environment_variable("WEFT_CORPUS");
   const std::map<std::string_view, void (*)(const std::filesystem::path&)> on_corpus{
-      {"quality", measure_quality}, {"speed", measure_speed}, {"adapting", measure_adapting}};
+      {"quality", measure_quality},
+      {"speed", measure_speed},
+      {"adapting", measure_adapting},
+      {"elastic", measure_elastic}};
   if (name == "layered") {
     measure_layered();
   } else if (name == "scaling") {
     measure_scaling();
   } else if (!on_corpus.contains(name)) {
-    throw std::invalid_argument("usage: planner_bench quality|layered|speed|scaling|adapting");
+    throw std::invalid_argument("usage: planner_bench quality|layered|speed|scaling|adapting|elastic");
   } else if (corpus) {
     on_corpus.at(name)(*corpus);
   } else {

@@ -53,7 +53,7 @@ constexpr auto kSubcommands = std::to_array<Subcommand>({
     {"doctor", doctor_command,
      "Check the plugins, your limits, the nodes and the network, and say how to mend each"},
     {"agent", agent_command},
-    {"task", task_command},
+    {"further-job", further_job_command},
     {"job", job_command},
     {"remote", remote_command},
     {"rescue", rescue_command},

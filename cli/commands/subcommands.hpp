@@ -38,7 +38,7 @@ int doctor_command(Flags& flags);
 
 // Only weft itself or its plugin starts these.
 int agent_command(Flags& flags);
-int task_command(Flags& flags);
+int further_job_command(Flags& flags);
 int complete_command(Flags& flags);
 int dag_job_command(Flags& flags);
 int stand_in_command(Flags& flags);

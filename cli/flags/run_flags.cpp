@@ -32,10 +32,10 @@ constexpr std::array kDailySwitches{field("dag-resume", &RunFlags::resume),
 constexpr std::array kLists{field("dag-target", &RunFlags::targets), field("dag-force", &RunFlags::forced),
                             field("dag-only", &RunFlags::only)};
 constexpr std::array kOccasionalFields{
-    field("dag-run-dir", &RunFlags::run_dir),    field("dag-mode", &RunFlags::mode),
-    field("dag-max-jobs", &RunFlags::max_jobs),  field("dag-deadline", &RunFlags::deadline),
-    field("dag-max-cost", &RunFlags::max_cost),  field("dag-platform", &RunFlags::platform),
-    field("dag-local-dir", &RunFlags::local_dir)};
+    field("dag-run-dir", &RunFlags::run_dir),     field("dag-mode", &RunFlags::mode),
+    field("dag-max-nodes", &RunFlags::max_nodes), field("dag-max-jobs", &RunFlags::max_jobs),
+    field("dag-deadline", &RunFlags::deadline),   field("dag-max-cost", &RunFlags::max_cost),
+    field("dag-platform", &RunFlags::platform),   field("dag-local-dir", &RunFlags::local_dir)};
 constexpr std::array kRareFields{field("dag-algorithm", &RunFlags::algorithm),
                                  field("dag-search-time", &RunFlags::search_time),
                                  field("dag-evaluations", &RunFlags::evaluations),
@@ -119,7 +119,8 @@ app::RunConfig RunFlags::config() const {
   constexpr double kUsualReplayScale = 0.01;
   app::RunConfig config{
       .saved_plan_file = plan, .platform_file = platform, .run_dir = run_dir, .local_dir = local_dir};
-  if (!mode.empty()) config.mode = parse_choice<app::RunMode>("mode", mode, {"allocation", "jobs"});
+  if (!mode.empty())
+    config.mode = parse_choice<app::RunMode>("mode", mode, {app::kModeNames.begin(), app::kModeNames.end()});
   if (resume && no_resume) throw InputError("--resume and --no-resume exclude each other");
   if (resume || no_resume) config.resume = resume ? app::Resume::yes : app::Resume::no;
   config.choices = {targets, forced, only};
@@ -130,6 +131,9 @@ app::RunConfig RunFlags::config() const {
   config.parameters = parameters.values();
   if (!max_jobs.empty())
     config.max_jobs = static_cast<std::size_t>(parse_flag_number("--max-jobs", max_jobs, 1, 100'000));
+  if (!max_nodes.empty())
+    config.max_nodes =
+        static_cast<std::size_t>(parse_flag_number("--max-nodes", max_nodes, 1, limits::kNodes));
   config.gives_back = parse_on_off("--give-back", give_back);
   config.objectives = objective_changes();
   config.search = search_options();

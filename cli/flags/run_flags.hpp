@@ -18,6 +18,7 @@ struct RunFlags : SearchFlags {
   std::string node_timeout;
   std::string mode;
   std::string max_jobs;
+  std::string max_nodes;
   std::string give_back;
   std::string plan;
   std::vector<std::string> targets;

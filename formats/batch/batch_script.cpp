@@ -75,17 +75,17 @@ void read_job_options(const Directives& directives, const std::string& source, B
                       BatchSettings& settings) {
   std::vector<std::string> job_only;
   for (const auto& [name, given] : directives.all()) {
-    if (sbatch::find_option(name)->in_script != sbatch::InScript::own_job) continue;
+    if (sbatch::find_option(name)->in_script != sbatch::InScript::own_job || name == "partition") continue;
     job_only.push_back("--" + name);
     // A task's job stays on the cluster of its run.
-    if (name != "partition" && !name.starts_with("cluster"))
+    if (!name.starts_with("cluster"))
       settings.job_flags.push_back("--" + name + (given.value.empty() ? "" : "=" + given.value));
   }
   settings.partitions = split(directives.text("partition"), ',');
   if (job_only.empty()) return;
-  script.allocation_warnings.push_back(fmt::format(
-      "{}: only --dag-mode=jobs honours its {}; in one allocation, the workflow's own sbatch flags hold",
-      source, fmt::join(job_only, ", ")));
+  script.allocation_warnings.push_back(
+      fmt::format("{}: only --dag-mode=jobs honours its {}; otherwise the workflow's own sbatch flags hold",
+                  source, fmt::join(job_only, ", ")));
 }
 
 }  // namespace

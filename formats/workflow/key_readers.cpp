@@ -136,6 +136,19 @@ Constraint read_constraint(const YamlValue& value) {
   return all;
 }
 
+void read_partitions(const YamlValue& value, TaskDraft& task) {
+  std::vector<std::string> names;
+  for (const std::string& text : read_texts(value)) {
+    for (const std::string& part : split(text, ',')) names.emplace_back(trimmed(part));
+  }
+  const auto is_bad = [](const std::string& name) {
+    return name.empty() || std::ranges::any_of(name, [](unsigned char letter) { return letter <= ' '; });
+  };
+  if (names.empty() || std::ranges::any_of(names, is_bad))
+    throw value.error("partition: name one, as in gpu, or several with commas between them");
+  task.rules().partitions = std::move(names);
+}
+
 Escalation read_escalation(const YamlValue& value) {
   if (!value.is_map()) throw value.error("escalate: name what grows, as in {memory: 2, timeout: 1.5}");
   Escalation escalation;

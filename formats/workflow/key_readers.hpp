@@ -28,6 +28,7 @@ void read_table_source(const YamlValue& value, SourceDraft& source);
 void add_awaited(const YamlValue& names, EdgeKinds kind, TaskDraft& task);
 void limit_parallel_members(TaskDraft& task, int most_at_once);
 void read_gpus(const YamlValue& value, TaskDraft& task);
+void read_partitions(const YamlValue& value, TaskDraft& task);
 void read_resources(const YamlValue& map, TaskDraft& task);
 void read_temp(const YamlValue& value, TaskDraft& task);
 void read_batch_script(const YamlValue& value, TaskDraft& task);

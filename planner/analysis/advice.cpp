@@ -135,7 +135,9 @@ std::vector<Advice::Excess> excesses_of(const RunStatus& status) {
 Advice advise(const RunStatus& status, const std::optional<Platform>& platform) {
   constexpr std::size_t kMostSimulated = 300'000;
   if (!status.has_shape()) return {};
-  const bool is_simulated = platform && status.tasks.id_limit() <= kMostSimulated;
+  // An elastic run chooses its own size.
+  const bool is_simulated =
+      platform && status.allocations.empty() && status.tasks.id_limit() <= kMostSimulated;
   const Seconds makespan =
       (status.state == RunState::succeeded ? status.makespan : status.forecast).value_or(Seconds{0});
   Advice advice{.makespan = makespan, .excesses = excesses_of(status)};

@@ -34,9 +34,22 @@ Commands Engine::decide(Seconds now) {
   flow_.expire_join_timers(now);
   ready_.lift_expired_holds(now);
   flow_.admit_last_task_if_due();
+  if (std::exchange(needs_job_plan_, false)) plan_updater_.plan_afresh(now);
   policy_->dispatch(dispatcher_, now);
+  if (state_.jobs.is_elastic()) follow_job_plan(now);
   state_.stager.start_transfers(now);
   return take_commands();
+}
+
+void Engine::follow_job_plan(Seconds now) {
+  // The end of a job may free tasks that were held for it, and that need another.
+  std::size_t commands_before = 0;
+  do {
+    commands_before = state_.commands.size();
+    provisioner_.review(now);
+    if (!ready_.are_queues_valid()) recovery_.recover(now);
+    policy_->dispatch(dispatcher_, now);
+  } while (state_.commands.size() > commands_before);
 }
 
 void Engine::on_transfer_ended(FileId file, NodeId node, Arrived arrived, Seconds now) {
@@ -108,8 +121,8 @@ ReplanResult Engine::retry(const std::vector<TaskId>& tasks, Seconds now) {
 }
 
 Seconds Engine::next_wake() const {
-  return sooner(state_.health.next_quarantine_end(),
-                sooner(state_.holds.next_expiry(), flow_.next_join_expiry()));
+  return std::min({state_.health.next_quarantine_end(), state_.holds.next_expiry(), flow_.next_join_expiry(),
+                   state_.limits.allows_starts() ? provisioner_.next_review() : kNever});
 }
 
 bool Engine::is_running(Attempt attempt, NodeId node) const {

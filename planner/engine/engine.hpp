@@ -42,7 +42,10 @@ class Engine {
   /// A running attempt has waited in Slurm's queue and only now begun, perhaps on another node.
   void on_attempt_began(TaskId task, NodeId node, Seconds now) { attempts_.on_began(task, node, now); }
   /// The attempt must be running.
-  void on_attempt_ended(const AttemptEnd& end) { attempts_.on_ended(end); }
+  void on_attempt_ended(const AttemptEnd& end) {
+    provisioner_.on_attempt_ended(end);
+    attempts_.on_ended(end);
+  }
   /// A node has held the attempt for too long, and gives it back unstarted.
   void on_attempt_returned(Attempt attempt) { attempts_.on_returned(attempt.task); }
   /// The file must be on its way to the node.
@@ -61,6 +64,26 @@ class Engine {
   void on_node_rejoined(NodeId node, bool kept_files) { recovery_.on_node_rejoined(node, kept_files); }
   /// One of the `spare_nodes` is gone for good.
   void on_node_given_back(NodeId node, Seconds now) { recovery_.on_node_given_back(node, now); }
+
+  // With EngineOptions::further_jobs. The job must be queued, and is known by its first node.
+
+  /// Slurm now expects the job to start then.
+  void on_job_expected(NodeId node, Seconds start, Seconds now) {
+    provisioner_.on_job_expected(node, start, now);
+  }
+  /// All its nodes can run tasks, until the deadline.
+  void on_job_started(NodeId node, const Resources& each, Seconds deadline, Seconds now) {
+    provisioner_.on_job_started(node, each, deadline, now);
+  }
+  /// The job will not start. With `is_for_good`, nor would any other of its kind.
+  void on_job_failed(NodeId node, bool is_for_good, Seconds now) {
+    provisioner_.on_job_failed(node, is_for_good, now);
+  }
+
+  /// This one is for a job that an earlier coordinator asked for at that time. It then counts as queued.
+  void on_job_inherited(NodeId node, const Resources& each, Seconds length, Seconds asked) {
+    provisioner_.on_job_inherited(node, each, length, asked);
+  }
 
   // Requests from outside.
   /// Starts nothing more, and cancels the pending tasks. Running attempts must still be reported.
@@ -120,6 +143,8 @@ class Engine {
   std::vector<NodeId> spare_nodes(Seconds now) const;
 
  private:
+  void follow_job_plan(Seconds now);
+
   EngineState state_;
   Placer placer_{state_};
   ReadyTasks ready_{state_, placer_};
@@ -129,7 +154,10 @@ class Engine {
   Recovery recovery_{state_, placer_, ready_, throttles_, flow_};
   std::unique_ptr<DispatchPolicy> policy_;
   Dispatcher dispatcher_{state_, placer_, ready_, throttles_, *policy_};
-  PlanUpdater plan_updater_{state_, placer_, ready_, throttles_, recovery_, *policy_};
+  Provisioner provisioner_{state_, ready_, recovery_};
+  PlanUpdater plan_updater_{state_, placer_, ready_, throttles_, recovery_, *policy_, provisioner_};
+  /// A Plan has no jobs, so an elastic run makes its own before it starts anything.
+  bool needs_job_plan_ = state_.jobs.is_elastic();
 };
 
 }  // namespace weft::engine

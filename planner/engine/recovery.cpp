@@ -51,6 +51,16 @@ void Recovery::on_node_given_back(NodeId node, Seconds now) {
   ready_->invalidate_queues();
 }
 
+void Recovery::on_job_gone_from(NodeId node) {
+  if (state_->stager.has_part_in_files(node)) ready_->invalidate_queues();
+  state_->health.on_lost(node);
+  state_->loops.on_node_lost(node, {});
+  state_->stager.lose(node);
+  state_->retries.forget_node(node);
+  state_->estimator.forget_node(node);
+  files_on_lost_nodes_.erase(node);
+}
+
 void Recovery::on_transfer_ended(FileId file, NodeId node, Arrived arrived) {
   DataStager& stager = state_->stager;
   if (!stager.is_awaited(file)) return;

@@ -15,6 +15,8 @@ class Recovery {
   void on_node_lost(NodeId node, std::span<const TaskId> spared);
   void on_node_rejoined(NodeId node, bool kept_files);
   void on_node_given_back(NodeId node, Seconds now);
+  /// Forgets all about a node whose further job has ended, as the next job gets another machine.
+  void on_job_gone_from(NodeId node);
   /// Call this before the stager hears of the transfer.
   void on_transfer_ended(FileId file, NodeId node, Arrived arrived);
 

@@ -80,8 +80,9 @@ PastRun digest_run(const Workflow& workflow, const Platform& platform, const Run
     for (std::size_t output = 0; last.succeeded() && output < last.output_sizes.size(); ++output)
       sizes[workflow.tasks[task].outputs.at(output)] = last.output_sizes[output];
     // A job may have begun on a node that was not planned with.
-    if (last.epoch < status.epoch || !platform.nodes.contains(last.node)) continue;
-    if (workflow.step_of(task).estimate.learned && node_slowdowns[last.node] >= kFaultySlowdown) continue;
+    const NodeId node = last.further_node.value_or(last.node);
+    if (last.epoch < status.epoch || !platform.nodes.contains(node)) continue;
+    if (workflow.step_of(task).estimate.learned && node_slowdowns[node] >= kFaultySlowdown) continue;
     measured.push_back(task);
     numbers += kNumbersOfSample + last.output_sizes.size();
   }
@@ -97,7 +98,8 @@ PastRun digest_run(const Workflow& workflow, const Platform& platform, const Run
     const AttemptStatus& last = status.tasks[id].attempts.back();
     const auto [wall, cpu] = mean_iteration_of(status.tasks[id]);
     run.samples[step_key(workflow.steps[task.step])].push_back(
-        {member_key(task), last.node, wall, cpu, last.peak_memory, inputs.of(id), last.output_sizes});
+        {member_key(task), last.further_node.value_or(last.node), wall, cpu, last.peak_memory, inputs.of(id),
+         last.output_sizes});
     kept += kNumbersOfSample + last.output_sizes.size();
   }
   return run;

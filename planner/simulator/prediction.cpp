@@ -6,7 +6,10 @@
 
 #include <fmt/format.h>
 
+#include "planner/engine/elastic/elastic_planning.hpp"
+#include "planner/schedulers/lower_bound.hpp"
 #include "planner/search/assignment.hpp"
+#include "planner/simulator/job_prediction.hpp"
 #include "weft/simulator/simulator.hpp"
 
 namespace weft {
@@ -37,15 +40,10 @@ void adapt_to_contention(const Costs& costs, Plan& plan, const Plan& unrehearsed
   }
 }
 
-/// An error that all tasks of a step share carries over to the makespan in full. Each task's own errors
-/// mostly cancel, but waiting for many tasks means waiting for the slowest. Simulations with noise show by
-/// how much.
-MakespanRange range_of(const Costs& costs, const Plan& plan, Policy policy) {
-  constexpr double kNinetiethPercentile = 1.2816;
-  constexpr int kRehearsals = 8;
-  constexpr std::size_t kMostTasks = 2000;
-  constexpr double kDominantShare = 1;
+constexpr double kNinetiethPercentile = 1.2816;
 
+/// The mean over the tasks, each weighted by its length.
+double shared_spread_in(const Costs& costs, const Plan& plan) {
   double shared = 0;
   Seconds total{0};
   for (const TaskId task : costs.tasks()) {
@@ -53,7 +51,18 @@ MakespanRange range_of(const Costs& costs, const Plan& plan, Policy policy) {
     shared += costs.workflow().step_of(task).estimate.shared_spread() * length.count();
     total += length;
   }
-  shared /= total.count();
+  return shared / total.count();
+}
+
+/// An error that all tasks of a step share carries over to the makespan in full. Each task's own errors
+/// mostly cancel, but waiting for many tasks means waiting for the slowest. Simulations with noise show by
+/// how much.
+MakespanRange range_of(const Costs& costs, const Plan& plan, Policy policy) {
+  constexpr int kRehearsals = 8;
+  constexpr std::size_t kMostTasks = 2000;
+  constexpr double kDominantShare = 1;
+
+  const double shared = shared_spread_in(costs, plan);
 
   double mean = 0;
   double mean_square = 0;
@@ -120,6 +129,38 @@ Plan predict(const Costs& costs, const PlanOptions& options) {
   widen_by_scenarios(costs, plan, policy, plan.range.emplace(range_of(costs, plan, policy)));
   plan.basis = basis_in_words(costs.workflow());
   return plan;
+}
+
+JobPrediction predict_with_jobs(const Costs& costs, const JobKinds& kinds) {
+  // Slurm's own estimate of a wait is often this many times too long or too short.
+  constexpr double kWaitError = 3;
+  const auto makespan_with_waits = [&](double factor) {
+    JobKinds other = kinds;
+    for (JobKind& kind : other.kinds) kind.wait *= factor;
+    return engine::plan_with_jobs(costs, other).makespan;
+  };
+  engine::ReplanResult planned = engine::plan_with_jobs(costs, kinds);
+  Plan plan{.algorithm = std::string(kElasticAlgorithm),
+            .schedule = std::move(planned.schedule),
+            .makespan = planned.makespan,
+            .lower_bound = std::min(makespan_lower_bound(costs), planned.makespan),
+            .caveats = costs.caveats(),
+            .order = std::move(planned.order),
+            .basis = basis_in_words(costs.workflow()) + " and the expected waits in the queue"};
+  const double reach = std::exp(kNinetiethPercentile * shared_spread_in(costs, plan));
+  plan.range = {sooner(makespan_with_waits(1 / kWaitError), plan.makespan) / reach,
+                later(makespan_with_waits(kWaitError), plan.makespan) * reach};
+  double cost = 0;
+  const auto pay = [&](NodeId id, const Resources& part, Seconds time) {
+    const Node& node = costs.platform().nodes[id];
+    return node.price_per_hour(part) * node.billing.hours_for(time);
+  };
+  for (const NodeId own : IdRange<NodeId>(kinds.own_nodes))
+    cost += pay(own, costs.platform().nodes[own].capacity, plan.makespan);
+  for (const engine::PlannedJob& job : planned.jobs)
+    cost += pay(job.node, job.each, job.end - job.start) * kinds.kinds[job.kind].nodes;
+  if (costs.platform().has_prices()) plan.plan_cost.emplace().score = {plan.makespan, cost};
+  return {std::move(plan), std::move(planned.jobs)};
 }
 
 }  // namespace weft

@@ -11,6 +11,7 @@
 #include "planner/engine/engine.hpp"
 #include "planner/model/deployments.hpp"
 #include "planner/simulator/shared_links.hpp"
+#include "planner/simulator/simulated_queue.hpp"
 #include "planner/status/failures.hpp"
 
 namespace weft {
@@ -35,7 +36,8 @@ class World {
   World(const Costs& costs, const Plan& plan, const SimulationOptions& options)
       : costs_(&costs),
         options_(&options),
-        engine_(costs, plan, {.policy = options.policy}),
+        engine_(costs, plan, {.policy = options.policy, .further_jobs = options.further_jobs}),
+        queue_(options),
         links_(costs),
         deployments_(costs),
         hosts_(costs.node_count()),
@@ -52,8 +54,8 @@ class World {
 
   Simulation run() && {
     for (obey_engine(); !engine_.finished(); obey_engine()) {
-      now_ = sooner(events_.empty() ? kNever : events_.top().time,
-                    sooner(links_.next_end(), engine_.next_wake()));
+      now_ = std::min({events_.empty() ? kNever : events_.top().time, links_.next_end(), engine_.next_wake(),
+                       queue_.next_start()});
       if (now_ == kNever) throw std::logic_error("the simulated run is stuck");
       while (!events_.empty() && events_.top().time <= now_) {
         const Event event = events_.top();
@@ -61,8 +63,10 @@ class World {
         handle(event);
       }
       while (links_.next_end() <= now_) end_transfer(links_.take_next());
+      queue_.start_due_jobs(engine_, now_);
     }
     result_.makespan = now_;
+    result_.jobs = queue_.finish(now_);
     PerTask<TaskState> states;
     for (const Simulation::OfTask& task : result_.tasks) states.add(task.state);
     result_.succeeded = is_success(costs_->workflow(), states);
@@ -261,6 +265,13 @@ class World {
     }
   }
 
+  void obey_one(const AskForJob& ask) { queue_.add(ask, now_); }
+
+  void obey_one(const EndJob& end) {
+    queue_.remove(end.node, now_);
+    drop_transfers_of(end.node);
+  }
+
   static void obey_one(const auto& /*only_for_the_record*/) {}
 
   void begin_flow(std::uint64_t tag) {
@@ -270,12 +281,17 @@ class World {
   }
 
   void lose(NodeId node) {
+    if (engine_.state().health.state(node) == NodeState::lost) return;
     for (const Attempt attempt : engine_.running_on(node)) {
       Slot& slot = result_.schedule[attempt.task];
       slot.end = now_;
       engine_.on_attempt_ended({attempt, {Outcome::lost_node}, slot.start, now_});
     }
     engine_.on_node_lost(node);
+    drop_transfers_of(node);
+  }
+
+  void drop_transfers_of(NodeId node) {
     links_.drop_flows_of(node);
     std::erase_if(transfers_, [&](const auto& entry) {
       const Simulation::Transfer& transfer = entry.second;
@@ -324,6 +340,7 @@ class World {
   const Costs* costs_;
   const SimulationOptions* options_;
   engine::Engine engine_;
+  SimulatedQueue queue_;
   SharedLinks links_;
   Deployments deployments_;
   /// For each running attempt that will not simply succeed: how it ends, and how long it waits for a set-up.

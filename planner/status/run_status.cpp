@@ -11,7 +11,8 @@ double RunStatus::progress() const {
 
 bool RunStatus::is_only_waiting() const {
   if (state != RunState::running) return state == RunState::pending;
-  return count(TaskState::running) == 0 && std::ranges::any_of(tasks, &TaskStatus::waits_for_its_job);
+  return count(TaskState::running) == 0 && (std::ranges::any_of(tasks, &TaskStatus::waits_for_its_job) ||
+                                            std::ranges::any_of(allocations, &AllocationStatus::is_queued));
 }
 
 const QueueWait* RunStatus::wait_of(const std::string& job) const {
@@ -47,7 +48,29 @@ std::string_view RunStatus::state_of(const NodeStatus& node) const {
 
 void RunStatus::count_cores() {
   cores = 0;
-  for (const NodeStatus& node : nodes) cores += node.is_former || node.lost ? 0 : node.cores;
+  for (const NodeStatus& node : nodes) {
+    const bool is_held = node.kind == NodeStatus::Kind::own && !node.is_former && !node.lost;
+    cores += is_held ? node.cores : node.further_cores;
+  }
+}
+
+NodeId RunStatus::node_named(const std::string& node, NodeStatus::Kind kind) {
+  const auto known = std::ranges::find_if(
+      nodes, [&](const NodeStatus& any) { return any.kind == kind && any.name == node; });
+  return known == nodes.end() ? nodes.add({.name = node, .is_former = true, .kind = kind})
+                              : static_cast<NodeId>(known - nodes.begin());
+}
+
+void RunStatus::end_allocation(AllocationStatus& allocation) {
+  if (allocation.end) return;
+  allocation.end = elapsed;
+  for (const NodeId id : allocation.nodes) {
+    NodeStatus& node = nodes[id];
+    node.further_cores -= allocation.each.cores;
+    node.is_former = node.further_cores == 0;
+    ledger.holdings[{allocation.job_id, node.name}].end = elapsed;
+  }
+  count_cores();
 }
 
 void RunStatus::set_tasks(PerTask<TaskStatus> pending) {
@@ -94,6 +117,7 @@ void RunStatus::set_state(TaskId task, TaskState next) {
 void RunStatus::close(RunState final_state, std::string why) {
   state = final_state;
   reason = std::move(why);
+  for (AllocationStatus& allocation : allocations) end_allocation(allocation);
   for (const TaskId task : tasks.with_placeholders().ids()) {
     if (!has_ended(tasks[task].state)) set_state(task, TaskState::cancelled);
   }

@@ -124,6 +124,29 @@ Json task_status(const RunStatus& status, const TaskStatus& task) {
           {"blocked_by", task.blocked_by ? Json(status.tasks[*task.blocked_by].name) : Json()}};
 }
 
+Json allocation_list(const RunStatus& status) {
+  Json jobs = Json::array();
+  for (const AllocationStatus& job : status.allocations) {
+    Json hosts = Json::array();
+    for (const NodeId node : job.nodes) hosts.push_back(status.nodes[node].name);
+    jobs.push_back(
+        {{"job_id", job.job_id},
+         {"partition", job.partition},
+         {"state", job.state()},
+         {"nodes", std::move(hosts)},
+         {"node_count", job.node_count},
+         {"cores", job.each.cores},
+         {"gpus", job.each.gpus},
+         {"memory_bytes", job.each.memory == kUnlimitedMemory ? Json() : Json(job.each.memory.count)},
+         {"asked", job.asked.count()},
+         {"start", seconds_or_null(job.start)},
+         {"end", seconds_or_null(job.end)},
+         {"waiting", wait_or_null(status.wait_of(job.job_id))},
+         {"cause", text_or_null(job.cause)}});
+  }
+  return jobs;
+}
+
 }  // namespace
 
 std::string check_json(const Workflow& workflow, bool with_tasks) {
@@ -184,6 +207,7 @@ std::string simulation_json(const Costs& costs, const Plan& plan, const Simulati
 std::string status_json(const RunStatus& status, const std::string& run_folder, const Variables& parameters) {
   Json nodes = Json::array();
   for (const NodeStatus& node : status.nodes) {
+    if (node.kind == NodeStatus::Kind::partition) continue;
     nodes.push_back({{"name", node.name},
                      {"cores", node.cores},
                      {"speed", node.speed},
@@ -235,6 +259,7 @@ std::string status_json(const RunStatus& status, const std::string& run_folder, 
                {"transferred_bytes", status.transferred.count},
                {"replans", replan_list(status.replans)},
                {"incidents", std::move(incidents)},
+               {"allocations", allocation_list(status)},
                {"nodes", std::move(nodes)},
                {"tasks", std::move(tasks)}}) +
          "\n";

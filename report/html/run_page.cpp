@@ -8,6 +8,7 @@
 #include "report/html/page_frame.hpp"
 #include "report/text/cost_text.hpp"
 #include "report/text/explanation_text.hpp"
+#include "report/text/queue_text.hpp"
 
 namespace weft::report {
 namespace {
@@ -64,6 +65,18 @@ void add_events(const RunStatus& status, Json& run) {
     events.push_back({{"time", rounded(incident.time)}, {"isReplan", false}, {"what", incident.what}});
   Json forecasts = Json::array();
   for (const auto& [time, end] : status.forecasts) forecasts.push_back({rounded(time), rounded(end)});
+  Json allocations = Json::array();
+  for (const AllocationStatus& job : status.allocations) {
+    allocations.push_back({{"job", job.job_id},
+                           {"partition", job.partition},
+                           {"nodes", hosts_of(job, status)},
+                           {"size", to_text(job.each)},
+                           {"state", job.state()},
+                           {"asked", rounded(job.asked)},
+                           {"start", rounded(job.start)},
+                           {"end", rounded(job.end.value_or(status.elapsed))}});
+  }
+  run["allocations"] = std::move(allocations);
   run["transfers"] = std::move(transfers);
   run["events"] = std::move(events);
   run["forecasts"] = std::move(forecasts);
@@ -116,7 +129,10 @@ std::string run_page(const RunStatus& status, const Advice& advice) {
   const bool is_plan = status.epoch == 0 && !status.tasks.empty();
   Json nodes = Json::array();
   for (const NodeStatus& node : status.nodes)
-    nodes.push_back({{"name", node.name}, {"cores", node.cores}, {"speed", node.speed}});
+    nodes.push_back({{"name", node.name},
+                     {"cores", node.cores},
+                     {"speed", node.speed},
+                     {"isReal", node.kind != NodeStatus::Kind::partition}});
   Json run{
       {"name", status.name},
       {"state", is_plan ? "planned" : to_text(status.state)},

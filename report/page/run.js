@@ -3,8 +3,9 @@ function showSummary(run) {
   const state = reveal("#state");
   state.textContent = `${STATE_SYMBOLS[run.state]} ${run.state}`;
   state.className = run.state;
+  const hosts = new Set(run.nodes.filter((node) => node.isReal).map((node) => node.name));
   const size =
-    run.tasks.length > 0 && `${counted(run.tasks.length, "task")} on ${counted(run.nodes.length, "node")}`;
+    run.tasks.length > 0 && `${counted(run.tasks.length, "task")} on ${counted(hosts.size, "node")}`;
   find("#subtitle").textContent = [size, run.job && `job ${run.job}`, run.started, run.reason]
     .filter(Boolean)
     .join(" · ");
@@ -150,6 +151,29 @@ function taskLister(run) {
 }
 
 /** @param {Run} run */
+function showAllocations(run) {
+  if (run.allocations.length === 0) return;
+  const headings = ["Job", "Partition", "Nodes", "Size", "Asked at", "Waited", "Held", "State"];
+  reveal("#allocations").append(
+    makeListing(
+      "job",
+      headings,
+      run.allocations,
+      ({ job, partition, nodes, size, state, asked, start, end }) => [
+        job,
+        partition,
+        nodes,
+        size,
+        duration(asked),
+        duration((start ?? end) - asked),
+        start === null ? "" : duration(end - start),
+        state,
+      ],
+    ),
+  );
+}
+
+/** @param {Run} run */
 function showRun(run) {
   showSummary(run);
   showRange(run);
@@ -167,6 +191,7 @@ function showRun(run) {
   showCoreUsage(run, timeline);
   showScatter(run, timeline);
   showForecast(run);
+  showAllocations(run);
   if (run.events.length === 0) return;
   const events = [...run.events].sort((one, other) => one.time - other.time);
   reveal("#events").append(

@@ -42,13 +42,23 @@ interface Run {
   parts: { label: string; seconds: number }[];
   advice: string[];
   failures: Failure[];
-  nodes: { name: string; cores: number; speed: number }[];
+  nodes: { name: string; cores: number; speed: number; isReal: boolean }[];
   tasks: TaskRow[];
   attempts: AttemptRow[];
   transfers: TransferRow[];
   boxes: { name: string; level: number }[];
   arrows: [number, number][];
   events: { time: number; isReplan: boolean; what: string }[];
+  allocations: {
+    job: string;
+    partition: string;
+    nodes: string;
+    size: string;
+    state: string;
+    asked: number;
+    start: number | null;
+    end: number;
+  }[];
   forecasts: [time: number, end: number][];
 }
 

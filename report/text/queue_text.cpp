@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 
+#include "base/hostlist.hpp"
 #include "report/text/table.hpp"
 #include "weft/model/costs.hpp"
 
@@ -22,30 +23,37 @@ std::vector<std::string> waiting_lines(const RunStatus& status) {
   if (const QueueWait* const own = status.wait_of(status.job_id))
     return {line_for("job " + status.job_id, *own)};
   struct Group {
-    const TaskStatus* soonest = nullptr;
+    std::string soonest;
     const QueueWait* wait = nullptr;
     std::size_t count = 0;
   };
   std::map<std::string, Group> by_reason;
-  for (const TaskStatus& task : status.tasks) {
-    const QueueWait* const wait =
-        task.waits_for_its_job() ? status.wait_of(task.attempts.back().job_id) : nullptr;
-    if (wait == nullptr) continue;
+  const auto add = [&](const std::string& job, std::string_view word, const std::string& name) {
+    const QueueWait* const wait = status.wait_of(job);
+    if (wait == nullptr) return;
     Group& group = by_reason[wait->reason];
     if (group.count == 0 ||
         wait->expected_start.value_or(kNever) < group.wait->expected_start.value_or(kNever))
-      group = {&task, wait, group.count};
+      group = {fmt::format("job {} {} {}", job, word, name), wait, group.count};
     ++group.count;
+  };
+  for (const TaskStatus& task : status.tasks) {
+    if (task.waits_for_its_job()) add(task.attempts.back().job_id, "of", task.name);
   }
+  for (const AllocationStatus& job : status.allocations) add(job.job_id, "in", job.partition);
   std::vector<std::string> lines;
   lines.reserve(by_reason.size());
-  for (const auto& [reason, group] : by_reason) {
-    lines.push_back(
-        line_for(fmt::format("job {} of {}{}", group.soonest->attempts.back().job_id, group.soonest->name,
-                             group.count > 1 ? fmt::format(" and {} more", group.count - 1) : ""),
-                 *group.wait));
-  }
+  for (const auto& [reason, group] : by_reason)
+    lines.push_back(line_for(
+        group.soonest + (group.count > 1 ? fmt::format(" and {} more", group.count - 1) : ""), *group.wait));
   return lines;
+}
+
+std::string hosts_of(const AllocationStatus& job, const RunStatus& status) {
+  std::vector<std::string> names;
+  names.reserve(job.nodes.size());
+  for (const NodeId node : job.nodes) names.push_back(status.nodes[node].name);
+  return compress_hostlist(names);
 }
 
 }  // namespace weft::report

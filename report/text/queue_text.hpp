@@ -11,4 +11,7 @@ namespace weft::report {
 /// reason share a line. No line ends in a newline.
 std::vector<std::string> waiting_lines(const RunStatus& status);
 
+/// Gives the job's nodes as a host list. It is empty until the job has started.
+std::string hosts_of(const AllocationStatus& job, const RunStatus& status);
+
 }  // namespace weft::report

@@ -147,6 +147,20 @@ std::string node_table(const RunStatus& status) {
   return table(rows) + "\n";
 }
 
+std::string allocation_table(const RunStatus& status, bool all) {
+  const std::size_t hidden =
+      all ? 0 : status.allocations.size() - std::min(status.allocations.size(), 2 * kMostFailuresShown);
+  std::vector<Row> rows{{"JOB", "PARTITION", "NODES", "SIZE", "ASKED", "HELD"}};
+  if (hidden > 0) rows.push_back({"...", fmt::format("{} more", hidden), "", "", "", ""});
+  for (const AllocationStatus& job : std::span(status.allocations).subspan(hidden)) {
+    rows.push_back({job.job_id, printable(job.partition), printable(hosts_of(job, status)), to_text(job.each),
+                    to_text(job.asked),
+                    job.start ? to_text(*job.start) + " - " + (job.end ? to_text(*job.end) : "")
+                              : std::string(job.state())});
+  }
+  return status.allocations.empty() ? "" : table(rows) + "\n";
+}
+
 std::string task_counts(const RunStatus& status) {
   const auto left_out =
       static_cast<std::size_t>(std::ranges::count_if(status.tasks, &TaskStatus::is_left_out));
@@ -161,6 +175,15 @@ std::string task_counts(const RunStatus& status) {
   const auto up_to_date = std::ranges::count_if(status.tasks, &TaskStatus::is_up_to_date);
   return fmt::format("{}{}", fmt::join(parts, ", "),
                      up_to_date > 0 ? fmt::format(" ({} up to date from before)", up_to_date) : "");
+}
+
+std::string allocation_counts(const RunStatus& status) {
+  std::vector<std::string> parts;
+  for (const std::string_view state : {"running", "queued", "ended", "withdrawn"}) {
+    if (const auto count = std::ranges::count(status.allocations, state, &AllocationStatus::state); count > 0)
+      parts.push_back(fmt::format("{} {}", count, state));
+  }
+  return fmt::format("{}, besides the run's own", fmt::join(parts, ", "));
 }
 
 std::string against_prediction(const RunStatus& status, Seconds actual) {
@@ -181,6 +204,7 @@ std::string headline(const RunStatus& status, const std::string& run_folder, con
   if (status.makespan) rows.push_back({"actual", against_prediction(status, *status.makespan)});
   if (status.started && !has_ended(status.state))
     rows.push_back({"progress", progress_words(status, status.elapsed)});
+  if (!status.allocations.empty()) rows.push_back({"jobs", allocation_counts(status)});
   for (const std::string& line : waiting_lines(status)) rows.push_back({"waiting", line});
   std::ranges::move(explains || status.ledger.objectives.any() ? cost_rows(status) : std::vector<Row>(),
                     std::back_inserter(rows));
@@ -250,7 +274,8 @@ std::string summary_text(const RunStatus& status, const std::string& run_folder,
   if (detail == Detail::brief) return incident_table(status, all) + outcome;
   const std::optional<Explanation> explanation = explain(status);
   return replan_table(status.replans, all) + incident_table(status, all) + rerun_table(status, all) +
-         node_table(status) + (explanation ? explanation_table(status, *explanation) : "") + outcome;
+         allocation_table(status, all) + node_table(status) +
+         (explanation ? explanation_table(status, *explanation) : "") + outcome;
 }
 
 std::string task_table(const RunStatus& status, bool all) {

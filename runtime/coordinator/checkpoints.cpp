@@ -3,18 +3,20 @@
 namespace weft {
 
 void Checkpoints::order_if_due() {
-  const engine::RunLimits& limits = run_->engine.state().limits;
-  if (limits.deadline() == kNever || run_->now < limits.time_to_save({.grace = kNever})) return;
+  const engine::EngineState& state = run_->engine.state();
   for (const NodeId node : run_->costs().nodes()) {
+    if (state.deadline_on(node) == kNever || run_->now < state.time_to_save({.grace = kNever}, node))
+      continue;
     for (const Attempt attempt : run_->engine.running_on(node)) {
-      const Checkpoint& checkpoint = limits.checkpoint_of(run_->costs().workflow().step_of(attempt.task));
-      if (!checkpoint.is_set() || run_->now < limits.time_to_save(checkpoint) ||
+      const Checkpoint& checkpoint =
+          state.limits.checkpoint_of(run_->costs().workflow().step_of(attempt.task));
+      if (!checkpoint.is_set() || run_->now < state.time_to_save(checkpoint, node) ||
           !asked_.emplace(attempt.task, attempt.number).second)
         continue;
       wire::CheckpointOrder& order = *run_->outbox.orders_for(node).add_checkpoints();
       order.mutable_attempt()->set_task(index_of(attempt.task));
       order.mutable_attempt()->set_attempt(attempt.number);
-      order.set_grace_seconds(later(limits.deadline() - run_->now, Seconds{0}).count());
+      order.set_grace_seconds(later(state.deadline_on(node) - run_->now, Seconds{0}).count());
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "runtime/coordinator/allocations.hpp"
 #include "runtime/coordinator/node_release.hpp"
 #include "runtime/coordinator/start_orders.hpp"
 #include "runtime/coordinator/time_limit.hpp"
@@ -12,11 +13,12 @@ namespace weft {
 class CommandRunner {
  public:
   CommandRunner(RunContext& run, StartOrders& start_orders, TimeLimit& time_limit, const NodeRelease& release,
-                bool tasks_are_jobs)
+                Allocations& allocations, bool tasks_are_jobs)
       : run_(&run),
         start_orders_(&start_orders),
         time_limit_(&time_limit),
         release_(&release),
+        allocations_(&allocations),
         tasks_are_jobs_(tasks_are_jobs) {}
 
   /// Carries out all that can be done now, writes it down, and then sends the orders.
@@ -44,11 +46,14 @@ class CommandRunner {
   void carry_out(const FinishTask& finished);
   void carry_out(const ReopenTask& reopening);
   void carry_out(const QuarantineNode& change);
+  void carry_out(const AskForJob& ask) { allocations_->carry_out(ask); }
+  void carry_out(const EndJob& end) { allocations_->carry_out(end); }
 
   RunContext* run_;
   StartOrders* start_orders_;
   TimeLimit* time_limit_;
   const NodeRelease* release_;
+  Allocations* allocations_;
   bool tasks_are_jobs_;
   std::vector<StartAttempt> unstageable_;
 };

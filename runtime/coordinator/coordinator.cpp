@@ -13,18 +13,25 @@ Coordinator::Coordinator(DynamicWorkflow& workflow, ResultKeeper& results, const
               {.policy = options_.policy,
                .nodes_hold_tasks = !options_.tasks_are_jobs,
                .files_travel = !options_.tasks_are_jobs,
-               .checks_tasks = true}),
+               .checks_tasks = true,
+               .further_jobs = options_.further_jobs}),
       run_{workflow, results, agents, journal, engine_},
       start_orders_(costs, agents, options_.tasks_are_jobs) {
   journal.add(run_.whole.shape_record());
   engine_.set_default_checkpoint(options_.time_warning);
   inherit_progress();
+  allocations_.inherit();
+  const auto is_held = [&](NodeId node) {
+    const engine::JobTable::Job* const job = engine_.state().jobs.job_on(node);
+    return job == nullptr || job->is_up();
+  };
   for (const NodeId node : costs.nodes()) {
-    if (!agents.is_up(node)) on(AgentLost{node, "its agent was not there when the run began"});
+    if (is_held(node) && !agents.is_up(node))
+      on(AgentLost{node, "its agent was not there when the run began"});
   }
   if (options_.takes_agents_over) takeover_.begin();
   for (const NodeId node : costs.nodes()) {
-    if (agents.is_up(node)) welcome(node);
+    if (is_held(node) && agents.is_up(node)) welcome(node);
   }
 }
 
@@ -107,7 +114,21 @@ void Coordinator::on(const AgentLost& lost) {
     run_.outbox.orders_for(fetcher).add_lost_sources(index_of(lost.node));
   run_.outbox.drop(lost.node);
   engine_.on_node_lost(lost.node, leases_.patient_gangs());
-  lost_nodes_.on_lost(lost.node);
+  // The engine asks for another job instead.
+  if (engine_.state().jobs.job_on(lost.node) == nullptr) lost_nodes_.on_lost(lost.node);
+}
+
+void Coordinator::on(const JobEvent& event) {
+  for (const NodeId node : allocations_.on(event)) welcome(node);
+}
+
+std::string Coordinator::why_stranded(TaskId task) const {
+  const std::string& name = run_.status_of(task).name;
+  if (!allocations_.last_failure().empty())
+    return fmt::format("no job can run {}: {}", name, allocations_.last_failure());
+  if (engine_.state().jobs.is_elastic() && run_.costs().partner_count(task) > 0)
+    return fmt::format("{} spans a number of nodes that the run did not foresee; resume it", name);
+  return fmt::format("every node that can run {} is lost", name);
 }
 
 void Coordinator::act(Seconds now) {
@@ -138,8 +159,7 @@ void Coordinator::tick() {
   checkpoints_.order_if_due();
   lost_nodes_.restart_agents_if_due();
   if (const auto task = lost_nodes_.task_to_give_up_on())
-    return stop(
-        {RunState::failed, fmt::format("every node that can run {} is lost", run_.status_of(*task).name)});
+    return stop({RunState::failed, why_stranded(*task)});
   if (!time_limit_.is_saving()) release_.give_back_spare_nodes();
 }
 
@@ -169,6 +189,7 @@ void Coordinator::stop(Ending ending) {
   early_ending_ = std::move(ending);
   stop_time_ = run_.now;
   engine_.on_stop();
+  run_.agents.withdraw_queued_jobs();
   send_stop(false);
 }
 

@@ -37,6 +37,8 @@ class Coordinator {
     /// If this is given, the coordinator gives back the other nodes once they are spare.
     std::optional<NodeId> own_node;
     bool tasks_are_jobs = false;
+    /// With these the run is elastic.
+    const JobKinds* further_jobs = nullptr;
     /// The agents may have tasks and files from the job's last coordinator.
     bool takes_agents_over = false;
     /// Agents keep what tasks print in here.
@@ -73,6 +75,8 @@ class Coordinator {
   void on(const AgentJoined& joined);
   void on(const AgentReport& report);
   void on(const AgentLost& lost);
+  void on(const JobEvent& event);
+  std::string why_stranded(TaskId task) const;
   void prepare_for_request(Seconds now);
   void tick();
   /// Says whether that has left the engine with something new to decide.
@@ -87,12 +91,13 @@ class Coordinator {
   TimeLimit time_limit_{run_, options_.time_limit, !options_.tasks_are_jobs};
   Checkpoints checkpoints_{run_};
   NodeRelease release_{run_, options_.own_node};
+  Allocations allocations_{run_};
   LostNodes lost_nodes_{run_, options_.timing};
   Expander expander_{run_, start_orders_};
   /// A replan reads the expander's costs, so this must be destroyed first.
   Replanner replanner_{run_, options_.replanning};
   ReportHandler reports_{run_, start_orders_, expander_, time_limit_, options_.tasks_are_jobs};
-  CommandRunner commands_{run_, start_orders_, time_limit_, release_, options_.tasks_are_jobs};
+  CommandRunner commands_{run_, start_orders_, time_limit_, release_, allocations_, options_.tasks_are_jobs};
   TaskRequests requests_{run_, replanner_};
   AttemptLeases leases_{run_, reports_, options_.timing, options_.output_folder};
   Takeover takeover_{run_, commands_, start_orders_, time_limit_, options_.timing};

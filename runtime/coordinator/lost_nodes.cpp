@@ -27,7 +27,9 @@ void LostNodes::restart_agents_if_due() {
 std::optional<TaskId> LostNodes::task_to_give_up_on() {
   const auto stranded = run_->engine.stranded_task();
   if (!stranded || run_->whole.count(TaskState::running) > 0) last_progress_ = run_->now;
-  return run_->now - last_progress_ > grace_period() ? stranded : std::nullopt;
+  // With no node to wait for, nothing will change.
+  return run_->now - last_progress_ > (absences_.empty() ? Seconds{1} : grace_period()) ? stranded
+                                                                                        : std::nullopt;
 }
 
 }  // namespace weft

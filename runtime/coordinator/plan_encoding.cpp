@@ -95,4 +95,12 @@ void add_plan(journal::Record& record, const Costs& costs, const Plan& plan, con
   }
 }
 
+void add_further_nodes(journal::Record& record, const JobKinds& kinds) {
+  auto node = static_cast<int>(kinds.own_nodes);
+  for (const JobKind& kind : kinds.kinds) {
+    for (int left = kind.most_jobs * kind.nodes; left > 0; --left)
+      record.mutable_planned()->mutable_nodes(node++)->set_partition(kind.name);
+  }
+}
+
 }  // namespace weft

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "planner/engine/replanning/replanning.hpp"
+#include "planner/model/job_kinds.hpp"
 #include "runtime/fleet/agents.hpp"
 #include "runtime/growth/dynamic_workflow.hpp"
 #include "runtime/journal/records.pb.h"
@@ -18,5 +19,8 @@ void add_plan(journal::Record& record, const Costs& costs, const Plan& plan, con
 /// The journal's record of the tasks that a growth has added, and where they are planned.
 journal::Record growth_record(const DynamicWorkflow& dynamic_workflow, const DynamicWorkflow::Growth& growth,
                               const engine::ReplanResult& replanned, const TaskNumbering& numbering);
+
+/// Marks the plan's nodes that only stand for those of further jobs.
+void add_further_nodes(journal::Record& record, const JobKinds& kinds);
 
 }  // namespace weft

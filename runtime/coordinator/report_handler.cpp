@@ -114,6 +114,12 @@ void ReportHandler::end_attempt(NodeId node, const wire::AttemptReport& report) 
       !std::ranges::all_of(run_->engine.state().queues.partners_of(attempt.task),
                            [&](NodeId partner) { return run_->agents.is_up(partner); }))
     set_outcome(entry, Outcome::stopped, "one of its nodes was lost");
+  const engine::EngineState& state = run_->engine.state();
+  if (outcome_of(entry) == Outcome::stopped && !entry.has_new_checkpoint() &&
+      !state.is_called_off(attempt.task) && state.is_at_limit_of_job(attempt.task, run_->now) &&
+      state.jobs.had_longest_time(node, state.tasks[attempt.task].started))
+    set_outcome(entry, Outcome::timeout,
+                "its job's time ran out, no job may be longer, and it saved no new checkpoint");
   const Outcome outcome = outcome_of(entry);
   const Node& host = run_->costs().platform().nodes[node];
   entry.set_hindered_seconds(static_cast<float>(time_hindered(report, host).count()));

@@ -27,7 +27,8 @@ void add_fresh_inputs(const Workflow& workflow, TaskId reader, NodeId node, cons
     const File& file = workflow.files[id];
     if (!file.writer || is_node_local(file.path)) continue;
     const TaskStatus& writer = run.status_of(*file.writer);
-    if (writer.has_result && !writer.attempts.empty() && writer.attempts.back().node != node)
+    if (writer.has_result && !writer.attempts.empty() &&
+        (writer.attempts.back().further_node || writer.attempts.back().node != node))
       start.add_fresh_inputs(file.path);
   }
 }
@@ -147,7 +148,7 @@ void StartOrders::add_shares(const StartAttempt& command, wire::StartTask& start
   nodes.insert(nodes.begin(), command.node);
   for (const NodeId node : nodes) {
     wire::StartTask::Share& share = *start.add_shares();
-    share.set_node(costs_->platform().nodes[node].name);
+    share.set_node(tasks_are_jobs_ ? costs_->platform().nodes[node].name : agents_->hello(node).node());
     const auto& granted = agents_->hello(node).gpus();
     for (int place = 0;
          place < granted.size() && share.gpus_size() < costs_->needs(command.attempt.task).gpus; ++place) {

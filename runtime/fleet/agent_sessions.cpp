@@ -6,10 +6,23 @@ namespace weft {
 
 NodeId AgentSessions::add_node(const std::string& name) {
   if (has_node(name)) throw std::invalid_argument("the run has a node named " + name + " already");
-  const NodeId node = members_.add({});
-  known_.add({});
-  by_name_.emplace(name, node);
+  const NodeId node = add_vacancy();
+  reassign(node, name);
   return node;
+}
+
+NodeId AgentSessions::add_vacancy() {
+  known_.add({});
+  return members_.add({});
+}
+
+void AgentSessions::reassign(NodeId node, const std::string& name) {
+  by_name_.erase(members_[node].name);
+  members_[node] = {name};
+  known_[node] = {};
+  with_output_.erase(node);
+  std::erase_if(events_, [&](const AgentEvent& event) { return node_of(event) == node; });
+  if (!name.empty()) by_name_.emplace(name, node);
 }
 
 std::optional<NodeId> AgentSessions::receive(const wire::Envelope& envelope, Seconds now) {
@@ -89,10 +102,10 @@ void AgentSessions::lose(NodeId node, std::string why, bool is_blameless) {
   member.channel = {};
 }
 
-void AgentSessions::on_ended(NodeId node, std::string why) {
+void AgentSessions::on_ended(NodeId node, std::string why, bool is_blameless) {
   Member& member = members_[node];
   member.ended.insert(member.process);
-  lose(node, std::move(why));
+  lose(node, std::move(why), is_blameless);
 }
 
 void AgentSessions::lose_those_that_left() {

@@ -22,6 +22,10 @@ class AgentSessions {
   /// Accepts agents of this name from now on. Nodes are numbered in the order in which they are added. Throws
   /// a std::invalid_argument if the name is taken.
   NodeId add_node(const std::string& name);
+  /// Adds a node that has no agent to expect yet.
+  NodeId add_vacancy();
+  /// Forgets the node's agent and its events, and accepts one of this name instead, unless that is empty.
+  void reassign(NodeId node, const std::string& name);
   bool has_node(const std::string& name) const { return by_name_.contains(name); }
   NodeId node_named(const std::string& name) const { return by_name_.at(name); }
 
@@ -30,7 +34,7 @@ class AgentSessions {
   /// Gives up the agents that are silent. Call it at every heartbeat, after receiving all that has come.
   void check(Seconds now);
   /// Gives up an agent whose tasks are known to be gone.
-  void on_ended(NodeId node, std::string why);
+  void on_ended(NodeId node, std::string why, bool is_blameless = false);
   /// Gives up an agent whose attempts are gone, except those with patience.
   void lose(NodeId node, std::string why, bool is_blameless = false);
   /// Gives up the agents that have said that they are exiting. Until the run stops, they are left to fall
@@ -53,6 +57,7 @@ class AgentSessions {
  private:
   enum class SessionState : std::uint8_t { none, joining, joined };
   struct Member {
+    std::string name;
     SessionState state = SessionState::none;
     std::uint64_t process = 0;
     /// This has the latest incarnation of each process on the node, so that a late envelope revives none.

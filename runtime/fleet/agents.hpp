@@ -6,6 +6,7 @@
 
 #include "runtime/wire/messages.pb.h"
 #include "weft/base/units.hpp"
+#include "weft/engine/commands.hpp"
 #include "weft/model/costs.hpp"
 #include "weft/model/ids.hpp"
 
@@ -33,7 +34,52 @@ struct AgentLost {
   bool is_blameless = false;
 };
 
-using AgentEvent = std::variant<AgentJoined, AgentReport, AgentLost>;
+/// Tells of a further job that the run has asked for.
+struct JobEvent {
+  enum class What : std::uint8_t {
+    /// Slurm takes no more jobs for now.
+    delayed,
+    /// Slurm has taken it, and given it `job_id`.
+    queued,
+    /// Slurm expects it to start after `time`.
+    expected,
+    /// All its agents are up, on `hosts`. Each has `each`, and can run tasks for `time`.
+    started,
+    /// It will not start. With `is_for_good`, nor would another like it.
+    failed,
+    /// It had started, and is over.
+    ended,
+  };
+
+  /// The first of the nodes that stand for it.
+  NodeId node{};
+  What what = What::queued;
+  std::string job_id;
+  Seconds time{0};
+  std::vector<std::string> hosts;
+  Resources each;
+  std::string why;
+  /// If Slurm has ended it, this is its last state, such as PREEMPTED.
+  std::string state;
+  bool is_for_good = false;
+};
+
+using AgentEvent = std::variant<AgentJoined, AgentReport, AgentLost, JobEvent>;
+
+inline NodeId node_of(const AgentEvent& event) {
+  return std::visit([](const auto& any) { return any.node; }, event);
+}
+
+/// A further job that the last coordinator asked for.
+struct InheritedJob {
+  NodeId node{};
+  std::string job_id;
+  Resources each;
+  Seconds length{0};
+  /// If it had started, it did so this long ago. Its agents need not be up.
+  std::optional<JobEvent> started;
+  Seconds age{0};
+};
 
 /// A run's agents, real or simulated. They appear as of the last event that was taken from them.
 class Agents {
@@ -57,6 +103,14 @@ class Agents {
   virtual void on_grown(const Workflow& /*workflow*/) {}
   /// Releases idle nodes that the run has no more use for.
   virtual void give_back(const std::vector<NodeId>& /*nodes*/) {}
+
+  // These are for an elastic run.
+  virtual void ask_for_job(const AskForJob& /*ask*/) {}
+  /// No further event tells of the job or of its agents.
+  virtual void end_job(NodeId /*node*/) {}
+  /// The run is stopping, and may be killed before it can end its jobs.
+  virtual void withdraw_queued_jobs() {}
+  virtual std::vector<InheritedJob> inherited_jobs() const { return {}; }
 };
 
 /// This is thrown when a signal asks weft to stop.

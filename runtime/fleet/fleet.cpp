@@ -47,14 +47,21 @@ Fleet::Fleet(Launch launch, const std::optional<wire::RunPlaces>& run, wire::Tim
       listener_(transport_, listening_, inherited_.port),
       launchers_(bootstrap_for(transport_, listener_, listening_, timing, run)),
       sessions_(timing, static_cast<std::uint32_t>(inherited_.epoch)),
+      launch_(std::move(launch)),
       backup_heartbeat_(timing.beat(), wire::Timing::kMostBeatsAway, [this] { exchange_envelopes(); }) {
-  spdlog::info("listening on port {} for {}", listener_.endpoint().port(),
-               counted(launch.nodes.size(), "agent"));
+  spdlog::info("listening on port {} for {}", listener_.endpoint().port(), counted(size(), "agent"));
   if (handover_ != nullptr) {
     std::ranges::copy(transport_.key().secret, handover_->secret_key.begin());
     handover_->port = listener_.endpoint().port();
   }
-  std::vector<NodeId> bare = list_nodes(std::move(launch));
+  std::vector<NodeId> bare;
+  {
+    const auto lock = backup_heartbeat_.take_over();
+    for (const std::string& node : launch_.nodes) {
+      bare.push_back(sessions_.add_node(node));
+      nodes_.add({node});
+    }
+  }
   if (inherited_.has_agents()) bare = await_returns();
   launch_on(bare);
   if (!bare.empty()) await_hellos();
@@ -62,17 +69,16 @@ Fleet::Fleet(Launch launch, const std::optional<wire::RunPlaces>& run, wire::Tim
 }
 
 bool Fleet::any_node(const std::function<bool(NodeId)>& holds) const {
-  return std::ranges::any_of(nodes_,
-                             [&](const FleetNode& any) { return holds(sessions_.node_named(any.name)); });
+  return std::ranges::any_of(launch_.nodes,
+                             [&](const std::string& any) { return holds(sessions_.node_named(any)); });
 }
 
 std::vector<NodeId> Fleet::await_returns() {
-  const auto is_awaited = [&](NodeId node) {
-    return !is_up(node) && !launches_.front().doubtful.contains(name(node));
-  };
-  const bool has_port = listener_.endpoint().port() == inherited_.port;
-  for (const os::Stopwatch watch; has_port && watch.elapsed() < timing_.node_timeout && any_node(is_awaited);)
-    next_event(timing_.beat() / 10);
+  std::vector<NodeId> awaited;
+  for (const NodeId node : nodes()) {
+    if (!launch_.doubtful.contains(name(node))) awaited.push_back(node);
+  }
+  if (listener_.endpoint().port() == inherited_.port) await(awaited);
   std::vector<NodeId> absent;
   for (const NodeId node : nodes()) {
     if (!is_up(node)) absent.push_back(node);
@@ -115,42 +121,44 @@ Fleet::~Fleet() {
   if (inherited_.has_agents()) send_agents_away();
 }
 
-void Fleet::require_addable(const Launch& launch) const {
-  // The listener of a local fleet cannot be reached from another host.
-  if (launch.is_local != is_local_)
-    throw std::invalid_argument("a run cannot have both local and remote agents");
-  std::set<std::string_view> names;
-  for (const std::string& name : launch.nodes) {
-    if (sessions_.has_node(name) || !names.insert(name).second)
-      throw std::invalid_argument("the run has a node named " + name + " already");
+void Fleet::add_vacancies(std::size_t count) {
+  const auto lock = backup_heartbeat_.take_over();
+  for (; count > 0; --count) {
+    sessions_.add_vacancy();
+    nodes_.add({});
   }
 }
 
-std::vector<NodeId> Fleet::add_nodes(Launch launch) {
-  const std::vector<NodeId> added = list_nodes(std::move(launch));
-  launch_on(added);
-  return added;
+void Fleet::expect(NodeId node, const std::string& alias) {
+  const auto lock = backup_heartbeat_.take_over();
+  sessions_.reassign(node, alias);
+  nodes_[node] = {alias};
 }
 
-std::vector<NodeId> Fleet::list_nodes(Launch launch) {
-  require_addable(launch);
-  const Launch& kept = launches_.emplace_back(std::move(launch));
-  std::vector<NodeId> added;
-  {
-    const auto lock = backup_heartbeat_.take_over();
-    for (const NodeId position : IdRange<NodeId>(kept.nodes.size())) {
-      const std::string& name = kept.nodes[index_of(position)];
-      added.push_back(sessions_.add_node(name));
-      nodes_.add({name, launches_.size() - 1, position});
-    }
-  }
-  return added;
+void Fleet::await(const std::vector<NodeId>& nodes) {
+  const auto is_absent = [&](NodeId node) { return !is_up(node); };
+  for (const os::Stopwatch watch;
+       watch.elapsed() < timing_.node_timeout && std::ranges::any_of(nodes, is_absent);)
+    next_event(timing_.beat() / 10);
+}
+
+void Fleet::on_ended(NodeId node, const std::string& why, bool is_blameless) {
+  const auto lock = backup_heartbeat_.take_over();
+  exchange_envelopes();
+  sessions_.on_ended(node, why, is_blameless);
+}
+
+void Fleet::dismiss(NodeId node) {
+  wire::ToAgent message;
+  message.mutable_leave()->set_expects_no_answer(true);
+  send(node, message);
+  expect(node, "");
 }
 
 void Fleet::launch_on(const std::vector<NodeId>& nodes) {
   std::vector<NodeId> together;
   for (const NodeId node : nodes) {
-    if (is_local_ || launches_[nodes_[node].launch].doubtful.contains(name(node))) {
+    if (is_local_ || launch_.doubtful.contains(name(node))) {
       start_agents({node});
     } else {
       together.push_back(node);
@@ -160,15 +168,9 @@ void Fleet::launch_on(const std::vector<NodeId>& nodes) {
 }
 
 void Fleet::start_agents(const std::vector<NodeId>& nodes) {
-  const Launch& launch = launches_[nodes_[nodes.front()].launch];
   std::map<bool, std::vector<NodeId>> by_kind;
-  for (const NodeId node : nodes) by_kind[launch.with_gpus.contains(name(node))].push_back(node);
-  for (const auto& [kind, alike] : by_kind) {
-    std::vector<NodeId> positions;
-    positions.reserve(alike.size());
-    for (const NodeId node : alike) positions.push_back(nodes_[node].position);
-    launchers_.start(launch.command_for(positions), alike);
-  }
+  for (const NodeId node : nodes) by_kind[launch_.with_gpus.contains(name(node))].push_back(node);
+  for (const auto& [kind, alike] : by_kind) launchers_.start(launch_.command_for(alike), alike);
 }
 
 std::vector<NodeId> Fleet::awaited_nodes() const {
@@ -194,7 +196,7 @@ void Fleet::await_hellos() {
       std::vector<std::string> names;
       names.reserve(awaited.size());
       for (const NodeId node : awaited) names.push_back(name(node));
-      launches_.front().on_slow_start(names);
+      launch_.on_slow_start(names);
     }
     if (waited > timing_.node_timeout * 2 && awaited.size() < size() && !std::exchange(has_retried, true)) {
       if (is_local_) break;
@@ -207,7 +209,7 @@ void Fleet::await_hellos() {
   if (any_node([&](NodeId node) { return is_up(node); })) return;
   const auto failed = std::ranges::find_if(nodes_, [](const FleetNode& any) { return !any.failure.empty(); });
   throw std::runtime_error(fmt::format(
-      "no agent started on {}; {}", compress_hostlist(launches_.front().nodes),
+      "no agent started on {}; {}", compress_hostlist(launch_.nodes),
       failed != nodes_.end() ? failed->name + ": " + failed->failure
                              : "if no message above or in its log says why, check that it sees the weft "
                                "program and the run folder at the same paths"));
@@ -285,9 +287,7 @@ void Fleet::give_back(const std::vector<NodeId>& nodes) {
   launchers_.expect_no_clean_end();
   // Slurm kills what is left there, and an agent should clear its disk first.
   std::this_thread::sleep_for(std::chrono::milliseconds(300));
-  std::map<std::size_t, std::vector<NodeId>> by_launch;
-  for (const NodeId node : nodes) by_launch[nodes_[node].launch].push_back(nodes_[node].position);
-  for (const auto& [launch, positions] : by_launch) launches_[launch].give_back(positions);
+  launch_.give_back(nodes);
 }
 
 std::optional<AgentEvent> Fleet::event_at_hand() {

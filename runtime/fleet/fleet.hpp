@@ -11,20 +11,29 @@ namespace weft {
 /// The real agents of one run. When it is destroyed, they and all their processes are gone.
 class Fleet final : public LiveAgents {
  public:
-  /// Adds the first nodes. It returns once every agent has joined, has failed or is long overdue, and throws
+  /// Starts the agents. It returns once every agent has joined, has failed or is long overdue, and throws
   /// if none has joined. If the launch has a handover with agents, it waits for those instead. Without `run`,
   /// the agents can only measure.
   Fleet(Launch launch, const std::optional<wire::RunPlaces>& run, wire::Timing timing,
         os::SignalQueue& signals);
   ~Fleet() override;
 
-  /// Starts agents on further nodes, at any time, and returns the nodes' ids. It does not wait: each agent
-  /// announces itself with an AgentJoined. Throws a std::invalid_argument, and adds nothing, if a name is
-  /// taken or if only one of this launch and the first is local.
-  std::vector<NodeId> add_nodes(Launch launch);
+  // The agents of further jobs are started by those jobs, with this bootstrap. Their nodes are numbered after
+  // those of the launch.
+  const wire::Bootstrap& bootstrap() const { return launchers_.bootstrap(); }
+  void add_vacancies(std::size_t count);
+  /// Lets the agent with this alias join as that node.
+  void expect(NodeId node, const std::string& alias);
+  /// Waits until these agents have joined or are overdue, and drops the events that come meanwhile.
+  void await(const std::vector<NodeId>& nodes);
+  /// The agent and its tasks are known to be gone.
+  void on_ended(NodeId node, const std::string& why, bool is_blameless);
+  /// Tells the agent to exit, and forgets it.
+  void dismiss(NodeId node);
 
+  /// These are the nodes of the launch.
   IdRange<NodeId> nodes() const { return IdRange<NodeId>(size()); }
-  std::size_t size() const { return nodes_.size(); }
+  std::size_t size() const { return launch_.nodes.size(); }
   const std::string& name(NodeId node) const { return nodes_[node].name; }
   const wire::Listening& listening() const { return listening_; }
   /// Says why the node's last agent ended, if it told. Otherwise the text is empty.
@@ -48,19 +57,12 @@ class Fleet final : public LiveAgents {
  private:
   struct FleetNode {
     std::string name;
-    /// The node is at `position` among those of `launches_[launch]`.
-    std::size_t launch = 0;
-    NodeId position{};
     wire::Peer peer;
     std::string failure;
     bool can_connect = true;
   };
 
-  void require_addable(const Launch& launch) const;
-  std::vector<NodeId> list_nodes(Launch launch);
-  /// The nodes must belong to one launch.
   void launch_on(const std::vector<NodeId>& nodes);
-  /// The nodes must belong to one launch.
   void start_agents(const std::vector<NodeId>& nodes);
   bool any_node(const std::function<bool(NodeId)>& holds) const;
   std::vector<NodeId> awaited_nodes() const;
@@ -86,7 +88,7 @@ class Fleet final : public LiveAgents {
   wire::Listener listener_;
   Launchers launchers_;
   AgentSessions sessions_;
-  std::vector<Launch> launches_;
+  Launch launch_;
   PerNode<FleetNode> nodes_;
   /// A node is in here from the end of its launcher until it joins again.
   std::set<NodeId> unlaunched_;

@@ -1,6 +1,7 @@
 #include "runtime/fleet/launchers.hpp"
 
 #include <array>
+#include <csignal>
 #include <thread>
 
 #include <fmt/format.h>
@@ -34,6 +35,10 @@ void Launchers::start(const os::Arguments& command, std::vector<NodeId> nodes) {
   for (auto& [other, launcher] : running_)
     std::erase_if(launcher.nodes, [&](NodeId node) { return std::ranges::count(nodes, node) > 0; });
   running_.emplace(pid, Running{std::move(input.write_end), std::move(nodes)});
+}
+
+void Launchers::pass_on(int signal) const {
+  for (const auto& [pid, launcher] : running_) kill(pid, signal);
 }
 
 std::vector<wire::AgentFailure> Launchers::take_failures() {

@@ -25,7 +25,7 @@ struct Launch {
   /// No command starts these nodes together with others, because a step has GPUs on all its nodes or on none.
   std::set<std::string> with_gpus;
   std::function<void(const std::vector<NodeId>&)> give_back;
-  /// The ports for agents that are not local, and for their coordinator. Only a fleet's first launch counts.
+  /// The ports for agents that are not local, and for their coordinator.
   wire::Listening ports;
   /// With this, the fleet takes over the agents of a dead coordinator, and leaves its own to the next. Only a
   /// fleet's first launch counts.
@@ -43,7 +43,10 @@ class Launchers {
   /// Tells the agents to exit, and kills whatever then remains.
   ~Launchers();
 
+  const wire::Bootstrap& bootstrap() const { return bootstrap_; }
+
   void start(const os::Arguments& command, std::vector<NodeId> nodes);
+  void pass_on(int signal) const;
   /// Finds a launcher that has ended, and returns those of its nodes that no later launcher took over.
   /// Nothing that it started on this host is left.
   std::optional<std::vector<NodeId>> reap();

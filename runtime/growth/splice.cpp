@@ -18,10 +18,11 @@ Step without_command(Step step) {
   step.command = {};
   step.needs = {};
   step.nodes = 1;
-  step.constraint.features.clear();
+  step.constraint = {};
   step.batch = nullptr;
-  if (!step.rules().resources.empty()) {
+  if (!step.rules().resources.empty() || !step.partitions().empty()) {
     Rules rules = step.rules();
+    rules.partitions.clear();
     rules.resources.clear();
     step.unusual_rules = std::make_shared<Rules>(std::move(rules));
   }

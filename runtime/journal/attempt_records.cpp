@@ -37,7 +37,11 @@ void apply_start(const AttemptStarted& start, RunStatus& status) {
     return status.set_state(task, TaskState::running);
   }
   AttemptStatus attempt;
-  attempt.node = id_in(status.nodes, start.node());
+  attempt.node = node_numbered(start.node(), status);
+  if (const auto allocation = status.nodes_of_epoch[NodeId{start.node()}].allocation) {
+    attempt.further_node = NodeId{start.node()};
+    attempt.job_id = status.allocations[*allocation].job_id;
+  }
   attempt.start = status.elapsed;
   attempt.epoch = status.epoch;
   attempt.log_task = start.task();
@@ -46,7 +50,7 @@ void apply_start(const AttemptStarted& start, RunStatus& status) {
   attempt.iteration = static_cast<int>(std::max(start.iteration(), 1U));
   attempt.is_job = start.is_job();
   for (const std::uint32_t partner : start.partners())
-    attempt.partners.push_back(id_in(status.nodes, partner));
+    attempt.partners.push_back(node_numbered(partner, status));
   status.tasks[task].iterations_done = attempt.iteration - 1;
   status.tasks[task].attempts.push_back(std::move(attempt));
   if (!start.is_job()) status.set_state(task, TaskState::running);
@@ -69,10 +73,7 @@ void apply_job_change(const JobChanged& change, RunStatus& status) {
   attempt.job_id = change.job_id();
   if (!change.incident().empty()) status.incidents.push_back({status.elapsed, change.incident()});
   if (change.node().empty()) return;
-  const auto known = std::ranges::find(status.nodes, change.node(), &NodeStatus::name);
-  const NodeId node = known == status.nodes.end()
-                          ? status.nodes.add({.name = change.node(), .is_former = true})
-                          : static_cast<NodeId>(known - status.nodes.begin());
+  const NodeId node = status.node_named(change.node(), NodeStatus::Kind::own);
   if (std::exchange(attempt.node, node) != node) attempt.partners.clear();
   attempt.start = status.elapsed;
   status.set_state(task, TaskState::running);

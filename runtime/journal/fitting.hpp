@@ -21,6 +21,13 @@ inline TaskId task_numbered(std::uint32_t number, const RunStatus& status) {
   return status.tasks_of_epoch[id_in(status.tasks_of_epoch, number)];
 }
 
+/// A record may name a node that stands for those of further jobs once a job has started there.
+inline NodeId node_numbered(std::uint32_t number, const RunStatus& status) {
+  const std::optional<NodeId> host = status.nodes_of_epoch[id_in(status.nodes_of_epoch, number)].host;
+  require_fit(host.has_value());
+  return host.value_or(NodeId{});
+}
+
 template <class Enum>
 Enum enum_up_to(Enum last, std::uint32_t number) {
   require_fit(number <= static_cast<std::uint32_t>(last));

@@ -15,8 +15,11 @@ Record node_record(NodeId node, NodeState state, const std::string& why, int pid
 }
 
 void apply_node_change(const NodeChanged& change, RunStatus& status) {
-  NodeStatus& node = status.nodes[id_in(status.nodes, change.node())];
+  NodeStatus& node = status.nodes[node_numbered(change.node(), status)];
   const NodeState state = enum_up_to(NodeState::given_back, change.state());
+  status.incidents.push_back({status.elapsed, node.name + " " + change.why()});
+  // Its job ends, and another may use the same host.
+  if (node.kind == NodeStatus::Kind::further) return;
   node.is_former = state == NodeState::given_back;
   if (const auto holding = status.ledger.holdings.find(status.holding_of(node.name));
       node.is_former && holding != status.ledger.holdings.end())
@@ -25,7 +28,6 @@ void apply_node_change(const NodeChanged& change, RunStatus& status) {
   node.is_quarantined = state == NodeState::quarantined;
   node.pid = change.pid();
   status.count_cores();
-  status.incidents.push_back({status.elapsed, node.name + " " + change.why()});
 }
 
 Record transfer_record(const std::string& path, NodeId from, NodeId to, Bytes size, Seconds duration) {
@@ -41,8 +43,8 @@ Record transfer_record(const std::string& path, NodeId from, NodeId to, Bytes si
 
 void apply_transfer(const Transferred& transfer, RunStatus& status) {
   status.transfers.push_back({transfer.path(),
-                              id_in(status.nodes, transfer.from()),
-                              id_in(status.nodes, transfer.to()),
+                              node_numbered(transfer.from(), status),
+                              node_numbered(transfer.to(), status),
                               {transfer.bytes()},
                               status.elapsed - Seconds(transfer.seconds()),
                               status.elapsed});

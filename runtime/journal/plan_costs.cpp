@@ -40,6 +40,7 @@ void apply_plan_cost(const Planned& plan, double cost_before, RunStatus& status)
   if (plan_cost.has_max_cost()) ledger.objectives.max_cost = plan_cost.max_cost();
   if (plan_cost.has_min_reliability()) ledger.objectives.min_reliability = plan_cost.min_reliability();
   for (const Planned::Node& node : plan.nodes()) {
+    if (!node.partition().empty()) continue;
     const Planned::Price& price = node.price();
     const Billing billing{Seconds(price.step_seconds()), Seconds(price.minimum_seconds())};
     if (plan_cost.tasks_pay()) {

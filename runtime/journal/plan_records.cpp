@@ -9,8 +9,18 @@
 namespace weft::journal {
 namespace {
 
-Slot slot_of(const Planned::Task& planned, const RunStatus& status) {
-  return {id_in(status.nodes, planned.node()), status.epoch_start + Seconds(planned.start()),
+/// A task that is planned for a further job has only its partition so far.
+NodeId planned_node(std::uint32_t number, RunStatus& status) {
+  const NodeOfEpoch& node = status.nodes_of_epoch[id_in(status.nodes_of_epoch, number)];
+  if (node.partition.empty()) return node_numbered(number, status);
+  const NodeId id = status.node_named("partition " + node.partition, NodeStatus::Kind::partition);
+  status.nodes[id].cores = node.cores;
+  status.nodes[id].speed = node.speed;
+  return id;
+}
+
+Slot slot_of(const Planned::Task& planned, RunStatus& status) {
+  return {planned_node(planned.node(), status), status.epoch_start + Seconds(planned.start()),
           status.epoch_start + Seconds(planned.end())};
 }
 
@@ -18,16 +28,25 @@ Slot slot_of(const Planned::Task& planned, const RunStatus& status) {
 PerNode<NodeId> renew_nodes(const Planned& plan, RunStatus& status) {
   PerNode<NodeStatus> nodes;
   std::unordered_map<std::string_view, NodeId> by_name;
-  for (const Planned::Node& node : plan.nodes())
-    by_name.emplace(node.name(), nodes.add({node.name(), node.cores(), node.speed(), node.pid()}));
+  status.nodes_of_epoch = {};
+  for (const Planned::Node& node : plan.nodes()) {
+    const NodeId id = status.nodes_of_epoch.add({node.partition(), node.cores(), node.speed()});
+    if (!node.partition().empty()) continue;
+    status.nodes_of_epoch[id].host = nodes.add({node.name(), node.cores(), node.speed(), node.pid()});
+    by_name.emplace(node.name(), static_cast<NodeId>(nodes.size() - 1));
+  }
   PerNode<NodeId> new_ids;
   for (NodeStatus& node : status.nodes) {
     node.is_former = true;
-    new_ids.add(by_name.contains(node.name) ? by_name.at(node.name) : nodes.add(node));
+    new_ids.add(node.kind == NodeStatus::Kind::own && by_name.contains(node.name) ? by_name.at(node.name)
+                                                                                  : nodes.add(node));
   }
   status.nodes = std::move(nodes);
   for (TransferStatus& transfer : status.transfers)
     std::tie(transfer.from, transfer.to) = std::pair(new_ids[transfer.from], new_ids[transfer.to]);
+  for (AllocationStatus& allocation : status.allocations) {
+    for (NodeId& node : allocation.nodes) node = new_ids[node];
+  }
   status.count_cores();
   return new_ids;
 }

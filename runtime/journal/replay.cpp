@@ -1,5 +1,6 @@
 #include "runtime/journal/replay.hpp"
 
+#include "runtime/journal/allocation_records.hpp"
 #include "runtime/journal/attempt_records.hpp"
 #include "runtime/journal/fitting.hpp"
 #include "runtime/journal/framing.hpp"
@@ -43,6 +44,8 @@ void apply_record(const Record& record, RunStatus& status) {
       return apply_job_change(record.job_changed(), status);
     case Record::kNodeChanged:
       return apply_node_change(record.node_changed(), status);
+    case Record::kAllocationChanged:
+      return apply_allocation_change(record.allocation_changed(), status);
     case Record::kEnded:
       return apply_ending(record.ended(), status);
     case Record::kForecast:

@@ -26,6 +26,7 @@ void close_epoch(RunStatus& status) {
     task.attempts.back().outcome = Outcome::stopped;
     task.attempts.back().cause = kCoordinatorLost;
   }
+  for (AllocationStatus& allocation : status.allocations) status.end_allocation(allocation);
   status.ledger.release_all(status.elapsed);
   status.epoch_start = status.elapsed;
   status.tasks_of_epoch = {};
@@ -55,6 +56,8 @@ void begin_round(RunStatus& status, std::size_t first_incident_kept) {
   status.incidents.erase(status.incidents.begin(),
                          status.incidents.begin() + static_cast<std::ptrdiff_t>(first_incident_kept));
   for (Incident& incident : status.incidents) incident.time = Seconds{0};
+  status.allocations.clear();
+  for (NodeOfEpoch& node : status.nodes_of_epoch) node.allocation.reset();
   status.replans.clear();
   status.transfers.clear();
   status.transferred = {};

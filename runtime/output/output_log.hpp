@@ -18,13 +18,18 @@ struct OutputSource {
   bool operator==(const OutputSource&) const = default;
 };
 
-inline os::Path output_log_path(const os::Path& folder, const std::string& node) {
-  return folder / (node + ".log");
+/// The job's id is empty unless the agent is in a further job.
+inline std::string agent_log_name(const std::string& node, const std::string& job_id) {
+  return job_id.empty() ? node : node + "." + job_id;
 }
 
-/// Gives the log of an attempt that was a Slurm job of its own.
-inline os::Path output_log_path(const os::Path& folder, OutputSource source) {
-  return folder / ("task-" + std::to_string(source.task) + "-" + std::to_string(source.attempt) + ".log");
+inline os::Path output_log_path(const os::Path& folder, const std::string& name) {
+  return folder / (name + ".log");
+}
+
+/// Names the log of an attempt that is a Slurm job of its own.
+inline std::string task_log_name(OutputSource source) {
+  return "task-" + std::to_string(source.task) + "-" + std::to_string(source.attempt);
 }
 
 /// Appends chunks to one output log.

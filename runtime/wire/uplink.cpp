@@ -58,7 +58,7 @@ std::vector<Envelope> Uplink::take_due(Timeout now) {
   if (with_heartbeat) next_beat_ = now + timing_.beat();
   std::vector<Envelope> due = channel_.take_due(now, with_heartbeat);
   for (Envelope& envelope : due) {
-    envelope.set_node(hello_.node());
+    envelope.set_node(hello_.alias().empty() ? hello_.node() : hello_.alias());
     envelope.set_process(hello_.process());
     envelope.set_coordinator(answered_by_);
     envelope.set_has_left(left_at_.has_value());

@@ -4,6 +4,7 @@
 
 #include "base/hostlist.hpp"
 #include "base/limits.hpp"
+#include "base/os/stopwatch.hpp"
 #include "base/text.hpp"
 #include "formats/syntax/slurm_values.hpp"
 #include "slurm/commands/allocation.hpp"
@@ -32,6 +33,20 @@ JobTime JobTime::of(const std::string& job_id) {
   if (times.size() != 2 || !is_time(times[0])) return {};
   return {formats::parse_time_limit(times[0]),
           (is_time(times[1]) ? formats::parse_time_limit(times[1]) : std::nullopt).value_or(Seconds{0})};
+}
+
+std::optional<Forecast> forecast_in(const std::string& answer) {
+  constexpr std::string_view kStart = " to start at ";
+  constexpr std::string_view kPartition = " in partition ";
+  for (const std::string& line : split(answer, '\n')) {
+    const std::size_t start = line.find(kStart);
+    const std::size_t partition = line.rfind(kPartition);
+    if (start == std::string::npos || partition == std::string::npos) continue;
+    return Forecast{
+        later(Seconds(std::strtod(&line[start + kStart.size()], nullptr)) - os::unix_now(), Seconds{0}),
+        line.substr(partition + kPartition.size())};
+  }
+  return std::nullopt;
 }
 
 void pass_on_dependents(const std::string& job_id, const std::string& successor) {

@@ -22,6 +22,15 @@ struct JobTime {
   std::optional<Seconds> left;
 };
 
+/// What `sbatch --test-only` says of a job.
+struct Forecast {
+  Seconds wait{0};
+  std::string partition;
+};
+
+/// Reads what `sbatch --test-only` prints, with its times in seconds. It gives nothing for a refusal.
+std::optional<Forecast> forecast_in(const std::string& answer);
+
 /// Makes the user's jobs that wait for one job wait for its successor instead, as far as Slurm allows.
 void pass_on_dependents(const std::string& job_id, const std::string& successor);
 

@@ -45,19 +45,6 @@ void add_size(const TaskJob& job, os::Arguments& flags) {
   if (job.time_limit) flags.push_back(fmt::format("--time={:.0f}", std::ceil(job.time_limit->count() / 60)));
 }
 
-std::string constraint_of(const Step& step, const std::string& of_workflow) {
-  const std::string own = to_text(Constraint{step.constraint.features, step.constraint.any_will_do});
-  if (own.empty() || of_workflow.empty()) return own + of_workflow;
-  return fmt::format("({})&({})", own, of_workflow);
-}
-
-os::Captured run_sbatch_with(os::Arguments flags, const std::vector<std::string>& variables = {}) {
-  std::vector<std::string> environment = environment_outside_job();
-  environment.insert(environment.end(), variables.begin(), variables.end());
-  flags.insert(flags.begin(), "sbatch");
-  return os::capture(flags, {.environment = &environment});
-}
-
 }  // namespace
 
 bool TaskJob::places_itself() const {
@@ -68,17 +55,10 @@ bool TaskJob::places_itself() const {
 }
 
 os::Arguments TaskJob::flags(const sbatch::CommandLine& of_workflow) const {
-  os::Arguments all{"--job-name=" + name, "--no-requeue", "--export=ALL", "--open-mode=append", "--output="};
-  for (const char letter : log.native()) all.back().append(letter == '%' ? 2 : 1, letter);
-  for (const char* shared : {"account", "exclude", "nice", "qos", "reservation", "wckey"}) {
-    if (const auto value = of_workflow.find(shared))
-      all.push_back(fmt::format("--{}{}{}", shared, value->empty() ? "" : "=", *value));
-  }
-  const bool names_partitions = step->batch && !step->batch->partitions.empty();
-  if (const auto& named = names_partitions ? step->batch->partitions : partitions; !named.empty())
+  os::Arguments all = flags_of_further_job(name, log, of_workflow);
+  if (const auto& named = step->partitions().empty() ? partitions : step->partitions(); !named.empty())
     all.push_back(fmt::format("--partition={}", fmt::join(named, ",")));
-  if (const std::string wanted = constraint_of(*step, of_workflow.find("constraint").value_or(""));
-      !wanted.empty())
+  if (const std::string wanted = constraint_with(step->constraint, of_workflow); !wanted.empty())
     all.push_back("--constraint=" + wanted);
   if (step->batch) std::ranges::copy(step->batch->job_flags, std::back_inserter(all));
   add_size(*this, all);
@@ -88,22 +68,8 @@ os::Arguments TaskJob::flags(const sbatch::CommandLine& of_workflow) const {
     if (!has_job_submit_plugin() || of_workflow.find("reservation"))
       all.push_back(fmt::format("--nodelist={}", fmt::join(nodes, ",")));
   }
-  all.emplace_back("--wrap=exec");
-  for (const std::string& word : command) all.back() += " " + shell_quote(word);
+  all.push_back(wrap_flag(command));
   return all;
-}
-
-Submitted submit_task_job(const os::Arguments& flags) {
-  os::Arguments parsable = flags;
-  parsable.emplace_back("--parsable");
-  const os::Captured answer = run_sbatch_with(std::move(parsable));
-  if (answer.code == 0)
-    return {.job_id = answer.output.substr(0, answer.output.find_first_not_of("0123456789"))};
-  const bool is_for_now = std::ranges::any_of(
-      std::initializer_list<std::string_view>{"MaxSubmit", "GrpSubmit", "temporarily", "Unable to contact",
-                                              "timed out"},
-      [&](std::string_view words) { return answer.errors.find(words) != std::string::npos; });
-  return {.refusal = fmt::to_string(fmt::join(split(answer.errors, '\n'), "; ")), .is_for_now = is_for_now};
 }
 
 Seconds time_until_room_on(const std::string& node) {
@@ -119,21 +85,6 @@ Seconds time_until_room_on(const std::string& node) {
                             .value_or(Seconds{0}));
   }
   return least;
-}
-
-os::Path log_of_task_job(const std::string& job_id) {
-  std::string log =
-      os::capture({"squeue", "--all", "--noheader", "--jobs=" + job_id, "--Format=STDOUT:"}).output;
-  if (log.ends_with('\n')) log.pop_back();
-  for (std::size_t sign = 0; (sign = log.find("%%", sign)) != std::string::npos;) log.erase(sign++, 1);
-  return log;
-}
-
-void cancel_jobs(const std::vector<std::string>& job_ids) {
-  if (job_ids.empty()) return;
-  os::Arguments command{"scancel", "--quiet"};
-  command.insert(command.end(), job_ids.begin(), job_ids.end());
-  os::capture(command);
 }
 
 }  // namespace weft::slurm

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/os/process.hpp"
+#include "slurm/commands/further_jobs.hpp"
 #include "slurm/syntax/command_line.hpp"
 #include "weft/model/workflow.hpp"
 
@@ -25,21 +26,7 @@ struct TaskJob {
   bool places_itself() const;
 };
 
-struct Submitted {
-  /// The id is empty if the job was refused.
-  std::string job_id;
-  std::string refusal;
-  /// It may be taken once other jobs have ended, or once the controller answers.
-  bool is_for_now = false;
-
-  bool is_refused() const { return job_id.empty() && !is_for_now; }
-};
-
-Submitted submit_task_job(const os::Arguments& flags);
 /// Gives the time until the first job there reaches its limit, or zero if the user can see no job there.
 Seconds time_until_room_on(const std::string& node);
-void cancel_jobs(const std::vector<std::string>& job_ids);
-/// The path is empty if Slurm no longer knows the job.
-os::Path log_of_task_job(const std::string& job_id);
 
 }  // namespace weft::slurm

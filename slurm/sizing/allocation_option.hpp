@@ -9,9 +9,6 @@
 
 namespace weft::slurm {
 
-/// Without --nodes, a job takes no more than this.
-inline constexpr std::size_t kDefaultMaxNodes = 16;
-
 /// One way to ask Slurm for a workflow's nodes.
 struct AllocationOption {
   /// This is what the job would get.

@@ -31,8 +31,6 @@ std::string script_with(const std::vector<std::string>& directives, const JobDes
 }
 
 std::optional<Forecast> test_only(const BatchJob& job, const Request& request) {
-  constexpr std::string_view kStart = " to start at ";
-  constexpr std::string_view kPartition = " in partition ";
   const os::Fd script = os::memory_file(job.script);
   os::Arguments command = successor_flags(request.flags, {});
   std::erase(command, "--quiet");
@@ -42,15 +40,7 @@ std::optional<Forecast> test_only(const BatchJob& job, const Request& request) {
   command.push_back(fmt::format("/proc/{}/fd/{}", getpid(), script.get()));
   std::vector<std::string> environment = environment_outside_job();
   environment.emplace_back("SLURM_TIME_FORMAT=%s");
-  for (const std::string& line : split(os::capture(command, {.environment = &environment}).errors, '\n')) {
-    const std::size_t start = line.find(kStart);
-    const std::size_t partition = line.rfind(kPartition);
-    if (start == std::string::npos || partition == std::string::npos) continue;
-    return Forecast{
-        later(Seconds(std::strtod(&line[start + kStart.size()], nullptr)) - os::unix_now(), Seconds{0}),
-        line.substr(partition + kPartition.size())};
-  }
-  return std::nullopt;
+  return forecast_in(os::capture(command, {.environment = &environment}).errors);
 }
 
 bool may_be_routed(const Request& request) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/os/process.hpp"
+#include "slurm/commands/queue.hpp"
 #include "slurm/sizing/node_choice.hpp"
 
 namespace weft::slurm {
@@ -32,12 +33,6 @@ struct JobDescription {
 
 /// The user's own flags override the script's #SBATCH lines, and those that would clash are left out.
 BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, const Request& request);
-
-/// What `sbatch --test-only` says of a job.
-struct Forecast {
-  Seconds wait{0};
-  std::string partition;
-};
 
 /// Asks about the job, with the user's own flags. It gives nothing if Slurm would refuse it.
 std::optional<Forecast> forecast_for(const NodeChoice& choice, const Request& request);

@@ -31,7 +31,7 @@ std::size_t most_nodes_for(const SizingProblem& problem) {
                                  counted(available, "node"), candidates.partition.name));
   }
   const std::size_t unasked =
-      request.required_nodes.empty() && !problem.is_modest() ? kDefaultMaxNodes : fewest;
+      request.required_nodes.empty() && !problem.is_modest() ? request.unasked_nodes : fewest;
   const std::size_t most = request.max_nodes.value_or(unasked);
   return std::clamp(std::min(most, request.leeway.most_nodes.value_or(most)), fewest, available);
 }

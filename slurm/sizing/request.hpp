@@ -7,6 +7,7 @@
 #include "slurm/commands/accounting.hpp"
 #include "slurm/sizing/wanted_resources.hpp"
 #include "slurm/syntax/command_line.hpp"
+#include "slurm/syntax/protocol.hpp"
 #include "weft/model/objectives.hpp"
 #include "weft/model/platform.hpp"
 #include "weft/model/workflow/checkpoint.hpp"
@@ -39,6 +40,10 @@ struct Request {
   /// Says whether the user has left the memory to weft. With -c, the site's default applies.
   bool leaves_memory() const { return !names_memory && !cores_per_node; }
   bool leaves_cores() const { return !cores_per_node && !is_exclusive; }
+  /// Says whether the user has fixed the job's nodes, cores or GPUs.
+  bool names_size() const {
+    return min_nodes || !required_nodes.empty() || cores_per_node || is_exclusive || names_gpus;
+  }
   /// Of several partitions, Slurm would take the one that can start first, whatever it costs.
   void let_weft_pick_partition();
 
@@ -80,6 +85,8 @@ struct Request {
   Seconds least_time{0};
   /// These come from weft's own flags. The objectives are what is left of the user's.
   Objectives objectives;
+  /// Without --nodes, the run takes no more than this.
+  std::size_t unasked_nodes = sbatch::kDefaultMaxNodes;
   BillingMode billing_mode = BillingMode::until_spare;
   /// These are the nodes of a saved plan, if there is one.
   std::set<std::string> planned_nodes;

@@ -46,7 +46,7 @@ std::vector<NodeRecord> stand_in_records(const Partition& partition, const Workf
                                          const Request& request) {
   std::vector<std::string> names = partition.node_names();
   if (names.empty()) {
-    std::size_t count = std::max<std::size_t>(request.max_nodes.value_or(kDefaultMaxNodes), 1);
+    std::size_t count = std::max<std::size_t>(request.max_nodes.value_or(request.unasked_nodes), 1);
     for (const Step& step : workflow.steps) count = std::max<std::size_t>(count, step.nodes);
     names = request.required_nodes;
     while (names.size() < count) names.push_back(fmt::format("hidden{}", names.size() + 1));

@@ -18,6 +18,8 @@ class WantedResources {
   /// Throws an InputError if the user's own flags would replace weft's, and lack something.
   WantedResources(const Workflow& workflow, const sbatch::CommandLine& flags);
 
+  /// Says whether some task needs a licence, or a generic resource other than GPUs.
+  bool has_counted() const { return !wanted_.empty(); }
   /// A whole node comes with all its GPUs, of whatever types.
   bool rules_out_whole_nodes() const { return gpu_types_.size() == 1; }
   /// Gives the node as the job could have it.

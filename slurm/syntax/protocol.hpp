@@ -18,6 +18,8 @@ inline constexpr int kRunDidNotSucceed = 3;
 /// kPrepareCommand exits with this if all is up to date. sbatch then submits nothing, and succeeds.
 inline constexpr int kNothingToSubmit = 4;
 
+inline constexpr std::size_t kDefaultMaxNodes = 16;
+
 struct DagOption {
   std::string_view name;
   /// This is empty if the option takes no value.
@@ -50,7 +52,9 @@ inline constexpr DagOption kDagOptions[] = {
     {"dag-replay", "", "Run stand-ins for another tool's workflow, at a hundredth of its times and sizes"},
     {"dag-replay-scale", "FACTOR",
      "Run stand-ins for another tool's workflow, with its times and sizes times this"},
-    {"dag-mode", "MODE", "allocation (the default), or jobs to make each task a Slurm job of its own"},
+    {"dag-mode", "MODE",
+     "allocation: one job; elastic: jobs that come and go; jobs: one for each task; auto"},
+    {"dag-max-nodes", "N", "The most nodes to have at once; 16 if left out"},
     {"dag-max-jobs", "N", "With jobs, the most to have in the queue at once; 50 if left out"},
     {"dag-give-back", "on|off", "With off, the job keeps the nodes that the rest of its plan has no use for"},
     {"dag-run-dir", "DIR", "Keep the run here instead of in a new folder under weft-runs/"},

@@ -105,6 +105,8 @@ class EngineRun {
   std::string words(const StopAttempt& stop) const {
     return "stop " + workflow_.tasks[stop.attempt.task].name;
   }
+  std::string words(const AskForJob& ask) const { return "ask for " + name(ask.node); }
+  std::string words(const EndJob& end) const { return "end " + name(end.node); }
   std::string words(const QuarantineNode& change) const {
     return (change.failures > 0 ? "quarantine " : "end quarantine of ") + name(change.node);
   }

@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "runtime/wire/task_job_files.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::test {
@@ -41,24 +40,6 @@ TEST(AttemptResult, HasTheCoordinatorsTimesIfTheNodeNeverReported) {
   const AttemptResult result = result_of({}, Seconds(100), Seconds(7), Seconds(8));
   EXPECT_EQ(result.start, Seconds(7));
   EXPECT_EQ(result.end, Seconds(8));
-}
-
-TEST(EndedFile, IsNoReportIfItIsEmptyOrCutShort) {
-  wire::AttemptReport report;
-  set_outcome(*report.mutable_ended(), Outcome::timeout, "too slow");
-  report.mutable_ended()->set_end(3);
-  const std::string bytes = report.SerializeAsString();
-  EXPECT_EQ(outcome_of(wire::parse_ended_file(bytes).value_or(wire::AttemptReport()).ended()),
-            Outcome::timeout);
-  for (std::size_t size = 0; size < bytes.size(); ++size)
-    EXPECT_FALSE(wire::parse_ended_file(bytes.substr(0, size))) << size;
-}
-
-TEST(EndedFile, IsNoReportIfItsOutcomeIsUnknown) {
-  wire::AttemptReport report;
-  report.mutable_ended()->set_outcome(200);
-  report.mutable_ended()->set_end(3);
-  EXPECT_FALSE(wire::parse_ended_file(report.SerializeAsString()));
 }
 
 }  // namespace

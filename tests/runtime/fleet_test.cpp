@@ -54,6 +54,16 @@ TEST_F(Sessions, AnAgentJoinsOnlyOnceItsNodeIsAdded) {
   EXPECT_EQ(sessions_.hello(late).node(), "late");
 }
 
+TEST_F(Sessions, ANodeThatIsReassignedHearsOnlyItsNewAgent) {
+  const NodeId node = sessions_.add_node("first");
+  exchange(first_);
+  sessions_.reassign(node, "late");
+  exchange(first_);
+  EXPECT_FALSE(sessions_.is_up(node));
+  exchange(late_);
+  EXPECT_EQ(sessions_.hello(node).node(), "late");
+}
+
 TEST_F(Sessions, ANameIsAddedOnlyOnce) {
   sessions_.add_node("first");
   EXPECT_THROW(sessions_.add_node("first"), std::invalid_argument);
@@ -106,30 +116,28 @@ class GrowingFleet : public testing::Test {
   Fleet fleet_{launch_of({"a", "b"}), std::nullopt, {}, signals_};
 };
 
-TEST_F(GrowingFleet, ANodeThatIsAddedLaterTakesOrders) {
+TEST_F(GrowingFleet, AnAgentThatAnotherStartsTakesOrdersUntilItIsDismissed) {
   const NodeId late{2};
-  EXPECT_THAT(fleet_.add_nodes(launch_of({"c"})), ElementsAre(late));
+  fleet_.add_vacancies(1);
+  Launchers others(fleet_.bootstrap());
+  others.start(launch_of({"c"}).command_for({NodeId{0}}), {});
+  fleet_.expect(late, "c");
   EXPECT_EQ(next<AgentJoined>().node, late);
-  for (const NodeId node : fleet_.nodes()) {
+  for (const NodeId node : {NodeId{0}, NodeId{1}, late}) {
     fleet_.send(node, {});
     const auto report = next<AgentReport>();
     EXPECT_EQ(report.node, node);
     EXPECT_EQ(report.message.trouble(), fleet_.name(node));
   }
+  fleet_.dismiss(late);
+  EXPECT_FALSE(fleet_.is_up(late));
+  // The stand-in answers that order too.
+  EXPECT_FALSE(fleet_.next_event(Seconds{0.3}));
 }
 
-TEST_F(GrowingFleet, EachNodeIsGivenBackThroughItsOwnLaunch) {
-  fleet_.add_nodes(launch_of({"c", "d"}));
-  fleet_.give_back({NodeId{1}, NodeId{2}});
-  EXPECT_THAT(given_back_, ElementsAre("b", "c"));
-}
-
-TEST_F(GrowingFleet, ALaunchThatDoesNotFitAddsNoNode) {
-  Launch remote = launch_of({"c"});
-  remote.is_local = false;
-  for (const Launch& launch : {launch_of({"c", "a"}), launch_of({"c", "c"}), remote})
-    EXPECT_THROW(fleet_.add_nodes(launch), std::invalid_argument);
-  EXPECT_EQ(fleet_.size(), 2);
+TEST_F(GrowingFleet, NodesAreGivenBackThroughTheLaunch) {
+  fleet_.give_back({NodeId{1}});
+  EXPECT_THAT(given_back_, ElementsAre("b"));
 }
 
 }  // namespace

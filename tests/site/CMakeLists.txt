@@ -22,6 +22,8 @@ add_test(NAME Slurm.EverySite
                  preempts)
 set_tests_properties(Slurm.EverySite PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 LABELS slurm COST 1000)
 weft_site_test(Steps,Gpus,Accounts --cores 2,3,2 --gpus 0,4,2)
+weft_site_test(Elastic --cores 2,2,2 --gpus 0,0,2)
+weft_site_test(ElasticLimits --cores 2,2,2 --gpus 0,0,2)
 weft_site_test(JobMemory --cores 2,2,2)
 weft_site_test(Requests --cores 2,2,2 --gpus 0,2,0)
 weft_site_test(Counted,QueuedScript --cores 2,2,2 --gpus 0,2,1)

@@ -1,14 +1,10 @@
+#include "app/jobs/job_host.hpp"
 #include "app/sites/agent_grant.hpp"
 #include "base/hostlist.hpp"
 #include "base/limits.hpp"
 #include "cli/commands/subcommands.hpp"
 
 namespace weft::cli {
-namespace {
-
-constexpr const char* kScratchHelp = "The node's own disk, unless $TMPDIR says otherwise";
-
-}  // namespace
 
 int agent_command(Flags& flags) {
   app::AgentConfig config{.scratch = "/tmp"};
@@ -19,7 +15,10 @@ int agent_command(Flags& flags) {
   flags.count("--cores", limits::kCores, cores, "Its cores");
   flags.list("--gpu", "NAME", config.gpus, "One of its GPUs");
   flags.list("--memory", "NODES=SIZE", memory, "The memory that the job has on each of these nodes");
-  flags.option("--scratch", "DIR", config.scratch, kScratchHelp);
+  flags.option("--scratch", "DIR", config.scratch, "The node's own disk, unless $TMPDIR says otherwise");
+  flags.option("--task-log", "NAME", config.task_log, "The name of its log, if its job is for one task");
+  flags.option("--of-job", "NAME", config.further_job,
+               "The run's name for its job, if that is a further one");
   flags.parse();
 
   config.cores = cores.value_or(1);
@@ -32,14 +31,13 @@ int agent_command(Flags& flags) {
   return agent::run_agent(app::grant_for_agent(config));
 }
 
-int task_command(Flags& flags) {
-  std::string order;
-  std::string scratch = "/tmp";
-  flags.required("ORDER", order, "The file that describes it");
-  flags.option("--scratch", "DIR", scratch, kScratchHelp);
+int further_job_command(Flags& flags) {
+  std::string run;
+  std::string name;
+  flags.required("RUN", run, "The run folder");
+  flags.required("NAME", name, "The run's name for this job");
   flags.parse();
-
-  agent::run_task_job(app::grant_for_task_job(scratch), order, app::time_left_in_job);
+  app::host_further_job(RunFolder(run), name);
   return kSuccess;
 }
 

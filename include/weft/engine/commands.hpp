@@ -9,6 +9,7 @@
 #include "weft/base/units.hpp"
 #include "weft/model/attempt_result.hpp"
 #include "weft/model/ids.hpp"
+#include "weft/model/resources.hpp"
 #include "weft/model/states.hpp"
 
 namespace weft {
@@ -96,8 +97,24 @@ struct RemoveFile {
   NodeId node{};
 };
 
+/// The driver should ask Slurm for a further job. The job is known by the first of the nodes that stand for
+/// it.
+struct AskForJob {
+  NodeId node{};
+  /// This is a position in JobKinds::kinds.
+  std::size_t kind = 0;
+  Resources each;
+  /// It should be able to run tasks for this long.
+  Seconds length{0};
+};
+
+/// The job may be queued, running or gone already. No task runs in it.
+struct EndJob {
+  NodeId node{};
+};
+
 using Commands = std::vector<std::variant<StartAttempt, FinishTask, StartTransfer, RemoveFile, ReopenTask,
-                                          QuarantineNode, StopAttempt>>;
+                                          QuarantineNode, StopAttempt, AskForJob, EndJob>>;
 
 /// How a run treats its plan.
 enum class Policy : std::uint8_t {

@@ -23,6 +23,15 @@ struct Simulation {
     Seconds end{0};
   };
 
+  /// A further job that started.
+  struct Job {
+    NodeId node{};
+    Resources each;
+    Seconds asked{0};
+    Seconds start{0};
+    Seconds end{0};
+  };
+
   /// The slot covers each task's last attempt, or all the iterations of its loop.
   Schedule schedule;
   PerTask<OfTask> tasks;
@@ -33,6 +42,7 @@ struct Simulation {
   Bytes transferred;
   /// They are sorted by end time, and listed only if the caller asks for them.
   std::vector<Transfer> transfers;
+  std::vector<Job> jobs;
 };
 
 }  // namespace weft

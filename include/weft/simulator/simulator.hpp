@@ -35,7 +35,11 @@ struct Conditions {
   std::vector<NodeLoss> losses;
   /// The index of the BranchScenario that the steps' branches and loops follow.
   std::size_t scenario = 0;
+  /// Each further job's wait in the queue is off by a log-normal factor with this sigma.
+  double wait_noise = 0;
 };
+
+struct JobKinds;
 
 struct SimulationOptions {
   Policy policy = Policy::adaptive;
@@ -43,6 +47,8 @@ struct SimulationOptions {
   /// If this is false, an adaptive run only steals work, which is much quicker to simulate.
   bool replans = true;
   bool lists_transfers = false;
+  /// With these the run is elastic, and must be adaptive and replan.
+  const JobKinds* further_jobs = nullptr;
 };
 
 /// Drives the engine that real runs use, with simulated nodes and links. Under the classic model, links are

@@ -4,11 +4,13 @@
 #include <map>
 #include <numeric>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "weft/model/schedule.hpp"
 #include "weft/model/states.hpp"
+#include "weft/status/allocation_status.hpp"
 #include "weft/status/ledger.hpp"
 #include "weft/status/queue_wait.hpp"
 #include "weft/status/run_shape.hpp"
@@ -26,6 +28,24 @@ struct NodeStatus {
   bool is_quarantined = false;
   /// The node was released, or only an earlier coordinator of the run had it.
   bool is_former = false;
+
+  /// A host of further jobs has the most cores that they had there at once. A partition is no real node: it
+  /// has the tasks that are planned for such jobs.
+  enum class Kind : std::uint8_t { own, further, partition };
+  Kind kind = Kind::own;
+  int further_cores = 0;
+};
+
+/// A node as the latest coordinator numbers them.
+struct NodeOfEpoch {
+  /// If this is not empty, the node stands for those of further jobs there.
+  std::string partition;
+  int cores = 0;
+  double speed = 0;
+  /// Its entry in RunStatus::nodes, and its job's in RunStatus::allocations. For a further node, those are of
+  /// its latest job.
+  std::optional<NodeId> host;
+  std::optional<std::size_t> allocation;
 };
 
 /// Something that happened to a node or to the coordinator.
@@ -95,6 +115,10 @@ struct RunStatus {
   Seconds elapsed{0};
 
   PerNode<NodeStatus> nodes;
+  /// The further jobs of this round.
+  std::vector<AllocationStatus> allocations;
+  /// No record says that these further jobs have ended, whatever round they are of.
+  std::set<std::string> unended_jobs;
   RunTasks tasks;
 
   std::string workflow_file;
@@ -114,9 +138,10 @@ struct RunStatus {
   /// In this round, a job has run out of time and handed the run on to a successor.
   bool was_handed_on = false;
   /// The latest coordinator counts time from `epoch_start`, and numbers its tasks by their positions in
-  /// `tasks_of_epoch`. Its nodes come first in `nodes`.
+  /// `tasks_of_epoch`. Its own nodes come first in `nodes`.
   Seconds epoch_start{0};
   PerTask<TaskId> tasks_of_epoch;
+  PerNode<NodeOfEpoch> nodes_of_epoch;
 
   // These counts leave out placeholders.
   std::size_t task_count() const { return std::reduce(counts_.begin(), counts_.end()); }
@@ -143,6 +168,10 @@ struct RunStatus {
   }
   /// Updates `cores` after a node has come or gone.
   void count_cores();
+  /// Gives the entry of `nodes` that has this name and kind, and adds one if there is none.
+  NodeId node_named(const std::string& node, NodeStatus::Kind kind);
+  /// Ends the job, and lets go of its nodes.
+  void end_allocation(AllocationStatus& allocation);
   bool has_shape() const { return !tasks.empty() && shape.tasks.size() == tasks.id_limit(); }
   void set_forecast(Seconds end) { forecasts.emplace_back(elapsed, forecast.emplace(end)); }
   /// Returns "up", "lost", "set_aside" or "released".

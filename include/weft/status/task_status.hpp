@@ -25,7 +25,10 @@ struct AttemptStatus : AttemptResult {
   int iteration = 1;
   /// A task that spans several nodes also ran on these.
   std::vector<NodeId> partners;
-  /// The attempt is a Slurm job of its own, which has this id once it is submitted.
+  /// For an attempt in a further job of an elastic run, its coordinator's number for the node.
+  std::optional<NodeId> further_node;
+  /// The attempt is a Slurm job of its own, which has this id once it is submitted. One in a further job has
+  /// that job's id.
   bool is_job = false;
   std::string job_id;
 };

@@ -15,6 +15,11 @@ void Dispatcher::serve(NodeId node, Seconds now) {
   const RunQueues& queues = state_->queues;
   while (!queues.ready_on(node).empty() && state_->health.state(node) != NodeState::lost) {
     const TaskId task = queues.order()[*queues.ready_on(node).begin()];
+    if (!placer_->fits_job(task, node, now)) {
+      state_->replan_trigger.on_disruption(state_->workflow().tasks[task].name + " needs another job");
+      ready_->hold(task, Hold::job);
+      continue;
+    }
     const bool fits = state_->nodes.free_on(node).covers(state_->retries.demand(task, node));
     const int lanes = fits ? 0 : lanes_for_holding(task, node);
     // Letting smaller tasks pass could starve a wide one.
@@ -33,7 +38,7 @@ int Dispatcher::lanes_for_holding(TaskId task, NodeId node) const {
   if (costs.needs(task).gpus > 0 || costs.partner_count(task) > 0 || !state_->queues.gangs_on(node).empty())
     return 0;
   const std::vector<TaskId>& running = state_->nodes.running_on(node);
-  const int lanes = count_fitting(costs.needs(task), state_->node(node).capacity);
+  const int lanes = count_fitting(costs.needs(task), state_->nodes.capacity_of(node));
   // The rest of the node may be taken by a task that spans several.
   if (std::ssize(running) < lanes) return 0;
   const int depth = static_cast<int>(running.size()) / lanes;
@@ -52,7 +57,8 @@ int Dispatcher::lanes_for_holding(TaskId task, NodeId node) const {
 bool Dispatcher::are_partners_free(TaskId task, Seconds now) {
   const auto is_free = [&](NodeId node) {
     const std::set<Rank>& ready = state_->queues.ready_on(node);
-    return state_->nodes.free_on(node).covers(state_->retries.demand(task, node)) &&
+    return state_->health.state(node) != NodeState::lost &&
+           state_->nodes.free_on(node).covers(state_->retries.demand(task, node)) &&
            (ready.empty() || *ready.begin() > state_->queues.rank_of(task)) &&
            !policy_->is_reserved_against(task, node, now);
   };
@@ -88,7 +94,8 @@ void Dispatcher::move_or_defer(TaskId task, Seconds now) {
   const RuntimeEstimator& estimator = state_->estimator;
   NodeId fastest = state_->queues.node_of(task);
   for (const NodeId node : state_->costs->nodes()) {
-    if (placer_->may_move(task, node) && estimator.run_time(task, node) < estimator.run_time(task, fastest))
+    if (placer_->may_move(task, node) && placer_->fits_job(task, node, now) &&
+        estimator.run_time(task, node) < estimator.run_time(task, fastest))
       fastest = node;
   }
   if (policy_->moves_tasks() && placer_->ends_in_time(task, fastest, now)) {

@@ -6,13 +6,22 @@
 
 namespace weft::engine {
 
+bool Placer::is_out_of_reach(TaskId task, NodeId node) const {
+  const JobTable& jobs = state_->jobs;
+  if (jobs.is_elastic() && !jobs.suits(*state_->costs, task, node)) return true;
+  return jobs.job_on(node) == nullptr && state_->health.state(node) == NodeState::lost;
+}
+
 Placer::NodePenalty Placer::penalty_of(TaskId task, NodeId node) const {
   const Bytes room = state_->node(node).capacity.memory;
-  return {.is_lost = state_->health.state(node) == NodeState::lost,
+  // A retry should not wait in Slurm's queue merely to get another node.
+  const JobTable::Job* const job = state_->jobs.job_on(node);
+  const bool must_queue = job != nullptr && !job->is_up() && state_->retries.has_any(task);
+  return {.is_lost = is_out_of_reach(task, node),
           .is_quarantined = state_->health.state(node) == NodeState::quarantined,
           .missing_memory = std::max(state_->retries.memory(task), room).count - room.count,
           .is_excluded = state_->spending.excludes(node),
-          .failures_of_task = state_->retries.failures_on(task, node)};
+          .failures_of_task = must_queue ? 1 : state_->retries.failures_on(task, node)};
 }
 
 bool Placer::may_move(TaskId task, NodeId node) const {
@@ -34,6 +43,21 @@ bool Placer::could_run_elsewhere(TaskId task) const {
     if (node != state_->queues.node_of(task) && state_->costs->can_run(task, node)) return true;
   }
   return false;
+}
+
+bool Placer::fits_job(TaskId task, NodeId node, Seconds now) const {
+  const JobTable::Job* const job = state_->jobs.job_on(node);
+  if (job == nullptr) return true;
+  const JobKind& kind = state_->jobs.kind_of(*job);
+  const Resources demand = state_->retries.demand(task, node);
+  if (job->state != JobTable::State::running || !job->each.covers(demand) || !kind.may_mix(job->each, demand))
+    return false;
+  const Step& step = state_->workflow().step_of(task);
+  const Checkpoint& checkpoint = state_->limits.checkpoint_of(step);
+  if (checkpoint.is_set() && now >= job->start + checkpoint.time_to_save_within(job->length)) return false;
+  const Seconds expected = state_->estimator.run_time(task, node) / step.estimate.scenario().iterations;
+  return now + kind.time_to_start(later(expected, state_->jobs.least_time(task)), checkpoint.is_set()) <=
+         job->deadline();
 }
 
 bool Placer::ends_in_time(TaskId task, NodeId node, Seconds now) const {
@@ -61,7 +85,8 @@ Seconds Placer::busy_time(TaskId task, NodeId node) const {
 
 void Placer::reassign(TaskId task, PerNode<Seconds>& loads, Seconds now) {
   const auto cost_on = [&](NodeId node) {
-    return std::pair(penalty_of(task, node), loads[node] + state_->estimator.run_time(task, node));
+    return std::pair(penalty_of(task, node), state_->jobs.time_until_up(node, now) + loads[node] +
+                                                 state_->estimator.run_time(task, node));
   };
   const NodeId own = state_->queues.node_of(task);
   NodeId best = own;
@@ -101,7 +126,7 @@ void Placer::reassign_all(const std::vector<TaskId>& unfinished, Seconds now) {
   stranded_.clear();
   for (const TaskId task : misplaced) {
     reassign(task, loads, now);
-    if (state_->health.state(state_->queues.node_of(task)) == NodeState::lost) stranded_.push_back(task);
+    if (is_out_of_reach(task, state_->queues.node_of(task))) stranded_.push_back(task);
   }
   for (const TaskId task : unfinished) {
     if (state_->costs->partner_count(task) > 0 && state_->tasks.is_pending(task) && !choose_extra_nodes(task))
@@ -114,9 +139,11 @@ bool Placer::choose_extra_nodes(TaskId task) {
   const std::span<const NodeId> planned = state_->queues.partners_of(task);
   // Of nodes with equal penalties, the planned ones come first, and then the fastest.
   std::vector<std::tuple<NodePenalty, bool, Seconds, NodeId>> choices;
+  // srun cannot span two jobs.
+  const JobTable::Job* const job = state_->jobs.job_on(state_->queues.node_of(task));
   for (const NodeId node : costs.nodes()) {
     if (node == state_->queues.node_of(task) || !costs.can_run(task, node) ||
-        state_->health.state(node) == NodeState::lost)
+        state_->jobs.job_on(node) != job || (job == nullptr && state_->health.state(node) == NodeState::lost))
       continue;
     choices.emplace_back(penalty_of(task, node), std::ranges::count(planned, node) == 0,
                          state_->estimator.run_time(task, node), node);

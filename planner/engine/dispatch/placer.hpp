@@ -14,6 +14,8 @@ class Placer {
   /// Whether to go back to a node that has failed this task but no others, rather than wait that long.
   bool is_worth_going_back(TaskId task, NodeId node, Seconds wait) const;
   bool could_run_elsewhere(TaskId task) const;
+  /// Whether the further job on the node, if it has one, is large enough for the task and has time for it.
+  bool fits_job(TaskId task, NodeId node, Seconds now) const;
   /// Whether the task is expected to end by the run's deadline if it starts there now, or to have work to
   /// save by then.
   bool ends_in_time(TaskId task, NodeId node, Seconds now) const;
@@ -40,6 +42,8 @@ class Placer {
   };
 
   NodePenalty penalty_of(TaskId task, NodeId node) const;
+  /// The node is lost, or no job that the run may ask for there would take the task.
+  bool is_out_of_reach(TaskId task, NodeId node) const;
   /// The task's run time, times the share of the node's cores that it takes.
   Seconds busy_time(TaskId task, NodeId node) const;
   /// `loads` says how long each node is busy already.

@@ -105,7 +105,8 @@ std::optional<AdaptivePolicy::StealCandidate> AdaptivePolicy::first_steal_from(N
   for (const TaskId task : state().nodes.running_on(busy) | std::views::take(kMostTasksWeighed))
     first_free = sooner(first_free, estimator.time_left(task, busy, now - state().tasks[task].started));
 
-  const double cores = state().node(busy).capacity.cores;
+  const Seconds until_up = state().jobs.time_until_up(busy, now);
+  const double cores = state().nodes.capacity_of(busy).cores;
   Resources room = state().nodes.free_on(busy);
   Seconds work_ahead{0};
   int weighed = 0;
@@ -114,7 +115,8 @@ std::optional<AdaptivePolicy::StealCandidate> AdaptivePolicy::first_steal_from(N
       const TaskId task = queues.order()[*rank];
       const Resources& needs = state().costs->needs(task);
       const bool fits = room.covers(needs);
-      if (const auto slot = better_slot(task, fits ? Seconds{0} : first_free + work_ahead, idle, now))
+      if (const auto slot =
+              better_slot(task, until_up + (fits ? Seconds{0} : first_free + work_ahead), idle, now))
         return StealCandidate{task, *slot};
       if (fits) {
         room -= needs;
@@ -128,14 +130,17 @@ std::optional<AdaptivePolicy::StealCandidate> AdaptivePolicy::first_steal_from(N
   const std::set<Rank>& ready = queues.ready_on(busy);
   if (std::ssize(ready) <= kMostTasksWeighed) return std::nullopt;
   const TaskId last = queues.order()[*ready.rbegin()];
-  const auto slot = better_slot(last, first_free + (work_ahead * std::ssize(ready) / weighed), idle, now);
+  const auto slot =
+      better_slot(last, until_up + first_free + (work_ahead * std::ssize(ready) / weighed), idle, now);
   return slot ? std::optional(StealCandidate{last, *slot}) : std::nullopt;
 }
 
 std::optional<Slot> AdaptivePolicy::better_slot(TaskId task, Seconds wait, NodeId idle, Seconds now) {
   constexpr double kClearlySooner = 0.95;
   const RuntimeEstimator& estimator = state().estimator;
-  if (state().costs->partner_count(task) > 0 || !placer_->ends_in_time(task, idle, now)) return std::nullopt;
+  if (state().costs->partner_count(task) > 0 || !placer_->ends_in_time(task, idle, now) ||
+      !placer_->fits_job(task, idle, now))
+    return std::nullopt;
   const bool is_allowed = placer_->may_move(task, idle) || placer_->is_worth_going_back(task, idle, wait);
   if (!is_allowed || !spare_room_on(state(), idle).covers(state().retries.demand(task, idle)))
     return std::nullopt;

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "planner/engine/elastic/elastic_planning.hpp"
 #include "planner/engine/replanning/replanning.hpp"
 
 namespace weft::engine {
@@ -46,6 +47,7 @@ Score with_margin(const Score& score, const ReplanInput& input) {
 }  // namespace
 
 ReplanResult plan_the_rest(const ReplanInput& input) {
+  if (input.elastic) return plan_the_rest_with_jobs(input);
   const Objectives& objectives = input.plan_cost.objectives;
   std::vector<NodeId> present = input.plan_cost.excluded;
   const auto in_use = [&](NodeId node) { return is_in_use(node, input); };

@@ -7,7 +7,9 @@ namespace weft::engine {
 std::optional<ReplanInput> PlanUpdater::input_if_due(Seconds now) {
   const std::size_t unfinished = state_->tasks.unfinished_count();
   if (!state_->limits.allows_starts() || unfinished == 0 || !ready_->are_queues_valid()) return std::nullopt;
-  auto reason = state_->replan_trigger.take_reason(now, unfinished);
+  // A long wait in the queue stretches the forecast, and with it the usual gap between replans.
+  auto reason =
+      state_->replan_trigger.take_reason(now, unfinished, state_->jobs.is_elastic() ? Seconds{30} : kNever);
   if (!reason) return std::nullopt;
   recoveries_at_snapshot_ = recovery_->count();
   ReplanInput input = snapshot_of(*state_, now, std::move(*reason));
@@ -40,6 +42,8 @@ ReplanResult PlanUpdater::plan_afresh(Seconds now) {
 std::size_t PlanUpdater::adopt(const ReplanResult& result) {
   RunQueues& queues = state_->queues;
   state_->spending.exclude(result.excluded);
+  state_->holds.lift_all(Hold::job);
+  provisioner_->adopt(result.jobs);
   std::size_t moved = 0;
   std::vector<TaskId> dequeued;
   for (const TaskId task : result.order) {
@@ -54,7 +58,8 @@ std::size_t PlanUpdater::adopt(const ReplanResult& result) {
     if (!placer_->may_move(task, slot.node)) continue;
     moved += slot.node == queues.node_of(task) ? 0 : 1;
     queues.set_slot(task, slot);
-    if (state_->costs->partner_count(task) > 0) queues.set_partners(task, result.schedule.partners.at(task));
+    if (const auto partners = result.schedule.partners.find(task); partners != result.schedule.partners.end())
+      queues.set_partners(task, partners->second);
   }
   throttles_->forget_waiting();
   queues.set_order(result.order);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "planner/engine/dispatch/dispatch_policy.hpp"
+#include "planner/engine/elastic/provisioner.hpp"
 #include "planner/engine/recovery.hpp"
 #include "planner/engine/replanning/replanning.hpp"
 
@@ -10,13 +11,14 @@ namespace weft::engine {
 class PlanUpdater {
  public:
   PlanUpdater(EngineState& state, Placer& placer, ReadyTasks& ready, Throttles& throttles,
-              const Recovery& recovery, const DispatchPolicy& policy)
+              const Recovery& recovery, const DispatchPolicy& policy, Provisioner& provisioner)
       : state_(&state),
         placer_(&placer),
         ready_(&ready),
         throttles_(&throttles),
         recovery_(&recovery),
-        policy_(&policy) {}
+        policy_(&policy),
+        provisioner_(&provisioner) {}
 
   std::optional<ReplanInput> input_if_due(Seconds now);
   std::optional<Replan> on_replanned(const ReplanResult& result, Seconds now);
@@ -33,6 +35,7 @@ class PlanUpdater {
   Throttles* throttles_;
   const Recovery* recovery_;
   const DispatchPolicy* policy_;
+  Provisioner* provisioner_;
   std::size_t recoveries_at_snapshot_ = 0;
 };
 

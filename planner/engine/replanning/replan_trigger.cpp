@@ -59,12 +59,14 @@ void ReplanTrigger::on_task_running(TaskId task, const Slot& planned, Seconds ag
 
 void ReplanTrigger::on_disruption(std::string reason) { note(kNever, std::move(reason)); }
 
-std::optional<std::string> ReplanTrigger::take_reason(Seconds now, std::size_t tasks_left) {
+std::optional<std::string> ReplanTrigger::take_reason(Seconds now, std::size_t tasks_left,
+                                                      Seconds longest_gap) {
   // Replanning takes no more than a hundredth of a core.
   if (reason_.empty() || is_replanning_ || now < last_time_ + later(replan_time_ * 100, Seconds{0.02}))
     return std::nullopt;
   const bool is_due = now - last_time_ >= (forecast_ - last_time_) * (worst_ == kNever ? gap_ / 2 : gap_) ||
-                      static_cast<double>(tasks_left) <= static_cast<double>(last_tasks_left_) * (1 - gap_);
+                      static_cast<double>(tasks_left) <= static_cast<double>(last_tasks_left_) * (1 - gap_) ||
+                      (worst_ == kNever && now - last_time_ >= longest_gap);
   if (!is_due) return std::nullopt;
   is_replanning_ = true;
   last_time_ = now;

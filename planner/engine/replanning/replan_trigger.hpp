@@ -17,6 +17,7 @@ class ReplanTrigger {
   bool is_off_plan() const { return is_off_plan_; }
   /// A task that is this early or late still counts as on plan.
   Seconds slack(Seconds now) const;
+  bool is_replanning() const { return is_replanning_; }
   Seconds forecast() const { return forecast_; }
 
   void on_task_ended(TaskId task, const Slot& planned, const Slot& actual);
@@ -29,8 +30,9 @@ class ReplanTrigger {
   void on_planned_afresh(Seconds forecast, Seconds now);
   void on_task_moved() { ++moved_; }
 
-  /// Gives the reason if a replan is due. No other becomes due until `on_replanned`.
-  std::optional<std::string> take_reason(Seconds now, std::size_t tasks_left);
+  /// Gives the reason if a replan is due. No other becomes due until `on_replanned`. After a disruption, one
+  /// is due within `longest_gap` of the last.
+  std::optional<std::string> take_reason(Seconds now, std::size_t tasks_left, Seconds longest_gap);
   /// Adds the tasks that were moved since the last replan. Gives nothing if the change is too small to
   /// report.
   std::optional<Replan> on_replanned(Replan replan);

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "planner/engine/elastic/planned_job.hpp"
+#include "planner/engine/state/job_table.hpp"
+#include "planner/engine/state/retry_tracker.hpp"
 #include "planner/model/bill.hpp"
 #include "weft/model/costs.hpp"
 #include "weft/model/schedule.hpp"
@@ -24,6 +28,14 @@ struct ReplanInput {
     double growth_per_file = 0;
   };
 
+  /// What only an elastic run needs.
+  struct Elastic {
+    JobTable jobs;
+    RetryTracker retries;
+    /// The task's run time is still a guess.
+    PerTask<bool> is_unknown;
+  };
+
   /// The costs without corrections. They must outlive the snapshot.
   const Costs* costs = nullptr;
   Seconds now{0};
@@ -40,6 +52,7 @@ struct ReplanInput {
   bool keeps_layout = false;
   PlanCost plan_cost;
   Account account;
+  std::shared_ptr<const Elastic> elastic;
 };
 
 struct ReplanResult {
@@ -51,6 +64,8 @@ struct ReplanResult {
   std::vector<NodeId> excluded;
   /// It is filled in only if the run has a deadline, a budget or a least reliability.
   Score score;
+  /// For an elastic run: the jobs that it has, and then by their starts those that it should ask for.
+  std::vector<PlannedJob> jobs;
 };
 
 /// Plans the unstarted tasks afresh without those nodes, and takes that if it beats going on as planned.

@@ -42,6 +42,25 @@ void add_running_tasks(const EngineState& state, ReplanInput& input) {
   }
 }
 
+/// A guess of one second would never be worth a job. So until one of them ends, such tasks count as being as
+/// long as the oldest that is running.
+void add_jobs(const EngineState& state, ReplanInput& input) {
+  ReplanInput::Elastic elastic{state.jobs, state.retries, PerTask<bool>(state.costs->task_count())};
+  IdVector<StepId, bool> is_unknown(state.workflow().steps.size());
+  double stretch = 1;
+  for (const TaskId task : input.order) {
+    if (!state.estimator.is_unknown(task)) continue;
+    elastic.is_unknown[task] = is_unknown[state.workflow().tasks[task].step] = true;
+    const ReplanInput::OfTask& known = input.tasks[task];
+    if (known.phase == ReplanInput::Phase::running)
+      stretch = std::max(stretch, (input.now - state.tasks[task].started + known.wait) /
+                                      state.estimator.run_time(task, known.node));
+  }
+  for (const StepId step : is_unknown.ids())
+    input.corrections.steps[step].factor *= is_unknown[step] ? stretch : 1;
+  input.elastic = std::make_shared<ReplanInput::Elastic>(std::move(elastic));
+}
+
 }  // namespace
 
 ReplanInput snapshot_of(const EngineState& state, Seconds now, std::string reason) {
@@ -53,7 +72,8 @@ ReplanInput snapshot_of(const EngineState& state, Seconds now, std::string reaso
                     .plan_cost = state.spending.plan_cost(),
                     .account = state.spending.account(now)};
   for (const NodeId node : state.costs->nodes()) {
-    if (state.health.state(node) != NodeState::up)
+    const JobTable::Job* const job = state.jobs.job_on(node);
+    if (state.health.state(node) != NodeState::up && (job == nullptr || job->is_up()))
       input.corrections.node_slowdowns[node] = Corrections::kOutOfUse;
   }
   input.tasks.reserve(state.costs->task_count());
@@ -73,6 +93,7 @@ ReplanInput snapshot_of(const EngineState& state, Seconds now, std::string reaso
   std::ranges::copy_if(state.queues.order(), std::back_inserter(input.order),
                        [&](TaskId task) { return !state.tasks.is_finished(task); });
   guess_output_sizes(state, input);
+  if (state.jobs.is_elastic()) add_jobs(state, input);
   return input;
 }
 

@@ -82,6 +82,7 @@ void DataStager::place_all_again() {
   if (files_.empty()) return;
   for (Inbox& inbox : inboxes_) inbox = {};
   lines_.clear();
+  to_keep_.clear();
   for (Join& join : joins_) join.gatherings.clear();
   for (const TaskId task : queues_->order()) {
     if (!places_late_ && queues_->stage(task) != Stage::unqueued) place(task);
@@ -234,6 +235,17 @@ std::vector<std::pair<FileId, std::vector<NodeId>>> DataStager::awaited_copies()
   return awaited;
 }
 
+bool DataStager::keep_elsewhere(FileId file, NodeId keeper, const std::function<bool(NodeId)>& stays) {
+  if (!has_copy(file) || std::ranges::any_of(replicas_.holders(file), stays)) return false;
+  // Its writer will have to run again.
+  if (health_->state(keeper) == NodeState::lost ||
+      replicas_.state(file, keeper) == ReplicaTable::State::undeliverable)
+    return false;
+  if (!replicas_.is_travelling(file) && to_keep_.emplace(file, keeper).second)
+    request(file, keeper, 0, costs_->workflow().files[file].writer.value_or(TaskId{}));
+  return true;
+}
+
 void DataStager::drop_reader(TaskId reader) {
   for (const FileId file : files_.read_by(reader)) {
     --readers_left_[file];
@@ -255,6 +267,7 @@ bool DataStager::is_coming(FileId file, NodeId node) const {
 std::optional<Delivery> DataStager::on_transfer_ended(FileId file, NodeId node, bool succeeded, Seconds now,
                                                       std::vector<TaskId>& woken) {
   relieved_.insert(replicas_.source(file, node));
+  to_keep_.erase({file, node});
   const std::optional<Delivery> delivery = replicas_.end_transfer(file, node, succeeded, now);
   dirty_.insert(node);
   // One that set out for a task that then moved may find its source already removed.
@@ -278,7 +291,7 @@ bool DataStager::is_still_wanted(const Request& request, NodeId node) const {
   if (!replicas_.is_written(request.file) ||
       replicas_.state(request.file, node) != ReplicaTable::State::absent)
     return false;
-  return costs_->graph().is_join(request.reader) ||
+  return costs_->graph().is_join(request.reader) || to_keep_.contains({request.file, node}) ||
          (queues_->node_of(request.reader) == node && queues_->stage(request.reader) != Stage::unqueued);
 }
 

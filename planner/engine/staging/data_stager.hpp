@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <queue>
 #include <set>
@@ -56,6 +57,18 @@ class DataStager {
   void on_copy_found(FileId file, NodeId node, Bytes size);
   /// The file must be on its way to the node.
   void drop_source(FileId file, NodeId node) { replicas_.drop_copy(file, replicas_.source(file, node)); }
+  /// The node could not receive files until now.
+  void on_node_up(NodeId node) { dirty_.insert(node); }
+  std::vector<FileId> files_on(NodeId node) const { return replicas_.files_on(node); }
+  /// Sees that the file, if it is still needed, has a copy on a node that `stays`, which is `keeper` if no
+  /// reader takes it. Says whether that is still under way.
+  bool keep_elsewhere(FileId file, NodeId keeper, const std::function<bool(NodeId)>& stays);
+  bool is_source(NodeId node) const { return replicas_.is_source(node); }
+  /// The node has copies, or is getting some.
+  bool has_part_in_files(NodeId node) const {
+    return !files_.empty() && (replicas_.is_receiving(node) || !files_on(node).empty());
+  }
+
   std::vector<NodeId> fetchers_from(NodeId source) const { return replicas_.fetchers_from(source); }
   bool has_copy(FileId file) const { return replicas_.is_written(file); }
   bool is_awaited(FileId file) const { return readers_left_[file] > 0; }
@@ -135,6 +148,8 @@ class DataStager {
   /// The nodes that wait for each source, and the sources that have new room.
   std::map<NodeId, std::deque<NodeId>> lines_;
   std::set<NodeId> relieved_;
+  /// These files have been asked for on a node that only keeps them.
+  std::set<std::pair<FileId, NodeId>> to_keep_;
   bool has_failures_ = false;
 };
 

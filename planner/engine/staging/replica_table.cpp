@@ -82,6 +82,14 @@ std::vector<NodeId> ReplicaTable::fetchers_from(NodeId source) const {
   return fetchers;
 }
 
+std::vector<FileId> ReplicaTable::files_on(NodeId node) const {
+  std::vector<FileId> held;
+  for (const FileId file : files_.ids()) {
+    if (std::ranges::count(files_[file].holders, node) > 0) held.push_back(file);
+  }
+  return held;
+}
+
 void ReplicaTable::add_original(FileId file, NodeId node, Bytes size) { files_[file] = {size, {node}}; }
 
 StartTransfer ReplicaTable::start_transfer(FileId file, NodeId node, Seconds now) {
@@ -160,10 +168,8 @@ std::vector<FileId> ReplicaTable::lose(NodeId node) {
     if (is_to_node && transfer.state == State::coming) free_links(file, node, transfer);
     entry = is_to_node ? transfers_.erase(entry) : std::next(entry);
   }
-  std::vector<FileId> held;
-  for (const FileId file : files_.ids()) {
-    if (drop_copy(file, node)) held.push_back(file);
-  }
+  std::vector<FileId> held = files_on(node);
+  for (const FileId file : held) drop_copy(file, node);
   return held;
 }
 

@@ -46,6 +46,9 @@ class ReplicaTable {
   /// The file must be on its way to the node.
   NodeId source(FileId file, NodeId node) const { return transfers_.at(key(file, node)).from; }
   std::vector<NodeId> fetchers_from(NodeId source) const;
+  bool is_source(NodeId node) const { return traffic_[node].outgoing > 0; }
+  bool is_receiving(NodeId node) const { return traffic_[node].incoming > 0; }
+  std::vector<FileId> files_on(NodeId node) const;
 
   void add_original(FileId file, NodeId node, Bytes size);
   /// From the holder that can send it soonest.

@@ -15,7 +15,12 @@ EngineState::EngineState(const Costs& first_costs, const Plan& plan, EngineOptio
       estimator(*costs),
       replan_trigger(*costs, plan.makespan),
       spending(*costs, plan),
-      limits(workflow()) {}
+      limits(workflow()),
+      jobs(options.further_jobs) {
+  for (const NodeId id : costs->nodes()) {
+    if (jobs.job_on(id) != nullptr) health.on_lost(id);
+  }
+}
 
 void EngineState::grow(const Costs& grown) {
   for (const TaskId task : queues.order()) {
@@ -44,6 +49,26 @@ double EngineState::price_of(TaskId task, Seconds length) const {
   for (const NodeId partner : queues.partners_of(task))
     price += spending.price_of(node(partner), costs->needs(task), length);
   return price;
+}
+
+Seconds EngineState::time_to_save(const Checkpoint& checkpoint, NodeId id) const {
+  const JobTable::Job* const job = jobs.job_on(id);
+  const Seconds for_run = limits.time_to_save(checkpoint);
+  return job == nullptr ? for_run : sooner(for_run, job->start + checkpoint.time_to_save_within(job->length));
+}
+
+bool EngineState::is_at_limit_of_job(TaskId task, Seconds now) const {
+  const JobTable::Job* const job = jobs.job_on(queues.node_of(task));
+  if (job == nullptr) return false;
+  const Checkpoint& checkpoint = limits.checkpoint_of(workflow().step_of(task));
+  // An agent's clock may be a little behind.
+  return now + Seconds{1} >=
+         job->start + (checkpoint.is_set() ? checkpoint.time_to_save_within(job->length) : job->length);
+}
+
+Seconds EngineState::deadline_on(NodeId id) const {
+  const JobTable::Job* const job = jobs.job_on(id);
+  return sooner(limits.deadline(), job == nullptr ? kNever : job->deadline());
 }
 
 void EngineState::stop_attempt(TaskId task) {

@@ -5,6 +5,7 @@
 #include "planner/engine/state/cost_tracker.hpp"
 #include "planner/engine/state/dependency_tracker.hpp"
 #include "planner/engine/state/holds.hpp"
+#include "planner/engine/state/job_table.hpp"
 #include "planner/engine/state/loop_tracker.hpp"
 #include "planner/engine/state/node_pool.hpp"
 #include "planner/engine/state/run_limits.hpp"
@@ -21,6 +22,8 @@ struct EngineOptions {
   bool files_travel = true;
   /// A task whose parents have ended waits until the driver has checked whether it needs to run.
   bool checks_tasks = false;
+  /// With these, the run is elastic: it asks for further jobs, and ends them. The policy must be adaptive.
+  const JobKinds* further_jobs = nullptr;
 };
 
 /// Under such a policy each task has its node from the start. Otherwise it gets one only when it is ready.
@@ -44,6 +47,12 @@ struct EngineState {
   bool is_called_off(TaskId task) const { return limits.is_stopping() || tasks[task].is_cancelled; }
   /// What an attempt of this length adds to the bill, if the run pays by the task.
   double price_of(TaskId task, Seconds length) const;
+  /// When a task on the node must begin to save its state, for the run's deadline or that of the node's job.
+  Seconds time_to_save(const Checkpoint& checkpoint, NodeId id) const;
+  Seconds deadline_on(NodeId id) const;
+  /// Whether a task that is stopped now is stopped for the time limit of a further job.
+  bool is_at_limit_of_job(TaskId task, Seconds now) const;
+
   /// Asks the driver to stop the task's running attempt.
   void stop_attempt(TaskId task);
   void stop_all_attempts();
@@ -66,6 +75,7 @@ struct EngineState {
   ReplanTrigger replan_trigger;
   CostTracker spending;
   RunLimits limits;
+  JobTable jobs;
 };
 
 }  // namespace weft::engine

@@ -7,6 +7,15 @@ void Holds::add(TaskId task, Hold reason, Seconds until) {
   if (until != kNever) timers_.emplace(until, task);
 }
 
+std::vector<TaskId> Holds::all_with(Hold reason) const {
+  std::vector<TaskId> tasks;
+  for (const auto& [task, held_for] : reasons_) {
+    if (held_for == reason) tasks.push_back(task);
+  }
+  sort_and_drop_repeats(tasks);
+  return tasks;
+}
+
 void Holds::lift(TaskId task, Hold reason) {
   const auto held = reasons_.find(task);
   if (held != reasons_.end() && held->second == reason) reasons_.erase(held);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <set>
 #include <unordered_map>
+#include <vector>
 
 #include "weft/base/units.hpp"
 #include "weft/model/ids.hpp"
@@ -23,12 +24,17 @@ enum class Hold : std::uint8_t {
   deadline,
   /// It has read a glob, a table or a sub-workflow, and the workflow has yet to grow by that.
   expansion,
+  /// The job on its node is too small for it, has too little time left, or is ending.
+  job,
 };
 
 /// The tasks that are held, each with its reason.
 class Holds {
  public:
   bool has(TaskId task) const { return !reasons_.empty() && reasons_.contains(task); }
+  bool has(TaskId task, Hold reason) const { return has(task) && reasons_.at(task) == reason; }
+  /// They are sorted.
+  std::vector<TaskId> all_with(Hold reason) const;
   /// Unless `until` is given, the hold lasts until it is lifted.
   void add(TaskId task, Hold reason, Seconds until = kNever);
   /// Does nothing if the task is held for another reason.

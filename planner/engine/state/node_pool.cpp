@@ -11,8 +11,9 @@ NodePool::NodePool(const Costs& costs, const RunQueues& queues, const RetryTrack
 }
 
 void NodePool::grow(const Costs& grown) {
-  nodes_.resize(grown.node_count());
-  for (const NodeId node : nodes_.ids()) nodes_[node].free = grown.platform().nodes[node].capacity;
+  while (nodes_.size() < grown.node_count())
+    nodes_.add({.capacity = grown.platform().nodes[static_cast<NodeId>(nodes_.size())].capacity});
+  for (Entry& node : nodes_) node.free = node.capacity;
   for (const NodeId node : nodes_.ids()) {
     for (const TaskId task : nodes_[node].running) {
       nodes_[node].free -= retries_->demand(task, node);
@@ -20,6 +21,11 @@ void NodePool::grow(const Costs& grown) {
         nodes_[partner].free -= retries_->demand(task, partner);
     }
   }
+}
+
+void NodePool::set_capacity(NodeId node, const Resources& capacity) {
+  nodes_[node].capacity = nodes_[node].free = capacity;
+  mark_dirty(node);
 }
 
 bool NodePool::has_running_task() const {

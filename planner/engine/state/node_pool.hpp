@@ -14,6 +14,10 @@ class NodePool {
   /// Adds any new nodes, and counts what is free again.
   void grow(const Costs& grown);
 
+  /// A further job may have only part of its node.
+  const Resources& capacity_of(NodeId node) const { return nodes_[node].capacity; }
+  /// No task may be running there.
+  void set_capacity(NodeId node, const Resources& capacity);
   /// It is negative while the node holds tasks that have no core yet.
   const Resources& free_on(NodeId node) const { return nodes_[node].free; }
   /// Oldest first, so the tasks that it only holds come last.
@@ -47,6 +51,7 @@ class NodePool {
 
  private:
   struct Entry {
+    Resources capacity;
     Resources free;
     std::vector<TaskId> running;
     bool may_hold_tasks = true;

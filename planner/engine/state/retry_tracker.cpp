@@ -42,6 +42,10 @@ void RetryTracker::forget_failures(TaskId task) {
   past = {.memory = past.memory, .timeout = past.timeout};
 }
 
+void RetryTracker::forget_node(NodeId node) {
+  for (auto& [task, past] : tasks_) past.retries_spent += static_cast<int>(std::erase(past.failed_on, node));
+}
+
 std::ptrdiff_t RetryTracker::failures_on(TaskId task, NodeId node) const {
   return has_any(task) ? std::ranges::count(find(task)->failed_on, node) : 0;
 }

@@ -18,6 +18,8 @@ class RetryTracker {
   void grow(const Costs& grown) { costs_ = &grown; }
   /// Each iteration of a loop has all the retries.
   void forget_failures(TaskId task);
+  /// The node now stands for another machine, on which nothing has failed.
+  void forget_node(NodeId node);
   /// An earlier job of the run has used up this many retries.
   void on_retries_spent(TaskId task, int count) { tasks_[task].retries_spent = count; }
   /// False if the task has lost so many nodes that it is taken to be the cause.

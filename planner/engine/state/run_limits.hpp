@@ -22,9 +22,9 @@ class RunLimits {
   const Checkpoint& checkpoint_of(const Step& step) const {
     return step.checkpoint().is_set() ? step.checkpoint() : default_checkpoint_;
   }
-  /// When a task must begin to save its state. That never takes more than half of a job.
+  /// When a task must begin to save its state.
   Seconds time_to_save(const Checkpoint& checkpoint) const {
-    return deadline_ - sooner(checkpoint.grace, deadline_ / 2);
+    return checkpoint.time_to_save_within(deadline_);
   }
   /// True only the first time that it is asked at or after the deadline.
   bool take_deadline_passed(Seconds now) {

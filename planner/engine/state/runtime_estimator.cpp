@@ -62,6 +62,11 @@ void RuntimeEstimator::grow(const Costs& grown) {
   costs_ = &grown;
 }
 
+void RuntimeEstimator::forget_node(NodeId node) {
+  nodes_[node] = {{.variance = kProbeVariance}};
+  node_slowdowns_[node] = link_slowdowns_[node] = 1;
+}
+
 Seconds RuntimeEstimator::work_time(TaskId task, NodeId node, double slowdown) const {
   const Estimate& estimate = estimate_of(task);
   const OfStep& step = step_of(task);

@@ -28,6 +28,9 @@ class RuntimeEstimator {
   bool learn(const AttemptEnd& success, NodeId node);
   bool learn(const Delivery& delivery, NodeId to);
 
+  /// The node now stands for another machine.
+  void forget_node(NodeId node);
+
   const PerNode<double>& node_slowdowns() const { return node_slowdowns_; }
   const PerNode<double>& link_slowdowns() const { return link_slowdowns_; }
   Corrections corrections() const;

@@ -46,7 +46,7 @@ TEST_F(Scripts, ADirectiveThatCannotBeHonouredIsNamed) {
       {"#SBATCH --tim=1", 2, "--tim is ambiguous: --time, --time-min"},
       {"#SBATCH hetjob", 2, "hetjob"},
       {"#SBATCH -t 2h", 2, "--time: '2h' is not a time"},
-      {"#SBATCH -p big --mail-type=END", 0, "only --dag-mode=jobs honours its --mail-type, --partition"},
+      {"#SBATCH -p big --mail-type=END", 0, "only --dag-mode=jobs honours its --mail-type;"},
       {"#SBATCH -L 'a|b'", 2, "cannot choose among licences"},
       {"#SBATCH --gres=gpu:a100:1,gpu:v100:1", 2, "only one type of GPU"},
       {" #SBATCH -c2", 0, "indented"}};

@@ -49,8 +49,8 @@ struct BatchSettings {
   /// time limit.
   bool is_wrapped = false;
   std::optional<Seconds> wrapped_time_limit;
-  /// These apply only if the task is a Slurm job of its own.
   std::vector<std::string> partitions;
+  /// These apply only if the task is a Slurm job of its own.
   std::vector<std::string> job_flags;
   /// For a job array, the values of SLURM_ARRAY_TASK_ID.
   std::vector<std::string> indices;

@@ -19,6 +19,9 @@ struct Checkpoint {
   bool is_only_for_time_limit = false;
 
   bool is_set() const { return signal != 0; }
+  /// How far into a job of this length a task must begin to save its state. That takes at most half of the
+  /// job.
+  Seconds time_to_save_within(Seconds length) const { return length - sooner(grace, length / 2); }
 };
 
 }  // namespace weft

@@ -59,6 +59,8 @@ struct Rules {
   std::string category;
   std::optional<int> most_at_once;
   std::vector<ResourceNeed> resources;
+  /// The task runs in one of these partitions of Slurm.
+  std::vector<std::string> partitions;
   DagPart dag_part = DagPart::none;
   /// For a part of a try, how many tries come before that one.
   int earlier_tries = 0;

@@ -52,6 +52,10 @@ struct Step {
     static const Rules kUsual;
     return unusual_rules ? *unusual_rules : kUsual;
   }
+  /// These come from the key `partition`, or else from its script's -p.
+  const std::vector<std::string>& partitions() const {
+    return rules().partitions.empty() && batch ? batch->partitions : rules().partitions;
+  }
   /// This comes from the key `checkpoint`, or else from its script's --signal.
   const Checkpoint& checkpoint() const {
     return !rules().checkpoint.is_set() && batch && !batch->is_wrapped ? batch->time_warning

@@ -1,4 +1,4 @@
-#include "app/sites/task_submitter.hpp"
+#include "app/jobs/task_submitter.hpp"
 
 #include <cmath>
 
@@ -31,7 +31,7 @@ std::optional<Seconds> time_needed_by(const wire::StartTask& order, const Costs&
 }  // namespace
 
 TaskSubmitter::Result TaskSubmitter::try_to_submit(const slurm::TaskJob& job) const {
-  return {slurm::submit_task_job(job.flags(settings_.workflow_flags)), !job.nodes.empty()};
+  return {slurm::submit_job(job.flags(settings_.workflow_flags)), !job.nodes.empty()};
 }
 
 TaskSubmitter::Result TaskSubmitter::submit(slurm::TaskJob job, const wire::StartTask& order, NodeId node,

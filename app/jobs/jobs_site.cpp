@@ -1,6 +1,6 @@
-#include "app/sites/jobs_site.hpp"
+#include "app/jobs/jobs_site.hpp"
 
-#include "app/planning/job_planning.hpp"
+#include "app/planning/cluster_nodes.hpp"
 #include "slurm/commands/queue.hpp"
 #include "slurm/commands/site_files.hpp"
 
@@ -32,14 +32,16 @@ JobsSite::JobsSite(const slurm::Allocation& allocation, const Workflow& workflow
     : job_id_(allocation.job_id),
       settings_(settings_for(job_id_, workflow, config, sbatch::CommandLine(sbatch_flags))) {
   const slurm::Request request(settings_.submitter.workflow_flags);
-  const JobsPlatform found = platform_for_jobs(workflow, config.platform_file, request, observer);
+  const JobsPlatform found =
+      platform_for_jobs(workflow, RunMode::jobs, config.platform_file, request, observer);
   platform_ =
       without_coordinator(found.platform, allocation.nodes.front(), coordinator_memory(workflow, request));
   settings_.submitter.allows_pins &= !found.has_stand_ins;
 }
 
 std::unique_ptr<LiveAgents> JobsSite::start(Run run) {
-  return std::make_unique<JobAgents>(std::move(run), platform_, settings_);
+  FurtherJobs::end_earlier(run);
+  return std::make_unique<JobAgents>(run, platform_, settings_);
 }
 
 }  // namespace weft::app

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/jobs/job_agents.hpp"
 #include "app/observer.hpp"
-#include "app/sites/job_agents.hpp"
 #include "slurm/commands/allocation.hpp"
 
 namespace weft::app {

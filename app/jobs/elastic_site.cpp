@@ -1,0 +1,39 @@
+#include "app/jobs/elastic_site.hpp"
+
+#include "app/jobs/elastic_agents.hpp"
+#include "app/sites/site_choice.hpp"
+#include "planner/model/needs.hpp"
+
+namespace weft::app {
+
+ElasticSite::ElasticSite(Workflow workflow, const RunConfig& config, const os::Arguments& sbatch_flags,
+                         Observer& observer)
+    : workflow_(std::move(workflow)),
+      request_(sbatch::CommandLine(sbatch_flags)),
+      observer_(&observer),
+      own_(choose_site(config, {}, observer)) {
+  request_.unasked_nodes = config.max_nodes;
+  survey(config, false);
+}
+
+void ElasticSite::survey(const RunConfig& config, bool asks_slurm) {
+  const JobsPlatform found =
+      platform_for_jobs(workflow_, RunMode::elastic, config.platform_file, request_, *observer_);
+  fit_scripts(workflow_, found.platform);
+  const ElasticPlatform::OwnJob own{own_->platform(), os::variable("SLURM_JOB_PARTITION").value_or("")};
+  elastic_ = std::make_unique<ElasticPlatform>(workflow_, found, own, request_, asks_slurm);
+  platform_ = elastic_->platform();
+}
+
+std::unique_ptr<LiveAgents> ElasticSite::start(Run run) {
+  if (run.handover == nullptr || !run.handover->has_tasks()) FurtherJobs::end_earlier(run);
+  std::unique_ptr<Fleet> fleet = own_->start_fleet(run);
+  // The nodes that have never been measured count as being like those that now are.
+  survey(*run.config, true);
+  elastic_->mark_names(run.past->epoch);
+  auto agents = std::make_unique<ElasticAgents>(std::move(fleet), run, *elastic_, job_id(), request_.flags);
+  platform_ = elastic_->platform();
+  return agents;
+}
+
+}  // namespace weft::app

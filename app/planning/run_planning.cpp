@@ -1,0 +1,111 @@
+#include "app/planning/run_planning.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "app/planning/elastic_platform.hpp"
+#include "app/planning/job_planning.hpp"
+#include "app/planning/partition_choice.hpp"
+#include "planner/model/needs.hpp"
+#include "planner/simulator/job_prediction.hpp"
+#include "slurm/sizing/smallest_job.hpp"
+#include "weft/tradeoff/pareto.hpp"
+
+namespace weft::app {
+namespace {
+
+/// Gives the nodes of all jobs, once the workflow is fitted to them.
+JobsPlatform nodes_for(Workflow& workflow, RunMode mode, const RunConfig& config,
+                       const slurm::Request& request, Observer& observer) {
+  if (request.names_size()) {
+    throw InputError(fmt::format(
+        "with --dag-mode={}, so leave out -N, -n, -c, -w, --exclusive and --gres",
+        mode == RunMode::jobs ? "jobs each task sizes its own job" : "elastic weft sizes each job"));
+  }
+  confine_to_partitions(workflow, mode);
+  JobsPlatform found = platform_for_jobs(workflow, mode, config.platform_file, request, observer);
+  fit_scripts(workflow, found.platform);
+  require_needs_met(workflow, found.platform);
+  return found;
+}
+
+slurm::NodeChoice plan_coordinator(const slurm::Request& request, const slurm::CoordinatorJob& wish) {
+  return plan_in_partition(
+      {}, request,
+      [&](const slurm::Candidates& candidates, const slurm::Request& allowed,
+          const slurm::WillRun& will_run) { return smallest_job(candidates, allowed, will_run, wish); });
+}
+
+void take_prediction(const Plan& plan, const JobsPlatform& found, slurm::NodeChoice& job) {
+  job.makespan = plan.makespan;
+  job.range = plan.range;
+  job.basis = plan.basis;
+  job.algorithm = plan.algorithm;
+  job.caveats.insert(job.caveats.end(), plan.caveats.begin(), plan.caveats.end());
+  job.unmeasured = found.unmeasured;
+  job.score = plan.plan_cost.value_or(PlanCost{}).score;
+}
+
+/// The job runs tasks too, so it takes its core's share of the node's memory if the limits allow that.
+slurm::NodeChoice plan_own_job(const Workflow& workflow, const JobsPlatform& found,
+                               const slurm::Request& request) {
+  const Bytes least = coordinator_memory(workflow, request);
+  const std::string node = node_for_coordinator(workflow, found, found.own_partitions.front(), least);
+  const Resources& has = found.platform.nodes[found.platform.find(node).value_or(NodeId{})].capacity;
+  const Bytes share{has.memory.count / has.cores};
+  if (request.leaves_memory() && has.memory != kUnlimitedMemory && share > least) try {
+      if (node_for_coordinator(workflow, found, found.own_partitions.front(), share) == node)
+        return plan_coordinator(request, {share, node});
+    } catch (const InputError&) {
+      return plan_coordinator(request, {least, node});
+    }
+  return plan_coordinator(request, {least, node});
+}
+
+std::vector<RunPlan::Jobs> summary_of(const std::vector<engine::PlannedJob>& planned, const JobKinds& kinds) {
+  std::vector<RunPlan::Jobs> all;
+  for (const engine::PlannedJob& job : planned) {
+    const JobKind& kind = kinds.kinds[job.kind];
+    auto alike = std::ranges::find_if(all, [&](const RunPlan::Jobs& any) {
+      return std::tie(any.partition, any.nodes, any.each) == std::tie(kind.name, kind.nodes, job.each);
+    });
+    if (alike == all.end()) alike = all.insert(all.end(), {kind.name, kind.nodes, job.each, 0, job.start});
+    ++alike->count;
+    alike->time += job.end - job.start;
+  }
+  return all;
+}
+
+}  // namespace
+
+RunPlan plan_job_for_each_task(Workflow workflow, const RunConfig& config, const slurm::Request& request,
+                               Observer& observer) {
+  const JobsPlatform found = nodes_for(workflow, RunMode::jobs, config, request, observer);
+  const Bytes memory = coordinator_memory(workflow, request);
+  const std::string node = node_for_coordinator(workflow, found, found.own_partitions.front(), memory);
+  RunPlan run{RunMode::jobs, plan_coordinator(request, {memory, node}),
+              without_coordinator(found.platform, node, memory)};
+  take_prediction(plan_for(Costs(workflow, run.nodes), planning_at_prompt(config), request.objectives,
+                           {BillingMode::by_task}),
+                  found, run.job);
+  return run;
+}
+
+RunPlan plan_elastic_run(Workflow workflow, const RunConfig& config, const slurm::Request& request,
+                         Observer& observer) {
+  const JobsPlatform found = nodes_for(workflow, RunMode::elastic, config, request, observer);
+  RunPlan run{RunMode::elastic, plan_own_job(workflow, found, request)};
+  ElasticPlatform::OwnJob own{run.job.platform, run.job.partition.name};
+  for (Node& node : own.nodes.nodes) {
+    if (const auto known = found.platform.find(node.name)) node.speed = found.platform.nodes[*known].speed;
+  }
+  const ElasticPlatform elastic(workflow, found, own, request, true);
+  run.nodes = elastic.platform();
+  const JobPrediction predicted = predict_with_jobs(Costs(workflow, run.nodes), elastic.kinds());
+  take_prediction(predicted.plan, found, run.job);
+  run.further_jobs = summary_of(predicted.jobs, elastic.kinds());
+  return run;
+}
+
+}  // namespace weft::app

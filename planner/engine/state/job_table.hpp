@@ -1,0 +1,95 @@
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "planner/model/job_kinds.hpp"
+
+namespace weft::engine {
+
+/// The further jobs that a run has or waits for, and what it has learnt about each kind of job. It is empty
+/// for a run that has only its own nodes.
+class JobTable {
+ public:
+  /// A job that is `leaving` starts no more tasks.
+  enum class State : std::uint8_t { none, queued, running, leaving };
+
+  /// An entry is used again once its job has ended.
+  struct Job {
+    Seconds deadline() const { return start + length; }
+    bool is_up() const { return state == State::running || state == State::leaving; }
+
+    std::size_t kind = 0;
+    NodeId node{};
+    State state = State::none;
+    Resources each;
+    Seconds asked{0};
+    /// While the job is queued, this is when it is expected to start.
+    Seconds start{0};
+    /// It can run tasks for this long.
+    Seconds length{0};
+  };
+
+  explicit JobTable(const JobKinds* kinds);
+
+  bool is_elastic() const { return is_elastic_; }
+  std::size_t own_nodes() const { return kinds_.own_nodes; }
+  /// Their waits and longest times follow what the run has seen.
+  const std::vector<JobKind>& kinds() const { return kinds_.kinds; }
+  const std::vector<JobAmount>& quotas() const { return kinds_.quotas; }
+  const std::vector<Job>& jobs() const { return jobs_; }
+  const JobKind& kind_of(const Job& job) const { return kinds_.kinds[job.kind]; }
+  /// Gives null for a node of the run's own job.
+  const Job* job_on(NodeId node) const {
+    return is_elastic_ && index_of(node) >= own_nodes() ? &jobs_[job_of_node_[node]] : nullptr;
+  }
+  std::vector<NodeId> nodes_of(const Job& job) const;
+
+  /// Jobs of this kind do not start, so the run asks for no more.
+  bool is_closed(std::size_t kind) const { return records_[kind].is_closed; }
+  /// Whether the task belongs on the node, whatever job is there now.
+  bool suits(const Costs& costs, TaskId task, NodeId node) const;
+  /// How long until the node can start a task.
+  Seconds time_until_up(NodeId node, Seconds now) const;
+  /// Gives a quota that leaves no room for such a job, if there is one.
+  std::optional<std::size_t> full_quota(std::size_t kind, const Resources& each) const;
+  /// A task that a job's time limit has cut off is taken to need at least this long.
+  Seconds least_time(TaskId task) const;
+  /// No other job could give an attempt that started then much more time.
+  bool had_longest_time(NodeId node, Seconds start) const;
+
+  void on_asked(NodeId node, const Resources& each, Seconds length, Seconds now);
+  void on_expected(NodeId node, Seconds start);
+  void on_started(NodeId node, const Resources& each, Seconds deadline, Seconds now);
+  void on_leaving(NodeId node) { entry_on(node).state = State::leaving; }
+  void on_ended(NodeId node, Seconds now);
+  /// A job of this kind could not start. After a few in a row, or if `is_for_good`, no more are asked for.
+  void on_failed(std::size_t kind, bool is_for_good);
+  void on_cut_off(TaskId task, Seconds age);
+
+ private:
+  struct Record {
+    /// The mean of the latest waits, and how many it stands for.
+    Seconds mean_wait{0};
+    double waits = 1;
+    int failures = 0;
+    bool is_closed = false;
+  };
+
+  Job& entry_on(NodeId node) { return jobs_[job_of_node_[node]]; }
+  void count(const Job& job, bool is_added);
+  void note_wait(std::size_t kind, Seconds wait);
+  void update_wait(std::size_t kind);
+
+  bool is_elastic_;
+  JobKinds kinds_;
+  std::vector<Record> records_;
+  std::vector<Job> jobs_;
+  PerNode<std::uint32_t> job_of_node_;
+  /// By quota.
+  std::vector<JobAmount> used_;
+  std::unordered_map<TaskId, Seconds> least_times_;
+};
+
+}  // namespace weft::engine
