@@ -74,8 +74,9 @@ DryRun try_run(const std::string& path, RunConfig config, const LocalAgents& loc
 
 DryRun try_submission(const std::string& path, RunConfig config, const os::Arguments& sbatch_flags,
                       Observer& observer) {
-  const Predict predict = [&](const PreparedWorkflow& work, Workflow& expected, const RunConfig& settled,
+  const Predict predict = [&](const PreparedWorkflow& work, Workflow& expected, RunConfig settled,
                               Platform& nodes) {
+    settled.mode = mode_within_limits(settled.mode, expected, sbatch::CommandLine(sbatch_flags), observer);
     const slurm::Request request = request_for(work, settled, sbatch_flags);
     if (!request.has_dependency()) work.require_inputs();
     RunPlan plan = plan_run(expected, settled, request, observer);
