@@ -27,10 +27,10 @@ app::RunConfig config_from(const char* line) { return config_from(split(line, ' 
 auto fields_of(const app::RunConfig& config) {
   return std::tuple(config.search.algorithm, config.search.search_time, config.search.evaluations,
                     config.search.seed, config.objectives, config.saved_plan_file, config.platform_file,
-                    config.uses_history, config.replans, config.mode, config.max_jobs, config.gives_back,
-                    config.node_timeout, config.resume, config.replay_scale, config.run_dir, config.local_dir,
-                    config.log_level, config.choices.targets, config.choices.forced, config.choices.only,
-                    config.parameters);
+                    config.uses_history, config.replans, config.mode, config.max_jobs, config.max_nodes,
+                    config.gives_back, config.node_timeout, config.resume, config.replay_scale,
+                    config.run_dir, config.local_dir, config.log_level, config.choices.targets,
+                    config.choices.forced, config.choices.only, config.parameters);
 }
 
 /// Between them, these use every flag.
@@ -42,7 +42,7 @@ constexpr std::array kExamples{
     "--mode jobs --max-jobs 100000 --give-back off --replan off --history off --node-timeout 1234.5678ms",
     "--run-dir /run --local-dir /scratch --log-level off --max-cost 1e15 --deadline 2-00:00:01",
     "--target a --target b* --force c --set x=1=2 --set y=",
-    "--only a"};
+    "--only a --mode elastic --max-nodes 1000"};
 
 TEST(RunConfig, SurvivesTheRoundTripThroughFlags) {
   for (const char* line : kExamples) {
