@@ -91,8 +91,9 @@ NodeRecord record_in(std::string_view line) {
 bool NodeRecord::is_usable() const {
   // These suffixes mark power saving or a planned job. Any other, such as `*`, rules the node out.
   const std::string_view base = std::string_view(state).substr(0, state.find_first_of("~#%!+-"));
-  return std::ranges::count(std::to_array<std::string_view>({"idle", "mix", "alloc", "comp", "plnd"}), base) >
-         0;
+  // For some seconds after the controller restarts, the state of every idle node is unknown.
+  constexpr auto kUsable = std::to_array<std::string_view>({"idle", "mix", "alloc", "comp", "plnd", "unk"});
+  return std::ranges::count(kUsable, base) > 0;
 }
 
 std::vector<NodeRecord> parse_node_records(std::string_view lines) {

@@ -29,6 +29,15 @@ TEST(SmallestJob, TakesOneCoreOfAnIdleNode) {
   EXPECT_EQ(job.time_limit, std::chrono::minutes(4));
 }
 
+TEST(NodeRecords, ANodeIsUsableBeforeItRegistersWithARestartedController) {
+  const auto is_usable = [](const std::string& state) {
+    return slurm::parse_node_records(node_line("a", 1, 1000, 1, "State=" + state)).front().is_usable();
+  };
+  EXPECT_TRUE(is_usable("UNKNOWN"));
+  EXPECT_FALSE(is_usable("UNKNOWN+NOT_RESPONDING"));
+  EXPECT_FALSE(is_usable("UNKNOWN+DRAIN"));
+}
+
 TEST(SmallestJob, IsNotPinnedIfItStartsLater) {
   EXPECT_FALSE(smallest_job_with("--dependency=afterany:7").is_pinned);
 }
