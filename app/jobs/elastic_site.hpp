@@ -10,7 +10,7 @@ namespace weft::app {
 /// Runs tasks in the job around this process, and in further jobs that come and go.
 class ElasticSite : public Site {
  public:
-  /// The workflow has all the tasks that the run is expected to have, and `sbatch_flags` are those of its
+  /// The workflow has all the steps that the run is expected to have, and `sbatch_flags` are those of its
   /// job.
   ElasticSite(Workflow workflow, const RunConfig& config, const os::Arguments& sbatch_flags,
               Observer& observer);

@@ -57,7 +57,7 @@ FurtherJobs::FurtherJobs(Fleet& fleet, const Site::Run& run, const std::string& 
       weft_program_(run.config->weft_program),
       own_job_(own_job),
       epoch_(run.past->epoch),
-      stuck_jobs_(own_job, is_coordinator) {
+      stuck_jobs_(own_job, is_coordinator, [] { return slurm::read_node_records(); }) {
   JobFiles::create_folder(*run_);
 }
 
@@ -200,9 +200,11 @@ void FurtherJobs::look_at_files() {
 /// One query covers all jobs. The older they are, the less often it is made.
 void FurtherJobs::ask_slurm() {
   Seconds youngest = kNever;
+  std::set<std::string> ids;
   for (const auto& [node, job] : jobs_) {
-    if (!job.id.empty() && !job.is_over)
-      youngest = sooner(youngest, job.has_started ? std::chrono::hours(1) : now() - job.submitted);
+    if (job.id.empty() || job.is_over) continue;
+    ids.insert(job.id);
+    youngest = sooner(youngest, job.has_started ? std::chrono::hours(1) : now() - job.submitted);
   }
   const bool is_any_ending =
       std::ranges::any_of(jobs_, [](const auto& any) { return any.second.is_ending && !any.second.is_over; });
@@ -212,7 +214,7 @@ void FurtherJobs::ask_slurm() {
   slurm::OwnJobs in_slurm;
   try {
     in_slurm = slurm::own_jobs();
-    stuck_jobs_.update(in_slurm, now());
+    stuck_jobs_.update(in_slurm, ids, now());
   } catch (const std::runtime_error& failure) {
     return spdlog::warn("{}", failure.what());
   }
@@ -229,9 +231,13 @@ void FurtherJobs::review(Job& job, const slurm::OwnJob& seen) {
   const bool is_stuck = stuck_jobs_.contains(job.id);
   if (seen.is_pending() && job.request.on_pending(is_stuck) && is_stuck) return stuck_jobs_.forget(job.id);
   if (is_stuck) {
+    const slurm::PendingReason reason = slurm::PendingReason::of(seen.reason);
+    const char* const advice =
+        reason.remedy == slurm::Remedy::other_request
+            ? ""
+            : "; if your other runs are in its way, resume this one when they have ended";
     fail(job,
-         fmt::format("job {} can never start: {} ({})", job.id,
-                     slurm::PendingReason::of(seen.reason).explanation, seen.reason),
+         fmt::format("job {} can never start: {} ({}){}", job.id, reason.explanation, seen.reason, advice),
          true);
   } else if (now() > job.seen_running + kLongestProlog) {
     fail(job,

@@ -152,7 +152,13 @@ std::string ElasticPlatform::fit_to_limits(const Source& source, JobKind& kind) 
 
 Resources ElasticPlatform::left_on(const std::string& node, const Source& source) const {
   Resources left = source.nodes.example.capacity;
-  if (const auto own = own_->nodes.find(node)) left -= least_of(left, own_->nodes.nodes[*own].capacity);
+  if (const auto own = own_->nodes.find(node)) {
+    // It may have more than the smallest of its class.
+    const Platform& offered = source.candidates->platform;
+    Resources spare = offered.nodes[offered.find(node).value()].capacity;
+    spare -= least_of(spare, own_->nodes.nodes[*own].capacity);
+    left = least_of(left, spare);
+  }
   if (source.nodes.example.capacity.memory == kUnlimitedMemory) left.memory = kUnlimitedMemory;
   return left;
 }

@@ -61,10 +61,19 @@ void release_pin_if_requeued(const LockedRun& run, const std::string& job_id, Ob
   observer.on_notice(failure.what());
 }
 
+/// A sub-workflow stays unread here, as it may need other jobs than it did last time.
+Workflow with_all_likely_steps(const PreparedWorkflow& work) {
+  Workflow workflow = work.left();
+  if (const std::optional<Workflow> expected = work.with_expected_tasks()) {
+    for (const Step& step : expected->steps) workflow.steps.add(step);
+  }
+  return workflow;
+}
+
 std::unique_ptr<Site> site_of_job(const slurm::Allocation& allocation, const PreparedWorkflow& work,
                                   const SubmittedWorkflow& submitted, Observer& observer) {
   if (submitted.config.mode == RunMode::elastic)
-    return std::make_unique<ElasticSite>(work.with_expected_tasks().value_or(work.left()), submitted.config,
+    return std::make_unique<ElasticSite>(with_all_likely_steps(work), submitted.config,
                                          submitted.sbatch_flags, observer);
   if (!submitted.config.tasks_are_jobs()) return choose_site(submitted.config, {}, observer);
   return std::make_unique<JobsSite>(allocation, work.with_expected_tasks().value_or(work.left()),

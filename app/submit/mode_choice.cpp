@@ -37,6 +37,14 @@ std::string obstacle_to_elastic(const Workflow& workflow, const RunConfig& confi
   return {};
 }
 
+/// Says why weft may not choose an elastic run by itself. The text is empty if it may.
+std::string obstacle_to_choice(const slurm::Request& request) {
+  if (request.names_size() || request.names_memory)
+    return "you have sized it; --dag-mode=elastic lets it span partitions";
+  // Where a job may submit no successor, it can hardly submit any other.
+  return slurm::site_policy().allows_successors ? "" : "the site's weft.conf says Successors=no";
+}
+
 /// Gives a step that names partitions, of which the job's is not one.
 const Step* step_outside(const Workflow& workflow, const std::vector<std::string>& partitions) {
   const auto step = std::ranges::find_if(workflow.steps, [&](const Step& any) {
@@ -48,14 +56,15 @@ const Step* step_outside(const Workflow& workflow, const std::vector<std::string
 }
 
 /// A script that was written for another cluster still runs here.
-bool has_script_for_other_cluster(const Workflow& workflow) {
+const Step* script_for_other_cluster(const Workflow& workflow) {
   const auto exists = [](const std::string& name) {
     const std::vector<slurm::Partition> all = slurm::Partition::read_all();
     return all.empty() || std::ranges::count(all, name, &slurm::Partition::name) > 0;
   };
-  return std::ranges::any_of(workflow.steps, [&](const Step& step) {
+  const auto found = std::ranges::find_if(workflow.steps, [&](const Step& step) {
     return step.rules().partitions.empty() && !std::ranges::all_of(step.partitions(), exists);
   });
+  return found == workflow.steps.end() ? nullptr : &*found;
 }
 
 RunPlan plan_one_job(const Workflow& workflow, const RunConfig& config, const slurm::Request& request,
@@ -67,6 +76,15 @@ RunPlan plan_one_job(const Workflow& workflow, const RunConfig& config, const sl
                                     step->name, fmt::join(step->partitions(), ","), run.job.partition.name));
   }
   return run;
+}
+
+/// If a task names another partition, a refusal says why that was not used.
+RunPlan plan_one_job_because(const std::string& why, const Workflow& workflow, const RunConfig& config,
+                             const slurm::Request& request, Observer& observer) try {
+  return plan_one_job(workflow, config, request, observer);
+} catch (const InputError& refusal) {
+  if (step_outside(workflow, own_partitions(workflow, request)) == nullptr) throw;
+  throw InputError(fmt::format("{}\nThe workflow must run as one job, since {}.", refusal.what(), why));
 }
 
 /// The seconds for which cores and GPUs are held or used.
@@ -171,16 +189,19 @@ RunPlan plan_run(const Workflow& workflow, const RunConfig& config, slurm::Reque
       throw InputError(fmt::format("--dag-mode=elastic cannot go with {}; use allocation or jobs", obstacle));
     return plan_elastic_run(workflow, config, request, observer);
   }
-  if (has_script_for_other_cluster(workflow)) return plan_one_job(workflow, config, request, observer);
+  if (const Step* const step = script_for_other_cluster(workflow)) {
+    return plan_one_job_because(fmt::format("task '{}' names a partition of another cluster", step->name),
+                                workflow, config, request, observer);
+  }
   const std::vector<std::string>& first = workflow.steps.begin()->partitions();
   if (request.partitions.empty() && !request.names_size() &&
       std::ranges::all_of(workflow.steps, [&](const Step& step) { return step.partitions() == first; }))
     request.partitions = first;
-  // Where a job may submit no successor, it can hardly submit any other.
-  const bool may_choose = config.mode == RunMode::automatic && obstacle.empty() && !request.names_size() &&
-                          !request.names_memory && slurm::site_policy().allows_successors;
-  return may_choose ? choose_mode(workflow, config, request, observer)
-                    : plan_one_job(workflow, config, request, observer);
+  if (config.mode != RunMode::automatic) return plan_one_job(workflow, config, request, observer);
+  const std::string why_one =
+      !obstacle.empty() ? "elastic mode cannot go with " + obstacle : obstacle_to_choice(request);
+  return why_one.empty() ? choose_mode(workflow, config, request, observer)
+                         : plan_one_job_because(why_one, workflow, config, request, observer);
 }
 
 }  // namespace weft::app

@@ -229,6 +229,7 @@ constexpr auto kKeys = std::to_array<Key>({
     {.name = "partition",
      .type = ValueType::texts,
      .description = "The Slurm partition that the task runs in, or several to choose from.",
+     .excludes = {"workflow", "partition: a sub-workflow has none of its own; set it on the tasks or in the defaults of its file"},
      .takes_variables = true,
      .is_set_by = [](const BatchScript& script) { return !script.settings->partitions.empty(); },
      .read = read_partitions},

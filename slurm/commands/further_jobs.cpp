@@ -39,17 +39,21 @@ os::Captured run_sbatch_with(os::Arguments flags, const std::vector<std::string>
   return os::capture(flags, {.environment = &environment});
 }
 
+bool is_refusal_for_now(std::string_view errors) {
+  return std::ranges::any_of(
+      std::initializer_list<std::string_view>{"MaxSubmit", "GrpSubmit", "temporarily", "Unable to contact",
+                                              "timed out"},
+      [&](std::string_view words) { return errors.find(words) != std::string_view::npos; });
+}
+
 Submitted submit_job(const os::Arguments& flags) {
   os::Arguments parsable = flags;
   parsable.emplace_back("--parsable");
   const os::Captured answer = run_sbatch_with(std::move(parsable));
   if (answer.code == 0)
     return {.job_id = answer.output.substr(0, answer.output.find_first_not_of("0123456789"))};
-  const bool is_for_now = std::ranges::any_of(
-      std::initializer_list<std::string_view>{"MaxSubmit", "GrpSubmit", "temporarily", "Unable to contact",
-                                              "timed out"},
-      [&](std::string_view words) { return answer.errors.find(words) != std::string::npos; });
-  return {.refusal = fmt::to_string(fmt::join(split(answer.errors, '\n'), "; ")), .is_for_now = is_for_now};
+  return {.refusal = fmt::to_string(fmt::join(split(answer.errors, '\n'), "; ")),
+          .is_for_now = is_refusal_for_now(answer.errors)};
 }
 
 void cancel_jobs(const std::vector<std::string>& job_ids) {

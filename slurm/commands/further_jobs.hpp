@@ -20,11 +20,13 @@ std::string wrap_flag(const os::Arguments& command);
 /// Runs sbatch as if outside this job, with these further variables.
 os::Captured run_sbatch_with(os::Arguments flags, const std::vector<std::string>& variables = {});
 
+/// Says whether sbatch may take the job once other jobs have ended, or once the controller answers.
+bool is_refusal_for_now(std::string_view errors);
+
 struct Submitted {
   /// The id is empty if the job was refused.
   std::string job_id;
   std::string refusal;
-  /// It may be taken once other jobs have ended, or once the controller answers.
   bool is_for_now = false;
 
   bool is_refused() const { return job_id.empty() && !is_for_now; }

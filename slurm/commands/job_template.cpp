@@ -49,6 +49,7 @@ std::variant<Seconds, std::string> JobTemplate::forecast(int nodes, const Resour
   all.insert(all.end(), {"--test-only", wrap_flag({"true"})});
   const std::string answer = run_sbatch_with(std::move(all), {"SLURM_TIME_FORMAT=%s"}).errors;
   if (const auto forecast = forecast_in(answer)) return forecast->wait;
+  if (is_refusal_for_now(answer)) return std::chrono::minutes(1);
   return fmt::to_string(fmt::join(split(answer, '\n'), "; "));
 }
 

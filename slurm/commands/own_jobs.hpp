@@ -17,6 +17,11 @@ struct OwnJob {
   std::optional<Seconds> start;
   /// The names have commas between them.
   std::string partitions;
+  int node_count = 1;
+  int cpus_per_node = 1;
+  /// Both are host lists.
+  std::string nodes;
+  std::string excluded;
 
   bool is_pending() const { return state == "PENDING"; }
   bool has_ended() const;

@@ -68,7 +68,8 @@ std::optional<std::string> objection_to(const NodeRecord& record, const Request&
   if (!request.admits(node)) return "does not meet --constraint";
   if (const std::string lacking = request.resources.lacking_on(node); !lacking.empty())
     return "lacks the " + lacking + " that a task needs";
-  if (!record.is_usable() && !is_named && request.unfollowed_flag != "reservation")
+  if (!record.is_usable() && !is_named && !request.waits_for_nodes &&
+      request.unfollowed_flag != "reservation")
     return "is in state " + record.state;
   Resources asked = share.of(node, share.cores.value_or(request.is_exclusive ? node.capacity.cores : 1));
   if (share.memory && request.names_memory)

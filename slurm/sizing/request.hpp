@@ -77,6 +77,8 @@ struct Request {
   /// This names a flag that limits the choice of nodes in a way that weft does not follow. Then Slurm must
   /// choose them.
   std::string unfollowed_flag;
+  /// The job may wait for nodes that are down or drained.
+  bool waits_for_nodes = false;
   std::string dependency;
   bool has_dependency() const { return !dependency.empty(); }
   /// The job may not start yet, so what is free now does not matter.

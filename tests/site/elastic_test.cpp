@@ -78,6 +78,8 @@ TEST_F(Elastic, ThePromptChoosesTheMode) {
   EXPECT_THAT(prompt("{a: {}, b: {script: foreign.sh}}"), HasSubstr("runs as one job in main"));
   EXPECT_THAT(prompt("{a: {}, b: {partition: slow}}", " -N 1"), HasSubstr("runs as one job in main"));
   EXPECT_THAT(prompt("{a: {}, b: {partition: slo}}"), HasSubstr("did you mean 'slow'"));
+  EXPECT_THAT(prompt("{a: {}, b: {partition: slow, gpus: 1}}", " --mem 500"), HasSubstr("you have sized it"));
+  EXPECT_THAT(prompt("{a: {}, b: {workflow: flow.yaml, partition: slow}}"), HasSubstr("has none of its own"));
   EXPECT_THAT(prompt("{a: {gpus: 1}, b: {}}", " -p main"), HasSubstr("which no node has"));
   const std::string mostly_idle = "{a: {estimate: 10h}, b: {after: a, foreach: {i: 1..3}}}";
   EXPECT_THAT(prompt(mostly_idle), HasSubstr("would leave its cores mostly idle"));
@@ -104,6 +106,30 @@ TEST_F(Elastic, ATaskOfSeveralNodesGetsAJobOfThem) {
   write("flow.yaml", "tasks: {t: {run: hostname, nodes: 2}}");
   run_job(std::string(kSubmit) + " --dag-mode elastic");
   EXPECT_EQ(out("weft logs t | sort | xargs"), "node1 node2");
+}
+
+TEST_F(Elastic, AJobWaitsForANodeThatWasDrainedAfterTheSubmission) {
+  write("flow.yaml", "tasks: {a: {run: touch a}, b: {run: touch b, partition: slow, after: a}}");
+  const std::string job = out(std::string(kSubmit) + " --parsable --hold");
+  admin("scontrol update NodeName=node3 State=drain Reason=reboot");
+  out("scontrol release " + job + "; await 'squeue -h -p slow | grep -q .'");
+  admin("scontrol update NodeName=node3 State=resume");
+  out("weft status --watch");
+  EXPECT_EQ(jq(".tasks[].state"), "succeeded succeeded");
+}
+
+TEST_F(Elastic, AGeneratedSubWorkflowMayNeedAnotherPartitionThanLastTime) {
+  write("flow.yaml", R"(
+tasks:
+  write: {run: cp next.yaml sub.yaml, inputs: next.yaml, outputs: sub.yaml}
+  sub: {workflow: sub.yaml, after: write}
+)");
+  const std::string submit = "sbatch --dag flow.yaml --dag-platform site.yaml --dag-mode elastic";
+  write("next.yaml", "tasks: {s: {run: 'true'}}");
+  run_job(submit);
+  write("next.yaml", "tasks: {s: {run: 'echo $SLURM_JOB_PARTITION > where', partition: slow}}");
+  run_job(submit);
+  EXPECT_EQ(read("where"), "slow\n");
 }
 
 TEST_F(Elastic, ACancelLeavesNoJob) {

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "tests/slurm/node_lines.hpp"
+
 namespace weft::test {
 namespace {
 
@@ -12,11 +14,13 @@ class StuckJobs : public ::testing::Test {
                    const std::string& partitions = "a") {
     slurm::OwnJobs jobs{{"10", {.state = "RUNNING"}}, {"11", {"PENDING", reason, std::nullopt, partitions}}};
     if (!other.empty()) jobs[other].state = "RUNNING";
-    stuck_.update(jobs, Seconds(time));
+    stuck_.update(jobs, {"11"}, Seconds(time));
     return stuck_.contains("11");
   }
 
-  slurm::StuckJobs stuck_{"10", [](const std::string& id) { return id == "9" || id == "12"; }};
+  slurm::StuckJobs stuck_{
+      "10", [](const std::string& id) { return id == "9" || id == "12"; },
+      [] { return slurm::parse_node_records(node_line("n1", 2, 1000, 1) + node_line("n2", 2, 1000, 1)); }};
 };
 
 TEST_F(StuckJobs, AWrongRequestCountsOnceItIsSeenAgain) {
@@ -53,6 +57,22 @@ TEST_F(StuckJobs, TheNewerOfTwoCoordinatorsGivesWay) {
   EXPECT_FALSE(is_stuck_at(1000, "QOSMaxCpuPerUserLimit", "12"));
   is_stuck_at(2000, "QOSMaxCpuPerUserLimit", "9");
   EXPECT_TRUE(is_stuck_at(3000, "QOSMaxCpuPerUserLimit", "9"));
+}
+
+TEST_F(StuckJobs, CoordinatorsOnEveryNodeCountIfTheyAllWaitForWholeNodes) {
+  const auto is_stuck = [&](const std::string& node_of_older, bool does_older_wait) {
+    const slurm::OwnJob whole{
+        .state = "PENDING", .reason = "Resources", .partitions = "main", .cpus_per_node = 2};
+    slurm::OwnJobs jobs{{"9", {.state = "RUNNING", .nodes = node_of_older}},
+                        {"10", {.state = "RUNNING", .nodes = "n2"}},
+                        {"11", whole}};
+    if (does_older_wait) jobs["13"] = whole;
+    for (const Seconds time : {Seconds{0}, Seconds{1000}}) stuck_.update(jobs, {"11"}, time);
+    return stuck_.contains("11");
+  };
+  EXPECT_TRUE(is_stuck("n1", true));
+  EXPECT_FALSE(is_stuck("n2", true));
+  EXPECT_FALSE(is_stuck("n1", false));
 }
 
 }  // namespace
