@@ -70,8 +70,9 @@ void Takeover::on_joined(NodeId node) {
   std::map<std::string, bool> is_wanted;
   for (const FileId id : workflow.files.ids()) {
     const File& file = workflow.files[id];
-    const auto found = file.writer && !file.is_superseded ? versions.find(file.path) : versions.end();
-    if (found != versions.end()) is_wanted[file.path] |= take_file(id, *file.writer, node, found->second);
+    const auto found = versions.find(file.path);
+    if (found != versions.end() && file.writer && !file.is_superseded)
+      is_wanted[file.path] |= take_file(id, *file.writer, node, found->second);
   }
   for (const auto& [path, wanted] : is_wanted) {
     if (!wanted) run_->outbox.orders_for(node).add_removals(path);
