@@ -78,10 +78,12 @@ bool CoordinatorConnection::is_cut_off() {
   return lease_->has_lapsed() || uplink_.has_new_coordinator();
 }
 
-void CoordinatorConnection::begin_incarnation(const wire::Hello& kept) {
+void CoordinatorConnection::begin_incarnation(const wire::Hello& kept, bool suspends_lease) {
   const auto lock = backup_heartbeat_.take_over();
   uplink_.begin_incarnation(os::steady_now(), kept);
   has_renewed_ = false;
+  // Any sooner, the old incarnation could renew it to a time that has passed.
+  if (suspends_lease) lease_->suspend();
 }
 
 void CoordinatorConnection::leave() {

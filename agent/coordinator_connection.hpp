@@ -24,7 +24,8 @@ class CoordinatorConnection {
   /// If this is true, the agent must end the tasks that the lease no longer covers, and then call
   /// `begin_incarnation`.
   bool is_cut_off();
-  void begin_incarnation(const wire::Hello& kept);
+  /// With `suspends_lease`, only attempts with extensions are left.
+  void begin_incarnation(const wire::Hello& kept, bool suspends_lease);
   /// Tells the coordinator that the tasks are gone, so that it need not wait for them.
   void leave();
   wire::Timeout silence();

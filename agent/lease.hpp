@@ -42,7 +42,8 @@ class Lease {
     Slot* slot_ = nullptr;
   };
 
-  Lease() { release(); }
+  /// It holds for ever until it is first renewed.
+  Lease() { shared_->end = std::numeric_limits<double>::infinity(); }
 
   wire::Timeout end() const { return wire::Timeout(shared_->end.load()); }
   bool has_lapsed() const { return shared_->end == kLapsed; }
@@ -55,7 +56,7 @@ class Lease {
   /// Waits until a lease that has run out is renewed or lapses. Throws a std::system_error unless it holds.
   void require_held() const;
 
-  /// A lease that has lapsed stays lapsed until `suspend` or `release`.
+  /// A lease that has lapsed stays lapsed until `suspend`.
   void renew(wire::Timeout end);
   /// If an extension lapses, so does the lease, and the agent must tell its coordinator what is left.
   void lapse_if_due(wire::Timeout now);
@@ -63,8 +64,6 @@ class Lease {
   /// Call this when only attempts with extensions are running. They go on until `renew`, or until those
   /// lapse.
   void suspend() { shared_->end = kSuspended; }
-  /// Call this when no task is running, so that the watchdog has nothing to end.
-  void release() { shared_->end = std::numeric_limits<double>::infinity(); }
 
   /// Lists this process's descendants, except those of attempts whose extensions hold.
   std::vector<pid_t> unextended_processes() const;

@@ -188,15 +188,14 @@ void Service::leave(std::string_view why) {
 
 void Service::rejoin() {
   wire::Hello kept = holdings_.begin_incarnation();
+  const bool has_lapsed = lease_->has_lapsed();
   if (tasks_) {
-    tasks_->begin_incarnation(kept);
+    tasks_->begin_incarnation(has_lapsed, kept);
     transfer_->abandon_all();
-  } else {
-    lease_->release();
   }
   unsent_.Clear();
   has_told_trouble_ = false;
-  coordinator_.begin_incarnation(kept);
+  coordinator_.begin_incarnation(kept, has_lapsed);
   spdlog::warn("cut off from the coordinator: trying to rejoin, with {}",
                counted(kept.attempts().size(), "attempt"));
 }

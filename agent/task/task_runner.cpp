@@ -100,12 +100,11 @@ void TaskRunner::abandon_all() {
   held_.clear();
 }
 
-void TaskRunner::begin_incarnation(wire::Hello& hello) {
+void TaskRunner::begin_incarnation(bool has_lapsed, wire::Hello& hello) {
   held_.clear();
-  if (Lease& lease = *node_.lease; lease.has_lapsed()) {
+  if (has_lapsed) {
     tasks_.remove_if([](const RunningTask& task) { return !task.outlasts_lease(); });
-    os::kill_all([&] { return lease.unextended_processes(); });
-    lease.suspend();
+    os::kill_all([&] { return node_.lease->unextended_processes(); });
   }
   for (const RunningTask& task : tasks_) hello.add_attempts(task.name());
 }

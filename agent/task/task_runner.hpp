@@ -31,8 +31,9 @@ class TaskRunner {
   void pass_on(int signal);
   /// Kills the tasks at once, with no report. It leaves their outputs, which another attempt may own by now.
   void abandon_all();
-  /// Does that to the attempts that the lease no longer covers, and adds the others to the hello.
-  void begin_incarnation(wire::Hello& hello);
+  /// If the lease `has_lapsed`, does that to the attempts that cannot outlast it. Adds the others to the
+  /// hello.
+  void begin_incarnation(bool has_lapsed, wire::Hello& hello);
   bool idle() const { return tasks_.empty() && held_.empty(); }
 
   /// These two say what to wait for, and for how long at most, before the next `advance`.
