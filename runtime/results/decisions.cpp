@@ -257,11 +257,14 @@ class RerunDecider {
   /// Decides about a task that depends on `cause`, which must run.
   void decide_dependent(TaskId task, TaskId cause) {
     const bool has_command = workflow_->tasks[task].role == Role::work;
+    // An ended iteration has skipped it. That alone is no reason to start the loop over.
+    const bool was_skipped = iterations_[task] != IterationState::open && results_->usable(task) == nullptr;
     if (is_running()) {
       decisions_->is_certain[task] =
           !has_command || results_->usable(task) == nullptr ||
           (assumptions_->is_certain->contains(task) && (*assumptions_->is_certain)[task]);
-    } else if (std::string reason = has_command ? check_.own_reason_to_run(task) : ""; !reason.empty()) {
+    } else if (std::string reason = has_command && !was_skipped ? check_.own_reason_to_run(task) : "";
+               !reason.empty()) {
       run(task, std::move(reason));
     } else {
       decisions_->is_certain[task] = workflow_->expansions.contains(task);

@@ -28,6 +28,12 @@ TEST(Chaos, TheInvariantsHoldUnderRandomFaults) {
     EXPECT_GT(tally[recovery], 20) << recovery;
 }
 
+TEST(Chaos, ALoopIsNotStartedOverForATaskThatAnEndedIterationSkipped) {
+  os::log_nowhere();
+  Tally tally;
+  EXPECT_EQ(run_under_faults(1794, tally), "");
+}
+
 TEST(Chaos, ASweepMayExpandTogetherWithASubWorkflowThatItDoesNotWaitFor) {
   os::log_nowhere();
   Tally tally;
