@@ -7,7 +7,7 @@ target_compile_definitions(weft_testing PRIVATE WEFT_BIN="${CMAKE_RUNTIME_OUTPUT
                                         PUBLIC WEFT_SOURCE="${PROJECT_SOURCE_DIR}")
 
 weft_library(oracle PUBLIC weft::model)
-weft_library(chaos PRIVATE weft::coordinator weft::formats weft::search)
+weft_library(chaos PRIVATE weft::coordinator weft::formats weft::search weft::simulator)
 add_subdirectory(fuzz)
 
 add_custom_target(test_programs)

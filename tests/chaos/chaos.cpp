@@ -52,7 +52,8 @@ void run_to_success(World& world) {
       Epoch epoch(world, checker, journal, *job, number, takes_agents_over);
       const RunState state = epoch.coordinate(workspace, record_files, scope);
       if (state == RunState::succeeded) break;
-      require(!faults_have_stopped || world.has_stale_files, "the run", "failed with no fault");
+      const bool is_excused = std::exchange(world.has_timed_out, false) || world.has_stale_files;
+      require((!faults_have_stopped && world.has_had_fault) || is_excused, "the run", "failed with no fault");
       is_resumed_by_user = state != RunState::interrupted;
     } catch (const Crash&) {
       if (job->is_planned() && world.random.below(2) == 0) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "planner/simulator/job_prediction.hpp"
 #include "runtime/coordinator/plan_encoding.hpp"
 #include "weft/search/planner.hpp"
 
@@ -27,9 +28,8 @@ Epoch::Epoch(World& world, InvariantChecker& checker, SimulatedJournal& journal,
       job_(&job),
       number_(number),
       takes_agents_over_(takes_agents_over),
-      sessions_(world.timing, static_cast<std::uint32_t>(number)) {
-  for (const Node& node : world.scenario.platform.nodes) sessions_.add_node(node.name);
-}
+      sessions_(world.timing, static_cast<std::uint32_t>(number)),
+      further_jobs_(world, checker, job.queue(), sessions_, number) {}
 
 /// A seed must give the same journal in every process, and at any time.
 void Epoch::open(journal::Writer& writer) const {
@@ -54,29 +54,33 @@ RerunAssumptions Epoch::assumptions(const Record& record, const RunStatus& statu
   return assumed;
 }
 
+void Epoch::await(const std::vector<NodeId>& nodes, Seconds longest) {
+  const auto is_back = [&](NodeId node) { return is_up(node); };
+  for (const Seconds end = world_->now + longest;
+       world_->now < end && !std::ranges::all_of(nodes, is_back);) {
+    job_->advance(&sessions_);
+    while (sessions_.take_event()) {
+    }
+  }
+}
+
 void Epoch::gather_agents() {
   std::vector<NodeId> nodes;
-  for (const NodeId node : world_->scenario.platform.nodes.ids()) nodes.push_back(node);
+  for (const NodeId node : world_->scenario.platform.nodes.ids()) {
+    if (world_->scenario.is_own(node)) nodes.push_back(node);
+  }
   const auto is_back = [&](NodeId node) { return is_up(node); };
-  const auto await_all = [&](Seconds longest) {
-    for (const Seconds end = world_->now + longest;
-         world_->now < end && !std::ranges::all_of(nodes, is_back);) {
-      job_->advance(&sessions_);
-      while (sessions_.take_event()) {
-      }
-    }
-  };
-  if (takes_agents_over_) await_all(world_->timing.node_timeout);
+  if (takes_agents_over_) await(nodes, world_->timing.node_timeout);
   const bool has_any = std::ranges::any_of(nodes, is_back);
   for (const NodeId node : nodes) {
     if (!has_any || job_->has_had_several_agents(node)) checker_->on_local_disk_lost(node);
   }
   if (has_any) return;
   for (const NodeId node : nodes) restart(node);
-  await_all(Seconds{2});
+  await(nodes, Seconds{2});
 }
 
-void Epoch::drive(Coordinator& coordinator) {
+void Epoch::drive(Coordinator& coordinator, const RunStatus& status) {
   World& world = *world_;
   // It is done from the start if all the remaining tasks are skipped.
   if (coordinator.is_done()) coordinator.act(Seconds{0});
@@ -92,10 +96,12 @@ void Epoch::drive(Coordinator& coordinator) {
     if (is_preempted) sessions_.lose_those_that_left();
     // Sometimes the coordinator is too busy to take events, while the agents' sessions go on.
     if (world.random.below(8) == 0) continue;
-    while (const auto event = sessions_.take_event()) coordinator.on_event(*event, world.now - start);
+    further_jobs_.poll();
+    while (const auto event = further_jobs_.take_event()) coordinator.on_event(*event, world.now - start);
     if (world.injects("coordinator stalled", 0.01))
       job_->advance_by(Seconds(30 * world.random.fraction()), &sessions_);
     coordinator.act(world.now - start);
+    further_jobs_.require_same_jobs_in(status);
   }
 }
 
@@ -121,9 +127,12 @@ RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_f
   }
 
   gather_agents();
-  const Costs costs(rest, world.scenario.platform);
-  const Plan plan = make_plan(costs, {"heft"});
+  await(further_jobs_.take_over(writer.status()), world.timing.node_timeout);
+  const JobKinds* const kinds = world.scenario.is_elastic ? &world.scenario.further_jobs : nullptr;
+  const Costs costs(rest, further_jobs_.platform());
+  const Plan plan = kinds != nullptr ? predict_with_jobs(costs, *kinds).plan : make_plan(costs, {"heft"});
   add_plan(planned, costs, plan, *this, Seconds{0});
+  if (kinds != nullptr) add_further_nodes(planned, *kinds);
   writer.add(planned);
   writer.commit();
   job_->on_planned();
@@ -134,15 +143,26 @@ RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_f
                            .timing = world.timing,
                            .replanning = std::launch::deferred,
                            .time_limit = time_limit,
+                           .further_jobs = kinds,
                            .takes_agents_over = takes_agents_over_,
                            .output_folder = std::to_string(number_)});
-  drive(coordinator);
+  drive(coordinator, writer.status());
+  return end(coordinator.ending(), results, *workspace.record, writer);
+}
+
+RunState Epoch::end(const Coordinator::Ending& ending, ResultKeeper& results, const Record& record,
+                    journal::Writer& writer) {
+  further_jobs_.end_all();
+  const bool has_open_attempts = !record.open_attempts().empty();
+  world_->has_lost_reports |= has_open_attempts;
   // The agents' leases must be over before their unfinished attempts are undone.
-  world.has_lost_reports |= !workspace.record->open_attempts().empty();
-  if (!workspace.record->open_attempts().empty()) job_->advance_by(world.timing.silence());
-  results.finish(coordinator.ending().state == RunState::succeeded);
-  writer.end(coordinator.ending().state, "");
+  if (has_open_attempts) job_->advance_by(world_->timing.silence());
+  // A further job may outlast its cancelling, so the next run undoes what it leaves open.
+  if (!has_open_attempts || !world_->scenario.is_elastic) results.finish(ending.state == RunState::succeeded);
+  writer.end(ending.state, "");
   require_same(writer.status(), journal_->read());
+  for (const AllocationStatus& job : writer.status().allocations)
+    require(job.end.has_value(), "a job", "is left when the run has ended");
   return writer.status().state;
 }
 

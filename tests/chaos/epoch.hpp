@@ -2,6 +2,7 @@
 
 #include "runtime/coordinator/coordinator.hpp"
 #include "runtime/results/resumption.hpp"
+#include "tests/chaos/simulated_further_jobs.hpp"
 #include "tests/chaos/simulated_job.hpp"
 #include "tests/chaos/simulated_journal.hpp"
 
@@ -27,12 +28,19 @@ class Epoch : private Agents {
   void on_grown(const Workflow& /*left*/) override {
     if (dynamic_workflow_) checker_->on_workflow(dynamic_workflow_->whole());
   }
+  void ask_for_job(const AskForJob& ask) override { further_jobs_.ask(ask); }
+  void end_job(NodeId node) override { further_jobs_.end(node); }
+  void withdraw_queued_jobs() override { further_jobs_.withdraw_queued(); }
+  std::vector<InheritedJob> inherited_jobs() const override { return further_jobs_.inherited(); }
 
   void open(journal::Writer& writer) const;
   RerunAssumptions assumptions(const Record& record, const RunStatus& status) const;
   /// Starts agents or waits for them to return, as a Fleet does.
   void gather_agents();
-  void drive(Coordinator& coordinator);
+  void await(const std::vector<NodeId>& nodes, Seconds longest);
+  void drive(Coordinator& coordinator, const RunStatus& status);
+  RunState end(const Coordinator::Ending& ending, ResultKeeper& results, const Record& record,
+               journal::Writer& writer);
 
   World* world_;
   InvariantChecker* checker_;
@@ -42,6 +50,7 @@ class Epoch : private Agents {
   bool takes_agents_over_;
   std::optional<DynamicWorkflow> dynamic_workflow_;
   AgentSessions sessions_;
+  SimulatedFurtherJobs further_jobs_;
 };
 
 }  // namespace weft::test

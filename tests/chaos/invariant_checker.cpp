@@ -130,6 +130,9 @@ void InvariantChecker::on_attempt_started(const journal::AttemptStarted& started
   const TaskId task = numbered_.at(started.task());
   require(accepted(task) == 0 || started.is_inherited() || has_reason_to_run_again(task), name_of(task),
           "runs again though its outputs survive");
+  require(!was_ever_accepted(task) || world_->has_had_fault || coordinator_ > 1 ||
+              catalog_[task].role != Role::work,
+          name_of(task), "runs again though nothing has failed");
   if (was_ever_accepted(task)) ++(*world_->tally)["output made again"];
   tasks_[task].recorded.push_back({record_writes, 0});
   tasks_[task].node = NodeId{started.node()};
@@ -141,7 +144,15 @@ void InvariantChecker::on_attempt_ended(const AttemptEnded& ended, std::size_t r
   const auto outcome = static_cast<Outcome>(ended.outcome());
   require(own.process == 0, name_of(task), "is recorded as ended while it runs");
   own.losses += outcome == Outcome::lost_node ? 1 : 0;
-  own.failures += outcome == Outcome::exit_status || outcome == Outcome::missing_input ? 1 : 0;
+  own.failures +=
+      outcome == Outcome::exit_status || outcome == Outcome::missing_input || outcome == Outcome::timeout ? 1
+                                                                                                          : 0;
+  if (outcome == Outcome::timeout) {
+    world_->has_timed_out = true;
+    ++(*world_->tally)["task too long for any job"];
+  }
+  require(outcome != Outcome::lost_node || world_->has_had_fault, name_of(task),
+          "lost its node though nothing has failed");
   own.was_declined = outcome == Outcome::declined;
   own.was_refused = outcome == Outcome::refused;
   if (outcome == Outcome::again) {
@@ -198,6 +209,7 @@ void InvariantChecker::on_record(const journal::Record& record, std::size_t reco
   }
   numbered_.insert(numbered_.end(), catalog_.current().end() - record.grown().tasks_size(),
                    catalog_.current().end());
+  if (record.allocation_changed().has_ended()) on_local_disk_lost(NodeId{record.allocation_changed().node()});
   if (!record.has_node_changed()) return;
   const auto state = static_cast<NodeState>(record.node_changed().state());
   ++(*world_->tally)[std::array{"node taken back", "node given up", "node set aside"}.at(

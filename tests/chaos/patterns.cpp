@@ -23,7 +23,7 @@ tasks:
 
 class WorkflowGenerator {
  public:
-  explicit WorkflowGenerator(Random& random) : random_(&random) {}
+  WorkflowGenerator(Random& random, bool is_elastic) : random_(&random), is_elastic_(is_elastic) {}
 
   std::string write() {
     for (std::uint32_t steps = 2 + random_->below(6); steps > 0; --steps) add_step();
@@ -62,6 +62,7 @@ class WorkflowGenerator {
         "  {0}{1}: {{foreach: {2}, outputs: {{$WEFT_LOCAL/a{1}/{3}: 100MB, $WEFT_LOCAL/b{1}/{3}: 1kB, "
         "shared{1}/{3}: 1}}, ",
         letter, widths_.size(), sweep, key);
+    if (is_elastic_) yaml_ += fmt::format("{}, ", random_further_need(*random_));
     yaml_ += fmt::format("estimate: {}, retries: {}, {}{}{}}}\n", one_of(std::array{"1ms", "1s", "3s", "8s"}),
                          random_->below(3), keys, one_in(5) ? ", max_parallel: 2" : "",
                          one_in(6) ? ", cores: 2" : "");
@@ -119,6 +120,7 @@ class WorkflowGenerator {
   }
 
   Random* random_;
+  bool is_elastic_;
   std::string yaml_ = "defaults: {run: x}\ntasks:\n";
   /// How many members each step has. A glob counts as zero.
   std::vector<int> widths_;
@@ -126,7 +128,15 @@ class WorkflowGenerator {
 
 }  // namespace
 
-std::string random_workflow_with_patterns(Random& random) { return WorkflowGenerator(random).write(); }
+std::string random_workflow_with_patterns(Random& random, bool is_elastic) {
+  return WorkflowGenerator(random, is_elastic).write();
+}
+
+const char* random_further_need(Random& random) {
+  constexpr std::array kNeeds{"gpus: 1",  "gpus: 1",  "nodes: 2", "nodes: 1",
+                              "nodes: 1", "nodes: 1", "nodes: 1"};
+  return kNeeds.at(random.below(kNeeds.size()));
+}
 
 std::string_view sub_workflow() { return kSubWorkflow; }
 

@@ -8,7 +8,9 @@
 namespace weft::test {
 
 /// The workflow may have a mistake that weft check would find.
-std::string random_workflow_with_patterns(Random& random);
+std::string random_workflow_with_patterns(Random& random, bool is_elastic);
+/// A key for a task of an elastic run, which may need a further job of a special kind.
+const char* random_further_need(Random& random);
 
 std::string_view sub_workflow();
 

@@ -11,7 +11,7 @@
 namespace weft::test {
 namespace {
 
-std::string random_workflow(Random& random) {
+std::string random_workflow(Random& random, bool is_elastic) {
   constexpr std::array kWidths{1, 1, 1, 2, 3, 9};
   constexpr std::array kEstimates{"1ms", "1s", "3s", "8s", "20s"};
   std::vector<int> widths;
@@ -39,14 +39,15 @@ std::string random_workflow(Random& random) {
     yaml += fmt::format("    retries: {}\n", random.below(3));
     if (random.below(5) == 0) yaml += "    cores: 2\n";
     if (random.below(8) == 0) yaml += "    constraint: first\n";
+    if (is_elastic) yaml += fmt::format("    {}\n", random_further_need(random));
   }
   return yaml;
 }
 
-Workflow random_valid_workflow(Random& random) {
-  if (random.below(2) == 0) return parse_workflow(random_workflow(random), "flow.yaml", "/study");
+Workflow random_valid_workflow(Random& random, bool is_elastic) {
+  if (random.below(2) == 0) return parse_workflow(random_workflow(random, is_elastic), "flow.yaml", "/study");
   while (true) try {
-      return parse_workflow(random_workflow_with_patterns(random), "flow.yaml", "/study");
+      return parse_workflow(random_workflow_with_patterns(random, is_elastic), "flow.yaml", "/study");
     } catch (const FileError&) {
       continue;
     }
@@ -66,11 +67,42 @@ Policy random_policy(Random& random) {
   return kPolicies.at(random.below(kPolicies.size()));
 }
 
+/// Every task fits some kind of job, within all the quotas.
+void add_further_jobs(Random& random, Scenario& scenario) {
+  JobKinds& kinds = scenario.further_jobs;
+  const int most_nodes = 2 + static_cast<int>(random.below(2));
+  kinds.quotas.assign(2, JobAmount::unlimited());
+  kinds.quotas[0].nodes = most_nodes;
+  if (random.below(2) == 0) kinds.quotas[1].cores = 6 + random.below(3);
+  if (random.below(4) == 0) kinds.quotas[1].jobs = 1;
+  const auto add = [&](const char* name, int nodes, int gpus) {
+    constexpr std::array kWaits{1, 2, 4, 15};
+    JobKind kind{.name = name,
+                 .capacity = {2 + static_cast<int>(random.below(2)), kUnlimitedMemory, gpus},
+                 .nodes = nodes,
+                 .most_jobs = most_nodes / nodes,
+                 .is_whole = random.below(4) == 0,
+                 .is_default = gpus == 0,
+                 .wait = Seconds(kWaits.at(random.below(kWaits.size()))),
+                 .quotas = {0, 1}};
+    if (random.below(2) == 0) kind.longest = Seconds(scenario.stretch * (40 + random.below(60)));
+    kind.usual = Seconds{600};
+    kinds.add(kind, {.speed = 0.5 * (2 + random.below(3)), .features = {"first"}}, scenario.platform);
+  };
+  add("cpu", 1, 0);
+  add("gpu", 1, 1 + static_cast<int>(random.below(2)));
+  add("pair", 2, 0);
+}
+
 }  // namespace
 
-Scenario::Scenario(Random& random)
-    : workflow(random_valid_workflow(random)),
-      platform(parse_platform(random_platform(random), "nodes.yaml")),
-      policy(random_policy(random)) {}
+Scenario::Scenario(Random& random, bool elastic)
+    : is_elastic(elastic),
+      workflow(random_valid_workflow(random, elastic)),
+      platform(parse_platform(elastic ? "nodes: {n0: {cores: 1}}" : random_platform(random), "nodes.yaml")),
+      policy(elastic ? Policy::adaptive : random_policy(random)),
+      stretch(random.below(8) == 0 ? 20 : 1) {
+  if (elastic) add_further_jobs(random, *this);
+}
 
 }  // namespace weft::test

@@ -8,22 +8,25 @@
 namespace weft::test {
 namespace {
 
-wire::Hello hello_of(const Node& node, std::uint32_t process) {
+wire::Hello hello_of(const Node& node, const std::string& alias, std::uint32_t process) {
   wire::Hello hello;
   hello.set_node(node.name);
+  hello.set_alias(alias);
   hello.mutable_transfer_endpoint()->set_port(process);
   return hello;
 }
 
 }  // namespace
 
-SimulatedAgent::SimulatedAgent(World& world, InvariantChecker& checker, NodeId node, int job,
+SimulatedAgent::SimulatedAgent(World& world, InvariantChecker& checker, const Grant& grant, int job,
                                std::uint32_t process)
     : world_(&world),
       checker_(&checker),
-      node_(node),
+      node_(grant.node),
+      grant_(grant),
       job_(job),
-      uplink_(hello_of(world.scenario.platform.nodes[node], process), process, world.timing, world.now) {}
+      uplink_(hello_of(world.scenario.platform.nodes[node_], grant.alias, process), process, world.timing,
+              world.now) {}
 
 void SimulatedAgent::receive(const wire::Envelope& envelope) {
   if (world_->now < frozen_until_) return;
@@ -49,7 +52,7 @@ void SimulatedAgent::die() {
 }
 
 void SimulatedAgent::leave() {
-  is_leaving_ = true;
+  if (std::exchange(is_leaving_, true)) return;
   held_.clear();
   checker_->on_local_disk_lost(node_);
   for (Process& process : running_) stop(process);
@@ -249,12 +252,13 @@ void SimulatedAgent::start(const wire::StartTask& order) {
     return holdings_.on_ended(order, std::move(report));
   }
   const Node& node = world_->scenario.platform.nodes[node_];
-  const Seconds length = checker_->entry(task).step.estimate.at_unit_speed.value_or(Seconds{1}) / node.speed;
-  running_.push_back({order, task, checker_->on_process_started(task, order, disk_),
-                      world_->now + (length * world_->stretch * std::exp(0.5 * world_->random.normal()))});
-  int cores = 0;
-  for (const Process& process : running_) cores += process.order.cores();
-  require(cores <= node.capacity.cores, node.name, "runs more than it has cores for");
+  Seconds length = checker_->entry(task).step.estimate.at_unit_speed.value_or(Seconds{1}) / node.speed;
+  // It goes on from its checkpoint.
+  if (order.has_checkpoint() && world_->shared_disk.stat(order.updates(0))) length /= 8;
+  running_.push_back(
+      {order, task, checker_->on_process_started(task, order, disk_),
+       world_->now + (length * world_->scenario.stretch * std::exp(0.5 * world_->random.normal()))});
+  require_room();
   if (order.script().empty() || is_declined(order)) return;
   running_.back().backup.emplace(world_->shared_disk, digests_, ".weft", order.output_plan()).move_aside();
   if (order.has_checkpoint()) require_outputs_with_state(order);
@@ -266,6 +270,17 @@ void SimulatedAgent::start(const wire::StartTask& order) {
             "finds what an earlier attempt left");
     write(path, {running_.back().number, false});
   }
+}
+
+void SimulatedAgent::require_room() const {
+  Resources used{.cores = 0};
+  for (const Process& process : running_) {
+    const Step& step = checker_->entry(process.task).step;
+    used += {.cores = process.order.cores(), .gpus = step.needs.gpus};
+    require(step.nodes == grant_.nodes, process.order.name(), "runs in a job with another number of nodes");
+  }
+  require(grant_.each.covers(used), world_->scenario.platform.nodes[node_].name,
+          "runs more than its job has room for");
 }
 
 void SimulatedAgent::write(const std::string& path, Content content) {

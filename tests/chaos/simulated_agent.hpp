@@ -15,7 +15,16 @@ class SimulatedAgent {
   /// The agents by process number. That number is also the port on which an agent serves its files.
   using All = std::map<std::uint32_t, SimulatedAgent>;
 
-  SimulatedAgent(World& world, InvariantChecker& checker, NodeId node, int job, std::uint32_t process);
+  /// What the agent's job has.
+  struct Grant {
+    NodeId node{};
+    Resources each;
+    int nodes = 1;
+    /// This is set in a further job.
+    std::string alias;
+  };
+
+  SimulatedAgent(World& world, InvariantChecker& checker, const Grant& grant, int job, std::uint32_t process);
 
   NodeId node() const { return node_; }
   void receive(const wire::Envelope& envelope);
@@ -57,6 +66,7 @@ class SimulatedAgent {
   void require_outputs_with_state(const wire::StartTask& order) const;
   void carry_out(const wire::Orders& orders);
   void start(const wire::StartTask& order);
+  void require_room() const;
   void finish(Process& process);
   void write(const std::string& path, Content content);
   void finish_files(Process& process, wire::AttemptReport& report);
@@ -69,6 +79,7 @@ class SimulatedAgent {
   World* world_;
   InvariantChecker* checker_;
   NodeId node_;
+  Grant grant_;
   int job_;
   /// The number of the coordinator that last adopted this agent.
   int coordinator_ = 0;

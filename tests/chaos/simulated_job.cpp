@@ -4,19 +4,22 @@ namespace weft::test {
 
 void SimulatedJob::start_agent(NodeId node) {
   if (world_->injects("agent not starting", 0.1)) return;
-  ++processes_;
+  const std::uint32_t process = ++world_->agents_started;
   launched_.insert(node);
-  agents_.try_emplace(processes_, *world_, *checker_, node, number_, processes_);
+  const SimulatedAgent::Grant grant{node, world_->scenario.platform.nodes[node].capacity};
+  agents_.try_emplace(process, *world_, *checker_, grant, number_, process);
 }
 
 void SimulatedJob::preempt() {
-  for (auto& [process, agent] : agents_) agent.leave();
+  for (auto& [process, agent] : agents_) {
+    if (world_->scenario.is_own(agent.node())) agent.leave();
+  }
 }
 
 void SimulatedJob::inject_node_faults() {
   World& world = *world_;
   for (const NodeId node : world.scenario.platform.nodes.ids()) {
-    if (!world.injects("partition", world.stretch > 1 ? 0.008 : 0.003)) continue;
+    if (!world.injects("partition", world.scenario.stretch > 1 ? 0.008 : 0.003)) continue;
     const double longest = world.random.below(4) == 0 ? 90 : 30;
     const Seconds end = world.now + Seconds(longest * world.random.fraction());
     const std::uint32_t directions = world.random.below(4);
@@ -43,6 +46,7 @@ void SimulatedJob::advance(AgentSessions* sessions) {
       world.send({node, false, number_, std::move(envelope)});
   }
   inject_node_faults();
+  queue_.advance();
   for (const Packet& packet : world.take_arrivals()) {
     if (packet.job != number_) continue;
     if (packet.is_for_coordinator && sessions != nullptr) sessions->receive(packet.envelope, world.now);

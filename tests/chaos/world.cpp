@@ -5,6 +5,7 @@ namespace weft::test {
 bool World::injects(const char* fault, double chance) {
   if (now >= faults_end || random.fraction() >= chance * fault_intensity) return false;
   ++(*tally)[fault];
+  has_had_fault = true;
   return true;
 }
 

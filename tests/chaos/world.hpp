@@ -23,7 +23,10 @@ struct Packet {
 
 /// The clock, the network and the shared disk.
 struct World {
-  World(std::uint64_t seed, Tally& counts) : random(seed), tally(&counts) {}
+  /// One seed in four gives an elastic run, and one in four of those has no faults.
+  World(std::uint64_t seed, Tally& counts) : random(seed), tally(&counts), scenario(random, seed % 4 == 0) {
+    if (seed % 16 == 0) faults_end = Seconds{0};
+  }
 
   /// Decides at random whether this fault happens now, and counts it. No fault happens after `faults_end`.
   bool injects(const char* fault, double chance);
@@ -32,15 +35,16 @@ struct World {
 
   Random random;
   Tally* tally;
-  Scenario scenario{random};
+  Scenario scenario;
   wire::Timing timing;
   Seconds now{0};
-  /// Tasks take this many times their estimates. With some seeds, they then run long enough to be granted
-  /// patience.
-  double stretch = random.below(8) == 0 ? 20 : 1;
-  Seconds faults_end{(stretch > 1 ? 400 : 20) + (random.fraction() * 200)};
+  Seconds faults_end{(scenario.stretch > 1 ? 400 : 20) + (random.fraction() * 200)};
   /// Multiplies the chance of every fault, so that some seeds have few faults and others very many.
-  double fault_intensity = random.fraction() * (stretch > 1 ? 0.7 : 2);
+  double fault_intensity = random.fraction() * (scenario.stretch > 1 ? 0.7 : 2);
+  bool has_had_fault = false;
+  /// A task was too long for any further job, since the run was last resumed.
+  bool has_timed_out = false;
+  std::uint32_t agents_started = 0;
   SimulatedDisk shared_disk;
   /// Goes up each time that the user edits the source file.
   int source_version = 0;

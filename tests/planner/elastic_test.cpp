@@ -1,7 +1,10 @@
+#include <functional>
+
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "base/random.hpp"
+#include "planner/engine/state/job_table.hpp"
 #include "planner/simulator/job_prediction.hpp"
 #include "tests/support/parsing.hpp"
 #include "weft/formats/formats.hpp"
@@ -136,6 +139,30 @@ TEST(Elastic, AJobAtItsLimitIsFollowedByAnotherWithNoGap) {
   run.kinds.kinds.front().longest = Seconds{1100};
   run.simulate();
   EXPECT_THAT(run.jobs(), ElementsAre("cpu 4: 0 60 860", "cpu 4: 770 830 1660"));
+}
+
+/// Runs a job on the first further node that asks for `wanted`, and gets what `grant` makes of its request.
+void run_job(engine::JobTable& table, Seconds wanted, const std::function<Seconds(Seconds)>& grant) {
+  const Seconds asked = table.length_to_ask(0, wanted);
+  table.on_asked(NodeId{1}, {}, asked, Seconds{0});
+  table.on_started(NodeId{1}, {}, grant(asked), Seconds{0});
+  table.on_ended(NodeId{1}, Seconds{0});
+}
+
+TEST(Elastic, AgentsThatJoinLateDoNotShortenLaterJobs) {
+  const ElasticRun run("tasks: {t: {estimate: 10}}");
+  engine::JobTable table(&run.kinds);
+  for (int job = 0; job < 3; ++job)
+    run_job(table, Seconds{200}, [](Seconds asked) { return asked - Seconds{90}; });
+  EXPECT_EQ(table.kinds().front().longest, kNever);
+  EXPECT_EQ(table.length_to_ask(0, Seconds{200}), Seconds{290});
+}
+
+TEST(Elastic, ASiteThatShortensAllJobsIsNoticed) {
+  const ElasticRun run("tasks: {t: {estimate: 10}}");
+  engine::JobTable table(&run.kinds);
+  for (int job = 0; job < 3; ++job) run_job(table, Seconds{800}, [](Seconds) { return Seconds{600}; });
+  EXPECT_EQ(table.kinds().front().longest, Seconds{600});
 }
 
 std::string drawn_tasks(Random& random) {

@@ -11,20 +11,44 @@ namespace {
 TEST(Chaos, TheInvariantsHoldUnderRandomFaults) {
   const std::uint64_t first = std::stoull(os::variable("WEFT_FIRST_SEED").value_or("1"));
   const std::uint64_t count = std::stoull(os::variable("WEFT_SEEDS").value_or("1000"));
-  os::log_nowhere();
+  // The log of a single seed helps to find its fault.
+  if (count > 1) os::log_nowhere();
+  constexpr int kMostViolations = 20;
+  int violations = 0;
   Tally tally;
   for (std::uint64_t seed = first; seed < first + count; ++seed) {
     const std::string violation = run_under_faults(seed, tally);
-    ASSERT_TRUE(violation.empty()) << "seed " << seed << ", " << violation;
+    EXPECT_TRUE(violation.empty()) << "seed " << seed << ", " << violation;
+    ASSERT_LT(violations += violation.empty() ? 0 : 1, kMostViolations);
   }
   for (const auto& [what, times] : tally) std::cout << times << "\t" << what << "\n";
   if (count < 1000) return;
-  for (const char* recovery :
-       {"node given up", "node taken back", "node set aside", "output made again", "power cut",
-        "source edited", "output edited", "task found up to date", "task skipped", "failure handled",
-        "parent not waited for", "loop repeated", "workflow grew", "attempt outlived its coordinator",
-        "attempt rode out a silence", "patience ran out", "report kept for a return", "checkpoint resumed",
-        "job preempted"})
+  for (const char* recovery : {"node given up",
+                               "node taken back",
+                               "node set aside",
+                               "output made again",
+                               "power cut",
+                               "source edited",
+                               "output edited",
+                               "task found up to date",
+                               "task skipped",
+                               "failure handled",
+                               "parent not waited for",
+                               "loop repeated",
+                               "workflow grew",
+                               "attempt outlived its coordinator",
+                               "attempt rode out a silence",
+                               "patience ran out",
+                               "report kept for a return",
+                               "checkpoint resumed",
+                               "job preempted",
+                               "further job joined",
+                               "further job of several nodes joined",
+                               "further job left",
+                               "further job reached its limit",
+                               "further job preempted",
+                               "further job taken over",
+                               "further job's agent returned"})
     EXPECT_GT(tally[recovery], 20) << recovery;
 }
 

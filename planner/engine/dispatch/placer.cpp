@@ -6,10 +6,13 @@
 
 namespace weft::engine {
 
+bool Placer::is_unsuited(TaskId task, NodeId node) const {
+  return state_->jobs.is_elastic() && !state_->jobs.suits(*state_->costs, task, node);
+}
+
 bool Placer::is_out_of_reach(TaskId task, NodeId node) const {
-  const JobTable& jobs = state_->jobs;
-  if (jobs.is_elastic() && !jobs.suits(*state_->costs, task, node)) return true;
-  return jobs.job_on(node) == nullptr && state_->health.state(node) == NodeState::lost;
+  return is_unsuited(task, node) ||
+         (state_->jobs.job_on(node) == nullptr && state_->health.state(node) == NodeState::lost);
 }
 
 Placer::NodePenalty Placer::penalty_of(TaskId task, NodeId node) const {
@@ -46,6 +49,7 @@ bool Placer::could_run_elsewhere(TaskId task) const {
 }
 
 bool Placer::fits_job(TaskId task, NodeId node, Seconds now) const {
+  if (is_unsuited(task, node)) return false;
   const JobTable::Job* const job = state_->jobs.job_on(node);
   if (job == nullptr) return true;
   const JobKind& kind = state_->jobs.kind_of(*job);
@@ -92,7 +96,8 @@ void Placer::reassign(TaskId task, PerNode<Seconds>& loads, Seconds now) {
   NodeId best = own;
   auto least = cost_on(best);
   for (const NodeId node : state_->costs->nodes()) {
-    if (!state_->costs->can_run(task, node) || state_->loops.node_with_state(task)) continue;
+    if (!state_->costs->can_run(task, node) || is_unsuited(task, node) || state_->loops.node_with_state(task))
+      continue;
     if (const auto cost = cost_on(node); cost < least) std::tie(best, least) = std::pair(node, cost);
   }
   if (best != own) state_->replan_trigger.on_task_moved();

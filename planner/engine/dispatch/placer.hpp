@@ -42,6 +42,7 @@ class Placer {
   };
 
   NodePenalty penalty_of(TaskId task, NodeId node) const;
+  bool is_unsuited(TaskId task, NodeId node) const;
   /// The node is lost, or no job that the run may ask for there would take the task.
   bool is_out_of_reach(TaskId task, NodeId node) const;
   /// The task's run time, times the share of the node's cores that it takes.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -111,14 +112,17 @@ Seconds Provisioner::length_for(const PlannedJob& planned, Seconds now) const {
       ((planned.end - planned.start) * kMargin) + sooner(kind.wait, planned.end - planned.start) + kLeast;
   if (std::ranges::any_of(planned.tasks, [&](TaskId task) { return state_->estimator.is_unknown(task); }))
     length = later(length, kind.usual);
-  return std::min({length, kind.longest, later(state_->limits.deadline() - now, kLeast)});
+  return state_->jobs.length_to_ask(planned.kind,
+                                    sooner(length, later(state_->limits.deadline() - now, kLeast)));
 }
 
 void Provisioner::ask_for(const Job& job, Seconds now) {
   Use& use = uses_[job.node];
   const PlannedJob planned = use.coming.empty() ? job_for_ready_tasks(job, now) : use.coming.front();
-  if (const auto quota = state_->jobs.full_quota(job.kind, planned.each); quota && has_ready_task(job))
+  if (const auto quota = state_->jobs.full_quota(job.kind, planned.each); quota && has_ready_task(job)) {
+    if (hand_over_to_queued(job, planned.each)) return;
     make_way(*quota, now);
+  }
   if (state_->jobs.full_quota(job.kind, planned.each)) return;
   if (!use.coming.empty()) use.coming.pop_front();
   use.tasks.assign(planned.tasks.begin(), planned.tasks.end());
@@ -127,6 +131,24 @@ void Provisioner::ask_for(const Job& job, Seconds now) {
   state_->commands.emplace_back(AskForJob{job.node, job.kind, planned.each, length});
   on_change(job);
   wake_at(job.start, now);
+}
+
+/// If a queued job made way for its like, each new plan could send the tasks to the back of the queue again.
+bool Provisioner::hand_over_to_queued(const Job& job, const Resources& each) {
+  const std::vector<Job>& jobs = state_->jobs.jobs();
+  const auto queued = std::ranges::find_if(jobs, [&](const Job& other) {
+    return other.state == JobState::queued && other.kind == job.kind && other.each.covers(each) &&
+           !has_ready_task(other);
+  });
+  if (queued == jobs.end()) return false;
+  const RunQueues& queues = state_->queues;
+  std::set<Rank> ranks = queues.ready_on(job.node);
+  ranks.insert(queues.fetching_on(job.node).begin(), queues.fetching_on(job.node).end());
+  for (const Rank rank : ranks) {
+    const TaskId task = queues.order()[rank];
+    ready_->move(task, {queued->node, queues.slot(task).start, queues.slot(task).end});
+  }
+  return true;
 }
 
 /// A task that is ready goes before the tasks that an idle job waits for.

@@ -16,7 +16,7 @@ JobTable::JobTable(const JobKinds* kinds)
       jobs_.push_back({records_.size(), static_cast<NodeId>(job_of_node_.size())});
       for (int node = 0; node < kind.nodes; ++node) job_of_node_.add(index);
     }
-    records_.push_back({kind.wait});
+    records_.push_back({.mean_wait = kind.wait, .most_asked = kind.longest});
   }
 }
 
@@ -61,6 +61,10 @@ Seconds JobTable::least_time(TaskId task) const {
   return entry == least_times_.end() ? Seconds{0} : entry->second;
 }
 
+Seconds JobTable::length_to_ask(std::size_t kind, Seconds wanted) const {
+  return sooner(wanted + records_[kind].shortfall, records_[kind].most_asked);
+}
+
 bool JobTable::had_longest_time(NodeId node, Seconds start) const {
   const Job& job = *job_on(node);
   return job.deadline() - start >= kind_of(job).longest * 0.8;
@@ -93,6 +97,22 @@ void JobTable::update_wait(std::size_t kind) {
   known.wait = total / count;
 }
 
+/// A job has less time than it asked for if its agents joined late, or if the site's policy shortened it. The
+/// next job asks for that much more, and only if that cannot help do longer jobs count as impossible.
+void JobTable::note_length(std::size_t kind, Seconds asked, Seconds granted) {
+  constexpr Seconds kLatestJoining{420};
+  Record& record = records_[kind];
+  Seconds& longest = kinds_.kinds[kind].longest;
+  record.most_granted = later(record.most_granted, granted);
+  record.shortfall = std::clamp(asked - granted, Seconds{0}, kLatestJoining);
+  if (granted >= asked * 0.9) {
+    if (granted > longest) longest = record.most_asked;
+  } else if (asked - granted > kLatestJoining || asked >= record.most_asked) {
+    longest = sooner(record.most_granted, record.most_asked);
+  }
+  longest = later(longest, sooner(granted, record.most_asked));
+}
+
 void JobTable::on_asked(NodeId node, const Resources& each, Seconds length, Seconds now) {
   Job& job = entry_on(node);
   job = {job.kind, job.node, State::queued, each, now, now + kind_of(job).wait, length};
@@ -108,8 +128,7 @@ void JobTable::on_expected(NodeId node, Seconds start) {
 void JobTable::on_started(NodeId node, const Resources& each, Seconds deadline, Seconds now) {
   Job& job = entry_on(node);
   JobKind& kind = kinds_.kinds[job.kind];
-  // The site's policy has shortened the job, and would do so again.
-  if (deadline - now < job.length * 0.9) kind.longest = later(deadline - now, Seconds{1});
+  note_length(job.kind, job.length, deadline - now);
   count(job, false);
   job.each = least_of(most_of(job.each, each), kind.capacity);
   count(job, true);

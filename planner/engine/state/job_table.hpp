@@ -56,6 +56,8 @@ class JobTable {
   std::optional<std::size_t> full_quota(std::size_t kind, const Resources& each) const;
   /// A task that a job's time limit has cut off is taken to need at least this long.
   Seconds least_time(TaskId task) const;
+  /// What to ask for, so that a job of this kind can run tasks for the time that is `wanted`.
+  Seconds length_to_ask(std::size_t kind, Seconds wanted) const;
   /// No other job could give an attempt that started then much more time.
   bool had_longest_time(NodeId node, Seconds start) const;
 
@@ -75,12 +77,17 @@ class JobTable {
     double waits = 1;
     int failures = 0;
     bool is_closed = false;
+    /// The most time that a job may ask for, the most that one has got, and how much the last one lacked.
+    Seconds most_asked = kNever;
+    Seconds most_granted{1};
+    Seconds shortfall{0};
   };
 
   Job& entry_on(NodeId node) { return jobs_[job_of_node_[node]]; }
   void count(const Job& job, bool is_added);
   void note_wait(std::size_t kind, Seconds wait);
   void update_wait(std::size_t kind);
+  void note_length(std::size_t kind, Seconds asked, Seconds granted);
 
   bool is_elastic_;
   JobKinds kinds_;

@@ -37,6 +37,9 @@ bool Takeover::adopt(const ResultKeeper::Inherited& attempt) {
   if (!node || !attempt.task ||
       run_->workflow.rerun_decisions()[attempt.task->index].kind == RerunDecision::Kind::up_to_date)
     return false;
+  // If the journal lacks the job's start, the order for the attempt was never sent.
+  if (const auto* const job = run_->engine.state().jobs.job_on(*node); job != nullptr && !job->is_up())
+    return false;
   const TaskId task = run_->numbering.in_left(*attempt.task);
   StartAttempt start{.attempt = {task, 1}, .node = *node, .iteration = std::max(placement.iteration(), 1)};
   for (const std::string& name : placement.partners()) {
