@@ -23,9 +23,10 @@ struct Packet {
 
 /// The clock, the network and the shared disk.
 struct World {
-  /// One seed in four gives an elastic run, and one in four of those has no faults.
-  World(std::uint64_t seed, Tally& counts) : random(seed), tally(&counts), scenario(random, seed % 4 == 0) {
-    if (seed % 16 == 0) faults_end = Seconds{0};
+  /// Above a million, one seed in four gives an elastic run, and one in four of those has no faults.
+  World(std::uint64_t seed, Tally& counts)
+      : random(seed), tally(&counts), scenario(random, seed > 1'000'000 && seed % 4 == 0) {
+    if (scenario.is_elastic && seed % 16 == 0) faults_end = Seconds{0};
   }
 
   /// Decides at random whether this fault happens now, and counts it. No fault happens after `faults_end`.

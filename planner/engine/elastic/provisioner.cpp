@@ -120,7 +120,7 @@ void Provisioner::ask_for(const Job& job, Seconds now) {
   Use& use = uses_[job.node];
   const PlannedJob planned = use.coming.empty() ? job_for_ready_tasks(job, now) : use.coming.front();
   if (const auto quota = state_->jobs.full_quota(job.kind, planned.each); quota && has_ready_task(job)) {
-    if (hand_over_to_queued(job, planned.each)) return;
+    if (hand_over_to_queued(job, planned, now)) return;
     make_way(*quota, now);
   }
   if (state_->jobs.full_quota(job.kind, planned.each)) return;
@@ -134,11 +134,12 @@ void Provisioner::ask_for(const Job& job, Seconds now) {
 }
 
 /// If a queued job made way for its like, each new plan could send the tasks to the back of the queue again.
-bool Provisioner::hand_over_to_queued(const Job& job, const Resources& each) {
+bool Provisioner::hand_over_to_queued(const Job& job, const PlannedJob& planned, Seconds now) {
+  const Seconds length = length_for(planned, now) * 0.9;
   const std::vector<Job>& jobs = state_->jobs.jobs();
   const auto queued = std::ranges::find_if(jobs, [&](const Job& other) {
-    return other.state == JobState::queued && other.kind == job.kind && other.each.covers(each) &&
-           !has_ready_task(other);
+    return other.state == JobState::queued && other.kind == job.kind && other.each == planned.each &&
+           other.length >= length && !has_ready_task(other);
   });
   if (queued == jobs.end()) return false;
   const RunQueues& queues = state_->queues;
