@@ -132,6 +132,8 @@ void Service::obey(const wire::ToAgent& order) {
     send(answer);
   } else if (order.has_orders() && tasks_) {
     has_orders_ = true;
+    // An attempt that does not count may be writing a path that is about to be fetched.
+    if (order.orders().has_adoption()) tasks_->adopt(order.orders().adoption(), order.orders().time());
     for (const std::uint32_t source : order.orders().lost_sources()) transfer_->abandon(source);
     for (const std::string& path : order.orders().removals()) transfer_->remove(path);
     for (const wire::Fetch& fetch : order.orders().fetches()) transfer_->fetch(fetch);

@@ -42,7 +42,6 @@ void TaskRunner::adopt(const wire::Adoption& adoption, double time) {
 }
 
 void TaskRunner::take(const wire::Orders& orders) {
-  if (orders.has_adoption()) adopt(orders.adoption(), orders.time());
   holdings_->on_orders(orders);
   node_.clock.advance_to(orders.time());
   for (const wire::Patience& patience : orders.patience()) {

@@ -21,6 +21,8 @@ class TaskRunner {
 
   /// This is empty unless the tasks' output cannot be kept.
   const std::string& trouble() const { return node_.log->failure(); }
+  /// Kills the attempts that do not count. `time` is on the coordinator's clock.
+  void adopt(const wire::Adoption& adoption, double time);
   /// Starts the ordered tasks, or holds them until there is room.
   void take(const wire::Orders& orders);
   SavedFiles saved_files() const { return node_.environment.saved_files(); }
@@ -49,7 +51,6 @@ class TaskRunner {
   };
 
   void start_held();
-  void adopt(const wire::Adoption& adoption, double time);
   RunningTask* find(const wire::AttemptId& attempt);
 
   NodeContext node_;

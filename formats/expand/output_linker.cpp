@@ -27,6 +27,11 @@ void OutputLinker::add_output(TaskId task, const MemberTemplate::Output& output,
     throw typed.error(
         "all of $WEFT_LOCAL cannot be one task's output, as other tasks use it too; name a folder in it");
   }
+  if (context_->template_of(task).speculate && !is_node_local(path)) {
+    throw typed.error(fmt::format(
+        "a task with speculate may write only to $WEFT_LOCAL, as two attempts would write '{}' at once",
+        path));
+  }
   FileId id = context_->is_sweep_task(task)
                   ? workflow_->files.add({.path = path, .line = typed.line(), .is_pattern = true})
                   : context_->files.find_or_add(path, typed.line());

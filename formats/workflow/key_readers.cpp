@@ -337,6 +337,12 @@ void read_join(const YamlValue& value, TaskDraft& task) {
   task.members.requires_all = !task.is_inherited && value.text() == "all";
 }
 
+void read_speculate(const YamlValue& value, TaskDraft& task) {
+  if (!read_boolean(value)) return;
+  task.rules().speculates = true;
+  if (!task.is_inherited) task.members.speculate = value;
+}
+
 void read_recovers(const YamlValue& value, TaskDraft& task) {
   if (!read_boolean(value)) return;
   if (task.awaits(EdgeKind::failure)) {

@@ -37,6 +37,7 @@ void read_checkpoint(const YamlValue& value, TaskDraft& task);
 void read_checkpoint_signal(const YamlValue& value, Rules& rules);
 void read_join(const YamlValue& value, TaskDraft& task);
 void read_recovers(const YamlValue& value, TaskDraft& task);
+void read_speculate(const YamlValue& value, TaskDraft& task);
 void read_task_setup(const YamlValue& value, TaskDraft& task);
 
 }  // namespace weft::formats

@@ -39,6 +39,8 @@ struct MemberTemplate {
   std::vector<Awaited> awaited;
   /// The step itself says `join: all`, so a join that cannot be met in full is an error and not a warning.
   bool requires_all = false;
+  /// The step's own `speculate: true`, which is a mistake if it cannot apply.
+  std::optional<YamlValue> speculate;
   std::optional<YamlValue> workflow;
   std::vector<YamlValue> inputs;
   /// These include the paths under `temp`.

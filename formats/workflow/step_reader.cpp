@@ -184,6 +184,21 @@ void set_resource_limits(Rules& rules, const Step& step, const Origin& origin) {
   }
 }
 
+/// Its outputs are checked once their paths are known.
+void require_room_to_speculate(const Step& step, const MemberTemplate& members) {
+  if (!members.speculate) return;
+  const auto refuse = [&](std::string_view what) {
+    return members.speculate->error(
+        fmt::format("task '{}' cannot have speculate, as it {}", step.name, what));
+  };
+  if (step.checkpoint().is_set()) throw refuse("has a checkpoint, which two attempts cannot share");
+  if (!members.updates.empty()) throw refuse("has updates, which two attempts would change at once");
+  if (step.rules().loops()) throw refuse("is a loop, whose iterations go on from one another");
+  if (step.nodes > 1) throw refuse("spans several nodes");
+  if (step.batch && (!step.batch->output.empty() || !step.batch->errors.empty()))
+    throw refuse("is a script with an output file, which two attempts would write at once");
+}
+
 /// Completes the step once its keys are read.
 Step finish_step(TaskDraft& task, const Origin& origin) {
   Step& step = task.step;
@@ -192,6 +207,7 @@ Step finish_step(TaskDraft& task, const Origin& origin) {
     set_resource_limits(*task.unusual_rules, step, origin);
     step.unusual_rules = std::make_shared<Rules>(std::move(*task.unusual_rules));
   }
+  require_room_to_speculate(step, task.members);
   step.estimate.scenarios = guessed_scenarios(step.rules());
   step.estimate.are_scenarios_guessed = !step.estimate.scenarios.empty();
   return std::move(step);
@@ -226,7 +242,7 @@ std::pair<Step, MemberTemplate> read_step(const YamlEntry& entry, const FileDraf
 
 Step step_with_values(const Step& common, const MemberTemplate& members, const Scope& scope,
                       const Origin& origin) {
-  TaskDraft task{.step = common, .members = {.script = members.script}};
+  TaskDraft task{.step = common, .members = {.speculate = members.speculate, .script = members.script}};
   if (common.unusual_rules) task.unusual_rules = common.rules();
   for (const auto& [key, typed] : members.varying) {
     const YamlDocument expanded =

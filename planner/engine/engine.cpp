@@ -29,6 +29,7 @@ Engine::Engine(const Costs& costs, const Plan& plan, EngineOptions options)
 
 Commands Engine::decide(Seconds now) {
   if (state_.limits.take_deadline_passed(now)) state_.stop_all_attempts();
+  speculator_.stop_if_due(now);
   if (!state_.limits.allows_starts()) return take_commands();
   if (state_.health.end_quarantines_due(now) || !ready_.are_queues_valid()) recovery_.recover(now);
   flow_.expire_join_timers(now);
@@ -37,6 +38,7 @@ Commands Engine::decide(Seconds now) {
   if (std::exchange(needs_job_plan_, false)) plan_updater_.plan_afresh(now);
   policy_->dispatch(dispatcher_, now);
   if (state_.jobs.is_elastic()) follow_job_plan(now);
+  speculator_.start_if_due(now);
   state_.stager.start_transfers(now);
   return take_commands();
 }
@@ -50,6 +52,13 @@ void Engine::follow_job_plan(Seconds now) {
     if (!ready_.are_queues_valid()) recovery_.recover(now);
     policy_->dispatch(dispatcher_, now);
   } while (state_.commands.size() > commands_before);
+}
+
+void Engine::on_attempt_ended(const AttemptEnd& end) {
+  if (speculator_.second_of(end.attempt.task) != nullptr) return speculator_.replace_first(end);
+  speculator_.learn(end);
+  provisioner_.on_attempt_ended(end);
+  attempts_.on_ended(end);
 }
 
 void Engine::on_transfer_ended(FileId file, NodeId node, Arrived arrived, Seconds now) {
@@ -95,6 +104,7 @@ bool Engine::can_grow_at(TaskId task) const {
 ReplanResult Engine::grow(const Costs& grown, std::span<const std::pair<TaskId, Outcome>> expanders,
                           Seconds now) {
   state_.grow(grown);
+  speculator_.on_grown();
   ready_.invalidate_queues();
   for (const auto& [task, outcome] : expanders) {
     // It may have been cancelled since it read.

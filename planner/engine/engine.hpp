@@ -5,6 +5,7 @@
 #include "planner/engine/attempt_handler.hpp"
 #include "planner/engine/dispatch/dispatcher.hpp"
 #include "planner/engine/replanning/plan_updater.hpp"
+#include "planner/engine/speculator.hpp"
 
 namespace weft::engine {
 
@@ -41,17 +42,26 @@ class Engine {
   // Attempts and transfers.
   /// A running attempt has waited in Slurm's queue and only now begun, perhaps on another node.
   void on_attempt_began(TaskId task, NodeId node, Seconds now) { attempts_.on_began(task, node, now); }
-  /// The attempt must be running.
-  void on_attempt_ended(const AttemptEnd& end) {
-    provisioner_.on_attempt_ended(end);
-    attempts_.on_ended(end);
-  }
+  /// The attempt must be running. If its task has a second attempt, that takes its place, whatever the
+  /// outcome.
+  void on_attempt_ended(const AttemptEnd& end);
   /// A node has held the attempt for too long, and gives it back unstarted.
   void on_attempt_returned(Attempt attempt) { attempts_.on_returned(attempt.task); }
   /// The file must be on its way to the node.
   void on_transfer_ended(FileId file, NodeId node, Arrived arrived, Seconds now);
   /// Notices tasks that are overdue. Call it at least every `tick_interval`.
   void on_tick(Seconds now);
+
+  // With EngineOptions::runs_second_attempts.
+  /// Null if the task has none. For the calls below it must have one.
+  const Speculator::SecondAttempt* second_attempt_of(TaskId task) const {
+    return speculator_.second_of(task);
+  }
+  /// Stops the first attempt. Once that has ended, report this success with `on_attempt_ended`.
+  void on_second_succeeded(TaskId task) { speculator_.on_succeeded(task); }
+  void stop_second_attempt(TaskId task) { speculator_.stop(task); }
+  /// It has ended or its node is lost, and it does not count.
+  void discard_second_attempt(TaskId task, Seconds now) { speculator_.discard(task, now); }
 
   // Nodes.
   /// End the node's attempts first, except those that may yet return with it. Tasks that have it as a partner
@@ -154,6 +164,7 @@ class Engine {
   Recovery recovery_{state_, placer_, ready_, throttles_, flow_};
   std::unique_ptr<DispatchPolicy> policy_;
   Dispatcher dispatcher_{state_, placer_, ready_, throttles_, *policy_};
+  Speculator speculator_{state_, placer_, ready_, throttles_};
   Provisioner provisioner_{state_, ready_, recovery_};
   PlanUpdater plan_updater_{state_, placer_, ready_, throttles_, recovery_, *policy_, provisioner_};
   /// A Plan has no jobs, so an elastic run makes its own before it starts anything.

@@ -22,6 +22,20 @@ bool mark_planned_nodes(const EngineState& state, PerNode<bool>& is_needed) {
   return true;
 }
 
+/// Leaves each task that may get a second attempt one node for it, which they share if they can.
+void keep_nodes_for_second_attempts(const EngineState& state, std::vector<NodeId>& spare) {
+  std::vector<NodeId> kept;
+  for (const TaskId task : state.queues.order()) {
+    const auto can_run = [&](NodeId node) { return state.costs->can_run(task, node); };
+    if (state.tasks.is_finished(task) || !state.may_speculate(task) || std::ranges::any_of(kept, can_run))
+      continue;
+    const auto node = std::ranges::find_if(spare, can_run);
+    if (node == spare.end()) continue;
+    kept.push_back(*node);
+    spare.erase(node);
+  }
+}
+
 }  // namespace
 
 std::vector<NodeId> find_spare_nodes(const EngineState& state, Seconds now) {
@@ -31,9 +45,9 @@ std::vector<NodeId> find_spare_nodes(const EngineState& state, Seconds now) {
   for (const NodeId node : is_needed.ids()) {
     // Any idle node might yet take a task that waits for room.
     if (!state.queues.ready_on(node).empty()) return {};
-    is_needed[node] =
-        state.health.state(node) == NodeState::lost || !state.stager.fetchers_from(node).empty();
-    has_idle_node |= !is_needed[node] && state.nodes.running_on(node).empty();
+    is_needed[node] = state.health.state(node) == NodeState::lost ||
+                      !state.stager.fetchers_from(node).empty() || !state.nodes.is_empty(node);
+    has_idle_node |= !is_needed[node];
     for (const TaskId task : state.nodes.running_on(node))
       time_left = later(time_left, state.estimator.time_left(task, node, now - state.tasks[task].started));
   }
@@ -44,6 +58,7 @@ std::vector<NodeId> find_spare_nodes(const EngineState& state, Seconds now) {
   for (const NodeId node : is_needed.ids()) {
     if (!is_needed[node]) spare.push_back(node);
   }
+  keep_nodes_for_second_attempts(state, spare);
   return spare;
 }
 

@@ -64,6 +64,7 @@ results::Placement CommandRunner::placement_of(const StartAttempt& start) const 
   placement.set_process(run_->agents.hello(start.node).process());
   for (const NodeId partner : start.partners) placement.add_partners(run_->name_of(partner));
   for (const auto& [node, index] : start_orders_->gpus_of(start.attempt.task)) {
+    if (start.is_second && node != start.node) continue;
     results::Placement::Gpu& gpu = *placement.add_gpus();
     gpu.set_node(run_->name_of(node));
     gpu.set_index(index);
@@ -79,8 +80,10 @@ void CommandRunner::carry_out(const StartAttempt& start) {
   } else {
     wire::StartTask& order = *run_->outbox.orders_for(start.node).add_starts();
     order = start_orders_->make(start, *run_);
-    ResultKeeper::AttemptPlan plan = run_->results.begin_attempt(
-        run_->numbering.in_whole(task), start.iteration, order.has_checkpoint(), placement_of(start));
+    ResultKeeper::AttemptPlan plan =
+        start.is_second ? seconds_->begin(start, placement_of(start))
+                        : run_->results.begin_attempt(run_->numbering.in_whole(task), start.iteration,
+                                                      order.has_checkpoint(), placement_of(start));
     *order.mutable_input_plan() = std::move(plan.inputs);
     *order.mutable_output_plan() = std::move(plan.outputs);
     for (std::string& path : plan.stale_matches) order.add_stale_matches(std::move(path));
@@ -91,7 +94,7 @@ void CommandRunner::carry_out(const StartAttempt& start) {
     for (std::string& variable : run_->whole.dag_variables_for(run_->numbering.in_whole(task), is_aborted))
       order.add_variables(std::move(variable));
   }
-  run_->record(journal::start_record(start, tasks_are_jobs_));
+  if (!start.is_second) run_->record(journal::start_record(start, tasks_are_jobs_));
 }
 
 void CommandRunner::carry_out(const StopAttempt& stop) {

@@ -5,6 +5,7 @@
 #include "runtime/coordinator/allocations.hpp"
 #include "runtime/coordinator/node_release.hpp"
 #include "runtime/coordinator/start_orders.hpp"
+#include "runtime/coordinator/survival/second_attempts.hpp"
 #include "runtime/coordinator/time_limit.hpp"
 
 namespace weft {
@@ -12,10 +13,11 @@ namespace weft {
 /// Asks the engine what to do, and turns its commands into journal records and orders for agents.
 class CommandRunner {
  public:
-  CommandRunner(RunContext& run, StartOrders& start_orders, TimeLimit& time_limit, const NodeRelease& release,
-                Allocations& allocations, bool tasks_are_jobs)
+  CommandRunner(RunContext& run, StartOrders& start_orders, SecondAttempts& seconds, TimeLimit& time_limit,
+                const NodeRelease& release, Allocations& allocations, bool tasks_are_jobs)
       : run_(&run),
         start_orders_(&start_orders),
+        seconds_(&seconds),
         time_limit_(&time_limit),
         release_(&release),
         allocations_(&allocations),
@@ -51,6 +53,7 @@ class CommandRunner {
 
   RunContext* run_;
   StartOrders* start_orders_;
+  SecondAttempts* seconds_;
   TimeLimit* time_limit_;
   const NodeRelease* release_;
   Allocations* allocations_;

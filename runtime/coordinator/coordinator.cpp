@@ -14,6 +14,7 @@ Coordinator::Coordinator(DynamicWorkflow& workflow, ResultKeeper& results, const
                .nodes_hold_tasks = !options_.tasks_are_jobs,
                .files_travel = !options_.tasks_are_jobs,
                .checks_tasks = true,
+               .runs_second_attempts = !options_.tasks_are_jobs,
                .further_jobs = options_.further_jobs}),
       run_{workflow, results, agents, journal, engine_},
       start_orders_(costs, agents, options_.tasks_are_jobs) {
@@ -103,6 +104,7 @@ void Coordinator::on(const AgentReport& report) {
 void Coordinator::on(const AgentLost& lost) {
   if (release_.was_given_back(lost.node)) return;
   time_limit_.stop_waiting_for(lost.node);
+  reports_.end_second_attempts_on(lost.node);
   if (early_ending_) {
     leases_.on_lost(lost.node, "the run was stopped");
   } else {

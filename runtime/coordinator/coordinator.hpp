@@ -88,6 +88,7 @@ class Coordinator {
   engine::Engine engine_;
   RunContext run_;
   StartOrders start_orders_;
+  SecondAttempts seconds_{run_, start_orders_};
   TimeLimit time_limit_{run_, options_.time_limit, !options_.tasks_are_jobs};
   Checkpoints checkpoints_{run_};
   NodeRelease release_{run_, options_.own_node};
@@ -96,8 +97,9 @@ class Coordinator {
   Expander expander_{run_, start_orders_};
   /// A replan reads the expander's costs, so this must be destroyed first.
   Replanner replanner_{run_, options_.replanning};
-  ReportHandler reports_{run_, start_orders_, expander_, time_limit_, options_.tasks_are_jobs};
-  CommandRunner commands_{run_, start_orders_, time_limit_, release_, allocations_, options_.tasks_are_jobs};
+  ReportHandler reports_{run_, start_orders_, seconds_, expander_, time_limit_, options_.tasks_are_jobs};
+  CommandRunner commands_{run_,         start_orders_,          seconds_, time_limit_, release_,
+                          allocations_, options_.tasks_are_jobs};
   TaskRequests requests_{run_, replanner_};
   AttemptLeases leases_{run_, reports_, options_.timing, options_.output_folder};
   Takeover takeover_{run_, commands_, start_orders_, time_limit_, options_.timing};

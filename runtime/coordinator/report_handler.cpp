@@ -39,7 +39,12 @@ void ReportHandler::on_reports(NodeId node, const wire::Reports& reports) {
     if (current_attempt(news)) on_job_news(news);
   }
   for (const wire::AttemptReport& report : reports.attempts()) {
-    if (const auto attempt = current_attempt(report.ended())) end_attempt(node_of(attempt->task), report);
+    const Attempt attempt{TaskId{report.ended().task()}, static_cast<int>(report.ended().attempt())};
+    if (seconds_->is_running(attempt, node)) {
+      if (const auto first = seconds_->on_ended(report)) record_end(first->node, first->report);
+    } else if (current_attempt(report.ended()) && !seconds_->hold_back(node, report)) {
+      end_attempt(node_of(attempt.task), report);
+    }
   }
   for (const wire::AttemptId& returned : reports.returned()) {
     const auto attempt = current_attempt(returned);
@@ -102,12 +107,23 @@ void ReportHandler::end_attempts_on(NodeId node, const std::vector<Attempt>& att
   }
 }
 
+void ReportHandler::end_second_attempts_on(NodeId node) {
+  for (const SecondAttempts::Due& first : seconds_->on_node_lost(node)) record_end(first.node, first.report);
+}
+
 void ReportHandler::fail_for_missing_input(const StartAttempt& start) {
   end_attempt(start.node, start.attempt, Outcome::missing_input,
               transfer_errors_[{start.undelivered.value_or(FileId{}), start.node}]);
 }
 
 void ReportHandler::end_attempt(NodeId node, const wire::AttemptReport& report) {
+  const TaskId task{report.ended().task()};
+  record_end(node, report);
+  if (!seconds_->has(task)) return;
+  if (const auto second = seconds_->replace_first(task)) record_end(second->node, second->report);
+}
+
+void ReportHandler::record_end(NodeId node, const wire::AttemptReport& report) {
   AttemptEnded entry = report.ended();
   const Attempt attempt{TaskId{entry.task()}, static_cast<int>(entry.attempt())};
   if (is_failure(outcome_of(entry)) && !tasks_are_jobs_ &&
@@ -120,6 +136,8 @@ void ReportHandler::end_attempt(NodeId node, const wire::AttemptReport& report) 
       state.jobs.had_longest_time(node, state.tasks[attempt.task].started))
     set_outcome(entry, Outcome::timeout,
                 "its job's time ran out, no job may be longer, and it saved no new checkpoint");
+  const bool has_second = seconds_->has(attempt.task);
+  if (has_second) seconds_->excuse(entry);
   const Outcome outcome = outcome_of(entry);
   const Node& host = run_->costs().platform().nodes[node];
   entry.set_hindered_seconds(static_cast<float>(time_hindered(report, host).count()));
@@ -140,7 +158,8 @@ void ReportHandler::end_attempt(NodeId node, const wire::AttemptReport& report) 
   const double busy =
       SplitTime::of(end - start - result.hindered, result.cpu_time, host.speed, host.cpu_share).busy();
   run_->engine.on_attempt_ended({attempt, result, start, end, busy});
-  start_orders_->on_attempt_over(attempt.task);
+  has_second ? start_orders_->on_attempt_over(attempt.task, node)
+             : start_orders_->on_attempt_over(attempt.task);
   if (result.succeeded()) time_limit_->on_task_succeeded(attempt.task, result.output_sizes);
   spdlog::log(result.cause.empty() ? spdlog::level::debug : spdlog::level::info, "{}, attempt {}, ended: {}",
               task.name, task.attempts.size(), result.cause.empty() ? to_text(outcome) : result.cause);

@@ -173,6 +173,14 @@ void StartOrders::on_attempt_over(TaskId task) {
   while (const auto held = held_gpus_.extract(task)) busy_gpus_.erase(held.mapped());
 }
 
+void StartOrders::on_attempt_over(TaskId task, NodeId node) {
+  for (auto [held, end] = held_gpus_.equal_range(task); held != end;) {
+    const bool is_there = held->second.first == node;
+    if (is_there) busy_gpus_.erase(held->second);
+    held = is_there ? held_gpus_.erase(held) : std::next(held);
+  }
+}
+
 std::string StartOrders::outermost_local(const std::string& path) const {
   for (std::size_t end = path.find('/'); end != std::string::npos; end = path.find('/', end + 1)) {
     if (saved_paths_.contains(std::string_view(path).substr(0, end))) return path.substr(0, end);

@@ -25,6 +25,8 @@ class StartOrders {
   /// The journal must not have this attempt yet.
   wire::StartTask make(const StartAttempt& command, const RunContext& run);
   void on_attempt_over(TaskId task);
+  /// One of the task's two attempts is over, which ran on that node.
+  void on_attempt_over(TaskId task, NodeId node);
   /// Each GPU is known by its node and its index there.
   std::vector<std::pair<NodeId, int>> gpus_of(TaskId task) const;
   /// Gives false if the GPU is in use.

@@ -79,6 +79,12 @@ void apply_job_change(const JobChanged& change, RunStatus& status) {
   status.set_state(task, TaskState::running);
 }
 
+Record incident_record(std::string text) {
+  Record record;
+  record.set_incident(std::move(text));
+  return record;
+}
+
 Record end_record(AttemptEnded ended) {
   Record record;
   *record.mutable_attempt_ended() = std::move(ended);

@@ -18,6 +18,8 @@ Record job_record(TaskId task, const std::string& job_id, const std::string& nod
                   const std::string& incident);
 void apply_job_change(const JobChanged& change, RunStatus& status);
 
+Record incident_record(std::string text);
+
 Record end_record(AttemptEnded ended);
 void apply_end(const AttemptEnded& ended, RunStatus& status);
 

@@ -56,6 +56,8 @@ void apply_record(const Record& record, RunStatus& status) {
       return apply_transfer(record.transferred(), status);
     case Record::kShape:
       return apply_shape(record.shape(), status);
+    case Record::kIncident:
+      return status.incidents.push_back({status.elapsed, record.incident()});
     case Record::EVENT_NOT_SET:  // a kind of record from a later weft
       break;
   }

@@ -37,6 +37,20 @@ TEST(Mistakes, ASubWorkflowTakesNoKeyThatOnlyACommandCouldUse) {
   EXPECT_EQ(workflow_from("defaults: {cores: 2}\ntasks: {a: {workflow: sub.yaml}}").tasks.size(), 1);
 }
 
+TEST(Mistakes, OnlyATaskWhoseAttemptsCanRunSideBySideMaySetSpeculate) {
+  for (const auto& [keys, words] : Variables{{"outputs: f", "may write only to $WEFT_LOCAL"},
+                                             {"temp: f", "may write only to $WEFT_LOCAL"},
+                                             {"updates: f", "has updates"},
+                                             {"updates: f, checkpoint: {signal: USR1}", "has a checkpoint"},
+                                             {"repeat: {until: x, max: 2}", "is a loop"},
+                                             {"nodes: 2", "spans several nodes"},
+                                             {"foreach: {n: [1, 2]}, nodes: $n", "spans several nodes"}}) {
+    expect_mistake("  a: {run: x, speculate: true, " + keys + "}", 2, words);
+    EXPECT_NO_THROW(workflow_from("defaults: {speculate: true}\ntasks: {a: {run: x, " + keys + "}}")) << keys;
+  }
+  expect_mistake("  a: {workflow: sub.yaml, speculate: true}", 2, "in its own file");
+}
+
 TEST(Mistakes, AnUnknownNameGetsTheNearestMatch) {
   expect_mistake("  project: {run: x}\n  add:\n    run: x\n    after: [projcet]", 5,
                  "'projcet'; did you mean 'project'?");

@@ -54,6 +54,8 @@ struct StartAttempt {
   std::vector<NodeId> partners;
   /// The iteration of its loop.
   int iteration = 1;
+  /// It runs beside the task's attempt, which lags. It counts only if it takes that one's place.
+  bool is_second = false;
 };
 
 /// The node should end the attempt, and report it as stopped.

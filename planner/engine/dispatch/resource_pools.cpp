@@ -1,5 +1,6 @@
 #include "planner/engine/dispatch/resource_pools.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace weft::engine {
@@ -31,13 +32,38 @@ void ResourcePools::update(TaskId task) {
     if (held_.contains(task)) return;
     for (const Draw& draw : held_[task] = draws_for(task)) uses_[draw.pool].count += draw.count;
   } else if (const auto released = held_.extract(task)) {
-    for (const Draw& draw : released.mapped()) {
-      Use& use = uses_[draw.pool];
-      use.count -= draw.count;
-      wake_waiting(use);
-    }
+    give_back(released.mapped());
   }
   if (!state_->tasks.is_pending(task)) pass_turn(task);
+}
+
+void ResourcePools::give_back(const std::vector<Draw>& draws) {
+  for (const Draw& draw : draws) {
+    Use& use = uses_[draw.pool];
+    use.count -= draw.count;
+    wake_waiting(use);
+  }
+}
+
+std::vector<Draw> ResourcePools::draws_on(TaskId task, NodeId node) const {
+  return draws_of(state_->rules_of(task), state_->costs->platform(), {&node, 1});
+}
+
+bool ResourcePools::has_room_for_second(TaskId task, NodeId node) {
+  return std::ranges::all_of(draws_on(task, node), [&](const Draw& draw) {
+    const Use& use = uses_[draw.pool];
+    return use.waiting.empty() && use.count + draw.count <= draw.total;
+  });
+}
+
+void ResourcePools::on_second_started(TaskId task, NodeId node) {
+  for (const Draw& draw : held_by_seconds_[task] = draws_on(task, node)) uses_[draw.pool].count += draw.count;
+}
+
+void ResourcePools::on_second_over(TaskId task, bool goes_on) {
+  std::vector<Draw> draws = std::move(held_by_seconds_.extract(task).mapped());
+  if (const auto first = held_.find(task); goes_on && first != held_.end()) std::swap(first->second, draws);
+  give_back(draws);
 }
 
 void ResourcePools::pass_turn(TaskId task) {

@@ -23,6 +23,12 @@ class ResourcePools {
   /// Lifts all holds without queueing the tasks.
   void forget_waiting();
 
+  /// Whether the pools have enough for a second attempt on the node, and no task waits for them.
+  bool has_room_for_second(TaskId task, NodeId node);
+  void on_second_started(TaskId task, NodeId node);
+  /// With `goes_on`, it is the first attempt that has ended, and the second takes its place.
+  void on_second_over(TaskId task, bool goes_on);
+
  private:
   struct Use {
     std::int64_t count = 0;
@@ -30,12 +36,15 @@ class ResourcePools {
   };
 
   std::vector<Draw> draws_for(TaskId task) const;
+  std::vector<Draw> draws_on(TaskId task, NodeId node) const;
+  void give_back(const std::vector<Draw>& draws);
   void wake_waiting(Use& use);
 
   EngineState* state_;
   ReadyTasks* ready_;
   std::map<Pool, Use> uses_;
   std::unordered_map<TaskId, std::vector<Draw>> held_;
+  std::unordered_map<TaskId, std::vector<Draw>> held_by_seconds_;
   std::unordered_map<TaskId, Use*> woken_;
 };
 

@@ -74,6 +74,26 @@ void Throttles::update(TaskId task) {
   }
 }
 
+bool Throttles::has_room_for_second(TaskId task, NodeId node) {
+  const Throttle* const throttle = throttle_of(task);
+  return (throttle == nullptr ||
+          (throttle->waiting.empty() && throttle->running < state_->rules_of(task).most_at_once)) &&
+         pools_.has_room_for_second(task, node);
+}
+
+void Throttles::on_second_started(TaskId task, NodeId node) {
+  pools_.on_second_started(task, node);
+  if (Throttle* const throttle = throttle_of(task)) ++throttle->running;
+}
+
+void Throttles::on_second_over(TaskId task, bool goes_on) {
+  pools_.on_second_over(task, goes_on);
+  if (Throttle* const throttle = throttle_of(task)) {
+    --throttle->running;
+    wake_one(*throttle);
+  }
+}
+
 void Throttles::wake_one(Throttle& throttle) {
   if (!throttle.waiting.empty())
     ready_->lift_hold(throttle.waiting.extract(throttle.waiting.begin()).value().second, Hold::throttle);

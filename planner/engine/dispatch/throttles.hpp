@@ -23,6 +23,12 @@ class Throttles {
   /// Lifts all holds without queueing the tasks. It is for callers that are about to give tasks new ranks.
   void forget_waiting();
 
+  /// A second attempt counts like a task, but gets only a place that no task waits for.
+  bool has_room_for_second(TaskId task, NodeId node);
+  void on_second_started(TaskId task, NodeId node);
+  /// With `goes_on`, it is the first attempt that has ended, and the second takes its place.
+  void on_second_over(TaskId task, bool goes_on);
+
  private:
   struct Throttle {
     int running = 0;

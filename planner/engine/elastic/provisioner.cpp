@@ -44,7 +44,7 @@ bool Provisioner::has_lost_node(const Job& job) const {
 bool Provisioner::is_needed(const Job& job) {
   std::deque<TaskId>& tasks = uses_[job.node].tasks;
   while (!tasks.empty() && !is_planned_on(tasks.front(), job)) tasks.pop_front();
-  return !tasks.empty() || has_ready_task(job) || !state_->nodes.running_on(job.node).empty();
+  return !tasks.empty() || has_ready_task(job) || !state_->nodes.is_empty(job.node);
 }
 
 void Provisioner::review(Seconds now) {
@@ -156,7 +156,7 @@ bool Provisioner::hand_over_to_queued(const Job& job, const PlannedJob& planned,
 void Provisioner::make_way(std::size_t quota, Seconds now) {
   for (const Job& job : state_->jobs.jobs()) {
     const bool is_idle = (job.state == JobState::queued || job.state == JobState::running) &&
-                         !has_ready_task(job) && state_->nodes.running_on(job.node).empty();
+                         !has_ready_task(job) && state_->nodes.is_empty(job.node);
     if (!is_idle || std::ranges::count(state_->jobs.kind_of(job).quotas, quota) == 0) continue;
     state_->replan_trigger.on_disruption("a job made way for another");
     wake_at(now + kLaunchCost, now);
@@ -175,8 +175,7 @@ void Provisioner::review_queued(const Job& job, bool has_backlog, Seconds now) {
 
 void Provisioner::review_running(const Job& job, Seconds now) {
   // Only its running tasks are worth waiting for a lost node.
-  if (state_->nodes.running_on(job.node).empty() && has_lost_node(job))
-    return state_->jobs.on_leaving(job.node);
+  if (state_->nodes.is_empty(job.node) && has_lost_node(job)) return state_->jobs.on_leaving(job.node);
   wake_at(job.deadline(), now);
   Seconds& idle_since = uses_[job.node].idle_since;
   idle_since = is_needed(job) ? kNever : sooner(idle_since, now);
@@ -194,10 +193,10 @@ void Provisioner::review_running(const Job& job, Seconds now) {
 
 void Provisioner::review_leaving(const Job& job, Seconds now) {
   Use& use = uses_[job.node];
-  if (const std::vector<TaskId>& running = state_->nodes.running_on(job.node); !running.empty()) {
+  if (!state_->nodes.is_empty(job.node)) {
     wake_at(job.deadline(), now);
     if (now < job.deadline() || std::exchange(use.has_stopped_tasks, true)) return;
-    for (const TaskId task : running) state_->stop_attempt(task);
+    for (const TaskId task : state_->nodes.running_on(job.node)) state_->stop_attempt(task);
     return;
   }
   DataStager& stager = state_->stager;

@@ -1,6 +1,7 @@
 #include "planner/engine/staging/data_stager.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <ranges>
 
 namespace weft::engine {
@@ -160,6 +161,28 @@ Seconds DataStager::time_to_stage(TaskId task, NodeId node, const PerNode<double
     add(costs_->network().mean_wire().time_for({1, join_at(join).written_bytes}) * link_slowdowns[node]);
   });
   return total;
+}
+
+ReplicaTable::State DataStager::bring_inputs(TaskId task, NodeId node) {
+  using State = ReplicaTable::State;
+  State all = State::here;
+  const auto bring = [&](TaskId reader) {
+    for (const FileId file : files_.read_by(reader)) {
+      const State state = replicas_.state(file, node);
+      if (state == State::here || !replicas_.is_written(file)) continue;
+      if (state == State::undeliverable) {
+        // A task that is placed there later gets tries of its own.
+        replicas_.forget_failures(file, node);
+        all = state;
+      } else if (state == State::absent && to_keep_.emplace(file, node).second) {
+        request(file, node, std::numeric_limits<Rank>::max(), reader);
+      }
+      if (all == State::here) all = State::coming;
+    }
+  };
+  bring(task);
+  for_each_join_of(task, bring);
+  return all;
 }
 
 void DataStager::request_for_readers(FileId file) {

@@ -41,6 +41,10 @@ class DataStager {
   Seconds time_to_stage(TaskId task, NodeId node, const PerNode<double>& link_slowdowns, Seconds now,
                         std::optional<std::size_t> most_files) const;
 
+  /// Asks for a running task's inputs on another node, after all that other tasks need there. Gives `here`
+  /// once they have all arrived, and `undeliverable` if one will not.
+  ReplicaTable::State bring_inputs(TaskId task, NodeId node);
+
   void on_outputs_written(TaskId writer, std::span<const Bytes> sizes);
   /// The task has ended for good.
   void on_reader_ended(TaskId task);
@@ -148,7 +152,7 @@ class DataStager {
   /// The nodes that wait for each source, and the sources that have new room.
   std::map<NodeId, std::deque<NodeId>> lines_;
   std::set<NodeId> relieved_;
-  /// These files have been asked for on a node that only keeps them.
+  /// These files have been asked for on a node where no task is queued for them.
   std::set<std::pair<FileId, NodeId>> to_keep_;
   bool has_failures_ = false;
 };

@@ -1,5 +1,9 @@
 #include "planner/engine/state/engine_state.hpp"
 
+#include <algorithm>
+
+#include "weft/model/local_path.hpp"
+
 namespace weft::engine {
 
 EngineState::EngineState(const Costs& first_costs, const Plan& plan, EngineOptions engine_options)
@@ -42,6 +46,16 @@ void EngineState::grow(const Costs& grown) {
   spending.grow(grown.node_count());
   nodes.grow(grown);
   dependencies = DependencyTracker(workflow());
+}
+
+bool EngineState::may_speculate(TaskId task) const {
+  const Step& step = workflow().step_of(task);
+  if (!step.rules().speculates || !options.runs_second_attempts) return false;
+  const auto is_local = [&](FileId file) { return is_node_local(workflow().files[file].path); };
+  return workflow().tasks[task].role == Role::work && step.nodes == 1 && !step.rules().loops() &&
+         !step.checkpoint().is_set() &&
+         (!step.batch || (step.batch->output.empty() && step.batch->errors.empty())) &&
+         std::ranges::all_of(workflow().tasks[task].outputs, is_local);
 }
 
 double EngineState::price_of(TaskId task, Seconds length) const {

@@ -22,6 +22,8 @@ struct EngineOptions {
   bool files_travel = true;
   /// A task whose parents have ended waits until the driver has checked whether it needs to run.
   bool checks_tasks = false;
+  /// The driver can run a second attempt beside a task's first.
+  bool runs_second_attempts = false;
   /// With these, the run is elastic: it asks for further jobs, and ends them. The policy must be adaptive.
   const JobKinds* further_jobs = nullptr;
 };
@@ -45,6 +47,8 @@ struct EngineState {
   const Node& node(NodeId id) const { return costs->platform().nodes[id]; }
   /// The task gets no further attempt.
   bool is_called_off(TaskId task) const { return limits.is_stopping() || tasks[task].is_cancelled; }
+  /// The task has `speculate`, and two attempts of it would share no file that they write.
+  bool may_speculate(TaskId task) const;
   /// What an attempt of this length adds to the bill, if the run pays by the task.
   double price_of(TaskId task, Seconds length) const;
   /// When a task on the node must begin to save its state, for the run's deadline or that of the node's job.

@@ -15,6 +15,7 @@ void NodePool::grow(const Costs& grown) {
     nodes_.add({.capacity = grown.platform().nodes[static_cast<NodeId>(nodes_.size())].capacity});
   for (Entry& node : nodes_) node.free = node.capacity;
   for (const NodeId node : nodes_.ids()) {
+    for (const TaskId task : nodes_[node].seconds) nodes_[node].free -= retries_->demand(task, node);
     for (const TaskId task : nodes_[node].running) {
       nodes_[node].free -= retries_->demand(task, node);
       for (const NodeId partner : queues_->partners_of(task))
@@ -52,6 +53,18 @@ void NodePool::release(TaskId task) {
     nodes_[partner].free += retries_->demand(task, partner);
     mark_dirty(partner);
   }
+}
+
+void NodePool::acquire_for_second(TaskId task, NodeId node) {
+  nodes_[node].seconds.push_back(task);
+  nodes_[node].free -= retries_->demand(task, node);
+  mark_dirty(node);
+}
+
+void NodePool::release_for_second(TaskId task, NodeId node) {
+  std::erase(nodes_[node].seconds, task);
+  nodes_[node].free += retries_->demand(task, node);
+  mark_dirty(node);
 }
 
 void NodePool::relocate(TaskId task, NodeId to) {

@@ -23,10 +23,15 @@ class NodePool {
   /// Oldest first, so the tasks that it only holds come last.
   const std::vector<TaskId>& running_on(NodeId node) const { return nodes_[node].running; }
   bool has_running_task() const;
+  /// It runs no task, and no second attempt of one.
+  bool is_empty(NodeId node) const { return nodes_[node].running.empty() && nodes_[node].seconds.empty(); }
 
   /// Takes room for the task on its node, and on the other nodes that it spans.
   void acquire(TaskId task);
   void release(TaskId task);
+  /// A second attempt takes room, but is not among the node's running tasks.
+  void acquire_for_second(TaskId task, NodeId node);
+  void release_for_second(TaskId task, NodeId node);
   /// A running task has turned up on another node than the queues give it.
   void relocate(TaskId task, NodeId to);
 
@@ -54,6 +59,7 @@ class NodePool {
     Resources capacity;
     Resources free;
     std::vector<TaskId> running;
+    std::vector<TaskId> seconds;
     bool may_hold_tasks = true;
     bool is_dirty = false;
   };

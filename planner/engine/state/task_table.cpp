@@ -32,7 +32,14 @@ Attempt TaskTable::start(TaskId task, Seconds now) {
   Entry& entry = entries_[task];
   entry.result_is_valid = false;
   entry.started = now;
-  return {task, ++entry.attempts};
+  entry.attempts = ++entry.numbers_used;
+  return {task, entry.attempts};
+}
+
+void TaskTable::replace_attempt(Attempt second, Seconds started) {
+  change(second.task, TaskState::running, is_running(second.task));
+  entries_[second.task].attempts = second.number;
+  entries_[second.task].started = started;
 }
 
 void TaskTable::finish(TaskId task, TaskState state) {

@@ -24,7 +24,10 @@ class TaskTable {
     bool has_lost_parent = false;
     /// It is being stopped at someone's request.
     bool is_cancelled = false;
+    /// The number of its latest attempt.
     int attempts = 0;
+    /// This also counts the second attempts that never took the first's place.
+    int numbers_used = 0;
     /// How many of its parents have succeeded, and are running again to make a lost file.
     std::uint32_t remade_parents = 0;
     Seconds started{0};
@@ -55,7 +58,10 @@ class TaskTable {
   /// Makes a running task pending again.
   void requeue(TaskId task) { change(task, TaskState::pending, is_running(task)); }
   /// The attempt never began, so the next one gets its number.
-  void uncount_attempt(TaskId task) { --entries_[task].attempts; }
+  void uncount_attempt(TaskId task) { entries_[task].attempts = --entries_[task].numbers_used; }
+  Attempt number_second_attempt(TaskId task) { return {task, ++entries_[task].numbers_used}; }
+  /// A running task goes on with its second attempt, which started at that time.
+  void replace_attempt(Attempt second, Seconds started);
   void mark_cancelled(TaskId task) { entries_[task].is_cancelled = true; }
   void finish(TaskId task, TaskState state);
   /// Makes a task that has succeeded pending again.

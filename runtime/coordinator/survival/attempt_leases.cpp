@@ -118,7 +118,9 @@ void AttemptLeases::on_joined(NodeId node) {
     describe_id(attempt, *adopted.mutable_id());
     if (began.patience_seconds() > 0) send_patience(attempt, node);
     // The order to stop it may have been sent while the node was away.
-    if (state.is_called_off(attempt.task) || state.limits.is_past_deadline())
+    const auto* const second = run_->engine.second_attempt_of(attempt.task);
+    if (state.is_called_off(attempt.task) || state.limits.is_past_deadline() ||
+        (second != nullptr && second->has_succeeded))
       describe_id(attempt, *orders.add_stops());
   }
   reports_->end_attempts_on(node, gone, "its node was without a coordinator");

@@ -152,20 +152,27 @@ ResultWriter::Start& ResultKeeper::note_start(TaskId task, std::string attempt, 
   return start;
 }
 
+std::string ResultKeeper::next_attempt_name() { return fmt::format("{}.{}", options_.name, ++attempts_); }
+
+ResultKeeper::AttemptPlan ResultKeeper::plan_for(TaskId task, const ResultWriter::Start& start) {
+  const bool keeps_outputs = start.iteration > 1 || start.result.has_checkpoint();
+  AttemptPlan plan{writer_.input_plan_of(task), writer_.output_plan_of(task, keeps_outputs),
+                   start.iteration == 1 ? refusal_for(task) : "", stale_.left_out_for(task)};
+  plan.outputs.set_attempt(start.attempt);
+  add_inputs_never_made(*results_, task, plan.stale_matches);
+  return plan;
+}
+
 ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int iteration, bool saves_state,
                                                       results::Placement placement) {
   const TaskId task = whole.index;
   const Workflow& workflow = results_->workflow();
   const Role role = workflow.tasks[task].role;
-  ResultWriter::Start& start = note_start(task, fmt::format("{}.{}", options_.name, ++attempts_), iteration);
+  ResultWriter::Start& start = note_start(task, next_attempt_name(), iteration);
   start.is_remake = role == Role::work && (ends_[task].has_succeeded() || checks_.is_remake(task));
   if (workflow.rules_of(task).may_start_without()) move_away_unwritten_inputs(task, start.attempt);
   start.result.set_has_checkpoint(role == Role::work && check_checkpoint(task, start.attempt));
-  const bool keeps_outputs = iteration > 1 || start.result.has_checkpoint();
-  AttemptPlan plan{writer_.input_plan_of(task), writer_.output_plan_of(task, keeps_outputs),
-                   iteration == 1 ? refusal_for(task) : "", stale_.left_out_for(task)};
-  plan.outputs.set_attempt(start.attempt);
-  add_inputs_never_made(*results_, task, plan.stale_matches);
+  AttemptPlan plan = plan_for(task, start);
   // The tasks of several sub-workflows may prepare the same software, and the round lets them do so once.
   if (prepares_software(workflow, task) && results_->selection().is_forced(task))
     plan.variables.emplace_back("WEFT_FORCED", fmt::format("{:x}", results_->scope().round));
@@ -200,6 +207,23 @@ ResultKeeper::AttemptPlan ResultKeeper::begin_attempt(WholeTaskId whole, int ite
   if (const Result* const before = results_->latest(task)) states_before_[task] = before->state();
   results_->record().begin(std::move(began));
   return plan;
+}
+
+std::pair<ResultKeeper::SecondAttempt, ResultKeeper::AttemptPlan> ResultKeeper::plan_second_attempt(
+    WholeTaskId whole, results::Placement placement) {
+  SecondAttempt second{running_.at(whole.index), open_attempt(whole)};
+  second.start.result = writer_.result_at_start(whole.index);
+  second.start.attempt = next_attempt_name();
+  AttemptPlan plan = plan_for(whole.index, second.start);
+  *second.began.mutable_plan() = plan.outputs;
+  *second.began.mutable_placement() = std::move(placement);
+  second.began.clear_patience_seconds();
+  return {std::move(second), std::move(plan)};
+}
+
+void ResultKeeper::open_second_attempt(WholeTaskId whole, SecondAttempt second) {
+  running_[whole.index] = std::move(second.start);
+  results_->record().begin(std::move(second.began));
 }
 
 const results::Began& ResultKeeper::open_attempt(WholeTaskId whole) const {

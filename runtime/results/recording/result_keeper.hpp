@@ -43,6 +43,19 @@ class ResultKeeper {
   const results::Began& open_attempt(WholeTaskId whole) const;
   void grant_patience(WholeTaskId whole, Seconds patience);
 
+  /// An attempt that runs beside its task's open one. It writes only node-local files, so there is nothing to
+  /// undo, and the record does not know of it.
+  struct SecondAttempt {
+    ResultWriter::Start start;
+    results::Began began;
+  };
+  std::pair<SecondAttempt, AttemptPlan> plan_second_attempt(WholeTaskId whole, results::Placement placement);
+  /// It becomes the task's open attempt. The first must have ended.
+  void open_second_attempt(WholeTaskId whole, SecondAttempt second);
+  void on_second_attempt_lost(const SecondAttempt& second) const {
+    options_.kill_attempts({second.start.attempt});
+  }
+
   // For a coordinator that takes over the agents of the one before.
   struct Inherited {
     results::Began began;
@@ -81,6 +94,8 @@ class ResultKeeper {
   /// Moves a checkpoint away that no longer holds. Says whether the attempt goes on from one.
   bool check_checkpoint(TaskId task, const std::string& attempt);
   ResultWriter::Start& note_start(TaskId task, std::string attempt, int iteration);
+  std::string next_attempt_name();
+  AttemptPlan plan_for(TaskId task, const ResultWriter::Start& start);
   std::string refusal_for(TaskId task);
   std::uint32_t cluster_for(TaskId task) const;
   void move_away_unwritten_inputs(TaskId task, const std::string& attempt);

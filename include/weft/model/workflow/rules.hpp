@@ -79,6 +79,8 @@ struct Rules {
   bool recovers = false;
   std::optional<Setup> setup;
   Checkpoint checkpoint;
+  /// The task may get a second attempt while its first lags, if two attempts of it can run side by side.
+  bool speculates = false;
 
   /// Whether the task's success makes up for the failure of a parent whose edge has these kinds.
   bool recovers_from(EdgeKinds edge_kinds) const {
