@@ -92,6 +92,10 @@ class ErrorAttribution {
     const AttemptStatus& ran = attempt.in(*status_);
     const std::vector<AttemptStatus>& all = status_->tasks[attempt.task].attempts;
     const bool is_last = attempt.index + 1 == all.size();
+    // It lagged, and its second attempt took its place.
+    if (ran.outcome == Outcome::stopped && !is_last && all[attempt.index + 1].start < ran.end &&
+        all[attempt.index + 1].node != ran.node && all[attempt.index + 1].epoch == ran.epoch)
+      return Cause::node_speed;
     if (ran.outcome == Outcome::lost_node || (ran.outcome == Outcome::stopped && !is_last))
       return Cause::lost_nodes;
     if ((is_failure(ran.outcome) || ran.outcome == Outcome::crowded_out) && !is_last) return Cause::retries;

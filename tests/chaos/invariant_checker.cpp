@@ -39,33 +39,37 @@ int InvariantChecker::expected_source_version_of(TaskId task) const {
   return source_version;
 }
 
-int InvariantChecker::on_process_started(TaskId task, const wire::StartTask& order, const Contents& disk) {
+int InvariantChecker::on_process_started(TaskId task, NodeId node, const wire::StartTask& order,
+                                         const Contents& disk) {
   TaskHistory& own = tasks_[task];
-  require(own.process == 0, name_of(task), "runs twice at once");
+  require(own.processes.size() < (catalog_[task].step.rules().speculates ? 2U : 1U) &&
+              !own.processes.contains(node),
+          name_of(task), "runs too often at once");
+  if (!own.processes.empty()) ++(*world_->tally)["second attempt"];
   patterns_.require_parents_allow_start(task);
   patterns_.require_own_rules_allow_start(task, order);
-  own.inputs_at_start = expected_inputs_of(task);
-  for (auto& [path, wanted] : own.inputs_at_start) {
+  TaskHistory::Process& process = own.processes[node] = {.inputs_at_start = expected_inputs_of(task)};
+  for (auto& [path, wanted] : process.inputs_at_start) {
     const std::optional<Content> found = content_of(path, disk);
     require(found ? is_same(found, wanted) : vanished_.contains(path), name_of(task),
             "started without the accepted " + path);
     wanted = found.value_or(Content{});
   }
   source_versions_.push_back(expected_source_version_of(task));
-  return own.process = static_cast<int>(source_versions_.size()) - 1;
+  return process.number = static_cast<int>(source_versions_.size()) - 1;
 }
 
-bool InvariantChecker::on_process_ended(TaskId task, const Contents& disk, bool succeeds) {
+bool InvariantChecker::on_process_ended(TaskId task, NodeId node, const Contents& disk, bool succeeds) {
   TaskHistory& own = tasks_[task];
+  const TaskHistory::Process process = own.processes.extract(node).mapped();
   bool had_inputs = true;
-  for (const auto& [path, content] : own.inputs_at_start) {
+  for (const auto& [path, content] : process.inputs_at_start) {
     const std::optional<Content> found = content_of(path, disk);
     require(!content.is_whole || (found ? found == content : vanished_.contains(path)), name_of(task),
             "had an input changed under it");
     had_inputs &= content.is_whole;
   }
-  if (succeeds && had_inputs) own.last_success = own.process;
-  own.process = 0;
+  if (succeeds && had_inputs) own.last_success[node] = process.number;
   return had_inputs;
 }
 
@@ -142,7 +146,7 @@ void InvariantChecker::on_attempt_ended(const AttemptEnded& ended, std::size_t r
   const TaskId task = numbered_.at(ended.task());
   TaskHistory& own = tasks_[task];
   const auto outcome = static_cast<Outcome>(ended.outcome());
-  require(own.process == 0, name_of(task), "is recorded as ended while it runs");
+  require(!own.processes.contains(own.node), name_of(task), "is recorded as ended while it runs");
   own.losses += outcome == Outcome::lost_node ? 1 : 0;
   own.failures +=
       outcome == Outcome::exit_status || outcome == Outcome::missing_input || outcome == Outcome::timeout ? 1
@@ -161,9 +165,11 @@ void InvariantChecker::on_attempt_ended(const AttemptEnded& ended, std::size_t r
     ++(*world_->tally)["loop repeated"];
   }
   if (outcome != Outcome::success) return;
-  require(accepted(task) == 0 && own.last_success != 0, name_of(task),
+  require(accepted(task) == 0 && own.last_success[own.node] != 0, name_of(task),
           "has a result accepted twice, or one that it never gave");
-  own.recorded.push_back({record_writes, std::exchange(own.last_success, 0)});
+  own.recorded.push_back({record_writes, std::exchange(own.last_success[own.node], 0)});
+  require(own.processes.empty() || coordinator_ > 1, name_of(task),
+          "has a result while another attempt runs");
   own.has_lost_node = false;
 }
 
@@ -182,6 +188,8 @@ void InvariantChecker::on_finished(TaskId task, TaskState state) {
 
 void InvariantChecker::on_record(const journal::Record& record, std::size_t record_writes) {
   if (record.has_planned()) on_plan(record.planned());
+  if (record.incident().find("has the result of") != std::string::npos)
+    ++(*world_->tally)["second attempt won"];
   if (record.has_attempt_ended()) on_attempt_ended(record.attempt_ended(), record_writes);
   if (record.has_attempt_returned()) tasks_[numbered_.at(record.attempt_returned())].recorded.pop_back();
   if (record.has_attempt_started()) on_attempt_started(record.attempt_started(), record_writes);
@@ -204,7 +212,7 @@ void InvariantChecker::on_record(const journal::Record& record, std::size_t reco
   for (const journal::Grown::Expanded& expanded : record.grown().expanded()) {
     TaskHistory& reader = tasks_[numbered_.at(expanded.task())];
     if (!expanded.expansion_input().empty())
-      reader.recorded.push_back({record_writes, std::exchange(reader.last_success, 0)});
+      reader.recorded.push_back({record_writes, std::exchange(reader.last_success[reader.node], 0)});
     ++(*world_->tally)["workflow grew"];
   }
   numbered_.insert(numbered_.end(), catalog_.current().end() - record.grown().tasks_size(),
@@ -232,14 +240,15 @@ void InvariantChecker::on_takeover(int coordinator, bool takes_agents_over) {
     std::erase_if(task.recorded, [&](const TaskHistory::Event& event) {
       return event.record_writes > world_->record_writes;
     });
-    task.failures = task.last_success = 0;
+    task.failures = 0;
+    task.last_success.clear();
     task.has_given_up = false;
   }
 }
 
 void InvariantChecker::require_nothing_running() const {
   for (const TaskId task : tasks_.ids())
-    require(tasks_[task].process == 0, name_of(task), "was left running");
+    require(tasks_[task].processes.empty(), name_of(task), "was left running");
 }
 
 void InvariantChecker::on_run_succeeded() const {

@@ -28,12 +28,12 @@ class InvariantChecker {
   const TaskCatalog::Entry& entry(TaskId task) const { return catalog_[task]; }
 
   /// Returns a number for the process. `disk` is the local disk of its node.
-  int on_process_started(TaskId task, const wire::StartTask& order, const Contents& disk);
+  int on_process_started(TaskId task, NodeId node, const wire::StartTask& order, const Contents& disk);
   /// Returns whether it had all its inputs. It may lack only a file that has vanished.
-  bool on_process_ended(TaskId task, const Contents& disk, bool succeeds);
+  bool on_process_ended(TaskId task, NodeId node, const Contents& disk, bool succeeds);
   /// The version of the user's source file that the process read, directly or through its inputs.
   int source_version_of(int process) const { return source_versions_.at(process); }
-  void on_process_killed(TaskId task) { tasks_[task].process = 0; }
+  void on_process_killed(TaskId task, NodeId node) { tasks_[task].processes.erase(node); }
   void on_copy_vanished(const std::string& path) { vanished_.insert(path); }
 
   /// `record_writes` is how many writes the record of results has had so far.

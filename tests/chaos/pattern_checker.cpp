@@ -48,7 +48,7 @@ void PatternChecker::require_own_rules_allow_start(TaskId task, const wire::Star
             "left out an iteration of its loop");
   if (!rules.most_at_once || entry(task).role == Role::sweep) return;
   const auto alongside = std::ranges::count_if(catalog_->current(), [&](TaskId other) {
-    return history(other).process != 0 && entry(other).role != Role::sweep &&
+    return !history(other).processes.empty() && entry(other).role != Role::sweep &&
            entry(other).step.rules().category == rules.category;
   });
   require(alongside < *rules.most_at_once, name_of(task), "runs beside more than its max_parallel allows");

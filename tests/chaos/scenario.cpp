@@ -15,6 +15,7 @@ std::string random_workflow(Random& random, bool is_elastic) {
   constexpr std::array kWidths{1, 1, 1, 2, 3, 9};
   constexpr std::array kEstimates{"1ms", "1s", "3s", "8s", "20s"};
   std::vector<int> widths;
+  const auto speculates = [&](std::uint32_t step) { return widths[step] > 1 && step % 3 != 0; };
   std::string yaml = "defaults: {run: x}\ntasks:\n";
   for (std::uint32_t step = 0, steps = 2 + random.below(7); step < steps; ++step) {
     std::string inputs = random.below(3) == 0 ? "source, " : "";
@@ -25,7 +26,8 @@ std::string random_workflow(Random& random, bool is_elastic) {
           random.below(2) == 0 ? "*" : std::to_string(1 + random.below(widths[parent]));
       constexpr std::array kFolders{"$WEFT_LOCAL/a", "$WEFT_LOCAL/a", "$WEFT_LOCAL/b", "shared"};
       if (const std::uint32_t kind = random.below(kFolders.size() + 1); kind < kFolders.size()) {
-        inputs += fmt::format("'{}{}/{}', ", kFolders.at(kind), parent, member);
+        inputs +=
+            fmt::format("'{}{}/{}', ", kFolders.at(speculates(parent) ? kind % 3 : kind), parent, member);
       } else {
         after += fmt::format("t{}, ", parent);
       }
@@ -33,8 +35,8 @@ std::string random_workflow(Random& random, bool is_elastic) {
     widths.push_back(kWidths.at(random.below(kWidths.size())));
     yaml += fmt::format("  t{0}:\n    foreach: {{i: 1..{1}}}\n    inputs: [{2}]\n    after: [{3}]\n", step,
                         widths.back(), inputs, after);
-    yaml += fmt::format(
-        "    outputs: {{$WEFT_LOCAL/a{0}/$i: 100MB, $WEFT_LOCAL/b{0}/$i: 1kB, shared{0}/$i: 1}}\n", step);
+    yaml += fmt::format("    outputs: {{$WEFT_LOCAL/a{0}/$i: 100MB, $WEFT_LOCAL/b{0}/$i: 1kB", step);
+    yaml += speculates(step) ? "}\n    speculate: true\n" : fmt::format(", shared{}/$i: 1}}\n", step);
     yaml += fmt::format("    estimate: {}\n", kEstimates.at(random.below(kEstimates.size())));
     yaml += fmt::format("    retries: {}\n", random.below(3));
     if (random.below(5) == 0) yaml += "    cores: 2\n";

@@ -41,7 +41,7 @@ void SimulatedAgent::receive(const wire::Envelope& envelope) {
 void SimulatedAgent::kill_if(const std::function<bool(const Process&)>& is_target) {
   running_.remove_if([&](const Process& process) {
     if (!is_target(process)) return false;
-    checker_->on_process_killed(process.task);
+    checker_->on_process_killed(process.task, node_);
     return true;
   });
 }
@@ -256,10 +256,12 @@ void SimulatedAgent::start(const wire::StartTask& order) {
   // It goes on from its checkpoint.
   if (order.has_checkpoint() && world_->shared_disk.stat(order.updates(0))) length /= 8;
   running_.push_back(
-      {order, task, checker_->on_process_started(task, order, disk_),
+      {order, task, checker_->on_process_started(task, node_, order, disk_),
        world_->now + (length * world_->scenario.stretch * std::exp(0.5 * world_->random.normal()))});
   require_room();
   if (order.script().empty() || is_declined(order)) return;
+  if (checker_->entry(task).step.rules().speculates && world_->injects("task lagged", 0.4))
+    running_.back().end += length * 4 + Seconds(30 * world_->random.fraction());
   running_.back().backup.emplace(world_->shared_disk, digests_, ".weft", order.output_plan()).move_aside();
   if (order.has_checkpoint()) require_outputs_with_state(order);
   for (const std::string& path : order.outputs()) {
@@ -321,7 +323,7 @@ void SimulatedAgent::finish(Process& process) {
   const bool must_fail = process.is_stopped || (order.script() == "fail" && !is_declined(order)) ||
                          world_->now < sooner(broken_until_, world_->faults_end) ||
                          world_->injects("task failed", 0.03);
-  const bool succeeds = checker_->on_process_ended(process.task, disk_, !must_fail) && !must_fail;
+  const bool succeeds = checker_->on_process_ended(process.task, node_, disk_, !must_fail) && !must_fail;
   wire::AttemptReport report;
   AttemptEnded& ended = *report.mutable_ended();
   ended.set_task(order.task());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <vector>
 
 #include "tests/chaos/simulated_disk.hpp"
@@ -18,17 +19,21 @@ struct TaskHistory {
     int process;
   };
 
+  struct Process {
+    int number = 0;
+    Contents inputs_at_start;
+  };
+
   /// The process whose result counts now, or zero if there is none.
   int accepted_process() const { return recorded.empty() ? 0 : recorded.back().process; }
   bool was_ever_accepted() const {
     return std::ranges::any_of(recorded, [](const Event& event) { return event.process != 0; });
   }
 
-  /// The process that runs the task now, or zero.
-  int process = 0;
-  /// A process that has succeeded, until the coordinator accepts its result.
-  int last_success = 0;
-  Contents inputs_at_start;
+  /// The processes that run the task now. Only with `speculate` may there be two.
+  std::map<NodeId, Process> processes;
+  /// The processes that have succeeded, until the coordinator accepts their result.
+  std::map<NodeId, int> last_success;
   std::vector<Event> recorded;
   /// The events from before a resume. They count again if the resume finds the task up to date after all.
   std::vector<Event> before_resume;

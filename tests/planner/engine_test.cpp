@@ -424,13 +424,13 @@ TEST(Speculation, ATaskWithASharedOutputIgnoresTheDefault) {
 }
 
 TEST(Speculation, ReadersGetTheFilesOfASecondAttemptThatWins) {
-  LaggingRun run(", outputs: [$WEFT_LOCAL/$i]", ", read: {inputs: [$WEFT_LOCAL/2]}");
+  LaggingRun run(", outputs: [$WEFT_LOCAL/o/$i]", ", read: {inputs: [$WEFT_LOCAL/o/*]}");
   EXPECT_EQ(run.tick(40), "start t.2#2 on a too; ");
   run.engine().on_second_succeeded(kLaggard);
   EXPECT_EQ(run.tick(50), "stop t.2; ");
   EXPECT_EQ(run.end("t.2", Outcome::stopped, 51), "");
   EXPECT_THAT(run.end("t.2", Outcome::success, 51, 2), ::testing::StartsWith("t.2 succeeded; "));
-  EXPECT_EQ(run.engine().state().stager.awaited_copies().at(0).second, std::vector{NodeId{0}});
+  EXPECT_EQ(run.engine().state().stager.awaited_copies().back().second, std::vector{NodeId{0}});
 }
 
 TEST(Speculation, AFailureOfTheFirstAttemptLeavesTheTaskToTheSecond) {

@@ -30,6 +30,7 @@ TEST(Chaos, TheInvariantsHoldUnderRandomFaults) {
         "attempt rode out a silence", "patience ran out", "report kept for a return", "checkpoint resumed",
         "job preempted"})
     EXPECT_GT(tally[recovery], 20) << recovery;
+  EXPECT_GT(tally["second attempt won"], 20);
 }
 
 TEST(Chaos, ALoopIsNotStartedOverForATaskThatAnEndedIterationSkipped) {

@@ -60,8 +60,8 @@ TEST_F(Speculation, ATaskThatHangsOnOneNodeSucceedsOnAnother) {
   EXPECT_THAT(out("weft status"),
               AllOf(HasSubstr("work.2 lags after"), HasSubstr("has the result of its second attempt")));
   EXPECT_THAT(out("weft show work.2"), HasSubstr("its second attempt succeeded"));
-  out(std::string(kRun) + " --resume");
-  EXPECT_EQ(task("work.2")["attempts"], 0);
+  EXPECT_THAT(out("weft status --explain"), Not(HasSubstr("the loss of")));
+  EXPECT_THAT(out(std::string(kRun) + " --resume 2>&1"), HasSubstr("all is up to date"));
 }
 
 TEST_F(Speculation, AFirstAttemptThatEndsAfterAllIsAccepted) {
@@ -91,7 +91,9 @@ TEST_F(Speculation, TheSecondAttemptGoesOnIfTheNodeOfTheFirstIsLost) {
 
 TEST_F(Speculation, CancellingTheTaskStopsBothAttempts) {
   write_flow("sleep 300", "sleep 300");
-  out(std::string(kRun) + " & await test -s second.pid; weft cancel --task work.2; ! wait $!");
+  out("echo \"  other: {run: '. ./steps.sh; await test -e asked'}\" >> flow.yaml");
+  out("weft run flow.yaml --agents 2 --cores 2 & await test -s second.pid; weft cancel --task work.2; touch "
+      "asked; ! wait $!");
   EXPECT_EQ(task("work.2")["state"], "cancelled");
   out("gone $(cat first.pid) && gone $(cat second.pid)");
 }
