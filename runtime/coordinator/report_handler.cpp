@@ -98,7 +98,7 @@ void ReportHandler::end_attempts_on(NodeId node, const std::vector<Attempt>& att
   for (const Attempt attempt : attempts) {
     if (reason_to_stop) {
       end_attempt(node, attempt, Outcome::stopped, *reason_to_stop);
-    } else if (run_->engine.state().retries.is_suspect(attempt.task)) {
+    } else if (run_->engine.state().retries.is_suspect(attempt.task) && !seconds_->has(attempt.task)) {
       end_attempt(node, attempt, Outcome::lost_node,
                   "its node was lost for the third time, so it is taken for the cause");
     } else {

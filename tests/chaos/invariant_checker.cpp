@@ -180,7 +180,9 @@ void InvariantChecker::on_finished(TaskId task, TaskState state) {
   const bool has_failed_part = std::ranges::any_of(catalog_[task].parents, [&](const auto& parent) {
     return parent.second.has_any(EdgeKind::part) && tasks_[parent.first].has_given_up;
   });
-  require(state != TaskState::failed || own.failures > catalog_[task].step.retries || own.losses == 3 ||
+  // A loss does not count if a second attempt went on.
+  const bool has_lost_too_many = catalog_[task].step.rules().speculates ? own.losses >= 3 : own.losses == 3;
+  require(state != TaskState::failed || own.failures > catalog_[task].step.retries || has_lost_too_many ||
               own.was_refused || has_failed_part || had_given_up,
           name_of(task), "failed with retries left");
   if (state == TaskState::skipped) patterns_.require_reason_to_skip(task);
