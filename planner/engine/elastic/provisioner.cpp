@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <ranges>
-#include <set>
 
 #include <fmt/format.h>
 
@@ -119,10 +118,8 @@ Seconds Provisioner::length_for(const PlannedJob& planned, Seconds now) const {
 void Provisioner::ask_for(const Job& job, Seconds now) {
   Use& use = uses_[job.node];
   const PlannedJob planned = use.coming.empty() ? job_for_ready_tasks(job, now) : use.coming.front();
-  if (const auto quota = state_->jobs.full_quota(job.kind, planned.each); quota && has_ready_task(job)) {
-    if (hand_over_to_queued(job, planned, now)) return;
+  if (const auto quota = state_->jobs.full_quota(job.kind, planned.each); quota && has_ready_task(job))
     make_way(*quota, now);
-  }
   if (state_->jobs.full_quota(job.kind, planned.each)) return;
   if (!use.coming.empty()) use.coming.pop_front();
   use.tasks.assign(planned.tasks.begin(), planned.tasks.end());
@@ -131,25 +128,6 @@ void Provisioner::ask_for(const Job& job, Seconds now) {
   state_->commands.emplace_back(AskForJob{job.node, job.kind, planned.each, length});
   on_change(job);
   wake_at(job.start, now);
-}
-
-/// If a queued job made way for its like, each new plan could send the tasks to the back of the queue again.
-bool Provisioner::hand_over_to_queued(const Job& job, const PlannedJob& planned, Seconds now) {
-  const Seconds length = length_for(planned, now) * 0.9;
-  const std::vector<Job>& jobs = state_->jobs.jobs();
-  const auto queued = std::ranges::find_if(jobs, [&](const Job& other) {
-    return other.state == JobState::queued && other.kind == job.kind && other.each == planned.each &&
-           other.length >= length && !has_ready_task(other);
-  });
-  if (queued == jobs.end()) return false;
-  const RunQueues& queues = state_->queues;
-  std::set<Rank> ranks = queues.ready_on(job.node);
-  ranks.insert(queues.fetching_on(job.node).begin(), queues.fetching_on(job.node).end());
-  for (const Rank rank : ranks) {
-    const TaskId task = queues.order()[rank];
-    ready_->move(task, {queued->node, queues.slot(task).start, queues.slot(task).end});
-  }
-  return true;
 }
 
 /// A task that is ready goes before the tasks that an idle job waits for.

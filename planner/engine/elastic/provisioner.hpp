@@ -56,9 +56,6 @@ class Provisioner {
   PlannedJob job_for_ready_tasks(const Job& job, Seconds now) const;
   Seconds length_for(const PlannedJob& planned, Seconds now) const;
   void ask_for(const Job& job, Seconds now);
-  /// Moves the ready tasks of these nodes to a queued job that has none and is like the planned one, if there
-  /// is one.
-  bool hand_over_to_queued(const Job& job, const PlannedJob& planned, Seconds now);
   void make_way(std::size_t quota, Seconds now);
 
   void review_queued(const Job& job, bool has_backlog, Seconds now);
