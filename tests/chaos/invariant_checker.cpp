@@ -234,6 +234,8 @@ void InvariantChecker::on_local_disk_lost(NodeId node) {
 void InvariantChecker::on_takeover(int coordinator, bool takes_agents_over) {
   earlier_numberings_[std::exchange(coordinator_, coordinator)] = std::exchange(numbered_, {});
   if (!takes_agents_over) require_nothing_running();
+  // A file is removed once its readers are cancelled, and the next coordinator may run those after all.
+  for (const TaskId task : tasks_.ids()) tasks_[task].has_lost_node |= has_reason_to_run_again(task);
   for (TaskHistory& task : tasks_) {
     task.losses = 0;
     // A takeover itself loses no file, except those of loops over sub-workflows.
