@@ -44,7 +44,7 @@ void ElasticAgents::take_over_jobs(const Site::Run& run) {
     std::ranges::copy(nodes_from(job.node, static_cast<int>(job.started->hosts.size())),
                       std::back_inserter(awaited));
   }
-  fleet_->await(awaited);
+  jobs_.await(awaited);
 }
 
 bool ElasticAgents::take_over(const FurtherJobs::Inherited& job, const RunStatus& past) {

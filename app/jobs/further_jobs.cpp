@@ -104,6 +104,13 @@ void FurtherJobs::adopt(const Inherited& job, std::vector<NodeId> nodes, bool ha
           .name = job.name, .request = {std::move(nodes)}, .id = job.job_id, .has_started = has_started});
 }
 
+void FurtherJobs::await(const std::vector<NodeId>& nodes) {
+  fleet_->await(nodes);
+  for (auto& [node, job] : jobs_) {
+    if (!job.has_started) on_joined(job);
+  }
+}
+
 void FurtherJobs::end(NodeId node) {
   constexpr Seconds kToLeave{20};
   const auto entry = jobs_.extract(node);

@@ -59,6 +59,8 @@ class FurtherJobs {
   void add(Request request);
   /// With `has_started`, its agents only rejoin, and no JobEvent tells of its start.
   void adopt(const Inherited& job, std::vector<NodeId> nodes, bool has_started);
+  /// Waits for the agents on these nodes of adopted jobs. Other jobs may start meanwhile.
+  void await(const std::vector<NodeId>& nodes);
   /// No further event tells of the job or its agents.
   void end(NodeId node);
   /// Has Slurm end a job whose agents cannot be told to. An event tells when that is done.

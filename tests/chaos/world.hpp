@@ -23,9 +23,8 @@ struct Packet {
 
 /// The clock, the network and the shared disk.
 struct World {
-  /// Above a million, one seed in four gives an elastic run, and one in four of those has no faults.
-  World(std::uint64_t seed, Tally& counts)
-      : random(seed), tally(&counts), scenario(random, seed > 1'000'000 && seed % 4 == 0) {
+  /// One seed in four gives an elastic run, and one in four of those has no faults.
+  World(std::uint64_t seed, Tally& counts) : random(seed), tally(&counts), scenario(random, seed % 4 == 0) {
     if (scenario.is_elastic && seed % 16 == 0) faults_end = Seconds{0};
   }
 

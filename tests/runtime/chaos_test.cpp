@@ -23,28 +23,35 @@ TEST(Chaos, TheInvariantsHoldUnderRandomFaults) {
   }
   for (const auto& [what, times] : tally) std::cout << times << "\t" << what << "\n";
   if (count < 1000) return;
-  for (const char* recovery :
-       {"node given up", "node taken back", "node set aside", "output made again", "power cut",
-        "source edited", "output edited", "task found up to date", "task skipped", "failure handled",
-        "parent not waited for", "loop repeated", "workflow grew", "attempt outlived its coordinator",
-        "attempt rode out a silence", "patience ran out", "report kept for a return", "checkpoint resumed",
-        "job preempted"})
+  for (const char* recovery : {"node given up",
+                               "node taken back",
+                               "node set aside",
+                               "output made again",
+                               "power cut",
+                               "source edited",
+                               "output edited",
+                               "task found up to date",
+                               "task skipped",
+                               "failure handled",
+                               "parent not waited for",
+                               "loop repeated",
+                               "workflow grew",
+                               "attempt outlived its coordinator",
+                               "attempt rode out a silence",
+                               "patience ran out",
+                               "report kept for a return",
+                               "checkpoint resumed",
+                               "job preempted",
+                               "second attempt won",
+                               "further job joined",
+                               "further job left"})
     EXPECT_GT(tally[recovery], 20) << recovery;
-  EXPECT_GT(tally["second attempt won"], 20);
 }
 
 TEST(Chaos, ALoopIsNotStartedOverForATaskThatAnEndedIterationSkipped) {
   os::log_nowhere();
   Tally tally;
   EXPECT_EQ(run_under_faults(1794, tally), "");
-}
-
-TEST(Chaos, TheInvariantsHoldInElasticRuns) {
-  os::log_nowhere();
-  Tally tally;
-  for (std::uint64_t seed = 1'000'004; seed <= 1'000'080; seed += 4)
-    EXPECT_EQ(run_under_faults(seed, tally), "") << seed;
-  for (const char* event : {"further job joined", "further job left"}) EXPECT_GT(tally[event], 0) << event;
 }
 
 TEST(Chaos, ASweepMayExpandTogetherWithASubWorkflowThatItDoesNotWaitFor) {

@@ -119,7 +119,7 @@ void Provisioner::ask_for(const Job& job, Seconds now) {
   Use& use = uses_[job.node];
   const PlannedJob planned = use.coming.empty() ? job_for_ready_tasks(job, now) : use.coming.front();
   if (const auto quota = state_->jobs.full_quota(job.kind, planned.each); quota && has_ready_task(job))
-    make_way(*quota, now);
+    make_way(*quota, planned, now);
   if (state_->jobs.full_quota(job.kind, planned.each)) return;
   if (!use.coming.empty()) use.coming.pop_front();
   use.tasks.assign(planned.tasks.begin(), planned.tasks.end());
@@ -131,11 +131,13 @@ void Provisioner::ask_for(const Job& job, Seconds now) {
 }
 
 /// A task that is ready goes before the tasks that an idle job waits for.
-void Provisioner::make_way(std::size_t quota, Seconds now) {
+void Provisioner::make_way(std::size_t quota, const PlannedJob& wanted, Seconds now) {
   for (const Job& job : state_->jobs.jobs()) {
     const bool is_idle = (job.state == JobState::queued || job.state == JobState::running) &&
                          !has_ready_task(job) && state_->nodes.is_empty(job.node);
     if (!is_idle || std::ranges::count(state_->jobs.kind_of(job).quotas, quota) == 0) continue;
+    // Its like would only go to the back of the queue. Once it has started, a new plan can use it.
+    if (job.state == JobState::queued && job.kind == wanted.kind && job.each.covers(wanted.each)) continue;
     state_->replan_trigger.on_disruption("a job made way for another");
     wake_at(now + kLaunchCost, now);
     if (job.state == JobState::queued) return end(job, now);

@@ -56,7 +56,7 @@ class Provisioner {
   PlannedJob job_for_ready_tasks(const Job& job, Seconds now) const;
   Seconds length_for(const PlannedJob& planned, Seconds now) const;
   void ask_for(const Job& job, Seconds now);
-  void make_way(std::size_t quota, Seconds now);
+  void make_way(std::size_t quota, const PlannedJob& wanted, Seconds now);
 
   void review_queued(const Job& job, bool has_backlog, Seconds now);
   void review_running(const Job& job, Seconds now);

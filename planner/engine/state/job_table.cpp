@@ -104,7 +104,8 @@ void JobTable::note_length(std::size_t kind, Seconds asked, Seconds granted) {
   Record& record = records_[kind];
   Seconds& longest = kinds_.kinds[kind].longest;
   record.most_granted = later(record.most_granted, granted);
-  record.shortfall = std::clamp(asked - granted, Seconds{0}, kLatestJoining);
+  // Both may be infinite.
+  record.shortfall = granted < asked ? sooner(asked - granted, kLatestJoining) : Seconds{0};
   if (granted >= asked * 0.9) {
     if (granted > longest) longest = record.most_asked;
   } else if (asked - granted > kLatestJoining || asked >= record.most_asked) {

@@ -66,6 +66,8 @@ std::optional<TaskId> RunQueues::first_awaited_on(NodeId node) {
 }
 
 std::span<const NodeId> RunQueues::partners_of(TaskId task) const {
+  // A sweep of such tasks needs no partners itself once it has been expanded.
+  if (costs_->partner_count(task) == 0) return {};
   const auto partners = slots_.partners.find(task);
   return partners == slots_.partners.end() ? std::span<const NodeId>() : partners->second;
 }
