@@ -9,6 +9,12 @@
 
 namespace weft::slurm {
 
+bool OwnJob::is_pending() const {
+  return std::ranges::count(
+             std::to_array<std::string_view>({"PENDING", "REQUEUE_HOLD", "RESV_DEL_HOLD", "SPECIAL_EXIT"}),
+             state) > 0;
+}
+
 bool OwnJob::has_ended() const {
   return std::ranges::count(
              std::to_array<std::string_view>({"", "BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED",

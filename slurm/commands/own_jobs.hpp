@@ -23,7 +23,7 @@ struct OwnJob {
   std::string nodes;
   std::string excluded;
 
-  bool is_pending() const { return state == "PENDING"; }
+  bool is_pending() const;
   bool has_ended() const;
 };
 

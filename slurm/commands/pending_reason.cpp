@@ -23,7 +23,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"JobHeldUser", {"it is held until you run scontrol release", Remedy::release}},
     {"JobHeldAdmin", {"it is held until an admin releases it", Remedy::release}},
     {"held", {"it is held until someone runs scontrol release", Remedy::release}},
-    {"JobHold", {"it is held, as it was requeued too often", Remedy::release}},
+    {"JobHold", {"it was requeued too often, and is held until an admin releases it", Remedy::release}},
     {"ReqNodeNotAvail", {"nodes that it needs are down, drained or reserved"}},
     {"Nodes required", {"nodes that it needs are down, drained or kept for other partitions"}},
     {"Reservation", {"its reservation is not available"}},

@@ -23,6 +23,11 @@ class StuckJobs : public ::testing::Test {
       [] { return slurm::parse_node_records(node_line("n1", 2, 1000, 1) + node_line("n2", 2, 1000, 1)); }};
 };
 
+TEST(OwnJob, OneThatIsHeldAfterARequeueWaits) {
+  EXPECT_TRUE(slurm::OwnJob{.state = "REQUEUE_HOLD"}.is_pending());
+  EXPECT_FALSE(slurm::OwnJob{.state = "COMPLETING"}.is_pending());
+}
+
 TEST_F(StuckJobs, AWrongRequestCountsOnceItIsSeenAgain) {
   for (const char* reason : {"QOSMaxWallDurationPerJobLimit", "AssocMaxMemPerNode", "PartitionTimeLimit",
                              "QOSMinCpuNotSatisfied"}) {
