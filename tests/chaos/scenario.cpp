@@ -41,7 +41,8 @@ std::string random_workflow(Random& random, bool is_elastic) {
     yaml += fmt::format("    retries: {}\n", random.below(3));
     if (random.below(5) == 0) yaml += "    cores: 2\n";
     if (random.below(8) == 0) yaml += "    constraint: first\n";
-    if (is_elastic) yaml += fmt::format("    {}\n", random_further_need(random));
+    const std::string_view need = is_elastic ? random_further_need(random) : "";
+    if (!speculates(step) || need != "nodes: 2") yaml += fmt::format("    {}\n", need);
   }
   return yaml;
 }
