@@ -16,6 +16,7 @@ void Dispatcher::serve(NodeId node, Seconds now) {
   while (!queues.ready_on(node).empty() && state_->health.state(node) != NodeState::lost) {
     const TaskId task = queues.order()[*queues.ready_on(node).begin()];
     if (!placer_->fits_job(task, node, now)) {
+      state_->jobs.on_passed_over(task, node);
       state_->replan_trigger.on_disruption(state_->workflow().tasks[task].name + " needs another job");
       ready_->hold(task, Hold::job);
       continue;
@@ -116,6 +117,7 @@ void Dispatcher::start(TaskId task, int lanes, Seconds now) {
   if (state_->loops.node_with_state(task).value_or(node) != node) state_->loops.reset(task);
   state_->queues.set_stage(task, Stage::unqueued);
   state_->nodes.acquire(task);
+  state_->jobs.on_task_started(node);
   const Attempt attempt = state_->tasks.start(task, now);
   throttles_->on_started(task);
   state_->commands.emplace_back(StartAttempt{.attempt = attempt,

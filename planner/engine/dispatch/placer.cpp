@@ -59,6 +59,7 @@ bool Placer::fits_job(TaskId task, NodeId node, Seconds now) const {
   const Step& step = state_->workflow().step_of(task);
   const Checkpoint& checkpoint = state_->limits.checkpoint_of(step);
   if (checkpoint.is_set() && now >= job->start + checkpoint.time_to_save_within(job->length)) return false;
+  if (state_->jobs.is_best_chance(task, node)) return now < job->deadline();
   const Seconds expected = state_->estimator.run_time(task, node) / step.estimate.scenario().iterations;
   return now + kind.time_to_start(later(expected, state_->jobs.least_time(task)), checkpoint.is_set()) <=
          job->deadline();

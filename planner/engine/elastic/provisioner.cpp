@@ -201,6 +201,10 @@ void Provisioner::end(const Job& job, Seconds now) {
   state_->jobs.on_ended(job.node, now);
   state_->commands.emplace_back(EndJob{job.node});
   on_change(job);
+  if (!state_->jobs.is_closed(job.kind)) return;
+  // No job will follow it, so its tasks need another place.
+  ready_->invalidate_queues();
+  wake_at(now + kLaunchCost, now);
 }
 
 void Provisioner::on_change(const Job& job) {

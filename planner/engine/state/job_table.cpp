@@ -65,9 +65,32 @@ Seconds JobTable::length_to_ask(std::size_t kind, Seconds wanted) const {
   return sooner(wanted + records_[kind].shortfall, records_[kind].most_asked);
 }
 
-bool JobTable::had_longest_time(NodeId node, Seconds start) const {
+bool JobTable::had_longest_time(TaskId task, NodeId node, Seconds start) const {
   const Job& job = *job_on(node);
-  return job.deadline() - start >= kind_of(job).longest * 0.8;
+  return job.deadline() - start >= kind_of(job).longest * 0.8 || has_missed_longest_jobs(task);
+}
+
+bool JobTable::is_longest_and_unused(const Job* job) const {
+  return job != nullptr && job->state == State::running && !job->has_run_task &&
+         job->length >= kind_of(*job).longest * 0.9;
+}
+
+/// The first may only have waited for the task's parents.
+bool JobTable::has_missed_longest_jobs(TaskId task) const {
+  const auto entry = missed_.find(task);
+  return entry != missed_.end() && entry->second.size() > 2;
+}
+
+bool JobTable::is_best_chance(TaskId task, NodeId node) const {
+  return is_longest_and_unused(job_on(node)) && has_missed_longest_jobs(task);
+}
+
+void JobTable::on_task_started(NodeId node) {
+  if (job_on(node) != nullptr) entry_on(node).has_run_task = true;
+}
+
+void JobTable::on_passed_over(TaskId task, NodeId node) {
+  if (const Job* const job = job_on(node); is_longest_and_unused(job)) missed_[task].insert(job->start);
 }
 
 void JobTable::count(const Job& job, bool is_added) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -29,6 +30,7 @@ class JobTable {
     Seconds start{0};
     /// It can run tasks for this long.
     Seconds length{0};
+    bool has_run_task = false;
   };
 
   explicit JobTable(const JobKinds* kinds);
@@ -59,7 +61,10 @@ class JobTable {
   /// What to ask for, so that a job of this kind can run tasks for the time that is `wanted`.
   Seconds length_to_ask(std::size_t kind, Seconds wanted) const;
   /// No other job could give an attempt that started then much more time.
-  bool had_longest_time(NodeId node, Seconds start) const;
+  bool had_longest_time(TaskId task, NodeId node, Seconds start) const;
+  /// Fetching the task's inputs leaves it too little of even the longest job, so it may be the first task of
+  /// this one whatever time is left.
+  bool is_best_chance(TaskId task, NodeId node) const;
 
   void on_asked(NodeId node, const Resources& each, Seconds length, Seconds now);
   void on_expected(NodeId node, Seconds start);
@@ -69,6 +74,9 @@ class JobTable {
   /// A job of this kind could not start. After a few in a row, or if `is_for_good`, no more are asked for.
   void on_failed(std::size_t kind, bool is_for_good);
   void on_cut_off(TaskId task, Seconds age);
+  void on_task_started(NodeId node);
+  /// The task was ready, but the job on the node could not take it.
+  void on_passed_over(TaskId task, NodeId node);
 
  private:
   struct Record {
@@ -84,6 +92,8 @@ class JobTable {
   };
 
   Job& entry_on(NodeId node) { return jobs_[job_of_node_[node]]; }
+  bool is_longest_and_unused(const Job* job) const;
+  bool has_missed_longest_jobs(TaskId task) const;
   void count(const Job& job, bool is_added);
   void note_wait(std::size_t kind, Seconds wait);
   void update_wait(std::size_t kind);
@@ -97,6 +107,8 @@ class JobTable {
   /// By quota.
   std::vector<JobAmount> used_;
   std::unordered_map<TaskId, Seconds> least_times_;
+  /// The starts of the longest jobs that had run nothing, and still had too little time left for the task.
+  std::unordered_map<TaskId, std::set<Seconds>> missed_;
 };
 
 }  // namespace weft::engine
