@@ -1,7 +1,5 @@
 #include "app/jobs/elastic_site.hpp"
 
-#include <utility>
-
 #include "app/jobs/elastic_agents.hpp"
 #include "app/sites/site_choice.hpp"
 #include "planner/model/needs.hpp"
@@ -19,18 +17,23 @@ ElasticSite::ElasticSite(Workflow workflow, const RunConfig& config, const os::A
   survey(config, false);
 }
 
-void ElasticSite::survey(const RunConfig& config, bool asks_slurm) try {
-  const JobsPlatform found =
-      platform_for_jobs(workflow_, RunMode::elastic, config.platform_file, request_, *observer_);
-  fit_scripts(workflow_, found.platform);
+void ElasticSite::survey(const RunConfig& config, bool asks_slurm) {
   const ElasticPlatform::OwnJob own{own_->platform(), os::variable("SLURM_JOB_PARTITION").value_or("")};
-  elastic_ = std::make_unique<ElasticPlatform>(workflow_, found, own, request_,
-                                               asks_slurm && !request_.waits_for_nodes);
+  const auto find_kinds = [&] {
+    const JobsPlatform found =
+        platform_for_jobs(workflow_, RunMode::elastic, config.platform_file, request_, *observer_);
+    fit_scripts(workflow_, found.platform);
+    return std::make_unique<ElasticPlatform>(workflow_, found, own, request_,
+                                             asks_slurm && !request_.waits_for_nodes);
+  };
+  try {
+    elastic_ = find_kinds();
+  } catch (const InputError&) {
+    // The nodes were there when the workflow was accepted, so its jobs wait for them as any job would.
+    request_.waits_for_nodes = true;
+    elastic_ = find_kinds();
+  }
   platform_ = elastic_->platform();
-} catch (const InputError&) {
-  // The nodes were there when the workflow was accepted, so its jobs wait for them as any job would.
-  if (std::exchange(request_.waits_for_nodes, true)) throw;
-  survey(config, asks_slurm);
 }
 
 std::unique_ptr<LiveAgents> ElasticSite::start(Run run) {

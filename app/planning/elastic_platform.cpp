@@ -155,7 +155,7 @@ Resources ElasticPlatform::left_on(const std::string& node, const Source& source
   if (const auto own = own_->nodes.find(node)) {
     // It may have more than the smallest of its class.
     const Platform& offered = source.candidates->platform;
-    Resources spare = offered.nodes[offered.find(node).value()].capacity;
+    Resources spare = std::ranges::find(offered.nodes, node, &Node::name)->capacity;
     spare -= least_of(spare, own_->nodes.nodes[*own].capacity);
     left = least_of(left, spare);
   }

@@ -11,6 +11,15 @@
 namespace weft::test {
 namespace {
 
+std::string random_needs(Random& random, bool is_elastic, bool speculates) {
+  std::string yaml;
+  if (random.below(5) == 0) yaml += "    cores: 2\n";
+  if (random.below(8) == 0) yaml += "    constraint: first\n";
+  if (!is_elastic) return yaml;
+  const std::string_view need = random_further_need(random);
+  return speculates && need == "nodes: 2" ? yaml : fmt::format("{}    {}\n", yaml, need);
+}
+
 std::string random_workflow(Random& random, bool is_elastic) {
   constexpr std::array kWidths{1, 1, 1, 2, 3, 9};
   constexpr std::array kEstimates{"1ms", "1s", "3s", "8s", "20s"};
@@ -39,10 +48,7 @@ std::string random_workflow(Random& random, bool is_elastic) {
     yaml += speculates(step) ? "}\n    speculate: true\n" : fmt::format(", shared{}/$i: 1}}\n", step);
     yaml += fmt::format("    estimate: {}\n", kEstimates.at(random.below(kEstimates.size())));
     yaml += fmt::format("    retries: {}\n", random.below(3));
-    if (random.below(5) == 0) yaml += "    cores: 2\n";
-    if (random.below(8) == 0) yaml += "    constraint: first\n";
-    const std::string_view need = is_elastic ? random_further_need(random) : "";
-    if (!speculates(step) || need != "nodes: 2") yaml += fmt::format("    {}\n", need);
+    yaml += random_needs(random, is_elastic, speculates(step));
   }
   return yaml;
 }

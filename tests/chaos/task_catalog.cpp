@@ -31,6 +31,10 @@ void TaskCatalog::update(const Workflow& whole) {
         entry.parents.emplace_back(current_[index_of(direct.parent)], graph.edge_kinds(direct));
     }
   }
+  add_unread_readers(whole);
+}
+
+void TaskCatalog::add_unread_readers(const Workflow& whole) {
   for (const auto& [task, expansion] : whole.expansions) {
     for (const FileId id : expansion.wanted) {
       const File& file = whole.files[id];

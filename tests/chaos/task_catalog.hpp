@@ -36,6 +36,9 @@ class TaskCatalog {
   const std::vector<TaskId>& readers_of(TaskId writer, const std::string& path) const;
 
  private:
+  /// A task that has yet to expand stands for the readers among its members.
+  void add_unread_readers(const Workflow& whole);
+
   PerTask<Entry> entries_;
   std::vector<TaskId> current_;
   std::map<std::string, TaskId> numbers_;
