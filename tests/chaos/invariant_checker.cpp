@@ -157,6 +157,8 @@ void InvariantChecker::on_attempt_ended(const AttemptEnded& ended, std::size_t r
   }
   require(outcome != Outcome::lost_node || world_->has_had_fault, name_of(task),
           "lost its node though nothing has failed");
+  // The run may stop while a node that is cut off has a success to report.
+  world_->has_lost_reports |= outcome == Outcome::stopped && own.last_success[own.node] != 0;
   own.was_declined = outcome == Outcome::declined;
   own.was_refused = outcome == Outcome::refused;
   if (outcome == Outcome::again) {
