@@ -134,7 +134,8 @@ Coordinator::Options Execution::options_for(const Site& site, const slurm::JobTi
 std::optional<Execution::TimeUp> Execution::execute(PreparedWorkflow& work, Site& site) {
   // The reasons would call the agents' files lost.
   if (!run_->takes_agents_over()) work.explain();
-  if (work.left().tasks.empty()) {
+  // An attempt that the last coordinator left running must be ended and undone, even if nothing needs it.
+  if (work.left().tasks.empty() && work.start().inherited_attempts().empty()) {
     end(record_all_as_up_to_date(*run_, work), "");
     return std::nullopt;
   }

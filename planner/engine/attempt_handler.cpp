@@ -15,7 +15,9 @@ Attempt AttemptHandler::adopt(const StartAttempt& start, Seconds started) {
                           {start.node, started, started + state_->estimator.run_time(task, start.node)});
   if (!start.partners.empty()) state_->queues.set_partners(task, start.partners);
   const bool has_local_state = start.iteration > 1 && state_->workflow().has_local_output(task);
-  state_->loops.set(task, start.iteration - 1, has_local_state ? std::optional(start.node) : std::nullopt);
+  state_->loops.set(
+      task, start.iteration - 1,
+      has_local_state ? std::optional(LoopTracker::LocalState{start.node, started}) : std::nullopt);
   state_->nodes.acquire(task);
   const Attempt attempt = state_->tasks.start(task, started);
   throttles_->on_started(task);
@@ -134,8 +136,9 @@ void AttemptHandler::next_iteration(TaskId task) {
   state_->health.on_success(command_of(task), node);
   // A loop with node-local files starts over after each failure, so with fresh retries it might never end.
   if (!has_local_state) state_->retries.forget_failures(task);
+  const LoopTracker::LocalState local{node, state_->start_of_unsaved_work(task)};
   state_->loops.set(task, state_->loops.iterations_done(task) + 1,
-                    has_local_state ? std::optional(node) : std::nullopt);
+                    has_local_state ? std::optional(local) : std::nullopt);
   put_back_on_usable_node(task);
 }
 

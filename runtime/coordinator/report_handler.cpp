@@ -133,7 +133,7 @@ void ReportHandler::record_end(NodeId node, const wire::AttemptReport& report) {
   const engine::EngineState& state = run_->engine.state();
   if (outcome_of(entry) == Outcome::stopped && !entry.has_new_checkpoint() &&
       !state.is_called_off(attempt.task) && state.is_at_limit_of_job(attempt.task, run_->now) &&
-      state.jobs.had_longest_time(attempt.task, node, state.tasks[attempt.task].started))
+      state.jobs.had_longest_time(attempt.task, node, state.start_of_unsaved_work(attempt.task)))
     set_outcome(entry, Outcome::timeout,
                 "its job's time ran out, no job may be longer, and it saved no new checkpoint");
   const bool has_second = seconds_->has(attempt.task);

@@ -225,14 +225,19 @@ class RerunDecider {
     if (const std::optional<TaskId> cause = causes_[task]) return decide_dependent(task, *cause);
 
     const Rules& rules = workflow_->rules_of(task);
-    const bool started_early =
-        rules.may_start_without() && state_of(task) == Result::SUCCEEDED && finding_of(task).change.empty();
-    const TaskState next = graph_->is_plain() || started_early
+    const TaskState next = graph_->is_plain() || (rules.may_start_without() && has_run_as_it_is(task))
                                ? TaskState::running
                                : evaluate_trigger(parent_results_[task], rules.takes_any);
     if (next != TaskState::running) return keep_result(task, next);
     if (workflow_->tasks[task].is_expanded) return keep_result(task, TaskState::succeeded);
     workflow_->tasks[task].role == Role::work ? decide_command(task) : decide_expander(task);
+  }
+
+  /// A task that need not wait for all its parents may have run before one of them was skipped.
+  bool has_run_as_it_is(TaskId task) {
+    const Result::State state = state_of(task);
+    if (state != Result::SUCCEEDED && state != Result::HAS_READ) return false;
+    return workflow_->tasks[task].role == Role::sweep || finding_of(task).change.empty();
   }
 
   /// What a chosen task needs is still expanded, so that its results are found.

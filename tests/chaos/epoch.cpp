@@ -120,7 +120,7 @@ RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_f
   const Workflow& rest = dynamic_workflow.left();
   journal::Record planned = rerun_decisions_record(dynamic_workflow, resumption.expansion_inputs());
   planned.mutable_planned()->set_unix_time(world.now.count());
-  if (rest.tasks.empty()) {
+  if (rest.tasks.empty() && resumption.inherited_attempts().empty()) {
     writer.add(planned);
     writer.end(RunState::succeeded, "");
     return RunState::succeeded;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/resume/rerun_decision.hpp"
+#include "tests/chaos/record_log.hpp"
 
 namespace weft::test {
 
@@ -157,8 +158,10 @@ void InvariantChecker::on_attempt_ended(const AttemptEnded& ended, std::size_t r
   }
   require(outcome != Outcome::lost_node || world_->has_had_fault, name_of(task),
           "lost its node though nothing has failed");
-  // The run may stop while a node that is cut off has a success to report.
-  world_->has_lost_reports |= outcome == Outcome::stopped && own.last_success[own.node] != 0;
+  // A node that is cut off may have a success to report. Its files stand if the task does not run again.
+  world_->has_lost_reports |=
+      own.last_success[own.node] != 0 &&
+      (outcome == Outcome::stopped || (outcome == Outcome::lost_node && was_ever_accepted(task)));
   own.was_declined = outcome == Outcome::declined;
   own.was_refused = outcome == Outcome::refused;
   if (outcome == Outcome::again) {
@@ -178,7 +181,10 @@ void InvariantChecker::on_attempt_ended(const AttemptEnded& ended, std::size_t r
 void InvariantChecker::on_finished(TaskId task, TaskState state) {
   TaskHistory& own = tasks_[task];
   own.state = state;
-  const bool had_given_up = std::exchange(own.has_given_up, state != TaskState::succeeded);
+  own.has_given_up = state != TaskState::succeeded;
+  // A sub-workflow that has not been read again stands for the whole of it, and so takes over its failure.
+  const std::string& name = catalog_[task].name_in_run;
+  const bool had_given_up = own.has_given_up ? !given_up_.insert(name).second : given_up_.erase(name) > 0;
   const bool has_failed_part = std::ranges::any_of(catalog_[task].parents, [&](const auto& parent) {
     return parent.second.has_any(EdgeKind::part) && tasks_[parent.first].has_given_up;
   });
@@ -191,6 +197,7 @@ void InvariantChecker::on_finished(TaskId task, TaskState state) {
 }
 
 void InvariantChecker::on_record(const journal::Record& record, std::size_t record_writes) {
+  log_record(world_->now, record, catalog_, numbered_);
   if (record.has_planned()) on_plan(record.planned());
   if (record.incident().find("has the result of") != std::string::npos)
     ++(*world_->tally)["second attempt won"];
@@ -236,6 +243,7 @@ void InvariantChecker::on_local_disk_lost(NodeId node) {
 void InvariantChecker::on_takeover(int coordinator, bool takes_agents_over) {
   earlier_numberings_[std::exchange(coordinator_, coordinator)] = std::exchange(numbered_, {});
   if (!takes_agents_over) require_nothing_running();
+  if (!takes_agents_over) given_up_.clear();
   // A file is removed once its readers are cancelled, and the next coordinator may run those after all.
   for (const TaskId task : tasks_.ids()) tasks_[task].has_lost_node |= has_reason_to_run_again(task);
   for (TaskHistory& task : tasks_) {

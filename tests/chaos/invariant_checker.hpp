@@ -70,6 +70,8 @@ class InvariantChecker {
   int coordinator_ = 0;
   std::map<int, std::vector<TaskId>> earlier_numberings_;
   std::set<std::string> vanished_;
+  /// The tasks that have ended without success in this job, by their names in the run.
+  std::set<std::string> given_up_;
   /// The source version of each process. Processes are numbered from 1.
   std::vector<int> source_versions_{0};
 };

@@ -47,14 +47,19 @@ class WorkflowGenerator {
                                      ? "*"
                                      : std::to_string(1 + random_->below(widths_[parent]));
       if (has_join_rule || one_in(3)) after += fmt::format("t{}, ", parent);
-      if (!one_in(3))
-        inputs += fmt::format("'{}{}/{}', ", one_of(std::array{"$WEFT_LOCAL/a", "$WEFT_LOCAL/b", "shared"}),
-                              parent, member);
+      if (one_in(3)) continue;
+      const char* const folder = one_of(std::array{"$WEFT_LOCAL/a", "$WEFT_LOCAL/b", "shared"});
+      inputs += fmt::format("'{}{}/{}', ", folder, parent, member);
     }
     const std::string join = has_join_rule && !after.empty()
                                  ? one_of(std::array{", join: any", ", wait: 2s", ", join: any, wait: 5s"})
                                  : "";
     return fmt::format("inputs: [{}], after: [{}]{}", inputs, after, join);
+  }
+
+  std::string random_follower(std::size_t step) {
+    const std::uint32_t parent = random_->below(step);
+    return fmt::format("after_{}: t{}", one_of(std::array{"ended", "failed"}), parent);
   }
 
   void add_entry(char letter, const std::string& sweep, const std::string& key, const std::string& keys) {
@@ -63,9 +68,12 @@ class WorkflowGenerator {
         "shared{1}/{3}: 1}}, ",
         letter, widths_.size(), sweep, key);
     if (is_elastic_) yaml_ += fmt::format("{}, ", random_further_need(*random_));
+    // Each draw is a statement, as compilers differ in which argument they work out first.
+    const char* const cores = one_in(6) ? ", cores: 2" : "";
+    const char* const limit = one_in(5) ? ", max_parallel: 2" : "";
+    const std::uint32_t retries = random_->below(3);
     yaml_ += fmt::format("estimate: {}, retries: {}, {}{}{}}}\n", one_of(std::array{"1ms", "1s", "3s", "8s"}),
-                         random_->below(3), keys, one_in(5) ? ", max_parallel: 2" : "",
-                         one_in(6) ? ", cores: 2" : "");
+                         retries, keys, limit, cores);
   }
 
   void add_step() {
@@ -91,10 +99,7 @@ class WorkflowGenerator {
         add_entry('t', sweep, "$key", parents + loop);
         break;
       case 4:
-        add_entry('t', sweep, "$key",
-                  step == 0 ? parents
-                            : fmt::format("after_{}: t{}", one_of(std::array{"ended", "failed"}),
-                                          random_->below(step)));
+        add_entry('t', sweep, "$key", step == 0 ? parents : random_follower(step));
         break;
       case 5:
         yaml_ += fmt::format("  pre{0}: {{foreach: {1}, outputs: [$WEFT_LOCAL/pre{0}/$f_name], {2}}}\n", step,

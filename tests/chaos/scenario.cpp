@@ -3,6 +3,7 @@
 #include <array>
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include "tests/chaos/patterns.hpp"
 #include "weft/base/input_error.hpp"
@@ -53,10 +54,15 @@ std::string random_workflow(Random& random, bool is_elastic) {
   return yaml;
 }
 
+Workflow parse_and_log(const std::string& yaml) {
+  spdlog::info("the workflow:\n{}", yaml);
+  return parse_workflow(yaml, "flow.yaml", "/study");
+}
+
 Workflow random_valid_workflow(Random& random, bool is_elastic) {
-  if (random.below(2) == 0) return parse_workflow(random_workflow(random, is_elastic), "flow.yaml", "/study");
+  if (random.below(2) == 0) return parse_and_log(random_workflow(random, is_elastic));
   while (true) try {
-      return parse_workflow(random_workflow_with_patterns(random, is_elastic), "flow.yaml", "/study");
+      return parse_and_log(random_workflow_with_patterns(random, is_elastic));
     } catch (const FileError&) {
       continue;
     }

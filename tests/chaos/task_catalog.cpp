@@ -15,7 +15,8 @@ void TaskCatalog::update(const Workflow& whole) {
   for (const TaskId task : whole.tasks.ids()) {
     const TaskId number = current_[index_of(task)];
     Entry& entry = entries_[number];
-    entry = {entry.name, whole.tasks[task].role, whole.step_of(task), whole.tasks[task].is_past};
+    entry = {entry.name, whole.tasks[task].name, whole.tasks[task].role, whole.step_of(task),
+             whole.tasks[task].is_past};
     for (const FileId id : whole.inputs_of(task)) {
       const File& file = whole.files[id];
       entry.reads_source |= file.path == "source";

@@ -16,6 +16,8 @@ class TaskCatalog {
   };
   struct Entry {
     std::string name;
+    /// It differs from `name` until a sub-workflow has been read.
+    std::string name_in_run;
     Role role = Role::work;
     Step step;
     bool is_past = false;

@@ -1,10 +1,13 @@
 #include "tests/chaos/world.hpp"
 
+#include <spdlog/spdlog.h>
+
 namespace weft::test {
 
 bool World::injects(const char* fault, double chance) {
   if (now >= faults_end || random.fraction() >= chance * fault_intensity) return false;
   ++(*tally)[fault];
+  spdlog::info("{:.2f} s: {}", now.count(), fault);
   has_had_fault = true;
   return true;
 }

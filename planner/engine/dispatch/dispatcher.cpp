@@ -16,7 +16,7 @@ void Dispatcher::serve(NodeId node, Seconds now) {
   while (!queues.ready_on(node).empty() && state_->health.state(node) != NodeState::lost) {
     const TaskId task = queues.order()[*queues.ready_on(node).begin()];
     if (!placer_->fits_job(task, node, now)) {
-      state_->jobs.on_passed_over(task, node);
+      if (placer_->fits_shape_of_job(task, node)) state_->jobs.on_too_short(task, node);
       state_->replan_trigger.on_disruption(state_->workflow().tasks[task].name + " needs another job");
       ready_->hold(task, Hold::job);
       continue;

@@ -48,21 +48,29 @@ bool Placer::could_run_elsewhere(TaskId task) const {
   return false;
 }
 
-bool Placer::fits_job(TaskId task, NodeId node, Seconds now) const {
+bool Placer::fits_shape_of_job(TaskId task, NodeId node) const {
   if (is_unsuited(task, node)) return false;
   const JobTable::Job* const job = state_->jobs.job_on(node);
   if (job == nullptr) return true;
-  const JobKind& kind = state_->jobs.kind_of(*job);
   const Resources demand = state_->retries.demand(task, node);
-  if (job->state != JobTable::State::running || !job->each.covers(demand) || !kind.may_mix(job->each, demand))
-    return false;
+  return job->state == JobTable::State::running && job->each.covers(demand) &&
+         state_->jobs.kind_of(*job).may_mix(job->each, demand);
+}
+
+bool Placer::fits_job(TaskId task, NodeId node, Seconds now) const {
+  if (!fits_shape_of_job(task, node)) return false;
+  const JobTable::Job* const job = state_->jobs.job_on(node);
+  if (job == nullptr) return true;
   const Step& step = state_->workflow().step_of(task);
   const Checkpoint& checkpoint = state_->limits.checkpoint_of(step);
   if (checkpoint.is_set() && now >= job->start + checkpoint.time_to_save_within(job->length)) return false;
-  if (state_->jobs.is_best_chance(task, node)) return now < job->deadline();
-  const Seconds expected = state_->estimator.run_time(task, node) / step.estimate.scenario().iterations;
-  return now + kind.time_to_start(later(expected, state_->jobs.least_time(task)), checkpoint.is_set()) <=
-         job->deadline();
+  // In another job, a loop with node-local outputs would start over.
+  if (state_->jobs.is_best_chance(task, node) || state_->loops.node_with_state(task) == node)
+    return now < job->deadline();
+  const double pieces = state_->workflow().has_local_output(task) ? 1 : step.estimate.scenario().iterations;
+  const Seconds expected =
+      later(state_->estimator.run_time(task, node) / pieces, state_->jobs.least_time(task));
+  return now + state_->jobs.kind_of(*job).time_to_start(expected, checkpoint.is_set()) <= job->deadline();
 }
 
 bool Placer::ends_in_time(TaskId task, NodeId node, Seconds now) const {

@@ -14,7 +14,9 @@ class Placer {
   /// Whether to go back to a node that has failed this task but no others, rather than wait that long.
   bool is_worth_going_back(TaskId task, NodeId node, Seconds wait) const;
   bool could_run_elsewhere(TaskId task) const;
-  /// Whether the further job on the node, if it has one, is large enough for the task and has time for it.
+  /// Whether the further job on the node, if it has one, is of the right kind and size for the task.
+  bool fits_shape_of_job(TaskId task, NodeId node) const;
+  /// Whether that job also has time for it.
   bool fits_job(TaskId task, NodeId node, Seconds now) const;
   /// Whether the task is expected to end by the run's deadline if it starts there now, or to have work to
   /// save by then.

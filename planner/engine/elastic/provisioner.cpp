@@ -251,7 +251,7 @@ void Provisioner::on_job_inherited(NodeId node, const Resources& each, Seconds l
 void Provisioner::on_attempt_ended(const AttemptEnd& end) {
   if (end.result.outcome == Outcome::stopped && !end.result.has_new_checkpoint &&
       state_->is_at_limit_of_job(end.attempt.task, end.end))
-    state_->jobs.on_cut_off(end.attempt.task, end.end - end.start);
+    state_->jobs.on_cut_off(end.attempt.task, end.end - state_->start_of_unsaved_work(end.attempt.task));
 }
 
 }  // namespace weft::engine

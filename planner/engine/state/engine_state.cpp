@@ -51,6 +51,7 @@ void EngineState::grow(const Costs& grown) {
 bool EngineState::may_speculate(TaskId task) const {
   const Step& step = workflow().step_of(task);
   if (!step.rules().speculates || !options.runs_second_attempts) return false;
+  // The reader refuses no task that has the key only from `defaults`.
   const auto is_local = [&](FileId file) { return is_node_local(workflow().files[file].path); };
   return workflow().tasks[task].role == Role::work && step.nodes == 1 && !step.rules().loops() &&
          !step.checkpoint().is_set() &&
@@ -69,6 +70,11 @@ Seconds EngineState::time_to_save(const Checkpoint& checkpoint, NodeId id) const
   const JobTable::Job* const job = jobs.job_on(id);
   const Seconds for_run = limits.time_to_save(checkpoint);
   return job == nullptr ? for_run : sooner(for_run, job->start + checkpoint.time_to_save_within(job->length));
+}
+
+Seconds EngineState::start_of_unsaved_work(TaskId task) const {
+  const auto local = loops.local_state(task);
+  return local ? local->since : tasks[task].started;
 }
 
 bool EngineState::is_at_limit_of_job(TaskId task, Seconds now) const {

@@ -54,6 +54,9 @@ struct EngineState {
   /// When a task on the node must begin to save its state, for the run's deadline or that of the node's job.
   Seconds time_to_save(const Checkpoint& checkpoint, NodeId id) const;
   Seconds deadline_on(NodeId id) const;
+  /// The task loses its work since then if it is cut off. A loop with node-local outputs loses all its
+  /// iterations.
+  Seconds start_of_unsaved_work(TaskId task) const;
   /// Whether a task that is stopped now is stopped for the time limit of a further job.
   bool is_at_limit_of_job(TaskId task, Seconds now) const;
 

@@ -13,10 +13,10 @@ JobTable::JobTable(const JobKinds* kinds)
   for (const JobKind& kind : kinds_.kinds) {
     for (int job = 0; job < kind.most_jobs; ++job) {
       const auto index = static_cast<std::uint32_t>(jobs_.size());
-      jobs_.push_back({records_.size(), static_cast<NodeId>(job_of_node_.size())});
+      jobs_.push_back({histories_.size(), static_cast<NodeId>(job_of_node_.size())});
       for (int node = 0; node < kind.nodes; ++node) job_of_node_.add(index);
     }
-    records_.push_back({.mean_wait = kind.wait, .most_asked = kind.longest});
+    histories_.emplace_back(kind);
   }
 }
 
@@ -56,18 +56,9 @@ std::optional<std::size_t> JobTable::full_quota(std::size_t kind, const Resource
   return std::nullopt;
 }
 
-Seconds JobTable::least_time(TaskId task) const {
-  const auto entry = least_times_.find(task);
-  return entry == least_times_.end() ? Seconds{0} : entry->second;
-}
-
-Seconds JobTable::length_to_ask(std::size_t kind, Seconds wanted) const {
-  return sooner(wanted + records_[kind].shortfall, records_[kind].most_asked);
-}
-
 bool JobTable::had_longest_time(TaskId task, NodeId node, Seconds start) const {
   const Job& job = *job_on(node);
-  return job.deadline() - start >= kind_of(job).longest * 0.8 || has_missed_longest_jobs(task);
+  return job.deadline() - start >= kind_of(job).longest * 0.8 || needs_.has_missed_longest_jobs(task);
 }
 
 bool JobTable::is_longest_and_unused(const Job* job) const {
@@ -75,22 +66,16 @@ bool JobTable::is_longest_and_unused(const Job* job) const {
          job->length >= kind_of(*job).longest * 0.9;
 }
 
-/// The first may only have waited for the task's parents.
-bool JobTable::has_missed_longest_jobs(TaskId task) const {
-  const auto entry = missed_.find(task);
-  return entry != missed_.end() && entry->second.size() > 2;
-}
-
 bool JobTable::is_best_chance(TaskId task, NodeId node) const {
-  return is_longest_and_unused(job_on(node)) && has_missed_longest_jobs(task);
+  return is_longest_and_unused(job_on(node)) && needs_.has_missed_longest_jobs(task);
 }
 
 void JobTable::on_task_started(NodeId node) {
   if (job_on(node) != nullptr) entry_on(node).has_run_task = true;
 }
 
-void JobTable::on_passed_over(TaskId task, NodeId node) {
-  if (const Job* const job = job_on(node); is_longest_and_unused(job)) missed_[task].insert(job->start);
+void JobTable::on_too_short(TaskId task, NodeId node) {
+  if (const Job* const job = job_on(node); is_longest_and_unused(job)) needs_.on_missed(task, job->start);
 }
 
 void JobTable::count(const Job& job, bool is_added) {
@@ -99,42 +84,17 @@ void JobTable::count(const Job& job, bool is_added) {
     used_[quota] = is_added ? used_[quota] + amount : used_[quota] - amount;
 }
 
-void JobTable::note_wait(std::size_t kind, Seconds wait) {
-  constexpr double kMostRemembered = 8;
-  Record& record = records_[kind];
-  record.waits = std::min(record.waits + 1, kMostRemembered);
-  record.mean_wait += (wait - record.mean_wait) / record.waits;
-  update_wait(kind);
-}
-
 /// The jobs that still wait count too, or else a queue that has stopped would seem quick.
 void JobTable::update_wait(std::size_t kind) {
   JobKind& known = kinds_.kinds[kind];
-  double count = records_[kind].waits;
-  Seconds total = records_[kind].mean_wait * count;
+  int count = 0;
+  Seconds total{0};
   for (const Job& job : std::span(jobs_).subspan(job_of_node_[known.first_node], known.most_jobs)) {
     if (job.state != State::queued) continue;
     total += job.start - job.asked;
     ++count;
   }
-  known.wait = total / count;
-}
-
-/// A job has less time than it asked for if its agents joined late, or if the site's policy shortened it. The
-/// next job asks for that much more, and only if that cannot help do longer jobs count as impossible.
-void JobTable::note_length(std::size_t kind, Seconds asked, Seconds granted) {
-  constexpr Seconds kLatestJoining{420};
-  Record& record = records_[kind];
-  Seconds& longest = kinds_.kinds[kind].longest;
-  record.most_granted = later(record.most_granted, granted);
-  // Both may be infinite.
-  record.shortfall = granted < asked ? sooner(asked - granted, kLatestJoining) : Seconds{0};
-  if (granted >= asked * 0.9) {
-    if (granted > longest) longest = record.most_asked;
-  } else if (asked - granted > kLatestJoining || asked >= record.most_asked) {
-    longest = sooner(record.most_granted, record.most_asked);
-  }
-  longest = later(longest, sooner(granted, record.most_asked));
+  known.wait = histories_[kind].mean_wait_with(total, count);
 }
 
 void JobTable::on_asked(NodeId node, const Resources& each, Seconds length, Seconds now) {
@@ -152,15 +112,15 @@ void JobTable::on_expected(NodeId node, Seconds start) {
 void JobTable::on_started(NodeId node, const Resources& each, Seconds deadline, Seconds now) {
   Job& job = entry_on(node);
   JobKind& kind = kinds_.kinds[job.kind];
-  note_length(job.kind, job.length, deadline - now);
+  kind.longest = histories_[job.kind].note_start(job.length, deadline - now, kind.longest);
   count(job, false);
   job.each = least_of(most_of(job.each, each), kind.capacity);
   count(job, true);
   job.state = State::running;
   job.start = now;
   job.length = deadline - now;
-  records_[job.kind].failures = 0;
-  note_wait(job.kind, now - job.asked);
+  histories_[job.kind].note_wait(now - job.asked);
+  update_wait(job.kind);
 }
 
 void JobTable::on_ended(NodeId node, Seconds now) {
@@ -168,15 +128,9 @@ void JobTable::on_ended(NodeId node, Seconds now) {
   count(job, false);
   if (std::exchange(job.state, State::none) != State::queued) return;
   // A job that was given up shows only that the wait is longer than its own.
-  now - job.asked > records_[job.kind].mean_wait ? note_wait(job.kind, job.start - job.asked)
-                                                 : update_wait(job.kind);
+  KindHistory& history = histories_[job.kind];
+  if (now - job.asked > history.mean_wait()) history.note_wait(job.start - job.asked);
+  update_wait(job.kind);
 }
-
-void JobTable::on_failed(std::size_t kind, bool is_for_good) {
-  constexpr int kMostFailures = 3;
-  records_[kind].is_closed |= ++records_[kind].failures >= kMostFailures || is_for_good;
-}
-
-void JobTable::on_cut_off(TaskId task, Seconds age) { least_times_[task] = later(least_time(task), age) * 2; }
 
 }  // namespace weft::engine

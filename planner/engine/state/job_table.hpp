@@ -1,16 +1,15 @@
 #pragma once
 
 #include <optional>
-#include <set>
-#include <unordered_map>
 #include <vector>
 
+#include "planner/engine/state/kind_history.hpp"
+#include "planner/engine/state/time_needs.hpp"
 #include "planner/model/job_kinds.hpp"
 
 namespace weft::engine {
 
-/// The further jobs that a run has or waits for, and what it has learnt about each kind of job. It is empty
-/// for a run that has only its own nodes.
+/// The further jobs that a run has or waits for. It is empty for a run that has only its own nodes.
 class JobTable {
  public:
   /// A job that is `leaving` starts no more tasks.
@@ -48,18 +47,17 @@ class JobTable {
   }
   std::vector<NodeId> nodes_of(const Job& job) const;
 
-  /// Jobs of this kind do not start, so the run asks for no more.
-  bool is_closed(std::size_t kind) const { return records_[kind].is_closed; }
+  bool is_closed(std::size_t kind) const { return histories_[kind].is_closed(); }
   /// Whether the task belongs on the node, whatever job is there now.
   bool suits(const Costs& costs, TaskId task, NodeId node) const;
   /// How long until the node can start a task.
   Seconds time_until_up(NodeId node, Seconds now) const;
   /// Gives a quota that leaves no room for such a job, if there is one.
   std::optional<std::size_t> full_quota(std::size_t kind, const Resources& each) const;
-  /// A task that a job's time limit has cut off is taken to need at least this long.
-  Seconds least_time(TaskId task) const;
-  /// What to ask for, so that a job of this kind can run tasks for the time that is `wanted`.
-  Seconds length_to_ask(std::size_t kind, Seconds wanted) const;
+  Seconds least_time(TaskId task) const { return needs_.least_time(task); }
+  Seconds length_to_ask(std::size_t kind, Seconds wanted) const {
+    return histories_[kind].length_to_ask(wanted);
+  }
   /// No other job could give an attempt that started then much more time.
   bool had_longest_time(TaskId task, NodeId node, Seconds start) const;
   /// Fetching the task's inputs leaves it too little of even the longest job, so it may be the first task of
@@ -71,44 +69,26 @@ class JobTable {
   void on_started(NodeId node, const Resources& each, Seconds deadline, Seconds now);
   void on_leaving(NodeId node) { entry_on(node).state = State::leaving; }
   void on_ended(NodeId node, Seconds now);
-  /// A job of this kind could not start. After a few in a row, or if `is_for_good`, no more are asked for.
-  void on_failed(std::size_t kind, bool is_for_good);
-  void on_cut_off(TaskId task, Seconds age);
+  void on_failed(std::size_t kind, bool is_for_good) { histories_[kind].note_failure(is_for_good); }
+  void on_cut_off(TaskId task, Seconds age) { needs_.on_cut_off(task, age); }
   void on_task_started(NodeId node);
-  /// The task was ready, but the job on the node could not take it.
-  void on_passed_over(TaskId task, NodeId node);
+  /// The task was ready, but the job on the node had too little time left for it.
+  void on_too_short(TaskId task, NodeId node);
 
  private:
-  struct Record {
-    /// The mean of the latest waits, and how many it stands for.
-    Seconds mean_wait{0};
-    double waits = 1;
-    int failures = 0;
-    bool is_closed = false;
-    /// The most time that a job may ask for, the most that one has got, and how much the last one lacked.
-    Seconds most_asked = kNever;
-    Seconds most_granted{1};
-    Seconds shortfall{0};
-  };
-
   Job& entry_on(NodeId node) { return jobs_[job_of_node_[node]]; }
   bool is_longest_and_unused(const Job* job) const;
-  bool has_missed_longest_jobs(TaskId task) const;
   void count(const Job& job, bool is_added);
-  void note_wait(std::size_t kind, Seconds wait);
   void update_wait(std::size_t kind);
-  void note_length(std::size_t kind, Seconds asked, Seconds granted);
 
   bool is_elastic_;
   JobKinds kinds_;
-  std::vector<Record> records_;
+  std::vector<KindHistory> histories_;
   std::vector<Job> jobs_;
   PerNode<std::uint32_t> job_of_node_;
   /// By quota.
   std::vector<JobAmount> used_;
-  std::unordered_map<TaskId, Seconds> least_times_;
-  /// The starts of the longest jobs that had run nothing, and still had too little time left for the task.
-  std::unordered_map<TaskId, std::set<Seconds>> missed_;
+  TimeNeeds needs_;
 };
 
 }  // namespace weft::engine

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "weft/base/units.hpp"
 #include "weft/model/ids.hpp"
 
 namespace weft::engine {
@@ -12,25 +13,35 @@ namespace weft::engine {
 /// How far each task with `repeat` has come.
 class LoopTracker {
  public:
-  int iterations_done(TaskId task) const { return find(task).done; }
-  /// The node that has the loop's node-local outputs. On any other node, the loop would start over.
-  std::optional<NodeId> node_with_state(TaskId task) const { return find(task).node_with_state; }
+  /// A loop's node-local outputs. On any other node, the loop would start over.
+  struct LocalState {
+    NodeId node{};
+    /// When the first of the iterations that made them began.
+    Seconds since{0};
+  };
 
-  void set(TaskId task, int iterations_done, std::optional<NodeId> node_with_state = std::nullopt) {
-    loops_[task] = {iterations_done, node_with_state};
+  int iterations_done(TaskId task) const { return find(task).done; }
+  std::optional<LocalState> local_state(TaskId task) const { return find(task).local_state; }
+  std::optional<NodeId> node_with_state(TaskId task) const {
+    const std::optional<LocalState> state = local_state(task);
+    return state ? std::optional(state->node) : std::nullopt;
+  }
+
+  void set(TaskId task, int iterations_done, std::optional<LocalState> local_state = std::nullopt) {
+    loops_[task] = {iterations_done, local_state};
   }
   void reset(TaskId task) { loops_.erase(task); }
   /// The loops that are still running there keep their state until their attempts end.
   void on_node_lost(NodeId node, std::span<const TaskId> running) {
     std::erase_if(loops_, [&](const auto& entry) {
-      return entry.second.node_with_state == node && std::ranges::count(running, entry.first) == 0;
+      return node_with_state(entry.first) == node && std::ranges::count(running, entry.first) == 0;
     });
   }
 
  private:
   struct Loop {
     int done = 0;
-    std::optional<NodeId> node_with_state;
+    std::optional<LocalState> local_state;
   };
 
   Loop find(TaskId task) const {

@@ -31,6 +31,8 @@ RunQueues::RunQueues(const Costs& costs, const Plan& plan)
 void RunQueues::grow(const Costs& grown) {
   costs_ = &grown;
   node_queues_.resize(grown.node_count());
+  // A sweep of tasks that span nodes needs no partners itself once it has been expanded.
+  std::erase_if(slots_.partners, [&](const auto& entry) { return grown.partner_count(entry.first) == 0; });
   const std::vector<NodeId>& examples = grown.kinds().examples();
   std::vector<TaskId> order = order_;
   while (slots_.size() < grown.task_count()) {
@@ -66,8 +68,6 @@ std::optional<TaskId> RunQueues::first_awaited_on(NodeId node) {
 }
 
 std::span<const NodeId> RunQueues::partners_of(TaskId task) const {
-  // A sweep of such tasks needs no partners itself once it has been expanded.
-  if (costs_->partner_count(task) == 0) return {};
   const auto partners = slots_.partners.find(task);
   return partners == slots_.partners.end() ? std::span<const NodeId>() : partners->second;
 }

@@ -89,9 +89,15 @@ void TaskChecks::decide_for_waiting(bool is_idle) {
       *results_, {.ended = ends_, .is_started = &is_started_, .is_certain = &start_->decisions().is_certain},
       findings_);
   for (const TaskId task : decisions.by_task.ids()) {
-    if (decisions.is_up_to_date(task) && !(*ends_)[task].state && !waiting_.contains(task) &&
+    // The engine skips or blocks a task by how its parents really end, as one may yet fail to remake a file.
+    const Result* const result = results_->usable(task);
+    const TaskState state = decisions.by_task[task].state;
+    const bool is_own_result =
+        state == TaskState::succeeded ||
+        (state == TaskState::skipped && result != nullptr && result->state() == Result::DECLINED);
+    if (decisions.is_up_to_date(task) && is_own_result && !(*ends_)[task].state && !waiting_.contains(task) &&
         results_->workflow().tasks[task].role == Role::work)
-      known_answers_[task] = decisions.by_task[task].state;
+      known_answers_[task] = state;
   }
   const PerTask<bool> is_awaited = find_awaited(decisions);
   const auto is_decided = [&](TaskId task) {
