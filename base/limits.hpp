@@ -10,6 +10,8 @@ inline constexpr std::size_t kTasks = 2'000'000;
 inline constexpr std::size_t kEdges = 20'000'000;
 inline constexpr std::size_t kPaths = 20'000'000;
 inline constexpr std::size_t kNodes = 4096;
+/// The most nodes in a list that Slurm prints or is given, such as a partition's.
+inline constexpr std::size_t kNodesOfCluster = 1'000'000;
 inline constexpr std::size_t kFileBytes = std::size_t{512} << 20U;
 /// The most bytes that a workflow's names, variables and paths may have once its sweeps are expanded.
 inline constexpr std::size_t kTextBytes = std::size_t{1} << 30U;

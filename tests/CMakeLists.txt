@@ -7,10 +7,11 @@ target_compile_definitions(weft_testing PRIVATE WEFT_BIN="${CMAKE_RUNTIME_OUTPUT
                                         PUBLIC WEFT_SOURCE="${PROJECT_SOURCE_DIR}")
 
 weft_library(oracle PUBLIC weft::model)
-weft_library(chaos PRIVATE weft::coordinator weft::formats weft::search weft::simulator)
+weft_library(chaos PRIVATE spdlog::spdlog weft::coordinator weft::formats weft::search weft::simulator)
 add_subdirectory(fuzz)
 
 add_custom_target(test_programs)
+get_directory_property(weft_options COMPILE_OPTIONS)
 
 function(weft_tests name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
@@ -23,7 +24,10 @@ endfunction()
 
 weft_tests(formats weft::fuzz weft::search)
 weft_tests(planner weft::analysis weft::tradeoff weft::simulator weft::learning weft::oracle weft::schedulers rapidcheck)
-weft_tests(runtime weft::chaos weft::results weft::wire weft::output weft::store)
+weft_tests(runtime weft::coordinator weft::formats weft::search weft::output weft::store)
+weft_tests(simulation weft::chaos)
+# The linker would take this suite's unoptimized copies of the standard templates, which halve the speed.
+set_property(TARGET simulation_tests PROPERTY COMPILE_OPTIONS ${weft_options})
 weft_tests(agent weft::agent weft::transfer)
 weft_tests(slurm weft::slurm)
 weft_tests(client weft::recipes)
@@ -37,7 +41,7 @@ add_dependencies(end_to_end_tests weft)
 
 # The unit suites do not need the weft program. contrib/check also runs them under the sanitizers.
 add_custom_target(unit_tests)
-foreach(suite formats planner runtime agent slurm client)
+foreach(suite formats planner runtime simulation agent slurm client)
   add_dependencies(unit_tests ${suite}_tests)
   gtest_discover_tests(${suite}_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300 LABELS unit)
 endforeach()

@@ -198,7 +198,6 @@ slurm::JobTemplate ElasticPlatform::template_for(const Source& source, const Job
 
 void ElasticPlatform::add_kinds(const Source& source, int nodes) {
   constexpr Seconds kWithNoClue = std::chrono::hours(4);
-  constexpr Seconds kLongestWait = std::chrono::hours(24);
   const Node& example = source.nodes.example;
   const slurm::Partition& partition = source.candidates->partition;
   const auto is_for = [&](const Step& step) { return step.nodes == nodes && can_hold(example, step); };

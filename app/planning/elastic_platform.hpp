@@ -16,6 +16,9 @@ namespace weft::app {
 /// jobs.
 class ElasticPlatform {
  public:
+  /// A longer forecast says little, as it rests on the time limits of other jobs.
+  static constexpr Seconds kLongestWait{24 * 3600};
+
   /// What the run's own job has.
   struct OwnJob {
     Platform nodes;

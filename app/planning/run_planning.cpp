@@ -77,6 +77,49 @@ std::vector<RunPlan::Jobs> summary_of(const std::vector<engine::PlannedJob>& pla
   return all;
 }
 
+/// Names a task that saves no state and is longer than any job that could run it.
+std::optional<std::string> overlong_task_in(const Costs& costs, const JobKinds& kinds) {
+  for (const TaskId task : costs.tasks()) {
+    const Step& step = costs.workflow().step_of(task);
+    if (step.checkpoint().is_set() || step.rules().loops() ||
+        costs.workflow().tasks[task].role != Role::work ||
+        (step.nodes == 1 && costs.can_run(task, NodeId{0})))
+      continue;
+    const auto is_for = [&](const JobKind& kind) {
+      return kind.nodes == step.nodes && costs.can_run(task, kind.first_node);
+    };
+    const auto is_long_enough = [&](const JobKind& kind) {
+      return is_for(kind) && costs.run_time(task, kind.first_node) <= kind.longest;
+    };
+    const auto kind = std::ranges::find_if(kinds.kinds, is_for);
+    if (kind == kinds.kinds.end() || std::ranges::any_of(kinds.kinds, is_long_enough)) continue;
+    return fmt::format(
+        "task '{}' is expected to take {}, so it can never end in the {} that a job in {} has for it; give "
+        "it a checkpoint",
+        step.name, to_text(costs.run_time(task, kind->first_node)), to_text(kind->longest), kind->name);
+  }
+  return std::nullopt;
+}
+
+/// Says in which partitions the planned jobs may wait for much longer than the prediction has it.
+void add_doubtful_waits(const std::vector<engine::PlannedJob>& planned, const JobKinds& kinds,
+                        const JobsPlatform& found, std::vector<std::string>& caveats) {
+  for (const slurm::Candidates& candidates : found.partitions) {
+    const slurm::Partition& partition = candidates.partition;
+    std::optional<Seconds> wait;
+    for (const engine::PlannedJob& job : planned) {
+      if (const JobKind& kind = kinds.kinds[job.kind]; kind.name == partition.name)
+        wait = later(wait.value_or(kind.wait), kind.wait);
+    }
+    if (wait && partition.state == "down") {
+      caveats.push_back(fmt::format("partition {} is down, so its jobs wait until it is up", partition.name));
+    } else if (wait >= ElasticPlatform::kLongestWait) {
+      caveats.push_back(fmt::format(
+          "Slurm expects no job in {} to start within a day; the prediction counts one day", partition.name));
+    }
+  }
+}
+
 }  // namespace
 
 RunPlan plan_job_for_each_task(Workflow workflow, const RunConfig& config, const slurm::Request& request,
@@ -102,8 +145,11 @@ RunPlan plan_elastic_run(Workflow workflow, const RunConfig& config, const slurm
   }
   const ElasticPlatform elastic(workflow, found, own, request, true);
   run.nodes = elastic.platform();
-  const JobPrediction predicted = predict_with_jobs(Costs(workflow, run.nodes), elastic.kinds());
+  const Costs costs(workflow, run.nodes);
+  const JobPrediction predicted = predict_with_jobs(costs, elastic.kinds());
   take_prediction(predicted.plan, found, run.job);
+  if (auto caveat = overlong_task_in(costs, elastic.kinds())) run.job.caveats.push_back(std::move(*caveat));
+  add_doubtful_waits(predicted.jobs, elastic.kinds(), found, run.job.caveats);
   run.further_jobs = summary_of(predicted.jobs, elastic.kinds());
   return run;
 }

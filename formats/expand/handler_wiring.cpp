@@ -12,16 +12,24 @@
 namespace weft::formats {
 namespace {
 
-constexpr EdgeKinds kInputs = EdgeKind::input | EdgeKind::some_input;
+constexpr EdgeKinds kInputs = EdgeKind::input | EdgeKind::some_input | EdgeKind::spare_input;
 
 void drop_overruled_edge_kinds(Workflow& workflow) {
   Graph& graph = workflow.graph;
+  std::unordered_set<TaskId> with_optional_writer;
   for (const Edge& edge : graph.edges()) {
     const EdgeKinds edge_kinds = graph.edge_kinds(edge);
     const bool may_start_early =
         !graph.is_join(edge.child) && workflow.rules_of(edge.child).may_start_without(edge_kinds);
+    if (may_start_early && edge_kinds.has_any(EdgeKind::some_input)) with_optional_writer.insert(edge.child);
     if (may_start_early || edge_kinds.has_any(EdgeKind::end | EdgeKind::failure))
       graph.set_edge_kinds(edge, edge_kinds.without(kInputs));
+  }
+  for (const TaskId child : with_optional_writer) {
+    for (const Edge& edge : graph.parents(child)) {
+      if (const EdgeKinds edge_kinds = graph.edge_kinds(edge); edge_kinds.has_any(EdgeKind::some_input))
+        graph.set_edge_kinds(edge, edge_kinds.without(EdgeKind::some_input) | EdgeKind::spare_input);
+    }
   }
 }
 

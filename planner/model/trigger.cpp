@@ -37,6 +37,7 @@ void ParentResults::add(EdgeKinds edge_kinds, EndStates end_states) {
   if (edge_kinds.has_any(EdgeKind::input)) input |= seen;
   if (edge_kinds.has_any(EdgeKind::head)) input |= seen.without(EndState::succeeded);
   if (edge_kinds.has_any(EdgeKind::some_input)) some_input |= seen;
+  if (edge_kinds.has_any(EdgeKind::spare_input)) input |= seen.without(EndState::skipped);
   if (edge_kinds.has_any(EdgeKind::part)) part |= seen;
   if (edge_kinds.has_any(EdgeKind::failure)) failure |= end_states;
   if (edge_kinds.has_any(EdgeKind::end)) end |= end_states;

@@ -108,8 +108,9 @@ void Coordinator::on(const AgentLost& lost) {
   if (early_ending_) {
     leases_.on_lost(lost.node, "the run was stopped");
   } else {
-    run_.record_node_change(lost.node, NodeState::lost,
-                            "was lost: " + lost.why + leases_.awaited_text(lost.node));
+    run_.record_node_change(
+        lost.node, NodeState::lost,
+        (lost.is_blameless ? "has left: " : "was lost: ") + lost.why + leases_.awaited_text(lost.node));
     leases_.on_lost(lost.node, lost.is_blameless ? std::optional(lost.why) : std::nullopt);
   }
   for (const NodeId fetcher : engine_.state().stager.fetchers_from(lost.node))

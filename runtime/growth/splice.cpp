@@ -160,9 +160,10 @@ class Splicer {
     }
     for (const FileId file : outer) {
       const Edge edge = edge_for(whole_->files[file], task);
+      const EdgeKinds to_head = graph_.kinds_between(edge.parent, head).value_or(kOrderOnly);
       const bool is_needed = outer.size() == 1 && !input.is_pattern &&
                              whole_->tasks[head].role == Role::sweep &&
-                             graph_.kinds_between(edge.parent, head) == EdgeKinds(EdgeKind::some_input);
+                             (to_head == EdgeKind::some_input || to_head == EdgeKind::spare_input);
       graph_.add(edge, is_needed ? EdgeKind::input : kOrderOnly);
       inputs.push_back(file);
     }

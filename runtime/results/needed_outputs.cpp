@@ -206,7 +206,8 @@ bool may_remake_differently(const TaskResults& results, const Edge& edge) {
   const results::Result* const of_child =
       workflow.graph.is_join(edge.child) ? nullptr : results.usable(edge.child);
   if (of_child != nullptr && results.is_of_this_round(*of_child)) return false;
-  return edge.all.files > 0 || workflow.graph.edge_kinds(edge).has_any(EdgeKind::part | EdgeKind::some_input);
+  return edge.all.files > 0 || workflow.graph.edge_kinds(edge).has_any(EdgeKind::part | EdgeKind::some_input |
+                                                                       EdgeKind::spare_input);
 }
 
 std::string waiting_reason(const Workflow& workflow, TaskId cause) {

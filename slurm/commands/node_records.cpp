@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/hostlist.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "formats/syntax/slurm_values.hpp"
 #include "slurm/commands/commands.hpp"
@@ -120,14 +121,13 @@ std::vector<NodeRecord> read_node_records(const std::string& hostlist) {
 }
 
 void apply_reservations(std::vector<NodeRecord>& records, const std::string& own) {
-  constexpr std::size_t kMostNodes = 100'000;
   bool is_known = own.empty();
   for (const std::string& line : split(ask({"scontrol", "--oneliner", "show", "reservation"}), '\n')) {
     std::map<std::string, std::string> fields = fields_of(line);
     const bool is_own = !own.empty() && fields["ReservationName"] == own;
     is_known |= is_own;
     if (fields["Nodes"].empty() || fields["Nodes"] == "(null)") continue;
-    const std::vector<std::string> listed = expand_hostlist(fields["Nodes"], kMostNodes);
+    const std::vector<std::string> listed = expand_hostlist(fields["Nodes"], limits::kNodesOfCluster);
     const std::set<std::string> nodes(listed.begin(), listed.end());
     if (is_own)
       std::erase_if(records, [&](const NodeRecord& record) { return !nodes.contains(record.node.name); });

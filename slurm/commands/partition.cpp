@@ -7,6 +7,7 @@
 #include <map>
 
 #include "base/hostlist.hpp"
+#include "base/limits.hpp"
 #include "base/os/stopwatch.hpp"
 #include "base/quantity.hpp"
 #include "base/suggest.hpp"
@@ -120,8 +121,7 @@ Partition Partition::parse(std::string_view line) {
 }
 
 std::vector<std::string> Partition::node_names() const {
-  constexpr std::size_t kMostNodes = 1'000'000;
-  return nodes.empty() ? std::vector<std::string>() : expand_hostlist(nodes, kMostNodes);
+  return nodes.empty() ? std::vector<std::string>() : expand_hostlist(nodes, limits::kNodesOfCluster);
 }
 
 std::vector<Partition> Partition::read_all() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/hostlist.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "slurm/commands/pending_reason.hpp"
 
@@ -21,9 +22,8 @@ bool StuckJobs::only_coordinators_run(const OwnJobs& jobs) {
 }
 
 bool StuckJobs::is_crowded_out(const OwnJob& job, const OwnJobs& jobs) {
-  constexpr std::size_t kMostListedNodes = 1'000'000;
   const auto names_in = [](const std::string& list) {
-    return list.empty() ? std::vector<std::string>() : expand_hostlist(list, kMostListedNodes);
+    return list.empty() ? std::vector<std::string>() : expand_hostlist(list, limits::kNodesOfCluster);
   };
   std::map<std::string, int> taken;
   for (const auto& [id, other] : jobs) {

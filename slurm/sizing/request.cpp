@@ -20,8 +20,6 @@
 namespace weft::slurm {
 namespace {
 
-constexpr std::size_t kMostListedNodes = 100'000;
-
 /// Looks a flag up on the command line, and then in the variables that sbatch also reads.
 class Settings {
  public:
@@ -66,7 +64,7 @@ class Settings {
 std::vector<std::string> parse_node_list(const std::string& text) {
   std::string list = text.find('/') == std::string::npos ? text : os::read_file(text);
   std::ranges::replace(list, '\n', ',');
-  return expand_hostlist(list, kMostListedNodes);
+  return expand_hostlist(list, limits::kNodesOfCluster);
 }
 
 /// A simple constraint has the form `a&b` or `a|b`, without Slurm's counts and brackets.

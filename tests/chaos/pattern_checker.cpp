@@ -17,7 +17,8 @@ bool PatternChecker::has_parent(TaskId task, EdgeKinds edge_kinds,
 
 void PatternChecker::require_parents_allow_start(TaskId task) const {
   using enum TaskState;
-  constexpr EdgeKinds kForSuccess = EdgeKind::after | EdgeKind::input | EdgeKind::some_input;
+  constexpr EdgeKinds kForSuccess =
+      EdgeKind::after | EdgeKind::input | EdgeKind::some_input | EdgeKind::spare_input;
   const Rules& rules = entry(task).step.rules();
   for (const auto& [parent, edge_kinds] : entry(task).parents) {
     const TaskState state = history(parent).state;

@@ -92,6 +92,36 @@ TEST_F(Elastic, ThePromptChoosesTheMode) {
   EXPECT_THAT(prompt("{a: {}, b: {partition: slow}}"), HasSubstr("MaxJobsPerUser=1"));
 }
 
+TEST_F(Elastic, ThePromptWarnsOfWhatWillHoldTheRunUp) {
+  write("flow.yaml", "defaults: {run: 'true', estimate: 1h}\ntasks: {a: {}, b: {partition: slow}}");
+  const std::string prompt = std::string(kSubmit) + " --test-only 2>&1";
+  EXPECT_THAT(out(prompt), AllOf(Not(HasSubstr("never end")), Not(HasSubstr("is down"))));
+  configure({"PartitionName=slow MaxTime=30 State=DOWN"});
+  EXPECT_THAT(out(prompt),
+              AllOf(HasSubstr("task 'b' is expected to take 1h"), HasSubstr("partition slow is down")));
+}
+
+TEST_F(Elastic, TheRunWaitsForRoomUnderTheLimitOnSubmittedJobs) {
+  set_qos("normal", "MaxSubmitJobsPerUser=2");
+  write("flow.yaml", "tasks: {t: {run: 'true', partition: slow}, other: {run: 'true'}}");
+  out(std::string(kSubmit) +
+      " --hold; sbatch --hold -J other --wrap true; scontrol release $(squeue -hn flow -o %i)");
+  out("await 'grep -qs \"takes no more jobs\" weft-runs/*/logs/coordinator.log'; scancel -n other; weft "
+      "status --watch");
+  EXPECT_EQ(jq(".state"), "succeeded");
+}
+
+TEST_F(Elastic, ATaskThatLagsGetsASecondAttemptInAnotherJob) {
+  write("flow.yaml", R"(
+tasks:
+  t: {foreach: {i: 1..2}, cores: 2, estimate: 5s, speculate: true, run: 'sleep 5; if mkdir first; then sleep 600; fi'}
+  later: {foreach: {i: 1..2}, cores: 2, estimate: 5s, after: t, run: 'true'}
+)");
+  out("sbatch --dag flow.yaml --dag-platform site.yaml --dag-history off --dag-mode elastic -p main,slow; "
+      "weft status --watch");
+  EXPECT_THAT(out("weft status --explain"), HasSubstr("has the result of"));
+}
+
 TEST_F(Elastic, TheRunKeepsToTheLimitOnJobs) {
   set_qos("normal", "MaxSubmitJobsPerUser=2");
   write("flow.yaml", R"(
@@ -155,6 +185,7 @@ TEST_F(Elastic, ATaskWhoseJobIsTakenAwayGetsAnother) {
   start_waiting_task();
   out(R"sh(scancel -n flow+slow; await '[ "$(sort -u started | wc -l)" = 2 ]'; touch go; weft status --watch)sh");
   EXPECT_EQ(out("weft show t --json | jq -r '.attempts[].outcome' | xargs"), "stopped success");
+  EXPECT_THAT(out("weft status"), AllOf(HasSubstr("has left"), Not(HasSubstr("was lost"))));
 }
 
 TEST_F(Elastic, ANewCoordinatorTakesTheJobsOver) {

@@ -10,7 +10,7 @@
 namespace weft {
 
 /// A reason for an edge. Branches, joins and failure handlers are stored as these flags on the graph's edges.
-enum class EdgeKind : std::uint8_t {
+enum class EdgeKind : std::uint16_t {
   /// The child names the parent under `after`.
   after = 1,
   /// The child cannot run unless the parent succeeds.
@@ -27,6 +27,10 @@ enum class EdgeKind : std::uint8_t {
   recovered = 64,
   /// The parent added the child to the workflow. Any end of the parent but success is the child's end too.
   head = 128,
+  /// As `some_input`, but another writer is one that the child need not wait for. So it runs even if this one
+  /// is
+  /// skipped.
+  spare_input = 256,
 };
 
 using EdgeKinds = EnumSet<EdgeKind>;

@@ -132,6 +132,7 @@ void Provisioner::ask_for(const Job& job, Seconds now) {
 
 /// A task that is ready goes before the tasks that an idle job waits for.
 void Provisioner::make_way(std::size_t quota, const PlannedJob& wanted, Seconds now) {
+  if (now < next_giving_way_) return wake_at(next_giving_way_, now);
   for (const Job& job : state_->jobs.jobs()) {
     const bool is_idle = (job.state == JobState::queued || job.state == JobState::running) &&
                          !has_ready_task(job) && state_->nodes.is_empty(job.node);
@@ -139,6 +140,9 @@ void Provisioner::make_way(std::size_t quota, const PlannedJob& wanted, Seconds 
     // Its like would only go to the back of the queue. Once it has started, a new plan can use it.
     if (job.state == JobState::queued && job.kind == wanted.kind && job.each.covers(wanted.each)) continue;
     state_->replan_trigger.on_disruption("a job made way for another");
+    // Jobs that made way for each other in turn would never start, so the pause doubles until a task runs.
+    next_giving_way_ = now + pause_in_giving_way_;
+    pause_in_giving_way_ = later(pause_in_giving_way_ * 2, Seconds{1});
     wake_at(now + kLaunchCost, now);
     if (job.state == JobState::queued) return end(job, now);
     state_->jobs.on_leaving(job.node);
@@ -249,6 +253,7 @@ void Provisioner::on_job_inherited(NodeId node, const Resources& each, Seconds l
 }
 
 void Provisioner::on_attempt_ended(const AttemptEnd& end) {
+  next_giving_way_ = pause_in_giving_way_ = Seconds{0};
   if (end.result.outcome == Outcome::stopped && !end.result.has_new_checkpoint &&
       state_->is_at_limit_of_job(end.attempt.task, end.end))
     state_->jobs.on_cut_off(end.attempt.task, end.end - state_->start_of_unsaved_work(end.attempt.task));

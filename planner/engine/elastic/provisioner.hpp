@@ -69,6 +69,8 @@ class Provisioner {
   Recovery* recovery_;
   std::unordered_map<NodeId, Use> uses_;
   Seconds next_review_ = kNever;
+  Seconds next_giving_way_{0};
+  Seconds pause_in_giving_way_{0};
 };
 
 }  // namespace weft::engine

@@ -54,6 +54,23 @@ TEST_F(Patterns, AJoinGoesAheadWithTheFirstSuccessOrWhenItsWaitIsOver) {
             "1 bad:failed late:succeeded any:succeeded impatient:blocked all:blocked");
 }
 
+TEST_F(Patterns, AJoinIsNotSkippedWithTheOtherWriterOfItsInput) {
+  EXPECT_EQ(run(R"(
+  quick: {}
+  taken: {run: sleep 0.2; touch a, when: 'true', outputs: [a]}
+  other: {run: touch a, when: 'false', outputs: [a]}
+  join: {inputs: [a], after: [taken, quick], wait: 60s}
+)"),
+            "0 quick:succeeded taken:succeeded other:skipped join:succeeded");
+  EXPECT_EQ(run(R"(
+  slow: {run: sleep 0.2}
+  first: {run: touch b, outputs: [b]}
+  handler: {run: touch b, after_failed: first, recovers: true, outputs: [b]}
+  join: {inputs: [b], after: [first, slow], wait: 60s}
+)"),
+            "0 slow:succeeded first:succeeded handler:skipped join:succeeded");
+}
+
 TEST_F(Patterns, OnlyAHandlerThatRecoversLetsTheRunGoOn) {
   const std::string rest = "  b: {after: a}\n  tidy: {after_ended: b}\n";
   EXPECT_EQ(run("  a: {run: 'false', retries: 1}\n  h: {after_failed: a}\n" + rest),

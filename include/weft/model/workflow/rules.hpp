@@ -92,8 +92,8 @@ struct Rules {
   /// Whether the task may start without a parent whose edge has these kinds.
   bool may_start_without(EdgeKinds edge_kinds) const {
     return may_start_without() &&
-           (edge_kinds == kOrderOnly ||
-            edge_kinds.without(EdgeKind::some_input | EdgeKind::recovered) == EdgeKind::after);
+           (edge_kinds == kOrderOnly || edge_kinds.without(EdgeKind::some_input | EdgeKind::spare_input |
+                                                           EdgeKind::recovered) == EdgeKind::after);
   }
 };
 

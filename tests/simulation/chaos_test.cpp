@@ -48,16 +48,11 @@ TEST(Chaos, TheInvariantsHoldUnderRandomFaults) {
     EXPECT_GT(tally[recovery], 20) << recovery;
 }
 
-TEST(Chaos, ALoopIsNotStartedOverForATaskThatAnEndedIterationSkipped) {
+TEST(Chaos, TheSeedsThatFoundRareFaultsPass) {
   os::log_nowhere();
   Tally tally;
-  EXPECT_EQ(run_under_faults(1794, tally), "");
-}
-
-TEST(Chaos, ASweepMayExpandTogetherWithASubWorkflowThatItDoesNotWaitFor) {
-  os::log_nowhere();
-  Tally tally;
-  EXPECT_EQ(run_under_faults(19738, tally), "");
+  for (const std::uint64_t seed : {1794, 2689, 9547, 12065, 12493, 13916, 19738, 32574, 41600})
+    EXPECT_EQ(run_under_faults(seed, tally), "") << "seed " << seed;
 }
 
 }  // namespace
