@@ -160,20 +160,31 @@ class RerunDecider {
   }
 
   /// Whether the child may have to run because the parent does.
-  bool is_affected_through(const Edge& edge) const {
+  bool is_affected_through(const Edge& edge, bool is_early) const {
     if (graph_->is_join(edge.parent)) return true;
     if (decisions_->by_task[edge.parent].kind == Kind::remakes)
       return may_remake_differently(*results_, edge);
-    const bool started_early = !graph_->is_join(edge.child) &&
+    const bool started_early = is_early &&
                                workflow_->rules_of(edge.child).may_start_without(graph_->edge_kinds(edge)) &&
-                               state_of(edge.child) == Result::SUCCEEDED &&
                                state_of(edge.parent) != Result::SUCCEEDED;
     return !started_early || workflow_->tasks[edge.parent].role != Role::work;
   }
 
+  /// Without a parent whose success stands, the task must wait for its parents as in a first run.
+  bool may_have_started_early(TaskId vertex) const {
+    if (graph_->is_join(vertex) || !workflow_->rules_of(vertex).may_start_without() ||
+        state_of(vertex) != Result::SUCCEEDED)
+      return false;
+    return std::ranges::any_of(graph_->parents(vertex), [&](const Edge& edge) {
+      return graph_->edge_kinds(edge).has_any(EdgeKind::after) &&
+             (graph_->is_join(edge.parent) || state_of(edge.parent) == Result::SUCCEEDED);
+    });
+  }
+
   void add_parent_results(TaskId vertex) {
+    const bool is_early = may_have_started_early(vertex);
     for (const Edge& edge : graph_->parents(vertex)) {
-      if (causes_[edge.parent] && !causes_[vertex] && is_affected_through(edge))
+      if (causes_[edge.parent] && !causes_[vertex] && is_affected_through(edge, is_early))
         causes_[vertex] = causes_[edge.parent];
       graph_->is_join(edge.parent) ? parent_results_[vertex].add(parent_results_[edge.parent])
                                    : parent_results_[vertex].add(graph_->edge_kinds(edge),

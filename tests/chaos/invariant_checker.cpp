@@ -108,6 +108,8 @@ void InvariantChecker::on_rerun_decision(TaskId task, const journal::Planned::Ta
 /// A resume may discard a result only after an edit or a loss, or if one of the task's parents must run.
 void InvariantChecker::on_plan(const journal::Planned& plan) {
   std::set<TaskId> rerun;
+  PerTask<bool> had_result;
+  for (const TaskId task : tasks_.ids()) had_result.add(was_ever_accepted(task));
   for (int index = 0; index < plan.tasks_size(); ++index) {
     const auto rerun_decision = static_cast<RerunDecision::Kind>(plan.tasks(index).rerun_decision());
     on_rerun_decision(catalog_.current().at(index), plan.tasks(index));
@@ -121,7 +123,8 @@ void InvariantChecker::on_plan(const journal::Planned& plan) {
                            std::ranges::any_of(catalog_[task].parents, [&](const auto& parent) {
                              return std::ranges::count(numbered_, parent.first) > 0;
                            });
-    require(is_gone || !was_ever_accepted(task) || has_cause || !world_->scenario.workflow.graph.is_plain(),
+    require(is_gone || !had_result[task] || !was_ever_accepted(task) || has_cause ||
+                !world_->scenario.workflow.graph.is_plain(),
             name_of(task), "lost its result in a resume");
     TaskHistory& own = tasks_[task];
     if (was_ever_accepted(task)) own.before_resume = own.recorded;

@@ -42,6 +42,10 @@ void log_record(Seconds now, const journal::Record& record, const TaskCatalog& c
     say_of(checked.task(), checked.is_up_to_date() ? "is up to date" : "must run: " + checked.reason());
   if (record.has_task_reopened()) say_of(record.task_reopened().task(), record.task_reopened().reason());
   if (record.has_attempt_returned()) say_of(record.attempt_returned(), "is returned");
+  if (const journal::AllocationChanged& job = record.allocation_changed();
+      job.has_started() || job.has_ended())
+    say("job " + job.job_id(),
+        fmt::format("{} on node {}", job.has_started() ? "starts" : "ends", job.node()));
   if (record.has_ended()) say("the run", "ends");
 }
 

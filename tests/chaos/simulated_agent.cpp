@@ -1,5 +1,7 @@
 #include "tests/chaos/simulated_agent.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include "runtime/attempt/attempt_ended.hpp"
 #include "runtime/files/dependency_watch.hpp"
 #include "runtime/wire/order_commands.hpp"
@@ -213,7 +215,10 @@ void SimulatedAgent::carry_out(const wire::Orders& orders) {
     if (is_lost) report(transfer, "it is lost");
     return is_lost;
   });
-  for (const std::string& path : orders.removals()) disk_.erase(path);
+  for (const std::string& path : orders.removals()) {
+    spdlog::info("{:.2f} s: node {} removes {}", world_->now.count(), index_of(node_), path);
+    disk_.erase(path);
+  }
   for (const wire::Fetch& fetch : orders.fetches())
     transfers_.push_back({fetch, world_->now + Seconds(2 * world_->random.fraction()),
                           world_->now + (world_->timing.node_timeout * 1.5)});
@@ -345,6 +350,8 @@ bool SimulatedAgent::advance(const Transfer& transfer, const All& all) {
   const auto file = source->second.disk_.find(transfer.order.path());
   const bool is_gone = file == source->second.disk_.end();
   if (!is_gone) disk_[file->first] = file->second;
+  spdlog::info("{:.2f} s: node {} {} {}", world_->now.count(), index_of(node_), is_gone ? "misses" : "gets",
+               transfer.order.path());
   report(transfer, is_gone ? "no such file" : "", is_gone);
   return true;
 }

@@ -80,7 +80,8 @@ bool Dispatcher::are_outputs_in_use(TaskId task) const {
 }
 
 bool Dispatcher::clear_to_start(TaskId task, Seconds now) {
-  if (state_->tasks[task].result_is_valid && are_outputs_in_use(task)) {
+  if ((state_->tasks[task].result_is_valid && are_outputs_in_use(task)) ||
+      state_->stager.is_sending_namesake(state_->workflow().tasks[task].outputs)) {
     ready_->hold(task, Hold::outputs_in_use, now + state_->replan_trigger.slack(now));
     return false;
   }

@@ -45,13 +45,17 @@ void JobDrafts::add_existing(const JobTable::Job& job, bool retires_small) {
       job.is_up() && (job.state == JobTable::State::leaving ||
                       problem_->input().corrections.node_slowdowns[job.node] == Corrections::kOutOfUse);
   const bool is_retired = retires_small && problem_->jobs().kind_of(job).share_of(job.each) < 0.5;
+  // A new job would have no more time than this one, whatever the start of its agents has taken.
+  const Seconds closes = problem_->jobs().is_longest_and_unused(&job) && now_ < job.start + (job.length / 2)
+                             ? later(job.deadline(), now_ + problem_->jobs().kind_of(job).longest)
+                             : job.deadline();
   const std::size_t draft = drafts_.size();
   existing_[job.node] = draft;
   drafts_.push_back({.place = job.kind,
                      .node = job.node,
                      .each = job.each,
                      .opens = later(job.start, now_),
-                     .closes = is_unfit || is_retired ? -kNever : job.deadline(),
+                     .closes = is_unfit || is_retired ? -kNever : closes,
                      .busy_until = now_,
                      .is_retired = is_retired});
   if (job.start > now_) queued_.emplace(job.start, draft);

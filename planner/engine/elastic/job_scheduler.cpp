@@ -34,8 +34,14 @@ void JobScheduler::count_parents() {
                                                       : phase_of(edge.parent) != ReplanInput::Phase::ended;
       tasks_[vertex].parents_left += is_left ? 1 : 0;
     }
-    if (!graph.is_join(vertex) && tasks_[vertex].parents_left == 0) make_ready(vertex);
+    if (graph.is_join(vertex) || tasks_[vertex].parents_left > 0) continue;
+    problem_->input().tasks[vertex].is_blocked ? blocked_.push_back(vertex) : make_ready(vertex);
   }
+  if (ends_.empty() && firsts_.empty()) release_blocked();
+}
+
+void JobScheduler::release_blocked() {
+  for (const TaskId task : std::exchange(blocked_, {})) make_ready(task);
 }
 
 Schedule JobScheduler::run() && {
@@ -55,6 +61,7 @@ Schedule JobScheduler::run() && {
       const TaskId task = ends_.top().second;
       ends_.pop();
       finish(task);
+      release_blocked();
     }
   }
   return std::move(schedule_);

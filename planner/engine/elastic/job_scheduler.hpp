@@ -45,6 +45,7 @@ class JobScheduler {
 
   void count_parents();
   void make_ready(TaskId task);
+  void release_blocked();
   void note_inputs(TaskId task);
   void serve_ready();
   bool is_throttled(const JobProblem::Group& group) const;
@@ -64,6 +65,8 @@ class JobScheduler {
   std::vector<LeastFirst<std::uint32_t>> ready_;
   std::set<std::pair<std::uint32_t, std::size_t>> firsts_;
   std::vector<std::int64_t> drawn_;
+  /// These become ready when the first task ends.
+  std::vector<TaskId> blocked_;
   LeastFirst<std::pair<Seconds, TaskId>> ends_;
   std::vector<LeastFirst<Seconds>> ends_at_places_;
   /// A task that waits for a new job is looked at again then.

@@ -80,6 +80,12 @@ std::optional<Seconds> Provisioner::due_start(const Job& job, Seconds now) {
       use->second.coming.pop_front();
       continue;
     }
+    // A task that could not follow the plan to another node may be what the planned ones wait for.
+    if (planned.start - wait > now && has_ready_task(job) &&
+        state_->queues.slot(first_ready_task(job)).start <= now) {
+      use->second.coming.push_front(job_for_ready_tasks(job, now));
+      return now;
+    }
     wake_at(planned.start - wait, now);
     const bool is_due =
         planned.start - wait <= now + kLaunchCost && (planned.is_certain || has_ready_task(job));
@@ -88,12 +94,16 @@ std::optional<Seconds> Provisioner::due_start(const Job& job, Seconds now) {
   return has_ready_task(job) ? std::optional(now + wait) : std::nullopt;
 }
 
+TaskId Provisioner::first_ready_task(const Job& job) const {
+  const RunQueues& queues = state_->queues;
+  const auto& ranks =
+      queues.ready_on(job.node).empty() ? queues.fetching_on(job.node) : queues.ready_on(job.node);
+  return queues.order()[*ranks.begin()];
+}
+
 /// A retry may go to nodes for which the plan has no job.
 PlannedJob Provisioner::job_for_ready_tasks(const Job& job, Seconds now) const {
-  const RunQueues& queues = state_->queues;
-  const Rank first =
-      *(queues.ready_on(job.node).empty() ? queues.fetching_on(job.node) : queues.ready_on(job.node)).begin();
-  const TaskId task = queues.order()[first];
+  const TaskId task = first_ready_task(job);
   return {.kind = job.kind,
           .each = state_->jobs.kind_of(job).shape_for(state_->retries.demand(task, job.node)),
           .start = now,

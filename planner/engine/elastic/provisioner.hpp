@@ -47,6 +47,7 @@ class Provisioner {
 
   bool is_planned_on(TaskId task, const Job& job) const;
   bool has_ready_task(const Job& job) const { return state_->queues.promised_on(job.node).cores > 0; }
+  TaskId first_ready_task(const Job& job) const;
   bool has_lost_node(const Job& job) const;
   bool is_needed(const Job& job);
   void wake_at(Seconds time, Seconds now);

@@ -13,6 +13,7 @@ std::optional<ReplanInput> PlanUpdater::input_if_due(Seconds now) {
   if (!reason) return std::nullopt;
   recoveries_at_snapshot_ = recovery_->count();
   ReplanInput input = snapshot_of(*state_, now, std::move(*reason));
+  for (const TaskId task : input.order) input.tasks[task].is_blocked = state_->tasks[task].awaits_check;
   input.keeps_layout = !policy_->adopts_replans();
   return input;
 }

@@ -20,6 +20,9 @@ struct ReplanInput {
     Phase phase = Phase::ended;
     /// Its node has whatever set-up it needs.
     bool has_set_up = false;
+    /// Its parents have ended, but it cannot start before some other task has, such as one with the same
+    /// outputs.
+    bool is_blocked = false;
     NodeId node{};
     /// For a running task, the time until it ends. For an unstarted one, the time until its finished inputs
     /// are on its node.

@@ -232,6 +232,14 @@ bool DataStager::is_sending(const std::vector<FileId>& files) const {
   return std::ranges::any_of(files, [&](FileId file) { return replicas_.is_travelling(file); });
 }
 
+bool DataStager::is_sending_namesake(const std::vector<FileId>& files) const {
+  if (costs_->graph().is_plain()) return false;
+  const auto path_of = [&](FileId file) -> const std::string& { return costs_->workflow().files[file].path; };
+  return std::ranges::any_of(replicas_.travelling(), [&](FileId sent) {
+    return std::ranges::find(files, path_of(sent), path_of) != files.end();
+  });
+}
+
 void DataStager::remove_outputs(TaskId writer) {
   for (const FileId file : costs_->workflow().tasks[writer].outputs) remove(file);
 }

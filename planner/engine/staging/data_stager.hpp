@@ -82,6 +82,9 @@ class DataStager {
   /// Counts each file's readers afresh. `will_run` has an entry for each task and join.
   void count_readers(const PerTask<bool>& will_run);
 
+  /// Whether another task's file is on its way under the path of one of these, as from a loop's last
+  /// iteration. It would replace the new file, or take it along when it is removed.
+  bool is_sending_namesake(const std::vector<FileId>& files) const;
   // These two are for a task that has succeeded and runs again, so that no reader gets files from two
   // attempts.
   bool is_sending(const std::vector<FileId>& files) const;

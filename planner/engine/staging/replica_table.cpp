@@ -95,7 +95,7 @@ void ReplicaTable::add_original(FileId file, NodeId node, Bytes size) { files_[f
 StartTransfer ReplicaTable::start_transfer(FileId file, NodeId node, Seconds now) {
   const NodeId from = best_source(file, node);
   const bool is_long = takes_long(file, from, node);
-  ++files_[file].in_flight;
+  travelling_.insert(file);
   ++traffic_[from].outgoing;
   ++traffic_[node].incoming;
   traffic_[node].long_incoming += is_long ? 1 : 0;
@@ -114,7 +114,7 @@ StartTransfer ReplicaTable::start_transfer(FileId file, NodeId node, Seconds now
 void ReplicaTable::free_links(FileId file, NodeId node, const Transfer& transfer) {
   Traffic& out = traffic_[transfer.from];
   Traffic& in = traffic_[node];
-  --files_[file].in_flight;
+  travelling_.erase(travelling_.find(file));
   --in.incoming;
   --out.outgoing;
   if (!transfer.is_long) return;

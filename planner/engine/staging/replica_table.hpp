@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -35,7 +36,9 @@ class ReplicaTable {
   const std::vector<NodeId>& holders(FileId file) const { return files_[file].holders; }
   Bytes size(FileId file) const { return files_[file].size; }
   State state(FileId file, NodeId node) const;
-  bool is_travelling(FileId file) const { return files_[file].in_flight > 0; }
+  bool is_travelling(FileId file) const { return travelling_.contains(file); }
+  /// A file is in it once for each of its transfers.
+  const std::multiset<FileId>& travelling() const { return travelling_; }
   /// How long until a written file would be there, if it is asked for now.
   Seconds time_to_bring(FileId file, NodeId node, const PerNode<double>& link_slowdowns, Seconds now) const;
   /// How much of its links' time that would take, whatever else they carry.
@@ -71,7 +74,6 @@ class ReplicaTable {
     Bytes size;
     /// Oldest first.
     std::vector<NodeId> holders;
-    int in_flight = 0;
   };
   /// It is kept after it ends, as the record of a copy.
   struct Transfer {
@@ -105,6 +107,7 @@ class ReplicaTable {
 
   const Costs* costs_;
   IdVector<FileId, Stored> files_;
+  std::multiset<FileId> travelling_;
   std::unordered_map<std::uint64_t, Transfer> transfers_;
   PerNode<Traffic> traffic_;
 };

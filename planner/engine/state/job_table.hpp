@@ -60,6 +60,8 @@ class JobTable {
   }
   /// No other job could give an attempt that started then much more time.
   bool had_longest_time(TaskId task, NodeId node, Seconds start) const;
+  /// Whether the job is running, has about the most time that its kind can get, and has run no task.
+  bool is_longest_and_unused(const Job* job) const;
   /// Fetching the task's inputs leaves it too little of even the longest job, so it may be the first task of
   /// this one whatever time is left.
   bool is_best_chance(TaskId task, NodeId node) const;
@@ -77,7 +79,6 @@ class JobTable {
 
  private:
   Job& entry_on(NodeId node) { return jobs_[job_of_node_[node]]; }
-  bool is_longest_and_unused(const Job* job) const;
   void count(const Job& job, bool is_added);
   void update_wait(std::size_t kind);
 

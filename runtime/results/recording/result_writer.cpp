@@ -245,9 +245,12 @@ void ResultWriter::record_failure(TaskId task) {
   const Result* const latest = results_->latest(task);
   const bool is_current = latest != nullptr && results_->is_of_this_round(*latest);
   if (is_current && latest->state() == Result::FAILED) return;
-  if (!is_current || latest->state() != Result::UNFINISHED)
+  // A lost remake leaves its checkpoint in the result of an earlier round.
+  const bool has_checkpoint = latest != nullptr && latest->has_checkpoint();
+  if (!has_checkpoint && (!is_current || latest->state() != Result::UNFINISHED))
     record_end(task, {result_at_start(task)}, Outcome::exit_status, {});
   Result failed = *results_->latest(task);
+  failed.set_round(results_->scope().round);
   failed.set_state(Result::FAILED);
   if (!failed.has_checkpoint()) put_back_displaced(results_->disk(), failed);
   record.put(std::move(failed));
