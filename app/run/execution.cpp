@@ -194,6 +194,7 @@ Execution::Coordinated Execution::coordinate(PreparedWorkflow& work, Site& site,
   const Payment payment{has_own_nodes(site) ? config_.billing_mode() : BillingMode::whole_run, true};
   const JobKinds* const further_jobs = site.further_jobs();
   const auto planner = [&, planning = config_.planning()](const Costs& any) {
+    if (any.task_count() == 0) return Plan{};
     return further_jobs != nullptr ? predict_with_jobs(any, *further_jobs).plan
                                    : plan_for(any, planning, work.objectives(), payment);
   };

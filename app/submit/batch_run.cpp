@@ -48,9 +48,9 @@ std::unique_ptr<LockedRun> lock_when_free(const RunFolder& folder, const RunConf
 void require_progress(const RunStatus& status) {
   constexpr int kMostCrashes = 5;
   if (status.crashes_without_progress < kMostCrashes) return;
-  throw std::runtime_error(
-      fmt::format("{} coordinators in a row died before any task succeeded; a task may be killing its host",
-                  kMostCrashes));
+  throw std::runtime_error(fmt::format(
+      "{} coordinators in a row died before any new task succeeded; a task may be killing its host",
+      kMostCrashes));
 }
 
 /// The job that preempts this one takes its nodes. Slurm lets no running job change its pin, so this is the

@@ -102,6 +102,7 @@ void apply_creation(const Created& created, RunStatus& status) {
   if (created.round() != 0) {
     status.rounds.push_back(created.round());
     status.epoch_of_round = status.epoch + 1;
+    status.crashes_without_progress = 0;
     begin_round(status, earlier_incidents);
   }
   status.state = RunState::pending;

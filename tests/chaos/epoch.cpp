@@ -130,7 +130,9 @@ RunState Epoch::coordinate(const Workspace& workspace, journal::Medium& record_f
   await(further_jobs_.take_over(writer.status()), world.timing.node_timeout);
   const JobKinds* const kinds = world.scenario.is_elastic ? &world.scenario.further_jobs : nullptr;
   const Costs costs(rest, further_jobs_.platform());
-  const Plan plan = kinds != nullptr ? predict_with_jobs(costs, *kinds).plan : make_plan(costs, {"heft"});
+  Plan plan;
+  if (!rest.tasks.empty())
+    plan = kinds != nullptr ? predict_with_jobs(costs, *kinds).plan : make_plan(costs, {"heft"});
   add_plan(planned, costs, plan, *this, Seconds{0});
   if (kinds != nullptr) add_further_nodes(planned, *kinds);
   writer.add(planned);

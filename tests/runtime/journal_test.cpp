@@ -64,6 +64,13 @@ TEST_F(Journal, ALaterCoordinatorsAttemptFollowsTheLostOne) {
   EXPECT_EQ(attempts[1].start, Seconds(4));
 }
 
+TEST_F(Journal, AResumeByTheUserForgetsTheLostCoordinators) {
+  EXPECT_EQ(status_after_two_coordinators().crashes_without_progress, 1);
+  journal::OpenJournal open(path_, run_lock_);
+  open.writer().add(journal::with_round(journal::created_record("demo", "/study/flow.yaml", Seconds(9)), 2));
+  EXPECT_EQ(open.status().crashes_without_progress, 0);
+}
+
 TEST_F(Journal, ItCanBeContinuedAfterACutAtAnyByte) {
   const std::string bytes = whole_run();
   for (std::size_t size = 0; size < bytes.size(); ++size) {
