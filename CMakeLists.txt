@@ -68,7 +68,7 @@ include_directories(SYSTEM ${WEFT_GENERATED})
 
 add_custom_target(products COMMENT "Built the program, the plugins and the libraries")
 
-foreach(folder base planner formats slurm slurm_plugin runtime agent client report app cli)
+foreach(folder base planner formats slurm slurm_plugin runtime agent client report app shims cli)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/Export.cmake)

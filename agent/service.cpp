@@ -50,6 +50,7 @@ Service::Service(const Grant& grant, const wire::Bootstrap& bootstrap,
                            context_for(grant, bootstrap.run(), folders->files, topology_, lease), *transfer_,
                            holdings_)
                      : nullptr),
+      calls_(tasks_ ? tasks_->calls_socket() : os::Path()),
       coordinator_(transport_, bootstrap.coordinator(), hello_for(grant), wire::timing_of(bootstrap), lease) {
 }
 
@@ -79,6 +80,7 @@ Service::StopReason Service::serve() {
     if (is_cut_off || (!is_input_open_ && lease_->is_suspended() && served.elapsed() > timing_.beat() * 3))
       return StopReason::cut_off;
     if (tasks_) tasks_->advance(readable, *unsent_.mutable_reports());
+    calls_.advance(*unsent_.mutable_reports());
     report_if_due();
     while (const auto order = coordinator_.take_order()) obey(*order);
     if (!has_orders_) answer_link_probes(peers_);
@@ -106,6 +108,7 @@ void Service::take_signals() {
 std::vector<int> Service::wait() {
   std::vector<int> descriptors = tasks_ ? tasks_->descriptors() : std::vector<int>();
   descriptors.push_back(signals_->descriptor());
+  std::ranges::copy(calls_.descriptors(), std::back_inserter(descriptors));
   if (is_input_open_) descriptors.push_back(STDIN_FILENO);
   if (transfer_) descriptors.push_back(transfer_->descriptor());
   std::vector<zmq::socket_ref> sockets;
@@ -115,6 +118,7 @@ std::vector<int> Service::wait() {
     timeout = std::min(timeout, kLongestReportDelay - since_report_.elapsed());
   if (unsent_.reports().has_adopted()) timeout = wire::Timeout{0};
   if (saving_.valid()) timeout = std::min(timeout, kLongestReportDelay);
+  if (calls_.is_busy()) timeout = std::min(timeout, wire::Timeout{0.001});
   return coordinator_.wait(std::move(sockets), descriptors, timeout);
 }
 
@@ -137,6 +141,7 @@ void Service::obey(const wire::ToAgent& order) {
     for (const std::uint32_t source : order.orders().lost_sources()) transfer_->abandon(source);
     for (const std::string& path : order.orders().removals()) transfer_->remove(path);
     for (const wire::Fetch& fetch : order.orders().fetches()) transfer_->fetch(fetch);
+    calls_.take(order.orders());
     tasks_->take(order.orders());
     if (order.orders().has_adoption()) unsent_.mutable_reports()->set_has_adopted(true);
   } else if (order.has_stop() && tasks_) {
@@ -170,7 +175,8 @@ void Service::report_if_due() {
   const bool are_ends_due =
       reports.attempts_size() > 0 && (std::cmp_greater_equal(reports.attempts_size(), tasks_->held_count()) ||
                                       since_report_.elapsed() >= kLongestReportDelay);
-  if (!are_ends_due && reports.fetched().empty() && reports.returned().empty() && !reports.has_adopted())
+  if (!are_ends_due && reports.fetched().empty() && reports.returned().empty() && reports.calls().empty() &&
+      !reports.has_adopted())
     return;
   send(unsent_);
   reports.Clear();

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "agent/agent.hpp"
+#include "agent/call_relay.hpp"
 #include "agent/coordinator_connection.hpp"
 #include "agent/task/task_runner.hpp"
 #include "base/os/signals.hpp"
@@ -48,6 +49,7 @@ class Service {
   wire::Holdings holdings_;
   std::unique_ptr<FileTransfer> transfer_;
   std::unique_ptr<TaskRunner> tasks_;
+  CallRelay calls_;
   CoordinatorConnection coordinator_;
   wire::FromAgent unsent_;
   std::future<std::string> saving_;

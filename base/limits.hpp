@@ -42,6 +42,8 @@ inline constexpr int kIterations = 1'000'000;
 inline constexpr int kDepth = 16;
 /// The most bytes of a sub-workflow, a table or a glob's matches that are read during a run.
 inline constexpr std::size_t kExpansionInputBytes = std::size_t{64} << 20U;
+/// The most bytes of a captured job's script, arguments, variables and indices together.
+inline constexpr std::size_t kCallBytes = std::size_t{32} << 20U;
 inline constexpr double kLongestSeconds = 3650.0 * 86'400;
 inline constexpr double kLargestSize = 1e17;
 

@@ -11,6 +11,7 @@
 #include "formats/readers.hpp"
 #include "formats/syntax/input_text.hpp"
 #include "formats/syntax/xml_document.hpp"
+#include "formats/workflow/keys.hpp"
 #include "formats/workflow/parameters.hpp"
 #include "formats/workflow/workflow_yaml.hpp"
 #include "weft/base/input_error.hpp"
@@ -94,6 +95,16 @@ std::optional<std::string> environment_variable(const std::string& name) {
   return value == nullptr ? std::nullopt : std::optional<std::string>(value);
 }
 
+bool formats::is_script(std::string_view text) {
+  const std::string_view start = past_comments(text);
+  const auto begins_workflow = [&](const formats::Key& key) {
+    return key.section == formats::Section::file && start.starts_with(key.name) &&
+           start.substr(key.name.size()).starts_with(':');
+  };
+  return text.starts_with("#!") && !start.starts_with("---") &&
+         std::ranges::none_of(formats::workflow_keys(), begins_workflow);
+}
+
 Workflow parse_workflow(std::string_view bytes, const std::string& source,
                         const std::filesystem::path& folder, const Environment& environment,
                         WorkflowSettings settings) {
@@ -102,7 +113,7 @@ Workflow parse_workflow(std::string_view bytes, const std::string& source,
   for (const Format& format : kFormats) {
     if (format.recognizes(start)) return format.parse(text.view(), source);
   }
-  if (text.view().starts_with("#!/") && text.view().find("tasks") == std::string_view::npos)
+  if (formats::is_script(text.view()))
     throw FileError(
         source, 1,
         fmt::format(

@@ -19,4 +19,7 @@ Workflow parse_dot(std::string_view text, const std::string& source);
 Workflow parse_dagman(const std::shared_ptr<const Origin>& origin);
 Platform parse_simgrid(std::string_view text, const std::string& source);
 
+/// Whether the text is a program with a #! line. A workflow may have such a line too.
+bool is_script(std::string_view text);
+
 }  // namespace weft::formats

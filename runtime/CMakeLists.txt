@@ -12,8 +12,9 @@ weft_library(journal PROTO journal/records.proto IMPORTS attempt
   PUBLIC weft::attempt weft::lock weft::resume weft::status PRIVATE ZLIB::ZLIB)
 weft_library(record PROTO record/results.proto IMPORTS files PUBLIC weft::files weft::journal)
 weft_library(results FOLDERS results results/* PUBLIC weft::growth weft::record)
+weft_library(capture PROTO capture/capture.proto PUBLIC weft::growth weft::disk PRIVATE weft::formats weft::journal)
 weft_library(store PROTO store/history.proto PUBLIC weft::learning weft::os
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash ZLIB::ZLIB)
 weft_library(fleet PUBLIC weft::wire PRIVATE spdlog::spdlog)
 weft_library(coordinator FOLDERS coordinator coordinator/*
-  PUBLIC weft::engine weft::fleet weft::results PRIVATE spdlog::spdlog)
+  PUBLIC weft::capture weft::engine weft::fleet weft::results PRIVATE spdlog::spdlog)

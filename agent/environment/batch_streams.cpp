@@ -10,15 +10,21 @@
 namespace weft::agent {
 namespace {
 
+/// Only a captured job has an id of its own.
+std::string id_or_jobs(std::uint32_t id) {
+  return id != 0 ? std::to_string(id) : os::variable("SLURM_JOB_ID").value_or("0");
+}
+
 std::string value_of_letter(char letter, const wire::StartTask& task, const std::string& node) {
   constexpr std::string_view kIndex = "SLURM_ARRAY_TASK_ID=";
   const auto index = std::ranges::find_if(
       task.variables(), [&](const std::string& entry) { return entry.starts_with(kIndex); });
   switch (letter) {
     case 'A':
+      return id_or_jobs(task.captured().array_id());
     case 'J':
     case 'j':
-      return os::variable("SLURM_JOB_ID").value_or("0");
+      return id_or_jobs(task.captured().id());
     case 'a':
       return index == task.variables().end() ? "4294967294" : index->substr(kIndex.size());
     case 'N':
@@ -88,8 +94,7 @@ BatchStreams::BatchStreams(const wire::StartTask& task, const std::string& node,
 std::vector<std::string> batch_variables_for(const wire::StartTask& task, const std::string& node) {
   const wire::StartTask::Batch& batch = task.batch();
   std::vector<std::string> variables;
-  if (batch.is_array())
-    variables.push_back("SLURM_ARRAY_JOB_ID=" + os::variable("SLURM_JOB_ID").value_or("0"));
+  if (batch.is_array()) variables.push_back("SLURM_ARRAY_JOB_ID=" + id_or_jobs(task.captured().array_id()));
   if (!batch.opens_own_streams()) return variables;
   for (const auto& [name, pattern] : {std::pair("WEFT_STDIN=", batch.input()),
                                       {"WEFT_STDOUT=", batch.output()},

@@ -52,6 +52,24 @@ bool has_room_beside(const os::Path& folder) {
 OwnJobId::OwnJobId(const wire::StartTask& order, const CommandNames& names,
                    const TaskEnvironment& environment, const Disk& disk)
     : job_id_(os::variable("SLURM_JOB_ID").value_or("")) {
+  if (order.has_captured()) {
+    number_ = id_ = std::to_string(order.captured().id());
+    if (!job_id_.empty() && std::ranges::any_of(names.variables, is_job_id)) {
+      find_job_folders(names_with_marks(order, environment, disk), environment);
+      std::erase_if(folders_,
+                    [&](const JobFolder& folder) { return !has_room_beside(folder.for_id(job_id_)); });
+      make_own_folders();
+    }
+  } else {
+    choose(order, names, environment, disk);
+  }
+  if (id_.empty()) return;
+  variables_.insert(variables_.end(), {"SLURM_JOB_ID=" + id_, "SLURM_JOBID=" + id_, "WEFT_OWN_JOB_ID=" + id_,
+                                       "WEFT_JOB_ID=" + os::variable("WEFT_JOB_ID").value_or(job_id_)});
+}
+
+void OwnJobId::choose(const wire::StartTask& order, const CommandNames& names,
+                      const TaskEnvironment& environment, const Disk& disk) {
   const bool names_id = std::ranges::any_of(names.variables, is_job_id);
   const bool names_array =
       order.batch().is_array() && std::ranges::count(names.variables, "SLURM_ARRAY_JOB_ID") > 0;
@@ -77,9 +95,6 @@ OwnJobId::OwnJobId(const wire::StartTask& order, const CommandNames& names,
   } else if (!environment.is_job_of_its_own() && (is_in_path(kJobMark) || is_of_program)) {
     choose_in_job(order, marked, environment);
   }
-  if (id_.empty()) return;
-  variables_.insert(variables_.end(), {"SLURM_JOB_ID=" + id_, "SLURM_JOBID=" + id_, "WEFT_OWN_JOB_ID=" + id_,
-                                       "WEFT_JOB_ID=" + os::variable("WEFT_JOB_ID").value_or(job_id_)});
 }
 
 void OwnJobId::choose_in_job(const wire::StartTask& order, const CommandNames& marked,

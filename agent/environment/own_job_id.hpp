@@ -33,6 +33,8 @@ class OwnJobId {
     auto operator<=>(const JobFolder&) const = default;
   };
 
+  void choose(const wire::StartTask& order, const CommandNames& names, const TaskEnvironment& environment,
+              const Disk& disk);
   void choose_in_job(const wire::StartTask& order, const CommandNames& marked,
                      const TaskEnvironment& environment);
   void find_job_folders(const CommandNames& marked, const TaskEnvironment& environment);

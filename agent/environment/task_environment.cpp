@@ -104,7 +104,13 @@ std::vector<std::string> TaskEnvironment::variables_for(const wire::StartTask& t
   } else if (task.has_batch() && !is_job_of_its_own()) {
     std::ranges::move(slurm_variables_without_slurm(task, grant_), std::back_inserter(environment));
   }
-  if (task.has_batch()) environment.push_back("SLURM_SUBMIT_DIR=" + folder.native());
+  if (task.has_batch() && !task.captured().is_job())
+    environment.push_back("SLURM_SUBMIT_DIR=" + folder.native());
+  std::string tools = tools_folder_.empty() && task.has_batch() ? script_tools_folder_ : tools_folder_;
+  if (task.has_captured()) {
+    tools = task.captured().commands_folder() + (tools.empty() ? "" : ":") + tools;
+    environment.insert(environment.end(), {"WEFT_TOOLS=" + tools, "WEFT_CALLS=" + calls_socket().native()});
+  }
   std::ranges::move(batch_variables_for(task, node()), std::back_inserter(environment));
   for (const std::string& entry : overrides) {
     std::erase_if(environment, [&](const std::string& usual) {
@@ -133,7 +139,6 @@ std::vector<std::string> TaskEnvironment::variables_for(const wire::StartTask& t
   }
   const auto path =
       std::ranges::find_if(environment, [](const std::string& entry) { return entry.starts_with("PATH="); });
-  const std::string& tools = tools_folder_.empty() && task.has_batch() ? script_tools_folder_ : tools_folder_;
   if (path != environment.end() && !tools.empty()) path->insert(path->find('=') + 1, tools + ":");
   return environment;
 }

@@ -20,6 +20,8 @@ class TaskEnvironment {
   SavedFiles saved_files() const { return {local_folder_, saved_folder_}; }
 
   const os::Path& local_folder() const { return local_folder_; }
+  /// The commands of drivers and their jobs reach the agent here.
+  os::Path calls_socket() const { return local_folder_ / ".calls"; }
   bool is_job_of_its_own() const { return grant_.is_job_of_one_task; }
   int no_input() const { return no_input_.get(); }
   /// Returns the real path for one as a workflow writes it.

@@ -24,7 +24,7 @@ CorePool::Reservation::~Reservation() {
 }
 
 pid_t CorePool::Reservation::spawn(const os::Arguments& command, const os::SpawnOptions& options) const {
-  if (!pool_->binds_) return os::spawn(command, options);
+  if (cpus_.empty()) return os::spawn(command, options);
   const Topology& topology = *pool_->topology_;
   // posix_spawn cannot set affinity, but the child inherits this thread's.
   topology.bind_this_thread(cpus_);

@@ -10,10 +10,11 @@ namespace weft::agent {
 
 ScriptCopy::ScriptCopy(const wire::StartTask& order, const os::Path& folder)
     : original_(order.batch().path()),
-      is_edited_(access(original_.c_str(), R_OK) != 0 ||
-                 os::read_file(original_, order.batch().text().size() + 1) != order.batch().text()) {
+      is_edited_(!order.captured().is_job() &&
+                 (access(original_.c_str(), R_OK) != 0 ||
+                  os::read_file(original_, order.batch().text().size() + 1) != order.batch().text())) {
   const std::string& filled = order.batch().filled_text();
-  if (!is_edited_ && filled.empty()) return;
+  if (!is_edited_ && filled.empty() && !order.captured().is_job()) return;
   copy_ = folder / fmt::format(".script-{}-{}", order.task(), order.attempt()) / original_.filename();
   std::filesystem::create_directories(copy_.parent_path());
   os::write_all(os::open_file(copy_, O_WRONLY | O_CREAT | O_TRUNC).get(),

@@ -61,7 +61,7 @@ StageProcess::StageProcess(const wire::StartTask& order, const std::vector<std::
                            NodeContext& node, OutputCapture& output, std::optional<LeftoverWriters> writers)
     : output_(&output),
       writers_(writers),
-      cores_(node.cores, order.cores()),
+      cores_(node.cores, order.captured().takes_no_core() ? 0 : order.cores()),
       processes_(start(order, overrides, node, cores_, output)),
       memory_watch_(node.memory.get()),
       memory_(memory_watch_->watch(order, processes_.leader())),

@@ -26,6 +26,7 @@ class TaskRunner {
   /// Starts the ordered tasks, or holds them until there is room.
   void take(const wire::Orders& orders);
   SavedFiles saved_files() const { return node_.environment.saved_files(); }
+  os::Path calls_socket() const { return node_.environment.calls_socket(); }
   std::size_t held_count() const { return held_.size(); }
   void stop_all();
   /// Gives the tasks that are saving their state no more time for it.

@@ -23,7 +23,7 @@ bool may_need_other_partitions(const Workflow& workflow, const JobsPlatform& fou
                                    [&](const Node& node) { return can_hold(node, step); }) >= step.nodes;
     });
   };
-  return has_unread_subworkflow(workflow) || std::ranges::any_of(workflow.steps, [&](const Step& step) {
+  return may_gain_steps(workflow) || std::ranges::any_of(workflow.steps, [&](const Step& step) {
            return step.partitions().empty() && !is_held(step);
          });
 }
@@ -73,10 +73,10 @@ void confine_to_partitions(Workflow& workflow, RunMode mode) {
   }
 }
 
-bool has_unread_subworkflow(const Workflow& workflow) {
-  return std::ranges::any_of(workflow.expansions, [&](const auto& entry) {
-    return workflow.tasks[entry.first].role != Role::sweep;
-  });
+bool may_gain_steps(const Workflow& workflow) {
+  return workflow.has_driver() || std::ranges::any_of(workflow.expansions, [&](const auto& entry) {
+           return workflow.tasks[entry.first].role != Role::sweep;
+         });
 }
 
 std::vector<std::string> own_partitions(const Workflow& workflow, const slurm::Request& request) {
@@ -98,7 +98,8 @@ JobsPlatform platform_for_jobs(const Workflow& workflow, RunMode mode, const os:
   const std::vector<slurm::NodeRecord> records = records_for(request);
   for (const slurm::Partition& partition : partitions_for(of_tasks, workflow))
     found.partitions.push_back(candidates_in(partition, records, of_tasks, workflow));
-  if (mode == RunMode::elastic && request.partitions.empty() && may_need_other_partitions(workflow, found))
+  if (mode == RunMode::elastic && (request.partitions.empty() || workflow.has_driver()) &&
+      may_need_other_partitions(workflow, found))
     add_other_partitions(workflow, records, of_tasks, found);
   for (slurm::Candidates& candidates : found.partitions) slurm::add_licences(workflow, candidates.platform);
   gather_nodes(platform_file, found, observer);
@@ -106,7 +107,8 @@ JobsPlatform platform_for_jobs(const Workflow& workflow, RunMode mode, const os:
 }
 
 Bytes coordinator_memory(const Workflow& workflow, const slurm::Request& request) {
-  const Bytes needed = Bytes::mebibytes(200 + (std::ssize(workflow.tasks) / 500));
+  Bytes needed = Bytes::mebibytes(200 + (std::ssize(workflow.tasks) / 500));
+  for (const TaskId driver : workflow.drivers()) needed.count += workflow.step_of(driver).needs.memory.count;
   return request.memory_per_node.value_or(request.memory_per_core.value_or(needed));
 }
 

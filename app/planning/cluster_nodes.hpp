@@ -36,8 +36,8 @@ std::vector<std::string> own_partitions(const Workflow& workflow, const slurm::R
 JobsPlatform platform_for_jobs(const Workflow& workflow, RunMode mode, const os::Path& platform_file,
                                const slurm::Request& request, Observer& observer);
 
-/// Says whether the run may gain steps that are not known yet.
-bool has_unread_subworkflow(const Workflow& workflow);
+/// Whether a sub-workflow or a driver may add tasks whose needs are not known yet.
+bool may_gain_steps(const Workflow& workflow);
 
 Bytes coordinator_memory(const Workflow& workflow, const slurm::Request& request);
 /// Chooses the slowest node on which the tasks can spare a core. It prefers one that is free now.

@@ -54,6 +54,9 @@ ElasticPlatform::ElasticPlatform(const Workflow& workflow, const JobsPlatform& f
   own_amount_.jobs = 1;
   std::set<int> spans{1};
   for (const Step& step : workflow.steps) spans.insert(step.nodes);
+  // A driver's jobs are not known yet.
+  constexpr int kWidestUnforeseen = 8;
+  for (int span = 2; workflow.has_driver() && span <= kWidestUnforeseen; ++span) spans.insert(span);
 
   for (const slurm::Candidates& candidates : found.partitions) {
     Source source{&candidates, slurm::JobLimits::read(candidates.partition, request.charge)};
@@ -202,8 +205,7 @@ void ElasticPlatform::add_kinds(const Source& source, int nodes) {
   const slurm::Partition& partition = source.candidates->partition;
   const auto is_for = [&](const Step& step) { return step.nodes == nodes && can_hold(example, step); };
   const JobAmount all = supply_of(source, false);
-  if (all.nodes < nodes ||
-      !(std::ranges::any_of(workflow_->steps, is_for) || has_unread_subworkflow(*workflow_)))
+  if (all.nodes < nodes || !(std::ranges::any_of(workflow_->steps, is_for) || may_gain_steps(*workflow_)))
     return;
 
   JobKind kind{

@@ -13,7 +13,7 @@ namespace {
 
 /// What the workflow asks of nodes.
 struct Distinctions {
-  explicit Distinctions(const Workflow& workflow) : are_all_features(has_unread_subworkflow(workflow)) {
+  explicit Distinctions(const Workflow& workflow) : are_all_features(may_gain_steps(workflow)) {
     for (const Step& step : workflow.steps) {
       required.insert(step.constraint.features.begin(), step.constraint.features.end());
       for (const auto& [place, time] : step.estimate.by_place) places.insert(place);

@@ -42,7 +42,7 @@ Plan plan_for(const Costs& costs, const PlanOptions& options, const Objectives& 
 }
 
 void require_plan_fits(const SavedPlan& plan, const Workflow& workflow, const Platform& platform) {
-  if (workflow.expansions.empty() &&
+  if (!workflow.may_grow() &&
       std::ranges::none_of(workflow.tasks, [&](const Task& task) { return plan.tasks.contains(task.name); }))
     throw InputError("the plan names none of the tasks of " + workflow.source);
   for (const std::string& node : plan.nodes) {

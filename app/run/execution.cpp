@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include "app/capture/capture_files.hpp"
+#include "app/capture/job_policy.hpp"
 #include "app/planning/objectives.hpp"
 #include "app/project/live_runs.hpp"
 #include "app/run/finished_run.hpp"
@@ -58,6 +60,7 @@ Plan announce_plan(const PreparedWorkflow& work, const Site& site, Plan plan,
   const std::optional<Workflow> expanded = work.with_expected_tasks(&site.platform());
   // The tasks that exist already come first in it.
   if (expanded) plan = planner(Costs(*expanded, site.platform()));
+  if (expanded) allow_for_scripts(*expanded, plan.makespan, plan.range);
   observer.on_notice(fmt::format(
       "{}: {} on {} of {}, predicted makespan {} ({})", work.whole().name,
       counted((expanded ? *expanded : work.left()).shown_task_count(), "task"),
@@ -222,16 +225,30 @@ Execution::Coordinated Execution::coordinate(PreparedWorkflow& work, Site& site,
   options.observer = [&](const RunStatus& status, Seconds now, std::optional<Attempt> ended) {
     observer_->on_progress(status, now, ended);
   };
+  CaptureFiles capture_files(*run_, work.captured(), config_.weft_program);
+  JobPolicy job_policy(site.platform(), !site.job_id().empty(), *observer_);
+  const CaptureSite capture_site{
+      .log = &work.captured(),
+      .append = [&](std::string_view entries) { capture_files.append(entries); },
+      .commands_folder = run_->folder().commands(),
+      .workflow_folder = work.file().folder(),
+      .own_folders = {run_->folder().path(), work.file().folder() / kRunsFolder, work.project().store()},
+      .round = work.round(),
+      .resumes = work.resumes_jobs(),
+      .adapt = [&](capture::Submission& job) { job_policy.adapt(job); },
+      .state_of_job = state_of_slurm_job};
+  options.capture_site = &capture_site;
   const std::size_t progress_before = results_and_failures_in(whole, journal.status());
   Coordinator coordinator(work.dynamic_workflow(), results, costs, plan, *agents, journal,
                           std::move(options));
   run_event_loop(coordinator, *agents, requests);
   os::remove_tree(run_->folder().requests());
   const Coordinator::Ending ending = coordinator.ending();
-  if (config_.uses_history)
-    keep_history(whole.name, work.file().folder(),
-                 digest_run(whole, site.platform(), journal.status(), coordinator.node_slowdowns()),
-                 *observer_);
+  if (config_.uses_history) {
+    PastRun past = digest_run(whole, site.platform(), journal.status(), coordinator.node_slowdowns());
+    add_outlines(work.captured(), past);
+    keep_history(whole.name, work.file().folder(), past, *observer_);
+  }
   if (!ending.is_out_of_time) return {ending.state, ending.reason};
   return {.time_up =
               TimeUp{time.limit.value_or(Seconds{0}),

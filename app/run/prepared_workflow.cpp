@@ -13,6 +13,7 @@
 #include "app/workflow/stand_ins.hpp"
 #include "planner/model/needs.hpp"
 #include "report/text/table.hpp"
+#include "runtime/capture/job_tasks.hpp"
 #include "runtime/coordinator/preflight.hpp"
 #include "runtime/results/recording/refusals.hpp"
 
@@ -114,6 +115,13 @@ Resumption PreparedWorkflow::resume(std::shared_ptr<Workflow> workflow, const Lo
           round_ == run->status().round())
         assumptions.failed_for_good.insert(task.name);
     }
+    assumptions.add_captured_jobs = [this](Workflow& whole, const Decisions& decisions) {
+      return capture::restore_jobs(
+          captured_, whole, [this](Workflow& part) { admit(part); },
+          [&](TaskId driver, const capture::CapturedJobs& jobs) {
+            return jobs.round() == round_ || decisions.is_up_to_date(driver);
+          });
+    };
     const std::string own = project_.path_of(run->folder().path());
     for (const auto& [name, attempt] : project_.record().open_attempts()) {
       if (run->takes_agents_over() && attempt.header.run() == own)
@@ -144,6 +152,7 @@ PreparedWorkflow::PreparedWorkflow(WorkflowFile file, const RunConfig& config, c
                                  : whole_objectives_.after(run->status().time_taken(), run->status().cost())),
       past_runs_(file_, config.uses_history),
       project_(file_.folder(), observer, config.replay_scale.has_value()),
+      captured_(run == nullptr ? capture::CaptureLog() : capture::CaptureLog(run->folder().captured())),
       start_(resume(prepare(config, run, purpose), run, resumes_)),
       dynamic_workflow_(start_.workflow(), start_.decisions().by_task,
                         {.admit = [this](Workflow& part) { admit(part); },
@@ -182,7 +191,7 @@ void PreparedWorkflow::require_same_workflow(const RunStatus& past) const {
 }
 
 std::optional<Workflow> PreparedWorkflow::with_expected_tasks(const Platform* platform) const {
-  if (left().expansions.empty()) return std::nullopt;
+  if (!left().may_grow()) return std::nullopt;
   return past_runs_
       .expand_as_expected(whole(), dynamic_workflow_.rerun_decisions(),
                           [&](Workflow& part) {

@@ -40,6 +40,9 @@ class PreparedWorkflow {
   Project& project() { return project_; }
   const Resumption& start() const { return start_; }
   std::uint64_t round() const { return round_; }
+  capture::CaptureLog& captured() { return captured_; }
+  /// Whether a driver's job that completed before this round may count as done.
+  bool resumes_jobs() const { return resumes_ && choices_.empty(); }
   DynamicWorkflow& dynamic_workflow() { return dynamic_workflow_; }
   const Workflow& whole() const { return dynamic_workflow_.whole(); }
   /// It may have no tasks.
@@ -92,6 +95,7 @@ class PreparedWorkflow {
   std::function<void(const WriteSet&)> on_growth_;
   PastRuns past_runs_;
   Project project_;
+  capture::CaptureLog captured_;
   /// If an earlier run exists and this one does not resume, this is what --resume would start from.
   std::optional<Resumption> if_resumed_;
   Resumption start_;

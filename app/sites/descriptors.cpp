@@ -15,7 +15,7 @@ void require_enough_descriptors(const Workflow& workflow, const Platform& platfo
   constexpr std::size_t kForEachTask = 3;
   std::size_t at_once = 0;
   for (const Node& node : platform.nodes) at_once = std::max<std::size_t>(at_once, node.capacity.cores);
-  if (workflow.expansions.empty()) at_once = std::min(at_once, workflow.tasks.size());
+  if (!workflow.may_grow()) at_once = std::min(at_once, workflow.tasks.size());
   const std::size_t needed =
       kAlways + std::max(kForEachAgent * platform.nodes.size(), kForEachTask * at_once);
   if (os::most_descriptors() >= needed) return;

@@ -8,6 +8,7 @@
 #include "app/status/run_lookup.hpp"
 #include "base/os/matches.hpp"
 #include "client/recipes/study_file.hpp"
+#include "runtime/capture/job_tasks.hpp"
 #include "runtime/coordinator/preflight.hpp"
 #include "runtime/growth/regrowth.hpp"
 #include "runtime/store/saved_settings.hpp"
@@ -83,6 +84,15 @@ Workflow workflow_of(const RunFolder& run, const RunStatus& status) {
                                      environment_variable, load_settings(run));
   if (!workflow.is_trace) measure_inputs(workflow, folder);
   regrow(workflow, status);
+  if (workflow.has_driver()) {
+    std::set<std::string_view> shown;
+    for (const TaskStatus& task : status.tasks.with_placeholders()) shown.insert(task.name);
+    capture::restore_jobs(
+        capture::CaptureLog(run.captured()), workflow, [](Workflow&) {},
+        [&](TaskId driver, const capture::CapturedJobs&) {
+          return shown.contains(workflow.tasks[driver].name + "/script");
+        });
+  }
   return workflow;
 }
 

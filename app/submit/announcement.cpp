@@ -84,7 +84,7 @@ void announce_job(const Workflow& workflow, const RunPlan& plan, const slurm::Re
     observer.on_notice("the wait for --dependency counts against the deadline, and is not foreseen");
   for (const std::string& caveat : choice.caveats) observer.on_notice(caveat);
   if (!choice.unmeasured.empty()) observer.on_notice(choice.unmeasured);
-  if (!workflow.expansions.empty() && !request.min_nodes && is_one_job) {
+  if (workflow.may_grow() && !request.min_nodes && is_one_job) {
     observer.on_notice("if that will need more nodes, ask for them with -N");
   } else if (choice.is_modest && workflow.tasks.size() > static_cast<std::size_t>(choice.size.cpus)) {
     observer.on_notice("a guess gets a small job; for a larger one, give the tasks an estimate, or use -N");

@@ -143,6 +143,11 @@ bool is_better(const RunPlan& elastic, const RunPlan& single, std::size_t resour
 
 RunPlan choose_mode(const Workflow& workflow, const RunConfig& config, const slurm::Request& request,
                     Observer& observer) {
+  if (auto elastic =
+          workflow.has_driver() ? try_elastic_run(workflow, config, request, observer) : std::nullopt) {
+    elastic->reason = "a script submits them";
+    return std::move(*elastic);
+  }
   const bool names_any =
       std::ranges::any_of(workflow.steps, [](const Step& step) { return !step.partitions().empty(); });
   if (const Step* const step =
@@ -172,6 +177,10 @@ RunPlan choose_mode(const Workflow& workflow, const RunConfig& config, const slu
 
 RunMode mode_within_limits(RunMode asked, const Workflow& workflow, const sbatch::CommandLine& flags,
                            Observer& observer) {
+  if (asked == RunMode::jobs && workflow.has_driver())
+    throw InputError(
+        "with --dag-mode=jobs, a driver's jobs would be Slurm's again; run its script by itself, or use "
+        "another mode");
   const std::string obstacle = asked == RunMode::jobs ? obstacle_to_task_jobs(workflow, flags) : "";
   if (obstacle.empty()) return asked;
   observer.on_notice(fmt::format(
@@ -194,7 +203,7 @@ RunPlan plan_run(const Workflow& workflow, const RunConfig& config, slurm::Reque
                                 workflow, config, request, observer);
   }
   const std::vector<std::string>& first = workflow.steps.begin()->partitions();
-  if (request.partitions.empty() && !request.names_size() &&
+  if (request.partitions.empty() && !request.names_size() && !workflow.has_driver() &&
       std::ranges::all_of(workflow.steps, [&](const Step& step) { return step.partitions() == first; }))
     request.partitions = first;
   if (config.mode != RunMode::automatic) return plan_one_job(workflow, config, request, observer);

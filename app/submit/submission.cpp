@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "app/capture/script_workflow.hpp"
 #include "app/planning/job_planning.hpp"
 #include "app/run/prepared_workflow.hpp"
 #include "app/run/run_start.hpp"
@@ -28,6 +29,8 @@ struct JobSettings {
   Submitter submitter = Submitter::weft;
   std::optional<Seconds> least_time;
   bool is_successor = false;
+  /// sbatch itself has not seen these of the flags.
+  os::Arguments flags_of_script;
 };
 
 slurm::JobDescription describe_job(const PreparedWorkflow& work, const Workflow& expected, Seconds makespan) {
@@ -56,9 +59,10 @@ Submission prepare_job(const PreparedWorkflow& work, const SubmittedWorkflow& su
   // What is up to date now may not be once the job that this one waits for has run.
   const Workflow& at_hand = request.has_dependency() && !settings.is_successor ? work.whole() : work.left();
   const Workflow& expected = expanded ? *expanded : at_hand;
-  const RunPlan plan = expected.tasks.empty()
-                           ? RunPlan{RunMode::allocation, plan_closing_job(config, request, observer)}
-                           : plan_run(expected, config, request, observer);
+  RunPlan plan = expected.tasks.empty()
+                     ? RunPlan{RunMode::allocation, plan_closing_job(config, request, observer)}
+                     : plan_run(expected, config, request, observer);
+  allow_for_scripts(expected, plan.job.makespan, plan.job.range);
   const slurm::NodeChoice& choice = plan.job;
   config.mode = plan.mode;
 
@@ -79,6 +83,7 @@ Submission prepare_job(const PreparedWorkflow& work, const SubmittedWorkflow& su
   slurm::JobDescription job = describe_job(work, expected, choice.makespan);
   job.command = job_arguments("job", {work.file().path, config, submitted.sbatch_flags});
   job.plugin_pins = plugin_pins;
+  job.flags = settings.flags_of_script;
   submission.job = make_batch_job(job, choice, request);
   if (submission.run && choice.is_pinned && choice.pin && !choice.pin->fallback.empty())
     arrange_pin_review(*submission.run, config.weft_program);
@@ -94,8 +99,11 @@ std::optional<Submission> prepare_submission(SubmittedWorkflow submitted, Submit
                                              Observer& observer) {
   RunConfig& config = submitted.config;
   config.require_readable_plan();
-  const slurm::Request request{sbatch::CommandLine(submitted.sbatch_flags)};
   WorkflowFile file = WorkflowFile::read(submitted.path, observer, config.parameters);
+  const os::Arguments flags_of_script = run_flags_in_script(file.workflow, submitted.sbatch_flags);
+  submitted.sbatch_flags.insert(submitted.sbatch_flags.begin(), flags_of_script.begin(),
+                                flags_of_script.end());
+  const slurm::Request request{sbatch::CommandLine(submitted.sbatch_flags)};
   config.take_default_from(file.workflow);
   config.mode =
       mode_within_limits(config.mode, file.workflow, sbatch::CommandLine(submitted.sbatch_flags), observer);
@@ -110,8 +118,10 @@ std::optional<Submission> prepare_submission(SubmittedWorkflow submitted, Submit
     return std::nullopt;
   }
   const auto enter_run = [&](Seconds makespan) { return start.enter(makespan); };
-  return prepare_job(start.work(), submitted,
-                     {.sbatch_flags = submitted.sbatch_flags, .submitter = submitter}, enter_run, observer);
+  return prepare_job(
+      start.work(), submitted,
+      {.sbatch_flags = submitted.sbatch_flags, .submitter = submitter, .flags_of_script = flags_of_script},
+      enter_run, observer);
 }
 
 Submission prepare_successor(LockedRun& run, const SubmittedWorkflow& submitted, const Successor& successor,

@@ -2,17 +2,49 @@
 
 #include <fmt/core.h>
 
+#include "app/capture/captured_workflow.hpp"
+#include "app/status/run_lookup.hpp"
 #include "app/workflow/input_files.hpp"
 #include "base/limits.hpp"
 #include "base/os/host.hpp"
 #include "base/os/process.hpp"
+#include "formats/readers.hpp"
 #include "weft/base/input_error.hpp"
 #include "weft/formats/yaml_writer.hpp"
 
 namespace weft::app {
+namespace {
 
-std::string convert_to_yaml(const std::string& path, Observer& observer) {
+std::string convert_run(const RunFolder& run, const std::string& output, Observer& observer) {
+  namespace fs = std::filesystem;
+  const std::string name = journalled_status(run).name;
+  const os::Path file = output.empty() || output == "-" ? safe_name(name) + ".yaml" : output;
+  const os::Path folder = fs::weakly_canonical(fs::absolute(file).parent_path());
+  const os::Path scripts = file.stem() += ".scripts";
+  const CapturedWorkflow workflow =
+      CapturedWorkflow::of(capture::CaptureLog(run.captured()), name, folder, scripts);
+  for (const auto& [path, text] : workflow.scripts) {
+    if (fs::exists(folder / path) && os::read_file(folder / path) != text)
+      throw InputError(fmt::format(
+          "{} exists, and holds something else; remove it, or give another name with -o", path.native()));
+  }
+  fs::create_directories(folder / scripts);
+  for (const auto& [path, text] : workflow.scripts) os::replace_file(folder / path, text);
+  observer.on_notice(fmt::format(
+      "the jobs' scripts are in {}; what the pipeline did besides submitting them is not in the workflow",
+      (file.parent_path() / scripts).native()));
+  return workflow.text;
+}
+
+}  // namespace
+
+std::string convert_to_yaml(const std::string& path, const std::string& output, Observer& observer) {
+  if (!std::filesystem::is_regular_file(path) && is_run(path))
+    return convert_run(find_run(path), output, observer);
   std::string text = read_input(path);
+  if (formats::is_script(text))
+    throw InputError(path +
+                     " is a script, whose jobs are known only once it has run; run it, and convert that run");
   if (is_simgrid_platform(text, path)) return to_yaml(load_platform(text, path, observer));
   const WorkflowFile file = WorkflowFile::parse(std::move(text), path, observer);
   if (file.workflow.is_trace || file.workflow.rules_of(TaskId{0}).dag_part == DagPart::node)

@@ -1,15 +1,22 @@
 #include "app/workflow/input_files.hpp"
 
+#include "app/capture/script_workflow.hpp"
 #include "app/workflow/misspelt_variables.hpp"
 #include "base/safe_name.hpp"
+#include "formats/readers.hpp"
 #include "runtime/store/saved_settings.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::app {
 
 WorkflowFile WorkflowFile::read(const std::string& path, Observer& observer, const Variables& parameters) {
-  if (path != "-") return parse(read_input(path), path, observer, {.parameters = parameters});
-  WorkflowFile file = parse(read_input("/dev/stdin"), "stdin", observer, {.parameters = parameters});
+  std::string text = read_input(path == "-" ? "/dev/stdin" : path);
+  if (path != "-" && formats::is_script(text)) {
+    // As with sbatch, it runs in the current folder.
+    return parse(workflow_for_script(path), os::Path(path).filename(), observer, {.parameters = parameters});
+  }
+  if (path != "-") return parse(std::move(text), path, observer, {.parameters = parameters});
+  WorkflowFile file = parse(std::move(text), "stdin", observer, {.parameters = parameters});
   // Results are recorded under the file's name, and two workflows must not share that.
   file.path.replace_filename(safe_name(file.workflow.name) + ".stdin");
   return file;

@@ -10,7 +10,8 @@
 namespace weft::app {
 
 struct WorkflowFile {
-  /// The path `-` means standard input, and the current folder.
+  /// The path `-` means standard input, and the current folder. A script becomes the driver of a workflow in
+  /// the current folder.
   static WorkflowFile read(const std::string& path, Observer& observer, const Variables& parameters = {});
   /// Takes `text` as the content of the file at `path`.
   static WorkflowFile parse(std::string text, const std::string& path, Observer& observer,

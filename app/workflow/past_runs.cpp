@@ -1,15 +1,23 @@
 #include "app/workflow/past_runs.hpp"
 
+#include <set>
+
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include "base/limits.hpp"
 #include "base/os/matches.hpp"
 #include "planner/learning/learning.hpp"
+#include "runtime/capture/outline.hpp"
 #include "runtime/coordinator/preflight.hpp"
 #include "runtime/store/history.hpp"
 
 namespace weft::app {
+namespace {
+
+std::string outline_key(const std::string& driver) { return driver + "/jobs"; }
+
+}  // namespace
 
 std::string content_now(const Source& source, const os::Path& folder) {
   if (source.kind == Source::Kind::glob) return os::list_matches(folder, source.path);
@@ -41,18 +49,55 @@ std::optional<ExpansionInput> PastRuns::likely_expansion_input(const std::string
 }
 
 ExpectedWorkflow PastRuns::expand_as_expected(Workflow workflow, PerTask<RerunDecision> rerun_decisions,
-                                              Admit admit) const {
-  if (workflow.expansions.empty() && rerun_decisions.empty()) return {std::move(workflow)};
+                                              const Admit& admit) const {
+  if (!workflow.may_grow() && rerun_decisions.empty()) return {std::move(workflow)};
   auto measured = static_cast<FileId>(workflow.files.size());
-  return weft::expand_as_expected(
+  std::set<std::string> scripts_begun;
+  for (const TaskId task : workflow.tasks.ids()) {
+    if (workflow.rules_of(task).capture == Capture::script) scripts_begun.insert(workflow.tasks[task].name);
+  }
+  ExpectedWorkflow expected = weft::expand_as_expected(
       std::move(workflow), std::move(rerun_decisions),
       {[this](const std::string& task, const DeferredExpansion& expansion) {
          return likely_expansion_input(task, expansion);
        },
-       std::move(admit),
+       admit,
        [&](Workflow& grown) {
          apply_estimates(grown, std::exchange(measured, static_cast<FileId>(grown.files.size())));
        }});
+  Workflow& grown = expected.workflow;
+  for (const TaskId driver : grown.drivers()) {
+    if (!scripts_begun.contains(grown.tasks[driver].name + "/script"))
+      capture::add_expected_jobs(last_outline(grown.tasks[driver].name), driver, admit, grown);
+  }
+  if (grown.has_driver()) apply_estimates(grown, static_cast<FileId>(grown.files.size()));
+  return expected;
+}
+
+capture::Outline PastRuns::last_outline(const std::string& driver) const {
+  capture::Outline outline;
+  for (const PastRun& run : runs_) {
+    const auto kept = run.expansion_inputs.find(outline_key(driver));
+    if (kept != run.expansion_inputs.end() && kept->second.size() == 1 &&
+        outline.ParseFromString(kept->second.front()))
+      return outline;
+  }
+  return capture::outline_of_script();
+}
+
+void add_outlines(const capture::CaptureLog& log, PastRun& run) {
+  for (const std::string& driver : log.drivers()) {
+    const capture::CapturedJobs& jobs = *log.latest_of(driver);
+    if (jobs.jobs().empty() || jobs.jobs().front().progress.state() != capture::COMPLETED) continue;
+    if (const capture::Outline outline = capture::outline_of(jobs); !outline.groups().empty())
+      run.expansion_inputs[outline_key(driver)] = {outline.SerializeAsString()};
+  }
+}
+
+void allow_for_scripts(const Workflow& workflow, Seconds& makespan, std::optional<MakespanRange>& range) {
+  if (workflow.least_makespan <= makespan) return;
+  if (range) range->high += workflow.least_makespan - makespan;
+  makespan = workflow.least_makespan;
 }
 
 void keep_history(const std::string& name, const os::Path& folder, const PastRun& run, Observer& observer) {

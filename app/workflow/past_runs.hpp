@@ -2,7 +2,9 @@
 
 #include "app/workflow/input_files.hpp"
 #include "planner/learning/past_run.hpp"
+#include "runtime/capture/capture_log.hpp"
 #include "runtime/growth/expected_expansion.hpp"
+#include "weft/model/schedule.hpp"
 
 namespace weft::app {
 
@@ -20,9 +22,11 @@ class PastRuns {
   void apply_estimates(Workflow& workflow, FileId first = {}, bool always_measures = false) const;
   /// Expands the workflow from the files that are there now, or else from what its last run read.
   ExpectedWorkflow expand_as_expected(
-      Workflow workflow, PerTask<RerunDecision> rerun_decisions = {}, Admit admit = [](Workflow&) {}) const;
+      Workflow workflow, PerTask<RerunDecision> rerun_decisions = {},
+      const Admit& admit = [](Workflow&) {}) const;
 
  private:
+  capture::Outline last_outline(const std::string& driver) const;
   std::optional<ExpansionInput> likely_expansion_input(const std::string& task,
                                                        const DeferredExpansion& expansion) const;
 
@@ -32,5 +36,11 @@ class PastRuns {
 
 /// A failure is only a notice, as it must not fail the run.
 void keep_history(const std::string& name, const os::Path& folder, const PastRun& run, Observer& observer);
+
+/// Adds what predicts the jobs of each driver whose script has completed.
+void add_outlines(const capture::CaptureLog& log, PastRun& run);
+
+/// Keeps a prediction from being shorter than a driver's script took when it last ran.
+void allow_for_scripts(const Workflow& workflow, Seconds& makespan, std::optional<MakespanRange>& range);
 
 }  // namespace weft::app

@@ -132,6 +132,25 @@ bool exists_after_refresh(const Path& path) {
   });
 }
 
+void refresh_folder(const Path& folder) {
+  // Each takes a call to the file server.
+  constexpr std::size_t kMostFolders = 16;
+  constexpr std::size_t kMostEntries = 2000;
+  if (caching_file_system(folder).empty()) return;
+  std::vector<Path> folders{folder};
+  std::size_t entries = 0;
+  for (std::size_t next = 0; next < folders.size(); ++next) {
+    is_on_server(folders[next]);
+    std::error_code unreadable;
+    for (std::filesystem::directory_iterator entry(folders[next], unreadable);
+         entry != end(entry) && folders.size() < kMostFolders && ++entries < kMostEntries;
+         entry.increment(unreadable)) {
+      if (entry->is_directory(unreadable) && !entry->path().filename().native().starts_with('.'))
+        folders.push_back(entry->path());
+    }
+  }
+}
+
 std::string_view caching_file_system(const Path& path) {
   constexpr auto kKinds = std::to_array<std::pair<std::uint32_t, std::string_view>>({{NFS_SUPER_MAGIC, "NFS"},
                                                                                      {0x65735546, "FUSE"},

@@ -39,6 +39,9 @@ void open_standard_streams();
 /// Whether the path exists, whatever this host has cached of a shared file system. Other processes on this
 /// host then see the same. It does not throw.
 bool exists_after_refresh(const Path& path);
+/// Makes this host see what others have made in the folder, and in the first few folders below it. It does
+/// not throw.
+void refresh_folder(const Path& folder);
 /// Names the path's file system if that may hide other hosts' changes for a while, and is empty otherwise. It
 /// does not throw.
 std::string_view caching_file_system(const Path& path);

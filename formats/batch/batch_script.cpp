@@ -8,68 +8,19 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "formats/batch/array_and_export.hpp"
 #include "formats/batch/interpreter.hpp"
 #include "formats/batch/requests.hpp"
 #include "formats/syntax/input_text.hpp"
 #include "formats/syntax/signal_values.hpp"
 #include "formats/syntax/slurm_values.hpp"
 #include "formats/workflow/variables.hpp"
+#include "slurm/syntax/command_line.hpp"
 #include "slurm/syntax/known_options.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::formats {
 namespace {
-
-/// Reads indices such as `1-9:2,20%4`.
-void read_array(const std::string& text, BatchSettings& settings) {
-  constexpr int kLargestIndex = 4'000'000;
-  const std::size_t percent = text.find('%');
-  if (percent != std::string::npos)
-    settings.most_at_once = parse_count(text.substr(percent + 1), 1, kLargestIndex);
-  std::vector<int> indices;
-  for (const std::string& part : split(text.substr(0, percent), ',')) {
-    const std::string range = part.substr(0, part.find(':'));
-    const int stride = range == part ? 1 : parse_count(part.substr(range.size() + 1), 1, kLargestIndex);
-    const int first = parse_count(range.substr(0, range.find('-')), 0, kLargestIndex);
-    const int last = parse_count(range.substr(range.find('-') + 1), first, kLargestIndex);
-    if (indices.size() + ((last - first) / stride) >= limits::kTasks) throw InputError(limits::past_tasks());
-    for (int index = first; index <= last; index += stride) indices.push_back(index);
-  }
-  if (indices.empty()) throw InputError("it names no index");
-  sort_and_drop_repeats(indices);
-  for (const int index : indices) settings.indices.push_back(std::to_string(index));
-}
-
-/// Reads `[ALL,]NAME[=value],...`, NONE or NIL. A value with a comma is in quotes.
-Variables read_export(const std::string& text, BatchSettings& settings) {
-  std::vector<std::string> entries(1);
-  for (char quote = 0; const char letter : text) {
-    const bool is_quote = quote == 0 ? letter == '"' || letter == '\'' : letter == quote;
-    if (is_quote) quote = quote == 0 ? letter : '\0';
-    if (letter == ',' && quote == 0) {
-      entries.emplace_back();
-    } else if (!is_quote) {
-      entries.back() += letter;
-    }
-  }
-  std::erase(entries, "");
-  Variables values;
-  settings.exports = Export::named;
-  for (const std::string& entry : entries) {
-    const std::string name = entry.substr(0, entry.find('='));
-    if (!is_variable_name(name)) throw InputError(fmt::format("'{}' cannot name a variable", one_line(name)));
-    if (name != entry) {
-      values.emplace_back(name, entry.substr(name.size() + 1));
-    } else if (in_lower_case(name) == "all") {
-      settings.exports = Export::all;
-    } else if (in_lower_case(name) == "nil") {
-      settings.exports = Export::nothing;
-    } else if (in_lower_case(name) != "none") {
-      settings.exported_names.push_back(name);
-    }
-  }
-  return values;
-}
 
 void read_job_options(const Directives& directives, const std::string& source, BatchScript& script,
                       BatchSettings& settings) {
@@ -109,17 +60,28 @@ BatchScript::BatchScript(const std::string& original, const std::string& source,
   interpreter = interpreter_of(bytes);
   if (interpreter.empty()) throw FileError(source, 1, "#! must name a program, such as /bin/bash");
 
-  const Directives directives(bytes, source);
-  BatchSettings read{
-      .text = std::make_shared<const std::string>(original),
-      .path = (folder / source).lexically_normal(),
-      .path_in_command = (source.starts_with('/') ? "" : "\"$WEFT_FOLDER\"/") + shell_quote(source),
-      .macros = filled == original ? Variables() : macros,
-      .job_name = directives.text("job-name"),
-      .output = directives.text("output"),
-      .errors = directives.text("error"),
-      .input = directives.text("input"),
-      .appends = directives.text("open-mode") == "append"};
+  take(Directives(bytes, source), source,
+       {.text = std::make_shared<const std::string>(original),
+        .path = (folder / source).lexically_normal(),
+        .path_in_command = (source.starts_with('/') ? "" : "\"$WEFT_FOLDER\"/") + shell_quote(source),
+        .macros = filled == original ? Variables() : macros});
+}
+
+BatchScript BatchScript::with_flags(const std::vector<std::string>& flags) {
+  const std::string source = "sbatch";
+  Directives directives("", source);
+  for (const auto& [name, value] : sbatch::CommandLine(flags).options) directives.set(name, value);
+  BatchScript script;
+  script.take(directives, source, {.text = std::make_shared<const std::string>()});
+  return script;
+}
+
+void BatchScript::take(const Directives& directives, const std::string& source, BatchSettings read) {
+  read.job_name = directives.text("job-name");
+  read.output = directives.text("output");
+  read.errors = directives.text("error");
+  read.input = directives.text("input");
+  read.appends = directives.text("open-mode") == "append";
   Requests requests = read_requests(directives);
   resources = std::move(requests.resources);
   const JobShape& shape = read.shape = requests.shape;
@@ -169,18 +131,6 @@ std::string BatchScript::command() const {
   std::string command;
   for (const std::string& word : interpreter) command += shell_quote(word) + " ";
   return command + settings->path_in_command;
-}
-
-Variables array_variables(const BatchSettings& settings) {
-  const std::vector<std::string>& indices = settings.indices;
-  if (indices.empty()) return {};
-  const int stride = indices.size() > 1 ? std::stoi(indices[1]) - std::stoi(indices[0]) : 1;
-  const bool is_even = std::stoi(indices.back()) ==
-                       std::stoi(indices.front()) + (std::int64_t{stride} * (std::ssize(indices) - 1));
-  return {{"SLURM_ARRAY_TASK_COUNT", std::to_string(indices.size())},
-          {"SLURM_ARRAY_TASK_MIN", indices.front()},
-          {"SLURM_ARRAY_TASK_MAX", indices.back()},
-          {"SLURM_ARRAY_TASK_STEP", std::to_string(is_even ? stride : 1)}};
 }
 
 }  // namespace weft::formats

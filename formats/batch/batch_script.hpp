@@ -2,16 +2,20 @@
 
 #include <filesystem>
 
+#include "formats/batch/directives.hpp"
 #include "weft/model/workflow.hpp"
 
 namespace weft::formats {
 
 /// A script as sbatch would take it.
-struct BatchScript {
+class BatchScript {
+ public:
   /// Throws a FileError, which names `source`, for a directive that is wrong or would change what runs.
   /// `source` is its path from `folder`. Each `$(name)` of the macros is replaced first.
   BatchScript(const std::string& original, const std::string& source, const std::filesystem::path& folder,
               const Variables& macros = {});
+  /// Describes a job that has these options of sbatch's, and no text.
+  static BatchScript with_flags(const std::vector<std::string>& flags);
 
   /// Sets the step's needs, constraint, timeout and batch settings, and the variables that it lacks.
   void apply_to(Step& step) const;
@@ -33,9 +37,10 @@ struct BatchScript {
   std::shared_ptr<const BatchSettings> settings;
   std::vector<std::string> warnings;
   std::vector<std::string> allocation_warnings;
-};
 
-/// What Slurm tells every member of an array about the whole. Empty if there is none.
-Variables array_variables(const BatchSettings& settings);
+ private:
+  BatchScript() = default;
+  void take(const Directives& directives, const std::string& source, BatchSettings read);
+};
 
 }  // namespace weft::formats

@@ -33,7 +33,8 @@ void require_honoured(const std::string& name) {
 
 }  // namespace
 
-Directives::Directives(std::string_view text, const std::string& source) : source_(&source) {
+Directives::Directives(std::string_view text, const std::string& source, For use)
+    : source_(&source), use_(use) {
   constexpr std::string_view kMark = "#SBATCH";
   bool is_past_header = false;
   std::optional<int> foreign_line;
@@ -57,16 +58,26 @@ Directives::Directives(std::string_view text, const std::string& source) : sourc
                     "#SBATCH --ignore-pbs");
 }
 
+void Directives::set(const std::string& name, const std::string& value, int line) {
+  const auto is_among = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, name) > 0;
+  };
+  if (use_ == For::task || !is_among({"begin", "dependency", "hold", "wrap"})) require_honoured(name);
+  // As in sbatch, the command line's way of asking for memory replaces the script's.
+  if (line == 0 && is_among({"mem", "mem-per-cpu", "mem-per-gpu"})) {
+    for (const char* other : {"mem", "mem-per-cpu", "mem-per-gpu"}) all_.erase(other);
+  }
+  if (is_among({"requeue", "no-requeue"})) all_.erase(name == "requeue" ? "no-requeue" : "requeue");
+  all_[name] = {value, line};
+}
+
 void Directives::add(std::string_view words, int line) try {
   const sbatch::CommandLine options(quoted_words(words, "\"'"));
   if (options.script == "hetjob" || options.script == "packjob")
     throw InputError("weft cannot honour hetjob; make each part a task");
   if (options.script)
     throw InputError(fmt::format("'{}' is not an option of sbatch", one_line(*options.script)));
-  for (const auto& [name, value] : options.options) {
-    require_honoured(name);
-    all_[name] = {value, line};
-  }
+  for (const auto& [name, value] : options.options) set(name, value, line);
 } catch (const InputError& mistake) {
   throw FileError(*source_, line, mistake.what());
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -18,8 +19,15 @@ class Directives {
     int line = 0;
   };
 
+  /// A job that a driver submits may also wait, be held, or wrap a command.
+  enum class For : std::uint8_t { task, captured_job };
+
   /// Throws a FileError for an option that weft cannot honour. `source` must outlive it.
-  Directives(std::string_view text, const std::string& source);
+  Directives(std::string_view text, const std::string& source, For use = For::task);
+
+  /// Sets an option as a command line would, over the script's lines. Throws an InputError if weft cannot
+  /// honour it.
+  void set(const std::string& name, const std::string& value, int line = 0);
 
   const std::map<std::string, Given>& all() const { return all_; }
   bool has(const std::string& name) const { return all_.contains(name); }
@@ -43,6 +51,7 @@ class Directives {
   void add(std::string_view words, int line);
 
   const std::string* source_;
+  For use_;
   std::map<std::string, Given> all_;
   std::optional<int> stray_line_;
 };

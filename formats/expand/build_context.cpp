@@ -19,7 +19,8 @@ bool needs_edge_kinds(const Workflow& workflow, const IdVector<StepId, MemberTem
   };
   return std::ranges::any_of(templates, is_unusual) ||
          std::ranges::any_of(workflow.steps, [](const Step& step) {
-           return step.rules().may_start_without() || !step.estimate.scenarios.empty();
+           return step.rules().may_start_without() || step.rules().capture == Capture::driver ||
+                  !step.estimate.scenarios.empty();
          });
 }
 

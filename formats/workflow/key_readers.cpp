@@ -11,6 +11,7 @@
 #include "base/limits.hpp"
 #include "base/suggest.hpp"
 #include "base/text.hpp"
+#include "formats/batch/array_and_export.hpp"
 #include "formats/syntax/signal_values.hpp"
 #include "formats/syntax/slurm_values.hpp"
 #include "formats/workflow/section_keys.hpp"

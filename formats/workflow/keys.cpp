@@ -6,6 +6,7 @@
 
 #include "base/limits.hpp"
 #include "formats/syntax/values.hpp"
+#include "formats/workflow/driver_key.hpp"
 #include "formats/workflow/key_readers.hpp"
 #include "formats/workflow/key_writers.hpp"
 #include "formats/workflow/section_keys.hpp"
@@ -140,6 +141,11 @@ constexpr auto kKeys = std::to_array<Key>({
      .inheritance = Inheritance::action,
      .read = read_batch_script,
      .write = write_script},
+    {.name = "driver",
+     .type = ValueType::command,
+     .description = "A script whose sbatch calls become tasks, with its arguments.",
+     .inheritance = Inheritance::action,
+     .read = read_driver},
     {.name = "workflow",
      .rank = 26,
      .type = ValueType::path,

@@ -9,7 +9,7 @@
 
 namespace weft::formats {
 
-struct BatchScript;
+class BatchScript;
 struct Key;
 
 /// The keys of a step that differ between the members of its sweep. Their variables are not expanded yet.

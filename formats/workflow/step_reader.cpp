@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "formats/workflow/driver_key.hpp"
 #include "formats/workflow/key_readers.hpp"
 #include "formats/workflow/section_keys.hpp"
 #include "formats/workflow/variables.hpp"
@@ -72,6 +73,12 @@ class TaskKeyReader {
     auto fallback = inherited(key.name);
     // A default that the action excludes is meant for the other tasks.
     if (fallback && !key.excludes.key.empty() && action_named(key.excludes.key)) fallback.reset();
+    if (!goes_with_driver(key.name) && action_named("driver")) {
+      if (own)
+        throw own->error(
+            fmt::format("a driver cannot have '{}'; its script and its jobs say what they need", key.name));
+      return;
+    }
     const BatchScript* const script = task_->members.script;
     // A member whose variable is empty gets the default.
     if (fallback && (!own || key.inheritance == Inheritance::merged || varies(key, *own))) {

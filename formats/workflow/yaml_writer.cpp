@@ -8,6 +8,7 @@
 
 #include "base/hostlist.hpp"
 #include "formats/workflow/section_keys.hpp"
+#include "formats/workflow/task_text.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::formats {
@@ -84,8 +85,8 @@ class Emitter {
   yaml_emitter_t emitter_{};
 };
 
-void write_key(Emitter& yaml, const Key& key, const Written& value) {
-  const std::string name(key.name);
+void write_key(Emitter& yaml, std::string_view key, const Written& value) {
+  const std::string name(key);
   if (const auto* text = std::get_if<std::string>(&value); text != nullptr && !text->empty())
     yaml.scalar(name).scalar(*text);
   if (const auto* list = std::get_if<std::vector<std::string>>(&value)) yaml.texts(name, *list);
@@ -138,7 +139,7 @@ void write_tasks(Emitter& yaml, const Workflow& workflow) {
       for (const Key* key : keys) {
         // A batch script says these itself.
         if (key->is_set_by == nullptr || !workflow.step_of(task).batch)
-          write_key(yaml, *key, key->write(workflow, task));
+          write_key(yaml, key->name, key->write(workflow, task));
       }
     });
   }
@@ -180,7 +181,7 @@ std::string workflow_text(const Workflow& workflow) {
           : "");
   yaml.map(YAML_BLOCK_MAPPING_STYLE, [&] {
     for (const Key* key : SectionKeys::of(Section::file).by_rank()) {
-      if (key->write != nullptr) write_key(yaml, *key, key->write(workflow, TaskId{}));
+      if (key->write != nullptr) write_key(yaml, key->name, key->write(workflow, TaskId{}));
       if (key->type == ValueType::named_tasks)
         yaml.scalar(std::string(key->name)).map(YAML_BLOCK_MAPPING_STYLE, [&] {
           write_tasks(yaml, workflow);
@@ -208,6 +209,21 @@ std::string platform_text(const Platform& platform) {
 }
 
 }  // namespace
+
+std::string workflow_with(const std::string& name, const std::vector<TaskText>& tasks) {
+  Emitter yaml("");
+  const auto write_task = [&](const TaskText& task) {
+    yaml.scalar(task.name).map(YAML_BLOCK_MAPPING_STYLE, [&] {
+      for (const auto& [key, value] : task.keys) write_key(yaml, key, value);
+    });
+  };
+  yaml.map(YAML_BLOCK_MAPPING_STYLE, [&] {
+    write_key(yaml, "name", name);
+    yaml.scalar("tasks").map(YAML_BLOCK_MAPPING_STYLE, [&] { std::ranges::for_each(tasks, write_task); });
+  });
+  return yaml.finish();
+}
+
 }  // namespace weft::formats
 
 namespace weft {

@@ -117,7 +117,7 @@ void AttemptHandler::learn_from(const AttemptEnd& success, NodeId node) {
   // A task that spans nodes says little about any one of them, and one iteration says little about a loop.
   const bool is_informative = state_->costs->partner_count(task) == 0 &&
                               state_->workflow().tasks[task].role == Role::work &&
-                              !state_->rules_of(task).loops();
+                              !state_->rules_of(task).loops() && !state_->rules_of(task).takes_no_core;
   if (!is_informative || !state_->estimator.learn(success, node)) return;
   state_->replan_trigger.on_disruption(fmt::format("{} runs at {:.0f}% of its measured speed",
                                                    state_->node(node).name,

@@ -78,9 +78,11 @@ void Engine::on_transfer_ended(FileId file, NodeId node, Arrived arrived, Second
 
 void Engine::on_tick(Seconds now) {
   for (const NodeId node : state_.costs->nodes()) {
-    for (const TaskId task : state_.nodes.running_on(node))
-      state_.replan_trigger.on_task_running(task, state_.queues.slot(task), now - state_.tasks[task].started,
-                                            now);
+    for (const TaskId task : state_.nodes.running_on(node)) {
+      if (!state_.rules_of(task).takes_no_core)
+        state_.replan_trigger.on_task_running(task, state_.queues.slot(task),
+                                              now - state_.tasks[task].started, now);
+    }
     // It may have been keeping room for a task that is now overdue.
     if (!state_.queues.ready_on(node).empty()) state_.nodes.mark_dirty(node);
   }

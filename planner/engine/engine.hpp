@@ -113,8 +113,10 @@ class Engine {
   // With EngineOptions::checks_tasks.
   /// The tasks that have begun to wait for `on_checked` since the last call.
   std::vector<TaskId> take_unchecked() { return flow_.take_unchecked(); }
-  /// With `running`, the task may start. With `succeeded` or `skipped`, it ends as it did in an earlier run.
+  /// With `running`, the task may start. With any other state, it ends in that without running.
   void on_checked(TaskId task, TaskState next) { flow_.on_checked(task, next); }
+  /// Takes back the leave to start. The task must be pending, and then waits for `on_checked` again.
+  void check_again(TaskId task) { flow_.check_again(task); }
 
   // Growth.
   /// Whether the workflow may now grow by what this task has read.

@@ -11,7 +11,8 @@ bool mark_planned_nodes(const EngineState& state, PerNode<bool>& is_needed) {
   for (const TaskId task : state.queues.order()) {
     if (state.tasks.is_finished(task)) continue;
     // The tasks that it will add to the workflow are not known.
-    if (state.workflow().expansions.contains(task)) return false;
+    if (state.workflow().expansions.contains(task) || state.rules_of(task).capture == Capture::driver)
+      return false;
     is_needed[state.queues.node_of(task)] = true;
     for (const NodeId partner : state.queues.partners_of(task)) is_needed[partner] = true;
   }

@@ -80,10 +80,15 @@ void TaskFlow::cancel_all_if_stopping() {
 void TaskFlow::on_checked(TaskId task, TaskState next) {
   state_->tasks.on_checked(task);
   if (next == TaskState::skipped) return skip(task);
-  if (next != TaskState::succeeded) return ready_->release_if_ready(task);
+  if (next == TaskState::running) return ready_->release_if_ready(task);
   state_->replan_trigger.on_unplanned_branch();
   finish(task, next);
   tell_children(task);
+}
+
+void TaskFlow::check_again(TaskId task) {
+  state_->tasks.admit(task, true);
+  ready_->invalidate_queues();
 }
 
 void TaskFlow::expire_join_timers(Seconds now) {

@@ -29,6 +29,7 @@ class TaskFlow {
 
   std::vector<TaskId> take_unchecked() { return std::exchange(unchecked_, {}); }
   void on_checked(TaskId task, TaskState next);
+  void check_again(TaskId task);
 
   /// Admits the tasks that have waited long enough for their parents.
   void expire_join_timers(Seconds now);

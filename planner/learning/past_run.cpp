@@ -74,7 +74,7 @@ PastRun digest_run(const Workflow& workflow, const Platform& platform, const Run
   std::size_t numbers = 0;
   for (const TaskId task : status.tasks.ids()) {
     if (status.tasks[task].state != TaskState::succeeded || status.tasks[task].is_up_to_date() ||
-        workflow.tasks[task].role != Role::work)
+        workflow.tasks[task].role != Role::work || workflow.rules_of(task).takes_no_core)
       continue;
     const AttemptStatus& last = status.tasks[task].attempts.back();
     for (std::size_t output = 0; last.succeeded() && output < last.output_sizes.size(); ++output)

@@ -72,7 +72,8 @@ int count_able(const Step& step, const Platform& platform) {
 }
 
 bool is_left_open(const Step& step) {
-  return step.batch && (step.batch->shape.takes_all_memory || step.batch->shape.most_nodes > step.nodes);
+  return step.batch && !step.rules().takes_no_core &&
+         (step.batch->shape.takes_all_memory || step.batch->shape.most_nodes > step.nodes);
 }
 
 /// Takes the fewest nodes that hold the ranks. What the task's own keys have changed stays as it is.

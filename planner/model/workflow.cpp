@@ -41,8 +41,20 @@ std::size_t Workflow::shown_task_count() const {
   return std::ranges::count(tasks, false, &Task::is_expanded);
 }
 
+std::vector<TaskId> Workflow::drivers() const {
+  std::vector<TaskId> found;
+  for (const TaskId task : has_driver() ? tasks.ids() : IdRange<TaskId>(0)) {
+    if (rules_of(task).capture == Capture::driver && tasks[task].role == Role::work) found.push_back(task);
+  }
+  return found;
+}
+
+bool Workflow::has_driver() const {
+  return std::ranges::any_of(steps, [](const Step& step) { return step.rules().capture == Capture::driver; });
+}
+
 bool Workflow::rests_on_guess() const {
-  return !expansions.empty() ||
+  return !expansions.empty() || (has_driver() && least_makespan == Seconds{0}) ||
          std::ranges::any_of(steps, [](const Step& step) { return step.estimate.is_guess(); });
 }
 

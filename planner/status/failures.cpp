@@ -30,9 +30,10 @@ bool is_success(const Workflow& workflow, const PerTask<TaskState>& states) {
   bool has_blocked = false;
   for (const TaskId task : states.ids()) {
     const TaskState state = states[task];
-    // DAGMan lets a script or a FINAL node make up for nodes that did not get to run.
+    // DAGMan lets a script or a FINAL node make up for nodes that did not get to run, and a pipeline may
+    // cancel its jobs.
     if ((state == TaskState::cancelled || state == TaskState::blocked) && is_recovered[task] &&
-        workflow.rules_of(task).dag_part != DagPart::none)
+        (workflow.rules_of(task).dag_part != DagPart::none || workflow.rules_of(task).is_captured()))
       continue;
     if (!has_ended(state) || state == TaskState::cancelled ||
         (state == TaskState::failed && !is_recovered[task]))

@@ -19,6 +19,7 @@ void CommandRunner::decide(bool is_growth_waiting) {
 void CommandRunner::flush() {
   carry_out_all(run_->engine.take_commands());
   // Nothing starts before the record and the journal hold it, and all that it depends on.
+  drivers_->commit();
   run_->results.commit();
   run_->journal.commit();
   run_->outbox.send_all(run_->agents, run_->now);
@@ -35,7 +36,7 @@ bool CommandRunner::check_tasks(bool is_idle, const std::function<bool(TaskId)>&
   carry_out_all(engine.take_commands());
   bool has_ended_any = false;
   for (const TaskId task : engine.take_unchecked()) {
-    if (!engine.state().tasks.is_pending(task)) continue;
+    if (!engine.state().tasks.is_pending(task) || drivers_->take_unchecked(task)) continue;
     if (has_result && has_result(task)) {
       engine.on_succeeded_before(task);
       has_ended_any = true;
@@ -49,9 +50,10 @@ bool CommandRunner::check_tasks(bool is_idle, const std::function<bool(TaskId)>&
     if (!engine.state().tasks.is_pending(task)) continue;
     if (next != TaskState::running || !reason.empty())
       run_->record(journal::check_record(task, next == TaskState::succeeded, reason));
-    engine.on_checked(task, next);
+    if (next != TaskState::running || !drivers_->take_runnable(task)) engine.on_checked(task, next);
   }
-  return has_ended_any || !answers.empty();
+  // Drivers take a standstill for the end, so they come last.
+  return has_ended_any || !answers.empty() || drivers_->act();
 }
 
 void CommandRunner::carry_out_all(const Commands& commands) {
@@ -93,6 +95,7 @@ void CommandRunner::carry_out(const StartAttempt& start) {
     const bool is_aborted = run_->engine.state().limits.aborted_by().has_value();
     for (std::string& variable : run_->whole.dag_variables_for(run_->numbering.in_whole(task), is_aborted))
       order.add_variables(std::move(variable));
+    drivers_->on_start(start, order);
   }
   if (!start.is_second) run_->record(journal::start_record(start, tasks_are_jobs_));
 }
@@ -121,6 +124,7 @@ void CommandRunner::carry_out(const RemoveFile& removal) {
 void CommandRunner::carry_out(const FinishTask& finished) {
   run_->record(journal::finish_record(finished));
   run_->results.on_ended(run_->numbering.in_whole(finished.task), finished.state);
+  drivers_->on_finished(finished.task, finished.state);
 }
 
 void CommandRunner::carry_out(const ReopenTask& reopening) {

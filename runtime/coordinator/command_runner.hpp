@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "runtime/coordinator/allocations.hpp"
+#include "runtime/coordinator/drivers/drivers.hpp"
 #include "runtime/coordinator/node_release.hpp"
 #include "runtime/coordinator/start_orders.hpp"
 #include "runtime/coordinator/survival/second_attempts.hpp"
@@ -14,13 +15,14 @@ namespace weft {
 class CommandRunner {
  public:
   CommandRunner(RunContext& run, StartOrders& start_orders, SecondAttempts& seconds, TimeLimit& time_limit,
-                const NodeRelease& release, Allocations& allocations, bool tasks_are_jobs)
+                const NodeRelease& release, Allocations& allocations, Drivers& drivers, bool tasks_are_jobs)
       : run_(&run),
         start_orders_(&start_orders),
         seconds_(&seconds),
         time_limit_(&time_limit),
         release_(&release),
         allocations_(&allocations),
+        drivers_(&drivers),
         tasks_are_jobs_(tasks_are_jobs) {}
 
   /// Carries out all that can be done now, writes it down, and then sends the orders.
@@ -57,6 +59,7 @@ class CommandRunner {
   TimeLimit* time_limit_;
   const NodeRelease* release_;
   Allocations* allocations_;
+  Drivers* drivers_;
   bool tasks_are_jobs_;
   std::vector<StartAttempt> unstageable_;
 };

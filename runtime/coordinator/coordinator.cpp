@@ -31,6 +31,7 @@ Coordinator::Coordinator(DynamicWorkflow& workflow, ResultKeeper& results, const
       on(AgentLost{node, "its agent was not there when the run began"});
   }
   if (options_.takes_agents_over) takeover_.begin();
+  drivers_.interrupt_unadopted();
   for (const NodeId node : costs.nodes()) {
     if (is_held(node) && agents.is_up(node)) welcome(node);
   }
@@ -160,6 +161,7 @@ void Coordinator::tick() {
   takeover_.tick();
   if (early_ending_ || takeover_.is_waiting()) return;
   checkpoints_.order_if_due();
+  drivers_.tick();
   lost_nodes_.restart_agents_if_due();
   if (const auto task = lost_nodes_.task_to_give_up_on())
     return stop({RunState::failed, why_stranded(*task)});

@@ -43,6 +43,8 @@ class Coordinator {
     bool takes_agents_over = false;
     /// Agents keep what tasks print in here.
     std::string output_folder;
+    /// A workflow that has drivers, or may gain some, needs this.
+    const CaptureSite* capture_site = nullptr;
   };
 
   /// The costs are for the tasks that are left of the workflow, on the agents' nodes in their order. All the
@@ -94,12 +96,14 @@ class Coordinator {
   NodeRelease release_{run_, options_.own_node};
   Allocations allocations_{run_};
   LostNodes lost_nodes_{run_, options_.timing};
-  Expander expander_{run_, start_orders_};
+  Drivers drivers_{run_, options_.capture_site};
+  Expander expander_{run_, start_orders_, drivers_};
   /// A replan reads the expander's costs, so this must be destroyed first.
   Replanner replanner_{run_, options_.replanning};
-  ReportHandler reports_{run_, start_orders_, seconds_, expander_, time_limit_, options_.tasks_are_jobs};
-  CommandRunner commands_{run_,         start_orders_,          seconds_, time_limit_, release_,
-                          allocations_, options_.tasks_are_jobs};
+  ReportHandler reports_{run_,     start_orders_,          seconds_, expander_, time_limit_,
+                         drivers_, options_.tasks_are_jobs};
+  CommandRunner commands_{run_,     start_orders_, seconds_, time_limit_,
+                          release_, allocations_,  drivers_, options_.tasks_are_jobs};
   TaskRequests requests_{run_, replanner_};
   AttemptLeases leases_{run_, reports_, options_.timing, options_.output_folder};
   Takeover takeover_{run_, commands_, start_orders_, time_limit_, options_.timing};

@@ -2,7 +2,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include "planner/model/needs.hpp"
 #include "runtime/coordinator/plan_encoding.hpp"
 #include "runtime/journal/plan_records.hpp"
 
@@ -14,11 +13,21 @@ bool Expander::drop_ended() {
          }) > 0;
 }
 
+Seconds Expander::next_growth() const {
+  // This keeps growing to a small share of the run's time, however many tasks read something.
+  constexpr Seconds kGapForEachTask{40e-6};
+  // A script's next sbatch waits while the workflow grows, so it grows less often while there is other work.
+  const double for_jobs = drivers_->has_active_job() ? 12 : 4;
+  const double factor = waiting_.empty() ? for_jobs : 1;
+  return last_growth_ + (kGapForEachTask * run_->costs().task_count() * factor);
+}
+
 bool Expander::is_due() const {
   const engine::Engine& engine = run_->engine;
   const bool is_idle = run_->whole.count(TaskState::running) == 0 && !engine.has_ready_task();
-  return (run_->now >= next_growth_ || is_idle) &&
-         std::ranges::any_of(waiting_, [&](const Waiting& read) { return engine.can_grow_at(read.task); });
+  return (run_->now >= next_growth() || is_idle) &&
+         (drivers_->has_growth() ||
+          std::ranges::any_of(waiting_, [&](const Waiting& read) { return engine.can_grow_at(read.task); }));
 }
 
 std::vector<ExpansionRequest> Expander::take_batch() {
@@ -46,14 +55,10 @@ std::vector<std::pair<TaskId, Outcome>> Expander::record_refusals(const Splicing
 }
 
 void Expander::grow() {
-  // This keeps growing to a small share of the run's time, however many tasks read something.
-  constexpr Seconds kGapForEachTask{40e-6};
   const Platform& platform = run_->costs().platform();
   const std::size_t tasks_before = run_->costs().task_count();
-  const DynamicWorkflow::Growth growth = run_->workflow.grow(take_batch(), [&](Workflow& fragment) {
-    fit_scripts(fragment, platform);
-    require_needs_met(fragment, platform);
-  });
+  const DynamicWorkflow::Growth growth =
+      run_->workflow.grow(take_batch(), drivers_->admit(), [&](Workflow& whole) { drivers_->grow(whole); });
   run_->results.on_grown();
 
   auto grown = std::make_unique<Costs>(run_->workflow.left(), platform, run_->costs().model());
@@ -61,13 +66,13 @@ void Expander::grow() {
   start_orders_->take(*grown);
   run_->agents.on_grown(grown->workflow());
   costs_ = std::move(grown);
-  next_growth_ = run_->now + (kGapForEachTask * costs_->task_count());
-  if (growth.splicing.taken.empty()) return;
+  last_growth_ = run_->now;
+  if (growth.splicing.taken.empty() && costs_->task_count() == tasks_before) return;
 
   run_->record(growth_record(run_->workflow, growth, plan, run_->numbering));
   run_->record(run_->whole.shape_record());
-  run_->record(journal::forecast_record(plan.makespan));
-  spdlog::info("grew by {}", counted(costs_->task_count() - tasks_before, "task"));
+  run_->record_forecast(plan.makespan);
+  spdlog::debug("grew by {}", counted(costs_->task_count() - tasks_before, "task"));
 }
 
 }  // namespace weft

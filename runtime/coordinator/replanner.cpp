@@ -17,7 +17,7 @@ void Replanner::adopt_if_ready() {
     spdlog::info("planned again: {}; {} moved", replan->reason, counted(replan->moved, "task"));
     run_->record(journal::replan_record(*replan));
   }
-  run_->record(journal::forecast_record(run_->engine.state().replan_trigger.forecast()));
+  run_->record_forecast(run_->engine.state().replan_trigger.forecast());
 }
 
 void Replanner::discard() {

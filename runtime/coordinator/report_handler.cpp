@@ -54,6 +54,7 @@ void ReportHandler::on_reports(NodeId node, const wire::Reports& reports) {
     engine.on_attempt_returned(*attempt);
   }
   for (const wire::FetchEnded& fetched : reports.fetched()) on_fetched(node, fetched);
+  for (const wire::Relayed& call : reports.calls()) drivers_->on_call(node, call);
 }
 
 void ReportHandler::on_job_news(const wire::JobNews& news) {
@@ -158,6 +159,7 @@ void ReportHandler::record_end(NodeId node, const wire::AttemptReport& report) {
   const double busy =
       SplitTime::of(end - start - result.hindered, result.cpu_time, host.speed, host.cpu_share).busy();
   run_->engine.on_attempt_ended({attempt, result, start, end, busy});
+  drivers_->on_attempt_ended(attempt.task, outcome);
   has_second ? start_orders_->on_attempt_over(attempt.task, node)
              : start_orders_->on_attempt_over(attempt.task);
   if (result.succeeded()) time_limit_->on_task_succeeded(attempt.task, result.output_sizes);

@@ -10,12 +10,13 @@ namespace weft {
 class ReportHandler {
  public:
   ReportHandler(RunContext& run, StartOrders& start_orders, SecondAttempts& seconds, Expander& expander,
-                TimeLimit& time_limit, bool tasks_are_jobs)
+                TimeLimit& time_limit, Drivers& drivers, bool tasks_are_jobs)
       : run_(&run),
         start_orders_(&start_orders),
         seconds_(&seconds),
         expander_(&expander),
         time_limit_(&time_limit),
+        drivers_(&drivers),
         tasks_are_jobs_(tasks_are_jobs) {}
 
   /// It drops the reports that are stale or repeated.
@@ -43,6 +44,7 @@ class ReportHandler {
   SecondAttempts* seconds_;
   Expander* expander_;
   TimeLimit* time_limit_;
+  Drivers* drivers_;
   bool tasks_are_jobs_;
   /// Why each file last failed to reach each node.
   std::map<std::pair<FileId, NodeId>, std::string> transfer_errors_;

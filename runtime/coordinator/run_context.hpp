@@ -23,6 +23,7 @@ struct RunContext {
 
   /// Adds the record to the journal, with the present time.
   void record(journal::Record entry);
+  void record_forecast(Seconds makespan);
   void record_node_change(NodeId node, NodeState state, const std::string& why);
   /// Lists the task's latest attempt for the observer.
   void announce_attempt(TaskId task) { whole.note_attempt(numbering.in_whole(task)); }
@@ -36,6 +37,8 @@ struct RunContext {
   WholeRun whole{workflow.whole(), journal};
   Outbox outbox;
   Seconds now{0};
+  /// A script that is running will take this long, though the engine does not know all its jobs yet.
+  Seconds least_forecast{0};
 };
 
 }  // namespace weft

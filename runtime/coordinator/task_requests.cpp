@@ -4,7 +4,6 @@
 
 #include "base/suggest.hpp"
 #include "planner/engine/retry_request.hpp"
-#include "runtime/journal/plan_records.hpp"
 #include "runtime/journal/task_records.hpp"
 #include "runtime/results/selection.hpp"
 #include "weft/base/input_error.hpp"
@@ -57,6 +56,8 @@ std::string TaskRequests::retry(const std::string& name) {
   if (ended.empty())
     throw InputError(fmt::format("only a task that has failed or was cancelled can be retried, and {} is {}",
                                  name, to_text(first)));
+  if (std::ranges::any_of(ended, [&](TaskId task) { return state.rules_of(task).capture != Capture::none; }))
+    throw InputError("a driver's script has seen how its jobs ended; resume the run once it has ended");
   if (state.limits.aborted_by()) throw InputError("the run has been aborted; resume it once it has ended");
   const engine::RetryScope scope = engine::find_retry_scope(state, ended);
   if (scope.obstacle)
@@ -68,7 +69,7 @@ std::string TaskRequests::retry(const std::string& name) {
     run_->record(journal::retry_record(task, std::ranges::binary_search(ended, task)));
     run_->results.on_revived(run_->numbering.in_whole(task));
   }
-  run_->record(journal::forecast_record(run_->engine.retry(scope.tasks, run_->now).makespan));
+  run_->record_forecast(run_->engine.retry(scope.tasks, run_->now).makespan);
   return fmt::format("retrying {}", list_of(ended));
 }
 

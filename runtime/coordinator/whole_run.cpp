@@ -9,6 +9,13 @@ namespace weft {
 
 bool WholeRun::has_succeeded() const { return is_success(*whole_, status().states()); }
 
+std::vector<std::string> WholeRun::slurm_jobs() const {
+  std::vector<std::string> ids{status().job_id};
+  for (const AllocationStatus& job : status().allocations) ids.push_back(job.job_id);
+  std::erase(ids, "");
+  return ids;
+}
+
 journal::Record WholeRun::shape_record() const { return journal::shape_record(*whole_, status()); }
 
 void WholeRun::note_attempt(WholeTaskId id) {

@@ -30,6 +30,8 @@ class WholeRun {
   /// The run's time at which this coordinator's plan begins.
   Seconds epoch_start() const { return status().epoch_start; }
   bool has_succeeded() const;
+  /// Gives the ids of the jobs that the run has had in Slurm.
+  std::vector<std::string> slurm_jobs() const;
   std::vector<std::string> dag_variables_for(WholeTaskId id, bool is_aborted) const {
     return dag_variables(*whole_, status(), id, is_aborted);
   }

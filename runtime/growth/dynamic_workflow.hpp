@@ -38,8 +38,12 @@ class DynamicWorkflow {
   void fit_scripts_to(const Platform& platform);
 
   /// The requests use the task ids of the whole workflow. Existing tasks and files keep their ids, in `left`
-  /// too.
-  Growth grow(std::vector<ExpansionRequest> requests, const Admit& admit_also);
+  /// too. `add_more` may add tasks that come from no request.
+  Growth grow(
+      std::vector<ExpansionRequest> requests, const Admit& admit_also,
+      const std::function<void(Workflow&)>& add_more = [](Workflow&) {});
+  /// Gives the application's check, followed by this one.
+  Admit admitting(Admit admit_also) const;
 
  private:
   Surroundings surroundings_;

@@ -20,8 +20,11 @@ Step without_command(Step step) {
   step.nodes = 1;
   step.constraint = {};
   step.batch = nullptr;
-  if (!step.rules().resources.empty() || !step.partitions().empty()) {
+  if (!step.rules().resources.empty() || !step.partitions().empty() ||
+      step.rules().capture == Capture::driver) {
     Rules rules = step.rules();
+    if (std::exchange(rules.capture, Capture::none) == Capture::driver)
+      rules.overrules_failures = rules.takes_no_core = false;
     rules.partitions.clear();
     rules.resources.clear();
     step.unusual_rules = std::make_shared<Rules>(std::move(rules));

@@ -230,6 +230,10 @@ class RerunDecider {
     if (is_running() && (*assumptions_->ended)[task].state)
       return keep_result(task, (*assumptions_->ended)[task]);
     if (is_running() && (*assumptions_->is_started)[task]) return run(task, "");
+    if (workflow_->rules_of(task).is_captured() && !is_running()) {
+      const auto ended = assumptions_->ended_jobs.find(task);
+      return ended == assumptions_->ended_jobs.end() ? run(task, "") : keep_result(task, ended->second);
+    }
     if (is_left_out(task)) return leave_out(task);
     if (was_cut_short(task)) return keep_result(task, TaskState::blocked);
     if (is_overwritten_try(task)) restart_try(task);

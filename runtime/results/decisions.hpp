@@ -44,6 +44,10 @@ struct RerunAssumptions {
   std::map<std::uint64_t, std::string> restarts;
   /// Tasks that could not be expanded before the run.
   std::set<TaskId> unexpandable;
+  /// Adds the jobs that drivers have submitted before, once the rest is decided. It gives the states of those
+  /// that have ended.
+  std::function<std::map<TaskId, TaskState>(Workflow&, const Decisions&)> add_captured_jobs;
+  std::map<TaskId, TaskState> ended_jobs;
 
   // These are set only during a run. They give the tasks that have ended, that have been allowed to start,
   // and that are certain to run.

@@ -36,12 +36,23 @@ Resumption::Resumption(std::shared_ptr<Workflow> workflow, const Workspace& work
       workflow_->expansions.empty() ? std::nullopt : std::optional(*workflow_);
   while (true) {
     results_ = std::make_unique<TaskResults>(*workflow_, workspace, scope);
-    if (grow(admit) || !as_read) return;
+    if (grow(admit) || !as_read) break;
     *workflow_ = *as_read;
     expansion_inputs_.clear();
     assumptions_.empty_sweeps.clear();
     assumptions_.unexpandable.clear();
   }
+  add_captured_jobs();
+}
+
+void Resumption::add_captured_jobs() {
+  if (!assumptions_.add_captured_jobs) return;
+  const std::size_t before = workflow_->tasks.size();
+  assumptions_.ended_jobs = assumptions_.add_captured_jobs(*workflow_, decisions_);
+  if (workflow_->tasks.size() == before) return;
+  results_->take_new_tasks();
+  Findings findings;
+  decisions_ = decide_reruns(*results_, assumptions_, findings);
 }
 
 bool Resumption::grow(const Admit& admit) {

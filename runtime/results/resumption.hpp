@@ -29,6 +29,7 @@ class Resumption {
   /// Gives false if a sub-workflow must start over. The workflow must then be expanded again from the
   /// beginning.
   bool grow(const Admit& admit);
+  void add_captured_jobs();
   std::optional<ExpansionInput> expansion_input_of(TaskId task);
   std::optional<ExpansionInput> recall(TaskId reader, TaskId task, ChangeFinder& changes);
   std::optional<ExpansionInput> read_now(TaskId task) const;

@@ -76,6 +76,7 @@ std::vector<Upstream::Item> Upstream::own_items_of(TaskId vertex) const {
   const Graph& graph = workflow.graph;
   const Role role = graph.is_join(vertex) ? Role::work : workflow.tasks[vertex].role;
   const auto expansion = workflow.expansions.find(vertex);
+  const bool is_driver = !graph.is_join(vertex) && workflow.rules_of(vertex).capture == Capture::driver;
   std::vector<Item> items;
   // A sweep's members have their own inputs, and a sub-workflow's tasks their own definitions.
   for (const FileId id : role == Role::sweep ? std::span<const FileId>() : workflow.own_inputs(vertex)) {
@@ -86,6 +87,8 @@ std::vector<Upstream::Item> Upstream::own_items_of(TaskId vertex) const {
   }
   for (const Edge& edge : graph.parents(vertex)) {
     if (graph.is_join(edge.parent) || !is_for_order(graph, edge)) continue;
+    // A driver's jobs are its own work.
+    if (is_driver && workflow.rules_of(edge.parent).is_captured()) continue;
     const TaskEnd& end = (*ends_)[edge.parent];
     const bool counts = end.has_succeeded() ||
                         (end.state == TaskState::failed &&

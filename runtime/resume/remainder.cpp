@@ -90,8 +90,11 @@ PerTask<ParentResults> results_of_finished_parents(const Workflow& whole,
 }  // namespace
 
 Workflow remainder_of(const Workflow& whole, const PerTask<RerunDecision>& reruns) {
-  Workflow rest{
-      .name = whole.name, .source = whole.source, .files = whole.files, .parameters = whole.parameters};
+  Workflow rest{.name = whole.name,
+                .source = whole.source,
+                .files = whole.files,
+                .parameters = whole.parameters,
+                .least_makespan = whole.least_makespan};
   NewIds new_ids(whole.graph.vertex_count());
   copy_tasks(whole, reruns, rest, new_ids);
   copy_joins(whole, rest, new_ids);

@@ -43,6 +43,9 @@ class RunFolder {
   /// It holds what the owner asks of the live run.
   os::Path requests() const { return path_ / "task-requests"; }
   os::Path tools() const { return path_ / "tools"; }
+  /// These hold the jobs that drivers have submitted, and the commands with which they do that.
+  os::Path captured() const { return path_ / "captured"; }
+  os::Path commands() const { return path_ / "captured-commands"; }
   /// While the run is queued or going, `writes` lists the files that it will write. `submitting` exists until
   /// Slurm has accepted its job.
   os::Path writes() const { return path_ / "writes"; }

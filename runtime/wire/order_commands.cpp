@@ -14,6 +14,10 @@ TaskCommands commands_of(const StartTask& order, const std::string& workflow_fol
                          {command, order.dir()},
                          {order.until(), order.dir()},
                          {order.setup().script(), normal_path(workflow_folder, order.setup().folder())}}};
+  // The command names a script that is not on the disk yet.
+  const std::string_view text = order.batch().text();
+  if (order.captured().is_job() && text.substr(0, text.find('\n')).find("sh") != std::string_view::npos)
+    commands.texts.push_back({order.batch().text(), order.dir()});
   for (const std::string& entry : order.variables())
     commands.variables.emplace_back(entry.substr(0, entry.find('=')), entry.substr(entry.find('=') + 1));
   for (const std::string& entry : order.parameters())

@@ -6,7 +6,7 @@
 namespace weft::wire {
 
 inline bool has_command(const StartTask& order) {
-  return !order.script().empty() || !order.arguments().empty();
+  return !order.skips_command() && (!order.script().empty() || !order.arguments().empty());
 }
 TaskCommands commands_of(const StartTask& order, const std::string& workflow_folder);
 

@@ -63,6 +63,7 @@ BatchJob make_batch_job(const JobDescription& job, const NodeChoice& choice, con
   const bool pins = !pin.named.empty();
 
   std::vector<std::string> directives{"--job-name=" + job.name, "--no-kill"};
+  for (const std::string& flag : job.flags) directives.push_back(shell_quote(flag));
   if (!request.total_cores && request.required_nodes.empty())
     directives.push_back(fmt::format("--nodes={}", names.size()));
   std::ranges::copy(choice.size_flags, std::back_inserter(directives));

@@ -29,6 +29,8 @@ struct JobDescription {
   os::Arguments command;
   /// job_submit_weft.so will pin the job and add the comment. Otherwise the script must.
   bool plugin_pins = false;
+  /// These options of sbatch become directives.
+  os::Arguments flags;
 };
 
 /// The user's own flags override the script's #SBATCH lines, and those that would clash are left out.

@@ -150,7 +150,7 @@ class OptionFinder {
 
   AllocationOption equal_shares() const {
     // Tasks that are not known yet may use all that the job has.
-    const bool is_known = problem_->workflow().expansions.empty();
+    const bool is_known = !problem_->workflow().may_grow();
     const auto plain = cut_to_size(liked_);
     const Limit* const limit = broken_by(plain ? plain->size : candidates_->size_of(liked_.platform));
     if (is_known && plain && limit == nullptr) return *plain;

@@ -17,8 +17,8 @@ std::vector<int> core_limits(const SizingProblem& problem, const Platform& nodes
   const auto is_billed_by_part = [](const Node& node) {
     return node.tariff && node.tariff->per_node < node.price_per_hour();
   };
-  if (problem.request().cores_per_node || problem.request().is_exclusive ||
-      !problem.workflow().expansions.empty() || std::ranges::none_of(nodes.nodes, is_billed_by_part))
+  if (problem.request().cores_per_node || problem.request().is_exclusive || problem.workflow().may_grow() ||
+      std::ranges::none_of(nodes.nodes, is_billed_by_part))
     return limits;
   int needed = 1;
   int most = 1;

@@ -66,12 +66,10 @@ bool read_options(std::string_view argument, std::vector<CommandLine::Option>& o
 CommandLine::CommandLine(const std::vector<std::string>& arguments) {
   for (std::size_t next = 0; next < arguments.size();) {
     const std::string& argument = arguments[next++];
-    if (argument == "--") {
-      if (next < arguments.size()) script = arguments[next];
-      return;
-    }
-    if (argument.size() < 2 || argument.front() != '-') {
-      script = argument;
+    if (argument == "--" && next == arguments.size()) return;
+    if (argument == "--" || argument.size() < 2 || argument.front() != '-') {
+      script = argument == "--" ? arguments[next++] : argument;
+      script_arguments.assign(arguments.begin() + static_cast<std::ptrdiff_t>(next), arguments.end());
       return;
     }
     // An option of another plugin's may have no value, and must not swallow ours.

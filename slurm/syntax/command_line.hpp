@@ -24,6 +24,7 @@ struct CommandLine {
   std::vector<Option> options;
   /// This is the first argument that is no option. Those after it are the script's own.
   std::optional<std::string> script;
+  std::vector<std::string> script_arguments;
 };
 
 }  // namespace weft::sbatch

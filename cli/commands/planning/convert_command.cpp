@@ -9,13 +9,15 @@ namespace weft::cli {
 int convert_command(Flags& flags) {
   std::string path;
   std::string output;
-  flags.required("FILE", path, "A workflow in DAX, Pegasus text, WfFormat or DOT, or a SimGrid platform");
+  flags.required(
+      "FILE", path,
+      "A workflow in DAX, Pegasus text, WfFormat or DOT, a SimGrid platform, or a run of a script");
   flags.option("-o,--output", "FILE", output, "Write it here instead of printing it");
   flags.parse();
 
   app::require_other_than(path, output);
   ConsoleObserver console;
-  write_result(output, app::convert_to_yaml(path, console));
+  write_result(output, app::convert_to_yaml(path, output, console));
   return kSuccess;
 }
 

@@ -32,6 +32,8 @@ struct Workflow {
   Variables parameters;
   /// The bytes of its tasks' names, variables and paths, which limits::kTextBytes bounds.
   std::size_t text_bytes = 0;
+  /// A driver's script took this long when it last ran, however quick its jobs were.
+  Seconds least_makespan{0};
   /// The workflow came from a format that gives costs but no commands to run.
   bool is_trace = false;
   /// The workflow's file says `resume: true`.
@@ -49,6 +51,11 @@ struct Workflow {
     return setup && tasks[task].role == Role::work ? &*setup : nullptr;
   }
   bool has_local_output(TaskId task) const;
+  /// Lists the tasks that have the key `driver`.
+  std::vector<TaskId> drivers() const;
+  bool has_driver() const;
+  /// Whether it may gain tasks during a run.
+  bool may_grow() const { return !expansions.empty() || has_driver(); }
   /// Whether some task has no estimate, or is a placeholder for tasks that are not known yet.
   bool rests_on_guess() const;
   /// Counts the tasks that have not been replaced by an expansion.

@@ -119,8 +119,10 @@ Seconds Provisioner::length_for(const PlannedJob& planned, Seconds now) const {
   // It may start at once, and hold its nodes until its tasks are ready.
   Seconds length =
       ((planned.end - planned.start) * kMargin) + sooner(kind.wait, planned.end - planned.start) + kLeast;
-  if (std::ranges::any_of(planned.tasks, [&](TaskId task) { return state_->estimator.is_unknown(task); }))
-    length = later(length, kind.usual);
+  for (const TaskId task : planned.tasks) {
+    if (state_->estimator.is_unknown(task))
+      length = std::max({length, kind.usual, state_->retries.timeout(task).value_or(Seconds{0}) + kLeast});
+  }
   return state_->jobs.length_to_ask(planned.kind,
                                     sooner(length, later(state_->limits.deadline() - now, kLeast)));
 }
@@ -179,7 +181,13 @@ void Provisioner::review_running(const Job& job, Seconds now) {
   };
   const bool may_grow =
       idle_since != kNever && std::ranges::any_of(state_->workflow().expansions, is_being_read);
-  const Seconds leaves = idle_since + (may_grow ? state_->jobs.kind_of(job).wait : Seconds{0});
+  Seconds patience = may_grow ? state_->jobs.kind_of(job).wait : Seconds{0};
+  // A workflow tool looks only this often whether its jobs have ended, and then submits the next.
+  constexpr Seconds kBetweenPolls{20};
+  const auto is_script = [&](TaskId task) { return state_->rules_of(task).capture == Capture::script; };
+  if (idle_since != kNever && std::ranges::any_of(state_->nodes.running_on(NodeId{0}), is_script))
+    patience = later(state_->jobs.kind_of(job).wait, kBetweenPolls);
+  const Seconds leaves = idle_since + patience;
   wake_at(leaves, now);
   if (now < job.deadline() && (now < leaves || state_->replan_trigger.is_replanning())) return;
   state_->jobs.on_leaving(job.node);

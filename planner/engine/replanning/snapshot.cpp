@@ -29,6 +29,7 @@ void add_running_tasks(const EngineState& state, ReplanInput& input) {
   for (const NodeId node : state.costs->nodes()) {
     Resources room = state.node(node).capacity;
     for (const TaskId task : state.nodes.running_on(node)) {
+      if (state.rules_of(task).takes_no_core) continue;
       // The tasks that a node only holds are short and have no room yet, so they count as ended.
       if (!room.covers(state.costs->needs(task))) break;
       room -= state.costs->needs(task);

@@ -31,6 +31,7 @@ bool JobTable::suits(const Costs& costs, TaskId task, NodeId node) const {
   const Step& step = costs.workflow().step_of(task);
   const Job* const job = job_on(node);
   if (job == nullptr) return step.nodes == 1 && costs.can_run(task, node);
+  if (step.rules().takes_no_core) return false;
   const auto can_run = [&](const JobKind& kind) {
     return kind.nodes == step.nodes && costs.can_run(task, kind.first_node);
   };

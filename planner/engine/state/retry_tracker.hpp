@@ -35,7 +35,9 @@ class RetryTracker {
   Bytes memory(TaskId task) const;
   /// What the task takes of the node while it runs.
   Resources demand(TaskId task, NodeId node) const {
-    return has_any(task) ? escalated_demand(task, node) : costs_->needs(task);
+    Resources demand = has_any(task) ? escalated_demand(task, node) : costs_->needs(task);
+    if (costs_->workflow().rules_of(task).takes_no_core) demand.cores = 0;
+    return demand;
   }
   std::optional<Seconds> timeout(TaskId task) const;
 

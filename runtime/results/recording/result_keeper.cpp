@@ -289,6 +289,24 @@ std::uint64_t ResultKeeper::version_of_output(WholeTaskId whole, const std::stri
   return output == nullptr ? 0 : output->version();
 }
 
+std::uint64_t ResultKeeper::version_of_inputs(WholeTaskId whole) {
+  const TaskId task = whole.index;
+  const Workflow& workflow = results_->workflow();
+  const Signature& signature = results_->signature(task);
+  std::uint64_t version = signature.command + signature.variables + sum_of(check_.upstream().items_of(task));
+  for (const FileId id : workflow.inputs_of(task)) {
+    const File& file = workflow.files[id];
+    if (file.writer || workflow.step_of(task).batch->path.ends_with('/' + file.path) ||
+        workflow.step_of(task).batch->path == file.path)
+      continue;
+    // The coordinator cannot wait for a large file to be read, so it is only sampled.
+    for (const files::FileState& state :
+         results_->digests().states_of(files_of_input(results_->disk(), file.path, file.is_pattern), 0))
+      version += share_of(state);
+  }
+  return version;
+}
+
 void ResultKeeper::on_attempts_lost(const std::vector<WholeTaskId>& tasks) {
   std::set<std::string> attempts;
   for (const WholeTaskId task : tasks) attempts.insert(running_.at(task.index).attempt);

@@ -72,6 +72,9 @@ class ResultKeeper {
   bool has_inherited_result(WholeTaskId whole, bool is_under_way);
   /// Gives zero if the task's result has no such output.
   std::uint64_t version_of_output(WholeTaskId whole, const std::string& path) const;
+  /// Covers what a driver is given: its command, its variables and its inputs, but not the text of its
+  /// script.
+  std::uint64_t version_of_inputs(WholeTaskId whole);
 
   /// Call it before `end_attempt` for attempts whose node will never report them.
   void on_attempts_lost(const std::vector<WholeTaskId>& tasks);

@@ -110,6 +110,8 @@ void ResultWriter::add_named_before(TaskId task, files::InputPlan& plan) const {
 Planned::Mode ResultWriter::mode_of(const File& output, bool keeps_outputs) {
   const Workflow& workflow = results_->workflow();
   if (workflow.graph.is_plain()) return keeps_outputs ? Planned::CONTINUE : Planned::REPLACE;
+  // A driver's jobs have written its outputs before its attempt begins.
+  if (output.writer && workflow.rules_of(*output.writer).capture == Capture::driver) return Planned::UPDATE;
   const std::vector<FileId>& makers = results_->writers_of(output.path).makers;
   if (output.is_updated) return makers.empty() ? Planned::UPDATE : Planned::CONTINUE;
   const bool is_of_earlier_iteration = std::ranges::any_of(makers, [&](FileId file) {

@@ -27,6 +27,8 @@ struct JobShape {
   bool takes_all_memory = false;
 
   int ranks_per_node(int nodes) const;
+  /// Whether it asks for more than one core of one node.
+  bool is_parallel() const { return fewest_nodes > 1 || needs_on(1).cores > 1 || needs_on(1).gpus > 0; }
   /// Every node is asked for what the node with the most ranks needs.
   Resources needs_on(int nodes) const;
 };

@@ -41,6 +41,15 @@ enum class DagPart : std::uint8_t {
   exit,
 };
 
+/// What a task has to do with a pipeline whose jobs weft captures.
+enum class Capture : std::uint8_t {
+  none,
+  /// The task has the key `driver`. It runs no command, and ends once its script and all its jobs have.
+  driver,
+  script,
+  job,
+};
+
 /// The settings that few steps have: conditions, loops, joins, handlers, throttles and DAGMan's special
 /// cases.
 struct Rules {
@@ -81,12 +90,16 @@ struct Rules {
   Checkpoint checkpoint;
   /// The task may get a second attempt while its first lags, if two attempts of it can run side by side.
   bool speculates = false;
+  Capture capture = Capture::none;
+  /// The task mostly waits, so others may have its core. It stays in the run's own job.
+  bool takes_no_core = false;
 
   /// Whether the task's success makes up for the failure of a parent whose edge has these kinds.
   bool recovers_from(EdgeKinds edge_kinds) const {
     return (recovers && edge_kinds.has_any(EdgeKind::failure)) ||
            (overrules_failures && edge_kinds.has_any(EdgeKind::end));
   }
+  bool is_captured() const { return capture == Capture::script || capture == Capture::job; }
   bool loops() const { return !until.empty(); }
   bool may_start_without() const { return takes_any || join_timeout; }
   /// Whether the task may start without a parent whose edge has these kinds.

@@ -1,0 +1,1 @@
+weft_library(shims FOLDERS . * PUBLIC weft::capture weft::formats weft::slurm)
