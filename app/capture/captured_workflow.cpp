@@ -96,8 +96,7 @@ class TaskMaker {
     for (const std::uint32_t number : group.record.own_variables()) {
       const std::string& entry = log_->text(number);
       const std::string name = entry.substr(0, entry.find('='));
-      if (formats::is_variable_name(name))
-        variables.emplace_back(name, without_variables(entry.substr(name.size() + 1)));
+      if (formats::is_variable_name(name)) variables.emplace_back(name, entry.substr(name.size() + 1));
     }
     return variables;
   }

@@ -54,9 +54,6 @@ ElasticPlatform::ElasticPlatform(const Workflow& workflow, const JobsPlatform& f
   own_amount_.jobs = 1;
   std::set<int> spans{1};
   for (const Step& step : workflow.steps) spans.insert(step.nodes);
-  // A driver's jobs are not known yet.
-  constexpr int kWidestUnforeseen = 8;
-  for (int span = 2; workflow.has_driver() && span <= kWidestUnforeseen; ++span) spans.insert(span);
 
   for (const slurm::Candidates& candidates : found.partitions) {
     Source source{&candidates, slurm::JobLimits::read(candidates.partition, request.charge)};
@@ -72,7 +69,23 @@ ElasticPlatform::ElasticPlatform(const Workflow& workflow, const JobsPlatform& f
       add_kinds(source, step.nodes);
     }
   }
+  if (workflow.has_driver()) add_wide_kinds(found);
   require_node_for_each_task();
+}
+
+void ElasticPlatform::add_wide_kinds(const JobsPlatform& found) {
+  constexpr int kWidest = 16;
+  for (const slurm::Candidates& candidates : found.partitions) {
+    Source source{&candidates, slurm::JobLimits::read(candidates.partition, request_->charge)};
+    source.is_default = std::ranges::count(found.own_partitions, candidates.partition.name) > 0;
+    const std::vector<NodeClass> classes = classes_in(candidates, found.platform, *workflow_);
+    for (int span = 2; span <= kWidest && !classes.empty(); ++span) {
+      const auto is_enough = [&](const NodeClass& nodes) { return std::ssize(nodes.names) >= span; };
+      const auto alike = std::ranges::find_if(classes, is_enough);
+      source.nodes = alike != classes.end() ? *alike : joined_for({.nodes = span}, classes);
+      add_kinds(source, span);
+    }
+  }
 }
 
 void ElasticPlatform::mark_names(int epoch) {

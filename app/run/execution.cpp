@@ -235,6 +235,7 @@ Execution::Coordinated Execution::coordinate(PreparedWorkflow& work, Site& site,
       .own_folders = {run_->folder().path(), work.file().folder() / kRunsFolder, work.project().store()},
       .round = work.round(),
       .resumes = work.resumes_jobs(),
+      .further_jobs = further_jobs,
       .adapt = [&](capture::Submission& job) { job_policy.adapt(job); },
       .state_of_job = state_of_slurm_job};
   options.capture_site = &capture_site;

@@ -67,14 +67,18 @@ ExpectedWorkflow PastRuns::expand_as_expected(Workflow workflow, PerTask<RerunDe
        }});
   Workflow& grown = expected.workflow;
   for (const TaskId driver : grown.drivers()) {
-    if (!scripts_begun.contains(grown.tasks[driver].name + "/script"))
-      capture::add_expected_jobs(last_outline(grown.tasks[driver].name), driver, admit, grown);
+    if (scripts_begun.contains(grown.tasks[driver].name + "/script")) continue;
+    const std::optional<capture::Outline> outline = last_outline(grown.tasks[driver].name);
+    capture::add_expected_jobs(outline.value_or(capture::outline_of_script()), driver, admit, grown);
+    // Until it has run once, the script stands for all its jobs, and its time is a guess.
+    if (Step& last = *std::prev(grown.steps.end()); !outline && last.rules().capture == Capture::script)
+      last.estimate = {};
   }
   if (grown.has_driver()) apply_estimates(grown, static_cast<FileId>(grown.files.size()));
   return expected;
 }
 
-capture::Outline PastRuns::last_outline(const std::string& driver) const {
+std::optional<capture::Outline> PastRuns::last_outline(const std::string& driver) const {
   capture::Outline outline;
   for (const PastRun& run : runs_) {
     const auto kept = run.expansion_inputs.find(outline_key(driver));
@@ -82,7 +86,7 @@ capture::Outline PastRuns::last_outline(const std::string& driver) const {
         outline.ParseFromString(kept->second.front()))
       return outline;
   }
-  return capture::outline_of_script();
+  return std::nullopt;
 }
 
 void add_outlines(const capture::CaptureLog& log, PastRun& run) {

@@ -308,6 +308,7 @@ void read_temp(const YamlValue& value, TaskDraft& task) {
 void read_batch_script(const YamlValue& value, TaskDraft& task) {
   const BatchScript& script = task.scripts->apply(value, task.step);
   task.members.script = &script;
+  task.scripts->warn_about(script);
   if (!script.resources.empty()) task.rules().resources = script.resources;
   task.members.inputs.push_back(value.items().front());
   const BatchSettings& settings = *script.settings;

@@ -28,9 +28,11 @@ const BatchScript& ScriptReader::read(const std::string& path, const YamlValue& 
         std::string(unreadable.what()) +
         (path.find(' ') == std::string::npos ? "" : "; give arguments in a list, as in [job.sh, a, b]"));
   }
-  const BatchScript& script = scripts_.try_emplace(path, bytes, path, origin_->folder).first->second;
-  script.add_warnings_to(*workflow_);
-  return script;
+  return scripts_.try_emplace(path, bytes, path, origin_->folder).first->second;
+}
+
+void ScriptReader::warn_about(const BatchScript& script) {
+  if (warned_about_.insert(&script).second) script.add_warnings_to(*workflow_);
 }
 
 const BatchScript& ScriptReader::apply(const YamlValue& value, Step& step) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "formats/batch/batch_script.hpp"
 #include "formats/workflow/origin.hpp"
@@ -17,12 +18,16 @@ class ScriptReader {
   /// Gives the step the script's command and needs. `value` is a path, or a list of one and its arguments.
   const BatchScript& apply(const YamlValue& value, Step& step);
 
+  /// Adds the warnings about its directives to the workflow, once.
+  void warn_about(const BatchScript& script);
+
  private:
   const BatchScript& read(const std::string& path, const YamlValue& typed);
 
   Workflow* workflow_;
   const Origin* origin_;
   std::map<std::string, BatchScript> scripts_;
+  std::set<const BatchScript*> warned_about_;
 };
 
 }  // namespace weft::formats

@@ -69,7 +69,7 @@ const AccountFormat::Field& AccountFormat::find(const std::string& name) {
       {"ReqCPUS", 8, cpus_of},
       {"ReqMem", 10, [](Of row) { return memory_text(row.job.memory_bytes()); }, blank},
       {"Start", 19, [](Of row) { return time_text(row.is_pending() ? 0 : row.progress().start(), row.is_pending() ? "Unknown" : "None"); }},
-      {"State", 10, [](Of row) { return row.state() + (row.progress().state() == capture::CANCELLED ? fmt::format(" by {}", getuid()) : ""); },
+      {"State", 10, [](Of row) { return row.state() + (row.progress().is_cancelled_by_user() ? fmt::format(" by {}", getuid()) : ""); },
                     [](Of row) { return was_stopped(row) || row.progress().signal() != 0 ? "CANCELLED" : row.state(); }},
       {"Submit", 19, [](Of row) { return time_text(row.job.submitted(), "Unknown"); }},
       {"Timelimit", 10, [](Of row) { return row.job.time_limit() > 0 ? duration_text(row.job.time_limit(), true) : "UNLIMITED"; }, blank},

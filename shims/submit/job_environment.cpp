@@ -17,6 +17,7 @@ bool describes_submitter(std::string_view entry) {
   // Pipelines have variables of their own that begin with SLURM_.
   constexpr auto kPrefixes = std::to_array<std::string_view>({"WEFT_",
                                                               "SLURMD_",
+                                                              "SLURM_CLUSTER_NAME=",
                                                               "SLURM_JOB_",
                                                               "SLURM_JOBID=",
                                                               "SLURM_ARRAY_",

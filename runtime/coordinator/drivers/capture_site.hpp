@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "planner/model/job_kinds.hpp"
 #include "runtime/capture/capture_log.hpp"
 
 namespace weft {
@@ -20,6 +21,8 @@ struct CaptureSite {
   std::uint64_t round = 0;
   /// Whether a job that completed in an earlier round may count as done.
   bool resumes = false;
+  /// It is null unless the run is elastic.
+  const JobKinds* further_jobs = nullptr;
 
   /// Fills in the site's defaults, and throws an InputError for what the run cannot honour.
   std::function<void(capture::Submission&)> adapt;

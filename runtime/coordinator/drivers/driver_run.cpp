@@ -90,7 +90,11 @@ void DriverRun::end_as(std::size_t place, capture::State state, bool is_told) {
 }
 
 void DriverRun::cancel(std::size_t place) {
-  if (!has_ended(progress(place))) end_as(place, capture::CANCELLED, true);
+  if (has_ended(progress(place))) return;
+  capture::Progress next = progress(place);
+  next.set_is_cancelled_by_user(true);
+  change(place, std::move(next));
+  end_as(place, capture::CANCELLED, true);
 }
 
 void DriverRun::set_held(std::size_t place, bool is_held) {

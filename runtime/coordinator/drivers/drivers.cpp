@@ -41,9 +41,19 @@ void Drivers::index_tasks(One& driver, std::size_t first) {
 }
 
 Admit Drivers::admit() const {
-  return [&platform = run_->costs().platform()](Workflow& fragment) {
+  return [&platform = run_->costs().platform(), further = site_->further_jobs](Workflow& fragment) {
     fit_scripts(fragment, platform);
     require_needs_met(fragment, platform);
+    for (const Step& step : fragment.steps) {
+      const auto suits = [&](const JobKind& kind) {
+        return kind.nodes == step.nodes && can_hold(platform.nodes[kind.first_node], step);
+      };
+      if (further != nullptr && std::ranges::none_of(further->kinds, suits) &&
+          (step.nodes > 1 || !can_hold(platform.nodes[NodeId{0}], step)))
+        throw FileError(
+            fragment.source +
+            ": no further job of the run can have that; size the run yourself, as with sbatch -N");
+    }
   };
 }
 
