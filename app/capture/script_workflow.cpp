@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/core.h>
+
 #include "base/os/host.hpp"
 #include "base/safe_name.hpp"
 #include "formats/workflow/task_text.hpp"
@@ -37,7 +39,7 @@ os::Arguments run_flags_in_script(const Workflow& workflow, const os::Arguments&
        sbatch::CommandLine(workflow.step_of(TaskId{0}).batch->job_flags).options) {
     const auto option = kWithVariables.find(name);
     if (option != kWithVariables.end() && !given.find(name) && !os::variable(option->second))
-      taken.push_back("--" + name + '=' + value);
+      taken.push_back(fmt::format("--{}={}", name, value));
   }
   return taken;
 }

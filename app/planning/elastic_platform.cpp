@@ -69,7 +69,7 @@ ElasticPlatform::ElasticPlatform(const Workflow& workflow, const JobsPlatform& f
       add_kinds(source, step.nodes);
     }
   }
-  if (workflow.has_driver()) add_wide_kinds(found);
+  if (may_gain_steps(workflow)) add_wide_kinds(found);
   require_node_for_each_task();
 }
 

@@ -61,7 +61,7 @@ class ElasticPlatform {
   /// What the class has for further jobs, on all its nodes or on the idle ones.
   JobAmount supply_of(const Source& source, bool only_idle) const;
   void add_kinds(const Source& source, int nodes);
-  /// A driver's jobs are not known yet, and any of them may span nodes.
+  /// Any of the tasks that are not known yet may span nodes.
   void add_wide_kinds(const JobsPlatform& found);
   void add_kind(const Source& source, JobKind kind, const slurm::JobTemplate& how, bool only_idle);
   bool has_kind_for(const Step& step) const;

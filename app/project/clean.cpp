@@ -41,7 +41,8 @@ std::vector<std::string> stale_files_in(Project& project, const std::string& onl
     if ((!only.empty() && name != only) || !os::exists_after_refresh(project.folder() / name)) continue;
     const Workflow workflow = read_workflow(project.folder() / name);
     for (const std::uint64_t round : {last.second, new_round()}) {
-      const Resumption start(std::make_shared<Workflow>(workflow), project.workspace(), {name, round, true});
+      const Resumption start(std::make_shared<Workflow>(workflow), project.workspace(), {name, round, true},
+                             RerunAssumptions::with_local_files());
       for (std::string& path : StaleFiles(start.results(), start.decisions().ends).all()) {
         // What a copy of a workflow has dropped, the original may still want.
         const auto owner = project.record().owner_of(path);

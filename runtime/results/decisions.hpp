@@ -34,6 +34,12 @@ struct Decisions {
 
 /// The facts that `decide_reruns` takes from its caller.
 struct RerunAssumptions {
+  /// For finding stale files. A task that would only make a node-local file again must not leave it open
+  /// which of the tasks after it are skipped.
+  static RerunAssumptions with_local_files() {
+    return {.is_saved = [](const File&, const results::Result&) { return true; }};
+  }
+
   IsSaved is_saved = [](const File&, const results::Result&) { return false; };
   /// The names of the tasks that failed for good in an earlier job of this run.
   std::set<std::string> failed_for_good;

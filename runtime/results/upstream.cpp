@@ -10,6 +10,10 @@ namespace weft {
 
 namespace {
 
+bool has_key_driver(const Workflow& workflow, TaskId vertex) {
+  return !workflow.graph.is_join(vertex) && workflow.rules_of(vertex).capture == Capture::driver;
+}
+
 using files::Dependency;
 
 /// Gives the version of those files in an output folder that the input covers.
@@ -76,7 +80,7 @@ std::vector<Upstream::Item> Upstream::own_items_of(TaskId vertex) const {
   const Graph& graph = workflow.graph;
   const Role role = graph.is_join(vertex) ? Role::work : workflow.tasks[vertex].role;
   const auto expansion = workflow.expansions.find(vertex);
-  const bool is_driver = !graph.is_join(vertex) && workflow.rules_of(vertex).capture == Capture::driver;
+  const bool is_driver = has_key_driver(workflow, vertex);
   std::vector<Item> items;
   // A sweep's members have their own inputs, and a sub-workflow's tasks their own definitions.
   for (const FileId id : role == Role::sweep ? std::span<const FileId>() : workflow.own_inputs(vertex)) {

@@ -31,6 +31,14 @@ bool was_stopped(const JobRow& row) {
   return row.progress().state() == capture::CANCELLED || row.progress().state() == capture::TIMEOUT;
 }
 
+std::string state_of_job(const JobRow& row) {
+  return row.state() + (row.progress().is_cancelled_by_user() ? fmt::format(" by {}", getuid()) : "");
+}
+
+std::string state_of_step(const JobRow& row) {
+  return was_stopped(row) || row.progress().signal() != 0 ? "CANCELLED" : row.state();
+}
+
 std::string time_used(const JobRow& row) {
   const auto milliseconds = static_cast<std::int64_t>(row.progress().cpu_seconds() * 1000);
   if (milliseconds >= 3'600'000 || milliseconds == 0)
@@ -69,8 +77,7 @@ const AccountFormat::Field& AccountFormat::find(const std::string& name) {
       {"ReqCPUS", 8, cpus_of},
       {"ReqMem", 10, [](Of row) { return memory_text(row.job.memory_bytes()); }, blank},
       {"Start", 19, [](Of row) { return time_text(row.is_pending() ? 0 : row.progress().start(), row.is_pending() ? "Unknown" : "None"); }},
-      {"State", 10, [](Of row) { return row.state() + (row.progress().is_cancelled_by_user() ? fmt::format(" by {}", getuid()) : ""); },
-                    [](Of row) { return was_stopped(row) || row.progress().signal() != 0 ? "CANCELLED" : row.state(); }},
+      {"State", 10, state_of_job, state_of_step},
       {"Submit", 19, [](Of row) { return time_text(row.job.submitted(), "Unknown"); }},
       {"Timelimit", 10, [](Of row) { return row.job.time_limit() > 0 ? duration_text(row.job.time_limit(), true) : "UNLIMITED"; }, blank},
       {"TotalCPU", 10, time_used},

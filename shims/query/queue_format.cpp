@@ -91,7 +91,9 @@ QueueFormat QueueFormat::with_letters(const std::string& format) {
   QueueFormat result;
   result.columns_.emplace_back();
   for (std::size_t next = 0; next < format.size(); ++next) {
-    if (format[next] != '%' || format[++next] == '%') {
+    const bool is_percent = format[next] == '%';
+    next += is_percent ? 1 : 0;
+    if (!is_percent || format[next] == '%') {
       result.columns_.back().suffix += format[next];
       continue;
     }

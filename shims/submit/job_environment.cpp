@@ -95,7 +95,7 @@ void set_environment(const std::string& exports, capture::Submission& job) {
   });
   for (const auto& [name, value] : values) variables[name] = value;
   if (variables.contains("PATH")) variables["PATH"] = without_tools(variables["PATH"]);
-  for (const auto& [name, value] : variables) job.add_environment(name + '=' + value);
+  for (const auto& [name, value] : variables) job.add_environment(fmt::format("{}={}", name, value));
   job.set_logs_in(settings.exports == Export::named);
 }
 

@@ -52,7 +52,8 @@ bool SimulatedUser::change_files() {
 }
 
 void SimulatedUser::clean_stale_files(const Workspace& workspace, const TaskResults::Scope& scope) {
-  const Resumption start(std::make_shared<Workflow>(world_->scenario.workflow), workspace, scope);
+  const Resumption start(std::make_shared<Workflow>(world_->scenario.workflow), workspace, scope,
+                         RerunAssumptions::with_local_files());
   keep_stale_files(workspace, StaleFiles(start.results(), start.decisions().ends).all(),
                    fmt::format("{}", world_->now.count()));
 }

@@ -10,7 +10,7 @@ namespace {
 using Pipelines = AtSite;
 
 TEST_F(Pipelines, DrawnScriptsGiveWhatTheyGiveOnSlurm) {
-  const auto count = static_cast<unsigned>(std::stoul(os::variable("WEFT_PIPELINES").value_or("20")));
+  const auto count = static_cast<unsigned>(std::stoul(os::variable("WEFT_PIPELINES").value_or("200")));
   for (const char* node : {"node1", "node2", "node3"}) test_cluster({"quota", node, "100"});
   configure({"SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=2"});
   for (unsigned seed = 1; seed <= count; ++seed) write(fmt::format("{}.sh", seed), draw_pipeline(seed));
@@ -53,9 +53,8 @@ sbatch -W --wrap 'echo first >> ran'
 sbatch -W --wrap 'touch waiting; until [ -e go ]; do sleep 0.2; done; echo second >> ran2'
 sbatch -W --wrap 'echo third >> ran3'
 )sh");
-  const std::string job = out("sbatch --parsable -N 1 --dag pipe.sh; await '[ -e waiting ]'");
-  out("srun --overlap --jobid " + job +
-      R"( pkill -KILL -o -f '^[^ ]*weft job '; touch go; await '[ -e ran3 ]'; weft status --watch > /dev/null)");
+  out(R"(sbatch -N 1 --dag pipe.sh; await '[ -e waiting ]'; kill -KILL $(weft status --json | jq .pid)
+         touch go; await '[ -e ran3 ]'; weft status --watch)");
   EXPECT_EQ(read("starts") + read("ran") + read("ran2") + read("ran3"), "script\nfirst\nsecond\nthird\n");
 }
 
@@ -68,8 +67,8 @@ class WorkflowTools : public AtSite {
     write("a.txt", "pear\napple\n");
     write("b.txt", "fig\napple\n");
     out(R"sh(files=(*); mkdir slurm weft; cp "${files[@]}" slurm; cp "${files[@]}" weft
-        (cd slurm; timeout 250 bash pipe.sh > log 2>&1 || tail -30 log; await '[ -e all.txt ]') >&2 &
-        cd weft; timeout 250 weft status --watch $(sbatch --parsable --dag pipe.sh) >&2 || { weft logs pipe/script >&2; false; } && wait $!)sh");
+        (cd slurm; timeout 400 bash pipe.sh > log 2>&1 || tail -30 log; await '[ -e all.txt ]') >&2 &
+        cd weft; timeout 400 weft status --watch $(sbatch --parsable --dag pipe.sh) >&2 || { weft logs pipe/script >&2; false; } && wait $!)sh");
     EXPECT_EQ(read("slurm/all.txt"), result);
     EXPECT_EQ(read("weft/all.txt"), result);
     EXPECT_GE(json("cd weft; weft status --json")["tasks"].size(), 5U);
@@ -128,7 +127,9 @@ all.txt: a.sorted b.sorted
   expect_same_results("makeflow -T slurm Makeflow", kMerged);
 }
 
-TEST_F(WorkflowTools, ToilOnCwl) {
+using Toil = WorkflowTools;
+
+TEST_F(Toil, RunsACwlWorkflow) {
   const std::string tool =
       R"({class: CommandLineTool, requirements: {ResourceRequirement: {ramMin: 500, tmpdirMin: 1, outdirMin: 1}}, outputs: {out: stdout}, )";
   write(
@@ -147,7 +148,8 @@ steps:
 )");
   write("job.yml", "{a: {class: File, path: a.txt}, b: {class: File, path: b.txt}}");
   expect_same_results(
-      "mkdir work; toil-cwl-runner --batchSystem slurm --disableCaching true --defaultMemory 500M "
+      "mkdir work; toil-cwl-runner --batchSystem slurm --statePollingWait 2 --disableCaching --defaultMemory "
+      "500M "
       "--defaultDisk 10M --jobStore $PWD/store "
       "--workDir $PWD/work flow.cwl job.yml",
       kMerged);

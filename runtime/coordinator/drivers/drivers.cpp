@@ -41,7 +41,8 @@ void Drivers::index_tasks(One& driver, std::size_t first) {
 }
 
 Admit Drivers::admit() const {
-  return [&platform = run_->costs().platform(), further = site_->further_jobs](Workflow& fragment) {
+  return [&platform = run_->costs().platform(),
+          further = site_ == nullptr ? nullptr : site_->further_jobs](Workflow& fragment) {
     fit_scripts(fragment, platform);
     require_needs_met(fragment, platform);
     for (const Step& step : fragment.steps) {
