@@ -116,9 +116,9 @@ Workflow parse_workflow(std::string_view bytes, const std::string& source,
   if (formats::is_script(text.view()))
     throw FileError(
         source, 1,
-        fmt::format(
-            "this is a script, not a workflow; a workflow names it, as in tasks: {{job: {{script: {}}}}}",
-            source));
+        fmt::format("this is a script, not a workflow; save it with no byte-order mark and give weft that "
+                    "file, or name it in a workflow, as in tasks: {{job: {{script: {}}}}}",
+                    source));
   const bool is_mistyped_dagman = source.ends_with(".dag") && start.find("tasks") == std::string_view::npos;
   if (!settings.parameters.empty() && (is_dagman(start) || is_mistyped_dagman))
     throw InputError(source + " is a DAGMan file, which has no parameters");

@@ -70,6 +70,12 @@ class TaskMaker {
     const bool submits = std::ranges::any_of(
         group.places, [&](std::size_t place) { return jobs_->has_submitted(jobs_->jobs()[place].id); });
     if (submits && group.is_array()) refuse(number, "is an array whose members submit jobs");
+    if (group.submission().is_srun() && group.submission().input().find("/.srun-") != std::string::npos)
+      refuse(number, "reads its input from the script");
+    if (std::ranges::any_of(group.places, [&](std::size_t place) {
+          return jobs_->jobs()[place].progress.is_cancelled_by_user();
+        }))
+      refuse(number, "was cancelled by the pipeline");
     if (group.submission().begin() > 0) refuse(number, "has --begin");
     std::vector<std::string> words{without_variables(script.native())};
     std::ranges::transform(group.submission().arguments(), std::back_inserter(words), without_variables);

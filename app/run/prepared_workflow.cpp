@@ -119,7 +119,7 @@ Resumption PreparedWorkflow::resume(std::shared_ptr<Workflow> workflow, const Lo
       return capture::restore_jobs(
           captured_, whole, [this](Workflow& part) { admit(part); },
           [&](TaskId driver, const capture::CapturedJobs& jobs) {
-            return jobs.round() == round_ || decisions.is_up_to_date(driver);
+            return jobs.round() == round_ || (choices_.empty() && decisions.is_up_to_date(driver));
           });
     };
     const std::string own = project_.path_of(run->folder().path());

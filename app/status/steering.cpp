@@ -41,7 +41,8 @@ std::string retry_task(const RunFolder& run, const std::string& name) {
   const Workflow workflow = workflow_of(run, require_live_and_own(run, name));
   for (const TaskId task : workflow.tasks.ids()) {
     const auto& batch = workflow.step_of(task).batch;
-    if (batch && names_task(name, workflow.tasks[task].name) && os::read_file(batch->path) != *batch->text)
+    if (batch && !batch->path.empty() && names_task(name, workflow.tasks[task].name) &&
+        os::read_file(batch->path) != *batch->text)
       throw InputError(
           fmt::format("{} has been edited, but this run keeps it as it was; resume the run once it has ended",
                       batch->path));

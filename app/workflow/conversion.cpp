@@ -31,7 +31,7 @@ std::string convert_run(const RunFolder& run, const std::string& output, Observe
   fs::create_directories(folder / scripts);
   for (const auto& [path, text] : workflow.scripts) os::replace_file(folder / path, text);
   observer.on_notice(fmt::format(
-      "the jobs' scripts are in {}; what the pipeline did besides submitting them is not in the workflow",
+      "the jobs' scripts are in {}; the workflow has only those jobs, and nothing else that the run did",
       (file.parent_path() / scripts).native()));
   return workflow.text;
 }

@@ -15,7 +15,10 @@
 namespace weft::app {
 namespace {
 
-std::string outline_key(const std::string& driver) { return driver + "/jobs"; }
+/// Many scripts have one name.
+std::string outline_key(const std::string& driver, const std::string& script) {
+  return driver + "/jobs of " + script;
+}
 
 }  // namespace
 
@@ -68,7 +71,8 @@ ExpectedWorkflow PastRuns::expand_as_expected(Workflow workflow, PerTask<RerunDe
   Workflow& grown = expected.workflow;
   for (const TaskId driver : grown.drivers()) {
     if (scripts_begun.contains(grown.tasks[driver].name + "/script")) continue;
-    const std::optional<capture::Outline> outline = last_outline(grown.tasks[driver].name);
+    const std::optional<capture::Outline> outline =
+        last_outline(outline_key(grown.tasks[driver].name, grown.step_of(driver).batch->path));
     capture::add_expected_jobs(outline.value_or(capture::outline_of_script()), driver, admit, grown);
     // Until it has run once, the script stands for all its jobs, and its time is a guess.
     if (Step& last = *std::prev(grown.steps.end()); !outline && last.rules().capture == Capture::script)
@@ -78,10 +82,10 @@ ExpectedWorkflow PastRuns::expand_as_expected(Workflow workflow, PerTask<RerunDe
   return expected;
 }
 
-std::optional<capture::Outline> PastRuns::last_outline(const std::string& driver) const {
+std::optional<capture::Outline> PastRuns::last_outline(const std::string& key) const {
   capture::Outline outline;
   for (const PastRun& run : runs_) {
-    const auto kept = run.expansion_inputs.find(outline_key(driver));
+    const auto kept = run.expansion_inputs.find(key);
     if (kept != run.expansion_inputs.end() && kept->second.size() == 1 &&
         outline.ParseFromString(kept->second.front()))
       return outline;
@@ -94,7 +98,8 @@ void add_outlines(const capture::CaptureLog& log, PastRun& run) {
     const capture::CapturedJobs& jobs = *log.latest_of(driver);
     if (jobs.jobs().empty() || jobs.jobs().front().progress.state() != capture::COMPLETED) continue;
     if (const capture::Outline outline = capture::outline_of(jobs); !outline.groups().empty())
-      run.expansion_inputs[outline_key(driver)] = {outline.SerializeAsString()};
+      run.expansion_inputs[outline_key(driver, jobs.groups().front().submission().path())] = {
+          outline.SerializeAsString()};
   }
 }
 

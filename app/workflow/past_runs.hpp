@@ -26,7 +26,7 @@ class PastRuns {
       const Admit& admit = [](Workflow&) {}) const;
 
  private:
-  std::optional<capture::Outline> last_outline(const std::string& driver) const;
+  std::optional<capture::Outline> last_outline(const std::string& key) const;
   std::optional<ExpansionInput> likely_expansion_input(const std::string& task,
                                                        const DeferredExpansion& expansion) const;
 

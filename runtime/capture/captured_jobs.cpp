@@ -123,4 +123,11 @@ void CapturedJobs::redirect(JobId id, const std::string& dependency) {
   group.record.mutable_submission()->set_dependency(dependency);
 }
 
+bool CapturedJobs::has_succeeded() const {
+  return !jobs_.empty() && jobs_.front().progress.state() == COMPLETED &&
+         std::ranges::all_of(jobs_, [](const Job& job) {
+           return job.progress.state() == COMPLETED || job.progress.was_told();
+         });
+}
+
 }  // namespace weft::capture

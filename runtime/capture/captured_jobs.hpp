@@ -52,6 +52,8 @@ class CapturedJobs {
   std::uint32_t index_at(std::size_t place) const;
   std::string name_at(std::size_t place) const;
   bool has_unended() const { return unended_ > 0; }
+  /// The script has completed, and so has each job whose end the pipeline has not seen.
+  bool has_succeeded() const;
 
   std::optional<std::size_t> place_of(JobId id) const;
   /// An array's own id names all its members. The result is empty if there is no such job.

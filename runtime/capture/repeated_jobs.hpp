@@ -25,11 +25,19 @@ class RepeatedJobs {
 
  private:
   bool still_holds(const CapturedJobs& jobs, std::size_t place);
+  void note_repeat_of(const Progress& job);
+  const CapturedJobs& start_before() const { return (*starts_)[starts_->size() - 2]; }
+  /// Gives, one by one, the groups of the start before that have this label.
+  const CapturedJobs::Group* next_namesake(const std::string& label);
+  bool may_read_changed_file(const CapturedJobs& jobs, const Submitted& record);
   void recognise_from_earlier_start(const CapturedJobs& jobs, const CapturedJobs::Group& group,
                                     Submitted& record);
 
   const std::deque<CapturedJobs>* starts_;
   std::optional<WrittenFiles> files_;
+  std::map<std::string, std::deque<const CapturedJobs::Group*>> namesakes_;
+  std::map<const CapturedJobs*, bool> has_succeeded_;
+  std::map<const CapturedJobs*, std::set<std::string>> changed_names_;
   /// A job that had ended by then is to run again. Those that were submitted later may have read what it
   /// wrote.
   double first_repeated_end_ = HUGE_VAL;

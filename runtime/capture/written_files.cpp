@@ -14,7 +14,8 @@ constexpr double kClockSlack = 2;
 
 }  // namespace
 
-WrittenFiles::WrittenFiles(const os::Path& folder, const std::vector<os::Path>& skipped, double since) {
+WrittenFiles::WrittenFiles(const os::Path& folder, const std::vector<os::Path>& skipped, double since)
+    : folder_(folder) {
   namespace fs = std::filesystem;
   constexpr Seconds kLongestLook{2};
   const os::Stopwatch looked;
@@ -26,7 +27,8 @@ WrittenFiles::WrittenFiles(const os::Path& folder, const std::vector<os::Path>& 
     if (std::ranges::count(skipped, entry->path()) > 0) entry.disable_recursion_pending();
     if (lstat(entry->path().c_str(), &facts) != 0 || S_ISDIR(facts.st_mode)) continue;
     // Unlike the time of writing, this one cannot be copied from another file.
-    const auto changed = static_cast<double>(facts.st_ctim.tv_sec);
+    const auto changed =
+        static_cast<double>(facts.st_ctim.tv_sec) + (static_cast<double>(facts.st_ctim.tv_nsec) / 1e9);
     if (changed >= since - kClockSlack) by_time_.emplace(changed, File{entry->path(), facts.st_size});
   }
 }
@@ -38,6 +40,17 @@ bool WrittenFiles::are_intact(double from, double until) const {
                        return lstat(entry.second.path.c_str(), &facts) == 0 &&
                               facts.st_size >= entry.second.size;
                      });
+}
+
+std::set<std::string> WrittenFiles::names_changed_after(double time) const {
+  std::set<std::string> names;
+  for (auto entry = by_time_.upper_bound(time); entry != by_time_.end(); ++entry) {
+    const os::Path& path = entry->second.path;
+    const std::string name = path.filename();
+    names.insert(name.substr(0, name.find('.', 1)));
+    if (path.parent_path() != folder_) names.insert(path.parent_path().filename());
+  }
+  return names;
 }
 
 }  // namespace weft::capture

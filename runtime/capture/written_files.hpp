@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "base/os/files.hpp"
 
@@ -15,6 +16,9 @@ class WrittenFiles {
 
   /// Whether each file that was last written in that time is still there, and no shorter.
   bool are_intact(double from, double until) const;
+  /// Gives the words by which a script might name the files that have changed since: their stems, and their
+  /// folders' names.
+  std::set<std::string> names_changed_after(double time) const;
 
  private:
   struct File {
@@ -23,6 +27,7 @@ class WrittenFiles {
   };
 
   std::multimap<double, File> by_time_;
+  os::Path folder_;
 };
 
 }  // namespace weft::capture

@@ -82,7 +82,10 @@ int run_squeue(const os::Arguments& arguments) {
   query.mutable_jobs()->Add(named.captured.begin(), named.captured.end());
   for (const std::string& name : options.list("name")) query.add_names(name);
   query.set_wants_ended(options.has("states"));
-  query.set_tells_ends(options.has("states"));
+  query.set_tells_ends(std::ranges::any_of(options.list("states"), [](const std::string& state) {
+    return std::ranges::count(std::array<std::string_view, 3>{"all", "f", "failed"}, in_lower_case(state)) >
+           0;
+  }));
   const JobRows found = named.empty() || !named.captured.empty()
                             ? JobRows::ask(std::move(query), !options.has("array"))
                             : JobRows();

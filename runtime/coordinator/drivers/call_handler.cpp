@@ -29,13 +29,13 @@ void CallHandler::add_view(std::size_t place, bool tells_end, capture::Answer& a
       view_of(jobs, driver_->waits(), place, intake_->step_for(jobs.group_at(place).submission().kind()));
 }
 
-void CallHandler::query(const Call::Query& query, capture::Answer& answer) {
+void CallHandler::query(const Call::Query& query, capture::JobId caller, capture::Answer& answer) {
   const capture::CapturedJobs& jobs = driver_->jobs();
   const auto consider = [&](std::size_t place) {
     if ((query.wants_ended() || !has_ended(jobs.jobs()[place].progress)) &&
         (query.names().empty() ||
          std::ranges::count(query.names(), jobs.group_at(place).submission().name()) > 0))
-      add_view(place, query.tells_ends(), answer);
+      add_view(place, query.tells_ends() && jobs.group_at(place).record.submitter() == caller, answer);
   };
   std::set<std::size_t> named;
   for (const capture::JobName& name : query.jobs())
@@ -85,7 +85,7 @@ void CallHandler::on_call(const Call& call, NodeId node, std::uint64_t number) {
       return waiters_.push_back({node, number, require_job(name)});
     }
     if (call.has_submit()) answer.set_id(intake_->submit(call));
-    if (call.has_query()) query(call.query(), answer);
+    if (call.has_query()) query(call.query(), call.caller(), answer);
     for (const capture::JobName& name : call.change().jobs()) change(call.change(), name);
   } catch (const InputError& refusal) {
     answer.set_error(refusal.what());

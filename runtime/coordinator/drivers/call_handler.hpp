@@ -24,7 +24,7 @@ class CallHandler {
 
   capture::CapturedJobs::Places require_job(const capture::JobName& name) const;
   void add_view(std::size_t place, bool tells_end, capture::Answer& answer);
-  void query(const capture::Call::Query& query, capture::Answer& answer);
+  void query(const capture::Call::Query& query, capture::JobId caller, capture::Answer& answer);
   void change(const capture::Call::Change& change, const capture::JobName& name);
 
   RunContext* run_;

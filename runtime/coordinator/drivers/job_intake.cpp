@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "base/os/stopwatch.hpp"
 #include "runtime/capture/job_steps.hpp"
+#include "runtime/disk/hash.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft {
@@ -50,8 +51,12 @@ void JobIntake::submit_script() {
   if (site_->resumes) note_files();
   const BatchSettings& script = *driver_step().batch;
   capture::Submitted record;
-  // With other inputs it is another script, and none of its jobs is a repeat.
-  record.set_fingerprint(run_->results.version_of_inputs(driver_->driver()));
+  // With other text or inputs it is another script, and none of its jobs is a repeat.
+  std::uint64_t version =
+      hash_text(hash_text(run_->results.version_of_inputs(driver_->driver()), *script.text),
+                std::get<std::string>(driver_step().command));
+  for (const auto& [name, value] : driver_step().env) version = hash_text(hash_text(version, name), value);
+  record.set_fingerprint(version);
   capture::Submission& submission = *record.mutable_submission();
   submission.mutable_kind()->set_label("script");
   submission.mutable_kind()->set_is_script(true);

@@ -93,6 +93,42 @@ sbatch -W -J b -d afterok:$a --wrap 'echo b >> ran; test -e mended'
   EXPECT_EQ(read("ran"), "a\nb\nb\n");
 }
 
+TEST_F(Drivers, AResumeRepeatsWhatMayHaveReadSomethingThatHasChanged) {
+  write("pipe.sh", R"sh(#!/bin/bash
+sbatch -J apart --wrap 'echo apart >> ran'
+sbatch first.sh x
+while [ -n "$(squeue -h)" ]; do sleep 0.05; done
+sbatch -W second.sh x
+exit 1
+)sh");
+  write("first.sh", "#!/bin/sh\ncat data/$1.txt > $1.mid\n");
+  write("second.sh", "#!/bin/sh\ncat $1.mid > result\n");
+  const auto result_after = [&](const std::string& change) {
+    return out("sleep 0.05; " + change +
+               "; weft run pipe.sh --run-dir run --resume > /dev/null || cat result");
+  };
+  EXPECT_EQ(result_after("mkdir data; echo 1 > data/x.txt"), "1");
+  EXPECT_EQ(result_after("echo 2 > data/x.txt"), "2");
+  EXPECT_EQ(result_after("sed -i 's/cat/tr 2 3 </' first.sh"), "3");
+  EXPECT_EQ(read("ran"), "apart\n");
+  result_after("echo '# edited' >> pipe.sh");
+  EXPECT_EQ(read("ran"), "apart\napart\n");
+}
+
+TEST_F(Drivers, AnOutputThatIsGoneIsMadeAgain) {
+  write("pipe.sh", "#!/bin/bash\nsbatch --wrap 'echo job >> ran; x=out; touch $x.txt'\n");
+  write("flow.yaml", "tasks: {p: {driver: pipe.sh, outputs: out.txt}}");
+  EXPECT_EQ(out("weft run flow.yaml --run-dir run > /dev/null; rm out.txt; weft run flow.yaml --run-dir run "
+                "--resume > /dev/null; cat ran"),
+            "job\njob");
+}
+
+TEST_F(Drivers, WaitingForAnEmptyQueueDoesNotExcuseAFailure) {
+  said_by(R"sh(id=$(sbatch --parsable --wrap false); while [ -n "$(squeue -h -t PD,R)" ]; do sleep 0.05; done
+      sbatch -d afterany:$id --wrap "sacct -j $id")sh");
+  EXPECT_EQ(status()["state"], "failed");
+}
+
 TEST_F(Drivers, TheSecondRunIsPlannedFromTheFirst) {
   write("pipe.sh",
         "#!/bin/bash\na=$(sbatch --parsable -a 1-3 --wrap 'sleep 0.1')\nsbatch -d afterok:$a --wrap true\n");
@@ -114,7 +150,7 @@ sbatch -J last --wrap 'sbatch --wrap "cp joined result"'
   EXPECT_EQ(out("rm part\\ ? joined result; weft convert run -o flow.yaml; weft run flow.yaml > /dev/null; "
                 "cat result"),
             result);
-  EXPECT_THAT(read("flow.yaml"), AllOf(HasSubstr("after: [part]"), HasSubstr("after: [join]")));
+  EXPECT_THAT(read("flow.yaml"), AllOf(HasSubstr("after: [part]"), HasSubstr("after: [join")));
 }
 
 TEST_F(Drivers, OnlyTheOwnerCanReachTheRun) {

@@ -1,4 +1,4 @@
-#include "tests/site/drawn_pipeline.hpp"
+#include "tests/site/pipelines/drawn_pipeline.hpp"
 
 #include <random>
 #include <vector>
@@ -71,7 +71,9 @@ class PipelineDrawer {
     const Job& job = jobs_[other];
     if (job.is_array && job.is_sure && is_array && below(2) == 0)
       return {fmt::format("aftercorr:${{ids[{}]}}", other), fmt::format(" j{}@", other)};
-    const std::string type = one_of({"afterok", "afterok", "afterany", "afternotok", "after"});
+    // Slurm may take five minutes to see that a job that it has cancelled will never start.
+    const std::string type =
+        one_of({"afterok", "afterok", "afterany", "afternotok", job.is_sure ? "after" : "afterany"});
     const bool is_member = job.is_array && job.is_sure && below(3) == 0;
     Wait wait{fmt::format("{}:${{ids[{}]}}{}", type, other, is_member ? "_3" : "")};
     if (type == "afterok" || (type != "after" && job.is_sure))
@@ -105,7 +107,7 @@ class PipelineDrawer {
     const std::size_t hold = below(10);
     const bool is_updated = hold == 0 && !wait.text.empty();
     const bool has_child = !job.is_array && below(6) == 0;
-    std::string flags = fmt::format("-J n{}-{} ", wait.text == "singleton" ? 0 : number, seed_);
+    std::string flags = fmt::format("-J n{}-s{} ", wait.text == "singleton" ? 0 : number, seed_);
     if (job.is_array) flags += one_of({"--array=2-3 ", "-a 2,3%1 "});
     if (hold < 3) flags += "-H ";
     flags += one_of({"--dependency=", "-d "}) + '"' + (is_updated ? "" : wait.text) + "\" ";

@@ -2,7 +2,7 @@
 
 #include "base/os/host.hpp"
 #include "tests/site/at_site.hpp"
-#include "tests/site/drawn_pipeline.hpp"
+#include "tests/site/pipelines/drawn_pipeline.hpp"
 
 namespace weft::test {
 namespace {
@@ -12,7 +12,8 @@ using Pipelines = AtSite;
 TEST_F(Pipelines, DrawnScriptsGiveWhatTheyGiveOnSlurm) {
   const auto count = static_cast<unsigned>(std::stoul(os::variable("WEFT_PIPELINES").value_or("200")));
   for (const char* node : {"node1", "node2", "node3"}) test_cluster({"quota", node, "100"});
-  configure({"SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=2"});
+  configure(
+      {"SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=2", "MinJobAge=3600"});
   for (unsigned seed = 1; seed <= count; ++seed) write(fmt::format("{}.sh", seed), draw_pipeline(seed));
   write("one.sh", "#!/bin/bash\nmkdir -p $1/$2; cd $1/$2; bash ../../$2.sh > said 2>&1; true\n");
   write("flow.yaml",
