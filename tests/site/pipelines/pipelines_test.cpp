@@ -59,6 +59,25 @@ sbatch -W --wrap 'echo third >> ran3'
   EXPECT_EQ(read("starts") + read("ran") + read("ran2") + read("ran3"), "script\nfirst\nsecond\nthird\n");
 }
 
+using PipelineLimits = AtSite;
+
+TEST_F(PipelineLimits, AtATimeLimitTheJobsGoOnAndARunningScriptWaitsForAResume) {
+  const std::string start = R"sh(#!/bin/bash
+echo script >> ran
+a=$(sbatch --parsable -J first --wrap 'echo first >> ran')
+b=$(sbatch --parsable -J long -d afterok:$a --wrap '[ -e begun ] || { touch begun; sleep 100; }; echo long >> ran')
+)sh";
+  write("ends.sh", start + "sbatch -J last -d afterok:$b --wrap 'echo last >> ran'\n");
+  write("waits.sh", start + "srun -J last -d afterok:$b true; sbatch -W --wrap 'echo last >> ran'\n");
+  out(R"sh(mkdir ends waits; (cd ends; sbatch -t 1 --dag ../ends.sh --dag-run-dir run); (cd waits; sbatch -t 1 -N 1 -c 1 --dag ../waits.sh --dag-run-dir run)
+      timeout 200 weft status --watch waits/run || true; timeout 200 weft status --watch ends/run)sh");
+  EXPECT_EQ(read("ends/ran"), "script\nfirst\nlong\nlast\n");
+  EXPECT_EQ(read("waits/ran"), "script\nfirst\nlong\n");
+  EXPECT_THAT(out("weft status waits/run || true"), HasSubstr("its script was stopped before its end"));
+  out("cd waits; sbatch -N 1 -c 1 --dag ../waits.sh --dag-run-dir run --dag-resume; weft status --watch run");
+  EXPECT_EQ(read("waits/ran"), "script\nfirst\nlong\nscript\nlast\n");
+}
+
 /// Runs one pipeline by itself and through weft, side by side.
 class WorkflowTools : public AtSite {
  protected:
