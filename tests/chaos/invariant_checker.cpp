@@ -277,8 +277,11 @@ void InvariantChecker::on_run_succeeded() const {
             "has a stale result");
     for (const std::string& path : catalog_[task].outputs) {
       if (is_node_local(path) || !catalog_.readers_of(task, path).empty()) continue;
-      require(is_same(content_of(path, {}), {accepted(task), true, source_version_of(accepted(task))}), path,
-              "is not the accepted result");
+      const std::optional<Content> found = content_of(path, {});
+      require(is_same(found, {accepted(task), true, source_version_of(accepted(task))}), path,
+              fmt::format("is not the accepted result of process {}, but {} from {}", accepted(task),
+                          found.value_or(Content{}).is_whole ? "whole" : "partial or missing",
+                          found.value_or(Content{}).writer));
     }
   }
 }
