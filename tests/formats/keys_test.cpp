@@ -99,7 +99,7 @@ TEST(Keys, TheTableDecidesWhichMistakeIsReportedFirst) {
 }
 
 TEST(Keys, ATaskHasExactlyOneAction) {
-  EXPECT_THAT(error_in_task("cores: 1"), EndsWith("has no 'run', 'script' or 'workflow'"));
+  EXPECT_THAT(error_in_task("cores: 1"), EndsWith("has no 'run', 'script', 'workflow' or 'driver'"));
   EXPECT_THAT(error_in_task("workflow: w, run: x"), EndsWith("has both 'run' and 'workflow'"));
 }
 
