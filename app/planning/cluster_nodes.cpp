@@ -118,8 +118,10 @@ std::string node_for_coordinator(const Workflow& workflow, const JobsPlatform& f
   for (const Node& node : found.platform.nodes) {
     if (std::ranges::count(node.features, partition_feature(partition)) > 0) nodes.push_back(&node);
   }
+  // A driver's script runs in this job, and its jobs can come no faster than it submits them.
+  const double sign = workflow.has_driver() ? -1 : 1;
   std::ranges::sort(nodes, {}, [&](const Node* node) {
-    return std::tuple(found.busy.contains(node->name), node->capacity.gpus, node->speed,
+    return std::tuple(found.busy.contains(node->name), node->capacity.gpus, sign * node->speed,
                       node->capacity.memory);
   });
   for (const Node* node : nodes) {

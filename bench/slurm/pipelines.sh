@@ -8,13 +8,15 @@ as_driver() { sbatch --quiet --dag pipeline.sh; }
 
 # side_by_side WHAT FOLDER RESULT: both copies of the folder must end with the same RESULT file.
 side_by_side() {
-    local weft_seconds peer_seconds
     cp -R "$2" "$2-peer"
     weft_seconds=$(cd "$2" && seconds_for as_driver)
     peer_seconds=$(cd "$2-peer" && seconds_for by_itself)
     cmp "$2/$3" "$2-peer/$3"
-    printf '%-22s weft %8.2f s   plain Slurm %8.2f s   ratio %6.2f\n' "$1" "$weft_seconds" "$peer_seconds" \
-        "$(jq -n "$peer_seconds / $weft_seconds")"
+    report "$1" "$weft_seconds"
+}
+
+report() {
+    printf '%-22s weft %8.2f s   plain Slurm %8.2f s   ratio %6.2f\n' "$1" "$2" "$peer_seconds" "$(jq -n "$peer_seconds / $2")"
 }
 
 mkdir short
@@ -30,7 +32,12 @@ for stage in {1..20}; do
 done
 END
 touch short/0.{1..10}
+# The script gets the fastest node only if weft knows which that is.
+cp -R short unmeasured
+unmeasured_seconds=$(cd unmeasured && XDG_STATE_HOME=$PWD/state seconds_for as_driver)
+weft probe >output 2>&1
 side_by_side "200 short jobs" short 20.10
+report "  nodes not measured" "$unmeasured_seconds"
 
 mkdir snake
 printf '#!/bin/bash\nHOME=%s snakemake --slurm --jobs 12\n' "$PWD/snake" >snake/pipeline.sh
