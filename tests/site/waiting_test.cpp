@@ -80,6 +80,8 @@ TEST_F(Waiting, APinThatCannotBeDroppedMovesToAnEqualNode) {
   const std::string old = pin == "node[1-2]" ? "node2" : "node3";
   out("scontrol update JobId=" + job + " StartTime=now+1hour; scontrol release " + job);
   occupy(old);
+  // On a busy machine, the review that sbatch has started may be over before the node is taken.
+  out("weft review-pin weft-runs/*");
   out("scontrol update JobId=" + job + " StartTime=now; await 'weft status | grep -q succeeded'");
   EXPECT_EQ(task("b")["node"], old == "node2" ? "node3" : "node2");
 }
