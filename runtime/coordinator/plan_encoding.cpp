@@ -15,6 +15,7 @@ void encode_task(const Task& task, const RerunDecision& rerun_decision, journal:
     entry.set_state(static_cast<std::uint32_t>(rerun_decision.state));
   if (rerun_decision.reason != kNoResultYet) entry.set_reason(rerun_decision.reason);
   entry.set_iterations_done(rerun_decision.iterations_done);
+  entry.set_starts_over(rerun_decision.starts_over);
   entry.set_is_expanded(task.is_expanded);
 }
 

@@ -95,6 +95,7 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunSt
     task.fingerprint = {planned.definition(), planned.inputs()};
     task.has_result = rerun_decision != RerunDecision::Kind::runs && end == TaskState::succeeded;
     task.iterations_done = static_cast<int>(planned.iterations_done());
+    if (planned.starts_over() && !task.has_failed_for_good) task.failures = 0;
     if (planned.is_expanded()) placeholders.push_back(id);
     if (!task.has_result || !planned.expansion_input().empty())
       task.expansion_input.assign(planned.expansion_input().begin(), planned.expansion_input().end());

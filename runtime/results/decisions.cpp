@@ -341,7 +341,10 @@ class RerunDecider {
     const Role role = workflow_->tasks[task].role;
     if (assumptions_->empty_sweeps.contains(task)) return keep_result(task, TaskState::skipped);
     if (is_running()) return run(task, "");
-    if (const std::string* const reason = reason_to_restart(task)) return run(task, *reason);
+    if (const std::string* const reason = reason_to_restart(task)) {
+      decisions_->by_task[task].starts_over = true;
+      return run(task, *reason);
+    }
     if (role == Role::subworkflow_end && !workflow_->expansions.contains(task)) return decide_end_task(task);
 
     const Result::State state = state_of(task);

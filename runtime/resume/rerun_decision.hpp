@@ -28,6 +28,8 @@ struct RerunDecision {
   EndStates end_states = EndState::succeeded;
   /// For a loop that continues, this counts the iterations that are done.
   int iterations_done = 0;
+  /// A loop over a sub-workflow is back at its first iteration, so the failures of a later one do not count.
+  bool starts_over = false;
 };
 
 }  // namespace weft

@@ -164,7 +164,8 @@ void InvariantChecker::on_attempt_ended(const AttemptEnded& ended, std::size_t r
   // A node that is cut off may have a success to report. Its files stand if the task does not run again.
   world_->has_lost_reports |=
       own.last_success[own.node] != 0 &&
-      (outcome == Outcome::stopped || (outcome == Outcome::lost_node && was_ever_accepted(task)));
+      (outcome == Outcome::stopped ||
+       (outcome == Outcome::lost_node && (was_ever_accepted(task) || !own.before_resume.empty())));
   own.was_declined = outcome == Outcome::declined;
   own.was_refused = outcome == Outcome::refused;
   if (outcome == Outcome::again) {

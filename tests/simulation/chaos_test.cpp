@@ -51,8 +51,9 @@ TEST(Chaos, TheInvariantsHoldUnderRandomFaults) {
 TEST(Chaos, TheSeedsThatFoundRareFaultsPass) {
   os::log_nowhere();
   Tally tally;
-  for (const std::uint64_t seed : {1794, 2689, 9547, 12065, 12493, 13916, 19738, 32574, 41600, 116070, 129956,
-                                   140241, 154816, 176586, 85084, 268574, 304868})
+  for (const std::uint64_t seed :
+       {1794,   2689,   9547,   12065, 12493,  13916,  19738, 32574,  41600,  116070, 129956,
+        140241, 154816, 176586, 85084, 268574, 304868, 78473, 285995, 395242, 421068})
     EXPECT_EQ(run_under_faults(seed, tally), "") << "seed " << seed;
 }
 

@@ -63,9 +63,19 @@ bool Takeover::adopt(const ResultKeeper::Inherited& attempt) {
   return true;
 }
 
+bool Takeover::has_unknown_attempt(NodeId node) const {
+  const std::vector<Attempt> known = run_->engine.running_on(node);
+  return std::ranges::any_of(run_->agents.hello(node).attempts(), [&](const std::string& name) {
+    return std::ranges::none_of(
+        known, [&](Attempt attempt) { return run_->open_attempt(attempt.task).plan().attempt() == name; });
+  });
+}
+
 void Takeover::on_joined(NodeId node) {
   const wire::Hello& hello = run_->agents.hello(node);
-  if (!known_agents_.emplace(node, hello.process()).second || hello.files().empty()) return;
+  if (!known_agents_.emplace(node, hello.process()).second) return;
+  if (has_unknown_attempt(node)) with_second_attempts_.emplace(node, hello.process());
+  if (hello.files().empty()) return;
   std::unordered_map<std::string_view, std::uint64_t> versions;
   for (const wire::Hello::LocalFile& file : hello.files()) versions.emplace(file.path(), file.version());
   const Workflow& workflow = run_->costs().workflow();
@@ -113,6 +123,7 @@ void Takeover::undo_discarded_if(const std::function<bool(const results::Began&)
 }
 
 void Takeover::on_adopted(NodeId node) {
+  with_second_attempts_.erase({node, run_->agents.hello(node).process()});
   undo_discarded_if([&](const results::Began& began) {
     return began.placement().node() == run_->name_of(node) &&
            began.placement().process() == run_->agents.hello(node).process();
@@ -120,6 +131,9 @@ void Takeover::on_adopted(NodeId node) {
 }
 
 void Takeover::tick() {
+  std::erase_if(with_second_attempts_, [&](const auto& agent) {
+    return run_->agents.overdue(agent.first, agent.second) >= Seconds{0};
+  });
   undo_discarded_if([&](const results::Began& began) {
     const auto node = run_->costs().platform().find(began.placement().node());
     const Seconds overdue =

@@ -26,13 +26,15 @@ class Takeover {
   /// The agent has killed the attempts that were not adopted.
   void on_adopted(NodeId node);
   /// An open attempt cannot be adopted if, say, its task must now wait for a parent. Nothing may start until
-  /// each such attempt is over, and has been undone.
-  bool is_waiting() const { return !discarded_.empty(); }
+  /// each such attempt is over, and has been undone. That goes for the last coordinator's second attempts
+  /// too.
+  bool is_waiting() const { return !discarded_.empty() || !with_second_attempts_.empty(); }
   void tick();
 
  private:
   /// Gives false if the attempt cannot be adopted.
   bool adopt(const ResultKeeper::Inherited& attempt);
+  bool has_unknown_attempt(NodeId node) const;
   /// Gives false if the copy is not what this file's writer has made, or is about to report.
   bool take_file(FileId file, TaskId writer, NodeId node, std::uint64_t version);
   void undo_discarded_if(const std::function<bool(const results::Began&)>& is_over);
@@ -45,6 +47,8 @@ class Takeover {
   std::vector<results::Began> discarded_;
   /// The agent processes whose files the engine knows.
   std::set<std::pair<NodeId, std::uint64_t>> known_agents_;
+  /// These have yet to kill attempts that are not in the record of results, as second attempts are not.
+  std::set<std::pair<NodeId, std::uint64_t>> with_second_attempts_;
 };
 
 }  // namespace weft
