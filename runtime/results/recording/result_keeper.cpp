@@ -271,15 +271,15 @@ void ResultKeeper::discard(const std::string& attempt) {
 bool ResultKeeper::has_inherited_result(WholeTaskId whole, bool is_under_way) {
   const TaskId task = whole.index;
   const Result* const result = results_->usable(task);
-  if (start_->decisions().by_task[task].kind != RerunDecision::Kind::remakes || result == nullptr ||
-      !results_->is_of_this_round(*result))
+  if (start_->decisions().by_task[task].kind != RerunDecision::Kind::remakes || result == nullptr)
     return false;
-  if (is_under_way) return true;
+  const bool is_of_this_round = results_->is_of_this_round(*result);
+  if (is_under_way) return is_of_this_round;
   const ResultCheck::Finding finding = check_.examine(task);
   return finding.change.empty() && finding.outputs.fault.empty() &&
          std::ranges::all_of(finding.outputs.lost, [&](FileId id) {
            const File& file = results_->workflow().files[id];
-           return file.is_temp || is_node_local(file.path);
+           return (file.is_temp && is_of_this_round) || is_node_local(file.path);
          });
 }
 
