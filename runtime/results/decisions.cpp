@@ -398,6 +398,7 @@ class RerunDecider {
 };
 
 /// A task that is making a lost file again has its result, but its outputs are not in place until it ends.
+/// What is there meanwhile proves nothing, as it is removed if the attempt cannot go on.
 void keep_remakes_going(const TaskResults& results, const std::set<std::string>& attempts,
                         Decisions& decisions) {
   std::set<std::string_view> names;
@@ -409,11 +410,13 @@ void keep_remakes_going(const TaskResults& results, const std::set<std::string>&
   if (names.empty()) return;
   for (const TaskId task : results.workflow().tasks.ids()) {
     RerunDecision& decision = decisions.by_task[task];
-    if (!decisions.is_up_to_date(task) || decision.state != TaskState::succeeded ||
-        !names.contains(results.workflow().tasks[task].name))
+    if (decision.state != TaskState::succeeded || !names.contains(results.workflow().tasks[task].name))
       continue;
-    decision.kind = Kind::remakes;
-    decision.reason = "it is making a lost file again";
+    if (decisions.is_up_to_date(task)) {
+      decision.kind = Kind::remakes;
+      decision.reason = "it is making a lost file again";
+    }
+    decisions.outdated.insert(task);
     decisions.is_certain[task] = true;
   }
 }

@@ -26,7 +26,8 @@ struct Decisions {
   std::map<std::uint64_t, std::string> restarts;
   /// The results that the first try of a sub-DAG takes over from its retries. The run must record them.
   std::vector<results::Result> taken_over;
-  /// The tasks that must run even if their own result looks valid, because a later try has outdated it.
+  /// The tasks that must run even if their own result looks valid, because a later try has outdated it,
+  /// or an open attempt is replacing its files.
   std::set<TaskId> outdated;
 
   bool is_up_to_date(TaskId task) const { return by_task[task].kind == RerunDecision::Kind::up_to_date; }

@@ -13,13 +13,16 @@ namespace weft {
 
 void Takeover::begin() {
   const std::vector<ResultKeeper::Inherited> attempts = run_->results.inherited_attempts();
-  std::set<TaskId> under_way;
+  std::map<TaskId, bool> may_go_on;
   for (const ResultKeeper::Inherited& attempt : attempts) {
-    if (attempt.task) under_way.insert(attempt.task->index);
+    if (attempt.task) may_go_on[attempt.task->index] = start_of(attempt).has_value();
   }
   commands_->check_all([&](TaskId task) {
     const WholeTaskId whole = run_->numbering.in_whole(task);
-    if (!run_->results.has_inherited_result(whole, under_way.contains(whole.index))) return false;
+    const auto open = may_go_on.find(whole.index);
+    const bool is_under_way = open != may_go_on.end();
+    if ((is_under_way && !open->second) || !run_->results.has_inherited_result(whole, is_under_way))
+      return false;
     run_->record(journal::check_record(task, true, ""));
     return true;
   });
@@ -30,36 +33,45 @@ void Takeover::begin() {
   }
 }
 
-bool Takeover::adopt(const ResultKeeper::Inherited& attempt) {
+std::optional<StartAttempt> Takeover::start_of(const ResultKeeper::Inherited& attempt) const {
   const results::Placement& placement = attempt.began.placement();
   const Platform& platform = run_->costs().platform();
   const auto node = platform.find(placement.node());
   if (!node || !attempt.task ||
       run_->workflow.rerun_decisions()[attempt.task->index].kind == RerunDecision::Kind::up_to_date)
-    return false;
+    return std::nullopt;
   // If the journal lacks the job's start, the order for the attempt was never sent.
   if (const auto* const job = run_->engine.state().jobs.job_on(*node); job != nullptr && !job->is_up())
-    return false;
+    return std::nullopt;
   const TaskId task = run_->numbering.in_left(*attempt.task);
   StartAttempt start{.attempt = {task, 1}, .node = *node, .iteration = std::max(placement.iteration(), 1)};
   for (const std::string& name : placement.partners()) {
     if (const auto partner = platform.find(name)) start.partners.push_back(*partner);
   }
+  if (!run_->costs().can_run(task, *node) || std::ssize(start.partners) != run_->costs().partner_count(task))
+    return std::nullopt;
+  return start;
+}
+
+bool Takeover::adopt(const ResultKeeper::Inherited& attempt) {
+  const std::optional<StartAttempt> placed = start_of(attempt);
+  if (!placed) return false;
+  const StartAttempt& start = *placed;
+  const TaskId task = start.attempt.task;
   const engine::TaskTable& tasks = run_->engine.state().tasks;
   const bool is_remake = attempt.began.is_remake() && tasks[task].state == TaskState::succeeded;
-  if ((!tasks.is_ready(task) && !is_remake) || !run_->costs().can_run(task, *node) ||
-      std::ssize(start.partners) != run_->costs().partner_count(task))
-    return false;
+  if (!tasks.is_ready(task) && !is_remake) return false;
 
   journal::Record record = journal::start_record(start, false);
   record.mutable_attempt_started()->set_is_inherited(true);
   record.mutable_attempt_started()->set_has_survived(
-      std::ranges::count(run_->agents.hello(*node).attempts(), attempt.began.plan().attempt()) > 0);
+      std::ranges::count(run_->agents.hello(start.node).attempts(), attempt.began.plan().attempt()) > 0);
   run_->record(std::move(record));
   run_->engine.adopt(start, run_->status_of(task).attempts.back().start - run_->whole.epoch_start());
-  run_->results.adopt(*attempt.task, attempt.began);
-  for (const results::Placement::Gpu& gpu : placement.gpus())
-    start_orders_->take_gpu(task, platform.find(gpu.node()).value_or(*node), gpu.index());
+  run_->results.adopt(run_->numbering.in_whole(task), attempt.began);
+  for (const results::Placement::Gpu& gpu : attempt.began.placement().gpus())
+    start_orders_->take_gpu(task, run_->costs().platform().find(gpu.node()).value_or(start.node),
+                            gpu.index());
   return true;
 }
 

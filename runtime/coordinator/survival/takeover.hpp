@@ -32,6 +32,8 @@ class Takeover {
   void tick();
 
  private:
+  /// Gives nothing if this run has no such task, or no such nodes for it.
+  std::optional<StartAttempt> start_of(const ResultKeeper::Inherited& attempt) const;
   /// Gives false if the attempt cannot be adopted.
   bool adopt(const ResultKeeper::Inherited& attempt);
   bool has_unknown_attempt(NodeId node) const;

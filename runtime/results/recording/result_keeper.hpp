@@ -67,8 +67,9 @@ class ResultKeeper {
   void adopt(WholeTaskId whole, const results::Began& began);
   /// Undoes an inherited attempt that was not adopted. Its agent must have ended it.
   void discard(const std::string& attempt);
-  /// Whether the task has succeeded in this round, and is left to do only because its outputs are node-local
-  /// or temporary, or because an inherited attempt `is_under_way` to make them again.
+  /// Whether the task has succeeded, and is left to do only because its outputs are node-local. If it
+  /// succeeded in this round, they may also be temporary, or an inherited attempt `is_under_way` to make
+  /// them.
   bool has_inherited_result(WholeTaskId whole, bool is_under_way);
   /// Gives zero if the task's result has no such output.
   std::uint64_t version_of_output(WholeTaskId whole, const std::string& path) const;
