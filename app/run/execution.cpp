@@ -243,7 +243,7 @@ Execution::Coordinated Execution::coordinate(PreparedWorkflow& work, Site& site,
   Coordinator coordinator(work.dynamic_workflow(), results, costs, plan, *agents, journal,
                           std::move(options));
   run_event_loop(coordinator, *agents, requests);
-  os::remove_tree(run_->folder().requests());
+  requests.close();
   const Coordinator::Ending ending = coordinator.ending();
   if (config_.uses_history) {
     PastRun past = digest_run(whole, site.platform(), journal.status(), coordinator.node_slowdowns());

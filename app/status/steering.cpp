@@ -23,7 +23,7 @@ RunStatus require_live_and_own(const RunFolder& run, const std::string& name) {
   if (has_ended(status.state))
     throw InputError(fmt::format(
         "the run has ended; to run {0} again, start the workflow with --resume, or with --only {0}", name));
-  if (!os::exists_after_refresh(run.requests())) throw InputError("the run is not running tasks yet");
+  if (!RequestFolder(run.requests()).is_open()) throw InputError("the run is not running tasks yet");
   return status;
 }
 

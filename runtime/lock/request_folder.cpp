@@ -23,7 +23,16 @@ bool is_ours(const os::Path& path) {
 void RequestFolder::open() const {
   os::remove_tree(path_);
   if (mkdir(path_.c_str(), S_IRWXU) != 0) os::throw_errno("cannot make " + path_.native());
+  os::replace_file(open_mark(), "");
 }
+
+void RequestFolder::close() const {
+  unlink(open_mark().c_str());
+  // This fails if an answer has not been read yet, and that must stay.
+  rmdir(path_.c_str());
+}
+
+bool RequestFolder::is_open() const { return os::exists_after_refresh(open_mark()); }
 
 void RequestFolder::answer_all(const std::function<RunAnswer(const RunRequest&)>& answer) const {
   constexpr std::size_t kLongest = 1 << 16;

@@ -27,11 +27,16 @@ class RequestFolder {
   /// The coordinator calls this first. It drops the requests that an earlier one has left.
   void open() const;
   void answer_all(const std::function<RunAnswer(const RunRequest&)>& answer) const;
+  /// The coordinator calls this last. The answers that it has given can still be read.
+  void close() const;
 
+  bool is_open() const;
   /// Waits for the answer while `is_alive` holds. Gives nothing, and withdraws the request, if none comes.
   std::optional<RunAnswer> ask(const RunRequest& request, const std::function<bool()>& is_alive) const;
 
  private:
+  os::Path open_mark() const { return path_ / "open"; }
+
   os::Path path_;
 };
 

@@ -62,6 +62,14 @@ TEST_F(OneTask, CancellingItLetsTheRestGoOn) {
   EXPECT_EQ(task("next")["state"], "succeeded");
 }
 
+TEST_F(OneTask, CancellingTheLastTaskIsAnsweredThoughTheRunEnds) {
+  write("flow.yaml", "tasks: {only: {run: touch held; sleep 100}}");
+  EXPECT_THAT(
+      out("weft run flow.yaml > summary 2>&1 & await test -e held; weft cancel --task only 2>&1; wait"),
+      HasSubstr("cancelled only"));
+  EXPECT_EQ(task("only")["state"], "cancelled");
+}
+
 TEST_F(OneTask, ARequestThatMakesNoSenseIsRefused) {
   const std::string said = while_live(R"(
 for request in 'retry hold' 'retry next' 'retry hodl' 'cancel --task frail'; do weft $request 2>&1 && exit 1; done
