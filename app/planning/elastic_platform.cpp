@@ -55,36 +55,36 @@ ElasticPlatform::ElasticPlatform(const Workflow& workflow, const JobsPlatform& f
   std::set<int> spans{1};
   for (const Step& step : workflow.steps) spans.insert(step.nodes);
 
+  std::vector<std::pair<Source, std::vector<NodeClass>>> partitions;
   for (const slurm::Candidates& candidates : found.partitions) {
-    Source source{&candidates, slurm::JobLimits::read(candidates.partition, request.charge)};
+    auto& [source, classes] = partitions.emplace_back(
+        Source{&candidates, slurm::JobLimits::read(candidates.partition, request.charge)},
+        classes_in(candidates, found.platform, workflow));
     source.is_default = std::ranges::count(found.own_partitions, candidates.partition.name) > 0;
-    const std::vector<NodeClass> classes = classes_in(candidates, found.platform, workflow);
     for (const NodeClass& nodes : classes) {
       source.nodes = nodes;
       for (const int span : spans) add_kinds(source, span);
     }
     for (const Step& step : workflow.steps) {
-      if (step.nodes == 1 || has_kind_for(step)) continue;
+      if (step.nodes == 1 || kinds_.has_kind_for(step, platform_)) continue;
       source.nodes = joined_for(step, classes);
       add_kinds(source, step.nodes);
     }
   }
-  if (may_gain_steps(workflow)) add_wide_kinds(found);
+  // These come last, as only the first few kinds get a forecast.
+  if (may_gain_steps(workflow)) {
+    for (const auto& [source, classes] : partitions) add_wide_kinds(source, classes);
+  }
   require_node_for_each_task();
 }
 
-void ElasticPlatform::add_wide_kinds(const JobsPlatform& found) {
+void ElasticPlatform::add_wide_kinds(Source source, const std::vector<NodeClass>& classes) {
   constexpr int kWidest = 16;
-  for (const slurm::Candidates& candidates : found.partitions) {
-    Source source{&candidates, slurm::JobLimits::read(candidates.partition, request_->charge)};
-    source.is_default = std::ranges::count(found.own_partitions, candidates.partition.name) > 0;
-    const std::vector<NodeClass> classes = classes_in(candidates, found.platform, *workflow_);
-    for (int span = 2; span <= kWidest && !classes.empty(); ++span) {
-      const auto is_enough = [&](const NodeClass& nodes) { return std::ssize(nodes.names) >= span; };
-      const auto alike = std::ranges::find_if(classes, is_enough);
-      source.nodes = alike != classes.end() ? *alike : joined_for({.nodes = span}, classes);
-      add_kinds(source, span);
-    }
+  for (int span = 2; span <= kWidest && !classes.empty(); ++span) {
+    const auto is_enough = [&](const NodeClass& nodes) { return std::ssize(nodes.names) >= span; };
+    const auto alike = std::ranges::find_if(classes, is_enough);
+    source.nodes = alike != classes.end() ? *alike : joined_for({.nodes = span}, classes);
+    add_kinds(source, span);
   }
 }
 
@@ -292,15 +292,9 @@ void ElasticPlatform::add_kind(const Source& source, JobKind kind, const slurm::
   templates_.push_back(how);
 }
 
-bool ElasticPlatform::has_kind_for(const Step& step) const {
-  return std::ranges::any_of(kinds_.kinds, [&](const JobKind& kind) {
-    return kind.nodes == step.nodes && can_hold(platform_.nodes[kind.first_node], step);
-  });
-}
-
 void ElasticPlatform::require_node_for_each_task() const {
   for (const Step& step : workflow_->steps) {
-    if (has_kind_for(step) || (step.nodes == 1 && can_hold(platform_.nodes[NodeId{0}], step))) continue;
+    if (kinds_.has_place_for(step, platform_)) continue;
     throw FileError(
         workflow_->source, step.line,
         fmt::format("task '{}' needs {}{}, which no further job can have: {}", step.name, to_text(step.needs),

@@ -62,9 +62,8 @@ class ElasticPlatform {
   JobAmount supply_of(const Source& source, bool only_idle) const;
   void add_kinds(const Source& source, int nodes);
   /// Any of the tasks that are not known yet may span nodes.
-  void add_wide_kinds(const JobsPlatform& found);
+  void add_wide_kinds(Source source, const std::vector<NodeClass>& classes);
   void add_kind(const Source& source, JobKind kind, const slurm::JobTemplate& how, bool only_idle);
-  bool has_kind_for(const Step& step) const;
   void require_node_for_each_task() const;
 
   // These are only for the constructor.

@@ -86,7 +86,7 @@ std::optional<std::string> overlong_task_in(const Costs& costs, const JobKinds& 
         (step.nodes == 1 && costs.can_run(task, NodeId{0})))
       continue;
     const auto is_for = [&](const JobKind& kind) {
-      return kind.nodes == step.nodes && costs.can_run(task, kind.first_node);
+      return kind.suits(step, costs.platform()) && costs.can_run(task, kind.first_node);
     };
     const auto is_long_enough = [&](const JobKind& kind) {
       return is_for(kind) && costs.run_time(task, kind.first_node) <= kind.longest;

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "planner/model/needs.hpp"
+
 namespace weft {
 
 JobAmount JobAmount::of(int nodes, const Resources& each) {
@@ -25,6 +27,10 @@ JobAmount JobAmount::operator+(const JobAmount& other) const {
 JobAmount JobAmount::operator-(const JobAmount& other) const {
   return {jobs - other.jobs, nodes - other.nodes, cores - other.cores, bytes - other.bytes,
           gpus - other.gpus};
+}
+
+bool JobKind::suits(const Step& step, const Platform& platform) const {
+  return nodes == step.nodes && can_hold(platform.nodes[first_node], step);
 }
 
 Resources JobKind::shape_for(const Resources& peak) const {
@@ -61,6 +67,14 @@ void JobKinds::add(JobKind kind, const Node& example, Platform& platform) {
     platform.nodes.add(std::move(node));
   }
   kinds.push_back(std::move(kind));
+}
+
+bool JobKinds::has_kind_for(const Step& step, const Platform& platform) const {
+  return std::ranges::any_of(kinds, [&](const JobKind& kind) { return kind.suits(step, platform); });
+}
+
+bool JobKinds::has_place_for(const Step& step, const Platform& platform) const {
+  return has_kind_for(step, platform) || (step.nodes == 1 && can_hold(platform.nodes[NodeId{0}], step));
 }
 
 }  // namespace weft

@@ -31,6 +31,8 @@ struct JobAmount {
 /// Jobs in one partition, on nodes that are alike. The platform has nodes that stand for whichever real ones
 /// such a job gets. A job is known by the first of them.
 struct JobKind {
+  /// Whether such a job can run the step's tasks. The platform must have the kind's nodes.
+  bool suits(const Step& step, const Platform& platform) const;
   /// What a job has on each node if its tasks use at most `peak` there.
   Resources shape_for(const Resources& peak) const;
   /// The share of a node that a job of this shape takes, by the resource of which it takes most.
@@ -69,6 +71,9 @@ struct JobKind {
 struct JobKinds {
   /// Adds the nodes of the kind's jobs to the platform, as copies of `example`.
   void add(JobKind kind, const Node& example, Platform& platform);
+  bool has_kind_for(const Step& step, const Platform& platform) const;
+  /// Whether the run's own job or a further one can run the step's tasks.
+  bool has_place_for(const Step& step, const Platform& platform) const;
 
   /// The first nodes of the platform are those of the run's own job.
   std::size_t own_nodes = 1;

@@ -46,11 +46,7 @@ Admit Drivers::admit() const {
     fit_scripts(fragment, platform);
     require_needs_met(fragment, platform);
     for (const Step& step : fragment.steps) {
-      const auto suits = [&](const JobKind& kind) {
-        return kind.nodes == step.nodes && can_hold(platform.nodes[kind.first_node], step);
-      };
-      if (further != nullptr && std::ranges::none_of(further->kinds, suits) &&
-          (step.nodes > 1 || !can_hold(platform.nodes[NodeId{0}], step)))
+      if (further != nullptr && !further->has_place_for(step, platform))
         throw FileError(
             fragment.source +
             ": no further job of the run can have that; size the run yourself, as with sbatch -N");
