@@ -123,11 +123,14 @@ void CapturedJobs::redirect(JobId id, const std::string& dependency) {
   group.record.mutable_submission()->set_dependency(dependency);
 }
 
-bool CapturedJobs::has_succeeded() const {
-  return !jobs_.empty() && jobs_.front().progress.state() == COMPLETED &&
-         std::ranges::all_of(jobs_, [](const Job& job) {
-           return job.progress.state() == COMPLETED || job.progress.was_told();
-         });
+std::vector<std::size_t> CapturedJobs::failures() const {
+  std::vector<std::size_t> places;
+  for (std::size_t place = 0; place < jobs_.size(); ++place) {
+    const Progress& job = jobs_[place].progress;
+    if (has_ended(job) && job.state() != COMPLETED && (place == 0 || !job.was_told()))
+      places.push_back(place);
+  }
+  return places;
 }
 
 }  // namespace weft::capture

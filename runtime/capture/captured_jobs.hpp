@@ -52,8 +52,10 @@ class CapturedJobs {
   std::uint32_t index_at(std::size_t place) const;
   std::string name_at(std::size_t place) const;
   bool has_unended() const { return unended_ > 0; }
-  /// The script has completed, and so has each job whose end the pipeline has not seen.
-  bool has_succeeded() const;
+  /// Gives the places of the jobs that fail the driver: those that have ended without completing, unless the
+  /// pipeline has seen that. Nothing excuses the script.
+  std::vector<std::size_t> failures() const;
+  bool has_succeeded() const { return !jobs_.empty() && !has_unended() && failures().empty(); }
 
   std::optional<std::size_t> place_of(JobId id) const;
   /// An array's own id names all its members. The result is empty if there is no such job.

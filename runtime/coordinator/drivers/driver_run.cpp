@@ -9,8 +9,11 @@ namespace {
 
 using Wait = capture::JobWaits::Wait;
 
-bool is_own_failure(const capture::Progress& job) {
-  return has_ended(job) && job.state() != capture::COMPLETED && !job.was_told();
+capture::Progress ended_as(capture::Progress job, capture::State state, bool is_told) {
+  job.set_state(state);
+  job.set_end(os::unix_now().count());
+  job.set_was_told(is_told);
+  return job;
 }
 
 void describe_end(const AttemptResult& attempt, capture::Progress& job) {
@@ -44,24 +47,18 @@ DriverRun::DriverRun(RunContext& run, const CaptureSite& site, WholeTaskId drive
 }
 
 std::string DriverRun::failure() const {
-  const bool was_interrupted =
-      script().state() == capture::NODE_FAIL || script().state() == capture::PREEMPTED;
-  if (was_interrupted)
+  const std::vector<std::size_t> failed = jobs_->failures();
+  if (failed.empty()) return {};
+  if (script().state() == capture::NODE_FAIL || script().state() == capture::PREEMPTED)
     return "its script was stopped before its end, and weft never starts one twice by itself; the jobs that "
-           "it had "
-           "submitted have ended, and a resume starts it again";
-  if (script().state() != capture::COMPLETED)
-    return fmt::format("its script, {}/script, did not succeed", name_);
-  const auto failed = [](const capture::CapturedJobs::Job& job) { return is_own_failure(job.progress); };
-  const auto first = std::ranges::find_if(jobs_->jobs(), failed);
-  if (first == jobs_->jobs().end()) return {};
-  const auto others = std::ranges::count_if(jobs_->jobs(), failed) - 1;
-  return fmt::format("its job {}, {}/{}, {}{}", first->id, name_,
-                     jobs_->name_at(first - jobs_->jobs().begin()),
-                     first->progress.is_held() && first->progress.starts() == 0
+           "it had submitted have ended, and a resume starts it again";
+  if (failed.front() == 0) return fmt::format("its script, {}/script, did not succeed", name_);
+  const capture::CapturedJobs::Job& first = jobs_->jobs()[failed.front()];
+  return fmt::format("its job {}, {}/{}, {}{}", first.id, name_, jobs_->name_at(failed.front()),
+                     first.progress.is_held() && first.progress.starts() == 0
                          ? "was held and never released"
-                         : "ended as " + State_Name(first->progress.state()),
-                     others > 0 ? fmt::format("; {} more did not succeed", others) : "");
+                         : "ended as " + State_Name(first.progress.state()),
+                     failed.size() > 1 ? fmt::format("; {} more did not succeed", failed.size() - 1) : "");
 }
 
 void DriverRun::add(capture::Submitted record) {
@@ -81,20 +78,19 @@ void DriverRun::change(std::size_t place, capture::Progress next) {
 }
 
 void DriverRun::end_as(std::size_t place, capture::State state, bool is_told) {
-  capture::Progress next = progress(place);
-  next.set_state(state);
-  next.set_end(os::unix_now().count());
-  next.set_was_told(is_told);
+  advance(place, ended_as(progress(place), state, is_told));
+}
+
+void DriverRun::advance(std::size_t place, capture::Progress next) {
   change(place, std::move(next));
   waits_.on_changed(place);
 }
 
 void DriverRun::cancel(std::size_t place) {
   if (has_ended(progress(place))) return;
-  capture::Progress next = progress(place);
+  capture::Progress next = ended_as(progress(place), capture::CANCELLED, true);
   next.set_is_cancelled_by_user(true);
-  change(place, std::move(next));
-  end_as(place, capture::CANCELLED, true);
+  advance(place, std::move(next));
 }
 
 void DriverRun::set_held(std::size_t place, bool is_held) {
@@ -156,8 +152,7 @@ void DriverRun::on_started(std::size_t place, std::string nodes) {
   next.set_starts(next.starts() + 1);
   next.set_start(os::unix_now().count());
   next.set_nodes(std::move(nodes));
-  change(place, std::move(next));
-  waits_.on_changed(place);
+  advance(place, std::move(next));
 }
 
 void DriverRun::on_interrupted(std::size_t place, capture::State cause) {
@@ -165,8 +160,7 @@ void DriverRun::on_interrupted(std::size_t place, capture::State cause) {
   if (place == 0 || jobs_->group_at(place).submission().no_requeue()) return end_as(place, cause, false);
   capture::Progress next = progress(place);
   next.set_state(capture::PENDING);
-  change(place, std::move(next));
-  waits_.on_changed(place);
+  advance(place, std::move(next));
 }
 
 void DriverRun::interrupt_unadopted() {
@@ -191,8 +185,7 @@ void DriverRun::on_finished(std::size_t place, TaskState state) {
   if (next.starts() > 0 && !status.attempts.empty()) describe_end(status.attempts.back(), next);
   if (next.starts() == 0 && state == TaskState::succeeded)
     next = jobs_->jobs()[place].done_before.value_or(next);
-  change(place, std::move(next));
-  waits_.on_changed(place);
+  advance(place, std::move(next));
 }
 
 void DriverRun::tick() {
@@ -242,9 +235,10 @@ bool DriverRun::review_changed() {
 }
 
 void DriverRun::end_stranded() {
-  const bool has_failure = std::ranges::any_of(jobs_->jobs(), [](const capture::CapturedJobs::Job& job) {
-    return is_own_failure(job.progress) || (job.progress.is_held() && !has_ended(job.progress));
-  });
+  const bool has_failure = !jobs_->failures().empty() ||
+                           std::ranges::any_of(jobs_->jobs(), [](const capture::CapturedJobs::Job& job) {
+                             return job.progress.is_held() && !has_ended(job.progress);
+                           });
   for (std::size_t place = 0; place < gates_.size(); ++place) {
     if (has_ended(progress(place))) continue;
     const bool is_handler = jobs_->group_at(place).dependency.has(capture::Dependency::Type::afternotok);

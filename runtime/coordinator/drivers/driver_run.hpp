@@ -60,6 +60,8 @@ class DriverRun {
   const capture::Progress& progress(std::size_t place) const { return jobs_->jobs()[place].progress; }
   TaskId task_at(std::size_t place) const { return run_->numbering.in_left({tasks_[place]}); }
   void change(std::size_t place, capture::Progress next);
+  /// This is for a change of the job's state, for which other jobs may wait.
+  void advance(std::size_t place, capture::Progress next);
   void end_as(std::size_t place, capture::State state, bool is_told);
   void set_gate(std::size_t place, Gate gate);
   bool review(std::size_t place);
