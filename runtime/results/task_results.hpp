@@ -50,6 +50,10 @@ class TaskResults {
   const results::Result* latest(TaskId task) const { return record().find(signatures_[task].key); }
   /// Like `latest`, but gives null for a result outside the scope.
   const results::Result* usable(TaskId task) const;
+  results::Result::State usable_state(TaskId task) const {
+    const results::Result* const result = usable(task);
+    return result == nullptr ? results::Result::UNFINISHED : result->state();
+  }
   bool is_of_this_round(const results::Result& result) const { return result.round() == scope_.round; }
   std::optional<TaskId> task_of(const results::Result& result) const;
   /// Gives this workflow's latest result that has the task's name and belongs to no present task.
