@@ -2,8 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "app/capture/capture_files.hpp"
-#include "app/capture/job_policy.hpp"
+#include "app/capture/run_capture.hpp"
 #include "app/planning/objectives.hpp"
 #include "app/project/live_runs.hpp"
 #include "app/run/finished_run.hpp"
@@ -41,6 +40,9 @@ std::size_t results_and_failures_in(const Workflow& whole, const RunStatus& stat
   }
   return count;
 }
+
+/// A job stops its tasks this long before its time limit, to plan and submit a successor.
+Seconds margin_of(Seconds limit) { return std::clamp(limit / 50, Seconds{3}, Seconds{120}); }
 
 /// Tells the observer that progress has ended, however its scope is left.
 class ProgressScope {
@@ -124,9 +126,7 @@ Coordinator::Options Execution::options_for(const Site& site, const slurm::JobTi
                                .further_jobs = site.further_jobs(),
                                .takes_agents_over = run_->takes_agents_over(),
                                .output_folder = run_->folder().output(run_->status().epoch)};
-  // The margin is for planning and submitting a successor.
-  if (time.limit && time.left)
-    options.time_limit = *time.left - std::clamp(*time.limit / 50, Seconds{3}, Seconds{120});
+  if (time.limit && time.left) options.time_limit = *time.left - margin_of(*time.limit);
   if (has_own_nodes(site) && config_.gives_back && !config_.has_further_jobs())
     options.own_node = site.job_id().empty()
                            ? NodeId{0}
@@ -189,6 +189,7 @@ std::optional<Execution::TimeUp> Execution::execute(PreparedWorkflow& work, Site
 Execution::Coordinated Execution::coordinate(PreparedWorkflow& work, Site& site, ResultKeeper& results) {
   const Workflow& whole = work.whole();
   journal::Writer& journal = run_->journal();
+  RunCapture capture(*run_, work, config_.weft_program, *observer_);
   const auto agents = site.start({&work.left(), &run_->folder(), &run_->status(), &config_, &signals_,
                                   places_for(work), run_->handover()});
   forget_stale_files(work.left());
@@ -225,26 +226,16 @@ Execution::Coordinated Execution::coordinate(PreparedWorkflow& work, Site& site,
   options.observer = [&](const RunStatus& status, Seconds now, std::optional<Attempt> ended) {
     observer_->on_progress(status, now, ended);
   };
-  CaptureFiles capture_files(*run_, work.captured(), config_.weft_program);
-  JobPolicy job_policy(site.platform(), !site.job_id().empty(), *observer_);
-  const CaptureSite capture_site{
-      .log = &work.captured(),
-      .append = [&](std::string_view entries) { capture_files.append(entries); },
-      .commands_folder = run_->folder().commands(),
-      .workflow_folder = work.file().folder(),
-      .own_folders = {run_->folder().path(), work.file().folder() / kRunsFolder, work.project().store()},
-      .round = work.round(),
-      .resumes = work.resumes_jobs(),
-      .further_jobs = further_jobs,
-      .adapt = [&](capture::Submission& job) { job_policy.adapt(job); },
-      .state_of_job = state_of_slurm_job};
-  options.capture_site = &capture_site;
+  options.capture_site = &capture.for_drivers_at(site);
   const std::size_t progress_before = results_and_failures_in(whole, journal.status());
   Coordinator coordinator(work.dynamic_workflow(), results, costs, plan, *agents, journal,
                           std::move(options));
   run_event_loop(coordinator, *agents, requests);
   requests.close();
   const Coordinator::Ending ending = coordinator.ending();
+  // Most of the margin before a time limit is for the successor.
+  if (ending.state != RunState::succeeded)
+    capture.on_stopped(ending.is_out_of_time ? margin_of(time.limit.value_or(Seconds{0})) / 3 : kNever);
   if (config_.uses_history) {
     PastRun past = digest_run(whole, site.platform(), journal.status(), coordinator.node_slowdowns());
     add_outlines(work.captured(), past);

@@ -89,9 +89,13 @@ void CaptureLog::apply(Entry entry) {
 void CaptureLog::mend(const os::Path& file) const {
   // This makes a new file, so that a coordinator that only seemed dead cannot write to it.
   // Only the owner may read it, as the jobs' variables may hold passwords.
+  replace_private_file(file, whole_bytes_ == 0 ? std::string(kHeader) : os::read_file(file, whole_bytes_));
+}
+
+void replace_private_file(const os::Path& file, std::string_view bytes) {
   const os::PrivateFolder folder(file.parent_path());
   const os::Path draft = folder.path() / file.filename();
-  os::replace_file(draft, whole_bytes_ == 0 ? std::string(kHeader) : os::read_file(file, whole_bytes_));
+  os::replace_file(draft, bytes);
   std::filesystem::permissions(draft,
                                std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
   std::filesystem::rename(draft, file);

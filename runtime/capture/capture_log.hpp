@@ -44,4 +44,7 @@ class CaptureLog {
   std::string unwritten_;
 };
 
+/// Replaces the file atomically with one that only its owner may read.
+void replace_private_file(const os::Path& file, std::string_view bytes);
+
 }  // namespace weft::capture

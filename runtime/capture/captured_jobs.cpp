@@ -133,4 +133,19 @@ std::vector<std::size_t> CapturedJobs::failures() const {
   return places;
 }
 
+std::vector<const CapturedJobs*> resumable_starts(const std::deque<CapturedJobs>& starts, std::size_t count) {
+  const auto has_run = [](const CapturedJobs::Group& group) {
+    return group.has_run || group.begun > group.ended;
+  };
+  std::vector<const CapturedJobs*> resumable;
+  // A pipeline that has succeeded starts again only because something has changed, and nothing tells which
+  // jobs that touches.
+  while (count-- > 0 && !starts[count].has_succeeded()) {
+    resumable.push_back(&starts[count]);
+    // A job that ran then may have changed the input of one that only an earlier start got to.
+    if (std::ranges::any_of(starts[count].groups() | std::views::drop(1), has_run)) break;
+  }
+  return resumable;
+}
+
 }  // namespace weft::capture

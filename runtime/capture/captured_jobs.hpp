@@ -91,4 +91,8 @@ class CapturedJobs {
   std::unordered_map<std::string, std::size_t> names_;
 };
 
+/// Gives those of a driver's first `count` starts whose completed jobs a later one may reuse, the latest
+/// first.
+std::vector<const CapturedJobs*> resumable_starts(const std::deque<CapturedJobs>& starts, std::size_t count);
+
 }  // namespace weft::capture

@@ -45,8 +45,9 @@ RunFolder RunFolder::create(const os::Path& chosen, const std::string& workflow_
 }
 
 std::vector<os::Path> RunFolder::own_paths() const {
-  return {journal(), workflow(), platform(),   logs(),     output(),   locks(),    saved(),   jobs(),
-          tools(),   writes(),   submitting(), settings(), requests(), captured(), commands()};
+  return {journal(),  workflow(), platform(), logs(),          output(),     locks(),
+          saved(),    jobs(),     tools(),    writes(),        submitting(), settings(),
+          requests(), captured(), commands(), captured_files()};
 }
 
 void RunFolder::require_unused() const {

@@ -46,6 +46,8 @@ class RunFolder {
   /// These hold the jobs that drivers have submitted, and the commands with which they do that.
   os::Path captured() const { return path_ / "captured"; }
   os::Path commands() const { return path_ / "captured-commands"; }
+  /// It says how those jobs' files were when the run last started or stopped.
+  os::Path captured_files() const { return path_ / "captured-files"; }
   /// While the run is queued or going, `writes` lists the files that it will write. `submitting` exists until
   /// Slurm has accepted its job.
   os::Path writes() const { return path_ / "writes"; }

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "planner/model/job_kinds.hpp"
-#include "runtime/capture/capture_log.hpp"
+#include "runtime/capture/file_watch.hpp"
 
 namespace weft {
 
@@ -16,8 +16,7 @@ struct CaptureSite {
   /// It has weft's sbatch, squeue and so on.
   os::Path commands_folder;
   os::Path workflow_folder;
-  /// These hold weft's own files.
-  std::vector<os::Path> own_folders;
+  const capture::FileWatch* files = nullptr;
   std::uint64_t round = 0;
   /// Whether a job that completed in an earlier round may count as done.
   bool resumes = false;

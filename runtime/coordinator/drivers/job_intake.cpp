@@ -13,15 +13,9 @@ JobIntake::JobIntake(RunContext& run, const CaptureSite& site, DriverRun& driver
       site_(&site),
       driver_(&driver),
       admit_(std::move(admit)),
-      repeated_(site.log->starts_of(driver.name())) {}
+      repeated_(site.log->starts_of(driver.name()), site.resumes ? site.files : nullptr) {}
 
-void JobIntake::note_files() {
-  double since = HUGE_VAL;
-  for (const capture::CapturedJobs& start : site_->log->starts_of(driver_->name())) {
-    if (!start.groups().empty()) since = std::min(since, start.groups().front().record.time());
-  }
-  if (since != HUGE_VAL) repeated_.note_files({site_->workflow_folder, site_->own_folders, since});
-}
+void JobIntake::note_files() { repeated_.note_files(site_->files->look_now()); }
 
 const Step& JobIntake::step_for(const capture::Kind& kind) {
   const std::size_t key = capture::key_of(kind, driver_step());
@@ -48,7 +42,6 @@ capture::JobId JobIntake::add(capture::Submitted record) {
 }
 
 void JobIntake::submit_script() {
-  if (site_->resumes) note_files();
   const BatchSettings& script = *driver_step().batch;
   capture::Submitted record;
   // With other text or inputs it is another script, and none of its jobs is a repeat.

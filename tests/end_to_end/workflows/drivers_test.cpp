@@ -83,36 +83,96 @@ TEST_F(Drivers, TheCallsOfSnakemakesPluginAreAnswered) {
   EXPECT_EQ(task("pipe/rule_sort")["state"], "succeeded");
 }
 
-TEST_F(Drivers, AResumeStartsTheScriptAgainAndRepeatsNoFinishedJob) {
-  write("pipe.sh", R"sh(#!/bin/bash
-a=$(sbatch --parsable -J a --wrap 'echo a >> ran; echo 1 > made')
-sbatch -W -J b -d afterok:$a --wrap 'echo b >> ran; test -e mended'
-)sh");
-  EXPECT_NE(sh("weft run pipe.sh --run-dir run").code, 0);
-  out("touch mended; weft run pipe.sh --run-dir run --resume");
-  EXPECT_EQ(read("ran"), "a\nb\nb\n");
+/// Resumes a pipeline whose last job fails. The program `tool` reads and writes files that no job names.
+class FailedPipeline : public Sandbox {
+ protected:
+  void start(const std::string& lines, const std::string& setting = "true") const {
+    write("pipe.sh", "#!/bin/bash\n" + lines + "\nsbatch -W last.sh\n");
+    write("last.sh", "#!/bin/sh\necho last >> ran; false\n");
+    write("hidden", "1\n");
+    // A null byte keeps weft from reading it.
+    write("tool", std::string("#!/bin/sh\necho $1 >> ran; cat hidden > result.$1; exit\n") + '\0');
+    repeated_after("chmod +x tool; " + setting);
+  }
+
+  /// Gives the jobs that have run, but for the last.
+  std::string repeated_after(const std::string& change) const {
+    return out("before=$(cat ran 2> /dev/null | wc -l); " + change +
+               "\nweft run pipe.sh --run-dir run --resume > run.log 2>&1 || true\n"
+               "tail -n +$((before + 1)) ran | sort | xargs");
+  }
+};
+
+TEST_F(FailedPipeline, MendingTheFailedJobsScriptRepeatsNoOtherJob) {
+  write("helper.sh", "false\n");
+  start("sbatch -W --wrap './tool a'; sbatch -W --wrap 'echo b >> ran; sh helper.sh'");
+  EXPECT_EQ(repeated_after("true"), "b last");
+  EXPECT_EQ(repeated_after("echo true > helper.sh; touch helper.sh~ .last.sh.swp"), "b last");
+  EXPECT_EQ(repeated_after("sed -i s/false/true/ last.sh"), "last");
+  EXPECT_EQ(json("weft status run --json")["state"], "succeeded");
 }
 
-TEST_F(Drivers, AResumeRepeatsWhatMayHaveReadSomethingThatHasChanged) {
-  write("pipe.sh", R"sh(#!/bin/bash
-sbatch -J apart --wrap 'echo apart >> ran'
-sbatch first.sh x
-while [ -n "$(squeue -h)" ]; do sleep 0.05; done
-sbatch -W second.sh x
-exit 1
-)sh");
-  write("first.sh", "#!/bin/sh\ncat data/$1.txt > $1.mid\n");
-  write("second.sh", "#!/bin/sh\ncat $1.mid > result\n");
-  const auto result_after = [&](const std::string& change) {
-    return out("sleep 0.05; " + change +
-               "; weft run pipe.sh --run-dir run --resume > /dev/null || cat result");
-  };
-  EXPECT_EQ(result_after("mkdir data; echo 1 > data/x.txt"), "1");
-  EXPECT_EQ(result_after("echo 2 > data/x.txt"), "2");
-  EXPECT_EQ(result_after("sed -i 's/cat/tr 2 3 </' first.sh"), "3");
-  EXPECT_EQ(read("ran"), "apart\n");
-  result_after("echo '# edited' >> pipe.sh");
-  EXPECT_EQ(read("ran"), "apart\napart\n");
+TEST_F(FailedPipeline, AResultThatWasRemovedOrEditedIsMadeAgain) {
+  start("sbatch -W --wrap './tool a'");
+  for (const char* change : {"rm result.a", "echo 7 > result.a"}) {
+    EXPECT_EQ(repeated_after(change), "a last") << change;
+    EXPECT_EQ(read("result.a"), "1\n");
+  }
+  EXPECT_THAT(read("run.log"), HasSubstr("cannot be reused, as 'result.a' has changed"));
+}
+
+TEST_F(FailedPipeline, AJobThatEndedBeforeARemovedFileWasMadeIsReused) {
+  if (out("stat -c %W .") == "0") GTEST_SKIP() << "the file system does not keep when a file was made";
+  start("sbatch -W --wrap './tool a'; [ -e result.b ] || sleep 2.2; sbatch -W --wrap './tool b'");
+  EXPECT_EQ(repeated_after("echo 7 > result.b"), "b last");
+}
+
+TEST_F(FailedPipeline, AnInputThatNoJobNamesRepeatsThemAll) {
+  start("sbatch -W --wrap './tool a'");
+  EXPECT_EQ(repeated_after("echo 2 > hidden"), "a last");
+  EXPECT_EQ(read("result.a"), "2\n");
+  EXPECT_EQ(repeated_after("touch another"), "a last");
+  EXPECT_EQ(repeated_after("true"), "last");
+}
+
+TEST_F(FailedPipeline, AnInputThatChangesWhileThePipelineRunsRepeatsTheJobsBeforeThat) {
+  start("sbatch -W --wrap './tool a'; [ -e once ] || { touch once; sed -i s/1/2/ $(echo neddih | rev); }");
+  EXPECT_EQ(repeated_after("true"), "a last");
+  EXPECT_EQ(read("result.a"), "2\n");
+}
+
+TEST_F(FailedPipeline, FilesElsewhereCountIfAJobsVariableOrALinkLeadsToThem) {
+  const os::PrivateFolder elsewhere(std::filesystem::temp_directory_path());
+  const std::string there = "there=" + elsewhere.path().native() + "; ";
+  start("sbatch -W --export=ALL,DATA=$(cat where) --wrap './tool a'",
+        there +
+            "mkdir $there/data $there/linked; touch $there/{data,linked}/x; echo $there/data > where; ln -s "
+            "$there/linked");
+  EXPECT_EQ(repeated_after(there + "touch $there/unrelated"), "last");
+  EXPECT_EQ(repeated_after(there + "echo 2 > $there/data/x"), "a last");
+  EXPECT_EQ(repeated_after(there + "echo 2 > $there/linked/x"), "a last");
+}
+
+TEST_F(FailedPipeline, AnEditedScriptRepeatsTheJobsThatMayRunItAndThoseAfterThem) {
+  write("first.sh", "#!/bin/sh\necho first >> ran\n");
+  start(
+      R"sh(sbatch --wrap './tool apart'; sbatch --export=ALL,STEP=first --wrap './tool variable'; sbatch first.sh
+      while [ -n "$(squeue -h)" ]; do sleep 0.05; done; sbatch -W --wrap './tool later')sh");
+  EXPECT_EQ(repeated_after("echo true >> first.sh"), "first last later variable");
+  EXPECT_EQ(repeated_after("echo '# edited' >> pipe.sh"), "apart first last later variable");
+}
+
+TEST_F(FailedPipeline, AnInputThatTheScriptWritesAnewCountsByItsContent) {
+  start("echo ${N-1} > list; sbatch -W --export=NONE --wrap 'echo a >> ran; cp list copy'");
+  EXPECT_EQ(repeated_after("true"), "last");
+  EXPECT_EQ(repeated_after("export N=2"), "a last");
+  EXPECT_EQ(read("copy"), "2\n");
+}
+
+TEST_F(FailedPipeline, NoJobIsReusedIfTheRunLeftNoRecordOfItsFiles) {
+  start("sbatch -W --wrap './tool a'");
+  EXPECT_EQ(repeated_after("truncate -s 30 run/captured-files"), "a last");
+  EXPECT_EQ(repeated_after("rm run/captured-files"), "a last");
 }
 
 TEST_F(Drivers, AnOutputThatIsGoneIsMadeAgain) {
