@@ -162,6 +162,7 @@ void Coordinator::tick() {
   if (early_ending_ || takeover_.is_waiting()) return;
   checkpoints_.order_if_due();
   drivers_.tick();
+  if (!drivers_.deadlock().empty()) return stop({RunState::failed, drivers_.deadlock()});
   lost_nodes_.restart_agents_if_due();
   if (const auto task = lost_nodes_.task_to_give_up_on())
     return stop({RunState::failed, why_stranded(*task)});

@@ -82,7 +82,7 @@ void CallHandler::on_call(const Call& call, NodeId node, std::uint64_t number) {
     if (call.has_wait()) {
       capture::JobName name;
       name.set_id(call.wait());
-      return waiters_.push_back({node, number, require_job(name)});
+      return waiters_.push_back({node, number, call.caller(), require_job(name)});
     }
     if (call.has_submit()) answer.set_id(intake_->submit(call));
     if (call.has_query()) query(call.query(), call.caller(), answer);
@@ -91,6 +91,11 @@ void CallHandler::on_call(const Call& call, NodeId node, std::uint64_t number) {
     answer.set_error(refusal.what());
   }
   send_answer(answer, node, number, run_->outbox);
+}
+
+std::optional<std::size_t> CallHandler::awaited_by(capture::JobId caller) const {
+  const auto waiter = std::ranges::find(waiters_, caller, &Waiter::caller);
+  return waiter == waiters_.end() ? std::nullopt : std::optional(waiter->places.front());
 }
 
 void CallHandler::answer_waiters() {

@@ -14,11 +14,14 @@ class CallHandler {
   void on_call(const capture::Call& call, NodeId node, std::uint64_t number);
   /// Answers those that have waited for jobs which have now ended.
   void answer_waiters();
+  /// Gives the place of a job that the caller waits for with sbatch --wait or srun, if there is one.
+  std::optional<std::size_t> awaited_by(capture::JobId caller) const;
 
  private:
   struct Waiter {
     NodeId node{};
     std::uint64_t number = 0;
+    capture::JobId caller = 0;
     capture::CapturedJobs::Places places;
   };
 

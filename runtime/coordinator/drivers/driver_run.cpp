@@ -16,6 +16,12 @@ capture::Progress ended_as(capture::Progress job, capture::State state, bool is_
   return job;
 }
 
+bool has_held_job(const capture::CapturedJobs& jobs) {
+  return std::ranges::any_of(jobs.jobs(), [](const capture::CapturedJobs::Job& job) {
+    return job.progress.is_held() && !has_ended(job.progress);
+  });
+}
+
 void describe_end(const AttemptResult& attempt, capture::Progress& job) {
   constexpr int kFirstSignalCode = 128;
   const int code = attempt.exit_code.value_or(attempt.succeeded() ? 0 : 1);
@@ -59,6 +65,16 @@ std::string DriverRun::failure() const {
                          ? "was held and never released"
                          : "ended as " + State_Name(first.progress.state()),
                      failed.size() > 1 ? fmt::format("; {} more did not succeed", failed.size() - 1) : "");
+}
+
+bool DriverRun::has_queued_job() const {
+  return std::ranges::any_of(capture::CapturedJobs::Places(0, gates_.size()), [&](std::size_t place) {
+    return gates_[place] == Gate::released && progress(place).state() == capture::PENDING;
+  });
+}
+
+bool DriverRun::may_free_job() const {
+  return had_timed_wait_ || (!has_ended(script()) && has_held_job(*jobs_));
 }
 
 void DriverRun::add(capture::Submitted record) {
@@ -192,7 +208,7 @@ void DriverRun::tick() {
   for (auto& [job, state] : waits_.outside_jobs()) {
     if (state == capture::PENDING || state == capture::RUNNING) state = site_->state_of_job(job);
   }
-  waits_.review_timed(os::unix_now().count());
+  had_timed_wait_ = waits_.review_timed(os::unix_now().count());
   may_be_stranded_ = true;
 }
 
@@ -235,10 +251,7 @@ bool DriverRun::review_changed() {
 }
 
 void DriverRun::end_stranded() {
-  const bool has_failure = !jobs_->failures().empty() ||
-                           std::ranges::any_of(jobs_->jobs(), [](const capture::CapturedJobs::Job& job) {
-                             return job.progress.is_held() && !has_ended(job.progress);
-                           });
+  const bool has_failure = !jobs_->failures().empty() || has_held_job(*jobs_);
   for (std::size_t place = 0; place < gates_.size(); ++place) {
     if (has_ended(progress(place))) continue;
     const bool is_handler = jobs_->group_at(place).dependency.has(capture::Dependency::Type::afternotok);

@@ -21,6 +21,10 @@ class DriverRun {
   /// It takes no more jobs.
   bool is_closed() const { return is_closed_; }
   bool has_active_job() const { return active_ > (has_ended(script()) ? 0U : 1U); }
+  /// Some job could start if there were room.
+  bool has_queued_job() const;
+  /// Some job waits for a time or for a job of Slurm's own, or is held while the script may yet release it.
+  bool may_free_job() const;
   /// Says why the driver fails, once it is closed. The text is empty if it does not.
   std::string failure() const;
 
@@ -84,6 +88,7 @@ class DriverRun {
   std::size_t active_ = 0;
   std::size_t unfinished_ = 0;
   bool may_be_stranded_ = true;
+  bool had_timed_wait_ = false;
   bool is_driver_checked_ = false;
   bool is_closed_ = false;
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "base/hostlist.hpp"
 #include "planner/model/needs.hpp"
 #include "runtime/coordinator/drivers/job_orders.hpp"
@@ -107,6 +109,34 @@ void Drivers::tick() {
   for (One& driver : drivers_) {
     if (!driver.run.is_closed()) driver.run.tick();
   }
+  const std::string before = std::exchange(suspected_deadlock_, find_deadlock());
+  if (before == suspected_deadlock_) deadlock_ = before;
+}
+
+std::string Drivers::find_deadlock() const {
+  const engine::EngineState& state = run_->engine.state();
+  if (drivers_.empty() || state.jobs.is_elastic() || has_growth()) return {};
+  std::vector<std::string> waits;
+  for (const NodeId node : run_->costs().nodes()) {
+    if (state.health.state(node) != NodeState::up) return {};
+    for (const TaskId task : state.nodes.running_on(node)) {
+      if (state.rules_of(task).takes_no_core) continue;
+      const auto [driver, place] = job_at(task);
+      if (driver == nullptr) return {};
+      const capture::CapturedJobs& jobs = driver->run.jobs();
+      const std::optional<std::size_t> awaited = driver->calls.awaited_by(jobs.jobs()[place].id);
+      if (!awaited) return {};
+      waits.push_back(fmt::format("{0}/{1} waits for {0}/{2}", driver->run.name(), jobs.name_at(place),
+                                  jobs.name_at(*awaited)));
+    }
+  }
+  if (waits.empty() || std::ranges::none_of(drivers_, &DriverRun::has_queued_job, &One::run) ||
+      std::ranges::any_of(drivers_, &DriverRun::may_free_job, &One::run))
+    return {};
+  return fmt::format(
+      "every running job keeps its cores and memory while it waits for another, which leaves no room for "
+      "that one: {}{}; give the run more room, as with --cores",
+      waits.back(), waits.size() > 1 ? fmt::format(", and {} more likewise", waits.size() - 1) : "");
 }
 
 void Drivers::commit() {

@@ -23,6 +23,8 @@ class Drivers {
   /// Says whether it has told the engine anything.
   bool act();
   void tick();
+  /// This is empty unless the jobs can never go on, and then says why.
+  const std::string& deadlock() const { return deadlock_; }
   /// Writes down what has changed. No answer or order may leave before that.
   void commit();
 
@@ -55,6 +57,7 @@ class Drivers {
   };
 
   void restore(TaskId driver, const std::unordered_map<std::string_view, TaskId>& captured);
+  std::string find_deadlock() const;
   void index_tasks(One& driver, std::size_t first);
   One* driver_at(TaskId task);
   /// Gives a null driver for a task that is no captured job.
@@ -67,6 +70,9 @@ class Drivers {
   std::unordered_map<TaskId, One*> by_task_;
   std::unordered_map<TaskId, Job> jobs_;
   Seconds next_tick_{0};
+  /// What the last look found. It counts once the next has found the same.
+  std::string suspected_deadlock_;
+  std::string deadlock_;
 };
 
 }  // namespace weft

@@ -189,6 +189,15 @@ TEST_F(Drivers, WaitingForAnEmptyQueueDoesNotExcuseAFailure) {
   EXPECT_EQ(status()["state"], "failed");
 }
 
+TEST_F(Drivers, JobsThatHoldEveryCoreWhileTheyWaitFailTheRun) {
+  write("pipe.sh", "#!/bin/bash\nsbatch -J outer --wrap 'sbatch -W -J inner --wrap \"touch ran\"'\n");
+  EXPECT_EQ(sh("timeout 100 weft run pipe.sh --cores 1").code, 1);
+  EXPECT_THAT(status()["reason"].get<std::string>(),
+              AllOf(HasSubstr("pipe/outer waits for pipe/inner"), HasSubstr("--cores")));
+  EXPECT_FALSE(exists("ran"));
+  out("weft run pipe.sh --cores 2; test -e ran");
+}
+
 TEST_F(Drivers, TheSecondRunIsPlannedFromTheFirst) {
   write("pipe.sh",
         "#!/bin/bash\na=$(sbatch --parsable -a 1-3 --wrap 'sleep 0.1')\nsbatch -d afterok:$a --wrap true\n");
