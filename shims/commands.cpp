@@ -6,6 +6,7 @@
 
 #include "runtime/capture/job_name.hpp"
 #include "shims/real_command.hpp"
+#include "shims/run_link.hpp"
 #include "shims/streams.hpp"
 
 namespace weft::shims {
@@ -26,6 +27,7 @@ std::optional<int> run_if_named(const os::Path& program, const os::Arguments& ar
       print("slurm 22.05.8\n");
       return 0;
     }
+    restore_variables();
     return kFunctions.at(command - capture::kCommands.begin())(arguments);
   } catch (const std::exception& failure) {
     print_error(fmt::format("{}: error: {}", name, failure.what()));

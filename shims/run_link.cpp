@@ -1,6 +1,7 @@
 #include "shims/run_link.hpp"
 
 #include <random>
+#include <regex>
 
 #include <fmt/core.h>
 #include <poll.h>
@@ -9,6 +10,7 @@
 #include "base/limits.hpp"
 #include "base/os/host.hpp"
 #include "base/os/local_socket.hpp"
+#include "base/text.hpp"
 #include "formats/batch/array_and_export.hpp"
 #include "weft/base/input_error.hpp"
 
@@ -32,12 +34,35 @@ std::vector<std::string> items_of(const std::string& list) {
 
 }  // namespace
 
+void restore_variables() {
+  if (os::variable("WEFT_CALLS")) return;
+  static const std::regex kMark(R"((.*/\.calls)-(\d+)-(\d+)-(script|job))");
+  std::string tools;
+  for (const std::string& folder : split(os::variable("PATH").value_or(""), ':')) {
+    std::error_code missing;
+    if (!tools.empty()) tools += ':' + folder;
+    if (tools.empty() &&
+        std::filesystem::equivalent(os::Path(folder) / "sbatch", os::this_program(), missing))
+      tools = folder;
+    std::smatch mark;
+    if (tools.empty() || !std::regex_match(folder, mark, kMark)) continue;
+    setenv("WEFT_TOOLS", tools.c_str(), 1);
+    setenv("WEFT_CALLS", mark.str(1).c_str(), 1);
+    setenv("WEFT_CAPTURED_JOB", mark.str(2).c_str(), 1);
+    setenv("WEFT_CAPTURED_START", mark.str(3).c_str(), 1);
+    // Slurm's srun, too, submits a job if no variable tells it of one.
+    if (mark.str(4) == "script" || !os::variable("SLURM_JOB_ID")) setenv("WEFT_SRUN_SUBMITS", "1", 1);
+    return;
+  }
+}
+
 capture::Answer ask_run(capture::Call call, const std::function<void()>& while_waiting) {
   constexpr int kBetweenCallsMs = 100;
   const auto path = os::variable("WEFT_CALLS");
   if (!path)
     throw InputError(
-        "this is weft's command for a pipeline's jobs, and it needs the WEFT_ variables of its run");
+        "this is weft's command for a pipeline's jobs, and it needs the PATH or the WEFT_ variables that its "
+        "run has set");
   std::random_device random;
   call.set_token((std::uint64_t{random()} << 32U) | random());
   call.set_caller(number_in("WEFT_CAPTURED_JOB"));

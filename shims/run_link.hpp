@@ -7,6 +7,10 @@
 
 namespace weft::shims {
 
+/// If a program has cleared the variables that lead to the run, this sets them again from the mark that the
+/// agent has put on the PATH.
+void restore_variables();
+
 /// Sends the call to the run, and waits for its answer. Meanwhile it calls `while_waiting` ten times a
 /// second.
 capture::Answer ask_run(capture::Call call, const std::function<void()>& while_waiting = {});

@@ -37,6 +37,13 @@ bool is_exported(const std::string& entry, const wire::StartTask::Batch& batch) 
          std::ranges::count(batch.exported_names(), entry.substr(0, entry.find('='))) > 0;
 }
 
+/// A program may clear all variables but the PATH. This entry names no folder, and tells weft's sbatch which
+/// job it belongs to.
+std::string mark_of_caller(const wire::StartTask& task, const os::Path& socket) {
+  return fmt::format("{}-{}-{}-{}", socket.native(), task.captured().id(), task.captured().start(),
+                     task.captured().takes_no_core() ? "script" : "job");
+}
+
 }  // namespace
 
 TaskEnvironment::TaskEnvironment(Grant grant, const wire::RunPlaces& run, os::Path local_folder)
@@ -104,12 +111,13 @@ std::vector<std::string> TaskEnvironment::variables_for(const wire::StartTask& t
   } else if (task.has_batch() && !is_job_of_its_own()) {
     std::ranges::move(slurm_variables_without_slurm(task, grant_), std::back_inserter(environment));
   }
-  if (task.has_batch() && !task.captured().is_job())
-    environment.push_back("SLURM_SUBMIT_DIR=" + folder.native());
   std::string tools = tools_folder_.empty() && task.has_batch() ? script_tools_folder_ : tools_folder_;
   if (task.has_captured()) {
-    tools = task.captured().commands_folder() + (tools.empty() ? "" : ":") + tools;
-    environment.insert(environment.end(), {"WEFT_TOOLS=" + tools, "WEFT_CALLS=" + calls_socket().native()});
+    tools = task.captured().commands_folder() + (tools.empty() ? "" : ":") + tools + ':' +
+            mark_of_caller(task, calls_socket());
+    environment.insert(environment.end(), {"WEFT_TOOLS=" + tools, "WEFT_CALLS=" + calls_socket().native(),
+                                           fmt::format("WEFT_CAPTURED_START={}", task.captured().start())});
+    if (task.captured().takes_no_core()) environment.emplace_back("WEFT_SRUN_SUBMITS=1");
   }
   std::ranges::move(batch_variables_for(task, node()), std::back_inserter(environment));
   for (const std::string& entry : overrides) {
@@ -127,6 +135,7 @@ std::vector<std::string> TaskEnvironment::variables_for(const wire::StartTask& t
   };
   for (const std::string& entry : std::views::reverse(task.variables()))
     add_unless_among_first(environment.size(), entry);
+  if (task.has_batch()) add_unless_among_first(environment.size(), "SLURM_SUBMIT_DIR=" + folder.native());
   // A sub-workflow's tasks bring their own values for these two.
   add_unless_among_first(environment.size(), "WEFT_FOLDER=" + workflow_folder_.native());
   add_unless_among_first(environment.size(), "WEFT_ITERATION=1");

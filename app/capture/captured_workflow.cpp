@@ -104,6 +104,8 @@ class TaskMaker {
       const std::string name = entry.substr(0, entry.find('='));
       if (formats::is_variable_name(name)) variables.emplace_back(name, entry.substr(name.size() + 1));
     }
+    if (const capture::Submission& job = group.submission(); job.folder() != job.submit_folder())
+      variables.emplace_back("SLURM_SUBMIT_DIR", job.submit_folder());
     return variables;
   }
 

@@ -10,6 +10,7 @@
 #include "base/paths.hpp"
 #include "base/suggest.hpp"
 #include "base/text.hpp"
+#include "runtime/capture/job_text.hpp"
 #include "runtime/command/task_commands.hpp"
 #include "runtime/disk/real_disk.hpp"
 #include "runtime/results/selection.hpp"
@@ -40,10 +41,30 @@ TaskId task_named(const Workflow& workflow, const std::string& name, const os::P
                                workflow.tasks[members.front()].name));
 }
 
+/// A captured job's step is that of many jobs, and only the log has its own command and folder.
+void describe_captured_job(TaskStory& story) {
+  const capture::CaptureLog log(story.run.captured());
+  Task& task = story.workflow.tasks[story.in_workflow];
+  for (const std::string& driver : log.drivers()) {
+    const capture::CapturedJobs& jobs = *log.latest_of(driver);
+    for (std::size_t place = 1; task.name.starts_with(driver + '/') && place < jobs.jobs().size(); ++place) {
+      if (jobs.name_at(place) != task.name.substr(driver.size() + 1)) continue;
+      story.workflow.steps[task.step].command = capture::command_of(log, jobs.group_at(place));
+      task.dir = normal_path(story.workflow_folder(), jobs.group_at(place).submission().folder());
+      if (task.dir == ".") task.dir.clear();
+      if (const capture::Progress& job = jobs.jobs()[place].progress;
+          job.state() == capture::CANCELLED && job.starts() == 0)
+        story.why_never_started = capture::why_never_started(jobs, place, driver);
+      return;
+    }
+  }
+}
+
 TaskStory story_in(const RunFolder& run, const std::string& name) {
   TaskStory story{run, status_with_waiting_jobs(run)};
   story.workflow = workflow_of(run, story.status);
   story.in_workflow = task_named(story.workflow, name, story.workflow_folder());
+  if (story.workflow.rules_of(story.in_workflow).capture == Capture::job) describe_captured_job(story);
   const std::string& found = story.workflow.tasks[story.in_workflow].name;
   const std::vector<TaskId> ids = story.status.tasks.ids();
   const auto id = std::ranges::find(
@@ -133,6 +154,7 @@ std::string TaskStory::command() const {
 std::string TaskStory::reason() const {
   const TaskStatus& own = task();
   if (own.is_up_to_date()) return "it was up to date";
+  if (!why_never_started.empty() && own.state != TaskState::cancelled) return why_never_started;
   if (own.blocked_by) return fmt::format("it needs {}, which failed", status.tasks[*own.blocked_by].name);
   if (own.state == TaskState::blocked) return "a task that it needs was cancelled";
   if (own.state == TaskState::pending) return why_pending(*this);

@@ -14,6 +14,8 @@ struct TaskStory {
   Workflow workflow;
   TaskId in_status{};
   TaskId in_workflow{};
+  /// This is empty unless the task is a captured job that has ended without a start.
+  std::string why_never_started;
 
   const TaskStatus& task() const { return status.tasks[in_status]; }
   os::Path workflow_folder() const { return os::Path(status.workflow_file).parent_path(); }

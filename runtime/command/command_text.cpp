@@ -12,7 +12,6 @@ bool prepares_software(const Workflow& workflow, TaskId task) {
 }
 
 std::string command_with_variables(const Workflow& workflow, TaskId task) {
-  constexpr std::size_t kLongest = 2000;
   // The command that prepares software is weft's own, and would only hide the error.
   if (prepares_software(workflow, task)) return {};
   const TaskCommands commands = TaskCommands::of(workflow, task, ".");
@@ -26,7 +25,11 @@ std::string command_with_variables(const Workflow& workflow, TaskId task) {
         assignments += (assignments.empty() ? "" : " ") + name + "=" + shell_quote(value);
     }
   }
-  const std::string text = (assignments.empty() ? "" : assignments + "\n") + command;
+  return start_of_command((assignments.empty() ? "" : assignments + "\n") + command);
+}
+
+std::string start_of_command(const std::string& text) {
+  constexpr std::size_t kLongest = 2000;
   return text.size() > kLongest ? text.substr(0, kLongest) + " ..." : text;
 }
 

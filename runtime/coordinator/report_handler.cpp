@@ -147,8 +147,11 @@ void ReportHandler::record_end(NodeId node, const wire::AttemptReport& report) {
        run_->results.end_attempt(run_->numbering.in_whole(attempt.task), outcome,
                                  report.has_observed() ? &report.observed() : nullptr, read))
     entry.add_notes(note);
-  if (is_failure(outcome) && !report.ended_in_script())
-    entry.set_command(command_with_variables(run_->costs().workflow(), attempt.task));
+  if (is_failure(outcome) && !report.ended_in_script()) {
+    const std::optional<std::string> of_job = drivers_->command_of(attempt.task);
+    entry.set_command(of_job ? start_of_command(*of_job)
+                             : command_with_variables(run_->costs().workflow(), attempt.task));
+  }
   run_->record(journal::end_record(std::move(entry)));
 
   const TaskStatus& task = run_->status_of(attempt.task);

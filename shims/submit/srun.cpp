@@ -105,6 +105,8 @@ int run_as_job(const Options& options) {
 int run_srun(const os::Arguments& arguments) {
   const bool submits = os::variable("WEFT_SRUN_SUBMITS").has_value();
   if (!submits && !os::variable("WEFT_JOB_ID").value_or("").empty()) become_real("srun", arguments);
+  if (!submits && !os::variable("WEFT_JOB_ID") && has_real("srun"))
+    throw InputError("weft needs the job's WEFT_ variables to start a step");
   const Options options = read_srun_options(arguments);
   if (options.words().empty()) throw InputError("No command given to execute.");
   return submits ? run_as_job(options) : run_ranks_here(options);

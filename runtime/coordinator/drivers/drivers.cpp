@@ -6,6 +6,7 @@
 
 #include "base/hostlist.hpp"
 #include "planner/model/needs.hpp"
+#include "runtime/capture/job_text.hpp"
 #include "runtime/coordinator/drivers/job_orders.hpp"
 
 namespace weft {
@@ -184,6 +185,12 @@ void Drivers::on_finished(TaskId task, TaskState state) {
 
 void Drivers::interrupt_unadopted() {
   for (One& driver : drivers_) driver.run.interrupt_unadopted();
+}
+
+std::optional<std::string> Drivers::command_of(TaskId task) const {
+  const auto [driver, place] = job_at(task);
+  if (driver == nullptr || place == 0) return std::nullopt;
+  return capture::command_of(*site_->log, driver->run.jobs().group_at(place));
 }
 
 bool Drivers::has_growth() const {

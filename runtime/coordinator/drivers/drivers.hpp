@@ -35,6 +35,8 @@ class Drivers {
   /// Call this once the attempts of an earlier coordinator have been adopted.
   void interrupt_unadopted();
 
+  /// Gives nothing for a task that is no submitted job.
+  std::optional<std::string> command_of(TaskId task) const;
   bool has_growth() const;
   bool has_active_job() const;
   void grow(Workflow& whole);

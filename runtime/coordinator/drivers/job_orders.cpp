@@ -45,12 +45,11 @@ void describe_captured_job(const DriverRun& driver, std::size_t place, const Ste
   captured.set_array_id(group.record.id());
   captured.set_commands_folder(site.commands_folder);
   captured.set_takes_no_core(step.rules().takes_no_core);
-  set("WEFT_CAPTURED_START", job.progress.starts());
+  captured.set_start(job.progress.starts());
   if (place == 0) {
     // The script has an id of its own, so its files need no other names.
     order.mutable_batch()->set_output(step.batch->output);
     order.mutable_batch()->set_errors(step.batch->errors);
-    if (step.rules().takes_no_core) set("WEFT_SRUN_SUBMITS", 1);
     return;
   }
   const capture::Submission& submission = group.submission();

@@ -44,6 +44,32 @@ TEST_F(Drivers, AFailedJobFailsTheRunUnlessThePipelineHasSeenIt) {
   EXPECT_EQ(status()["state"], "succeeded");
 }
 
+TEST_F(Drivers, AFailedJobIsShownWithItsCommandAndABlockedOneWithItsCause) {
+  write("job.sh", "#!/bin/sh\nexit $1\n");
+  write("pipe.sh", R"sh(#!/bin/bash
+a=$(sbatch --parsable -J bad job.sh 3 'a b'); sbatch -J wrapped --wrap 'echo $HOME; exit 4'
+b=$(sbatch --parsable -J next -d afterok:$a --wrap true); sbatch -J last -D /tmp -d afterok:$b --wrap date
+)sh");
+  EXPECT_THAT(sh("weft run pipe.sh").output,
+              AllOf(HasSubstr("  $ /bin/sh job.sh 3 'a b'\n"), HasSubstr("  $ echo $HOME; exit 4\n")));
+  EXPECT_EQ(json("weft show pipe/next --json")["why"], "it needs pipe/bad, which failed");
+  const Json last = json("weft show pipe/last --json");
+  EXPECT_EQ(last["why"], "it needs pipe/next, which could not start");
+  EXPECT_EQ(last["command"], "date");
+  EXPECT_EQ(last["folder"], "/tmp");
+  EXPECT_EQ(sh("weft shell pipe/bad -c run").code, 3);
+}
+
+TEST_F(Drivers, TheCommandsFindTheRunByThePathAlone) {
+  EXPECT_EQ(
+      said_by(
+          R"sh(env -i PATH="$PATH" sbatch -Q -W -o out --wrap 'exec env -i PATH="$PATH" sbatch -Q -J inner --wrap "echo \$PATH > path"'
+      env -i PATH="$PATH" srun echo step)sh"),
+      "step\n");
+  EXPECT_EQ(task("pipe/inner")["state"], "succeeded");
+  EXPECT_EQ(out("tr : '\\n' < path | grep -c 'captured-commands\\|/.calls'"), "2");
+}
+
 TEST_F(Drivers, SrunInTheScriptIsAJobWithItsStreamsAndStatus) {
   EXPECT_THAT(said_by("echo abc | srun tr a-c A-C; srun -n 2 -O printenv SLURM_PROCID | sort; srun sh -c "
                       "'exit 4'; echo $?"),
@@ -220,6 +246,13 @@ sbatch -J last --wrap 'sbatch --wrap "cp joined result"'
                 "cat result"),
             result);
   EXPECT_THAT(read("flow.yaml"), AllOf(HasSubstr("after: [part]"), HasSubstr("after: [join")));
+}
+
+TEST_F(Drivers, AConvertedJobKeepsTheFolderThatItWasSubmittedFrom) {
+  said_by("mkdir sub; sbatch -D sub --wrap 'echo $SLURM_SUBMIT_DIR $PWD > seen'");
+  EXPECT_EQ(read("sub/seen"), out("echo $PWD $PWD/sub") + '\n');
+  out("mv sub/seen first; weft convert weft-runs/*/ -o flow.yaml; weft run flow.yaml");
+  EXPECT_EQ(read("sub/seen"), read("first"));
 }
 
 TEST_F(Drivers, OnlyTheOwnerCanReachTheRun) {
