@@ -164,7 +164,13 @@ void FileWatch::take_digests(const FolderState& start) {
 }
 
 std::string FileWatch::look_at_start() {
-  Look look = look_after(load().value_or(Look()), kNever);
+  Look before = load().value_or(Look());
+  const auto has_begun_then = [&](const std::string& driver) {
+    return log_->latest_of(driver)->round() == before.round();
+  };
+  // A run that has ended before any script began has left the files as it found them.
+  if (std::ranges::none_of(log_->drivers(), has_begun_then)) before.set_is_at_start(false);
+  Look look = look_after(before, kNever);
   std::string cause = std::exchange(*look.mutable_cause(), {});
   look.set_is_at_start(true);
   store(look);

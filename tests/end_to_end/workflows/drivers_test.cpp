@@ -195,6 +195,12 @@ TEST_F(FailedPipeline, AnInputThatTheScriptWritesAnewCountsByItsContent) {
   EXPECT_EQ(read("copy"), "2\n");
 }
 
+TEST_F(FailedPipeline, ACancelKeepsTheJobsThatHaveCompleted) {
+  start("sbatch -W --wrap './tool a'; [ -e once ] || { touch once; (weft cancel run &); sleep 100; }");
+  EXPECT_EQ(json("weft status run --json || true")["state"], "cancelled");
+  EXPECT_EQ(repeated_after("true"), "last");
+}
+
 TEST_F(FailedPipeline, NoJobIsReusedIfTheRunLeftNoRecordOfItsFiles) {
   start("sbatch -W --wrap './tool a'");
   EXPECT_EQ(repeated_after("truncate -s 30 run/captured-files"), "a last");
