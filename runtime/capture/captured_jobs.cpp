@@ -140,10 +140,11 @@ std::vector<const CapturedJobs*> resumable_starts(const std::deque<CapturedJobs>
   std::vector<const CapturedJobs*> resumable;
   // A pipeline that has succeeded starts again only because something has changed, and nothing tells which
   // jobs that touches.
-  while (count-- > 0 && !starts[count].has_succeeded()) {
-    resumable.push_back(&starts[count]);
+  for (const CapturedJobs& start : starts | std::views::take(count) | std::views::reverse) {
+    if (start.has_succeeded()) break;
+    resumable.push_back(&start);
     // A job that ran then may have changed the input of one that only an earlier start got to.
-    if (std::ranges::any_of(starts[count].groups() | std::views::drop(1), has_run)) break;
+    if (std::ranges::any_of(start.groups() | std::views::drop(1), has_run)) break;
   }
   return resumable;
 }
