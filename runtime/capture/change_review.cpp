@@ -61,14 +61,15 @@ std::set<std::string> scripts_only_of_jobs(const std::vector<PastGroup>& groups)
 
 }  // namespace
 
-ChangeReview::ChangeReview(const Look& before, const FolderState& now, const std::vector<PastGroup>& groups)
+ChangeReview::ChangeReview(const Look& before, const FolderState& now, const std::vector<PastGroup>& groups,
+                           const HasSameContent& has_same_content)
     : before_(&before), now_(&now), groups_(&groups), scripts_of_jobs_(scripts_only_of_jobs(groups)) {
   std::map<std::string_view, const SeenFile*> unmatched;
   for (const SeenFile& file : before.files()) unmatched[file.path()] = &file;
   for (const auto& [path, file] : now.files()) {
     const auto entry = unmatched.extract(path);
     const SeenFile* const was = entry.empty() ? nullptr : entry.mapped();
-    if (was != nullptr && is_unchanged(*was, file)) {
+    if (was != nullptr && (is_unchanged(*was, file) || has_same_content(path))) {
       if (was->made() > 0) made_[path] = was->made();
     } else {
       before.is_at_start() ? review_while_running(was, file) : review_while_stopped(was, &file);
@@ -102,6 +103,7 @@ bool ChangeReview::may_be_pipelines_write(const SeenFile& file) const {
 
 void ChangeReview::review_while_running(const SeenFile* was, const SeenFile& file) {
   const double start = before_->time();
+  written_[file.path()] = file.changed();
   if (was != nullptr && was->made() > 0) return void(made_[file.path()] = was->made());
   // The last look did not cover the folders that jobs have named since.
   if (was == nullptr && (file.born() > 0 ? file.born() : file.changed()) >= start - kClockSlack)
@@ -136,9 +138,9 @@ const std::string* ChangeReview::file_changed_since(const JobMentions::Path& pat
   const double since =
       (path.use == Use::read || path.use == Use::run ? job.start() : job.end()) + kClockSlack;
   const std::string prefix = path.rest.empty() ? path.start : path_in(path.start, fixed_start_of(path.rest));
-  for (auto entry = now_->files().lower_bound(prefix);
-       entry != now_->files().end() && entry->first.starts_with(prefix); ++entry) {
-    if (entry->second.changed() > since && path.covers(entry->first)) return &entry->first;
+  for (auto entry = written_.lower_bound(prefix); entry != written_.end() && entry->first.starts_with(prefix);
+       ++entry) {
+    if (entry->second > since && path.covers(entry->first)) return &entry->first;
     if (path.rest.empty()) break;
   }
   return nullptr;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "runtime/capture/folder_state.hpp"
 #include "runtime/capture/job_mentions.hpp"
 
@@ -16,8 +18,12 @@ struct PastGroup {
 /// cannot see what a job reads, so a change touches every job unless something rules that out.
 class ChangeReview {
  public:
-  /// All three must outlive it, and both looks must be whole.
-  ChangeReview(const Look& before, const FolderState& now, const std::vector<PastGroup>& groups);
+  /// Says whether a file has the content that it had at the earlier look.
+  using HasSameContent = std::function<bool(const std::string& path)>;
+
+  /// The first three must outlive it, and both looks must be whole.
+  ChangeReview(const Look& before, const FolderState& now, const std::vector<PastGroup>& groups,
+               const HasSameContent& has_same_content);
 
   /// Gives a file whose change may have touched the job, or null.
   const std::string* change_that_touches(const JobMentions& mentions, const Progress& job) const;
@@ -42,6 +48,8 @@ class ChangeReview {
   const std::vector<PastGroup>* groups_;
   std::set<std::string> scripts_of_jobs_;
   std::map<std::string, double> made_;
+  /// The files that got another content while the run went on, each with the time.
+  std::map<std::string, double> written_;
   /// These touch the jobs that started before that time, and those that ended after it.
   std::optional<Reach> started_before_;
   std::optional<Reach> ended_after_;

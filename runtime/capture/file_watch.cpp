@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::string_view kHeaderOfLook = "weft captured files 1\n";
 constexpr Seconds kLongestLook{10};
+constexpr std::int64_t kLargestDigested = 1 << 20;
 
 /// A job that runs again keeps its id.
 std::uint64_t key_of_run(const CapturedJobs::Job& job) {
@@ -136,7 +137,9 @@ Look FileWatch::look_after(const Look& before, Seconds longest) {
   std::optional<ChangeReview> review;
   // Without a look at its stop, nothing tells what a run has written from what the user has.
   if (seen.is_whole() && before.is_whole() && (!before.is_at_start() || before.round() == round_)) {
-    find_reusable(before, *groups, review.emplace(before, seen, *groups), look);
+    find_reusable(before, *groups,
+                  review.emplace(before, seen, *groups, std::bind_front(&FileWatch::has_first_content, this)),
+                  look);
   } else if (std::ranges::any_of(*groups, has_completed_job)) {
     look.set_cause(seen.is_whole() ? "weft does not know how the run has left their files"
                                    : "their folders hold too many files to check");
@@ -150,14 +153,14 @@ Look FileWatch::look_after(const Look& before, Seconds longest) {
 }
 
 void FileWatch::take_digests(const FolderState& start) {
-  constexpr std::int64_t kLargest = 1 << 20;
   const RealDisk disk(scope_.workflow_folder);
   const os::Stopwatch reading;
   for (const auto& [key, files] : reusable_) {
     for (const std::string& path : files) {
       if (reading.elapsed() > kLongestLook) return;
       const SeenFile* const file = start.find(path);
-      if (file != nullptr && !file->is_folder() && file->size() <= kLargest && !digests_.contains(path))
+      if (file != nullptr && !file->is_folder() && file->size() <= kLargestDigested &&
+          !digests_.contains(path))
         digests_[path] = disk.digest(path, Disk::Extent::whole);
     }
   }
@@ -200,9 +203,13 @@ bool FileWatch::is_as_at_start(const FolderState& start, const std::string& path
   if (was == nullptr && !is_within(path, scope_.workflow_folder)) return true;
   const std::optional<SeenFile> now = see_file(path);
   if (was == nullptr || !now) return was == nullptr && (!now || now->is_folder());
-  if (is_unchanged(*was, *now)) return true;
+  return is_unchanged(*was, *now) || has_first_content(path);
+}
+
+bool FileWatch::has_first_content(const std::string& path) const {
   const auto digest = digests_.find(path);
-  return digest != digests_.end() && digest->second && was->size() == now->size() &&
+  const std::optional<SeenFile> now = digest == digests_.end() ? std::nullopt : see_file(path);
+  return now && now->size() <= kLargestDigested && digest->second &&
          digest->second == RealDisk(scope_.workflow_folder).digest(path, Disk::Extent::whole);
 }
 

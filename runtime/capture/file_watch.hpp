@@ -32,6 +32,7 @@ class FileWatch {
   void find_reusable(const Look& before, const std::vector<PastGroup>& groups, const ChangeReview& review,
                      Look& look);
   void take_digests(const FolderState& start);
+  bool has_first_content(const std::string& path) const;
   bool is_as_at_start(const FolderState& start, const std::string& path) const;
 
   const CaptureLog* log_;

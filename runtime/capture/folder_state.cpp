@@ -73,8 +73,12 @@ bool Scope::may_add(const std::string& path) const {
        {"/bin", "/dev", "/etc", "/lib", "/lib64", "/proc", "/run", "/sbin", "/sys", "/usr"}) {
     if (is_within(path, system)) return false;
   }
+  const std::string home = os::variable("HOME").value_or("/");
+  // Folders such as ~/.cache and ~/.conda are large, and change by themselves.
+  if (std::error_code missing; path.starts_with(home + "/.") && std::filesystem::is_directory(path, missing))
+    return false;
   return path.starts_with('/') && !is_within(workflow_folder, path) && path != "/tmp" && path != "/var/tmp" &&
-         !is_within(os::variable("HOME").value_or("/"), path) && path != os::variable("TMPDIR");
+         !is_within(home, path) && path != os::variable("TMPDIR");
 }
 
 FolderState::FolderState(const Scope& scope, const std::set<std::string>& roots, Seconds longest) {

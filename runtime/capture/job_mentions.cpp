@@ -42,8 +42,10 @@ JobMentions::Path path_for(const NamedPath& named, const os::Path& folder) {
   const std::size_t rest = named.path.rfind('/', is_anywhere ? std::string::npos : open) + 1;
   std::string pattern = named.is_pattern ? named.path.substr(rest) : escape_pattern(named.path.substr(rest));
   std::ranges::replace(pattern, kUnknownText, '*');
+  // A lone star is mostly a branch of a `case`.
+  const bool is_known = named.is_known() && (pattern != "*" || named.use == NamedPath::Use::read);
   return {is_anywhere ? "" : without_links(folder / named.path.substr(0, rest)), pattern, named.use,
-          named.is_known()};
+          is_known};
 }
 
 /// Leaves out the lines that call sbatch or srun.

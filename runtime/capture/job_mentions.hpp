@@ -24,7 +24,7 @@ class JobMentions {
     /// This is empty, or a pattern for the rest.
     std::string rest;
     NamedPath::Use use = NamedPath::Use::unknown;
-    /// Otherwise the pattern stands for text that only the running job knew.
+    /// Otherwise the pattern is a guess, as for text that only the running job knew.
     bool is_known = true;
   };
 

@@ -190,6 +190,7 @@ TEST_F(FailedPipeline, AnEditedScriptRepeatsTheJobsThatMayRunItAndThoseAfterThem
 
 TEST_F(FailedPipeline, AnInputThatTheScriptWritesAnewCountsByItsContent) {
   start("echo ${N-1} > list; sbatch -W --export=NONE --wrap 'echo a >> ran; cp list copy'");
+  EXPECT_EQ(repeated_after("sleep 2.2"), "last");
   EXPECT_EQ(repeated_after("true"), "last");
   EXPECT_EQ(repeated_after("export N=2"), "a last");
   EXPECT_EQ(read("copy"), "2\n");
