@@ -27,6 +27,8 @@ void keep_remakes_going(const TaskResults& results, const std::set<std::string>&
     if (decision.state != TaskState::succeeded || !names.contains(results.workflow().tasks[task].name))
       continue;
     if (decisions.is_up_to_date(task)) {
+      // The next iteration uses the same paths, and has what it needs.
+      if (decisions.in_ended_iterations.contains(task)) continue;
       decision.kind = Kind::remakes;
       decision.reason = "it is making a lost file again";
     }

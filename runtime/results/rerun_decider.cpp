@@ -80,7 +80,7 @@ class RerunDecider {
       return false;
     return std::ranges::any_of(graph_->parents(vertex), [&](const Edge& edge) {
       return graph_->edge_kinds(edge).has_any(EdgeKind::after) &&
-             (graph_->is_join(edge.parent) || state_of(edge.parent) == Result::SUCCEEDED);
+             (graph_->is_join(edge.parent) || decisions_->ends[edge.parent].has_succeeded());
     });
   }
 
@@ -155,7 +155,10 @@ class RerunDecider {
   bool has_run_as_it_is(TaskId task) {
     const Result::State state = state_of(task);
     if (state != Result::SUCCEEDED && state != Result::HAS_READ) return false;
-    return workflow_->tasks[task].role == Role::sweep || finding_of(task).change.empty();
+    if (workflow_->tasks[task].role == Role::sweep) return true;
+    // To make an output again, it needs one of the parents that it may choose from.
+    const bool can_remake = !workflow_->rules_of(task).takes_any || may_have_started_early(task);
+    return finding_of(task).change.empty() && (can_remake || finding_of(task).outputs.fault.empty());
   }
 
   /// What a chosen task needs is still expanded, so that its results are found.
