@@ -33,7 +33,12 @@ void PatternChecker::require_parents_allow_start(TaskId task) const {
   };
   require(!has_edge(EdgeKind::failure) || has_parent(task, EdgeKind::failure, {failed}), name_of(task),
           "handles a failure that did not happen");
-  require(!has_edge(kForSuccess) || has_edge(EdgeKind::failure | EdgeKind::end) ||
+  // A task that only makes an output again keeps the parent that it chose, while a resume still checks that.
+  const bool keeps_parent =
+      history(task).was_ever_accepted() && std::ranges::any_of(entry(task).parents, [&](const auto& parent) {
+        return history(parent.first).state == pending && !history(parent.first).before_resume.empty();
+      });
+  require(!has_edge(kForSuccess) || has_edge(EdgeKind::failure | EdgeKind::end) || keeps_parent ||
               has_parent(task, kForSuccess, {succeeded}),
           name_of(task), "started though nothing before it succeeded");
   if (rules.may_start_without() && has_parent(task, EdgeKind::after, {pending}))
