@@ -38,6 +38,11 @@ class Engine {
     state_.stager.on_copy_found(file, node, size);
     ready_.invalidate_queues();
   }
+  /// Works out which tasks and files are still needed. `decide` does that too, but a driver that puts off
+  /// deciding must call this, or the end of an attempt may remove files that others read.
+  void recover_if_due(Seconds now) {
+    if (state_.limits.allows_starts() && !ready_.are_queues_valid()) recovery_.recover(now);
+  }
 
   // Attempts and transfers.
   /// A running attempt has waited in Slurm's queue and only now begun, perhaps on another node.

@@ -139,7 +139,10 @@ void Coordinator::act(Seconds now) {
   run_.now = now;
   const bool is_tick = now >= next_tick_;
   if (is_tick) tick();
-  if (takeover_.is_waiting()) return commands_.flush();
+  if (takeover_.is_waiting()) {
+    engine_.recover_if_due(now);
+    return commands_.flush();
+  }
   replanner_.adopt_if_ready();
   engine_.set_deadline(time_limit_.deadline_for_tasks());
   do {
