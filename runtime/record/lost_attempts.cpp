@@ -47,6 +47,18 @@ void note_as_accepted(std::vector<files::FileState> states, const std::string& o
       [](const files::FileState& one, const files::FileState& other) { return one.path() < other.path(); });
 }
 
+/// Whether the outputs that the attempt went on with, instead of moving them aside, are as they were.
+bool is_untouched(const results::Result& result, const files::Observed& observed) {
+  const auto is_same = [](const files::FileState& one, const files::FileState& other) {
+    return one.path() == other.path() && one.size() == other.size() && one.modified() == other.modified();
+  };
+  return std::ranges::all_of(observed.outputs(), [&](const files::Output& now) {
+    return std::ranges::any_of(result.outputs(), [&](const files::Output& before) {
+      return before.path() == now.path() && std::ranges::equal(before.files(), now.files(), is_same);
+    });
+  });
+}
+
 /// The program will go on from its checkpoint, and may append to what it has written.
 std::vector<std::string> keep_with_checkpoint(const Workspace& workspace, const results::Began& began,
                                               results::Result result) {
@@ -124,6 +136,10 @@ std::vector<std::string> undo_lost_attempt(const Workspace& workspace, const std
     record.end(attempt);
   } else {
     result.set_key(began.key());
+    if (result.state() == results::Result::SUCCEEDED && !is_untouched(result, observed)) {
+      result.set_state(results::Result::UNFINISHED);
+      result.clear_iterations();
+    }
     merge_outputs(observed, record.next_sequence(), result);
     record.put(std::move(result), attempt);
   }
