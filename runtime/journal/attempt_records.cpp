@@ -1,5 +1,6 @@
 #include "runtime/journal/attempt_records.hpp"
 
+#include "planner/status/saved_work.hpp"
 #include "runtime/attempt/attempt_ended.hpp"
 #include "runtime/journal/fitting.hpp"
 
@@ -103,6 +104,9 @@ void apply_end(const AttemptEnded& ended, RunStatus& status) {
   if (attempt.outcome == Outcome::out_of_memory || attempt.outcome == Outcome::crowded_out)
     status.incidents.push_back(
         {status.elapsed, task.name + " on " + status.nodes[attempt.node].name + ": " + attempt.cause});
+  if (ends_in_checkpoint(attempt))
+    status.incidents.push_back({status.elapsed, task.name + " saved a checkpoint on " +
+                                                    status.nodes[attempt.node].name + ": " + attempt.cause});
   if (completes_iteration(attempt.outcome)) task.iterations_done = attempt.iteration;
   if (attempt.outcome == Outcome::again) task.failures = status.crashes_without_progress = 0;
   if (attempt.has_new_checkpoint) status.crashes_without_progress = 0;

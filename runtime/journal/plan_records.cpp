@@ -1,7 +1,9 @@
 #include "runtime/journal/plan_records.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
+#include "planner/status/saved_work.hpp"
 #include "runtime/journal/fitting.hpp"
 #include "runtime/journal/plan_costs.hpp"
 #include "runtime/resume/rerun_decision.hpp"
@@ -69,7 +71,15 @@ std::string reason_of(const Planned::Task& planned, RerunDecision::Kind decision
   return keeps ? task.rerun_reason : planned.reason();
 }
 
-void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunStatus& status) {
+/// A later coordinator plans as if no task had begun and no job had been asked for. That is not so after a
+/// takeover, or for a task that goes on from a checkpoint.
+bool keeps_prediction(const TaskStatus& task, bool is_takeover) {
+  return (is_takeover && task.predicted.end.count() > 0) ||
+         std::ranges::any_of(task.attempts, ends_in_checkpoint);
+}
+
+void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, bool is_takeover,
+                 RunStatus& status) {
   std::unordered_map<std::string, TaskStatus> earlier;
   for (TaskStatus& task : status.tasks.with_placeholders()) {
     renumber_nodes(new_node_ids, task);
@@ -106,7 +116,7 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, RunSt
       up_to_date.emplace_back(id, end);
       continue;
     }
-    task.predicted = slot_of(planned, status);
+    if (!keeps_prediction(task, is_takeover)) task.predicted = slot_of(planned, status);
     status.tasks_of_epoch.add(id);
   }
   status.set_tasks(std::move(tasks));
@@ -123,6 +133,7 @@ AttemptStatus& expansion_input_attempt(TaskStatus& task) {
 
 void apply_plan(const Planned& plan, RunStatus& status) {
   constexpr double kLatestUnixTime = 9e9;
+  const bool is_takeover = status.started.has_value();
   // The run's clock has gone on while this coordinator took the agents over.
   if (status.started)
     status.epoch_start = status.elapsed =
@@ -131,7 +142,7 @@ void apply_plan(const Planned& plan, RunStatus& status) {
   require_fit(std::abs(time_zero.count()) < kLatestUnixTime);
   status.started = std::chrono::system_clock::time_point(
       std::chrono::duration_cast<std::chrono::system_clock::duration>(time_zero));
-  status.set_forecast(status.epoch_start + Seconds(plan.makespan()));
+  if (!is_takeover) status.set_forecast(status.epoch_start + Seconds(plan.makespan()));
   apply_plan_cost(plan, status.cost(), status);
   status.shape = {};
   if (!std::exchange(status.is_planned, true)) {
@@ -144,7 +155,7 @@ void apply_plan(const Planned& plan, RunStatus& status) {
     status.lower_bound = Seconds(plan.lower_bound());
     status.startup = Seconds(plan.startup_seconds());
   }
-  renew_tasks(plan, renew_nodes(plan, status), status);
+  renew_tasks(plan, renew_nodes(plan, status), is_takeover, status);
 }
 
 void apply_growth(const Grown& grown, RunStatus& status) {

@@ -129,6 +129,11 @@ Record opened_record(const std::string& job_id, bool takes_agents_over) {
 
 void apply_opened(const Opened& opened, RunStatus& status) {
   const auto started = status.started;
+  // The tasks have run on since the last record, which may be much older than the coordinator's death.
+  if (opened.takes_agents_over() && started) {
+    const Seconds now = later(status.elapsed, Seconds(opened.unix_time()) - started->time_since_epoch());
+    status.core_time += (now - std::exchange(status.elapsed, now)) * status.cores;
+  }
   close_epoch(status);
   // The next plan then keeps this time zero. Otherwise the run's clock stands still between two coordinators.
   if (opened.takes_agents_over()) status.started = started;

@@ -1,7 +1,10 @@
 #include <gmock/gmock.h>
 
+#include "runtime/attempt/attempt_ended.hpp"
+#include "runtime/journal/attempt_records.hpp"
 #include "runtime/journal/journal_file.hpp"
 #include "runtime/journal/records.pb.h"
+#include "runtime/journal/replay.hpp"
 
 namespace weft::test {
 namespace {
@@ -90,6 +93,81 @@ TEST_F(Journal, AChangeToAnyByteIsReportedWithoutBeingOverwritten) {
     EXPECT_THROW(journal::OpenJournal(path_, run_lock_), InputError) << position;
     EXPECT_EQ(os::read_file(path_), damaged);
   }
+}
+
+/// A run whose one task was predicted to take from 1 s to 100 s, and started at 2 s.
+class ReplayedRun : public ::testing::Test {
+ protected:
+  ReplayedRun() {
+    open(0, false);
+    plan(0, 1, 100);
+    journal::Record started;
+    started.set_time(2);
+    started.mutable_attempt_started()->set_attempt(1);
+    journal::apply_record(started, status_);
+  }
+
+  void open(double time, bool takes_agents_over) {
+    journal::Record record = journal::opened_record("7", takes_agents_over);
+    record.mutable_opened()->set_unix_time(kTimeZero + time);
+    journal::apply_record(record, status_);
+  }
+
+  void plan(double time, double start, double end) {
+    journal::Record record;
+    journal::Planned& planned = *record.mutable_planned();
+    planned.set_unix_time(kTimeZero + time);
+    planned.set_makespan(end);
+    planned.add_nodes()->set_name("n");
+    journal::Planned::Task& only = *planned.add_tasks();
+    only.set_name("t");
+    only.set_start(start);
+    only.set_end(end);
+    journal::apply_record(record, status_);
+  }
+
+  const TaskStatus& task() const { return status_.tasks[TaskId{0}]; }
+
+  static constexpr double kTimeZero = 1000;
+  RunStatus status_;
+};
+
+TEST_F(ReplayedRun, ATakeoverIsDatedWhenItHappens) {
+  open(27, true);
+  ASSERT_EQ(status_.incidents.size(), 2);
+  EXPECT_THAT(status_.incidents, ::testing::Each(::testing::Field(&Incident::time, Seconds(27))));
+}
+
+TEST_F(ReplayedRun, ACancelJustAfterATakeoverKeepsTheTimeThatTasksRan) {
+  open(27, true);
+  journal::apply_record(journal::ended_record(status_, RunState::cancelled, ""), status_);
+  EXPECT_EQ(task().attempts.back().end, Seconds(27));
+  EXPECT_EQ(status_.makespan, Seconds(27));
+}
+
+TEST_F(ReplayedRun, ATakeoverKeepsThePredictions) {
+  open(27, true);
+  plan(28, 1400, 1500);
+  EXPECT_EQ(task().predicted.start, Seconds(1));
+  EXPECT_EQ(task().predicted.end, Seconds(100));
+  EXPECT_EQ(status_.forecast, Seconds(100));
+}
+
+TEST_F(ReplayedRun, ATaskThatStartsOverGetsTheNewPrediction) {
+  open(27, false);
+  plan(28, 0, 50);
+  EXPECT_EQ(task().predicted.end, Seconds(52));
+}
+
+TEST_F(ReplayedRun, ATaskThatGoesOnFromACheckpointKeepsItsPrediction) {
+  AttemptEnded ended;
+  set_outcome(ended, Outcome::stopped, "time ran out");
+  ended.set_has_new_checkpoint(true);
+  journal::apply_record(journal::end_record(ended), status_);
+  EXPECT_EQ(status_.incidents.at(0).what, "t saved a checkpoint on n: time ran out");
+  open(60, false);
+  plan(61, 0, 50);
+  EXPECT_EQ(task().predicted.end, Seconds(100));
 }
 
 }  // namespace
