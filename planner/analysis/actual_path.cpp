@@ -14,10 +14,12 @@ class PathFinder {
  public:
   PathFinder(const RunStatus& status, const Graph& graph) : status_(&status), graph_(&graph) {
     for (const TaskId task : status.tasks.with_placeholders().ids()) {
-      for (std::size_t index = 0; index < status.tasks[task].attempts.size(); ++index) {
-        const bool is_overdue = status.tasks[task].state == TaskState::running &&
-                                status.elapsed > status.tasks[task].predicted.end;
-        if (status.tasks[task].attempts[index].end || is_overdue) by_end_.push_back({task, index});
+      const std::vector<AttemptStatus>& attempts = status.tasks[task].attempts;
+      for (std::size_t index = 0; index < attempts.size(); ++index) {
+        const bool is_behind = status.elapsed > status.tasks[task].predicted.end ||
+                               (index > 0 && !is_normal_end(attempts[index - 1].outcome));
+        if (attempts[index].end || (is_behind && status.tasks[task].state == TaskState::running))
+          by_end_.push_back({task, index});
       }
     }
     std::ranges::stable_sort(by_end_, {}, [&](AttemptRef attempt) {

@@ -12,8 +12,9 @@ struct AttemptRef {
 };
 
 /// The critical path of a run as it happened, earliest attempt first. It is traced back from the attempt that
-/// ended last, or is most overdue. Each attempt waited for an earlier attempt of its task, for a parent, or
-/// for an attempt that freed its core. The path includes the attempts of placeholders.
+/// ended last, or from a running one that is overdue or repeats another. Each attempt waited for an earlier
+/// attempt of its task, for a parent, or for an attempt that freed its core. The path includes the attempts
+/// of placeholders.
 std::vector<AttemptRef> actual_critical_path(const RunStatus& status, const Graph& graph);
 
 }  // namespace weft

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "planner/status/saved_work.hpp"
 #include "weft/base/input_error.hpp"
 #include "weft/search/planner.hpp"
 #include "weft/simulator/simulator.hpp"
@@ -22,7 +23,7 @@ Estimate estimate_for(const RunStatus& status, const TaskStatus& task, Task& cop
                 (task.predicted.end - task.predicted.start) * status.nodes[task.predicted.node].speed};
   const AttemptStatus& last = task.attempts.back();
   const Seconds took = last.end.value_or(last.start) - last.start;
-  copy.learned_work = took * last.iteration;
+  copy.learned_work = (took * last.iteration) + saved_work_of(task).time;
   if (last.cpu_time < took * kBusy) return {.learned = kWaits};
   return {.at_unit_speed = copy.learned_work * status.nodes[last.node].speed};
 }

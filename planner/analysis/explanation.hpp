@@ -13,6 +13,8 @@ struct Explanation {
     node_speed,
     transfers,
     launch,
+    /// Waits for further jobs.
+    queue,
     retries,
     lost_nodes,
     /// Tasks were moved, the plan's own critical path was longer or shorter than this one would have been, or
@@ -20,7 +22,7 @@ struct Explanation {
     order,
     /// Tasks that the plan had were skipped.
     branches,
-    /// What was still to do when a run ended early.
+    /// What was still to do when a task or the run ended early.
     not_run,
     kCount
   };
@@ -34,6 +36,8 @@ struct Explanation {
   /// critical path is.
   Seconds difference{0};
   std::array<Part, kCount> parts;
+  /// The critical path waited this long for further jobs. The part `queue` is this less the planned waits.
+  Seconds queued{0};
   /// The actual critical path, without placeholders.
   std::vector<AttemptRef> path;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "planner/status/saved_work.hpp"
 #include "weft/model/costs.hpp"
 
 namespace weft {
@@ -15,21 +16,27 @@ double median_of(std::vector<double> values) {
   return *middle;
 }
 
+bool has_succeeded(const TaskStatus& task) { return task.has_result || task.state == TaskState::succeeded; }
+
 }  // namespace
 
 NodeSpeeds::NodeSpeeds(const RunStatus& status) : status_(&status), overruns_(status.nodes.size()) {
   // A shorter time shows little more than the start of a process.
   constexpr Seconds kShortestMeaningful{0.02};
-  for (const TaskStatus& task : status.tasks.with_placeholders())
-    iterations_.add(task.attempts.empty() ? 1 : task.attempts.back().iteration);
+  for (const TaskId id : status.tasks.with_placeholders().ids()) {
+    const TaskStatus& task = status.tasks[id];
+    iterations_.add(task.attempts.empty() || !has_succeeded(task) ? 1 : task.attempts.back().iteration);
+    add_earlier_work(id);
+  }
   std::map<std::pair<StepId, NodeId>, std::vector<double>> logs;
   std::map<NodeId, std::vector<double>> all_logs;
   for (const TaskId task : status.tasks.with_placeholders().ids()) {
     const std::vector<AttemptStatus>& attempts = status.tasks[task].attempts;
     if (attempts.empty() || !attempts.back().succeeded()) continue;
     const AttemptStatus& last = attempts.back();
-    const Seconds took = last.end.value_or(last.start) - last.start;
-    const Seconds due = expected({task, attempts.size() - 1});
+    const Seconds took =
+        last.end.value_or(last.start) - last.start + earlier_work({task, attempts.size() - 1});
+    const Seconds due = planned_on_node({task, attempts.size() - 1});
     if (took < kShortestMeaningful || due < kShortestMeaningful) continue;
     const Overrun& overrun = overruns_[last.node].emplace_back(
         Overrun{last.start, status.shape.tasks[task], std::log(took / due)});
@@ -41,6 +48,32 @@ NodeSpeeds::NodeSpeeds(const RunStatus& status) : status_(&status), overruns_(st
   for (auto& [node, values] : all_logs) all_steps_[node] = median_of(std::move(values));
 }
 
+void NodeSpeeds::add_earlier_work(TaskId task) {
+  const std::vector<AttemptStatus>& attempts = status_->tasks[task].attempts;
+  Seconds done{0};
+  for (std::size_t index = 0; index + 1 < attempts.size(); ++index) {
+    const AttemptStatus& ran = attempts[index];
+    if (is_complete({task, index}) || attempts[index + 1].iteration < ran.iteration) {
+      done = Seconds{0};
+    } else if (ends_in_checkpoint(ran) || ran.outcome == Outcome::again) {
+      done += ran.end.value_or(ran.start) - ran.start;
+    }
+    if (done.count() > 0) earlier_work_[{task, index + 1}] = done;
+  }
+}
+
+Seconds NodeSpeeds::earlier_work(AttemptRef attempt) const {
+  const auto found = earlier_work_.find({attempt.task, attempt.index});
+  return found == earlier_work_.end() ? Seconds{0} : found->second;
+}
+
+bool NodeSpeeds::is_complete(AttemptRef attempt) const {
+  const AttemptStatus& ran = attempt.in(*status_);
+  // Until a loop has ended, nothing says which share of it an iteration is.
+  return ran.end && is_normal_end(ran.outcome) &&
+         (ran.outcome != Outcome::again || has_succeeded(status_->tasks[attempt.task]));
+}
+
 Seconds NodeSpeeds::planned(TaskId task) const {
   // A placeholder's predicted time covered the tasks that have since replaced it.
   if (status_->tasks.is_placeholder(task)) return kLaunchCost;
@@ -49,6 +82,10 @@ Seconds NodeSpeeds::planned(TaskId task) const {
 }
 
 Seconds NodeSpeeds::expected(AttemptRef attempt) const {
+  return later(planned_on_node(attempt) - earlier_work(attempt), Seconds{0});
+}
+
+Seconds NodeSpeeds::planned_on_node(AttemptRef attempt) const {
   const AttemptStatus& ran = attempt.in(*status_);
   const double planned_speed = status_->nodes[status_->tasks[attempt.task].predicted.node].speed;
   const double speed = status_->nodes[ran.node].speed;

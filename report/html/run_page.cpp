@@ -4,10 +4,12 @@
 #include <fmt/chrono.h>
 
 #include "planner/analysis/collapsed_graph.hpp"
+#include "planner/status/saved_work.hpp"
 #include "report/html/page.hpp"
 #include "report/html/page_frame.hpp"
 #include "report/text/cost_text.hpp"
 #include "report/text/explanation_text.hpp"
+#include "report/text/prediction_text.hpp"
 #include "report/text/queue_text.hpp"
 
 namespace weft::report {
@@ -17,6 +19,11 @@ namespace {
 double rounded(Seconds time) { return std::round(time.count() * 1e4) / 1e4; }
 
 Json rounded(const std::optional<Seconds>& time) { return time ? Json(rounded(*time)) : Json(); }
+
+std::string_view outcome_text(const AttemptStatus& attempt) {
+  if (ends_in_checkpoint(attempt)) return "checkpoint";
+  return attempt.end ? to_text(attempt.outcome) : "running";
+}
 
 void add_tasks(const RunStatus& status, const std::optional<Explanation>& explanation, Json& run) {
   const CollapsedGraph collapsed = collapse_graph(status);
@@ -32,10 +39,9 @@ void add_tasks(const RunStatus& status, const std::optional<Explanation>& explan
       if (!attempt.end && task.state == TaskState::pending) continue;
       Json nodes = Json::array({index_of(attempt.node)});
       for (const NodeId partner : attempt.partners) nodes.push_back(index_of(partner));
-      attempts.push_back(
-          Json::array({tasks.size(), std::move(nodes), rounded(attempt.start),
-                       rounded(attempt.end.value_or(status.elapsed)),
-                       attempt.end ? to_text(attempt.outcome) : "running", critical.count({id, index})}));
+      attempts.push_back(Json::array({tasks.size(), std::move(nodes), rounded(attempt.start),
+                                      rounded(attempt.end.value_or(status.elapsed)), outcome_text(attempt),
+                                      critical.count({id, index})}));
     }
     tasks.push_back(Json::array({task.name, to_text(task.state), collapsed.box_of[id],
                                  status.has_shape() ? status.shape.step_of(id).needs.cores : 1,
@@ -57,7 +63,7 @@ void add_events(const RunStatus& status, Json& run) {
     transfers.push_back(Json::array({transfer.path, index_of(transfer.from), index_of(transfer.to),
                                      rounded(transfer.start), rounded(transfer.end), transfer.size.count}));
   Json events = Json::array();
-  for (const Replan& replan : status.replans)
+  for (const Replan& replan : fold_replans(status.replans))
     events.push_back({{"time", rounded(replan.time)},
                       {"isReplan", true},
                       {"what", fmt::format("{}; {} moved", replan.reason, counted(replan.moved, "task"))}});
@@ -115,7 +121,7 @@ Json parts_of(const std::optional<Explanation>& explanation) {
   Json parts = Json::array();
   for (std::size_t cause = 0; explanation && cause < Explanation::kCount; ++cause) {
     const Seconds time = explanation->parts.at(cause).seconds;
-    if (cause <= Explanation::order || time.count() != 0)
+    if ((cause <= Explanation::order && cause != Explanation::queue) || time.count() != 0)
       parts.push_back({{"label", names_of(cause).label}, {"seconds", time.count()}});
   }
   return parts;
@@ -128,8 +134,10 @@ std::string run_page(const RunStatus& status, const Advice& advice) {
   const CoreTime cores = core_time_of(status);
   const bool is_plan = status.epoch == 0 && !status.tasks.empty();
   Json nodes = Json::array();
+  const PerNode<std::string> labels = node_labels(status);
   for (const NodeStatus& node : status.nodes)
     nodes.push_back({{"name", node.name},
+                     {"label", labels[static_cast<NodeId>(nodes.size())]},
                      {"cores", node.cores},
                      {"speed", node.speed},
                      {"isReal", node.kind != NodeStatus::Kind::partition}});

@@ -17,6 +17,9 @@ class Chart {
     this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
     this.height = height;
     this.width = 0;
+    this.left = Chart.LEFT;
+    /** The left margin grows to hold these. @type {string[]} */
+    this.sideLabels = [];
     this.paint = paint;
     this.isDrawPending = false;
     this.canvas.style.height = `${height}px`;
@@ -34,6 +37,8 @@ class Chart {
     this.context.scale(devicePixelRatio, devicePixelRatio);
     this.context.font = "12px system-ui, sans-serif";
     this.context.textBaseline = "middle";
+    const widest = this.sideLabels.reduce((most, words) => Math.max(most, this.widthOf(words)), 0);
+    this.left = Math.max(Chart.LEFT, Math.min(Math.ceil(widest) + 12, Math.floor(0.4 * this.width), 220));
     this.paint(this);
   }
 
@@ -48,13 +53,13 @@ class Chart {
 
   /** @param {View} view @returns {(value: number) => number} */
   xScale(view) {
-    const scale = (this.width - Chart.LEFT - Chart.RIGHT) / (view.to - view.from);
-    return (value) => Chart.LEFT + (value - view.from) * scale;
+    const scale = (this.width - this.left - Chart.RIGHT) / (view.to - view.from);
+    return (value) => this.left + (value - view.from) * scale;
   }
 
   /** The inverse of `xScale`. @param {View} view @param {number} x */
   valueAt(view, x) {
-    return view.from + ((x - Chart.LEFT) / (this.width - Chart.LEFT - Chart.RIGHT)) * (view.to - view.from);
+    return view.from + ((x - this.left) / (this.width - this.left - Chart.RIGHT)) * (view.to - view.from);
   }
 
   /** @param {string} words @param {number} x @param {number} y @param {CanvasTextAlign} align */
@@ -66,7 +71,15 @@ class Chart {
 
   /** Draws text in the left margin. A long name loses its start, because names differ at their ends. @param {string} words @param {number} y */
   sideLabel(words, y, ink = "quiet") {
-    this.text(words.length > 11 ? `…${words.slice(-10)}` : words, Chart.LEFT - 8, y, "right", ink);
+    let shown = words;
+    for (let cut = 1; cut < words.length && this.widthOf(shown) > this.left - 10; cut++)
+      shown = `…${words.slice(cut)}`;
+    this.text(shown, this.left - 8, y, "right", ink);
+  }
+
+  /** @param {string} words */
+  widthOf(words) {
+    return this.context.measureText(words).width;
   }
 
   /** @param {number[][]} points @param {string} ink @param {number[]} dashes */
@@ -85,7 +98,7 @@ class Chart {
   timeAxis(view, top = 0) {
     const x = this.xScale(view);
     const bottom = this.height - Chart.AXIS;
-    for (const [time, label] of timeTicks(view, this.width / 110)) {
+    for (const [time, label] of timeTicks(view, (this.width - this.left + Chart.LEFT) / 110)) {
       this.line(
         [
           [x(time), top],

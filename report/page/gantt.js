@@ -70,7 +70,7 @@ class Gantt {
     chart.timeAxis(timeline.view, Gantt.TOP);
     chart.context.save();
     chart.context.beginPath();
-    chart.context.rect(Chart.LEFT, 0, chart.width - Chart.LEFT - Chart.RIGHT + 4, chart.height);
+    chart.context.rect(chart.left, 0, chart.width - chart.left - Chart.RIGHT + 4, chart.height);
     chart.context.clip();
     const painter = new BarPainter(chart.context);
     for (let index = 0; index < this.lanes.length; index++) this.paintLane(index, painter);
@@ -88,7 +88,7 @@ class Gantt {
       if (count % 2 === 0) chart.context.fillRect(0, tops[first], chart.width, tops[next] - tops[first]);
       const middle = (tops[first] + tops[next]) / 2;
       if (middle - lastLabel >= 13) {
-        chart.sideLabel(this.timeline.run.nodes[lanes[first].node].name, middle, "ink");
+        chart.sideLabel(this.timeline.run.nodes[lanes[first].node].label, middle, "ink");
         lastLabel = middle;
       }
       first = next;
@@ -111,7 +111,7 @@ class Gantt {
       at++
     ) {
       const bar = bars[at];
-      const [left, end] = [Math.max(x(bar.start), Chart.LEFT - 2), Math.min(x(bar.end), right)];
+      const [left, end] = [Math.max(x(bar.start), this.chart.left - 2), Math.min(x(bar.end), right)];
       const isHighlighted =
         bar.kind === "failed" || found?.has(bar.task) || (bar.task >= 0 && bar.task === chosen);
       // If many bars fall on one pixel, only one needs painting.
@@ -178,7 +178,7 @@ class Gantt {
     const time = this.chart.valueAt(view, x);
     const next = countBefore(bars, (bar) => bar.start <= time);
     const bar = [bars[next - 1], bars[next]].find((near) => near && near.end >= early && near.start <= late);
-    return x >= Chart.LEFT && bar ? bar.describe() : [];
+    return x >= this.chart.left && bar ? bar.describe() : [];
   }
 
   /** Brings the bar into view, and shows its tooltip. @param {number} lane @param {number} at */
@@ -187,7 +187,7 @@ class Gantt {
     this.cursor = { lane, at };
     this.timeline.choose(bar);
     const place = this.chart.canvas.getBoundingClientRect();
-    const x = Math.max(this.chart.xScale(this.timeline.view)(bar.start), Chart.LEFT);
+    const x = Math.max(this.chart.xScale(this.timeline.view)(bar.start), this.chart.left);
     showTip(bar.describe(), place.left + x, place.top + this.tops[lane + 1] - 8);
   }
 

@@ -50,7 +50,7 @@ function plannedLanes(run) {
 
 /** @param {string} outcome */
 function isFailedAttempt(outcome) {
-  return !["success", "again", "declined", "has_read", "running"].includes(outcome);
+  return !["success", "again", "checkpoint", "declined", "has_read", "running"].includes(outcome);
 }
 
 /** @param {Run} run */
@@ -62,7 +62,7 @@ function actualLanes(run) {
   for (const [task, nodes, start, end, outcome, isCritical] of run.attempts) {
     const describe = () => [
       run.tasks[task][0],
-      `actual: ${duration(end - start)} on ${nodes.map((node) => run.nodes[node].name).join(", ")}, from ${duration(start)}`,
+      `actual: ${duration(end - start)} on ${nodes.map((node) => run.nodes[node].label).join(", ")}, from ${duration(start)}`,
       plannedText(run, task),
       outcome.replaceAll("_", " ") + (isCritical ? ", on the critical path" : ""),
     ];

@@ -151,29 +151,6 @@ function taskLister(run) {
 }
 
 /** @param {Run} run */
-function showAllocations(run) {
-  if (run.allocations.length === 0) return;
-  const headings = ["Job", "Partition", "Nodes", "Size", "Asked at", "Waited", "Held", "State"];
-  reveal("#allocations").append(
-    makeListing(
-      "job",
-      headings,
-      run.allocations,
-      ({ job, partition, nodes, size, state, asked, start, end }) => [
-        job,
-        partition,
-        nodes,
-        size,
-        duration(asked),
-        duration((start ?? end) - asked),
-        start === null ? "" : duration(end - start),
-        state,
-      ],
-    ),
-  );
-}
-
-/** @param {Run} run */
 function showRun(run) {
   showSummary(run);
   showRange(run);
@@ -191,7 +168,7 @@ function showRun(run) {
   showCoreUsage(run, timeline);
   showScatter(run, timeline);
   showForecast(run);
-  showAllocations(run);
+  showAllocations(run, timeline);
   if (run.events.length === 0) return;
   const events = [...run.events].sort((one, other) => one.time - other.time);
   reveal("#events").append(

@@ -74,49 +74,52 @@ function busyCores(run, view, count) {
 /** @param {Run} run @param {Timeline} timeline */
 function showCoreUsage(run, timeline) {
   const { view } = timeline;
-  const row = Math.min(40, 400 / run.nodes.length);
+  // A partition only holds planned tasks.
+  const shown = [...run.nodes.keys()].filter((node) => run.nodes[node].isReal || run.attempts.length === 0);
+  const row = Math.min(40, 400 / shown.length);
   /** @type {Float64Array[]} */
   let busy = [];
   reveal("#use");
   const use = new Chart(
     find("#use .chart"),
-    row * run.nodes.length + Chart.AXIS,
+    row * shown.length + Chart.AXIS,
     "Each node's busy cores over time",
     (chart) => {
-      const count = Math.max(1, Math.floor(chart.width - Chart.LEFT - Chart.RIGHT));
+      const count = Math.max(1, Math.floor(chart.width - chart.left - Chart.RIGHT));
       const height = row > 8 ? row - 4 : row;
       const [band, [accent]] = [colour("band"), colour("hues").split(" ")];
       busy = busyCores(run, view, count);
       chart.timeAxis(view);
-      run.nodes.forEach(({ name, cores }, node) => {
-        const bottom = (node + 1) * row;
-        if (node % Math.ceil(13 / row) === 0) chart.sideLabel(name, bottom - height / 2, "ink");
+      shown.forEach((node, lane) => {
+        const { label, cores } = run.nodes[node];
+        const bottom = (lane + 1) * row;
+        if (lane % Math.ceil(13 / row) === 0) chart.sideLabel(label, bottom - height / 2, "ink");
         chart.context.fillStyle = band;
-        chart.context.fillRect(Chart.LEFT, bottom - height, count, height);
+        chart.context.fillRect(chart.left, bottom - height, count, height);
         chart.context.beginPath();
-        chart.context.moveTo(Chart.LEFT, bottom);
+        chart.context.moveTo(chart.left, bottom);
         for (let place = 0; place < count; place++)
           chart.context.lineTo(
-            Chart.LEFT + place,
+            chart.left + place,
             bottom - height * Math.min(busy[node][place] / Math.max(cores, 1), 1),
           );
-        chart.context.lineTo(Chart.LEFT + count, bottom);
+        chart.context.lineTo(chart.left + count, bottom);
         chart.context.fillStyle = accent;
         chart.context.fill();
       });
     },
   );
   use.onHover((x, y) => {
-    const node = Math.floor(y / row);
-    const cores = busy[node]?.[Math.floor(x - Chart.LEFT)];
+    const node = shown[Math.floor(y / row)];
+    const cores = busy[node]?.[Math.floor(x - use.left)];
     if (cores === undefined) return [];
-    const { name, speed, cores: all } = run.nodes[node];
+    const { label, speed, cores: all } = run.nodes[node];
     return [
-      `${name}, speed ${threeDigits(speed)}`,
+      `${label}, speed ${threeDigits(speed)}`,
       `${Math.abs(cores).toFixed(1)} of ${counted(all, "core")} busy at ${duration(use.valueAt(view, x))}`,
     ];
   });
-  timeline.charts.push(use);
+  timeline.addTimeChart(use);
 }
 
 /** @param {Run} run @param {Timeline} timeline */
@@ -175,7 +178,7 @@ function showScatter(run, timeline) {
         1,
         [4, 4],
       );
-      chart.text("actual; above the dashed line is slower than predicted", Chart.LEFT, 10);
+      chart.text("actual", Chart.LEFT - 8, 8, "right");
       chart.text("predicted", x(view.to), chart.height - 7, "right");
       const { hues, colours } = new BarPainter(chart.context);
       const painted = new Set();
@@ -205,15 +208,15 @@ function showScatter(run, timeline) {
   timeline.charts.push(scatter);
 }
 
-/** Maps each task to the time of its last attempt, or of all the iterations of its loop. @param {Run} run */
+/** Maps each task to the time of its last attempt, with the earlier iterations and checkpoints that it went on from. @param {Run} run */
 function actualTimes(run) {
   /** @type {Map<number, number>} */
   const times = new Map();
-  let earlierIterations = 0;
+  let earlier = 0;
   run.attempts.forEach(([task, , start, end, outcome], index) => {
-    if (run.attempts[index - 1]?.[0] !== task) earlierIterations = 0;
-    times.set(task, earlierIterations + end - start);
-    if (outcome === "again") earlierIterations += end - start;
+    if (run.attempts[index - 1]?.[0] !== task) earlier = 0;
+    times.set(task, earlier + end - start);
+    if (outcome === "again" || outcome === "checkpoint") earlier += end - start;
   });
   return times;
 }

@@ -59,10 +59,17 @@ class Timeline {
     if (!this.gantts.some((gantt) => gantt.chooseTask(next))) this.chosen = next ?? -1;
   }
 
+  /** Charts over the same times have the same margin, so that their axes line up. @param {Chart} chart */
+  addTimeChart(chart) {
+    const { nodes, allocations } = this.run;
+    chart.sideLabels = [...nodes.map((node) => node.label), ...allocations.map(jobLabel)];
+    this.charts.push(chart);
+  }
+
   /** @param {Gantt} gantt */
   listenTo(gantt) {
     const { chart } = gantt;
-    this.charts.push(chart);
+    this.addTimeChart(chart);
     chart.canvas.addEventListener(
       "wheel",
       (event) => {
@@ -74,7 +81,7 @@ class Timeline {
     );
     chart.canvas.addEventListener("pointermove", (event) => {
       if (event.buttons === 1)
-        this.show(chart.valueAt(this.view, Chart.LEFT - event.movementX), this.view.to - this.view.from);
+        this.show(chart.valueAt(this.view, chart.left - event.movementX), this.view.to - this.view.from);
     });
     /** @type {Record<string, () => void>} */
     const keys = {

@@ -42,24 +42,27 @@ interface Run {
   parts: { label: string; seconds: number }[];
   advice: string[];
   failures: Failure[];
-  nodes: { name: string; cores: number; speed: number; isReal: boolean }[];
+  nodes: { name: string; label: string; cores: number; speed: number; isReal: boolean }[];
   tasks: TaskRow[];
   attempts: AttemptRow[];
   transfers: TransferRow[];
   boxes: { name: string; level: number }[];
   arrows: [number, number][];
   events: { time: number; isReplan: boolean; what: string }[];
-  allocations: {
-    job: string;
-    partition: string;
-    nodes: string;
-    size: string;
-    state: string;
-    asked: number;
-    start: number | null;
-    end: number;
-  }[];
+  allocations: Allocation[];
   forecasts: [time: number, end: number][];
+}
+
+/** A further job. It has no start while it is queued, or if it was withdrawn. */
+interface Allocation {
+  job: string;
+  partition: string;
+  nodes: string;
+  size: string;
+  state: string;
+  asked: number;
+  start: number | null;
+  end: number;
 }
 
 interface Failure {

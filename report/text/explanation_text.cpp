@@ -29,6 +29,9 @@ std::string clause_for(std::size_t cause, const Explanation::Part& part) {
       return fmt::format("transfers took {} {} than planned", time, is_more ? "longer" : "less");
     case Cause::launch:
       return fmt::format("starting tasks took {} {} than planned", time, is_more ? "longer" : "less");
+    case Cause::queue:
+      return fmt::format("waits for further jobs were {} {} than planned", time,
+                         is_more ? "longer" : "shorter");
     case Cause::retries:
       return fmt::format("retries added {}, most of all those of the task {}", time, culprit);
     case Cause::lost_nodes:
@@ -63,6 +66,14 @@ std::string outcome_sentence(const RunStatus& status, Seconds difference) {
                      status.predicted_range ? range : "");
 }
 
+/// A wait that went as planned is no part of the difference, but may be much of the run.
+std::string queue_sentence(const RunStatus& status, const Explanation& explanation) {
+  constexpr double kNotableShare = 0.05;
+  if (explanation.queued <= status.elapsed * kNotableShare) return {};
+  return fmt::format(" The path spent {} waiting in the queue for further jobs.",
+                     to_text(explanation.queued));
+}
+
 }  // namespace
 
 const CauseNames& names_of(std::size_t cause) {
@@ -70,6 +81,7 @@ const CauseNames& names_of(std::size_t cause) {
                                                                  {"node_speed", "node speed"},
                                                                  {"transfers", "transfers"},
                                                                  {"launch", "launch"},
+                                                                 {"queue", "waits for jobs"},
                                                                  {"retries", "retries"},
                                                                  {"lost_nodes", "lost nodes"},
                                                                  {"order", "placement and order"},
@@ -97,13 +109,14 @@ std::string why_text(const RunStatus& status, const Explanation& explanation) {
   std::ranges::stable_sort(std::span(causes).subspan(1), std::greater(), size_of);
   const Seconds negligible = status.predicted_makespan.value_or(Seconds{0}) * kNegligibleShare;
   if (later(size_of(causes[0]), size_of(causes[1])) < negligible)
-    return outcome_sentence(status, explanation.difference) + " No one cause is worth naming.";
+    return outcome_sentence(status, explanation.difference) + " No one cause is worth naming." +
+           queue_sentence(status, explanation);
   std::string reason = clause_for(causes[0], explanation.parts.at(causes[0]));
   if (size_of(causes[1]) > later(size_of(causes[0]) * kWorthNaming, kNothing))
     reason += "; " + clause_for(causes[1], explanation.parts.at(causes[1]));
-  return fmt::format("{} Along the critical path{}, {}.", outcome_sentence(status, explanation.difference),
+  return fmt::format("{} Along the critical path{}, {}.{}", outcome_sentence(status, explanation.difference),
                      status.epoch > status.epoch_of_round ? ", which a later coordinator planned anew" : "",
-                     reason);
+                     reason, queue_sentence(status, explanation));
 }
 
 std::string explanation_table(const RunStatus& status, const Explanation& explanation) {

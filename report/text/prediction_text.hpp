@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "weft/model/schedule.hpp"
 
@@ -14,6 +15,10 @@ std::string range_text(const std::optional<MakespanRange>& range, const std::str
 std::string time_with_error(Seconds actual, Seconds predicted);
 /// A table and a blank line, or nothing if there are no replans. Unless `all` is set, the middle of a long
 /// table is left out.
-std::string replan_table(std::span<const Replan> replans, bool all);
+std::string replan_table(std::span<const Replan> every, bool all);
+
+/// Makes one of the replans whose reasons differ only in their figures. It is the last of them, with the
+/// moves of all.
+std::vector<Replan> fold_replans(std::span<const Replan> replans);
 
 }  // namespace weft::report

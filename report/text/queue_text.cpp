@@ -1,6 +1,7 @@
 #include "report/text/queue_text.hpp"
 
 #include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include "base/hostlist.hpp"
 #include "report/text/table.hpp"
@@ -54,6 +55,29 @@ std::string hosts_of(const AllocationStatus& job, const RunStatus& status) {
   names.reserve(job.nodes.size());
   for (const NodeId node : job.nodes) names.push_back(status.nodes[node].name);
   return compress_hostlist(names);
+}
+
+PerNode<std::string> node_labels(const RunStatus& status) {
+  constexpr std::size_t kMostNamed = 2;
+  PerNode<std::vector<std::string>> jobs(status.nodes.size());
+  for (const AllocationStatus& job : status.allocations) {
+    for (const NodeId node : job.nodes) jobs[node].push_back(job.job_id);
+  }
+  PerNode<std::string> labels;
+  for (const NodeId id : status.nodes.ids()) {
+    const NodeStatus& node = status.nodes[id];
+    const std::vector<std::string>& ids = jobs[id];
+    std::string remark;
+    if (ids.size() > kMostNamed) {
+      remark = counted(ids.size(), "job");
+    } else if (!ids.empty()) {
+      remark = fmt::format("job{} {}", ids.size() > 1 ? "s" : "", fmt::join(ids, ", "));
+    } else if (node.kind == NodeStatus::Kind::own && !status.allocations.empty()) {
+      remark = node.is_former ? "own job" : "own job " + status.job_id;
+    }
+    labels.add(remark.empty() ? node.name : fmt::format("{} ({})", node.name, remark));
+  }
+  return labels;
 }
 
 }  // namespace weft::report

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "planner/status/saved_work.hpp"
 #include "report/text/cost_text.hpp"
 #include "report/text/explanation_text.hpp"
 #include "report/text/prediction_text.hpp"
@@ -98,6 +99,14 @@ std::string incident_table(const RunStatus& status, bool all) {
   return status.incidents.empty() ? "" : table(rows) + "\n";
 }
 
+/// An attempt that was stopped is no failure, so nothing else would say why another followed it.
+std::string reason_to_run_again(const TaskStatus& task) {
+  if (task.attempts.size() < 2) return task.rerun_reason;
+  const AttemptStatus& before = task.attempts[task.attempts.size() - 2];
+  if (ends_in_checkpoint(before)) return before.cause + ", and it went on from its checkpoint";
+  return before.outcome == Outcome::stopped && task.rerun_reason.empty() ? before.cause : task.rerun_reason;
+}
+
 /// This also says why a glob or a sub-workflow was read again.
 std::string rerun_table(const RunStatus& status, bool all) {
   std::vector<Row> rows{{"RUN AGAIN", "BECAUSE"}};
@@ -105,8 +114,9 @@ std::string rerun_table(const RunStatus& status, bool all) {
   for (const TaskStatus& task : status.tasks.with_placeholders()) {
     const bool has_declined = !task.attempts.empty() && task.attempts.back().outcome == Outcome::declined;
     if (task.state == TaskState::skipped && !has_declined) continue;
-    if (!task.rerun_reason.empty() && (++count <= kMostFailuresShown || all))
-      rows.push_back({task.name, printable(task.rerun_reason)});
+    const std::string reason = reason_to_run_again(task);
+    if (!reason.empty() && (++count <= kMostFailuresShown || all))
+      rows.push_back({task.name, printable(reason)});
   }
   if (count >= rows.size())
     rows.push_back({"...", fmt::format("{} more, which --all lists", count + 1 - rows.size())});
@@ -137,10 +147,11 @@ std::string node_table(const RunStatus& status) {
       loads[attempt.node].actual += attempt.end.value_or(status.elapsed) - attempt.start;
     }
   }
+  const PerNode<std::string> labels = node_labels(status);
   std::vector<Row> rows{{"NODE", "CORES", "SPEED", "TASKS", "PREDICTED TASK TIME", "ACTUAL"}};
   for (const NodeId id : status.nodes.ids()) {
     const NodeStatus& node = status.nodes[id];
-    rows.push_back({node.name + remark_on(node), std::to_string(node.cores),
+    rows.push_back({labels[id] + remark_on(node), std::to_string(node.cores),
                     fmt::format("{:.2f}", node.speed), std::to_string(loads[id].tasks),
                     to_text(loads[id].predicted), to_text(loads[id].actual)});
   }
@@ -253,7 +264,7 @@ Row task_row(const RunStatus& status, const TaskStatus& task) {
           span(task.predicted.start, task.predicted.end),
           last == nullptr || (!last->end && task.state == TaskState::pending)
               ? ""
-              : span(task.start(), last->end)};
+              : span(saved_work_of(task).start, last->end)};
 }
 
 }  // namespace

@@ -42,7 +42,29 @@ class Explaining : public ::testing::Test {
     return advise(status_, platform_);
   }
 
-  void expect_parts(const std::map<Explanation::Cause, double>& wanted) const {
+  /// Has the task planned for a further job.
+  void plan_in_partition(const std::string& name, double start, double end) {
+    const NodeId partition = status_.node_named("partition gpu", NodeStatus::Kind::partition);
+    status_.tasks[task_named(workflow_, name)].predicted = {partition, Seconds(start), Seconds(end)};
+    status_.predicted_makespan = Seconds(end);
+  }
+
+  /// Adds a further job, and gives its id.
+  std::string add_job(double asked, std::optional<Seconds> start) {
+    const std::string id = std::to_string(status_.allocations.size() + 1);
+    status_.allocations.push_back({.job_id = id, .asked = Seconds(asked), .start = start});
+    return id;
+  }
+
+  void keep_running(double now) {
+    status_.makespan.reset();
+    status_.state = RunState::running;
+    status_.elapsed = Seconds(now);
+  }
+
+  /// Without `difference`, the parts must add up to the time so far less the prediction.
+  void expect_parts(const std::map<Explanation::Cause, double>& wanted,
+                    std::optional<double> difference = std::nullopt) const {
     const Explanation explanation = explain(status_).value_or(Explanation{});
     Seconds sum{0};
     for (std::size_t cause = 0; cause < Explanation::kCount; ++cause) {
@@ -51,8 +73,8 @@ class Explaining : public ::testing::Test {
           << "cause " << cause;
       sum += explanation.parts.at(cause).seconds;
     }
-    EXPECT_NEAR(sum.count(), (status_.elapsed - status_.predicted_makespan.value_or(Seconds{0})).count(),
-                1e-9);
+    const Seconds overrun = status_.elapsed - status_.predicted_makespan.value_or(Seconds{0});
+    EXPECT_NEAR(sum.count(), difference.value_or(overrun.count()), difference ? 0.02 : 1e-9);
   }
 
   Workflow workflow_;
@@ -119,6 +141,75 @@ TEST_F(Explaining, AnOverdueTaskIsACauseWhileItStillRuns) {
   status_.set_state(task_named(workflow_, "long"), TaskState::running);
   status_.makespan.reset();
   expect_parts({{Explanation::estimates, 15}});
+}
+
+TEST_F(Explaining, TheTimeBeforeACheckpointIsTheTasksOwn) {
+  for (const double end : {9.0, 30.0}) {
+    plan("{t: {}}");
+    run("t", 0, 4, Outcome::stopped).has_new_checkpoint = true;
+    run("t", 4, 8, Outcome::stopped).has_new_checkpoint = true;
+    run("t", 8, end);
+    expect_parts({{Explanation::estimates, end - 10}});
+  }
+}
+
+TEST_F(Explaining, TheGapAfterACheckpointIsAWaitForTheNextJob) {
+  plan("{t: {}}");
+  run("t", 0, 4, Outcome::stopped).has_new_checkpoint = true;
+  run("t", 24, 30).job_id = add_job(4, Seconds{24});
+  expect_parts({{Explanation::queue, 20}});
+}
+
+TEST_F(Explaining, AWaitForAJobIsComparedWithThePlannedWaitAndIsNoTransfer) {
+  for (const double start : {15.0, 500.0}) {
+    plan("{a: {outputs: [$WEFT_LOCAL/x]}, b: {inputs: [$WEFT_LOCAL/x]}}");
+    plan_in_partition("b", 100, 110);
+    run("a", 0, 10);
+    AttemptStatus& second = run("b", start, start + 10);
+    second.job_id = add_job(0, Seconds(start - 0.01));
+    status_.transfers.push_back({.to = second.node, .end = Seconds(start)});
+    expect_parts({{Explanation::queue, start - 100}});
+    EXPECT_NEAR(explain(status_).value_or(Explanation{}).queued.count(), start - 10, 0.02);
+  }
+}
+
+TEST_F(Explaining, ALiveRunFallsBehindWhileItsJobIsLate) {
+  plan("{a: {}, b: {after: a}}");
+  plan_in_partition("b", 30, 40);
+  run("a", 0, 10);
+  add_job(0, std::nullopt);
+  keep_running(25);
+  expect_parts({}, 0);
+  keep_running(100);
+  expect_parts({{Explanation::queue, 70}}, 70);
+}
+
+TEST_F(Explaining, WhatACancelOrAFailureCutsOffWasNotRun) {
+  for (const Outcome outcome : {Outcome::stopped, Outcome::exit_status}) {
+    plan("{a: {}, b: {after: a}}");
+    run("a", 0, 3, outcome);
+    status_.close(RunState::cancelled, "");
+    expect_parts({{Explanation::not_run, -17}});
+  }
+}
+
+TEST_F(Explaining, ALiveRunIsBehindByTheWorkThatItLost) {
+  plan("{t: {}}");
+  run("t", 0, 3, Outcome::stopped);
+  keep_running(3);
+  expect_parts({{Explanation::lost_nodes, 3}}, 3);
+  run("t", 4, 5, Outcome::stopped).end.reset();
+  status_.set_state(task_named(workflow_, "t"), TaskState::running);
+  keep_running(5);
+  expect_parts({{Explanation::lost_nodes, 4}}, 4);
+}
+
+TEST_F(Explaining, ALoopThatHasNotEndedIsNotAheadOfItsEstimate) {
+  plan("{t: {}}");
+  run("t", 0, 2, Outcome::again);
+  run("t", 2, 4, Outcome::again).iteration = 2;
+  keep_running(4);
+  expect_parts({}, 0);
 }
 
 TEST_F(Explaining, APathThatThePlanTookForShortLosesItsSlack) {

@@ -109,6 +109,13 @@ test("the timeline answers to the keyboard, the pointer, search and the theme", 
     assert.notEqual(await pixelsOf(page, "#actual"), light);
   }));
 
+test("a narrow window keeps the heading readable, and needs no scrolling sideways", () =>
+  withPage("narrow", FAILING.replace(HOSTILE, "a-workflow"), RUN, async (page) => {
+    await page.setViewportSize({ width: 400, height: 800 });
+    assert.ok((await page.$eval("#subtitle", (subtitle) => subtitle.clientWidth)) > 300);
+    assert.ok((await page.$eval("html", (root) => root.scrollWidth)) <= 400);
+  }));
+
 test("a running run shows what has happened so far", () =>
   withPage(
     "running",
