@@ -55,7 +55,7 @@ function showJobChart(jobs, timeline) {
 function showAllocations(run, timeline) {
   if (run.allocations.length === 0) return;
   showJobChart(run.allocations, timeline);
-  const headings = ["Job", "Partition", "Nodes", "Size", "Asked at", "Waited", "Held", "State"];
+  const headings = ["Job", "Partition", "Asked at", "Waited", "Held", "State", "Nodes", "Size"];
   reveal("#allocations").append(
     makeListing(
       "job",
@@ -64,12 +64,12 @@ function showAllocations(run, timeline) {
       ({ job, partition, nodes, size, state, asked, start, end }) => [
         job,
         partition,
-        nodes,
-        size,
         duration(asked),
         duration((start ?? end) - asked),
         start === null ? "" : duration(end - start),
         state,
+        nodes,
+        size,
       ],
     ),
   );
