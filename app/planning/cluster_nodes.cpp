@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/core.h>
+
 #include "app/planning/known_speeds.hpp"
 #include "app/planning/partition_choice.hpp"
 #include "base/limits.hpp"
 #include "planner/model/needs.hpp"
 #include "slurm/commands/site_resources.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::app {
 namespace {
@@ -83,6 +86,19 @@ std::vector<std::string> own_partitions(const Workflow& workflow, const slurm::R
   std::vector<std::string> names;
   for (const slurm::Partition& partition : partitions_for(request, workflow)) names.push_back(partition.name);
   return names;
+}
+
+void require_known_partitions(const Workflow& workflow) {
+  Mistakes mistakes;
+  std::set<std::string> found;
+  for (const Step& step : workflow.steps) {
+    for (const std::string& name : step.partitions()) try {
+        if (!found.contains(name)) found.insert(slurm::Partition::read(name).name);
+      } catch (const InputError& unknown) {
+        mistakes.add({workflow.source, step.line, fmt::format("task '{}': {}", step.name, unknown.what())});
+      }
+  }
+  mistakes.throw_if_any();
 }
 
 JobsPlatform platform_for_jobs(const Workflow& workflow, RunMode mode, const os::Path& platform_file,

@@ -46,4 +46,7 @@ std::string node_for_coordinator(const Workflow& workflow, const JobsPlatform& f
 /// Takes away the core and the memory that the coordinator uses on that node.
 Platform without_coordinator(const Platform& platform, const std::string& node, Bytes memory);
 
+/// Throws an InputError that gives the line of each task that names a partition which the cluster lacks.
+void require_known_partitions(const Workflow& workflow);
+
 }  // namespace weft::app

@@ -23,6 +23,7 @@ JobsPlatform nodes_for(Workflow& workflow, RunMode mode, const RunConfig& config
         "with --dag-mode={}, so leave out -N, -n, -c, -w, --exclusive and --gres",
         mode == RunMode::jobs ? "jobs each task sizes its own job" : "elastic weft sizes each job"));
   }
+  require_known_partitions(workflow);
   confine_to_partitions(workflow, mode);
   JobsPlatform found = platform_for_jobs(workflow, mode, config.platform_file, request, observer);
   fit_scripts(workflow, found.platform);
@@ -63,16 +64,28 @@ slurm::NodeChoice plan_own_job(const Workflow& workflow, const JobsPlatform& fou
   return plan_coordinator(request, {least, node});
 }
 
-std::vector<RunPlan::Jobs> summary_of(const std::vector<engine::PlannedJob>& planned, const JobKinds& kinds) {
+std::vector<RunPlan::Jobs> summary_of(std::vector<engine::PlannedJob> planned, const JobKinds& kinds) {
+  std::ranges::stable_sort(planned, {}, &engine::PlannedJob::start);
   std::vector<RunPlan::Jobs> all;
+  // A job joins a group only while each of the group's jobs has half of its time left.
+  std::vector<Seconds> open_until;
   for (const engine::PlannedJob& job : planned) {
     const JobKind& kind = kinds.kinds[job.kind];
-    auto alike = std::ranges::find_if(all, [&](const RunPlan::Jobs& any) {
-      return std::tie(any.partition, any.nodes, any.each) == std::tie(kind.name, kind.nodes, job.each);
-    });
-    if (alike == all.end()) alike = all.insert(all.end(), {kind.name, kind.nodes, job.each, 0, job.start});
-    ++alike->count;
-    alike->time += job.end - job.start;
+    const auto fits = [&](std::size_t group) {
+      const RunPlan::Jobs& jobs = all[group];
+      return job.start <= open_until[group] &&
+             std::tie(jobs.partition, jobs.nodes, jobs.each) == std::tie(kind.name, kind.nodes, job.each);
+    };
+    std::size_t group = 0;
+    while (group < all.size() && !fits(group)) ++group;
+    if (group == all.size()) {
+      all.push_back({kind.name, kind.nodes, job.each, 0, job.start});
+      open_until.push_back(kNever);
+    }
+    open_until[group] = sooner(open_until[group], (job.start + job.end) / 2);
+    ++all[group].count;
+    all[group].end = later(all[group].end, job.end);
+    all[group].time += job.end - job.start;
   }
   return all;
 }
@@ -152,6 +165,21 @@ RunPlan plan_elastic_run(Workflow workflow, const RunConfig& config, const slurm
   add_doubtful_waits(predicted.jobs, elastic.kinds(), found, run.job.caveats);
   run.further_jobs = summary_of(predicted.jobs, elastic.kinds());
   return run;
+}
+
+void require_needs_met_in_some_partition(Workflow workflow, const RunConfig& config,
+                                         const slurm::Request& request, Observer& observer) {
+  confine_to_partitions(workflow, RunMode::elastic);
+  JobsPlatform found;
+  try {
+    found = platform_for_jobs(workflow, RunMode::elastic, config.platform_file, request, observer);
+  } catch (const InputError&) {
+    // No other partition is open to the tasks.
+    return;
+  }
+  if (found.partitions.size() <= found.own_partitions.size()) return;
+  fit_scripts(workflow, found.platform);
+  require_needs_met(workflow, found.platform);
 }
 
 }  // namespace weft::app

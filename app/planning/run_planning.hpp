@@ -11,14 +11,15 @@ namespace weft::app {
 
 /// How a submitted workflow is to run.
 struct RunPlan {
-  /// Further jobs that are alike.
+  /// Further jobs that are alike, and are held at the same time.
   struct Jobs {
     std::string partition;
     int nodes = 1;
     Resources each;
     std::size_t count = 0;
-    /// The first of them is needed then.
+    /// The first of them is needed from `start`, and the last until `end`.
     Seconds start{0};
+    Seconds end{0};
     /// They last this long in all.
     Seconds time{0};
   };
@@ -41,5 +42,10 @@ RunPlan plan_job_for_each_task(Workflow workflow, const RunConfig& config, const
                                Observer& observer);
 RunPlan plan_elastic_run(Workflow workflow, const RunConfig& config, const slurm::Request& request,
                          Observer& observer);
+
+/// Throws an InputError if the tasks may use partitions besides the workflow's, and some task fits no node of
+/// any.
+void require_needs_met_in_some_partition(Workflow workflow, const RunConfig& config,
+                                         const slurm::Request& request, Observer& observer);
 
 }  // namespace weft::app

@@ -52,14 +52,16 @@ void announce_further_jobs(const RunPlan& plan, Observer& observer) {
                                  plan.reason.empty() ? "" : ", since ",
                                  plan.reason + (plan.further_jobs.empty() ? "; none is planned yet" : ":")));
   for (const RunPlan::Jobs& jobs : plan.further_jobs | std::views::take(kMostLines)) {
-    observer.on_notice(fmt::format("  {} in {} with {}{}, from {} on", counted(jobs.count, "job"),
+    observer.on_notice(fmt::format("  {} in {} with {}{}, from {} to {}", counted(jobs.count, "job"),
                                    jobs.partition,
                                    jobs.nodes > 1 ? fmt::format("{} nodes of ", jobs.nodes) : "",
-                                   to_text(jobs.each), to_text(jobs.start)));
+                                   to_text(jobs.each), to_text(jobs.start), to_text(jobs.end)));
   }
-  if (plan.further_jobs.size() > kMostLines)
-    observer.on_notice(
-        fmt::format("  and jobs of {}", counted(plan.further_jobs.size() - kMostLines, "other size")));
+  std::size_t more = 0;
+  for (const RunPlan::Jobs& jobs : plan.further_jobs | std::views::drop(kMostLines)) more += jobs.count;
+  if (more > 0)
+    observer.on_notice(fmt::format("  and {}, from {} on", counted(more, "more job"),
+                                   to_text(plan.further_jobs[kMostLines].start)));
 }
 
 }  // namespace

@@ -162,7 +162,10 @@ RunPlan choose_mode(const Workflow& workflow, const RunConfig& config, const slu
     single = plan_one_job(workflow, config, request, observer);
   } catch (const InputError&) {
     std::optional<RunPlan> elastic = try_elastic_run(workflow, config, request, observer);
-    if (!elastic) throw;
+    if (!elastic) {
+      require_needs_met_in_some_partition(workflow, config, request, observer);
+      throw;
+    }
     elastic->reason = "no single job can run all its tasks";
     return std::move(*elastic);
   }
@@ -204,8 +207,10 @@ RunPlan plan_run(const Workflow& workflow, const RunConfig& config, slurm::Reque
   }
   const std::vector<std::string>& first = workflow.steps.begin()->partitions();
   if (request.partitions.empty() && !request.names_size() && !workflow.has_driver() &&
-      std::ranges::all_of(workflow.steps, [&](const Step& step) { return step.partitions() == first; }))
+      std::ranges::all_of(workflow.steps, [&](const Step& step) { return step.partitions() == first; })) {
+    require_known_partitions(workflow);
     request.partitions = first;
+  }
   if (config.mode != RunMode::automatic) return plan_one_job(workflow, config, request, observer);
   const std::string why_one =
       !obstacle.empty() ? "elastic mode cannot go with " + obstacle : obstacle_to_choice(request);

@@ -82,6 +82,18 @@ Seconds parse_node_timeout(const std::string& text) {
   throw InputError("--node-timeout: '" + text + "' is not a time from 1s to 24h");
 }
 
+/// Gives the flags in a message their --dag-* names. A quoted value stays as it was typed.
+std::string with_sbatch_names(std::string message) {
+  for (std::size_t at = message.find("--"); at != std::string::npos; at = message.find("--", at + 2)) {
+    const std::size_t end = message.find_first_not_of("abcdefghijklmnopqrstuvwxyz-", at);
+    const std::string name = "dag-" + message.substr(at + 2, end - at - 2);
+    if ((at == 0 || message[at - 1] == ' ') &&
+        std::ranges::count(sbatch::kDagOptions, name, &sbatch::DagOption::name) > 0)
+      message.insert(at + 2, "dag-");
+  }
+  return message;
+}
+
 }  // namespace
 
 void RunFlags::declare(Flags& flags) {
@@ -105,6 +117,7 @@ void RunFlags::take_from(const sbatch::CommandLine& line) {
   for (const std::string name : kObjectiveFlags) {
     if (line.find("dag-" + name) == "") throw InputError("--dag-" + name + ": its value is empty");
   }
+  is_from_sbatch = true;
   const auto take_all = [&](const auto&... tables) {
     (std::ranges::for_each(tables,
                            [&](const auto& entry) { take(line, entry.option.name, this->*entry.member); }),
@@ -115,7 +128,7 @@ void RunFlags::take_from(const sbatch::CommandLine& line) {
   take(line, "dag-params", parameters.files);
 }
 
-app::RunConfig RunFlags::config() const {
+app::RunConfig RunFlags::config() const try {
   constexpr double kUsualReplayScale = 0.01;
   app::RunConfig config{
       .saved_plan_file = plan, .platform_file = platform, .run_dir = run_dir, .local_dir = local_dir};
@@ -145,6 +158,9 @@ app::RunConfig RunFlags::config() const {
     config.replay_scale = parse_flag_number("--replay-scale", replay_scale, 1e-9, 1000);
   config.log_level = parse_choice<app::LogLevel>("log level", log_level, os::log_level_names());
   return config;
+} catch (const InputError& mistake) {
+  if (!is_from_sbatch || std::string_view(mistake.what()).find("--") == std::string_view::npos) throw;
+  throw InputError(with_sbatch_names(mistake.what()));
 }
 
 void declare_local_agents(Flags& flags, app::LocalAgents& local) {

@@ -29,6 +29,8 @@ struct RunFlags : SearchFlags {
   bool replay = false;
   bool resume = false;
   bool no_resume = false;
+  /// The user typed them in their --dag-* forms.
+  bool is_from_sbatch = false;
 
   void declare(Flags& flags);
   /// Takes them from sbatch's --dag-* options instead.

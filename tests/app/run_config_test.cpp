@@ -7,12 +7,15 @@
 #include "cli/flags/run_flags.hpp"
 #include "slurm/syntax/protocol.hpp"
 #include "tests/support/parsing.hpp"
+#include "weft/base/input_error.hpp"
 
 namespace weft::test {
 namespace {
 
 using ::testing::Contains;
 using ::testing::ElementsAre;
+using ::testing::StartsWith;
+using ::testing::ThrowsMessage;
 
 app::RunConfig config_from(const os::Arguments& words) {
   cli::Flags flags("weft run", "", words);
@@ -79,6 +82,13 @@ TEST(RunConfig, MeansTheSameFromSbatchsOptions) {
   typed.take_from(
       sbatch::CommandLine(split("--dag f.yaml -N 2 --dag-deadline=2h --dag-mode jobs --dag-resume", ' ')));
   EXPECT_EQ(fields_of(typed.config()), fields_of(config_from("--deadline 2h --mode jobs --resume")));
+}
+
+TEST(RunConfig, NamesABadFlagAsItWasTyped) {
+  cli::RunFlags typed;
+  typed.take_from(sbatch::CommandLine(split("--dag f.yaml --dag-max-nodes 0", ' ')));
+  EXPECT_THAT([&] { typed.config(); }, ThrowsMessage<InputError>(StartsWith("--dag-max-nodes")));
+  EXPECT_THAT([] { config_from("--max-nodes 0"); }, ThrowsMessage<InputError>(StartsWith("--max-nodes")));
 }
 
 TEST(RunConfig, ChangesOnlyTheLimitsThatAreGiven) {

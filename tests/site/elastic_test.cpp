@@ -78,6 +78,12 @@ TEST_F(Elastic, ThePromptChoosesTheMode) {
   EXPECT_THAT(prompt("{a: {}, b: {script: foreign.sh}}"), HasSubstr("runs as one job in main"));
   EXPECT_THAT(prompt("{a: {}, b: {partition: slow}}", " -N 1"), HasSubstr("runs as one job in main"));
   EXPECT_THAT(prompt("{a: {}, b: {partition: slo}}"), HasSubstr("did you mean 'slow'"));
+  for (const char* tasks : {"{a: {}, b: {partition: nope}}", "{b: {partition: nope}}"})
+    EXPECT_THAT(prompt(tasks), HasSubstr("flow.yaml:2: task 'b': no partition is named 'nope'"));
+  EXPECT_THAT(prompt("{a: {gpus: 3}}"), HasSubstr("the nearest is node3"));
+  EXPECT_THAT(
+      prompt("{a: {cores: 2, partition: slow}, b: {after: a}, c: {after: b, cores: 2, partition: slow}}"),
+      AllOf(HasSubstr("1 job in slow"), Not(HasSubstr("2 jobs in slow"))));
   EXPECT_THAT(prompt("{a: {}, b: {partition: slow, gpus: 1}}", " --mem 500"), HasSubstr("you have sized it"));
   EXPECT_THAT(prompt("{a: {}, b: {workflow: flow.yaml, partition: slow}}"), HasSubstr("has none of its own"));
   EXPECT_THAT(prompt("{a: {gpus: 1}, b: {}}", " -p main"), HasSubstr("which no node has"));
