@@ -72,10 +72,12 @@ std::string reason_of(const Planned::Task& planned, RerunDecision::Kind decision
 }
 
 /// A later coordinator plans as if no task had begun and no job had been asked for. That is not so after a
-/// takeover, or for a task that goes on from a checkpoint.
-bool keeps_prediction(const TaskStatus& task, bool is_takeover) {
-  return (is_takeover && task.predicted.end.count() > 0) ||
-         std::ranges::any_of(task.attempts, ends_in_checkpoint);
+/// takeover, or for a task that goes on from a checkpoint, so those tasks keep their predictions.
+Slot prediction_for(const TaskStatus& task, const Planned::Task& planned, bool is_takeover,
+                    RunStatus& status) {
+  const bool keeps = (is_takeover && task.predicted.end.count() > 0) ||
+                     std::ranges::any_of(task.attempts, ends_in_checkpoint);
+  return keeps ? task.predicted : slot_of(planned, status);
 }
 
 void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, bool is_takeover,
@@ -116,7 +118,7 @@ void renew_tasks(const Planned& plan, const PerNode<NodeId>& new_node_ids, bool 
       up_to_date.emplace_back(id, end);
       continue;
     }
-    if (!keeps_prediction(task, is_takeover)) task.predicted = slot_of(planned, status);
+    task.predicted = prediction_for(task, planned, is_takeover, status);
     status.tasks_of_epoch.add(id);
   }
   status.set_tasks(std::move(tasks));
