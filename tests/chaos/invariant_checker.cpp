@@ -47,7 +47,9 @@ int InvariantChecker::on_process_started(TaskId task, NodeId node, const wire::S
               !own.processes.contains(node),
           name_of(task), "runs too often at once");
   if (!own.processes.empty()) ++(*world_->tally)["second attempt"];
-  patterns_.require_parents_allow_start(task);
+  // The last coordinator's order may arrive late, when the next has yet to read the task's sub-workflow
+  // again.
+  if (std::ranges::count(catalog_.current(), task) > 0) patterns_.require_parents_allow_start(task);
   patterns_.require_own_rules_allow_start(task, order);
   TaskHistory::Process& process = own.processes[node] = {.inputs_at_start = expected_inputs_of(task)};
   for (auto& [path, wanted] : process.inputs_at_start) {
