@@ -60,7 +60,7 @@ ProbeCache known_nodes(const std::string& cluster, const Platform& site) {
   ProbeCache cache(cluster);
   const PerNode<Connection> interfaces = interfaces_in(site);
   for (const NodeId node : site.nodes.ids())
-    cache.note(site.nodes[node].name, site.nodes[node].speed, interfaces[node]);
+    cache.note(site.nodes[node].name, site.nodes[node], interfaces[node]);
   return cache;
 }
 

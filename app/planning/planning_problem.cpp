@@ -18,7 +18,7 @@ Workflow fitted_to(Workflow workflow, const Platform& platform) {
 
 Workflow load_expected_workflow(const std::string& path, const PlanConfig& config, Observer& observer) {
   WorkflowFile file = WorkflowFile::read(path, observer, config.parameters);
-  const PastRuns past(file, config.uses_history && config.model == CostModel::real);
+  const PastRuns past(file, config.uses_history && config.model == CostModel::real, observer);
   past.apply_estimates(file.workflow);
   ExpectedWorkflow expected = past.expand_as_expected(std::move(file.workflow));
   for (const std::string& mistake : expected.mistakes) observer.on_warning(mistake);

@@ -150,7 +150,7 @@ PreparedWorkflow::PreparedWorkflow(WorkflowFile file, const RunConfig& config, c
           config.objectives.applied_to(run == nullptr ? Objectives{} : run->status().ledger.objectives)),
       objectives_(run == nullptr ? whole_objectives_
                                  : whole_objectives_.after(run->status().time_taken(), run->status().cost())),
-      past_runs_(file_, config.uses_history),
+      past_runs_(file_, config.uses_history, observer),
       project_(file_.folder(), observer, config.replay_scale.has_value()),
       captured_(run == nullptr ? capture::CaptureLog() : capture::CaptureLog(run->folder().captured())),
       start_(resume(prepare(config, run, purpose), run, resumes_)),

@@ -93,7 +93,7 @@ void LocalSite::probe(Fleet& fleet, bool afresh) {
       is_recent ? platform_.nodes[NodeId{0}].speed
                 : measure_shared_speed(fleet, static_cast<int>(agent::Topology().cpus().size()), !afresh);
   if (!speed) return;
-  cache_.note(host_, *speed, measure_shared_link(fleet, !afresh));
+  cache_.note(host_, {.speed = *speed}, measure_shared_link(fleet, !afresh));
   save_or_warn(cache_, *observer_);
   apply_cache();
 }

@@ -115,8 +115,7 @@ void SlurmSite::probe(Fleet& fleet, bool afresh) {
   if (!afresh) cache.ignore_transient_slowness(platform_);
   PerNode<Connection> connections;
   for (const NodeId node : fleet.nodes()) {
-    if (fleet.is_up(node))
-      cache.note(platform_.nodes[node].name, platform_.nodes[node].speed, interfaces[node]);
+    if (fleet.is_up(node)) cache.note(platform_.nodes[node].name, platform_.nodes[node], interfaces[node]);
     connections.add(interfaces[node].value_or(platform_.network));
   }
   platform_.connect(connections);

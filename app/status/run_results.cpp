@@ -5,11 +5,11 @@
 
 #include <fcntl.h>
 
+#include "app/learning/input_sizes.hpp"
 #include "app/status/run_lookup.hpp"
 #include "base/os/matches.hpp"
 #include "client/recipes/study_file.hpp"
 #include "runtime/capture/job_tasks.hpp"
-#include "runtime/coordinator/preflight.hpp"
 #include "runtime/growth/regrowth.hpp"
 #include "runtime/store/saved_settings.hpp"
 #include "weft/formats/formats.hpp"

@@ -25,7 +25,7 @@ void check_expansions(const WorkflowFile& file, Observer& observer) {
           source.kind == Source::Kind::glob ? "no file matches" : "there is nothing in", source.path));
     }
   }
-  const ExpectedWorkflow expected = PastRuns(file, false).expand_as_expected(file.workflow);
+  const ExpectedWorkflow expected = PastRuns(file.folder(), {}).expand_as_expected(file.workflow);
   if (!expected.endless.empty()) throw FileError(expected.endless);
   for (const std::string& mistake : std::set(expected.mistakes.begin(), expected.mistakes.end()))
     observer.on_warning(mistake);

@@ -5,11 +5,12 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "app/learning/earlier_jobs.hpp"
+#include "app/learning/input_sizes.hpp"
 #include "base/limits.hpp"
 #include "base/os/matches.hpp"
 #include "planner/learning/learning.hpp"
 #include "runtime/capture/outline.hpp"
-#include "runtime/coordinator/preflight.hpp"
 #include "runtime/store/history.hpp"
 
 namespace weft::app {
@@ -32,8 +33,13 @@ std::string content_now(const Source& source, const os::Path& folder) {
              : "";
 }
 
-PastRuns::PastRuns(const WorkflowFile& file, bool uses_history) : folder_(file.folder()) {
-  if (uses_history && !file.workflow.is_trace) runs_ = History(file.workflow.name, folder_).recent_runs();
+PastRuns::PastRuns(const WorkflowFile& file, bool uses_history, Observer& observer) : folder_(file.folder()) {
+  if (!uses_history || file.workflow.is_trace) return;
+  runs_ = History(file.workflow.name, folder_).recent_runs();
+  if (std::optional<PastRun> jobs = earlier_jobs_of(file.workflow, folder_, runs_)) {
+    keep_history(file.workflow.name, folder_, *jobs, observer);
+    runs_.insert(runs_.begin(), std::move(*jobs));
+  }
 }
 
 void PastRuns::apply_estimates(Workflow& workflow, FileId first, bool always_measures) const {

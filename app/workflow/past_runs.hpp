@@ -14,8 +14,9 @@ std::string content_now(const Source& source, const os::Path& folder);
 /// What a workflow's earlier runs measured.
 class PastRuns {
  public:
-  /// Without `uses_history`, it knows of no runs.
-  PastRuns(const WorkflowFile& file, bool uses_history);
+  /// Without `uses_history`, it knows of no runs. It asks Slurm about the scripts that have no history.
+  PastRuns(const WorkflowFile& file, bool uses_history, Observer& observer);
+  PastRuns(os::Path folder, std::vector<PastRun> runs) : folder_(std::move(folder)), runs_(std::move(runs)) {}
 
   /// Gives the workflow its estimates. It measures the inputs from `first` on if an estimate may depend on
   /// their sizes, or if `always_measures`.

@@ -173,18 +173,22 @@ void open_standard_streams() {
   }
 }
 
-std::int64_t size_on_disk(const Path& path) {
+void for_each_file(const Path& path, const std::function<void(const Path&, std::int64_t)>& visit) {
   constexpr int kMostEntries = 10'000;
   std::error_code unreadable;
-  std::uintmax_t total = std::filesystem::file_size(path, unreadable);
-  if (!unreadable) return static_cast<std::int64_t>(total);
-  total = 0;
+  const std::uintmax_t own_size = std::filesystem::file_size(path, unreadable);
+  if (!unreadable) return visit(path, static_cast<std::int64_t>(own_size));
   std::filesystem::recursive_directory_iterator entry(path, unreadable);
   for (int seen = 0; entry != end(entry) && seen < kMostEntries; entry.increment(unreadable), ++seen) {
     const std::uintmax_t size = entry->file_size(unreadable);
-    if (!unreadable && !entry->is_symlink(unreadable)) total += size;
+    if (!unreadable && !entry->is_symlink(unreadable)) visit(entry->path(), static_cast<std::int64_t>(size));
   }
-  return static_cast<std::int64_t>(total);
+}
+
+std::int64_t size_on_disk(const Path& path) {
+  std::int64_t total = 0;
+  for_each_file(path, [&](const Path& /*file*/, std::int64_t size) { total += size; });
+  return total;
 }
 
 void remove_tree(const Path& path) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <limits>
 #include <string>
 #include <string_view>
@@ -48,6 +49,8 @@ std::string_view caching_file_system(const Path& path);
 /// Gives the size of a file, or of a folder's first 10,000 entries, or zero if it cannot be read. It does not
 /// throw.
 std::int64_t size_on_disk(const Path& path);
+/// Gives the path and the size of each file that `size_on_disk` counts.
+void for_each_file(const Path& path, const std::function<void(const Path&, std::int64_t)>& visit);
 
 /// Removes a file or a whole folder, even one that its owner made read-only. It does not throw.
 void remove_tree(const Path& path);

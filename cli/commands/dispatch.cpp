@@ -49,6 +49,7 @@ constexpr auto kSubcommands = std::to_array<Subcommand>({
     {"simulate", simulate_command, "Rehearse a run with noise and faults; run nothing"},
     {"compare", compare_command, "Find which algorithm suits these workflows and platforms"},
     {"pareto", pareto_command, "Show the plans that trade time against cost best"},
+    {"learn", learn_command, "Take run times from sacct, Nextflow, Snakemake, WfFormat or a CSV"},
     {"convert", convert_command, "Write another tool's workflow or platform as weft's YAML"},
     {"doctor", doctor_command,
      "Check the plugins, your limits, the nodes and the network, and say how to mend each"},

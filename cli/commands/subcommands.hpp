@@ -16,6 +16,7 @@ int simulate_command(Flags& flags);
 int compare_command(Flags& flags);
 int pareto_command(Flags& flags);
 int convert_command(Flags& flags);
+int learn_command(Flags& flags);
 int graph_command(Flags& flags);
 int probe_command(Flags& flags);
 int run_command(Flags& flags);

@@ -5,7 +5,7 @@
 TARGET=x86_64-conda-linux-gnu
 TOOL_PACKAGES=(gxx_impl_linux-64=14 "sysroot_linux-64=$GLIBC" cmake=3.31 ninja pkgconf patchelf jq rpm-tools)
 LIBRARY_PACKAGES=(
-    cli11=2.4 cppzmq=4.10 fmt=10.2 nlohmann_json=3.11 pugixml=1.14 spdlog=1.14 xxhash=0.8 yaml=0.2 zlib=1.3
+    cli11=2.4 cppzmq=4.10 fmt=10.2 nlohmann_json=3.11 pugixml=1.14 spdlog=1.14 xxhash=0.8 yaml=0.2 zlib=1.3 zstd=1.5
     # Later versions bring dozens of Abseil's libraries.
     libprotobuf=3.21
     # This build has no Kerberos, and so no OpenSSL.

@@ -1,5 +1,6 @@
 #include "planner/learning/learning.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -12,25 +13,29 @@ namespace weft {
 void learn_from(std::span<const PastRun> runs, Workflow& workflow) {
   struct Known {
     StepHistory history;
+    bool counts_uncompressed;
     double uncertainty = 0;
     double members = 0;
   };
   learn_patterns(runs, workflow);
   std::map<StepId, Known> steps;
+  const bool has_compressed_inputs =
+      std::ranges::any_of(workflow.files, [](const File& file) { return file.compression != 1; });
   for (const StepId step : workflow.steps.ids()) {
-    if (auto history = StepHistory::of(workflow.steps[step], runs))
-      steps.emplace(step, Known{std::move(*history)});
+    const Observations seen = Observations::of(workflow.steps[step], runs, has_compressed_inputs);
+    if (!seen.all.empty()) steps.emplace(step, Known{StepHistory::of(seen), seen.count_uncompressed});
   }
 
   // Parents come first, so that a larger input makes everything downstream larger.
   IdVector<FileId, Bytes> sizes = file_sizes_of(workflow);
-  InputSizes inputs(workflow, sizes);
+  InputSizes stored(workflow, sizes, false);
+  InputSizes uncompressed(workflow, sizes, true);
   for (const TaskId id : workflow.graph.task_order()) {
     Task& task = workflow.tasks[id];
     const auto step = steps.find(task.step);
     if (step == steps.end()) continue;
     Known& known = step->second;
-    const auto input = static_cast<double>(inputs.of(id).count);
+    const auto input = static_cast<double>((known.counts_uncompressed ? uncompressed : stored).of(id).count);
     const Trend::Prediction work = known.history.work().at(member_key(task), input);
     task.learned_work = Seconds(std::min(work.value, limits::kLongestSeconds));
     known.uncertainty += work.uncertainty;

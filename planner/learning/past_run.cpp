@@ -36,9 +36,19 @@ std::uint64_t scenario_key(const Step& step) {
 
 std::uint64_t setup_key(const Setup& setup) { return hash_onto(hash_onto(0, setup.name), setup.script); }
 
+std::vector<PastRun::Sample>& PastRun::samples_of(const Step& step) {
+  constexpr std::size_t kMostDefinitions = 2000;
+  const auto [list, is_new] = samples.try_emplace(step_key(step));
+  if (is_new && definitions.size() < kMostDefinitions)
+    definitions[definition_key(step)] = Definition::of(step);
+  return list->second;
+}
+
 Bytes InputSizes::own(TaskId vertex) const {
   double total = 0;
-  for (const FileId file : workflow_->own_inputs(vertex)) total += static_cast<double>((*sizes_)[file].count);
+  for (const FileId file : workflow_->own_inputs(vertex))
+    total += static_cast<double>((*sizes_)[file].count) *
+             (counts_uncompressed_ ? static_cast<double>(workflow_->files[file].compression) : 1);
   return {static_cast<std::int64_t>(std::min(total, limits::kLargestSize))};
 }
 
@@ -89,7 +99,7 @@ PastRun digest_run(const Workflow& workflow, const Platform& platform, const Run
 
   // Keep every `stride`th task, and also each step's first task while there is room.
   const std::size_t stride = 1 + (numbers / kMostNumbers);
-  InputSizes inputs(workflow, sizes);
+  InputSizes inputs(workflow, sizes, run.counts_uncompressed);
   std::size_t kept = 0;
   for (std::size_t index = 0; index < measured.size() && kept < 2 * kMostNumbers; ++index) {
     const TaskId id = measured[index];
@@ -97,9 +107,9 @@ PastRun digest_run(const Workflow& workflow, const Platform& platform, const Run
     if (index % stride != 0 && task.step == workflow.tasks[measured[index - 1]].step) continue;
     const AttemptStatus& last = status.tasks[id].attempts.back();
     const auto [wall, cpu] = mean_iteration_of(status.tasks[id]);
-    run.samples[step_key(workflow.steps[task.step])].push_back(
-        {member_key(task), last.further_node.value_or(last.node), wall, cpu, last.peak_memory, inputs.of(id),
-         last.output_sizes});
+    run.samples_of(workflow.steps[task.step])
+        .push_back({member_key(task), last.further_node.value_or(last.node), wall, cpu, last.peak_memory,
+                    inputs.of(id), last.output_sizes});
     kept += kNumbersOfSample + last.output_sizes.size();
   }
   return run;

@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "planner/learning/definition.hpp"
 #include "weft/model/workflow.hpp"
 #include "weft/status/run_status.hpp"
 
@@ -20,17 +21,26 @@ struct PastRun {
     Bytes peak_memory;
     Bytes input_size;
     std::vector<Bytes> output_sizes;
+    /// Another tool's record may lack it.
+    bool has_input_size = true;
   };
 
   PerNode<Hardware> nodes;
-  /// The key is `step_key`.
+  /// The key is `step_key`. An empty list means that Slurm's accounting was asked, and knew nothing.
   std::map<std::uint64_t, std::vector<Sample>> samples;
+  /// The key is `definition_key`.
+  std::map<std::uint64_t, Definition> definitions;
+  /// Otherwise the samples have the sizes of their inputs as those are stored.
+  bool counts_uncompressed = true;
   /// The key is `scenario_key`. Only steps with a condition, a loop or a fallback have an entry.
   std::map<std::uint64_t, BranchScenario> scenarios;
   /// The key is `setup_key`.
   std::map<std::uint64_t, Seconds> setups;
   /// The key is the task's name. Inputs that exceed a size limit are left out.
   std::map<std::string, ExpansionInput> expansion_inputs;
+
+  /// Gives the list for the step's samples, which it adds if there is none.
+  std::vector<Sample>& samples_of(const Step& step);
 };
 
 /// A hash of the step's name, command, environment and cores. History files store these keys, so never change
@@ -44,8 +54,8 @@ std::uint64_t setup_key(const Setup& setup);
 /// about.
 class InputSizes {
  public:
-  InputSizes(const Workflow& workflow, const IdVector<FileId, Bytes>& sizes)
-      : workflow_(&workflow), sizes_(&sizes) {}
+  InputSizes(const Workflow& workflow, const IdVector<FileId, Bytes>& sizes, bool counts_uncompressed)
+      : workflow_(&workflow), sizes_(&sizes), counts_uncompressed_(counts_uncompressed) {}
 
   Bytes of(TaskId task);
 
@@ -54,6 +64,7 @@ class InputSizes {
 
   const Workflow* workflow_;
   const IdVector<FileId, Bytes>* sizes_;
+  bool counts_uncompressed_;
   std::map<TaskId, Bytes> joins_;
 };
 

@@ -20,43 +20,38 @@ struct Mean {
   double total = 0;
   double count = 0;
 
-  void add(double value) {
-    total += value;
-    ++count;
+  void add(double value, double weight = 1) {
+    total += value * weight;
+    count += weight;
   }
   double value() const { return count > 0 ? total / count : 0; }
 };
 
-/// Collects a step's samples. It also sets the experience's runs, busy share, memory and kinds of node.
-std::vector<Observation> gather(std::uint64_t key, std::span<const PastRun> runs, Experience& experience) {
-  constexpr int kMostRuns = 5;
+/// Finds each sample's kind of node. It also sets the experience's runs, busy share and memory.
+std::vector<Observation> gather(const Observations& seen, Experience& experience) {
   std::vector<Observation> observations;
   SplitTime total;
   std::vector<Bytes> peaks;
-  for (const PastRun& run : runs) {
-    const auto samples = run.samples.find(key);
-    if (samples == run.samples.end() || experience.runs == kMostRuns) continue;
-    for (const PastRun::Sample& sample : samples->second) {
-      const Hardware& hardware = run.nodes[sample.node];
-      std::vector<Experience::OnHardware>& kinds = experience.measured;
-      const auto is_like = [&](const Experience::OnHardware& kind) {
-        return kind.hardware.is_like(hardware);
-      };
-      const std::size_t kind = std::ranges::find_if(kinds, is_like) - kinds.begin();
-      if (kind == kinds.size()) kinds.push_back({hardware});
-      observations.push_back({&sample, experience.runs, kind});
-      const SplitTime split = SplitTime::of(sample.wall, sample.cpu, hardware.speed, hardware.cpu_share);
-      total = {total.computing + split.computing, total.waiting + split.waiting};
-      peaks.push_back(sample.peak_memory);
-    }
-    ++experience.runs;
+  std::vector<Experience::OnHardware>& kinds = experience.measured;
+  for (const auto& [sample, hardware, run] : seen.all) {
+    const auto is_like = [own = hardware](const Experience::OnHardware& kind) {
+      return kind.hardware.is_like(*own);
+    };
+    const std::size_t kind = std::ranges::find_if(kinds, is_like) - kinds.begin();
+    if (kind == kinds.size()) kinds.push_back({*hardware});
+    observations.push_back({sample, run, kind});
+    const SplitTime split =
+        SplitTime::of(sample->wall, sample->cpu, hardware->effective_speed(), hardware->cpu_share);
+    total = {total.computing + split.computing, total.waiting + split.waiting};
+    peaks.push_back(sample->peak_memory);
   }
+  experience.runs = seen.runs;
   // Take the 90th percentile, because one outlier would keep all the tasks of its sweep from sharing a node.
   std::ranges::sort(peaks);
   if (!peaks.empty()) experience.peak_memory = peaks[peaks.size() * 9 / 10];
   experience.busy = total.busy();
   for (Experience::OnHardware& kind : experience.measured)
-    kind.slowness = slowness_of(experience.busy, kind.hardware.speed);
+    kind.slowness = slowness_of(experience.busy, kind.hardware.effective_speed());
   return observations;
 }
 
@@ -64,38 +59,61 @@ Trend::Point point_of(const Observation& observation, const Experience& experien
   // Most of the launch cost is the start of the process, which the sample includes.
   const Seconds own = later(observation.sample->wall - (kLaunchCost * 0.75), Seconds{1e-5});
   return {observation.sample->member, static_cast<double>(observation.sample->input_size.count),
-          own.count() / experience.measured[observation.kind].slowness};
+          own.count() / experience.measured[observation.kind].slowness, observation.run};
 }
 
-/// A program can suit one kind of node better than the probe's benchmark does. The evidence is a member that
-/// has run on several kinds, or a single run of similar members. Otherwise one kind may just have had the
-/// longer tasks.
-void correct_kinds(const std::vector<Observation>& observations, Experience& experience) {
-  constexpr double kAlike = 0.25;
-  constexpr int kRounds = 6;
-  const auto log_of = [&](const Observation& any) { return std::log(point_of(any, experience).value); };
-  Mean logs;
-  Mean squares;
-  for (const Observation& observation : observations) {
-    logs.add(log_of(observation));
-    squares.add(std::pow(log_of(observation), 2));
-  }
-  const bool are_alike =
-      experience.runs == 1 && squares.value() - std::pow(logs.value(), 2) < kAlike * kAlike;
-  const auto group_of = [&](const Observation& any) { return are_alike ? 0 : any.sample->member; };
+std::vector<Trend::Point> points_of(const std::vector<Observation>& observations,
+                                    const Experience& experience) {
+  std::vector<Trend::Point> points;
+  points.reserve(observations.size());
+  for (const Observation& observation : observations) points.push_back(point_of(observation, experience));
+  return points;
+}
 
-  for (int round = 0; round < (are_alike ? 1 : kRounds); ++round) {
-    std::unordered_map<std::uint64_t, Mean> groups;
-    for (const Observation& observation : observations)
-      groups[group_of(observation)].add(log_of(observation));
-    // Each mean starts with a prior: one observation of no difference.
-    std::vector<Mean> kinds(experience.measured.size(), {.count = 1});
-    for (const Observation& observation : observations) {
-      const Mean& group = groups[group_of(observation)];
-      if (group.count > 1) kinds[observation.kind].add(log_of(observation) - group.value());
+/// Gives the logarithm of the factor by which each kind of node was slower than expected. The evidence is a
+/// member that has run several times, or members that the size of their inputs explains. Otherwise one kind
+/// may just have had the longer tasks.
+std::vector<Mean> errors_of_kinds(const std::vector<Observation>& observations,
+                                  const Experience& experience) {
+  constexpr double kAlike = 0.25;
+  const std::vector<Trend::Point> points = points_of(observations, experience);
+  const Trend trend(points);
+  std::vector<double> logs;
+  std::unordered_map<std::uint64_t, Mean> members;
+  std::vector<Mean> kinds(experience.measured.size());
+  Mean all;
+  Mean weights;
+  for (std::size_t index = 0; index < points.size(); ++index) {
+    const double expected = trend.curve_at(points[index].input);
+    logs.push_back(std::log(points[index].value / expected));
+    members[points[index].member].add(logs.back());
+    all.add(logs.back(), expected);
+    weights.add(expected);
+  }
+  Mean squares;
+  for (std::size_t index = 0; index < points.size(); ++index)
+    squares.add(std::pow(logs[index] - all.value(), 2), trend.curve_at(points[index].input));
+
+  // Each mean starts with a prior: one observation of no difference.
+  for (Mean& kind : kinds) kind.add(0);
+  for (std::size_t index = 0; index < points.size(); ++index) {
+    Mean& kind = kinds[observations[index].kind];
+    if (const Mean& member = members[points[index].member]; member.count > 1) {
+      kind.add(logs[index] - member.value());
+    } else if (squares.value() < kAlike * kAlike) {
+      kind.add(logs[index] - all.value(), trend.curve_at(points[index].input) / weights.value());
     }
-    for (std::size_t kind = 0; kind < kinds.size(); ++kind)
-      experience.measured[kind].slowness *= std::exp(kinds[kind].value());
+  }
+  return kinds;
+}
+
+/// A program can suit one kind of node better than the probe's benchmark does.
+void correct_kinds(const std::vector<Observation>& observations, Experience& experience) {
+  constexpr int kRounds = 6;
+  for (int round = 0; round < kRounds && experience.measured.size() > 1; ++round) {
+    const std::vector<Mean> errors = errors_of_kinds(observations, experience);
+    for (std::size_t kind = 0; kind < errors.size(); ++kind)
+      experience.measured[kind].slowness *= std::exp(errors[kind].value());
   }
 }
 
@@ -122,19 +140,22 @@ void measure_spreads(const std::vector<Observation>& observations, const Trend& 
 
 }  // namespace
 
-std::optional<StepHistory> StepHistory::of(const Step& step, std::span<const PastRun> runs) {
+StepHistory StepHistory::of(const Observations& seen) {
+  constexpr double kSpreadOfEdit = 0.4;
   Experience experience;
-  const std::vector<Observation> observations = gather(step_key(step), runs, experience);
-  if (observations.empty()) return std::nullopt;
+  const std::vector<Observation> observations = gather(seen, experience);
   correct_kinds(observations, experience);
 
-  std::vector<Trend::Point> points;
-  points.reserve(observations.size());
-  for (const Observation& observation : observations) points.push_back(point_of(observation, experience));
+  std::vector<Trend::Point> points = points_of(observations, experience);
   StepHistory history(experience, Trend(points));
   measure_spreads(observations, history.work_, history.experience_);
+  if (seen.are_of_earlier_command)
+    history.experience_.shared_spread = std::hypot(history.experience_.shared_spread, kSpreadOfEdit);
 
-  const std::size_t output_count = observations.front().sample->output_sizes.size();
+  // Another tool's record has no outputs.
+  const auto newest = std::ranges::find_if(
+      observations, [](const Observation& any) { return !any.sample->output_sizes.empty(); });
+  const std::size_t output_count = newest == observations.end() ? 0 : newest->sample->output_sizes.size();
   for (std::size_t output = 0; output < output_count; ++output) {
     points.clear();
     for (const Observation& observation : observations) {

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
-#include "planner/learning/past_run.hpp"
+#include "planner/learning/observations.hpp"
 #include "planner/learning/trend.hpp"
 
 namespace weft {
@@ -11,8 +10,8 @@ namespace weft {
 /// What the newest runs of one step say about its tasks.
 class StepHistory {
  public:
-  /// Empty if none of the runs, which come newest first, has the step.
-  static std::optional<StepHistory> of(const Step& step, std::span<const PastRun> runs);
+  /// There must be at least one observation.
+  static StepHistory of(const Observations& seen);
 
   const Experience& experience() const { return experience_; }
   /// The run time in seconds at speed 1.

@@ -14,6 +14,8 @@ class Trend {
     double input = 0;
     /// This must be positive.
     double value = 0;
+    /// Its run, counted from the newest.
+    int run = 0;
   };
   struct Prediction {
     double value = 0;
@@ -26,13 +28,15 @@ class Trend {
 
   /// A member that was seen before is predicted from its own points, and any other from the fitted curve.
   Prediction at(std::uint64_t member, double input) const;
+  double curve_at(double input) const { return curve_.at(input); }
 
  private:
-  /// `offset + scale * input^power`
+  /// `offset + scale * input^power`, but no less than `least`.
   struct Curve {
     double offset = 0;
     double scale = 0;
     double power = 1;
+    double least = 0;
 
     double at(double input) const;
     /// The mean square of the logarithm of its errors.
@@ -40,9 +44,15 @@ class Trend {
   };
 
   static Curve fit(const std::vector<Point>& points);
+  /// Gives the logarithm of the factor between the curve at this input and at the nearest size that was seen.
+  double extrapolation_to(double input) const;
 
   Curve curve_;
+  /// This holds for a task whose input is not known.
+  Prediction mean_;
   double scatter_;
+  double least_input_;
+  double most_input_;
   std::unordered_map<std::uint64_t, std::vector<Point>> newest_;
 };
 

@@ -125,6 +125,9 @@ Costs::Row Costs::row_for(const Step& step, const Resources& needs, Corrections:
   double choices = 0;
   for (const NodeId id : kinds_.examples())
     choices += is_in_use(id) && holds(id) ? kinds_.node_counts()[kinds_.of(id)] : 0;
+  double usual_speed = 0;
+  for (std::size_t kind = 0; kind < kinds_.size(); ++kind)
+    usual_speed += kinds_.speeds()[kind] * kinds_.node_counts()[kind] / static_cast<double>(node_count());
   const bool has_choice = choices >= step.nodes;
   for (std::size_t kind = 0; kind < kinds_.size(); ++kind) {
     const NodeId example = kinds_.examples()[kind];
@@ -133,7 +136,8 @@ Costs::Row Costs::row_for(const Step& step, const Resources& needs, Corrections:
     const double stretch = Corrections::stretch(estimate, correction.busy, node.speed, slowdown);
     const bool fits = holds(example) && (is_in_use(example) || !has_choice);
     row.fixed[kind] = (row.fixed[kind] * correction.factor * stretch) + (fits ? launch_cost() : kNever);
-    row.speeds[kind] = (estimate.learned ? 1 / estimate.learned->slowness_on(node) : node.speed) / stretch;
+    row.speeds[kind] =
+        (estimate.learned ? 1 / estimate.learned->slowness_on(node, usual_speed) : node.speed) / stretch;
   }
   if (std::ranges::min(row.fixed) == kNever) require_needs_met(*workflow_, *platform_);
   return row;

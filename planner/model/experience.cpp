@@ -1,5 +1,6 @@
 #include "weft/model/experience.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace weft {
@@ -33,7 +34,15 @@ Seconds time_lost_to_transfers(Seconds wall, Seconds cpu, Seconds transfer_cpu, 
   return competed ? later(sooner(taken, wall - own), Seconds{0}) : Seconds{0};
 }
 
+double Hardware::effective_speed() const {
+  constexpr double kGain = 0.8;
+  return is_known() ? cpu_share * std::pow(speed / cpu_share, kGain) : 1;
+}
+
 bool Hardware::is_like(const Hardware& other) const {
+  // Speeds that the user has stated have no error.
+  if (processor.empty() && other.processor.empty() && cpu_share == 1 && other.cpu_share == 1)
+    return std::abs(speed - other.speed) <= 0.01 * speed;
   return (processor == other.processor || processor.empty() || other.processor.empty()) &&
          is_within_probe_error(speed, other.speed);
 }
@@ -45,15 +54,32 @@ bool Hardware::may_be(const Hardware& other) const {
          std::abs(std::log(speed / other.speed)) <= kClockRange;
 }
 
-double Experience::slowness_on(const Node& node) const {
-  const Hardware here = Hardware::of(node);
+const Experience::OnHardware* Experience::measured_on(const Hardware& hardware) const {
   // Whole tasks measure a varying clock rate better than a short probe does.
   for (const auto matches : {&Hardware::is_like, &Hardware::may_be}) {
     for (const OnHardware& known : measured) {
-      if ((known.hardware.*matches)(here)) return known.slowness;
+      if (known.hardware.is_known() && (known.hardware.*matches)(hardware)) return &known;
     }
   }
-  return slowness_of(busy, node.speed);
+  return nullptr;
+}
+
+double Experience::slowness_on(const Node& node, double usual_speed) const {
+  Hardware here = Hardware::of(node);
+  if (const OnHardware* const known = measured_on(here)) return known->slowness;
+  if (!measured.empty() && !measured.front().hardware.is_known()) here = {.speed = node.speed / usual_speed};
+  return slowness_of(busy, here.effective_speed());
+}
+
+double Experience::spread_on(const Node& node) const {
+  constexpr double kOfOtherProcessor = 0.15;
+  const Hardware here = Hardware::of(node);
+  const auto has_its_processor = [&](const OnHardware& known) {
+    return !here.processor.empty() && known.hardware.processor == here.processor;
+  };
+  return measured_on(here) != nullptr || std::ranges::any_of(measured, has_its_processor)
+             ? 0
+             : kOfOtherProcessor * busy;
 }
 
 }  // namespace weft

@@ -48,7 +48,10 @@ double shared_spread_in(const Costs& costs, const Plan& plan) {
   Seconds total{0};
   for (const TaskId task : costs.tasks()) {
     const Seconds length = plan.schedule[task].end - plan.schedule[task].start;
-    shared += costs.workflow().step_of(task).estimate.shared_spread() * length.count();
+    const Estimate& estimate = costs.workflow().step_of(task).estimate;
+    const double of_node =
+        estimate.learned ? estimate.learned->spread_on(costs.platform().nodes[plan.schedule[task].node]) : 0;
+    shared += std::hypot(estimate.shared_spread(), of_node) * length.count();
     total += length;
   }
   return shared / total.count();

@@ -1,7 +1,6 @@
 #include "runtime/coordinator/preflight.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -11,10 +10,6 @@
 
 namespace weft {
 namespace {
-
-std::vector<os::Path> paths_of(const File& input, const os::Path& folder) {
-  return input.is_pattern ? os::matches_in(folder, input.path) : std::vector{folder / input.path};
-}
 
 bool is_present(const File& file, const os::Path& folder) {
   std::error_code unreadable;
@@ -66,14 +61,6 @@ std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::P
   if (more > 0)
     missing.emplace_back(workflow.source, first_unlisted_line, fmt::format("and {} more like these", more));
   return missing;
-}
-
-void measure_inputs(Workflow& workflow, const os::Path& folder, FileId first) {
-  for (File& file : workflow.files | std::views::drop(index_of(first))) {
-    if (file.writer) continue;
-    file.size = {};
-    for (const os::Path& path : paths_of(file, folder)) file.size.count += os::size_on_disk(path);
-  }
 }
 
 void require_supported(const Workflow& workflow) {

@@ -14,9 +14,6 @@ namespace weft {
 std::vector<FileError> find_missing_inputs(const Workflow& workflow, const os::Path& folder,
                                            const std::function<bool(FileId)>& is_needed = {});
 
-/// Gives the inputs that no task writes the sizes that they have now.
-void measure_inputs(Workflow& workflow, const os::Path& folder, FileId first = {});
-
 /// Refuses a format that has no commands.
 void require_supported(const Workflow& workflow);
 

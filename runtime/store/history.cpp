@@ -65,8 +65,15 @@ std::string encode_run(const PastRun& run) {
       entry.set_cpu_seconds(static_cast<float>(sample.cpu.count()));
       entry.set_peak_memory(sample.peak_memory.count);
       entry.set_input_size(sample.input_size.count);
+      entry.set_lacks_input_size(!sample.has_input_size);
       for (const Bytes size : sample.output_sizes) entry.add_output_sizes(size.count);
     }
+  }
+  stored.set_counts_uncompressed(run.counts_uncompressed);
+  for (const auto& [key, definition] : run.definitions) {
+    history::Run::Definition& entry = (*stored.mutable_definitions())[key];
+    entry.set_key(definition.key);
+    *entry.mutable_words() = {definition.words.begin(), definition.words.end()};
   }
   encode_patterns(run, stored);
   const std::string body = stored.SerializeAsString();
@@ -81,9 +88,13 @@ std::optional<PastRun> decode_run(std::string_view bytes) {
     return std::nullopt;
   PastRun run;
   decode_patterns(stored, run);
+  run.counts_uncompressed = stored.counts_uncompressed();
+  for (const auto& [key, entry] : stored.definitions())
+    run.definitions[key] = {entry.key(), {entry.words().begin(), entry.words().end()}};
   for (const history::Run::Node& node : stored.nodes())
     run.nodes.add({node.processor(), node.speed(), node.cpu_share()});
   for (const history::Run::Step& step : stored.steps()) {
+    std::vector<PastRun::Sample>& samples = run.samples[step.key()];
     for (const history::Run::Sample& entry : step.samples()) {
       PastRun::Sample sample{entry.member(),
                              NodeId{entry.node()},
@@ -93,7 +104,8 @@ std::optional<PastRun> decode_run(std::string_view bytes) {
                              {entry.input_size()}};
       if (!run.nodes.contains(sample.node)) return std::nullopt;
       for (const std::int64_t size : entry.output_sizes()) sample.output_sizes.push_back({size});
-      run.samples[step.key()].push_back(std::move(sample));
+      sample.has_input_size = !entry.lacks_input_size();
+      samples.push_back(std::move(sample));
     }
   }
   return run;

@@ -1,10 +1,11 @@
 #include "runtime/store/probe_cache.hpp"
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 #include "base/os/state_folder.hpp"
 #include "runtime/store/run_folder.hpp"
-#include "weft/model/experience.hpp"
 
 namespace weft {
 namespace {
@@ -25,7 +26,7 @@ ProbeCache::ProbeCache(const std::string& cluster)
       if (speed <= 0) continue;
       nodes_[name] = {speed,
                       interface.bandwidth.bytes_per_second > 0 ? std::optional(interface) : std::nullopt,
-                      node.value("slow_probes", 0)};
+                      node.value("slow_probes", 0), std::clamp(node.value("cpu_share", 1.0), 1e-3, 1.0)};
     }
   } catch (const std::exception&) {
     nodes_.clear();
@@ -34,6 +35,11 @@ ProbeCache::ProbeCache(const std::string& cluster)
 
 std::optional<double> ProbeCache::speed_of(const std::string& node) const {
   return knows(node) ? std::optional(nodes_.at(node).speed) : std::nullopt;
+}
+
+Hardware ProbeCache::hardware_of(const std::string& node) const {
+  if (!knows(node)) return Hardware::unknown();
+  return {.speed = nodes_.at(node).speed, .cpu_share = nodes_.at(node).cpu_share};
 }
 
 Seconds ProbeCache::age() const {
@@ -58,6 +64,7 @@ void ProbeCache::apply_to(Platform& platform) const {
     const Measured measured =
         knows(node.name) ? nodes_.at(node.name) : Measured{.speed = total_speed / known};
     node.speed = measured.speed;
+    node.cpu_share = measured.cpu_share;
     interfaces.add(measured.interface.value_or(typical));
   }
   platform.connect(interfaces);
@@ -81,9 +88,10 @@ void ProbeCache::ignore_transient_slowness(Platform& probed) {
   }
 }
 
-void ProbeCache::note(const std::string& node, double speed, const std::optional<Connection>& interface) {
-  nodes_[node].speed = speed;
-  if (interface) nodes_[node].interface = interface;
+void ProbeCache::note(const std::string& name, const Node& node, const std::optional<Connection>& interface) {
+  nodes_[name].speed = node.speed;
+  nodes_[name].cpu_share = node.cpu_share;
+  if (interface) nodes_[name].interface = interface;
 }
 
 void ProbeCache::save() const {
@@ -92,6 +100,7 @@ void ProbeCache::save() const {
     nlohmann::json& node = stored["nodes"][name];
     node["speed"] = measured.speed;
     node["slow_probes"] = measured.slow_probes;
+    node["cpu_share"] = measured.cpu_share;
     if (!measured.interface) continue;
     node["bytes_per_second"] = measured.interface->bandwidth.bytes_per_second;
     node["latency_seconds"] = measured.interface->latency.count();

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/os/files.hpp"
-#include "weft/model/platform.hpp"
+#include "weft/model/experience.hpp"
 
 namespace weft {
 
@@ -17,6 +17,7 @@ class ProbeCache {
 
   bool knows(const std::string& node) const { return nodes_.contains(node); }
   std::optional<double> speed_of(const std::string& node) const;
+  Hardware hardware_of(const std::string& node) const;
   std::optional<Connection> interface_of(const std::string& node) const {
     return knows(node) ? nodes_.at(node).interface : std::nullopt;
   }
@@ -30,7 +31,7 @@ class ProbeCache {
   void ignore_transient_slowness(Platform& probed);
 
   /// If `interface` is empty, the stored one is kept.
-  void note(const std::string& node, double speed, const std::optional<Connection>& interface);
+  void note(const std::string& name, const Node& node, const std::optional<Connection>& interface);
   void save() const;
 
  private:
@@ -38,6 +39,7 @@ class ProbeCache {
     double speed = 1;
     std::optional<Connection> interface;
     int slow_probes = 0;
+    double cpu_share = 1;
   };
 
   os::Path file_;

@@ -12,6 +12,8 @@ namespace {
 constexpr NodeId kSlow{0};
 constexpr NodeId kFast{1};
 constexpr TaskId kFirst{0};
+/// What a real program gains from a processor that the probe finds four times as fast.
+constexpr double kGainOfFast = 3.0314;
 
 class Learning : public testing::Test {
  protected:
@@ -62,14 +64,14 @@ TEST_F(Learning, OnlyATaskThatWantedTheProcessorLosesTimeToTransfers) {
 TEST_F(Learning, TimeLostToTransfersIsNotLearned) {
   const Workflow workflow = workflow_from("tasks: {compute: {run: x}}");
   remember(workflow, {AttemptStatus{{.end = Seconds(10), .cpu_time = Seconds(4), .hindered = Seconds(6)}}});
-  EXPECT_NEAR(seconds(workflow, kFirst, kFast), 1, 0.01);
+  EXPECT_NEAR(seconds(workflow, kFirst, kFast), 4 / kGainOfFast, 0.01);
 }
 
 TEST_F(Learning, OnlyATaskThatComputesGainsFromAFastNode) {
   const Workflow workflow = workflow_from("tasks: {compute: {run: x, estimate: 1}, sleep: {run: y}}");
   remember(workflow, {computed(20), AttemptStatus{{.end = Seconds(20)}}});
   EXPECT_NEAR(seconds(workflow, kFirst, kSlow), 20, 0.01);
-  EXPECT_NEAR(seconds(workflow, kFirst, kFast), 5, 0.01);
+  EXPECT_NEAR(seconds(workflow, kFirst, kFast), 20 / kGainOfFast, 0.01);
   EXPECT_NEAR(seconds(workflow, TaskId{1}, kFast), 20, 0.01);
 }
 
@@ -81,14 +83,41 @@ TEST_F(Learning, AKindOfNodeThatWasMeasuredCountsAsItWasFound) {
   EXPECT_NEAR(seconds(workflow, kFirst, kFast), 15, 0.5);
 }
 
-TEST_F(Learning, AChangedCommandOrEnvironmentIsANewTask) {
-  remember(workflow_from("tasks: {a: {run: x, env: {A: 1, B: 2}}}"), {computed(20)});
-  for (const auto& [keys, expected] : {std::pair("run: x, env: {B: 2, A: 1}, retries: 3", 20.0),
-                                       {"run: x -v, env: {A: 1, B: 2}", 1},
-                                       {"run: x, env: {A: 1, B: 3}", 1}}) {
-    EXPECT_NEAR(seconds(workflow_from("tasks: {a: {" + std::string(keys) + "}}"), kFirst, kSlow), expected,
-                0.01);
+TEST_F(Learning, HistorySurvivesASmallEditWithAWiderRange) {
+  remember(workflow_from("tasks: {a: {run: align -k 5 reads, env: {A: 1, B: 2}}}"), {computed(20)});
+  const auto with = [](const std::string& keys) { return workflow_from("tasks: {a: {" + keys + "}}"); };
+  const auto spread_with = [&](const std::string& keys) {
+    return learned(with(keys)).step_of(kFirst).estimate.shared_spread();
+  };
+  EXPECT_LT(spread_with("run: align -k 5 reads, env: {B: 2, A: 1}, retries: 3"), 0.1);
+  for (const char* edited :
+       {"run: align -k 7 -v reads, env: {A: 1, B: 2}", "run: align -k 5 reads, env: {A: 3}"}) {
+    EXPECT_NEAR(seconds(with(edited), kFirst, kSlow), 20, 0.01) << edited;
   }
+  EXPECT_GT(spread_with("run: align -k 7 reads, env: {A: 1, B: 2}"), 0.3);
+  EXPECT_NEAR(seconds(with("run: sort --by name table"), kFirst, kSlow), 1, 0.01);
+  EXPECT_NEAR(seconds(with("run: align -k 7 reads, env: {A: 1, B: 2}, estimate: 300"), kFirst, kSlow), 300,
+              0.01);
+}
+
+TEST_F(Learning, TheEditedCommandsOwnRunReplacesTheEarlierOnes) {
+  remember(workflow_from("tasks: {a: {run: align -k 5}}"), {computed(20)});
+  const Workflow edited = workflow_from("tasks: {a: {run: align -k 7}}");
+  remember(edited, {computed(50)});
+  EXPECT_NEAR(seconds(edited, kFirst, kSlow), 50, 0.01);
+}
+
+TEST_F(Learning, TimeFollowsTheUncompressedSizeUnlessTheHistoryIsOlderThanThat) {
+  Workflow workflow = workflow_from("tasks: {a: {run: x, inputs: [reads.gz]}}");
+  File& reads = workflow.files[workflow.tasks[kFirst].inputs[0]];
+  reads.size = {1'000'000'000};
+  remember(workflow, {computed(10)});
+  reads.compression = 4;
+  EXPECT_NEAR(seconds(workflow, kFirst, kSlow), 40, 0.01);
+  runs_.front().counts_uncompressed = false;
+  EXPECT_NEAR(seconds(workflow, kFirst, kSlow), 10, 0.01);
+  remember(workflow, {computed(12)});
+  EXPECT_NEAR(seconds(workflow, kFirst, kSlow), 12, 0.01);
 }
 
 TEST_F(Learning, AMemberOfASweepKeepsItsOwnTime) {
@@ -136,6 +165,17 @@ TEST_F(Learning, OneOutlierDoesNotSetItsSweepsMemory) {
 
 TEST(Trend, TwoNearbySizesGiveNoTrend) {
   EXPECT_NEAR(Trend({{0, 1250, 15}, {0, 1000, 10}}).at(0, 4000).value, 12.5, 1);
+}
+
+TEST(Trend, ALargeInputThatAddsNoWorkDoesNotHideTheSlope) {
+  std::vector<Trend::Point> points;
+  for (const double reads : {1e7, 2e7, 5e7, 9e7}) points.push_back({points.size(), 3e9 + reads, reads / 1e6});
+  EXPECT_NEAR(Trend(points).at(99, 4e9).value, 1000, 1e-3);
+  EXPECT_EQ(Trend(points).at(99, 1e9).value, 5);
+}
+
+TEST(Trend, AnInputOfUnknownSizeGetsTheMean) {
+  EXPECT_NEAR(Trend({{1, 1e6, 10}, {2, 3e6, 30}}).at(99, 0).value, 20, 1e-9);
 }
 
 TEST(Trend, FindsAConstantALineOrAPower) {

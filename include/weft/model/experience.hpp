@@ -37,6 +37,12 @@ struct Hardware {
   static Hardware of(const Node& node) {
     return {node.topology.substr(0, node.topology.rfind(':')), node.speed, node.cpu_share};
   }
+  /// Another tool's record of a task may not say how fast its node was.
+  static Hardware unknown() { return {.speed = 0}; }
+  bool is_known() const { return speed > 0; }
+  /// How fast real programs run there. They also wait for memory, so they gain less from a faster processor
+  /// than the probe's kernel does. A quota slows them in full.
+  double effective_speed() const;
   /// Whether the two are the same within the error of a probe.
   bool is_like(const Hardware& other) const;
   /// A looser test: the processor and quota are the same, and a varying clock rate could explain the speeds.
@@ -60,7 +66,13 @@ struct Experience {
   double shared_spread = 0;
   double own_spread = 0;
 
-  double slowness_on(const Node& node) const;
+  /// If the times come from nodes of unknown speed, they hold for one of `usual_speed`.
+  double slowness_on(const Node& node, double usual_speed) const;
+  /// The spread that is added because the step has not run on this kind of node.
+  double spread_on(const Node& node) const;
+
+ private:
+  const OnHardware* measured_on(const Hardware& hardware) const;
 };
 
 }  // namespace weft

@@ -19,6 +19,8 @@ struct File {
   std::optional<TaskId> writer;
   /// The line that declares it as an output, or else the first that mentions it.
   int line = 0;
+  /// An input's uncompressed size, divided by `size`.
+  float compression = 1;
   /// Without a writer, this is an input with wildcards that match no task's output, so they must match on
   /// disk. With a writer, it is a placeholder for the outputs of a sweep's members that are not known yet.
   bool is_pattern = false;

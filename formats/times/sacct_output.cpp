@@ -1,0 +1,95 @@
+#include <algorithm>
+#include <span>
+
+#include "base/text.hpp"
+#include "formats/times/named_columns.hpp"
+#include "formats/times/recorded_times.hpp"
+
+namespace weft::formats {
+namespace {
+
+/// sacct quotes nothing.
+std::vector<std::string> cells_between_bars(std::string_view line) {
+  std::vector<std::string> cells(1);
+  for (const char letter : line) letter == '|' ? void(cells.emplace_back()) : cells.back().push_back(letter);
+  return cells;
+}
+
+/// Each run of dashes marks a column.
+std::vector<std::string> cells_over(std::string_view dashes, std::string_view line) {
+  std::vector<std::string> cells;
+  for (std::size_t start = dashes.find('-'); start < line.size();) {
+    const std::size_t end = std::min(dashes.find_first_not_of('-', start), dashes.size());
+    cells.emplace_back(line.substr(start, end - start));
+    start = dashes.find('-', end);
+  }
+  return cells;
+}
+
+std::vector<DelimitedRow> sacct_rows(std::string_view text) {
+  std::vector<std::pair<int, std::string_view>> lines;
+  int number = 0;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find('\n', start), text.size());
+    ++number;
+    if (const std::string_view line = text.substr(start, end - start); !trimmed(line).empty())
+      lines.emplace_back(number, line);
+    start = end + 1;
+  }
+  const std::string_view dashes =
+      lines.size() > 1 && lines[1].second.starts_with("--") ? lines[1].second : "";
+  std::vector<DelimitedRow> rows;
+  for (const auto& [place, line] : lines) {
+    if (line != dashes)
+      rows.push_back({place, dashes.empty() ? cells_between_bars(line) : cells_over(dashes, line)});
+  }
+  return rows;
+}
+
+/// Reads `[days-][hours:]minutes:seconds`.
+Seconds parse_sacct_time(std::string_view text) {
+  return parse_duration(std::ranges::count(text, ':') == 1 ? "0:" + std::string(text) : std::string(text));
+}
+
+}  // namespace
+
+RecordedTimes parse_sacct_output(std::string_view text, const std::string& source) {
+  constexpr std::string_view kAdvice =
+      "run sacct --parsable2 --format JobID,JobName,State,Elapsed,TotalCPU,MaxRSS,NodeList";
+  const std::vector<DelimitedRow> rows = sacct_rows(text);
+  if (rows.empty()) return {};
+  const NamedColumns columns(rows.front(), source);
+  columns.require({"JobName"}, kAdvice);
+  columns.require({"Elapsed", "ElapsedRaw"}, kAdvice);
+
+  RecordedTimes recorded;
+  // A job's steps follow it.
+  bool is_job_taken = false;
+  for (const DelimitedRow& row : std::span(rows).subspan(1)) {
+    const std::string name(columns.text(row, "JobName"));
+    if (name == "JobName") continue;
+    const std::string_view id = columns.text(row, columns.has("JobID") ? "JobID" : "JobIDRaw");
+    const bool is_step =
+        id.empty() ? name == "batch" || name == "extern" : id.find('.') != std::string_view::npos;
+    if (!is_step) {
+      const auto wall = columns.has("Elapsed") ? columns.value(row, "Elapsed", parse_sacct_time)
+                                               : columns.value(row, "ElapsedRaw", parse_estimate);
+      is_job_taken = wall && (!columns.has("State") || columns.text(row, "State") == "COMPLETED");
+      recorded.unfinished += is_job_taken ? 0 : 1;
+      if (!is_job_taken) continue;
+      // Slurm counts whole seconds, and no processor time unless the site gathers it.
+      const auto cpu = columns.value(row, "TotalCPU", parse_sacct_time);
+      recorded.times.push_back({.names = {name},
+                                .wall = later(wall.value_or(Seconds{0}), Seconds{0.5}),
+                                .cpu = cpu == Seconds{0} ? std::nullopt : cpu,
+                                .node = std::string(columns.text(row, "NodeList")),
+                                .folder = std::string(columns.text(row, "WorkDir"))});
+    }
+    if (!is_job_taken) continue;
+    Bytes& peak = recorded.times.back().peak_memory;
+    peak = std::max(peak, columns.value(row, "MaxRSS", parse_size).value_or(Bytes{}));
+  }
+  return recorded;
+}
+
+}  // namespace weft::formats
