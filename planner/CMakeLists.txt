@@ -1,7 +1,7 @@
 weft_library(model FOLDERS model model/workflow PUBLIC weft::base)
 weft_library(status PUBLIC weft::model)
 weft_library(schedulers FOLDERS schedulers schedulers/placement PUBLIC weft::model)
-weft_library(search PUBLIC weft::model PRIVATE weft::schedulers Threads::Threads)
+weft_library(search FOLDERS search search/links PUBLIC weft::model PRIVATE weft::schedulers Threads::Threads)
 weft_library(engine FOLDERS engine engine/* PUBLIC weft::model PRIVATE weft::schedulers)
 weft_library(simulator PUBLIC weft::engine weft::search PRIVATE weft::schedulers weft::status)
 weft_library(tradeoff PUBLIC weft::simulator PRIVATE weft::schedulers)

@@ -8,6 +8,7 @@
 namespace weft::bench {
 
 void measure_quality(const std::filesystem::path& corpus);
+void measure_grouping(const std::filesystem::path& corpus);
 void measure_speed(const std::filesystem::path& corpus);
 void measure_adapting(const std::filesystem::path& corpus);
 void measure_elastic(const std::filesystem::path& corpus);

@@ -12,6 +12,7 @@ int main(int count, char** arguments) try {
   const auto corpus = weft::environment_variable("WEFT_CORPUS");
   const std::map<std::string_view, void (*)(const std::filesystem::path&)> on_corpus{
       {"quality", measure_quality},
+      {"grouping", measure_grouping},
       {"speed", measure_speed},
       {"adapting", measure_adapting},
       {"elastic", measure_elastic}};
@@ -20,7 +21,8 @@ int main(int count, char** arguments) try {
   } else if (name == "scaling") {
     measure_scaling();
   } else if (!on_corpus.contains(name)) {
-    throw std::invalid_argument("usage: planner_bench quality|layered|speed|scaling|adapting|elastic");
+    throw std::invalid_argument(
+        "usage: planner_bench quality|grouping|layered|speed|scaling|adapting|elastic");
   } else if (corpus) {
     on_corpus.at(name)(*corpus);
   } else {

@@ -2,14 +2,34 @@
 
 #include <fmt/core.h>
 
+#include "bench/corpus/data_heavy_pairs.hpp"
 #include "bench/corpus/public_pairs.hpp"
 #include "bench/planner/benchmarks.hpp"
 #include "tests/oracle/plain_schedulers.hpp"
 #include "weft/search/planner.hpp"
+#include "weft/simulator/prediction.hpp"
 
 namespace weft::bench {
+namespace {
 
-void measure_quality(const std::filesystem::path& corpus) {
+void measure_with_shared_links(const std::filesystem::path& corpus) {
+  std::vector<double> to_heft;
+  std::vector<double> to_one_node;
+  for (const PublicPair& pair : read_data_heavy_pairs(corpus)) {
+    const Costs costs(pair.workflow, pair.platform);
+    const Seconds ours = predict(costs, {.search_time = Seconds(0.5)}).makespan;
+    const auto fastest = std::ranges::max_element(pair.platform.nodes, {}, &Node::speed);
+    const Platform alone = pair.platform.subset({static_cast<NodeId>(fastest - pair.platform.nodes.begin())});
+    to_heft.push_back(ours / predict(costs, {"heft"}).makespan);
+    to_one_node.push_back(ours / predict(Costs(pair.workflow, alone), {"heft"}).makespan);
+  }
+  fmt::print("quality, {} data-heavy pairs, real model: {:.4f} of HEFT (worst {:.4f})\n", to_heft.size(),
+             geometric_mean(to_heft), std::ranges::max(to_heft));
+  fmt::print("  {:.4f} of the fastest node alone (worst {:.4f})\n", geometric_mean(to_one_node),
+             std::ranges::max(to_one_node));
+}
+
+void measure_classic_pairs(const std::filesystem::path& corpus) {
   std::vector<double> to_heft;
   std::vector<double> known_to_heft;
   std::vector<double> to_known;
@@ -28,6 +48,13 @@ void measure_quality(const std::filesystem::path& corpus) {
   fmt::print("  against the best known: {} shorter and {} longer by over 0.1 %\n",
              std::ranges::count_if(to_known, [](double ratio) { return ratio < 0.999; }),
              std::ranges::count_if(to_known, [](double ratio) { return ratio > 1.001; }));
+}
+
+}  // namespace
+
+void measure_quality(const std::filesystem::path& corpus) {
+  measure_classic_pairs(corpus);
+  measure_with_shared_links(corpus);
 }
 
 }  // namespace weft::bench

@@ -125,9 +125,7 @@ Costs::Row Costs::row_for(const Step& step, const Resources& needs, Corrections:
   double choices = 0;
   for (const NodeId id : kinds_.examples())
     choices += is_in_use(id) && holds(id) ? kinds_.node_counts()[kinds_.of(id)] : 0;
-  double usual_speed = 0;
-  for (std::size_t kind = 0; kind < kinds_.size(); ++kind)
-    usual_speed += kinds_.speeds()[kind] * kinds_.node_counts()[kind] / static_cast<double>(node_count());
+  const double usual_speed = estimate.learned ? platform_->mean_speed() : 1;
   const bool has_choice = choices >= step.nodes;
   for (std::size_t kind = 0; kind < kinds_.size(); ++kind) {
     const NodeId example = kinds_.examples()[kind];

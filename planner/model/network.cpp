@@ -1,5 +1,7 @@
 #include "weft/model/network.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <set>
 #include <unordered_map>
 
@@ -14,6 +16,8 @@ Wire wire_of(const Connection& connection) {
 
 Network::Network(const Platform& platform, const PerNode<double>& slowdowns) {
   find_zones(platform, slowdowns);
+  zone_sizes_.resize(zone_count_);
+  for (const ZoneId zone : zones_) ++zone_sizes_[index_of(zone)];
   wires_.assign(zone_count_ * zone_count_, wire_of(platform.network));
   const auto zones_of = [&](const std::vector<NodeId>& side) {
     std::set<std::size_t> zones;
@@ -30,6 +34,15 @@ Network::Network(const Platform& platform, const PerNode<double>& slowdowns) {
   }
   if (!slowdowns.empty()) slow_down(slowdowns);
   average_wires();
+}
+
+double Network::own_seconds_per_byte(NodeId node) const {
+  double least = HUGE_VAL;
+  for (std::size_t zone = 0; zone < zone_count_; ++zone) {
+    if (zone_sizes_[zone] > (zone == index_of(zones_[node]) ? 1 : 0))
+      least = std::min(least, wires_from(node)[zone].seconds_per_byte);
+  }
+  return least;
 }
 
 void Network::slow_down(const PerNode<double>& slowdowns) {
@@ -66,11 +79,9 @@ void Network::find_zones(const Platform& platform, const PerNode<double>& slowdo
 void Network::average_wires() {
   const auto nodes = static_cast<double>(zones_.size());
   if (nodes < 2) return;
-  std::vector<double> sizes(zone_count_);
-  for (const ZoneId zone : zones_) ++sizes[index_of(zone)];
   for (std::size_t a = 0; a < zone_count_; ++a) {
     for (std::size_t b = 0; b < zone_count_; ++b) {
-      const double pairs = sizes[a] * (a == b ? sizes[b] - 1 : sizes[b]);
+      const double pairs = zone_sizes_[a] * (a == b ? zone_sizes_[b] - 1 : zone_sizes_[b]);
       mean_wire_.seconds_per_file += pairs * wires_[(a * zone_count_) + b].seconds_per_file;
       mean_wire_.seconds_per_byte += pairs * wires_[(a * zone_count_) + b].seconds_per_byte;
     }

@@ -11,6 +11,12 @@ std::optional<NodeId> Platform::find(std::string_view name) const {
   return std::nullopt;
 }
 
+double Platform::mean_speed() const {
+  double total = 0;
+  for (const Node& node : nodes) total += node.speed;
+  return total / static_cast<double>(nodes.size());
+}
+
 bool Platform::has_clouds() const { return std::ranges::any_of(nodes, &Node::is_rented); }
 
 bool Platform::has_prices() const {

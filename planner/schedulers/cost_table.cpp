@@ -48,6 +48,12 @@ void CostTable::fill_optimistically(const Costs& costs, Counts counts) {
   });
 }
 
+PerTask<Seconds> CostTable::means_from_start(const Costs& costs) const {
+  PerTask<Seconds> means = means_;
+  for (const TaskId vertex : means.ids()) means[vertex] += costs.mean_run_time(vertex);
+  return means;
+}
+
 CostTable CostTable::optimistic(const Costs& costs) {
   CostTable table(costs);
   table.fill_optimistically(costs, [](const Edge&) { return true; });

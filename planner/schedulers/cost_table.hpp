@@ -23,6 +23,8 @@ class CostTable {
   std::span<const Seconds> row(TaskId task) const { return {&table_[index_of(task) * width_], width_}; }
   /// Each task's mean over all nodes. PEFT uses this as its rank.
   const PerTask<Seconds>& means() const { return means_; }
+  /// The same from the task's start, and so with its own mean run time.
+  PerTask<Seconds> means_from_start(const Costs& costs) const;
 
  private:
   explicit CostTable(const Costs& costs);

@@ -8,9 +8,12 @@
 #include "planner/model/priorities.hpp"
 #include "planner/schedulers/catalogue.hpp"
 #include "planner/schedulers/critical_paths.hpp"
+#include "planner/schedulers/frontier.hpp"
 #include "planner/schedulers/lower_bound.hpp"
 #include "planner/schedulers/placement/placement.hpp"
+#include "planner/schedulers/ranks.hpp"
 #include "planner/schedulers/tolerance.hpp"
+#include "planner/search/node_subsets.hpp"
 #include "planner/search/partial_plan.hpp"
 #include "planner/search/search.hpp"
 #include "weft/base/input_error.hpp"
@@ -47,13 +50,23 @@ void follow_priorities(const Costs& costs, Plan& plan) {
   plan.makespan = makespan_of(plan.schedule);
 }
 
-/// The search should never cost more time than it could gain, and a small workflow needs little.
-Seconds default_search_time(const Costs& costs, Seconds makespan, Seconds longest) {
-  constexpr double kShareOfMakespan = 0.01;
-  constexpr Seconds kPerTask{0.01};
-  const auto is_guess = [](const Step& step) { return step.estimate.is_guess(); };
-  if (std::ranges::all_of(costs.workflow().steps, is_guess)) return Seconds{0};
-  return std::min({longest, makespan * kShareOfMakespan, kPerTask * static_cast<double>(costs.task_count())});
+/// A list scheduler spreads the first tasks over all nodes, and may then have to bring their files back.
+template <class HasTimeFor>
+void try_fewer_nodes(const Costs& costs, Plan& best, HasTimeFor has_time_for) {
+  const auto is_transfer = [&](const Edge& edge) { return costs.mean_transfer_time(edge) > Seconds{0}; };
+  if (costs.node_count() == 1 || std::ranges::none_of(costs.graph().edges(), is_transfer)) return;
+  std::vector<TaskId> order;
+  for (const std::vector<NodeId>& nodes : node_subsets(costs)) {
+    if (nodes.size() == costs.node_count() || time_for_all_work(nodes, costs) >= best.makespan) continue;
+    if (nodes.size() > 1 && !has_time_for(nodes.size())) return;
+    if (order.empty()) order = in_rank_order(costs.graph(), upward_ranks(costs));
+    Schedule schedule = schedule_among(nodes, order, costs);
+    if (const Seconds makespan = makespan_of(schedule); clearly_less(makespan, best.makespan))
+      best = {.algorithm = "heft",
+              .schedule = std::move(schedule),
+              .makespan = makespan,
+              .caveats = costs.caveats()};
+  }
 }
 
 Plan plan_automatically(const Costs& costs, const PlanOptions& options, Seconds bound) {
@@ -64,9 +77,7 @@ Plan plan_automatically(const Costs& costs, const PlanOptions& options, Seconds 
   const SearchBudget::Clock::time_point began = SearchBudget::Clock::now();
   const Scheduler& first = all_schedulers().front();
   Plan best = plan_with(first, costs);
-  const Seconds longest = options.longest_default_search;
-  const Seconds time = options.search_time.value_or(
-      options.evaluations ? longest : default_search_time(costs, best.makespan, longest));
+  const Seconds time = search_time_for(costs, options, best.makespan);
   Seconds likely_used = first.likely_time(costs);
   const auto time_left = [&] {
     return time - (options.evaluations ? likely_used : SearchBudget::Clock::now() - began);
@@ -82,6 +93,14 @@ Plan plan_automatically(const Costs& costs, const PlanOptions& options, Seconds 
     if (Plan plan = plan_with(scheduler, costs); clearly_less(plan.makespan, best.makespan))
       best = std::move(plan);
   }
+
+  try_fewer_nodes(costs, best, [&](std::size_t nodes) {
+    constexpr Seconds kPerTaskAndNode{30e-9};
+    const Seconds likely =
+        first.likely_time(costs) + (kPerTaskAndNode * static_cast<double>(nodes * costs.task_count()));
+    likely_used += likely;
+    return can_improve() && likely <= std::max((time_left() - (time / 2)) / 2, kNegligible);
+  });
 
   // Setting up the search and decoding its result each take about as long as one scheduler.
   const Seconds overhead = first.likely_time(costs);
@@ -116,6 +135,17 @@ std::vector<std::string_view> algorithm_names() {
 
 void require_known_algorithm(std::string_view algorithm) {
   if (algorithm != kAutoAlgorithm) scheduler_named(algorithm);
+}
+
+Seconds search_time_for(const Costs& costs, const PlanOptions& options, Seconds makespan) {
+  constexpr double kShareOfMakespan = 0.01;
+  constexpr Seconds kPerTask{0.01};
+  const Seconds longest = options.longest_default_search;
+  if (options.search_time || options.evaluations) return options.search_time.value_or(longest);
+  const auto is_guess = [](const Step& step) { return step.estimate.is_guess(); };
+  if (std::ranges::all_of(costs.workflow().steps, is_guess)) return Seconds{0};
+  // The search should never cost more time than it could gain, and a small workflow needs little.
+  return std::min({longest, makespan * kShareOfMakespan, kPerTask * static_cast<double>(costs.task_count())});
 }
 
 Plan make_plan(const Costs& costs, const PlanOptions& options) {

@@ -10,35 +10,11 @@
 #include "planner/schedulers/lower_bound.hpp"
 #include "planner/search/assignment.hpp"
 #include "planner/simulator/job_prediction.hpp"
+#include "planner/simulator/shared_link_planning.hpp"
 #include "weft/simulator/simulator.hpp"
 
 namespace weft {
 namespace {
-
-/// The schedulers take no account of shared links. Where that cost much, a run that adapts may find a better
-/// layout, and so may a plan for slower links.
-void adapt_to_contention(const Costs& costs, Plan& plan, const Plan& unrehearsed, std::uint64_t seed) {
-  constexpr double kCostly = 1.02;
-  constexpr std::size_t kMostTasks = 5000;
-  if (!costs.graph().is_plain() || plan.makespan <= unrehearsed.makespan * kCostly ||
-      costs.task_count() > kMostTasks)
-    return;
-  const auto keep_if_shorter = [&](Plan other) {
-    simulate_times(costs, other, Policy::fixed);
-    if (other.makespan >= plan.makespan) return;
-    other.lower_bound = plan.lower_bound;
-    plan = std::move(other);
-  };
-  Plan adapted = unrehearsed;
-  simulate_times(costs, adapted, Policy::adaptive);
-  keep_if_shorter(std::move(adapted));
-  for (const double slowdown : {2.0, 6.0}) {
-    const Costs crowded(costs.workflow(), costs.platform(), costs.model(),
-                        {.link_slowdowns = PerNode<double>(costs.node_count(), slowdown)});
-    keep_if_shorter(
-        make_plan(crowded, {.evaluations = repeatable_evaluations(costs.workflow()) / 4, .seed = seed}));
-  }
-}
 
 constexpr double kNinetiethPercentile = 1.2816;
 
@@ -119,14 +95,10 @@ std::string basis_in_words(const Workflow& workflow) {
 }  // namespace
 
 Plan predict(const Costs& costs, const PlanOptions& options) {
-  Plan plan = make_plan(costs, options);
-  if (costs.model() == CostModel::classic) return plan;
+  if (costs.model() == CostModel::classic) return make_plan(costs, options);
 
   const Policy policy = policy_for(options.algorithm);
-  const Plan unrehearsed =
-      options.algorithm == kAutoAlgorithm && !options.saved ? plan : Plan{.makespan = kNever};
-  simulate_times(costs, plan, policy == Policy::fifo ? policy : Policy::fixed);
-  adapt_to_contention(costs, plan, unrehearsed, options.seed);
+  Plan plan = plan_with_shared_links(costs, options);
   plan.lower_bound = std::min(plan.lower_bound, plan.makespan);
   plan.critical_path = critical_path_of(plan.schedule, costs);
   widen_by_scenarios(costs, plan, policy, plan.range.emplace(range_of(costs, plan, policy)));

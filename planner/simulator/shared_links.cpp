@@ -6,15 +6,8 @@ namespace weft {
 
 SharedLinks::SharedLinks(const Costs& costs)
     : network_(&costs.network()), takes_processors_(costs.platform().transfer_cpu_seconds_per_byte > 0) {
-  std::vector<int> zone_sizes(network_->zone_count());
-  for (const NodeId node : costs.nodes()) ++zone_sizes[index_of(network_->zone_of(node))];
   for (const NodeId node : costs.nodes()) {
-    double fastest = 0;
-    for (std::size_t zone = 0; zone < zone_sizes.size(); ++zone) {
-      if (zone_sizes[zone] > (zone == index_of(network_->zone_of(node)) ? 1 : 0))
-        fastest = std::max(fastest, 1 / network_->wires_from(node)[zone].seconds_per_byte);
-    }
-    ports_.insert(ports_.end(), 2, {.own_rate = fastest});
+    ports_.insert(ports_.end(), 2, {.own_rate = 1 / network_->own_seconds_per_byte(node)});
     const Node& host = costs.platform().nodes[node];
     ports_.push_back({.own_rate = takes_processors_ ? host.capacity.cores * host.cpu_share /
                                                           costs.platform().transfer_cpu_seconds_per_byte

@@ -14,6 +14,7 @@ std::string LayeredGraph::workflow_yaml() const {
     return least + ((most - least) * static_cast<double>(random()) * 0x1p-32);
   };
   const auto below = [&](int count) { return static_cast<int>(random() % count); };
+  const char* const folder = has_local_files ? "$WEFT_LOCAL/" : "";
   std::vector<std::string> inputs(tasks);
   std::vector<std::string> outputs(tasks);
   for (int task = width; task < tasks; ++task) {
@@ -21,9 +22,9 @@ std::string LayeredGraph::workflow_yaml() const {
     for (int count = 1 + below(3); count > 0; --count)
       parents.insert((((task / width) - 1) * width) + below(width));
     for (const int parent : parents) {
-      inputs[task] += fmt::format("{}-{}, ", parent, task);
+      inputs[task] += fmt::format("{}{}-{}, ", folder, parent, task);
       outputs[parent] +=
-          fmt::format("{}-{}: {:.0f}, ", parent, task, between(10, 100) * transfer_ratio * 1e6);
+          fmt::format("{}{}-{}: {:.0f}, ", folder, parent, task, between(10, 100) * transfer_ratio * 1e6);
     }
   }
   std::string yaml = "defaults: {run: x}\ntasks:\n";

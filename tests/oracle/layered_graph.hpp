@@ -18,6 +18,7 @@ struct LayeredGraph {
   /// The most cores that a task needs. If that is above one, nodes have twice as many.
   int most_cores = 1;
   std::uint32_t seed = 1;
+  bool has_local_files = false;
 
   std::string workflow_yaml() const;
   /// The nodes have speed 1 and links of 1 MB/s.

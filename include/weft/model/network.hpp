@@ -29,6 +29,8 @@ class Network {
   const Wire* wires_from(NodeId node) const { return &wires_[index_of(zones_[node]) * zone_count_]; }
   /// The nodes must be different.
   const Wire& wire(NodeId from, NodeId to) const { return wires_from(from)[index_of(zones_[to])]; }
+  /// The rate of the node's own link, which all its transfers share, is that of its fastest connection.
+  double own_seconds_per_byte(NodeId node) const;
   /// The mean is over all pairs of different nodes.
   const Wire& mean_wire() const { return mean_wire_; }
 
@@ -39,6 +41,7 @@ class Network {
 
   PerNode<ZoneId> zones_;
   std::size_t zone_count_ = 0;
+  std::vector<double> zone_sizes_;
   std::vector<Wire> wires_;  // zones × zones
   Wire mean_wire_;
 };

@@ -65,6 +65,7 @@ struct Platform {
   double transfer_cpu_seconds_per_byte = 0;
 
   std::optional<NodeId> find(std::string_view name) const;
+  double mean_speed() const;
   bool has_clouds() const;
   bool has_prices() const;
   /// Gives the tariff to every node that has none.

@@ -38,6 +38,9 @@ std::vector<std::string_view> algorithm_names();
 /// Throws an InputError that suggests the nearest match if the name is not one of those.
 void require_known_algorithm(std::string_view algorithm);
 
+/// How long `auto` may take for a workflow of about this makespan.
+Seconds search_time_for(const Costs& costs, const PlanOptions& options, Seconds makespan);
+
 Plan make_plan(const Costs& costs, const PlanOptions& options = {});
 
 }  // namespace weft

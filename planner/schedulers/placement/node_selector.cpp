@@ -79,7 +79,7 @@ Slot NodeSelector::best_slot(TaskId task, Arrivals arrivals, const Seconds* afte
   return best;
 }
 
-NodeId NodeSelector::best_node(Chain group, Arrivals arrivals, const CostTable* remaining) const {
+NodeId NodeSelector::best_node(Chain group, Arrivals arrivals, const Score& score) const {
   const std::size_t zones = costs_->network().zone_count();
   NodeId best{};
   Seconds least = kNever;
@@ -96,7 +96,7 @@ NodeId NodeSelector::best_node(Chain group, Arrivals arrivals, const CostTable* 
       end = length == kNever
                 ? kNever
                 : (*timelines_)[node].earliest_start(ready, length, timelines_->demand_of(task)) + length;
-      worst = later(worst, end + costs_after(task, remaining)[kind]);
+      worst = later(worst, end == kNever ? kNever : score(task, node, end));
     }
     if (clearly_less(worst, least)) {
       best = node;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "planner/schedulers/cost_table.hpp"
@@ -14,6 +15,9 @@ namespace weft {
 /// or with the least finish time plus remaining cost (PEFT). It reserves nothing.
 class NodeSelector {
  public:
+  /// Rates a task that ends at this time on this node. Less is better.
+  using Score = std::function<Seconds(TaskId, NodeId, Seconds)>;
+
   /// The arguments must outlive it.
   NodeSelector(const Costs& costs, const NodeTimelines& timelines, const Delays& delays);
 
@@ -21,9 +25,9 @@ class NodeSelector {
   Slot earliest_slot(TaskId task, NodeId node, Arrivals arrivals) const;
   /// The slot whose end plus `after[kind of its node]` is least.
   Slot best_slot(TaskId task, Arrivals arrivals, const Seconds* after);
-  /// The node on which the largest finish time plus remaining cost among the group's tasks is least.
+  /// The node on which the largest score among the group's tasks is least.
   /// `arrivals` holds those of each task, one after another.
-  NodeId best_node(Chain group, Arrivals arrivals, const CostTable* remaining) const;
+  NodeId best_node(Chain group, Arrivals arrivals, const Score& score) const;
 
   /// The task's row of the table, or zeros if there is no table.
   const Seconds* costs_after(TaskId task, const CostTable* remaining) const {

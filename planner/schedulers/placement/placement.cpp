@@ -70,6 +70,11 @@ void Placement::place_among(TaskId task, std::span<const NodeId> nodes) {
   best.end == kNever ? place_on_best_node({&task, 1}) : reserve(task, best);
 }
 
+void Placement::place_by_score(Chain chain, const NodeSelector::Score& score) {
+  const NodeId node = selector_.best_node(chain, arrivals_.of(chain), score);
+  for (const TaskId task : chain) place(task, node);
+}
+
 void Placement::place_on_best_node(Chain chain, const CostTable* remaining) {
   while (!chain.empty()) {
     const Chain group = chain.first(placeable_length(chain, *costs_));
@@ -80,8 +85,9 @@ void Placement::place_on_best_node(Chain chain, const CostTable* remaining) {
     } else if (group.size() == 1) {
       reserve(first, best_slot(first, arrivals_.of(first), selector_.costs_after(first, remaining)));
     } else {
-      const NodeId node = selector_.best_node(group, arrivals_.of(group), remaining);
-      for (const TaskId task : group) place(task, node);
+      place_by_score(group, [&](TaskId task, NodeId node, Seconds end) {
+        return end + selector_.costs_after(task, remaining)[costs_->kinds().of(node)];
+      });
     }
   }
 }

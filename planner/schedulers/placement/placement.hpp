@@ -23,6 +23,8 @@ class Placement {
   /// Puts the chain on the node where it finishes earliest. With a table, it minimises the finish time plus
   /// the remaining cost instead.
   void place_on_best_node(Chain chain, const CostTable* remaining = nullptr);
+  /// Puts the chain, which must be placeable as a whole, on the node where its tasks' largest score is least.
+  void place_by_score(Chain chain, const NodeSelector::Score& score);
   /// Puts the task in the first gap on `node` that is no earlier than `not_before`.
   void place(TaskId task, NodeId node, Seconds not_before = Seconds{0});
   /// Puts the task where it finishes earliest among these nodes, or among all if none of them can hold it.
