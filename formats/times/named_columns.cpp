@@ -5,8 +5,23 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "formats/sheets/sample_rows.hpp"
 
 namespace weft::formats {
+
+std::vector<DelimitedRow> rows_under(const Mentions& headings, std::string_view text,
+                                     const std::string& source) {
+  Layout layout = Layout::best_of(text, source, headings, "");
+  std::vector rows{layout.header()};
+  for (DelimitedRow& row : layout.body()) {
+    if (is_comment(row) || is_fence(row) || row.cells == rows.front().cells) continue;
+    if (row.cells.size() > rows.front().cells.size())
+      throw FileError(source, row.line,
+                      "this row has more cells than the header; a cell with a comma needs quotes");
+    rows.push_back(std::move(row));
+  }
+  return rows;
+}
 
 NamedColumns::NamedColumns(const DelimitedRow& header, std::string source)
     : line_(header.line), source_(std::move(source)) {

@@ -3,10 +3,15 @@
 #include <initializer_list>
 #include <optional>
 
-#include "formats/sheets/delimited.hpp"
+#include "formats/sheets/layout.hpp"
 #include "weft/base/input_error.hpp"
 
 namespace weft::formats {
+
+/// Finds the delimiter, and the header that has these names. It gives that first, and then the rows of
+/// values.
+std::vector<DelimitedRow> rows_under(const Mentions& headings, std::string_view text,
+                                     const std::string& source);
 
 /// Finds the cells of a tool's table by their headings, in any letter case.
 class NamedColumns {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <span>
 
+#include "base/text.hpp"
 #include "formats/times/named_columns.hpp"
 #include "formats/times/recorded_times.hpp"
 
@@ -32,17 +33,16 @@ double parse_percentage(std::string_view text) { return parse_number(text.substr
 
 RecordedTimes parse_nextflow_trace(std::string_view text, const std::string& source) {
   constexpr std::string_view kAdvice = "a Nextflow trace needs the fields name and realtime";
-  const char delimiter = text.find('\t') == std::string_view::npos ? ',' : '\t';
-  const std::vector<DelimitedRow> rows = split_rows(text, delimiter, source);
+  const std::vector<DelimitedRow> rows = rows_under({"name", "process", "status", "realtime"}, text, source);
   const NamedColumns columns(rows.front(), source);
   columns.require({"name", "process"}, kAdvice);
   columns.require({"realtime"}, kAdvice);
 
   RecordedTimes recorded;
   for (const DelimitedRow& row : std::span(rows).subspan(1)) {
-    const std::string_view status = columns.text(row, "status");
+    const std::string status = in_lower_case(columns.text(row, "status"));
     const auto wall = columns.value(row, "realtime", parse_nextflow_time);
-    if (!wall || (columns.has("status") && status != "COMPLETED" && status != "CACHED")) {
+    if (!wall || (columns.has("status") && status != "completed" && status != "cached")) {
       ++recorded.unfinished;
       continue;
     }

@@ -45,12 +45,15 @@ RecordedTimes parse_recorded_times(std::string_view bytes, const std::string& so
   if (start == std::string_view::npos) throw FileError(source, 1, "the file is empty");
   if (text[start] == '{') return times_in_trace(parse_wfformat(text, source));
 
-  const std::string heading = in_lower_case(text.substr(start, text.find_first_of("\r\n", start) - start));
-  const auto has = [&](std::string_view word) { return heading.find(word) != std::string::npos; };
-  if (has("seconds")) return parse_times_sheet(text, source);
-  if (has("jobname") || has("jobid")) return parse_sacct_output(text, source);
-  if (has("realtime") || has("task_id")) return parse_nextflow_trace(text, source);
-  if (has("h:m:s")) return parse_snakemake_benchmark(text, source);
+  // A title may come before the header.
+  constexpr std::size_t kMostBeforeHeader = 4096;
+  for (const std::string& line : split(in_lower_case(text.substr(start, kMostBeforeHeader)), '\n')) {
+    const auto has = [&](std::string_view word) { return line.find(word) != std::string::npos; };
+    if (has("task") && has("seconds")) break;
+    if (has("jobname") || has("jobid")) return parse_sacct_output(text, source);
+    if (has("realtime") || has("task_id")) return parse_nextflow_trace(text, source);
+    if (has("h:m:s")) return parse_snakemake_benchmark(text, source);
+  }
   return parse_times_sheet(text, source);
 }
 

@@ -26,18 +26,27 @@ std::vector<std::string> cells_over(std::string_view dashes, std::string_view li
   return cells;
 }
 
-std::vector<DelimitedRow> sacct_rows(std::string_view text) {
+bool is_sacct_header(std::string_view line) {
+  const std::string lower = in_lower_case(line);
+  return lower.find("jobid") != std::string::npos || lower.find("jobname") != std::string::npos;
+}
+
+std::vector<DelimitedRow> sacct_rows(std::string_view text, const std::string& source) {
   std::vector<std::pair<int, std::string_view>> lines;
   int number = 0;
   for (std::size_t start = 0; start < text.size();) {
     const std::size_t end = std::min(text.find('\n', start), text.size());
     ++number;
-    if (const std::string_view line = text.substr(start, end - start); !trimmed(line).empty())
+    if (const std::string_view line = text.substr(start, end - start);
+        lines.empty() ? is_sacct_header(line) : !trimmed(line).empty())
       lines.emplace_back(number, line);
     start = end + 1;
   }
   const std::string_view dashes =
       lines.size() > 1 && lines[1].second.starts_with("--") ? lines[1].second : "";
+  // The user may have chosen a delimiter, or saved the table from a spreadsheet.
+  if (!lines.empty() && dashes.empty() && lines.front().second.find('|') == std::string_view::npos)
+    return rows_under({"JobID", "JobName", "State", "Elapsed"}, text, source);
   std::vector<DelimitedRow> rows;
   for (const auto& [place, line] : lines) {
     if (line != dashes)
@@ -56,7 +65,7 @@ Seconds parse_sacct_time(std::string_view text) {
 RecordedTimes parse_sacct_output(std::string_view text, const std::string& source) {
   constexpr std::string_view kAdvice =
       "run sacct --parsable2 --format JobID,JobName,State,Elapsed,TotalCPU,MaxRSS,NodeList";
-  const std::vector<DelimitedRow> rows = sacct_rows(text);
+  const std::vector<DelimitedRow> rows = sacct_rows(text, source);
   if (rows.empty()) return {};
   const NamedColumns columns(rows.front(), source);
   columns.require({"JobName"}, kAdvice);
@@ -74,7 +83,8 @@ RecordedTimes parse_sacct_output(std::string_view text, const std::string& sourc
     if (!is_step) {
       const auto wall = columns.has("Elapsed") ? columns.value(row, "Elapsed", parse_sacct_time)
                                                : columns.value(row, "ElapsedRaw", parse_estimate);
-      is_job_taken = wall && (!columns.has("State") || columns.text(row, "State") == "COMPLETED");
+      is_job_taken =
+          wall && (!columns.has("State") || in_lower_case(columns.text(row, "State")) == "completed");
       recorded.unfinished += is_job_taken ? 0 : 1;
       if (!is_job_taken) continue;
       // Slurm counts whole seconds, and no processor time unless the site gathers it.

@@ -36,9 +36,9 @@ std::vector<std::string> names_in_path(const std::string& path) {
 }  // namespace
 
 RecordedTimes parse_snakemake_benchmark(std::string_view text, const std::string& source) {
-  const std::vector<DelimitedRow> rows = split_rows(text, '\t', source);
+  const std::vector<DelimitedRow> rows = rows_under({"s", "max_rss", "cpu_time"}, text, source);
   const NamedColumns columns(rows.front(), source);
-  columns.require({"s"}, "a Snakemake benchmark has tabs between its columns");
+  columns.require({"s"}, "a Snakemake benchmark has its seconds there");
 
   RecordedTimes recorded;
   for (const DelimitedRow& row : std::span(rows).subspan(1)) {

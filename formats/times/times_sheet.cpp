@@ -1,9 +1,8 @@
 #include <algorithm>
+#include <span>
 
 #include <fmt/core.h>
 
-#include "formats/sheets/layout.hpp"
-#include "formats/sheets/sample_rows.hpp"
 #include "formats/times/named_columns.hpp"
 #include "formats/times/recorded_times.hpp"
 
@@ -38,22 +37,16 @@ RecordedTimes parse_times_sheet(std::string_view text, const std::string& source
       "columns task and seconds";
   if (text.find('\0') != std::string_view::npos)
     throw FileError(source, 1, fmt::format("this is not text; {}", kAdvice));
-  Layout layout =
-      Layout::best_of(text, source, {"task", "seconds", "cpu_seconds", "input_bytes", "memory", "speed"}, "");
-  const NamedColumns columns(layout.header(), source);
+  const std::vector<DelimitedRow> rows =
+      rows_under({"task", "seconds", "cpu_seconds", "input_bytes", "memory", "speed"}, text, source);
+  const NamedColumns columns(rows.front(), source);
   columns.require({"task"}, kAdvice);
   columns.require({"seconds"}, kAdvice);
   const auto time = [](std::string_view cell) { return parse_estimate(with_decimal_point(cell)); };
   const auto size = [](std::string_view cell) { return parse_size(with_decimal_point(cell)); };
 
   RecordedTimes recorded;
-  for (const DelimitedRow& row : layout.body()) {
-    if (is_comment(row) || is_fence(row) ||
-        columns.text(row, "seconds") == columns.text(layout.header(), "seconds"))
-      continue;
-    if (row.cells.size() > layout.header().cells.size())
-      throw FileError(source, row.line,
-                      "this row has more cells than the header; a cell with a comma needs quotes");
+  for (const DelimitedRow& row : std::span(rows).subspan(1)) {
     const auto wall = columns.value(row, "seconds", time);
     if (!wall) {
       ++recorded.unfinished;

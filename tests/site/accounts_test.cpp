@@ -51,6 +51,23 @@ TEST_F(Accounts, ARunThatHasSpareNodesIsAccountedInFull) {
   EXPECT_NEAR(std::stod(out("sacct -nP --units=M -j " + job + ".0 -o MaxRSS")), 130, 30);
 }
 
+TEST_F(Accounts, AScriptsFirstRunIsPredictedFromTheUsersEarlierJobs) {
+  write("fit.sh", "#!/bin/bash\n#SBATCH -J fitting -t 5 --mem=50\nsleep 3\n");
+  write("flow.yaml", "tasks: {fit: {script: fit.sh}, new: {script: fit2.sh}}");
+  out(R"(sed s/fitting/never/ fit.sh > fit2.sh; job=$(sbatch --parsable fit.sh)
+         await "sacct -nXj $job -o State | grep -q COMPLETED")");
+  const auto seconds_of = [&](const std::string& name) {
+    const Json task = task_in(json("weft plan flow.yaml --json"), name);
+    return task["end"].get<double>() - task["start"].get<double>();
+  };
+  EXPECT_GE(seconds_of("fit"), 2.5);
+  // Slurm is asked once, even about a script that it did not know.
+  out(R"(job=$(sbatch --parsable fit2.sh); await "sacct -nXj $job -o State | grep -q COMPLETED")");
+  EXPECT_EQ(out("weft plan flow.yaml 2>&1 | grep -c '1 of 2 tasks count as 1s'"), "1");
+  out("sacct -P -o JobID,JobName,Elapsed --name never | weft learn flow.yaml -");
+  EXPECT_GE(seconds_of("new"), 2.5);
+}
+
 TEST_F(Accounts, ACancelledRunCountsEveryProcessOfItsTasks) {
   // This plugin learns of a short process only from the parent that waits for it.
   configure({"JobAcctGatherType=jobacct_gather/linux"});
