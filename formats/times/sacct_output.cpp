@@ -35,17 +35,18 @@ std::vector<DelimitedRow> sacct_rows(std::string_view text, const std::string& s
   std::vector<std::pair<int, std::string_view>> lines;
   int number = 0;
   for (std::size_t start = 0; start < text.size();) {
-    const std::size_t end = std::min(text.find('\n', start), text.size());
+    const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
     ++number;
     if (const std::string_view line = text.substr(start, end - start);
         lines.empty() ? is_sacct_header(line) : !trimmed(line).empty())
       lines.emplace_back(number, line);
-    start = end + 1;
+    start = end + (text.substr(end).starts_with("\r\n") ? 2 : 1);
   }
   const std::string_view dashes =
       lines.size() > 1 && lines[1].second.starts_with("--") ? lines[1].second : "";
   // The user may have chosen a delimiter, or saved the table from a spreadsheet.
-  if (!lines.empty() && dashes.empty() && lines.front().second.find('|') == std::string_view::npos)
+  if (!lines.empty() && dashes.empty() &&
+      (lines.front().second.find('|') == std::string_view::npos || lines.front().second.starts_with('"')))
     return rows_under({"JobID", "JobName", "State", "Elapsed"}, text, source);
   std::vector<DelimitedRow> rows;
   for (const auto& [place, line] : lines) {
