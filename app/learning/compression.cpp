@@ -52,9 +52,7 @@ double compression_of_zstd(const os::Path& path) {
 
 }  // namespace
 
-bool has_compressed_name(const os::Path& file) {
-  return has_gzip_name(file.native()) || has_zstd_name(file.native());
-}
+bool has_compressed_name(const std::string& path) { return has_gzip_name(path) || has_zstd_name(path); }
 
 double compression_of(const os::Path& file) {
   return has_gzip_name(file.native()) ? compression_of_gzip(file) : compression_of_zstd(file);

@@ -20,7 +20,8 @@ bool is_unknown_script(const Step& step, std::span<const PastRun> runs) {
          Observations::of(step, runs, false).all.empty();
 }
 
-std::vector<formats::RecordedTime> completed_jobs_named(const std::set<std::string>& names) {
+/// Gives nothing if sacct does not answer.
+std::optional<formats::RecordedTimes> completed_jobs_named(const std::set<std::string>& names) {
   // The submission must not hang on a database that is slow or down.
   const os::Arguments query{"timeout",
                             "5",
@@ -31,10 +32,10 @@ std::vector<formats::RecordedTime> completed_jobs_named(const std::set<std::stri
                             "--starttime=now-30days",
                             "--format=JobID,JobName,State,Elapsed,TotalCPU,MaxRSS,NodeList,WorkDir"};
   try {
-    return formats::parse_sacct_output(slurm::ask(query), "sacct").times;
+    return formats::parse_sacct_output(slurm::ask(query), "sacct");
   } catch (const std::runtime_error& failure) {
     spdlog::debug("no earlier jobs are known: {}", failure.what());
-    return {};
+    return std::nullopt;
   }
 }
 
@@ -56,7 +57,9 @@ std::optional<PastRun> earlier_jobs_of(const Workflow& workflow, const os::Path&
   }
   if (scripts.empty() || !slurm::is_configured()) return std::nullopt;
 
-  const std::vector<formats::RecordedTime> jobs = completed_jobs_named(names);
+  const std::optional<formats::RecordedTimes> answer = completed_jobs_named(names);
+  if (!answer) return std::nullopt;
+  const std::vector<formats::RecordedTime>& jobs = answer->times;
   // Scripts of other projects may have the same name.
   std::set<std::string> run_here;
   for (const formats::RecordedTime& job : jobs) {
@@ -68,7 +71,7 @@ std::optional<PastRun> earlier_jobs_of(const Workflow& workflow, const os::Path&
   }
   PastRun all = std::move(imported).finish(true);
   // A step that has an estimate may run one of these scripts too.
-  PastRun run{.nodes = all.nodes};
+  PastRun run{.nodes = all.nodes, .is_imported = true};
   for (const Step* const script : scripts) run.samples_of(*script) = all.samples_of(*script);
   return run;
 }

@@ -11,7 +11,7 @@ namespace weft::app {
 std::optional<ProbeCache> nodes_of_this_cluster();
 
 /// Asks sacct for the user's earlier jobs of those batch scripts that have no estimate, and that none of the
-/// runs knows. It gives nothing if there is no such script, or no cluster.
+/// runs knows. It gives nothing if there is no such script, or no answer.
 std::optional<PastRun> earlier_jobs_of(const Workflow& workflow, const os::Path& folder,
                                        std::span<const PastRun> runs);
 

@@ -10,13 +10,18 @@ std::string job_name_of(const BatchSettings& script) {
   return script.job_name.empty() ? os::Path(script.path).filename().native() : script.job_name;
 }
 
+bool can_learn(const Workflow& workflow, TaskId task) {
+  const Role role = workflow.tasks[task].role;
+  return role == Role::work || (role == Role::sweep && workflow.expansions.contains(task));
+}
+
 ImportedRun::ImportedRun(const Workflow& workflow, std::optional<ProbeCache> nodes)
     : workflow_(&workflow), nodes_(std::move(nodes)) {
   std::map<std::string, Target> by_job_name;
   for (const TaskId id : workflow.tasks.ids()) {
     const Task& task = workflow.tasks[id];
     const Step& step = workflow.steps[task.step];
-    if (task.role != Role::work) continue;
+    if (!can_learn(workflow, id)) continue;
     targets_[step.name].steps.insert(task.step);
     if (task.name != step.name) targets_.try_emplace(task.name, Target{{task.step}, id});
     if (step.batch) by_job_name[job_name_of(*step.batch)].steps.insert(task.step);
@@ -74,6 +79,7 @@ PastRun ImportedRun::finish(bool has_uncompressed_sizes) && {
     samples = std::move(kept);
   }
   run_.counts_uncompressed = has_uncompressed_sizes;
+  run_.is_imported = true;
   return std::move(run_);
 }
 

@@ -39,6 +39,9 @@ class ImportedRun {
   PastRun run_;
 };
 
+/// Whether the task runs a command, or stands for a sweep whose members are not known yet.
+bool can_learn(const Workflow& workflow, TaskId task);
+
 /// Gives the name under which Slurm knows the script's jobs.
 std::string job_name_of(const BatchSettings& script);
 

@@ -5,7 +5,7 @@
 
 namespace weft::app {
 
-/// Gives each input that no task writes its size and its compression, from `first` on.
+/// Gives each input that no task writes its size, and each file its compression, from `first` on.
 void measure_inputs(Workflow& workflow, const os::Path& folder, FileId first = {});
 
 }  // namespace weft::app

@@ -26,8 +26,8 @@ std::string first_few_of(const std::set<std::string>& names) {
 
 std::set<std::string> entries_of(const Workflow& workflow) {
   std::set<std::string> entries;
-  for (const Task& task : workflow.tasks) {
-    if (task.role == Role::work) entries.insert(workflow.steps[task.step].name);
+  for (const TaskId task : workflow.tasks.ids()) {
+    if (can_learn(workflow, task)) entries.insert(workflow.step_of(task).name);
   }
   return entries;
 }

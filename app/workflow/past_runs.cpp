@@ -38,7 +38,7 @@ PastRuns::PastRuns(const WorkflowFile& file, bool uses_history, Observer& observ
   runs_ = History(file.workflow.name, folder_).recent_runs();
   if (std::optional<PastRun> jobs = earlier_jobs_of(file.workflow, folder_, runs_)) {
     keep_history(file.workflow.name, folder_, *jobs, observer);
-    runs_.insert(runs_.begin(), std::move(*jobs));
+    runs_.push_back(std::move(*jobs));
   }
 }
 

@@ -56,6 +56,18 @@ std::vector<DelimitedRow> sacct_rows(std::string_view text, const std::string& s
   return rows;
 }
 
+/// Cells beyond those of the header come from bars in the job's name.
+void join_split_names(std::vector<DelimitedRow>& rows) {
+  const std::vector<std::string> header = rows.front().cells;
+  const auto name = std::ranges::find(header, "JobName") - header.begin();
+  for (DelimitedRow& row : rows) {
+    while (row.cells.size() > header.size() && name < std::ssize(header)) {
+      row.cells[name].append("|").append(row.cells[name + 1]);
+      row.cells.erase(row.cells.begin() + name + 1);
+    }
+  }
+}
+
 /// Reads `[days-][hours:]minutes:seconds`.
 Seconds parse_sacct_time(std::string_view text) {
   return parse_duration(std::ranges::count(text, ':') == 1 ? "0:" + std::string(text) : std::string(text));
@@ -66,8 +78,9 @@ Seconds parse_sacct_time(std::string_view text) {
 RecordedTimes parse_sacct_output(std::string_view text, const std::string& source) {
   constexpr std::string_view kAdvice =
       "run sacct --parsable2 --format JobID,JobName,State,Elapsed,TotalCPU,MaxRSS,NodeList";
-  const std::vector<DelimitedRow> rows = sacct_rows(text, source);
+  std::vector<DelimitedRow> rows = sacct_rows(text, source);
   if (rows.empty()) return {};
+  join_split_names(rows);
   const NamedColumns columns(rows.front(), source);
   columns.require({"JobName"}, kAdvice);
   columns.require({"Elapsed", "ElapsedRaw"}, kAdvice);

@@ -39,6 +39,8 @@ RecordedTimes parse_snakemake_benchmark(std::string_view text, const std::string
   const std::vector<DelimitedRow> rows = rows_under({"s", "max_rss", "cpu_time"}, text, source);
   const NamedColumns columns(rows.front(), source);
   columns.require({"s"}, "a Snakemake benchmark has its seconds there");
+  if (source == "-")
+    columns.require({"rule_name"}, "give the file's path, from which weft can tell the rule");
 
   RecordedTimes recorded;
   for (const DelimitedRow& row : std::span(rows).subspan(1)) {

@@ -48,8 +48,8 @@ bool Definition::is_close_to(const Definition& other) const {
 }
 
 std::uint64_t definition_key(const Step& step) {
-  std::string text =
-      fmt::format("{}\n{}", step.name, step.estimate.at_unit_speed.value_or(Seconds{-1}).count());
+  std::string text = fmt::format("{}\n{}\n{}", step.name, step.needs.cores,
+                                 step.estimate.at_unit_speed.value_or(Seconds{-1}).count());
   for (const auto& [place, time] : step.estimate.by_place)
     text += fmt::format("\n{} {}", place, time.count());
   return XXH3_64bits(text.data(), text.size());

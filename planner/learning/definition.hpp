@@ -20,8 +20,8 @@ struct Definition {
   std::vector<std::uint32_t> words;
 };
 
-/// A hash of the step's name and stated estimate. A user who changes the estimate along with the command
-/// knows better than the history.
+/// A hash of the step's name, cores and stated estimate. A user who changes the estimate along with the
+/// command knows better than the history.
 std::uint64_t definition_key(const Step& step);
 
 }  // namespace weft

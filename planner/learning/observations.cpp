@@ -51,7 +51,8 @@ Observations Observations::of(const Step& step, std::span<const PastRun> runs, b
     prefer(found, [](const SamplesOfRun& any) { return any.run->counts_uncompressed; });
   observations.count_uncompressed = found.front().run->counts_uncompressed;
 
-  found.resize(std::min(found.size(), kMostRuns));
+  // Each import may hold just one task.
+  if (found.size() > kMostRuns && !found.front().run->is_imported) found.resize(kMostRuns);
   for (std::size_t index = 0; index < found.size(); ++index) {
     for (const PastRun::Sample& sample : *found[index].samples)
       observations.all.push_back({&sample, &found[index].run->nodes[sample.node], static_cast<int>(index)});

@@ -32,6 +32,8 @@ struct PastRun {
   std::map<std::uint64_t, Definition> definitions;
   /// Otherwise the samples have the sizes of their inputs as those are stored.
   bool counts_uncompressed = true;
+  /// It is another tool's record.
+  bool is_imported = false;
   /// The key is `scenario_key`. Only steps with a condition, a loop or a fallback have an entry.
   std::map<std::uint64_t, BranchScenario> scenarios;
   /// The key is `setup_key`.

@@ -70,12 +70,18 @@ Plan plan_on(const std::vector<NodeId>& nodes, const Costs& costs, const PlanOpt
 Plan best_of_subsets(const Costs& costs, const PlanOptions& options, SearchBudget::Clock::time_point began,
                      Seconds time) {
   constexpr int kUsualSubsets = 8;
-  constexpr Seconds kPerTaskOrEdge{15e-9};
-  const auto size = static_cast<double>(costs.graph().vertex_count() + costs.graph().edges().size());
+  constexpr Seconds kPerTaskOrInput{15e-9};
+  // A join's files go to several nodes.
+  double size = 0;
+  for (const TaskId vertex : costs.graph().vertices()) {
+    const std::size_t inputs =
+        std::max(costs.workflow().own_inputs(vertex).size(), costs.graph().parents(vertex).size());
+    size += 1 + (static_cast<double>(inputs) * (costs.graph().is_join(vertex) ? kUsualSubsets : 1));
+  }
   PlanOptions each = options;
   each.search_time = time / kUsualSubsets;
   each.evaluations =
-      options.evaluations.value_or(static_cast<std::uint64_t>(time / (kPerTaskOrEdge * size))) /
+      options.evaluations.value_or(static_cast<std::uint64_t>(time / (kPerTaskOrInput * size))) /
       kUsualSubsets;
 
   Plan best = plan_on(costs, each);

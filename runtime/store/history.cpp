@@ -17,6 +17,7 @@ namespace weft {
 namespace {
 
 constexpr std::string_view kHistoryHeader = "weft history 1 ";
+constexpr std::size_t kMostKeptRuns = 30;
 
 std::string digest_of(std::string_view bytes) {
   return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
@@ -121,8 +122,20 @@ std::vector<os::Path> newest_first_in(const os::Path& folder) {
   return entries;
 }
 
+std::vector<PastRun> read_runs(const std::vector<os::Path>& files, std::size_t most) {
+  std::vector<PastRun> runs;
+  for (const os::Path& file : files) {
+    if (runs.size() == most) break;
+    try {
+      if (auto run = decode_run(os::read_file(file))) runs.push_back(std::move(*run));
+    } catch (const std::system_error&) {
+      continue;
+    }
+  }
+  return runs;
+}
+
 void forget_old_runs(const os::Path& folder) {
-  constexpr std::size_t kMostRuns = 30;
   constexpr std::uintmax_t kMostBytes = 4'000'000;
   std::error_code gone;
   std::size_t count = 0;
@@ -131,7 +144,7 @@ void forget_old_runs(const os::Path& folder) {
     const std::uintmax_t size = std::filesystem::file_size(file, gone);
     bytes += gone ? 0 : size;
     ++count;
-    if (count > kMostRuns || (count > 1 && bytes > kMostBytes)) std::filesystem::remove(file, gone);
+    if (count > kMostKeptRuns || (count > 1 && bytes > kMostBytes)) std::filesystem::remove(file, gone);
   }
 }
 
@@ -151,6 +164,7 @@ void forget_old_workflows(const os::Path& all) {
 
 History::History(const std::string& workflow_name, const os::Path& folder)
     : folder_(state_folder() / "history" / (safe_name(workflow_name) + "-" + digest_of(workflow_name))),
+      imports_folder_(state_folder() / "imported" / folder_.filename()),
       origin_(digest_of(folder.native())) {}
 
 std::vector<PastRun> History::recent_runs() const {
@@ -159,25 +173,22 @@ std::vector<PastRun> History::recent_runs() const {
   std::vector<os::Path> files = newest_first_in(folder_);
   const auto is_from_here = [&](const os::Path& file) { return file.native().ends_with(origin_); };
   if (std::ranges::any_of(files, is_from_here)) std::erase_if(files, std::not_fn(is_from_here));
-  std::vector<PastRun> runs;
-  for (const os::Path& file : files) {
-    if (runs.size() == kMostRead) break;
-    try {
-      if (auto run = decode_run(os::read_file(file))) runs.push_back(std::move(*run));
-    } catch (const std::system_error&) {
-      continue;
-    }
+  std::vector<PastRun> runs = read_runs(files, kMostRead);
+  for (PastRun& run : read_runs(newest_first_in(imports_folder_), kMostKeptRuns)) {
+    run.is_imported = true;
+    runs.push_back(std::move(run));
   }
   return runs;
 }
 
 void History::add(const PastRun& run) const {
-  std::filesystem::create_directories(folder_);
+  const os::Path& folder = run.is_imported ? imports_folder_ : folder_;
+  std::filesystem::create_directories(folder);
   const auto now = std::chrono::system_clock::now().time_since_epoch().count();
-  os::replace_file(folder_ / fmt::format("{:020}-{}-{}-{}", now, os::host_name(), getpid(), origin_),
+  os::replace_file(folder / fmt::format("{:020}-{}-{}-{}", now, os::host_name(), getpid(), origin_),
                    encode_run(run));
-  forget_old_runs(folder_);
-  forget_old_workflows(folder_.parent_path());
+  forget_old_runs(folder);
+  forget_old_workflows(folder.parent_path());
 }
 
 }  // namespace weft

@@ -15,13 +15,16 @@ class History {
   /// `folder` is the workflow's folder.
   History(const std::string& workflow_name, const os::Path& folder);
 
-  /// Gives the newest first, and only those from the same folder if there are any. A damaged file is skipped.
+  /// Gives the newest first, and only those from the same folder if there are any. The imported ones come
+  /// last, from any folder. A damaged file is skipped.
   std::vector<PastRun> recent_runs() const;
   /// It also removes the oldest runs, and the workflows that have gone unused the longest.
   void add(const PastRun& run) const;
 
  private:
   os::Path folder_;
+  /// Imports are kept apart, so that neither kind pushes the other out.
+  os::Path imports_folder_;
   std::string origin_;
 };
 

@@ -60,14 +60,21 @@ Seconds LinkModel::arrival_of(const Input& input, NodeId node) {
              later(sent, received) + Seconds(wire.seconds_per_file + (input.bytes * wire.seconds_per_byte));
 }
 
+Seconds LinkModel::arrival_through(TaskId join, NodeId node) {
+  auto& [evaluation, arrival] = hosts_[node].join_arrivals[costs_->graph().number_of_join(join)];
+  if (std::exchange(evaluation, evaluation_) == evaluation_) return arrival;
+  arrival = Seconds{0};
+  for (const Input& input : inputs_[join]) arrival = later(arrival, arrival_of(input, node));
+  return arrival;
+}
+
 Seconds LinkModel::ready_time(TaskId task, NodeId node) {
   const Graph& graph = costs_->graph();
   Seconds ready{0};
   for (const Input& input : inputs_[task]) ready = later(ready, arrival_of(input, node));
   for (const Edge& edge : graph.parents(task)) {
     ready = later(ready, times_[edge.parent].end);
-    if (!graph.is_join(edge.parent)) continue;
-    for (const Input& input : inputs_[edge.parent]) ready = later(ready, arrival_of(input, node));
+    if (graph.is_join(edge.parent)) ready = later(ready, arrival_through(edge.parent, node));
   }
   return ready;
 }
@@ -78,6 +85,7 @@ void LinkModel::run(TaskId task, NodeId node) {
   if (host.cores.empty()) {
     host.cores.resize(std::max(capacity.cores, 1));
     host.arrivals.resize(file_count_);
+    host.join_arrivals.resize(costs_->graph().vertex_count() - costs_->task_count());
     used_.push_back(node);
   }
   const auto taken =

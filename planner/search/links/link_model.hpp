@@ -34,9 +34,12 @@ class LinkModel {
     std::vector<Seconds> cores;
     /// The files that have been sent to it hold the number of that evaluation, and their arrival.
     IdVector<FileId, std::pair<std::uint64_t, Seconds>> arrivals;
+    /// The same for all the files of each join.
+    std::vector<std::pair<std::uint64_t, Seconds>> join_arrivals;
   };
 
   Seconds arrival_of(const Input& input, NodeId node);
+  Seconds arrival_through(TaskId join, NodeId node);
   Seconds ready_time(TaskId task, NodeId node);
   void run(TaskId task, NodeId node);
 

@@ -44,6 +44,7 @@ TEST_F(Learn, SacctGivesCompletedJobsAndTheMemoryOfTheirSteps) {
   write("jobs", R"(JobID|JobName|State|Elapsed|TotalCPU|MaxRSS|
 7_1|sort_bam|COMPLETED|1-00:00:10|59:01.500||
 7_1.batch|batch|COMPLETED|1-00:00:10|59:01.500|9437184K|
+9|a|b|COMPLETED|00:00:02|00:00:00||
 8|sort_bam|CANCELLED by 5|00:00:02|00:00:00||
 8.0|sort|COMPLETED|00:00:02|00:00:00|0|
 )");
@@ -95,6 +96,35 @@ TEST_F(Learn, ARealRunReplacesTimesFromUnknownNodes) {
   write("flow.yaml", "tasks: {sort: {run: 'true'}}");
   out("printf 'task,seconds\\nsort,5000\\n' | weft learn flow.yaml -; weft run flow.yaml");
   EXPECT_LT(seconds_of("sort"), 100);
+}
+
+TEST_F(Learn, ASweepLearnsBeforeItsFilesExist) {
+  write("flow.yaml", "tasks: {split: {run: x}, work: {after: split, foreach: {f: {glob: c/*}}, run: y $f}}");
+  out("printf 'task,seconds\\nwork,100\\n' | weft learn flow.yaml -; mkdir c; touch c/1");
+  EXPECT_NEAR(seconds_of("work.c/1"), 100, 0.01);
+}
+
+TEST_F(Learn, ManyCallsAddUpAndSurviveAnEdit) {
+  write(
+      "flow.yaml",
+      "tasks: {a: {run: fit it $i, foreach: {i: 1..12}}, b: {run: fit it, foreach: {n: [1, 2]}, cores: $n}}");
+  write("one.yaml", "nodes: {n: {cores: 2}}");
+  out(R"(for i in {1..12}; do printf 'task,seconds\na.%s,%s0\n' $i $i | weft learn flow.yaml -; done
+         printf 'task,seconds\nb.1,7\nb.2,900\n' | weft learn flow.yaml -; sed -i 's/fit it/fit it -v/g' flow.yaml)");
+  EXPECT_NEAR(seconds_of("a.1"), 10, 0.01);
+  EXPECT_NEAR(seconds_of("a.12"), 120, 0.01);
+  EXPECT_NEAR(seconds_of("b.1"), 7, 0.01);
+}
+
+TEST_F(Learn, SmallFilesSayNothingOfALargeOneButTheInputsDoOfAnOutput) {
+  write("flow.yaml",
+        "tasks: {a: {run: x, inputs: [d/*], outputs: {mid.gz: 1MB}}, c: {run: y, inputs: [big.gz]}, e: {run: "
+        "z, inputs: [mid.gz]}}");
+  write("times.csv", "task,seconds,input_bytes\nc,1,1MB\nc,2,2MB\ne,1,1MB\ne,2,2MB\n");
+  out(R"(mkdir d; yes | head -c 99999 | gzip > d/0.gz; for i in {1..200}; do cp d/0.gz d/$i.gz; done
+         head -c 3000000 /dev/urandom | gzip > big.gz; weft learn flow.yaml times.csv)");
+  EXPECT_NEAR(seconds_of("c"), 3, 0.1);
+  EXPECT_NEAR(seconds_of("e"), 23.1 / 3.03, 0.3);
 }
 
 TEST_F(Learn, AMistakeInAnyFileAddsNothing) {
