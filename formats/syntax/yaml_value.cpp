@@ -108,9 +108,11 @@ YamlDocument YamlValue::rewritten(const std::function<std::string(const YamlValu
 YamlFields::YamlFields(const YamlValue& map, const std::vector<std::string_view>& known)
     : entries_(map.entries()) {
   Mistakes mistakes;
+  names_.reserve(entries_.size());
   for (const YamlEntry& entry : entries_) {
     const std::string_view name = entry.key.text();
-    if (std::ranges::count(known, name) > 0) continue;
+    names_.push_back(name);
+    if (std::ranges::find(known, name) != known.end()) continue;
     mistakes.add(
         entry.key.error(fmt::format("unknown key '{}'{}", name, suggestion_or_choices(name, known))));
   }
@@ -118,9 +120,8 @@ YamlFields::YamlFields(const YamlValue& map, const std::vector<std::string_view>
 }
 
 std::optional<YamlValue> YamlFields::operator[](std::string_view key) const {
-  const auto found =
-      std::ranges::find(entries_, key, [](const YamlEntry& entry) { return entry.key.text(); });
-  return found == entries_.end() ? std::nullopt : std::optional(found->value);
+  const auto found = std::ranges::find(names_, key);
+  return found == names_.end() ? std::nullopt : std::optional(entries_[found - names_.begin()].value);
 }
 
 }  // namespace weft::formats

@@ -86,6 +86,8 @@ class YamlFields {
 
  private:
   std::vector<YamlEntry> entries_;
+  /// Each task looks up every key that there is, so their texts are at hand.
+  std::vector<std::string_view> names_;
 };
 
 }  // namespace weft::formats

@@ -71,6 +71,7 @@ class TaskKeyReader {
   void read_with_default(const Key& key) {
     const auto own = own_[key.name];
     auto fallback = inherited(key.name);
+    if (!own && !fallback) return;
     // A default that the action excludes is meant for the other tasks.
     if (fallback && !key.excludes.key.empty() && action_named(key.excludes.key)) fallback.reset();
     if (!goes_with_driver(key.name) && action_named("driver")) {
