@@ -73,6 +73,20 @@ Seconds parse_sacct_time(std::string_view text) {
   return parse_duration(std::ranges::count(text, ':') == 1 ? "0:" + std::string(text) : std::string(text));
 }
 
+std::optional<RecordedTime> completed_job_in(const DelimitedRow& row, const NamedColumns& columns) {
+  if (columns.has("State") && in_lower_case(columns.text(row, "State")) != "completed") return std::nullopt;
+  const auto wall = columns.has("Elapsed") ? columns.value(row, "Elapsed", parse_sacct_time)
+                                           : columns.value(row, "ElapsedRaw", parse_estimate);
+  if (!wall) return std::nullopt;
+  // Slurm counts whole seconds, and no processor time unless the site gathers it.
+  const auto cpu = columns.value(row, "TotalCPU", parse_sacct_time);
+  return RecordedTime{.names = {std::string(columns.text(row, "JobName"))},
+                      .wall = later(*wall, Seconds{0.5}),
+                      .cpu = cpu == Seconds{0} ? std::nullopt : cpu,
+                      .node = std::string(columns.text(row, "NodeList")),
+                      .folder = std::string(columns.text(row, "WorkDir"))};
+}
+
 }  // namespace
 
 RecordedTimes parse_sacct_output(std::string_view text, const std::string& source) {
@@ -95,19 +109,9 @@ RecordedTimes parse_sacct_output(std::string_view text, const std::string& sourc
     const bool is_step =
         id.empty() ? name == "batch" || name == "extern" : id.find('.') != std::string_view::npos;
     if (!is_step) {
-      const auto wall = columns.has("Elapsed") ? columns.value(row, "Elapsed", parse_sacct_time)
-                                               : columns.value(row, "ElapsedRaw", parse_estimate);
-      is_job_taken =
-          wall && (!columns.has("State") || in_lower_case(columns.text(row, "State")) == "completed");
-      recorded.unfinished += is_job_taken ? 0 : 1;
-      if (!is_job_taken) continue;
-      // Slurm counts whole seconds, and no processor time unless the site gathers it.
-      const auto cpu = columns.value(row, "TotalCPU", parse_sacct_time);
-      recorded.times.push_back({.names = {name},
-                                .wall = later(wall.value_or(Seconds{0}), Seconds{0.5}),
-                                .cpu = cpu == Seconds{0} ? std::nullopt : cpu,
-                                .node = std::string(columns.text(row, "NodeList")),
-                                .folder = std::string(columns.text(row, "WorkDir"))});
+      std::optional<RecordedTime> job = completed_job_in(row, columns);
+      is_job_taken = job.has_value();
+      job ? recorded.times.push_back(std::move(*job)) : void(++recorded.unfinished);
     }
     if (!is_job_taken) continue;
     Bytes& peak = recorded.times.back().peak_memory;

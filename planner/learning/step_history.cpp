@@ -83,10 +83,10 @@ std::vector<Mean> errors_of_kinds(const std::vector<Observation>& observations,
   std::vector<Mean> kinds(experience.measured.size());
   Mean all;
   Mean weights;
-  for (std::size_t index = 0; index < points.size(); ++index) {
-    const double expected = trend.curve_at(points[index].input);
-    logs.push_back(std::log(points[index].value / expected));
-    members[points[index].member].add(logs.back());
+  for (const Trend::Point& point : points) {
+    const double expected = trend.curve_at(point.input);
+    logs.push_back(std::log(point.value / expected));
+    members[point.member].add(logs.back());
     all.add(logs.back(), expected);
     weights.add(expected);
   }

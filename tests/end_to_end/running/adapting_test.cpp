@@ -11,7 +11,7 @@ class Adapting : public Sandbox {
   Json plan(const std::string& flags = "") const { return json("weft plan flow.yaml --json " + flags); }
 };
 
-TEST_F(Adapting, ARunTeachesTheNextUntilTheCommandChanges) {
+TEST_F(Adapting, ARunTeachesTheNextUntilTheCommandIsAnother) {
   write("flow.yaml", "tasks: {a: {run: sleep 0.3}}");
   write("fast.yaml", "nodes: {n: {speed: 100}}");
   EXPECT_THAT(out("weft run flow.yaml"), HasSubstr("from a guess"));
@@ -22,6 +22,8 @@ TEST_F(Adapting, ARunTeachesTheNextUntilTheCommandChanges) {
   EXPECT_GT(next["range"]["p90"], next["makespan"]);
   EXPECT_EQ(plan("--history off")["basis"], "a guess");
   write("flow.yaml", "tasks: {a: {run: sleep 0.2}}");
+  EXPECT_GT(plan("--platform fast.yaml")["range"]["p90"], next["range"]["p90"]);
+  write("flow.yaml", "tasks: {a: {run: sort table}}");
   EXPECT_EQ(plan()["basis"], "a guess");
 }
 
